@@ -1,0 +1,74 @@
+//! A draft is typed orders that have not been committed. Previewing one needs only a view.
+
+use crate::{
+    kit::{
+        phrase::Line,
+        refusal::{Cause, Refusal},
+    },
+    ruleset::{Forecast, Ruleset},
+};
+
+pub const MAX_DRAFT_LINES: usize = 1000;
+pub const MAX_DRAFT_BYTES: usize = 100_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PreviewLine {
+    /// Counted from 1, blank lines included.
+    pub number: usize,
+    pub text: String,
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Legal(Forecast),
+    Refused(Refusal),
+    /// Not legal as things stand, but an earlier line's outcome may change that.
+    Unsure(Refusal),
+}
+
+/// The lines of a text, whether they end in LF, CRLF or CR.
+pub fn lines(text: &str) -> Vec<&str> {
+    text.lines().flat_map(|line| line.split(['\r', '\u{2028}', '\u{85}'])).collect()
+}
+
+/// Refuses a draft that is past its limits, before any work is spent on it.
+pub fn check_size(text: &str) -> Result<(), Refusal> {
+    if text.len() > MAX_DRAFT_BYTES || lines(text).len() > MAX_DRAFT_LINES {
+        return Err(Refusal::unreadable(format!(
+            "A draft can have at most {MAX_DRAFT_LINES} lines and {} KB.",
+            MAX_DRAFT_BYTES / 1000
+        )));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_line<R: Ruleset>(view: &R::View, text: &str) -> Result<Option<R::Checked>, Refusal> {
+    let line = Line::new(text)?;
+    if line.phrase().is_empty() {
+        return Ok(None);
+    }
+    R::check(view, &R::parse(view, line.phrase())?).map(Some)
+}
+
+/// Checks each order in turn, leaving `view` as the legal ones would leave it.
+/// `first_number` is the number of the first line given.
+pub fn preview<'a, R: Ruleset>(
+    view: &'a mut R::View,
+    lines: &'a [&'a str],
+    first_number: usize,
+) -> impl Iterator<Item = PreviewLine> + 'a {
+    let mut past_final = false;
+    lines.iter().zip(first_number..).filter_map(move |(text, number)| {
+        let verdict = match check_line::<R>(view, text).transpose()? {
+            Ok(order) => {
+                let forecast = R::foresee(view, &order);
+                past_final |= forecast.is_final;
+                Verdict::Legal(forecast)
+            }
+            Err(refusal) if past_final && refusal.cause != Cause::Unreadable => Verdict::Unsure(refusal),
+            Err(refusal) => Verdict::Refused(refusal),
+        };
+        Some(PreviewLine { number, text: text.trim().to_owned(), verdict })
+    })
+}

@@ -1,0 +1,177 @@
+//! The orders that pass between empires: offers, loans and votes.
+
+use super::{Parsed, Reader, economy::technology, names::Wanted};
+use crate::{
+    galaxy_ii::{
+        data::{Resource, Stock, Technology, Unique},
+        model::{Goods, Survey},
+        order::{Order, Reply, WhichOffer},
+    },
+    kit::{
+        lookup::{Slack, Vocabulary, hint, matches},
+        phrase::Phrase,
+        refusal::{Refusal, refuse},
+        seat::Seat,
+    },
+};
+
+const SEPARATORS: [&str; 3] = [", and", ",", "and"];
+
+/// A list whose items may themselves hold commas or "and". Each item is the shortest run of words
+/// that `read` accepts; if none is, the shortest's refusal stands.
+fn items<T>(phrase: Phrase<'_>, read: impl Fn(Phrase<'_>) -> Result<T, Refusal>) -> Result<Vec<T>, Refusal> {
+    const MOST_PARTS_IN_A_NAME: usize = 4;
+    let mut found = Vec::new();
+    let mut rest = phrase;
+    while !rest.is_empty() {
+        let mut runs = rest.cuts(&SEPARATORS).chain([rest.split_at(rest.len())]).take(MOST_PARTS_IN_A_NAME);
+        let Some((shortest, after)) = runs.next() else { break };
+        let longer = |refusal| runs.find_map(|(run, after)| Some((read(run).ok()?, after))).ok_or(refusal);
+        let (item, after) = read(shortest).map(|item| (item, after)).or_else(longer)?;
+        found.push(item);
+        rest = after;
+    }
+    Ok(found)
+}
+
+enum Item {
+    Stock(Stock),
+    Technology(Technology),
+    Planet(Survey),
+    Loan(Unique),
+}
+
+/// `giver` is the other empire, for what is asked of it.
+fn item(reader: &Reader<'_>, phrase: Phrase<'_>, giver: Option<Seat>) -> Result<Item, Refusal> {
+    if let Some(name) = reader.some(phrase)?.after("planet") {
+        return giver
+            .map_or_else(|| own_planet(reader, name), |giver| shown_planet(reader, name, giver))
+            .map(Item::Planet);
+    }
+    if phrase.after("technology").or(phrase.after("tech")).is_some() {
+        return technology(reader, phrase).map(Item::Technology);
+    }
+    if phrase.starts_with_digit() {
+        let (amount, resource) = phrase.amount()?;
+        return Ok(Item::Stock(Stock::only(Resource::read(reader.some(resource)?.text())?, amount)));
+    }
+    match (Technology::find(phrase.text()), Resource::find(phrase.text())) {
+        (Some(technology), _) => Ok(Item::Technology(technology)),
+        (_, Some(resource)) => Err(reader.misread(&format!("Say how much {resource}."))),
+        _ => Unique::read(phrase.text()).map(Item::Loan),
+    }
+}
+
+fn own_planet(reader: &Reader<'_>, phrase: Phrase<'_>) -> Result<Survey, Refusal> {
+    let name = reader.mine(phrase, Wanted::UNCOLONIZED, "G2-6.1")?;
+    match reader.view.me.survey(&name) {
+        Some(survey) => Ok(survey.clone()),
+        None => refuse!("G2-6.1", "{name} is colonized. Only uncolonized planets can be traded."),
+    }
+}
+
+/// G2-R7: only a planet once shown can be asked for.
+fn shown_planet(reader: &Reader<'_>, phrase: Phrase<'_>, giver: Seat) -> Result<Survey, Refusal> {
+    let typed = reader.some(phrase)?.text();
+    let shown: Vec<&Survey> =
+        reader.view.shown_to_me.iter().filter(|(owner, _)| *owner == giver).map(|(_, survey)| survey).collect();
+    if let Some(&latest) = matches(typed, shown.clone(), |survey| &survey.name, Slack::None).last() {
+        return Ok(latest.clone());
+    }
+    if let Ok(planet) =
+        reader.target_planet(phrase, "G2-6.1").map(|planet| Some(planet).filter(|planet| planet.owner == giver))
+        && let Some(planet) = planet
+    {
+        refuse!("G2-6.1", "{} is colonized. Only uncolonized planets can be traded.", planet.name);
+    }
+    let names: Vec<&str> = shown.iter().map(|survey| survey.name.as_str()).collect();
+    Err(Refusal::unknown(format!(
+        "{} has shown you no planet called “{typed}”. You can ask only for one that they have offered you before.{}",
+        reader.view.name_of(giver),
+        hint(typed, &names)
+    )))
+}
+
+fn goods(reader: &Reader<'_>, phrase: Phrase<'_>, giver: Option<Seat>) -> Result<Goods, Refusal> {
+    let mut goods = Goods::default();
+    if phrase.after("nothing").is_some_and(Phrase::is_empty) {
+        return Ok(goods);
+    }
+    for item in items(reader.some(phrase)?, |run| item(reader, run, giver))? {
+        match item {
+            Item::Stock(stock) => goods.stock = goods.stock.plus(stock),
+            Item::Technology(technology) => goods.technologies.push(technology),
+            Item::Planet(survey) if goods.planets.contains(&survey) => {}
+            Item::Planet(survey) => goods.planets.push(survey),
+            Item::Loan(unique) => goods.loans.push(unique),
+        }
+    }
+    goods.technologies.sort();
+    goods.technologies.dedup();
+    Ok(goods)
+}
+
+pub(super) fn offer(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {
+    const MOST_WORDS_IN_A_NAME: usize = 32;
+    let mut first_refusal = None;
+    // No keyword ends the empire's name, so try each opening that is one, longest first.
+    for words in (1..=rest.len().min(MOST_WORDS_IN_A_NAME)).rev() {
+        let (name, deal) = rest.split_at(words);
+        let Ok(to) = reader.empire(name) else { continue };
+        let order = deal.without(&[":", ","]).read(&["for"], |clauses| {
+            let gives = goods(reader, clauses.head, None)?;
+            let asks = clauses.get("for").map(|asked| goods(reader, asked, Some(to))).transpose()?;
+            Ok(Order::Offer { to, gives, asks: asks.unwrap_or_default() })
+        });
+        match order {
+            Ok(order) => return Ok(order),
+            Err(refusal) => drop(first_refusal.get_or_insert(refusal)),
+        }
+    }
+    Err(first_refusal.unwrap_or_else(|| {
+        let starts_item = |words: &usize| {
+            let next = rest.split_at(*words).1;
+            next.starts_with_digit()
+                || next.after("planet").or(next.after("technology")).is_some()
+                || Unique::find(next.split_at(1).0.text()).is_some()
+        };
+        let name = rest.split_at((0..rest.len()).find(starts_item).unwrap_or(rest.len())).0;
+        reader.empire(name).err().unwrap_or_else(|| reader.misread("Part of the order is missing."))
+    }))
+}
+
+pub(super) fn reply(reader: &Reader<'_>, rest: Phrase<'_>, reply: Reply) -> Parsed {
+    let rest = reader.some(rest.without(&["offer"]))?;
+    let offer = if rest.starts_with_digit() {
+        let (number, after) = rest.number()?;
+        reader.nothing(after).map(|()| WhichOffer::Number(number))?
+    } else {
+        WhichOffer::NewestWith(reader.empire(rest.without(&["from", "to"]))?)
+    };
+    Ok(Order::Reply { reply, offer })
+}
+
+pub(super) fn call_off(reader: &Reader<'_>, rest: Phrase<'_>, is_lent_by_me: bool) -> Parsed {
+    let keyword = if is_lent_by_me { "from" } else { "to" };
+    rest.read(&[keyword], |clauses| {
+        let partner = reader.clause(clauses.get(keyword), keyword)?;
+        let unique = Unique::read(reader.some(clauses.head)?.text())?;
+        Ok(Order::CallOffLoan { unique, partner: reader.empire(partner)?, is_lent_by_me })
+    })
+}
+
+pub(super) fn vote(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {
+    if let Some(after) = rest.after("draw") {
+        return reader.bare(after, Order::Vote(Some(Vec::new())));
+    }
+    if let Some(after) = rest.after("continue") {
+        return reader.bare(after, Order::Vote(None));
+    }
+    let named = rest
+        .after("for")
+        .ok_or_else(|| Refusal::unreadable("Write “vote draw”, “vote for EMPIRE” or “vote continue”."))?;
+    let mut winners = items(reader.some(named)?, |name| reader.empire(name))?;
+    winners.sort();
+    winners.dedup();
+    Ok(Order::Vote(Some(winners)))
+}

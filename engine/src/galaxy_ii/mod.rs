@@ -1,0 +1,122 @@
+//! Galaxy II: a free-for-all of space empires, one turn a day.
+//!
+//! A typed line passes through `language` (read), `check` (legal? from the view alone) and
+//! `referee` (what happens), and ends as events, which `apply` folds into the state.
+
+pub mod agenda;
+mod apply;
+pub mod battle;
+mod check;
+pub mod data;
+mod event;
+mod language;
+pub mod model;
+pub mod order;
+mod referee;
+mod report;
+pub mod scenario;
+pub mod view;
+
+pub use self::{
+    check::Checked,
+    event::{Change, Event},
+    report::{EmpireReport, ForceReport, Report},
+    view::View,
+};
+use self::{
+    data::{
+        Options,
+        limits::{MAX_EMPIRES, MIN_EMPIRES},
+    },
+    model::{Progress, State},
+    order::Order,
+};
+use crate::{
+    kit::{phrase::Phrase, refusal::Refusal, seat::Seat},
+    registry::AnyReport,
+    ruleset::{Directive, Forecast, Forms, Publication, Ruleset, SeatStatus, Status, Table},
+};
+
+#[derive(Clone, Copy, Debug)]
+pub struct GalaxyII;
+
+impl Ruleset for GalaxyII {
+    const ID: &'static str = "galaxy-ii";
+    const TITLE: &'static str = "Galaxy II";
+    const REVISION: u32 = 1;
+
+    type State = State;
+    type Event = Event;
+    type View = View;
+    type Order = Order;
+    type Checked = Checked;
+
+    fn forms() -> Forms {
+        Forms {
+            options: Options::fields(),
+            entry: referee::entry_fields(),
+            clean_entry: referee::Entry::clean,
+            handicap: referee::handicap_fields(),
+            min_seats: MIN_EMPIRES,
+            max_seats: MAX_EMPIRES,
+        }
+    }
+
+    fn parse(view: &View, line: Phrase<'_>) -> Result<Order, Refusal> {
+        // An empire that is out has no names left, and "unknown planet" would hide the real cause.
+        check::still_playing(view)?;
+        language::parse(view, line)
+    }
+
+    fn check(view: &View, order: &Order) -> Result<Checked, Refusal> {
+        check::check(view, order)
+    }
+
+    fn foresee(view: &mut View, order: &Checked) -> Forecast {
+        order.foresee(view)
+    }
+
+    fn resolve(table: &mut Table<'_, Self>, seat: Seat, order: Checked) {
+        table.carry_out(seat, order);
+    }
+
+    fn direct(table: &mut Table<'_, Self>, directive: &Directive) -> Result<(), Refusal> {
+        table.obey(directive)
+    }
+
+    fn apply(state: &mut State, event: &Event) {
+        state.apply(event);
+    }
+
+    fn view(state: &State, seat: Seat) -> Option<View> {
+        state.empires.get(seat.index()).map(|empire| View::of(state, empire))
+    }
+
+    fn status(state: &State) -> Status {
+        let is_live = state.winners.is_none() && !state.calendar.paused;
+        let seats = state.empires.iter().map(|empire| SeatStatus {
+            name: empire.name.clone(),
+            out: empire.out,
+            must_answer: state.attacks_on(empire.seat).next().is_some(),
+            has_turn_to_take: is_live && !empire.out && empire.today.progress != Progress::Ended,
+            has_held_turn: empire.held.is_some(),
+        });
+        // An attack that waits in a queue cannot be settled before the one under way.
+        let under_way = state.attacks.iter().filter(|attack| is_live && attack.defender.is_some());
+        Status {
+            date: (!state.empires.is_empty()).then_some(state.calendar.date),
+            paused: state.calendar.paused,
+            winners: state.winners.clone(),
+            next_deadline: under_way.map(|attack| attack.deadline).min(),
+            seats: seats.collect(),
+        }
+    }
+
+    fn publication(event: &Event) -> Option<Publication> {
+        match event {
+            Event::Told(notice) => Some(Publication::Notice(notice.clone())),
+            Event::Reported(report) => Some(Publication::Report(AnyReport::GalaxyII(report.clone()))),
+            _ => None,
+        }
+    }
+}

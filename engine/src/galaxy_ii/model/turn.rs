@@ -1,0 +1,93 @@
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::PlanetRef;
+use crate::kit::name::Name;
+
+/// G2-2.2, after messages and battles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Phase {
+    #[default]
+    Economy,
+    Expansion,
+    Military,
+}
+
+impl Phase {
+    pub const ALL: [Self; 3] = [Self::Economy, Self::Expansion, Self::Military];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Economy => "collect or build",
+            Self::Expansion => "expansion",
+            Self::Military => "military",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Progress {
+    #[default]
+    NotOpened,
+    Open,
+    Ended,
+}
+
+/// G2-7.4
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Operation {
+    Reinforce,
+    Upgrade,
+    Move,
+    Attack,
+    Blockade,
+}
+
+/// Something that can be done only so often in a turn.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Allowance {
+    Collect(Name),
+    Build(Name),
+    Grow(Name),
+    /// By its serial.
+    Building(u32),
+    Government,
+    Force(Name, Operation),
+    Invasion(PlanetRef),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Turn {
+    pub progress: Progress,
+    pub phase: Phase,
+    pub used: Vec<Allowance>,
+}
+
+impl Turn {
+    pub fn has_used(&self, allowance: &Allowance) -> bool {
+        self.used.contains(allowance)
+    }
+
+    pub fn uses_of(&self, serial: u32) -> usize {
+        self.used.iter().filter(|&each| *each == Allowance::Building(serial)).count()
+    }
+}
+
+/// A day that ended without a turn (G2-R3).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MissedDay {
+    pub date: Date,
+    /// The planets that were held and unblockaded when it ended.
+    pub planets: Vec<Name>,
+}
+
+/// A past day's turn: one being caught up, or one held back by an unanswered attack.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LateTurn {
+    pub day: MissedDay,
+    pub turn: Turn,
+}

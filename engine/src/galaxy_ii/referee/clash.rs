@@ -1,0 +1,69 @@
+//! Sets two forces of the game against each other, and books the result.
+
+use super::{Referee, attacks::Defence};
+use crate::{
+    galaxy_ii::{
+        battle::{BattleReport, Combatant, Formation, Outcome, Side, fight},
+        event::{Change, Event},
+        model::{Attack, Force, ForceRef, Known, PlanetRef},
+    },
+    kit::notice::{Audience, Notice, Topic},
+    registry::Detail,
+};
+
+impl Referee<'_> {
+    /// Fights, and applies losses and experience. Retreat and destruction are left to the caller.
+    pub(super) fn clash(&mut self, attack: &Attack, defence: &Defence) -> Option<Outcome> {
+        let target = &attack.plan.target;
+        let refs = [&attack.force, &defence.force];
+        let forces = [self.state().force(refs[0])?.clone(), self.state().force(refs[1])?.clone()];
+        let sides = [
+            self.combatant(refs[0], &attack.plan.formation, target)?,
+            self.combatant(refs[1], &defence.formation, target)?,
+        ];
+        let outcome = fight(attack.kind, &sides, &self.state().options);
+
+        let report = BattleReport {
+            planet: target.name.clone(),
+            empires: refs.map(|force| self.state().name_of(force.owner)),
+            forces: refs.map(|force| force.name.clone()),
+            outcome: outcome.clone(),
+        };
+        let named = |side: Side| format!("{} of {}", report.forces[side.index()], report.empires[side.index()]);
+        let verb = if outcome.winner == Side::Attacker { "defeats" } else { "repels" };
+        let headline =
+            format!("{} {verb} {} at {}.", named(outcome.winner), named(outcome.winner.other()), target.name);
+        let things: Vec<Known> =
+            refs.iter().zip(&forces).map(|(at, force)| Known::force(at.owner, force)).chain([target.into()]).collect();
+
+        for ((at, force), survivors) in refs.into_iter().zip(forces).zip(&outcome.survivors) {
+            // G2-R8: both sides see all the working.
+            self.reveal(at.owner, things.clone());
+            let text = format!("{headline} {}: {}.", at.name, survivors.summary());
+            let detail = Some(Box::new(Detail::GalaxyIIBattle(report.clone())));
+            self.record(Event::Told(Notice { detail, ..Notice::new(Audience::Only(at.owner), Topic::War, text) }));
+            if let Some(experience) = survivors.experience {
+                let mut upgrades = force.upgrades.clone();
+                for lost in &survivors.upgrades_lost {
+                    upgrades.iter().position(|each| each == lost).map(|found| upgrades.remove(found));
+                }
+                self.change(at.owner, Change::Force(Force { units: survivors.units, experience, upgrades, ..force }));
+            }
+        }
+        self.wire(headline, things);
+        Some(outcome)
+    }
+
+    fn combatant(&self, force: &ForceRef, formation: &Formation, at: &PlanetRef) -> Option<Combatant> {
+        let (own, planet) = (self.state().force(force)?, self.state().planet(at)?);
+        // G2-R13: defences help their owner on either side, unless blockaded.
+        let is_defended = at.owner == force.owner && !planet.is_blockaded();
+        Some(Combatant {
+            formation: formation.clone(),
+            experience: own.experience,
+            government: self.empire(force.owner).government,
+            defences: if is_defended { planet.count(own.kind.defence()) } else { 0 },
+            population: planet.population,
+        })
+    }
+}

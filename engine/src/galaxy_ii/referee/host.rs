@@ -1,0 +1,110 @@
+//! What the calendar and the host may ask (G2-2.4, G2-R1). Every act of the host is announced.
+
+use super::{Entry, Referee};
+use crate::{
+    galaxy_ii::{
+        data::{Options, Stock, limits::MAX_SIZE},
+        event::{Change, Event},
+        model::{Calendar, YieldCut},
+    },
+    kit::{
+        fields::{self, Field, FieldKind, Form},
+        lookup::Vocabulary,
+        prose::{count, list},
+        refusal::{Refusal, refuse},
+        seat::Seat,
+    },
+    ruleset::Directive,
+};
+
+pub fn handicap_fields() -> Vec<Field> {
+    let number = |key, label, hint, most| Field {
+        key,
+        label,
+        hint,
+        rule: None,
+        kind: FieldKind::Number { range: 0..=most, default: 0 },
+    };
+    vec![
+        number("food", "Fine in food", "", MAX_SIZE),
+        number("energy", "Fine in energy", "", MAX_SIZE),
+        number("minerals", "Fine in minerals", "", MAX_SIZE),
+        number("science", "Fine in science", "", MAX_SIZE),
+        number("yield_cut", "Lower yield", "Taken off what each planet yields.", MAX_SIZE),
+        number("days", "Days of lower yield", "Today counts as the first.", 365),
+    ]
+}
+
+impl Referee<'_> {
+    pub(in crate::galaxy_ii) fn obey(&mut self, directive: &Directive) -> Result<(), Refusal> {
+        if self.state().winners.is_some() {
+            refuse!("G2-10.4", "The game is over.");
+        }
+        if self.state().empires.is_empty() && !matches!(directive, Directive::Start { .. }) {
+            refuse!("G2-R22", "The game has not started.");
+        }
+        match directive {
+            Directive::Start { date, paused, options, entries } => {
+                let entries = entries.iter().map(Entry::from_form).collect::<Result<Vec<_>, _>>()?;
+                let empires =
+                    entries.iter().zip(0..=u8::MAX).map(|(entry, seat)| entry.empire(Seat(seat), 0)).collect();
+                let luck: Vec<&str> = entries.iter().map(|entry| entry.luck.as_str()).collect();
+                self.start(
+                    Calendar { date: *date, paused: *paused, ..Calendar::default() },
+                    Options::from_form(options)?,
+                    empires,
+                    &luck,
+                )?;
+                self.announce(format!(
+                    "The game begins, with {}.",
+                    list(entries.iter().map(|entry| &entry.name), "and")
+                ));
+            }
+            Directive::Join(form) => self.join(&Entry::from_form(form)?)?,
+            Directive::EndDay { lost, pause_next, held } => self.end_day(*lost, *pause_next, held),
+            Directive::PassDeadlines => {}
+            Directive::StopClocks { .. } if self.state().attacks.is_empty() => {}
+            Directive::StopClocks { seconds } => self.record(Event::ClocksStopped { seconds: *seconds }),
+            Directive::ChangeOptions(form) => {
+                self.record(Event::Options { current: self.state().options, next: Some(Options::from_form(form)?) });
+            }
+            Directive::Handicap(seat, form) => self.handicap(self.in_play(*seat)?, form)?,
+            Directive::Expel(seat) => self.remove_empire(self.in_play(*seat)?, "has been expelled by the host"),
+            Directive::OpenHeldTurn(seat) => self.change(self.in_play(*seat)?, Change::HeldTurnResumed),
+            Directive::CloseHeldTurn(seat) => self.close_held_turn(self.in_play(*seat)?),
+        }
+        // Stopping the clocks comes before a deadline that it moves can be judged.
+        if !matches!(directive, Directive::StopClocks { .. }) {
+            self.settle();
+        }
+        Ok(())
+    }
+
+    fn in_play(&self, seat: Seat) -> Result<Seat, Refusal> {
+        match self.state().empires.get(seat.index()) {
+            Some(empire) if !empire.out => Ok(seat),
+            _ => refuse!("G2-10.3", "That empire is not in the game."),
+        }
+    }
+
+    /// A fine takes what there is, and the announcement gives only what was asked, so it reveals no stock.
+    fn handicap(&mut self, seat: Seat, form: &Form) -> Result<(), Refusal> {
+        let form = fields::clean(&handicap_fields(), form)?;
+        let fine = Stock::from_fn(|resource| fields::number(&form, resource.label()));
+        let (amount, days) = (fields::number(&form, "yield_cut"), fields::number(&form, "days"));
+        if (amount == 0) != (days == 0) || (fine.total() == 0 && amount == 0) {
+            refuse!("G2-2.4", "Give a fine, or a lower yield with its number of days, or both.");
+        }
+        let mut terms = Vec::new();
+        if fine.total() > 0 {
+            self.change(seat, Change::Stock(self.empire(seat).stock.minus(fine)));
+            terms.push(format!("a fine of {fine}"));
+        }
+        if amount > 0 {
+            self.change(seat, Change::YieldCut(Some(YieldCut { amount, until: self.state().calendar.day + days })));
+            terms.push(format!("{amount} less from each planet for {}", count(days, "day")));
+        }
+        self.announce(format!("The host gives {} a handicap: {}.", self.empire(seat).name, list(terms, "and")));
+        Ok(())
+    }
+}

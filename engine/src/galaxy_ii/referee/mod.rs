@@ -1,0 +1,163 @@
+//! What happens once an order is legal: everything that needs dice or more than one empire's secrets.
+
+mod attacks;
+mod blockade;
+mod clash;
+mod day_end;
+mod ending;
+mod exploration;
+mod fleet_attack;
+mod host;
+mod invasion;
+mod joining;
+mod recon;
+mod retreat;
+mod trade;
+
+pub(super) use self::host::handicap_fields;
+pub(super) use self::joining::{Entry, entry_fields};
+use super::{
+    GalaxyII,
+    check::{Action, Checked},
+    data::{DEMOCRACY_VETO, ForceKind},
+    event::{Change, Event},
+    model::{Empire, Force, Known, Purpose},
+    view::sightings,
+};
+use crate::{
+    kit::{
+        dice::D6,
+        notice::{Audience, Notice, Topic},
+        seat::Seat,
+    },
+    ruleset::Table,
+};
+
+pub(super) type Referee<'a> = Table<'a, GalaxyII>;
+
+impl Referee<'_> {
+    pub(super) fn carry_out(&mut self, seat: Seat, order: Checked) {
+        order.opening.into_iter().for_each(|change| self.change(seat, change));
+        if order.put_to_vote.is_some_and(|who| !self.passes_the_vote(seat, &who)) {
+            return self.settle();
+        }
+        order.effects.into_iter().for_each(|change| self.change(seat, change));
+        // An exploration and a vote tell their own outcome, in place of the summary.
+        if !matches!(order.action, Some(Action::Explore { .. } | Action::AnnounceVote)) {
+            self.tell(seat, Topic::Order, order.summary.clone());
+        }
+        match order.action {
+            None => {}
+            Some(Action::Explore { name }) => self.explore(seat, name),
+            Some(Action::AnnounceVote) => self.announce(order.summary),
+            Some(Action::Recon(target)) => self.recon(seat, &target),
+            Some(Action::EndAllLoans) => self.end_loans(|_, loan| loan.source.owner == seat || loan.borrower == seat),
+            Some(Action::Attack { force, plan }) => self.declare_attack(seat, &force, *plan, false),
+            Some(Action::Blockade { fleet }) => self.blockade(seat, &fleet),
+            Some(Action::Defend { force, formation, retreat }) => self.defend(seat, &force, formation, retreat),
+            Some(Action::Withdraw { to }) => self.withdraw(seat, to.as_ref()),
+            Some(Action::Offer { to, gives, asks }) => self.offer(seat, to, gives, asks),
+            Some(Action::Reply { reply, number }) => self.reply(seat, reply, number),
+            Some(Action::CallOffLoan { unique, partner, is_lent_by_me }) => {
+                self.call_off_loan(seat, unique, partner, is_lent_by_me)
+            }
+            Some(Action::Resign) => self.remove_empire(seat, "has resigned"),
+        }
+        self.settle();
+    }
+
+    /// Follows every consequence of a change until nothing more is due.
+    pub(super) fn settle(&mut self) {
+        while self.state().winners.is_none() {
+            self.remove_landless_empires();
+            self.review_blockades();
+            self.end_loans(|state, loan| state.planet(&loan.source).is_none() || state.empire(loan.borrower).out);
+            self.note_sightings();
+            if self.end_if_decided() || !self.advance_an_attack() {
+                break;
+            }
+        }
+    }
+
+    /// G2-5.2
+    fn passes_the_vote(&mut self, seat: Seat, who: &str) -> bool {
+        let roll = self.roll(seat, Purpose::Democracy);
+        if roll == DEMOCRACY_VETO {
+            self.tell(
+                seat,
+                Topic::Order,
+                format!("The assembly rolls {roll} and votes no: {who} loses its turn, at no other cost."),
+            );
+        }
+        roll != DEMOCRACY_VETO
+    }
+
+    /// A stream for each empire and purpose, so that nobody can shift another's luck.
+    fn roll(&mut self, seat: Seat, purpose: Purpose) -> u8 {
+        let luck = &self.state().luck[seat.index()];
+        let label = match purpose {
+            Purpose::Exploration => "exploration",
+            Purpose::Democracy => "democracy",
+        };
+        let (stream, index) = (format!("{}/{}/{label}", luck.mix, seat.0), luck.rolled[purpose as usize]);
+        let roll = self.dice.roll(&stream, index, D6);
+        self.record(Event::Rolled { seat, purpose, value: roll.value, scripted: roll.scripted });
+        roll.value
+    }
+
+    /// G2-R8: a fleet once seen, and the planet under one's own, can be named afterwards.
+    fn note_sightings(&mut self) {
+        for seat in self.state().seats_in_play() {
+            let me = self.empire(seat);
+            let fleets = sightings(self.state(), me).into_iter().map(|seen| Known {
+                owner: seen.fleet.owner,
+                name: seen.fleet.name,
+                force: Some(ForceKind::Fleet),
+            });
+            let things = fleets.chain(me.forces.iter().filter_map(Force::planet).map(Known::from)).collect();
+            self.reveal(seat, things);
+        }
+    }
+
+    fn empire(&self, seat: Seat) -> &Empire {
+        self.state().empire(seat)
+    }
+
+    fn change(&mut self, seat: Seat, change: Change) {
+        self.record(Event::Changed(seat, change));
+    }
+
+    fn tell(&mut self, seat: Seat, topic: Topic, text: String) {
+        self.record(Event::Told(Notice::new(Audience::Only(seat), topic, text)));
+    }
+
+    fn announce(&mut self, text: String) {
+        self.record(Event::Told(Notice::new(Audience::Everyone, Topic::Campaign, text)));
+    }
+
+    fn reveal(&mut self, seat: Seat, mut things: Vec<Known>) {
+        things.retain(|thing| thing.owner != seat && !self.empire(seat).known.contains(thing));
+        if !things.is_empty() {
+            self.record(Event::Revealed { to: Audience::Only(seat), things });
+        }
+    }
+
+    /// Those who saw something go stop knowing of it; with a public wire, everyone does.
+    fn forget(&mut self, thing: Known, witnesses: &[Seat]) {
+        let audiences = match self.state().options.public_wire {
+            true => vec![Audience::Everyone],
+            false => witnesses.iter().copied().map(Audience::Only).collect(),
+        };
+        for by in audiences {
+            self.record(Event::Forgotten { by, things: vec![thing.clone()] });
+        }
+    }
+
+    /// G2-R8: public news names things, and never gives numbers.
+    fn wire(&mut self, text: String, things: Vec<Known>) {
+        if self.state().options.public_wire {
+            self.record(Event::Revealed { to: Audience::Everyone, things });
+            self.record(Event::Told(Notice::new(Audience::Everyone, Topic::War, text)));
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Plays a scenario's steps.
+
+use super::{Orders, Played, RefusedLine, Step, WaitingAttack, find_empire, position::position};
+use crate::{
+    draft,
+    galaxy_ii::{GalaxyII, event::Event, model::State, view::View},
+    kit::{
+        HOUR, Moment,
+        dice::{Dice, Seed},
+        name::Name,
+        notice::Audience,
+        refusal::Refusal,
+        seat::Seat,
+    },
+    ruleset::{Directive, Ruleset, Table},
+};
+
+const DAY: Moment = 24 * HOUR;
+
+pub(super) struct Run {
+    seed: Seed,
+    state: State,
+    dice: Dice,
+    now: Moment,
+    pause_next: bool,
+    events: Vec<Event>,
+    refusals: Vec<RefusedLine>,
+}
+
+impl Run {
+    pub fn new(seed: Seed) -> Self {
+        // Orders are given at midday, so a 24-hour deadline falls after the day's end, as in a live game.
+        Self {
+            seed,
+            state: State::default(),
+            dice: Dice::seeded(seed),
+            now: DAY / 2,
+            pause_next: false,
+            events: Vec::new(),
+            refusals: Vec::new(),
+        }
+    }
+
+    pub fn at_table<T>(&mut self, act: impl FnOnce(&mut Table<'_, GalaxyII>) -> T) -> T {
+        let mut table = Table::new(&mut self.state, &mut self.dice, self.now);
+        let result = act(&mut table);
+        self.events.extend(
+            table.into_events().into_iter().filter(|event| matches!(event, Event::Told(_) | Event::Reported(_))),
+        );
+        result
+    }
+
+    fn direct(&mut self, directive: &Directive) -> Result<(), Refusal> {
+        self.at_table(|table| GalaxyII::direct(table, directive))
+    }
+
+    fn seat(&self, typed: &str) -> Result<Seat, String> {
+        find_empire(typed, self.state.empires.iter().map(|empire| (empire.seat, &empire.name)).collect())
+    }
+
+    pub fn step(&mut self, step: &Step, number: usize) -> Result<(), String> {
+        if let Some(roll) = step.dice.iter().find(|roll| !(1..=6).contains(*roll)) {
+            return Err(format!("A die shows 1 to 6, not {roll}."));
+        }
+        let acts = [
+            step.orders.is_some(),
+            step.days.or(step.hours).is_some(),
+            step.pause.is_some(),
+            step.options.is_some(),
+            step.join.is_some(),
+            step.expel.is_some(),
+            step.handicap.is_some(),
+        ];
+        if acts.into_iter().filter(|&given| given).count() != 1 || step.empire.is_some() != step.orders.is_some() {
+            return Err("A step gives “empire” with “orders”, or one of “days”, “hours”, “pause”, “options”, “join”, “expel” and “handicap”.".to_owned());
+        }
+        self.dice = Dice::scripted(self.seed, &step.dice);
+        let mut results = Vec::new();
+        if let Some((empire, orders)) = step.empire.as_ref().zip(step.orders.as_ref()) {
+            let seat = self.seat(empire)?;
+            let text = match orders {
+                Orders::Text(text) => text.clone(),
+                Orders::Lines(lines) => lines.join("\n"),
+            };
+            draft::check_size(&text).map_err(|refusal| refusal.message)?;
+            results.extend(draft::lines(&text).into_iter().map(|line| self.at_table(|table| table.play(seat, line))));
+        } else if let Some(directive) = self.directive(step)? {
+            results.push(self.direct(&directive));
+        }
+        for (result, line) in results.into_iter().zip(1..) {
+            self.refusals.extend(result.err().map(|refusal| RefusedLine {
+                step: number,
+                line,
+                rule: refusal.rule(),
+                message: refusal.message,
+            }));
+        }
+        self.pause_next = step.pause.unwrap_or(self.pause_next);
+        self.pass_time(self.now + step.hours() * HOUR).map_err(|refusal| refusal.message)
+    }
+
+    fn directive(&self, step: &Step) -> Result<Option<Directive>, String> {
+        if let Some(terms) = &step.handicap {
+            let seat = self.seat(terms.get("empire").and_then(|name| name.as_str()).unwrap_or_default())?;
+            return Ok(Some(Directive::Handicap(
+                seat,
+                terms.iter().map(|(key, value)| (key.clone(), value.to_string())).collect(),
+            )));
+        }
+        let expulsion = step.expel.as_deref().map(|name| self.seat(name)).transpose()?.map(Directive::Expel);
+        let options = step.options.as_ref().map(|given| Directive::ChangeOptions(given.form.clone()));
+        Ok(expulsion.or(options).or(step.join.clone().map(Directive::Join)))
+    }
+
+    /// Day ends and deadlines, in the order in which they fall.
+    fn pass_time(&mut self, until: Moment) -> Result<(), Refusal> {
+        while self.state.winners.is_none() {
+            let day_end = (self.now / DAY + 1) * DAY;
+            let deadline = GalaxyII::status(&self.state).next_deadline.filter(|&deadline| deadline < day_end);
+            let next = deadline.map_or(day_end, |deadline| deadline.max(self.now));
+            if next > until {
+                break;
+            }
+            self.now = next;
+            if deadline.is_some() {
+                self.direct(&Directive::PassDeadlines)?;
+                continue;
+            }
+            if self.state.calendar.paused {
+                self.direct(&Directive::StopClocks { seconds: DAY })?;
+            }
+            self.direct(&Directive::EndDay { lost: false, pause_next: self.pause_next, held: Vec::new() })?;
+        }
+        self.now = until;
+        Ok(())
+    }
+
+    pub fn into_played(self) -> Played {
+        let state = &self.state;
+        let (mut notices, mut reports) = (Vec::new(), Vec::new());
+        for event in self.events {
+            match event {
+                Event::Told(notice) => notices.push(notice),
+                Event::Reported(report) => reports.push(report),
+                _ => {}
+            }
+        }
+        let winners: Vec<Name> = state.winners.iter().flatten().map(|&seat| state.name_of(seat)).collect();
+        let attacks = state.attacks.iter().map(|attack| WaitingAttack {
+            empire: state.name_of(attack.force.owner),
+            force: attack.force.name.clone(),
+            planet: attack.plan.target.name.clone(),
+            defender: attack.defender.map(|seat| state.name_of(seat)),
+        });
+        Played {
+            refusals: self.refusals,
+            empires: state.empires.iter().map(|empire| position(state, empire)).collect(),
+            reports,
+            winner: winners.first().filter(|_| winners.len() == 1).cloned(),
+            winners,
+            finished: state.winners.is_some(),
+            date: state.calendar.date,
+            attacks: attacks.collect(),
+            wire: notices
+                .iter()
+                .filter(|notice| notice.audience == Audience::Everyone)
+                .map(|notice| notice.text.clone())
+                .collect(),
+            notices,
+            views: state.empires.iter().map(|empire| View::of(state, empire)).collect(),
+        }
+    }
+}

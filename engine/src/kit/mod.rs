@@ -1,0 +1,16 @@
+//! The parts that every ruleset shares. Nothing here knows any one game.
+
+pub mod dice;
+pub mod fields;
+pub mod lookup;
+pub mod name;
+pub mod notice;
+pub mod phrase;
+pub mod prose;
+pub mod refusal;
+pub mod seat;
+
+/// A moment, in seconds since the Unix epoch. The engine is told the time; it never asks.
+pub type Moment = i64;
+
+pub const HOUR: Moment = 3600;

@@ -1,0 +1,40 @@
+use serde::{Deserialize, Serialize};
+
+use super::seat::Seat;
+use crate::registry::Detail;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Audience {
+    Everyone,
+    Only(Seat),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Topic {
+    /// What came of the reader's own order.
+    Order,
+    War,
+    Spies,
+    Trade,
+    Loss,
+    /// The calendar, the roster and the host's decisions.
+    Campaign,
+}
+
+/// Something that happened, in words that its audience may read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Notice {
+    pub audience: Audience,
+    pub topic: Topic,
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+impl Notice {
+    pub fn new(audience: Audience, topic: Topic, text: impl Into<String>) -> Self {
+        Self { audience, topic, text: text.into(), detail: None }
+    }
+}

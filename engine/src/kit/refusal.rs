@@ -1,0 +1,50 @@
+use serde::Serialize;
+
+/// Why an order was not accepted. A refused order changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    pub cause: Cause,
+    /// One or two sentences: what is wrong, and what would be allowed.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    /// The line is not an order, whatever the state of the game.
+    Unreadable,
+    /// The line names something that the player does not know of.
+    UnknownName,
+    /// The order breaks the rule with this id.
+    Rule(&'static str),
+}
+
+impl Refusal {
+    pub fn by(rule: &'static str, message: impl Into<String>) -> Self {
+        Self { cause: Cause::Rule(rule), message: message.into() }
+    }
+
+    pub fn unreadable(message: impl Into<String>) -> Self {
+        Self { cause: Cause::Unreadable, message: message.into() }
+    }
+
+    pub fn unknown(message: impl Into<String>) -> Self {
+        Self { cause: Cause::UnknownName, message: message.into() }
+    }
+
+    pub fn rule(&self) -> Option<&'static str> {
+        match self.cause {
+            Cause::Rule(id) => Some(id),
+            Cause::Unreadable | Cause::UnknownName => None,
+        }
+    }
+}
+
+/// Returns a refusal that cites a rule, with a formatted message.
+macro_rules! refuse {
+    ($rule:expr, $($message:tt)+) => {
+        return Err($crate::kit::refusal::Refusal::by($rule, format!($($message)+)))
+    };
+}
+pub(crate) use refuse;

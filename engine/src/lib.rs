@@ -1,0 +1,10 @@
+//! The rules of Galaxy's games: pure and deterministic, with no I/O, clock or async.
+//!
+//! The same code referees on the server and checks orders in the page.
+
+pub mod draft;
+pub mod galaxy_ii;
+pub mod game;
+pub mod kit;
+pub mod registry;
+pub mod ruleset;

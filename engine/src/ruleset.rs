@@ -1,0 +1,188 @@
+//! What a game must provide to be hosted.
+//!
+//! Nothing here assumes one turn a day or open information. A game with seats in turn order says
+//! whose move it is through `Status` and refuses the rest in `check`; decks and hands are state
+//! that `view` leaves out, shuffled with `Table::dice` and recorded as events.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{
+    kit::{
+        Moment,
+        dice::Dice,
+        fields::{Field, FieldError, Form},
+        name::Name,
+        notice::Notice,
+        phrase::Phrase,
+        refusal::Refusal,
+        seat::Seat,
+    },
+    registry::{AnyReport, AnyView},
+};
+
+pub trait Ruleset: Sized + 'static {
+    const ID: &'static str;
+    const TITLE: &'static str;
+    /// Raised whenever an order could resolve differently. It is stored with every order.
+    const REVISION: u32;
+
+    /// Everything about a game, secrets included. It leaves the engine only to be stored.
+    type State: Clone + Default + Send + Sync + Serialize + DeserializeOwned;
+    /// A recorded outcome.
+    type Event: Clone + Serialize + DeserializeOwned;
+    /// What one seat may know.
+    type View: Clone + Into<AnyView>;
+    /// An order that has been read, and its names resolved.
+    type Order;
+    /// An order that has been found legal. Only `check` can make one.
+    type Checked;
+
+    fn forms() -> Forms;
+
+    fn parse(view: &Self::View, line: Phrase<'_>) -> Result<Self::Order, Refusal>;
+
+    /// Needs only the player's own view, so a refusal cannot leak a secret.
+    fn check(view: &Self::View, order: &Self::Order) -> Result<Self::Checked, Refusal>;
+
+    /// Applies to the view whatever the player can know of an order's outcome beforehand.
+    fn foresee(view: &mut Self::View, order: &Self::Checked) -> Forecast;
+
+    /// Holds the rules: works out what happens, and records it on the table as events.
+    fn resolve(table: &mut Table<'_, Self>, seat: Seat, order: Self::Checked);
+
+    /// Carries out what the calendar or the host asks. A refused directive records nothing.
+    fn direct(table: &mut Table<'_, Self>, directive: &Directive) -> Result<(), Refusal>;
+
+    /// Holds no rules, so that stored events mean the same in every later revision.
+    fn apply(state: &mut Self::State, event: &Self::Event);
+
+    fn view(state: &Self::State, seat: Seat) -> Option<Self::View>;
+
+    fn status(state: &Self::State) -> Status;
+
+    /// What an event tells people, if anything.
+    fn publication(event: &Self::Event) -> Option<Publication>;
+}
+
+/// The forms of a game that the site shows.
+#[derive(Clone, Debug)]
+pub struct Forms {
+    /// House rules.
+    pub options: Vec<Field>,
+    /// What a player gives on joining. The field `name` is the name of their side.
+    pub entry: Vec<Field>,
+    /// Checks an entry beyond its single fields, and returns it tidied.
+    pub clean_entry: fn(&Form) -> Result<Form, Vec<FieldError>>,
+    pub handicap: Vec<Field>,
+    pub min_seats: usize,
+    pub max_seats: usize,
+}
+
+/// What a legal order would do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Forecast {
+    pub summary: String,
+    /// It rolls dice, reveals something or touches another seat, so it can never be taken back.
+    pub is_final: bool,
+}
+
+/// An act of the calendar or the host, as opposed to a player's order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Directive {
+    Start {
+        date: Date,
+        paused: bool,
+        options: Form,
+        entries: Vec<Form>,
+    },
+    Join(Form),
+    EndDay {
+        /// The site was down so long that the day counts as paused.
+        lost: bool,
+        pause_next: bool,
+        /// Seats whose draft is barred for now, and will run later as this day's turn.
+        held: Vec<Seat>,
+    },
+    /// Acts for every seat whose time to answer has run out.
+    PassDeadlines,
+    /// Moves every deadline later, for a pause or an outage.
+    StopClocks {
+        seconds: Moment,
+    },
+    /// Takes effect at the day's end.
+    ChangeOptions(Form),
+    Handicap(Seat, Form),
+    Expel(Seat),
+    /// The seat's next orders belong to its held turn, until `CloseHeldTurn`.
+    OpenHeldTurn(Seat),
+    CloseHeldTurn(Seat),
+}
+
+/// What the scheduler needs to know of a game. Only the fields marked so are public.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Status {
+    /// Public: the day being played, once the game has started.
+    pub date: Option<Date>,
+    /// Public.
+    pub paused: bool,
+    /// Public: the winners once the game is over; none in a draw.
+    pub winners: Option<Vec<Seat>>,
+    pub next_deadline: Option<Moment>,
+    pub seats: Vec<SeatStatus>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SeatStatus {
+    /// Public.
+    pub name: Name,
+    /// Public.
+    pub out: bool,
+    /// The seat must answer something before it may do anything else.
+    pub must_answer: bool,
+    pub has_turn_to_take: bool,
+    pub has_held_turn: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Publication {
+    Notice(Notice),
+    Report(AnyReport),
+}
+
+/// Where a ruleset resolves an order. The state can be read, but changed only by recording events.
+pub struct Table<'a, R: Ruleset> {
+    state: &'a mut R::State,
+    events: Vec<R::Event>,
+    pub dice: &'a mut Dice,
+    pub now: Moment,
+}
+
+impl<'a, R: Ruleset> Table<'a, R> {
+    pub fn new(state: &'a mut R::State, dice: &'a mut Dice, now: Moment) -> Self {
+        Self { state, events: Vec::new(), dice, now }
+    }
+
+    pub fn state(&self) -> &R::State {
+        self.state
+    }
+
+    pub fn record(&mut self, event: R::Event) {
+        R::apply(self.state, &event);
+        self.events.push(event);
+    }
+
+    /// Reads, checks and resolves one typed line. A blank line does nothing.
+    pub fn play(&mut self, seat: Seat, line: &str) -> Result<(), Refusal> {
+        let view = R::view(self.state, seat).ok_or_else(|| Refusal::unknown("Nobody has that seat."))?;
+        if let Some(order) = crate::draft::check_line::<R>(&view, line)? {
+            R::resolve(self, seat, order);
+        }
+        Ok(())
+    }
+
+    pub fn into_events(self) -> Vec<R::Event> {
+        self.events
+    }
+}
