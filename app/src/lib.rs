@@ -1,1 +1,27 @@
+//! Galaxy's pages. Each is a function from what its viewer may know to HTML.
+//!
+//! Nothing here can fetch data, so nothing here can fetch a secret. Only the islands are built for the browser.
 
+#![recursion_limit = "256"]
+
+#[cfg(feature = "ssr")]
+pub mod accounts;
+#[cfg(feature = "ssr")]
+pub mod campaigns;
+#[cfg(feature = "ssr")]
+pub mod frame;
+pub mod galaxy_ii;
+#[cfg(feature = "ssr")]
+pub mod news;
+mod rule_links;
+#[cfg(feature = "ssr")]
+pub mod rules;
+#[cfg(feature = "ssr")]
+pub mod turn;
+
+/// The page's script calls this once, before it wakes each island.
+#[cfg(feature = "hydrate")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn hydrate() {
+    leptos::mount::hydrate_islands();
+}

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    draft::{self, PreviewLine},
     galaxy_ii::{self, GalaxyII},
     game::{Game, Running},
     ruleset::{Forms, Ruleset},
@@ -17,6 +18,7 @@ pub struct Registered {
     pub title: &'static str,
     pub revision: u32,
     pub forms: fn() -> Forms,
+    pub rulebook_table: fn(&str) -> Option<Vec<Vec<String>>>,
     /// A game that has not started.
     pub new_game: fn() -> Box<dyn Game>,
 }
@@ -28,6 +30,7 @@ impl Registered {
             title: R::TITLE,
             revision: R::REVISION,
             forms: R::forms,
+            rulebook_table: R::rulebook_table,
             new_game: || Box::new(Running::<R>(R::State::default())),
         }
     }
@@ -41,6 +44,14 @@ pub fn find(id: &str) -> Option<&'static Registered> {
 #[derive(Clone, Debug, PartialEq)]
 pub enum AnyView {
     GalaxyII(galaxy_ii::View),
+}
+
+impl AnyView {
+    pub fn preview(&self, draft: &str) -> Vec<PreviewLine> {
+        match self {
+            Self::GalaxyII(view) => draft::preview::<GalaxyII>(&mut view.clone(), &draft::lines(draft), 1).collect(),
+        }
+    }
 }
 
 impl From<galaxy_ii::View> for AnyView {

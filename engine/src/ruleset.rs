@@ -40,6 +40,9 @@ pub trait Ruleset: Sized + 'static {
 
     fn forms() -> Forms;
 
+    /// A table of the rulebook, drawn from the game's data: rows of cells, the heading first.
+    fn rulebook_table(name: &str) -> Option<Vec<Vec<String>>>;
+
     fn parse(view: &Self::View, line: Phrase<'_>) -> Result<Self::Order, Refusal>;
 
     /// Needs only the player's own view, so a refusal cannot leak a secret.
@@ -85,6 +88,8 @@ pub struct Forecast {
     pub summary: String,
     /// It rolls dice, reveals something or touches another seat, so it can never be taken back.
     pub is_final: bool,
+    /// It ends the player's game, so it must be seen in a preview before it is committed.
+    pub is_grave: bool,
 }
 
 /// An act of the calendar or the host, as opposed to a player's order.

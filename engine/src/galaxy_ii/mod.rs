@@ -62,6 +62,10 @@ impl Ruleset for GalaxyII {
         }
     }
 
+    fn rulebook_table(name: &str) -> Option<data::tables::Rows> {
+        data::tables::named(name)
+    }
+
     fn parse(view: &View, line: Phrase<'_>) -> Result<Order, Refusal> {
         // An empire that is out has no names left, and "unknown planet" would hide the real cause.
         check::still_playing(view)?;

@@ -34,3 +34,33 @@ pub fn capitalized(text: impl Display) -> String {
     let mut letters = text.chars();
     letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }
+
+/// Cuts a text at each rule id, such as `G2-4.5` or `BSG-R3`: plain text, then the id that follows it.
+pub fn cut_at_rule_ids(text: &str) -> Vec<(&str, Option<&str>)> {
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    for (dash, _) in text.match_indices('-') {
+        let Some(before) = text.get(start..dash) else { continue };
+        let prefix = &before[before.trim_end_matches(char::is_alphanumeric).len()..];
+        let after = &text[dash + 1..];
+        let number = after[..after.find(|c: char| !c.is_alphanumeric() && c != '.').unwrap_or(after.len())].trim_end_matches('.');
+        if is_rule_prefix(prefix) && is_rule_number(number) {
+            let end = dash + 1 + number.len();
+            pieces.push((&text[start..dash - prefix.len()], Some(&text[dash - prefix.len()..end])));
+            start = end;
+        }
+    }
+    pieces.push((&text[start..], None));
+    pieces
+}
+
+fn is_rule_prefix(prefix: &str) -> bool {
+    (2..=3).contains(&prefix.len())
+        && prefix.starts_with(|c: char| c.is_ascii_uppercase())
+        && prefix.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit())
+}
+
+fn is_rule_number(number: &str) -> bool {
+    let digits = |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_digit());
+    number.strip_prefix('R').is_some_and(digits) || number.split_once('.').is_some_and(|(a, b)| digits(a) && digits(b))
+}

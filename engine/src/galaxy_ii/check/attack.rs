@@ -30,7 +30,7 @@ fn formation(force: &Force, columns: &Columns) -> Result<Formation, Refusal> {
 fn check_retreat(view: &View, named: Option<&Name>, fought_over: &PlanetRef) -> Result<(), Refusal> {
     let Some(name) = named else { return Ok(()) };
     let planet = colony(view, name, "G2-R17")?;
-    if planet.is_blockaded() || view.me.refer_to(planet) == *fought_over {
+    if !view.me.is_haven(planet, Some(fought_over)) {
         refuse!(
             "G2-R17",
             "Nobody can fall back to {name}. Name a planet of yours that is neither blockaded nor the one fought over."

@@ -109,6 +109,7 @@ impl Checked {
         Forecast {
             summary: format!("{}{}", self.summary, vote.unwrap_or_default()),
             is_final: self.touches_others || self.put_to_vote.is_some() || self.action.is_some(),
+            is_grave: matches!(self.action, Some(Action::Resign)),
         }
     }
 }

@@ -177,9 +177,14 @@ impl Empire {
         }
     }
 
+    /// G2-R17
+    pub fn is_haven(&self, planet: &Planet, fought_over: Option<&PlanetRef>) -> bool {
+        !planet.is_blockaded() && fought_over != Some(&self.refer_to(planet))
+    }
+
     /// G2-R17: where a force can retreat to or be reborn.
     pub fn haven(&self, named: Option<&Name>, homeworld: &Name, fought_over: Option<&PlanetRef>) -> Option<PlanetRef> {
-        let is_safe = |planet: &&Planet| !planet.is_blockaded() && fought_over != Some(&self.refer_to(planet));
+        let is_safe = |planet: &&Planet| self.is_haven(planet, fought_over);
         let by_name = |name: &Name| self.planet(name).filter(is_safe);
         let most_populous = || self.planets.iter().filter(is_safe).min_by_key(|planet| Reverse(planet.population));
         named

@@ -1,0 +1,42 @@
+//! A new campaign, and the fields that its settings share.
+
+use leptos::prelude::*;
+
+use crate::frame::{
+    Html, Page,
+    forms::{FormState, post_form, submit},
+    heading,
+    time::zone_choices,
+};
+
+pub(super) fn identity_fields(form: &FormState) -> Html {
+    let visibility = [("public", "Anyone: people can ask to join"), ("private", "Only people who are invited")];
+    view! {
+        {form.field("title", "Title").required().input("text", "off")}
+        {form.field("tagline", "Tagline").hint("One line under the title. Optional.").input("text", "off")}
+        {form.field("visibility", "Who can read it").select(visibility)}
+    }
+    .into_any()
+}
+
+pub(super) fn clock_fields(form: &FormState, has_started: bool) -> Html {
+    let start_hint = "Play begins on this day, or when you start the game if that is later.";
+    view! {
+        {form.field("zone", "Time zone").select(zone_choices())}
+        {form.field("day_end", "The day ends at").hint("With 04:00, a turn at 1 a.m. still belongs to the day before.").required().input("time", "off")}
+        {(!has_started).then(|| form.field("start_date", "Start date").hint(start_hint).required().input("date", "off"))}
+    }
+    .into_any()
+}
+
+pub fn new_campaign(form: &FormState) -> Page {
+    let fields = view! {
+        {form.summary()}
+        {identity_fields(form)}
+        {form.field("slug", "Address").hint("The last part of its link, as in /c/my-war. Leave it empty to follow the title.").input("text", "off")}
+        <div data-suggest-zone=form.is_valid().then_some("yes")>{clock_fields(form, false)}</div>
+        {submit("Create campaign")}
+    };
+    let lede = "You will be its host. House rules, days off and invitations come next.";
+    Page::new("New campaign", view! { <div class="slim">{heading("New campaign", lede)}{post_form("/campaigns/new", "panel", fields)}</div> })
+}

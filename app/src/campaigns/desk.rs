@@ -1,0 +1,134 @@
+//! The host's desk: starting, pausing, and the host's powers over empires.
+
+use galaxy_engine::kit::{fields::Field, prose::count};
+use leptos::prelude::*;
+
+use super::{Standing, roster::facts};
+use crate::frame::{
+    Html, Page, SafeHtml,
+    forms::{FormState, button_form, guarded, post_form, submit},
+    frame, heading, here, prose,
+};
+
+pub struct Applicant {
+    pub id: i64,
+    pub name: String,
+    pub player: String,
+    pub facts: Vec<(&'static str, String)>,
+    pub lore: SafeHtml,
+}
+
+pub struct Desk {
+    pub standing: Standing,
+    pub min_empires: usize,
+    pub pause_is_ordered: bool,
+    pub requests: Vec<Applicant>,
+    /// Those that are in the lobby, or still in the game.
+    pub empires: Vec<Applicant>,
+    pub handicap_fields: Vec<Field>,
+}
+
+/// The frame of every page of the desk.
+pub(super) fn desk_page(title: &'static str, form: &FormState, content: impl IntoAny) -> Page {
+    let tabs = [("", "Game"), ("/people", "People"), ("/calendar", "Calendar"), ("/rules", "House rules"), ("/campaign", "Campaign")];
+    let tab = |(path, label): (&str, &'static str)| {
+        view! { <a href=here(&format!("/settings{path}")) aria-current=(label == title).then_some("page")>{label}</a> }
+    };
+    let body = view! {
+        <div class="narrow">
+            {heading("Host’s desk", "")}
+            <nav class="tabs" aria-label="Host’s desk">{tabs.map(tab)}</nav>
+            {form.summary()}
+            {content.into_any()}
+        </div>
+    };
+    Page::new(format!("{title} · Host’s desk"), body)
+}
+
+fn act(action: &str, label: impl Into<String>, class: &'static str, id: Option<i64>) -> Html {
+    let fields: Vec<_> = [("do", action.to_owned())].into_iter().chain(id.map(|id| ("empire", id.to_string()))).collect();
+    button_form(here("/settings"), label, class, &fields)
+}
+
+fn lobby(desk: &Desk) -> Html {
+    let missing = desk.min_empires.saturating_sub(desk.empires.len());
+    let joined = desk.empires.iter().map(|empire| {
+        let remove = guarded("Remove", "Its player loses its names and history, and their place.", act("remove", format!("Remove {}", empire.name), "danger", Some(empire.id)));
+        view! { <li><span><strong>{empire.name.clone()}</strong>{format!(", played by {}", empire.player)}</span>{remove}</li> }
+    });
+    let can_join = frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join);
+    let start = match (&desk.standing, missing) {
+        (Standing::Starting { .. }, _) => act("postpone", "Go back to the lobby", "quiet", None),
+        (_, 0) => act("start", "Start the game", "", None),
+        _ => ().into_any(),
+    };
+    let advice = match missing {
+        0 => "Starting fixes the empires’ names. More players can still join afterwards.".to_owned(),
+        _ => format!("The game needs {} before it can start.", count(missing, "more empire")),
+    };
+    view! {
+        <ul class="rows">{joined.collect_view()}</ul>
+        <p>{advice}</p>
+        <div class="actions">
+            {start}
+            <a class="button quiet" href=here("/settings/people")>"Invite players"</a>
+            {can_join.then(|| view! { <a class="button quiet" href=here("/join")>"Found your own empire"</a> })}
+        </div>
+    }
+    .into_any()
+}
+
+fn pausing(is_ordered: bool, is_paused: bool) -> Html {
+    let (text, action, label) = match (is_ordered, is_paused) {
+        (true, true) => ("The game is paused until you resume it. Play restarts at a day’s end.", "resume", "Resume the game"),
+        (true, false) => ("The game will pause when this day ends.", "resume", "Call off the pause"),
+        (false, true) => ("Play resumes when this day ends, unless the calendar has another day off.", "pause", "Keep the game paused"),
+        (false, false) => ("A pause starts when the day ends, and is announced to all. Paused days cost nobody a turn.", "pause", "Pause the game"),
+    };
+    view! { <p>{text}</p>{act(action, label, "quiet", None)} }.into_any()
+}
+
+fn request(applicant: Applicant) -> Html {
+    view! {
+        <article class="panel">
+            <p class="kicker">{format!("{} asks to join", applicant.player)}</p>
+            <h2>{applicant.name}</h2>
+            {facts(applicant.facts)}
+            {prose(applicant.lore)}
+            <div class="actions">{act("approve", "Approve", "", Some(applicant.id))}{act("remove", "Decline", "quiet", Some(applicant.id))}</div>
+        </article>
+    }
+    .into_any()
+}
+
+fn discipline(desk: &Desk, form: &FormState) -> Html {
+    let empires = || [(String::new(), "Choose…".to_owned())].into_iter().chain(desk.empires.iter().map(|empire| (empire.id.to_string(), empire.name.clone())));
+    let handicap = view! {
+        <p>"A fine takes what the empire has, up to the amount. You are not told how much that was. Everyone is told of the handicap."</p>
+        {form.field("handicapped", "Empire to handicap").select(empires())}
+        <div class="field-grid">{form.ruleset_fields(&desk.handicap_fields, &here("/rules"))}</div>
+        {submit("Give the handicap")}
+    };
+    let expulsion = view! {
+        <p>"Its planets and forces leave the game for good. This cannot be undone."</p>
+        {form.field("expelled", "Empire to expel").select(empires())}
+        {form.field("sure", "I understand that this is final").checkbox()}
+        <p><button type="submit" class="danger">"Expel this empire"</button></p>
+    };
+    view! {
+        <details class="panel" open=form.values.contains_key("handicapped")><summary>"Handicap an empire"</summary>{post_form(here("/settings/handicap"), "", handicap)}</details>
+        <details class="panel" open=form.values.contains_key("expelled")><summary>"Expel an empire"</summary>{post_form(here("/settings/expel"), "", expulsion)}</details>
+    }
+    .into_any()
+}
+
+pub fn desk(mut desk: Desk, form: &FormState) -> Page {
+    let requests = std::mem::take(&mut desk.requests).into_iter().map(request).collect_view();
+    let (controls, powers) = match desk.standing {
+        Standing::Lobby | Standing::Starting { .. } => (Some(lobby(&desk)), None),
+        Standing::Running { is_paused, .. } => (Some(pausing(desk.pause_is_ordered, is_paused)), Some(discipline(&desk, form))),
+        Standing::Finished { .. } => (None, None),
+    };
+    let content = view! { {requests}<section class="panel"><h2>{desk.standing.label()}</h2><p>{desk.standing.sentence()}</p>{controls}</section>{powers} };
+    desk_page("Game", form, content)
+}

@@ -1,0 +1,39 @@
+//! The join form, which is also where a player edits their empire's names and lore.
+
+use galaxy_engine::kit::fields::Field;
+use leptos::prelude::*;
+
+use crate::frame::{
+    Page,
+    forms::{FormState, button_form, guarded, post_form, submit},
+    heading, here,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JoinStage {
+    Invited,
+    MustAsk,
+    Asked,
+    InLobby,
+    /// The names are part of the game now; the lore can still change.
+    Playing,
+}
+
+pub fn join(stage: JoinStage, fields: &[Field], form: &FormState) -> Page {
+    let (title, lede, button) = match stage {
+        JoinStage::Invited => ("Found your empire", "Name it, and tell the galaxy where it came from.", "Join"),
+        JoinStage::MustAsk => ("Ask to join", "Name your empire. The host decides who comes in.", "Send request"),
+        JoinStage::Asked => ("Your request", "It is waiting for the host. You can change it until then.", "Save"),
+        JoinStage::InLobby => ("Your empire", "You can change its names until the game starts.", "Save"),
+        JoinStage::Playing => ("Your empire’s lore", "It stands on the roster, for all to read.", "Save"),
+    };
+    let content = view! {
+        {form.summary()}
+        {(stage != JoinStage::Playing).then(|| form.ruleset_fields(fields, &here("/rules")))}
+        {form.field("lore", "History").hint("Optional, and you can rewrite it at any time. Markdown works: **bold**, *italic*.").textarea(9)}
+        {submit(button)}
+    };
+    let leave = matches!(stage, JoinStage::Asked | JoinStage::InLobby)
+        .then(|| guarded("Withdraw", "This removes your empire and its history.", button_form(here("/leave"), "Withdraw my empire", "danger", &[])));
+    Page::new(title, view! { <div class="slim">{heading(title, lede)}{post_form(here("/join"), "panel", content)}{leave}</div> })
+}

@@ -1,0 +1,50 @@
+//! Finding, creating, joining and hosting a campaign.
+
+pub mod create;
+pub mod desk;
+pub mod home;
+pub mod join;
+pub mod people;
+pub mod roster;
+pub mod settings;
+
+use galaxy_engine::kit::Moment;
+use jiff::civil::Date;
+use leptos::prelude::*;
+
+use crate::frame::{Html, time};
+
+/// Where a campaign stands. All of it is public.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Lobby,
+    /// The host has started it, and its first day is still to come.
+    Starting { at: Moment },
+    Running { today: Date, ends_at: Moment, is_paused: bool },
+    Finished { winners: Vec<String> },
+}
+
+impl Standing {
+    pub(crate) fn label(&self) -> &'static str {
+        match self {
+            Self::Lobby => "Gathering players",
+            Self::Starting { .. } => "About to start",
+            Self::Running { is_paused: true, .. } => "Paused",
+            Self::Running { .. } => "In play",
+            Self::Finished { .. } => "Finished",
+        }
+    }
+
+    pub(crate) fn sentence(&self) -> Html {
+        match self {
+            Self::Lobby => "Empires are gathering. The host will start the game.".into_any(),
+            Self::Starting { at } => view! { "The first day begins "{time::moment(*at)}"." }.into_any(),
+            Self::Running { today, ends_at, is_paused } => {
+                let verb = if *is_paused { "is a paused day, and ends" } else { "ends" };
+                view! { {format!("{} {verb} ", time::day_name(*today))}{time::moment(*ends_at)}"." }.into_any()
+            }
+            Self::Finished { winners } if winners.is_empty() => "The game ended in a draw.".into_any(),
+            Self::Finished { winners } => format!("The game is over, won by {}.", galaxy_engine::kit::prose::list(winners, "and")).into_any(),
+        }
+    }
+}

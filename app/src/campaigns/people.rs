@@ -1,0 +1,86 @@
+//! Invitations and roles.
+
+use galaxy_engine::kit::Moment;
+use leptos::prelude::*;
+
+use super::desk::desk_page;
+use crate::frame::{
+    Html, Page,
+    forms::{FormState, button_form, guarded, hidden, post_form, submit},
+    here, time,
+};
+
+pub struct Invitation {
+    pub token: String,
+    pub url: String,
+    pub note: String,
+    pub role: &'static str,
+    pub expires_at: Moment,
+}
+
+pub struct Member {
+    pub id: i64,
+    pub name: String,
+    pub empire: Option<String>,
+    pub roles: Vec<&'static str>,
+    pub is_removable: bool,
+}
+
+const DUTIES: [(&str, &str); 3] = [("host", "Host"), ("moderator", "Moderator"), ("reporter", "Reporter")];
+
+fn invitation(invitation: Invitation) -> Html {
+    let note = if invitation.note.is_empty() { "Invitation".to_owned() } else { invitation.note };
+    let revoke = button_form(here("/settings/people"), "Revoke", "link", &[("do", "revoke".to_owned()), ("token", invitation.token)]);
+    view! {
+        <li class="invitation">
+            <span><strong>{note.clone()}</strong>{format!(", as {}, until ", invitation.role)}{time::date_of(invitation.expires_at)}</span>
+            {revoke}
+            <input type="text" readonly value=invitation.url aria-label=format!("Link for {note}") data-copy="yes" />
+        </li>
+    }
+    .into_any()
+}
+
+fn member(member: Member) -> Html {
+    let duty = |(role, label): (&'static str, &'static str)| {
+        view! { <label class="check"><input type="checkbox" name=role value="yes" checked=member.roles.contains(&role) />{label}</label> }
+    };
+    let roles = view! {
+        {hidden("do", "roles")}
+        {hidden("member", member.id.to_string())}
+        {DUTIES.map(duty)}
+        <button type="submit" class="quiet" aria-label=format!("Save roles of {}", member.name)>"Save"</button>
+    };
+    let remove = member.is_removable.then(|| {
+        let form = button_form(here("/settings/people"), format!("Remove {}", member.name), "danger", &[("do", "remove".to_owned()), ("member", member.id.to_string())]);
+        guarded("Remove", "They lose every role here, and need a new invitation to come back.", form)
+    });
+    let empire = member.empire.map(|empire| format!(", of {empire}"));
+    view! { <li><span><strong>{member.name}</strong>{empire}</span>{remove}{post_form(here("/settings/people"), "actions", roles)}</li> }.into_any()
+}
+
+pub fn people(invitations: Vec<Invitation>, members: Vec<Member>, form: &FormState) -> Page {
+    let roles = [("player", "Player")].into_iter().chain(DUTIES.into_iter().rev()).chain([("reader", "Reader")]);
+    let invite = view! {
+        {hidden("do", "invite")}
+        <div class="field-grid">
+            {form.field("note", "Who is it for?").input("text", "off")}
+            {form.field("role", "As").select(roles)}
+        </div>
+        {submit("Make an invite link")}
+    };
+    let content = view! {
+        <section class="panel">
+            <h2>"Invitations"</h2>
+            <p>"Each link lets one person in. Send it any way you like."</p>
+            {post_form(here("/settings/people"), "", invite)}
+            <ul class="rows">{invitations.into_iter().map(invitation).collect_view()}</ul>
+        </section>
+        <section class="panel">
+            <h2>"Members"</h2>
+            <p>"The reporter writes the news, and the moderator answers questions. One person can hold several roles, and play too: no role sees an empire’s secrets."</p>
+            <ul class="rows">{members.into_iter().map(member).collect_view()}</ul>
+        </section>
+    };
+    desk_page("People", form, content)
+}

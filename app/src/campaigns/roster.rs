@@ -1,0 +1,77 @@
+//! The roster: every empire and its lore.
+
+use galaxy_engine::kit::prose::list;
+use leptos::prelude::*;
+
+use crate::frame::{
+    Html, Page, SafeHtml,
+    emblem::{colour, emblem},
+    empty, frame, heading, here, prose,
+};
+
+pub struct RosterEmpire {
+    pub seat: usize,
+    pub name: String,
+    pub player: String,
+    /// The other names that it joined with: label and name.
+    pub facts: Vec<(&'static str, String)>,
+    pub lore: SafeHtml,
+    pub is_out: bool,
+    pub is_mine: bool,
+}
+
+pub struct Roster {
+    pub empires: Vec<RosterEmpire>,
+    /// A role, and who holds it.
+    pub staff: Vec<(&'static str, Vec<String>)>,
+    pub seed_hash: String,
+    /// Published once the game is over.
+    pub seed: Option<String>,
+}
+
+pub(crate) fn facts(facts: impl IntoIterator<Item = (&'static str, String)>) -> Html {
+    let pairs = facts.into_iter().map(|(label, value)| view! { <div><dt>{label}</dt><dd>{value}</dd></div> });
+    view! { <dl class="facts">{pairs.collect_view()}</dl> }.into_any()
+}
+
+fn empire(empire: RosterEmpire) -> Html {
+    let lore = match empire.lore.0.is_empty() {
+        true => view! { <p class="muted">"Its history is still unwritten."</p> }.into_any(),
+        false => prose(empire.lore),
+    };
+    view! {
+        <article class=format!("panel banded {}", colour(empire.seat)) id=format!("empire-{}", empire.seat + 1)>
+            <header class="with-emblem">
+                {emblem(empire.seat, &empire.name)}
+                <div>
+                    <h2>{empire.name}</h2>
+                    <p class="muted">{format!("Played by {}", empire.player)}{empire.is_out.then(|| view! { " "<span class="tag loss">"Out"</span> })}</p>
+                </div>
+            </header>
+            {facts(empire.facts)}
+            {lore}
+            {empire.is_mine.then(|| view! { <p><a class="button quiet" href=here("/join")>"Edit your empire"</a></p> })}
+        </article>
+    }
+    .into_any()
+}
+
+pub fn roster(roster: Roster) -> Page {
+    let can_join = frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join);
+    let empires = match roster.empires.is_empty() {
+        true => empty("No empire has joined yet.", can_join.then(|| ("Be the first", here("/join")))),
+        false => view! { <div class="cards wide">{roster.empires.into_iter().map(empire).collect_view()}</div> }.into_any(),
+    };
+    let staff = roster.staff.into_iter().filter(|(_, people)| !people.is_empty()).map(|(role, people)| (role, list(people, "and")));
+    let body = view! {
+        {heading("The empires", "Who is out there, in their own words.")}
+        {empires}
+        <section class="colophon">
+            <h2>"Who runs this campaign"</h2>
+            {facts(staff)}
+            <p>"None of them can see an empire’s secrets. The dice come from a seed that was fixed before play, mixed with the players’ own words. Its SHA-256 hash is "<code>{roster.seed_hash}</code>"."</p>
+            {roster.seed.map(|seed| view! { <p>"The game is over, so here is the seed: "<code>{seed}</code>"."</p> })}
+        </section>
+    };
+    Page::new("The empires", body)
+}

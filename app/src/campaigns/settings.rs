@@ -1,0 +1,70 @@
+//! The calendar, the house rules and the campaign's name.
+
+use galaxy_engine::kit::fields::Field;
+use leptos::prelude::*;
+
+use super::{
+    create::{clock_fields, identity_fields},
+    desk::desk_page,
+};
+use crate::frame::{
+    Page,
+    forms::{FormState, button_form, hidden, post_form, submit},
+    here,
+};
+
+/// Monday first. Each is also the key of its checkbox.
+pub const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+
+/// `holidays` are ids and descriptions.
+pub fn calendar(form: &FormState, has_started: bool, holidays: Vec<(i64, String)>) -> Page {
+    let action = here("/settings/calendar");
+    let week = view! {
+        {hidden("do", "week")}
+        <h2>"The day and the week"</h2>
+        {has_started.then(|| view! { <p>"Changes are announced, and start when this day ends."</p> })}
+        {clock_fields(form, has_started)}
+        <fieldset id="days_off">
+            <legend>"Days off every week"</legend>
+            {WEEKDAYS.map(|day| form.field(day, day).checkbox())}
+        </fieldset>
+        {submit("Save the calendar")}
+    };
+    let holiday = |(id, text): (i64, String)| {
+        view! { <li><span>{text}</span>{button_form(action.clone(), "Cancel", "link", &[("do", "cancel".to_owned()), ("holiday", id.to_string())])}</li> }
+    };
+    let add = view! {
+        {hidden("do", "holiday")}
+        <div class="field-grid">
+            {form.field("first_day", "First day off").required().input("date", "off")}
+            {form.field("last_day", "Last day off").required().input("date", "off")}
+        </div>
+        {form.field("reason", "Occasion").hint("Optional.").input("text", "off")}
+        {submit("Add the holiday")}
+    };
+    let content = view! {
+        {post_form(action.clone(), "panel", week)}
+        <section class="panel">
+            <h2>"Holidays"</h2>
+            <p>"The game pauses and resumes by itself. A report that falls in a pause comes at the end of the first day after it."</p>
+            <ul class="rows">{holidays.into_iter().map(holiday).collect_view()}</ul>
+            {post_form(action.clone(), "", add)}
+        </section>
+    };
+    desk_page("Calendar", form, content)
+}
+
+pub fn house_rules(form: &FormState, fields: &[Field], has_started: bool) -> Page {
+    let content = view! {
+        <h2>"House rules"</h2>
+        {has_started.then(|| view! { <p>"Changes are announced, and start when this day ends."</p> })}
+        {form.ruleset_fields(fields, &here("/rules"))}
+        {submit("Save house rules")}
+    };
+    desk_page("House rules", form, post_form(here("/settings/rules"), "panel", content))
+}
+
+pub fn identity(form: &FormState) -> Page {
+    let content = view! { <h2>"Name and readers"</h2>{identity_fields(form)}{submit("Save")} };
+    desk_page("Campaign", form, post_form(here("/settings/campaign"), "panel", content))
+}

@@ -1,0 +1,206 @@
+//! Plain forms. A refused one keeps what was typed, and a summary at its top links to each error.
+
+use galaxy_engine::kit::fields::{Field, FieldError, FieldKind, Form};
+use leptos::prelude::*;
+
+use super::{Html, frame, here};
+use crate::rule_links::{rule_link, with_rule_links};
+
+#[derive(Clone, Debug, Default)]
+pub struct FormState {
+    pub values: Form,
+    /// Field key and message. An empty key is about the whole form.
+    pub errors: Vec<(String, String)>,
+}
+
+impl FormState {
+    pub fn with(values: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Self {
+        Self { values: values.into_iter().map(|(key, value)| (key.into(), value.into())).collect(), errors: Vec::new() }
+    }
+
+    pub fn get(&self, key: &str) -> &str {
+        self.values.get(key).map_or("", String::as_str)
+    }
+
+    pub fn set(&mut self, key: &str, value: impl Into<String>) {
+        self.values.insert(key.to_owned(), value.into());
+    }
+
+    pub fn refuse(&mut self, key: &str, message: impl Into<String>) {
+        self.errors.push((key.to_owned(), message.into()));
+    }
+
+    /// Notes a ruleset's complaints, and passes on what it accepted.
+    pub fn accept<T>(&mut self, result: Result<T, Vec<FieldError>>) -> Option<T> {
+        result.map_err(|errors| errors.into_iter().for_each(|error| self.refuse(error.key, error.message))).ok()
+    }
+
+    pub fn is_valid(&self) -> bool {
+        self.errors.is_empty()
+    }
+
+    pub(crate) fn summary(&self) -> Html {
+        let item = |(key, message): &(String, String)| match key.as_str() {
+            "" => view! { <li>{with_rule_links(&here("/rules"), message)}</li> }.into_any(),
+            key => view! { <li><a href=format!("#{key}")>{message.clone()}</a></li> }.into_any(),
+        };
+        let summary = view! {
+            <div class="banner bad" role="alert" tabindex="-1" autofocus>
+                <h2>"That did not go through"</h2>
+                <ul>{self.errors.iter().map(item).collect_view()}</ul>
+            </div>
+        };
+        (!self.is_valid()).then_some(summary).into_any()
+    }
+
+    pub(crate) fn field(&self, key: impl Into<String>, label: impl Into<String>) -> Control {
+        let key = key.into();
+        let error = self.errors.iter().find(|(faulty, _)| *faulty == key).map(|(_, message)| message.clone());
+        Control { value: self.get(&key).to_owned(), key, label: label.into(), hint: None, error, is_required: false }
+    }
+
+    /// The fields that a ruleset describes.
+    pub(crate) fn ruleset_fields(&self, fields: &[Field], book: &str) -> Html {
+        let control = |field: &Field| {
+            let mut control = self.field(field.key, field.label);
+            if !self.values.contains_key(field.key) {
+                control.value = field.default_value();
+            }
+            let rule = field.rule.map(|id| (" ", rule_link(book, id)));
+            control.hint = (!field.hint.is_empty()).then(|| (field.hint, rule).into_any());
+            match &field.kind {
+                FieldKind::Name { required } => Control { is_required: *required, ..control }.input("text", "off"),
+                FieldKind::Number { .. } => control.number(),
+                FieldKind::Choice(choices) => control.select(choices.iter().copied()),
+            }
+        };
+        fields.iter().map(control).collect_view().into_any()
+    }
+}
+
+pub(crate) struct Control {
+    key: String,
+    label: String,
+    value: String,
+    hint: Option<Html>,
+    error: Option<String>,
+    is_required: bool,
+}
+
+impl Control {
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into().into_any()), ..self }
+    }
+
+    pub fn required(self) -> Self {
+        Self { is_required: true, ..self }
+    }
+
+    /// The value to show if none was typed.
+    pub fn or(self, value: impl Into<String>) -> Self {
+        if self.value.is_empty() { Self { value: value.into(), ..self } } else { self }
+    }
+
+    fn described_by(&self) -> Option<String> {
+        let ids = [self.hint.as_ref().map(|_| "hint"), self.error.as_ref().map(|_| "error")];
+        Some(ids.into_iter().flatten().map(|part| format!("{}-{part}", self.key)).collect::<Vec<_>>().join(" ")).filter(|ids| !ids.is_empty())
+    }
+
+    fn invalid(&self) -> Option<&'static str> {
+        self.error.as_ref().map(|_| "true")
+    }
+
+    fn wrap(self, control: Html) -> Html {
+        let Self { key, label, hint, error, .. } = self;
+        view! {
+            <div class="field" class:invalid=error.is_some()>
+                <label for=key.clone()>{label}</label>
+                {hint.map(|hint| view! { <p class="hint" id=format!("{key}-hint")>{hint}</p> })}
+                {error.clone().map(|error| view! { <p class="error" id=format!("{key}-error")>{error}</p> })}
+                {control}
+            </div>
+        }
+        .into_any()
+    }
+
+    fn any_input(self, kind: &'static str, autocomplete: &'static str, mode: Option<&'static str>) -> Html {
+        // A password is never sent back.
+        let value = (kind != "password").then(|| self.value.clone());
+        let input = view! {
+            <input type=kind id=self.key.clone() name=self.key.clone() value=value autocomplete=autocomplete inputmode=mode
+                required=self.is_required aria-describedby=self.described_by() aria-invalid=self.invalid() />
+        };
+        self.wrap(input.into_any())
+    }
+
+    pub fn input(self, kind: &'static str, autocomplete: &'static str) -> Html {
+        self.any_input(kind, autocomplete, None)
+    }
+
+    pub fn number(self) -> Html {
+        self.any_input("text", "off", Some("numeric"))
+    }
+
+    pub fn textarea(self, rows: u8) -> Html {
+        let area = view! {
+            <textarea id=self.key.clone() name=self.key.clone() rows=rows required=self.is_required
+                aria-describedby=self.described_by() aria-invalid=self.invalid() inner_html=textarea_content(&self.value)></textarea>
+        };
+        self.wrap(area.into_any())
+    }
+
+    pub fn select(self, choices: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Html {
+        let options = choices.into_iter().map(|(value, label)| {
+            let value: String = value.into();
+            view! { <option selected=value == self.value value=value.clone()>{label.into()}</option> }
+        });
+        let select = view! {
+            <select id=self.key.clone() name=self.key.clone() aria-describedby=self.described_by() aria-invalid=self.invalid()>
+                {options.collect_view()}
+            </select>
+        };
+        self.wrap(select.into_any())
+    }
+
+    pub fn checkbox(self) -> Html {
+        let Self { key, label, value, error, is_required, .. } = self;
+        view! {
+            <label class="check"><input type="checkbox" id=key.clone() name=key value="yes" checked=!value.is_empty() required=is_required />{label}</label>
+            {error.map(|error| view! { <p class="error">{error}</p> })}
+        }
+        .into_any()
+    }
+}
+
+/// Leptos does not escape a textarea's children, and a browser drops its first newline.
+pub(crate) fn textarea_content(text: &str) -> String {
+    format!("\n{}", text.replace('&', "&amp;").replace('<', "&lt;"))
+}
+
+pub(crate) fn hidden(name: &'static str, value: impl Into<String>) -> Html {
+    view! { <input type="hidden" name=name value=value.into() /> }.into_any()
+}
+
+pub(crate) fn post_form(action: impl Into<String>, class: &'static str, content: impl IntoAny) -> Html {
+    view! { <form method="post" action=action.into() class=class>{hidden("csrf", frame().csrf.clone())}{content.into_any()}</form> }.into_any()
+}
+
+pub(crate) fn submit(label: impl Into<String>) -> Html {
+    view! { <button type="submit">{label.into()}</button> }.into_any()
+}
+
+/// One of a form's several buttons. The server reads which from `do`.
+pub(crate) fn choice(action: &'static str, label: &'static str, class: &'static str) -> Html {
+    view! { <button type="submit" name="do" value=action class=class>{label}</button> }.into_any()
+}
+
+/// A form that is only a button.
+pub(crate) fn button_form(action: impl Into<String>, label: impl Into<String>, class: &'static str, fields: &[(&'static str, String)]) -> Html {
+    let fields = fields.iter().map(|(name, value)| hidden(name, value.clone())).collect_view();
+    post_form(action, "inline", (fields, view! { <button type="submit" class=class>{label.into()}</button> }))
+}
+
+/// A button for something that cannot be undone, behind one more step.
+pub(crate) fn guarded(label: &'static str, warning: impl Into<String>, form: Html) -> Html {
+    view! { <details class="guarded"><summary>{label}</summary><p>{warning.into()}</p>{form}</details> }.into_any()
+}

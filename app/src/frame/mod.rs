@@ -1,0 +1,136 @@
+//! What every page shares: the masthead, forms, times and emblems.
+
+pub mod emblem;
+pub mod forms;
+mod masthead;
+pub mod notices;
+pub mod problem;
+pub mod time;
+
+use std::sync::Arc;
+
+use jiff::tz::TimeZone;
+use leptos::prelude::*;
+
+pub use leptos::prelude::AnyView as Html;
+
+/// Who is looking, and at which campaign.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub user: Option<String>,
+    pub csrf: String,
+    pub path: String,
+    pub campaign: Option<CampaignFrame>,
+    pub zone: TimeZone,
+    /// The reader chose `zone` for their account, so the browser's is not used.
+    pub zone_is_chosen: bool,
+    /// What the last form did.
+    pub confirmation: Option<&'static str>,
+    /// Changes whenever a style or script does.
+    pub asset_version: &'static str,
+}
+
+#[derive(Clone, Debug)]
+pub struct CampaignFrame {
+    pub slug: String,
+    pub title: String,
+    pub tagline: String,
+    pub is_public: bool,
+    pub has_empire: bool,
+    pub can_join: bool,
+    pub can_write: bool,
+    pub is_host: bool,
+}
+
+pub struct Page {
+    pub title: String,
+    pub body: Html,
+    /// Loads the engine. Reading pages never do.
+    pub has_islands: bool,
+}
+
+impl Page {
+    pub fn new(title: impl Into<String>, body: impl IntoAny) -> Self {
+        Self { title: title.into(), body: body.into_any(), has_islands: false }
+    }
+}
+
+pub fn render(frame: Frame, page: impl FnOnce() -> Page) -> String {
+    Owner::new().with(|| {
+        let frame = Arc::new(frame);
+        provide_context(Arc::clone(&frame));
+        let Page { title, body, has_islands } = page();
+        let site = frame.campaign.as_ref().map_or("Galaxy", |campaign| &campaign.title);
+        let title = if title == site { title } else { format!("{title} · {site}") };
+        let asset = |name: &str| format!("/assets/{name}?v={}", frame.asset_version);
+        let feed = frame.campaign.as_ref().filter(|campaign| campaign.is_public).map(|campaign| {
+            view! { <link rel="alternate" type="application/atom+xml" title=campaign.title.clone() href=here("/feed.atom") /> }
+        });
+        let document = view! {
+            <html lang="en" data-zone-chosen=frame.zone_is_chosen.then_some("yes")>
+                <head>
+                    <meta charset="utf-8" />
+                    <meta name="viewport" content="width=device-width, initial-scale=1" />
+                    <title>{title}</title>
+                    <link rel="stylesheet" href=asset("site.css") />
+                    <link rel="icon" type="image/svg+xml" href=asset("icon.svg") />
+                    {feed}
+                    <script src=asset("site.js")></script>
+                    {has_islands.then(|| view! { <script type="module" src=asset("islands.js")></script> })}
+                </head>
+                <body>
+                    <a class="skip" href="#main">"Skip to the page"</a>
+                    {masthead::masthead(&frame)}
+                    <main id="main">
+                        {frame.confirmation.map(|text| view! { <p class="banner good" role="status">{text}</p> })}
+                        {body}
+                    </main>
+                    {masthead::footer(&frame)}
+                </body>
+            </html>
+        };
+        format!("<!DOCTYPE html>{}", document.to_html())
+    })
+}
+
+pub(crate) fn frame() -> Arc<Frame> {
+    expect_context()
+}
+
+/// An address inside the campaign being shown.
+pub(crate) fn here(path: &str) -> String {
+    frame().campaign.as_ref().map_or_else(|| path.to_owned(), |campaign| format!("/c/{}{path}", campaign.slug))
+}
+
+pub(crate) fn heading(title: impl Into<String>, lede: impl Into<String>) -> Html {
+    let lede = Some(lede.into()).filter(|lede| !lede.is_empty());
+    view! { <header class="page-head"><h1>{title.into()}</h1>{lede.map(|lede| view! { <p class="lede">{lede}</p> })}</header> }.into_any()
+}
+
+/// Says what is missing and what to do next.
+pub(crate) fn empty(text: impl Into<String>, next: Option<(&'static str, String)>) -> Html {
+    let next = next.map(|(label, href)| view! { <a class="button" href=href>{label}</a> });
+    view! { <div class="empty"><p>{text.into()}</p>{next}</div> }.into_any()
+}
+
+/// HTML that the server has rendered from Markdown and sanitized. Nothing else is ever put in a page unescaped.
+#[derive(Clone, Debug, Default)]
+pub struct SafeHtml(pub String);
+
+pub(crate) fn prose(html: SafeHtml) -> Html {
+    view! { <div class="prose" inner_html=html.0></div> }.into_any()
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Paging {
+    /// Counted from 1.
+    pub page: u32,
+    pub has_more: bool,
+}
+
+pub(crate) fn pager(paging: Paging) -> Html {
+    let link = |page: u32, rel, label| view! { <a class="button quiet" rel=rel href=format!("?page={page}")>{label}</a> };
+    let newer = (paging.page > 1).then(|| link(paging.page - 1, "prev", "← Newer"));
+    let older = paging.has_more.then(|| link(paging.page + 1, "next", "Older →"));
+    (newer.is_some() || older.is_some()).then(|| view! { <nav class="pager" aria-label="Pages">{newer}{older}</nav> }).into_any()
+}

@@ -1,0 +1,37 @@
+//! Times are written in the account's or the campaign's zone; `site.js` then moves them to the browser's.
+
+use galaxy_engine::kit::Moment;
+use jiff::{Timestamp, civil::Date};
+use leptos::prelude::*;
+
+use super::{Html, frame};
+
+fn element(at: Moment, style: &'static str, format: &str) -> Html {
+    let instant = Timestamp::from_second(at).unwrap_or_default();
+    let text = instant.to_zoned(frame().zone.clone()).strftime(format).to_string();
+    view! { <time datetime=instant.to_string() data-style=style>{text}</time> }.into_any()
+}
+
+/// "Fri 19 Dec, 04:00 CET"
+pub fn moment(at: Moment) -> Html {
+    element(at, "moment", "%a %-d %b, %H:%M %Z")
+}
+
+/// "19 December 2008"
+pub fn date_of(at: Moment) -> Html {
+    element(at, "date", "%-d %B %Y")
+}
+
+/// A day of the campaign, which is the same for every reader: "Friday 19 December".
+pub fn day_name(date: Date) -> String {
+    date.strftime("%A %-d %B").to_string()
+}
+
+/// Every zone that a person would choose from, as select options.
+pub fn zone_choices() -> Vec<(String, String)> {
+    const REGIONS: [&str; 10] = ["Africa", "America", "Antarctica", "Arctic", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific"];
+    let is_listed = |name: &String| name.split_once('/').is_some_and(|(region, _)| REGIONS.contains(&region));
+    let mut names: Vec<String> = jiff::tz::db().available().map(|name| name.as_str().to_owned()).filter(is_listed).collect();
+    names.sort();
+    ["UTC".to_owned()].into_iter().chain(names).map(|name| (name.clone(), name.replace('_', " "))).collect()
+}

@@ -1,0 +1,4 @@
+//! The rulebook, and the questions that players ask about it.
+
+pub mod book;
+pub mod questions;
