@@ -74,6 +74,13 @@ impl AnyReport {
         }
     }
 
+    /// The day that it closes.
+    pub fn date(&self) -> jiff::civil::Date {
+        match self {
+            Self::GalaxyII(report) => report.date,
+        }
+    }
+
     /// The report in a sentence or two.
     pub fn summary(&self) -> String {
         match self {

@@ -39,13 +39,19 @@ pub fn sign_in(form: &FormState) -> Page {
         {form.field("password", "Password").required().input("password", "current-password")}
         {submit("Sign in")}
     };
-    let register = view! { <p>"New here? "<a href=format!("/register?next={}", form.get("next"))>"Make an account"</a>"."</p> };
+    let register =
+        view! { <p>"New here? "<a href=format!("/register?next={}", form.get("next"))>"Make an account"</a>"."</p> };
     slim("Sign in", "", (post_form("/sign-in", "panel", fields), register))
 }
 
 pub fn register(form: &FormState) -> Page {
-    let sign_in = view! { <p>"Been here before? "<a href=format!("/sign-in?next={}", form.get("next"))>"Sign in"</a>"."</p> };
-    slim("Make an account", "One account serves every campaign on this site.", (new_account_form(form, "/register".to_owned(), "Make account"), sign_in))
+    let sign_in =
+        view! { <p>"Been here before? "<a href=format!("/sign-in?next={}", form.get("next"))>"Sign in"</a>"."</p> };
+    slim(
+        "Make an account",
+        "One account serves every campaign on this site.",
+        (new_account_form(form, "/register".to_owned(), "Make account"), sign_in),
+    )
 }
 
 pub fn set_up(form: &FormState) -> Page {
@@ -63,7 +69,8 @@ pub fn invitation(campaign: &str, role: &str, form: &FormState) -> Page {
     let content = match frame().user.clone() {
         Some(name) => button_form(path, format!("Accept as {name}"), "", &[]),
         None => {
-            let sign_in = view! { <p>"Have an account? "<a href=format!("/sign-in?next={path}")>"Sign in"</a>" first."</p> };
+            let sign_in =
+                view! { <p>"Have an account? "<a href=format!("/sign-in?next={path}")>"Sign in"</a>" first."</p> };
             (new_account_form(form, path, "Make account and accept"), sign_in).into_any()
         }
     };
@@ -84,5 +91,9 @@ pub fn account(form: &FormState, has_password: bool) -> Page {
         {submit("Save password")}
     };
     let lede = format!("Signed in as {}.", frame().user.clone().unwrap_or_default());
-    slim("Your account", lede, (form.summary(), post_form("/account/zone", "panel", zone), post_form("/account/password", "panel", password)))
+    slim(
+        "Your account",
+        lede,
+        (form.summary(), post_form("/account/zone", "panel", zone), post_form("/account/password", "panel", password)),
+    )
 }

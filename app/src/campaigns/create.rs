@@ -38,5 +38,8 @@ pub fn new_campaign(form: &FormState) -> Page {
         {submit("Create campaign")}
     };
     let lede = "You will be its host. House rules, days off and invitations come next.";
-    Page::new("New campaign", view! { <div class="slim">{heading("New campaign", lede)}{post_form("/campaigns/new", "panel", fields)}</div> })
+    Page::new(
+        "New campaign",
+        view! { <div class="slim">{heading("New campaign", lede)}{post_form("/campaigns/new", "panel", fields)}</div> },
+    )
 }

@@ -30,7 +30,13 @@ pub struct Desk {
 
 /// The frame of every page of the desk.
 pub(super) fn desk_page(title: &'static str, form: &FormState, content: impl IntoAny) -> Page {
-    let tabs = [("", "Game"), ("/people", "People"), ("/calendar", "Calendar"), ("/rules", "House rules"), ("/campaign", "Campaign")];
+    let tabs = [
+        ("", "Game"),
+        ("/people", "People"),
+        ("/calendar", "Calendar"),
+        ("/rules", "House rules"),
+        ("/campaign", "Campaign"),
+    ];
     let tab = |(path, label): (&str, &'static str)| {
         view! { <a href=here(&format!("/settings{path}")) aria-current=(label == title).then_some("page")>{label}</a> }
     };
@@ -46,7 +52,8 @@ pub(super) fn desk_page(title: &'static str, form: &FormState, content: impl Int
 }
 
 fn act(action: &str, label: impl Into<String>, class: &'static str, id: Option<i64>) -> Html {
-    let fields: Vec<_> = [("do", action.to_owned())].into_iter().chain(id.map(|id| ("empire", id.to_string()))).collect();
+    let fields: Vec<_> =
+        [("do", action.to_owned())].into_iter().chain(id.map(|id| ("empire", id.to_string()))).collect();
     button_form(here("/settings"), label, class, &fields)
 }
 
@@ -80,10 +87,20 @@ fn lobby(desk: &Desk) -> Html {
 
 fn pausing(is_ordered: bool, is_paused: bool) -> Html {
     let (text, action, label) = match (is_ordered, is_paused) {
-        (true, true) => ("The game is paused until you resume it. Play restarts at a day’s end.", "resume", "Resume the game"),
+        (true, true) => {
+            ("The game is paused until you resume it. Play restarts at a day’s end.", "resume", "Resume the game")
+        }
         (true, false) => ("The game will pause when this day ends.", "resume", "Call off the pause"),
-        (false, true) => ("Play resumes when this day ends, unless the calendar has another day off.", "pause", "Keep the game paused"),
-        (false, false) => ("A pause starts when the day ends, and is announced to all. Paused days cost nobody a turn.", "pause", "Pause the game"),
+        (false, true) => (
+            "Play resumes when this day ends, unless the calendar has another day off.",
+            "pause",
+            "Keep the game paused",
+        ),
+        (false, false) => (
+            "A pause starts when the day ends, and is announced to all. Paused days cost nobody a turn.",
+            "pause",
+            "Pause the game",
+        ),
     };
     view! { <p>{text}</p>{act(action, label, "quiet", None)} }.into_any()
 }
@@ -102,7 +119,11 @@ fn request(applicant: Applicant) -> Html {
 }
 
 fn discipline(desk: &Desk, form: &FormState) -> Html {
-    let empires = || [(String::new(), "Choose…".to_owned())].into_iter().chain(desk.empires.iter().map(|empire| (empire.id.to_string(), empire.name.clone())));
+    let empires = || {
+        [(String::new(), "Choose…".to_owned())]
+            .into_iter()
+            .chain(desk.empires.iter().map(|empire| (empire.id.to_string(), empire.name.clone())))
+    };
     let handicap = view! {
         <p>"A fine takes what the empire has, up to the amount. You are not told how much that was. Everyone is told of the handicap."</p>
         {form.field("handicapped", "Empire to handicap").select(empires())}
@@ -126,7 +147,9 @@ pub fn desk(mut desk: Desk, form: &FormState) -> Page {
     let requests = std::mem::take(&mut desk.requests).into_iter().map(request).collect_view();
     let (controls, powers) = match desk.standing {
         Standing::Lobby | Standing::Starting { .. } => (Some(lobby(&desk)), None),
-        Standing::Running { is_paused, .. } => (Some(pausing(desk.pause_is_ordered, is_paused)), Some(discipline(&desk, form))),
+        Standing::Running { is_paused, .. } => {
+            (Some(pausing(desk.pause_is_ordered, is_paused)), Some(discipline(&desk, form)))
+        }
         Standing::Finished { .. } => (None, None),
     };
     let content = view! { {requests}<section class="panel"><h2>{desk.standing.label()}</h2><p>{desk.standing.sentence()}</p>{controls}</section>{powers} };

@@ -45,8 +45,13 @@ fn card(card: CampaignCard) -> Html {
 pub fn home(home: Home) -> Page {
     let create = home.is_owner.then(|| ("Create a campaign", "/campaigns/new".to_owned()));
     let campaigns = match (home.campaigns.is_empty(), home.has_owner) {
-        (true, false) => empty("This site is new. Open the one-time link that the server printed on its console to become its owner.", None),
-        (true, true) if home.is_owner => empty("There is no campaign yet. Create one, then invite your friends.", create),
+        (true, false) => empty(
+            "This site is new. Open the one-time link that the server printed on its console to become its owner.",
+            None,
+        ),
+        (true, true) if home.is_owner => {
+            empty("There is no campaign yet. Create one, then invite your friends.", create)
+        }
         (true, true) => empty("There is no public campaign here. If you were sent an invitation, open its link.", None),
         (false, _) => view! {
             <div class="cards">{home.campaigns.into_iter().map(card).collect_view()}</div>
@@ -54,7 +59,8 @@ pub fn home(home: Home) -> Page {
         }
         .into_any(),
     };
-    let books = RULESETS.iter().map(|ruleset| view! { " "<a href=format!("/rulesets/{}", ruleset.id)>{ruleset.title}</a> });
+    let books =
+        RULESETS.iter().map(|ruleset| view! { " "<a href=format!("/rulesets/{}", ruleset.id)>{ruleset.title}</a> });
     let body = view! {
         <header class="hero">
             <p class="network">"Galactic News Network"</p>

@@ -33,7 +33,15 @@ pub fn join(stage: JoinStage, fields: &[Field], form: &FormState) -> Page {
         {form.field("lore", "History").hint("Optional, and you can rewrite it at any time. Markdown works: **bold**, *italic*.").textarea(9)}
         {submit(button)}
     };
-    let leave = matches!(stage, JoinStage::Asked | JoinStage::InLobby)
-        .then(|| guarded("Withdraw", "This removes your empire and its history.", button_form(here("/leave"), "Withdraw my empire", "danger", &[])));
-    Page::new(title, view! { <div class="slim">{heading(title, lede)}{post_form(here("/join"), "panel", content)}{leave}</div> })
+    let leave = matches!(stage, JoinStage::Asked | JoinStage::InLobby).then(|| {
+        guarded(
+            "Withdraw",
+            "This removes your empire and its history.",
+            button_form(here("/leave"), "Withdraw my empire", "danger", &[]),
+        )
+    });
+    Page::new(
+        title,
+        view! { <div class="slim">{heading(title, lede)}{post_form(here("/join"), "panel", content)}{leave}</div> },
+    )
 }

@@ -19,9 +19,17 @@ use crate::frame::{Html, time};
 pub enum Standing {
     Lobby,
     /// The host has started it, and its first day is still to come.
-    Starting { at: Moment },
-    Running { today: Date, ends_at: Moment, is_paused: bool },
-    Finished { winners: Vec<String> },
+    Starting {
+        at: Moment,
+    },
+    Running {
+        today: Date,
+        ends_at: Moment,
+        is_paused: bool,
+    },
+    Finished {
+        winners: Vec<String>,
+    },
 }
 
 impl Standing {
@@ -44,7 +52,9 @@ impl Standing {
                 view! { {format!("{} {verb} ", time::day_name(*today))}{time::moment(*ends_at)}"." }.into_any()
             }
             Self::Finished { winners } if winners.is_empty() => "The game ended in a draw.".into_any(),
-            Self::Finished { winners } => format!("The game is over, won by {}.", galaxy_engine::kit::prose::list(winners, "and")).into_any(),
+            Self::Finished { winners } => {
+                format!("The game is over, won by {}.", galaxy_engine::kit::prose::list(winners, "and")).into_any()
+            }
         }
     }
 }

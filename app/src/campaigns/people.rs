@@ -30,7 +30,12 @@ const DUTIES: [(&str, &str); 3] = [("host", "Host"), ("moderator", "Moderator"),
 
 fn invitation(invitation: Invitation) -> Html {
     let note = if invitation.note.is_empty() { "Invitation".to_owned() } else { invitation.note };
-    let revoke = button_form(here("/settings/people"), "Revoke", "link", &[("do", "revoke".to_owned()), ("token", invitation.token)]);
+    let revoke = button_form(
+        here("/settings/people"),
+        "Revoke",
+        "link",
+        &[("do", "revoke".to_owned()), ("token", invitation.token)],
+    );
     view! {
         <li class="invitation">
             <span><strong>{note.clone()}</strong>{format!(", as {}, until ", invitation.role)}{time::date_of(invitation.expires_at)}</span>
@@ -52,7 +57,12 @@ fn member(member: Member) -> Html {
         <button type="submit" class="quiet" aria-label=format!("Save roles of {}", member.name)>"Save"</button>
     };
     let remove = member.is_removable.then(|| {
-        let form = button_form(here("/settings/people"), format!("Remove {}", member.name), "danger", &[("do", "remove".to_owned()), ("member", member.id.to_string())]);
+        let form = button_form(
+            here("/settings/people"),
+            format!("Remove {}", member.name),
+            "danger",
+            &[("do", "remove".to_owned()), ("member", member.id.to_string())],
+        );
         guarded("Remove", "They lose every role here, and need a new invitation to come back.", form)
     });
     let empire = member.empire.map(|empire| format!(", of {empire}"));

@@ -60,9 +60,15 @@ pub fn roster(roster: Roster) -> Page {
     let can_join = frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join);
     let empires = match roster.empires.is_empty() {
         true => empty("No empire has joined yet.", can_join.then(|| ("Be the first", here("/join")))),
-        false => view! { <div class="cards wide">{roster.empires.into_iter().map(empire).collect_view()}</div> }.into_any(),
+        false => {
+            view! { <div class="cards wide">{roster.empires.into_iter().map(empire).collect_view()}</div> }.into_any()
+        }
     };
-    let staff = roster.staff.into_iter().filter(|(_, people)| !people.is_empty()).map(|(role, people)| (role, list(people, "and")));
+    let staff = roster
+        .staff
+        .into_iter()
+        .filter(|(_, people)| !people.is_empty())
+        .map(|(role, people)| (role, list(people, "and")));
     let body = view! {
         {heading("The empires", "Who is out there, in their own words.")}
         {empires}

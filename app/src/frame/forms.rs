@@ -103,7 +103,8 @@ impl Control {
 
     fn described_by(&self) -> Option<String> {
         let ids = [self.hint.as_ref().map(|_| "hint"), self.error.as_ref().map(|_| "error")];
-        Some(ids.into_iter().flatten().map(|part| format!("{}-{part}", self.key)).collect::<Vec<_>>().join(" ")).filter(|ids| !ids.is_empty())
+        Some(ids.into_iter().flatten().map(|part| format!("{}-{part}", self.key)).collect::<Vec<_>>().join(" "))
+            .filter(|ids| !ids.is_empty())
     }
 
     fn invalid(&self) -> Option<&'static str> {
@@ -195,7 +196,12 @@ pub(crate) fn choice(action: &'static str, label: &'static str, class: &'static 
 }
 
 /// A form that is only a button.
-pub(crate) fn button_form(action: impl Into<String>, label: impl Into<String>, class: &'static str, fields: &[(&'static str, String)]) -> Html {
+pub(crate) fn button_form(
+    action: impl Into<String>,
+    label: impl Into<String>,
+    class: &'static str,
+    fields: &[(&'static str, String)],
+) -> Html {
     let fields = fields.iter().map(|(name, value)| hidden(name, value.clone())).collect_view();
     post_form(action, "inline", (fields, view! { <button type="submit" class=class>{label.into()}</button> }))
 }

@@ -4,9 +4,13 @@ use super::{CampaignFrame, Frame, Html, forms::button_form, here};
 
 pub(super) fn masthead(frame: &Frame) -> Html {
     let account = match &frame.user {
-        Some(name) => view! { <a href="/account">{name.clone()}</a> {button_form("/sign-out", "Sign out", "link", &[])} }.into_any(),
+        Some(name) => {
+            view! { <a href="/account">{name.clone()}</a> {button_form("/sign-out", "Sign out", "link", &[])} }
+                .into_any()
+        }
         None => {
-            let is_account_page = ["/sign-in", "/register", "/setup", "/link"].iter().any(|path| frame.path.starts_with(path));
+            let is_account_page =
+                ["/sign-in", "/register", "/setup", "/link"].iter().any(|path| frame.path.starts_with(path));
             let href = if is_account_page { "/sign-in".to_owned() } else { format!("/sign-in?next={}", frame.path) };
             view! { <a href=href>"Sign in"</a> }.into_any()
         }
@@ -37,7 +41,13 @@ fn nameplate(campaign: &CampaignFrame, path: &str) -> Html {
         };
         links.iter().filter(|(_, _, is_shown)| *is_shown).map(link).collect_view()
     };
-    let reading = [("", "News", true), ("reports", "Reports", true), ("players", "Empires", true), ("rules", "Rules", true), ("questions", "Q&A", true)];
+    let reading = [
+        ("", "News", true),
+        ("reports", "Reports", true),
+        ("players", "Empires", true),
+        ("rules", "Rules", true),
+        ("questions", "Q&A", true),
+    ];
     let working = [
         ("newsroom", "Newsroom", campaign.can_write),
         ("settings", "Host’s desk", campaign.is_host),
@@ -57,7 +67,10 @@ fn nameplate(campaign: &CampaignFrame, path: &str) -> Html {
 
 pub(super) fn footer(frame: &Frame) -> Html {
     let campaign = frame.campaign.as_ref().map(|campaign| {
-        (view! { <a href=here("/wire")>"The wire"</a> }, campaign.is_public.then(|| view! { <a href=here("/feed.atom")>"Feed"</a> }))
+        (
+            view! { <a href=here("/wire")>"The wire"</a> },
+            campaign.is_public.then(|| view! { <a href=here("/feed.atom")>"Feed"</a> }),
+        )
     });
     view! {
         <footer class="site-foot">

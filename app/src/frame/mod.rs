@@ -129,8 +129,11 @@ pub struct Paging {
 }
 
 pub(crate) fn pager(paging: Paging) -> Html {
-    let link = |page: u32, rel, label| view! { <a class="button quiet" rel=rel href=format!("?page={page}")>{label}</a> };
+    let link =
+        |page: u32, rel, label| view! { <a class="button quiet" rel=rel href=format!("?page={page}")>{label}</a> };
     let newer = (paging.page > 1).then(|| link(paging.page - 1, "prev", "← Newer"));
     let older = paging.has_more.then(|| link(paging.page + 1, "next", "Older →"));
-    (newer.is_some() || older.is_some()).then(|| view! { <nav class="pager" aria-label="Pages">{newer}{older}</nav> }).into_any()
+    (newer.is_some() || older.is_some())
+        .then(|| view! { <nav class="pager" aria-label="Pages">{newer}{older}</nav> })
+        .into_any()
 }

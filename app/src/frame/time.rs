@@ -29,9 +29,11 @@ pub fn day_name(date: Date) -> String {
 
 /// Every zone that a person would choose from, as select options.
 pub fn zone_choices() -> Vec<(String, String)> {
-    const REGIONS: [&str; 10] = ["Africa", "America", "Antarctica", "Arctic", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific"];
+    const REGIONS: [&str; 10] =
+        ["Africa", "America", "Antarctica", "Arctic", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific"];
     let is_listed = |name: &String| name.split_once('/').is_some_and(|(region, _)| REGIONS.contains(&region));
-    let mut names: Vec<String> = jiff::tz::db().available().map(|name| name.as_str().to_owned()).filter(is_listed).collect();
+    let mut names: Vec<String> =
+        jiff::tz::db().available().map(|name| name.as_str().to_owned()).filter(is_listed).collect();
     names.sort();
     ["UTC".to_owned()].into_iter().chain(names).map(|name| (name.clone(), name.replace('_', " "))).collect()
 }

@@ -32,7 +32,8 @@ fn havens<'a>(view: &'a View, attack: &'a Incoming) -> impl Iterator<Item = &'a 
 
 fn haven_choice(view: &View, attack: &Incoming, form: &FormState, key: String, label: &'static str) -> Html {
     let planets = havens(view, attack).map(|planet| (planet.name.to_string(), planet.name.to_string()));
-    form.field(key, label).select([(String::new(), "Home, or the largest safe planet".to_owned())].into_iter().chain(planets))
+    form.field(key, label)
+        .select([(String::new(), "Home, or the largest safe planet".to_owned())].into_iter().chain(planets))
 }
 
 fn defence(view: &View, attack: &Incoming, form: &FormState, revision: i64, (at, force): (usize, &Force)) -> Html {
@@ -41,7 +42,9 @@ fn defence(view: &View, attack: &Incoming, form: &FormState, revision: i64, (at,
     upgrades.dedup();
     let even = Formation::even(force);
     let column = |(column, number): (&Column, usize)| {
-        let choices = [("none".to_owned(), "None".to_owned())].into_iter().chain(upgrades.iter().map(|each| (each.code(), each.name().to_owned())));
+        let choices = [("none".to_owned(), "None".to_owned())]
+            .into_iter()
+            .chain(upgrades.iter().map(|each| (each.code(), each.name().to_owned())));
         view! {
             <fieldset>
                 <legend>{format!("Column {number}")}</legend>
@@ -84,9 +87,17 @@ fn withdrawal(view: &View, attack: &Incoming, form: &FormState, revision: i64) -
 
 pub fn answer(view: &View, form: &FormState, revision: i64) -> Html {
     let Some(attack) = view.incoming.first() else { return ().into_any() };
-    let attacker = format!("{}, {} {} of {}, attacks {}.", attack.force.name, with_article(attack.experience), attack.kind, view.name_of(attack.force.owner), attack.planet.name);
+    let attacker = format!(
+        "{}, {} {} of {}, attacks {}.",
+        attack.force.name,
+        with_article(attack.experience),
+        attack.kind,
+        view.name_of(attack.force.owner),
+        attack.planet.name
+    );
     let defenders = view.me.forces_at(attack.kind, &attack.planet).enumerate();
-    let later = (view.incoming.len() > 1).then(|| view! { <p>{format!("After this one: {}.", count(view.incoming.len() - 1, "more attack"))}</p> });
+    let later = (view.incoming.len() > 1)
+        .then(|| view! { <p>{format!("After this one: {}.", count(view.incoming.len() - 1, "more attack"))}</p> });
     let deadline = match view.calendar.paused {
         true => view! { "The clock is stopped while the game is paused. Otherwise" }.into_any(),
         false => view! { "Answer by "<strong>{time::moment(attack.deadline)}</strong>". After that" }.into_any(),
@@ -115,13 +126,20 @@ pub fn answer_order(view: &View, form: &FormState) -> Result<String, String> {
         return Ok(format!("withdraw{}", place("withdraw-to", "to")));
     }
     let at = form.get("force");
-    let force = at.parse().ok().and_then(|at| view.me.forces_at(attack.kind, &attack.planet).nth(at)).ok_or_else(settled)?;
+    let force =
+        at.parse().ok().and_then(|at| view.me.forces_at(attack.kind, &attack.planet).nth(at)).ok_or_else(settled)?;
     let column = |number: usize| {
         let typed = form.get(&format!("units-{at}-{number}")).trim();
-        let units: u32 = typed.parse().map_err(|_| format!("Column {number} needs a whole number of units, not “{typed}”."))?;
+        let units: u32 =
+            typed.parse().map_err(|_| format!("Column {number} needs a whole number of units, not “{typed}”."))?;
         let upgrade = Technology::find(form.get(&format!("upgrade-{at}-{number}")));
         Ok(upgrade.map_or_else(|| units.to_string(), |upgrade| format!("{units} {}", upgrade.code())))
     };
     let columns = (1..=force.columns()).map(column).collect::<Result<Vec<_>, String>>()?;
-    Ok(format!("defend with {} formation {}{}", force.name.typed(), columns.join(" / "), place(&format!("retreat-{at}"), "retreat to")))
+    Ok(format!(
+        "defend with {} formation {}{}",
+        force.name.typed(),
+        columns.join(" / "),
+        place(&format!("retreat-{at}"), "retreat to")
+    ))
 }

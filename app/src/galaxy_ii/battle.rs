@@ -23,6 +23,7 @@ pub fn battle_report(report: &BattleReport) -> Html {
             </table>
         }
     };
-    let results = [0, 1].map(|side| view! { <p>{format!("{}: {}.", names[side], report.outcome.survivors[side].summary())}</p> });
+    let results =
+        [0, 1].map(|side| view! { <p>{format!("{}: {}.", names[side], report.outcome.survivors[side].summary())}</p> });
     view! { <details class="battle"><summary>"The working"</summary>{report.outcome.columns.iter().map(column).collect_view()}{results}</details> }.into_any()
 }

@@ -53,7 +53,13 @@ fn planet(view: &View, planet: &Planet) -> Html {
         view.me.burden_on(planet).map(|force| format!("Cannot collect: {} has no building", force.name)),
     ];
     let warnings = warnings.into_iter().flatten().map(IntoAny::into_any).collect();
-    thing(Some(globe(planet.kind)), planet.name.to_string(), format!("population {}", planet.population), details, warnings)
+    thing(
+        Some(globe(planet.kind)),
+        planet.name.to_string(),
+        format!("population {}", planet.population),
+        details,
+        warnings,
+    )
 }
 
 fn force(view: &View, force: &Force) -> Html {
@@ -68,7 +74,8 @@ fn force(view: &View, force: &Force) -> Html {
     }));
     let attack = view.outgoing.iter().find(|attack| attack.force == force.name);
     let warnings = [
-        attack.map(|attack| view! { "Attacking. The defender has until "{time::moment(attack.deadline)}"." }.into_any()),
+        attack
+            .map(|attack| view! { "Attacking. The defender has until "{time::moment(attack.deadline)}"." }.into_any()),
         force.resting.then(|| "Just reborn: takes orders from your next turn".into_any()),
         view.me.support_of(&force.name).is_none().then(|| format!("Has no {}", force.kind.building()).into_any()),
     ];
@@ -78,13 +85,25 @@ fn force(view: &View, force: &Force) -> Html {
 fn offer(view: &View, offer: &OfferView) -> Html {
     let way = if offer.is_mine { "to" } else { "from" };
     let terms = vec![format!("You give {}.", offer.i_give), format!("You get {}.", offer.i_get)];
-    thing(None, format!("Offer {} {way} {}", offer.number, view.name_of(offer.partner)), format!("{} left", count(offer.days_left, "day")), terms, Vec::new())
+    thing(
+        None,
+        format!("Offer {} {way} {}", offer.number, view.name_of(offer.partner)),
+        format!("{} left", count(offer.days_left, "day")),
+        terms,
+        Vec::new(),
+    )
 }
 
 fn loan(view: &View, loan: &LoanView) -> Html {
     let way = if loan.is_lent_by_me { "lent to" } else { "borrowed from" };
     let figure = if loan.called_off { "ends today" } else { "loan" };
-    thing(None, format!("{} {way} {}", capitalized(loan.unique), view.name_of(loan.partner)), figure.to_owned(), Vec::new(), Vec::new())
+    thing(
+        None,
+        format!("{} {way} {}", capitalized(loan.unique), view.name_of(loan.partner)),
+        figure.to_owned(),
+        Vec::new(),
+        Vec::new(),
+    )
 }
 
 fn rival(view: &View, rival: &RosterEntry) -> Html {
@@ -97,30 +116,57 @@ fn rival(view: &View, rival: &RosterEntry) -> Html {
         [] => "Votes for a draw.".to_owned(),
         winners => format!("Votes for a win by {}.", list(winners.iter().map(|&seat| view.name_of(seat)), "and")),
     });
-    let details = [known("Planets", None), known("Armies", Some(ForceKind::Army)), known("Fleets", Some(ForceKind::Fleet)), vote];
+    let details =
+        [known("Planets", None), known("Armies", Some(ForceKind::Army)), known("Fleets", Some(ForceKind::Fleet)), vote];
     let seen = view.sightings.iter().filter(|seen| seen.fleet.owner == rival.seat);
-    let warnings = seen.map(|seen| format!("{} ({}) is above {}", seen.fleet.name, seen.experience, seen.planet.name).into_any());
-    let figure = if rival.truce_days_left > 0 { format!("truce: {}", count(rival.truce_days_left, "day")) } else { String::new() };
-    thing(Some(emblem(rival.seat.index(), rival.name.as_str())), rival.name.to_string(), figure, details.into_iter().flatten().collect(), warnings.collect())
+    let warnings =
+        seen.map(|seen| format!("{} ({}) is above {}", seen.fleet.name, seen.experience, seen.planet.name).into_any());
+    let figure = if rival.truce_days_left > 0 {
+        format!("truce: {}", count(rival.truce_days_left, "day"))
+    } else {
+        String::new()
+    };
+    thing(
+        Some(emblem(rival.seat.index(), rival.name.as_str())),
+        rival.name.to_string(),
+        figure,
+        details.into_iter().flatten().collect(),
+        warnings.collect(),
+    )
 }
 
 fn knowledge(view: &View) -> Html {
-    let known = |class: Class| class.technologies().filter(|&each| view.me.knows(each)).map(|each| view! { <li>{each.name()}" "<small>{each.code()}</small></li> }).collect_view();
+    let known = |class: Class| {
+        class
+            .technologies()
+            .filter(|&each| view.me.knows(each))
+            .map(|each| view! { <li>{each.name()}" "<small>{each.code()}</small></li> })
+            .collect_view()
+    };
     let deposits = view.deposits();
-    let deposits = (!deposits.is_empty()).then(|| view! { <p class="muted">{format!("Unique resources at hand: {}.", list(deposits, "and"))}</p> });
-    view! { <section><h2>"Technologies"</h2><ul class="chips">{Class::ALL.map(known)}</ul>{deposits}</section> }.into_any()
+    let deposits = (!deposits.is_empty())
+        .then(|| view! { <p class="muted">{format!("Unique resources at hand: {}.", list(deposits, "and"))}</p> });
+    view! { <section><h2>"Technologies"</h2><ul class="chips">{Class::ALL.map(known)}</ul>{deposits}</section> }
+        .into_any()
 }
 
 pub fn at_a_glance(view: &View) -> Html {
     let me = &view.me;
     let awaited = me.awaiting_rebirth().map(|(name, _)| {
-        thing(None, name.to_string(), "destroyed".to_owned(), vec!["It is reborn when a turn starts and you have a safe planet.".to_owned()], Vec::new())
+        thing(
+            None,
+            name.to_string(),
+            "destroyed".to_owned(),
+            vec!["It is reborn when a turn starts and you have a safe planet.".to_owned()],
+            Vec::new(),
+        )
     });
     let survey = |survey: &Survey| view! { <li>{globe(survey.kind)}{survey.name.to_string()}" "<small>{survey.description()}</small></li> };
     let uncolonized = (!me.uncolonized.is_empty()).then(|| {
         view! { <section><h2>{format!("Uncolonized ({})", me.uncolonized.len())}</h2><ul class="chips">{me.uncolonized.iter().map(survey).collect_view()}</ul></section> }
     });
-    let dealings = view.offers.iter().map(|each| offer(view, each)).chain(view.loans.iter().map(|each| loan(view, each)));
+    let dealings =
+        view.offers.iter().map(|each| offer(view, each)).chain(view.loans.iter().map(|each| loan(view, each)));
     let rivals = view.roster.iter().filter(|entry| entry.seat != me.seat && !entry.out);
     view! {
         <div class="glance" id="empire">

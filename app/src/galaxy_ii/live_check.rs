@@ -19,8 +19,10 @@ pub fn LiveCheck(view: View, draft: String, book: String) -> impl IntoView {
     let text = RwSignal::new(draft);
     Effect::new(move |_| {
         let read = move || {
-            let area = document().get_element_by_id("orders").and_then(|area| area.dyn_into::<HtmlTextAreaElement>().ok());
-            if let Some(typed) = area.map(|area| area.value()).filter(|typed| text.with_untracked(|text| text != typed)) {
+            let area =
+                document().get_element_by_id("orders").and_then(|area| area.dyn_into::<HtmlTextAreaElement>().ok());
+            if let Some(typed) = area.map(|area| area.value()).filter(|typed| text.with_untracked(|text| text != typed))
+            {
                 text.set(typed);
             }
         };
@@ -49,12 +51,18 @@ fn checked(mut view: View, text: &str, book: &str) -> AnyView {
 }
 
 fn line(line: PreviewLine, book: &str) -> AnyView {
-    let reason = |refusal: Refusal| (with_rule_links(book, &refusal.message), refusal.rule().map(|id| (" ", rule_link(book, id)))).into_any();
+    let reason = |refusal: Refusal| {
+        (with_rule_links(book, &refusal.message), refusal.rule().map(|id| (" ", rule_link(book, id)))).into_any()
+    };
     let (class, label, outcome) = match line.verdict {
         Verdict::Legal(forecast) if forecast.is_final => ("final", "Final", forecast.summary.into_any()),
         Verdict::Legal(forecast) => ("legal", "Legal", forecast.summary.into_any()),
         Verdict::Refused(refusal) => ("refused", "Refused", reason(refusal)),
-        Verdict::Unsure(refusal) => ("unsure", "Depends", ("Checked again after the final order above. As things stand: ", reason(refusal)).into_any()),
+        Verdict::Unsure(refusal) => (
+            "unsure",
+            "Depends",
+            ("Checked again after the final order above. As things stand: ", reason(refusal)).into_any(),
+        ),
     };
     view! {
         <li class=class>
@@ -75,6 +83,11 @@ fn suggestions(all: Vec<Suggestion>) -> AnyView {
         (!items.is_empty()).then(|| view! { <h3>{title}</h3><ul>{items}</ul> })
     };
     let groups: Vec<_> = [None].into_iter().chain(Phase::ALL.map(Some)).filter_map(group).collect();
-    let hint = if groups.is_empty() { "Nothing more, as things stand." } else { "After the draft above. Press an example to add it, then change it as you like." };
-    view! { <section class="agenda"><h2>"What you can still do today"</h2><p class="hint">{hint}</p>{groups}</section> }.into_any()
+    let hint = if groups.is_empty() {
+        "Nothing more, as things stand."
+    } else {
+        "After the draft above. Press an example to add it, then change it as you like."
+    };
+    view! { <section class="agenda"><h2>"What you can still do today"</h2><p class="hint">{hint}</p>{groups}</section> }
+        .into_any()
 }

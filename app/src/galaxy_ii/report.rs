@@ -47,7 +47,10 @@ fn empire(empire: &EmpireReport) -> Html {
         view! { <h3>{format!("{label} ({})", items.len())}</h3><ul class="chips">{items.into_iter().map(|item| view! { <li>{item}</li> }).collect_view()}</ul> }
     };
     let forces = |forces: &[ForceReport]| {
-        forces.iter().map(|force| view! { {force.name.to_string()}" "<small>{force.experience.to_string()}</small> }.into_any()).collect()
+        forces
+            .iter()
+            .map(|force| view! { {force.name.to_string()}" "<small>{force.experience.to_string()}</small> }.into_any())
+            .collect()
     };
     view! {
         <section class=format!("panel banded {}", colour(seat))>
@@ -64,9 +67,16 @@ fn empire(empire: &EmpireReport) -> Html {
 }
 
 pub fn report(report: &Report) -> Html {
-    let totals = [("Colonized", report.colonized), ("All planets", report.total), ("Allowed", report.allowed), ("Needed to win", report.needed)];
+    let totals = [
+        ("Colonized", report.colonized),
+        ("All planets", report.total),
+        ("Allowed", report.allowed),
+        ("Needed to win", report.needed),
+    ];
     let cap = match report.cap_closed() {
-        true => "More planets have been found than are allowed, so until a report says otherwise, exploring finds no more (G2-4.2).",
+        true => {
+            "More planets have been found than are allowed, so until a report says otherwise, exploring finds no more (G2-4.2)."
+        }
         false => "The galaxy still has room: exploring can find planets until the next report (G2-4.2).",
     };
     view! {

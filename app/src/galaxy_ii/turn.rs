@@ -25,7 +25,9 @@ fn progress(view: &View) -> String {
         _ if me.out => "Your empire is out of the game.".to_owned(),
         _ if view.winners.is_some() => String::new(),
         _ if view.calendar.paused => "Today you can only answer attacks.".to_owned(),
-        (_, Some(held), _) => format!("Your draft will run as the turn of {} once the attack is settled.", time::day_name(held.day.date)),
+        (_, Some(held), _) => {
+            format!("Your draft will run as the turn of {} once the attack is settled.", time::day_name(held.day.date))
+        }
         (Some(late), _, _) => format!("You are playing the missed turn of {}.", time::day_name(late.day.date)),
         (_, _, Progress::Ended) => "You have ended today’s turn.".to_owned(),
         (_, _, Progress::Open) => format!("Your turn is open, in the {} phase.", me.today.phase.label()),

@@ -79,7 +79,13 @@ pub fn front(front: Front) -> Page {
     let is_lead = |at: usize| at == 0 && front.paging.page == 1;
     let stories = match front.headlines.is_empty() {
         true => empty("No news yet. Stories and each Friday’s status report will appear here.", next),
-        false => front.headlines.into_iter().enumerate().map(|(at, post)| post.teaser(if is_lead(at) { "teaser lead" } else { "teaser" })).collect_view().into_any(),
+        false => front
+            .headlines
+            .into_iter()
+            .enumerate()
+            .map(|(at, post)| post.teaser(if is_lead(at) { "teaser lead" } else { "teaser" }))
+            .collect_view()
+            .into_any(),
     };
     let body = view! {
         <h1 class="visually-hidden">"News"</h1>

@@ -61,7 +61,8 @@ impl Headline {
     }
 
     fn byline(&self) -> Html {
-        let author = self.author.as_ref().map_or_else(|| "From the referee · ".to_owned(), |author| format!("By {author} · "));
+        let author =
+            self.author.as_ref().map_or_else(|| "From the referee · ".to_owned(), |author| format!("By {author} · "));
         view! { <p class="byline">{author}{time::date_of(self.at)}</p> }.into_any()
     }
 

@@ -20,7 +20,10 @@ pub fn newsroom(posts: Vec<(Headline, bool)>, paging: Paging) -> Page {
         }
     };
     let list = match posts.is_empty() {
-        true => empty("Nothing is written yet. The wire is a good place to find a story.", Some(("Read the wire", here("/wire")))),
+        true => empty(
+            "Nothing is written yet. The wire is a good place to find a story.",
+            Some(("Read the wire", here("/wire"))),
+        ),
         false => view! { <ul class="rows">{posts.into_iter().map(row).collect_view()}</ul> }.into_any(),
     };
     let body = view! {
@@ -46,8 +49,16 @@ pub struct Editor {
 pub fn editor(editor: Editor, form: &FormState) -> Page {
     let action = here(&format!("/newsroom/{}", editor.key));
     let buttons = match editor.is_published {
-        true => (choice("preview", "Preview", "quiet"), choice("publish", "Update the post", ""), choice("save", "Unpublish", "quiet")),
-        false => (choice("preview", "Preview", "quiet"), choice("publish", "Publish", ""), choice("save", "Save draft", "quiet")),
+        true => (
+            choice("preview", "Preview", "quiet"),
+            choice("publish", "Update the post", ""),
+            choice("save", "Unpublish", "quiet"),
+        ),
+        false => (
+            choice("preview", "Preview", "quiet"),
+            choice("publish", "Publish", ""),
+            choice("save", "Save draft", "quiet"),
+        ),
     };
     let fields = view! {
         {form.summary()}
@@ -59,8 +70,16 @@ pub fn editor(editor: Editor, form: &FormState) -> Page {
     let preview = editor.preview.map(|html| {
         view! { <section class="panel post" id="preview"><p class="kicker">"Preview, not yet saved"</p><h2>{form.get("title").to_owned()}</h2>{prose(html)}</section> }
     });
-    let delete = (editor.is_saved && !editor.is_published)
-        .then(|| guarded("Delete this draft", "It cannot be brought back.", button_form(action.clone(), "Delete it", "danger", &[("do", "delete".to_owned())])));
+    let delete = (editor.is_saved && !editor.is_published).then(|| {
+        guarded(
+            "Delete this draft",
+            "It cannot be brought back.",
+            button_form(action.clone(), "Delete it", "danger", &[("do", "delete".to_owned())]),
+        )
+    });
     let title = if editor.is_saved { "Edit post" } else { "New post" };
-    Page::new(title, view! { <div class="narrow">{heading(title, "")}{preview}{post_form(action, "panel editor", fields)}{delete}</div> })
+    Page::new(
+        title,
+        view! { <div class="narrow">{heading(title, "")}{preview}{post_form(action, "panel editor", fields)}{delete}</div> },
+    )
 }

@@ -10,7 +10,8 @@ use crate::{
 };
 
 fn head(headline: &Headline) -> Html {
-    view! { <header class="post-head">{headline.kicker()}<h1>{headline.title.clone()}</h1>{headline.byline()}</header> }.into_any()
+    view! { <header class="post-head">{headline.kicker()}<h1>{headline.title.clone()}</h1>{headline.byline()}</header> }
+        .into_any()
 }
 
 pub fn post(headline: Headline, body: SafeHtml, edit_href: Option<String>) -> Page {
@@ -44,7 +45,10 @@ pub fn report(headline: Headline, report: &AnyReport) -> Page {
 
 pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>) -> Page {
     let list = match headlines.is_empty() {
-        true => empty("There is no report yet. The first comes when the game’s first Friday ends.", Some(("Meet the empires", here("/players")))),
+        true => empty(
+            "There is no report yet. The first comes when the game’s first Friday ends.",
+            Some(("Meet the empires", here("/players"))),
+        ),
         false => headlines.into_iter().map(|headline| headline.teaser("teaser")).collect_view().into_any(),
     };
     let body = view! {

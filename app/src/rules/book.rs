@@ -22,7 +22,8 @@ pub struct HouseRule {
 
 /// `house_rules` is given inside a campaign.
 pub fn rulebook(game: &str, book: &Rulebook, house_rules: Option<Vec<HouseRule>>) -> Page {
-    let chapter = |(anchor, title): &(String, String)| view! { <li><a href=format!("#{anchor}")>{title.clone()}</a></li> };
+    let chapter =
+        |(anchor, title): &(String, String)| view! { <li><a href=format!("#{anchor}")>{title.clone()}</a></li> };
     let house_rule = |each: HouseRule| view! { <li>{format!("{}: {} ", each.label, each.value)}{each.rule.map(|id| rule_link("", id))}</li> };
     let house_rules = house_rules.map(|rules| match rules.is_empty() {
         true => view! { <p class="muted">"This campaign plays every house rule at its default."</p> }.into_any(),

@@ -38,11 +38,18 @@ fn question(question: Question, can_answer: bool) -> Html {
     let href = here(&format!("/questions/{}", question.key));
     let label = if question.answer.is_some() { "Edit the answer" } else { "Answer" };
     let answer = match question.answer {
-        Some((by, html)) => view! { <div class="answer">{prose(html)}<p class="byline">{format!("Answered by {by}")}</p></div> }.into_any(),
+        Some((by, html)) => {
+            view! { <div class="answer">{prose(html)}<p class="byline">{format!("Answered by {by}")}</p></div> }
+                .into_any()
+        }
         None => view! { <p><span class="tag">"Waiting for an answer"</span></p> }.into_any(),
     };
     let remove = question.can_withdraw.then(|| {
-        guarded("Remove", "The question goes for good, with any answer.", button_form(href.clone(), "Remove this question", "danger", &[("do", "remove".to_owned())]))
+        guarded(
+            "Remove",
+            "The question goes for good, with any answer.",
+            button_form(href.clone(), "Remove this question", "danger", &[("do", "remove".to_owned())]),
+        )
     });
     view! {
         <article class="question" id=format!("q-{}", question.key)>
@@ -76,7 +83,10 @@ pub fn questions(page: Questions, book: &Rulebook, form: &FormState) -> Page {
         false => page.questions.into_iter().map(|each| question(each, page.can_answer)).collect_view().into_any(),
     };
     let lede = "What players asked, and what the moderator ruled.";
-    Page::new("Rules Q&A", view! { <div class="narrow">{heading("Rules Q&A", lede)}{ask}{list}{pager(page.paging)}</div> })
+    Page::new(
+        "Rules Q&A",
+        view! { <div class="narrow">{heading("Rules Q&A", lede)}{ask}{list}{pager(page.paging)}</div> },
+    )
 }
 
 pub fn answer(text: &str, book: &Rulebook, form: &FormState) -> Page {
@@ -87,5 +97,8 @@ pub fn answer(text: &str, book: &Rulebook, form: &FormState) -> Page {
         {rule_choice(form, book)}
         {submit("Publish the answer")}
     };
-    Page::new("Answer a question", view! { <div class="narrow">{heading("Answer a question", "")}{post_form(frame().path.clone(), "panel", fields)}</div> })
+    Page::new(
+        "Answer a question",
+        view! { <div class="narrow">{heading("Answer a question", "")}{post_form(frame().path.clone(), "panel", fields)}</div> },
+    )
 }

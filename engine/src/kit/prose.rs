@@ -43,7 +43,8 @@ pub fn cut_at_rule_ids(text: &str) -> Vec<(&str, Option<&str>)> {
         let Some(before) = text.get(start..dash) else { continue };
         let prefix = &before[before.trim_end_matches(char::is_alphanumeric).len()..];
         let after = &text[dash + 1..];
-        let number = after[..after.find(|c: char| !c.is_alphanumeric() && c != '.').unwrap_or(after.len())].trim_end_matches('.');
+        let number = after[..after.find(|c: char| !c.is_alphanumeric() && c != '.').unwrap_or(after.len())]
+            .trim_end_matches('.');
         if is_rule_prefix(prefix) && is_rule_number(number) {
             let end = dash + 1 + number.len();
             pieces.push((&text[start..dash - prefix.len()], Some(&text[dash - prefix.len()..end])));

@@ -48,10 +48,15 @@ fn write_position(output: &mut String, position: &Position) -> std::fmt::Result 
     writeln!(output, "\n{} ({})\n  Resources: {}", position.name, position.government, position.resources)?;
     writeln!(output, "  Technologies: {}", list(position.technologies.iter().map(|each| each.code()), "and"))?;
     for planet in &position.planets {
-        let notes = planet.unique.iter().map(ToString::to_string).chain(planet.blockaded.then(|| "blockaded".to_owned()));
+        let notes =
+            planet.unique.iter().map(ToString::to_string).chain(planet.blockaded.then(|| "blockaded".to_owned()));
         let notes: String = notes.map(|note| format!(", {note}")).collect();
         let improvements = list(&planet.improvements, "and");
-        writeln!(output, "  Planet {} ({}{notes}): population {}, with {improvements}", planet.name, planet.kind, planet.population)?;
+        writeln!(
+            output,
+            "  Planet {} ({}{notes}): population {}, with {improvements}",
+            planet.name, planet.kind, planet.population
+        )?;
     }
     for survey in &position.uncolonized {
         writeln!(output, "  Uncolonized {} ({})", survey.name, survey.description())?;
@@ -63,7 +68,13 @@ fn write_position(output: &mut String, position: &Position) -> std::fmt::Result 
             (Some(target), _) => format!("bound for {target}"),
             (None, location) => format!("at {}", location.as_deref().unwrap_or_default()),
         };
-        writeln!(output, "  {kind} {}: {}, {}, {fitted}, {place}", force.name, count(force.units, "unit"), force.experience)?;
+        writeln!(
+            output,
+            "  {kind} {}: {}, {}, {fitted}, {place}",
+            force.name,
+            count(force.units, "unit"),
+            force.experience
+        )?;
     }
     Ok(())
 }

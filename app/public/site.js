@@ -1,0 +1,70 @@
+// Small comforts for every page: the theme, times in the reader's zone, copying a link.
+// Nothing depends on this script. It loads before the page so that a chosen theme does not flash.
+
+const root = document.documentElement;
+
+function storedTheme() {
+  try {
+    return localStorage.getItem("theme");
+  } catch {
+    return null;
+  }
+}
+
+function offerTheme() {
+  const button = document.getElementById("theme");
+  const current = () => root.dataset.theme ?? (matchMedia("(prefers-color-scheme: light)").matches ? "light" : "dark");
+  const label = () => (button.textContent = current() === "dark" ? "Light theme" : "Dark theme");
+  label();
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    root.dataset.theme = current() === "dark" ? "light" : "dark";
+    label();
+    try {
+      localStorage.setItem("theme", root.dataset.theme);
+    } catch {
+      // Without storage the choice lasts for this page.
+    }
+  });
+}
+
+function localizeTimes() {
+  if (root.dataset.zoneChosen) return;
+  const styles = {
+    date: { day: "numeric", month: "long", year: "numeric" },
+    moment: { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZoneName: "short" },
+  };
+  for (const [style, options] of Object.entries(styles)) {
+    const format = new Intl.DateTimeFormat("en-GB", options);
+    for (const time of document.querySelectorAll(`time[data-style="${style}"]`)) {
+      time.textContent = format.format(new Date(time.dateTime));
+    }
+  }
+}
+
+// A new campaign starts in the host's own zone.
+function suggestZone() {
+  const fields = document.querySelector("[data-suggest-zone]");
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const select = fields?.querySelector("select");
+  if (select && [...select.options].some((option) => option.value === zone)) select.value = zone;
+}
+
+function offerCopying() {
+  for (const input of document.querySelectorAll("input[data-copy]")) {
+    input.addEventListener("focus", () => input.select());
+    if (!navigator.clipboard) continue;
+    const button = Object.assign(document.createElement("button"), { type: "button", className: "quiet", textContent: "Copy" });
+    button.addEventListener("click", () => navigator.clipboard.writeText(input.value).then(() => (button.textContent = "Copied")));
+    input.after(button);
+  }
+}
+
+if (storedTheme()) root.dataset.theme = storedTheme();
+
+document.addEventListener("DOMContentLoaded", () => {
+  offerTheme();
+  localizeTimes();
+  suggestZone();
+  offerCopying();
+});

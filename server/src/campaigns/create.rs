@@ -1,0 +1,137 @@
+//! A new campaign, and the fields that its settings share.
+
+use anyhow::Result;
+use galaxy_app::{campaigns::create::new_campaign, frame::forms::FormState};
+use galaxy_engine::{
+    kit::{Moment, fields::Form},
+    registry::{RULESETS, Registered},
+};
+use jiff::{
+    civil::{Date, Time, time},
+    tz::TimeZone,
+};
+
+use super::calendar::Calendar;
+use crate::{
+    accounts::tokens,
+    limits::{MAX_SLUG_CHARS, MAX_TITLE_CHARS},
+    news::slug,
+    store::{
+        accounts::User,
+        campaigns::{Campaign, Stage},
+        people::Role,
+    },
+    web::{Reply, Visit, WebError, fields, redirect},
+};
+
+/// G2-R1
+const DEFAULT_DAY_END: Time = time(4, 0, 0, 0);
+
+impl Campaign {
+    /// A public lobby with a fresh seed, not yet stored.
+    pub fn new(slug: String, ruleset: &'static Registered, start_date: Date) -> Self {
+        Self {
+            id: 0,
+            slug,
+            ruleset,
+            title: String::new(),
+            tagline: String::new(),
+            is_public: true,
+            is_demo: false,
+            seed: tokens::random_bytes(),
+            options: Form::new(),
+            calendar: Calendar {
+                zone: TimeZone::UTC,
+                day_end: DEFAULT_DAY_END,
+                start_date,
+                days_off: 0,
+                pause_is_ordered: false,
+            },
+            stage: Stage::Lobby,
+        }
+    }
+
+    /// Its settings as their forms show them.
+    pub(super) fn as_form(&self) -> FormState {
+        let calendar = &self.calendar;
+        let mut form = FormState::with([
+            ("title", self.title.clone()),
+            ("tagline", self.tagline.clone()),
+            ("visibility", (if self.is_public { "public" } else { "private" }).to_owned()),
+            ("zone", calendar.zone_name().to_owned()),
+            ("day_end", calendar.day_end.strftime("%H:%M").to_string()),
+            ("start_date", calendar.start_date.to_string()),
+        ]);
+        calendar.weekdays_off().for_each(|day| form.set(day, "yes"));
+        form
+    }
+
+    pub(super) fn read_identity(&mut self, form: &mut FormState) {
+        self.title = fields::line(form, "title", "The title", true, MAX_TITLE_CHARS);
+        self.tagline = fields::line(form, "tagline", "The tagline", false, MAX_TITLE_CHARS);
+        self.is_public = form.get("visibility") == "public";
+    }
+
+    pub(super) fn read_clock(&mut self, form: &mut FormState, now: Moment) -> Result<()> {
+        self.calendar.zone = fields::zone(form, "zone").unwrap_or(TimeZone::UTC);
+        match Time::strptime("%H:%M", form.get("day_end").trim()) {
+            Ok(day_end) => self.calendar.day_end = day_end,
+            Err(_) => form.refuse(
+                "day_end",
+                format!("“{}” is not a time of day. Write it like this: 04:00.", form.get("day_end")),
+            ),
+        }
+        let is_unchanged = form.get("start_date") == self.calendar.start_date.to_string();
+        if !self.has_started() && !is_unchanged {
+            let earliest = self.calendar.day_of(now)?.yesterday()?;
+            self.calendar.start_date = fields::date(form, "start_date", earliest).unwrap_or(earliest);
+        }
+        Ok(())
+    }
+}
+
+fn owner(visit: &Visit) -> Result<&User, WebError> {
+    Some(visit.user()?)
+        .filter(|user| user.is_owner)
+        .ok_or(WebError::Forbidden("Only the site’s owner can create a campaign."))
+}
+
+fn blank(now: Moment) -> Result<Campaign> {
+    let mut campaign = Campaign::new(String::new(), &RULESETS[0], Date::default());
+    campaign.calendar.start_date = campaign.calendar.day_of(now)?;
+    Ok(campaign)
+}
+
+pub async fn show(visit: Visit) -> Reply {
+    owner(&visit)?;
+    let form = blank(visit.now)?.as_form();
+    Ok(visit.page(|| new_campaign(&form)))
+}
+
+pub async fn submit(visit: Visit) -> Reply {
+    let user = owner(&visit)?;
+    let mut form = visit.form();
+    let mut campaign = blank(visit.now)?;
+    campaign.read_identity(&mut form);
+    campaign.read_clock(&mut form, visit.now)?;
+    campaign.slug = match form.get("slug").trim().to_lowercase() {
+        typed if typed.is_empty() => slug::ascii(&campaign.title),
+        typed => typed,
+    };
+    if campaign.slug.is_empty() || campaign.slug != slug::ascii(&campaign.slug) {
+        form.refuse(
+            "slug",
+            format!("Give an address of up to {MAX_SLUG_CHARS} letters a to z, digits and single hyphens."),
+        );
+    }
+    if form.is_valid() {
+        let mut db = visit.site.store.begin().await?;
+        if let Some(campaign) = db.create_campaign(&campaign).await? {
+            db.grant(campaign.id, user.id, Role::Host).await?;
+            db.commit().await?;
+            return Ok(redirect(&format!("/c/{}/settings?done=created", campaign.slug)));
+        }
+        form.refuse("slug", format!("The address /c/{} is taken. Choose another.", campaign.slug));
+    }
+    Ok(visit.form_page(false, || new_campaign(&form)))
+}

@@ -1,0 +1,98 @@
+//! Joining a campaign, and editing one's empire.
+
+use galaxy_app::{
+    campaigns::join::{JoinStage, join},
+    frame::forms::FormState,
+};
+use galaxy_engine::kit::name::caseless;
+
+use super::InCampaign;
+use crate::{
+    limits::{MAX_OPEN_REQUESTS, MAX_PASSAGE_CHARS},
+    store::{
+        campaigns::Stage,
+        people::{Entrant, Role},
+    },
+    web::{Reply, WebError, fields, redirect},
+};
+
+fn stage(at: &InCampaign, entrant: Option<&Entrant>) -> Result<JoinStage, WebError> {
+    at.visit.user()?;
+    Ok(match entrant {
+        Some(entrant) if entrant.seat.is_some() => JoinStage::Playing,
+        _ if matches!(at.campaign.stage, Stage::Finished { .. }) => {
+            return Err(WebError::Forbidden("This campaign is over, and takes no new players."));
+        }
+        Some(entrant) if entrant.is_accepted => JoinStage::InLobby,
+        _ if at.is(Role::Player) || at.is(Role::Host) => JoinStage::Invited,
+        Some(_) => JoinStage::Asked,
+        None => JoinStage::MustAsk,
+    })
+}
+
+fn page(at: &InCampaign, stage: JoinStage, form: &FormState) -> Reply {
+    Ok(at.form_page(form.is_valid(), || join(stage, &(at.campaign.ruleset.forms)().entry, form)))
+}
+
+pub async fn show(at: InCampaign) -> Reply {
+    let entrant = at.entrant().cloned().unwrap_or_default();
+    let mut form = FormState::with(entrant.entry);
+    form.set("lore", entrant.lore);
+    page(&at, stage(&at, at.entrant())?, &form)
+}
+
+pub async fn submit(at: InCampaign) -> Reply {
+    let user = at.visit.user()?;
+    let mut form = at.visit.form();
+    let mut sitting = at.sit().await?;
+    let (mine, others): (Vec<Entrant>, Vec<Entrant>) =
+        sitting.db.entrants(at.campaign.id).await?.into_iter().partition(|entrant| entrant.user_id == user.id);
+    let stage = stage(&at, mine.first())?;
+    let mut entrant = Entrant { user_id: user.id, ..mine.into_iter().next().unwrap_or_default() };
+    if stage != JoinStage::Playing {
+        let cleaned = ((at.campaign.ruleset.forms)().clean_entry)(&form.values);
+        entrant.entry = form.accept(cleaned).unwrap_or_default();
+        if let Some(other) = others.iter().find(|other| caseless(other.name()) == caseless(entrant.name())) {
+            form.refuse("name", format!("An empire is already called {}. Choose another name.", other.name()));
+        }
+    }
+    entrant.lore = fields::markdown(&mut form, "lore", "The history", false, MAX_PASSAGE_CHARS);
+    if stage == JoinStage::MustAsk && others.iter().filter(|other| !other.is_accepted).count() >= MAX_OPEN_REQUESTS {
+        form.refuse("", format!("The host already has {MAX_OPEN_REQUESTS} requests to answer. Try again later."));
+    }
+    if form.is_valid() && stage == JoinStage::Invited {
+        if let Err(refusal) = sitting.admit(entrant).await? {
+            form.refuse("", refusal.message);
+        }
+    } else if form.is_valid() {
+        sitting.db.save_entrant(at.campaign.id, &entrant).await?;
+    }
+    if !form.is_valid() {
+        return page(&at, stage, &form);
+    }
+    sitting.close().await?;
+    Ok(redirect(&at.href(match stage {
+        JoinStage::Invited => "/players?done=joined",
+        JoinStage::MustAsk | JoinStage::Asked => "/join?done=asked",
+        JoinStage::InLobby | JoinStage::Playing => "/players?done=saved",
+    })))
+}
+
+pub async fn leave(at: InCampaign) -> Reply {
+    let user = at.visit.user()?;
+    let mut sitting = at.sit().await?;
+    if sitting
+        .db
+        .entrants(at.campaign.id)
+        .await?
+        .iter()
+        .any(|entrant| entrant.user_id == user.id && entrant.seat.is_some())
+    {
+        return Err(WebError::Forbidden(
+            "The game has started. To leave it, give the order “resign” on your turn page.",
+        ));
+    }
+    sitting.db.delete_entrant(at.campaign.id, user.id).await?;
+    sitting.close().await?;
+    Ok(redirect(&at.href("/players?done=removed")))
+}

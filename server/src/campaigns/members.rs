@@ -1,0 +1,123 @@
+//! The host invites people and gives out roles.
+
+use anyhow::Result;
+use galaxy_app::{campaigns::people, frame::forms::FormState};
+
+use super::InCampaign;
+use crate::{
+    accounts::tokens,
+    limits::{INVITATION_LIFE, MAX_OPEN_INVITATIONS, MAX_TITLE_CHARS},
+    store::{
+        Db,
+        people::{Invitation, Member, Role},
+    },
+    web::{Reply, fields, redirect},
+};
+
+const DUTIES: [Role; 3] = [Role::Host, Role::Moderator, Role::Reporter];
+
+fn is_in_the_game(at: &InCampaign, member: &Member) -> bool {
+    at.entrants.iter().any(|entrant| entrant.user_id == member.user_id && entrant.seat.is_some() && !entrant.is_out)
+}
+
+async fn page(at: &InCampaign, form: FormState) -> Reply {
+    let host = at.host()?;
+    let mut db = at.visit.db().await?;
+    let invitations =
+        db.invitations(at.campaign.id, at.visit.now).await?.into_iter().map(|invitation| people::Invitation {
+            url: format!("{}/invite/{}", at.visit.origin, invitation.token),
+            token: invitation.token,
+            note: invitation.note,
+            role: invitation.role.key(),
+            expires_at: invitation.expires_at,
+        });
+    let members = db.members(at.campaign.id).await?.into_iter().map(|member| people::Member {
+        id: member.user_id,
+        empire: at
+            .entrants
+            .iter()
+            .find(|entrant| entrant.user_id == member.user_id && entrant.is_accepted)
+            .map(|entrant| entrant.name().to_owned()),
+        roles: member.roles.iter().map(|role| role.key()).collect(),
+        is_removable: member.user_id != host.id && !is_in_the_game(at, &member),
+        name: member.name,
+    });
+    Ok(at.form_page(form.is_valid(), || people::people(invitations.collect(), members.collect(), &form)))
+}
+
+pub async fn show(at: InCampaign) -> Reply {
+    page(&at, FormState::default()).await
+}
+
+pub async fn submit(at: InCampaign) -> Reply {
+    let host = at.host()?;
+    let id = at.campaign.id;
+    let mut form = at.visit.form();
+    let mut sitting = at.sit().await?;
+    let db = &mut sitting.db;
+    let member = db.members(id).await?.into_iter().find(|member| member.user_id.to_string() == form.get("member"));
+    let done = match (at.visit.field("do"), member) {
+        ("invite", _) => invite(&at, db, &mut form).await.map(|()| "invited")?,
+        ("revoke", _) => db.take_invitation(id, form.get("token")).await.map(|_| "removed")?,
+        ("roles", Some(member)) => {
+            // A member with no duty left stays a member.
+            db.grant(id, member.user_id, Role::Reader).await?;
+            for duty in DUTIES {
+                match form.get(duty.key()).is_empty() {
+                    true => db.revoke(id, member.user_id, duty).await?,
+                    false => db.grant(id, member.user_id, duty).await?,
+                }
+            }
+            "saved"
+        }
+        ("remove", Some(member)) if !is_in_the_game(&at, &member) => {
+            db.delete_entrant(id, member.user_id).await?;
+            for role in member.roles {
+                db.revoke(id, member.user_id, role).await?;
+            }
+            "removed"
+        }
+        _ => {
+            form.refuse("", "That can no longer be done: things have changed since the page was loaded.");
+            ""
+        }
+    };
+    let hosts: Vec<i64> = db
+        .members(id)
+        .await?
+        .iter()
+        .filter(|member| member.roles.contains(&Role::Host))
+        .map(|member| member.user_id)
+        .collect();
+    if hosts.is_empty() {
+        form.refuse("", "A campaign needs a host. Make someone else a host first.");
+    }
+    if !form.is_valid() {
+        drop(sitting);
+        return page(&at, form).await;
+    }
+    sitting.close().await?;
+    let place = if hosts.contains(&host.id) { "/settings/people" } else { "" };
+    Ok(redirect(&at.href(&format!("{place}?done={done}"))))
+}
+
+async fn invite(at: &InCampaign, db: &mut Db, form: &mut FormState) -> Result<()> {
+    let note = fields::line(form, "note", "The note", false, MAX_TITLE_CHARS);
+    if db.invitations(at.campaign.id, at.visit.now).await?.len() >= MAX_OPEN_INVITATIONS {
+        form.refuse(
+            "",
+            format!("A campaign can have at most {MAX_OPEN_INVITATIONS} open invitations. Revoke one first."),
+        );
+    }
+    match Role::from_key(form.get("role")) {
+        Some(role) => {
+            db.create_invitation(
+                at.campaign.id,
+                &Invitation { token: tokens::random(), role, note, expires_at: at.visit.now + INVITATION_LIFE },
+            )
+            .await?
+        }
+        None => form.refuse("role", "Choose a role from the list."),
+    }
+    Ok(())
+}

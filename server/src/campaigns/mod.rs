@@ -1,0 +1,144 @@
+//! Campaigns: who may see one, and creating, joining and hosting it.
+
+pub mod calendar;
+pub mod create;
+pub mod desk;
+pub mod home;
+pub mod invitations;
+pub mod join;
+pub mod members;
+pub mod roster;
+pub mod settings;
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use axum::{extract::FromRequestParts, http::request::Parts, response::Response};
+use galaxy_app::{
+    campaigns::Standing,
+    frame::{CampaignFrame, Page},
+};
+use galaxy_engine::kit::Moment;
+use jiff::civil::Date;
+
+use crate::{
+    play::Sitting,
+    store::{
+        accounts::User,
+        campaigns::{Campaign, Stage},
+        people::{Entrant, Role},
+    },
+    web::{Visit, WebError},
+};
+
+/// A visit to a campaign that the visitor may read. A private one does not exist for anyone else.
+pub struct InCampaign {
+    pub visit: Visit,
+    pub campaign: Campaign,
+    pub roles: BTreeSet<Role>,
+    pub entrants: Vec<Entrant>,
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for InCampaign {
+    type Rejection = WebError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, WebError> {
+        let visit = Visit::from_request_parts(parts, state).await?;
+        let mut db = visit.db().await?;
+        let campaign = db.campaign(visit.param("slug")).await?.ok_or(WebError::NotFound)?;
+        let roles = match visit.user() {
+            Ok(user) => db.roles(campaign.id, user.id).await?,
+            Err(_) => BTreeSet::new(),
+        };
+        if !campaign.is_public && roles.is_empty() {
+            return Err(WebError::NotFound);
+        }
+        let entrants = db.entrants(campaign.id).await?;
+        Ok(Self { visit, campaign, roles, entrants })
+    }
+}
+
+impl InCampaign {
+    pub fn is(&self, role: Role) -> bool {
+        self.roles.contains(&role)
+    }
+
+    /// The visitor, if they hold one of these roles; `why` is what anyone else is told.
+    pub fn require(&self, roles: &[Role], why: &'static str) -> Result<&User, WebError> {
+        let user = self.visit.user()?;
+        if roles.iter().any(|&role| self.is(role)) { Ok(user) } else { Err(WebError::Forbidden(why)) }
+    }
+
+    pub fn host(&self) -> Result<&User, WebError> {
+        self.require(&[Role::Host], "Only the campaign’s host can do that.")
+    }
+
+    /// The visitor's own.
+    pub fn entrant(&self) -> Option<&Entrant> {
+        let user = self.visit.user().ok()?;
+        self.entrants.iter().find(|entrant| entrant.user_id == user.id)
+    }
+
+    pub async fn sit(&self) -> Result<Sitting> {
+        Sitting::open(&self.visit.site, self.campaign.id).await
+    }
+
+    pub fn href(&self, path: &str) -> String {
+        format!("/c/{}{path}", self.campaign.slug)
+    }
+
+    pub fn standing(&self) -> Result<Standing> {
+        standing(&self.campaign, &self.entrants)
+    }
+
+    pub fn page(&self, page: impl FnOnce() -> Page) -> Response {
+        self.form_page(true, page)
+    }
+
+    pub fn form_page(&self, is_valid: bool, page: impl FnOnce() -> Page) -> Response {
+        let campaign = &self.campaign;
+        let has_empire = self.entrant().is_some_and(|entrant| entrant.is_accepted);
+        let frame = CampaignFrame {
+            slug: campaign.slug.clone(),
+            title: campaign.title.clone(),
+            tagline: campaign.tagline.clone(),
+            is_public: campaign.is_public,
+            has_empire,
+            can_join: !has_empire && !matches!(campaign.stage, Stage::Finished { .. }),
+            can_write: self.is(Role::Host) || self.is(Role::Reporter),
+            is_host: self.is(Role::Host),
+        };
+        self.visit.framed(Some(frame), campaign.calendar.zone.clone(), is_valid, page)
+    }
+}
+
+impl Campaign {
+    pub fn has_started(&self) -> bool {
+        matches!(self.stage, Stage::Running(_) | Stage::Finished { .. })
+    }
+
+    /// The day in play, or the one that it would be.
+    pub fn today(&self, now: Moment) -> Result<Date> {
+        match self.stage {
+            Stage::Running(day) => Ok(day.date),
+            _ => self.calendar.day_of(now),
+        }
+    }
+}
+
+fn standing(campaign: &Campaign, entrants: &[Entrant]) -> Result<Standing> {
+    Ok(match &campaign.stage {
+        Stage::Lobby => Standing::Lobby,
+        Stage::Starting => Standing::Starting { at: campaign.calendar.start_of(campaign.calendar.start_date)? },
+        Stage::Running(day) => Standing::Running { today: day.date, ends_at: day.ends_at, is_paused: day.is_paused },
+        Stage::Finished { winners } => {
+            let won = entrants.iter().filter(|entrant| entrant.seat.is_some_and(|seat| winners.contains(&seat)));
+            Standing::Finished { winners: won.map(|entrant| entrant.name().to_owned()).collect() }
+        }
+    })
+}
+
+/// The names of the empires that have been let in, by seat.
+pub fn empire_names(entrants: &[Entrant]) -> Vec<String> {
+    entrants.iter().filter(|entrant| entrant.is_accepted).map(|entrant| entrant.name().to_owned()).collect()
+}

@@ -1,0 +1,46 @@
+use galaxy_app::campaigns::roster::{Roster, RosterEmpire, roster};
+use galaxy_engine::kit::{dice, fields::FieldKind};
+
+use super::InCampaign;
+use crate::{
+    news::markdown,
+    store::{
+        campaigns::Stage,
+        people::{Entrant, Role},
+    },
+    web::Reply,
+};
+
+/// The names that an entrant had to give, besides its own.
+pub(super) fn facts(at: &InCampaign, entrant: &Entrant) -> Vec<(&'static str, String)> {
+    let fields = (at.campaign.ruleset.forms)().entry.into_iter();
+    let names = fields.filter(|field| field.key != "name" && matches!(field.kind, FieldKind::Name { required: true }));
+    names.filter_map(|field| Some((field.label, entrant.entry.get(field.key)?.clone()))).collect()
+}
+
+pub async fn show(at: InCampaign) -> Reply {
+    let members = at.visit.db().await?.members(at.campaign.id).await?;
+    let holders =
+        |role| members.iter().filter(|member| member.roles.contains(&role)).map(|member| member.name.clone()).collect();
+    let empires =
+        at.entrants.iter().filter(|entrant| entrant.is_accepted).enumerate().map(|(seat, entrant)| RosterEmpire {
+            seat,
+            name: entrant.name().to_owned(),
+            player: entrant.player.clone(),
+            facts: facts(&at, entrant),
+            lore: markdown::render(&entrant.lore, &at.href("/rules")),
+            is_out: entrant.is_out,
+            is_mine: at.entrant() == Some(entrant),
+        });
+    let page = Roster {
+        empires: empires.collect(),
+        staff: vec![
+            ("Host", holders(Role::Host)),
+            ("Moderator", holders(Role::Moderator)),
+            ("Reporter", holders(Role::Reporter)),
+        ],
+        seed_hash: dice::commitment(&at.campaign.seed),
+        seed: matches!(at.campaign.stage, Stage::Finished { .. }).then(|| hex::encode(at.campaign.seed)),
+    };
+    Ok(at.page(|| roster(page)))
+}

@@ -1,0 +1,164 @@
+//! The calendar, the house rules and the campaign's name. In a running game, changes are announced.
+
+use anyhow::Result;
+use galaxy_app::{
+    campaigns::settings::{self, WEEKDAYS},
+    frame::forms::FormState,
+};
+use galaxy_engine::{
+    kit::{HOUR, Moment, fields::clean, prose::list},
+    ruleset::Directive,
+};
+
+use super::{InCampaign, calendar::Holiday};
+use crate::{
+    limits::{MAX_HOLIDAYS, MAX_TITLE_CHARS},
+    play::Sitting,
+    rules::book::differences,
+    store::campaigns::Stage,
+    web::{Reply, fields, redirect},
+};
+
+/// Moving the day's end must not rob anyone of their turn.
+const SHORTEST_DAY: Moment = 12 * HOUR;
+
+async fn finish(at: &InCampaign, mut sitting: Sitting, news: Option<String>, path: &str) -> Reply {
+    let news = news.filter(|_| sitting.is_running());
+    let done = if news.is_some() { "announced" } else { "saved" };
+    if let Some(news) = news {
+        sitting.announce(news).await?;
+    }
+    sitting.close().await?;
+    Ok(redirect(&at.href(&format!("/settings/{path}?done={done}"))))
+}
+
+async fn calendar_page(at: &InCampaign, form: FormState) -> Reply {
+    let today = at.campaign.today(at.visit.now)?;
+    let holidays = at.visit.db().await?.holidays(at.campaign.id).await?;
+    let coming = holidays
+        .into_iter()
+        .filter(|(_, holiday)| holiday.last_day > today)
+        .map(|(id, holiday)| (id, holiday.description()));
+    Ok(at.form_page(form.is_valid(), || settings::calendar(&form, at.campaign.has_started(), coming.collect())))
+}
+
+pub async fn show_calendar(at: InCampaign) -> Reply {
+    at.host()?;
+    calendar_page(&at, at.campaign.as_form()).await
+}
+
+pub async fn submit_calendar(at: InCampaign) -> Reply {
+    at.host()?;
+    let mut form = at.visit.form();
+    let mut sitting = at.sit().await?;
+    let news = if at.visit.field("do") == "week" {
+        set_week(&mut sitting, &mut form)?
+    } else {
+        // The page's other form keeps its values.
+        form.values.extend(at.campaign.as_form().values);
+        change_holidays(&mut sitting, &mut form).await?
+    };
+    if !form.is_valid() {
+        drop(sitting);
+        return calendar_page(&at, form).await;
+    }
+    finish(&at, sitting, news, "calendar").await
+}
+
+fn set_week(sitting: &mut Sitting, form: &mut FormState) -> Result<Option<String>> {
+    let campaign = &mut sitting.campaign;
+    let before = campaign.calendar.clone();
+    campaign.read_clock(form, sitting.now)?;
+    let calendar = &mut campaign.calendar;
+    calendar.days_off =
+        WEEKDAYS.into_iter().zip(0..).map(|(day, bit)| u8::from(!form.get(day).is_empty()) << bit).sum();
+    if calendar.weekdays_off().count() == WEEKDAYS.len() {
+        form.refuse("days_off", "At least one day of the week must be played. To stop play, pause the game.");
+    }
+    if let Stage::Running(day) = campaign.stage
+        && form.is_valid()
+        && calendar.end_of(day.date.tomorrow()?)? - day.ends_at < SHORTEST_DAY
+    {
+        form.refuse(
+            "day_end",
+            "That would make the next day shorter than 12 hours. Move the day’s end in two steps, a day apart.",
+        );
+    }
+    let days_off = calendar.days_off_sentence().unwrap_or_else(|| "There are no weekly days off.".to_owned());
+    let ends = format!("{} ({})", calendar.day_end.strftime("%H:%M"), calendar.zone_name());
+    Ok((*calendar != before)
+        .then(|| format!("The host changes the calendar, from the end of this day: days end at {ends}. {days_off}")))
+}
+
+async fn change_holidays(sitting: &mut Sitting, form: &mut FormState) -> Result<Option<String>> {
+    let id = sitting.campaign.id;
+    let tomorrow = sitting.campaign.today(sitting.now)?.tomorrow()?;
+    let mut holidays = sitting.db.holidays(id).await?;
+    holidays.retain(|(_, holiday)| holiday.last_day >= tomorrow);
+    if form.get("do") == "cancel" {
+        let Some((found, holiday)) = holidays.iter().find(|(each, _)| each.to_string() == form.get("holiday")) else {
+            return Ok(None);
+        };
+        sitting.db.delete_holiday(id, *found).await?;
+        return Ok(Some(format!("The host cancels a break. {}.", holiday.description())));
+    }
+    let reason = fields::line(form, "reason", "The occasion", false, MAX_TITLE_CHARS);
+    let first_day = fields::date(form, "first_day", tomorrow);
+    let last_day = fields::date(form, "last_day", first_day.unwrap_or(tomorrow));
+    if holidays.len() >= MAX_HOLIDAYS {
+        form.refuse("", format!("A campaign can have at most {MAX_HOLIDAYS} holidays to come."));
+    }
+    let holiday = first_day.zip(last_day).map(|(first_day, last_day)| Holiday { first_day, last_day, reason });
+    let Some(holiday) = holiday.filter(|new| holidays.iter().all(|(_, old)| old != new)) else { return Ok(None) };
+    sitting.db.add_holiday(id, &holiday).await?;
+    Ok(Some(format!("The host sets a break. {}.", holiday.description())))
+}
+
+fn rules_page(at: &InCampaign, form: &FormState) -> Reply {
+    Ok(at.form_page(form.is_valid(), || {
+        settings::house_rules(form, &(at.campaign.ruleset.forms)().options, at.campaign.has_started())
+    }))
+}
+
+pub async fn show_rules(at: InCampaign) -> Reply {
+    at.host()?;
+    rules_page(&at, &FormState::with(at.campaign.options.clone()))
+}
+
+pub async fn submit_rules(at: InCampaign) -> Reply {
+    at.host()?;
+    let mut form = at.visit.form();
+    let option_fields = (at.campaign.ruleset.forms)().options;
+    let cleaned = clean(&option_fields, &form.values);
+    let Some(options) = form.accept(cleaned) else { return rules_page(&at, &form) };
+    let mut sitting = at.sit().await?;
+    let changes = differences(&option_fields, &sitting.campaign.options, &options);
+    if sitting.campaign.has_started()
+        && !changes.is_empty()
+        && let Err(refusal) = sitting.direct(&Directive::ChangeOptions(options.clone())).await?
+    {
+        form.refuse("", refusal.message);
+        return rules_page(&at, &form);
+    }
+    sitting.campaign.options = options;
+    let described = list(changes.iter().map(|change| format!("“{}” becomes “{}”", change.label, change.value)), "and");
+    let news = (!changes.is_empty())
+        .then(|| format!("The host changes the house rules, from the end of this day: {described}."));
+    finish(&at, sitting, news, "rules").await
+}
+
+pub async fn show_identity(at: InCampaign) -> Reply {
+    at.host()?;
+    Ok(at.page(|| settings::identity(&at.campaign.as_form())))
+}
+
+pub async fn submit_identity(at: InCampaign) -> Reply {
+    at.host()?;
+    let mut form = at.visit.form();
+    let mut sitting = at.sit().await?;
+    sitting.campaign.read_identity(&mut form);
+    if !form.is_valid() {
+        return Ok(at.form_page(false, || settings::identity(&form)));
+    }
+    finish(&at, sitting, None, "campaign").await
+}

@@ -1,0 +1,281 @@
+//! The demo: the original campaign, played through the same doors as any other.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail};
+use galaxy_app::news::PostKind;
+use galaxy_engine::{
+    game::Leniency,
+    kit::{HOUR, Moment, fields::Form, name::Name, seat::Seat},
+    registry,
+    ruleset::Directive,
+};
+use jiff::{ToSpan, civil::Date};
+use serde::Deserialize;
+
+use crate::{
+    accounts::{issue_link, tokens},
+    campaigns::calendar::Holiday,
+    news,
+    play::Sitting,
+    site::Site,
+    store::{
+        Db,
+        campaigns::{Campaign, Stage},
+        people::{Entrant, Role},
+        posts::Post,
+        questions::Question,
+    },
+};
+
+pub const SLUG: &str = "galaxy-ii";
+
+/// The part of a scenario that the demo uses; `galaxy play` runs the same file.
+#[derive(Deserialize)]
+struct Script {
+    ruleset: String,
+    start: Date,
+    empires: Vec<Form>,
+    steps: Vec<Step>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Step {
+    Orders {
+        empire: String,
+        orders: Vec<String>,
+        #[serde(default)]
+        dice: Vec<u8>,
+    },
+    Days {
+        days: i32,
+    },
+}
+
+#[derive(Deserialize)]
+struct Story {
+    title: String,
+    tagline: String,
+    people: Vec<Person>,
+    posts: Vec<Article>,
+    questions: Vec<Exchange>,
+    handicaps: Vec<Handicap>,
+}
+
+#[derive(Deserialize)]
+struct Person {
+    account: String,
+    empire: String,
+    roles: Vec<String>,
+    lore: String,
+}
+
+#[derive(Deserialize)]
+struct Article {
+    day: i32,
+    author: String,
+    kind: String,
+    title: String,
+    body: String,
+}
+
+#[derive(Deserialize)]
+struct Exchange {
+    day: i32,
+    asker: String,
+    rule: String,
+    question: String,
+    answer: String,
+}
+
+#[derive(Deserialize)]
+struct Handicap {
+    day: i32,
+    empire: String,
+    #[serde(flatten)]
+    terms: BTreeMap<String, u32>,
+}
+
+/// Adds the demo unless it is there, and returns a description and a fresh sign-in link for each of its people.
+pub async fn install(site: &Site) -> Result<Vec<(String, String)>> {
+    let now = site.game_time().await?;
+    let existing = site.store.connect().await?.campaign(SLUG).await?;
+    let id = match existing {
+        Some(campaign) if campaign.is_demo => campaign.id,
+        Some(_) => bail!("the demo needs the address /c/{SLUG}, which another campaign has"),
+        None => create(site.store.begin().await?, now).await?,
+    };
+    let mut db = site.store.connect().await?;
+    let entrants = db.entrants(id).await?;
+    let mut links = Vec::new();
+    // Anyone with a password is a real person, whom the console must not be able to become.
+    for member in db.members(id).await?.into_iter().filter(|member| !member.has_password) {
+        let empire = entrants
+            .iter()
+            .find(|entrant| entrant.user_id == member.user_id)
+            .map_or(member.name.as_str(), Entrant::name);
+        let roles: Vec<&str> = member.roles.iter().map(|role| role.key()).collect();
+        links.push((format!("{empire} ({})", roles.join(", ")), issue_link(&mut db, Some(member.user_id), now).await?));
+    }
+    Ok(links)
+}
+
+async fn create(mut db: Db, now: Moment) -> Result<i64> {
+    let script: Script = serde_json::from_str(include_str!("../../content/demo/game.json"))?;
+    let story: Story = toml::from_str(include_str!("../../content/demo/story.toml"))?;
+    let ruleset = registry::find(&script.ruleset).context("the demo's ruleset")?;
+    let mut campaign = Campaign {
+        title: story.title.clone(),
+        tagline: story.tagline.clone(),
+        is_demo: true,
+        ..Campaign::new(SLUG.to_owned(), ruleset, script.start)
+    };
+
+    // Shifted by whole weeks, so that the script ends within the last week. The days since were a holiday.
+    let today = campaign.calendar.day_of(now)?;
+    let days: i32 = script.steps.iter().map(|step| if let Step::Days { days } = step { *days } else { 0 }).sum();
+    let start = script.start + ((today - (script.start + days.days())).get_days().div_euclid(7)).weeks();
+    campaign.calendar.start_date = start;
+    let id = db.create_campaign(&campaign).await?.context("another server is adding the demo")?.id;
+    if start + days.days() < today {
+        db.add_holiday(
+            id,
+            &Holiday {
+                first_day: start + days.days(),
+                last_day: today.yesterday()?,
+                reason: "The host’s holiday".to_owned(),
+            },
+        )
+        .await?;
+    }
+
+    let sitting = Sitting::within(db, id, campaign.calendar.start_of(start)?).await?;
+    let mut demo = Demo { sitting, story, script, accounts: BTreeMap::new() };
+    demo.seat_players().await?;
+    demo.play().await?;
+    demo.sitting.advance_to(now).await?;
+    demo.sitting.close().await?;
+    Ok(id)
+}
+
+struct Demo {
+    sitting: Sitting,
+    story: Story,
+    script: Script,
+    /// Ids and names, by the story's account names.
+    accounts: BTreeMap<String, (i64, String)>,
+}
+
+impl Demo {
+    fn seat(&self, empire: &str) -> Result<Seat> {
+        let found = self.script.empires.iter().position(|entry| entry.get("name").is_some_and(|name| name == empire));
+        Ok(Seat(found.with_context(|| format!("the demo has no {empire}"))?.try_into()?))
+    }
+
+    fn account(&self, name: &str) -> Result<(i64, String)> {
+        self.accounts.get(name).cloned().with_context(|| format!("the demo has no account {name}"))
+    }
+
+    async fn seat_players(&mut self) -> Result<()> {
+        let id = self.sitting.campaign.id;
+        for entry in &self.script.empires {
+            let person = self
+                .story
+                .people
+                .iter()
+                .find(|person| entry.get("name") == Some(&person.empire))
+                .context("a demo empire has no player")?;
+            let mut name = Name::new(&person.account)?;
+            let user = loop {
+                match self.sitting.db.create_user(&name, None, false).await? {
+                    Some(user) => break user,
+                    None => name = Name::new(&person.account)?.followed_by(&tokens::random()[..4]),
+                }
+            };
+            for role in &person.roles {
+                self.sitting.db.grant(id, user.id, Role::from_key(role).context("a demo role")?).await?;
+            }
+            self.sitting
+                .admit(Entrant {
+                    user_id: user.id,
+                    entry: entry.clone(),
+                    lore: person.lore.clone(),
+                    ..Entrant::default()
+                })
+                .await??;
+            self.accounts.insert(person.account.clone(), (user.id, user.name));
+        }
+        self.sitting.campaign.stage = Stage::Starting;
+        self.sitting.advance_to(self.sitting.now).await
+    }
+
+    async fn play(&mut self) -> Result<()> {
+        const BETWEEN_TURNS: Moment = 47 * 60;
+        let calendar = self.sitting.campaign.calendar.clone();
+        let mut day = 1;
+        self.sitting.now += 4 * HOUR;
+        for step in std::mem::take(&mut self.script.steps) {
+            match step {
+                Step::Orders { empire, orders, dice } => {
+                    let seat = self.seat(&empire)?;
+                    self.sitting.now += BETWEEN_TURNS;
+                    self.sitting.script_dice(&dice);
+                    // Line by line, as in a scenario: one of them is the original's illegal growth, and is refused.
+                    for line in &orders {
+                        self.sitting.commit(seat, line, Leniency::AsFarAsLegal).await?;
+                    }
+                    self.sitting.script_dice(&[]);
+                }
+                Step::Days { days } => {
+                    self.tell_story(day).await?;
+                    day += days;
+                    self.sitting.advance_to(calendar.start_of(calendar.start_date + (day - 1).days())?).await?;
+                    self.sitting.now += 4 * HOUR;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn tell_story(&mut self, day: i32) -> Result<()> {
+        const BETWEEN_POSTS: Moment = 20 * 60;
+        let id = self.sitting.campaign.id;
+        for handicap in self.story.handicaps.iter().filter(|handicap| handicap.day == day) {
+            let terms = handicap.terms.iter().map(|(key, amount)| (key.clone(), amount.to_string())).collect();
+            self.sitting.direct(&Directive::Handicap(self.seat(&handicap.empire)?, terms)).await??;
+        }
+        for article in self.story.posts.iter().filter(|article| article.day == day) {
+            self.sitting.now += BETWEEN_POSTS;
+            let post = Post {
+                key: tokens::random(),
+                slug: None,
+                kind: PostKind::from_key(&article.kind).context("a demo post's kind")?,
+                title: article.title.clone(),
+                summary: String::new(),
+                body: article.body.clone(),
+                author: Some(self.account(&article.author)?),
+                week: None,
+                is_published: true,
+                at: self.sitting.now,
+            };
+            news::save(&mut self.sitting.db, id, post, self.sitting.now).await?;
+        }
+        let moderator =
+            self.story.people.iter().find(|person| person.roles.iter().any(|role| role == Role::Moderator.key()));
+        let (moderator, _) = self.account(&moderator.context("the demo's moderator")?.account)?;
+        for exchange in self.story.questions.iter().filter(|exchange| exchange.day == day) {
+            let (asker_id, _) = self.account(&exchange.asker)?;
+            let question = Question {
+                key: tokens::random(),
+                asker_id,
+                asked_at: self.sitting.now,
+                text: exchange.question.clone(),
+                ..Question::default()
+            };
+            self.sitting.db.ask(id, &question).await?;
+            self.sitting.db.answer(id, &question.key, moderator, &exchange.answer, Some(&exchange.rule)).await?;
+        }
+        Ok(())
+    }
+}

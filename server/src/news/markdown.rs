@@ -1,0 +1,110 @@
+//! Users' Markdown as safe HTML. HTML in it is shown as typed; the result is sanitized as well.
+
+use std::sync::LazyLock;
+
+use galaxy_app::frame::SafeHtml;
+use galaxy_engine::kit::prose::cut_at_rule_ids;
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream, html};
+
+use crate::limits::MAX_MARKDOWN_DEPTH;
+
+const SUMMARY_CHARS: usize = 220;
+
+pub const EXTENSIONS: Options =
+    Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH).union(Options::ENABLE_SMART_PUNCTUATION);
+
+static SANITIZER: LazyLock<ammonia::Builder<'static>> = LazyLock::new(|| {
+    let mut builder = ammonia::Builder::default();
+    builder.rm_tags(["img"]).url_schemes(["http", "https", "mailto"].into());
+    builder
+});
+
+pub fn check_depth(text: &str) -> Result<(), String> {
+    let mut depth = 0_usize;
+    for (event, span) in Parser::new_ext(text, EXTENSIONS).into_offset_iter() {
+        match event {
+            Event::Start(_) => depth += 1,
+            Event::End(_) => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > MAX_MARKDOWN_DEPTH {
+            let line = text[..span.start].matches('\n').count() + 1;
+            return Err(format!("Line {line} nests quotes, lists or emphasis more than {MAX_MARKDOWN_DEPTH} deep."));
+        }
+    }
+    Ok(())
+}
+
+/// `book` is the rulebook's address, for links to rules.
+pub fn render(text: &str, book: &str) -> SafeHtml {
+    let events = Parser::new_ext(text, EXTENSIONS).map(|event| match event {
+        Event::Html(typed) | Event::InlineHtml(typed) => Event::Text(typed),
+        Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
+        Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
+        // No page calls a third party, so a picture is a link to it.
+        Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
+            Event::Start(Tag::Link { link_type, dest_url, title, id })
+        }
+        Event::End(TagEnd::Image) => Event::End(TagEnd::Link),
+        // The page has its own first heading.
+        Event::Start(Tag::Heading { level, id, classes, attrs }) => {
+            Event::Start(Tag::Heading { level: level.max(HeadingLevel::H2), id, classes, attrs })
+        }
+        Event::End(TagEnd::Heading(level)) => Event::End(TagEnd::Heading(level.max(HeadingLevel::H2))),
+        other => other,
+    });
+    let mut unsafe_html = String::new();
+    html::push_html(&mut unsafe_html, link_rules(events, book));
+    SafeHtml(SANITIZER.clean(&unsafe_html).to_string())
+}
+
+/// Makes each rule id a link, except inside links and code.
+pub fn link_rules<'a>(events: impl Iterator<Item = Event<'a>>, book: &str) -> impl Iterator<Item = Event<'a>> {
+    let mut sheltered = 0_usize;
+    TextMergeStream::new(events).flat_map(move |event| {
+        match &event {
+            Event::Start(Tag::Link { .. } | Tag::CodeBlock(_)) => sheltered += 1,
+            Event::End(TagEnd::Link | TagEnd::CodeBlock) => sheltered = sheltered.saturating_sub(1),
+            Event::Text(text) if sheltered == 0 => {
+                return cut_at_rule_ids(text).into_iter().flat_map(|piece| linked(piece, book)).collect();
+            }
+            _ => {}
+        }
+        vec![event]
+    })
+}
+
+fn linked((text, id): (&str, Option<&str>), book: &str) -> Vec<Event<'static>> {
+    let link = id.map(|id| {
+        let start = Tag::Link {
+            link_type: LinkType::Inline,
+            dest_url: format!("{book}#{id}").into(),
+            title: "".into(),
+            id: "".into(),
+        };
+        [Event::Start(start), Event::Text(id.to_owned().into()), Event::End(TagEnd::Link)]
+    });
+    [Event::Text(text.to_owned().into())].into_iter().chain(link.into_iter().flatten()).collect()
+}
+
+/// The opening words, as plain text.
+pub fn summary(text: &str) -> String {
+    let mut plain = String::new();
+    for event in Parser::new_ext(text, EXTENSIONS) {
+        match event {
+            Event::Text(words) | Event::Code(words) | Event::Html(words) | Event::InlineHtml(words) => {
+                plain.push_str(&words)
+            }
+            Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link) | Event::Start(_) => {}
+            _ => plain.push(' '),
+        }
+    }
+    let plain = plain.split_whitespace().collect::<Vec<_>>().join(" ");
+    match plain.char_indices().nth(SUMMARY_CHARS) {
+        None => plain,
+        Some((end, _)) => {
+            let whole_words = plain[..end].rsplit_once(' ').map_or(&plain[..end], |(words, _)| words);
+            format!("{}…", whole_words.trim_end_matches([',', '.', ';', ':']))
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Titles as parts of addresses. Either may come out empty.
+
+use galaxy_engine::kit::name::unaccented;
+
+use crate::limits::MAX_SLUG_CHARS;
+
+fn slug(title: &str, is_kept: fn(&char) -> bool) -> String {
+    let text = unaccented(title).replace('\'', "");
+    let words: Vec<&str> = text.split(|letter| !is_kept(&letter)).filter(|word| !word.is_empty()).collect();
+    words.join("-").chars().take(MAX_SLUG_CHARS).collect::<String>().trim_end_matches('-').to_owned()
+}
+
+pub fn any_script(title: &str) -> String {
+    slug(title, |letter| letter.is_alphanumeric())
+}
+
+pub fn ascii(title: &str) -> String {
+    slug(title, char::is_ascii_alphanumeric)
+}

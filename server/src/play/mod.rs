@@ -1,0 +1,154 @@
+//! Playing a campaign's game: the only door between the site and the engine's hidden state.
+
+mod clock;
+mod drafts;
+mod seating;
+pub mod turn;
+
+use anyhow::{Context, Result};
+use galaxy_engine::{
+    game::{Commit, Entry, Game, Leniency},
+    kit::{
+        Moment,
+        dice::Dice,
+        notice::{Audience, Notice, Topic},
+        refusal::Refusal,
+        seat::Seat,
+    },
+    registry::AnyView,
+    ruleset::{Directive, Publication},
+};
+
+use crate::{
+    news,
+    site::Site,
+    store::{
+        Db,
+        campaigns::{Campaign, Stage},
+    },
+};
+
+/// A game as its log leaves it, and the log's length.
+async fn load(db: &mut Db, campaign: &Campaign) -> Result<(Box<dyn Game>, i64)> {
+    let mut game = (campaign.ruleset.new_game)();
+    let snapshot = db.snapshot(campaign.id, campaign.ruleset.revision).await?;
+    // A snapshot is only a cache: without a readable one, the whole log is replayed.
+    let mut sequence = snapshot.filter(|(_, state)| game.restore(state).is_ok()).map_or(0, |(sequence, _)| sequence);
+    for row in db.log_after(campaign.id, sequence).await? {
+        // Serde's own message could quote a secret.
+        game.replay(&row.events)
+            .ok()
+            .with_context(|| format!("step {} of the game's log cannot be read", row.sequence))?;
+        sequence = row.sequence;
+    }
+    Ok((game, sequence))
+}
+
+/// What a seat may know, without taking the campaign's lock.
+pub async fn view(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<AnyView> {
+    load(db, campaign).await?.0.view(seat).context("an entrant's seat is not in the game")
+}
+
+/// One transaction on a campaign, which every other writer waits for. Dropping it changes nothing.
+pub struct Sitting {
+    pub db: Db,
+    pub campaign: Campaign,
+    /// The time at which things now happen.
+    pub now: Moment,
+    game: Box<dyn Game>,
+    dice: Dice,
+    sequence: i64,
+    opened_at_sequence: i64,
+    /// Private notices sent so far, by seat.
+    told: Vec<Seat>,
+}
+
+impl Sitting {
+    /// Brings the clock up to date first, so that no order can land in a day that has ended.
+    pub async fn open(site: &Site, campaign: i64) -> Result<Self> {
+        let now = site.game_time().await?;
+        Self::within(site.store.begin().await?, campaign, now).await
+    }
+
+    pub async fn within(mut db: Db, campaign: i64, now: Moment) -> Result<Self> {
+        let campaign = db.lock_campaign(campaign).await?;
+        let (game, sequence) = load(&mut db, &campaign).await?;
+        let dice = Dice::seeded(campaign.seed);
+        let mut sitting =
+            Self { db, campaign, now, game, dice, sequence, opened_at_sequence: sequence, told: Vec::new() };
+        sitting.advance_to(now).await?;
+        Ok(sitting)
+    }
+
+    pub async fn close(mut self) -> Result<()> {
+        self.run_held_drafts().await?;
+        let Campaign { id, ruleset, .. } = self.campaign;
+        if self.sequence != self.opened_at_sequence {
+            self.db.save_snapshot(id, self.sequence, ruleset.revision, &self.game.snapshot()?).await?;
+            for (_, seat) in self.game.status().seats.into_iter().zip(0..).filter(|(status, _)| status.out) {
+                self.db.mark_out(id, Seat(seat)).await?;
+            }
+        }
+        self.db.save_campaign(&self.campaign).await?;
+        let due_at = self.next_due()?;
+        self.db.schedule_clock(id, due_at).await?;
+        self.db.commit().await
+    }
+
+    pub fn view(&self, seat: Seat) -> Result<AnyView> {
+        self.game.view(seat).context("an entrant's seat is not in the game")
+    }
+
+    pub async fn direct(&mut self, directive: &Directive) -> Result<Result<(), Refusal>> {
+        match self.game.direct(directive, &mut self.dice, self.now)? {
+            Ok(entry) => self.record(&entry).await.map(Ok),
+            Err(refusal) => Ok(Err(refusal)),
+        }
+    }
+
+    pub async fn commit(&mut self, seat: Seat, text: &str, leniency: Leniency) -> Result<Commit> {
+        let commit = self.game.commit(seat, text, leniency, &mut self.dice, self.now)?;
+        for entry in &commit.entries {
+            self.record(entry).await?;
+        }
+        Ok(commit)
+    }
+
+    /// Gives the next rolls in advance, for the demo's opening. The log marks each as scripted.
+    pub fn script_dice(&mut self, rolls: &[u8]) {
+        self.dice = Dice::scripted(self.campaign.seed, rolls);
+    }
+
+    async fn record(&mut self, entry: &Entry) -> Result<()> {
+        self.sequence += 1;
+        self.db.append(self.campaign.id, self.sequence, self.now, entry, self.campaign.ruleset.revision).await?;
+        for publication in &entry.publications {
+            match publication {
+                Publication::Notice(notice) => self.send(notice).await?,
+                Publication::Report(report) => {
+                    news::publish_report(&mut self.db, self.campaign.id, report, self.now).await?
+                }
+            }
+        }
+        if let Some(winners) = self.game.status().winners {
+            self.campaign.stage = Stage::Finished { winners };
+        }
+        Ok(())
+    }
+
+    async fn send(&mut self, notice: &Notice) -> Result<()> {
+        if let Audience::Only(seat) = notice.audience {
+            self.told.push(seat);
+        }
+        self.db.add_notice(self.campaign.id, self.now, notice).await
+    }
+
+    pub async fn announce(&mut self, text: impl Into<String>) -> Result<()> {
+        self.send(&Notice::new(Audience::Everyone, Topic::Campaign, text)).await
+    }
+
+    /// How many private notices this sitting has sent a seat.
+    fn notices_to(&self, seat: Seat) -> usize {
+        self.told.iter().filter(|&&told| told == seat).count()
+    }
+}

@@ -1,0 +1,61 @@
+//! Entrants take their seats: all at once at the start, or one by one later.
+
+use anyhow::Result;
+use galaxy_engine::{
+    kit::{refusal::Refusal, seat::Seat},
+    ruleset::Directive,
+};
+
+use super::Sitting;
+use crate::store::{
+    campaigns::Stage,
+    people::{Entrant, Role},
+};
+
+impl Sitting {
+    pub(super) async fn start(&mut self) -> Result<()> {
+        let id = self.campaign.id;
+        let entrants: Vec<Entrant> =
+            self.db.entrants(id).await?.into_iter().filter(|entrant| entrant.is_accepted).collect();
+        let date = self.campaign.calendar.day_of(self.now)?;
+        let paused = self.is_paused_on(date).await?;
+        let entries = entrants.iter().map(|entrant| entrant.entry.clone()).collect();
+        // Players can withdraw while a start date is awaited.
+        if let Err(refusal) =
+            self.direct(&Directive::Start { date, paused, options: self.campaign.options.clone(), entries }).await?
+        {
+            self.campaign.stage = Stage::Lobby;
+            return self.announce(format!("The game could not start. {refusal}")).await;
+        }
+        for (entrant, seat) in entrants.into_iter().zip(0..) {
+            self.db.save_entrant(id, &Entrant { seat: Some(Seat(seat)), ..entrant }).await?;
+        }
+        self.campaign.calendar.start_date = date;
+        self.begin_day(date, paused)
+    }
+
+    /// Lets an entrant into the lobby, or into the game if it is running.
+    pub async fn admit(&mut self, entrant: Entrant) -> Result<Result<(), Refusal>> {
+        let id = self.campaign.id;
+        let most = (self.campaign.ruleset.forms)().max_seats;
+        let others = self
+            .db
+            .entrants(id)
+            .await?
+            .iter()
+            .filter(|other| other.is_accepted && other.user_id != entrant.user_id)
+            .count();
+        if others >= most {
+            return Ok(Err(Refusal::unreadable(format!("This campaign is full: it has room for {most} empires."))));
+        }
+        let mut seat = None;
+        if !matches!(self.campaign.stage, Stage::Lobby | Stage::Starting) {
+            seat = Some(Seat(self.game.status().seats.len().try_into()?));
+            if let Err(refusal) = self.direct(&Directive::Join(entrant.entry.clone())).await? {
+                return Ok(Err(refusal));
+            }
+        }
+        self.db.grant(id, entrant.user_id, Role::Player).await?;
+        self.db.save_entrant(id, &Entrant { is_accepted: true, seat, ..entrant }).await.map(Ok)
+    }
+}

@@ -1,0 +1,4 @@
+//! The rulebook and the rules Q&A.
+
+pub mod book;
+pub mod questions;

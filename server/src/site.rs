@@ -1,0 +1,54 @@
+//! What every request and job shares.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicI64, Ordering},
+};
+
+use anyhow::Result;
+use galaxy_engine::kit::Moment;
+
+use crate::{clock::Clock, store::Store};
+
+const BEAT_EVERY: Moment = 20;
+/// A longer silence is an outage.
+const LONGEST_SILENCE: Moment = 120;
+
+#[derive(Debug)]
+pub struct Site {
+    pub store: Store,
+    pub clock: Clock,
+    /// The address that people use, where it is not the one in their requests.
+    pub base_url: Option<String>,
+    last_beat: AtomicI64,
+}
+
+impl Site {
+    /// Records any outage that has just ended, before a request or a job can act on the time.
+    pub async fn start(store: Store, clock: Clock, base_url: Option<String>) -> Result<Arc<Self>> {
+        let site = Self { store, clock, base_url, last_beat: AtomicI64::new(0) };
+        site.beat(site.clock.now(), true).await?;
+        Ok(Arc::new(site))
+    }
+
+    /// The time, once any silence before it is on record. A machine that slept was down too.
+    pub async fn game_time(&self) -> Result<Moment> {
+        let now = self.clock.now();
+        if now - self.last_beat.load(Ordering::Acquire) >= BEAT_EVERY {
+            // A test clock jumps while the site is up.
+            self.beat(now, matches!(self.clock, Clock::System)).await?;
+        }
+        Ok(now)
+    }
+
+    async fn beat(&self, now: Moment, silence_is_outage: bool) -> Result<()> {
+        let mut db = self.store.begin().await?;
+        if let Some(last) = db.beat(now).await?.filter(|last| silence_is_outage && now - last > LONGEST_SILENCE) {
+            tracing::info!("the site was down for {} minutes; that time costs no player anything", (now - last) / 60);
+            db.add_outage(last..now).await?;
+        }
+        db.commit().await?;
+        self.last_beat.store(now, Ordering::Release);
+        Ok(())
+    }
+}

@@ -1,0 +1,135 @@
+//! Users, sessions, one-time links and counts of attempts.
+
+use anyhow::Result;
+use galaxy_engine::kit::{Moment, name::Name};
+
+use super::{
+    Db,
+    db::{Row, params},
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct User {
+    pub id: i64,
+    pub name: String,
+    pub password_hash: Option<String>,
+    pub zone: Option<String>,
+    pub is_owner: bool,
+}
+
+fn user(row: &Row) -> Result<User> {
+    Ok(User {
+        id: row.get("id")?,
+        name: row.get("name")?,
+        password_hash: row.get("password_hash")?,
+        zone: row.get("zone")?,
+        is_owner: row.flag("is_owner")?,
+    })
+}
+
+impl Db {
+    /// None if the name is taken, in any case.
+    pub async fn create_user(
+        &mut self,
+        name: &Name,
+        password_hash: Option<&str>,
+        is_owner: bool,
+    ) -> Result<Option<User>> {
+        let sql = "INSERT INTO users (name, name_key, password_hash, is_owner) VALUES ($1, $2, $3, $4)
+                   ON CONFLICT (name_key) DO NOTHING RETURNING *";
+        self.first(sql, params![name.as_str(), &name.key(), password_hash, is_owner], user).await
+    }
+
+    pub async fn user_named(&mut self, key: &str) -> Result<Option<User>> {
+        self.first("SELECT * FROM users WHERE name_key = $1", params![key], user).await
+    }
+
+    pub async fn has_owner(&mut self) -> Result<bool> {
+        Ok(self.number("SELECT COUNT(*) AS n FROM users WHERE is_owner = 1", params![]).await? > 0)
+    }
+
+    pub async fn set_zone(&mut self, user: i64, zone: Option<&str>) -> Result<()> {
+        self.run("UPDATE users SET zone = $1 WHERE id = $2", params![zone, user]).await.map(drop)
+    }
+
+    /// Also ends every session and link of the user.
+    pub async fn set_password(&mut self, user: i64, hash: &str) -> Result<()> {
+        self.run("UPDATE users SET password_hash = $1 WHERE id = $2", params![hash, user]).await?;
+        self.run("DELETE FROM links WHERE user_id = $1", params![user]).await?;
+        self.run("DELETE FROM sessions WHERE user_id = $1", params![user]).await.map(drop)
+    }
+
+    pub async fn create_session(&mut self, token_hash: &str, user: i64, expires_at: Moment) -> Result<()> {
+        let sql = "INSERT INTO sessions (token_hash, user_id, expires_at) VALUES ($1, $2, $3)";
+        self.run(sql, params![token_hash, user, expires_at]).await.map(drop)
+    }
+
+    pub async fn renew_session(&mut self, token_hash: &str, expires_at: Moment) -> Result<()> {
+        self.run("UPDATE sessions SET expires_at = $1 WHERE token_hash = $2", params![expires_at, token_hash])
+            .await
+            .map(drop)
+    }
+
+    /// A live session's user, and when it expires.
+    pub async fn session(&mut self, token_hash: &str, now: Moment) -> Result<Option<(User, Moment)>> {
+        let sql = "SELECT users.*, expires_at FROM sessions JOIN users ON users.id = user_id WHERE token_hash = $1 AND expires_at > $2";
+        self.first(sql, params![token_hash, now], |row| Ok((user(row)?, row.get("expires_at")?))).await
+    }
+
+    pub async fn end_session(&mut self, token_hash: &str) -> Result<()> {
+        self.run("DELETE FROM sessions WHERE token_hash = $1", params![token_hash]).await.map(drop)
+    }
+
+    /// Replaces any earlier link for the same user, or for the owner's seat if there is no user.
+    pub async fn create_link(&mut self, token_hash: &str, user: Option<i64>, expires_at: Moment) -> Result<()> {
+        self.run("DELETE FROM links WHERE COALESCE(user_id, 0) = $1", params![user.unwrap_or(0)]).await?;
+        let sql = "INSERT INTO links (token_hash, user_id, expires_at) VALUES ($1, $2, $3)";
+        self.run(sql, params![token_hash, user, expires_at]).await.map(drop)
+    }
+
+    pub async fn is_owner_link(&mut self, token_hash: &str, now: Moment) -> Result<bool> {
+        let sql = "SELECT COUNT(*) AS n FROM links WHERE token_hash = $1 AND user_id IS NULL AND expires_at > $2";
+        Ok(self.number(sql, params![token_hash, now]).await? > 0)
+    }
+
+    pub async fn user_of_link(&mut self, token_hash: &str, now: Moment) -> Result<Option<User>> {
+        let sql =
+            "SELECT users.* FROM links JOIN users ON users.id = user_id WHERE token_hash = $1 AND expires_at > $2";
+        self.first(sql, params![token_hash, now], user).await
+    }
+
+    /// Of any number of callers, one is told that it used the link.
+    pub async fn use_link(&mut self, token_hash: &str) -> Result<bool> {
+        Ok(self.run("DELETE FROM links WHERE token_hash = $1", params![token_hash]).await? == 1)
+    }
+
+    /// Counts an attempt, and returns the count and the end of its window.
+    pub async fn count_attempt(&mut self, subject: &str, now: Moment, window: Moment) -> Result<(i64, Moment)> {
+        let sql = "INSERT INTO attempts (subject, attempts, expires_at) VALUES ($1, 1, $2)
+                   ON CONFLICT (subject) DO UPDATE SET
+                       attempts = CASE WHEN attempts.expires_at > $3 THEN attempts.attempts + 1 ELSE 1 END,
+                       expires_at = CASE WHEN attempts.expires_at > $3 THEN attempts.expires_at ELSE $2 END
+                   RETURNING attempts, expires_at";
+        let counted = self
+            .first(sql, params![subject, now + window, now], |row| Ok((row.get("attempts")?, row.get("expires_at")?)));
+        Ok(counted.await?.unwrap_or_default())
+    }
+
+    pub async fn forgive_attempt(&mut self, subject: &str) -> Result<()> {
+        self.run("UPDATE attempts SET attempts = attempts - 1 WHERE subject = $1 AND attempts > 0", params![subject])
+            .await
+            .map(drop)
+    }
+
+    pub async fn delete_expired(&mut self, now: Moment) -> Result<()> {
+        for sql in [
+            "DELETE FROM sessions WHERE expires_at <= $1",
+            "DELETE FROM links WHERE expires_at <= $1",
+            "DELETE FROM attempts WHERE expires_at <= $1",
+            "DELETE FROM invitations WHERE expires_at <= $1",
+        ] {
+            self.run(sql, params![now]).await?;
+        }
+        Ok(())
+    }
+}

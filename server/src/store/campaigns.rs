@@ -1,0 +1,153 @@
+use anyhow::{Context, Result};
+use galaxy_engine::{
+    kit::{Moment, dice::Seed, fields::Form, seat::Seat},
+    registry::{self, Registered},
+};
+use jiff::{civil::Date, tz::TimeZone};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Db,
+    db::{Row, params},
+};
+use crate::campaigns::calendar::{Calendar, Holiday};
+
+#[derive(Clone, Debug)]
+pub struct Campaign {
+    pub id: i64,
+    pub slug: String,
+    pub ruleset: &'static Registered,
+    pub title: String,
+    pub tagline: String,
+    pub is_public: bool,
+    pub is_demo: bool,
+    /// Secret until the game is over.
+    pub seed: Seed,
+    pub options: Form,
+    pub calendar: Calendar,
+    pub stage: Stage,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stage {
+    Lobby,
+    /// Started by the host, and waiting for its start date.
+    Starting,
+    Running(Day),
+    Finished {
+        winners: Vec<Seat>,
+    },
+}
+
+/// The day in play. Its bounds are fixed when it begins, whatever the host then changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Day {
+    pub date: Date,
+    pub began_at: Moment,
+    pub ends_at: Moment,
+    pub is_paused: bool,
+    /// Answer clocks have been stopped for every outage up to here.
+    pub outages_counted_until: Moment,
+}
+
+fn campaign(row: &Row) -> Result<Campaign> {
+    let text = |column| row.get::<String>(column);
+    let ruleset = text("ruleset")?;
+    let mut seed = Seed::default();
+    hex::decode_to_slice(text("seed")?, &mut seed)?;
+    Ok(Campaign {
+        id: row.get("id")?,
+        slug: text("slug")?,
+        ruleset: registry::find(&ruleset).with_context(|| format!("this version has no ruleset {ruleset}"))?,
+        title: text("title")?,
+        tagline: text("tagline")?,
+        is_public: row.flag("is_public")?,
+        is_demo: row.flag("is_demo")?,
+        seed,
+        options: row.json("options")?,
+        calendar: Calendar {
+            zone: TimeZone::get(&text("zone")?)?,
+            day_end: text("day_end")?.parse()?,
+            start_date: text("start_date")?.parse()?,
+            days_off: row.get::<i64>("days_off")?.try_into()?,
+            pause_is_ordered: row.flag("pause_is_ordered")?,
+        },
+        stage: row.json("stage")?,
+    })
+}
+
+impl Db {
+    /// Ignores the campaign's id and returns the new one; none if the slug is taken.
+    pub async fn create_campaign(&mut self, new: &Campaign) -> Result<Option<Campaign>> {
+        let sql = "INSERT INTO campaigns (slug, ruleset, is_demo, seed, title, tagline, is_public, options, zone, day_end,
+                       start_date, days_off, pause_is_ordered, stage)
+                   VALUES ($1, $2, $3, $4, '', '', 0, '', '', '', '', 0, 0, '') ON CONFLICT (slug) DO NOTHING RETURNING id";
+        let params = params![&new.slug, new.ruleset.id, new.is_demo, &hex::encode(new.seed)];
+        let Some(id) = self.first(sql, params, |row| row.get("id")).await? else { return Ok(None) };
+        let created = Campaign { id, ..new.clone() };
+        self.save_campaign(&created).await?;
+        Ok(Some(created))
+    }
+
+    /// Saves all that can change.
+    pub async fn save_campaign(&mut self, campaign: &Campaign) -> Result<()> {
+        let sql =
+            "UPDATE campaigns SET title = $1, tagline = $2, is_public = $3, options = $4, zone = $5, day_end = $6,
+                       start_date = $7, days_off = $8, pause_is_ordered = $9, stage = $10 WHERE id = $11";
+        let calendar = &campaign.calendar;
+        let params = params![
+            &campaign.title,
+            &campaign.tagline,
+            campaign.is_public,
+            &serde_json::to_string(&campaign.options)?,
+            calendar.zone_name(),
+            &calendar.day_end.to_string(),
+            &calendar.start_date.to_string(),
+            i64::from(calendar.days_off),
+            calendar.pause_is_ordered,
+            &serde_json::to_string(&campaign.stage)?,
+            campaign.id,
+        ];
+        self.run(sql, params).await.map(drop)
+    }
+
+    pub async fn campaign(&mut self, slug: &str) -> Result<Option<Campaign>> {
+        self.first("SELECT * FROM campaigns WHERE slug = $1", params![slug], campaign).await
+    }
+
+    /// Reads a campaign, and makes every other writer of it wait for this transaction.
+    pub async fn lock_campaign(&mut self, id: i64) -> Result<Campaign> {
+        let sql = "UPDATE campaigns SET is_demo = is_demo WHERE id = $1 RETURNING *";
+        self.first(sql, params![id], campaign).await?.context("the campaign is gone")
+    }
+
+    /// The public campaigns and the user's own, newest first.
+    pub async fn campaigns_for(&mut self, user: Option<i64>) -> Result<Vec<Campaign>> {
+        let sql = "SELECT * FROM campaigns WHERE is_public = 1 OR id IN (SELECT campaign_id FROM roles WHERE user_id = $1) ORDER BY id DESC";
+        self.all(sql, params![user], campaign).await
+    }
+
+    /// With their ids, earliest first.
+    pub async fn holidays(&mut self, campaign: i64) -> Result<Vec<(i64, Holiday)>> {
+        self.all("SELECT * FROM holidays WHERE campaign_id = $1 ORDER BY first_day", params![campaign], |row| {
+            let date = |column| anyhow::Ok(row.get::<String>(column)?.parse()?);
+            Ok((
+                row.get("id")?,
+                Holiday { first_day: date("first_day")?, last_day: date("last_day")?, reason: row.get("reason")? },
+            ))
+        })
+        .await
+    }
+
+    pub async fn add_holiday(&mut self, campaign: i64, holiday: &Holiday) -> Result<()> {
+        let sql = "INSERT INTO holidays (campaign_id, first_day, last_day, reason) VALUES ($1, $2, $3, $4)";
+        self.run(sql, params![campaign, &holiday.first_day.to_string(), &holiday.last_day.to_string(), &holiday.reason])
+            .await
+            .map(drop)
+    }
+
+    pub async fn delete_holiday(&mut self, campaign: i64, id: i64) -> Result<()> {
+        self.run("DELETE FROM holidays WHERE campaign_id = $1 AND id = $2", params![campaign, id]).await.map(drop)
+    }
+}

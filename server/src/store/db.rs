@@ -1,0 +1,153 @@
+//! One connection type over SQLite and PostgreSQL, so that each query is written once.
+
+use anyhow::{Context, Result};
+use sqlx::{
+    Decode, Postgres, Row as _, Sqlite, Transaction, Type, pool::PoolConnection, postgres::PgRow, sqlite::SqliteRow,
+};
+
+/// A connection, or a transaction that is rolled back unless it is committed.
+pub enum Db {
+    Sqlite(PoolConnection<Sqlite>),
+    SqliteTransaction(Transaction<'static, Sqlite>),
+    Postgres(PoolConnection<Postgres>),
+    PostgresTransaction(Transaction<'static, Postgres>),
+}
+
+/// Columns are only ever integers or text, which both databases treat alike.
+pub(super) enum Param {
+    Int(Option<i64>),
+    Text(Option<String>),
+}
+
+impl From<i64> for Param {
+    fn from(value: i64) -> Self {
+        Self::Int(Some(value))
+    }
+}
+
+impl From<Option<i64>> for Param {
+    fn from(value: Option<i64>) -> Self {
+        Self::Int(value)
+    }
+}
+
+impl From<bool> for Param {
+    fn from(value: bool) -> Self {
+        i64::from(value).into()
+    }
+}
+
+impl From<Option<&str>> for Param {
+    fn from(value: Option<&str>) -> Self {
+        // PostgreSQL cannot store a NUL.
+        Self::Text(value.map(|text| text.replace('\0', "\u{FFFD}")))
+    }
+}
+
+impl From<&str> for Param {
+    fn from(value: &str) -> Self {
+        Some(value).into()
+    }
+}
+
+impl From<&String> for Param {
+    fn from(value: &String) -> Self {
+        value.as_str().into()
+    }
+}
+
+macro_rules! params {
+    ($($value:expr),* $(,)?) => { vec![$($crate::store::db::Param::from($value)),*] };
+}
+pub(super) use params;
+
+pub(super) enum Row {
+    Sqlite(SqliteRow),
+    Postgres(PgRow),
+}
+
+impl Row {
+    pub fn get<T>(&self, column: &str) -> Result<T>
+    where
+        T: for<'r> Decode<'r, Sqlite> + Type<Sqlite> + for<'r> Decode<'r, Postgres> + Type<Postgres>,
+    {
+        Ok(match self {
+            Self::Sqlite(row) => row.try_get(column)?,
+            Self::Postgres(row) => row.try_get(column)?,
+        })
+    }
+
+    pub fn flag(&self, column: &str) -> Result<bool> {
+        Ok(self.get::<i64>(column)? != 0)
+    }
+
+    pub fn json<T: serde::de::DeserializeOwned>(&self, column: &str) -> Result<T> {
+        serde_json::from_str(&self.get::<String>(column)?)
+            .with_context(|| format!("the stored {column} cannot be read"))
+    }
+}
+
+macro_rules! bound {
+    ($sql:expr, $params:expr) => {
+        $params.into_iter().fold(sqlx::query($sql), |query, param| match param {
+            Param::Int(value) => query.bind(value),
+            Param::Text(value) => query.bind(value),
+        })
+    };
+}
+
+macro_rules! on_either {
+    ($db:expr, |$connection:ident, $row:pat_param| $body:expr) => {
+        match $db {
+            Db::Sqlite($connection) => on_either!(@with $row = Row::Sqlite, $body),
+            Db::SqliteTransaction($connection) => on_either!(@with $row = Row::Sqlite, $body),
+            Db::Postgres($connection) => on_either!(@with $row = Row::Postgres, $body),
+            Db::PostgresTransaction($connection) => on_either!(@with $row = Row::Postgres, $body),
+        }
+    };
+    (@with $row:pat_param = $wrap:expr, $body:expr) => {{
+        let $row = $wrap;
+        $body
+    }};
+}
+
+impl Db {
+    /// Returns how many rows it changed.
+    pub(super) async fn run(&mut self, sql: &'static str, params: Vec<Param>) -> Result<u64> {
+        Ok(on_either!(self, |connection, _| bound!(sql, params).execute(&mut **connection).await?.rows_affected()))
+    }
+
+    pub(super) async fn all<T>(
+        &mut self,
+        sql: &'static str,
+        params: Vec<Param>,
+        read: fn(&Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        on_either!(self, |connection, wrap| {
+            bound!(sql, params).fetch_all(&mut **connection).await?.into_iter().map(|row| read(&wrap(row))).collect()
+        })
+    }
+
+    pub(super) async fn first<T>(
+        &mut self,
+        sql: &'static str,
+        params: Vec<Param>,
+        read: fn(&Row) -> Result<T>,
+    ) -> Result<Option<T>> {
+        Ok(self.all(sql, params, read).await?.into_iter().next())
+    }
+
+    /// The `n` of a query that always gives a row.
+    pub(super) async fn number(&mut self, sql: &'static str, params: Vec<Param>) -> Result<i64> {
+        self.first(sql, params, |row| row.get("n")).await?.context("a query gave no row")
+    }
+
+    /// Returns once the transaction is on disk.
+    pub async fn commit(self) -> Result<()> {
+        match self {
+            Self::SqliteTransaction(transaction) => Ok(transaction.commit().await?),
+            Self::PostgresTransaction(transaction) => Ok(transaction.commit().await?),
+            Self::Sqlite(_) | Self::Postgres(_) => Ok(()),
+        }
+    }
+}

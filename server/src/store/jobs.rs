@@ -1,0 +1,50 @@
+//! Work that is due at a time, and the record of when the site was down.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use galaxy_engine::kit::Moment;
+
+use super::{Db, db::params};
+
+impl Db {
+    /// When a campaign's clock next needs attention: its start, a deadline or the day's end.
+    pub async fn schedule_clock(&mut self, campaign: i64, due_at: Option<Moment>) -> Result<()> {
+        let changed = match due_at {
+            Some(due_at) => {
+                let sql = "INSERT INTO jobs (kind, campaign_id, due_at) VALUES ('clock', $1, $2)
+                           ON CONFLICT (kind, campaign_id) DO UPDATE SET due_at = $2";
+                self.run(sql, params![campaign, due_at]).await
+            }
+            None => self.run("DELETE FROM jobs WHERE kind = 'clock' AND campaign_id = $1", params![campaign]).await,
+        };
+        changed.map(drop)
+    }
+
+    pub async fn clocks_due(&mut self, now: Moment) -> Result<Vec<i64>> {
+        let sql = "SELECT campaign_id FROM jobs WHERE kind = 'clock' AND due_at <= $1 ORDER BY due_at";
+        self.all(sql, params![now], |row| row.get("campaign_id")).await
+    }
+
+    /// Notes that the site is up, and returns when it last was. Other servers wait for this transaction.
+    pub async fn beat(&mut self, now: Moment) -> Result<Option<Moment>> {
+        let last =
+            self.first("UPDATE heartbeat SET id = id RETURNING at", params![], |row| row.get("at")).await?.flatten();
+        self.run("UPDATE heartbeat SET at = $1 WHERE at IS NULL OR at < $1", params![now]).await?;
+        Ok(last)
+    }
+
+    /// Also makes every clock due, since deadlines must move.
+    pub async fn add_outage(&mut self, outage: Range<Moment>) -> Result<()> {
+        self.run("INSERT INTO outages (began_at, ended_at) VALUES ($1, $2)", params![outage.start, outage.end]).await?;
+        self.run("UPDATE jobs SET due_at = $1 WHERE kind = 'clock' AND due_at > $1", params![outage.end])
+            .await
+            .map(drop)
+    }
+
+    /// Earliest first.
+    pub async fn outages_since(&mut self, since: Moment) -> Result<Vec<Range<Moment>>> {
+        let sql = "SELECT began_at, ended_at FROM outages WHERE ended_at > $1 ORDER BY began_at";
+        self.all(sql, params![since], |row| Ok(row.get("began_at")?..row.get("ended_at")?)).await
+    }
+}

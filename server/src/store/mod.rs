@@ -1,0 +1,124 @@
+//! All of the SQL. Each file adds the queries of one subject to `Db`.
+
+pub mod accounts;
+pub mod campaigns;
+mod db;
+pub mod games;
+pub mod jobs;
+pub mod people;
+pub mod posts;
+pub mod questions;
+
+use std::{path::Path, time::Duration};
+
+use anyhow::{Context, Result, bail};
+use sqlx::{
+    PgPool, SqlitePool,
+    postgres::PgPoolOptions,
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+};
+
+pub use self::db::Db;
+
+const PATIENCE: Duration = Duration::from_secs(30);
+const CONNECTIONS: u32 = 16;
+
+#[derive(Clone, Debug)]
+pub enum Store {
+    Sqlite(SqlitePool),
+    Postgres(PgPool),
+}
+
+/// Which rows of a long list to fetch.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub limit: i64,
+    pub offset: i64,
+}
+
+impl Window {
+    pub fn first(limit: i64) -> Self {
+        Self { limit, offset: 0 }
+    }
+}
+
+impl Store {
+    /// Opens the database at `url`, or else SQLite in `folder`, and brings its tables up to date.
+    pub async fn open(url: Option<&str>, folder: &Path) -> Result<Self> {
+        match url {
+            Some(url) if url.starts_with("postgres:") || url.starts_with("postgresql:") => Self::postgres(url).await,
+            Some(url) if url.starts_with("sqlite:") => {
+                Self::sqlite(url.parse().context("the SQLite URL cannot be read")?).await
+            }
+            Some(_) => bail!("the database URL must start with postgres:// or sqlite:"),
+            None => {
+                create_private(folder)
+                    .with_context(|| format!("cannot create the data folder {}", folder.display()))?;
+                Self::sqlite(SqliteConnectOptions::new().filename(folder.join("galaxy.db"))).await
+            }
+        }
+    }
+
+    async fn sqlite(options: SqliteConnectOptions) -> Result<Self> {
+        let file = options.get_filename().display().to_string();
+        let options = options
+            .create_if_missing(true)
+            .journal_mode(SqliteJournalMode::Wal)
+            .synchronous(SqliteSynchronous::Full)
+            .busy_timeout(PATIENCE);
+        let pool = SqlitePoolOptions::new()
+            .max_connections(CONNECTIONS)
+            .connect_with(options)
+            .await
+            .with_context(|| format!("cannot open {file}"))?;
+        sqlx::migrate!("../migrations/sqlite")
+            .run(&pool)
+            .await
+            .with_context(|| format!("cannot bring {file} up to date"))?;
+        Ok(Self::Sqlite(pool))
+    }
+
+    async fn postgres(url: &str) -> Result<Self> {
+        // The URL may hold a password, so errors leave it out.
+        let pool = PgPoolOptions::new()
+            .max_connections(CONNECTIONS)
+            .connect(url)
+            .await
+            .context("cannot connect to PostgreSQL")?;
+        sqlx::migrate!("../migrations/postgres")
+            .run(&pool)
+            .await
+            .context("cannot bring the PostgreSQL database up to date")?;
+        Ok(Self::Postgres(pool))
+    }
+
+    pub async fn connect(&self) -> Result<Db> {
+        Ok(match self {
+            Self::Sqlite(pool) => Db::Sqlite(pool.acquire().await?),
+            Self::Postgres(pool) => Db::Postgres(pool.acquire().await?),
+        })
+    }
+
+    pub async fn begin(&self) -> Result<Db> {
+        Ok(match self {
+            // A deferred transaction that reads and then writes can fail without waiting its turn.
+            Self::Sqlite(pool) => Db::SqliteTransaction(pool.begin_with("BEGIN IMMEDIATE").await?),
+            Self::Postgres(pool) => Db::PostgresTransaction(pool.begin().await?),
+        })
+    }
+
+    pub async fn close(&self) {
+        match self {
+            Self::Sqlite(pool) => pool.close().await,
+            Self::Postgres(pool) => pool.close().await,
+        }
+    }
+}
+
+/// The database holds every empire's secrets, so a new folder is for its user alone.
+fn create_private(folder: &Path) -> std::io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}

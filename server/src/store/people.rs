@@ -1,0 +1,207 @@
+//! Who is in a campaign: roles, invitations, and entrants (an empire, from its request to its seat).
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+use galaxy_engine::kit::{Moment, fields::Form, name::caseless, seat::Seat};
+
+use super::{
+    Db,
+    db::{Row, params},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Host,
+    Moderator,
+    Reporter,
+    Player,
+    /// May read a private campaign, and ask questions.
+    Reader,
+}
+
+impl Role {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Host => "host",
+            Self::Moderator => "moderator",
+            Self::Reporter => "reporter",
+            Self::Player => "player",
+            Self::Reader => "reader",
+        }
+    }
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        [Self::Host, Self::Moderator, Self::Reporter, Self::Player, Self::Reader]
+            .into_iter()
+            .find(|role| role.key() == key)
+    }
+}
+
+fn role(row: &Row) -> Result<Role> {
+    Role::from_key(&row.get::<String>("role")?).context("an unknown role is stored")
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Member {
+    pub user_id: i64,
+    pub name: String,
+    pub has_password: bool,
+    pub roles: BTreeSet<Role>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Invitation {
+    pub token: String,
+    pub role: Role,
+    pub note: String,
+    pub expires_at: Moment,
+}
+
+fn invitation(row: &Row) -> Result<Invitation> {
+    Ok(Invitation {
+        token: row.get("token")?,
+        role: role(row)?,
+        note: row.get("note")?,
+        expires_at: row.get("expires_at")?,
+    })
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Entrant {
+    pub id: i64,
+    pub user_id: i64,
+    pub player: String,
+    /// The ruleset's join form.
+    pub entry: Form,
+    pub lore: String,
+    pub is_accepted: bool,
+    pub seat: Option<Seat>,
+    pub is_out: bool,
+}
+
+impl Entrant {
+    pub fn name(&self) -> &str {
+        self.entry.get("name").map_or("", String::as_str)
+    }
+}
+
+fn entrant(row: &Row) -> Result<Entrant> {
+    Ok(Entrant {
+        id: row.get("id")?,
+        user_id: row.get("user_id")?,
+        player: row.get("player")?,
+        entry: row.json("entry")?,
+        lore: row.get("lore")?,
+        is_accepted: row.flag("is_accepted")?,
+        seat: row.get::<Option<i64>>("seat")?.map(u8::try_from).transpose()?.map(Seat),
+        is_out: row.flag("is_out")?,
+    })
+}
+
+impl Db {
+    pub async fn roles(&mut self, campaign: i64, user: i64) -> Result<BTreeSet<Role>> {
+        let roles =
+            self.all("SELECT role FROM roles WHERE campaign_id = $1 AND user_id = $2", params![campaign, user], role);
+        Ok(roles.await?.into_iter().collect())
+    }
+
+    /// In order of their accounts' age.
+    pub async fn members(&mut self, campaign: i64) -> Result<Vec<Member>> {
+        let sql =
+            "SELECT users.*, role FROM roles JOIN users ON users.id = user_id WHERE campaign_id = $1 ORDER BY users.id";
+        let rows = self.all(sql, params![campaign], |row| {
+            let has_password = row.get::<Option<String>>("password_hash")?.is_some();
+            Ok(Member { user_id: row.get("id")?, name: row.get("name")?, has_password, roles: [role(row)?].into() })
+        });
+        let mut members: Vec<Member> = Vec::new();
+        for row in rows.await? {
+            match members.last_mut().filter(|last| last.user_id == row.user_id) {
+                Some(member) => member.roles.extend(row.roles),
+                None => members.push(row),
+            }
+        }
+        Ok(members)
+    }
+
+    pub async fn grant(&mut self, campaign: i64, user: i64, role: Role) -> Result<()> {
+        let sql = "INSERT INTO roles (campaign_id, user_id, role) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
+        self.run(sql, params![campaign, user, role.key()]).await.map(drop)
+    }
+
+    pub async fn revoke(&mut self, campaign: i64, user: i64, role: Role) -> Result<()> {
+        self.run(
+            "DELETE FROM roles WHERE campaign_id = $1 AND user_id = $2 AND role = $3",
+            params![campaign, user, role.key()],
+        )
+        .await
+        .map(drop)
+    }
+
+    pub async fn create_invitation(&mut self, campaign: i64, new: &Invitation) -> Result<()> {
+        let sql = "INSERT INTO invitations (token, campaign_id, role, note, expires_at) VALUES ($1, $2, $3, $4, $5)";
+        self.run(sql, params![&new.token, campaign, new.role.key(), &new.note, new.expires_at]).await.map(drop)
+    }
+
+    pub async fn invitations(&mut self, campaign: i64, now: Moment) -> Result<Vec<Invitation>> {
+        let sql = "SELECT * FROM invitations WHERE campaign_id = $1 AND expires_at > $2 ORDER BY expires_at DESC, note";
+        self.all(sql, params![campaign, now], invitation).await
+    }
+
+    /// A live invitation, and its campaign's slug.
+    pub async fn invitation(&mut self, token: &str, now: Moment) -> Result<Option<(Invitation, String)>> {
+        let sql = "SELECT invitations.*, slug FROM invitations JOIN campaigns ON campaigns.id = campaign_id WHERE token = $1 AND expires_at > $2";
+        self.first(sql, params![token, now], |row| Ok((invitation(row)?, row.get("slug")?))).await
+    }
+
+    /// Of any number of callers, one is told that it took the invitation.
+    pub async fn take_invitation(&mut self, campaign: i64, token: &str) -> Result<bool> {
+        Ok(self.run("DELETE FROM invitations WHERE campaign_id = $1 AND token = $2", params![campaign, token]).await?
+            == 1)
+    }
+
+    /// By seat, and then in order of asking.
+    pub async fn entrants(&mut self, campaign: i64) -> Result<Vec<Entrant>> {
+        let sql = "SELECT entrants.*, users.name AS player FROM entrants JOIN users ON users.id = user_id
+                   WHERE campaign_id = $1 ORDER BY seat IS NULL, seat, entrants.id";
+        self.all(sql, params![campaign], entrant).await
+    }
+
+    /// Adds the user's entrant, or changes it.
+    pub async fn save_entrant(&mut self, campaign: i64, entrant: &Entrant) -> Result<()> {
+        let sql = "INSERT INTO entrants (campaign_id, user_id, name_key, entry, lore, is_accepted, seat, is_out)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (campaign_id, user_id) DO UPDATE
+                   SET name_key = $3, entry = $4, lore = $5, is_accepted = $6, seat = $7, is_out = $8";
+        let (entry, seat) = (serde_json::to_string(&entrant.entry)?, entrant.seat.map(|seat| i64::from(seat.0)));
+        let params = params![
+            campaign,
+            entrant.user_id,
+            &caseless(entrant.name()),
+            &entry,
+            &entrant.lore,
+            entrant.is_accepted,
+            seat,
+            entrant.is_out
+        ];
+        self.run(sql, params).await.map(drop)
+    }
+
+    /// One that has a seat is part of the game, and stays.
+    pub async fn delete_entrant(&mut self, campaign: i64, user: i64) -> Result<()> {
+        self.run(
+            "DELETE FROM entrants WHERE campaign_id = $1 AND user_id = $2 AND seat IS NULL",
+            params![campaign, user],
+        )
+        .await
+        .map(drop)
+    }
+
+    pub async fn mark_out(&mut self, campaign: i64, seat: Seat) -> Result<()> {
+        self.run(
+            "UPDATE entrants SET is_out = 1 WHERE campaign_id = $1 AND seat = $2",
+            params![campaign, i64::from(seat.0)],
+        )
+        .await
+        .map(drop)
+    }
+}

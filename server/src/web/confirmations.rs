@@ -1,0 +1,24 @@
+//! What a page says after a form has worked. The address names one of these, so it cannot put words on a page.
+
+pub(super) fn text(key: &str) -> Option<&'static str> {
+    Some(match key {
+        "owner" => "You own this site. Create your first campaign.",
+        "created" => "Your campaign is ready. Invite your players, then start the game.",
+        "saved" => "Saved.",
+        "announced" => "Done. It is announced on the wire.",
+        "password" => "Your password is set, and your other devices are signed out.",
+        "invited" => "The link is ready below. Copy it and send it.",
+        "welcome" => "Welcome to the campaign.",
+        "joined" => "Your empire is on the roster.",
+        "asked" => "Your request is with the host.",
+        "approved" => "The empire is on the roster.",
+        "removed" => "Removed.",
+        "started" => "The game is under way.",
+        "draft" => "Your draft is saved. Commit it now, or it is committed when the day ends.",
+        "repeat" => "Those orders were already committed, and have not been applied again.",
+        "published" => "Published.",
+        "unpublished" => "Saved as a draft, which only its author can see.",
+        "question" => "Your question is with the moderator.",
+        _ => return None,
+    })
+}

@@ -1,0 +1,99 @@
+use std::sync::Arc;
+
+use axum::{
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+use galaxy_app::frame::problem::{Problem, problem};
+
+use super::{Visit, encoded, redirect};
+use crate::limits::MAX_FORM_BYTES;
+
+#[derive(Clone, Debug)]
+pub enum WebError {
+    /// Also for what exists and may not be known to.
+    NotFound,
+    DeadLink,
+    WrongMethod,
+    MustSignIn,
+    Forbidden(&'static str),
+    /// The form's token or origin is wrong.
+    Forged,
+    TooLarge,
+    Internal(Arc<anyhow::Error>),
+}
+
+impl From<anyhow::Error> for WebError {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Internal(Arc::new(error))
+    }
+}
+
+/// The guard, which knows the visitor, turns this into a page.
+impl IntoResponse for WebError {
+    fn into_response(self) -> Response {
+        (StatusCode::INTERNAL_SERVER_ERROR, axum::Extension(self)).into_response()
+    }
+}
+
+impl WebError {
+    pub(super) fn page(&self, visit: &Visit) -> Response {
+        let typed = visit.typed();
+        let sign_in = (format!("/sign-in?next={}", encoded(visit.form_address())), "Sign in");
+        let home = ("/".to_owned(), "Go to the front page");
+        let reload = (visit.form_address().to_owned(), "Open the page again");
+        let (status, title, message, next) = match self {
+            Self::MustSignIn if typed.is_empty() => return redirect(&sign_in.0),
+            Self::MustSignIn => {
+                (StatusCode::FORBIDDEN, "You are signed out", "Sign in, then send this again.".to_owned(), sign_in)
+            }
+            Self::NotFound if visit.user().is_err() && visit.path().starts_with("/c/") => (
+                StatusCode::NOT_FOUND,
+                "Nothing but void",
+                "There is no such page, or it is in a private campaign.".to_owned(),
+                sign_in,
+            ),
+            Self::NotFound => (
+                StatusCode::NOT_FOUND,
+                "Nothing but void",
+                "There is no such page, or it is not open to you.".to_owned(),
+                home,
+            ),
+            Self::DeadLink => (
+                StatusCode::NOT_FOUND,
+                "This link no longer works",
+                "It has been used, revoked or has expired. Ask for a new one.".to_owned(),
+                home,
+            ),
+            Self::WrongMethod => (
+                StatusCode::METHOD_NOT_ALLOWED,
+                "Not that way",
+                "This address cannot be opened like that.".to_owned(),
+                reload,
+            ),
+            Self::Forbidden(why) => (StatusCode::FORBIDDEN, "That is not open to you", (*why).to_owned(), home),
+            Self::Forged => {
+                let message =
+                    "It was opened before you last signed in or out, or on another site, or cookies are blocked.";
+                (StatusCode::FORBIDDEN, "This form has expired", message.to_owned(), reload)
+            }
+            Self::TooLarge => {
+                let message = format!(
+                    "A form can hold at most {} KB. Go back to find what you typed, and shorten it.",
+                    MAX_FORM_BYTES / 1024
+                );
+                (StatusCode::PAYLOAD_TOO_LARGE, "That is too much", message, reload)
+            }
+            Self::Internal(error) => {
+                tracing::error!("a request failed: {error:#}");
+                (
+                    StatusCode::INTERNAL_SERVER_ERROR,
+                    "Something went wrong",
+                    "The fault is the site’s, and it is in its log. Try again in a moment.".to_owned(),
+                    reload,
+                )
+            }
+        };
+        (status, visit.page(|| problem(Problem { title, message, next, typed }))).into_response()
+    }
+}

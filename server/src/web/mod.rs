@@ -1,0 +1,105 @@
+//! HTTP: the routes, and what stands before every one of them.
+
+mod assets;
+mod confirmations;
+mod error;
+pub mod fields;
+mod guard;
+mod visit;
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    http::{HeaderValue, StatusCode, header},
+    middleware,
+    response::{IntoResponse, Response},
+    routing::{MethodRouter, get, post},
+};
+use tower_http::compression::CompressionLayer;
+
+pub use self::{error::WebError, guard::session_cookie, visit::Visit};
+use crate::{
+    accounts::{profile, sign_in, sign_up},
+    campaigns::{create, desk, home, invitations, join, members, roster, settings},
+    news::{feed, newsroom, reading},
+    play::turn,
+    rules::{book, questions},
+    site::Site,
+};
+
+pub type Reply = Result<Response, WebError>;
+
+/// Every page. Tests walk this list, so a new route is checked for leaks from the day it is added.
+pub fn routes() -> Vec<(&'static str, MethodRouter)> {
+    vec![
+        ("/", get(home::show)),
+        ("/rulesets/{id}", get(book::of_ruleset)),
+        ("/sign-in", get(sign_in::show).post(sign_in::submit)),
+        ("/sign-out", post(sign_in::sign_out)),
+        ("/link/{token}", get(sign_in::show_link).post(sign_in::use_link)),
+        ("/register", get(sign_up::show).post(sign_up::submit)),
+        ("/setup/{token}", get(sign_up::show_setup).post(sign_up::submit_setup)),
+        ("/invite/{token}", get(invitations::show).post(invitations::accept)),
+        ("/account", get(profile::show)),
+        ("/account/zone", post(profile::set_zone)),
+        ("/account/password", post(profile::set_password)),
+        ("/campaigns/new", get(create::show).post(create::submit)),
+        ("/c/{slug}", get(reading::front)),
+        ("/c/{slug}/posts/{post}", get(reading::post)),
+        ("/c/{slug}/reports", get(reading::reports)),
+        ("/c/{slug}/reports/{week}", get(reading::report)),
+        ("/c/{slug}/wire", get(reading::wire)),
+        ("/c/{slug}/feed.atom", get(feed::show)),
+        ("/c/{slug}/players", get(roster::show)),
+        ("/c/{slug}/rules", get(book::of_campaign)),
+        ("/c/{slug}/questions", get(questions::list).post(questions::ask)),
+        ("/c/{slug}/questions/{key}", get(questions::show).post(questions::submit)),
+        ("/c/{slug}/join", get(join::show).post(join::submit)),
+        ("/c/{slug}/leave", post(join::leave)),
+        ("/c/{slug}/turn", get(turn::show).post(turn::submit)),
+        ("/c/{slug}/turn/answer", post(turn::answer)),
+        ("/c/{slug}/turn/log", get(turn::log)),
+        ("/c/{slug}/newsroom", get(newsroom::list)),
+        ("/c/{slug}/newsroom/{key}", get(newsroom::edit).post(newsroom::submit)),
+        ("/c/{slug}/settings", get(desk::show).post(desk::submit)),
+        ("/c/{slug}/settings/handicap", post(desk::handicap)),
+        ("/c/{slug}/settings/expel", post(desk::expel)),
+        ("/c/{slug}/settings/people", get(members::show).post(members::submit)),
+        ("/c/{slug}/settings/calendar", get(settings::show_calendar).post(settings::submit_calendar)),
+        ("/c/{slug}/settings/rules", get(settings::show_rules).post(settings::submit_rules)),
+        ("/c/{slug}/settings/campaign", get(settings::show_identity).post(settings::submit_identity)),
+    ]
+}
+
+pub fn router(site: Arc<Site>) -> Router {
+    // Islands need an executor even when they are only rendered. It fails only if there is one already.
+    let _already_set = any_spawner::Executor::init_tokio();
+    let pages = routes().into_iter().fold(Router::new(), |router, (path, handlers)| router.route(path, handlers));
+    pages
+        .fallback(async || WebError::NotFound)
+        .method_not_allowed_fallback(async || WebError::WrongMethod)
+        .layer(middleware::from_fn_with_state(Arc::clone(&site), guard::guard))
+        .route("/assets/{*name}", get(assets::serve))
+        .route("/healthz", get(async move || health(&site).await))
+        .layer(middleware::map_response(guard::security_headers))
+        .layer(CompressionLayer::new())
+}
+
+async fn health(site: &Site) -> (StatusCode, &'static str) {
+    match async { site.store.connect().await?.has_owner().await }.await {
+        Ok(_) => (StatusCode::OK, "ok\n"),
+        Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the database does not answer\n"),
+    }
+}
+
+/// After a form: "see other", so that reloading does not send it again.
+pub fn redirect(to: &str) -> Response {
+    let location = HeaderValue::from_str(to).unwrap_or(HeaderValue::from_static("/"));
+    (StatusCode::SEE_OTHER, [(header::LOCATION, location)]).into_response()
+}
+
+/// One part of an address.
+pub fn encoded(text: &str) -> String {
+    form_urlencoded::byte_serialize(text.as_bytes()).collect()
+}

@@ -1,0 +1,182 @@
+//! One request, as a handler sees it.
+
+use std::{net::IpAddr, ops::Deref, sync::Arc};
+
+use anyhow::{Context, Result};
+use axum::{
+    extract::{FromRequestParts, Path},
+    http::{StatusCode, request::Parts},
+    response::{Html, IntoResponse, Response},
+};
+use galaxy_app::frame::{CampaignFrame, Frame, Page, Paging, forms::FormState, render};
+use galaxy_engine::kit::{Moment, fields::Form};
+use jiff::tz::TimeZone;
+
+use super::{WebError, assets, confirmations, session_cookie};
+use crate::{
+    accounts::tokens,
+    site::Site,
+    store::{Db, Window, accounts::User},
+};
+
+pub struct Visitor {
+    pub site: Arc<Site>,
+    pub now: Moment,
+    pub address: Option<IpAddr>,
+    /// Scheme and host, for links that leave the site.
+    pub origin: String,
+    /// The cookie. A guest gets one with their first form, and a new one on signing in.
+    pub token: String,
+    pub(super) token_is_new: bool,
+    pub(super) user: Option<User>,
+    pub(super) path: String,
+    pub(super) query: Form,
+    pub(super) form: Form,
+}
+
+#[derive(Clone)]
+pub struct Visit {
+    visitor: Arc<Visitor>,
+    params: Form,
+}
+
+impl Deref for Visit {
+    type Target = Visitor;
+
+    fn deref(&self) -> &Visitor {
+        &self.visitor
+    }
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for Visit {
+    type Rejection = WebError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, WebError> {
+        let visit = parts.extensions.get::<Self>().cloned().context("a route is outside the guard")?;
+        let Path(params) = Path::from_request_parts(parts, state).await.or(Err(WebError::NotFound))?;
+        Ok(Self { params, ..visit })
+    }
+}
+
+impl Visit {
+    pub(super) fn new(visitor: Visitor) -> Self {
+        Self { visitor: Arc::new(visitor), params: Form::new() }
+    }
+
+    pub async fn db(&self) -> Result<Db> {
+        self.site.store.connect().await
+    }
+
+    pub fn user(&self) -> Result<&User, WebError> {
+        self.visitor.user.as_ref().ok_or(WebError::MustSignIn)
+    }
+
+    pub fn path(&self) -> &str {
+        &self.visitor.path
+    }
+
+    /// A part of the path, by its name in the route.
+    pub fn param(&self, name: &str) -> &str {
+        self.params.get(name).map_or("", String::as_str)
+    }
+
+    pub fn query(&self, name: &str) -> Option<&str> {
+        self.visitor.query.get(name).map(String::as_str)
+    }
+
+    pub fn field(&self, name: &str) -> &str {
+        self.visitor.form.get(name).map_or("", String::as_str)
+    }
+
+    pub fn form(&self) -> FormState {
+        FormState { values: self.visitor.form.clone(), errors: Vec::new() }
+    }
+
+    pub(super) fn csrf(&self) -> String {
+        tokens::digest("csrf", &self.token)
+    }
+
+    /// The writing in a form, which must not be lost with it.
+    pub(super) fn typed(&self) -> Vec<(String, String)> {
+        const WRITING: [(&str, &str); 10] = [
+            ("title", "Title"),
+            ("tagline", "Tagline"),
+            ("body", "Text"),
+            ("orders", "Orders"),
+            ("homeworld", "Homeworld"),
+            ("army", "Army"),
+            ("fleet", "Fleet"),
+            ("lore", "History"),
+            ("question", "Question"),
+            ("answer", "Answer"),
+        ];
+        let fields = WRITING.into_iter().map(|(key, label)| (label.to_owned(), self.field(key).to_owned()));
+        fields.filter(|(_, text)| !text.is_empty()).collect()
+    }
+
+    /// The page that this request's form stands on. A few forms post to an address below it.
+    pub(super) fn form_address(&self) -> &str {
+        let below = ["/answer", "/handicap", "/expel", "/zone", "/password", "/leave", "/sign-out"];
+        let path = below.iter().find_map(|last| self.path().strip_suffix(last)).unwrap_or(self.path());
+        if path.starts_with("//") || path.is_empty() { "/" } else { path }
+    }
+
+    pub fn pages(&self, size: i64) -> Pages {
+        Pages { page: self.query("page").and_then(|page| page.parse().ok()).unwrap_or(1).clamp(1, 1_000_000), size }
+    }
+
+    pub fn page(&self, page: impl FnOnce() -> Page) -> Response {
+        self.framed(None, TimeZone::UTC, true, page)
+    }
+
+    /// A page with a form, which was refused unless `is_valid`.
+    pub fn form_page(&self, is_valid: bool, page: impl FnOnce() -> Page) -> Response {
+        self.framed(None, TimeZone::UTC, is_valid, page)
+    }
+
+    pub fn framed(
+        &self,
+        campaign: Option<CampaignFrame>,
+        zone: TimeZone,
+        is_valid: bool,
+        page: impl FnOnce() -> Page,
+    ) -> Response {
+        let user = self.visitor.user.as_ref();
+        let chosen = user.and_then(|user| TimeZone::get(user.zone.as_deref()?).ok());
+        let csrf = self.csrf();
+        let frame = Frame {
+            user: user.map(|user| user.name.clone()),
+            csrf: csrf.clone(),
+            path: self.path().to_owned(),
+            campaign,
+            zone_is_chosen: chosen.is_some(),
+            zone: chosen.unwrap_or(zone),
+            confirmation: self.query("done").and_then(confirmations::text),
+            asset_version: assets::version(),
+        };
+        let html = render(frame, page);
+        // A reader who is shown no form gets no cookie.
+        let cookie = (self.token_is_new && html.contains(&csrf)).then(|| session_cookie(&self.site, &self.token));
+        (if is_valid { StatusCode::OK } else { StatusCode::UNPROCESSABLE_ENTITY }, cookie, Html(html)).into_response()
+    }
+}
+
+/// The page of a long list that a visitor asked for.
+#[derive(Clone, Copy)]
+pub struct Pages {
+    page: u32,
+    size: i64,
+}
+
+impl Pages {
+    /// One row more than fits, to learn whether there is a next page.
+    pub fn window(self) -> Window {
+        Window { limit: self.size + 1, offset: i64::from(self.page - 1) * self.size }
+    }
+
+    pub fn cut<T>(self, mut rows: Vec<T>) -> (Vec<T>, Paging) {
+        let has_more = i64::try_from(rows.len()).is_ok_and(|rows| rows > self.size);
+        rows.truncate(rows.len() - usize::from(has_more));
+        (rows, Paging { page: self.page, has_more })
+    }
+}
