@@ -1,0 +1,37 @@
+// Finding and using what is on any page, by role and label.
+
+import { expect, type Locator, type Page } from "@playwright/test";
+
+type Scope = Page | Locator;
+
+export const heading = (scope: Scope, name: string | RegExp) => scope.getByRole("heading", { name, exact: true });
+export const link = (scope: Scope, name: string | RegExp) => scope.getByRole("link", { name, exact: true });
+export const button = (scope: Scope, name: string | RegExp) => scope.getByRole("button", { name, exact: true });
+export const field = (scope: Scope, label: string) => scope.getByLabel(label, { exact: true });
+
+/** The section or article under a heading. */
+export const panel = (page: Page, title: string | RegExp) =>
+  page.locator("section, article").filter({ has: heading(page, title) });
+
+/** Presses a form's button, and waits for the page that answers. */
+export async function press(page: Page, name: string | RegExp): Promise<void> {
+  await leave(page, button(page, name));
+}
+
+export async function follow(page: Page, name: string | RegExp): Promise<void> {
+  await leave(page, link(page.getByRole("main"), name));
+}
+
+/** Opens one of the campaign's sections from the masthead. */
+export async function open(page: Page, section: string): Promise<void> {
+  await leave(page, link(page.getByRole("navigation", { name: "Campaign" }), section));
+}
+
+async function leave(page: Page, control: Locator): Promise<void> {
+  await Promise.all([page.waitForEvent("load"), control.click()]);
+}
+
+export async function expectNoSidewaysScroll(page: Page): Promise<void> {
+  const excess = await page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
+  expect.soft(excess, `pixels by which ${page.url()} is too wide`).toBe(0);
+}

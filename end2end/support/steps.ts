@@ -1,0 +1,80 @@
+// What people do in more than one story.
+
+import { expect, type Page } from "@playwright/test";
+
+import { field, follow, heading, open, panel, press } from "./page";
+import type { Site } from "./site";
+
+export const DEMO = "/c/galaxy-ii";
+export const DOMINION = { Empire: "Dominion", Homeworld: "Axis", Army: "Axis Guard", Fleet: "Axis Squadron" };
+export const REPUBLIC = { Empire: "Republic", Homeworld: "Thain", Army: "Crusaders", Fleet: "High Fleet" };
+
+/** Fills in fields by their labels. */
+export async function fill(page: Page, values: Record<string, string>): Promise<void> {
+  for (const [label, value] of Object.entries(values)) await field(page, label).fill(value);
+}
+
+export async function makeAccount(page: Page, name: string, button: string): Promise<void> {
+  await fill(page, { "Account name": name, Password: "a few words in a row" });
+  await press(page, button);
+}
+
+/** `who` is an empire or a role. */
+export async function signInToDemo(page: Page, site: Site, who: string): Promise<void> {
+  await page.goto(site.signInLink(who));
+  await press(page, /^Sign in as /);
+  await page.goto(DEMO);
+}
+
+/** Sets up the site, and creates the campaign at /c/border-war. */
+export async function createCampaign(owner: Page, site: Site, visibility = "public"): Promise<void> {
+  await owner.goto(site.setupLink);
+  await makeAccount(owner, "owner", "Become the owner");
+  await expect(owner.getByRole("status")).toContainText("You own this site.");
+  await follow(owner, "Create a campaign");
+  await field(owner, "Title").fill("Border War");
+  await field(owner, "Who can read it").selectOption(visibility);
+  await press(owner, "Create campaign");
+  await expect(owner.getByRole("status")).toContainText("Your campaign is ready.");
+}
+
+/** The host makes a link, and the guest makes an account with it. */
+export async function invite(host: Page, guest: Page, account: string, role: string): Promise<void> {
+  await open(host, "Host’s desk");
+  await follow(host, "People");
+  await field(host, "Who is it for?").fill(account);
+  await field(host, "As").selectOption({ label: role });
+  await press(host, "Make an invite link");
+  await guest.goto(await field(host, `Link for ${account}`).inputValue());
+  await makeAccount(guest, account, "Make account and accept");
+  await expect(guest.getByRole("status")).toHaveText("Welcome to the campaign.");
+}
+
+export async function commit(player: Page, ...orders: string[]): Promise<void> {
+  await open(player, "Your turn");
+  await field(player, "Your orders").fill(orders.join("\n"));
+  await press(player, "Commit");
+}
+
+export async function play(player: Page, ...orders: string[]): Promise<void> {
+  await commit(player, ...orders);
+  await expect(player.getByRole("alert")).toHaveCount(0);
+  await expect(panel(player, "Committed")).toBeVisible();
+}
+
+export async function writePost(writer: Page, headline: string, text: string): Promise<void> {
+  await open(writer, "Newsroom");
+  await follow(writer, "Write a post");
+  await expect(heading(writer, "New post")).toBeVisible();
+  await fill(writer, { Headline: headline, Text: text });
+}
+
+/** Moves the clock, and rereads the front page until the scheduler has caught up. */
+export async function passDays(page: Page, site: Site, days: number): Promise<void> {
+  site.advanceDays(days);
+  await expect(async () => {
+    await open(page, "News");
+    const state = await page.getByRole("complementary", { name: "The state of the galaxy" }).innerText();
+    expect(state).toMatch(new RegExp(`${site.today} (is a paused day, and )?ends`));
+  }).toPass({ intervals: [250], timeout: 20_000 });
+}
