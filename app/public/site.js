@@ -16,6 +16,7 @@ function offerTheme() {
   const current = () => root.dataset.theme ?? (matchMedia("(prefers-color-scheme: light)").matches ? "light" : "dark");
   const label = () => (button.textContent = current() === "dark" ? "Light theme" : "Dark theme");
   label();
+  matchMedia("(prefers-color-scheme: light)").addEventListener("change", label);
   button.hidden = false;
   button.addEventListener("click", () => {
     root.dataset.theme = current() === "dark" ? "light" : "dark";

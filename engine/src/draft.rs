@@ -1,10 +1,7 @@
 //! A draft is typed orders that have not been committed. Previewing one needs only a view.
 
 use crate::{
-    kit::{
-        phrase::Line,
-        refusal::{Cause, Refusal},
-    },
+    kit::{phrase::Line, refusal::Refusal},
     ruleset::{Forecast, Ruleset},
 };
 
@@ -66,7 +63,7 @@ pub fn preview<'a, R: Ruleset>(
                 past_final |= forecast.is_final;
                 Verdict::Legal(forecast)
             }
-            Err(refusal) if past_final && refusal.cause != Cause::Unreadable => Verdict::Unsure(refusal),
+            Err(refusal) if past_final && !refusal.is_certain => Verdict::Unsure(refusal),
             Err(refusal) => Verdict::Refused(refusal),
         };
         Some(PreviewLine { number, text: text.trim().to_owned(), verdict })

@@ -48,8 +48,8 @@ impl Standing {
             Self::Lobby => "Empires are gathering. The host will start the game.".into_any(),
             Self::Starting { at } => view! { "The first day begins "{time::moment(*at)}"." }.into_any(),
             Self::Running { today, ends_at, is_paused } => {
-                let verb = if *is_paused { "is a paused day, and ends" } else { "ends" };
-                view! { {format!("{} {verb} ", time::day_name(*today))}{time::moment(*ends_at)}"." }.into_any()
+                let state = if *is_paused { " is a paused day. It ends" } else { "’s turn closes" };
+                view! { {format!("{}{state} ", today.strftime("%A"))}{time::moment(*ends_at)}"." }.into_any()
             }
             Self::Finished { winners } if winners.is_empty() => "The game ended in a draw.".into_any(),
             Self::Finished { winners } => {

@@ -11,6 +11,7 @@ use crate::{
         Html,
         emblem::{colour, emblem},
         here,
+        time::day_name,
     },
     rule_links::with_rule_links,
 };
@@ -56,9 +57,10 @@ fn empire(empire: &EmpireReport) -> Html {
         <section class=format!("panel banded {}", colour(seat))>
             <header class="with-emblem">
                 {emblem(seat, empire.name.as_str())}
-                <div><h2>{empire.name.to_string()}</h2><p class="muted">{format!("{} · {} uncolonized", empire.government, empire.uncolonized)}</p></div>
+                <div><h2>{empire.name.to_string()}</h2><p class="muted">{empire.government.to_string()}</p></div>
             </header>
             {names("Planets", empire.planets.iter().map(|name| name.to_string().into_any()).collect())}
+            <h3>{format!("Uncolonized planets ({})", empire.uncolonized)}</h3>
             {names("Armies", forces(&empire.armies))}
             {names("Fleets", forces(&empire.fleets))}
         </section>
@@ -81,7 +83,7 @@ pub fn report(report: &Report) -> Html {
     };
     view! {
         <div class="report-top">
-            <div><div class="totals">{facts(totals.map(|(label, total)| (label, total.to_string())))}</div><p class="muted">{with_rule_links(&here("/rules"), cap)}</p></div>
+            <div><div class="totals">{facts(totals.map(|(label, total)| (label, total.to_string())))}</div><p class="muted">{with_rule_links(&here("/rules"), &format!("As of {}. {cap}", day_name(report.date)))}</p></div>
             {standings(report)}
         </div>
         <div class="cards">{report.empires.iter().map(empire).collect_view()}</div>

@@ -7,6 +7,8 @@ pub struct Refusal {
     pub cause: Cause,
     /// One or two sentences: what is wrong, and what would be allowed.
     pub message: String,
+    /// No roll or battle earlier in the same draft could make the order legal.
+    pub is_certain: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -22,15 +24,15 @@ pub enum Cause {
 
 impl Refusal {
     pub fn by(rule: &'static str, message: impl Into<String>) -> Self {
-        Self { cause: Cause::Rule(rule), message: message.into() }
+        Self { cause: Cause::Rule(rule), message: message.into(), is_certain: false }
     }
 
     pub fn unreadable(message: impl Into<String>) -> Self {
-        Self { cause: Cause::Unreadable, message: message.into() }
+        Self { cause: Cause::Unreadable, message: message.into(), is_certain: true }
     }
 
     pub fn unknown(message: impl Into<String>) -> Self {
-        Self { cause: Cause::UnknownName, message: message.into() }
+        Self { cause: Cause::UnknownName, message: message.into(), is_certain: false }
     }
 
     pub fn rule(&self) -> Option<&'static str> {
@@ -43,6 +45,12 @@ impl Refusal {
 
 /// Returns a refusal that cites a rule, with a formatted message.
 macro_rules! refuse {
+    (certainly $rule:expr, $($message:tt)+) => {
+        return Err($crate::kit::refusal::Refusal {
+            is_certain: true,
+            ..$crate::kit::refusal::Refusal::by($rule, format!($($message)+))
+        })
+    };
     ($rule:expr, $($message:tt)+) => {
         return Err($crate::kit::refusal::Refusal::by($rule, format!($($message)+)))
     };

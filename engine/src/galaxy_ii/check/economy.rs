@@ -21,11 +21,11 @@ pub(super) fn collect(view: &View, name: &Name, stock: Stock) -> Verdict {
     let me = &view.me;
     let planet = working_colony(view, name, "G2-3.1", "collect")?;
     if me.turn().has_used(&Allowance::Collect(name.clone())) {
-        refuse!("G2-3.1", "{name} has already collected this turn. Name all that it yields in one order.");
+        refuse!(certainly "G2-3.1", "{name} has already collected this turn. Name all that it yields in one order.");
     }
     // G2-5.6
     if me.turn().has_used(&Allowance::Build(name.clone())) && me.government != Government::Utopia {
-        refuse!("G2-3.3", "{name} built this turn, which takes the place of collecting. It can collect next turn.");
+        refuse!(certainly "G2-3.3", "{name} built this turn, which takes the place of collecting. It can collect next turn.");
     }
     if let Some(force) = me.burden_on(planet) {
         let building = force.kind.building();
@@ -66,12 +66,11 @@ pub(super) fn build(view: &View, name: &Name, improvement: Improvement, garrison
     let me = &view.me;
     let planet = working_colony(view, name, "G2-3.3", "build")?;
     if me.turn().has_used(&Allowance::Build(name.clone())) {
-        refuse!("G2-3.3", "{name} has already built this turn. A planet builds one improvement a turn.");
+        refuse!(certainly "G2-3.3", "{name} has already built this turn. A planet builds one improvement a turn.");
     }
     // G2-5.6
     if me.turn().has_used(&Allowance::Collect(name.clone())) && me.government != Government::Utopia {
-        refuse!(
-            "G2-3.3",
+        refuse!(certainly "G2-3.3",
             "{name} collected this turn, and a planet builds instead of collecting. It can build next turn."
         );
     }

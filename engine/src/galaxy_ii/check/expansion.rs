@@ -135,8 +135,7 @@ pub(super) fn grow(view: &View, name: &Name) -> Verdict {
     let planet = working_colony(view, name, "G2-4.5", "grow")?;
     let allowance = Allowance::Grow(name.clone());
     if view.me.turn().has_used(&allowance) {
-        refuse!(
-            "G2-4.5",
+        refuse!(certainly "G2-4.5",
             "{name} has already grown this turn. Each planet grows once a turn; you can still grow another, or migrate people to it."
         );
     }
@@ -179,7 +178,7 @@ pub(super) fn recon(view: &View, target: &ReconTarget, from: Option<&Name>) -> V
 pub(super) fn change_government(view: &View, government: Government) -> Verdict {
     let me = &view.me;
     if me.turn().has_used(&Allowance::Government) {
-        refuse!("G2-R6", "Your government has already changed this turn. It can change again next turn.");
+        refuse!(certainly "G2-R6", "Your government has already changed this turn. It can change again next turn.");
     }
     if government == me.government {
         refuse!("G2-4.8", "You are already a {government}. Name another government.");

@@ -53,11 +53,10 @@ pub(super) fn ready<'a>(view: &'a View, name: &Name, operation: Operation) -> Re
     let counts =
         |used: &Allowance| matches!(used, Allowance::Force(by, done) if by == name && (!is_hive || *done == operation));
     match view.me.turn().used.iter().any(counts) {
-        true if is_hive => refuse!(
-            "G2-5.3",
+        true if is_hive => refuse!(certainly "G2-5.3",
             "{name} has already done that this turn. In a Hive Mind it can still do each other type of operation."
         ),
-        true => refuse!("G2-7.4", "{name} has had its one operation this turn. It can act again next turn."),
+        true => refuse!(certainly "G2-7.4", "{name} has had its one operation this turn. It can act again next turn."),
         false => Ok(force),
     }
 }

@@ -66,20 +66,21 @@ fn owed_turns(view: &View) -> usize {
 fn enter_turn(view: &View, order: &Order) -> Result<Vec<Change>, Refusal> {
     let turn = view.me.turn();
     let mut changes = match turn.progress {
-        Progress::Ended => refuse!("G2-2.1", "You have ended today's turn. Your next one starts when the day ends."),
+        Progress::Ended => {
+            refuse!(certainly "G2-2.1", "You have ended today's turn. Your next one starts when the day ends.")
+        }
         Progress::NotOpened => open_turn(view)?,
         Progress::Open => Vec::new(),
     };
     no_excess(view)?;
     let is_routine = matches!(order, Order::Collect { .. } | Order::Explore { .. } | Order::Grow { .. } | Order::End);
     if view.me.catching_up.is_some() && !is_routine {
-        refuse!("G2-2.3", "In a missed turn you can only collect, explore and grow. Close it with “end” to move on.");
+        refuse!(certainly "G2-2.3", "In a missed turn you can only collect, explore and grow. Close it with “end” to move on.");
     }
     if let Timing::InPhase(phase) = order.timing() {
         if phase < turn.phase {
             let (over, now) = (phase.label(), turn.phase.label());
-            refuse!(
-                "G2-2.2",
+            refuse!(certainly "G2-2.2",
                 "The “{over}” phase is over: this turn has reached “{now}”. Put this order earlier, or give it next turn."
             );
         }

@@ -1,0 +1,115 @@
+//! Lets a test read as a story: sign in, post, expect.
+
+mod browser;
+mod database;
+mod server;
+
+pub(crate) use self::database::on_both_databases;
+pub use self::{
+    browser::{Browser, Fields, Page},
+    database::Database,
+    server::{Server, eventually},
+};
+
+pub const PASSWORD: &str = "correct horse battery";
+/// The tests' games start on this Thursday, at noon. Their days end at 04:00 UTC.
+pub const THURSDAY: &str = "2027-01-07T12:00:00Z";
+
+impl Server {
+    pub fn owner(&self) -> Browser {
+        let owner = self.guest();
+        owner
+            .post(&self.link_after("no owner yet"), &[("name", "owner"), ("password", PASSWORD)])
+            .says("You own this site");
+        owner
+    }
+
+    pub fn register(&self, name: &str) -> Browser {
+        let browser = self.guest();
+        browser.post("/register", &[("name", name), ("password", PASSWORD)]).says("Sign out");
+        browser
+    }
+}
+
+/// A campaign at /c/war whose host does not play, with the empires Red (Axis) and Blue (Thain).
+pub struct War {
+    pub server: Server,
+    pub host: Browser,
+    pub red: Browser,
+    pub blue: Browser,
+}
+
+impl War {
+    pub fn lobby(database: Database, time: &str, settings: &Fields<'_>) -> Self {
+        let server = Server::start(database, time, &[]);
+        let host = server.owner();
+        let defaults = [
+            ("title", "War"),
+            ("visibility", "public"),
+            ("zone", "UTC"),
+            ("day_end", "04:00"),
+            ("start_date", &time[..10]),
+        ];
+        host.post("/campaigns/new", &[&defaults[..], settings].concat()).says("Your campaign is ready");
+        let [red, blue] = [("Red", "Axis"), ("Blue", "Thain")].map(|(name, homeworld)| {
+            let player = invite(&server, &host, "player", &name.to_lowercase());
+            player.join(name, homeworld).says("Your empire is on the roster");
+            player
+        });
+        Self { server, host, red, blue }
+    }
+
+    pub fn started(database: Database) -> Self {
+        Self::lobby(database, THURSDAY, &[]).start()
+    }
+
+    pub fn start(self) -> Self {
+        self.host.post("/c/war/settings", &[("do", "start")]).says("The game is under way");
+        self
+    }
+
+    pub fn invite(&self, role: &str, name: &str) -> Browser {
+        invite(&self.server, &self.host, role, name)
+    }
+
+    /// Moves the clock, and waits until the scheduler alone has brought the front page to say `words`.
+    #[track_caller]
+    pub fn pass_to(&self, time: &str, words: &str) {
+        self.server.set_clock(time);
+        eventually(words, || self.host.get("/c/war").has(words));
+    }
+}
+
+fn invite(server: &Server, host: &Browser, role: &str, name: &str) -> Browser {
+    let token = host.post("/c/war/settings/people", &[("do", "invite"), ("role", role)]).between("/invite/", "\"");
+    let browser = server.guest();
+    browser.post(&format!("/invite/{token}"), &[("name", name), ("password", PASSWORD)]).says("Welcome");
+    browser
+}
+
+impl Browser {
+    pub fn join(&self, name: &str, homeworld: &str) -> Page {
+        let (army, fleet) = (format!("{name} Army"), format!("{name} Fleet"));
+        self.post("/c/war/join", &[("name", name), ("homeworld", homeworld), ("army", &army), ("fleet", &fleet)])
+    }
+
+    pub fn turn(&self) -> Page {
+        self.get("/c/war/turn")
+    }
+
+    fn send_orders(&self, action: &str, orders: &str) -> Page {
+        self.post("/c/war/turn", &[("revision", &self.turn().value_of("revision")), ("orders", orders), ("do", action)])
+    }
+
+    pub fn commit(&self, orders: &str) -> Page {
+        self.send_orders("commit", orders)
+    }
+
+    pub fn save_draft(&self, orders: &str) -> Page {
+        self.send_orders("preview", orders)
+    }
+
+    pub fn write(&self, action: &str, title: &str, body: &str) -> Page {
+        self.post("/c/war/newsroom/new", &[("do", action), ("kind", "story"), ("title", title), ("body", body)])
+    }
+}

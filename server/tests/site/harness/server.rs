@@ -1,0 +1,120 @@
+//! The real binary, on a test clock.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    process::{Child, Command, Stdio},
+    thread,
+    time::Duration,
+};
+
+use tempfile::TempDir;
+
+use super::{Browser, Database};
+
+pub struct Server {
+    process: Option<Child>,
+    pub origin: String,
+    /// What it printed as it last started.
+    pub console: String,
+    flags: Vec<String>,
+    folder: TempDir,
+    pub database: Database,
+}
+
+impl Server {
+    pub fn start(database: Database, time: &str, flags: &[&str]) -> Self {
+        let flags = flags.iter().map(|flag| (*flag).to_owned()).collect();
+        let mut server = Self {
+            process: None,
+            origin: "http://127.0.0.1:0".to_owned(),
+            console: String::new(),
+            flags,
+            folder: TempDir::new().unwrap(),
+            database,
+        };
+        server.set_clock(time);
+        server.restart();
+        server
+    }
+
+    /// Starts it again, on the same port.
+    pub fn restart(&mut self) {
+        self.kill();
+        let log = fs::File::options().create(true).append(true).open(self.folder.path().join("log")).unwrap();
+        let mut process = Command::new(env!("CARGO_BIN_EXE_galaxy"))
+            .args([
+                "serve",
+                "--database",
+                &self.database.url,
+                "--listen",
+                self.origin.trim_start_matches("http://"),
+                "--clock-file",
+                "clock",
+            ])
+            .args(&self.flags)
+            .current_dir(&self.folder)
+            .stdout(Stdio::piped())
+            .stderr(log)
+            .spawn()
+            .unwrap();
+        let lines = BufReader::new(process.stdout.take().unwrap()).lines();
+        self.process = Some(process);
+        self.console.clear();
+        for line in lines.map_while(Result::ok) {
+            if let Some(origin) = line.strip_prefix("Galaxy is serving at ") {
+                self.origin = origin.to_owned();
+                return;
+            }
+            self.console += &(line + "\n");
+        }
+        panic!("the server did not start: {}", self.log());
+    }
+
+    /// SIGKILL: it gets no chance to tidy up.
+    pub fn kill(&mut self) {
+        if let Some(mut process) = self.process.take() {
+            process.kill().unwrap();
+            process.wait().unwrap();
+        }
+    }
+
+    pub fn set_clock(&self, time: &str) {
+        fs::write(self.folder.path().join("clock"), time).unwrap();
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.folder.path().join("log")).unwrap()
+    }
+
+    pub fn guest(&self) -> Browser {
+        Browser::new(&self.origin)
+    }
+
+    /// The path of the first link that the console printed after these words.
+    pub fn link_after(&self, words: &str) -> String {
+        let (_, rest) = self.console.split_once(words).expect(words);
+        rest.split_once(&self.origin).unwrap().1.lines().next().unwrap().to_owned()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.kill();
+        if thread::panicking() {
+            eprintln!("the server's log:\n{}", self.log());
+        }
+    }
+}
+
+/// Waits for the scheduler, which looks once a second.
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    for _ in 0..600 {
+        if holds() {
+            return;
+        }
+        thread::sleep(Duration::from_millis(100));
+    }
+    panic!("it never happened that {what}");
+}

@@ -1,0 +1,144 @@
+//! Every route, as every role. The routes come from the router, so a new one is covered.
+
+use crate::harness::{Browser, Database, THURSDAY, War};
+
+const SECRET: &str = "ZQX-771";
+
+/// Each route with its blanks filled in every way that could name something.
+fn addresses(values: &[&str]) -> Vec<String> {
+    let filled = |route: &'static str| {
+        let route = route.replace("{slug}", "war");
+        let blank = route.split('/').find(|part| part.starts_with('{')).map(str::to_owned);
+        values
+            .iter()
+            .map(|value| blank.as_ref().map_or_else(|| route.clone(), |blank| route.replace(blank, value)))
+            .collect::<Vec<_>>()
+    };
+    let mut addresses: Vec<String> = galaxy::web::routes().into_iter().flat_map(|(route, _)| filled(route)).collect();
+    addresses.dedup();
+    addresses
+}
+
+/// Live dice are random, so this builds observatories and explores, day after day, until a planet turns up.
+fn find_a_planet(war: &War) {
+    for day in 7..31 {
+        war.server.set_clock(&format!("2027-01-{day:02}T12:00:00Z"));
+        war.red.save_draft("");
+        if day < 12 {
+            war.red.commit("build observatory on Axis");
+        }
+        for _ in 0..(day - 5).min(6) {
+            if war.red.commit(&format!("explore as {SECRET}")).is(200).has("finds a planet") {
+                return;
+            }
+        }
+    }
+    panic!("over a hundred explorations found no planet");
+}
+
+#[test]
+fn no_role_finds_a_secret_by_any_door() {
+    let war = War::started(Database::sqlite());
+    let (reporter, moderator) = (war.invite("reporter", "scribe"), war.invite("moderator", "judge"));
+    let red = war
+        .host
+        .get("/c/war/settings/people")
+        .html
+        .split("name=\"member\" value=\"")
+        .find(|rest| rest.contains("roles of red"))
+        .unwrap()
+        .split('"')
+        .next()
+        .unwrap()
+        .to_owned();
+    war.host.post("/c/war/settings/people", &[("do", "roles"), ("member", &red), ("reporter", "yes")]);
+
+    find_a_planet(&war);
+    war.server.set_clock("2027-02-02T12:00:00Z");
+    war.red.save_draft(&format!("# {SECRET}")).says(SECRET);
+    let editor = war.red.write("publish", SECRET, SECRET).between("/c/war/newsroom/", "\"");
+    war.red
+        .post(
+            &format!("/c/war/newsroom/{editor}"),
+            &[("do", "save"), ("kind", "story"), ("title", SECRET), ("body", SECRET)],
+        )
+        .says(SECRET);
+    war.red.turn().says("Uncolonized (1)");
+    war.server.guest().get("/c/war/reports/1").is(200);
+
+    let seed = war
+        .server
+        .database
+        .with_store(async |store| Ok(hex::encode(store.connect().await?.campaign("war").await?.unwrap().seed)));
+    let addresses = addresses(&["1", "0", "galaxy-ii", "zqx-771", &editor]);
+    assert!(addresses.iter().filter(|address| war.red.get(address).html.contains(SECRET)).count() >= 4);
+    for viewer in [&war.server.guest(), &war.blue, &reporter, &moderator, &war.host] {
+        for address in &addresses {
+            let page = viewer.get(address);
+            assert!(page.status < 500, "{address}");
+            page.omits(SECRET).omits(&seed);
+        }
+    }
+    assert!(!war.server.log().contains(SECRET));
+}
+
+#[test]
+fn a_private_campaign_does_not_exist_for_outsiders() {
+    let war =
+        War::lobby(Database::sqlite(), THURSDAY, &[("title", SECRET), ("slug", "war"), ("visibility", "private")])
+            .start();
+    war.host.write("publish", "1", "Text");
+    war.pass_to("2027-01-09T12:00:00Z", "Status report: week 1");
+    war.red.get("/").says(SECRET);
+    for outsider in [war.server.guest(), war.server.register("outsider")] {
+        for address in addresses(&["1"]) {
+            outsider.get(&address).omits(SECRET);
+            if address.starts_with("/c/war") {
+                let nowhere = address.replace("/c/war", "/c/none");
+                assert_eq!(outsider.get(&address).text(), outsider.get(&nowhere).text(), "{address}");
+                assert_eq!(outsider.post(&address, &[]).status, outsider.post(&nowhere, &[]).status, "{address}");
+            }
+        }
+    }
+}
+
+#[test]
+fn each_working_page_checks_the_role_on_the_server() {
+    let war = War::started(Database::sqlite());
+    let (reporter, moderator, outsider) =
+        (war.invite("reporter", "scribe"), war.invite("moderator", "judge"), war.server.register("outsider"));
+    let everyone: [(&str, &Browser); 6] = [
+        ("guest", &war.server.guest()),
+        ("outsider", &outsider),
+        ("player", &war.red),
+        ("reporter", &reporter),
+        ("moderator", &moderator),
+        ("host", &war.host),
+    ];
+    for address in addresses(&["new"]) {
+        let allowed: &[&str] = match address.strip_prefix("/c/war/").and_then(|rest| rest.split('/').next()) {
+            Some("settings") => &["host"],
+            Some("newsroom") => &["host", "reporter"],
+            Some("turn") => &["player"],
+            _ => continue,
+        };
+        for (role, browser) in everyone {
+            let page = browser.post(&address, &[]);
+            let is_turned_away = page.status == 403 || page.path.starts_with("/sign-in");
+            assert!(
+                page.status == 405 || is_turned_away != allowed.contains(&role),
+                "{role} posting to {address}: {}",
+                page.status
+            );
+            // Those two pages tell everyone else what they can do instead.
+            if !["/c/war/turn", "/c/war/settings"].contains(&address.as_str()) && !allowed.contains(&role) {
+                let page = browser.get(&address);
+                assert!(
+                    [403, 405].contains(&page.status) || page.path.starts_with("/sign-in"),
+                    "{role} reading {address}: {}",
+                    page.status
+                );
+            }
+        }
+    }
+}

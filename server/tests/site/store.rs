@@ -1,0 +1,109 @@
+//! The store's own promises, on both databases.
+
+use galaxy::store::{Db, Window, campaigns::Campaign, games::Draft, people::Entrant};
+use galaxy_engine::{
+    game::Entry,
+    kit::{
+        name::Name,
+        notice::{Audience, Notice, Topic},
+        seat::Seat,
+    },
+    registry::RULESETS,
+};
+
+use crate::harness::{Database, War, on_both_databases};
+
+on_both_databases!(
+    what_is_stored_comes_back,
+    a_step_is_appended_once_and_only_on_commit,
+    a_game_opens_from_its_log_alone
+);
+
+async fn campaign(db: &mut Db) -> anyhow::Result<Campaign> {
+    let mut new = Campaign::new("war".to_owned(), &RULESETS[0], jiff::civil::date(2027, 1, 7));
+    new.title = "Hôgdig’s '; DROP TABLE users; -- 戦争".to_owned();
+    new.calendar.zone = jiff::tz::TimeZone::get("Europe/Berlin")?;
+    new.calendar.days_off = 0b110_0000;
+    let created = db.create_campaign(&new).await?.unwrap();
+    assert!(db.create_campaign(&new).await?.is_none());
+    Ok(created)
+}
+
+fn what_is_stored_comes_back(database: Database) {
+    database.with_store(async |store| {
+        let mut db = store.connect().await?;
+        let created = campaign(&mut db).await?;
+        let (id, read) = (created.id, db.campaign("war").await?.unwrap());
+        assert_eq!(
+            (&read.title, read.seed, &read.calendar, &read.stage),
+            (&created.title, created.seed, &created.calendar, &created.stage)
+        );
+        assert!(db.campaign("w\0r").await?.is_none());
+
+        let mut users = Vec::new();
+        for name in ["Émile", "Zoë"] {
+            users.push(db.create_user(&Name::new(name)?, None, false).await?.unwrap().id);
+        }
+        assert!(db.create_user(&Name::new("e\u{301}MILE")?, None, false).await?.is_none());
+        // The two databases sort nulls at opposite ends.
+        for (user_id, name, seat) in [(users[0], "Waiting", None), (users[1], "Seated", Some(Seat(0)))] {
+            db.save_entrant(
+                id,
+                &Entrant { user_id, entry: [("name".to_owned(), name.to_owned())].into(), seat, ..Entrant::default() },
+            )
+            .await?;
+        }
+        assert_eq!(db.entrants(id).await?.iter().map(Entrant::name).collect::<Vec<_>>(), ["Seated", "Waiting"]);
+
+        let audiences = [Audience::Everyone, Audience::Only(Seat(0)), Audience::Only(Seat(1))];
+        for audience in audiences {
+            db.add_notice(id, 5, &Notice::new(audience, Topic::War, "News")).await?;
+        }
+        for audience in audiences {
+            let read = db.notices(id, audience, Window::first(9)).await?;
+            assert_eq!(read.iter().map(|each| each.notice.audience).collect::<Vec<_>>(), [audience]);
+        }
+
+        db.schedule_clock(id, Some(100)).await?;
+        assert_eq!((db.clocks_due(99).await?, db.clocks_due(100).await?), (vec![], vec![id]));
+        assert_eq!([db.beat(7).await?, db.beat(5).await?, db.beat(9).await?], [None, Some(7), Some(7)]);
+        Ok(())
+    });
+}
+
+fn a_step_is_appended_once_and_only_on_commit(database: Database) {
+    database.with_store(async |store| {
+        let id = campaign(&mut store.connect().await?).await?.id;
+        let entry = |input: &str| Entry {
+            seat: None,
+            input: input.to_owned(),
+            events: "[]".to_owned(),
+            publications: Vec::new(),
+        };
+        let mut abandoned = store.begin().await?;
+        abandoned.append(id, 1, 0, &entry("abandoned"), 1).await?;
+        abandoned.save_draft(id, Seat(0), &Draft { revision: 1, ..Draft::default() }).await?;
+        drop(abandoned);
+        let mut first = store.begin().await?;
+        first.append(id, 1, 0, &entry("first"), 1).await?;
+        first.commit().await?;
+        assert!(store.begin().await?.append(id, 1, 0, &entry("second"), 1).await.is_err());
+
+        let mut db = store.connect().await?;
+        assert_eq!(db.log_after(id, 0).await?.iter().map(|row| row.input.as_str()).collect::<Vec<_>>(), ["first"]);
+        assert_eq!(db.draft(id, Seat(0)).await?, Draft::default());
+        Ok(())
+    });
+}
+
+fn a_game_opens_from_its_log_alone(database: Database) {
+    let war = War::started(database);
+    war.red.commit("collect 5 food from Axis\nexplore\nattack Thain with Red Fleet");
+    let before = war.red.turn().says("Food 10").html.clone();
+    war.server.database.with_store(async |store| {
+        let mut db = store.connect().await?;
+        let id = db.campaign("war").await?.unwrap().id;
+        db.save_snapshot(id, 4, RULESETS[0].revision, "damaged").await
+    });
+    assert_eq!(war.red.turn().html, before);
+}
