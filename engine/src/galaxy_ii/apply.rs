@@ -123,6 +123,9 @@ impl Showing {
                 self.now_called = Some(to.clone())
             }
             Change::SurveyGone(name) if self.now_called.as_ref() == Some(name) => self.now_called = None,
+            Change::Surveyed(survey) if self.now_called.is_none() && *survey == self.survey => {
+                self.now_called = Some(survey.name.clone())
+            }
             _ => {}
         }
     }

@@ -61,6 +61,8 @@ pub struct Incoming {
 pub struct Outgoing {
     pub force: Name,
     pub deadline: Moment,
+    /// The planet, as it was named, that this attack was ordered today to go on and invade.
+    pub then_invades: Option<PlanetRef>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,9 +106,7 @@ impl View {
             winners: state.winners.clone(),
             sightings: sightings(state, me),
             incoming: incoming.collect(),
-            outgoing: outgoing
-                .map(|attack| Outgoing { force: attack.force.name.clone(), deadline: attack.deadline })
-                .collect(),
+            outgoing: outgoing.map(|attack| outgoing_view(state, attack)).collect(),
             offers: state.offers.iter().filter_map(|offer| offer_view(state, offer, seat)).collect(),
             loans: state.loans.iter().filter_map(|loan| loan_view(loan, seat)).collect(),
             shown_by_me: showings().filter(|showing| showing.owner == seat).cloned().collect(),
@@ -189,6 +189,12 @@ pub(super) fn sightings(state: &State, me: &Empire) -> Vec<Sighting> {
     // By name, since the owner's own order would tell the fleets' ages.
     seen.sort_by(|a, b| (a.fleet.owner, &a.fleet.name).cmp(&(b.fleet.owner, &b.fleet.name)));
     seen
+}
+
+fn outgoing_view(state: &State, attack: &Attack) -> Outgoing {
+    let is_invasion = attack.plan.then_invade.is_some() && attack.declared_on == state.calendar.day;
+    let then_invades = is_invasion.then(|| attack.aimed_at.clone());
+    Outgoing { force: attack.force.name.clone(), deadline: attack.deadline, then_invades }
 }
 
 fn offer_view(state: &State, offer: &Offer, seat: Seat) -> Option<OfferView> {

@@ -27,7 +27,7 @@ impl Name {
             return Err(NameError::Invisible(found));
         }
         match tidy.chars().count() {
-            0 => Err(NameError::Empty),
+            _ if caseless(&tidy).trim().is_empty() => Err(NameError::Empty),
             length if length > MAX_NAME_CHARS => Err(NameError::TooLong(length)),
             _ => Ok(Self(tidy.into())),
         }
@@ -94,8 +94,14 @@ fn is_deceptive(letter: char) -> bool {
         || matches!(letter, '\u{200B}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
+/// Joiners, selectors and fillers: emoji and some scripts need them, but they never tell two names apart.
+fn is_ignorable(letter: char) -> bool {
+    matches!(letter, '\u{AD}' | '\u{34F}' | '\u{115F}' | '\u{1160}' | '\u{200C}'..='\u{200F}' | '\u{2060}'..='\u{2064}' | '\u{FE00}'..='\u{FE0F}')
+}
+
 pub(crate) fn tidy(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
+    let spaced = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if spaced.is_ascii() { spaced } else { spaced.nfc().collect() }
 }
 
 pub(crate) fn straight_double_quotes(text: &str) -> String {
@@ -104,12 +110,23 @@ pub(crate) fn straight_double_quotes(text: &str) -> String {
 
 /// Text without its case, its Unicode form or the curl of its quotes.
 pub fn caseless(text: &str) -> String {
+    if text.is_ascii() {
+        return tidy(text).to_ascii_lowercase();
+    }
     let straight = straight_double_quotes(&tidy(text)).replace(['‘', '’', 'ʼ'], "'");
-    straight.nfkc().flat_map(char::to_lowercase).collect()
+    straight
+        .nfkc()
+        .filter(|&letter| !is_ignorable(letter))
+        .flat_map(char::to_lowercase)
+        .collect::<String>()
+        .replace('ς', "σ")
 }
 
 /// Lower-case text without accents: "Hôgdig" gives "hogdig".
 pub fn unaccented(text: &str) -> String {
+    if text.is_ascii() {
+        return caseless(text);
+    }
     let bare: String = caseless(text).nfd().filter(|&letter| !is_accent(letter)).nfc().collect();
     [('æ', "ae"), ('œ', "oe"), ('ø', "o"), ('ß', "ss"), ('ł', "l")]
         .into_iter()

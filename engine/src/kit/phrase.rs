@@ -15,6 +15,7 @@ pub const MAX_LINE_CHARS: usize = 500;
 /// The largest number that an order or a file may hold.
 pub const MAX_NUMBER: u32 = 1_000_000;
 const MAX_READINGS: usize = 256;
+const MAX_KEYWORDS: usize = 12;
 const PUNCTUATION: [char; 3] = [',', '/', ':'];
 
 #[derive(Debug)]
@@ -62,6 +63,10 @@ impl Line {
     pub fn phrase(&self) -> Phrase<'_> {
         Phrase { source: &self.source, tokens: &self.tokens }
     }
+}
+
+fn too_many_readings() -> Refusal {
+    Refusal::unreadable("This line can be read in too many ways. Put quotes around the names.")
 }
 
 fn ends_word(letter: char) -> bool {
@@ -183,6 +188,11 @@ impl<'a> Phrase<'a> {
         keywords: &[&'static str],
         build: impl Fn(&Clauses<'a>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
+        let keywords_found =
+            (0..self.len()).filter(|&at| keywords.iter().any(|keyword| self.split_at(at).1.after(keyword).is_some()));
+        if keywords_found.count() > MAX_KEYWORDS {
+            return Err(too_many_readings());
+        }
         let mut readings = Vec::new();
         self.collect_readings(keywords, 0, &mut Vec::new(), &mut readings)?;
         readings.sort_by_key(|reading| std::cmp::Reverse(reading.rest.len()));
@@ -216,7 +226,7 @@ impl<'a> Phrase<'a> {
         readings: &mut Vec<Clauses<'a>>,
     ) -> Result<(), Refusal> {
         if readings.len() >= MAX_READINGS {
-            return Err(Refusal::unreadable("This line can be read in too many ways. Put quotes around the names."));
+            return Err(too_many_readings());
         }
         readings.push(self.cut_at(marks));
         for at in from..self.len() {

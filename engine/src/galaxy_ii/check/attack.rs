@@ -103,6 +103,10 @@ fn check_sortie(view: &View, order: &AttackOrder) -> Result<(), Refusal> {
             "In this campaign a blockade is an operation of its own. Leave out “then blockade”, and blockade afterwards."
         );
     }
+    if order.then_blockade {
+        // G2-5.3: for a Hive Mind this is an operation of another type, which it may have used.
+        ready(view, &order.force, Operation::Blockade)?;
+    }
     if order.then_blockade && order.target.owner == view.me.seat {
         refuse!("G2-9.1", "{} is your own planet. Leave out “then blockade”.", order.target.name);
     }
@@ -131,6 +135,13 @@ fn check_landing(view: &View, army: &Force, order: &AttackOrder) -> Result<(), R
 fn check_invadable(view: &View, target: &PlanetRef) -> Result<(), Refusal> {
     if target.owner == view.me.seat {
         refuse!("G2-7.9", "{} is your own planet. An army lands there with “move”.", target.name);
+    }
+    if view.outgoing.iter().any(|attack| attack.then_invades.as_ref() == Some(target)) {
+        refuse!(
+            "G2-7.9",
+            "One of your armies is already ordered to invade {} this turn. Another can try next turn.",
+            target.name
+        );
     }
     if view.me.turn().has_used(&Allowance::Invasion(target.clone())) {
         refuse!(

@@ -134,7 +134,9 @@ fn no_excess(view: &View) -> Result<(), Refusal> {
 
 pub(super) fn catch_up(view: &View) -> Verdict {
     let Some(oldest) = view.me.owed.first().filter(|_| owed_turns(view) > 0) else {
-        refuse!("G2-R3", "You have no missed turn to catch up. Go straight to today's orders.");
+        let next =
+            if view.me.catching_up.is_some() { "Close this one with “end”, then give" } else { "Go straight to" };
+        refuse!("G2-R3", "You have no further missed turn to catch up. {next} today's orders.");
     };
     report_is_in(view)?;
     no_excess(view)?;

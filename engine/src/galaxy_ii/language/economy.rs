@@ -6,7 +6,11 @@ use crate::{
         data::{Improvement, Resource, Stock, Technology},
         order::{Garrison, Order, ReconTarget, Which},
     },
-    kit::{lookup::Vocabulary, phrase::Phrase, refusal::Refusal},
+    kit::{
+        lookup::{Vocabulary, nearest},
+        phrase::Phrase,
+        refusal::Refusal,
+    },
 };
 
 pub(super) fn collect(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {
@@ -63,10 +67,16 @@ pub(super) fn demolish(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {
 }
 
 pub(super) fn explore(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {
-    // Only a known planet turns "from" into a keyword inside a new name, as in "as Far from Home".
+    // Only a known planet, or nearly one, turns "from" into a keyword inside a new name, as in "as Far from Home".
     rest.read(&["from", "as"], |clauses| {
         reader.nothing(clauses.head)?;
         let from = reader.maybe_mine(clauses.get("from"), Wanted::PLANET, "G2-4.1")?;
+        let planets = || reader.view.me.planets.iter().map(|planet| planet.name.as_str());
+        let mut tails = clauses.get("as").into_iter().flat_map(|name| name.cuts(&["from"]));
+        if let Some((_, misspelt)) = tails.find(|(_, tail)| from.is_none() && nearest(tail.text(), planets()).is_some())
+        {
+            reader.mine(misspelt, Wanted::PLANET, "G2-4.1")?;
+        }
         Ok(Order::Explore { from, name: clauses.get("as").map(Phrase::new_name).transpose()? })
     })
 }
@@ -125,7 +135,13 @@ fn recon_target(reader: &Reader<'_>, phrase: Phrase<'_>) -> Result<ReconTarget, 
     }
     match phrase.after("empire") {
         Some(name) => reader.empire(name).map(ReconTarget::Empire),
-        None => thing(phrase, Wanted::ANYTHING)
-            .or_else(|refusal| reader.empire(phrase).map(ReconTarget::Empire).or(Err(refusal))),
+        None => thing(phrase, Wanted::ANYTHING).or_else(|refusal| {
+            let is_empire =
+                nearest(phrase.text(), reader.view.roster.iter().map(|entry| entry.name.as_str())).is_some();
+            reader
+                .empire(phrase)
+                .map(ReconTarget::Empire)
+                .map_err(|no_empire| if is_empire { no_empire } else { refusal })
+        }),
     }
 }

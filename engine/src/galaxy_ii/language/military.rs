@@ -37,6 +37,12 @@ fn columns(reader: &Reader<'_>, phrase: Phrase<'_>) -> Result<Vec<Column>, Refus
     let column = |part: Phrase<'_>| {
         let (units, rest) = reader.some(part)?.number()?;
         let rest = rest.without(&["+", "with"]);
+        if let Some((upgrade, _)) = rest.cuts(&["then", "retreat", "against"]).next() {
+            let stray = rest.split_at(upgrade.len()).1.text();
+            return Err(Refusal::unreadable(format!(
+                "“{stray}” cannot follow a formation. These can: against EMPIRE, retreat to PLANET, then blockade, then invade."
+            )));
+        }
         Ok(Column { units, upgrade: (!rest.is_empty()).then(|| technology(reader, rest)).transpose()? })
     };
     let parts = reader.some(phrase.without(&[":"]))?.parts(&["/", ","]);
@@ -77,8 +83,15 @@ pub(super) fn attack(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {
     })
 }
 
+/// For orders whose planet goes without saying: it is where the attack or the fleet is.
+fn after_with<'a>(reader: &Reader<'_>, rest: Phrase<'a>) -> Result<Phrase<'a>, Refusal> {
+    let (before, after) = rest.cuts(&["with"]).next().unzip();
+    before.map(|before| reader.nothing(before)).transpose()?;
+    reader.clause(after, "with")
+}
+
 pub(super) fn defend(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {
-    reader.clause(rest.after("with"), "with")?.read(&["formation", "retreat to"], |clauses| {
+    after_with(reader, rest)?.read(&["formation", "retreat to"], |clauses| {
         let formation = maybe_columns(reader, clauses.get("formation"))?;
         let force = reader.mine(clauses.head, Wanted::FORCE, "G2-7.8")?;
         Ok(Order::Defend { force, formation, retreat: retreat(reader, clauses.get("retreat to"))? })
@@ -93,11 +106,11 @@ pub(super) fn withdraw(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {
 }
 
 pub(super) fn blockade(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {
-    Ok(Order::Blockade { fleet: reader.mine(reader.clause(rest.after("with"), "with")?, Wanted::FLEET, "G2-9.1")? })
+    Ok(Order::Blockade { fleet: reader.mine(after_with(reader, rest)?, Wanted::FLEET, "G2-9.1")? })
 }
 
 pub(super) fn lift(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {
-    Ok(Order::Lift { fleet: reader.mine(reader.clause(rest.after("with"), "with")?, Wanted::FLEET, "G2-R19")? })
+    Ok(Order::Lift { fleet: reader.mine(after_with(reader, rest)?, Wanted::FLEET, "G2-R19")? })
 }
 
 pub(super) fn standing(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {

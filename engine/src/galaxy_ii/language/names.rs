@@ -9,7 +9,7 @@ use crate::{
     },
     kit::{
         lookup::{Slack, hint, matches},
-        name::Name,
+        name::{Name, caseless},
         phrase::Phrase,
         prose::list,
         refusal::{Refusal, refuse},
@@ -99,7 +99,9 @@ impl Reader<'_> {
             let theirs = things.iter().filter(|thing| thing.owner == owner).cloned().collect();
             Some(find(name.text(), theirs)).filter(|found| !found.is_empty())
         };
-        if found.is_empty() { phrase.cuts(&[":"]).take(3).find_map(qualified).unwrap_or_default() } else { found }
+        // A loose match ignores the colon, so it must not beat "Empire: Name".
+        let is_spelt_out = found.iter().any(|thing| thing.name.key() == caseless(phrase.text()));
+        if is_spelt_out { found } else { phrase.cuts(&[":"]).take(3).find_map(qualified).unwrap_or(found) }
     }
 
     fn the_one(
@@ -164,9 +166,11 @@ impl Reader<'_> {
 
     /// Anyone's thing; another empire's where it shares its name with the player's own.
     pub(super) fn target(&self, phrase: Phrase<'_>, wanted: Wanted, rule: &'static str) -> Result<Known, Refusal> {
-        let theirs = self.their_things();
-        let (fitting, others): (Vec<Thing>, Vec<Thing>) =
-            theirs.iter().cloned().chain(self.my_things()).partition(|thing| wanted.sorts.contains(&thing.sort));
+        let (fitting, others): (Vec<Thing>, Vec<Thing>) = self
+            .their_things()
+            .into_iter()
+            .chain(self.my_things())
+            .partition(|thing| wanted.sorts.contains(&thing.sort));
         let mut found = self.find_among(self.some(phrase)?, &fitting);
         if found.iter().any(|thing| thing.owner != self.view.me.seat) {
             found.retain(|thing| thing.owner != self.view.me.seat);
@@ -182,7 +186,7 @@ impl Reader<'_> {
                 wanted.noun
             );
         }
-        let Thing { owner, name, sort } = self.the_one(phrase, found, wanted, &theirs)?;
+        let Thing { owner, name, sort } = self.the_one(phrase, found, wanted, &fitting)?;
         Ok(Known { owner, name, force: if let Sort::Force(kind) = sort { Some(kind) } else { None } })
     }
 

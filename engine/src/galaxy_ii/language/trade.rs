@@ -8,7 +8,7 @@ use crate::{
         order::{Order, Reply, WhichOffer},
     },
     kit::{
-        lookup::{Slack, Vocabulary, hint, matches},
+        lookup::{Slack, Vocabulary, hint, matches, nearest},
         phrase::Phrase,
         refusal::{Refusal, refuse},
         seat::Seat,
@@ -17,17 +17,18 @@ use crate::{
 
 const SEPARATORS: [&str; 3] = [", and", ",", "and"];
 
-/// A list whose items may themselves hold commas or "and". Each item is the shortest run of words
+/// A list whose items may themselves hold commas or "and". Each item is the longest run of words
 /// that `read` accepts; if none is, the shortest's refusal stands.
 fn items<T>(phrase: Phrase<'_>, read: impl Fn(Phrase<'_>) -> Result<T, Refusal>) -> Result<Vec<T>, Refusal> {
     const MOST_PARTS_IN_A_NAME: usize = 4;
     let mut found = Vec::new();
     let mut rest = phrase;
     while !rest.is_empty() {
-        let mut runs = rest.cuts(&SEPARATORS).chain([rest.split_at(rest.len())]).take(MOST_PARTS_IN_A_NAME);
-        let Some((shortest, after)) = runs.next() else { break };
-        let longer = |refusal| runs.find_map(|(run, after)| Some((read(run).ok()?, after))).ok_or(refusal);
-        let (item, after) = read(shortest).map(|item| (item, after)).or_else(longer)?;
+        let runs: Vec<_> =
+            rest.cuts(&SEPARATORS).chain([rest.split_at(rest.len())]).take(MOST_PARTS_IN_A_NAME).collect();
+        let mut readings = runs.into_iter().map(|(run, after)| read(run).map(|item| (item, after)));
+        let Some(shortest) = readings.next() else { break };
+        let (item, after) = readings.rfind(Result::is_ok).unwrap_or(shortest)?;
         found.push(item);
         rest = after;
     }
@@ -58,8 +59,19 @@ fn item(reader: &Reader<'_>, phrase: Phrase<'_>, giver: Option<Seat>) -> Result<
     match (Technology::find(phrase.text()), Resource::find(phrase.text())) {
         (Some(technology), _) => Ok(Item::Technology(technology)),
         (_, Some(resource)) => Err(reader.misread(&format!("Say how much {resource}."))),
-        _ => Unique::read(phrase.text()).map(Item::Loan),
+        _ => Unique::find(phrase.text()).map(Item::Loan).ok_or_else(|| not_an_item(reader, phrase.text())),
     }
+}
+
+fn not_an_item(reader: &Reader<'_>, typed: &str) -> Refusal {
+    let surveys = reader.view.me.uncolonized.iter().chain(reader.view.shown_to_me.iter().map(|(_, survey)| survey));
+    let words = Unique::ALL.iter().map(|unique| unique.label()).chain(Technology::all().map(Technology::name));
+    let planet = nearest(typed, surveys.map(|survey| survey.name.as_str())).map(|name| format!("planet {name}"));
+    let advice = match planet.or_else(|| nearest(typed, words).map(str::to_owned)) {
+        Some(meant) => format!("Did you mean “{meant}”?"),
+        None => "List items like these: 3 food, technology B2, planet NAME, gold.".to_owned(),
+    };
+    Refusal::unreadable(format!("“{typed}” is not something to trade. {advice}"))
 }
 
 fn own_planet(reader: &Reader<'_>, phrase: Phrase<'_>) -> Result<Survey, Refusal> {
@@ -114,10 +126,12 @@ fn goods(reader: &Reader<'_>, phrase: Phrase<'_>, giver: Option<Seat>) -> Result
 pub(super) fn offer(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {
     const MOST_WORDS_IN_A_NAME: usize = 32;
     let mut first_refusal = None;
-    // No keyword ends the empire's name, so try each opening that is one, longest first.
-    for words in (1..=rest.len().min(MOST_WORDS_IN_A_NAME)).rev() {
-        let (name, deal) = rest.split_at(words);
-        let Ok(to) = reader.empire(name) else { continue };
+    // No keyword ends the empire's name, so try each empire that the line opens with, longest name first.
+    let openings = (1..=rest.len().min(MOST_WORDS_IN_A_NAME)).map(|words| rest.split_at(words));
+    let mut partners: Vec<_> = openings.filter_map(|(name, deal)| Some((reader.empire(name).ok()?, deal))).collect();
+    partners.reverse();
+    partners.dedup_by_key(|(seat, _)| *seat);
+    for (to, deal) in partners {
         let order = deal.without(&[":", ","]).read(&["for"], |clauses| {
             let gives = goods(reader, clauses.head, None)?;
             let asks = clauses.get("for").map(|asked| goods(reader, asked, Some(to))).transpose()?;

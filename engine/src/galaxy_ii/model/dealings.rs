@@ -93,6 +93,8 @@ pub struct Attack {
     pub force: ForceRef,
     pub kind: ForceKind,
     pub plan: BattlePlan,
+    /// The target as the order named it; the plan follows it if it changes hands.
+    pub aimed_at: PlanetRef,
     /// Where a fleet came from, while that planet lasts.
     pub origin: Option<PlanetRef>,
     pub declared_on: u32,

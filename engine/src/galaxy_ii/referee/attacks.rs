@@ -6,7 +6,7 @@ use super::Referee;
 use crate::{
     galaxy_ii::{
         battle::Formation,
-        data::ForceKind,
+        data::{ForceKind, Government},
         event::{Change, Event},
         model::{Attack, BattlePlan, Force, ForceRef, Known, Location, StandingOrder},
     },
@@ -31,7 +31,9 @@ impl Referee<'_> {
         let target = &plan.target;
         // G2-R8
         if self.state().planet(target).is_none() {
-            self.change(seat, Change::Force(Force { blockading: false, ..force }));
+            // G2-R19: it has had another operation, though not one that moved it.
+            let blockading = force.blockading && self.empire(seat).government == Government::HiveMind;
+            self.change(seat, Change::Force(Force { blockading, ..force }));
             self.record(Event::Forgotten { by: Audience::Only(seat), things: vec![target.into()] });
             let text = format!(
                 "{} is no longer a planet of {}. {name} stays where it is.",
@@ -49,6 +51,7 @@ impl Referee<'_> {
         self.record(Event::AttackDeclared(Box::new(Attack {
             force: ForceRef { owner: seat, name: name.clone() },
             kind: force.kind,
+            aimed_at: plan.target.clone(),
             plan,
             origin: force.planet().cloned(),
             declared_on: self.state().calendar.day,

@@ -21,6 +21,8 @@ impl Referee<'_> {
             self.change(seat, Change::ForceLost(force.name.clone()));
             self.record(Event::AttackClosed(ForceRef { owner: seat, name: force.name.clone() }));
         }
+        // Planets that it blockaded are havens again, for the fleets that must now leave its own.
+        self.review_blockades();
         gone.uncolonized.iter().for_each(|survey| self.change(seat, Change::SurveyGone(survey.name.clone())));
         gone.planets.iter().for_each(|planet| self.remove_planet(&gone.refer_to(planet)));
         self.lapse_offers(|offer| offer.from.seat == seat || offer.to.seat == seat);

@@ -8,7 +8,11 @@ use crate::{
         event::{Change, Event},
         model::{Allowance, Attack, BattlePlan, ForceRef, Location, Operation},
     },
-    kit::{name::Name, notice::Topic, seat::Seat},
+    kit::{
+        name::Name,
+        notice::{Audience, Topic},
+        seat::Seat,
+    },
 };
 
 impl Referee<'_> {
@@ -85,6 +89,10 @@ impl Referee<'_> {
         let (seat, plan) = (attack.force.owner, &attack.plan);
         let Some(fleet) = self.state().force(&attack.force) else { return };
         self.change(seat, Change::Force(fleet.moved_to(Location::At(plan.target.clone()))));
+        // It may have changed hands, unseen, while the attack waited its turn.
+        if attack.aimed_at != plan.target {
+            self.record(Event::Forgotten { by: Audience::Only(seat), things: vec![(&attack.aimed_at).into()] });
+        }
         if !plan.then_blockade && plan.then_invade.is_none() {
             return;
         }

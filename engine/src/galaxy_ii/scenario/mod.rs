@@ -132,7 +132,7 @@ impl Scenario {
         }
         let mut seed = Seed::default();
         seed[..8].copy_from_slice(&self.seed.to_le_bytes());
-        let mut run = Run::new(seed);
+        let mut run = Run::new(seed, self.options.form.clone());
         run.at_table(|table| opening::set_up(table, self))?;
         for (step, number) in self.steps.iter().zip(1..) {
             run.step(step, number).map_err(|message| fault(format!("step {number}"), message))?;

@@ -69,6 +69,7 @@ struct ForceFile {
     homeworld: Option<Name>,
     #[serde(default)]
     blockading: bool,
+    in_transit_to: Option<Name>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -93,6 +94,10 @@ pub(super) fn set_up(referee: &mut Referee<'_>, scenario: &Scenario) -> Result<(
     };
     let mut empires = Vec::new();
     for (file, seat) in files.iter().zip(0..) {
+        let most = if file.out { 0 } else { scenario.options.options.catch_up_days };
+        if u32::from(file.owed_turns) > most {
+            return Err(within(file)(format!("It can owe at most {most} turns, not {} (G2-R3).", file.owed_turns)));
+        }
         empires.push(file.with_planets(Seat(seat)).map_err(within(file))?);
     }
     // Forces come second, since they may stand at another empire's planet.
@@ -228,7 +233,11 @@ impl ForceFile {
             ..new
         };
         let (drives, upgrades) = (kind.drive_class(), kind.upgrade_class());
-        if !(1..=MAX_SIZE).contains(&force.units) {
+        if let Some(target) = &self.in_transit_to {
+            Err(format!(
+                "A position cannot hold an attack under way. Remove “in_transit_to”, and attack {target} in a step."
+            ))
+        } else if !(1..=MAX_SIZE).contains(&force.units) {
             Err(format!("A force has 1 to {MAX_SIZE} units, not {}.", force.units))
         } else if force.class.class() != drives {
             Err(format!("Its class must be {drives:?}1 to {drives:?}5, not {}.", force.class.code()))
@@ -246,7 +255,8 @@ impl ForceFile {
 fn locate(typed: &str, kind: ForceKind, me: &Empire, placed: &[Force], empires: &[Empire]) -> Result<Location, String> {
     let planets = |owner: &Empire| owner.planets.iter().map(|planet| owner.refer_to(planet)).collect::<Vec<_>>();
     let search = |typed: &str, among: Vec<PlanetRef>| matches(typed, among, |planet| &planet.name, Slack::None);
-    let qualified = typed.split_once(':').and_then(|(empire, name)| {
+    let qualified = typed.match_indices(':').find_map(|(colon, _)| {
+        let (empire, name) = (&typed[..colon], &typed[colon + 1..]);
         let seat = find_empire(empire, empires.iter().map(|each| (each.seat, &each.name)).collect()).ok()?;
         Some((&empires[seat.index()], name))
     });
@@ -347,6 +357,9 @@ impl LoanFile {
     fn checked(&self, state: &State) -> Result<Loan, String> {
         let seat = |typed| find_empire(typed, state.in_play().map(|empire| (empire.seat, &empire.name)).collect());
         let (lender, borrower) = (state.empire(seat(&self.lender)?), seat(&self.borrower)?);
+        if [lender, state.empire(borrower)].iter().any(|party| party.government == Government::HiveMind) {
+            return Err("A Hive Mind neither lends nor borrows (G2-5.3).".to_owned());
+        }
         match state.unlent_deposit(lender.seat, self.unique).filter(|_| lender.seat != borrower) {
             Some(source) => Ok(Loan { source, borrower, unique: self.unique, called_off: false }),
             None => Err(format!("{} has no {} to lend to {}.", lender.name, self.unique, self.borrower)),

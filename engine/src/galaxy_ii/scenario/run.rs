@@ -7,6 +7,8 @@ use crate::{
     kit::{
         HOUR, Moment,
         dice::{Dice, Seed},
+        fields::Form,
+        lookup::hint,
         name::Name,
         notice::Audience,
         refusal::Refusal,
@@ -23,12 +25,14 @@ pub(super) struct Run {
     dice: Dice,
     now: Moment,
     pause_next: bool,
+    /// The house rules named so far.
+    options: Form,
     events: Vec<Event>,
     refusals: Vec<RefusedLine>,
 }
 
 impl Run {
-    pub fn new(seed: Seed) -> Self {
+    pub fn new(seed: Seed, options: Form) -> Self {
         // Orders are given at midday, so a 24-hour deadline falls after the day's end, as in a live game.
         Self {
             seed,
@@ -36,6 +40,7 @@ impl Run {
             dice: Dice::seeded(seed),
             now: DAY / 2,
             pause_next: false,
+            options,
             events: Vec::new(),
             refusals: Vec::new(),
         }
@@ -99,8 +104,12 @@ impl Run {
         self.pass_time(self.now + step.hours() * HOUR).map_err(|refusal| refusal.message)
     }
 
-    fn directive(&self, step: &Step) -> Result<Option<Directive>, String> {
+    fn directive(&mut self, step: &Step) -> Result<Option<Directive>, String> {
         if let Some(terms) = &step.handicap {
+            let keys: Vec<&str> = GalaxyII::forms().handicap.iter().map(|field| field.key).collect();
+            if let Some(key) = terms.keys().find(|key| *key != "empire" && !keys.contains(&key.as_str())) {
+                return Err(format!("“{key}” is not part of a handicap.{}", hint(key, &keys)));
+            }
             let seat = self.seat(terms.get("empire").and_then(|name| name.as_str()).unwrap_or_default())?;
             return Ok(Some(Directive::Handicap(
                 seat,
@@ -108,7 +117,8 @@ impl Run {
             )));
         }
         let expulsion = step.expel.as_deref().map(|name| self.seat(name)).transpose()?.map(Directive::Expel);
-        let options = step.options.as_ref().map(|given| Directive::ChangeOptions(given.form.clone()));
+        self.options.extend(step.options.iter().flat_map(|given| given.form.clone()));
+        let options = step.options.as_ref().map(|_| Directive::ChangeOptions(self.options.clone()));
         Ok(expulsion.or(options).or(step.join.clone().map(Directive::Join)))
     }
 
