@@ -61,6 +61,15 @@ function offerCopying() {
   }
 }
 
+// Unsaved drafts are secrets, and the next person at this device may be a rival.
+function forgetDraftsOnSignOut() {
+  document.querySelector('form[action="/sign-out"]')?.addEventListener("submit", () => {
+    for (const key of Object.keys(localStorage).filter((key) => key.startsWith("draft "))) localStorage.removeItem(key);
+  });
+}
+
+root.classList.add("has-scripts");
+document.addEventListener("galaxy:news", localizeTimes);
 if (storedTheme()) root.dataset.theme = storedTheme();
 
 document.addEventListener("DOMContentLoaded", () => {
@@ -68,4 +77,5 @@ document.addEventListener("DOMContentLoaded", () => {
   localizeTimes();
   suggestZone();
   offerCopying();
+  forgetDraftsOnSignOut();
 });

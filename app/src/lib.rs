@@ -9,8 +9,13 @@ pub mod accounts;
 #[cfg(feature = "ssr")]
 pub mod campaigns;
 #[cfg(feature = "ssr")]
+pub mod diplomacy;
+mod escaping;
+#[cfg(feature = "ssr")]
 pub mod frame;
 pub mod galaxy_ii;
+#[cfg(feature = "ssr")]
+pub mod intelligence;
 #[cfg(feature = "ssr")]
 pub mod news;
 mod rule_links;

@@ -24,9 +24,26 @@ pub enum Verdict {
     Unsure(Refusal),
 }
 
+/// A draft after a button has been pressed.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Edit {
+    pub text: String,
+    /// So many of its first lines are to be committed now.
+    pub commit_lines: Option<usize>,
+    /// The part of the screen to show next.
+    pub step: Option<&'static str>,
+}
+
 /// The lines of a text, whether they end in LF, CRLF or CR.
 pub fn lines(text: &str) -> Vec<&str> {
     text.lines().flat_map(|line| line.split(['\r', '\u{2028}', '\u{85}'])).collect()
+}
+
+/// A draft's first `count` lines, and the rest.
+pub fn split_after(text: &str, count: usize) -> (String, String) {
+    let lines = lines(text);
+    let (first, rest) = lines.split_at(count.min(lines.len()));
+    (first.join("\n"), rest.join("\n"))
 }
 
 /// Refuses a draft that is past its limits, before any work is spent on it.

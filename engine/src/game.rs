@@ -2,7 +2,7 @@
 
 use crate::{
     draft::{self, Verdict},
-    kit::{Moment, dice::Dice, refusal::Refusal, seat::Seat},
+    kit::{Moment, dice::Dice, phrase::Line, refusal::Refusal, seat::Seat},
     registry::AnyView,
     ruleset::{Directive, Publication, Ruleset, Status, Table},
 };
@@ -12,7 +12,7 @@ use crate::{
 pub struct Entry {
     /// Who gave the order; none for a directive.
     pub seat: Option<Seat>,
-    /// The order as typed, or the directive as JSON.
+    /// The order as typed, less its comment; or the directive as JSON.
     pub input: String,
     /// The events as a JSON array. It holds secrets.
     pub events: String,
@@ -54,8 +54,8 @@ pub trait Game: Send + Sync {
         now: Moment,
     ) -> serde_json::Result<Result<Entry, Refusal>>;
 
-    /// Applies the stored events of one entry.
-    fn replay(&mut self, events: &str) -> serde_json::Result<()>;
+    /// Applies the stored events of one entry, and returns what they told people.
+    fn replay(&mut self, events: &str) -> serde_json::Result<Vec<Publication>>;
 
     /// The whole state as JSON, to be stored and never shown.
     fn snapshot(&self) -> serde_json::Result<String>;
@@ -125,7 +125,11 @@ impl<R: Ruleset> Game for Running<R> {
             }
             let events = table.into_events();
             if !events.is_empty() {
-                commit.entries.push(entry::<R>(Some(seat), lines[done].trim().to_owned(), &events)?);
+                commit.entries.push(entry::<R>(
+                    Some(seat),
+                    Line::new(lines[done]).map(|line| line.order().to_owned()).unwrap_or_default(),
+                    &events,
+                )?);
             }
             done += 1;
         }
@@ -146,11 +150,10 @@ impl<R: Ruleset> Game for Running<R> {
         }
     }
 
-    fn replay(&mut self, events: &str) -> serde_json::Result<()> {
-        for event in serde_json::from_str::<Vec<R::Event>>(events)? {
-            R::apply(&mut self.0, &event);
-        }
-        Ok(())
+    fn replay(&mut self, events: &str) -> serde_json::Result<Vec<Publication>> {
+        let events: Vec<R::Event> = serde_json::from_str(events)?;
+        events.iter().for_each(|event| R::apply(&mut self.0, event));
+        Ok(events.iter().filter_map(R::publication).collect())
     }
 
     fn snapshot(&self) -> serde_json::Result<String> {

@@ -6,5 +6,6 @@ pub mod draft;
 pub mod galaxy_ii;
 pub mod game;
 pub mod kit;
+pub mod record;
 pub mod registry;
 pub mod ruleset;

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    draft::{self, PreviewLine},
+    draft::{self, Edit, PreviewLine, Verdict},
     galaxy_ii::{self, GalaxyII},
     game::{Game, Running},
+    kit::{fields::Form, refusal::Refusal},
     ruleset::{Forms, Ruleset},
 };
 
@@ -47,6 +48,47 @@ pub enum AnyView {
 }
 
 impl AnyView {
+    /// What the button that sent `form` does to a draft.
+    pub fn edit(&self, draft: &str, form: &Form) -> Result<Edit, Refusal> {
+        match self {
+            Self::GalaxyII(view) => galaxy_ii::screen::edit(view, draft, form),
+        }
+    }
+
+    /// How many of a draft's first lines answer a question, and so belong to no turn.
+    pub fn leading_answers(&self, draft: &str) -> usize {
+        match self {
+            Self::GalaxyII(view) => galaxy_ii::screen::leading_answers(view, draft),
+        }
+    }
+
+    /// The number of the first line that must be confirmed before it is committed.
+    pub fn grave_line(&self, draft: &str) -> Option<usize> {
+        let is_grave = |line: &PreviewLine| matches!(&line.verdict, Verdict::Legal(forecast) if forecast.is_grave);
+        self.preview(draft).into_iter().find(is_grave).map(|line| line.number)
+    }
+
+    /// Whether any of an earlier day's orders is worth offering again.
+    pub fn has_routine(&self, orders: &[String]) -> bool {
+        match self {
+            Self::GalaxyII(view) => !galaxy_ii::screen::bulk::routine(view, orders).is_empty(),
+        }
+    }
+
+    /// Names the question that the seat must answer now, so that a late answer cannot land on the next.
+    pub fn question(&self) -> Option<String> {
+        match self {
+            Self::GalaxyII(view) => view.incoming.first().map(galaxy_ii::view::Incoming::key),
+        }
+    }
+
+    /// The figures of the seat's own history, by label.
+    pub fn tally(&self) -> Vec<(String, u64)> {
+        match self {
+            Self::GalaxyII(view) => view.tally(),
+        }
+    }
+
     pub fn preview(&self, draft: &str) -> Vec<PreviewLine> {
         match self {
             Self::GalaxyII(view) => draft::preview::<GalaxyII>(&mut view.clone(), &draft::lines(draft), 1).collect(),
@@ -94,4 +136,18 @@ impl AnyReport {
 pub enum Detail {
     #[serde(rename = "galaxy-ii-battle")]
     GalaxyIIBattle(galaxy_ii::battle::BattleReport),
+    #[serde(rename = "galaxy-ii-exploration")]
+    GalaxyIIExploration(galaxy_ii::intelligence::Exploration),
+    #[serde(rename = "galaxy-ii-recon")]
+    GalaxyIIRecon(galaxy_ii::intelligence::Recon),
+}
+
+impl Detail {
+    /// A battle in one sentence with no numbers. Only battles have a page of their own, and can be shared.
+    pub fn battle_headline(&self) -> Option<String> {
+        match self {
+            Self::GalaxyIIBattle(report) => Some(report.headline()),
+            Self::GalaxyIIExploration(_) | Self::GalaxyIIRecon(_) => None,
+        }
+    }
 }

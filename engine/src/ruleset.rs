@@ -88,7 +88,7 @@ pub struct Forecast {
     pub summary: String,
     /// It rolls dice, reveals something or touches another seat, so it can never be taken back.
     pub is_final: bool,
-    /// It ends the player's game, so it must be seen in a preview before it is committed.
+    /// It ends the player's game, so it must be confirmed, and is never committed for them.
     pub is_grave: bool,
 }
 
@@ -148,6 +148,8 @@ pub struct SeatStatus {
     pub must_answer: bool,
     pub has_turn_to_take: bool,
     pub has_held_turn: bool,
+    pub missed_turns: usize,
+    pub offers_to_answer: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -70,6 +70,7 @@ CREATE TABLE roles (
 CREATE TABLE invitations (
     token TEXT PRIMARY KEY,
     campaign_id BIGINT NOT NULL REFERENCES campaigns (id) ON DELETE CASCADE,
+    created_by BIGINT NOT NULL REFERENCES users (id),
     role TEXT NOT NULL,
     note TEXT NOT NULL,
     expires_at BIGINT NOT NULL
@@ -97,6 +98,7 @@ CREATE TABLE game_log (
     campaign_id BIGINT NOT NULL REFERENCES campaigns (id) ON DELETE CASCADE,
     sequence BIGINT NOT NULL,
     at BIGINT NOT NULL,
+    day TEXT NOT NULL,
     -- Null for an act of the calendar or the host.
     seat BIGINT,
     input TEXT NOT NULL,
@@ -104,6 +106,7 @@ CREATE TABLE game_log (
     revision BIGINT NOT NULL,
     PRIMARY KEY (campaign_id, sequence)
 );
+CREATE INDEX game_log_by_seat ON game_log (campaign_id, seat, day);
 
 -- A cache of the log up to a step. It may be deleted at any time.
 CREATE TABLE snapshots (
@@ -117,9 +120,15 @@ CREATE TABLE drafts (
     campaign_id BIGINT NOT NULL REFERENCES campaigns (id) ON DELETE CASCADE,
     seat BIGINT NOT NULL,
     text TEXT NOT NULL,
+    -- The text before the last button, for undoing without scripts.
+    earlier TEXT,
+    -- The open page that last saved it.
+    writer TEXT NOT NULL,
     revision BIGINT NOT NULL,
     -- A hash of the last committed form, by which a repeat of it is known.
     last_commit TEXT NOT NULL,
+    -- Notices after this one came while the player was away.
+    seen_notice BIGINT NOT NULL,
     PRIMARY KEY (campaign_id, seat)
 );
 
@@ -129,9 +138,63 @@ CREATE TABLE notices (
     -- Null for a public notice.
     seat BIGINT,
     at BIGINT NOT NULL,
+    day TEXT NOT NULL,
+    -- The rival in whose dossier it belongs.
+    about BIGINT,
+    -- Names a battle's page: the same for both sides, and for the public once it is shared.
+    battle_key TEXT,
     notice TEXT NOT NULL
 );
+CREATE INDEX notices_by_battle ON notices (battle_key);
 CREATE INDEX notices_by_audience ON notices (campaign_id, seat, id);
+
+CREATE TABLE tallies (
+    campaign_id BIGINT NOT NULL REFERENCES campaigns (id) ON DELETE CASCADE,
+    seat BIGINT NOT NULL,
+    day TEXT NOT NULL,
+    -- JSON: the seat's own figures as the day ended.
+    figures TEXT NOT NULL,
+    PRIMARY KEY (campaign_id, seat, day)
+);
+
+CREATE TABLE notes (
+    campaign_id BIGINT NOT NULL REFERENCES campaigns (id) ON DELETE CASCADE,
+    seat BIGINT NOT NULL,
+    -- A rival's seat, or the writer's own for general notes.
+    about BIGINT NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (campaign_id, seat, about)
+);
+
+CREATE TABLE messages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    campaign_id BIGINT NOT NULL REFERENCES campaigns (id) ON DELETE CASCADE,
+    form_key TEXT NOT NULL,
+    -- A bit for each seat that may read it, the sender's included.
+    circle BIGINT NOT NULL,
+    seat BIGINT NOT NULL,
+    at BIGINT NOT NULL,
+    text TEXT NOT NULL,
+    UNIQUE (campaign_id, seat, form_key)
+);
+CREATE INDEX messages_by_circle ON messages (campaign_id, circle, id);
+
+CREATE TABLE message_reads (
+    campaign_id BIGINT NOT NULL REFERENCES campaigns (id) ON DELETE CASCADE,
+    seat BIGINT NOT NULL,
+    circle BIGINT NOT NULL,
+    read_until BIGINT NOT NULL,
+    PRIMARY KEY (campaign_id, seat, circle)
+);
+
+CREATE TABLE declarations (
+    campaign_id BIGINT NOT NULL REFERENCES campaigns (id) ON DELETE CASCADE,
+    seat BIGINT NOT NULL,
+    towards BIGINT NOT NULL,
+    stance TEXT NOT NULL,
+    at BIGINT NOT NULL,
+    PRIMARY KEY (campaign_id, seat, towards)
+);
 
 CREATE TABLE posts (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -226,6 +226,7 @@ impl Demo {
                         self.sitting.commit(seat, line, Leniency::AsFarAsLegal).await?;
                     }
                     self.sitting.script_dice(&[]);
+                    self.sitting.mark_seen(seat).await?;
                 }
                 Step::Days { days } => {
                     self.tell_story(day).await?;

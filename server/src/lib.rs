@@ -7,6 +7,8 @@ pub mod campaigns;
 pub mod clock;
 pub mod commands;
 mod demo;
+mod diplomacy;
+mod intelligence;
 mod limits;
 mod news;
 mod play;

@@ -5,19 +5,22 @@ use galaxy_engine::kit::{HOUR, Moment};
 pub const DAY: Moment = 24 * HOUR;
 
 pub const MAX_FORM_BYTES: usize = 1024 * 1024;
-pub const MAX_FORM_FIELDS: usize = 100;
+pub const MAX_FORM_FIELDS: usize = 500;
 pub const MAX_TITLE_CHARS: usize = 150;
 pub const MAX_SLUG_CHARS: usize = 60;
 pub const MAX_POST_CHARS: usize = 50_000;
-/// Lore, and an answer to a question.
+/// Lore, notes, and an answer to a question.
 pub const MAX_PASSAGE_CHARS: usize = 10_000;
 pub const MAX_QUESTION_CHARS: usize = 500;
+pub const MAX_MESSAGE_CHARS: usize = 4000;
 pub const MAX_MARKDOWN_DEPTH: usize = 32;
 pub const MAX_PASSWORD_CHARS: usize = 256;
 
 pub const MAX_OPEN_QUESTIONS: i64 = 20;
 pub const MAX_OPEN_INVITATIONS: usize = 100;
 pub const MAX_OPEN_REQUESTS: usize = 50;
+pub const MAX_MESSAGES_A_DAY: i64 = 500;
+pub const MAX_DECLARATIONS_A_DAY: i64 = 30;
 pub const MAX_HOLIDAYS: usize = 50;
 /// How far ahead a start date or a holiday can be.
 pub const MAX_DAYS_AHEAD: i32 = 730;

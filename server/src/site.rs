@@ -2,7 +2,7 @@
 
 use std::sync::{
     Arc,
-    atomic::{AtomicI64, Ordering},
+    atomic::{AtomicBool, AtomicI64, Ordering},
 };
 
 use anyhow::Result;
@@ -21,12 +21,13 @@ pub struct Site {
     /// The address that people use, where it is not the one in their requests.
     pub base_url: Option<String>,
     last_beat: AtomicI64,
+    is_stopping: AtomicBool,
 }
 
 impl Site {
     /// Records any outage that has just ended, before a request or a job can act on the time.
     pub async fn start(store: Store, clock: Clock, base_url: Option<String>) -> Result<Arc<Self>> {
-        let site = Self { store, clock, base_url, last_beat: AtomicI64::new(0) };
+        let site = Self { store, clock, base_url, last_beat: AtomicI64::new(0), is_stopping: AtomicBool::new(false) };
         site.beat(site.clock.now(), true).await?;
         Ok(Arc::new(site))
     }
@@ -39,6 +40,15 @@ impl Site {
             self.beat(now, matches!(self.clock, Clock::System)).await?;
         }
         Ok(now)
+    }
+
+    /// Ends the live streams, which would otherwise hold up a shutdown.
+    pub fn stop(&self) {
+        self.is_stopping.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.is_stopping.load(Ordering::Relaxed)
     }
 
     async fn beat(&self, now: Moment, silence_is_outage: bool) -> Result<()> {

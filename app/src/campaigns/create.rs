@@ -20,11 +20,11 @@ pub(super) fn identity_fields(form: &FormState) -> Html {
 }
 
 pub(super) fn clock_fields(form: &FormState, has_started: bool) -> Html {
-    let start_hint = "Play begins on this day, or when you start the game if that is later.";
+    let start_hint = "Optional. Play begins on this day, or when you start the game if that is later.";
     view! {
         {form.field("zone", "Time zone").select(zone_choices())}
         {form.field("day_end", "The day ends at").hint("With 04:00, a turn at 1 a.m. still belongs to the day before.").required().input("time", "off")}
-        {(!has_started).then(|| form.field("start_date", "Start date").hint(start_hint).required().input("date", "off"))}
+        {(!has_started).then(|| form.field("start_date", "Start date").hint(start_hint).input("date", "off"))}
     }
     .into_any()
 }

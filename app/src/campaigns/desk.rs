@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::{Standing, roster::facts};
 use crate::frame::{
     Html, Page, SafeHtml,
-    forms::{FormState, button_form, guarded, post_form, submit},
+    forms::{FormState, button_form, guarded, hidden, post_form, submit},
     frame, heading, here, prose,
 };
 
@@ -106,13 +106,15 @@ fn pausing(is_ordered: bool, is_paused: bool) -> Html {
 }
 
 fn request(applicant: Applicant) -> Html {
+    let approve = act("approve", format!("Approve {}", applicant.name), "", Some(applicant.id));
+    let decline = act("remove", format!("Decline {}", applicant.name), "danger", Some(applicant.id));
     view! {
         <article class="panel">
             <p class="kicker">{format!("{} asks to join", applicant.player)}</p>
             <h2>{applicant.name}</h2>
             {facts(applicant.facts)}
             {prose(applicant.lore)}
-            <div class="actions">{act("approve", "Approve", "", Some(applicant.id))}{act("remove", "Decline", "quiet", Some(applicant.id))}</div>
+            <div class="actions">{approve}{guarded("Decline", "Their request is deleted, with its history. They can ask again.", decline)}</div>
         </article>
     }
     .into_any()
@@ -126,6 +128,7 @@ fn discipline(desk: &Desk, form: &FormState) -> Html {
     };
     let handicap = view! {
         <p>"A fine takes what the empire has, up to the amount. You are not told how much that was. Everyone is told of the handicap."</p>
+        {hidden("key", form.get("key"))}
         {form.field("handicapped", "Empire to handicap").select(empires())}
         <div class="field-grid">{form.ruleset_fields(&desk.handicap_fields, &here("/rules"))}</div>
         {submit("Give the handicap")}

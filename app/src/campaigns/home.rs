@@ -4,7 +4,10 @@ use galaxy_engine::{kit::prose::count, registry::RULESETS};
 use leptos::prelude::*;
 
 use super::Standing;
-use crate::frame::{Html, Page, emblem::emblem, empty};
+use crate::{
+    frame::{Html, Page, emblem::emblem, empty},
+    turn::alerts::{Alert, alert_list},
+};
 
 pub struct CampaignCard {
     pub slug: String,
@@ -15,6 +18,8 @@ pub struct CampaignCard {
     /// By seat.
     pub empires: Vec<String>,
     pub has_empire: bool,
+    /// What waits for the visitor there.
+    pub alerts: Vec<Alert>,
 }
 
 pub struct Home {
@@ -33,6 +38,7 @@ fn card(card: CampaignCard) -> Html {
             <h2><a href=href.clone()>{card.title}</a></h2>
             <p>{card.tagline}</p>
             <div class="emblems">{emblems}</div>
+            {alert_list(&card.alerts)}
             <div class="actions">
                 {card.has_empire.then(|| view! { <a class="button" href=format!("{href}/turn")>"Your turn"</a> })}
                 <a class="button quiet" href=href.clone()>"Read the news"</a>
@@ -68,7 +74,7 @@ pub fn home(home: Home) -> Page {
             <p class="lede">"One turn a day, a referee that keeps every secret, and a newspaper to tell the story."</p>
         </header>
         {campaigns}
-        <p class="muted">"Read the rules:"{books.collect_view()}</p>
+        <p class="muted">"Read the rules:"{books.collect_view()}". Or try the "<a href="/simulator">"battle simulator"</a>"."</p>
     };
     Page::new("Galaxy", body)
 }

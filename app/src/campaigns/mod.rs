@@ -5,6 +5,7 @@ pub mod desk;
 pub mod home;
 pub mod join;
 pub mod people;
+pub mod record;
 pub mod roster;
 pub mod settings;
 

@@ -3,6 +3,7 @@
 use galaxy_engine::kit::prose::list;
 use leptos::prelude::*;
 
+use crate::diplomacy::Stance;
 use crate::frame::{
     Html, Page, SafeHtml,
     emblem::{colour, emblem},
@@ -16,6 +17,8 @@ pub struct RosterEmpire {
     /// The other names that it joined with: label and name.
     pub facts: Vec<(&'static str, String)>,
     pub lore: SafeHtml,
+    /// Each stance, and the empire that it is towards.
+    pub declarations: Vec<(Stance, String)>,
     pub is_out: bool,
     pub is_mine: bool,
 }
@@ -24,9 +27,6 @@ pub struct Roster {
     pub empires: Vec<RosterEmpire>,
     /// A role, and who holds it.
     pub staff: Vec<(&'static str, Vec<String>)>,
-    pub seed_hash: String,
-    /// Published once the game is over.
-    pub seed: Option<String>,
 }
 
 pub(crate) fn facts(facts: impl IntoIterator<Item = (&'static str, String)>) -> Html {
@@ -39,6 +39,8 @@ fn empire(empire: RosterEmpire) -> Html {
         true => view! { <p class="muted">"Its history is still unwritten."</p> }.into_any(),
         false => prose(empire.lore),
     };
+    let declaration = |(stance, empire): (Stance, String)| view! { <li class=stance.key()>{format!("Declares {}", stance.towards(&empire))}</li> };
+    let declarations = empire.declarations.into_iter().map(declaration).collect_view();
     view! {
         <article class=format!("panel banded {}", colour(empire.seat)) id=format!("empire-{}", empire.seat + 1)>
             <header class="with-emblem">
@@ -49,6 +51,7 @@ fn empire(empire: RosterEmpire) -> Html {
                 </div>
             </header>
             {facts(empire.facts)}
+            <ul class="chips">{declarations}</ul>
             {lore}
             {empire.is_mine.then(|| view! { <p><a class="button quiet" href=here("/join")>"Edit your empire"</a></p> })}
         </article>
@@ -75,8 +78,7 @@ pub fn roster(roster: Roster) -> Page {
         <section class="colophon">
             <h2>"Who runs this campaign"</h2>
             {facts(staff)}
-            <p>"None of them can see an empire’s secrets. The dice come from a seed that was fixed before play, mixed with the players’ own words. Its SHA-256 hash is "<code>{roster.seed_hash}</code>"."</p>
-            {roster.seed.map(|seed| view! { <p>"The game is over, so here is the seed: "<code>{seed}</code>"."</p> })}
+            <p>"None of them can see an empire’s secrets, or change the dice. "<a href=here("/record")>"How to check the dice"</a></p>
         </section>
     };
     Page::new("The empires", body)

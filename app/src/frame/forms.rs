@@ -4,7 +4,10 @@ use galaxy_engine::kit::fields::{Field, FieldError, FieldKind, Form};
 use leptos::prelude::*;
 
 use super::{Html, frame, here};
-use crate::rule_links::{rule_link, with_rule_links};
+use crate::{
+    escaping::textarea_content,
+    rule_links::{rule_link, with_rule_links},
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct FormState {
@@ -96,11 +99,6 @@ impl Control {
         Self { is_required: true, ..self }
     }
 
-    /// The value to show if none was typed.
-    pub fn or(self, value: impl Into<String>) -> Self {
-        if self.value.is_empty() { Self { value: value.into(), ..self } } else { self }
-    }
-
     fn described_by(&self) -> Option<String> {
         let ids = [self.hint.as_ref().map(|_| "hint"), self.error.as_ref().map(|_| "error")];
         Some(ids.into_iter().flatten().map(|part| format!("{}-{part}", self.key)).collect::<Vec<_>>().join(" "))
@@ -171,11 +169,6 @@ impl Control {
         }
         .into_any()
     }
-}
-
-/// Leptos does not escape a textarea's children, and a browser drops its first newline.
-pub(crate) fn textarea_content(text: &str) -> String {
-    format!("\n{}", text.replace('&', "&amp;").replace('<', "&lt;"))
 }
 
 pub(crate) fn hidden(name: &'static str, value: impl Into<String>) -> Html {

@@ -68,7 +68,7 @@ fn nameplate(campaign: &CampaignFrame, path: &str) -> Html {
 pub(super) fn footer(frame: &Frame) -> Html {
     let campaign = frame.campaign.as_ref().map(|campaign| {
         (
-            view! { <a href=here("/wire")>"The wire"</a> },
+            view! { <a href=here("/wire")>"The wire"</a><a href=here("/simulator")>"Battle simulator"</a><a href=here("/record")>"Dice and record"</a> },
             campaign.is_public.then(|| view! { <a href=here("/feed.atom")>"Feed"</a> }),
         )
     });

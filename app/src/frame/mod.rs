@@ -47,11 +47,13 @@ pub struct Page {
     pub body: Html,
     /// Loads the engine. Reading pages never do.
     pub has_islands: bool,
+    /// Listens for news, and refreshes the parts marked `data-live`.
+    pub is_live: bool,
 }
 
 impl Page {
     pub fn new(title: impl Into<String>, body: impl IntoAny) -> Self {
-        Self { title: title.into(), body: body.into_any(), has_islands: false }
+        Self { title: title.into(), body: body.into_any(), has_islands: false, is_live: false }
     }
 }
 
@@ -59,7 +61,7 @@ pub fn render(frame: Frame, page: impl FnOnce() -> Page) -> String {
     Owner::new().with(|| {
         let frame = Arc::new(frame);
         provide_context(Arc::clone(&frame));
-        let Page { title, body, has_islands } = page();
+        let Page { title, body, has_islands, is_live } = page();
         let site = frame.campaign.as_ref().map_or("Galaxy", |campaign| &campaign.title);
         let title = if title == site { title } else { format!("{title} · {site}") };
         let asset = |name: &str| format!("/assets/{name}?v={}", frame.asset_version);
@@ -76,7 +78,8 @@ pub fn render(frame: Frame, page: impl FnOnce() -> Page) -> String {
                     <link rel="icon" type="image/svg+xml" href=asset("icon.svg") />
                     {feed}
                     <script src=asset("site.js")></script>
-                    {has_islands.then(|| view! { <script type="module" src=asset("islands.js")></script> })}
+                    {has_islands.then(|| view! { <script type="module" src=asset("command.js")></script> })}
+                    {is_live.then(|| view! { <script type="module" src=asset("live.js")></script> })}
                 </head>
                 <body>
                     <a class="skip" href="#main">"Skip to the page"</a>

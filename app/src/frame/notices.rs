@@ -7,21 +7,33 @@ use galaxy_engine::{
     },
     registry::Detail,
 };
+use jiff::civil::Date;
 use leptos::prelude::*;
 
 use super::{Html, Page, Paging, empty, heading, here, pager, time};
-use crate::{galaxy_ii, rule_links::with_rule_links};
+use crate::{galaxy_ii::pages, rule_links::with_rule_links};
 
 #[derive(Clone, Debug)]
 pub struct DatedNotice {
     pub at: Moment,
+    /// The campaign's day.
+    pub day: Date,
     pub notice: Notice,
+    /// For a battle: the last part of its page's address.
+    pub battle_key: Option<String>,
+}
+
+impl DatedNotice {
+    /// The echo of an order that held no surprise.
+    pub(crate) fn is_routine(&self) -> bool {
+        self.notice.topic == Topic::Order && self.notice.detail.is_none()
+    }
 }
 
 pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>) -> Html {
     let book = here("/rules");
     let mut previous = None;
-    let item = |DatedNotice { at, notice }: &DatedNotice| {
+    let item = |DatedNotice { at, notice, battle_key, .. }: &DatedNotice| {
         let (class, label) = match notice.topic {
             Topic::Order => ("order", "Order"),
             Topic::War => ("war", "War"),
@@ -31,7 +43,11 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
             Topic::Campaign => ("campaign", "Notice"),
         };
         let detail = notice.detail.as_deref().map(|detail| match detail {
-            Detail::GalaxyIIBattle(report) => galaxy_ii::battle_report(report),
+            Detail::GalaxyIIBattle(report) => {
+                pages::battle_summary(report, battle_key.as_ref().map(|key| here(&format!("/battles/{key}"))))
+            }
+            Detail::GalaxyIIExploration(exploration) => pages::exploration(exploration),
+            Detail::GalaxyIIRecon(_) => ().into_any(),
         });
         let when = (previous.replace(*at) != Some(*at)).then(|| time::moment(*at));
         view! { <li class=class>{when}<p><span class="tag">{label}</span>" "{with_rule_links(&book, &notice.text)}</p>{detail}</li> }
@@ -39,7 +55,9 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
     view! { <ol class="notices">{notices.into_iter().map(item).collect_view()}</ol> }.into_any()
 }
 
-pub fn notices_page(title: &'static str, lede: &'static str, notices: &[DatedNotice], paging: Paging) -> Page {
+pub fn wire(notices: &[DatedNotice], paging: Paging) -> Page {
+    let (title, lede) =
+        ("The wire", "What everyone knows, as it happens: battles, blockades, captures and the host’s decisions.");
     let list = match notices {
         [] => empty("Nothing has happened here yet.", Some(("Read the news", here("")))),
         _ => notice_list(notices),

@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::{Page, forms::textarea_content, heading};
+use super::{Page, heading};
+use crate::escaping::textarea_content;
 
 pub struct Problem {
     pub title: &'static str,

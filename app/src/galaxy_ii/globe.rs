@@ -1,10 +1,14 @@
 use galaxy_engine::galaxy_ii::data::PlanetType;
 use leptos::prelude::*;
 
-use crate::frame::Html;
-
 /// A small drawn globe. Each type has its own markings as well as its own colour.
-pub fn globe(kind: PlanetType) -> Html {
+pub fn globe(kind: PlanetType) -> AnyView {
+    view! { <svg class=format!("globe {kind}") viewBox="0 0 32 32" aria-hidden="true">{globe_shapes(kind)}</svg> }
+        .into_any()
+}
+
+/// In a 32 by 32 box, inside something of the classes `globe` and its type.
+pub fn globe_shapes(kind: PlanetType) -> AnyView {
     let markings = match kind {
         PlanetType::Fertile => {
             "M8 8c3-2 7-1 7 2s-4 3-4 6-5 2-6-1 1-6 3-7zM19 16c3-2 8-1 7 3s-4 7-7 6-2-7 0-9zM20 6l4 3-3 2z"
@@ -21,11 +25,9 @@ pub fn globe(kind: PlanetType) -> Html {
         }
     };
     view! {
-        <svg class=format!("globe {kind}") viewBox="0 0 32 32" aria-hidden="true">
             <circle cx="16" cy="16" r="14" />
             <path class="markings" d=markings />
             <path class="night" d="M24 4.5A14 14 0 1 1 4.5 24 15 15 0 0 0 24 4.5z" />
-        </svg>
     }
     .into_any()
 }

@@ -1,23 +1,6 @@
-//! The parts of pages that know Galaxy II.
+//! The parts of pages that know Galaxy II. Only `command` and what it draws with are built for the browser.
 
-#[cfg(feature = "ssr")]
-mod answer;
-#[cfg(feature = "ssr")]
-mod battle;
-#[cfg(feature = "ssr")]
-mod empire;
-#[cfg(feature = "ssr")]
+pub mod command;
 mod globe;
-pub mod live_check;
 #[cfg(feature = "ssr")]
-mod report;
-#[cfg(feature = "ssr")]
-mod turn;
-
-#[cfg(feature = "ssr")]
-pub(crate) use self::{
-    answer::answer_order,
-    battle::battle_report,
-    report::{report, standings},
-    turn::turn,
-};
+pub mod pages;

@@ -13,7 +13,7 @@ use crate::{
         notices::{DatedNotice, notice_list},
         pager, time,
     },
-    galaxy_ii,
+    galaxy_ii::pages,
 };
 
 pub struct Front {
@@ -34,7 +34,7 @@ fn standings(front: &Front) -> Html {
         Some(AnyReport::GalaxyII(report)) => view! {
             <section>
                 <h2>{format!("Standings, week {}", report.week)}</h2>
-                {galaxy_ii::standings(report)}
+                {pages::standings(report)}
                 <p><a href=here(&format!("/reports/{}", report.week))>"The full report"</a></p>
             </section>
         }
@@ -59,6 +59,7 @@ fn sidebar(front: &Front) -> Html {
                 <h2>{front.standing.label()}</h2>
                 <p>{front.standing.sentence()}</p>
                 {front.next_report_at.map(|at| view! { <p>"Next report: "{time::moment(at)}"."</p> })}
+                {matches!(front.standing, Standing::Finished { .. }).then(|| view! { <p><a href=here("/record")>"Step through the whole game"</a></p> })}
                 {front.breaks.iter().map(|text| view! { <p class="muted">{text.clone()}</p> }).collect_view()}
             </section>
             {standings(front)}

@@ -6,11 +6,13 @@ use super::{Headline, PostKind};
 use crate::frame::{
     Page, Paging, SafeHtml, empty,
     forms::{FormState, button_form, choice, guarded, post_form},
-    heading, here, pager, prose, time,
+    heading, here,
+    notices::{DatedNotice, notice_list},
+    pager, prose, time,
 };
 
 /// Each headline leads to its editor; the flag is whether it is published.
-pub fn newsroom(posts: Vec<(Headline, bool)>, paging: Paging) -> Page {
+pub fn newsroom(posts: Vec<(Headline, bool)>, paging: Paging, battles: &[DatedNotice]) -> Page {
     let row = |(post, is_published): (Headline, bool)| {
         view! {
             <li>
@@ -32,6 +34,7 @@ pub fn newsroom(posts: Vec<(Headline, bool)>, paging: Paging) -> Page {
             <p><a class="button" href=here("/newsroom/new")>"Write a post"</a></p>
             {list}
             {pager(paging)}
+            {(!battles.is_empty()).then(|| view! { <h2>"Battles shared with the GNN"</h2>{notice_list(battles)} })}
         </div>
     };
     Page::new("Newsroom", body)
@@ -48,18 +51,12 @@ pub struct Editor {
 
 pub fn editor(editor: Editor, form: &FormState) -> Page {
     let action = here(&format!("/newsroom/{}", editor.key));
-    let buttons = match editor.is_published {
-        true => (
-            choice("preview", "Preview", "quiet"),
-            choice("publish", "Update the post", ""),
-            choice("save", "Unpublish", "quiet"),
-        ),
-        false => (
-            choice("preview", "Preview", "quiet"),
-            choice("publish", "Publish", ""),
-            choice("save", "Save draft", "quiet"),
-        ),
-    };
+    let publish = choice("publish", if editor.is_published { "Update the post" } else { "Publish" }, "");
+    let buttons = (
+        choice("preview", "Preview", "quiet"),
+        publish,
+        (!editor.is_published).then(|| choice("save", "Save draft", "quiet")),
+    );
     let fields = view! {
         {form.summary()}
         {form.field("title", "Headline").required().input("text", "off")}
@@ -70,12 +67,17 @@ pub fn editor(editor: Editor, form: &FormState) -> Page {
     let preview = editor.preview.map(|html| {
         view! { <section class="panel post" id="preview"><p class="kicker">"Preview, not yet saved"</p><h2>{form.get("title").to_owned()}</h2>{prose(html)}</section> }
     });
-    let delete = (editor.is_saved && !editor.is_published).then(|| {
-        guarded(
-            "Delete this draft",
-            "It cannot be brought back.",
-            button_form(action.clone(), "Delete it", "danger", &[("do", "delete".to_owned())]),
-        )
+    let last_resort = |label, warning, button, deed: &str| {
+        guarded(label, warning, button_form(action.clone(), button, "danger", &[("do", deed.to_owned())]))
+    };
+    let delete = editor.is_saved.then(|| match editor.is_published {
+        true => last_resort(
+            "Unpublish",
+            "It becomes a draft, which only its author can see or publish again.",
+            "Unpublish it",
+            "unpublish",
+        ),
+        false => last_resort("Delete this draft", "It cannot be brought back.", "Delete it", "delete"),
     });
     let title = if editor.is_saved { "Edit post" } else { "New post" };
     Page::new(

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::Headline;
 use crate::{
     frame::{Html, Page, Paging, SafeHtml, empty, heading, here, pager, prose, time},
-    galaxy_ii,
+    galaxy_ii::pages,
 };
 
 fn head(headline: &Headline) -> Html {
@@ -30,7 +30,7 @@ pub fn post(headline: Headline, body: SafeHtml, edit_href: Option<String>) -> Pa
 
 pub fn report(headline: Headline, report: &AnyReport) -> Page {
     let content = match report {
-        AnyReport::GalaxyII(report) => galaxy_ii::report(report),
+        AnyReport::GalaxyII(report) => pages::report(report),
     };
     let article = view! {
         <article class="post">

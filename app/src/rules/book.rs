@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 
 use crate::{
-    frame::{Page, SafeHtml, heading, prose},
+    frame::{Page, SafeHtml, heading, here, prose},
     rule_links::rule_link,
 };
 
@@ -21,7 +21,8 @@ pub struct HouseRule {
 }
 
 /// `house_rules` is given inside a campaign.
-pub fn rulebook(game: &str, book: &Rulebook, house_rules: Option<Vec<HouseRule>>) -> Page {
+pub fn rulebook(game: &str, book: &Rulebook, house_rules: Option<Vec<HouseRule>>, changed_today: bool) -> Page {
+    let pending = changed_today.then(|| view! { <p class="caution">"The house rules were changed today. The changes start when this day ends; "<a href=here("/wire")>"the wire"</a>" lists them."</p> });
     let chapter =
         |(anchor, title): &(String, String)| view! { <li><a href=format!("#{anchor}")>{title.clone()}</a></li> };
     let house_rule = |each: HouseRule| view! { <li>{format!("{}: {} ", each.label, each.value)}{each.rule.map(|id| rule_link("", id))}</li> };
@@ -34,7 +35,7 @@ pub fn rulebook(game: &str, book: &Rulebook, house_rules: Option<Vec<HouseRule>>
         <div class="book">
             {heading(title.clone(), "")}
             <nav class="contents" aria-label="Contents"><h2>"Contents"</h2><ol>{book.chapters.iter().map(chapter).collect_view()}</ol></nav>
-            <div class="book-text">{house_rules}{prose(book.html.clone())}</div>
+            <div class="book-text">{pending}{house_rules}{prose(book.html.clone())}</div>
         </div>
     };
     Page::new(title, body)

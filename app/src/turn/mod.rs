@@ -1,44 +1,67 @@
-//! The turn page, as far as it is the same for every game: the draft's form, and the log.
+//! A player's own pages, as far as they are the same for every game.
+
+pub mod alerts;
+pub mod history;
+pub mod quarters;
 
 use galaxy_engine::registry::AnyView;
 use leptos::prelude::*;
 
+use self::quarters::Quarters;
 use crate::{
     campaigns::Standing,
+    escaping::textarea_content,
     frame::{
         Html, Page, empty,
-        forms::{FormState, choice, hidden, post_form, textarea_content},
-        heading, here,
+        forms::{FormState, button_form},
+        frame, heading, here,
         notices::{DatedNotice, notice_list},
     },
-    galaxy_ii,
+    galaxy_ii::{command::Post, pages},
 };
 
 pub struct Turn {
     pub view: AnyView,
     pub standing: Standing,
     pub draft: String,
-    /// Changes with every commit, so that a form sent twice is applied once.
-    pub revision: i64,
+    /// The draft before the last button was pressed.
+    pub earlier: Option<String>,
+    /// What tells the server which draft this page was made from.
+    pub stamp: Vec<(String, String)>,
+    pub step: Option<String>,
+    /// The orders of the player's last turn.
+    pub yesterday: Vec<String>,
     /// Oldest first: what the last commit did, or what has happened since it.
     pub latest: Vec<DatedNotice>,
     pub just_committed: bool,
-    /// Errors, and what was typed into an answer.
+    /// Errors, and what was typed into a refused slip.
     pub form: FormState,
+    /// A different draft that another tab or device has saved.
+    pub rival_draft: Option<String>,
+    /// The draft holds an order that needs confirming.
+    pub is_grave: bool,
 }
 
-pub fn turn(turn: Turn) -> Page {
+/// Where a page's orders are sent, and with what.
+pub(crate) fn post(path: &str, stamp: &[(String, String)], form: &FormState) -> Post {
+    let hidden = [("csrf".to_owned(), frame().csrf.clone())].into_iter().chain(stamp.iter().cloned()).collect();
+    let mut typed = form.values.clone();
+    typed.retain(|key, _| key == "slip" || key.starts_with('w'));
+    Post { action: here(path), form_id: "orders-form".to_owned(), hidden, book: here("/rules"), typed }
+}
+
+pub fn turn(quarters: &Quarters, turn: &Turn) -> Page {
     let body = match &turn.view {
-        AnyView::GalaxyII(view) => galaxy_ii::turn(view, &turn),
+        AnyView::GalaxyII(view) => pages::turn(view, turn),
     };
-    Page { has_islands: true, ..Page::new("Your turn", body) }
+    Page { has_islands: true, ..quarters.page("Turn", body) }
 }
 
-/// The order that a form for answering stands for.
-pub fn answer_order(view: &AnyView, form: &FormState) -> Result<String, String> {
-    match view {
-        AnyView::GalaxyII(view) => galaxy_ii::answer_order(view, form),
-    }
+pub fn technology(quarters: &Quarters, view: &AnyView, draft: &str, stamp: &[(String, String)]) -> Page {
+    let body = match view {
+        AnyView::GalaxyII(view) => pages::technology(view, draft, &post("/turn", stamp, &FormState::default())),
+    };
+    quarters.page("Technology", body)
 }
 
 pub fn before_the_start(standing: &Standing) -> Page {
@@ -47,42 +70,45 @@ pub fn before_the_start(standing: &Standing) -> Page {
 }
 
 pub fn without_an_empire(has_asked: bool) -> Page {
-    let notice = match has_asked {
-        true => empty("Your request to join is waiting for the host.", Some(("See your request", here("/join")))),
-        false => empty("You have no empire in this campaign.", Some(("Join", here("/join")))),
+    let notice = match (has_asked, frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join)) {
+        (_, false) => empty("The game is over.", Some(("Step through it", here("/record")))),
+        (true, _) => empty("Your request to join is waiting for the host.", Some(("See your request", here("/join")))),
+        (false, _) => empty("You have no empire in this campaign.", Some(("Join", here("/join")))),
     };
     Page::new("Your turn", view! { <div class="narrow">{heading("Your turn", "")}{notice}</div> })
 }
 
 impl Turn {
-    pub(crate) fn latest_news(&self) -> Html {
-        let title = if self.just_committed { "Committed" } else { "Since your last order" };
-        let panel = view! {
-            <section class="panel latest" id="latest">
-                <h2>{title}</h2>
-                {notice_list(&self.latest)}
-                <p><a href=here("/turn/log")>"Your whole log"</a></p>
-            </section>
-        };
-        (!self.latest.is_empty()).then_some(panel).into_any()
+    pub(crate) fn post(&self) -> Post {
+        post("/turn", &self.stamp, &self.form)
     }
 
-    /// `check` is the ruleset's island, which follows the text as it is typed.
-    pub(crate) fn draft_form(&self, example: String, check: Html) -> Html {
-        let content = view! {
-            {hidden("revision", self.revision.to_string())}
-            <div class="draft-text">
-                <h2><label for="orders">"Your orders"</label></h2>
-                <p class="hint" id="orders-hint">"One to a line. "<a href=here("/rules#orders")>"How to write orders"</a></p>
-                <textarea id="orders" name="orders" rows="7" placeholder=example spellcheck="false" autocapitalize="off"
-                    aria-describedby="orders-hint" inner_html=textarea_content(&self.draft)></textarea>
-            </div>
-            <div class="draft-buttons">
-                <div class="actions">{choice("preview", "Preview and save", "quiet")}{choice("commit", "Commit", "")}</div>
-                <p class="hint">"Committed orders cannot be undone. A saved draft is committed for you when the day ends, as far as it is legal."</p>
-            </div>
-            {check}
+    pub(crate) fn complaints(&self) -> Html {
+        let rival_draft = self.rival_draft.as_ref().map(|text| {
+            view! { <label class="field">"The draft that was saved elsewhere"<textarea readonly rows="5" inner_html=textarea_content(text)></textarea></label> }
+        });
+        let confirmation = self.is_grave.then(|| {
+            let revision = self.stamp.iter().filter(|(name, _)| name == "revision").map(|(_, value)| ("revision", value.clone()));
+            let fields: Vec<_> = revision.chain([("do", "commit".to_owned()), ("sure", "yes".to_owned())]).collect();
+            view! { <div class="confirm">{button_form(here("/turn"), "Yes, leave the game for good", "danger", &fields)}</div> }
+        });
+        (self.form.summary(), rival_draft, confirmation).into_any()
+    }
+
+    /// What the player has just ordered is folded away, so that dice and news stand out.
+    pub(crate) fn latest_news(&self) -> Html {
+        const MOST_UNFOLDED: usize = 3;
+        let (routine, news): (Vec<&DatedNotice>, Vec<&DatedNotice>) =
+            self.latest.iter().partition(|each| each.is_routine());
+        let lists = match routine.len() > MOST_UNFOLDED {
+            true => view! { {notice_list(news)}<details><summary>{format!("{} other orders", routine.len())}</summary>{notice_list(routine)}</details> }.into_any(),
+            false => notice_list(&self.latest),
         };
-        view! { <div id="draft">{post_form(here("/turn"), "panel draft", content)}</div> }.into_any()
+        let title = if self.just_committed { "Committed" } else { "Since you were away" };
+        let panel = (!self.latest.is_empty())
+            .then(|| view! { <section class="panel latest"><h2>{title}</h2>{lists}</section> });
+        let newest =
+            self.latest.last().map(|each| format!("{} {}", each.at, each.notice.text.len())).unwrap_or_default();
+        view! { <div id="latest" data-live=newest>{panel}</div> }.into_any()
     }
 }

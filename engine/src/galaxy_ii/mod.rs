@@ -3,18 +3,19 @@
 //! A typed line passes through `language` (read), `check` (legal? from the view alone) and
 //! `referee` (what happens), and ends as events, which `apply` folds into the state.
 
-pub mod agenda;
 mod apply;
 pub mod battle;
 mod check;
 pub mod data;
 mod event;
+pub mod intelligence;
 mod language;
 pub mod model;
 pub mod order;
 mod referee;
 mod report;
 pub mod scenario;
+pub mod screen;
 pub mod view;
 
 pub use self::{
@@ -104,6 +105,8 @@ impl Ruleset for GalaxyII {
             must_answer: state.attacks_on(empire.seat).next().is_some(),
             has_turn_to_take: is_live && !empire.out && empire.today.progress != Progress::Ended,
             has_held_turn: empire.held.is_some(),
+            missed_turns: if is_live { empire.owed.len() } else { 0 },
+            offers_to_answer: state.offers.iter().filter(|offer| is_live && offer.to.seat == empire.seat).count(),
         });
         // An attack that waits in a queue cannot be settled before the one under way.
         let under_way = state.attacks.iter().filter(|attack| is_live && attack.defender.is_some());

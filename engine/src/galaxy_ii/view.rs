@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    data::{Experience, ForceKind, OFFER_DAYS, Options, Technology, Unique},
+    data::{Experience, ForceKind, OFFER_DAYS, Options, Resource, Technology, Unique},
     event::Change,
     model::*,
 };
-use crate::kit::{Moment, name::Name, seat::Seat};
+use crate::kit::{Moment, lookup::Vocabulary, name::Name, prose::capitalized, seat::Seat};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct View {
@@ -55,6 +55,13 @@ pub struct Incoming {
     pub experience: Experience,
     pub planet: PlanetRef,
     pub deadline: Moment,
+}
+
+impl Incoming {
+    /// Tells one attack from the next.
+    pub fn key(&self) -> String {
+        format!("{}/{}/{}", self.force.owner.0, self.force.name, self.planet.name)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -126,6 +133,24 @@ impl View {
         self.roster.get(seat.index()).map_or("an unknown empire", |entry| entry.name.as_str())
     }
 
+    /// The other empires that are still in the game.
+    pub fn rivals(&self) -> impl Iterator<Item = &RosterEntry> {
+        self.roster.iter().filter(|entry| entry.seat != self.me.seat && !entry.out)
+    }
+
+    /// The figures of an empire's own history, by label.
+    pub fn tally(&self) -> Vec<(String, u64)> {
+        let me = &self.me;
+        let totals = [
+            ("Planets", me.planets.len() as u64),
+            ("Population", me.planets.iter().map(|planet| u64::from(planet.population)).sum()),
+            ("Units", me.forces.iter().map(|force| u64::from(force.units)).sum()),
+            ("Technologies", me.technologies.len() as u64),
+        ];
+        let stock = Resource::ALL.iter().map(|&resource| (capitalized(resource), u64::from(me.stock.of(resource))));
+        totals.into_iter().map(|(label, total)| (label.to_owned(), total)).chain(stock).collect()
+    }
+
     pub fn enemy_fleet_at(&self, planet: &PlanetRef) -> Option<&Sighting> {
         self.sightings.iter().find(|sighting| sighting.planet == *planet)
     }
@@ -149,10 +174,14 @@ impl View {
 
     /// G2-4.6, G2-R5
     pub fn research_cost(&self, technology: Technology) -> u32 {
+        technology.science().saturating_sub(self.research_discount())
+    }
+
+    pub fn research_discount(&self) -> u32 {
         let deposits = self.deposits();
         let discount =
             if self.options.discount_by_kinds { BTreeSet::from_iter(deposits).len() } else { deposits.len() };
-        technology.science().saturating_sub(u32::try_from(discount).unwrap_or(u32::MAX))
+        u32::try_from(discount).unwrap_or(u32::MAX)
     }
 
     /// G2-3.1, less any handicap.

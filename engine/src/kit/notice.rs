@@ -29,12 +29,23 @@ pub struct Notice {
     pub audience: Audience,
     pub topic: Topic,
     pub text: String,
+    /// The rival in whose dossier it belongs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<Seat>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }
 
 impl Notice {
     pub fn new(audience: Audience, topic: Topic, text: impl Into<String>) -> Self {
-        Self { audience, topic, text: text.into(), detail: None }
+        Self { audience, topic, text: text.into(), about: None, detail: None }
+    }
+
+    pub fn about(self, rival: Seat) -> Self {
+        Self { about: Some(rival), ..self }
+    }
+
+    pub fn with(self, detail: Detail) -> Self {
+        Self { detail: Some(Box::new(detail)), ..self }
     }
 }

@@ -60,6 +60,11 @@ impl Line {
         Ok(Self { source, tokens })
     }
 
+    /// The line without its comment.
+    pub fn order(&self) -> &str {
+        self.tokens.last().map_or("", |last| &self.source[..last.span.end])
+    }
+
     pub fn phrase(&self) -> Phrase<'_> {
         Phrase { source: &self.source, tokens: &self.tokens }
     }

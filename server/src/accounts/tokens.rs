@@ -23,3 +23,8 @@ pub fn is_well_formed(token: &str) -> bool {
 pub fn digest(purpose: &str, token: &str) -> String {
     hex::encode(Sha256::new().chain_update(purpose).chain_update([0]).chain_update(token).finalize())
 }
+
+/// The key that a form was shown with, by which sending it twice does one thing; a new one if it has none.
+pub fn given_or_new(key: &str) -> String {
+    if is_well_formed(key) { key.to_owned() } else { random() }
+}

@@ -84,7 +84,9 @@ impl Campaign {
         let is_unchanged = form.get("start_date") == self.calendar.start_date.to_string();
         if !self.has_started() && !is_unchanged {
             let earliest = self.calendar.day_of(now)?.yesterday()?;
-            self.calendar.start_date = fields::date(form, "start_date", earliest).unwrap_or(earliest);
+            let given =
+                if form.get("start_date").is_empty() { None } else { fields::date(form, "start_date", earliest) };
+            self.calendar.start_date = given.unwrap_or(earliest);
         }
         Ok(())
     }
@@ -104,7 +106,8 @@ fn blank(now: Moment) -> Result<Campaign> {
 
 pub async fn show(visit: Visit) -> Reply {
     owner(&visit)?;
-    let form = blank(visit.now)?.as_form();
+    let mut form = blank(visit.now)?.as_form();
+    form.set("start_date", "");
     Ok(visit.page(|| new_campaign(&form)))
 }
 

@@ -12,6 +12,8 @@ use galaxy_engine::{
 
 use super::{InCampaign, roster::facts};
 use crate::{
+    accounts::tokens,
+    limits::DAY,
     news::markdown,
     play::Sitting,
     store::{
@@ -22,6 +24,8 @@ use crate::{
 };
 
 fn page(at: &InCampaign, form: &FormState) -> Reply {
+    let mut form = form.clone();
+    form.set("key", tokens::random());
     let applicant = |entrant: &Entrant| Applicant {
         id: entrant.id,
         name: entrant.name().to_owned(),
@@ -38,7 +42,7 @@ fn page(at: &InCampaign, form: &FormState) -> Reply {
         empires: at.entrants.iter().filter(|entrant| entrant.is_accepted && !entrant.is_out).map(applicant).collect(),
         handicap_fields: forms.handicap,
     };
-    Ok(at.form_page(form.is_valid(), || desk(page, form)))
+    Ok(at.form_page(form.is_valid(), || desk(page, &form)))
 }
 
 pub async fn show(at: InCampaign) -> Reply {
@@ -80,7 +84,7 @@ async fn act(at: &InCampaign, sitting: &mut Sitting) -> Result<Result<&'static s
         ("start", Stage::Lobby, _) => {
             sitting.campaign.stage = Stage::Starting;
             sitting.advance_to(sitting.now).await?;
-            if sitting.is_running() { "started" } else { "saved" }
+            if sitting.is_running() { "started" } else { "waiting" }
         }
         ("postpone", Stage::Starting, _) => {
             sitting.campaign.stage = Stage::Lobby;
@@ -122,6 +126,11 @@ fn chosen_seat(at: &InCampaign, form: &mut FormState, key: &str) -> Option<Seat>
 async fn decree(at: &InCampaign, mut form: FormState, directive: Option<Directive>) -> Reply {
     if let Some(directive) = directive.filter(|_| form.is_valid()) {
         let mut sitting = at.sit().await?;
+        // A fine cannot be undone, so a double click must not levy it twice.
+        let key = tokens::digest("decree", &tokens::given_or_new(form.get("key")));
+        if sitting.db.count_attempt(&key, sitting.now, DAY).await?.0 > 1 {
+            return Ok(redirect(&at.href("/settings?done=repeat")));
+        }
         match sitting.direct(&directive).await? {
             Ok(()) => return Ok(sitting.close().await.map(|()| redirect(&at.href("/settings?done=announced")))?),
             Err(refusal) => form.refuse("", refusal.message),

@@ -1,7 +1,40 @@
-use galaxy_app::campaigns::home::{CampaignCard, Home, home};
+use anyhow::Result;
+use galaxy_app::{
+    campaigns::home::{CampaignCard, Home, home},
+    turn::alerts::Alert,
+};
+use galaxy_engine::kit::prose::count;
 
 use super::{empire_names, standing};
-use crate::web::{Reply, Visit};
+use crate::{
+    play::quarters,
+    store::{
+        Db,
+        campaigns::Campaign,
+        people::{Entrant, Role},
+    },
+    web::{Reply, Visit},
+};
+
+/// What waits for a user in one campaign, in each of their roles.
+async fn alerts(db: &mut Db, campaign: &Campaign, entrants: &[Entrant], user: i64) -> Result<Vec<Alert>> {
+    let mut alerts = match entrants.iter().find(|entrant| entrant.user_id == user).and_then(|entrant| entrant.seat) {
+        Some(seat) => quarters::alerts(db, campaign, seat).await?,
+        None => Vec::new(),
+    };
+    let roles = db.roles(campaign.id, user).await?;
+    let duty = |text, path| Alert { text, href: format!("/c/{}/{path}", campaign.slug), is_urgent: false };
+    let requests = entrants.iter().filter(|entrant| !entrant.is_accepted).count();
+    if roles.contains(&Role::Host) && requests > 0 {
+        alerts.push(duty(format!("{} to join", count(requests, "request")), "settings"));
+    }
+    if (roles.contains(&Role::Host) || roles.contains(&Role::Moderator))
+        && let questions @ 1.. = db.unanswered(campaign.id).await?
+    {
+        alerts.push(duty(format!("{} to answer", count(questions, "question")), "questions"));
+    }
+    Ok(alerts)
+}
 
 pub async fn show(visit: Visit) -> Reply {
     let user = visit.user().ok();
@@ -9,7 +42,12 @@ pub async fn show(visit: Visit) -> Reply {
     let mut campaigns = Vec::new();
     for campaign in db.campaigns_for(user.map(|user| user.id)).await? {
         let entrants = db.entrants(campaign.id).await?;
+        let alerts = match user {
+            Some(user) => alerts(&mut db, &campaign, &entrants, user.id).await?,
+            None => Vec::new(),
+        };
         campaigns.push(CampaignCard {
+            alerts,
             standing: standing(&campaign, &entrants)?,
             empires: empire_names(&entrants),
             has_empire: entrants

@@ -19,6 +19,9 @@ use crate::{
 fn stage(at: &InCampaign, entrant: Option<&Entrant>) -> Result<JoinStage, WebError> {
     at.visit.user()?;
     Ok(match entrant {
+        Some(entrant) if entrant.seat.is_some() && at.roles.is_empty() => {
+            return Err(WebError::Forbidden("You are no longer a member of this campaign."));
+        }
         Some(entrant) if entrant.seat.is_some() => JoinStage::Playing,
         _ if matches!(at.campaign.stage, Stage::Finished { .. }) => {
             return Err(WebError::Forbidden("This campaign is over, and takes no new players."));
@@ -49,6 +52,11 @@ pub async fn submit(at: InCampaign) -> Reply {
         sitting.db.entrants(at.campaign.id).await?.into_iter().partition(|entrant| entrant.user_id == user.id);
     let stage = stage(&at, mine.first())?;
     let mut entrant = Entrant { user_id: user.id, ..mine.into_iter().next().unwrap_or_default() };
+    let is_renamed =
+        entrant.entry.iter().any(|(key, name)| form.values.get(key).is_some_and(|typed| typed.trim() != name));
+    if stage == JoinStage::Playing && is_renamed {
+        form.refuse("", "The game has started, so your names are fixed. Send this again to save the history alone.");
+    }
     if stage != JoinStage::Playing {
         let cleaned = ((at.campaign.ruleset.forms)().clean_entry)(&form.values);
         entrant.entry = form.accept(cleaned).unwrap_or_default();

@@ -57,7 +57,7 @@ pub async fn submit(at: InCampaign) -> Reply {
     let db = &mut sitting.db;
     let member = db.members(id).await?.into_iter().find(|member| member.user_id.to_string() == form.get("member"));
     let done = match (at.visit.field("do"), member) {
-        ("invite", _) => invite(&at, db, &mut form).await.map(|()| "invited")?,
+        ("invite", _) => invite(&at, db, host.id, &mut form).await.map(|()| "invited")?,
         ("revoke", _) => db.take_invitation(id, form.get("token")).await.map(|_| "removed")?,
         ("roles", Some(member)) => {
             // A member with no duty left stays a member.
@@ -82,6 +82,7 @@ pub async fn submit(at: InCampaign) -> Reply {
             ""
         }
     };
+    db.revoke_former_hosts_invitations(id).await?;
     let hosts: Vec<i64> = db
         .members(id)
         .await?
@@ -101,7 +102,7 @@ pub async fn submit(at: InCampaign) -> Reply {
     Ok(redirect(&at.href(&format!("{place}?done={done}"))))
 }
 
-async fn invite(at: &InCampaign, db: &mut Db, form: &mut FormState) -> Result<()> {
+async fn invite(at: &InCampaign, db: &mut Db, host: i64, form: &mut FormState) -> Result<()> {
     let note = fields::line(form, "note", "The note", false, MAX_TITLE_CHARS);
     if db.invitations(at.campaign.id, at.visit.now).await?.len() >= MAX_OPEN_INVITATIONS {
         form.refuse(
@@ -113,6 +114,7 @@ async fn invite(at: &InCampaign, db: &mut Db, form: &mut FormState) -> Result<()
         Some(role) => {
             db.create_invitation(
                 at.campaign.id,
+                host,
                 &Invitation { token: tokens::random(), role, note, expires_at: at.visit.now + INVITATION_LIFE },
             )
             .await?

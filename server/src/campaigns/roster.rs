@@ -1,13 +1,10 @@
 use galaxy_app::campaigns::roster::{Roster, RosterEmpire, roster};
-use galaxy_engine::kit::{dice, fields::FieldKind};
+use galaxy_engine::kit::fields::FieldKind;
 
-use super::InCampaign;
+use super::{InCampaign, empire_names};
 use crate::{
     news::markdown,
-    store::{
-        campaigns::Stage,
-        people::{Entrant, Role},
-    },
+    store::people::{Entrant, Role},
     web::Reply,
 };
 
@@ -20,6 +17,8 @@ pub(super) fn facts(at: &InCampaign, entrant: &Entrant) -> Vec<(&'static str, St
 
 pub async fn show(at: InCampaign) -> Reply {
     let members = at.visit.db().await?.members(at.campaign.id).await?;
+    let declarations = at.visit.db().await?.declarations(at.campaign.id).await?;
+    let names = empire_names(&at.entrants);
     let holders =
         |role| members.iter().filter(|member| member.roles.contains(&role)).map(|member| member.name.clone()).collect();
     let empires =
@@ -29,6 +28,11 @@ pub async fn show(at: InCampaign) -> Reply {
             player: entrant.player.clone(),
             facts: facts(&at, entrant),
             lore: markdown::render(&entrant.lore, &at.href("/rules")),
+            declarations: declarations
+                .iter()
+                .filter(|each| Some(each.from) == entrant.seat)
+                .filter_map(|each| Some((each.stance, names.get(each.to.index())?.clone())))
+                .collect(),
             is_out: entrant.is_out,
             is_mine: at.entrant() == Some(entrant),
         });
@@ -39,8 +43,6 @@ pub async fn show(at: InCampaign) -> Reply {
             ("Moderator", holders(Role::Moderator)),
             ("Reporter", holders(Role::Reporter)),
         ],
-        seed_hash: dice::commitment(&at.campaign.seed),
-        seed: matches!(at.campaign.stage, Stage::Finished { .. }).then(|| hex::encode(at.campaign.seed)),
     };
     Ok(at.page(|| roster(page)))
 }

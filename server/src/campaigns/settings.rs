@@ -81,7 +81,7 @@ fn set_week(sitting: &mut Sitting, form: &mut FormState) -> Result<Option<String
     {
         form.refuse(
             "day_end",
-            "That would make the next day shorter than 12 hours. Move the day’s end in two steps, a day apart.",
+            "That would make the next day shorter than 12 hours. A morning end falls on the next date and a later one on its own, so move it back through midnight, a few hours a day.",
         );
     }
     let days_off = calendar.days_off_sentence().unwrap_or_else(|| "There are no weekly days off.".to_owned());
@@ -141,6 +141,9 @@ pub async fn submit_rules(at: InCampaign) -> Reply {
         return rules_page(&at, &form);
     }
     sitting.campaign.options = options;
+    if let Stage::Running(day) = &mut sitting.campaign.stage {
+        day.has_new_options |= !changes.is_empty();
+    }
     let described = list(changes.iter().map(|change| format!("“{}” becomes “{}”", change.label, change.value)), "and");
     let news = (!changes.is_empty())
         .then(|| format!("The host changes the house rules, from the end of this day: {described}."));

@@ -26,15 +26,19 @@ pub struct Record<'a> {
 impl Input {
     /// `-` is standard input.
     pub fn read(path: &Path) -> Result<Self> {
+        Self::read_up_to(path, MAX_FILE_BYTES)
+    }
+
+    pub fn read_up_to(path: &Path, limit: u64) -> Result<Self> {
         let is_stdin = path == Path::new("-");
         let name = if is_stdin { "standard input".to_owned() } else { path.display().to_string() };
         let unreadable = || format!("{name}: cannot be read");
         let source: Box<dyn Read> =
             if is_stdin { Box::new(io::stdin()) } else { Box::new(File::open(path).with_context(unreadable)?) };
         let mut bytes = Vec::new();
-        source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).with_context(unreadable)?;
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            bail!("{name}: is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+        source.take(limit + 1).read_to_end(&mut bytes).with_context(unreadable)?;
+        if bytes.len() as u64 > limit {
+            bail!("{name}: is larger than the limit of {} MiB", limit >> 20);
         }
         let text = decode(&bytes).with_context(|| name.clone())?;
         // Ctrl-Z ends files from some Windows tools.
@@ -43,6 +47,18 @@ impl Input {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// For a file that holds one `what`.
+    pub fn only_value(&self, what: &str) -> Result<Record<'_>> {
+        let mut records = self.records()?.into_iter();
+        match (records.next(), records.next()) {
+            (Some(only), None) => Ok(only),
+            (_, second) => bail!(
+                "{}: a file holds one {what}, and a second value starts here",
+                second.map(|second| second.place()).unwrap_or_default()
+            ),
+        }
     }
 
     /// The JSON values of the file: one, one to a line, or the items of one list.

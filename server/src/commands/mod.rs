@@ -4,6 +4,7 @@ mod battle;
 mod input;
 mod play;
 mod serve;
+mod verify;
 
 use std::{
     io::{ErrorKind, Write},
@@ -31,6 +32,14 @@ enum Command {
     Battle(FileOptions),
     /// Play a scenario, with no server or database
     Play(FileOptions),
+    /// Recompute every roll and event of a finished game's record; exits with 1 if any was tampered with
+    Verify {
+        #[command(flatten)]
+        options: FileOptions,
+        /// The commitment that was published at the start, to hold the record to
+        #[arg(long, value_name = "HASH")]
+        commitment: Option<String>,
+    },
 }
 
 #[derive(clap::Args)]
@@ -46,22 +55,23 @@ const UNREADABLE_INPUT: u8 = 2;
 
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
-    let (outcome, failure) = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
-        Command::Serve(options) => (serve::run(options), ExitCode::FAILURE),
-        Command::Battle(options) => (battle::run(&options.file, options.json).and_then(print), UNREADABLE_INPUT.into()),
-        Command::Play(options) => (play::run(&options.file, options.json).and_then(print), UNREADABLE_INPUT.into()),
+    let command = arguments.command.unwrap_or(Command::Serve(arguments.serve));
+    let failure = if matches!(command, Command::Serve(_)) { ExitCode::FAILURE } else { UNREADABLE_INPUT.into() };
+    let succeed = |output| (output, ExitCode::SUCCESS);
+    let outcome = match command {
+        Command::Serve(options) => serve::run(options).map(|()| succeed(String::new())),
+        Command::Battle(options) => battle::run(&options.file, options.json).map(succeed),
+        Command::Play(options) => play::run(&options.file, options.json).map(succeed),
+        Command::Verify { options, commitment } => verify::run(&options.file, commitment.as_deref(), options.json),
     };
-    outcome.map_or_else(
-        |error| {
-            eprintln!("galaxy: {error:#}");
-            failure
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    outcome.and_then(|(output, code)| print(&output).map(|()| code)).unwrap_or_else(|error| {
+        eprintln!("galaxy: {error:#}");
+        failure
+    })
 }
 
 /// A reader that stops early, such as `head`, is no fault.
-fn print(output: String) -> anyhow::Result<()> {
+fn print(output: &str) -> anyhow::Result<()> {
     match std::io::stdout().write_all(output.as_bytes()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),

@@ -2,7 +2,7 @@
 
 use std::{fmt::Write, path::Path};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use galaxy_engine::{
     galaxy_ii::scenario::{Played, Position, Scenario},
     kit::prose::{count, list},
@@ -12,12 +12,7 @@ use super::input::Input;
 
 pub fn run(file: &Path, json: bool) -> Result<String> {
     let input = Input::read(file)?;
-    let records = input.records()?;
-    if let Some(second) = records.get(1) {
-        bail!("{}: a file holds one scenario, and a second value starts here", second.place());
-    }
-    let record = records.first().context("no scenario")?;
-    let played = record.parse::<Scenario>()?.play().with_context(|| input.name().to_owned())?;
+    let played = input.only_value("scenario")?.parse::<Scenario>()?.play().with_context(|| input.name().to_owned())?;
     if json {
         return Ok(serde_json::to_string(&played)? + "\n");
     }

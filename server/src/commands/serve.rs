@@ -75,7 +75,13 @@ pub async fn run(options: Options) -> Result<()> {
 
     let scheduler = tokio::spawn(scheduler::run(Arc::clone(&site)));
     let service = web::router(Arc::clone(&site)).into_make_service_with_connect_info::<SocketAddr>();
-    axum::serve(listener, service).with_graceful_shutdown(asked_to_stop()).await?;
+    let stopping = Arc::clone(&site);
+    axum::serve(listener, service)
+        .with_graceful_shutdown(async move {
+            asked_to_stop().await;
+            stopping.stop();
+        })
+        .await?;
     scheduler.abort();
     site.store.close().await;
     Ok(())

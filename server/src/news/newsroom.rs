@@ -13,11 +13,12 @@ use crate::{
     accounts::tokens,
     campaigns::InCampaign,
     limits::{MAX_POST_CHARS, MAX_TITLE_CHARS},
-    store::{Db, accounts::User, people::Role, posts::Post},
+    store::{Db, Window, accounts::User, people::Role, posts::Post},
     web::{Reply, WebError, fields, redirect},
 };
 
 const POSTS_PER_PAGE: i64 = 30;
+const BATTLES_SHOWN: i64 = 10;
 
 fn writer(at: &InCampaign) -> Result<&User, WebError> {
     at.require(&[Role::Reporter, Role::Host], "The newsroom is for the campaign’s reporter and host.")
@@ -48,7 +49,11 @@ async fn find(at: &InCampaign, db: &mut Db) -> Result<Option<Post>, WebError> {
 }
 
 fn key(at: &InCampaign) -> String {
-    Some(at.visit.param("key").to_owned()).filter(|key| key != "new").unwrap_or_else(tokens::random)
+    tokens::given_or_new(at.visit.param("key"))
+}
+
+fn values_of(post: &Post) -> [(&str, &str); 3] {
+    [("title", &post.title), ("kind", post.kind.key()), ("body", &post.body)]
 }
 
 fn page(at: &InCampaign, saved: Option<&Post>, form: &FormState, preview: Option<SafeHtml>) -> Reply {
@@ -71,14 +76,14 @@ pub async fn list(at: InCampaign) -> Reply {
         .iter()
         .map(|post| (post.headline(at.href(&format!("/newsroom/{}", post.key))), post.is_published))
         .collect();
-    Ok(at.page(|| newsroom(rows, paging)))
+    let battles = at.visit.db().await?.shared_battles(at.campaign.id, Window::first(BATTLES_SHOWN)).await?;
+    Ok(at.page(|| newsroom(rows, paging, &battles)))
 }
 
 pub async fn edit(at: InCampaign) -> Reply {
     writer(&at)?;
     let saved = find(&at, &mut at.visit.db().await?).await?;
-    let values =
-        saved.iter().flat_map(|post| [("title", post.title.as_str()), ("kind", post.kind.key()), ("body", &post.body)]);
+    let values = saved.iter().flat_map(values_of);
     page(&at, saved.as_ref(), &FormState::with(values), None)
 }
 
@@ -89,12 +94,24 @@ pub async fn submit(at: InCampaign) -> Reply {
     // Two posts with one title must not choose the same address.
     db.lock_campaign(at.campaign.id).await?;
     let saved = find(&at, &mut db).await?;
-    if action == "delete" {
-        db.delete_draft_post(at.campaign.id, &key(&at)).await?;
-        db.commit().await?;
-        return Ok(redirect(&at.href("/newsroom?done=removed")));
-    }
     let mut form = at.visit.form();
+    match (action, &saved) {
+        ("save" | "delete", Some(post)) if post.is_published => {
+            form.refuse("", "This post has been published since the page was loaded. Nothing was changed: update it, or unpublish it first.");
+            for (key, value) in values_of(post) {
+                form.values.entry(key.to_owned()).or_insert_with(|| value.to_owned());
+            }
+        }
+        ("delete", _) => {
+            db.delete_draft_post(at.campaign.id, &key(&at)).await?;
+            return Ok(db.commit().await.map(|()| redirect(&at.href("/newsroom?done=removed")))?);
+        }
+        ("unpublish", Some(post)) => {
+            db.save_post(at.campaign.id, &Post { is_published: false, ..post.clone() }).await?;
+            return Ok(db.commit().await.map(|()| redirect(&at.href("/newsroom?done=unpublished")))?);
+        }
+        _ => {}
+    }
     let is_published = action == "publish";
     let title = fields::line(&mut form, "title", "The headline", true, MAX_TITLE_CHARS);
     let body = fields::markdown(&mut form, "body", "The text", is_published, MAX_POST_CHARS);
@@ -123,9 +140,8 @@ pub async fn submit(at: InCampaign) -> Reply {
     };
     let post = super::save(&mut db, at.campaign.id, post, at.visit.now).await?;
     db.commit().await?;
-    Ok(redirect(&at.href(&match (is_published, can_edit(&at, &post)) {
-        (true, _) => format!("{}?done=published", post.path()),
-        (false, true) => format!("/newsroom/{}?done=unpublished", post.key),
-        (false, false) => "/newsroom?done=unpublished".to_owned(),
+    Ok(redirect(&at.href(&match is_published {
+        true => format!("{}?done=published", post.path()),
+        false => format!("/newsroom/{}?done=unpublished", post.key),
     })))
 }

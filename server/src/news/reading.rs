@@ -2,16 +2,13 @@
 
 use anyhow::{Context, Result};
 use galaxy_app::{
-    frame::notices::notices_page,
+    frame::notices,
     news::{
         self, Headline,
         front::{self, Front},
     },
 };
-use galaxy_engine::{
-    kit::{Moment, notice::Audience},
-    registry::AnyReport,
-};
+use galaxy_engine::{kit::Moment, registry::AnyReport};
 use jiff::civil::Weekday;
 
 use super::{markdown, newsroom::can_edit};
@@ -30,7 +27,7 @@ fn headline(at: &InCampaign, post: &Post) -> Headline {
     post.headline(at.href(&post.path()))
 }
 
-fn report_in(post: &Post) -> Result<AnyReport> {
+pub fn report_in(post: &Post) -> Result<AnyReport> {
     serde_json::from_str(&post.body).context("a stored report cannot be read")
 }
 
@@ -71,7 +68,7 @@ pub async fn front(at: InCampaign) -> Reply {
         breaks: at.campaign.calendar.days_off_sentence().into_iter().chain(coming).collect(),
         latest_report,
         empires: empire_names(&at.entrants),
-        wire: db.notices(id, Audience::Everyone, Window::first(WIRE_ON_THE_FRONT)).await?,
+        wire: db.public_notices(id, Window::first(WIRE_ON_THE_FRONT)).await?,
     };
     Ok(at.page(|| front::front(page)))
 }
@@ -102,14 +99,6 @@ pub async fn report(at: InCampaign) -> Reply {
 
 pub async fn wire(at: InCampaign) -> Reply {
     let pages = at.visit.pages(WIRE_PER_PAGE);
-    let (notices, paging) =
-        pages.cut(at.visit.db().await?.notices(at.campaign.id, Audience::Everyone, pages.window()).await?);
-    Ok(at.page(|| {
-        notices_page(
-            "The wire",
-            "What everyone knows, as it happens: battles, blockades, captures and the host’s decisions.",
-            &notices,
-            paging,
-        )
-    }))
+    let (list, paging) = pages.cut(at.visit.db().await?.public_notices(at.campaign.id, pages.window()).await?);
+    Ok(at.page(|| notices::wire(&list, paging)))
 }

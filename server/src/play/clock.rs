@@ -56,7 +56,10 @@ impl Sitting {
             reached = reached.max(due);
             self.now = reached;
             if due < day.ends_at {
-                self.insist(Directive::PassDeadlines).await?;
+                self.send_drafted_answers().await?;
+                if self.is_running() {
+                    self.insist(Directive::PassDeadlines).await?;
+                }
             } else {
                 let down: Moment = outages
                     .iter()
@@ -83,8 +86,14 @@ impl Sitting {
     pub(super) fn begin_day(&mut self, date: Date, is_paused: bool) -> Result<()> {
         // The host may have moved the day's end; no day is over before it has begun.
         let ends_at = self.campaign.calendar.end_of(date)?.max(self.now + 1);
-        self.campaign.stage =
-            Stage::Running(Day { date, began_at: self.now, ends_at, is_paused, outages_counted_until: self.now });
+        self.campaign.stage = Stage::Running(Day {
+            date,
+            began_at: self.now,
+            ends_at,
+            is_paused,
+            outages_counted_until: self.now,
+            has_new_options: false,
+        });
         Ok(())
     }
 
@@ -99,6 +108,10 @@ impl Sitting {
         let pause_next = self.is_paused_on(tomorrow).await?;
         if self.is_running() {
             self.insist(Directive::EndDay { lost, pause_next, held }).await?;
+        }
+        for (seat, _) in self.seats().filter(|_| !day.is_paused) {
+            let figures = self.view(seat)?.tally();
+            self.db.add_tally(self.campaign.id, seat, &(day.date, figures)).await?;
         }
         if !self.is_running() {
             return Ok(());

@@ -2,6 +2,10 @@
 
 mod clock;
 mod drafts;
+pub mod live;
+pub mod orders;
+pub mod quarters;
+pub mod record;
 mod seating;
 pub mod turn;
 
@@ -16,15 +20,17 @@ use galaxy_engine::{
         seat::Seat,
     },
     registry::AnyView,
-    ruleset::{Directive, Publication},
+    ruleset::{Directive, Publication, SeatStatus},
 };
 
 use crate::{
+    accounts::tokens,
     news,
     site::Site,
     store::{
         Db,
         campaigns::{Campaign, Stage},
+        games::When,
     },
 };
 
@@ -45,8 +51,9 @@ async fn load(db: &mut Db, campaign: &Campaign) -> Result<(Box<dyn Game>, i64)> 
 }
 
 /// What a seat may know, without taking the campaign's lock.
-pub async fn view(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<AnyView> {
-    load(db, campaign).await?.0.view(seat).context("an entrant's seat is not in the game")
+async fn seat_of(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<(AnyView, SeatStatus)> {
+    let (game, _) = load(db, campaign).await?;
+    game.view(seat).zip(game.status().seats.get(seat.index()).cloned()).context("an entrant's seat is not in the game")
 }
 
 /// One transaction on a campaign, which every other writer waits for. Dropping it changes nothing.
@@ -59,8 +66,6 @@ pub struct Sitting {
     dice: Dice,
     sequence: i64,
     opened_at_sequence: i64,
-    /// Private notices sent so far, by seat.
-    told: Vec<Seat>,
 }
 
 impl Sitting {
@@ -74,8 +79,7 @@ impl Sitting {
         let campaign = db.lock_campaign(campaign).await?;
         let (game, sequence) = load(&mut db, &campaign).await?;
         let dice = Dice::seeded(campaign.seed);
-        let mut sitting =
-            Self { db, campaign, now, game, dice, sequence, opened_at_sequence: sequence, told: Vec::new() };
+        let mut sitting = Self { db, campaign, now, game, dice, sequence, opened_at_sequence: sequence };
         sitting.advance_to(now).await?;
         Ok(sitting)
     }
@@ -119,12 +123,17 @@ impl Sitting {
         self.dice = Dice::scripted(self.campaign.seed, rolls);
     }
 
+    fn when(&self) -> Result<When> {
+        Ok(When { at: self.now, day: self.campaign.today(self.now)? })
+    }
+
     async fn record(&mut self, entry: &Entry) -> Result<()> {
         self.sequence += 1;
-        self.db.append(self.campaign.id, self.sequence, self.now, entry, self.campaign.ruleset.revision).await?;
+        let when = self.when()?;
+        self.db.append(self.campaign.id, self.sequence, when, entry, self.campaign.ruleset.revision).await?;
         for publication in &entry.publications {
             match publication {
-                Publication::Notice(notice) => self.send(notice).await?,
+                Publication::Notice(notice) => self.send(notice, self.battle_key(notice).as_deref()).await?,
                 Publication::Report(report) => {
                     news::publish_report(&mut self.db, self.campaign.id, report, self.now).await?
                 }
@@ -136,19 +145,22 @@ impl Sitting {
         Ok(())
     }
 
-    async fn send(&mut self, notice: &Notice) -> Result<()> {
-        if let Audience::Only(seat) = notice.audience {
-            self.told.push(seat);
-        }
-        self.db.add_notice(self.campaign.id, self.now, notice).await
+    /// The same for both sides of a battle. The seed keeps it from telling how much has happened before.
+    fn battle_key(&self, notice: &Notice) -> Option<String> {
+        let headline = notice.detail.as_ref()?.battle_headline()?;
+        Some(
+            tokens::digest("battle", &format!("{} {} {headline}", hex::encode(self.campaign.seed), self.sequence))
+                [..20]
+                .to_owned(),
+        )
+    }
+
+    pub async fn send(&mut self, notice: &Notice, battle_key: Option<&str>) -> Result<()> {
+        let when = self.when()?;
+        self.db.add_notice(self.campaign.id, when, notice, battle_key).await
     }
 
     pub async fn announce(&mut self, text: impl Into<String>) -> Result<()> {
-        self.send(&Notice::new(Audience::Everyone, Topic::Campaign, text)).await
-    }
-
-    /// How many private notices this sitting has sent a seat.
-    fn notices_to(&self, seat: Seat) -> usize {
-        self.told.iter().filter(|&&told| told == seat).count()
+        self.send(&Notice::new(Audience::Everyone, Topic::Campaign, text), None).await
     }
 }

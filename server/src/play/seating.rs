@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use galaxy_engine::{
-    kit::{refusal::Refusal, seat::Seat},
+    kit::{dice::commitment, refusal::Refusal, seat::Seat},
     ruleset::Directive,
 };
 
@@ -30,6 +30,11 @@ impl Sitting {
         for (entrant, seat) in entrants.into_iter().zip(0..) {
             self.db.save_entrant(id, &Entrant { seat: Some(Seat(seat)), ..entrant }).await?;
         }
+        self.announce(format!(
+            "The dice are sealed. The commitment to their seed is {}.",
+            commitment(&self.campaign.seed)
+        ))
+        .await?;
         self.campaign.calendar.start_date = date;
         self.begin_day(date, paused)
     }

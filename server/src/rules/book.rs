@@ -16,6 +16,7 @@ use rust_embed::Embed;
 use crate::{
     campaigns::InCampaign,
     news::markdown::{EXTENSIONS, link_rules},
+    store::campaigns::Stage,
     web::{Reply, Visit, WebError},
 };
 
@@ -100,12 +101,19 @@ pub fn differences(fields: &[Field], old: &Form, new: &Form) -> Vec<HouseRule> {
 pub async fn of_ruleset(visit: Visit) -> Reply {
     let ruleset = registry::find(visit.param("id")).ok_or(WebError::NotFound)?;
     let book = book_of(ruleset)?;
-    Ok(visit.page(|| rulebook(ruleset.title, book, None)))
+    Ok(visit.page(|| rulebook(ruleset.title, book, None, false)))
 }
 
 pub async fn of_campaign(at: InCampaign) -> Reply {
     let ruleset = at.campaign.ruleset;
     let book = book_of(ruleset)?;
     let house_rules = differences(&(ruleset.forms)().options, &Form::new(), &at.campaign.options);
-    Ok(at.page(|| rulebook(ruleset.title, book, Some(house_rules))))
+    Ok(at.page(|| {
+        rulebook(
+            ruleset.title,
+            book,
+            Some(house_rules),
+            matches!(at.campaign.stage, Stage::Running(day) if day.has_new_options),
+        )
+    }))
 }

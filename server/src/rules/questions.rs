@@ -74,7 +74,7 @@ pub async fn ask(at: InCampaign) -> Reply {
     if !form.is_valid() {
         return page(&at, form).await;
     }
-    let key = Some(form.get("key").to_owned()).filter(|key| tokens::is_well_formed(key)).unwrap_or_else(tokens::random);
+    let key = tokens::given_or_new(form.get("key"));
     at.visit
         .db()
         .await?

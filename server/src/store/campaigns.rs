@@ -49,6 +49,8 @@ pub struct Day {
     pub is_paused: bool,
     /// Answer clocks have been stopped for every outage up to here.
     pub outages_counted_until: Moment,
+    /// The house rules were changed during it, and start at its end.
+    pub has_new_options: bool,
 }
 
 fn campaign(row: &Row) -> Result<Campaign> {
@@ -69,7 +71,7 @@ fn campaign(row: &Row) -> Result<Campaign> {
         calendar: Calendar {
             zone: TimeZone::get(&text("zone")?)?,
             day_end: text("day_end")?.parse()?,
-            start_date: text("start_date")?.parse()?,
+            start_date: row.date("start_date")?,
             days_off: row.get::<i64>("days_off")?.try_into()?,
             pause_is_ordered: row.flag("pause_is_ordered")?,
         },
@@ -103,7 +105,7 @@ impl Db {
             &serde_json::to_string(&campaign.options)?,
             calendar.zone_name(),
             &calendar.day_end.to_string(),
-            &calendar.start_date.to_string(),
+            calendar.start_date,
             i64::from(calendar.days_off),
             calendar.pause_is_ordered,
             &serde_json::to_string(&campaign.stage)?,
@@ -131,10 +133,13 @@ impl Db {
     /// With their ids, earliest first.
     pub async fn holidays(&mut self, campaign: i64) -> Result<Vec<(i64, Holiday)>> {
         self.all("SELECT * FROM holidays WHERE campaign_id = $1 ORDER BY first_day", params![campaign], |row| {
-            let date = |column| anyhow::Ok(row.get::<String>(column)?.parse()?);
             Ok((
                 row.get("id")?,
-                Holiday { first_day: date("first_day")?, last_day: date("last_day")?, reason: row.get("reason")? },
+                Holiday {
+                    first_day: row.date("first_day")?,
+                    last_day: row.date("last_day")?,
+                    reason: row.get("reason")?,
+                },
             ))
         })
         .await
@@ -142,9 +147,7 @@ impl Db {
 
     pub async fn add_holiday(&mut self, campaign: i64, holiday: &Holiday) -> Result<()> {
         let sql = "INSERT INTO holidays (campaign_id, first_day, last_day, reason) VALUES ($1, $2, $3, $4)";
-        self.run(sql, params![campaign, &holiday.first_day.to_string(), &holiday.last_day.to_string(), &holiday.reason])
-            .await
-            .map(drop)
+        self.run(sql, params![campaign, holiday.first_day, holiday.last_day, &holiday.reason]).await.map(drop)
     }
 
     pub async fn delete_holiday(&mut self, campaign: i64, id: i64) -> Result<()> {

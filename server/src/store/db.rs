@@ -1,6 +1,8 @@
 //! One connection type over SQLite and PostgreSQL, so that each query is written once.
 
 use anyhow::{Context, Result};
+use galaxy_engine::kit::seat::Seat;
+use jiff::civil::Date;
 use sqlx::{
     Decode, Postgres, Row as _, Sqlite, Transaction, Type, pool::PoolConnection, postgres::PgRow, sqlite::SqliteRow,
 };
@@ -56,6 +58,24 @@ impl From<&String> for Param {
     }
 }
 
+impl From<Option<Seat>> for Param {
+    fn from(seat: Option<Seat>) -> Self {
+        Self::Int(seat.map(|seat| seat.0.into()))
+    }
+}
+
+impl From<Seat> for Param {
+    fn from(seat: Seat) -> Self {
+        Some(seat).into()
+    }
+}
+
+impl From<Date> for Param {
+    fn from(date: Date) -> Self {
+        Self::Text(Some(date.to_string()))
+    }
+}
+
 macro_rules! params {
     ($($value:expr),* $(,)?) => { vec![$($crate::store::db::Param::from($value)),*] };
 }
@@ -79,6 +99,18 @@ impl Row {
 
     pub fn flag(&self, column: &str) -> Result<bool> {
         Ok(self.get::<i64>(column)? != 0)
+    }
+
+    pub fn date(&self, column: &str) -> Result<Date> {
+        Ok(self.get::<String>(column)?.parse()?)
+    }
+
+    pub fn maybe_seat(&self, column: &str) -> Result<Option<Seat>> {
+        Ok(self.get::<Option<i64>>(column)?.map(u8::try_from).transpose()?.map(Seat))
+    }
+
+    pub fn seat(&self, column: &str) -> Result<Seat> {
+        self.maybe_seat(column)?.context("a seat is missing")
     }
 
     pub fn json<T: serde::de::DeserializeOwned>(&self, column: &str) -> Result<T> {

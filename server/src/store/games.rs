@@ -1,35 +1,44 @@
-//! A game's log and snapshot, its players' drafts, and the notices that it has sent.
+//! A game's log and snapshot, and each seat's draft, figures and notes.
 
 use anyhow::Result;
-use galaxy_app::frame::notices::DatedNotice;
+use galaxy_app::turn::history::Tally;
 use galaxy_engine::{
     game::Entry,
-    kit::{
-        Moment,
-        notice::{Audience, Notice},
-        seat::Seat,
-    },
+    kit::{Moment, seat::Seat},
 };
+use jiff::civil::Date;
 
-use super::{Db, Window, db::params};
+use super::{Db, db::params};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Draft {
     pub text: String,
+    /// The text before the last button, for undoing without scripts.
+    pub earlier: Option<String>,
+    /// The open page that last saved it.
+    pub writer: String,
     /// Raised by every commit.
     pub revision: i64,
     pub last_commit: String,
+    /// Notices after this one came while the player was away.
+    pub seen_notice: i64,
+}
+
+/// When something happened: the moment, and the campaign's day.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct When {
+    pub at: Moment,
+    pub day: Date,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LogRow {
     pub sequence: i64,
+    pub when: When,
+    pub seat: Option<Seat>,
     pub input: String,
     pub events: String,
-}
-
-fn number(seat: Seat) -> i64 {
-    i64::from(seat.0)
+    pub revision: u32,
 }
 
 impl Db {
@@ -38,26 +47,54 @@ impl Db {
         &mut self,
         campaign: i64,
         sequence: i64,
-        at: Moment,
+        when: When,
         entry: &Entry,
         revision: u32,
     ) -> Result<()> {
-        let sql = "INSERT INTO game_log (campaign_id, sequence, at, seat, input, events, revision) VALUES ($1, $2, $3, $4, $5, $6, $7)";
+        let sql = "INSERT INTO game_log (campaign_id, sequence, at, day, seat, input, events, revision) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)";
         self.run(
             sql,
-            params![campaign, sequence, at, entry.seat.map(number), &entry.input, &entry.events, i64::from(revision)],
+            params![
+                campaign,
+                sequence,
+                when.at,
+                when.day,
+                entry.seat,
+                &entry.input,
+                &entry.events,
+                i64::from(revision)
+            ],
         )
         .await
         .map(drop)
     }
 
     pub async fn log_after(&mut self, campaign: i64, sequence: i64) -> Result<Vec<LogRow>> {
-        let sql =
-            "SELECT sequence, input, events FROM game_log WHERE campaign_id = $1 AND sequence > $2 ORDER BY sequence";
-        self.all(sql, params![campaign, sequence], |row| {
-            Ok(LogRow { sequence: row.get("sequence")?, input: row.get("input")?, events: row.get("events")? })
-        })
+        self.all(
+            "SELECT * FROM game_log WHERE campaign_id = $1 AND sequence > $2 ORDER BY sequence",
+            params![campaign, sequence],
+            |row| {
+                Ok(LogRow {
+                    sequence: row.get("sequence")?,
+                    when: When { at: row.get("at")?, day: row.date("day")? },
+                    seat: row.maybe_seat("seat")?,
+                    input: row.get("input")?,
+                    events: row.get("events")?,
+                    revision: row.get::<i64>("revision")?.try_into()?,
+                })
+            },
+        )
         .await
+    }
+
+    /// A seat's orders on each of its last few days before `today`, latest day first.
+    pub async fn recent_orders(&mut self, campaign: i64, seat: Seat, today: Date) -> Result<Vec<Vec<String>>> {
+        let sql = "SELECT day, input FROM game_log WHERE campaign_id = $1 AND seat = $2 AND day IN
+                       (SELECT DISTINCT day FROM game_log WHERE campaign_id = $1 AND seat = $2 AND day < $3 ORDER BY day DESC LIMIT 3)
+                   ORDER BY day DESC, sequence";
+        let rows: Vec<(String, String)> =
+            self.all(sql, params![campaign, seat, today], |row| Ok((row.get("day")?, row.get("input")?))).await?;
+        Ok(rows.chunk_by(|a, b| a.0 == b.0).map(|day| day.iter().map(|(_, input)| input.clone()).collect()).collect())
     }
 
     /// The step that it was taken at, and the state; none if another revision of the rules took it.
@@ -74,47 +111,48 @@ impl Db {
     }
 
     pub async fn draft(&mut self, campaign: i64, seat: Seat) -> Result<Draft> {
-        let draft = self.first(
-            "SELECT * FROM drafts WHERE campaign_id = $1 AND seat = $2",
-            params![campaign, number(seat)],
-            |row| {
+        let draft =
+            self.first("SELECT * FROM drafts WHERE campaign_id = $1 AND seat = $2", params![campaign, seat], |row| {
                 Ok(Draft {
                     text: row.get("text")?,
+                    earlier: row.get("earlier")?,
+                    writer: row.get("writer")?,
                     revision: row.get("revision")?,
                     last_commit: row.get("last_commit")?,
+                    seen_notice: row.get("seen_notice")?,
                 })
-            },
-        );
+            });
         Ok(draft.await?.unwrap_or_default())
     }
 
     pub async fn save_draft(&mut self, campaign: i64, seat: Seat, draft: &Draft) -> Result<()> {
-        let sql = "INSERT INTO drafts (campaign_id, seat, text, revision, last_commit) VALUES ($1, $2, $3, $4, $5)
-                   ON CONFLICT (campaign_id, seat) DO UPDATE SET text = $3, revision = $4, last_commit = $5";
-        self.run(sql, params![campaign, number(seat), &draft.text, draft.revision, &draft.last_commit]).await.map(drop)
+        let sql = "INSERT INTO drafts (campaign_id, seat, text, earlier, writer, revision, last_commit, seen_notice)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (campaign_id, seat) DO UPDATE
+                   SET text = $3, earlier = $4, writer = $5, revision = $6, last_commit = $7, seen_notice = $8";
+        let Draft { text, earlier, writer, revision, last_commit, seen_notice } = draft;
+        self.run(sql, params![campaign, seat, text, earlier.as_deref(), writer, *revision, last_commit, *seen_notice])
+            .await
+            .map(drop)
     }
 
-    pub async fn add_notice(&mut self, campaign: i64, at: Moment, notice: &Notice) -> Result<()> {
-        let seat = match notice.audience {
-            Audience::Everyone => None,
-            Audience::Only(seat) => Some(number(seat)),
-        };
-        let sql = "INSERT INTO notices (campaign_id, seat, at, notice) VALUES ($1, $2, $3, $4)";
-        self.run(sql, params![campaign, seat, at, &serde_json::to_string(notice)?]).await.map(drop)
+    pub async fn add_tally(&mut self, campaign: i64, seat: Seat, (day, figures): &Tally) -> Result<()> {
+        let sql = "INSERT INTO tallies (campaign_id, seat, day, figures) VALUES ($1, $2, $3, $4)";
+        self.run(sql, params![campaign, seat, *day, &serde_json::to_string(figures)?]).await.map(drop)
     }
 
-    /// The notices of exactly this audience, newest first.
-    pub async fn notices(&mut self, campaign: i64, audience: Audience, window: Window) -> Result<Vec<DatedNotice>> {
-        let (sql, params) = match audience {
-            Audience::Everyone => (
-                "SELECT at, notice FROM notices WHERE campaign_id = $1 AND seat IS NULL ORDER BY id DESC LIMIT $2 OFFSET $3",
-                params![campaign, window.limit, window.offset],
-            ),
-            Audience::Only(seat) => (
-                "SELECT at, notice FROM notices WHERE campaign_id = $1 AND seat = $4 ORDER BY id DESC LIMIT $2 OFFSET $3",
-                params![campaign, window.limit, window.offset, number(seat)],
-            ),
-        };
-        self.all(sql, params, |row| Ok(DatedNotice { at: row.get("at")?, notice: row.json("notice")? })).await
+    /// Oldest first.
+    pub async fn tallies(&mut self, campaign: i64, seat: Seat) -> Result<Vec<Tally>> {
+        let sql = "SELECT day, figures FROM tallies WHERE campaign_id = $1 AND seat = $2 ORDER BY day";
+        self.all(sql, params![campaign, seat], |row| Ok((row.date("day")?, row.json("figures")?))).await
+    }
+
+    pub async fn notes(&mut self, campaign: i64, seat: Seat, about: Seat) -> Result<String> {
+        let sql = "SELECT text FROM notes WHERE campaign_id = $1 AND seat = $2 AND about = $3";
+        Ok(self.first(sql, params![campaign, seat, about], |row| row.get("text")).await?.unwrap_or_default())
+    }
+
+    pub async fn save_notes(&mut self, campaign: i64, seat: Seat, about: Seat, text: &str) -> Result<()> {
+        let sql = "INSERT INTO notes (campaign_id, seat, about, text) VALUES ($1, $2, $3, $4) ON CONFLICT (campaign_id, seat, about) DO UPDATE SET text = $4";
+        self.run(sql, params![campaign, seat, about, text]).await.map(drop)
     }
 }

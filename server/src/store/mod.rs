@@ -3,8 +3,10 @@
 pub mod accounts;
 pub mod campaigns;
 mod db;
+pub mod diplomacy;
 pub mod games;
 pub mod jobs;
+pub mod notices;
 pub mod people;
 pub mod posts;
 pub mod questions;

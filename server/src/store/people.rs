@@ -94,7 +94,7 @@ fn entrant(row: &Row) -> Result<Entrant> {
         entry: row.json("entry")?,
         lore: row.get("lore")?,
         is_accepted: row.flag("is_accepted")?,
-        seat: row.get::<Option<i64>>("seat")?.map(u8::try_from).transpose()?.map(Seat),
+        seat: row.maybe_seat("seat")?,
         is_out: row.flag("is_out")?,
     })
 }
@@ -138,9 +138,16 @@ impl Db {
         .map(drop)
     }
 
-    pub async fn create_invitation(&mut self, campaign: i64, new: &Invitation) -> Result<()> {
-        let sql = "INSERT INTO invitations (token, campaign_id, role, note, expires_at) VALUES ($1, $2, $3, $4, $5)";
-        self.run(sql, params![&new.token, campaign, new.role.key(), &new.note, new.expires_at]).await.map(drop)
+    pub async fn create_invitation(&mut self, campaign: i64, host: i64, new: &Invitation) -> Result<()> {
+        let sql = "INSERT INTO invitations (token, campaign_id, role, note, expires_at, created_by) VALUES ($1, $2, $3, $4, $5, $6)";
+        self.run(sql, params![&new.token, campaign, new.role.key(), &new.note, new.expires_at, host]).await.map(drop)
+    }
+
+    /// A former host must not come back by a link of their own making.
+    pub async fn revoke_former_hosts_invitations(&mut self, campaign: i64) -> Result<()> {
+        let sql = "DELETE FROM invitations WHERE campaign_id = $1
+                   AND created_by NOT IN (SELECT user_id FROM roles WHERE campaign_id = $1 AND role = 'host')";
+        self.run(sql, params![campaign]).await.map(drop)
     }
 
     pub async fn invitations(&mut self, campaign: i64, now: Moment) -> Result<Vec<Invitation>> {
@@ -172,7 +179,7 @@ impl Db {
         let sql = "INSERT INTO entrants (campaign_id, user_id, name_key, entry, lore, is_accepted, seat, is_out)
                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (campaign_id, user_id) DO UPDATE
                    SET name_key = $3, entry = $4, lore = $5, is_accepted = $6, seat = $7, is_out = $8";
-        let (entry, seat) = (serde_json::to_string(&entrant.entry)?, entrant.seat.map(|seat| i64::from(seat.0)));
+        let entry = serde_json::to_string(&entrant.entry)?;
         let params = params![
             campaign,
             entrant.user_id,
@@ -180,7 +187,7 @@ impl Db {
             &entry,
             &entrant.lore,
             entrant.is_accepted,
-            seat,
+            entrant.seat,
             entrant.is_out
         ];
         self.run(sql, params).await.map(drop)
@@ -197,11 +204,8 @@ impl Db {
     }
 
     pub async fn mark_out(&mut self, campaign: i64, seat: Seat) -> Result<()> {
-        self.run(
-            "UPDATE entrants SET is_out = 1 WHERE campaign_id = $1 AND seat = $2",
-            params![campaign, i64::from(seat.0)],
-        )
-        .await
-        .map(drop)
+        self.run("UPDATE entrants SET is_out = 1 WHERE campaign_id = $1 AND seat = $2", params![campaign, seat])
+            .await
+            .map(drop)
     }
 }

@@ -82,6 +82,11 @@ impl Db {
         self.all(sql, params![campaign, with_unanswered, window.limit, window.offset], question).await
     }
 
+    pub async fn unanswered(&mut self, campaign: i64) -> Result<i64> {
+        self.number("SELECT COUNT(*) AS n FROM questions WHERE campaign_id = $1 AND answer IS NULL", params![campaign])
+            .await
+    }
+
     pub async fn unanswered_from(&mut self, campaign: i64, asker: i64) -> Result<i64> {
         self.number(
             "SELECT COUNT(*) AS n FROM questions WHERE campaign_id = $1 AND asker_id = $2 AND answer IS NULL",

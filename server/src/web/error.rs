@@ -62,7 +62,7 @@ impl WebError {
             Self::DeadLink => (
                 StatusCode::NOT_FOUND,
                 "This link no longer works",
-                "It has been used, revoked or has expired. Ask for a new one.".to_owned(),
+                "It has been used, revoked or has expired. If you have just used it, you are in; otherwise ask for a new one.".to_owned(),
                 home,
             ),
             Self::WrongMethod => (

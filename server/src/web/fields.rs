@@ -23,9 +23,14 @@ pub fn line(form: &mut FormState, key: &str, what: &str, is_required: bool, most
     within(form, key, what, text, is_required, most)
 }
 
+/// Plain text, which keeps its line breaks.
+pub fn text(form: &mut FormState, key: &str, what: &str, is_required: bool, most: usize) -> String {
+    within(form, key, what, form.get(key).trim().to_owned(), is_required, most)
+}
+
 pub fn markdown(form: &mut FormState, key: &str, what: &str, is_required: bool, most: usize) -> String {
     let faults = form.errors.len();
-    let text = within(form, key, what, form.get(key).trim().to_owned(), is_required, most);
+    let text = text(form, key, what, is_required, most);
     if form.errors.len() == faults
         && let Err(fault) = markdown::check_depth(&text)
     {

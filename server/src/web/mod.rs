@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use axum::{
     Router,
-    http::{HeaderValue, StatusCode, header},
+    http::{HeaderValue, StatusCode, Uri, header},
     middleware,
     response::{IntoResponse, Response},
     routing::{MethodRouter, get, post},
@@ -22,8 +22,10 @@ pub use self::{error::WebError, guard::session_cookie, visit::Visit};
 use crate::{
     accounts::{profile, sign_in, sign_up},
     campaigns::{create, desk, home, invitations, join, members, roster, settings},
+    diplomacy::{self, messages},
+    intelligence,
     news::{feed, newsroom, reading},
-    play::turn,
+    play::{live, orders, record, turn},
     rules::{book, questions},
     site::Site,
 };
@@ -35,6 +37,7 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
     vec![
         ("/", get(home::show)),
         ("/rulesets/{id}", get(book::of_ruleset)),
+        ("/simulator", get(intelligence::simulate)),
         ("/sign-in", get(sign_in::show).post(sign_in::submit)),
         ("/sign-out", post(sign_in::sign_out)),
         ("/link/{token}", get(sign_in::show_link).post(sign_in::use_link)),
@@ -55,10 +58,23 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/c/{slug}/rules", get(book::of_campaign)),
         ("/c/{slug}/questions", get(questions::list).post(questions::ask)),
         ("/c/{slug}/questions/{key}", get(questions::show).post(questions::submit)),
+        ("/c/{slug}/simulator", get(intelligence::simulate_in_campaign)),
+        ("/c/{slug}/battles/{key}", get(intelligence::show_battle).post(intelligence::share_battle)),
+        ("/c/{slug}/record", get(record::show)),
+        ("/c/{slug}/record.json", get(record::download)),
         ("/c/{slug}/join", get(join::show).post(join::submit)),
         ("/c/{slug}/leave", post(join::leave)),
-        ("/c/{slug}/turn", get(turn::show).post(turn::submit)),
-        ("/c/{slug}/turn/answer", post(turn::answer)),
+        ("/c/{slug}/turn", get(turn::show).post(orders::submit)),
+        ("/c/{slug}/turn/answer", post(orders::answer)),
+        ("/c/{slug}/turn/live", get(live::stream)),
+        ("/c/{slug}/turn/technology", get(turn::technology)),
+        ("/c/{slug}/turn/history", get(turn::history)),
+        ("/c/{slug}/turn/diplomacy", get(diplomacy::show).post(diplomacy::deal)),
+        ("/c/{slug}/turn/declare", post(diplomacy::declare)),
+        ("/c/{slug}/turn/messages", post(messages::start)),
+        ("/c/{slug}/turn/messages/{circle}", get(messages::show).post(messages::reply)),
+        ("/c/{slug}/turn/intelligence", get(intelligence::show).post(intelligence::save_notes)),
+        ("/c/{slug}/turn/intelligence/{seat}", get(intelligence::show).post(intelligence::save_notes)),
         ("/c/{slug}/turn/log", get(turn::log)),
         ("/c/{slug}/newsroom", get(newsroom::list)),
         ("/c/{slug}/newsroom/{key}", get(newsroom::edit).post(newsroom::submit)),
@@ -77,13 +93,19 @@ pub fn router(site: Arc<Site>) -> Router {
     let _already_set = any_spawner::Executor::init_tokio();
     let pages = routes().into_iter().fold(Router::new(), |router, (path, handlers)| router.route(path, handlers));
     pages
-        .fallback(async || WebError::NotFound)
+        .fallback(not_found)
         .method_not_allowed_fallback(async || WebError::WrongMethod)
         .layer(middleware::from_fn_with_state(Arc::clone(&site), guard::guard))
         .route("/assets/{*name}", get(assets::serve))
         .route("/healthz", get(async move || health(&site).await))
         .layer(middleware::map_response(guard::security_headers))
         .layer(CompressionLayer::new())
+}
+
+/// An address with a slash too many is the same address.
+async fn not_found(uri: Uri) -> Reply {
+    let trimmed = uri.path().strip_suffix('/').filter(|path| path.starts_with("/c/") || path.starts_with("/rulesets/"));
+    trimmed.map(redirect).ok_or(WebError::NotFound)
 }
 
 async fn health(site: &Site) -> (StatusCode, &'static str) {

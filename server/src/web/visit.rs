@@ -84,6 +84,10 @@ impl Visit {
         self.visitor.query.get(name).map(String::as_str)
     }
 
+    pub fn whole_query(&self) -> &Form {
+        &self.visitor.query
+    }
+
     pub fn field(&self, name: &str) -> &str {
         self.visitor.form.get(name).map_or("", String::as_str)
     }
@@ -98,7 +102,7 @@ impl Visit {
 
     /// The writing in a form, which must not be lost with it.
     pub(super) fn typed(&self) -> Vec<(String, String)> {
-        const WRITING: [(&str, &str); 10] = [
+        const WRITING: [(&str, &str); 12] = [
             ("title", "Title"),
             ("tagline", "Tagline"),
             ("body", "Text"),
@@ -109,6 +113,8 @@ impl Visit {
             ("lore", "History"),
             ("question", "Question"),
             ("answer", "Answer"),
+            ("message", "Message"),
+            ("notes", "Notes"),
         ];
         let fields = WRITING.into_iter().map(|(key, label)| (label.to_owned(), self.field(key).to_owned()));
         fields.filter(|(_, text)| !text.is_empty()).collect()
@@ -116,7 +122,8 @@ impl Visit {
 
     /// The page that this request's form stands on. A few forms post to an address below it.
     pub(super) fn form_address(&self) -> &str {
-        let below = ["/answer", "/handicap", "/expel", "/zone", "/password", "/leave", "/sign-out"];
+        let below =
+            ["/answer", "/declare", "/messages", "/handicap", "/expel", "/zone", "/password", "/leave", "/sign-out"];
         let path = below.iter().find_map(|last| self.path().strip_suffix(last)).unwrap_or(self.path());
         if path.starts_with("//") || path.is_empty() { "/" } else { path }
     }

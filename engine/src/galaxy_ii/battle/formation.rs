@@ -14,6 +14,8 @@ use crate::{
 };
 
 pub const MAX_COLUMNS: usize = 5;
+/// G2-8.2: the columns' numbers, from left to right.
+pub const LINE_OF_BATTLE: [usize; MAX_COLUMNS] = [5, 3, 1, 2, 4];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,6 +23,17 @@ pub struct Column {
     pub units: u32,
     #[serde(default)]
     pub upgrade: Option<Technology>,
+}
+
+impl Column {
+    /// "9 frigate / 6"
+    pub fn typed(columns: &[Self]) -> String {
+        let column = |column: &Self| match column.upgrade {
+            Some(upgrade) => format!("{} {}", column.units, upgrade.name().to_lowercase()),
+            None => column.units.to_string(),
+        };
+        columns.iter().map(column).collect::<Vec<_>>().join(" / ")
+    }
 }
 
 /// One to five columns, column 1 first, each with a unit or more and at most one B or D upgrade.
@@ -157,10 +170,6 @@ fn apportion(units: u32, weights: &[u32]) -> Vec<u32> {
 /// As it is typed in an order.
 impl fmt::Display for Formation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let column = |column: &Column| match column.upgrade {
-            Some(upgrade) => format!("{} {}", column.units, upgrade.name().to_lowercase()),
-            None => column.units.to_string(),
-        };
-        f.write_str(&self.0.iter().map(column).collect::<Vec<_>>().join(" / "))
+        f.write_str(&Column::typed(&self.0))
     }
 }

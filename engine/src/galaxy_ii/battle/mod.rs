@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     fight::fight,
     file::{BattleFile, BattleResult},
-    formation::{Column, Formation, MAX_COLUMNS},
+    formation::{Column, Formation, LINE_OF_BATTLE, MAX_COLUMNS},
     working::WorkingLine,
 };
 use super::data::{Experience, ForceKind, Government, Technology};
@@ -109,4 +109,14 @@ pub struct BattleReport {
     pub empires: Pair<Name>,
     pub forces: Pair<Name>,
     pub outcome: Outcome,
+}
+
+impl BattleReport {
+    /// Who beat whom, and where; no numbers.
+    pub fn headline(&self) -> String {
+        let winner = self.outcome.winner;
+        let named = |side: Side| format!("{} of {}", self.forces[side.index()], self.empires[side.index()]);
+        let verb = if winner == Side::Attacker { "defeats" } else { "repels" };
+        format!("{} {verb} {} at {}.", named(winner), named(winner.other()), self.planet)
+    }
 }

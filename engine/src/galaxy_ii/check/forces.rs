@@ -43,7 +43,7 @@ fn unlocked(view: &View, force: &Force) -> Result<(), Refusal> {
 }
 
 /// A force that may still do this operation (G2-7.4, G2-5.3).
-pub(super) fn ready<'a>(view: &'a View, name: &Name, operation: Operation) -> Result<&'a Force, Refusal> {
+pub fn ready<'a>(view: &'a View, name: &Name, operation: Operation) -> Result<&'a Force, Refusal> {
     let force = existing(view, name)?;
     unlocked(view, force)?;
     if force.resting {

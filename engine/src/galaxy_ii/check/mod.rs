@@ -10,8 +10,9 @@ mod turn;
 use std::borrow::Cow;
 
 pub(super) use self::{
+    forces::ready,
     trade::{can_give, can_receive},
-    turn::still_playing,
+    turn::{phase_is_open, still_playing},
 };
 use super::{
     battle::Formation,
@@ -97,6 +98,10 @@ impl Checked {
         Ok(if cost.total() == 0 { self } else { self.with(Change::Stock(stock.minus(cost))) })
     }
 
+    pub(super) fn is_final(&self) -> bool {
+        self.touches_others || self.put_to_vote.is_some() || self.action.is_some()
+    }
+
     pub(super) fn foresee(&self, view: &mut View) -> Forecast {
         self.opening.iter().chain(&self.effects).for_each(|change| view.apply(change));
         match self.action {
@@ -108,7 +113,7 @@ impl Checked {
         let vote = self.put_to_vote.as_ref().map(|who| format!(" On a roll of 6, {who} loses its turn instead."));
         Forecast {
             summary: format!("{}{}", self.summary, vote.unwrap_or_default()),
-            is_final: self.touches_others || self.put_to_vote.is_some() || self.action.is_some(),
+            is_final: self.is_final(),
             is_grave: matches!(self.action, Some(Action::Resign)),
         }
     }

@@ -5,9 +5,9 @@ use jiff::civil::Date;
 use super::{Action, Checked, Verdict, still_in};
 use crate::{
     galaxy_ii::{
-        data::limits::MAX_ORDERS_A_DAY,
+        data::{Stock, limits::MAX_ORDERS_A_DAY},
         event::Change,
-        model::{Force, Progress},
+        model::{Force, Phase, Progress},
         order::{Order, Timing},
         view::View,
     },
@@ -55,6 +55,17 @@ pub(super) fn admit(view: &View, order: &Order) -> Result<Vec<Change>, Refusal> 
         changes.extend(enter_turn(view, order)?);
     }
     Ok(changes)
+}
+
+/// Whether any order of this phase could be let in.
+pub fn phase_is_open(view: &View, phase: Phase) -> Result<(), Refusal> {
+    let name = view.me.name.clone();
+    let sample = match phase {
+        Phase::Economy => Order::Collect { planet: name, stock: Stock::default() },
+        Phase::Expansion => Order::Grow { planet: name },
+        Phase::Military => Order::Blockade { fleet: name },
+    };
+    admit(view, &sample).map(drop)
 }
 
 /// Missed turns that stand before the one in play. Days after a held turn do not bar it.

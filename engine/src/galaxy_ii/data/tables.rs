@@ -92,29 +92,33 @@ fn exploration(total: u8) -> Vec<String> {
 }
 
 fn government(government: Government) -> Vec<String> {
+    let [good, bad] = terms_of(government).map(|term| or_dash(term.map(capitalized)));
+    row![government, good, bad]
+}
+
+/// What speaks for a government, and what against (G2-5).
+pub fn terms_of(government: Government) -> [Option<String>; 2] {
     let combat = format!("{:+} strength in every column", government.combat_bonus()).replace('-', "−");
-    match government {
-        Government::PlanetaryCouncil => row![government, "–", "–"],
-        Government::Democracy => row![
-            government,
-            "Fits upgrades without their unique resources",
-            format!("Operations, growth aside, are lost on a d6 roll of {DEMOCRACY_VETO}")
+    let terms = match government {
+        Government::PlanetaryCouncil => return [None, None],
+        Government::Democracy => [
+            "upgrades need no unique resources".to_owned(),
+            format!("operations, growth aside, are lost on a d6 roll of {DEMOCRACY_VETO}"),
         ],
-        Government::HiveMind => row![
-            government,
-            "A force may do one operation of every type each turn",
-            "No trade in unique resources, planets or technology"
+        Government::HiveMind => [
+            "a force may do one operation of every type each turn".to_owned(),
+            "no trade in unique resources, planets or technology".to_owned(),
         ],
-        Government::Bureaucracy => row![
-            government,
+        Government::Bureaucracy => [
             format!("{} expansion operations from each building", government.operations_per_building()),
-            format!("Each costs {BUREAUCRACY_FEE} energy more, growth aside")
+            format!("each costs {BUREAUCRACY_FEE} energy more, growth aside"),
         ],
         Government::WarriorState => {
-            row![government, combat, format!("A reactor, factory or biosphere costs {WARRIOR_BUILDING_COST} minerals")]
+            [combat, format!("a reactor, factory or biosphere costs {WARRIOR_BUILDING_COST} minerals")]
         }
-        Government::Utopia => row![government, "A planet may build and collect in one turn", combat],
-    }
+        Government::Utopia => ["a planet may build and collect in one turn".to_owned(), combat],
+    };
+    terms.map(Some)
 }
 
 fn upgrades(class: Class) -> Rows {

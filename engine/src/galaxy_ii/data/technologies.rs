@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{ForceKind, Unique};
 use crate::kit::{
     lookup::{hint, stem},
+    prose::count,
     refusal::Refusal,
 };
 
@@ -186,6 +187,16 @@ impl Technology {
             Class::B => Some(ARMY_UPGRADES[self.row()]),
             Class::D => Some(FLEET_UPGRADES[self.row()]),
             Class::A | Class::C => None,
+        }
+    }
+
+    /// What it does for a force, in a line.
+    pub fn effect(self) -> String {
+        match self.upgrade() {
+            Some(Upgrade { attack, defence, special, .. }) => {
+                format!("+{attack} in attack, +{defence} in defence. {special}")
+            }
+            None => format!("Fights in {}", count(self.level, "column")),
         }
     }
 

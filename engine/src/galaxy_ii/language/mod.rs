@@ -4,6 +4,7 @@ mod economy;
 mod military;
 mod names;
 mod trade;
+mod writing;
 
 use super::{
     data::Government,
@@ -70,6 +71,11 @@ const VERBS: &[Verb] = &[
     verb(&["skip missed turns"], "skip missed turns", |reader, rest| reader.bare(rest, Order::SkipMissedTurns)),
     verb(&["end"], "end", |reader, rest| reader.bare(rest.without(&["turn"]), Order::End)),
 ];
+
+/// How each order begins.
+pub(super) fn verbs() -> impl Iterator<Item = &'static str> {
+    VERBS.iter().filter_map(|verb| verb.spellings.first().copied())
+}
 
 pub(super) fn parse(view: &View, line: Phrase<'_>) -> Parsed {
     for verb in VERBS {

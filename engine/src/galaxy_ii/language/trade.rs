@@ -53,7 +53,8 @@ fn item(reader: &Reader<'_>, phrase: Phrase<'_>, giver: Option<Seat>) -> Result<
         return technology(reader, phrase).map(Item::Technology);
     }
     if phrase.starts_with_digit() {
-        let (amount, resource) = phrase.amount()?;
+        // A form sends a 0 for whatever is not wanted.
+        let (amount, resource) = phrase.number()?;
         return Ok(Item::Stock(Stock::only(Resource::read(reader.some(resource)?.text())?, amount)));
     }
     match (Technology::find(phrase.text()), Resource::find(phrase.text())) {

@@ -46,6 +46,18 @@ pub enum Operation {
     Blockade,
 }
 
+impl Operation {
+    pub fn past_tense(self) -> &'static str {
+        match self {
+            Self::Reinforce => "Reinforced",
+            Self::Upgrade => "Upgraded",
+            Self::Move => "Moved",
+            Self::Attack => "Attacked",
+            Self::Blockade => "Blockade ordered",
+        }
+    }
+}
+
 /// Something that can be done only so often in a turn.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

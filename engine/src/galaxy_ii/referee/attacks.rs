@@ -109,7 +109,7 @@ impl Referee<'_> {
         }
         self.reveal(defender, vec![Known { owner: *owner, name: name.clone(), force: Some(attack.kind) }]);
         self.tell(defender, Topic::War, format!("{name} of {} attacks you at {planet}.", self.empire(*owner).name));
-        self.tell(*owner, Topic::War, format!("{planet} is defended. {name} waits for the defender's answer."));
+        self.tell(*owner, Topic::War, format!("{planet} is defended, so the defender is asked to answer {name}."));
     }
 
     /// The target has left the game, so the attacker returns whence it came.

@@ -3,7 +3,7 @@
 use super::{Referee, attacks::Defence};
 use crate::{
     galaxy_ii::{
-        battle::{BattleReport, Combatant, Formation, Outcome, Side, fight},
+        battle::{BattleReport, Combatant, Formation, Outcome, fight},
         event::{Change, Event},
         model::{Attack, Force, ForceRef, Known, PlanetRef},
     },
@@ -29,10 +29,7 @@ impl Referee<'_> {
             forces: refs.map(|force| force.name.clone()),
             outcome: outcome.clone(),
         };
-        let named = |side: Side| format!("{} of {}", report.forces[side.index()], report.empires[side.index()]);
-        let verb = if outcome.winner == Side::Attacker { "defeats" } else { "repels" };
-        let headline =
-            format!("{} {verb} {} at {}.", named(outcome.winner), named(outcome.winner.other()), target.name);
+        let headline = report.headline();
         let things: Vec<Known> =
             refs.iter().zip(&forces).map(|(at, force)| Known::force(at.owner, force)).chain([target.into()]).collect();
 
@@ -40,8 +37,9 @@ impl Referee<'_> {
             // G2-R8: both sides see all the working.
             self.reveal(at.owner, things.clone());
             let text = format!("{headline} {}: {}.", at.name, survivors.summary());
-            let detail = Some(Box::new(Detail::GalaxyIIBattle(report.clone())));
-            self.record(Event::Told(Notice { detail, ..Notice::new(Audience::Only(at.owner), Topic::War, text) }));
+            let rival = if at.owner == attack.force.owner { defence.force.owner } else { attack.force.owner };
+            let notice = Notice::new(Audience::Only(at.owner), Topic::War, text).about(rival);
+            self.record(Event::Told(notice.with(Detail::GalaxyIIBattle(report.clone()))));
             if let Some(experience) = survivors.experience {
                 let mut upgrades = force.upgrades.clone();
                 for lost in &survivors.upgrades_lost {

@@ -4,16 +4,24 @@ use super::Referee;
 use crate::{
     galaxy_ii::{
         data::{Find, Resource, Stock, Unique},
-        event::Change,
+        event::{Change, Event},
+        intelligence::Exploration,
         model::{Empire, Purpose, Survey},
     },
-    kit::{name::Name, notice::Topic, prose::with_article, seat::Seat},
+    kit::{
+        name::Name,
+        notice::{Audience, Notice, Topic},
+        prose::with_article,
+        seat::Seat,
+    },
+    registry::Detail,
 };
 
 impl Referee<'_> {
     pub(super) fn explore(&mut self, seat: Seat, name: Option<Name>) {
-        let (dice, total) = self.two_dice(seat);
-        let found = match Find::rolled(total) {
+        let [first, second] = self.two_dice(seat);
+        let mut exploration = Exploration { dice: vec![first, second], planet: None };
+        let found = match Find::rolled(first + second) {
             Find::Void => "only void".to_owned(),
             Find::Planet(_) if self.state().calendar.cap_closed => {
                 "only void, since the galaxy is full (G2-4.2)".to_owned()
@@ -24,20 +32,27 @@ impl Referee<'_> {
                 format!("{}, worth {science} science", with_article(name))
             }
             Find::Planet(kind) => {
-                let (dice, total) = self.two_dice(seat);
+                let [third, fourth] = self.two_dice(seat);
                 let name = name.unwrap_or_else(|| made_up_name(self.empire(seat)));
-                let survey = Survey { name, kind, unique: Unique::rolled(total) };
-                let found = format!("a planet, {}: {} (second roll {dice})", survey.name, survey.description());
+                let survey = Survey { name, kind, unique: Unique::rolled(third + fourth) };
+                let found =
+                    format!("a planet, {}: {} (second roll {third} + {fourth})", survey.name, survey.description());
+                exploration.dice.extend([third, fourth]);
+                exploration.planet = Some(survey.clone());
                 self.change(seat, Change::Surveyed(survey));
                 found
             }
         };
-        self.tell(seat, Topic::Order, format!("Your observatory rolls {dice} and finds {found}."));
+        let notice = Notice::new(
+            Audience::Only(seat),
+            Topic::Order,
+            format!("Your observatory rolls {first} + {second} and finds {found}."),
+        );
+        self.record(Event::Told(notice.with(Detail::GalaxyIIExploration(exploration))));
     }
 
-    fn two_dice(&mut self, seat: Seat) -> (String, u8) {
-        let [first, second] = [(); 2].map(|()| self.roll(seat, Purpose::Exploration));
-        (format!("{first} + {second}"), first + second)
+    fn two_dice(&mut self, seat: Seat) -> [u8; 2] {
+        [(); 2].map(|()| self.roll(seat, Purpose::Exploration))
     }
 }
 

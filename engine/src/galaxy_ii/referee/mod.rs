@@ -85,7 +85,7 @@ impl Referee<'_> {
         if roll == DEMOCRACY_VETO {
             self.tell(
                 seat,
-                Topic::Order,
+                Topic::Loss,
                 format!("The assembly rolls {roll} and votes no: {who} loses its turn, at no other cost."),
             );
         }

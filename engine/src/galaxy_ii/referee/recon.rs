@@ -5,18 +5,20 @@ use crate::{
     galaxy_ii::{
         data::ForceKind,
         event::Event,
-        model::{Empire, Force, Known, PlanetRef, State},
+        intelligence::Recon,
+        model::{Empire, Force, Known, Planet, PlanetRef, State},
         order::ReconTarget,
     },
     kit::{
-        notice::{Audience, Topic},
+        notice::{Audience, Notice, Topic},
         prose::{count, list},
         seat::Seat,
     },
+    registry::Detail,
 };
 
-/// What the spies write, and the things that it names.
-type Findings = (String, Vec<Known>);
+/// What the spies write, the same as data, and the things that it names.
+type Findings = (String, Recon, Vec<Known>);
 
 impl Referee<'_> {
     pub(super) fn recon(&mut self, seat: Seat, target: &ReconTarget) {
@@ -36,7 +38,7 @@ impl Referee<'_> {
         };
         self.record(Event::Forgotten { by: Audience::Only(seat), things: outdated });
         // G2-R8
-        let Some((report, things)) = findings else {
+        let Some((report, recon, things)) = findings else {
             return self.tell(
                 seat,
                 Topic::Spies,
@@ -44,8 +46,10 @@ impl Referee<'_> {
             );
         };
         self.reveal(seat, things);
-        self.tell(seat, Topic::Spies, report);
-        self.tell(owner, Topic::Spies, format!("Spies of {} have looked at {subject}.", self.empire(seat).name));
+        let found = Notice::new(Audience::Only(seat), Topic::Spies, report).about(owner);
+        self.record(Event::Told(found.with(Detail::GalaxyIIRecon(recon))));
+        let caught = format!("Spies of {} have looked at {subject}.", self.empire(seat).name);
+        self.record(Event::Told(Notice::new(Audience::Only(owner), Topic::Spies, caught).about(seat)));
     }
 }
 
@@ -59,7 +63,7 @@ fn empire(empire: &Empire) -> Findings {
         [ForceKind::Army, ForceKind::Fleet].map(|kind| list(empire.forces_of(kind).map(with_experience), "and"));
     let report =
         format!("{} is a {}. Planets: {planets}. Armies: {armies}. Fleets: {fleets}.", empire.name, empire.government);
-    (report, empire.public_names().collect())
+    (report, Recon::Empire { government: empire.government }, empire.public_names().collect())
 }
 
 fn planet(state: &State, at: &PlanetRef) -> Option<Findings> {
@@ -80,7 +84,10 @@ fn planet(state: &State, at: &PlanetRef) -> Option<Findings> {
         list(planet.improvements(), "and"),
         list(forces, "and")
     );
-    Some((report, present.iter().map(|&(owner, force)| Known::force(owner, force)).chain([at.into()]).collect()))
+    let Planet { name, kind, unique, population, .. } = planet.clone();
+    let [fortresses, guns] = [ForceKind::Army, ForceKind::Fleet].map(|kind| planet.count(kind.defence()));
+    let recon = Recon::Planet { name, kind, unique, population, fortresses, guns };
+    Some((report, recon, present.iter().map(|&(owner, force)| Known::force(owner, force)).chain([at.into()]).collect()))
 }
 
 fn force(empire: &Empire, sought: &Known, kind: ForceKind) -> Option<Findings> {
@@ -97,8 +104,11 @@ fn force(empire: &Empire, sought: &Known, kind: ForceKind) -> Option<Findings> {
     );
     let carrier = empire.carrier_of(force).map(|fleet| Known::force(empire.seat, fleet));
     let home = empire.planet(&force.homeworld).map(|planet| Known::from(&empire.refer_to(planet)));
+    let Force { name, units, class, upgrades, experience, .. } = force.clone();
+    let recon = Recon::Force { name, kind, units, class, upgrades, experience };
     Some((
         report,
+        recon,
         force.planet().map(Known::from).into_iter().chain(carrier).chain(home).chain([sought.clone()]).collect(),
     ))
 }

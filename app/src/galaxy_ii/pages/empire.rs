@@ -14,11 +14,17 @@ use galaxy_engine::{
 };
 use leptos::prelude::*;
 
-use super::globe::globe;
 use crate::frame::{Html, emblem::emblem, time};
+use crate::galaxy_ii::globe::globe;
 
 fn section(title: String, rows: Vec<Html>) -> Html {
-    (!rows.is_empty()).then(|| view! { <section><h2>{title}</h2><ul class="things">{rows}</ul></section> }).into_any()
+    (!rows.is_empty()).then(|| folding(title, rows.len(), view! { <ul class="things">{rows}</ul> })).into_any()
+}
+
+/// A long list starts folded.
+fn folding(title: String, items: usize, content: impl IntoAny) -> Html {
+    const MOST_UNFOLDED: usize = 12;
+    view! { <details open={items <= MOST_UNFOLDED}><summary>{title}</summary>{content.into_any()}</details> }.into_any()
 }
 
 fn thing(icon: Option<Html>, name: String, figure: String, details: Vec<String>, warnings: Vec<Html>) -> Html {
@@ -41,11 +47,7 @@ fn planet(view: &View, planet: &Planet) -> Html {
         1 => Some(kind.to_string()),
         copies => Some(format!("{kind} ×{copies}")),
     });
-    let output = match planet.yields().as_slice() {
-        [] => "Yields nothing".to_owned(),
-        yields => format!("Yields {} of {}", view.yield_of(planet), list(yields, "or")),
-    };
-    let mut details = vec![format!("{}. {output}.", capitalized(planet.description()))];
+    let mut details = vec![format!("{}. {}", capitalized(planet.description()), view.output_of(planet))];
     details.extend((!planet.buildings.is_empty()).then(|| capitalized(improvements.collect::<Vec<_>>().join(", "))));
     let warnings = [
         planet.is_blockaded().then(|| "Blockaded".to_owned()),
@@ -106,7 +108,7 @@ fn loan(view: &View, loan: &LoanView) -> Html {
     )
 }
 
-fn rival(view: &View, rival: &RosterEntry) -> Html {
+pub(super) fn rival(view: &View, rival: &RosterEntry) -> Html {
     let known = |label: &str, force: Option<ForceKind>| {
         let things = view.me.known.iter().filter(|thing| thing.owner == rival.seat && thing.force == force);
         let names: Vec<&str> = things.map(|thing| thing.name.as_str()).collect();
@@ -146,8 +148,7 @@ fn knowledge(view: &View) -> Html {
     let deposits = view.deposits();
     let deposits = (!deposits.is_empty())
         .then(|| view! { <p class="muted">{format!("Unique resources at hand: {}.", list(deposits, "and"))}</p> });
-    view! { <section><h2>"Technologies"</h2><ul class="chips">{Class::ALL.map(known)}</ul>{deposits}</section> }
-        .into_any()
+    folding("Technologies".to_owned(), 0, view! { <ul class="chips">{Class::ALL.map(known)}</ul>{deposits} })
 }
 
 pub fn at_a_glance(view: &View) -> Html {
@@ -163,19 +164,23 @@ pub fn at_a_glance(view: &View) -> Html {
     });
     let survey = |survey: &Survey| view! { <li>{globe(survey.kind)}{survey.name.to_string()}" "<small>{survey.description()}</small></li> };
     let uncolonized = (!me.uncolonized.is_empty()).then(|| {
-        view! { <section><h2>{format!("Uncolonized ({})", me.uncolonized.len())}</h2><ul class="chips">{me.uncolonized.iter().map(survey).collect_view()}</ul></section> }
+        let found = me.uncolonized.len();
+        folding(
+            format!("Uncolonized ({found})"),
+            found,
+            view! { <ul class="chips">{me.uncolonized.iter().map(survey).collect_view()}</ul> },
+        )
     });
     let dealings =
         view.offers.iter().map(|each| offer(view, each)).chain(view.loans.iter().map(|each| loan(view, each)));
-    let rivals = view.roster.iter().filter(|entry| entry.seat != me.seat && !entry.out);
     view! {
-        <div class="glance" id="empire">
+        <div class="glance">
             {section("Offers and loans".to_owned(), dealings.collect())}
             {section(format!("Planets ({})", me.planets.len()), me.planets.iter().map(|each| planet(view, each)).collect())}
             {section("Forces".to_owned(), me.forces.iter().map(|each| force(view, each)).chain(awaited).collect())}
             {uncolonized}
             {knowledge(view)}
-            {section("What you know of your rivals".to_owned(), rivals.map(|each| rival(view, each)).collect())}
+            {section("What you know of your rivals".to_owned(), view.rivals().map(|each| rival(view, each)).collect())}
         </div>
     }
     .into_any()

@@ -1,0 +1,35 @@
+// Listens for news, then fetches this page again and swaps in each `data-live` part whose value has changed.
+
+const alerts = document.getElementById("alerts");
+const title = document.title;
+let mark = alerts.dataset.mark;
+let stream = null;
+
+async function refresh(latest) {
+  const address = new URL(location);
+  address.searchParams.delete("fresh");
+  // A refused answer is shown at the address that it was posted to.
+  address.pathname = address.pathname.replace(/\/answer$/, "");
+  const response = await fetch(address).catch(() => null);
+  if (!response?.ok || response.redirected) return;
+  mark = latest;
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  for (const part of document.querySelectorAll("[data-live]")) {
+    const replacement = fresh.getElementById(part.id);
+    if (!replacement || replacement.dataset.live === part.dataset.live) continue;
+    part.dataset.live = replacement.dataset.live;
+    part.replaceChildren(...replacement.childNodes);
+  }
+  document.title = alerts.dataset.live ? `(!) ${title}` : title;
+  document.dispatchEvent(new Event("galaxy:news"));
+}
+
+// A browser allows few connections to one site, so a hidden tab gives its own up.
+function listen() {
+  stream?.close();
+  stream = document.hidden ? null : new EventSource(alerts.dataset.stream);
+  stream?.addEventListener("message", ({ data }) => data !== mark && refresh(data));
+}
+
+document.addEventListener("visibilitychange", listen);
+listen();

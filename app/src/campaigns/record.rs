@@ -1,0 +1,94 @@
+//! The dice commitment, and a finished game laid open day by day.
+
+use galaxy_engine::{kit::seat::Seat, registry::AnyView};
+use jiff::civil::Date;
+use leptos::prelude::*;
+
+use crate::{
+    frame::{
+        Html, Page,
+        emblem::{colour, emblem},
+        forms::{FormState, submit},
+        heading, here,
+        notices::{DatedNotice, notice_list},
+        time::day_name,
+    },
+    galaxy_ii::pages,
+};
+
+pub struct OpenRecord {
+    pub seed: String,
+    /// Every day on which something happened, earliest first.
+    pub days: Vec<Date>,
+    pub day: Date,
+    pub wire: Vec<DatedNotice>,
+    pub empires: Vec<EmpireDay>,
+}
+
+pub struct EmpireDay {
+    pub seat: Seat,
+    pub name: String,
+    pub orders: Vec<String>,
+    pub notices: Vec<DatedNotice>,
+    /// As the day ended.
+    pub view: AnyView,
+}
+
+fn empire(empire: &EmpireDay) -> Html {
+    let (stock, position) = match &empire.view {
+        AnyView::GalaxyII(view) => {
+            (format!("A {}, holding {}.", view.me.government, view.me.stock), pages::at_a_glance(view))
+        }
+    };
+    let orders = match empire.orders.is_empty() {
+        true => view! { <p class="muted">"It gave no order."</p> }.into_any(),
+        false => view! { <pre class="orders">{empire.orders.join("\n")}</pre> }.into_any(),
+    };
+    view! {
+        <section class=format!("panel banded {}", colour(empire.seat.index()))>
+            <header class="with-emblem">{emblem(empire.seat.index(), &empire.name)}<h2>{empire.name.clone()}</h2></header>
+            {orders}
+            {(!empire.notices.is_empty()).then(|| view! { <details><summary>"What came of them"</summary>{notice_list(&empire.notices)}</details> })}
+            <details><summary>"Its position at the day’s end"</summary><p>{stock}</p>{position}</details>
+        </section>
+    }
+    .into_any()
+}
+
+fn replay(record: &OpenRecord) -> Html {
+    let link =
+        |day: &Date, rel, label| view! { <a class="button quiet" rel=rel href=format!("?day={day}#day")>{label}</a> };
+    let chosen = FormState::with([("day", record.day.to_string())]);
+    let days =
+        record.days.iter().zip(1..).map(|(day, number)| (day.to_string(), format!("{number}: {}", day_name(*day))));
+    view! {
+        <h2 id="day">{day_name(record.day)}</h2>
+        <div class="actions replay">
+            {record.days.iter().rfind(|day| **day < record.day).map(|day| link(day, "prev", "← Day before"))}
+            {record.days.iter().find(|day| **day > record.day).map(|day| link(day, "next", "Next day →"))}
+            <form method="get" action=here("/record#day")>{chosen.field("day", "Go to day").select(days)}{submit("Go")}</form>
+        </div>
+        {notice_list(&record.wire)}
+        <div class="cards wide">{record.empires.iter().map(empire).collect_view()}</div>
+    }
+    .into_any()
+}
+
+/// `open` is given once the game is over.
+pub fn record(commitment: String, open: Option<OpenRecord>) -> Page {
+    let proof = match &open {
+        None => view! { <p>"When the game ends, the seed and every order open here, and anyone can check each roll. Messages and notes never do. Copy the commitment now, to compare it then."</p> }.into_any(),
+        Some(open) => view! {
+            <p>"The game is over, so here is the seed: "<code>{open.seed.clone()}</code></p>
+            <p>"To check every roll and event, download the record and run "<code>"galaxy verify record.json"</code>"."</p>
+            <p><a class="button" href=here("/record.json") download="record.json">"Download the record"</a></p>
+        }
+        .into_any(),
+    };
+    let body = view! {
+        {heading("Dice and record", "Every roll follows from a seed that was fixed before play, mixed with the players’ own words.")}
+        <section class="panel"><p>"The commitment, which is the seed’s SHA-256 hash: "<code>{commitment}</code></p>{proof}</section>
+        {open.as_ref().map(replay)}
+    };
+    Page::new("Dice and record", body)
+}

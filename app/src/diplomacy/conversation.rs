@@ -1,0 +1,53 @@
+//! The messages of one circle of empires.
+
+use galaxy_engine::kit::{Moment, prose::list, seat::Seat};
+use leptos::prelude::*;
+
+use crate::{
+    frame::{
+        Page, Paging,
+        emblem::{colour, emblem},
+        forms::{FormState, hidden, post_form, submit},
+        frame, pager, time,
+    },
+    turn::quarters::Quarters,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub from: Seat,
+    pub at: Moment,
+    pub text: String,
+}
+
+/// `messages` are newest first.
+pub fn conversation(
+    quarters: &Quarters,
+    others: &[Seat],
+    messages: &[Message],
+    paging: Paging,
+    form: &FormState,
+) -> Page {
+    let message = |message: &Message| {
+        let name = quarters.name_of(message.from);
+        view! {
+            <li class=colour(message.from.index()) class:mine=message.from == quarters.seat>
+                <p class="byline">{emblem(message.from.index(), name)}<strong>{name.to_owned()}</strong>{time::moment(message.at)}</p>
+                <p>{message.text.clone()}</p>
+            </li>
+        }
+    };
+    let reply =
+        (hidden("key", form.get("key")), form.field("message", "Your reply").required().textarea(2), submit("Send"));
+    let state = format!("{} {}", messages.len(), messages.first().map_or(0, |latest| latest.at));
+    let body = view! {
+        <div class="narrow">
+            <h2>{format!("With {}", list(others.iter().map(|&seat| quarters.name_of(seat)), "and"))}</h2>
+            {form.summary()}
+            {post_form(frame().path.clone(), "panel", reply)}
+            <ol class="messages" id="messages" data-live=state aria-live="polite">{messages.iter().map(message).collect_view()}</ol>
+            {pager(paging)}
+        </div>
+    };
+    quarters.page("Diplomacy", body)
+}

@@ -1,0 +1,153 @@
+//! Messages, trade and declarations.
+
+pub mod conversation;
+
+use galaxy_engine::{
+    kit::{Moment, prose::list, seat::Seat},
+    registry::AnyView,
+};
+use leptos::prelude::*;
+
+use crate::{
+    frame::{
+        Html, Page,
+        forms::{FormState, hidden, post_form, submit},
+        here,
+        notices::{DatedNotice, notice_list},
+        time,
+    },
+    galaxy_ii::pages,
+    turn::{post, quarters::Quarters},
+};
+
+/// A public word about another empire. It binds nobody.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stance {
+    Alliance,
+    Peace,
+    War,
+}
+
+impl Stance {
+    pub const ALL: [Self; 3] = [Self::Alliance, Self::Peace, Self::War];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Alliance => "alliance",
+            Self::Peace => "peace",
+            Self::War => "war",
+        }
+    }
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|stance| stance.key() == key)
+    }
+
+    /// "war on Red"
+    pub fn towards(self, empire: &str) -> String {
+        format!("{} {} {empire}", self.key(), if self == Self::War { "on" } else { "with" })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Declaration {
+    pub from: Seat,
+    pub to: Seat,
+    pub stance: Stance,
+    pub at: Moment,
+}
+
+pub struct Thread {
+    pub href: String,
+    pub others: Vec<Seat>,
+    pub latest: String,
+    pub at: Moment,
+    pub unread: i64,
+}
+
+pub struct Diplomacy {
+    pub view: AnyView,
+    /// What the last deal did.
+    pub latest: Vec<DatedNotice>,
+    pub threads: Vec<Thread>,
+    pub declarations: Vec<Declaration>,
+    pub partner: Option<Seat>,
+    pub stamp: Vec<(String, String)>,
+    pub form: FormState,
+}
+
+fn threads(quarters: &Quarters, threads: &[Thread]) -> Html {
+    let row = |thread: &Thread| {
+        let unread =
+            (thread.unread > 0).then(|| view! { " "<span class="tag loss">{format!("{} new", thread.unread)}</span> });
+        view! {
+            <li>
+                <span><a href=thread.href.clone()>{list(thread.others.iter().map(|&seat| quarters.name_of(seat)), "and")}</a>{unread}</span>
+                <span class="byline">{time::moment(thread.at)}</span>
+                <span class="excerpt muted">{thread.latest.clone()}</span>
+            </li>
+        }
+    };
+    let state: String = threads.iter().map(|thread| format!("{} {} ", thread.at, thread.unread)).collect();
+    view! { <ul class="rows" id="threads" data-live=state>{threads.iter().map(row).collect_view()}</ul> }.into_any()
+}
+
+fn new_message(quarters: &Quarters, form: &FormState, is_first: bool) -> Html {
+    let recipients = quarters
+        .rivals()
+        .map(|seat| form.field(format!("to-{}", seat.0), quarters.name_of(seat)).checkbox())
+        .collect_view();
+    let fields = view! {
+        {hidden("key", form.get("key"))}
+        <fieldset id="to"><legend>"To"</legend>{recipients}</fieldset>
+        {form.field("message", "Message").hint("Only the empires that you tick can ever read it.").required().textarea(3)}
+        {submit("Send")}
+    };
+    let is_open = is_first || form.values.contains_key("message");
+    view! { <details class="panel" open=is_open><summary>"New message"</summary>{post_form(here("/turn/messages"), "", fields)}</details> }.into_any()
+}
+
+fn declarations(quarters: &Quarters, declarations: &[Declaration], form: &FormState) -> Html {
+    let line = |each: &Declaration| {
+        let (from, to) = (quarters.name_of(each.from), quarters.name_of(each.to));
+        view! { <li><span>{format!("{from} declares {}", each.stance.towards(to))}</span><span class="byline">{time::date_of(each.at)}</span></li> }
+    };
+    let stances =
+        Stance::ALL.map(|stance| (stance.key(), stance.key())).into_iter().chain([("none", "nothing: take it back")]);
+    let fields = view! {
+        <div class="field-grid">
+            {form.field("stance", "Declare").select(stances)}
+            {form.field("towards", "Towards").select(quarters.rivals().map(|seat| (seat.0.to_string(), quarters.name_of(seat).to_owned())))}
+        </div>
+        {submit("Declare publicly")}
+    };
+    view! {
+        <section>
+            <h2>"Declarations"</h2>
+            <p class="muted">"They stand on the roster for all to see, and bind nobody."</p>
+            <ul class="rows">{declarations.iter().filter(|each| each.from == quarters.seat || each.to == quarters.seat).map(line).collect_view()}</ul>
+            {post_form(here("/turn/declare"), "panel", fields)}
+        </section>
+    }
+    .into_any()
+}
+
+pub fn diplomacy(quarters: &Quarters, page: &Diplomacy) -> Page {
+    let dealings = match &page.view {
+        AnyView::GalaxyII(view) => {
+            pages::dealings(view, page.partner, &post("/turn/diplomacy", &page.stamp, &page.form))
+        }
+    };
+    let body = view! {
+        {page.form.summary()}
+        {(!page.latest.is_empty()).then(|| view! { <div class="banner good" role="status">{notice_list(&page.latest)}</div> })}
+        <div class="halves">
+            <div>
+                <section><h2>"Messages"</h2>{threads(quarters, &page.threads)}{new_message(quarters, &page.form, page.threads.is_empty())}</section>
+                {declarations(quarters, &page.declarations, &page.form)}
+            </div>
+            <div>{dealings}</div>
+        </div>
+    };
+    quarters.page("Diplomacy", body)
+}

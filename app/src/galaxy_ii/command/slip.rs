@@ -1,0 +1,125 @@
+//! Draws a slip: a small form whose fields spell an order.
+
+use galaxy_engine::{
+    galaxy_ii::{
+        battle::{Column, LINE_OF_BATTLE},
+        data::Technology,
+        screen::{Part, Slip},
+    },
+    kit::fields::Form,
+};
+use leptos::prelude::*;
+
+use super::{Post, cards::final_tag, hidden};
+
+/// What was typed into this slip, if the server refused it.
+type Typed<'a> = Option<&'a Form>;
+
+fn value(typed: Typed<'_>, key: &str, start: String) -> String {
+    typed.and_then(|typed| typed.get(key)).cloned().unwrap_or(start)
+}
+
+fn number(typed: Typed<'_>, key: String, start: u32, label: Option<String>) -> AnyView {
+    let value = value(typed, &key, start.to_string());
+    view! { <input type="number" min="0" inputmode="numeric" name=key value=value aria-label=label /> }.into_any()
+}
+
+fn select(
+    typed: Typed<'_>,
+    key: String,
+    options: &[(String, String)],
+    start: String,
+    label: Option<String>,
+) -> AnyView {
+    let chosen = value(typed, &key, start);
+    let option = |(words, label): &(String, String)| view! { <option value=words.clone() selected=*words == chosen>{label.clone()}</option> };
+    view! { <select name=key aria-label=label>{options.iter().map(option).collect_view()}</select> }.into_any()
+}
+
+fn labelled(class: &'static str, label: &str, control: AnyView) -> AnyView {
+    view! { <label class=class><span>{label.to_owned()}</span>{control}</label> }.into_any()
+}
+
+/// Drawn as the columns stand, 5 3 1 2 4; the keys put column 1 first.
+fn formation(typed: Typed<'_>, key: &str, columns: &[Column], upgrades: &[Technology]) -> Vec<AnyView> {
+    let none = (String::new(), "None".to_owned());
+    let options: Vec<(String, String)> =
+        [none].into_iter().chain(upgrades.iter().map(|each| (each.code(), each.name().to_owned()))).collect();
+    let column = |place: usize| {
+        let Some(column) = columns.get(place - 1) else {
+            return view! { <div class="column absent" aria-hidden="true">{place.to_string()}</div> }.into_any();
+        };
+        let nudge = |sign: &'static str, by: &'static str, words: &str| {
+            let label = format!("{words} column {place}");
+            (columns.len() > 1)
+                .then(|| view! { <button type="button" class="scripted" data-by=by aria-label=label>{sign}</button> })
+        };
+        view! {
+            <div class="column">
+                <span aria-hidden="true">{place.to_string()}</span>
+                {(place > 1).then(|| hidden(&format!("{key}.{place}a"), "/"))}
+                {nudge("+", "1", "One more in")}
+                {number(typed, format!("{key}.{place}b#"), column.units, Some(format!("Units in column {place}")))}
+                {nudge("−", "-1", "One fewer in")}
+                {select(typed, format!("{key}.{place}c"), &options, column.upgrade.map(Technology::code).unwrap_or_default(), Some(format!("Upgrade in column {place}")))}
+            </div>
+        }
+        .into_any()
+    };
+    LINE_OF_BATTLE.into_iter().map(column).collect()
+}
+
+fn part(part: &Part, key: String, typed: Typed<'_>) -> AnyView {
+    match part {
+        Part::Words(words) => hidden(&key, words),
+        Part::Heading(text) => view! { <p class="slip-heading">{*text}</p> }.into_any(),
+        Part::Number { label, value } => labelled("short", label, number(typed, key, *value, None)),
+        Part::NewName { label, .. } => {
+            let value = value(typed, &key, String::new());
+            labelled("", label, view! { <input type="text" autocomplete="off" name=key value=value /> }.into_any())
+        }
+        Part::Pick { label, options } => {
+            let first = options.first().map(|(words, _)| words.clone()).unwrap_or_default();
+            labelled("", label, select(typed, key, options, first, None))
+        }
+        Part::Tick { label, words, is_ticked } => {
+            let is_ticked = typed.map_or(*is_ticked, |typed| typed.contains_key(&key));
+            labelled(
+                "check",
+                label,
+                view! { <input type="checkbox" name=key value=words.clone() checked=is_ticked /> }.into_any(),
+            )
+        }
+        Part::Formation { label, columns, upgrades, is_exact } => {
+            let units: u32 = columns.iter().map(|column| column.units).sum();
+            let task = if *is_exact {
+                format!("{label}: place all {units} units")
+            } else {
+                format!("{label}, as proportions")
+            };
+            view! {
+                <fieldset class="formation" data-units=is_exact.then(|| units.to_string())>
+                    <legend>{task}</legend>
+                    <div class="line">{formation(typed, &key, columns, upgrades)}</div>
+                </fieldset>
+            }
+            .into_any()
+        }
+    }
+}
+
+pub(super) fn slip(slip: &Slip, id: &str, anchor: &str, post: &Post) -> AnyView {
+    let typed = Some(&post.typed).filter(|typed| typed.get("slip").is_some_and(|refused| refused == id));
+    let parts = slip.parts.iter().enumerate().map(|(place, each)| part(each, each.key(place), typed)).collect_view();
+    let action = if slip.commits { post.action.clone() } else { format!("{}#{anchor}", post.action) };
+    view! {
+        <form method="post" action=action class="slip">
+            {post.hidden_fields()}
+            {hidden("slip", id)}
+            {parts}
+            <p class="verdict" aria-live="polite"></p>
+            <button type="submit">{slip.button.clone()}{slip.commits.then(|| (" ", final_tag()))}</button>
+        </form>
+    }
+    .into_any()
+}

@@ -1,0 +1,44 @@
+//! Offers, loans and the vote, on the diplomacy page.
+
+use galaxy_engine::{
+    galaxy_ii::{View, screen::dealings},
+    kit::seat::Seat,
+};
+use leptos::prelude::*;
+
+use crate::{
+    frame::{Html, emblem::emblem, here},
+    galaxy_ii::command::{Post, cards::cards},
+};
+
+/// `partner` is the empire that a new offer is being made to.
+pub fn dealings(view: &View, partner: Option<Seat>, post: &Post) -> Html {
+    if view.me.out || view.winners.is_some() {
+        return ().into_any();
+    }
+    let offers = view.offers.iter().map(|offer| dealings::offer_card(view, offer));
+    let open: Vec<_> = offers.chain(view.loans.iter().map(|loan| dealings::loan_card(view, loan))).collect();
+    let partner = view.rivals().find(|rival| Some(rival.seat) == partner).map(|rival| rival.seat);
+    let link = |seat: Seat| {
+        let href = here(&format!("/turn/diplomacy?with={}#offer", seat.0));
+        view! { <a class="button quiet" href=href aria-current=(Some(seat) == partner).then_some("true")>{emblem(seat.index(), view.name_of(seat))}{view.name_of(seat).to_owned()}</a> }
+    };
+    let mut offer_post = post.clone();
+    offer_post.hidden.extend(partner.map(|seat| ("with".to_owned(), seat.0.to_string())));
+    let numbers: Vec<String> = view.offers.iter().map(|offer| offer.number.to_string()).collect();
+    view! {
+        <form method="post" action=post.action.clone() id=post.form_id.clone()>{post.hidden_fields()}</form>
+        <section id="offers" data-live=numbers.join(" ")>
+            <h2>"Offers and loans"</h2>
+            {open.is_empty().then(|| view! { <p class="muted">"No offer is open, and nothing is on loan."</p> })}
+            {cards(&open, "dealing", post)}
+        </section>
+        <section id="offer">
+            <h2>"Make an offer"</h2>
+            <div class="actions partners">{view.rivals().map(|rival| link(rival.seat)).collect_view()}</div>
+            {partner.map(|seat| cards(&[dealings::new_offer_card(view, seat)], "offer", &offer_post))}
+        </section>
+        <section><h2>"The end of the game"</h2>{cards(&[dealings::vote_card(view)], "vote", post)}</section>
+    }
+    .into_any()
+}

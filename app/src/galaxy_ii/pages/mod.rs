@@ -1,0 +1,25 @@
+//! Galaxy II's parts of pages that only the server draws.
+
+mod answer;
+mod battle;
+mod chart;
+mod dealings;
+mod dossier;
+mod empire;
+mod finds;
+mod report;
+pub mod simulator;
+mod technology;
+mod turn;
+
+pub(crate) use self::{
+    battle::{battle_page, battle_summary},
+    chart::chart,
+    dealings::dealings,
+    dossier::dossier,
+    empire::at_a_glance,
+    finds::exploration,
+    report::{report, standings},
+    technology::technology,
+    turn::turn,
+};

@@ -1,0 +1,50 @@
+//! Galaxy II's turn page.
+
+use galaxy_engine::{
+    galaxy_ii::{View, model::Progress, screen::Step},
+    kit::{lookup::Vocabulary, prose::count},
+};
+use leptos::prelude::*;
+
+use super::{answer::answer, empire::at_a_glance};
+use crate::{
+    frame::{Html, time},
+    galaxy_ii::command::{CommandScreen, Working},
+    turn::Turn,
+};
+
+fn progress(view: &View) -> String {
+    let me = &view.me;
+    match (&me.catching_up, &me.held, me.today.progress) {
+        _ if me.out => "Your empire is out of the game.".to_owned(),
+        _ if view.winners.is_some() => String::new(),
+        _ if view.calendar.paused => "Today you can only answer attacks.".to_owned(),
+        (_, Some(held), _) => {
+            format!("Your draft will run as the turn of {} once the attack is settled.", time::day_name(held.day.date))
+        }
+        (Some(late), _, _) => format!("You are playing the missed turn of {}.", time::day_name(late.day.date)),
+        (_, _, Progress::Ended) => "You have ended today’s turn.".to_owned(),
+        (_, _, Progress::Open) => format!("Your turn is open, in the {} phase.", me.today.phase.label()),
+        _ if me.owed.is_empty() => "You have not started today’s turn.".to_owned(),
+        _ => format!("You have {} to play or give up before today’s.", count(me.owed.len(), "missed turn")),
+    }
+}
+
+pub fn turn(view: &View, turn: &Turn) -> Html {
+    let post = turn.post();
+    let command = (!view.me.out && view.winners.is_none()).then(|| {
+        let step = turn.step.as_deref().and_then(Step::find).unwrap_or_else(|| Step::first_for(view));
+        let start = Working { draft: turn.draft.clone(), step, earlier: turn.earlier.iter().cloned().collect() };
+        view! { <CommandScreen view=view.clone() start=start yesterday=turn.yesterday.clone() post=post.clone() /> }
+    });
+    view! {
+        <p class="day">{turn.standing.sentence()}" "<strong>{progress(view)}</strong></p>
+        {turn.complaints()}
+        {answer(view, &post)}
+        {turn.latest_news()}
+        {command}
+        <h2 class="glance-title" id="empire">{format!("Your empire, a {}", view.me.government.label())}</h2>
+        {at_a_glance(view)}
+    }
+    .into_any()
+}

@@ -1,0 +1,109 @@
+//! The galaxy chart, dossiers, private notes and battle reports.
+
+use galaxy_engine::{
+    kit::seat::Seat,
+    registry::{AnyReport, AnyView, Detail},
+};
+use leptos::prelude::*;
+
+use crate::{
+    frame::{
+        Html, Page,
+        emblem::emblem,
+        forms::{FormState, button_form, guarded, post_form, submit},
+        frame, here,
+        notices::{DatedNotice, notice_list},
+        time,
+    },
+    galaxy_ii::pages,
+    turn::quarters::Quarters,
+};
+
+fn notes(form: &FormState, label: &'static str) -> Html {
+    let fields = (
+        form.field("notes", label).hint("Nobody else can read them, even after the game.").textarea(5),
+        submit("Save notes"),
+    );
+    post_form(frame().path.clone(), "panel", fields)
+}
+
+/// `findings` are the player's notices about rivals, newest first.
+pub fn intelligence(quarters: &Quarters, view: &AnyView, findings: &[DatedNotice], form: &FormState) -> Page {
+    let chart = match view {
+        AnyView::GalaxyII(view) => pages::chart(view, findings),
+    };
+    let dossier = |seat: Seat| {
+        let name = quarters.name_of(seat);
+        view! { <a class="button quiet" href=here(&format!("/turn/intelligence/{}", seat.0))>{emblem(seat.index(), name)}{name.to_owned()}</a> }
+    };
+    let body = view! {
+        {form.summary()}
+        <h2>"Dossiers"</h2>
+        <div class="actions partners">{quarters.rivals().map(dossier).collect_view()}<a class="button quiet" href=here("/simulator")>"Battle simulator"</a></div>
+        <h2>"The galaxy as you know it"</h2>
+        <p class="muted">"Every planet is one move from every other, so nearness here means nothing. Rivals may hold more than you have heard of."</p>
+        {chart}
+        {notes(form, "Your notes")}
+    };
+    quarters.page("Intelligence", body)
+}
+
+pub fn dossier(
+    quarters: &Quarters,
+    view: &AnyView,
+    seat: Seat,
+    reports: &[AnyReport],
+    findings: &[DatedNotice],
+    form: &FormState,
+) -> Page {
+    let facts = match view {
+        AnyView::GalaxyII(view) => {
+            pages::dossier(view, seat, &reports.iter().map(|AnyReport::GalaxyII(report)| report).collect::<Vec<_>>())
+        }
+    };
+    let findings: Vec<&DatedNotice> = findings.iter().filter(|each| each.notice.about == Some(seat)).collect();
+    let nothing = findings
+        .is_empty()
+        .then(|| view! { <p class="muted">"Nothing yet. Build black ops and send spies, or meet them in battle."</p> });
+    let body = view! {
+        {form.summary()}
+        <p class="kicker">{format!("Dossier: {}", quarters.name_of(seat))}</p>
+        <div class="halves">
+            <div>
+                {facts}
+                <div class="actions partners">
+                    <a class="button quiet" href=here(&format!("/turn/diplomacy?with={}#offer", seat.0))>"Make an offer"</a>
+                    <a class="button quiet" href=here("/simulator")>"Battle simulator"</a>
+                </div>
+                {notes(form, "Your notes on them")}
+            </div>
+            <section><h2>"From spies and battles"</h2>{nothing}{notice_list(findings)}</section>
+        </div>
+    };
+    quarters.page("Intelligence", body)
+}
+
+/// `is_shared` once either side has given it to the GNN.
+pub fn battle(found: &DatedNotice, is_shared: bool) -> Page {
+    let detail = found.notice.detail.as_deref();
+    let title = detail.and_then(Detail::battle_headline).unwrap_or_default();
+    let working = match detail {
+        Some(Detail::GalaxyIIBattle(report)) => Some(pages::battle_page(report)),
+        _ => None,
+    };
+    let sharing = match is_shared {
+        true => view! { <p class="muted">"This report has been shared with the GNN, and anyone who can read the campaign can read it."</p> }.into_any(),
+        false => guarded(
+            "Share with the GNN",
+            "Only the two sides can read this now. Sharing shows both formations to everyone who can read the campaign, for good.",
+            button_form(frame().path.clone(), "Share this report", "", &[]),
+        ),
+    };
+    let body = view! {
+        <article class="narrow">
+            <header class="post-head"><p class="kicker">"Battle report"</p><h1 class="battle-title">{title}</h1><p class="byline">{time::moment(found.at)}</p>{sharing}</header>
+            {working}
+        </article>
+    };
+    Page::new("Battle report", body)
+}

@@ -1,0 +1,59 @@
+//! The frame of every page that is one empire's alone.
+
+use galaxy_engine::kit::seat::Seat;
+use leptos::prelude::*;
+
+use super::alerts::{Alert, alert_list};
+use crate::frame::{
+    Page,
+    emblem::{colour, emblem},
+    here,
+};
+
+pub struct Quarters {
+    pub seat: Seat,
+    /// Every empire's name, by seat.
+    pub empires: Vec<String>,
+    /// Those that are urgent enough to stand on every page.
+    pub alerts: Vec<Alert>,
+    /// Changes whenever there is news for this seat.
+    pub mark: String,
+}
+
+const TABS: [(&str, &str); 5] = [
+    ("Turn", "/turn"),
+    ("Diplomacy", "/turn/diplomacy"),
+    ("Intelligence", "/turn/intelligence"),
+    ("Technology", "/turn/technology"),
+    ("History", "/turn/history"),
+];
+
+impl Quarters {
+    pub fn name_of(&self, seat: Seat) -> &str {
+        self.empires.get(seat.index()).map_or("", String::as_str)
+    }
+
+    pub fn rivals(&self) -> impl Iterator<Item = Seat> {
+        (0..).map(Seat).take(self.empires.len()).filter(|&seat| seat != self.seat)
+    }
+
+    /// `tab` is the label of the tab that the page belongs under.
+    pub fn page(&self, tab: &'static str, body: impl IntoAny) -> Page {
+        let link = |(label, path): (&'static str, &str)| view! { <a href=here(path) aria-current=(label == tab).then_some("page")>{label}</a> };
+        let name = self.name_of(self.seat);
+        let alerts: String = self.alerts.iter().map(|alert| alert.text.as_str()).collect();
+        let body = view! {
+            <div class=colour(self.seat.index())>
+                <header class="quarters">
+                    <div class="with-emblem">{emblem(self.seat.index(), name)}<h1>{name.to_owned()}</h1></div>
+                    <nav class="tabs" aria-label="Your empire">{TABS.map(link)}</nav>
+                </header>
+                <div id="alerts" role="status" data-stream=here("/turn/live") data-mark=self.mark.clone() data-live=alerts>
+                    {alert_list(&self.alerts)}
+                </div>
+                {body.into_any()}
+            </div>
+        };
+        Page { is_live: true, ..Page::new(if tab == "Turn" { "Your turn" } else { tab }, body) }
+    }
+}

@@ -1,0 +1,77 @@
+//! The visitor's own seat, and what waits for it.
+
+use anyhow::Result;
+use galaxy_app::turn::{alerts::Alert, quarters::Quarters};
+use galaxy_engine::{
+    kit::{prose::count, seat::Seat},
+    registry::AnyView,
+    ruleset::SeatStatus,
+};
+
+use crate::{
+    campaigns::{InCampaign, empire_names},
+    store::{Db, campaigns::Campaign},
+    web::WebError,
+};
+
+/// What every private page starts from.
+pub struct Seated {
+    pub db: Db,
+    pub seat: Seat,
+    pub view: AnyView,
+    pub quarters: Quarters,
+}
+
+impl InCampaign {
+    /// The visitor's own seat: the only one that any route acts on or shows.
+    pub fn seat(&self) -> Result<Seat, WebError> {
+        self.visit.user()?;
+        self.entrant().and_then(|entrant| entrant.seat).ok_or(WebError::Forbidden("You have no empire in this game."))
+    }
+
+    /// Another seat of this game, by its number as typed.
+    pub fn rival(&self, typed: &str) -> Option<Seat> {
+        let seat = Seat(typed.parse().ok()?);
+        (self.seat().ok()? != seat && self.entrants.iter().any(|entrant| entrant.seat == Some(seat))).then_some(seat)
+    }
+
+    pub async fn seated(&self) -> Result<Seated, WebError> {
+        let seat = self.seat()?;
+        let mut db = self.visit.db().await?;
+        // Taken first: news that comes while the page is being made then shows as a change.
+        let mark = news_mark(&mut db, self.campaign.id, seat).await?;
+        let (view, status) = super::seat_of(&mut db, &self.campaign, seat).await?;
+        let mut alerts = alerts_from(&mut db, &self.campaign, seat, &status).await?;
+        alerts.retain(|alert| alert.is_urgent);
+        Ok(Seated { db, seat, view, quarters: Quarters { seat, empires: empire_names(&self.entrants), alerts, mark } })
+    }
+}
+
+/// Counts only what the seat may read, so that it tells nothing of anyone else.
+pub(super) async fn news_mark(db: &mut Db, campaign: i64, seat: Seat) -> Result<String> {
+    Ok(format!("{}-{}", db.count_notices(campaign, seat).await?, db.count_messages(campaign, seat).await?))
+}
+
+pub async fn alerts(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<Vec<Alert>> {
+    let (_, status) = super::seat_of(db, campaign, seat).await?;
+    alerts_from(db, campaign, seat, &status).await
+}
+
+async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &SeatStatus) -> Result<Vec<Alert>> {
+    let unread: i64 = db.conversations(campaign.id, seat).await?.iter().map(|(_, _, unread)| unread).sum();
+    let all = [
+        (status.must_answer, "An attack waits for your answer".to_owned(), "#answer", true),
+        (unread > 0, count(unread, "new message"), "/diplomacy", true),
+        (
+            status.offers_to_answer > 0,
+            format!("{} to answer", count(status.offers_to_answer, "offer")),
+            "/diplomacy#offers",
+            true,
+        ),
+        (status.missed_turns > 0, format!("{} to catch up", count(status.missed_turns, "day")), "", false),
+        (status.has_turn_to_take, "Today’s turn is not finished".to_owned(), "", false),
+    ];
+    let alert =
+        |(_, text, path, is_urgent)| Alert { text, href: format!("/c/{}/turn{path}", campaign.slug), is_urgent };
+    Ok(all.into_iter().filter(|(applies, ..)| *applies).map(alert).collect())
+}

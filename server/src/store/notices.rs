@@ -1,0 +1,108 @@
+//! What a game has told each seat, and everyone. Every query names its audience.
+
+use anyhow::Result;
+use galaxy_app::frame::notices::DatedNotice;
+use galaxy_engine::kit::{
+    notice::{Audience, Notice},
+    seat::Seat,
+};
+use jiff::civil::Date;
+
+use super::{
+    Db, Window,
+    db::{Row, params},
+    games::When,
+};
+
+fn notice(row: &Row) -> Result<DatedNotice> {
+    Ok(DatedNotice {
+        at: row.get("at")?,
+        day: row.date("day")?,
+        notice: row.json("notice")?,
+        battle_key: row.get("battle_key")?,
+    })
+}
+
+/// Every list is newest first.
+impl Db {
+    pub async fn add_notice(
+        &mut self,
+        campaign: i64,
+        when: When,
+        notice: &Notice,
+        battle_key: Option<&str>,
+    ) -> Result<()> {
+        let seat = match notice.audience {
+            Audience::Everyone => None,
+            Audience::Only(seat) => Some(seat),
+        };
+        let sql = "INSERT INTO notices (campaign_id, seat, at, day, about, battle_key, notice) VALUES ($1, $2, $3, $4, $5, $6, $7)";
+        self.run(
+            sql,
+            params![campaign, seat, when.at, when.day, notice.about, battle_key, &serde_json::to_string(notice)?],
+        )
+        .await
+        .map(drop)
+    }
+
+    pub async fn public_notices(&mut self, campaign: i64, window: Window) -> Result<Vec<DatedNotice>> {
+        let sql = "SELECT * FROM notices WHERE campaign_id = $1 AND seat IS NULL ORDER BY id DESC LIMIT $2 OFFSET $3";
+        self.all(sql, params![campaign, window.limit, window.offset], notice).await
+    }
+
+    /// Those after the notice `after`, which may be 0.
+    pub async fn private_notices(
+        &mut self,
+        campaign: i64,
+        seat: Seat,
+        after: i64,
+        window: Window,
+    ) -> Result<Vec<DatedNotice>> {
+        let sql = "SELECT * FROM notices WHERE campaign_id = $1 AND seat = $2 AND id > $3 ORDER BY id DESC LIMIT $4 OFFSET $5";
+        self.all(sql, params![campaign, seat, after, window.limit, window.offset], notice).await
+    }
+
+    pub async fn notices_of_day(&mut self, campaign: i64, seat: Seat, day: Date) -> Result<Vec<DatedNotice>> {
+        self.all(
+            "SELECT * FROM notices WHERE campaign_id = $1 AND seat = $2 AND day = $3 ORDER BY id DESC",
+            params![campaign, seat, day],
+            notice,
+        )
+        .await
+    }
+
+    /// What spies and battles have told a seat of its rivals.
+    pub async fn findings(&mut self, campaign: i64, seat: Seat) -> Result<Vec<DatedNotice>> {
+        self.all(
+            "SELECT * FROM notices WHERE campaign_id = $1 AND seat = $2 AND about IS NOT NULL ORDER BY id DESC",
+            params![campaign, seat],
+            notice,
+        )
+        .await
+    }
+
+    /// The id of a seat's latest notice. Ids count everyone's notices, so they are never shown.
+    pub async fn latest_notice(&mut self, campaign: i64, seat: Seat) -> Result<i64> {
+        self.number(
+            "SELECT COALESCE(MAX(id), 0) AS n FROM notices WHERE campaign_id = $1 AND seat = $2",
+            params![campaign, seat],
+        )
+        .await
+    }
+
+    pub async fn count_notices(&mut self, campaign: i64, seat: Seat) -> Result<i64> {
+        self.number("SELECT COUNT(*) AS n FROM notices WHERE campaign_id = $1 AND seat = $2", params![campaign, seat])
+            .await
+    }
+
+    /// A battle's notices that this viewer may read: their own, and the public one if it has been shared.
+    pub async fn battle(&mut self, campaign: i64, key: &str, viewer: Option<Seat>) -> Result<Vec<DatedNotice>> {
+        let sql = "SELECT * FROM notices WHERE campaign_id = $1 AND battle_key = $2 AND (seat IS NULL OR seat = $3) ORDER BY id DESC";
+        self.all(sql, params![campaign, key, viewer], notice).await
+    }
+
+    pub async fn shared_battles(&mut self, campaign: i64, window: Window) -> Result<Vec<DatedNotice>> {
+        let sql = "SELECT * FROM notices WHERE campaign_id = $1 AND seat IS NULL AND battle_key IS NOT NULL ORDER BY id DESC LIMIT $2 OFFSET $3";
+        self.all(sql, params![campaign, window.limit, window.offset], notice).await
+    }
+}
