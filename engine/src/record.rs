@@ -57,7 +57,7 @@ pub enum Fault {
     Tampered(String),
 }
 
-/// Every ruleset records a die as `{"rolled": {"value": …, "scripted": …}}`.
+/// Every ruleset records a die as a `rolled` event.
 fn rolls(events: &[Value]) -> impl Iterator<Item = (u8, bool)> {
     events.iter().filter_map(|event| {
         Some((u8::try_from(event["rolled"]["value"].as_u64()?).ok()?, event["rolled"]["scripted"] == true))
@@ -72,7 +72,8 @@ fn read_seed(hex: &str) -> Option<Seed> {
 
 impl Record {
     /// Plays the game again from its orders, and stops at the first thing that differs.
-    pub fn verify(&self) -> Result<Verified, Fault> {
+    /// `opening` is the only dice that a record may have been given in advance: the demo's.
+    pub fn verify(&self, opening: &[u8]) -> Result<Verified, Fault> {
         if self.format != FORMAT {
             return Err(Fault::Unsupported(format!(
                 "the record has format {}, and this version reads format {FORMAT}",
@@ -100,12 +101,9 @@ impl Record {
                 );
                 return Err(Fault::Unsupported(message));
             }
-            let may_be_scripted = self.has_scripted_opening && verified.seeded_rolls == 0;
-            let script: Vec<u8> = rolls(&step.events)
-                .filter(|&(_, scripted)| scripted && may_be_scripted)
-                .map(|(value, _)| value)
-                .collect();
-            step.check(&mut *game, &mut Dice::scripted(seed, &script))
+            let given = if self.has_scripted_opening { &opening[verified.scripted_rolls..] } else { &[] };
+            let script = &given[..rolls(&step.events).count().min(given.len())];
+            step.check(&mut *game, &mut Dice::scripted(seed, script))
                 .map_err(|fault| Fault::Tampered(format!("{}: {fault}", step.title(&*game))))?;
             verified.steps += 1;
             verified.events += step.events.len();
@@ -147,6 +145,9 @@ impl Step {
     }
 
     fn check(&self, game: &mut dyn Game, dice: &mut Dice) -> Result<(), String> {
+        if let Some(day) = game.status().date.filter(|day| day.to_string() != self.day) {
+            return Err(format!("it belongs to {day}."));
+        }
         let computed: Vec<Value> =
             serde_json::from_str(&self.replay(game, dice)?.events).map_err(|error| error.to_string())?;
         let Some(at) = (0..computed.len().max(self.events.len())).find(|&at| computed.get(at) != self.events.get(at))

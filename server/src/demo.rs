@@ -121,8 +121,18 @@ pub async fn install(site: &Site) -> Result<Vec<(String, String)>> {
     Ok(links)
 }
 
+fn script() -> Result<Script> {
+    Ok(serde_json::from_str(include_str!("../../content/demo/game.json"))?)
+}
+
+/// Every die of the script, in order. Finished demos are verified against these, so they must never change.
+pub fn dice() -> Result<Vec<u8>> {
+    let of_step = |step| if let Step::Orders { dice, .. } = step { dice } else { Vec::new() };
+    Ok(script()?.steps.into_iter().flat_map(of_step).collect())
+}
+
 async fn create(mut db: Db, now: Moment) -> Result<i64> {
-    let script: Script = serde_json::from_str(include_str!("../../content/demo/game.json"))?;
+    let script = script()?;
     let story: Story = toml::from_str(include_str!("../../content/demo/story.toml"))?;
     let ruleset = registry::find(&script.ruleset).context("the demo's ruleset")?;
     let mut campaign = Campaign {

@@ -1,6 +1,7 @@
 //! What must hold after every order of every game. Each failure names a seed that replays it.
 
 mod random_play;
+mod screens;
 
 use std::collections::BTreeSet;
 

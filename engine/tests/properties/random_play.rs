@@ -3,9 +3,9 @@
 use galaxy_engine::{
     galaxy_ii::{
         Event, GalaxyII, View,
-        agenda::agenda,
         data::{ForceKind, Government, Improvement, Stock, Technology, Unique},
         model::{Known, Planet, State},
+        screen::{Step, screen},
     },
     kit::{HOUR, Moment, dice::Dice, fields::Form, lookup::Vocabulary, refusal::Refusal, seat::Seat},
     ruleset::{Directive, Ruleset, Table},
@@ -64,7 +64,20 @@ impl Chance {
             ]);
         }
         match self.below(40) {
-            0..6 => self.word(agenda(view).into_iter().take(8).map(|each| each.example)),
+            0..6 => {
+                let step = self.pick(Step::ALL.iter().copied().take(4)).unwrap_or(Step::Inbox);
+                let groups = screen(view, "", step, &[])
+                    .cards
+                    .into_iter()
+                    .flat_map(|card| card.groups)
+                    .filter(|group| group.fold.is_none());
+                self.word(
+                    groups
+                        .flat_map(|group| group.choices)
+                        .filter(|choice| choice.commits.is_ok() && !choice.lines.contains('\n'))
+                        .map(|choice| choice.lines),
+                )
+            }
             6 => format!("collect {number} food from {planet}"),
             7 => format!("build {improvement} on {planet}"),
             8 => format!("build starbase on {planet} as {name}"),

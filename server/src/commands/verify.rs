@@ -9,6 +9,7 @@ use galaxy_engine::{
 };
 
 use super::input::Input;
+use crate::demo;
 
 const MAX_RECORD_BYTES: u64 = 512 * 1024 * 1024;
 
@@ -21,7 +22,7 @@ pub fn run(file: &Path, commitment: Option<&str>, json: bool) -> Result<(String,
             "The record's commitment is {}, not the one that you gave.",
             record.commitment
         ))),
-        _ => record.verify(),
+        _ => record.verify(&demo::dice()?),
     };
     let (output, code) = match (verdict, json) {
         (Err(Fault::Unsupported(why)), _) => bail!("{}: {why}", input.name()),
@@ -38,7 +39,7 @@ pub fn run(file: &Path, commitment: Option<&str>, json: bool) -> Result<(String,
         (Ok(counts), false) => {
             let scripted = (counts.scripted_rolls > 0).then(|| {
                 format!(
-                    "\nIts first {} were given in advance, and cannot be checked. Only the demo has such an opening.",
+                    "\nIts first {} were given in advance, and are those of the demo’s script.",
                     count(counts.scripted_rolls, "roll")
                 )
             });

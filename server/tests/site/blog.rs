@@ -31,7 +31,8 @@ fn a_post_is_drafted_published_edited_and_withdrawn(database: Database) {
     assert!(
         reader.get("/c/war/posts/first-light").says("Second thoughts").html.contains("href=\"/c/war/rules#G2-4.5\"")
     );
-    send("save", "Second thoughts");
+    send("save", "An older tab").is(422).says("has been published since");
+    send("unpublish", "");
     reader.get("/c/war/posts/first-light").is(404);
     reporter.post(&editor, &[("do", "delete")]).says("Nothing is written yet");
 }

@@ -17,9 +17,11 @@ fn a_request_to_join_waits_for_the_host_even_mid_game(database: Database) {
     war.red.post("/c/war/settings", &[("do", "approve"), ("empire", &id)]).is(403);
     war.host.post("/c/war/settings", &[("do", "approve"), ("empire", &id)]).says("on the roster");
     late.commit("grow Drak\nattack Axis with Green Fleet").says("Drak grows to population 11").says("Axis is defended");
-    late.post("/c/war/join", &[("name", "Renamed"), ("lore", "We came **late**.")])
-        .says("We came late")
-        .omits("Renamed");
+    late.post("/c/war/join", &[("name", "Renamed"), ("lore", "Kept")])
+        .is(422)
+        .says("your names are fixed")
+        .says("Kept");
+    late.post("/c/war/join", &[("lore", "We came **late**.")]).says("We came late").omits("Renamed");
 }
 
 fn an_invitation_lets_one_person_in(database: Database) {
@@ -82,8 +84,11 @@ fn the_hosts_acts_are_enforced_and_announced() {
     war.red.get("/c/war/rules").says("Blockade on arrival: Off");
 
     let red = war.host.get("/c/war/settings").between("Choose…</option><option value=\"", "\"");
-    war.host.post("/c/war/settings/handicap", &[("handicapped", &red), ("food", "900")]).says("announced");
-    war.red.turn().says("Food 0");
+    let key = war.host.get("/c/war/settings").value_of("key");
+    let fine = [("handicapped", &*red), ("food", "900"), ("energy", "2"), ("key", &key)];
+    war.host.post("/c/war/settings/handicap", &fine).says("announced");
+    war.host.post("/c/war/settings/handicap", &fine).says("had already been sent");
+    war.red.turn().says("Food 0 Energy 3");
     war.host.post("/c/war/settings/expel", &[("expelled", &red)]).is(422).says("Tick the box");
     war.host.post("/c/war/settings/expel", &[("expelled", &red), ("sure", "yes")]).says("announced");
     war.server
@@ -92,11 +97,11 @@ fn the_hosts_acts_are_enforced_and_announced() {
         .says("“Blockade on arrival” becomes “Off”")
         .says("a fine of 900 food")
         .says("Red has been expelled");
-    war.server.guest().get("/c/war/players").says("Played by red Out").omits("here is the seed");
+    war.server.guest().get("/c/war/players").says("Played by red Out");
 
-    war.blue.commit("resign").is(422).says("press Commit again");
-    war.blue.commit("resign").says("The game is over, won by Green");
-    war.server.guest().get("/c/war/players").says("here is the seed");
+    war.server.guest().get("/c/war/record").omits("here is the seed");
+    war.blue.resign().says("The game is over, won by Green");
+    war.server.guest().get("/c/war/record").says("here is the seed");
 }
 
 #[test]
@@ -105,6 +110,9 @@ fn a_campaign_keeps_a_host() {
     let owner = war.host.get("/c/war/settings/people").value_of("member");
     war.host.post("/c/war/settings/people", &[("do", "roles"), ("member", &owner)]).is(422).says("needs a host");
     war.invite("host", "deputy");
+    let way_back =
+        war.host.post("/c/war/settings/people", &[("do", "invite"), ("role", "host")]).between("/invite/", "\"");
     war.host.post("/c/war/settings/people", &[("do", "roles"), ("member", &owner)]).is(200);
     war.host.get("/c/war/settings/people").is(403);
+    war.host.post(&format!("/invite/{way_back}"), &[]).is(404);
 }

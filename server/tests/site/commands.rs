@@ -19,7 +19,7 @@ const SCENARIO: &str = r#"{"ruleset": "galaxy-ii", "start": "2008-12-13",
 "#;
 
 /// The exit code, the output and the errors.
-fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
+pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_galaxy"));
     let mut process =
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

@@ -28,7 +28,7 @@ fn find_a_planet(war: &War) {
             war.red.commit("build observatory on Axis");
         }
         for _ in 0..(day - 5).min(6) {
-            if war.red.commit(&format!("explore as {SECRET}")).is(200).has("finds a planet") {
+            if war.red.commit(&format!("explore as {SECRET}")).is(200).has(&format!("finds a planet, {SECRET}")) {
                 return;
             }
         }
@@ -57,12 +57,13 @@ fn no_role_finds_a_secret_by_any_door() {
     war.server.set_clock("2027-02-02T12:00:00Z");
     war.red.save_draft(&format!("# {SECRET}")).says(SECRET);
     let editor = war.red.write("publish", SECRET, SECRET).between("/c/war/newsroom/", "\"");
-    war.red
-        .post(
-            &format!("/c/war/newsroom/{editor}"),
-            &[("do", "save"), ("kind", "story"), ("title", SECRET), ("body", SECRET)],
-        )
-        .says(SECRET);
+    war.red.post(&format!("/c/war/newsroom/{editor}"), &[("do", "unpublish")]).says(SECRET);
+    let ally = war.invite("player", "green");
+    ally.join("Green", "Drak");
+    war.red.post("/c/war/turn/messages", &[("to-2", "yes"), ("message", SECRET)]).says(SECRET);
+    for notes in ["/c/war/turn/intelligence", "/c/war/turn/intelligence/1"] {
+        war.red.post(notes, &[("notes", SECRET)]).says(SECRET);
+    }
     war.red.turn().says("Uncolonized (1)");
     war.server.guest().get("/c/war/reports/1").is(200);
 
@@ -70,8 +71,8 @@ fn no_role_finds_a_secret_by_any_door() {
         .server
         .database
         .with_store(async |store| Ok(hex::encode(store.connect().await?.campaign("war").await?.unwrap().seed)));
-    let addresses = addresses(&["1", "0", "galaxy-ii", "zqx-771", &editor]);
-    assert!(addresses.iter().filter(|address| war.red.get(address).html.contains(SECRET)).count() >= 4);
+    let addresses = addresses(&["1", "0", "0-2", "0-1", "0-1-2", "galaxy-ii", "zqx-771", &editor]);
+    assert!(addresses.iter().filter(|address| war.red.get(address).html.contains(SECRET)).count() >= 8);
     for viewer in [&war.server.guest(), &war.blue, &reporter, &moderator, &war.host] {
         for address in &addresses {
             let page = viewer.get(address);

@@ -1,6 +1,11 @@
 //! The store's own promises, on both databases.
 
-use galaxy::store::{Db, Window, campaigns::Campaign, games::Draft, people::Entrant};
+use galaxy::store::{
+    Db, Window,
+    campaigns::Campaign,
+    games::{Draft, When},
+    people::Entrant,
+};
 use galaxy_engine::{
     game::Entry,
     kit::{
@@ -57,10 +62,13 @@ fn what_is_stored_comes_back(database: Database) {
 
         let audiences = [Audience::Everyone, Audience::Only(Seat(0)), Audience::Only(Seat(1))];
         for audience in audiences {
-            db.add_notice(id, 5, &Notice::new(audience, Topic::War, "News")).await?;
+            db.add_notice(id, When::default(), &Notice::new(audience, Topic::War, "News"), None).await?;
         }
         for audience in audiences {
-            let read = db.notices(id, audience, Window::first(9)).await?;
+            let read = match audience {
+                Audience::Everyone => db.public_notices(id, Window::first(9)).await?,
+                Audience::Only(seat) => db.private_notices(id, seat, 0, Window::first(9)).await?,
+            };
             assert_eq!(read.iter().map(|each| each.notice.audience).collect::<Vec<_>>(), [audience]);
         }
 
@@ -81,13 +89,13 @@ fn a_step_is_appended_once_and_only_on_commit(database: Database) {
             publications: Vec::new(),
         };
         let mut abandoned = store.begin().await?;
-        abandoned.append(id, 1, 0, &entry("abandoned"), 1).await?;
+        abandoned.append(id, 1, When::default(), &entry("abandoned"), 1).await?;
         abandoned.save_draft(id, Seat(0), &Draft { revision: 1, ..Draft::default() }).await?;
         drop(abandoned);
         let mut first = store.begin().await?;
-        first.append(id, 1, 0, &entry("first"), 1).await?;
+        first.append(id, 1, When::default(), &entry("first"), 1).await?;
         first.commit().await?;
-        assert!(store.begin().await?.append(id, 1, 0, &entry("second"), 1).await.is_err());
+        assert!(store.begin().await?.append(id, 1, When::default(), &entry("second"), 1).await.is_err());
 
         let mut db = store.connect().await?;
         assert_eq!(db.log_after(id, 0).await?.iter().map(|row| row.input.as_str()).collect::<Vec<_>>(), ["first"]);
@@ -99,11 +107,11 @@ fn a_step_is_appended_once_and_only_on_commit(database: Database) {
 fn a_game_opens_from_its_log_alone(database: Database) {
     let war = War::started(database);
     war.red.commit("collect 5 food from Axis\nexplore\nattack Thain with Red Fleet");
-    let before = war.red.turn().says("Food 10").html.clone();
+    let before = war.red.turn().says("Food 10").text();
     war.server.database.with_store(async |store| {
         let mut db = store.connect().await?;
         let id = db.campaign("war").await?.unwrap().id;
         db.save_snapshot(id, 4, RULESETS[0].revision, "damaged").await
     });
-    assert_eq!(war.red.turn().html, before);
+    assert_eq!(war.red.turn().text(), before);
 }

@@ -1,6 +1,6 @@
 use std::thread;
 
-use crate::harness::{Database, War, on_both_databases};
+use crate::harness::{Database, Page, War, on_both_databases};
 
 on_both_databases!(
     a_commit_sent_twice_is_applied_once,
@@ -15,8 +15,8 @@ fn a_commit_sent_twice_is_applied_once(database: Database) {
     let pages: Vec<_> = thread::scope(|scope| {
         [(); 6].map(|()| scope.spawn(|| war.red.post("/c/war/turn", &form))).map(|sent| sent.join().unwrap()).into()
     });
-    assert_eq!(pages.iter().filter(|page| page.has("already committed")).count(), 5);
-    war.red.post("/c/war/turn", &form).says("already committed");
+    assert_eq!(pages.iter().filter(|page| page.has("had already been sent")).count(), 5);
+    war.red.post("/c/war/turn", &form).says("had already been sent");
     war.blue.turn().says("Offer 1").omits("Offer 2");
 }
 
@@ -50,19 +50,8 @@ fn a_draft_barred_by_an_attack_runs_as_its_own_days_turn(database: Database) {
     let page = war.blue.turn();
     page.says("will run as the turn of Thursday 7 January").says("Minerals 5");
 
-    let answer = |units| {
-        [
-            ("revision", page.value_of("revision")),
-            ("attack", page.value_of("attack")),
-            ("force", "0".into()),
-            ("units-0-1", units),
-        ]
-    };
-    let send = |units: &str| {
-        war.blue
-            .post("/c/war/turn/answer", &answer(units.to_owned()).each_ref().map(|(key, value)| (*key, value.as_str())))
-    };
-    assert_eq!(send("7").is(422).says("must place its 10 units").value_of("units-0-1"), "7");
+    let send = |units: &str| war.blue.send_slip(&page, "Defend with Blue Fleet", &[("w0001.1b#", units)]);
+    assert!(send("7").is(422).says("must place its 10 units").html.contains("name=\"w0001.1b#\" value=\"7\""));
     // Reinforcing is more than a missed turn allows, and today's turn is still whole.
     send("10")
         .says("Blue Fleet of Blue repels Red Fleet")
@@ -96,8 +85,81 @@ fn resigning_during_a_battle_and_a_trade_leaves_the_others_free() {
     let war = War::started(Database::sqlite());
     war.invite("player", "green").join("Green", "Drak");
     war.red.commit("offer Blue 1 food\nattack Thain with Red Fleet");
-    war.blue.save_draft("resign");
-    war.blue.commit("resign").says("Your empire is out");
+    war.blue.resign().says("Your empire is out");
     war.red.turn().says("has lapsed").says("cannot go ahead").says("above Axis");
     war.red.commit("end").says("You have ended");
+}
+
+#[test]
+fn an_answer_in_a_draft_is_given_and_the_rest_is_that_days_turn() {
+    let draft = "defend with Blue Fleet formation 10\ncollect 5 minerals from Thain\nreinforce Blue Army with 10\nend";
+    for is_left_to_the_clock in [true, false] {
+        let war = War::started(Database::sqlite());
+        war.red.commit("attack Thain with Red Fleet");
+        war.blue.save_draft(if is_left_to_the_clock { draft } else { "grow Thain" });
+        war.pass_to("2027-01-08T05:00:00Z", "Friday’s turn");
+        let page = if is_left_to_the_clock { war.blue.turn() } else { war.blue.commit(draft) };
+        page.says("repels Red Fleet")
+            .says("Blue Army grows to 20")
+            .says("You have not started today’s turn")
+            .omits("did not answer");
+    }
+}
+
+#[test]
+fn nobody_resigns_without_confirming_it() {
+    let war = War::started(Database::sqlite());
+    for _ in 0..2 {
+        war.blue.commit("grow Thain\nresign").is(422).says("out of the game for good");
+    }
+    war.pass_to("2027-01-08T05:00:00Z", "Friday’s turn");
+    war.blue.turn().says("1 order carried out. Not carried out: resign");
+}
+
+#[test]
+fn a_draft_written_after_ending_waits_for_the_next_turn() {
+    let war = War::started(Database::sqlite());
+    war.red.commit("end");
+    war.red.save_draft("grow Axis").says("It is kept for your next turn");
+    war.pass_to("2027-01-08T05:00:00Z", "Friday’s turn");
+    assert_eq!(war.red.turn().typed_in("orders"), "grow Axis");
+}
+
+#[test]
+fn an_older_tab_does_not_overwrite_a_newer_draft() {
+    let war = War::started(Database::sqlite());
+    let send = |tab: &Page, action, orders| {
+        let stamp = ["revision", "base", "tab"].map(|name| (name, tab.value_of(name)));
+        let fields: Vec<_> = stamp
+            .iter()
+            .map(|(name, value)| (*name, value.as_str()))
+            .chain([("do", action), ("orders", orders)])
+            .collect();
+        war.red.post("/c/war/turn", &fields)
+    };
+    let (phone, desk) = (war.red.turn(), war.red.turn());
+    send(&phone, "save", "grow").is(204);
+    send(&phone, "save", "grow Axis").is(204);
+    send(&desk, "save", "explore").is(409);
+    let both = send(&desk, "commit", "explore");
+    assert_eq!(both.is(422).says("saved elsewhere grow Axis").typed_in("orders"), "explore");
+    send(&both, "commit", "explore").says("Your observatory rolls");
+}
+
+#[test]
+fn without_scripts_buttons_edit_the_draft_in_phase_order_and_a_roll_commits_up_to_itself() {
+    let war = War::started(Database::sqlite());
+    let press = |step, button: (&str, &str)| {
+        war.red.post("/c/war/turn", &[("revision", &war.red.turn().value_of("revision")), ("step", step), button])
+    };
+    press("military", ("add", "reinforce Red Fleet with 5"));
+    let page = press("economy", ("add", "collect 5 food from Axis"));
+    assert_eq!(page.says("Food 5 → 10").typed_in("orders"), "collect 5 food from Axis\nreinforce Red Fleet with 5");
+    assert_eq!(page.value_of("undo"), "reinforce Red Fleet with 5");
+    let page = press("expansion", ("play", "explore"));
+    assert_eq!(
+        page.says("Your observatory rolls").says("Food 10").omits("name=\"undo\"").typed_in("orders"),
+        "reinforce Red Fleet with 5"
+    );
+    press("review", ("do", "end")).says("Red Fleet grows to 15").says("You have ended today’s turn");
 }

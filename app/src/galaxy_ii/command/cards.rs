@@ -94,9 +94,11 @@ fn card(card: &Card, id: String, is_folded: bool, post: &Post) -> AnyView {
         {icon(card.icon)}
         <span class="card-text"><strong id=format!("{id}-title")>{card.title.clone()}</strong>" "{done}<span class="muted">{card.facts.clone()}</span></span>
     };
-    let groups =
-        card.groups.iter().enumerate().map(|(at, each)| group(each, &id, format!("{id}-{at}"), post)).collect_view();
-    let body = view! { <div class="choices">{groups}</div> };
+    let groups = |are_folded: bool| {
+        let wanted = card.groups.iter().enumerate().filter(|(_, each)| each.fold.is_some() == are_folded);
+        wanted.map(|(at, each)| group(each, &id, format!("{id}-{at}"), post)).collect_view()
+    };
+    let body = view! { <div class="choices">{groups(false)}</div><div class="folds">{groups(true)}</div> };
     if is_folded {
         let is_open = post.typed.get("slip").is_some_and(|slip| slip.starts_with(&format!("{id}-")));
         return view! { <details class="card" id=id tabindex="-1" open=is_open><summary class="card-head">{head}</summary>{body}</details> }.into_any();

@@ -4,7 +4,7 @@ use super::{Card, Choice, Icon, Part, Slip};
 use crate::{
     galaxy_ii::{
         check::{check, ready},
-        data::{Experience, ForceKind, Technology, UNIT_MINERALS},
+        data::{Experience, ForceKind, Government, Technology, UNIT_MINERALS},
         model::{Allowance, Force, Operation, PlanetRef},
         order::{AttackOrder, Order},
         view::{Incoming, View},
@@ -47,8 +47,10 @@ fn card(view: &View, force: &Force) -> Card {
         attacking(&mut card, view, force);
     }
     if force.blockading {
-        card.facts += " Another operation ends the blockade.";
-        card.offer(None, [Choice::new(view, "Lift the blockade", &Order::Lift { fleet: name.clone() })], None);
+        if view.me.government != Government::HiveMind {
+            card.facts += " Another operation ends the blockade.";
+        }
+        card.offer(Some("Lift…"), [Choice::new(view, "Lift the blockade", &Order::Lift { fleet: name.clone() })], None);
     } else if let Some(planet) =
         force.planet().filter(|planet| planet.owner != view.me.seat && is_ready(Operation::Blockade).is_ok())
     {
@@ -79,18 +81,16 @@ fn reinforcing(card: &mut Card, view: &View, force: &Force) {
     let Ok(commits) = sample.commits else { return card.offer(None, [sample], None) };
     let warning = if force.experience == Experience::Green { "" } else { "it turns green" };
     let amounts = [1, 5].into_iter().filter(|&units| units < most).chain([most]);
-    card.offer(
-        None,
-        amounts.map(|units| Choice::new(view, format!("Reinforce +{units}"), &order(units)).noting(warning)),
-        None,
-    );
-    if most > 2 {
-        let slip = Slip::new(
-            "Reinforce",
-            [Part::words(format!("reinforce {} with", force.name.typed())), Part::number("Units to add", most / 2)],
-        );
-        card.offer(Some("Another number…"), [], Some(Slip { commits, ..slip }));
+    let choices = amounts.map(|units| Choice::new(view, format!("Reinforce +{units}"), &order(units)).noting(warning));
+    let parts =
+        [Part::words(format!("reinforce {} with", force.name.typed())), Part::number("Units to add", most.div_ceil(2))];
+    let slip = (most > 2).then(|| Slip { commits, ..Slip::new("Reinforce", parts) });
+    // One stray tap must not end a blockade.
+    if force.blockading {
+        return card.offer(Some("Reinforce…"), choices, slip);
     }
+    card.offer(None, choices, None);
+    card.offer(Some("Reinforce…"), [], slip);
 }
 
 fn upgrading(card: &mut Card, view: &View, force: &Force) {

@@ -76,6 +76,27 @@ impl Browser {
     }
 }
 
+impl Browser {
+    /// Sends the form with this button as a browser would, with its text fields as they stand but for `changes`.
+    pub fn send_slip(&self, page: &Page, button: &str, changes: &Fields<'_>) -> Page {
+        let form = page
+            .html
+            .split("<form")
+            .find(|form| form.split("</form>").next().unwrap().contains(&format!(">{button}<")))
+            .expect(button);
+        let attribute =
+            |tag: &str, name: &str| Some(unescaped(tag.split_once(&format!(" {name}=\""))?.1.split('"').next()?));
+        let inputs =
+            form.split("</form>").next().unwrap().split("<input").skip(1).map(|rest| rest.split('>').next().unwrap());
+        let sent = inputs.filter(|tag| !tag.contains("checkbox") || tag.contains(" checked"));
+        let fields: Vec<(String, String)> =
+            sent.filter_map(|tag| attribute(tag, "name").zip(attribute(tag, "value"))).collect();
+        let fields: Vec<_> =
+            fields.iter().map(|(name, value)| (name.as_str(), value.as_str())).chain(changes.iter().copied()).collect();
+        self.post(attribute(form, "action").unwrap().split('#').next().unwrap(), &fields)
+    }
+}
+
 fn unescaped(html: &str) -> String {
     html.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&")
 }

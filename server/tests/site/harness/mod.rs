@@ -109,6 +109,11 @@ impl Browser {
         self.send_orders("preview", orders)
     }
 
+    pub fn resign(&self) -> Page {
+        let revision = self.commit("resign").value_of("revision");
+        self.post("/c/war/turn", &[("revision", &revision), ("do", "commit"), ("sure", "yes")])
+    }
+
     pub fn write(&self, action: &str, title: &str, body: &str) -> Page {
         self.post("/c/war/newsroom/new", &[("do", action), ("kind", "story"), ("title", title), ("body", body)])
     }
