@@ -76,12 +76,10 @@ export function keepDraft(area, setText) {
     timer = setTimeout(save, PAUSE_MS);
   }
 
-  /** Text that an earlier visit could not save. */
-  async function restore(kept) {
-    const status = await send(kept);
-    if (status === 204 && area.value === saved) {
-      elements.tab.value = kept.tab;
-      saved = kept.orders;
+  /** Text that an earlier visit could not save comes back by itself, unless the draft has moved on since. */
+  function restore(kept) {
+    const isLatest = kept.base === elements.base.value || kept.tab === elements.saved_by.value;
+    if (isLatest && kept.revision === elements.revision.value) {
       setText(kept.orders);
     } else if (!kept.wasSent) {
       warn("This device holds a different draft that was never saved.", "Use that one", () => setText(kept.orders));
@@ -90,9 +88,9 @@ export function keepDraft(area, setText) {
 
   const kept = recall(key);
   remember(key, null);
+  area.addEventListener("input", changed);
   if (area.value !== saved) changed();
   else if (kept && kept.orders.trimEnd() !== saved) restore(kept);
-  area.addEventListener("input", changed);
   addEventListener("online", save);
 
   return {

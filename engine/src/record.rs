@@ -58,10 +58,8 @@ pub enum Fault {
 }
 
 /// Every ruleset records a die as a `rolled` event.
-fn rolls(events: &[Value]) -> impl Iterator<Item = (u8, bool)> {
-    events.iter().filter_map(|event| {
-        Some((u8::try_from(event["rolled"]["value"].as_u64()?).ok()?, event["rolled"]["scripted"] == true))
-    })
+fn count_rolls(events: &[Value]) -> usize {
+    events.iter().filter(|event| event.get("rolled").is_some()).count()
 }
 
 fn read_seed(hex: &str) -> Option<Seed> {
@@ -102,13 +100,13 @@ impl Record {
                 return Err(Fault::Unsupported(message));
             }
             let given = if self.has_scripted_opening { &opening[verified.scripted_rolls..] } else { &[] };
-            let script = &given[..rolls(&step.events).count().min(given.len())];
+            let script = &given[..count_rolls(&step.events).min(given.len())];
             step.check(&mut *game, &mut Dice::scripted(seed, script))
                 .map_err(|fault| Fault::Tampered(format!("{}: {fault}", step.title(&*game))))?;
             verified.steps += 1;
             verified.events += step.events.len();
             verified.scripted_rolls += script.len();
-            verified.seeded_rolls += rolls(&step.events).count() - script.len();
+            verified.seeded_rolls += count_rolls(&step.events) - script.len();
         }
         match game.status().winners {
             Some(_) => Ok(verified),

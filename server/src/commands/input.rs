@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::Value;
 
 pub const MAX_FILE_BYTES: u64 = 32 * 1024 * 1024;
 
@@ -68,7 +69,9 @@ impl Input {
         let mut texts = Vec::new();
         let mut start = 0;
         while let Some(value) = values.next() {
-            value.map_err(|error| whole.fault(&error, "not valid JSON"))?;
+            value.map_err(|error| {
+                whole.fault(&error, "not valid JSON (it allows no comments, and no comma before a closing bracket)")
+            })?;
             texts.push(self.text[start..values.byte_offset()].trim_start());
             start = values.byte_offset();
         }
@@ -97,9 +100,14 @@ impl Record<'_> {
         if !self.text.starts_with('{') {
             bail!("{}: expected an object, in {{ }}", self.place());
         }
-        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(self.text)).map_err(|error| {
+        let strictly = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(self.text));
+        strictly.or_else(|error| {
+            let mut value: Value = serde_json::from_str(self.text)?;
+            if mend_numbers(&mut value, false) {
+                return serde_path_to_error::deserialize(value).with_context(|| self.place());
+            }
             let path = error.path().to_string();
-            self.fault(error.inner(), if path == "." { "at the top level" } else { &path })
+            Err(self.fault(error.inner(), if path == "." { "at the top level" } else { &path }))
         })
     }
 
@@ -114,6 +122,40 @@ impl Record<'_> {
         let line = self.line + error.line().max(1) - 1;
         anyhow!("{}, line {line}, column {}: {context}: {cause}", self.input.name, error.column())
     }
+}
+
+/// Spreadsheets write 30 as `30.0` or `"30"`. Returns whether there was any such count.
+fn mend_numbers(value: &mut Value, is_count: bool) -> bool {
+    const COUNTS: [&str; 12] = [
+        "units",
+        "population",
+        "defences",
+        "food",
+        "energy",
+        "minerals",
+        "science",
+        "days",
+        "hours",
+        "dice",
+        "week",
+        "owed_turns",
+    ];
+    let typed = match value {
+        Value::Object(fields) => {
+            return fields
+                .iter_mut()
+                .filter_map(|(key, value)| mend_numbers(value, COUNTS.contains(&key.as_str())).then_some(()))
+                .count()
+                > 0;
+        }
+        Value::Array(items) => {
+            return items.iter_mut().filter_map(|item| mend_numbers(item, is_count).then_some(())).count() > 0;
+        }
+        Value::Number(number) if is_count && number.is_f64() => number.to_string(),
+        Value::String(text) if is_count => text.trim().to_owned(),
+        _ => return false,
+    };
+    typed.strip_suffix(".0").unwrap_or(&typed).parse::<u32>().map(|count| *value = count.into()).is_ok()
 }
 
 /// UTF-8 or UTF-16, with or without a byte-order mark; anything else is read as Windows-1252.

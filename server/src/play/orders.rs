@@ -26,6 +26,7 @@ pub fn stamp(draft: &Draft) -> Vec<(String, String)> {
         ("revision", draft.revision.to_string()),
         ("base", tokens::digest("draft", &draft.text)),
         ("tab", tokens::random()),
+        ("saved_by", draft.writer.clone()),
     ];
     fields.map(|(name, value)| (name.to_owned(), value)).into()
 }

@@ -65,6 +65,10 @@ fn the_encoding_of_a_file_does_not_matter() {
     assert_eq!(play(&marked), clean);
     assert_eq!(play(marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), clean);
     assert_eq!(play(SCENARIO.chars().map(|letter| letter as u8).collect::<Vec<_>>()), clean);
+    assert_eq!(
+        play(SCENARIO.replace(": 7", ": 7.0").replace("[6, 6", "[\"6\", 6").replace("2008-12-13", "2008/12/13")),
+        clean
+    );
     assert_eq!(play(SCENARIO.replace('ô', "o\u{302}")), clean);
 }
 
@@ -96,6 +100,7 @@ fn unreadable_input_names_the_place_and_the_cause() {
             SCENARIO.replace("\"steps\"", "\"options\": {\"flnak\": \"carry\"}, \"steps\""),
             "Did you mean “flank”?",
         ),
+        ("play", SCENARIO.replace("2008-12-13", "12/01/2008"), "Write it year first"),
         ("play", SCENARIO.replace("\"Blue\"", "\"red\""), "already called Red"),
     ] {
         let (code, output, errors) = run(&[command, "--json", "-"], &input);

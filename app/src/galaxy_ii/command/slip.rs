@@ -108,9 +108,22 @@ fn part(part: &Part, key: String, typed: Typed<'_>) -> AnyView {
     }
 }
 
+/// A long run of ticks is folded away, unless one of them is ticked.
+fn run_of_parts(run: &[(usize, &Part)], typed: Typed<'_>) -> AnyView {
+    const MOST_UNFOLDED: usize = 3;
+    let parts = run.iter().map(|&(place, each)| part(each, each.key(place), typed)).collect_view();
+    if run.len() <= MOST_UNFOLDED {
+        return parts.into_any();
+    }
+    let is_open = typed.is_some() || run.iter().any(|(_, part)| matches!(part, Part::Tick { is_ticked: true, .. }));
+    view! { <details class="fold ticks" open=is_open><summary>"Technologies, loans and planets…"</summary><div class="choices">{parts}</div></details> }.into_any()
+}
+
 pub(super) fn slip(slip: &Slip, id: &str, anchor: &str, post: &Post) -> AnyView {
     let typed = Some(&post.typed).filter(|typed| typed.get("slip").is_some_and(|refused| refused == id));
-    let parts = slip.parts.iter().enumerate().map(|(place, each)| part(each, each.key(place), typed)).collect_view();
+    let placed: Vec<(usize, &Part)> = slip.parts.iter().enumerate().collect();
+    let is_tick = |(_, part): &(usize, &Part)| matches!(part, Part::Tick { .. });
+    let parts = placed.chunk_by(|a, b| is_tick(a) && is_tick(b)).map(|run| run_of_parts(run, typed)).collect_view();
     let action = if slip.commits { post.action.clone() } else { format!("{}#{anchor}", post.action) };
     view! {
         <form method="post" action=action class="slip">

@@ -47,11 +47,12 @@ pub fn working(outcome: &Outcome, names: Pair<&str>, book: &str) -> Html {
         }
     };
     let wins = Side::BOTH.map(|side| outcome.columns.iter().filter(|column| column.winner == Some(side)).count());
+    let tie = if wins[0] == wins[1] { " The defender wins a tie." } else { "" };
     let results =
         [0, 1].map(|side| view! { <p>{format!("{}: {}.", names[side], outcome.survivors[side].summary())}</p> });
     view! {
         {field(outcome, names)}
-        <p>{format!("Columns won: {} in attack, {} in defence. The defender wins a tie ", wins[0], wins[1])}{rule_link(book, "G2-8.6")}</p>
+        <p>{format!("Columns won: {} in attack, {} in defence.{tie} ", wins[0], wins[1])}{rule_link(book, "G2-8.6")}</p>
         {results}
         {outcome.columns.iter().map(column).collect_view()}
     }

@@ -31,7 +31,7 @@ use crate::{
 
 const PER_ROW: usize = 4;
 const CELL: (usize, usize) = (78, 58);
-const LONGEST_LABEL: usize = 12;
+const LONGEST_LABEL: usize = 13;
 const MOST_FLEET_MARKS: usize = 3;
 
 struct Mark {

@@ -36,7 +36,8 @@ fn node(view: &View, technology: Technology, post: &Post) -> Html {
         }
     });
     let research = is_next.then(|| {
-        let choice = Choice::new(view, "Research", &Order::Research { technology, from: None });
+        let choice =
+            Choice::new(view, format!("Research {}", technology.name()), &Order::Research { technology, from: None });
         match &choice.commits {
             Ok(_) => cards::button(&choice, "steps", "choice", post),
             Err(refusal) => view! { <p class="why-not">{cards::reason(&post.book, refusal)}</p> }.into_any(),

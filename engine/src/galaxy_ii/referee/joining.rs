@@ -31,7 +31,7 @@ pub fn entry_fields() -> Vec<Field> {
         name(
             "luck",
             "Lucky words",
-            "Any words. They are mixed into the dice, so that nobody can rig them in advance.",
+            "Optional: any words. They are mixed into the dice, so that nobody can rig them in advance.",
             false,
         ),
     ]

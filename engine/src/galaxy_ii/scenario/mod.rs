@@ -29,6 +29,7 @@ pub const MAX_DAYS: i64 = 3660;
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
     ruleset: Option<String>,
+    #[serde(deserialize_with = "year_first")]
     start: Date,
     #[serde(default)]
     options: GivenOptions,
@@ -45,6 +46,15 @@ pub struct Scenario {
     cap_closed: bool,
     #[serde(default)]
     loans: Vec<opening::LoanFile>,
+}
+
+/// 12/01/2008 could be either of two days, so only the year-first order is read.
+fn year_first<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Date, D::Error> {
+    let typed = String::deserialize(deserializer)?;
+    let date = typed.trim().parse().or_else(|_| typed.trim().replace(['/', '.'], "-").parse());
+    date.map_err(|_| {
+        serde::de::Error::custom(format!("“{typed}” is not a date. Write it year first, like 2008-12-13."))
+    })
 }
 
 /// One thing that happens; `dice` may go with any of them.

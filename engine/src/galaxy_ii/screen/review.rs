@@ -51,7 +51,7 @@ fn naming(names: Vec<&Name>, noun: &str, can: &str) -> Option<String> {
     (!names.is_empty()).then(|| format!("{} can still {can}: {named}.", count(names.len(), noun)))
 }
 
-fn planets_that<'a>(view: &'a View, order: impl Fn(&Planet) -> Option<Order>) -> Vec<&'a Name> {
+fn planets_that(view: &View, order: impl Fn(&Planet) -> Option<Order>) -> Vec<&Name> {
     let can = |planet: &&Planet| order(planet).is_some_and(|order| check(view, &order).is_ok());
     view.me.planets.iter().filter(can).map(|planet| &planet.name).collect()
 }
