@@ -1,7 +1,7 @@
 // The main story: from an empty site to Friday's report.
 
 import { crawl } from "../support/crawl";
-import { field, follow, heading, link, open, panel, press } from "../support/page";
+import { field, fold, follow, heading, link, open, panel, press } from "../support/page";
 import { DOMINION, REPUBLIC, commit, createCampaign, fill, invite, passDays, play, writePost } from "../support/steps";
 import { expect, test } from "../support/test";
 
@@ -33,17 +33,18 @@ test("friends play a week, and a reader sees the news but no secret", async ({ s
 
     await open(host, "Host’s desk");
     await press(host, "Start the game");
-    await expect(panel(host, "In play")).toContainText("Saturday 2 January ends");
+    await expect(panel(host, "In play")).toContainText(/Saturday’s turn closes Sun,? 3 Jan/);
   });
 
   await test.step("growing a planet twice is refused, with a link to the rule", async () => {
     const orders = ["collect 5 food from Axis", "grow Axis", "grow Axis"];
     await commit(dominion, ...orders);
-    await expect(dominion.getByRole("alert")).toContainText("Line 3, “grow Axis”, was refused");
+    const refusal = dominion.getByRole("alert").filter({ hasText: "Line 3, “grow Axis”, was refused" });
+    await expect(refusal).toBeVisible();
     await expect(field(dominion, "Your orders")).toHaveValue(orders.join("\n"));
-    await expect(panel(dominion, "Planets (1)")).toContainText("population 10");
+    await expect(fold(dominion, "Planets (1)")).toContainText("population 10");
 
-    await link(dominion.getByRole("alert"), "G2-4.5").click();
+    await link(refusal, "G2-4.5").click();
     await expect(dominion).toHaveURL("/c/border-war/rules#G2-4.5");
     await expect(dominion.locator(":target")).toContainText(/grow/i);
     await expect(dominion.locator(":target")).toBeInViewport();
@@ -51,9 +52,9 @@ test("friends play a week, and a reader sees the news but no secret", async ({ s
 
   await test.step("both take a turn", async () => {
     await play(dominion, "collect 5 food from Axis", "grow Axis", "end");
-    await expect(panel(dominion, "Planets (1)")).toContainText("population 11");
+    await expect(fold(dominion, "Planets (1)")).toContainText("population 11");
     await play(republic, "collect 5 minerals from Thain", "reinforce High Fleet with 2", "end");
-    await expect(panel(republic, "Forces")).toContainText("12 units");
+    await expect(fold(republic, "Forces")).toContainText("12 units");
   });
 
   await test.step("the next day one attacks, the other defends, and both see the working", async () => {
@@ -62,9 +63,9 @@ test("friends play a week, and a reader sees the news but no secret", async ({ s
 
     await open(republic, "Your turn");
     await expect(panel(republic, "You are under attack")).toContainText("Axis Squadron, a green fleet of Dominion");
-    await field(republic, "Units").fill("12");
-    await field(republic, "Upgrade").selectOption({ label: "Frigate" });
-    await press(republic, "Defend with High Fleet");
+    await field(panel(republic, "You are under attack"), "Units in column 1").fill("12");
+    await field(panel(republic, "You are under attack"), "Upgrade in column 1").selectOption({ label: "Frigate" });
+    await press(republic, /^Defend with High Fleet/);
     await expect(heading(republic, "You are under attack")).toBeHidden();
 
     await open(dominion, "Your turn");
@@ -89,7 +90,7 @@ test("friends play a week, and a reader sees the news but no secret", async ({ s
   });
 
   await test.step("the Dominion explores once a day until it finds a planet", async () => {
-    const finds = panel(dominion, "Uncolonized (1)");
+    const finds = fold(dominion, "Uncolonized (1)");
     for (let tries = 0; tries < MOST_EXPLORATIONS && !(await finds.isVisible()); tries++) {
       await passDays(dominion, site, 1);
       await play(dominion, `explore as ${SECRETS.planet}`, "end");
@@ -104,10 +105,10 @@ test("friends play a week, and a reader sees the news but no secret", async ({ s
     const draft = `skip missed turns\nbuild starbase on Axis as ${SECRETS.orders}`;
     await open(dominion, "Your turn");
     await field(dominion, "Your orders").fill(draft);
-    await press(dominion, "Preview and save");
+    await expect(dominion.getByText("Your draft is saved.")).toBeVisible();
     await open(dominion, "Your turn");
     await expect(field(dominion, "Your orders")).toHaveValue(draft);
-    await expect(panel(dominion, "Uncolonized (1)")).toContainText(SECRETS.planet);
+    await expect(fold(dominion, "Uncolonized (1)")).toContainText(SECRETS.planet);
   });
 
   await test.step("a signed-out reader sees the story and the report", async () => {

@@ -1,6 +1,6 @@
 // Running a campaign: who comes in, who can read, and when play stops.
 
-import { field, follow, heading, link, open, panel, press } from "../support/page";
+import { field, fold, follow, heading, link, open, panel, press } from "../support/page";
 import { DEMO, commit, createCampaign, fill, invite, makeAccount, passDays, play, signInToDemo } from "../support/steps";
 import { expect, test } from "../support/test";
 
@@ -23,12 +23,12 @@ test.describe("in the middle of a game", () => {
     await signInToDemo(host, site, "host");
     await open(host, "Host’s desk");
     await expect(panel(host, "Rim League")).toContainText("newcomer asks to join");
-    await press(host, "Approve");
+    await press(host, "Approve Rim League");
 
     await open(newcomer, "Empires");
     await expect(panel(newcomer, "Rim League")).toContainText("Late, but armed.");
     await play(newcomer, "grow Verge");
-    await expect(panel(newcomer, "Planets (1)")).toContainText("population 11");
+    await expect(fold(newcomer, "Planets (1)")).toContainText("population 11");
   });
 
   test("a player rewrites their lore, but not their names", async ({ site, page: player, newVisitor }) => {

@@ -2,14 +2,15 @@
 
 import type { Page } from "@playwright/test";
 
-import { field, link, open, press } from "../support/page";
-import { DEMO, signInToDemo } from "../support/steps";
+import { button, field, link, open } from "../support/page";
+import { DEMO, signInToDemo, total } from "../support/steps";
 import { expect, test } from "../support/test";
 
 test.use({ demo: true });
 
 const awakeIsland = (page: Page) => page.locator("leptos-island[data-awake]");
-const line = (page: Page, number: number) => page.getByRole("listitem").filter({ hasText: `Line ${number}` });
+const line = (page: Page, number: number) =>
+  page.getByRole("listitem").filter({ has: button(page, new RegExp(`^Remove line ${number}:`)) });
 
 function recordRequests(page: Page): string[] {
   const paths: string[] = [];
@@ -21,15 +22,16 @@ test.beforeEach(async ({ site, page }) => {
   await signInToDemo(page, site, "United Kingdom");
 });
 
-test("refusals and totals follow the typing, with no request", async ({ page }) => {
+test("refusals and totals follow the typing, even offline", async ({ page, context, watchdog }) => {
   await open(page, "Your turn");
   await expect(awakeIsland(page)).toBeAttached();
-  const requests = recordRequests(page);
+  watchdog.allowOffline();
+  await context.setOffline(true);
   const orders = field(page, "Your orders");
 
   await orders.pressSequentially("grow India\n");
   await expect(line(page, 1)).toContainText("Legal");
-  await expect(page.getByText("That leaves 51 food")).toBeVisible();
+  await expect(total(page, "Food")).toHaveText("54 → 51");
 
   await orders.pressSequentially("grow India");
   await expect(line(page, 2)).toContainText("Refused");
@@ -37,8 +39,7 @@ test("refusals and totals follow the typing, with no request", async ({ page }) 
 
   await orders.fill("grow India\ngrow Greece");
   await expect(line(page, 2)).toContainText("Legal");
-  await expect(page.getByText("That leaves 48 food")).toBeVisible();
-  expect(requests).toEqual([]);
+  await expect(total(page, "Food")).toHaveText("54 → 48");
 });
 
 test("what is typed before the engine arrives is kept and checked", async ({ page }) => {
@@ -63,18 +64,20 @@ test("markup in a draft stays text", async ({ page }) => {
   const draft = "</textarea><b>x";
   await open(page, "Your turn");
   await field(page, "Your orders").fill(draft);
-  await press(page, "Preview and save");
-  await expect(page.getByRole("status")).toContainText("Your draft is saved.");
+  await expect(awakeIsland(page)).toBeAttached();
+  await button(page, "Preview").click();
+  await expect(page.getByText("Your draft is saved.").first()).toBeVisible();
+  await page.reload();
   await expect(awakeIsland(page)).toBeAttached();
 
   await expect(field(page, "Your orders")).toHaveValue(draft);
-  await expect(line(page, 1).getByRole("code")).toHaveText(draft);
+  await expect(button(line(page, 1), `Remove line 1: ${draft}`)).toBeVisible();
   await expect(page.locator("b")).toHaveCount(0);
 });
 
 test("only the turn page loads the engine", async ({ page }) => {
   const requests = recordRequests(page);
-  const engineFiles = () => requests.filter((path) => /\.wasm$|\/(app|islands)\.js$/.test(path));
+  const engineFiles = () => requests.filter((path) => /\.wasm$|\/(app|command)\.js$/.test(path));
   const sections = ["", "/posts/welcome-to-galaxy-ii", "/reports", "/reports/1", "/players", "/rules", "/questions"];
   for (const path of ["/", ...sections.map((section) => DEMO + section)]) await page.goto(path);
   expect(engineFiles()).toEqual([]);

@@ -1,25 +1,26 @@
 // The daily jobs, on a phone with JavaScript off.
 
-import { button, expectNoSidewaysScroll, field, follow, heading, link, open, panel, press } from "../support/page";
-import { DEMO, play, signInToDemo, writePost } from "../support/steps";
+import { button, expectNoSidewaysScroll, field, fold, follow, heading, link, open, panel, press } from "../support/page";
+import { DEMO, play, showStep, signInToDemo, total, writePost } from "../support/steps";
 import { PHONE, expect, test } from "../support/test";
 
 test.use({ demo: true, javaScriptEnabled: false, viewport: PHONE });
 
-test("a player adds an example order, previews it and commits it", async ({ site, page }) => {
+test("a player taps an order, types another, previews and commits", async ({ site, page }) => {
   await signInToDemo(page, site, "United Kingdom");
   await expect(button(page, /theme/i), "a button that only a script shows").toBeHidden();
   await open(page, "Your turn");
-  const homeworld = panel(page, /^Planets/).getByRole("listitem").filter({ hasText: "Great Britain" });
+  const homeworld = fold(page, /^Planets/).getByRole("listitem").filter({ hasText: "Great Britain" });
   await expect(homeworld).toContainText("population 19");
 
-  await press(page, "grow Great Britain");
+  await showStep(page, "Expand");
+  await press(page, /^Grow Great Britain/);
   await expect(field(page, "Your orders")).toHaveValue("grow Great Britain");
 
   await field(page, "Your orders").fill("grow Great Britain\ngrow India");
-  await press(page, "Preview and save");
-  await expect(page.getByRole("listitem").filter({ hasText: "Line 2" })).toContainText("Legal");
-  await expect(page.getByText("That leaves 48 food")).toBeVisible();
+  await press(page, "Preview");
+  await expect(panel(page, "Your orders").getByRole("listitem").nth(1)).toContainText("Legal");
+  await expect(total(page, "Food")).toHaveText("54 → 48");
   await expect(homeworld).toContainText("population 19");
 
   await press(page, "Commit");
@@ -37,13 +38,13 @@ test("one player attacks, and the other withdraws", async ({ site, page: attacke
   await open(defender, "Your turn");
   await expect(panel(defender, "You are under attack")).toContainText("attacks Great Britain");
   await expectNoSidewaysScroll(defender);
-  await field(defender, "Withdraw to").selectOption("India");
-  await press(defender, "Withdraw");
+  await defender.getByRole("combobox", { name: "Withdraw to" }).selectOption({ label: "India" });
+  await press(defender, /^Withdraw/);
   await expect(heading(defender, "You are under attack")).toBeHidden();
-  await expect(panel(defender, "Forces").getByRole("listitem").filter({ hasText: "Navy" })).toContainText("India");
+  await expect(fold(defender, "Forces").getByRole("listitem").filter({ hasText: "Navy" })).toContainText("India");
 
   await open(attacker, "Your turn");
-  await expect(panel(attacker, "Since your last order")).toContainText(/withdr/);
+  await expect(panel(attacker, "Since you were away")).toContainText(/withdr/);
 });
 
 test("a player asks a question, and the moderator answers it", async ({ site, page: player, newVisitor }) => {

@@ -4,6 +4,9 @@ import { expect, type Page } from "@playwright/test";
 
 const MOST_PAGES = 300;
 
+const linksIn = (source: string) =>
+  Array.from(new DOMParser().parseFromString(source, "text/html").querySelectorAll("a[href]"), (link) => link.getAttribute("href") ?? "");
+
 /** The source of each page, by its path: a secret hidden in markup is given away too. */
 export async function crawl(visitor: Page, origin: string): Promise<Map<string, string>> {
   const sources = new Map<string, string>();
@@ -14,10 +17,12 @@ export async function crawl(visitor: Page, origin: string): Promise<Map<string, 
     sources.set(path, await response.text());
     if (!response.headers()["content-type"]?.startsWith("text/html")) continue;
 
-    await visitor.goto(path);
-    for (const href of await visitor.evaluate(() => Array.from(document.links, (link) => link.href))) {
-      const url = new URL(href);
-      if (url.origin === origin) paths.add(url.pathname + url.search);
+    const here = new URL(path, origin);
+    for (const href of await visitor.evaluate(linksIn, await response.text())) {
+      const url = new URL(href, here);
+      // The simulator's starting forces combine without end, so each is followed from the bare page only.
+      const isCombination = here.pathname.endsWith("/simulator") && url.pathname === here.pathname && here.searchParams.size > 1;
+      if (url.origin === origin && !isCombination) paths.add(url.pathname + url.search);
     }
     expect(paths.size, "pages found by following links").toBeLessThan(MOST_PAGES);
   }

@@ -7,11 +7,26 @@ type Scope = Page | Locator;
 export const heading = (scope: Scope, name: string | RegExp) => scope.getByRole("heading", { name, exact: true });
 export const link = (scope: Scope, name: string | RegExp) => scope.getByRole("link", { name, exact: true });
 export const button = (scope: Scope, name: string | RegExp) => scope.getByRole("button", { name, exact: true });
-export const field = (scope: Scope, label: string) => scope.getByLabel(label, { exact: true });
+export const field = (scope: Scope, label: string) =>
+  scope.getByLabel(label, { exact: true }).and(scope.locator("input, select, textarea"));
+export const card = (scope: Scope, title: string | RegExp) => scope.getByRole("group", { name: title, exact: true });
 
 /** The section or article under a heading. */
 export const panel = (page: Page, title: string | RegExp) =>
   page.locator("section, article").filter({ has: heading(page, title) });
+
+/** What folds away under a summary. */
+export const fold = (scope: Scope, summary: string | RegExp) =>
+  scope.locator("summary").filter({ hasText: typeof summary === "string" ? whole(summary) : summary }).locator("..");
+
+const whole = (text: string) => new RegExp(`^${text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`);
+
+/** Opens a fold, and returns it. */
+export async function unfold(scope: Scope, summary: string): Promise<Locator> {
+  const found = fold(scope, summary);
+  await found.locator("summary").first().click();
+  return found;
+}
 
 /** Presses a form's button, and waits for the page that answers. */
 export async function press(page: Page, name: string | RegExp): Promise<void> {
@@ -27,7 +42,15 @@ export async function open(page: Page, section: string): Promise<void> {
   await leave(page, link(page.getByRole("navigation", { name: "Campaign" }), section));
 }
 
-async function leave(page: Page, control: Locator): Promise<void> {
+/** Opens one of a player's own pages, from any page of the campaign. */
+export async function openTab(page: Page, tab: string): Promise<void> {
+  const tabs = page.getByRole("navigation", { name: "Your empire" });
+  if (!(await tabs.isVisible())) await open(page, "Your turn");
+  await leave(page, link(tabs, tab));
+}
+
+/** Clicks a control, and waits for the page that answers. */
+export async function leave(page: Page, control: Locator): Promise<void> {
   await Promise.all([page.waitForEvent("load"), control.click()]);
 }
 

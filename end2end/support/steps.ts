@@ -2,7 +2,7 @@
 
 import { expect, type Page } from "@playwright/test";
 
-import { field, follow, heading, open, panel, press } from "./page";
+import { button, field, follow, heading, open, panel, press } from "./page";
 import type { Site } from "./site";
 
 export const DEMO = "/c/galaxy-ii";
@@ -14,9 +14,9 @@ export async function fill(page: Page, values: Record<string, string>): Promise<
   for (const [label, value] of Object.entries(values)) await field(page, label).fill(value);
 }
 
-export async function makeAccount(page: Page, name: string, button: string): Promise<void> {
+export async function makeAccount(page: Page, name: string, submit: string): Promise<void> {
   await fill(page, { "Account name": name, Password: "a few words in a row" });
-  await press(page, button);
+  await press(page, submit);
 }
 
 /** `who` is an empire or a role. */
@@ -50,6 +50,23 @@ export async function invite(host: Page, guest: Page, account: string, role: str
   await expect(guest.getByRole("status")).toHaveText("Welcome to the campaign.");
 }
 
+/** Opens the turn page at a step, once the engine in it is running. */
+export async function openStep(player: Page, step: string): Promise<void> {
+  await open(player, "Your turn");
+  await expect(player.locator("leptos-island[data-awake]")).toBeAttached();
+  await showStep(player, step);
+}
+
+export async function showStep(player: Page, step: string): Promise<void> {
+  const tab = button(player.getByRole("navigation", { name: "Steps of the turn" }), step);
+  await tab.click();
+  await expect(tab).toHaveAttribute("aria-current", "step");
+}
+
+/** A resource in the turn page's bar: "54", or "54 → 51" if the draft changes it. */
+export const total = (player: Page, resource: string) =>
+  player.getByLabel("Resources now, and after your draft").locator(`dt:text-is("${resource}") + dd`);
+
 export async function commit(player: Page, ...orders: string[]): Promise<void> {
   await open(player, "Your turn");
   await field(player, "Your orders").fill(orders.join("\n"));
@@ -58,7 +75,7 @@ export async function commit(player: Page, ...orders: string[]): Promise<void> {
 
 export async function play(player: Page, ...orders: string[]): Promise<void> {
   await commit(player, ...orders);
-  await expect(player.getByRole("alert")).toHaveCount(0);
+  await expect(player.getByRole("alert").filter({ hasText: /\S/ })).toHaveCount(0);
   await expect(panel(player, "Committed")).toBeVisible();
 }
 
@@ -74,7 +91,8 @@ export async function passDays(page: Page, site: Site, days: number): Promise<vo
   site.advanceDays(days);
   await expect(async () => {
     await open(page, "News");
-    const state = await page.getByRole("complementary", { name: "The state of the galaxy" }).innerText();
-    expect(state).toMatch(new RegExp(`${site.today} (is a paused day, and )?ends`));
+    const state = page.getByRole("complementary", { name: "The state of the galaxy" });
+    const dayEnd = await state.getByRole("time").first().getAttribute("datetime");
+    expect(Date.parse(dayEnd ?? ""), `the end of ${site.today}`).toBeGreaterThan(site.now.getTime());
   }).toPass({ intervals: [250], timeout: 20_000 });
 }
