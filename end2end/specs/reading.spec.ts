@@ -3,8 +3,8 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 
-import { button, expectNoSidewaysScroll, field, follow, heading, link, open, panel, press } from "../support/page";
-import { DEMO, commit, makeAccount, play, signInToDemo, writePost } from "../support/steps";
+import { button, card, expectNoSidewaysScroll, field, follow, heading, leave, link, open, openTab, panel, press } from "../support/page";
+import { DEMO, commit, makeAccount, openStep, play, showStep, signInToDemo, writePost } from "../support/steps";
 import { PHONE, expect, test } from "../support/test";
 
 test.use({ demo: true });
@@ -41,8 +41,11 @@ test("the theme button changes the colours, and the choice is kept", async ({ pa
   await expect(body).toHaveCSS("color", inkOnLight);
 });
 
-/** Unfolds the page and checks it in both schemes. A fault does not stop the test, so that one run lists them all. */
-async function inspect(page: Page): Promise<void> {
+/**
+ * Unfolds the page and checks it in both schemes. A fault does not stop the test, so that one run lists them all.
+ * `part` spares axe the rest of a page that is checked whole elsewhere.
+ */
+async function inspect(page: Page, part = "html"): Promise<void> {
   await page.evaluate(async () => {
     for (const details of document.querySelectorAll("details")) details.open = true;
     await document.fonts.ready;
@@ -50,7 +53,7 @@ async function inspect(page: Page): Promise<void> {
   for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });
     await expectNoSidewaysScroll(page);
-    const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
+    const { violations } = await new AxeBuilder({ page }).include(part).options({ resultTypes: ["violations"] }).analyze();
     const faults = violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
       .flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target.join(" ")}: ${node.failureSummary ?? ""}`));
@@ -71,7 +74,7 @@ test.describe("on a phone, in light and dark, no overflow or serious axe fault i
 
   test("a guest’s reading", async ({ page }) => {
     const sections = ["", "/posts/welcome-to-galaxy-ii", "/reports", "/reports/2", "/players", "/questions", "/wire"];
-    await inspectAll(page, ["/", ...sections.map((section) => DEMO + section)]);
+    await inspectAll(page, ["/", "/simulator", `${DEMO}/record`, ...sections.map((section) => DEMO + section)]);
   });
 
   test("the rulebook", async ({ page }) => {
@@ -89,7 +92,49 @@ test.describe("on a phone, in light and dark, no overflow or serious axe fault i
     await signInToDemo(page, site, "The Dominion");
     await inspectAll(page, [`${DEMO}/turn/log`, `${DEMO}/join`, `${DEMO}/questions`]);
     await commit(page, "grow Axis", "grow Axis", "explore", "colonize Nowhere");
-    await expect(page.getByRole("alert")).toBeVisible();
+    await expect(page.getByRole("alert").filter({ hasText: "was refused" })).toBeVisible();
+    await inspect(page);
+  });
+
+  test("the five steps of the turn", async ({ site, page }) => {
+    await signInToDemo(page, site, "United Kingdom");
+    await openStep(page, "Inbox");
+    for (const step of ["Inbox", "Collect", "Expand", "Forces", "Review"]) {
+      await showStep(page, step);
+      await inspect(page, "#step, #steps");
+      if (step === "Forces") await expect(button(page, /^Attack with British Navy/)).toBeVisible();
+    }
+  });
+
+  test("diplomacy, intelligence, technology and history", async ({ site, page }) => {
+    await signInToDemo(page, site, "Tharinian Republic");
+    await openTab(page, "Diplomacy");
+    await leave(page, link(panel(page, "Make an offer"), "The Dominion"));
+    await expect(card(page, "Trade with The Dominion")).toBeVisible();
+    await inspect(page);
+    await field(page, "The Dominion").check();
+    await field(page, "Message").fill(`Our terms are at ${"long".repeat(30)}.`);
+    await press(page, "Send");
+    await expect(heading(page, "With The Dominion")).toBeVisible();
+    await inspect(page);
+    for (const tab of ["Technology", "History", "Intelligence"]) {
+      await openTab(page, tab);
+      await inspect(page);
+    }
+    await leave(page, link(page, "The Dominion").first());
+    await inspect(page);
+  });
+
+  test("the record of a finished game", async ({ site, page, newVisitor }) => {
+    for (const empire of ["The Dominion", "Fred's", "Mykonian", "Praetorian", "Tharinian", "United Kingdom"]) {
+      const player = await newVisitor({ javaScriptEnabled: false });
+      await signInToDemo(player, site, empire);
+      await player.goto(`${DEMO}/turn/diplomacy`);
+      await player.getByText("Vote…").click();
+      await press(player, /^Vote for a draw/);
+    }
+    await page.goto(`${DEMO}/record`);
+    await expect(link(page, "Download the record")).toBeVisible();
     await inspect(page);
   });
 
@@ -101,8 +146,10 @@ test.describe("on a phone, in light and dark, no overflow or serious axe fault i
     await open(page, "Your turn");
     await expect(heading(page, "You are under attack")).toBeVisible();
     await inspect(page);
-    await press(page, "Defend with British Navy");
+    await press(page, /^Defend with British Navy/);
     await expect(page.getByText("The working")).toBeVisible();
+    await inspect(page, "#latest");
+    await follow(page, "The battle report");
     await inspect(page);
   });
 
