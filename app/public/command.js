@@ -3,11 +3,14 @@
 const version = new URL(import.meta.url).search;
 const [{ keepDraft }] = await Promise.all([import(`./draft.js${version}`), import(`./formation.js${version}`)]);
 
+const TYPING_PAUSE_MS = 120;
+
 const island = document.querySelector("leptos-island");
 const area = document.getElementById("orders");
 /** The engine, while it can be trusted: news from the server outdates the view that it holds. */
 let engine = null;
 let isOutdated = false;
+let redraw;
 
 const fieldsOf = (form, button) => Object.fromEntries(new FormData(form, button));
 const nextFrame = () => new Promise(requestAnimationFrame);
@@ -60,7 +63,9 @@ function onSubmit(event) {
   const { target: form, submitter: button } = event;
   const fields = fieldsOf(form, button);
   const verdict = form.querySelector(".verdict") ?? document.getElementById("draft-alert");
+  engine?.retype(area.value);
   const result = engine && !isOutdated ? JSON.parse(engine.press(JSON.stringify(fields))) : null;
+  document.getElementById("draft-alert").replaceChildren();
   if (result?.Err) {
     event.preventDefault();
     say(verdict, result);
@@ -72,6 +77,7 @@ function onSubmit(event) {
   } else if (!navigator.onLine) {
     event.preventDefault();
     say(verdict, { Err: { message: "You are offline. Your draft is kept on this device; try again when you are back.", cause: {} } });
+    addEventListener("online", () => verdict.replaceChildren(), { once: true });
     verdict.scrollIntoView({ block: "nearest" });
   } else {
     attachDraft(form);
@@ -106,7 +112,9 @@ function filterCards(wanted) {
 
 function onInput({ target }) {
   if (target === area) {
-    engine?.retype(area.value);
+    // Redrawing a large empire takes longer than a keystroke, so it waits for a pause.
+    clearTimeout(redraw);
+    redraw = setTimeout(() => engine?.retype(area.value), TYPING_PAUSE_MS);
     offerCompletions();
   } else if (target.matches(".find")) {
     filterCards(target.value);

@@ -57,6 +57,7 @@ export function keepDraft(area, setText) {
     if (isLeaving) return;
     if (status === 204) {
       saved = sent.orders;
+      document.getElementById("draft-alert").replaceChildren();
       changed();
     } else if (status === 409) {
       warn("Your draft was changed or committed elsewhere, so this text is not saved.", "Load the latest", () => location.assign(address));
@@ -87,7 +88,7 @@ export function keepDraft(area, setText) {
   }
 
   const kept = recall(key);
-  remember(key, null);
+  if (kept?.wasSent) remember(key, null);
   area.addEventListener("input", changed);
   if (area.value !== saved) changed();
   else if (kept && kept.orders.trimEnd() !== saved) restore(kept);

@@ -91,11 +91,15 @@ pub(super) fn step(view: &View, working: &Working, yesterday: &[String], post: &
         }
         (_, None) => cards::cards(&cards, step.label(), post),
     };
+    // On a phone the draft's own Undo is below every card.
+    let take_back = working.earlier.last().map(|earlier| {
+        view! { <button form=post.form_id.clone() formaction=format!("{}#steps", post.action) name="undo" value=earlier.clone() class="link">"Take that back"</button> }
+    });
     let shortcuts = shortcuts.iter().map(|choice| cards::button(choice, "steps", "shortcut", post)).collect_view();
     view! {
         {heading}
         {warning}
-        <div class="shortcuts">{shortcuts}{next("next")}</div>
+        <div class="shortcuts">{shortcuts}{next("next")}{take_back}</div>
         {content}
         {(cards.len() > 3).then(|| next("next again"))}
     }
@@ -107,13 +111,16 @@ fn review(view: &View, text: &str, post: &Post) -> AnyView {
         return note("barred", "There is no turn to end just now.");
     }
     let lines: Vec<_> = draft::preview::<GalaxyII>(&mut view.clone(), &draft::lines(text), 1).collect();
-    let refused = lines.iter().filter(|line| matches!(line.verdict, Verdict::Refused(_))).count();
+    let refused = lines.iter().find_map(|line| match &line.verdict {
+        Verdict::Refused(refusal) => Some((line.number, refusal)),
+        _ => None,
+    });
     let state = match (lines.len(), refused) {
         (0, _) => note("", "Your draft holds nothing more to commit."),
-        (orders, 0) => note("", format!("Ending the turn commits the {} in your draft.", count(orders, "order"))),
-        (_, refused) => note(
+        (orders, None) => note("", format!("Ending the turn commits the {} in your draft.", count(orders, "order"))),
+        (_, Some((number, refusal))) => note(
             "error",
-            format!("{} of your draft would be refused. Mend or remove that first.", count(refused, "line")),
+            (format!("Mend or remove line {number} of your draft first. "), cards::reason(&post.book, refusal)),
         ),
     };
     let item = |Unused { step, text }| {
