@@ -128,7 +128,7 @@ const draft = area && keepDraft(area, setText);
 if (island) {
   island.addEventListener("submit", onSubmit);
   document.addEventListener("input", onInput);
-  document.addEventListener("galaxy:news", () => (isOutdated = true));
+  document.addEventListener("galaxy:news", ({ detail }) => (isOutdated ||= detail.hasGameChanged));
 
   const app = await import(`./app.js${version}`);
   await app.default({ module_or_path: `/assets/app.wasm${version}` });

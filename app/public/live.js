@@ -8,10 +8,12 @@ let stream = null;
 async function refresh(latest) {
   const address = new URL(location);
   address.searchParams.delete("fresh");
-  // A refused answer is shown at the address that it was posted to.
-  address.pathname = address.pathname.replace(/\/answer$/, "");
+  // A refused form is shown at the address that it was posted to.
+  address.pathname = address.pathname.replace(/\/answer$/, "").replace(/\/(declare|messages)$/, "/diplomacy");
   const response = await fetch(address).catch(() => null);
   if (!response?.ok || response.redirected) return;
+  // A mark is the count of notices, then of messages. Only a notice means that the game has changed.
+  const hasGameChanged = parseInt(latest) !== parseInt(mark);
   mark = latest;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   for (const part of document.querySelectorAll("[data-live]")) {
@@ -21,7 +23,7 @@ async function refresh(latest) {
     part.replaceChildren(...replacement.childNodes);
   }
   document.title = alerts.dataset.live ? `(!) ${title}` : title;
-  document.dispatchEvent(new Event("galaxy:news"));
+  document.dispatchEvent(new CustomEvent("galaxy:news", { detail: { hasGameChanged } }));
 }
 
 // A browser allows few connections to one site, so a hidden tab gives its own up.
