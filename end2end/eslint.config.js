@@ -4,8 +4,10 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["test-results"] },
-  { extends: [js.configs.recommended], languageOptions: { globals: globals.node } },
+  { ignores: ["**/test-results"] },
+  js.configs.recommended,
+  { files: ["end2end/**"], languageOptions: { globals: globals.node } },
+  { files: ["app/public/*.js"], languageOptions: { globals: globals.browser } },
   {
     files: ["**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],

@@ -28,9 +28,8 @@ async function expectStock(player: Page, stock: Record<string, number>): Promise
   for (const [resource, amount] of Object.entries(stock)) await expect(total(player, resource)).toHaveText(String(amount));
 }
 
-/** An offer's form names each resource twice: first to give, then to ask for. */
-const given = (form: Locator, resource: string) => field(form, resource).first();
-const asked = (form: Locator, resource: string) => field(form, resource).last();
+const given = (form: Locator, resource: string): Locator => form.getByLabel(`${resource} to give`);
+const asked = (form: Locator, resource: string): Locator => form.getByLabel(`${resource} to get`);
 
 /** Unfolds a force's attack form, and picks its target. */
 async function aim(player: Page, force: string, target: string): Promise<Locator> {

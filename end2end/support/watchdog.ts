@@ -25,7 +25,7 @@ export class Watchdog {
   }
 
   async watch(context: BrowserContext): Promise<void> {
-    // A page offers the text that its last form carried once more, in case that was lost. If it arrived, this is stale.
+    // An autosave can be overtaken by the form that carries the same text, and is then stale.
     let lastSent: string | undefined;
     const isResend = (request: Request) =>
       lastSent !== undefined && fieldOf(request, "do") === "save" && fieldOf(request, "orders") === lastSent;

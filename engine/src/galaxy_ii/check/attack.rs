@@ -123,10 +123,9 @@ fn check_landing(view: &View, army: &Force, order: &AttackOrder) -> Result<(), R
     if view.me.carrier_of(army).and_then(Force::planet) != Some(target) {
         refuse!(
             "G2-7.9",
-            "{} is {}. An army attacks from one of your fleets above {}.",
+            "{} is {}. An army attacks from aboard one of your fleets, above the planet that it attacks.",
             army.name,
-            army.whereabouts(),
-            target.name
+            army.whereabouts()
         );
     }
     check_orbit(view, target, "G2-7.9")

@@ -60,6 +60,7 @@ pub fn new_offer_card(view: &View, partner: Seat) -> Card {
 /// One side of a trade. `start` is what is filled in at first.
 fn side(
     view: &View,
+    way: &str,
     start: &Goods,
     technologies: Vec<Technology>,
     planets: Vec<&Survey>,
@@ -67,7 +68,9 @@ fn side(
 ) -> Vec<Part> {
     let tradeable = Resource::ALL.iter().filter(|&&resource| resource != Resource::Science);
     let mut parts: Vec<Part> = tradeable
-        .flat_map(|&each| [Part::number(capitalized(each), start.stock.of(each)), Part::words(each.label())])
+        .flat_map(|&each| {
+            [Part::number(format!("{} to {way}", capitalized(each)), start.stock.of(each)), Part::words(each.label())]
+        })
         .collect();
     // Each item after the first opens with its comma, so that any of them can be left out.
     for part in parts.iter_mut().rev().skip(2) {
@@ -112,9 +115,9 @@ fn offer_slip(view: &View, partner: Seat, gives: &Goods, asks: &Goods) -> Slip {
         .map(|(_, survey)| survey);
 
     let mut parts = vec![Part::words(format!("offer {}", view.typed_empire(partner))), Part::Heading("You give")];
-    parts.extend(side(view, gives, mine, me.uncolonized.iter().collect(), deposits));
+    parts.extend(side(view, "give", gives, mine, me.uncolonized.iter().collect(), deposits));
     parts.extend([Part::words("for"), Part::Heading("You ask for")]);
-    parts.extend(side(view, asks, wanted, shown.collect(), Unique::ALL.to_vec()));
+    parts.extend(side(view, "get", asks, wanted, shown.collect(), Unique::ALL.to_vec()));
     Slip { commits: true, ..Slip::new("Make the offer", parts) }
 }
 
