@@ -61,6 +61,17 @@ function offerCopying() {
   }
 }
 
+// The server would refuse it too, but only after the wait.
+function refuseLargeFiles() {
+  for (const input of document.querySelectorAll("input[data-largest]")) {
+    input.addEventListener("change", () => {
+      const isTooLarge = input.files[0]?.size > Number(input.dataset.largest);
+      input.setCustomValidity(isTooLarge ? `That file is larger than ${input.dataset.largest / 2 ** 20} MB.` : "");
+      if (isTooLarge) input.reportValidity();
+    });
+  }
+}
+
 // Unsaved drafts are secrets, and the next person at this device may be a rival.
 function forgetDraftsOnSignOut() {
   document.querySelector('form[action="/sign-out"]')?.addEventListener("submit", () => {
@@ -77,5 +88,6 @@ document.addEventListener("DOMContentLoaded", () => {
   localizeTimes();
   suggestZone();
   offerCopying();
+  refuseLargeFiles();
   forgetDraftsOnSignOut();
 });

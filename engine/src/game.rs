@@ -2,7 +2,7 @@
 
 use crate::{
     draft::{self, Verdict},
-    kit::{Moment, dice::Dice, phrase::Line, refusal::Refusal, seat::Seat},
+    kit::{Moment, dice::Dice, news::Place, phrase::Line, refusal::Refusal, seat::Seat},
     registry::AnyView,
     ruleset::{Directive, Publication, Ruleset, Status, Table},
 };
@@ -65,6 +65,15 @@ pub trait Game: Send + Sync {
     fn view(&self, seat: Seat) -> Option<AnyView>;
 
     fn status(&self) -> Status;
+
+    /// The places that everyone knows of.
+    fn atlas(&self) -> Vec<Place> {
+        Vec::new()
+    }
+
+    fn is_cut_off(&self, _place: &Place) -> bool {
+        false
+    }
 }
 
 pub(crate) struct Running<R: Ruleset>(pub R::State);
@@ -171,5 +180,13 @@ impl<R: Ruleset> Game for Running<R> {
 
     fn status(&self) -> Status {
         R::status(&self.0)
+    }
+
+    fn atlas(&self) -> Vec<Place> {
+        R::atlas(&self.0)
+    }
+
+    fn is_cut_off(&self, place: &Place) -> bool {
+        R::is_cut_off(&self.0, place)
     }
 }

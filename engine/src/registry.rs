@@ -6,7 +6,12 @@ use crate::{
     draft::{self, Edit, PreviewLine, Verdict},
     galaxy_ii::{self, GalaxyII},
     game::{Game, Running},
-    kit::{fields::Form, refusal::Refusal},
+    kit::{
+        fields::Form,
+        news::{Chart, Fact, Lead},
+        notice::Notice,
+        refusal::Refusal,
+    },
     ruleset::{Forms, Ruleset},
 };
 
@@ -82,6 +87,13 @@ impl AnyView {
         }
     }
 
+    /// One of the seat's own notices as the referee would certify it to a third party, if it is news.
+    pub fn fact(&self, notice: &Notice) -> Option<Fact> {
+        match self {
+            Self::GalaxyII(view) => galaxy_ii::fact(view, notice),
+        }
+    }
+
     /// The figures of the seat's own history, by label.
     pub fn tally(&self) -> Vec<(String, u64)> {
         match self {
@@ -128,6 +140,25 @@ impl AnyReport {
         match self {
             Self::GalaxyII(report) => report.summary(),
         }
+    }
+
+    /// What is worth a story, set against the report before.
+    pub fn leads(&self, previous: Option<&Self>) -> Vec<Lead> {
+        match self {
+            Self::GalaxyII(report) => report.leads(previous.map(|Self::GalaxyII(previous)| previous)),
+        }
+    }
+
+    /// One row to an empire, under the headings, for a spreadsheet.
+    pub fn table(&self) -> (&'static [&'static str], Vec<Vec<String>>) {
+        match self {
+            Self::GalaxyII(report) => report.table(),
+        }
+    }
+
+    /// Figures across the weeks. `reports` are oldest first.
+    pub fn charts(reports: &[Self]) -> Vec<Chart> {
+        galaxy_ii::charts(&reports.iter().map(|Self::GalaxyII(report)| report).collect::<Vec<_>>())
     }
 }
 

@@ -13,6 +13,7 @@ use crate::{
         dice::Dice,
         fields::{Field, FieldError, Form},
         name::Name,
+        news::Place,
         notice::Notice,
         phrase::Phrase,
         refusal::Refusal,
@@ -66,6 +67,16 @@ pub trait Ruleset: Sized + 'static {
 
     /// What an event tells people, if anything.
     fn publication(event: &Self::Event) -> Option<Publication>;
+
+    /// The places that everyone knows of, with their owners as last made public.
+    fn atlas(_state: &Self::State) -> Vec<Place> {
+        Vec::new()
+    }
+
+    /// Whether news cannot leave a place. This may be a secret until the site announces it.
+    fn is_cut_off(_state: &Self::State, _place: &Place) -> bool {
+        false
+    }
 }
 
 /// The forms of a game that the site shows.

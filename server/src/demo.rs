@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
-use galaxy_app::news::PostKind;
+use galaxy_app::news::{PostKind, comments::CommentState};
 use galaxy_engine::{
     game::Leniency,
-    kit::{HOUR, Moment, fields::Form, name::Name, seat::Seat},
+    kit::{HOUR, Moment, fields::Form, name::Name, news::Place, seat::Seat},
     registry,
     ruleset::Directive,
 };
@@ -16,12 +16,13 @@ use serde::Deserialize;
 use crate::{
     accounts::{issue_link, tokens},
     campaigns::calendar::Holiday,
-    news,
+    news::{images, publishing},
     play::Sitting,
     site::Site,
     store::{
         Db,
-        campaigns::{Campaign, Stage},
+        campaigns::{Campaign, Stage, Station},
+        comments::Comment,
         people::{Entrant, Role},
         posts::Post,
         questions::Question,
@@ -29,6 +30,8 @@ use crate::{
 };
 
 pub const SLUG: &str = "galaxy-ii";
+/// Its name in the story, and its bytes.
+const PICTURE: (&str, &[u8]) = ("traxon.jpg", include_bytes!("../../content/demo/traxon.jpg"));
 
 /// The part of a scenario that the demo uses; `galaxy play` runs the same file.
 #[derive(Deserialize)]
@@ -57,10 +60,17 @@ enum Step {
 struct Story {
     title: String,
     tagline: String,
+    station: Home,
     people: Vec<Person>,
     posts: Vec<Article>,
     questions: Vec<Exchange>,
     handicaps: Vec<Handicap>,
+}
+
+#[derive(Deserialize)]
+struct Home {
+    name: Name,
+    empire: String,
 }
 
 #[derive(Deserialize)]
@@ -78,6 +88,22 @@ struct Article {
     kind: String,
     title: String,
     body: String,
+    pen_name: Option<String>,
+    #[serde(default)]
+    tags: Vec<String>,
+    #[serde(default)]
+    pinned: bool,
+    #[serde(default)]
+    comments: Vec<Remark>,
+}
+
+#[derive(Deserialize)]
+struct Remark {
+    author: String,
+    text: String,
+    /// It answers the comment before it.
+    #[serde(default)]
+    is_reply: bool,
 }
 
 #[derive(Deserialize)]
@@ -216,6 +242,8 @@ impl Demo {
                 .await??;
             self.accounts.insert(person.account.clone(), (user.id, user.name));
         }
+        let home = Place { name: self.story.station.name.clone(), owner: self.seat(&self.story.station.empire)? };
+        self.sitting.campaign.station = Some(Station { home, is_silent: false });
         self.sitting.campaign.stage = Stage::Starting;
         self.sitting.advance_to(self.sitting.now).await
     }
@@ -258,19 +286,51 @@ impl Demo {
         }
         for article in self.story.posts.iter().filter(|article| article.day == day) {
             self.sitting.now += BETWEEN_POSTS;
+            let empire = self
+                .sitting
+                .db
+                .entrants(id)
+                .await?
+                .into_iter()
+                .find(|entrant| Some(entrant.user_id) == self.accounts.get(&article.author).map(|(id, _)| *id));
+            let kind = PostKind::from_key(&article.kind).context("a demo post's kind")?;
+            let empire = empire.filter(|_| kind == PostKind::Dispatch);
+            let mut body = article.body.clone();
+            if body.contains(PICTURE.0) {
+                let image = images::prepare(PICTURE.1).map_err(anyhow::Error::msg)?;
+                body = body.replace(PICTURE.0, &format!("/c/{SLUG}/images/{}", image.key));
+                self.sitting.db.add_image(id, self.account(&article.author)?.0, self.sitting.now, image).await?;
+            }
             let post = Post {
-                key: tokens::random(),
-                slug: None,
-                kind: PostKind::from_key(&article.kind).context("a demo post's kind")?,
                 title: article.title.clone(),
-                summary: String::new(),
-                body: article.body.clone(),
+                body,
+                tags: article.tags.clone(),
+                is_pinned: article.pinned,
                 author: Some(self.account(&article.author)?),
-                week: None,
-                is_published: true,
-                at: self.sitting.now,
+                byline: empire.as_ref().map(|empire| empire.name().to_owned()).or(article.pen_name.clone()),
+                entrant: empire.map(|empire| empire.id),
+                ..Post::new(tokens::random(), kind, self.sitting.now)
             };
-            news::save(&mut self.sitting.db, id, post, self.sitting.now).await?;
+            let post =
+                publishing::send_out_unattended(&mut self.sitting.db, &self.sitting.campaign, post, self.sitting.now)
+                    .await?;
+            let mut previous = None;
+            for remark in &article.comments {
+                self.sitting.now += 60;
+                let (user_id, name) = self.account(&remark.author)?;
+                let key = tokens::random();
+                let comment = Comment {
+                    parent: previous.replace(key.clone()).filter(|_| remark.is_reply),
+                    key,
+                    user_id: Some(user_id),
+                    name,
+                    at: self.sitting.now,
+                    is_edited: false,
+                    state: CommentState::Shown,
+                    text: remark.text.clone(),
+                };
+                self.sitting.db.add_comment(post.id, &comment).await?;
+            }
         }
         let moderator =
             self.story.people.iter().find(|person| person.roles.iter().any(|role| role == Role::Moderator.key()));

@@ -18,7 +18,7 @@ use galaxy_engine::{
 use crate::{
     campaigns::InCampaign,
     limits::MAX_PASSAGE_CHARS,
-    news::reading::report_in,
+    news::reports::report_in,
     play::quarters::Seated,
     store::{Db, Window},
     web::{Reply, Visit, WebError, fields, redirect},

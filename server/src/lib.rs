@@ -10,6 +10,7 @@ mod demo;
 mod diplomacy;
 mod intelligence;
 mod limits;
+mod moving;
 mod news;
 mod play;
 mod rules;

@@ -1,11 +1,16 @@
-//! Runs each campaign's clock. What is due is a row in the database, so a restart loses and doubles nothing.
+//! Runs each campaign's clock, and publishes scheduled posts. What is due is a row in the database, so a restart loses and doubles nothing.
 
 use std::{sync::Arc, time::Duration};
 
 use anyhow::Result;
 use galaxy_engine::kit::{HOUR, Moment};
 
-use crate::{play::Sitting, site::Site};
+use crate::{
+    limits::{DAY, UNUSED_IMAGE_LIFE},
+    news::publishing,
+    play::Sitting,
+    site::Site,
+};
 
 const TICK: Duration = Duration::from_secs(1);
 const RETRY_AFTER: Moment = 60;
@@ -35,9 +40,24 @@ pub async fn tick(site: &Site) -> Result<()> {
             site.store.connect().await?.schedule_clock(campaign, Some(now + RETRY_AFTER)).await?;
         }
     }
+    let due = site.store.connect().await?.campaigns_with_posts_due(now).await?;
+    for campaign in due {
+        let published = async {
+            let mut db = site.store.begin().await?;
+            let campaign = db.lock_campaign(campaign).await?;
+            publishing::send_out_due(&mut db, &campaign, now).await?;
+            db.commit().await
+        };
+        if let Err(error) = published.await {
+            tracing::error!("a scheduled post of campaign {campaign} is stuck: {error:#}");
+        }
+    }
     Ok(())
 }
 
 async fn sweep(site: &Site, now: Moment) -> Result<()> {
-    site.store.connect().await?.delete_expired(now).await
+    let mut db = site.store.connect().await?;
+    db.delete_unused_images(now - UNUSED_IMAGE_LIFE).await?;
+    db.delete_uploads_before(now - DAY).await?;
+    db.delete_expired(now).await
 }

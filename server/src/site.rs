@@ -8,7 +8,7 @@ use std::sync::{
 use anyhow::Result;
 use galaxy_engine::kit::Moment;
 
-use crate::{clock::Clock, store::Store};
+use crate::{clock::Clock, moving::upload::Running, news::publishing, store::Store};
 
 const BEAT_EVERY: Moment = 20;
 /// A longer silence is an outage.
@@ -20,6 +20,7 @@ pub struct Site {
     pub clock: Clock,
     /// The address that people use, where it is not the one in their requests.
     pub base_url: Option<String>,
+    pub imports: Running,
     last_beat: AtomicI64,
     is_stopping: AtomicBool,
 }
@@ -27,9 +28,22 @@ pub struct Site {
 impl Site {
     /// Records any outage that has just ended, before a request or a job can act on the time.
     pub async fn start(store: Store, clock: Clock, base_url: Option<String>) -> Result<Arc<Self>> {
-        let site = Self { store, clock, base_url, last_beat: AtomicI64::new(0), is_stopping: AtomicBool::new(false) };
+        let site = Self::beside_server(store, clock, base_url);
         site.beat(site.clock.now(), true).await?;
+        publishing::index_missing(&site.store).await?;
         Ok(Arc::new(site))
+    }
+
+    /// For a command. It records no heartbeat, since players cannot reach it.
+    pub fn beside_server(store: Store, clock: Clock, base_url: Option<String>) -> Self {
+        Self {
+            store,
+            clock,
+            base_url,
+            imports: Running::default(),
+            last_beat: AtomicI64::new(0),
+            is_stopping: AtomicBool::new(false),
+        }
     }
 
     /// The time, once any silence before it is on record. A machine that slept was down too.

@@ -29,12 +29,13 @@ pub struct Desk {
 }
 
 /// The frame of every page of the desk.
-pub(super) fn desk_page(title: &'static str, form: &FormState, content: impl IntoAny) -> Page {
+pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl IntoAny) -> Page {
     let tabs = [
         ("", "Game"),
         ("/people", "People"),
         ("/calendar", "Calendar"),
         ("/rules", "House rules"),
+        ("/blog", "Blog"),
         ("/campaign", "Campaign"),
     ];
     let tab = |(path, label): (&str, &'static str)| {

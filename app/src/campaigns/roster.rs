@@ -3,12 +3,12 @@
 use galaxy_engine::kit::prose::list;
 use leptos::prelude::*;
 
-use crate::diplomacy::Stance;
 use crate::frame::{
     Html, Page, SafeHtml,
     emblem::{colour, emblem},
     empty, frame, heading, here, prose,
 };
+use crate::{diplomacy::Stance, news::empire_href};
 
 pub struct RosterEmpire {
     pub seat: usize,
@@ -34,26 +34,40 @@ pub(crate) fn facts(facts: impl IntoIterator<Item = (&'static str, String)>) -> 
     view! { <dl class="facts">{pairs.collect_view()}</dl> }.into_any()
 }
 
+pub(crate) fn lore(lore: SafeHtml) -> Html {
+    if lore.0.is_empty() {
+        view! { <p class="muted">"Its history is still unwritten."</p> }.into_any()
+    } else {
+        prose(lore)
+    }
+}
+
+pub(crate) fn declarations(declarations: Vec<(Stance, String)>) -> Html {
+    let item = |(stance, empire): (Stance, String)| view! { <li class=stance.key()>{format!("Declares {}", stance.towards(&empire))}</li> };
+    declarations.into_iter().map(item).collect_view().into_any()
+}
+
+pub(crate) fn player_line(empire: &RosterEmpire) -> Html {
+    view! { <p class="muted">{format!("Played by {}", empire.player)}{empire.is_out.then(|| view! { " "<span class="tag loss">"Out"</span> })}</p> }.into_any()
+}
+
 fn empire(empire: RosterEmpire) -> Html {
-    let lore = match empire.lore.0.is_empty() {
-        true => view! { <p class="muted">"Its history is still unwritten."</p> }.into_any(),
-        false => prose(empire.lore),
-    };
-    let declaration = |(stance, empire): (Stance, String)| view! { <li class=stance.key()>{format!("Declares {}", stance.towards(&empire))}</li> };
-    let declarations = empire.declarations.into_iter().map(declaration).collect_view();
     view! {
         <article class=format!("panel banded {}", colour(empire.seat)) id=format!("empire-{}", empire.seat + 1)>
             <header class="with-emblem">
                 {emblem(empire.seat, &empire.name)}
                 <div>
-                    <h2>{empire.name}</h2>
-                    <p class="muted">{format!("Played by {}", empire.player)}{empire.is_out.then(|| view! { " "<span class="tag loss">"Out"</span> })}</p>
+                    <h2><a href=empire_href(empire.seat)>{empire.name.clone()}</a></h2>
+                    {player_line(&empire)}
                 </div>
             </header>
             {facts(empire.facts)}
-            <ul class="chips">{declarations}</ul>
-            {lore}
-            {empire.is_mine.then(|| view! { <p><a class="button quiet" href=here("/join")>"Edit your empire"</a></p> })}
+            <ul class="chips">{declarations(empire.declarations)}</ul>
+            {lore(empire.lore)}
+            <p class="actions">
+                <a href=empire_href(empire.seat)>"Its reports and stories"</a>
+                {empire.is_mine.then(|| view! { <a class="button quiet" href=here("/join")>"Edit your empire"</a> })}
+            </p>
         </article>
     }
     .into_any()

@@ -59,7 +59,15 @@ impl FormState {
     pub(crate) fn field(&self, key: impl Into<String>, label: impl Into<String>) -> Control {
         let key = key.into();
         let error = self.errors.iter().find(|(faulty, _)| *faulty == key).map(|(_, message)| message.clone());
-        Control { value: self.get(&key).to_owned(), key, label: label.into(), hint: None, error, is_required: false }
+        Control {
+            value: self.get(&key).to_owned(),
+            name: key.clone(),
+            key,
+            label: label.into(),
+            hint: None,
+            error,
+            is_required: false,
+        }
     }
 
     /// The fields that a ruleset describes.
@@ -83,6 +91,7 @@ impl FormState {
 
 pub(crate) struct Control {
     key: String,
+    name: String,
     label: String,
     value: String,
     hint: Option<Html>,
@@ -93,6 +102,11 @@ pub(crate) struct Control {
 impl Control {
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into().into_any()), ..self }
+    }
+
+    /// For a page with several forms that have the same field: the key stays its id.
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
     }
 
     pub fn required(self) -> Self {
@@ -126,7 +140,7 @@ impl Control {
         // A password is never sent back.
         let value = (kind != "password").then(|| self.value.clone());
         let input = view! {
-            <input type=kind id=self.key.clone() name=self.key.clone() value=value autocomplete=autocomplete inputmode=mode
+            <input type=kind id=self.key.clone() name=self.name.clone() value=value autocomplete=autocomplete inputmode=mode
                 required=self.is_required aria-describedby=self.described_by() aria-invalid=self.invalid() />
         };
         self.wrap(input.into_any())
@@ -136,13 +150,22 @@ impl Control {
         self.any_input(kind, autocomplete, None)
     }
 
+    /// `site.js` turns away a file of more than `largest` bytes before it is sent.
+    pub fn file(self, accept: &'static str, largest: usize) -> Html {
+        let input = view! {
+            <input type="file" id=self.key.clone() name=self.name.clone() accept=accept data-largest=largest required=self.is_required
+                aria-describedby=self.described_by() aria-invalid=self.invalid() />
+        };
+        self.wrap(input.into_any())
+    }
+
     pub fn number(self) -> Html {
         self.any_input("text", "off", Some("numeric"))
     }
 
     pub fn textarea(self, rows: u8) -> Html {
         let area = view! {
-            <textarea id=self.key.clone() name=self.key.clone() rows=rows required=self.is_required
+            <textarea id=self.key.clone() name=self.name.clone() rows=rows required=self.is_required
                 aria-describedby=self.described_by() aria-invalid=self.invalid() inner_html=textarea_content(&self.value)></textarea>
         };
         self.wrap(area.into_any())
@@ -154,7 +177,7 @@ impl Control {
             view! { <option selected=value == self.value value=value.clone()>{label.into()}</option> }
         });
         let select = view! {
-            <select id=self.key.clone() name=self.key.clone() aria-describedby=self.described_by() aria-invalid=self.invalid()>
+            <select id=self.key.clone() name=self.name.clone() aria-describedby=self.described_by() aria-invalid=self.invalid()>
                 {options.collect_view()}
             </select>
         };
@@ -175,8 +198,12 @@ pub(crate) fn hidden(name: &'static str, value: impl Into<String>) -> Html {
     view! { <input type="hidden" name=name value=value.into() /> }.into_any()
 }
 
+pub(crate) fn csrf() -> Html {
+    hidden("csrf", frame().csrf.clone())
+}
+
 pub(crate) fn post_form(action: impl Into<String>, class: &'static str, content: impl IntoAny) -> Html {
-    view! { <form method="post" action=action.into() class=class>{hidden("csrf", frame().csrf.clone())}{content.into_any()}</form> }.into_any()
+    view! { <form method="post" action=action.into() class=class>{csrf()}{content.into_any()}</form> }.into_any()
 }
 
 pub(crate) fn submit(label: impl Into<String>) -> Html {

@@ -4,6 +4,7 @@ use super::{CampaignFrame, Frame, Html, forms::button_form, here};
 
 pub(super) fn masthead(frame: &Frame) -> Html {
     let account = match &frame.user {
+        _ if frame.is_export => ().into_any(),
         Some(name) => {
             view! { <a href="/account">{name.clone()}</a> {button_form("/sign-out", "Sign out", "link", &[])} }
                 .into_any()
@@ -19,21 +20,28 @@ pub(super) fn masthead(frame: &Frame) -> Html {
         <header class="masthead">
             <div class="site-bar">
                 <a class="brand" href="/">"Galaxy"</a>
-                <nav aria-label="Account">
+                <nav aria-label="Site">
+                    {(frame.campaign.is_some() && !frame.is_export).then(|| view! { <a href=here("/search")>"Search"</a> })}
                     <button class="link" type="button" id="theme" hidden>"Theme"</button>
                     {account}
                 </nav>
             </div>
-            {frame.campaign.as_ref().map(|campaign| nameplate(campaign, &frame.path))}
+            {frame.campaign.as_ref().map(|campaign| nameplate(campaign, frame))}
         </header>
     }
     .into_any()
 }
 
-fn nameplate(campaign: &CampaignFrame, path: &str) -> Html {
+fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
+    let path = frame.path.as_str();
     let home = here("");
     let section = path.strip_prefix(&home).unwrap_or_default().split('/').nth(1).unwrap_or_default();
-    let section = if section == "posts" { "" } else { section };
+    let section = match section {
+        "posts" => "",
+        "empires" => "players",
+        "tags" | "authors" | "sections" | "search" => "archive",
+        other => other,
+    };
     let links = |links: &[(&'static str, &'static str, bool)]| {
         let link = |&(to, label, _): &(&'static str, &'static str, bool)| {
             let href = if to.is_empty() { home.clone() } else { format!("{home}/{to}") };
@@ -47,12 +55,14 @@ fn nameplate(campaign: &CampaignFrame, path: &str) -> Html {
         ("players", "Empires", true),
         ("rules", "Rules", true),
         ("questions", "Q&A", true),
+        ("archive", "Archive", true),
     ];
     let working = [
         ("newsroom", "Newsroom", campaign.can_write),
+        ("press", "Press", campaign.has_empire),
         ("settings", "Host’s desk", campaign.is_host),
         ("turn", "Your turn", campaign.has_empire),
-        ("join", "Join", campaign.can_join),
+        ("join", "Join", campaign.can_join && !frame.is_export),
     ];
     view! {
         <div class="nameplate" class:compact=path != home>
@@ -66,16 +76,24 @@ fn nameplate(campaign: &CampaignFrame, path: &str) -> Html {
 }
 
 pub(super) fn footer(frame: &Frame) -> Html {
-    let campaign = frame.campaign.as_ref().map(|campaign| {
-        (
-            view! { <a href=here("/wire")>"The wire"</a><a href=here("/simulator")>"Battle simulator"</a><a href=here("/record")>"Dice and record"</a> },
-            campaign.is_public.then(|| view! { <a href=here("/feed.atom")>"Feed"</a> }),
-        )
+    let is_served = !frame.is_export;
+    let campaign = frame.campaign.iter().flat_map(|campaign| {
+        let tools = [
+            ("/wire", "The wire", true),
+            ("/simulator", "Battle simulator", is_served),
+            ("/record", "Dice and record", true),
+            ("/comments", "Latest comments", campaign.can_moderate),
+            ("/feed.atom", "Feed", campaign.is_public && is_served),
+        ];
+        let tools =
+            tools.into_iter().filter(|(.., is_shown)| *is_shown).map(|(path, label, _)| (here(path), label.to_owned()));
+        campaign.pages.iter().cloned().chain(tools)
     });
+    let links = campaign.chain(is_served.then(|| ("/".to_owned(), "All campaigns".to_owned())));
     view! {
         <footer class="site-foot">
             <p>"Galaxy: the blog, the rulebook and the referee."</p>
-            <nav aria-label="More">{campaign}<a href="/">"All campaigns"</a></nav>
+            <nav aria-label="More">{links.map(|(href, label)| view! { <a href=href>{label}</a> }).collect_view()}</nav>
         </footer>
     }
     .into_any()

@@ -1,7 +1,9 @@
 //! What every page shares: the masthead, forms, times and emblems.
 
+pub mod difference;
 pub mod emblem;
 pub mod forms;
+mod head;
 mod masthead;
 pub mod notices;
 pub mod problem;
@@ -13,13 +15,20 @@ use jiff::tz::TimeZone;
 use leptos::prelude::*;
 
 pub use leptos::prelude::AnyView as Html;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+pub use self::head::Card;
 
 /// Who is looking, and at which campaign.
 #[derive(Clone, Debug)]
 pub struct Frame {
     pub user: Option<String>,
     pub csrf: String,
+    /// Scheme and host.
+    pub origin: String,
     pub path: String,
+    /// The page is for reading from disk, so it has nothing that needs the server.
+    pub is_export: bool,
     pub campaign: Option<CampaignFrame>,
     pub zone: TimeZone,
     /// The reader chose `zone` for their account, so the browser's is not used.
@@ -40,6 +49,9 @@ pub struct CampaignFrame {
     pub can_join: bool,
     pub can_write: bool,
     pub is_host: bool,
+    pub can_moderate: bool,
+    /// The standing pages: address and title.
+    pub pages: Vec<(String, String)>,
 }
 
 pub struct Page {
@@ -49,11 +61,24 @@ pub struct Page {
     pub has_islands: bool,
     /// Listens for news, and refreshes the parts marked `data-live`.
     pub is_live: bool,
+    /// A module of its own.
+    pub script: Option<&'static str>,
+    pub card: Option<Card>,
+    /// A feed besides the campaign's.
+    pub feed: Option<String>,
 }
 
 impl Page {
     pub fn new(title: impl Into<String>, body: impl IntoAny) -> Self {
-        Self { title: title.into(), body: body.into_any(), has_islands: false, is_live: false }
+        Self {
+            title: title.into(),
+            body: body.into_any(),
+            has_islands: false,
+            is_live: false,
+            script: None,
+            card: None,
+            feed: None,
+        }
     }
 }
 
@@ -61,13 +86,11 @@ pub fn render(frame: Frame, page: impl FnOnce() -> Page) -> String {
     Owner::new().with(|| {
         let frame = Arc::new(frame);
         provide_context(Arc::clone(&frame));
-        let Page { title, body, has_islands, is_live } = page();
+        let Page { title, body, has_islands, is_live, script, card, feed } = page();
+        let for_programs = head::for_other_programs(&frame, &title, card, feed);
         let site = frame.campaign.as_ref().map_or("Galaxy", |campaign| &campaign.title);
         let title = if title == site { title } else { format!("{title} · {site}") };
         let asset = |name: &str| format!("/assets/{name}?v={}", frame.asset_version);
-        let feed = frame.campaign.as_ref().filter(|campaign| campaign.is_public).map(|campaign| {
-            view! { <link rel="alternate" type="application/atom+xml" title=campaign.title.clone() href=here("/feed.atom") /> }
-        });
         let document = view! {
             <html lang="en" data-zone-chosen=frame.zone_is_chosen.then_some("yes")>
                 <head>
@@ -76,10 +99,11 @@ pub fn render(frame: Frame, page: impl FnOnce() -> Page) -> String {
                     <title>{title}</title>
                     <link rel="stylesheet" href=asset("site.css") />
                     <link rel="icon" type="image/svg+xml" href=asset("icon.svg") />
-                    {feed}
+                    {for_programs}
                     <script src=asset("site.js")></script>
                     {has_islands.then(|| view! { <script type="module" src=asset("command.js")></script> })}
                     {is_live.then(|| view! { <script type="module" src=asset("live.js")></script> })}
+                    {script.map(|name| view! { <script type="module" src=asset(name)></script> })}
                 </head>
                 <body>
                     <a class="skip" href="#main">"Skip to the page"</a>
@@ -94,6 +118,21 @@ pub fn render(frame: Frame, page: impl FnOnce() -> Page) -> String {
         };
         format!("<!DOCTYPE html>{}", document.to_html())
     })
+}
+
+/// Part of a page, by itself.
+pub fn render_part(frame: Frame, part: impl FnOnce() -> Html) -> String {
+    Owner::new().with(|| {
+        provide_context(Arc::new(frame));
+        // These mark places for hydration, which a part never has.
+        part().to_html().replace("<!>", "")
+    })
+}
+
+/// Text as one part of a path.
+pub fn segment(text: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    utf8_percent_encode(text, RESERVED).to_string()
 }
 
 pub(crate) fn frame() -> Arc<Frame> {
@@ -132,10 +171,14 @@ pub struct Paging {
 }
 
 pub(crate) fn pager(paging: Paging) -> Html {
-    let link =
-        |page: u32, rel, label| view! { <a class="button quiet" rel=rel href=format!("?page={page}")>{label}</a> };
-    let newer = (paging.page > 1).then(|| link(paging.page - 1, "prev", "← Newer"));
-    let older = paging.has_more.then(|| link(paging.page + 1, "next", "Older →"));
+    pager_with(paging, "", "", ["← Newer", "Older →"])
+}
+
+/// `query` goes before the page's number, and ends with `&`; `anchor` goes after.
+pub(crate) fn pager_with(paging: Paging, query: &str, anchor: &str, [back, on]: [&'static str; 2]) -> Html {
+    let link = |page: u32, rel, label| view! { <a class="button quiet" rel=rel href=format!("?{query}page={page}{anchor}")>{label}</a> };
+    let newer = (paging.page > 1).then(|| link(paging.page - 1, "prev", back));
+    let older = paging.has_more.then(|| link(paging.page + 1, "next", on));
     (newer.is_some() || older.is_some())
         .then(|| view! { <nav class="pager" aria-label="Pages">{newer}{older}</nav> })
         .into_any()

@@ -1,6 +1,7 @@
 //! Times are written in the account's or the campaign's zone; `site.js` then moves them to the browser's.
 
 use galaxy_engine::kit::Moment;
+pub use galaxy_engine::kit::prose::day_name;
 use jiff::{Timestamp, civil::Date};
 use leptos::prelude::*;
 
@@ -22,9 +23,9 @@ pub fn date_of(at: Moment) -> Html {
     element(at, "date", "%-d %B %Y")
 }
 
-/// A day of the campaign, which is the same for every reader: "Friday 19 December".
-pub fn day_name(date: Date) -> String {
-    date.strftime("%A %-d %B").to_string()
+/// "19 Dec"
+pub fn short_day(date: Date) -> String {
+    date.strftime("%-d %b").to_string()
 }
 
 /// Every zone that a person would choose from, as select options.

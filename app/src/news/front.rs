@@ -1,9 +1,12 @@
 //! A campaign's front page.
 
-use galaxy_engine::{kit::Moment, registry::AnyReport};
+use galaxy_engine::{
+    kit::{HOUR, Moment, prose::count},
+    registry::AnyReport,
+};
 use leptos::prelude::*;
 
-use super::Headline;
+use super::{Headline, empire_href, silence_banner};
 use crate::{
     campaigns::Standing,
     frame::{
@@ -18,7 +21,11 @@ use crate::{
 
 pub struct Front {
     pub headlines: Vec<Headline>,
+    pub pinned: Vec<Headline>,
     pub paging: Paging,
+    pub now: Moment,
+    /// The GNN's planet, while it is off the air.
+    pub silenced: Option<String>,
     pub standing: Standing,
     pub next_report_at: Option<Moment>,
     /// Days off and holidays to come.
@@ -34,7 +41,7 @@ fn standings(front: &Front) -> Html {
         Some(AnyReport::GalaxyII(report)) => view! {
             <section>
                 <h2>{format!("Standings, week {}", report.week)}</h2>
-                {pages::standings(report)}
+                {pages::standings(report, None)}
                 <p><a href=here(&format!("/reports/{}", report.week))>"The full report"</a></p>
             </section>
         }
@@ -42,14 +49,28 @@ fn standings(front: &Front) -> Html {
         None if front.empires.is_empty() => ().into_any(),
         None => {
             let empire = |(seat, name): (usize, &String)| {
-                view! { <li>{emblem(seat, name)}<a href=here(&format!("/players#empire-{}", seat + 1))>{name.clone()}</a></li> }
+                view! { <li>{emblem(seat, name)}<a href=empire_href(seat)>{name.clone()}</a></li> }
             };
             view! { <section><h2>"The empires"</h2><ul class="empire-list">{front.empires.iter().enumerate().map(empire).collect_view()}</ul></section> }.into_any()
         }
     }
 }
 
+/// "2 days and 5 hours"
+fn wait(seconds: Moment) -> String {
+    match (seconds / (24 * HOUR), seconds / HOUR % 24) {
+        (..=0, ..=0) => "under an hour".to_owned(),
+        (0, hours) => count(hours, "hour"),
+        (days, 0) => count(days, "day"),
+        (days, hours) => format!("{} and {}", count(days, "day"), count(hours, "hour")),
+    }
+}
+
 fn sidebar(front: &Front) -> Html {
+    let pages = frame().campaign.as_ref().map(|campaign| campaign.pages.clone()).filter(|pages| !pages.is_empty()).map(|pages| {
+        let link = |(href, title): (String, String)| view! { <li><a href=href>{title}</a></li> };
+        view! { <section><h2>"About"</h2><ul class="empire-list">{pages.into_iter().map(link).collect_view()}</ul></section> }
+    });
     let wire = (!front.wire.is_empty()).then(|| {
         view! { <section><h2>"The wire"</h2>{notice_list(&front.wire)}<p><a href=here("/wire")>"All of the wire"</a></p></section> }
     });
@@ -58,12 +79,13 @@ fn sidebar(front: &Front) -> Html {
             <section>
                 <h2>{front.standing.label()}</h2>
                 <p>{front.standing.sentence()}</p>
-                {front.next_report_at.map(|at| view! { <p>"Next report: "{time::moment(at)}"."</p> })}
+                {front.next_report_at.map(|at| view! { <p>"Next report: "{time::moment(at)}{(!frame().is_export).then(|| format!(", in {}", wait(at - front.now)))}"."</p> })}
                 {matches!(front.standing, Standing::Finished { .. }).then(|| view! { <p><a href=here("/record")>"Step through the whole game"</a></p> })}
                 {front.breaks.iter().map(|text| view! { <p class="muted">{text.clone()}</p> }).collect_view()}
             </section>
             {standings(front)}
             {wire}
+            {pages}
         </aside>
     }
     .into_any()
@@ -78,18 +100,20 @@ pub fn front(front: Front) -> Page {
         _ => ("Read the rules", here("/rules")),
     });
     let is_lead = |at: usize| at == 0 && front.paging.page == 1;
+    let pin = |post: &Headline| view! { <li><span class="tag">"Pinned"</span>" "<a href=post.href.clone()>{post.title.clone()}</a></li> };
+    let pinned = (!front.pinned.is_empty())
+        .then(|| view! { <ul class="pinned">{front.pinned.iter().map(pin).collect_view()}</ul> });
     let stories = match front.headlines.is_empty() {
+        true if pinned.is_some() => super::teasers(front.pinned),
         true => empty("No news yet. Stories and each Friday’s status report will appear here.", next),
-        false => front
-            .headlines
-            .into_iter()
-            .enumerate()
-            .map(|(at, post)| post.teaser(if is_lead(at) { "teaser lead" } else { "teaser" }))
-            .collect_view()
-            .into_any(),
+        false => {
+            front.headlines.into_iter().enumerate().map(|(at, post)| post.teaser(is_lead(at))).collect_view().into_any()
+        }
     };
     let body = view! {
         <h1 class="visually-hidden">"News"</h1>
+        {silence_banner(front.silenced)}
+        {pinned}
         <div class="with-sidebar"><div class="stories">{stories}{pager(front.paging)}</div>{sidebar}</div>
     };
     Page::new(campaign.map(|campaign| campaign.title).unwrap_or_default(), body)

@@ -1,47 +1,121 @@
 //! The blog: its front page, posts, reports and the newsroom.
 
+pub mod chart;
+pub mod comments;
+pub mod editor;
+pub mod empire;
 pub mod front;
+pub mod moving;
 pub mod newsroom;
 pub mod post;
+pub mod revisions;
+pub mod search;
+pub mod shelves;
+pub mod tips;
 
-use galaxy_engine::kit::Moment;
+use galaxy_engine::kit::{Moment, name::unaccented};
 use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use crate::frame::{Html, time};
+use crate::frame::{
+    Html,
+    emblem::{colour, emblem},
+    here, segment, time,
+};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PostKind {
-    Story,
-    Announcement,
-    Guide,
-    Report,
+/// An enum that is stored by its keys.
+macro_rules! keyed {
+    ($(#[$about:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $key:literal),+ $(,)? }) => {
+        $(#[$about])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $name {
+            $($(#[$note])* $variant),+
+        }
+
+        impl $name {
+            pub const ALL: [Self; [$($key),+].len()] = [$(Self::$variant),+];
+
+            pub fn key(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $key),+
+                }
+            }
+
+            pub fn from_key(key: &str) -> Option<Self> {
+                Self::ALL.into_iter().find(|each| each.key() == key)
+            }
+        }
+    };
+}
+pub(crate) use keyed;
+
+keyed! {
+    /// Its key is also its class.
+    PostKind {
+        Story = "story",
+        Announcement = "announcement",
+        Guide = "guide",
+        Report = "report",
+        Answers = "answers",
+        Dispatch = "dispatch",
+        /// Stands in the menus, outside the run of news.
+        Page = "page",
+    }
 }
 
 impl PostKind {
-    pub const ALL: [Self; 4] = [Self::Story, Self::Announcement, Self::Guide, Self::Report];
-
-    /// As stored, and as a class.
-    pub fn key(self) -> &'static str {
+    fn names(self) -> [&'static str; 2] {
         match self {
-            Self::Story => "story",
-            Self::Announcement => "announcement",
-            Self::Guide => "guide",
-            Self::Report => "report",
+            Self::Story => ["GNN story", "GNN stories"],
+            Self::Announcement => ["Announcement", "Announcements"],
+            Self::Guide => ["Guide", "Guides"],
+            Self::Report => ["Status report", "Status reports"],
+            Self::Answers => ["Rules Q&A", "Rules Q&A"],
+            Self::Dispatch => ["Dispatch", "Dispatches"],
+            Self::Page => ["Standing page", "Standing pages"],
         }
-    }
-
-    pub fn from_key(key: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.key() == key)
     }
 
     pub fn label(self) -> &'static str {
-        match self {
-            Self::Story => "GNN story",
-            Self::Announcement => "Announcement",
-            Self::Guide => "Guide",
-            Self::Report => "Status report",
-        }
+        self.names()[0]
     }
+
+    pub fn plural(self) -> &'static str {
+        self.names()[1]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PostState {
+    Draft,
+    Scheduled(Moment),
+    /// Waiting for radio silence to lift.
+    Queued,
+    Published,
+}
+
+/// One of the campaign's pictures, and its description.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cover {
+    pub key: String,
+    pub alt: String,
+}
+
+/// Tags that differ only in case, accents or spacing are one tag.
+pub fn tag_key(tag: &str) -> String {
+    unaccented(tag).replace(' ', "-")
+}
+
+fn tag_href(tag: &str) -> String {
+    here(&format!("/tags/{}", segment(&tag_key(tag))))
+}
+
+fn author_href(name: &str) -> String {
+    here(&format!("/authors/{}", segment(name)))
+}
+
+pub(crate) fn empire_href(seat: usize) -> String {
+    here(&format!("/empires/{}", seat + 1))
 }
 
 #[derive(Clone, Debug)]
@@ -50,31 +124,64 @@ pub struct Headline {
     pub kind: PostKind,
     pub title: String,
     pub summary: String,
-    /// None for a report.
+    /// As readers see it; none for a report.
     pub author: Option<String>,
+    /// A dispatch's seat.
+    pub empire: Option<usize>,
     pub at: Moment,
+    pub cover: Option<Cover>,
+    /// Held back by radio silence.
+    pub is_delayed: bool,
 }
 
 impl Headline {
+    fn classes(&self) -> String {
+        format!("{} {}", self.kind.key(), self.empire.map(colour).unwrap_or_default())
+    }
+
     fn kicker(&self) -> Html {
-        view! { <p class=format!("kicker {}", self.kind.key())>{self.kind.label()}</p> }.into_any()
+        let delayed = self.is_delayed.then(|| view! { " "<span class="tag">"Delayed"</span> });
+        view! { <p class=format!("kicker {}", self.kind.key())>{self.kind.label()}{delayed}</p> }.into_any()
     }
 
     fn byline(&self) -> Html {
-        let author =
-            self.author.as_ref().map_or_else(|| "From the referee · ".to_owned(), |author| format!("By {author} · "));
-        view! { <p class="byline">{author}{time::date_of(self.at)}</p> }.into_any()
+        let author = match (self.author.clone(), self.empire) {
+            (Some(name), Some(seat)) => {
+                view! { {emblem(seat, &name)}"From "<a href=empire_href(seat)>{name.clone()}</a> }.into_any()
+            }
+            (Some(name), None) => view! { "By "<a href=author_href(&name)>{name.clone()}</a> }.into_any(),
+            (None, _) => "From the referee".into_any(),
+        };
+        view! { <p class="byline">{author}" · "{time::date_of(self.at)}</p> }.into_any()
     }
 
-    fn teaser(self, class: &'static str) -> Html {
+    fn teaser(self, is_lead: bool) -> Html {
+        let cover = self.cover.as_ref().map(|Cover { key, alt }| {
+            let source = here(&format!("/images/{key}{}", if is_lead { "" } else { "?size=small" }));
+            view! { <img src=source alt=alt.clone() loading=(!is_lead).then_some("lazy") /> }
+        });
         view! {
-            <article class=class>
-                {self.kicker()}
-                <h2><a href=self.href.clone()>{self.title.clone()}</a></h2>
-                <p class="summary">{self.summary.clone()}</p>
-                {self.byline()}
+            <article class=format!("teaser {}{}", self.classes(), if is_lead { " lead" } else { "" })>
+                {cover}
+                <div>
+                    {self.kicker()}
+                    <h2><a href=self.href.clone()>{self.title.clone()}</a></h2>
+                    <p class="summary">{self.summary.clone()}</p>
+                    {self.byline()}
+                </div>
             </article>
         }
         .into_any()
     }
+}
+
+fn teasers(headlines: Vec<Headline>) -> Html {
+    headlines.into_iter().map(|headline| headline.teaser(false)).collect_view().into_any()
+}
+
+fn silence_banner(home: Option<String>) -> Html {
+    let banner = |home| {
+        view! { <p class="banner wary"><strong>"Radio silence. "</strong>{format!("{home}, home of the GNN, is blockaded. Its stories will go out when the blockade lifts.")}</p> }
+    };
+    home.map(banner).into_any()
 }

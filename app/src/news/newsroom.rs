@@ -1,87 +1,96 @@
-//! Where the reporter and the host write.
+//! The newsroom's lists: its posts, and leads.
 
+use galaxy_engine::kit::{Moment, news::Lead};
 use leptos::prelude::*;
 
-use super::{Headline, PostKind};
-use crate::frame::{
-    Page, Paging, SafeHtml, empty,
-    forms::{FormState, button_form, choice, guarded, post_form},
-    heading, here,
-    notices::{DatedNotice, notice_list},
-    pager, prose, time,
-};
+use super::{Headline, PostState, silence_banner};
+use crate::frame::{Html, Page, Paging, empty, forms::button_form, here, pager, time};
 
-/// Each headline leads to its editor; the flag is whether it is published.
-pub fn newsroom(posts: Vec<(Headline, bool)>, paging: Paging, battles: &[DatedNotice]) -> Page {
-    let row = |(post, is_published): (Headline, bool)| {
-        view! {
-            <li>
-                <a href=post.href>{post.title}</a>
-                <span class="muted">{(!is_published).then(|| view! { <span class="tag">"Draft"</span>" " })}{post.kind.label()}" · "{time::date_of(post.at)}</span>
-            </li>
-        }
-    };
-    let list = match posts.is_empty() {
-        true => empty(
-            "Nothing is written yet. The wire is a good place to find a story.",
-            Some(("Read the wire", here("/wire"))),
-        ),
-        false => view! { <ul class="rows">{posts.into_iter().map(row).collect_view()}</ul> }.into_any(),
+/// A post in a list for its writers. Its headline leads to its editor.
+pub struct Row {
+    pub headline: Headline,
+    pub state: PostState,
+    pub is_pinned: bool,
+    pub is_shared: bool,
+}
+
+pub struct OfferedLead {
+    pub key: String,
+    pub source: &'static str,
+    pub at: Moment,
+    pub lead: Lead,
+    /// The viewer has started a draft from it.
+    pub is_taken: bool,
+}
+
+pub(super) fn room(tab: &'static str, new_tips: i64, content: impl IntoAny) -> Page {
+    let link = |(label, path): (&'static str, &str)| {
+        let waiting = (label == "Tips" && new_tips > 0).then(|| format!(" ({new_tips} new)"));
+        view! { <a href=here(&format!("/newsroom{path}")) aria-current=(label == tab).then_some("page")>{label}{waiting}</a> }
     };
     let body = view! {
         <div class="narrow">
-            {heading("Newsroom", "Nobody else sees a draft until you publish it.")}
-            <p><a class="button" href=here("/newsroom/new")>"Write a post"</a></p>
-            {list}
-            {pager(paging)}
-            {(!battles.is_empty()).then(|| view! { <h2>"Battles shared with the GNN"</h2>{notice_list(battles)} })}
+            <header class="page-head with-action"><h1>"Newsroom"</h1><a class="button" href=here("/newsroom/new")>"Write a post"</a></header>
+            <nav class="tabs roomy" aria-label="Newsroom">{[("Posts", ""), ("Tips", "/tips"), ("Leads", "/leads")].map(link)}</nav>
+            {content.into_any()}
         </div>
     };
-    Page::new("Newsroom", body)
+    Page::new(if tab == "Posts" { "Newsroom".to_owned() } else { format!("{tab} · Newsroom") }, body)
 }
 
-pub struct Editor {
-    /// Names the post from its first keystroke, so that sending the form twice makes one post.
-    pub key: String,
-    pub kinds: Vec<PostKind>,
-    pub is_saved: bool,
-    pub is_published: bool,
-    pub preview: Option<SafeHtml>,
+pub(super) fn post_rows(rows: Vec<Row>) -> Html {
+    let tag = |label: &'static str| view! { <span class="tag">{label}</span>" " };
+    let row = |Row { headline, state, is_pinned, is_shared }: Row| {
+        let (label, when) = match state {
+            PostState::Draft => (Some("Draft"), time::date_of(headline.at)),
+            PostState::Scheduled(due) => (Some("Scheduled"), time::moment(due)),
+            PostState::Queued => (Some("Queued"), "waits for silence to lift".into_any()),
+            PostState::Published => (None, time::date_of(headline.at)),
+        };
+        let title = if headline.title.is_empty() { "Untitled".to_owned() } else { headline.title };
+        view! {
+            <li>
+                <a href=headline.href>{title}</a>
+                <span class="byline">{label.map(tag)}{is_pinned.then(|| tag("Pinned"))}{is_shared.then(|| tag("Shared"))}{headline.kind.label()}" · "{when}</span>
+            </li>
+        }
+    };
+    view! { <ul class="rows">{rows.into_iter().map(row).collect_view()}</ul> }.into_any()
 }
 
-pub fn editor(editor: Editor, form: &FormState) -> Page {
-    let action = here(&format!("/newsroom/{}", editor.key));
-    let publish = choice("publish", if editor.is_published { "Update the post" } else { "Publish" }, "");
-    let buttons = (
-        choice("preview", "Preview", "quiet"),
-        publish,
-        (!editor.is_published).then(|| choice("save", "Save draft", "quiet")),
-    );
-    let fields = view! {
-        {form.summary()}
-        {form.field("title", "Headline").required().input("text", "off")}
-        {form.field("kind", "Kind").select(editor.kinds.iter().map(|kind| (kind.key(), kind.label())))}
-        {form.field("body", "Text").hint("Markdown: **bold**, *italic*, ## heading, > quote, - list, [link](https://…). A rule’s id becomes a link.").textarea(16)}
-        <div class="actions">{buttons}</div>
-    };
-    let preview = editor.preview.map(|html| {
-        view! { <section class="panel post" id="preview"><p class="kicker">"Preview, not yet saved"</p><h2>{form.get("title").to_owned()}</h2>{prose(html)}</section> }
-    });
-    let last_resort = |label, warning, button, deed: &str| {
-        guarded(label, warning, button_form(action.clone(), button, "danger", &[("do", deed.to_owned())]))
-    };
-    let delete = editor.is_saved.then(|| match editor.is_published {
-        true => last_resort(
-            "Unpublish",
-            "It becomes a draft, which only its author can see or publish again.",
-            "Unpublish it",
-            "unpublish",
+pub fn newsroom(rows: Vec<Row>, paging: Paging, new_tips: i64, silenced: Option<String>) -> Page {
+    let list = match rows.is_empty() {
+        true => empty(
+            "Nothing is written yet. A lead is a good place to start.",
+            Some(("Find a lead", here("/newsroom/leads"))),
         ),
-        false => last_resort("Delete this draft", "It cannot be brought back.", "Delete it", "delete"),
-    });
-    let title = if editor.is_saved { "Edit post" } else { "New post" };
-    Page::new(
-        title,
-        view! { <div class="narrow">{heading(title, "")}{preview}{post_form(action, "panel editor", fields)}{delete}</div> },
-    )
+        false => {
+            (view! { <p class="muted">"Nobody else sees a draft until you publish or share it."</p> }, post_rows(rows))
+                .into_any()
+        }
+    };
+    room("Posts", new_tips, (silence_banner(silenced), list, pager(paging)))
+}
+
+pub fn leads(leads: Vec<OfferedLead>, new_tips: i64) -> Page {
+    let row = |OfferedLead { key, source, at, lead, is_taken }: OfferedLead| {
+        let button = button_form(
+            here("/newsroom/leads"),
+            if is_taken { "Open your draft" } else { "Start a draft" },
+            "quiet",
+            &[("lead", key)],
+        );
+        let facts =
+            (lead.facts.trim_end_matches('.') != lead.headline).then(|| view! { <p class="muted">{lead.facts}</p> });
+        view! { <li><div><p class="byline"><span class="tag">{source}</span>" "{time::moment(at)}</p><p class="fact">{lead.headline}</p>{facts}</div>{button}</li> }
+    };
+    let content = match leads.is_empty() {
+        true => empty("No leads yet. Battles on the wire and each week’s report will bring them.", Some(("Read the wire", here("/wire")))),
+        false => view! {
+            <p class="muted">"From the public wire and the latest report. A draft starts with the lead’s dateline and facts."</p>
+            <ul class="rows leads">{leads.into_iter().map(row).collect_view()}</ul>
+        }
+        .into_any(),
+    };
+    room("Leads", new_tips, content)
 }

@@ -1,60 +1,211 @@
 //! One post, one report, and the list of reports.
 
-use galaxy_engine::{kit::Moment, registry::AnyReport};
+use galaxy_engine::{
+    kit::{Moment, news::Chart},
+    registry::{AnyReport, Detail},
+};
 use leptos::prelude::*;
 
-use super::Headline;
+use super::{Headline, PostKind, chart::chart, comments::Thread, tag_href, teasers};
 use crate::{
-    frame::{Html, Page, Paging, SafeHtml, empty, heading, here, pager, prose, time},
+    frame::{
+        Card, Html, Page, Paging, SafeHtml, empty,
+        forms::{FormState, button_form, guarded},
+        heading, here, pager, prose, time,
+    },
     galaxy_ii::pages,
 };
 
-fn head(headline: &Headline) -> Html {
-    view! { <header class="post-head">{headline.kicker()}<h1>{headline.title.clone()}</h1>{headline.byline()}</header> }
+/// A run of a post's text, or something embedded in it.
+pub enum Block {
+    Prose(SafeHtml),
+    /// It has a page of its own only if it has been shared with everyone.
+    Battle {
+        detail: Box<Detail>,
+        href: Option<String>,
+    },
+    Fact(String),
+    Report(AnyReport),
+    Chart(Chart),
+}
+
+/// What stands around the text of any post.
+pub struct Article {
+    pub headline: Headline,
+    pub standfirst: String,
+    pub tags: Vec<String>,
+    /// When it would have gone out but for radio silence.
+    pub filed_at: Option<Moment>,
+    /// The address and title of the post before, and of the one after.
+    pub neighbours: [Option<(String, String)>; 2],
+    pub edit_href: Option<String>,
+    /// For a host who may take it down but not edit it.
+    pub withdraw_href: Option<String>,
+    pub thread: Thread,
+}
+
+pub struct ReportHistory {
+    pub report: AnyReport,
+    pub previous: Option<AnyReport>,
+    pub charts: Vec<Chart>,
+}
+
+impl Block {
+    fn view(self) -> Html {
+        let framed = |label: &'static str, content: Html| {
+            view! { <div class="embed panel"><p class="kicker">{label}</p>{content}</div> }.into_any()
+        };
+        match self {
+            Self::Prose(html) => prose(html),
+            Self::Battle { detail, href } => match *detail {
+                Detail::GalaxyIIBattle(report) => {
+                    framed("Battle report, certified by the referee", pages::battle_embed(&report, href))
+                }
+                Detail::GalaxyIIExploration(_) | Detail::GalaxyIIRecon(_) => ().into_any(),
+            },
+            Self::Fact(text) => framed("Certified by the referee", view! { <p class="fact">{text}</p> }.into_any()),
+            Self::Report(AnyReport::GalaxyII(report)) => {
+                let link = view! { <p><a href=here(&format!("/reports/{}", report.week))>{format!("The full report for week {}", report.week)}</a></p> };
+                framed("Status report", (pages::standings(&report, None), link).into_any())
+            }
+            Self::Chart(figures) => view! { <div class="embed">{chart(&figures)}</div> }.into_any(),
+        }
+    }
+}
+
+pub(super) fn head(headline: &Headline, standfirst: &str, is_preview: bool) -> Html {
+    let title = headline.title.clone();
+    let title = if is_preview {
+        view! { <h2 class="headline">{title}</h2> }.into_any()
+    } else {
+        view! { <h1>{title}</h1> }.into_any()
+    };
+    let is_news = headline.kind != PostKind::Page;
+    view! {
+        <header class="post-head">
+            {is_news.then(|| headline.kicker())}
+            {title}
+            {(!standfirst.is_empty()).then(|| view! { <p class="lede">{standfirst.to_owned()}</p> })}
+            {is_news.then(|| headline.byline())}
+        </header>
+    }
+    .into_any()
+}
+
+pub(super) fn text(blocks: Vec<Block>) -> Html {
+    blocks.into_iter().map(Block::view).collect_view().into_any()
+}
+
+/// A feed reader has no styles and no charts, so an embed becomes a sentence and a link to the post.
+pub fn for_feed(blocks: Vec<Block>, address: &str, is_delayed: bool) -> Html {
+    let pointer = |words: String, label: &'static str| {
+        view! { <blockquote><p>{words}" "<a href=address.to_owned()>{label}</a></p></blockquote> }.into_any()
+    };
+    let block = |block| match block {
+        Block::Prose(html) => view! { <div inner_html=html.0></div> }.into_any(),
+        Block::Battle { detail, .. } => pointer(detail.battle_headline().unwrap_or_default(), "The battle report"),
+        Block::Fact(text) => pointer(text, "Certified by the referee"),
+        Block::Chart(chart) => pointer(format!("{}, week by week.", chart.title), "The chart"),
+        Block::Report(AnyReport::GalaxyII(report)) => {
+            let line = |empire: &galaxy_engine::galaxy_ii::EmpireReport| {
+                view! { <li>{format!("{}: {}", empire.name, galaxy_engine::kit::prose::list(&empire.planets, "and"))}</li> }
+            };
+            (
+                pointer(report.summary(), "The report"),
+                view! { <ul>{report.empires.iter().map(line).collect_view()}</ul> },
+            )
+                .into_any()
+        }
+    };
+    (
+        is_delayed.then(|| view! { <p><em>"Delayed by radio silence."</em></p> }),
+        blocks.into_iter().map(block).collect_view(),
+    )
         .into_any()
 }
 
-pub fn post(headline: Headline, body: SafeHtml, edit_href: Option<String>) -> Page {
-    let article = view! {
-        <article class=format!("narrow post {}", headline.kind.key())>
-            {head(&headline)}
-            {prose(body)}
-            <footer class="actions">
-                <a class="button quiet" href=here("")>"← All the news"</a>
-                {edit_href.map(|href| view! { <a class="button quiet" href=href>"Edit"</a> })}
+fn page(article: Article, class: &'static str, content: Html, form: &FormState) -> Page {
+    let Article { headline, standfirst, tags, filed_at, neighbours, edit_href, withdraw_href, thread } = article;
+    let delayed = filed_at.map(|at| view! { <p class="banner wary">"This story was filed "{time::moment(at)}", and delayed by radio silence."</p> });
+    let tags = (!tags.is_empty()).then(|| {
+        view! { <ul class="chips" aria-label="Tags">{tags.iter().map(|tag| view! { <li><a href=tag_href(tag)>{tag.clone()}</a></li> }).collect_view()}</ul> }
+    });
+    let withdraw = withdraw_href.map(|href| {
+        guarded(
+            "Unpublish",
+            "It becomes a draft, which only its author can see.",
+            button_form(href, "Unpublish it", "danger", &[("do", "unpublish".to_owned())]),
+        )
+    });
+    let has_neighbours = neighbours.iter().any(Option::is_some);
+    let neighbours =
+        neighbours.into_iter().zip([("prev", "← Earlier"), ("next", "Later →")]).filter_map(|(post, (rel, label))| {
+            post.map(|(href, title)| view! { <a href=href rel=rel><small>{label}</small>{title}</a> })
+        });
+    let body = view! {
+        <article class=format!("post {class} {}", headline.classes())>
+            {head(&headline, &standfirst, false)}
+            {delayed}
+            {content}
+            <footer>
+                {tags}
+                {edit_href.map(|href| view! { <p class="no-print"><a class="button quiet" href=href>"Edit"</a></p> })}
+                {withdraw}
             </footer>
         </article>
+        <div class="narrow">
+            {has_neighbours.then(|| view! { <nav class="neighbours" aria-label="More news">{neighbours.collect_view()}</nav> })}
+            {thread.view(form)}
+        </div>
     };
-    Page::new(headline.title, article)
+    let card = Card {
+        description: headline.summary,
+        picture: headline.cover,
+        published_at: Some(headline.at),
+        address: Some(headline.href),
+    };
+    Page { card: Some(card), ..Page::new(headline.title, body) }
 }
 
-pub fn report(headline: Headline, report: &AnyReport) -> Page {
-    let content = match report {
-        AnyReport::GalaxyII(report) => pages::report(report),
-    };
-    let article = view! {
-        <article class="post">
-            {head(&headline)}
-            <p class="lede">{headline.summary.clone()}</p>
-            {content}
-            <footer class="actions"><a class="button quiet" href=here("/reports")>"← All reports"</a></footer>
-        </article>
-    };
-    Page::new(headline.title, article)
+pub fn post(article: Article, blocks: Vec<Block>, form: &FormState) -> Page {
+    page(article, "narrow", text(blocks), form)
 }
 
-pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>) -> Page {
+pub fn report(article: Article, history: &ReportHistory, form: &FormState) -> Page {
+    let ReportHistory { report: AnyReport::GalaxyII(report), previous, charts } = history;
+    let previous = previous.as_ref().map(|AnyReport::GalaxyII(previous)| previous);
+    let content = view! {
+        {pages::report_totals(report, previous)}
+        <h2>"Across the weeks"</h2>
+        <div class="cards wide">{charts.iter().map(chart).collect_view()}</div>
+        <h2>"What each empire declares"</h2>
+        {pages::report_empires(report, previous)}
+        <p class="actions no-print">
+            <a class="button quiet" href=here(&format!("/reports.csv?week={}", report.week))>"This week as CSV"</a>
+            <a class="button quiet" href=here("/reports.csv")>"Every week as CSV"</a>
+            <a href=here("/reports")>"All reports"</a>
+        </p>
+    };
+    page(Article { standfirst: article.headline.summary.clone(), ..article }, "", content.into_any(), form)
+}
+
+pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>, race: Option<Chart>) -> Page {
     let list = match headlines.is_empty() {
         true => empty(
             "There is no report yet. The first comes when the game’s first Friday ends.",
             Some(("Meet the empires", here("/players"))),
         ),
-        false => headlines.into_iter().map(|headline| headline.teaser("teaser")).collect_view().into_any(),
+        false => (
+            teasers(headlines),
+            view! { <p><a class="button quiet" href=here("/reports.csv")>"Every week as CSV"</a></p> },
+        )
+            .into_any(),
     };
     let body = view! {
         <div class="narrow">
             {heading("Status reports", "Every Friday the referee publishes what each empire must declare.")}
             {next_at.map(|at| view! { <p class="muted">"The next comes "{time::moment(at)}"."</p> })}
+            {race.as_ref().map(chart)}
             {list}
             {pager(paging)}
         </div>

@@ -8,17 +8,13 @@ use crate::frame::{
     Html, Page, Paging, empty, here,
     notices::{DatedNotice, notice_list},
     pager,
-    time::day_name,
+    time::{day_name, short_day},
 };
 
 /// A day, and its closing figures by label.
 pub type Tally = (Date, Vec<(String, u64)>);
 
 const PLOT: (u64, u64) = (240, 64);
-
-fn short(date: Date) -> String {
-    date.strftime("%-d %b").to_string()
-}
 
 fn figure(tally: &Tally, label: &str) -> u64 {
     tally.1.iter().find(|(each, _)| each == label).map_or(0, |(_, value)| *value)
@@ -33,7 +29,7 @@ fn plot(days: &[Tally], label: &str) -> Html {
         format!("{},{}", at * PLOT.0 / steps, PLOT.1 - figure(day, label) * PLOT.1 / peak.max(1))
     };
     let line = days.iter().zip(0..).map(point).collect::<Vec<_>>().join(" ");
-    let summary = format!("{label}: {} on {}, {} now", figure(first, label), short(first.0), figure(last, label));
+    let summary = format!("{label}: {} on {}, {} now", figure(first, label), short_day(first.0), figure(last, label));
     view! {
         <figure class="panel plot">
             <figcaption>{label.to_owned()}<strong>{figure(last, label)}</strong></figcaption>
@@ -41,7 +37,7 @@ fn plot(days: &[Tally], label: &str) -> Html {
                 <polygon points=format!("0,{1} {line} {0},{1}", PLOT.0, PLOT.1) />
                 <polyline points=line.clone() />
             </svg>
-            <p><span>{short(first.0)}</span><span>{format!("peak {peak}")}</span><span>"now"</span></p>
+            <p><span>{short_day(first.0)}</span><span>{format!("peak {peak}")}</span><span>"now"</span></p>
         </figure>
     }
     .into_any()

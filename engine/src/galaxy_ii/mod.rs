@@ -11,6 +11,7 @@ mod event;
 pub mod intelligence;
 mod language;
 pub mod model;
+mod news;
 pub mod order;
 mod referee;
 mod report;
@@ -18,9 +19,11 @@ pub mod scenario;
 pub mod screen;
 pub mod view;
 
+pub(crate) use self::news::{charts, fact};
 pub use self::{
     check::Checked,
     event::{Change, Event},
+    news::Movement,
     report::{EmpireReport, ForceReport, Report},
     view::View,
 };
@@ -33,7 +36,7 @@ use self::{
     order::Order,
 };
 use crate::{
-    kit::{phrase::Phrase, refusal::Refusal, seat::Seat},
+    kit::{news::Place, phrase::Phrase, refusal::Refusal, seat::Seat},
     registry::AnyReport,
     ruleset::{Directive, Forecast, Forms, Publication, Ruleset, SeatStatus, Status, Table},
 };
@@ -125,5 +128,13 @@ impl Ruleset for GalaxyII {
             Event::Reported(report) => Some(Publication::Report(AnyReport::GalaxyII(report.clone()))),
             _ => None,
         }
+    }
+
+    fn atlas(state: &State) -> Vec<Place> {
+        news::atlas(state)
+    }
+
+    fn is_cut_off(state: &State, place: &Place) -> bool {
+        news::is_cut_off(state, place)
     }
 }

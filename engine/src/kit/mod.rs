@@ -4,6 +4,7 @@ pub mod dice;
 pub mod fields;
 pub mod lookup;
 pub mod name;
+pub mod news;
 pub mod notice;
 pub mod phrase;
 pub mod prose;

@@ -65,3 +65,8 @@ fn is_rule_number(number: &str) -> bool {
     let digits = |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_digit());
     number.strip_prefix('R').is_some_and(digits) || number.split_once('.').is_some_and(|(a, b)| digits(a) && digits(b))
 }
+
+/// A day of a campaign, which is the same for every reader: "Friday 19 December".
+pub fn day_name(date: jiff::civil::Date) -> String {
+    date.strftime("%A %-d %B").to_string()
+}

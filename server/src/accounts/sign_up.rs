@@ -59,5 +59,6 @@ pub async fn submit_setup(visit: Visit) -> Reply {
     if !db.use_link(&link_hash(&visit)).await? {
         return Err(WebError::DeadLink);
     }
+    db.give_hostless_campaigns_to_owner().await?;
     Ok(begin_session(&visit, db, user, "/?done=owner").await?)
 }

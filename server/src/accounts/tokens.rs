@@ -28,3 +28,8 @@ pub fn digest(purpose: &str, token: &str) -> String {
 pub fn given_or_new(key: &str) -> String {
     if is_well_formed(key) { key.to_owned() } else { random() }
 }
+
+/// A well-formed key that is the same whenever `source` is.
+pub fn key_of(purpose: &str, source: &str) -> String {
+    digest(purpose, source)[..2 * TOKEN_BYTES].to_owned()
+}

@@ -48,6 +48,7 @@ impl Campaign {
                 pause_is_ordered: false,
             },
             stage: Stage::Lobby,
+            station: None,
         }
     }
 

@@ -33,10 +33,18 @@ async fn alerts(db: &mut Db, campaign: &Campaign, entrants: &[Entrant], user: i6
     {
         alerts.push(duty(format!("{} to answer", count(questions, "question")), "questions"));
     }
+    if let tips @ 1.. = db.count_new_tips(campaign.id, user).await?
+        && (roles.contains(&Role::Host) || roles.contains(&Role::Reporter))
+    {
+        alerts.push(duty(count(tips, "new tip"), "newsroom/tips"));
+    }
     Ok(alerts)
 }
 
 pub async fn show(visit: Visit) -> Reply {
+    if let Some(moved) = crate::moving::addresses::by_number(&visit, None).await? {
+        return Ok(moved);
+    }
     let user = visit.user().ok();
     let mut db = visit.db().await?;
     let mut campaigns = Vec::new();

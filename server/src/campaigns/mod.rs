@@ -16,17 +16,19 @@ use anyhow::Result;
 use axum::{extract::FromRequestParts, http::request::Parts, response::Response};
 use galaxy_app::{
     campaigns::Standing,
-    frame::{CampaignFrame, Page},
+    frame::{CampaignFrame, Html, Page, render_part},
 };
 use galaxy_engine::kit::Moment;
 use jiff::civil::Date;
 
 use crate::{
+    limits::MAX_PAGES_IN_MENUS,
     play::Sitting,
     store::{
         accounts::User,
         campaigns::{Campaign, Stage},
         people::{Entrant, Role},
+        posts::Stub,
     },
     web::{Visit, WebError},
 };
@@ -37,6 +39,8 @@ pub struct InCampaign {
     pub campaign: Campaign,
     pub roles: BTreeSet<Role>,
     pub entrants: Vec<Entrant>,
+    /// For the menus.
+    standing_pages: Vec<Stub>,
 }
 
 impl<S: Send + Sync> FromRequestParts<S> for InCampaign {
@@ -50,11 +54,12 @@ impl<S: Send + Sync> FromRequestParts<S> for InCampaign {
             Ok(user) => db.roles(campaign.id, user.id).await?,
             Err(_) => BTreeSet::new(),
         };
-        if !campaign.is_public && roles.is_empty() {
+        if !campaign.is_public && roles.is_empty() && visit.exporting != Some(campaign.id) {
             return Err(WebError::NotFound);
         }
         let entrants = db.entrants(campaign.id).await?;
-        Ok(Self { visit, campaign, roles, entrants })
+        let standing_pages = db.standing_pages(campaign.id, MAX_PAGES_IN_MENUS).await?;
+        Ok(Self { visit, campaign, roles, entrants, standing_pages })
     }
 }
 
@@ -73,6 +78,11 @@ impl InCampaign {
         self.require(&[Role::Host], "Only the campaign’s host can do that.")
     }
 
+    pub fn member(&self, why: &'static str) -> Result<&User, WebError> {
+        let user = self.visit.user()?;
+        if self.roles.is_empty() { Err(WebError::Forbidden(why)) } else { Ok(user) }
+    }
+
     /// The visitor's own.
     pub fn entrant(&self) -> Option<&Entrant> {
         let user = self.visit.user().ok()?;
@@ -87,6 +97,11 @@ impl InCampaign {
         format!("/c/{}{path}", self.campaign.slug)
     }
 
+    /// With the site's origin, for links that leave it.
+    pub fn url(&self, path: &str) -> String {
+        format!("{}{}", self.visit.origin, self.href(path))
+    }
+
     pub fn standing(&self) -> Result<Standing> {
         standing(&self.campaign, &self.entrants)
     }
@@ -96,9 +111,18 @@ impl InCampaign {
     }
 
     pub fn form_page(&self, is_valid: bool, page: impl FnOnce() -> Page) -> Response {
+        self.visit.framed(Some(self.frame()), self.campaign.calendar.zone.clone(), is_valid, page)
+    }
+
+    /// Part of a page, by itself.
+    pub fn fragment(&self, part: impl FnOnce() -> Html) -> String {
+        render_part(self.visit.frame(Some(self.frame()), self.campaign.calendar.zone.clone()), part)
+    }
+
+    fn frame(&self) -> CampaignFrame {
         let campaign = &self.campaign;
         let has_empire = self.entrant().is_some_and(|entrant| entrant.is_accepted);
-        let frame = CampaignFrame {
+        CampaignFrame {
             slug: campaign.slug.clone(),
             title: campaign.title.clone(),
             tagline: campaign.tagline.clone(),
@@ -107,8 +131,9 @@ impl InCampaign {
             can_join: !has_empire && !matches!(campaign.stage, Stage::Finished { .. }),
             can_write: self.is(Role::Host) || self.is(Role::Reporter),
             is_host: self.is(Role::Host),
-        };
-        self.visit.framed(Some(frame), campaign.calendar.zone.clone(), is_valid, page)
+            can_moderate: self.is(Role::Host) || self.is(Role::Moderator),
+            pages: self.standing_pages.iter().map(|page| (self.href(&page.path()), page.title.clone())).collect(),
+        }
     }
 }
 

@@ -1,4 +1,7 @@
-use galaxy_app::campaigns::roster::{Roster, RosterEmpire, roster};
+use galaxy_app::{
+    campaigns::roster::{Roster, RosterEmpire, roster},
+    diplomacy::Declaration,
+};
 use galaxy_engine::kit::fields::FieldKind;
 
 use super::{InCampaign, empire_names};
@@ -9,33 +12,36 @@ use crate::{
 };
 
 /// The names that an entrant had to give, besides its own.
-pub(super) fn facts(at: &InCampaign, entrant: &Entrant) -> Vec<(&'static str, String)> {
+pub fn facts(at: &InCampaign, entrant: &Entrant) -> Vec<(&'static str, String)> {
     let fields = (at.campaign.ruleset.forms)().entry.into_iter();
     let names = fields.filter(|field| field.key != "name" && matches!(field.kind, FieldKind::Name { required: true }));
     names.filter_map(|field| Some((field.label, entrant.entry.get(field.key)?.clone()))).collect()
 }
 
+pub fn profile(at: &InCampaign, seat: usize, entrant: &Entrant, declarations: &[Declaration]) -> RosterEmpire {
+    let names = empire_names(&at.entrants);
+    RosterEmpire {
+        seat,
+        name: entrant.name().to_owned(),
+        player: entrant.player.clone(),
+        facts: facts(at, entrant),
+        lore: markdown::render(&entrant.lore, &at.href("/rules")),
+        declarations: declarations
+            .iter()
+            .filter(|each| Some(each.from) == entrant.seat)
+            .filter_map(|each| Some((each.stance, names.get(each.to.index())?.clone())))
+            .collect(),
+        is_out: entrant.is_out,
+        is_mine: at.entrant() == Some(entrant),
+    }
+}
+
 pub async fn show(at: InCampaign) -> Reply {
     let members = at.visit.db().await?.members(at.campaign.id).await?;
     let declarations = at.visit.db().await?.declarations(at.campaign.id).await?;
-    let names = empire_names(&at.entrants);
     let holders =
         |role| members.iter().filter(|member| member.roles.contains(&role)).map(|member| member.name.clone()).collect();
-    let empires =
-        at.entrants.iter().filter(|entrant| entrant.is_accepted).enumerate().map(|(seat, entrant)| RosterEmpire {
-            seat,
-            name: entrant.name().to_owned(),
-            player: entrant.player.clone(),
-            facts: facts(&at, entrant),
-            lore: markdown::render(&entrant.lore, &at.href("/rules")),
-            declarations: declarations
-                .iter()
-                .filter(|each| Some(each.from) == entrant.seat)
-                .filter_map(|each| Some((each.stance, names.get(each.to.index())?.clone())))
-                .collect(),
-            is_out: entrant.is_out,
-            is_mine: at.entrant() == Some(entrant),
-        });
+    let empires = at.empires().enumerate().map(|(seat, entrant)| profile(&at, seat, entrant, &declarations));
     let page = Roster {
         empires: empires.collect(),
         staff: vec![

@@ -10,19 +10,15 @@ use anyhow::{Context, Result};
 use clap::builder::FalseyValueParser;
 use tokio::net::TcpListener;
 
-use crate::{accounts, clock::Clock, demo, scheduler, site::Site, store::Store, web};
+use crate::{accounts, clock::Clock, demo, scheduler, site::Site, web};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {
-    /// The folder for the SQLite database
-    #[arg(long, env = "GALAXY_DATA", value_name = "DIR", default_value = "data")]
-    data: PathBuf,
+    #[command(flatten)]
+    storage: super::Storage,
     /// The address and port to serve on; port 0 takes a free one
     #[arg(long, env = "GALAXY_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: String,
-    /// A postgres:// or sqlite: URL, used in place of the data folder
-    #[arg(long, env = "GALAXY_DATABASE", value_name = "URL", hide_env_values = true)]
-    database: Option<String>,
     /// Add the demo campaign, once, and print sign-in links for its people
     #[arg(long, env = "GALAXY_DEMO", value_parser = FalseyValueParser::new())]
     demo: bool,
@@ -54,8 +50,7 @@ pub async fn run(options: Options) -> Result<()> {
     }
     let origin = options.base_url.clone().unwrap_or_else(|| format!("http://{address}"));
     let clock = options.clock_file.map_or(Ok(Clock::System), Clock::from_file)?;
-    let site =
-        Site::start(Store::open(options.database.as_deref(), &options.data).await?, clock, options.base_url).await?;
+    let site = Site::start(options.storage.open().await?, clock, options.base_url).await?;
 
     if options.demo {
         let links = demo::install(&site).await?;

@@ -1,15 +1,23 @@
-//! A campaign's Atom feed.
+//! Atom feeds: of a campaign, and of each tag, author and kind of post.
 
-use atom_syndication::{Content, Entry, Feed, FixedDateTime, Link, Person};
-use axum::{http::header, response::IntoResponse};
+use atom_syndication::{Category, Content, Entry, Feed, FixedDateTime, Link, Person};
+use axum::{
+    http::header,
+    response::{IntoResponse, Response},
+};
+use galaxy_app::news::{post::for_feed, tag_key};
 use galaxy_engine::kit::Moment;
 use jiff::Timestamp;
 
-use super::markdown;
+use super::{
+    embeds,
+    reports::report_in,
+    shelves::{self, Named},
+};
 use crate::{
     campaigns::InCampaign,
-    store::{Window, posts::Post},
-    web::Reply,
+    store::{Db, Window, posts::Post},
+    web::{Reply, WebError},
 };
 
 const ENTRIES: i64 = 20;
@@ -22,38 +30,53 @@ fn link(rel: &str, href: String) -> Link {
     Link { rel: rel.to_owned(), href, ..Link::default() }
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    let posts = at.visit.db().await?.published_posts(at.campaign.id, Window::first(ENTRIES)).await?;
-    let url = |path: &str| format!("{}{}", at.visit.origin, at.href(path));
-    let entry = |post: &Post| Entry {
-        id: url(&post.path()),
-        title: post.title.clone().into(),
-        updated: time(post.at),
-        published: Some(time(post.at)),
-        authors: vec![Person {
-            name: post.author.as_ref().map_or("The referee", |(_, name)| name).to_owned(),
-            ..Person::default()
-        }],
-        links: vec![link("alternate", url(&post.path()))],
-        summary: Some(post.summary.clone().into()),
-        content: post.week.is_none().then(|| Content {
-            content_type: Some("html".to_owned()),
-            value: Some(markdown::render(&post.body, &url("/rules")).0),
-            ..Content::default()
-        }),
-        ..Entry::default()
+/// Markdown can spell a control character as an entity, and XML cannot hold one.
+pub(super) fn xml(media_type: &'static str, text: &str) -> Response {
+    let text = text.replace(|c: char| (c < ' ' && c != '\n' && c != '\t') || matches!(c, '\u{FFFE}' | '\u{FFFF}'), "");
+    ([(header::CONTENT_TYPE, media_type)], text).into_response()
+}
+
+async fn entry(at: &InCampaign, db: &mut Db, post: &Post) -> Result<Entry, WebError> {
+    let blocks = match post.week {
+        Some(_) => vec![galaxy_app::news::post::Block::Report(report_in(post)?)],
+        None => embeds::render(at, db, post, &at.visit.origin).await?.blocks,
     };
+    let address = at.url(&post.path());
+    let content = at.fragment(|| for_feed(blocks, &address, post.filed_at.is_some()));
+    Ok(Entry {
+        // A post that changes kind keeps its id.
+        id: at.url(&super::path_of(galaxy_app::news::PostKind::Story, post.slug.as_deref(), post.week)),
+        title: post.title.clone().into(),
+        updated: time(post.updated_at.max(post.at)),
+        published: Some(time(post.at)),
+        authors: vec![Person { name: post.shown_author().unwrap_or("The referee").to_owned(), ..Person::default() }],
+        categories: post
+            .tags
+            .iter()
+            .map(|tag| Category { term: tag_key(tag), label: Some(tag.clone()), scheme: None })
+            .collect(),
+        links: vec![link("alternate", address)],
+        summary: Some(post.summary.clone().into()),
+        content: Some(Content { content_type: Some("html".to_owned()), value: Some(content), ..Content::default() }),
+        ..Entry::default()
+    })
+}
+
+pub async fn show(at: InCampaign) -> Reply {
+    let mut db = at.visit.db().await?;
+    let Named { shelf, title, path, .. } = shelves::named(&at, &mut db).await?;
+    let mut entries = Vec::new();
+    for post in db.shelf(at.campaign.id, &shelf, Window::first(ENTRIES)).await? {
+        entries.push(entry(&at, &mut db, &post).await?);
+    }
     let feed = Feed {
-        id: url(""),
-        title: at.campaign.title.clone().into(),
-        updated: time(posts.first().map_or(at.visit.now, |post| post.at)),
-        links: vec![link("alternate", url("")), link("self", url("/feed.atom"))],
-        entries: posts.iter().map(entry).collect(),
+        id: at.url(&path),
+        title: if path.is_empty() { title } else { format!("{title} · {}", at.campaign.title) }.into(),
+        subtitle: (!at.campaign.tagline.is_empty()).then(|| at.campaign.tagline.clone().into()),
+        updated: entries.iter().map(|entry| entry.updated).max().unwrap_or_else(|| time(at.visit.now)),
+        links: vec![link("alternate", at.url(&path)), link("self", at.url(&format!("{path}/feed.atom")))],
+        entries,
         ..Feed::default()
     };
-    // Markdown can spell a control character as an entity, and XML cannot hold one.
-    let xml = feed
-        .to_string()
-        .replace(|c: char| (c < ' ' && c != '\n' && c != '\t') || matches!(c, '\u{FFFE}' | '\u{FFFF}'), "");
-    Ok(([(header::CONTENT_TYPE, "application/atom+xml; charset=utf-8")], xml).into_response())
+    Ok(xml("application/atom+xml; charset=utf-8", &feed.to_string()))
 }

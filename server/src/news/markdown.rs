@@ -8,8 +8,6 @@ use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd
 
 use crate::limits::MAX_MARKDOWN_DEPTH;
 
-const SUMMARY_CHARS: usize = 220;
-
 pub const EXTENSIONS: Options =
     Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH).union(Options::ENABLE_SMART_PUNCTUATION);
 
@@ -35,27 +33,53 @@ pub fn check_depth(text: &str) -> Result<(), String> {
     Ok(())
 }
 
-/// `book` is the rulebook's address, for links to rules.
-pub fn render(text: &str, book: &str) -> SafeHtml {
-    let events = Parser::new_ext(text, EXTENSIONS).map(|event| match event {
+/// HTML is shown as typed, and no heading outranks the page's own.
+pub fn tamed(event: Event<'_>) -> Event<'_> {
+    match event {
         Event::Html(typed) | Event::InlineHtml(typed) => Event::Text(typed),
         Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
         Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
-        // No page calls a third party, so a picture is a link to it.
-        Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
-            Event::Start(Tag::Link { link_type, dest_url, title, id })
-        }
-        Event::End(TagEnd::Image) => Event::End(TagEnd::Link),
-        // The page has its own first heading.
         Event::Start(Tag::Heading { level, id, classes, attrs }) => {
             Event::Start(Tag::Heading { level: level.max(HeadingLevel::H2), id, classes, attrs })
         }
         Event::End(TagEnd::Heading(level)) => Event::End(TagEnd::Heading(level.max(HeadingLevel::H2))),
         other => other,
+    }
+}
+
+/// `book` is the rulebook's address, for links to rules.
+pub fn render(text: &str, book: &str) -> SafeHtml {
+    let events = Parser::new_ext(text, EXTENSIONS).map(tamed).map(|event| match event {
+        // No page calls a third party, so a picture is a link to it.
+        Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
+            Event::Start(Tag::Link { link_type, dest_url, title, id })
+        }
+        Event::End(TagEnd::Image) => Event::End(TagEnd::Link),
+        other => other,
     });
     let mut unsafe_html = String::new();
     html::push_html(&mut unsafe_html, link_rules(events, book));
     SafeHtml(SANITIZER.clean(&unsafe_html).to_string())
+}
+
+/// For text from people who may not know Markdown: it keeps their lines and bullets.
+pub fn render_typed(text: &str, book: &str) -> SafeHtml {
+    render(&super::pasted::as_markdown(text), book)
+}
+
+/// Plain text on one line, as Markdown that reads the same.
+pub fn escape(text: &str) -> String {
+    let numeral = text.len() - text.trim_start_matches(|letter: char| letter.is_ascii_digit()).len();
+    let mut escaped = String::with_capacity(text.len());
+    for (at, letter) in text.char_indices() {
+        let starts_block = (at == 0 && "#-+=".contains(letter)) || (at == numeral && at > 0 && ".)".contains(letter));
+        let is_entity = letter == '&' && !text[at + 1..].starts_with(' ');
+        if starts_block || is_entity || "\\`*_[]<>{}|~".contains(letter) {
+            escaped.push('\\');
+        }
+        escaped.push(letter);
+    }
+    escaped
 }
 
 /// Makes each rule id a link, except inside links and code.
@@ -85,26 +109,4 @@ fn linked((text, id): (&str, Option<&str>), book: &str) -> Vec<Event<'static>> {
         [Event::Start(start), Event::Text(id.to_owned().into()), Event::End(TagEnd::Link)]
     });
     [Event::Text(text.to_owned().into())].into_iter().chain(link.into_iter().flatten()).collect()
-}
-
-/// The opening words, as plain text.
-pub fn summary(text: &str) -> String {
-    let mut plain = String::new();
-    for event in Parser::new_ext(text, EXTENSIONS) {
-        match event {
-            Event::Text(words) | Event::Code(words) | Event::Html(words) | Event::InlineHtml(words) => {
-                plain.push_str(&words)
-            }
-            Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link) | Event::Start(_) => {}
-            _ => plain.push(' '),
-        }
-    }
-    let plain = plain.split_whitespace().collect::<Vec<_>>().join(" ");
-    match plain.char_indices().nth(SUMMARY_CHARS) {
-        None => plain,
-        Some((end, _)) => {
-            let whole_words = plain[..end].rsplit_once(' ').map_or(&plain[..end], |(words, _)| words);
-            format!("{}…", whole_words.trim_end_matches([',', '.', ';', ':']))
-        }
-    }
 }

@@ -1,80 +1,91 @@
 //! The blog.
 
+pub mod article;
+pub mod comments;
+pub mod editor;
+pub mod embeds;
+pub mod empire;
 pub mod feed;
+pub mod html;
+pub mod images;
+pub mod leads;
 pub mod markdown;
 pub mod newsroom;
+mod pasted;
+pub mod publishing;
 pub mod reading;
+pub mod reports;
+pub mod revisions;
+pub mod search;
+pub mod shelves;
+pub mod sitemap;
 pub mod slug;
+pub mod station;
+pub mod tips;
+pub mod words;
 
-use anyhow::Result;
-use galaxy_app::news::{Headline, PostKind};
-use galaxy_engine::{kit::Moment, registry::AnyReport};
-
-use crate::{
-    accounts::tokens,
-    store::{Db, posts::Post},
-    web::encoded,
+use galaxy_app::{
+    frame::segment,
+    news::{Headline, PostKind},
 };
 
-/// Part of the transaction that ends the day, so a report appears exactly once.
-pub async fn publish_report(db: &mut Db, campaign: i64, report: &AnyReport, at: Moment) -> Result<()> {
-    let post = Post {
-        key: tokens::random(),
-        slug: None,
-        kind: PostKind::Report,
-        title: format!("Status report: week {}", report.week()),
-        summary: report.summary(),
-        body: serde_json::to_string(report)?,
-        author: None,
-        week: Some(report.week().into()),
-        is_published: true,
-        at,
-    };
-    db.save_post(campaign, &post).await
-}
+use crate::{
+    campaigns::InCampaign,
+    store::posts::{Post, Stub},
+};
 
-/// Stores a written post. It gets its address and its date when first published, and keeps them.
-pub async fn save(db: &mut Db, campaign: i64, mut post: Post, now: Moment) -> Result<Post> {
-    post.summary = markdown::summary(&post.body);
-    if post.slug.is_none() {
-        post.at = now;
-        if post.is_published {
-            post.slug = Some(free_slug(db, campaign, &post.title).await?);
+/// A post's public address within its campaign.
+pub fn path_of(kind: PostKind, slug: Option<&str>, week: Option<i64>) -> String {
+    match week {
+        Some(week) => format!("/reports/{week}"),
+        None => {
+            format!("/{}/{}", if kind == PostKind::Page { "pages" } else { "posts" }, segment(slug.unwrap_or_default()))
         }
     }
-    db.save_post(campaign, &post).await?;
-    Ok(post)
 }
 
-async fn free_slug(db: &mut Db, campaign: i64, title: &str) -> Result<String> {
-    let stem = Some(slug::any_script(title)).filter(|stem| !stem.is_empty()).unwrap_or_else(|| "post".to_owned());
-    let mut slug = stem.clone();
-    let mut numeral = 1;
-    while db.post_by_slug(campaign, &slug).await?.is_some() {
-        numeral += 1;
-        slug = format!("{stem}-{numeral}");
+impl Stub {
+    pub fn path(&self) -> String {
+        path_of(self.kind, self.slug.as_deref(), self.week)
     }
-    Ok(slug)
 }
 
 impl Post {
-    /// Its public address within its campaign.
-    fn path(&self) -> String {
-        match self.week {
-            Some(week) => format!("/reports/{week}"),
-            None => format!("/posts/{}", encoded(self.slug.as_deref().unwrap_or_default())),
+    pub fn path(&self) -> String {
+        path_of(self.kind, self.slug.as_deref(), self.week)
+    }
+
+    /// The author as readers see them. Every page, feed and export takes the name from here.
+    pub fn shown_author(&self) -> Option<&str> {
+        self.byline.as_deref().or(self.author.as_ref().map(|(_, name)| name.as_str()))
+    }
+
+    pub fn is_by(&self, user: i64) -> bool {
+        self.author.as_ref().is_some_and(|(id, _)| *id == user)
+    }
+}
+
+impl InCampaign {
+    /// The empires that have been let in, by seat.
+    pub fn empires(&self) -> impl Iterator<Item = &crate::store::people::Entrant> {
+        self.entrants.iter().filter(|entrant| entrant.is_accepted)
+    }
+
+    pub fn headline(&self, post: &Post) -> Headline {
+        Headline {
+            href: self.href(&post.path()),
+            kind: post.kind,
+            title: post.title.clone(),
+            summary: post.summary.clone(),
+            author: post.shown_author().map(str::to_owned),
+            empire: self.empires().position(|entrant| Some(entrant.id) == post.entrant),
+            at: post.at,
+            cover: post.cover.clone(),
+            is_delayed: post.filed_at.is_some(),
         }
     }
 
-    fn headline(&self, href: String) -> Headline {
-        let author = self.author.as_ref().map(|(_, name)| name.clone());
-        Headline {
-            href,
-            kind: self.kind,
-            title: self.title.clone(),
-            summary: self.summary.clone(),
-            author,
-            at: self.at,
-        }
+    pub fn headlines(&self, posts: &[Post]) -> Vec<Headline> {
+        posts.iter().map(|post| self.headline(post)).collect()
     }
 }

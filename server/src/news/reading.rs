@@ -1,58 +1,50 @@
-//! The pages that anyone who can see the campaign can read.
+//! The front page, a post and the wire.
 
-use anyhow::{Context, Result};
+use axum::{Extension, http::Uri};
 use galaxy_app::{
-    frame::notices,
+    frame::{forms::FormState, notices},
     news::{
-        self, Headline,
+        PostKind,
         front::{self, Front},
+        post::{self, Article},
     },
 };
-use galaxy_engine::{kit::Moment, registry::AnyReport};
-use jiff::civil::Weekday;
 
-use super::{markdown, newsroom::can_edit};
+use super::{
+    comments, embeds,
+    newsroom::{can_edit, can_withdraw, editor_path},
+    reports::{latest_report, next_report_at},
+};
 use crate::{
-    campaigns::{InCampaign, calendar::Holiday, empire_names},
-    limits::MAX_DAYS_AHEAD,
-    store::{Window, campaigns::Stage, posts::Post},
-    web::{Reply, WebError},
+    campaigns::{InCampaign, empire_names},
+    limits::MAX_PINNED,
+    moving::addresses,
+    store::{
+        Window,
+        posts::{Post, Shelf},
+    },
+    web::{Reply, Visit, WebError, redirect},
 };
 
-const POSTS_PER_PAGE: i64 = 10;
+pub const POSTS_PER_PAGE: i64 = 10;
 const WIRE_PER_PAGE: i64 = 50;
 const WIRE_ON_THE_FRONT: i64 = 5;
 
-fn headline(at: &InCampaign, post: &Post) -> Headline {
-    post.headline(at.href(&post.path()))
-}
-
-pub fn report_in(post: &Post) -> Result<AnyReport> {
-    serde_json::from_str(&post.body).context("a stored report cannot be read")
-}
-
-/// The end of the first played day from the Friday after the latest report (G2-R1); none in an open-ended pause.
-fn next_report_at(at: &InCampaign, latest: Option<&AnyReport>, holidays: &[(i64, Holiday)]) -> Result<Option<Moment>> {
-    let Stage::Running(today) = at.campaign.stage else { return Ok(None) };
-    let calendar = &at.campaign.calendar;
-    let reported_until = latest.map_or(calendar.start_date.yesterday()?, AnyReport::date);
-    let mut day = reported_until.nth_weekday(1, Weekday::Friday)?.max(today.date);
-    for _ in 0..MAX_DAYS_AHEAD {
-        match (day == today.date, today.is_paused) {
-            (true, false) => return Ok(Some(today.ends_at)),
-            (false, _) if !calendar.is_paused_on(day, holidays) => return calendar.end_of(day).map(Some),
-            _ => day = day.tomorrow()?,
-        }
-    }
-    Ok(None)
-}
-
 pub async fn front(at: InCampaign) -> Reply {
+    if let Some(moved) = addresses::by_number(&at.visit, Some(&at.campaign.slug)).await? {
+        return Ok(moved);
+    }
     let id = at.campaign.id;
     let mut db = at.visit.db().await?;
     let pages = at.visit.pages(POSTS_PER_PAGE);
-    let (posts, paging) = pages.cut(db.published_posts(id, pages.window()).await?);
-    let latest_report = db.reports(id, Window::first(1)).await?.first().map(report_in).transpose()?;
+    let shelf = |is_pinned| Shelf { is_pinned: Some(is_pinned), ..Shelf::default() };
+    let (posts, paging) = pages.cut(db.shelf(id, &shelf(false), pages.window()).await?);
+    let pinned = if paging.page == 1 {
+        db.shelf(id, &shelf(true), Window::first(POSTS_PER_PAGE * MAX_PINNED)).await?
+    } else {
+        Vec::new()
+    };
+    let latest_report = latest_report(&mut db, id).await?;
     let holidays = db.holidays(id).await?;
     let today = at.campaign.today(at.visit.now)?;
     let coming = holidays
@@ -61,11 +53,14 @@ pub async fn front(at: InCampaign) -> Reply {
         .take(2)
         .map(|(_, holiday)| format!("{}.", holiday.description()));
     let page = Front {
-        headlines: posts.iter().map(|post| headline(&at, post)).collect(),
+        headlines: at.headlines(&posts),
+        pinned: at.headlines(&pinned),
         paging,
         standing: at.standing()?,
+        now: at.visit.now,
         next_report_at: next_report_at(&at, latest_report.as_ref(), &holidays)?,
         breaks: at.campaign.calendar.days_off_sentence().into_iter().chain(coming).collect(),
+        silenced: at.silenced_station(),
         latest_report,
         empires: empire_names(&at.entrants),
         wire: db.public_notices(id, Window::first(WIRE_ON_THE_FRONT)).await?,
@@ -73,32 +68,55 @@ pub async fn front(at: InCampaign) -> Reply {
     Ok(at.page(|| front::front(page)))
 }
 
-pub async fn post(at: InCampaign) -> Reply {
-    let post = at.visit.db().await?.post_by_slug(at.campaign.id, at.visit.param("post")).await?;
-    let post = post.filter(|post| post.is_published).ok_or(WebError::NotFound)?;
-    let edit_href = can_edit(&at, &post).then(|| at.href(&format!("/newsroom/{}", post.key)));
-    Ok(at.page(|| news::post::post(headline(&at, &post), markdown::render(&post.body, &at.href("/rules")), edit_href)))
-}
-
-pub async fn reports(at: InCampaign) -> Reply {
-    let id = at.campaign.id;
+/// The published post or report that the address names.
+pub(super) async fn find(at: &InCampaign) -> Result<Post, WebError> {
     let mut db = at.visit.db().await?;
-    let pages = at.visit.pages(POSTS_PER_PAGE);
-    let (posts, paging) = pages.cut(db.reports(id, pages.window()).await?);
-    let latest = db.reports(id, Window::first(1)).await?.first().map(report_in).transpose()?;
-    let next_at = next_report_at(&at, latest.as_ref(), &db.holidays(id).await?)?;
-    Ok(at.page(|| news::post::reports(posts.iter().map(|post| headline(&at, post)).collect(), paging, next_at)))
+    let post = match at.visit.param("week") {
+        "" => db.post_by_slug(at.campaign.id, at.visit.param("post")).await?,
+        week => db.report(at.campaign.id, week.parse().or(Err(WebError::NotFound))?).await?,
+    };
+    post.filter(Post::is_published).ok_or(WebError::NotFound)
 }
 
-pub async fn report(at: InCampaign) -> Reply {
-    let week = at.visit.param("week").parse().or(Err(WebError::NotFound))?;
-    let post = at.visit.db().await?.report(at.campaign.id, week).await?.ok_or(WebError::NotFound)?;
-    let report = report_in(&post)?;
-    Ok(at.page(|| news::post::report(headline(&at, &post), &report)))
+pub async fn post(at: InCampaign) -> Reply {
+    page(&at, &find(&at).await?, FormState::default()).await
+}
+
+/// `form` is a comment's.
+pub(super) async fn page(at: &InCampaign, post: &Post, form: FormState) -> Reply {
+    let mut db = at.visit.db().await?;
+    let neighbours =
+        if post.kind == PostKind::Page { [None, None] } else { db.neighbours(at.campaign.id, post).await? };
+    let editor = at.href(&editor_path(post));
+    let article = Article {
+        headline: at.headline(post),
+        standfirst: post.standfirst.clone(),
+        tags: post.tags.clone(),
+        filed_at: post.filed_at,
+        neighbours: neighbours.map(|stub| stub.map(|stub| (at.href(&stub.path()), stub.title))),
+        edit_href: can_edit(at, post).then(|| editor.clone()),
+        withdraw_href: (can_withdraw(at, post) && !can_edit(at, post)).then_some(editor),
+        thread: comments::thread(at, &mut db, post).await?,
+    };
+    if let Some(week) = post.week {
+        let report = super::reports::with_history(&mut db, at.campaign.id, week).await?;
+        return Ok(at.form_page(form.is_valid(), || post::report(article, &report, &form)));
+    }
+    let blocks = embeds::render(at, &mut db, post, "").await?.blocks;
+    Ok(at.form_page(form.is_valid(), || post::post(article, blocks, &form)))
 }
 
 pub async fn wire(at: InCampaign) -> Reply {
     let pages = at.visit.pages(WIRE_PER_PAGE);
     let (list, paging) = pages.cut(at.visit.db().await?.public_notices(at.campaign.id, pages.window()).await?);
     Ok(at.page(|| notices::wire(&list, paging)))
+}
+
+/// An address that no route has: an imported post's old one, or one with a slash too many.
+pub async fn elsewhere(Extension(visit): Extension<Visit>, uri: Uri) -> Reply {
+    if let Some(moved) = addresses::by_path(&visit).await? {
+        return Ok(moved);
+    }
+    let trimmed = uri.path().strip_suffix('/').filter(|path| path.starts_with("/c/") || path.starts_with("/rulesets/"));
+    trimmed.map(redirect).ok_or(WebError::NotFound)
 }

@@ -7,6 +7,7 @@ pub mod orders;
 pub mod quarters;
 pub mod record;
 mod seating;
+mod station;
 pub mod turn;
 
 use anyhow::{Context, Result};
@@ -135,14 +136,14 @@ impl Sitting {
             match publication {
                 Publication::Notice(notice) => self.send(notice, self.battle_key(notice).as_deref()).await?,
                 Publication::Report(report) => {
-                    news::publish_report(&mut self.db, self.campaign.id, report, self.now).await?
+                    news::publishing::publish_report(&mut self.db, self.campaign.id, report, self.now).await?
                 }
             }
         }
         if let Some(winners) = self.game.status().winners {
             self.campaign.stage = Stage::Finished { winners };
         }
-        Ok(())
+        self.watch_station().await
     }
 
     /// The same for both sides of a battle. The seed keeps it from telling how much has happened before.

@@ -1,6 +1,6 @@
 use anyhow::{Context, Result};
 use galaxy_engine::{
-    kit::{Moment, dice::Seed, fields::Form, seat::Seat},
+    kit::{Moment, dice::Seed, fields::Form, news::Place, seat::Seat},
     registry::{self, Registered},
 };
 use jiff::{civil::Date, tz::TimeZone};
@@ -26,6 +26,15 @@ pub struct Campaign {
     pub options: Form,
     pub calendar: Calendar,
     pub stage: Stage,
+    /// Set when the campaign plays with radio silence.
+    pub station: Option<Station>,
+}
+
+/// Where the GNN broadcasts from. All of it is public.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Station {
+    pub home: Place,
+    pub is_silent: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,6 +85,7 @@ fn campaign(row: &Row) -> Result<Campaign> {
             pause_is_ordered: row.flag("pause_is_ordered")?,
         },
         stage: row.json("stage")?,
+        station: row.get::<Option<String>>("station")?.map(|json| serde_json::from_str(&json)).transpose()?,
     })
 }
 
@@ -96,7 +106,7 @@ impl Db {
     pub async fn save_campaign(&mut self, campaign: &Campaign) -> Result<()> {
         let sql =
             "UPDATE campaigns SET title = $1, tagline = $2, is_public = $3, options = $4, zone = $5, day_end = $6,
-                       start_date = $7, days_off = $8, pause_is_ordered = $9, stage = $10 WHERE id = $11";
+                       start_date = $7, days_off = $8, pause_is_ordered = $9, stage = $10, station = $12 WHERE id = $11";
         let calendar = &campaign.calendar;
         let params = params![
             &campaign.title,
@@ -110,6 +120,7 @@ impl Db {
             calendar.pause_is_ordered,
             &serde_json::to_string(&campaign.stage)?,
             campaign.id,
+            campaign.station.as_ref().map(serde_json::to_string).transpose()?.as_deref(),
         ];
         self.run(sql, params).await.map(drop)
     }

@@ -15,10 +15,17 @@ pub enum Db {
     PostgresTransaction(Transaction<'static, Postgres>),
 }
 
-/// Columns are only ever integers or text, which both databases treat alike.
+/// Columns are integers, text or bytes, which both databases treat alike.
 pub(super) enum Param {
     Int(Option<i64>),
     Text(Option<String>),
+    Bytes(Vec<u8>),
+}
+
+impl From<Vec<u8>> for Param {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self::Bytes(bytes)
+    }
 }
 
 impl From<i64> for Param {
@@ -124,6 +131,7 @@ macro_rules! bound {
         $params.into_iter().fold(sqlx::query($sql), |query, param| match param {
             Param::Int(value) => query.bind(value),
             Param::Text(value) => query.bind(value),
+            Param::Bytes(value) => query.bind(value),
         })
     };
 }
@@ -144,6 +152,11 @@ macro_rules! on_either {
 }
 
 impl Db {
+    /// For the few queries that cannot be written once.
+    pub(super) fn is_sqlite(&self) -> bool {
+        matches!(self, Self::Sqlite(_) | Self::SqliteTransaction(_))
+    }
+
     /// Returns how many rows it changed.
     pub(super) async fn run(&mut self, sql: &'static str, params: Vec<Param>) -> Result<u64> {
         Ok(on_either!(self, |connection, _| bound!(sql, params).execute(&mut **connection).await?.rows_affected()))

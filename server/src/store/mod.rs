@@ -2,14 +2,20 @@
 
 pub mod accounts;
 pub mod campaigns;
+pub mod comments;
 mod db;
 pub mod diplomacy;
 pub mod games;
+pub mod images;
+pub mod imports;
 pub mod jobs;
 pub mod notices;
 pub mod people;
 pub mod posts;
 pub mod questions;
+pub mod revisions;
+pub mod search;
+pub mod tips;
 
 use std::{path::Path, time::Duration};
 
@@ -56,9 +62,13 @@ impl Store {
             None => {
                 create_private(folder)
                     .with_context(|| format!("cannot create the data folder {}", folder.display()))?;
-                Self::sqlite(SqliteConnectOptions::new().filename(folder.join("galaxy.db"))).await
+                Self::sqlite(SqliteConnectOptions::new().filename(Self::file_in(folder))).await
             }
         }
+    }
+
+    pub fn file_in(folder: &Path) -> std::path::PathBuf {
+        folder.join("galaxy.db")
     }
 
     async fn sqlite(options: SqliteConnectOptions) -> Result<Self> {

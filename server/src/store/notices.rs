@@ -71,6 +71,13 @@ impl Db {
         .await
     }
 
+    /// A seat's latest notices that could be news.
+    pub async fn newsworthy_notices(&mut self, campaign: i64, seat: Seat, most: i64) -> Result<Vec<DatedNotice>> {
+        let sql = r#"SELECT * FROM notices WHERE campaign_id = $1 AND seat = $2 AND notice NOT LIKE '%"topic":"order"%'
+                     ORDER BY id DESC LIMIT $3"#;
+        self.all(sql, params![campaign, seat, most], notice).await
+    }
+
     /// What spies and battles have told a seat of its rivals.
     pub async fn findings(&mut self, campaign: i64, seat: Seat) -> Result<Vec<DatedNotice>> {
         self.all(

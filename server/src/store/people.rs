@@ -129,6 +129,19 @@ impl Db {
         self.run(sql, params![campaign, user, role.key()]).await.map(drop)
     }
 
+    /// A campaign made from the command line has no host until the site has an owner.
+    pub async fn give_hostless_campaigns_to_owner(&mut self) -> Result<()> {
+        let sql =
+            "INSERT INTO roles (campaign_id, user_id, role) SELECT campaigns.id, users.id, 'host' FROM campaigns, users
+                   WHERE is_owner = 1 AND campaigns.id NOT IN (SELECT campaign_id FROM roles WHERE role = 'host')";
+        self.run(sql, params![]).await.map(drop)
+    }
+
+    pub async fn is_a_host(&mut self, user: i64) -> Result<bool> {
+        Ok(self.number("SELECT COUNT(*) AS n FROM roles WHERE user_id = $1 AND role = 'host'", params![user]).await?
+            > 0)
+    }
+
     pub async fn revoke(&mut self, campaign: i64, user: i64, role: Role) -> Result<()> {
         self.run(
             "DELETE FROM roles WHERE campaign_id = $1 AND user_id = $2 AND role = $3",

@@ -7,7 +7,7 @@ use axum::{
 use galaxy_app::frame::problem::{Problem, problem};
 
 use super::{Visit, encoded, redirect};
-use crate::limits::MAX_FORM_BYTES;
+use crate::limits::{MAX_FORM_BYTES, MIB};
 
 #[derive(Clone, Debug)]
 pub enum WebError {
@@ -20,6 +20,9 @@ pub enum WebError {
     /// The form's token or origin is wrong.
     Forged,
     TooLarge,
+    /// The limit, in bytes.
+    FileTooLarge(usize),
+    BrokenUpload,
     Internal(Arc<anyhow::Error>),
 }
 
@@ -84,6 +87,11 @@ impl WebError {
                 );
                 (StatusCode::PAYLOAD_TOO_LARGE, "That is too much", message, reload)
             }
+            Self::FileTooLarge(limit) => {
+                let message = format!("A file sent here can be at most {} MB. Go back to find what you typed.", limit / MIB);
+                (StatusCode::PAYLOAD_TOO_LARGE, "That file is too large", message, reload)
+            }
+            Self::BrokenUpload => (StatusCode::BAD_REQUEST, "The upload broke off", "Only part of it arrived. Send it again.".to_owned(), reload),
             Self::Internal(error) => {
                 tracing::error!("a request failed: {error:#}");
                 (

@@ -4,28 +4,33 @@ use std::{net::SocketAddr, sync::Arc};
 
 use anyhow::Result;
 use axum::{
-    body::{Body, to_bytes},
+    body::Body,
     extract::{ConnectInfo, Request, State},
     http::{HeaderMap, HeaderValue, Method, header},
     middleware::Next,
     response::Response,
 };
 use cookie::{Cookie, SameSite, time::Duration};
-use galaxy_engine::kit::{Moment, fields::Form};
+use galaxy_engine::kit::Moment;
 use subtle::ConstantTimeEq;
 
 use super::{
     WebError,
+    body::{self, Sent},
     visit::{Visit, Visitor},
 };
 use crate::{
     accounts::tokens,
-    limits::{DAY, MAX_FORM_BYTES, MAX_FORM_FIELDS, SESSION_LIFE},
+    limits::{DAY, SESSION_LIFE},
     site::Site,
     store::accounts::User,
 };
 
 const COOKIE: &str = "galaxy";
+
+/// Marks a request that the site makes to itself, to export the campaign with this id.
+#[derive(Clone, Copy)]
+pub struct Exporting(pub i64);
 
 /// No inline script or style, and nothing from another site.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; style-src 'self'; \
@@ -60,7 +65,9 @@ pub(super) async fn guard(State(site): State<Arc<Site>>, request: Request, next:
         None => Ok(None),
     };
     let is_post = parts.method == Method::POST;
-    let form = if is_post { read_form(body).await } else { Ok(Form::new()) };
+    let sender = user.as_ref().ok().and_then(Option::as_ref);
+    let sent = if is_post { body::read(&site, sender, &parts, body).await } else { Ok(Sent::default()) };
+    let Sent { form, file } = sent.clone().unwrap_or_default();
     let text = |name| parts.headers.get(name).and_then(|value| value.to_str().ok());
     let is_foreign = matches!(text("sec-fetch-site"), Some("cross-site" | "same-site"));
 
@@ -73,12 +80,14 @@ pub(super) async fn guard(State(site): State<Arc<Site>>, request: Request, next:
         origin: site.base_url.clone().unwrap_or_else(|| format!("http://{}", text("host").unwrap_or("localhost"))),
         path: parts.uri.path().to_owned(),
         query: form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes()).into_owned().collect(),
-        form: form.clone().unwrap_or_default(),
+        form,
+        file,
+        exporting: parts.extensions.get::<Exporting>().map(|exporting| exporting.0),
         site,
     });
     let is_forged =
         is_post && (is_foreign || !bool::from(visit.field("csrf").as_bytes().ct_eq(visit.csrf().as_bytes())));
-    let fault = user.err().map(WebError::from).or(form.err()).or(is_forged.then_some(WebError::Forged));
+    let fault = user.err().map(WebError::from).or(sent.err()).or(is_forged.then_some(WebError::Forged));
     if let Some(fault) = fault {
         return fault.page(&visit);
     }
@@ -102,18 +111,4 @@ async fn user_of(site: &Site, token: &str, now: Moment) -> Result<Option<User>> 
         db.renew_session(&hash, now + SESSION_LIFE).await?;
     }
     Ok(Some(user))
-}
-
-/// Line endings become `\n`, and other control characters go: they would break a feed or a database.
-async fn read_form(body: Body) -> Result<Form, WebError> {
-    let bytes = to_bytes(body, MAX_FORM_BYTES).await.or(Err(WebError::TooLarge))?;
-    let tidy = |text: &str| {
-        let text = text.replace("\r\n", "\n").replace(['\r', '\u{B}', '\u{C}'], "\n");
-        text.replace(|c: char| (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{FFFE}' | '\u{FFFF}'), "")
-    };
-    let fields: Vec<_> = form_urlencoded::parse(&bytes).take(MAX_FORM_FIELDS + 1).collect();
-    if fields.len() > MAX_FORM_FIELDS {
-        return Err(WebError::TooLarge);
-    }
-    Ok(fields.into_iter().map(|(key, value)| (key.into_owned(), tidy(&value))).collect())
 }

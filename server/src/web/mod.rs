@@ -1,6 +1,7 @@
 //! HTTP: the routes, and what stands before every one of them.
 
 mod assets;
+mod body;
 mod confirmations;
 mod error;
 pub mod fields;
@@ -11,20 +12,29 @@ use std::sync::Arc;
 
 use axum::{
     Router,
-    http::{HeaderValue, StatusCode, Uri, header},
+    http::{HeaderValue, StatusCode, header},
     middleware,
     response::{IntoResponse, Response},
     routing::{MethodRouter, get, post},
 };
 use tower_http::compression::CompressionLayer;
 
-pub use self::{error::WebError, guard::session_cookie, visit::Visit};
+pub use self::{
+    body::tidy,
+    error::WebError,
+    guard::{Exporting, session_cookie},
+    visit::Visit,
+};
 use crate::{
     accounts::{profile, sign_in, sign_up},
     campaigns::{create, desk, home, invitations, join, members, roster, settings},
     diplomacy::{self, messages},
     intelligence,
-    news::{feed, newsroom, reading},
+    moving::{export, upload},
+    news::{
+        comments, editor, empire, feed, images, leads, newsroom, reading, reports, revisions, search, shelves, sitemap,
+        station, tips,
+    },
     play::{live, orders, record, turn},
     rules::{book, questions},
     site::Site,
@@ -37,6 +47,8 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
     vec![
         ("/", get(home::show)),
         ("/rulesets/{id}", get(book::of_ruleset)),
+        ("/robots.txt", get(sitemap::robots)),
+        ("/sitemap.xml", get(sitemap::of_site)),
         ("/simulator", get(intelligence::simulate)),
         ("/sign-in", get(sign_in::show).post(sign_in::submit)),
         ("/sign-out", post(sign_in::sign_out)),
@@ -49,9 +61,24 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/account/password", post(profile::set_password)),
         ("/campaigns/new", get(create::show).post(create::submit)),
         ("/c/{slug}", get(reading::front)),
-        ("/c/{slug}/posts/{post}", get(reading::post)),
-        ("/c/{slug}/reports", get(reading::reports)),
-        ("/c/{slug}/reports/{week}", get(reading::report)),
+        ("/c/{slug}/posts/{post}", get(reading::post).post(comments::submit)),
+        ("/c/{slug}/pages/{post}", get(reading::post).post(comments::submit)),
+        ("/c/{slug}/reports", get(reports::list)),
+        ("/c/{slug}/reports.csv", get(reports::spreadsheet)),
+        ("/c/{slug}/reports/{week}", get(reading::post).post(comments::submit)),
+        ("/c/{slug}/archive", get(shelves::archive)),
+        ("/c/{slug}/archive/{month}", get(shelves::show)),
+        ("/c/{slug}/tags/{tag}", get(shelves::show)),
+        ("/c/{slug}/tags/{tag}/feed.atom", get(feed::show)),
+        ("/c/{slug}/authors/{author}", get(shelves::show)),
+        ("/c/{slug}/authors/{author}/feed.atom", get(feed::show)),
+        ("/c/{slug}/sections/{kind}", get(shelves::show)),
+        ("/c/{slug}/sections/{kind}/feed.atom", get(feed::show)),
+        ("/c/{slug}/search", get(search::show)),
+        ("/c/{slug}/sitemap.xml", get(sitemap::of_campaign)),
+        ("/c/{slug}/images/{key}", get(images::serve)),
+        ("/c/{slug}/empires/{number}", get(empire::show)),
+        ("/c/{slug}/comments", get(comments::latest)),
         ("/c/{slug}/wire", get(reading::wire)),
         ("/c/{slug}/feed.atom", get(feed::show)),
         ("/c/{slug}/players", get(roster::show)),
@@ -77,7 +104,16 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/c/{slug}/turn/intelligence/{seat}", get(intelligence::show).post(intelligence::save_notes)),
         ("/c/{slug}/turn/log", get(turn::log)),
         ("/c/{slug}/newsroom", get(newsroom::list)),
-        ("/c/{slug}/newsroom/{key}", get(newsroom::edit).post(newsroom::submit)),
+        ("/c/{slug}/newsroom/tips", get(tips::tip_box).post(tips::act)),
+        ("/c/{slug}/newsroom/leads", get(leads::list).post(leads::take)),
+        ("/c/{slug}/newsroom/{key}", get(editor::show).post(editor::submit)),
+        ("/c/{slug}/newsroom/{key}/revisions", get(revisions::show)),
+        ("/c/{slug}/press", get(tips::press_office).post(tips::send)),
+        ("/c/{slug}/press/{key}", get(editor::show).post(editor::submit)),
+        ("/c/{slug}/press/{key}/revisions", get(revisions::show)),
+        ("/c/{slug}/settings/blog", get(station::show).post(station::submit)),
+        ("/c/{slug}/settings/import", get(upload::show).post(upload::submit)),
+        ("/c/{slug}/settings/export", get(export::download_zip)),
         ("/c/{slug}/settings", get(desk::show).post(desk::submit)),
         ("/c/{slug}/settings/handicap", post(desk::handicap)),
         ("/c/{slug}/settings/expel", post(desk::expel)),
@@ -93,19 +129,13 @@ pub fn router(site: Arc<Site>) -> Router {
     let _already_set = any_spawner::Executor::init_tokio();
     let pages = routes().into_iter().fold(Router::new(), |router, (path, handlers)| router.route(path, handlers));
     pages
-        .fallback(not_found)
+        .fallback(reading::elsewhere)
         .method_not_allowed_fallback(async || WebError::WrongMethod)
         .layer(middleware::from_fn_with_state(Arc::clone(&site), guard::guard))
         .route("/assets/{*name}", get(assets::serve))
         .route("/healthz", get(async move || health(&site).await))
         .layer(middleware::map_response(guard::security_headers))
         .layer(CompressionLayer::new())
-}
-
-/// An address with a slash too many is the same address.
-async fn not_found(uri: Uri) -> Reply {
-    let trimmed = uri.path().strip_suffix('/').filter(|path| path.starts_with("/c/") || path.starts_with("/rulesets/"));
-    trimmed.map(redirect).ok_or(WebError::NotFound)
 }
 
 async fn health(site: &Site) -> (StatusCode, &'static str) {
@@ -121,7 +151,16 @@ pub fn redirect(to: &str) -> Response {
     (StatusCode::SEE_OTHER, [(header::LOCATION, location)]).into_response()
 }
 
-/// One part of an address.
+/// `name` is the site's own, and needs no escaping.
+pub fn download(name: &str, media_type: &str, bytes: Vec<u8>) -> Response {
+    let headers = [
+        (header::CONTENT_TYPE, media_type.to_owned()),
+        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),
+    ];
+    (headers, bytes).into_response()
+}
+
+/// A value in a query.
 pub fn encoded(text: &str) -> String {
     form_urlencoded::byte_serialize(text.as_bytes()).collect()
 }

@@ -4,6 +4,7 @@ use std::{net::IpAddr, ops::Deref, sync::Arc};
 
 use anyhow::{Context, Result};
 use axum::{
+    body::Bytes,
     extract::{FromRequestParts, Path},
     http::{StatusCode, request::Parts},
     response::{Html, IntoResponse, Response},
@@ -27,11 +28,14 @@ pub struct Visitor {
     pub origin: String,
     /// The cookie. A guest gets one with their first form, and a new one on signing in.
     pub token: String,
+    /// Set when the site is reading its own pages of this campaign, to export them. No request from outside can set it.
+    pub exporting: Option<i64>,
     pub(super) token_is_new: bool,
     pub(super) user: Option<User>,
     pub(super) path: String,
     pub(super) query: Form,
     pub(super) form: Form,
+    pub(super) file: Option<Bytes>,
 }
 
 #[derive(Clone)]
@@ -92,6 +96,11 @@ impl Visit {
         self.visitor.form.get(name).map_or("", String::as_str)
     }
 
+    /// The file that came with the form.
+    pub fn file(&self) -> Option<Bytes> {
+        self.visitor.file.clone()
+    }
+
     pub fn form(&self) -> FormState {
         FormState { values: self.visitor.form.clone(), errors: Vec::new() }
     }
@@ -102,8 +111,11 @@ impl Visit {
 
     /// The writing in a form, which must not be lost with it.
     pub(super) fn typed(&self) -> Vec<(String, String)> {
-        const WRITING: [(&str, &str); 12] = [
+        const WRITING: &[(&str, &str)] = &[
             ("title", "Title"),
+            ("standfirst", "Standfirst"),
+            ("comment", "Comment"),
+            ("tip", "Tip"),
             ("tagline", "Tagline"),
             ("body", "Text"),
             ("orders", "Orders"),
@@ -116,7 +128,7 @@ impl Visit {
             ("message", "Message"),
             ("notes", "Notes"),
         ];
-        let fields = WRITING.into_iter().map(|(key, label)| (label.to_owned(), self.field(key).to_owned()));
+        let fields = WRITING.iter().map(|&(key, label)| (label.to_owned(), self.field(key).to_owned()));
         fields.filter(|(_, text)| !text.is_empty()).collect()
     }
 
@@ -141,6 +153,23 @@ impl Visit {
         self.framed(None, TimeZone::UTC, is_valid, page)
     }
 
+    pub fn frame(&self, campaign: Option<CampaignFrame>, zone: TimeZone) -> Frame {
+        let user = self.visitor.user.as_ref();
+        let chosen = user.and_then(|user| TimeZone::get(user.zone.as_deref()?).ok());
+        Frame {
+            user: user.map(|user| user.name.clone()),
+            csrf: self.csrf(),
+            origin: self.origin.clone(),
+            path: self.path().to_owned(),
+            is_export: self.exporting.is_some(),
+            campaign,
+            zone_is_chosen: chosen.is_some(),
+            zone: chosen.unwrap_or(zone),
+            confirmation: self.query("done").and_then(confirmations::text),
+            asset_version: assets::version(),
+        }
+    }
+
     pub fn framed(
         &self,
         campaign: Option<CampaignFrame>,
@@ -148,19 +177,7 @@ impl Visit {
         is_valid: bool,
         page: impl FnOnce() -> Page,
     ) -> Response {
-        let user = self.visitor.user.as_ref();
-        let chosen = user.and_then(|user| TimeZone::get(user.zone.as_deref()?).ok());
-        let csrf = self.csrf();
-        let frame = Frame {
-            user: user.map(|user| user.name.clone()),
-            csrf: csrf.clone(),
-            path: self.path().to_owned(),
-            campaign,
-            zone_is_chosen: chosen.is_some(),
-            zone: chosen.unwrap_or(zone),
-            confirmation: self.query("done").and_then(confirmations::text),
-            asset_version: assets::version(),
-        };
+        let (frame, csrf) = (self.frame(campaign, zone), self.csrf());
         let html = render(frame, page);
         // A reader who is shown no form gets no cookie.
         let cookie = (self.token_is_new && html.contains(&csrf)).then(|| session_cookie(&self.site, &self.token));

@@ -34,6 +34,10 @@ fn field(outcome: &Outcome, names: Pair<&str>) -> Html {
 }
 
 pub fn working(outcome: &Outcome, names: Pair<&str>, book: &str) -> Html {
+    (field(outcome, names), sums(outcome, names, book)).into_any()
+}
+
+fn sums(outcome: &Outcome, names: Pair<&str>, book: &str) -> Html {
     let line = |WorkingLine { label, rule, values }: WorkingLine| {
         view! { <tr><th scope="row">{label}" "{rule_link(book, rule)}</th>{values.map(|value| view! { <td class="number">{value}</td> })}</tr> }
     };
@@ -51,7 +55,6 @@ pub fn working(outcome: &Outcome, names: Pair<&str>, book: &str) -> Html {
     let results =
         [0, 1].map(|side| view! { <p>{format!("{}: {}.", names[side], outcome.survivors[side].summary())}</p> });
     view! {
-        {field(outcome, names)}
         <p>{format!("Columns won: {} in attack, {} in defence.{tie} ", wins[0], wins[1])}{rule_link(book, "G2-8.6")}</p>
         {results}
         {outcome.columns.iter().map(column).collect_view()}
@@ -73,6 +76,17 @@ pub fn battle_page(report: &BattleReport) -> Html {
     view! {
         {working(&report.outcome, names(report), &here("/rules"))}
         <p><a class="button quiet" href=here(&format!("/simulator?{}", address_of_battle(&report.outcome)))>"Open in the simulator"</a></p>
+    }
+    .into_any()
+}
+
+/// In a story: the result and the field, with the sums folded away.
+pub fn battle_embed(report: &BattleReport, href: Option<String>) -> Html {
+    view! {
+        <p class="fact">{report.headline()}</p>
+        {field(&report.outcome, names(report))}
+        <details class="battle"><summary>"The working"</summary>{sums(&report.outcome, names(report), &here("/rules"))}</details>
+        {href.map(|href| view! { <p><a href=href>"The battle report"</a></p> })}
     }
     .into_any()
 }

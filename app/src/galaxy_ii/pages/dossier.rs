@@ -16,7 +16,7 @@ pub fn dossier(view: &View, seat: Seat, reports: &[&Report]) -> Html {
         let figures = [empire.planets.len(), empire.uncolonized, empire.armies.len(), empire.fleets.len()];
         Some(view! {
             <tr>
-                <th scope="row"><a href=here(&format!("/reports/{}", report.week))>{report.date.strftime("%-d %b").to_string()}</a></th>
+                <th scope="row"><a href=here(&format!("/reports/{}", report.week))>{crate::frame::time::short_day(report.date)}</a></th>
                 <td>{empire.government.to_string()}</td>
                 {figures.map(|figure| view! { <td class="number">{figure}</td> })}
             </tr>

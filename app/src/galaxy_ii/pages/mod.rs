@@ -13,13 +13,13 @@ mod technology;
 mod turn;
 
 pub(crate) use self::{
-    battle::{battle_page, battle_summary},
+    battle::{battle_embed, battle_page, battle_summary},
     chart::chart,
     dealings::dealings,
     dossier::dossier,
     empire::at_a_glance,
     finds::exploration,
-    report::{report, standings},
+    report::{empire_by_week, report_empires, report_totals, standings},
     technology::technology,
     turn::turn,
 };

@@ -188,7 +188,7 @@ fn working_colony<'a>(view: &'a View, name: &Name, rule: &'static str, doing: &s
         refuse!(
             "G2-R3",
             "{name} was blockaded or not yet yours when {} ended, so this missed turn cannot use it.",
-            turn::day_name(late.day.date)
+            crate::kit::prose::day_name(late.day.date)
         );
     }
     Ok(planet)

@@ -1,7 +1,5 @@
 //! When an order may be given at all, and the orders that open and close turns.
 
-use jiff::civil::Date;
-
 use super::{Action, Checked, Verdict, still_in};
 use crate::{
     galaxy_ii::{
@@ -12,15 +10,11 @@ use crate::{
         view::View,
     },
     kit::{
-        prose::{count, list},
+        prose::{count, day_name, list},
         refusal::{Refusal, refuse},
         seat::Seat,
     },
 };
-
-pub(super) fn day_name(date: Date) -> String {
-    date.strftime("%A %-d %B").to_string()
-}
 
 pub fn still_playing(view: &View) -> Result<(), Refusal> {
     if view.me.out {

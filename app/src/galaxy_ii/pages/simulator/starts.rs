@@ -79,7 +79,7 @@ pub fn starts(view: &View, intelligence: &[DatedNotice], latest_report: Option<&
             let new = Force::raised(name.clone(), *kind, PlanetRef { owner, name: name.clone() });
             let force =
                 Force { units: *units, class: *class, upgrades: upgrades.clone(), experience: *experience, ..new };
-            let note = format!("of {}, as seen on {}", view.name_of(owner), each.day.strftime("%-d %b"));
+            let note = format!("of {}, as seen on {}", view.name_of(owner), crate::frame::time::short_day(each.day));
             starts.push(start(&force, government(owner).unwrap_or_default(), &note, (0, 0)));
         }
     }

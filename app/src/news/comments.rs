@@ -1,0 +1,183 @@
+//! The comments under a post, and the moderators' list of the latest.
+
+use galaxy_engine::kit::{Moment, prose::count};
+use leptos::prelude::*;
+
+use super::{Headline, keyed};
+use crate::{
+    escaping::textarea_content,
+    frame::{
+        Html, Page, Paging, SafeHtml, empty,
+        forms::{FormState, button_form, guarded, hidden, post_form, submit},
+        frame, heading, here, pager, pager_with, prose, time,
+    },
+};
+
+keyed! {
+    CommentState {
+        Shown = "shown",
+        /// By a moderator.
+        Hidden = "hidden",
+        /// By its writer.
+        Deleted = "deleted",
+    }
+}
+
+pub struct Comment {
+    pub key: String,
+    pub at: Moment,
+    pub state: CommentState,
+    pub is_edited: bool,
+    /// The writer's name and the text, if the viewer may read them.
+    pub words: Option<(String, SafeHtml)>,
+    /// Whom a reply to a reply answers.
+    pub answers: Option<String>,
+    /// The Markdown, if it is the viewer's own.
+    pub own_text: Option<String>,
+}
+
+pub struct Thread {
+    /// The post's address.
+    pub action: String,
+    pub new_key: String,
+    pub count: usize,
+    /// Each is a comment and then its replies.
+    pub conversations: Vec<Vec<Comment>>,
+    pub paging: Paging,
+    pub is_open: bool,
+    pub is_member: bool,
+    pub can_moderate: bool,
+}
+
+impl Comment {
+    fn moderation(&self, action: &str, from: &str) -> Html {
+        let (deed, label) = if self.state == CommentState::Hidden { ("show", "Show again") } else { ("hide", "Hide") };
+        button_form(
+            action,
+            label,
+            "link",
+            &[("do", deed.to_owned()), ("target", self.key.clone()), ("from", from.to_owned())],
+        )
+    }
+
+    fn view(self, tools: Html) -> Html {
+        let id = format!("c-{}", self.key);
+        let Some((name, text)) = self.words else {
+            let fate = if self.state == CommentState::Hidden {
+                "A moderator has hidden this comment."
+            } else {
+                "This comment was deleted."
+            };
+            return view! { <div class="comment" id=id><p class="muted">{fate}</p></div> }.into_any();
+        };
+        view! {
+            <div class="comment" id=id>
+                <p class="byline">
+                    <strong>{name}</strong>{self.answers.map(|name| format!(" to {name}"))}" · "{time::date_of(self.at)}{self.is_edited.then_some(" · edited")}
+                    {(self.state == CommentState::Hidden).then(|| view! { " "<span class="tag loss">"Hidden by a moderator"</span> })}
+                </p>
+                {prose(text)}
+                {tools}
+            </div>
+        }
+        .into_any()
+    }
+}
+
+impl Thread {
+    /// A box that opens under one comment. `field` names the comment; the box that was refused opens with its text.
+    fn small_form(&self, form: &FormState, [label, deed, field]: [&'static str; 3], key: &str, text: &str) -> Html {
+        let was_refused = form.get(field) == key;
+        let text = if was_refused { form.get("comment") } else { text };
+        let fields = view! {
+            {hidden("do", deed)}{hidden(field, key)}{hidden("key", self.new_key.clone())}
+            {was_refused.then(|| form.summary())}
+            <textarea name="comment" id=was_refused.then_some("comment") rows="3" required aria-label=label inner_html=textarea_content(text)></textarea>
+            {submit(if deed == "edit" { "Save" } else { "Send the reply" })}
+        };
+        view! { <details open=was_refused><summary>{label}</summary>{post_form(self.action.clone(), "", fields)}</details> }.into_any()
+    }
+
+    fn tools(&self, comment: &Comment, form: &FormState) -> Html {
+        let key = &comment.key;
+        let reply = (self.is_open || form.get("parent") == key)
+            .then(|| self.small_form(form, ["Reply", "comment", "parent"], key, ""));
+        let own = comment.own_text.as_ref().map(|text| {
+            let delete = button_form(
+                self.action.clone(),
+                "Delete it",
+                "danger",
+                &[("do", "delete".to_owned()), ("target", key.clone())],
+            );
+            (
+                self.small_form(form, ["Edit", "edit", "target"], key, text),
+                guarded("Delete", "It cannot be brought back.", delete),
+            )
+        });
+        let moderation = self.can_moderate.then(|| comment.moderation(&self.action, ""));
+        self.is_member.then(|| view! { <div class="comment-tools no-print">{reply}{own}{moderation}</div> }).into_any()
+    }
+
+    /// `form` is whichever comment was last refused.
+    pub(super) fn view(mut self, form: &FormState) -> Html {
+        let conversations = std::mem::take(&mut self.conversations);
+        let is_placed = conversations
+            .iter()
+            .flatten()
+            .any(|each| each.words.is_some() && [form.get("parent"), form.get("target")].contains(&each.key.as_str()));
+        if conversations.is_empty() && (frame().is_export || (!self.is_open && !self.can_moderate && form.is_valid())) {
+            return ().into_any();
+        }
+        let conversation = |comments: Vec<Comment>| {
+            let comments = comments.into_iter().map(|comment| {
+                let tools = self.tools(&comment, form);
+                comment.view(tools)
+            });
+            view! { <li>{comments.collect_view()}</li> }
+        };
+        let list = conversations.into_iter().map(conversation).collect_view();
+        let blank = FormState::default();
+        let own = if is_placed { &blank } else { form };
+        let invitation = match (self.is_open || !own.is_valid(), self.is_member) {
+            _ if frame().is_export => ().into_any(),
+            (false, _) => view! { <p class="muted">"Comments are closed."</p> }.into_any(),
+            (true, true) => {
+                let label = own.field(if is_placed { "new-comment" } else { "comment" }, "Your comment").named("comment");
+                let fields = (hidden("key", self.new_key.clone()), own.summary(), label.required().textarea(4), submit("Send the comment"));
+                post_form(self.action.clone(), "no-print", fields)
+            }
+            (true, false) if frame().user.is_some() => view! { <p class="muted">"Members of the campaign can comment."</p> }.into_any(),
+            (true, false) => view! { <p class="muted no-print">"Members can "<a href=format!("/sign-in?next={}", self.action)>"sign in to comment"</a>"."</p> }.into_any(),
+        };
+        let (deed, label) = if self.is_open { ("close", "Close comments") } else { ("open", "Open comments") };
+        let switch =
+            self.can_moderate.then(|| button_form(self.action.clone(), label, "link", &[("do", deed.to_owned())]));
+        view! {
+            <section class="comments" id="comments" class:no-print=self.count == 0>
+                <header><h2>{if self.count == 0 { "Comments".to_owned() } else { count(self.count, "comment") }}</h2>{switch}</header>
+                <ol>{list}</ol>
+                {pager_with(self.paging, "", "#comments", ["← Earlier comments", "Later comments →"])}
+                {invitation}
+            </section>
+        }
+        .into_any()
+    }
+}
+
+pub fn latest(rows: Vec<(Headline, Comment)>, paging: Paging) -> Page {
+    let row = |(post, comment): (Headline, Comment)| {
+        let tools = view! { <div class="comment-tools">{comment.moderation(&post.href, "list")}</div> };
+        view! { <li><p>"On "<a href=format!("{}#c-{}", post.href, comment.key)>{post.title.clone()}</a></p>{comment.view(tools.into_any())}</li> }
+    };
+    let list = match rows.is_empty() {
+        true => empty("Nobody has commented yet.", Some(("Read the news", here("")))),
+        false => {
+            view! { <div class="comments latest"><ol>{rows.into_iter().map(row).collect_view()}</ol></div> }.into_any()
+        }
+    };
+    let lede = "A hidden comment can be read only by its writer and by moderators, who can show it again.";
+    Page::new(
+        "Latest comments",
+        view! { <div class="narrow">{heading("Latest comments", lede)}{list}{pager(paging)}</div> },
+    )
+}

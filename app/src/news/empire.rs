@@ -1,0 +1,79 @@
+//! All that is public about one empire.
+
+use galaxy_engine::{kit::news::Chart, registry::AnyReport};
+use leptos::prelude::*;
+
+use super::{Headline, author_href, chart::chart, teasers};
+use crate::{
+    campaigns::roster::{RosterEmpire, declarations, facts, lore, player_line},
+    diplomacy::Stance,
+    frame::{
+        Card, Page, Paging,
+        emblem::{colour, emblem},
+        here, pager,
+    },
+    galaxy_ii::pages,
+};
+
+pub struct EmpirePage {
+    pub profile: RosterEmpire,
+    /// What others have declared towards it.
+    pub declared_on: Vec<(Stance, String)>,
+    /// The anchor and name of each planet that everyone knows to be its.
+    pub planets: Vec<(String, String)>,
+    /// Oldest first.
+    pub reports: Vec<AnyReport>,
+    pub charts: Vec<Chart>,
+    pub dispatches: Vec<Headline>,
+    pub stories: Vec<Headline>,
+    pub paging: Paging,
+}
+
+pub fn empire(page: EmpirePage) -> Page {
+    let EmpirePage { profile, declared_on, planets, reports, charts, dispatches, stories, paging } = page;
+    let (seat, name) = (profile.seat, profile.name.clone());
+    let towards = declared_on
+        .into_iter()
+        .map(|(stance, by)| view! { <li class=stance.key()>{format!("{by} declares {}", stance.towards("it"))}</li> });
+    let planets = (!planets.is_empty()).then(|| {
+        view! { <section><h2>"Known planets"</h2><ul class="chips">{planets.into_iter().map(|(id, name)| view! { <li id=id>{name}</li> }).collect_view()}</ul></section> }
+    });
+    let race = charts.into_iter().next().filter(|race| race.weeks.len() > 1).map(|mut race| {
+        race.series.retain(|series| series.seat.is_none_or(|each| each.index() == seat));
+        chart(&race)
+    });
+    let reports: Vec<_> = reports.iter().map(|AnyReport::GalaxyII(report)| report).collect();
+    let record = match reports.is_empty() {
+        true => view! { <p class="muted">"Its figures will appear with the first report."</p> }.into_any(),
+        false => (race, pages::empire_by_week(&reports, seat)).into_any(),
+    };
+    let dispatches = (!dispatches.is_empty()).then(|| {
+        view! { <section><h2 class="section-head">"In its own words"</h2>{teasers(dispatches)}<p><a href=author_href(&name)>"All its dispatches"</a></p></section> }
+    });
+    let stories = if stories.is_empty() {
+        view! { <p class="muted">"No story has named it yet."</p> }.into_any()
+    } else {
+        teasers(stories)
+    };
+    let own = profile.is_mine.then(|| {
+        view! { <p class="actions"><a class="button quiet" href=here("/press/new")>"Write a dispatch"</a><a class="button quiet" href=here("/join")>"Edit your empire"</a></p> }
+    });
+    let description = format!("{name}: its history, its reports and its stories.");
+    let body = view! {
+        <div class=format!("empire-page {}", colour(seat))>
+            <header class="with-emblem">{emblem(seat, &name)}<div><h1>{name.clone()}</h1>{player_line(&profile)}</div></header>
+            <div class="with-sidebar">
+                <div>
+                    {facts(profile.facts)}
+                    <ul class="chips">{declarations(profile.declarations)}{towards.collect_view()}</ul>
+                    {lore(profile.lore)}
+                    {own}
+                    {dispatches}
+                    <section><h2 class="section-head">"In the news"</h2>{stories}{pager(paging)}</section>
+                </div>
+                <aside class="sidebar" aria-label="What is known of it">{planets}<section><h2>"Its reports"</h2>{record}</section></aside>
+            </div>
+        </div>
+    };
+    Page { card: Some(Card { description, ..Card::default() }), ..Page::new(name, body) }
+}

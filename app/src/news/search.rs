@@ -1,0 +1,93 @@
+//! Search results.
+
+use galaxy_engine::kit::Moment;
+use leptos::prelude::*;
+
+use crate::frame::{Html, Page, Paging, empty, frame, heading, here, pager_with, time};
+
+/// Pieces of text, and whether each is a match.
+pub struct Snippet(pub Vec<(String, bool)>);
+
+impl Snippet {
+    pub(crate) fn view(self) -> Html {
+        let piece = |(text, is_match): (String, bool)| {
+            if is_match { view! { <mark>{text}</mark> }.into_any() } else { text.into_any() }
+        };
+        self.0.into_iter().map(piece).collect_view().into_any()
+    }
+}
+
+pub struct Hit {
+    pub label: &'static str,
+    pub href: String,
+    pub title: Snippet,
+    pub text: Snippet,
+    pub at: Option<Moment>,
+}
+
+pub struct Results {
+    pub typed: String,
+    pub fault: Option<String>,
+    pub posts: Vec<Hit>,
+    /// Empires, answers and rules.
+    pub others: Vec<Hit>,
+    pub paging: Paging,
+}
+
+pub(crate) fn search_form(action: String, label: &'static str, typed: &str) -> Html {
+    let form = view! {
+        <form class="search" role="search" aria-label=label action=action>
+            <input type="search" name="q" value=typed.to_owned() aria-label=label placeholder=label />
+            <button type="submit">"Search"</button>
+        </form>
+    };
+    (!frame().is_export).then_some(form).into_any()
+}
+
+pub(super) fn search_box(typed: &str) -> Html {
+    search_form(here("/search"), "Search the campaign", typed)
+}
+
+pub(crate) fn hits(hits: Vec<Hit>) -> Html {
+    let hit = |Hit { label, href, title, text, at }: Hit| {
+        view! {
+            <article class="teaser hit">
+                <div>
+                    <p class="kicker">{label}</p>
+                    <h2><a href=href>{title.view()}</a></h2>
+                    {(!text.0.is_empty()).then(|| view! { <p class="summary">{text.view()}</p> })}
+                    {at.map(|at| view! { <p class="byline">{time::date_of(at)}</p> })}
+                </div>
+            </article>
+        }
+    };
+    hits.into_iter().map(hit).collect_view().into_any()
+}
+
+pub fn search(results: Results) -> Page {
+    let Results { typed, fault, posts, others, paging } = results;
+    let browse = Some(("Browse the archive", here("/archive")));
+    let note = match fault {
+        Some(fault) => view! { <p class="banner bad" role="alert">{fault}</p> }.into_any(),
+        None if typed.is_empty() => empty(
+            "Search stories, reports, empires and answers. Accents do not matter; put an exact phrase in quotes.",
+            browse,
+        ),
+        None if posts.is_empty() && others.is_empty() => {
+            empty("Nothing was found. Try fewer words, or another spelling.", browse)
+        }
+        None => ().into_any(),
+    };
+    let query = format!("q={}&", form_urlencoded::byte_serialize(typed.as_bytes()).collect::<String>());
+    let body = view! {
+        <div class="narrow">
+            {heading("Search", "")}
+            {search_box(&typed)}
+            {note}
+            {hits(posts)}
+            {pager_with(paging, &query, "", ["← Better matches", "More results →"])}
+            {hits(others)}
+        </div>
+    };
+    Page::new("Search", body)
+}

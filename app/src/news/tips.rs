@@ -1,0 +1,174 @@
+//! Tips: the player's press office, and the newsroom's tip box.
+
+use galaxy_engine::kit::{news::Fact, prose::list};
+use jiff::civil::Date;
+use leptos::prelude::*;
+
+use super::{
+    keyed,
+    newsroom::{Row, post_rows, room},
+};
+use crate::frame::{
+    Html, Page, Paging, empty,
+    forms::{FormState, button_form, hidden, post_form, submit},
+    heading, here, pager,
+    time::day_name,
+};
+
+keyed! {
+    TipState {
+        New = "new",
+        Used = "used",
+        Spiked = "spiked",
+    }
+}
+
+/// It holds nothing that names an anonymous sender, not even the time of day.
+#[derive(Clone, Debug)]
+pub struct Tip {
+    pub key: String,
+    /// The sender's empire, if they signed.
+    pub signature: Option<String>,
+    pub day: Date,
+    pub text: String,
+    pub fact: Option<Fact>,
+    pub battle_key: Option<String>,
+    pub state: TipState,
+}
+
+/// Something that the viewer may have certified.
+pub struct OfferedFact {
+    pub key: String,
+    pub day: Date,
+    pub fact: Fact,
+    pub battle_key: Option<String>,
+}
+
+pub struct PressOffice {
+    pub empire: String,
+    /// Who will read a tip.
+    pub readers: Vec<String>,
+    pub facts: Vec<OfferedFact>,
+    pub sent: Vec<Tip>,
+    pub dispatches: Vec<Row>,
+    pub paging: Paging,
+}
+
+impl Tip {
+    /// What puts its fact in a story.
+    pub fn embed(&self) -> Option<String> {
+        self.fact.as_ref()?;
+        Some(
+            self.battle_key
+                .as_ref()
+                .map_or_else(|| format!("{{{{fact {}}}}}", self.key), |key| format!("{{{{battle {key}}}}}")),
+        )
+    }
+
+    fn view(self, state: Option<&'static str>, tools: Html) -> Html {
+        let fact = self.fact.map(|fact| {
+            let label = if fact.detail.is_some() { "Certified, with the battle’s working" } else { "Certified" };
+            view! { <p><span class="tag done">{label}</span>" "{fact.text}</p> }
+        });
+        let from = self.signature.map_or_else(|| "Anonymous".to_owned(), |name| format!("From {name}"));
+        view! {
+            <article class="panel tip">
+                <p class="byline"><strong>{from}</strong>" · "{day_name(self.day)}{state.map(|state| view! { " "<span class="tag">{state}</span> })}</p>
+                {(!self.text.is_empty()).then(|| view! { <p class="fact">{self.text}</p> })}
+                {fact}
+                <div class="actions">{tools}</div>
+            </article>
+        }
+        .into_any()
+    }
+}
+
+fn radio(form: &FormState, name: &'static str, value: &str, label: Html) -> Html {
+    view! { <label class="option"><input type="radio" name=name value=value.to_owned() checked=form.get(name) == value /><span>{label}</span></label> }.into_any()
+}
+
+fn tip_form(office: &PressOffice, form: &FormState) -> Html {
+    let fact = |offered: &OfferedFact| {
+        let label = view! { {offered.fact.text.clone()}<small>{format!("{}. {}", day_name(offered.day), offered.fact.giveaway)}</small> };
+        radio(form, "fact", &offered.key, label.into_any())
+    };
+    let facts = match office.facts.is_empty() {
+        true => view! { <p class="hint">"Your battles, your spies’ reports and the spies that you catch will be offered here."</p> }.into_any(),
+        false => view! {
+            <p class="hint">"The referee vouches for it, and the reporter may publish it."</p>
+            {radio(form, "fact", "", "None".into_any())}
+            {office.facts.iter().map(fact).collect_view()}
+        }
+        .into_any(),
+    };
+    let fields = view! {
+        <h2>"Send a tip to the GNN"</h2>
+        <p class="muted">{format!("It goes to {}.", list(&office.readers, "and"))}</p>
+        {hidden("key", form.get("key"))}{hidden("warned", form.get("warned"))}
+        {form.field("tip", "Your tip").hint("News, rumour or outright lies.").textarea(4)}
+        <fieldset id="fact"><legend>"A certified fact"</legend>{facts}</fieldset>
+        <fieldset>
+            <legend>"From"</legend>
+            {radio(form, "signed", "", view! { "Anonymous"<small>"The reporter sees only the day."</small> }.into_any())}
+            {radio(form, "signed", "yes", format!("Signed by {}", office.empire).into_any())}
+        </fieldset>
+        {submit("Send the tip")}
+    };
+    post_form(here("/press"), "panel", fields)
+}
+
+pub fn press_office(office: PressOffice, form: &FormState) -> Page {
+    let tip_form = tip_form(&office, form);
+    let sent = |tip: Tip| match tip.state {
+        TipState::Used => tip.view(Some("Taken up"), ().into_any()),
+        _ => {
+            let withdraw = button_form(
+                here("/press"),
+                "Withdraw",
+                "link",
+                &[("do", "withdraw".to_owned()), ("key", tip.key.clone())],
+            );
+            tip.view(None, withdraw)
+        }
+    };
+    let body = view! {
+        <div class="narrow">
+            {heading("Press office", format!("How {} gets into the news.", office.empire))}
+            {form.summary()}
+            <section class="panel">
+                <h2>"Your dispatches"</h2>
+                <p class="muted">"A dispatch is your empire’s own post, under its name and emblem."</p>
+                {post_rows(office.dispatches)}
+                {pager(office.paging)}
+                <a class="button quiet" href=here("/press/new")>"Write a dispatch"</a>
+            </section>
+            {tip_form}
+            {(!office.sent.is_empty()).then(|| view! { <h2>"Tips that you have sent"</h2>{office.sent.into_iter().map(sent).collect_view()} })}
+        </div>
+    };
+    Page::new("Press office", body)
+}
+
+pub fn tip_box(tips: Vec<Tip>, paging: Paging, new_tips: i64) -> Page {
+    let card = |tip: Tip| {
+        let button = |deed: &str, label, class| {
+            button_form(here("/newsroom/tips"), label, class, &[("do", deed.to_owned()), ("tip", tip.key.clone())])
+        };
+        let (state, tools) = match tip.state {
+            TipState::New => {
+                ("New", (button("draft", "Start a draft", ""), button("spike", "Spike it", "quiet")).into_any())
+            }
+            TipState::Used => ("Taken up", button("draft", "Open your draft", "quiet")),
+            TipState::Spiked => ("Spiked", button("revive", "Take it off the spike", "quiet")),
+        };
+        tip.view(Some(state), tools)
+    };
+    let list = match tips.is_empty() {
+        true => empty(
+            "No tips yet. Players send them to the reporter from their press office.",
+            Some(("Find a lead", here("/newsroom/leads"))),
+        ),
+        false => tips.into_iter().map(card).collect_view().into_any(),
+    };
+    room("Tips", new_tips, (list, pager(paging)))
+}

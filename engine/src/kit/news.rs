@@ -1,0 +1,53 @@
+//! What a game gives its campaign's blog: places, certified facts, leads and charts.
+
+use serde::{Deserialize, Serialize};
+
+use super::{name::Name, seat::Seat};
+use crate::registry::Detail;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub name: Name,
+    pub owner: Seat,
+}
+
+/// Something that one seat knows, in words that do not say who is telling it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fact {
+    pub text: String,
+    pub dateline: Option<String>,
+    /// A battle's working.
+    pub detail: Option<Box<Detail>>,
+    /// Why others could tell who passed it on. It is for the teller alone, and is not stored.
+    #[serde(skip)]
+    pub giveaway: String,
+}
+
+/// The start of a story, from public news.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lead {
+    pub headline: String,
+    pub dateline: Option<String>,
+    pub facts: String,
+}
+
+/// A public figure, week by week.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chart {
+    /// Names it in an embed.
+    pub key: &'static str,
+    pub title: &'static str,
+    pub weeks: Vec<u32>,
+    pub series: Vec<Series>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Series {
+    pub name: String,
+    /// None for a figure of the whole game.
+    pub seat: Option<Seat>,
+    /// A threshold to read the others against.
+    pub is_mark: bool,
+    /// One for each week; none for a week in which the seat was not in play.
+    pub values: Vec<Option<usize>>,
+}

@@ -1,0 +1,53 @@
+//! An imported post's old addresses lead to it: under its campaign's address, or at the root if the old domain now points here.
+
+use anyhow::Result;
+use axum::{
+    http::{StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use percent_encoding::percent_decode_str;
+
+use crate::web::Visit;
+
+fn numbered(number: &str) -> String {
+    format!("?p={number}")
+}
+
+fn plain(path: &str) -> String {
+    percent_decode_str(path).decode_utf8_lossy().trim_end_matches('/').to_lowercase()
+}
+
+/// One spelling for every way of writing an address; none for a blog's front page.
+pub(super) fn normal(address: &url::Url) -> Option<String> {
+    match address.query_pairs().find(|(name, _)| name == "p" || name == "page_id") {
+        Some((_, number)) => Some(numbered(&number)),
+        None => Some(plain(address.path())).filter(|path| !path.is_empty()),
+    }
+}
+
+async fn moved(visit: &Visit, address: &str, campaign: Option<&str>) -> Result<Option<Response>> {
+    let found = visit.db().await?.post_formerly_at(address, campaign, visit.user().ok().map(|user| user.id)).await?;
+    Ok(found.map(|(slug, post)| {
+        (StatusCode::MOVED_PERMANENTLY, [(header::LOCATION, format!("/c/{slug}{}", post.path()))]).into_response()
+    }))
+}
+
+/// WordPress's `?p=12`.
+pub async fn by_number(visit: &Visit, campaign: Option<&str>) -> Result<Option<Response>> {
+    match visit.query("p").or(visit.query("page_id")) {
+        Some(number) => moved(visit, &numbered(number), campaign).await,
+        None => Ok(None),
+    }
+}
+
+pub async fn by_path(visit: &Visit) -> Result<Option<Response>> {
+    let (campaign, path) = match visit.path().strip_prefix("/c/").and_then(|rest| Some(rest.split_at(rest.find('/')?)))
+    {
+        Some((slug, path)) => (Some(slug), path),
+        None => (None, visit.path()),
+    };
+    match by_number(visit, campaign).await? {
+        Some(response) => Ok(Some(response)),
+        None => moved(visit, &plain(path), campaign).await,
+    }
+}

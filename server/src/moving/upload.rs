@@ -1,0 +1,139 @@
+//! The host's import page: upload, preview, then the import itself, which goes on in the background.
+
+use std::{
+    collections::HashMap,
+    io::Cursor,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use anyhow::{Context, Result};
+use axum::{body::Bytes, http::header, response::IntoResponse};
+use galaxy_app::{
+    frame::forms::FormState,
+    news::moving::{ImportStage, import_page},
+};
+
+use super::{
+    Blog,
+    import::{self, Plan, Present, Progress},
+};
+use crate::{
+    accounts::tokens,
+    campaigns::InCampaign,
+    limits::MAX_IMPORT_BYTES,
+    site::Site,
+    store::{campaigns::Campaign, imports::Upload},
+    web::{Reply, redirect},
+};
+
+#[derive(Clone, Debug)]
+enum Run {
+    Working(Arc<Progress>),
+    Failed(String),
+}
+
+/// This server's imports, by campaign. One that a restart cut off stored nothing, and shows its preview again.
+#[derive(Debug, Default)]
+pub struct Running(Mutex<HashMap<i64, Run>>);
+
+impl Running {
+    fn runs(&self) -> MutexGuard<'_, HashMap<i64, Run>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The outer error is the site's, and the inner one the file's.
+async fn plan_of(site: &Site, campaign: &Campaign, file: Bytes, progress: Arc<Progress>) -> Result<Result<Plan>> {
+    let blog = match tokio::task::spawn_blocking(|| Blog::read(Cursor::new(file))).await? {
+        Ok(blog) => blog,
+        Err(fault) => return Ok(Err(fault)),
+    };
+    let present = Present::in_campaign(&mut site.store.connect().await?, campaign.id).await?;
+    import::plan_aside(blog, present, format!("/c/{}", campaign.slug), site.clock.now(), progress).await.map(Ok)
+}
+
+async fn run(site: &Site, campaign: &Campaign, key: String, progress: Arc<Progress>) -> Result<()> {
+    let file = site
+        .store
+        .connect()
+        .await?
+        .uploaded_file(campaign.id, &key)
+        .await?
+        .context("the upload is gone; send it again")?;
+    let plan = plan_of(site, campaign, file.into(), Arc::clone(&progress)).await??;
+    let mut db = site.store.begin().await?;
+    let summary = import::carry_out(&mut db, campaign.id, plan, &progress).await?;
+    db.save_upload(campaign.id, site.clock.now(), &Upload { key, is_done: true, summary }, Vec::new()).await?;
+    db.commit().await
+}
+
+fn start(at: &InCampaign, key: String) {
+    let (site, campaign) = (Arc::clone(&at.visit.site), at.campaign.clone());
+    let progress = Arc::<Progress>::default();
+    {
+        let mut runs = site.imports.runs();
+        if matches!(runs.get(&campaign.id), Some(Run::Working(_))) {
+            return;
+        }
+        runs.insert(campaign.id, Run::Working(Arc::clone(&progress)));
+    }
+    tokio::spawn(async move {
+        match run(&site, &campaign, key, progress).await {
+            Ok(()) => site.imports.runs().remove(&campaign.id),
+            Err(error) => site.imports.runs().insert(campaign.id, Run::Failed(format!("{error:#}"))),
+        }
+    });
+}
+
+async fn page(at: &InCampaign, mut form: FormState) -> Reply {
+    let run = at.visit.site.imports.runs().get(&at.campaign.id).cloned();
+    let stage = match (&run, at.visit.db().await?.upload(at.campaign.id).await?) {
+        (Some(Run::Working(progress)), _) => ImportStage::Working { percent: progress.percent() },
+        (_, Some(upload)) if upload.is_done => ImportStage::Done(upload.summary),
+        (_, Some(upload)) => ImportStage::Preview { key: upload.key, summary: upload.summary },
+        (_, None) => ImportStage::Empty,
+    };
+    if let Some(Run::Failed(cause)) = &run {
+        form.refuse("", format!("The import failed, and nothing was added: {cause}."));
+    }
+    let refresh = matches!(run, Some(Run::Working(_))).then_some([(header::REFRESH, "1")]);
+    Ok((refresh, at.form_page(form.is_valid(), || import_page(stage, MAX_IMPORT_BYTES, &form))).into_response())
+}
+
+pub async fn show(at: InCampaign) -> Reply {
+    at.host()?;
+    page(&at, FormState::default()).await
+}
+
+pub async fn submit(at: InCampaign) -> Reply {
+    at.host()?;
+    let (site, id) = (&at.visit.site, at.campaign.id);
+    let again = redirect(&at.href("/settings/import"));
+    site.imports.runs().retain(|campaign, run| *campaign != id || matches!(run, Run::Working(_)));
+    if site.imports.runs().contains_key(&id) {
+        return Ok(again);
+    }
+    let waiting =
+        at.visit.db().await?.upload(id).await?.filter(|upload| !upload.is_done && upload.key == at.visit.field("key"));
+    match (at.visit.field("do"), waiting) {
+        ("import", Some(upload)) => start(&at, upload.key),
+        ("cancel", Some(_)) => at.visit.db().await?.delete_upload(id).await?,
+        ("import" | "cancel", None) => {}
+        _ => {
+            let planned = match at.visit.file() {
+                Some(file) => plan_of(site, &at.campaign, file.clone(), Arc::default())
+                    .await?
+                    .map(|plan| (plan, file))
+                    .map_err(|fault| format!("That file cannot be imported: {fault:#}.")),
+                None => Err("Choose an export file first.".to_owned()),
+            };
+            let mut form = FormState::default();
+            let Ok((plan, file)) = planned.map_err(|refusal| form.refuse("export", refusal)) else {
+                return page(&at, form).await;
+            };
+            let upload = Upload { key: tokens::random(), is_done: false, summary: plan.summary };
+            at.visit.db().await?.save_upload(id, at.visit.now, &upload, file.into()).await?;
+        }
+    }
+    Ok(again)
+}

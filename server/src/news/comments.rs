@@ -1,0 +1,197 @@
+//! Members' comments: writing, replying, changing one's own, and moderation.
+
+use anyhow::Result;
+use galaxy_app::{
+    frame::forms::FormState,
+    news::comments::{self as pages, CommentState, Thread},
+};
+use galaxy_engine::kit::HOUR;
+
+use super::{markdown, reading};
+use crate::{
+    accounts::tokens,
+    campaigns::InCampaign,
+    limits::{MAX_COMMENT_CHARS, MAX_COMMENTS_AN_HOUR},
+    store::{Db, accounts::User, comments::Comment, people::Role, posts::Post},
+    web::{Reply, WebError, fields, redirect},
+};
+
+/// Conversations, each with its replies.
+const THREADS_PER_PAGE: i64 = 50;
+const LATEST_PER_PAGE: i64 = 30;
+
+fn moderator(at: &InCampaign) -> Result<&User, WebError> {
+    at.require(&[Role::Moderator, Role::Host], "Only the campaign’s moderator or host can moderate comments.")
+}
+
+fn is_own(at: &InCampaign, comment: &Comment) -> bool {
+    !at.roles.is_empty() && at.visit.user().is_ok_and(|user| comment.user_id == Some(user.id))
+}
+
+/// A hidden comment's words and name go only to moderators and to its writer.
+fn shown(at: &InCampaign, comment: &Comment, all: &[Comment]) -> pages::Comment {
+    let is_readable = |comment: &Comment| match comment.state {
+        CommentState::Shown => true,
+        CommentState::Hidden => moderator(at).is_ok() || is_own(at, comment),
+        CommentState::Deleted => false,
+    };
+    let parent = all.iter().find(|each| Some(&each.key) == comment.parent.as_ref());
+    pages::Comment {
+        key: comment.key.clone(),
+        at: comment.at,
+        state: comment.state,
+        is_edited: comment.is_edited,
+        words: is_readable(comment)
+            .then(|| (comment.name.clone(), markdown::render_typed(&comment.text, &at.href("/rules")))),
+        answers: parent
+            .filter(|parent| parent.parent.is_some() && is_readable(parent))
+            .map(|parent| parent.name.clone()),
+        own_text: (is_own(at, comment) && comment.state != CommentState::Deleted).then(|| comment.text.clone()),
+    }
+}
+
+/// Each first comment with every reply beneath it, however deep; oldest first.
+fn conversations(all: &[Comment]) -> Vec<Vec<&Comment>> {
+    let mut conversations: Vec<Vec<&Comment>> = Vec::new();
+    let mut places = std::collections::HashMap::new();
+    for comment in all {
+        let place = comment.parent.as_ref().and_then(|parent| places.get(parent)).copied().unwrap_or_else(|| {
+            conversations.push(Vec::new());
+            conversations.len() - 1
+        });
+        places.insert(&comment.key, place);
+        conversations[place].push(comment);
+    }
+    conversations
+}
+
+pub(super) async fn thread(at: &InCampaign, db: &mut Db, post: &Post) -> Result<Thread> {
+    let all = db.comments(post.id).await?;
+    let pages = at.visit.pages(THREADS_PER_PAGE);
+    let window = pages.window();
+    let wanted = conversations(&all).into_iter().skip(window.offset.try_into()?).take(window.limit.try_into()?);
+    let (wanted, paging) = pages.cut(wanted.collect());
+    let visible = |conversation: Vec<&Comment>| {
+        let mut comments: Vec<_> = conversation.into_iter().map(|comment| shown(at, comment, &all)).collect();
+        // A removed comment leaves a mark only where others have answered it.
+        while comments.last().is_some_and(|last| last.words.is_none()) {
+            comments.pop();
+        }
+        (!comments.is_empty()).then_some(comments)
+    };
+    Ok(Thread {
+        action: at.href(&post.path()),
+        new_key: tokens::random(),
+        count: all.iter().filter(|comment| comment.state == CommentState::Shown).count(),
+        conversations: wanted.into_iter().filter_map(visible).collect(),
+        paging,
+        is_open: post.takes_comments,
+        is_member: !at.roles.is_empty(),
+        can_moderate: moderator(at).is_ok(),
+    })
+}
+
+async fn add(
+    at: &InCampaign,
+    db: &mut Db,
+    post: &Post,
+    all: &[Comment],
+    form: &mut FormState,
+) -> Result<String, WebError> {
+    let user = at.visit.user()?;
+    let parent = Some(form.get("parent").to_owned()).filter(|parent| all.iter().any(|each| each.key == *parent));
+    let text = fields::markdown(form, "comment", "The comment", true, MAX_COMMENT_CHARS);
+    if !post.takes_comments {
+        form.refuse("", "Comments on this post are closed.");
+    }
+    if form.is_valid()
+        && db.count_attempt(&format!("comments {}", user.id), at.visit.now, HOUR).await?.0 > MAX_COMMENTS_AN_HOUR
+    {
+        form.refuse("", format!("You can write at most {MAX_COMMENTS_AN_HOUR} comments in an hour."));
+    }
+    // A page's forms share one key, so what is sent tells them apart.
+    let key = tokens::key_of("comment", &format!("{} {parent:?} {text}", tokens::given_or_new(form.get("key"))));
+    if form.is_valid() {
+        let comment = Comment {
+            key: key.clone(),
+            parent,
+            user_id: Some(user.id),
+            name: user.name.clone(),
+            at: at.visit.now,
+            is_edited: false,
+            state: CommentState::Shown,
+            text,
+        };
+        db.add_comment(post.id, &comment).await?;
+    }
+    Ok(key)
+}
+
+fn changed(at: &InCampaign, comment: &Comment, form: &mut FormState) -> Result<Comment, WebError> {
+    let comment = comment.clone();
+    Ok(match (at.visit.field("do"), comment.state) {
+        (_, CommentState::Deleted) => comment,
+        ("hide", _) => moderator(at).map(|_| Comment { state: CommentState::Hidden, ..comment })?,
+        ("show", _) => moderator(at).map(|_| Comment { state: CommentState::Shown, ..comment })?,
+        _ if !is_own(at, &comment) => return Err(WebError::Forbidden("Only its writer can change a comment.")),
+        ("delete", _) => Comment { state: CommentState::Deleted, text: String::new(), ..comment },
+        _ => Comment {
+            text: fields::markdown(form, "comment", "The comment", true, MAX_COMMENT_CHARS),
+            is_edited: true,
+            ..comment
+        },
+    })
+}
+
+pub async fn submit(at: InCampaign) -> Reply {
+    let post = reading::find(&at).await?;
+    at.member("Only members of the campaign can comment.")?;
+    let mut form = at.visit.form();
+    let mut db = at.visit.site.store.begin().await?;
+    let all = db.comments(post.id).await?;
+    let key = match at.visit.field("do") {
+        wish @ ("close" | "open") => {
+            moderator(&at)?;
+            db.set_takes_comments(post.id, wish == "open").await?;
+
+            None
+        }
+        "hide" | "show" | "delete" | "edit" => {
+            let comment = all.iter().find(|each| each.key == at.visit.field("target")).ok_or(WebError::NotFound)?;
+            db.change_comment(post.id, &changed(&at, comment, &mut form)?).await?;
+            Some(comment.key.clone())
+        }
+        _ => Some(add(&at, &mut db, &post, &all, &mut form).await?),
+    };
+    if !form.is_valid() {
+        drop(db);
+        return reading::page(&at, &post, form).await;
+    }
+    let all = db.comments(post.id).await?;
+    db.commit().await?;
+    if at.visit.field("from") == "list" {
+        return Ok(redirect(&at.href("/comments?done=saved")));
+    }
+    let place =
+        conversations(&all).iter().position(|comments| comments.iter().any(|each| Some(&each.key) == key.as_ref()));
+    let page = i64::try_from(place.unwrap_or(0)).unwrap_or(0) / THREADS_PER_PAGE + 1;
+    let query = if page > 1 { format!("?page={page}") } else { String::new() };
+    let anchor = key
+        .filter(|_| at.visit.field("do") != "delete")
+        .map_or_else(|| "comments".to_owned(), |key| format!("c-{key}"));
+    Ok(redirect(&at.href(&format!("{}{query}#{anchor}", post.path()))))
+}
+
+/// The latest comments on every post, for moderators.
+pub async fn latest(at: InCampaign) -> Reply {
+    moderator(&at)?;
+    let mut db = at.visit.db().await?;
+    let pages = at.visit.pages(LATEST_PER_PAGE);
+    let (found, paging) = pages.cut(db.latest_comments(at.campaign.id, pages.window()).await?);
+    let mut rows = Vec::new();
+    for (key, comment) in found {
+        let post = db.post_by_key(at.campaign.id, &key).await?;
+        rows.extend(post.map(|post| (at.headline(&post), shown(&at, &comment, &[]))));
+    }
+    Ok(at.page(|| pages::latest(rows, paging)))
+}

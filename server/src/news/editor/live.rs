@@ -1,0 +1,76 @@
+//! What the editor's script asks for while someone types. Each answer is JSON.
+
+use axum::{http::header, response::IntoResponse};
+use galaxy_app::{
+    frame::forms::FormState,
+    news::{PostState, editor::preview, revisions::Occasion},
+};
+use serde_json::{Value, json};
+
+use super::{Writing, add_picture, form};
+use crate::{
+    campaigns::InCampaign,
+    news::html,
+    web::{Reply, WebError},
+};
+
+fn faults(form: &FormState) -> Vec<&str> {
+    form.errors.iter().map(|(_, message)| message.as_str()).collect()
+}
+
+/// A draft is saved as it stands. Typing over a post that is out or due, or over someone else's save, changes nothing for others.
+async fn autosave(at: &InCampaign) -> Result<Value, WebError> {
+    let mut form = at.visit.form();
+    let mut db = at.visit.site.store.begin().await?;
+    let campaign = db.lock_campaign(at.campaign.id).await?;
+    let mut writing = Writing::open(at, &mut db).await?;
+    let mut typed = form::read(&writing, &mut db, &mut form, "autosave").await?;
+    let is_blank = writing.post.id == 0 && typed.title.is_empty() && typed.body.is_empty();
+    let clashes = writing.clashes_with(&typed);
+    if !form.is_valid() {
+        // A fault in a tag or a pen name must not cost the text.
+        let is_text_sound = form.errors.iter().all(|(key, _)| key != "title" && key != "body");
+        let Some(text) = is_text_sound.then_some(typed) else { return Ok(json!({ "faults": faults(&form) })) };
+        typed = crate::store::posts::Post { title: text.title, body: text.body, ..writing.post.clone() };
+    }
+    let mut rate = FormState::default();
+    let kept = if is_blank {
+        "nothing"
+    } else if writing.is_over_rate(&mut db, &mut rate).await? {
+        return Ok(json!({ "faults": faults(&rate) }));
+    } else if clashes || writing.post.state != PostState::Draft {
+        writing.keep_pending(&mut db, &typed).await?;
+        "aside"
+    } else {
+        writing.keep(&mut db, &campaign, typed.clone(), Occasion::Autosave).await?;
+        "draft"
+    };
+    let company = writing.company(&mut db).await?;
+    db.commit().await?;
+    let shown = writing.preview(&mut at.visit.db().await?, &typed).await?;
+    Ok(json!({
+        "kept": kept,
+        "version": (kept == "draft").then_some(writing.post.version),
+        "clash": clashes,
+        "company": company,
+        "faults": faults(&form),
+        "preview": at.fragment(|| preview(shown)),
+    }))
+}
+
+pub(super) async fn respond(at: &InCampaign, action: &str) -> Reply {
+    let writing = Writing::open(at, &mut at.visit.db().await?).await?;
+    let answer = match action {
+        "autosave" => autosave(at).await?,
+        "watch" => json!({ "company": writing.company(&mut at.visit.db().await?).await? }),
+        "paste" => match html::pasted_as_markdown(at.visit.field("html")) {
+            Ok(markdown) => json!({ "markdown": markdown }),
+            Err(fault) => json!({ "faults": [fault] }),
+        },
+        _ => {
+            let mut form = at.visit.form();
+            json!({ "markdown": add_picture(at, writing.user.id, &mut form).await?, "faults": faults(&form) })
+        }
+    };
+    Ok(([(header::CONTENT_TYPE, "application/json")], answer.to_string()).into_response())
+}

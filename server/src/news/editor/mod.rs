@@ -1,0 +1,244 @@
+//! The editor: for the newsroom's posts, and for an empire's dispatches in its press office.
+
+mod form;
+mod live;
+mod page;
+
+use galaxy_app::{
+    frame::forms::FormState,
+    news::{PostKind, PostState, revisions::Occasion},
+};
+
+pub use self::page::show;
+use super::{
+    images, markdown,
+    newsroom::{can_edit, can_withdraw, editor_path, spokesperson, staff},
+    publishing, revisions,
+};
+use crate::{
+    accounts::tokens,
+    campaigns::InCampaign,
+    limits::{DAY, MAX_NEW_POSTS_A_DAY, MAX_STANDFIRST_CHARS},
+    store::{Db, accounts::User, campaigns::Campaign, posts::Post},
+    web::{Reply, WebError, fields, redirect},
+};
+
+/// One writer at one post, which has id 0 until it is first saved.
+pub(super) struct Writing<'a> {
+    at: &'a InCampaign,
+    pub user: &'a User,
+    pub post: Post,
+}
+
+fn is_in_press_office(at: &InCampaign) -> bool {
+    at.visit.path().starts_with(&at.href("/press"))
+}
+
+impl<'a> Writing<'a> {
+    /// The post that the address names, if the visitor may edit it.
+    pub async fn open(at: &'a InCampaign, db: &mut Db) -> Result<Self, WebError> {
+        let is_dispatch = is_in_press_office(at);
+        let user = if is_dispatch { spokesperson(at)? } else { staff(at)? };
+        let key = at.visit.param("key");
+        let post = match db.post_by_key(at.campaign.id, key).await? {
+            Some(post) if can_edit(at, &post) && (post.kind == PostKind::Dispatch) == is_dispatch => post,
+            None if key == "new" || tokens::is_well_formed(key) => {
+                let empire = at.entrant().filter(|_| is_dispatch);
+                let kind = if is_dispatch { PostKind::Dispatch } else { form::kinds(at)[0] };
+                Post {
+                    author: Some((user.id, user.name.clone())),
+                    entrant: empire.map(|empire| empire.id),
+                    byline: empire.map(|empire| empire.name().to_owned()),
+                    ..Post::new(tokens::given_or_new(key), kind, at.visit.now)
+                }
+            }
+            _ => return Err(WebError::NotFound),
+        };
+        Ok(Self { at, user, post })
+    }
+
+    fn signature(&self) -> Option<(i64, String)> {
+        Some((self.user.id, self.user.name.clone()))
+    }
+
+    fn to_list(&self, done: &str) -> axum::response::Response {
+        redirect(
+            &self.at.href(&format!(
+                "/{}?done={done}",
+                if self.post.kind == PostKind::Dispatch { "press" } else { "newsroom" }
+            )),
+        )
+    }
+
+    fn to_editor(&self, done: &str) -> axum::response::Response {
+        redirect(&self.at.href(&format!("{}?done={done}", editor_path(&self.post))))
+    }
+
+    /// Someone else, or another tab, has saved a different text since this form was loaded.
+    fn clashes_with(&self, typed: &Post) -> bool {
+        let Self { at, post, .. } = self;
+        let is_stale = at.visit.field("version").parse().is_ok_and(|version: i64| version != post.version);
+        post.id != 0
+            && is_stale
+            && at.visit.field("writer") != post.writer
+            && (&typed.title, &typed.body) != (&post.title, &post.body)
+    }
+
+    async fn is_over_rate(&self, db: &mut Db, form: &mut FormState) -> Result<bool, WebError> {
+        let subject = format!("posts {}", self.user.id);
+        if self.post.id == 0 && db.count_attempt(&subject, self.at.visit.now, DAY).await?.0 > MAX_NEW_POSTS_A_DAY {
+            form.refuse("", format!("You can start at most {MAX_NEW_POSTS_A_DAY} posts in a day."));
+        }
+        Ok(!form.is_valid())
+    }
+
+    /// Replaces the post with what was typed, publishing it if the occasion says so.
+    async fn keep(
+        &mut self,
+        db: &mut Db,
+        campaign: &Campaign,
+        mut typed: Post,
+        occasion: Occasion,
+    ) -> Result<(), WebError> {
+        let now = self.at.visit.now;
+        typed.version += 1;
+        typed.writer = tokens::given_or_new(self.at.visit.field("writer"));
+        if typed.slug.is_none() && typed.author.is_some() {
+            typed.at = now;
+        }
+        match occasion {
+            Occasion::Published => publishing::send_out(db, campaign, &mut typed, now).await?,
+            _ => publishing::store(db, campaign.id, &mut typed).await?,
+        }
+        let occasion =
+            if occasion == Occasion::Published && !typed.is_published() { Occasion::Saved } else { occasion };
+        db.shelve_pending_changes(typed.id, self.user.id).await?;
+        revisions::record(db, &typed, self.signature(), occasion, now).await?;
+        self.post = typed;
+        Ok(())
+    }
+
+    /// Keeps a text for this writer alone, and leaves the post as it is.
+    async fn keep_pending(&self, db: &mut Db, typed: &Post) -> Result<(), WebError> {
+        Ok(revisions::record(db, typed, self.signature(), Occasion::Pending, self.at.visit.now).await?)
+    }
+
+    async fn restore(&mut self, db: &mut Db, campaign: &Campaign) -> Result<(), WebError> {
+        let revisions = db.revisions(self.post.id, self.user.id).await?;
+        let wanted = revisions
+            .into_iter()
+            .find(|each| each.number.to_string() == self.at.visit.field("revision"))
+            .ok_or(WebError::NotFound)?;
+        let restored = Post { title: wanted.title, body: wanted.body, ..self.post.clone() };
+        match self.post.state {
+            PostState::Draft => self.keep(db, campaign, restored, Occasion::Saved).await,
+            _ => self.keep_pending(db, &restored).await,
+        }
+    }
+}
+
+/// The Markdown for the form's picture, or none with the form refused.
+async fn add_picture(at: &InCampaign, uploader: i64, form: &mut FormState) -> Result<Option<String>, WebError> {
+    let alt = fields::line(form, "alt", "The picture’s description", true, MAX_STANDFIRST_CHARS);
+    let caption = fields::line(form, "caption", "The caption", false, MAX_STANDFIRST_CHARS);
+    if !form.is_valid() {
+        return Ok(None);
+    }
+    let address = images::upload(at, uploader).await?.map_err(|refusal| form.refuse("image", refusal)).ok();
+    let caption =
+        if caption.is_empty() { caption } else { format!(" \"{}\"", markdown::escape(&caption).replace('"', "\\\"")) };
+    Ok(address.map(|address| format!("![{}]({address}{caption})", markdown::escape(&alt))))
+}
+
+/// The host may take down a dispatch that they cannot edit.
+async fn unpublish(at: &InCampaign) -> Reply {
+    let mut db = at.visit.site.store.begin().await?;
+    db.lock_campaign(at.campaign.id).await?;
+    let post = db.post_by_key(at.campaign.id, at.visit.param("key")).await?.filter(|post| can_withdraw(at, post));
+    let Some(post) = post else { return Writing::open(at, &mut db).await.and(Err(WebError::NotFound)) };
+    let list = match post.kind {
+        PostKind::Dispatch if can_edit(at, &post) => "/press",
+        _ => "/newsroom",
+    };
+    let filed_at = post.filed_at.filter(|_| post.slug.is_some());
+    publishing::store(&mut db, at.campaign.id, &mut Post { state: PostState::Draft, filed_at, ..post }).await?;
+    db.commit().await?;
+    Ok(redirect(&at.href(&format!("{list}?done=unpublished"))))
+}
+
+pub async fn submit(at: InCampaign) -> Reply {
+    let action = at.visit.field("do");
+    let mut form = at.visit.form();
+    match action {
+        "unpublish" => return unpublish(&at).await,
+        "autosave" | "watch" | "paste" | "upload" => return live::respond(&at, action).await,
+        "picture" => {
+            let uploader = Writing::open(&at, &mut at.visit.db().await?).await?.user.id;
+            if let Some(picture) = add_picture(&at, uploader, &mut form).await? {
+                form.set("body", format!("{}\n\n{picture}\n", form.get("body").trim_end()).trim_start());
+                form.values.retain(|key, _| key != "alt" && key != "caption");
+            }
+        }
+        _ => {}
+    }
+    let mut db = at.visit.site.store.begin().await?;
+    // Two posts with one title must not choose the same address.
+    let campaign = db.lock_campaign(at.campaign.id).await?;
+    let mut writing = Writing::open(&at, &mut db).await?;
+    let state = writing.post.state;
+    let is_overtaken = matches!(
+        (action, state),
+        ("save" | "delete" | "schedule", PostState::Published) | ("save", PostState::Scheduled(_) | PostState::Queued)
+    );
+    if is_overtaken {
+        let fate = if state == PostState::Published { "published" } else { "sent for publication" };
+        form.refuse("", format!("This post has been {fate} since the page was loaded. Nothing was changed: update it, or unpublish it first."));
+        form.values = form::values_of(&writing.post, &at).values.into_iter().chain(form.values).collect();
+    }
+    let reply = match action {
+        "delete" if !is_overtaken => {
+            db.delete_draft_post(at.campaign.id, &writing.post.key).await?;
+            writing.to_list("removed")
+        }
+        "restore" => {
+            writing.restore(&mut db, &campaign).await?;
+            writing.to_editor(if state == PostState::Draft { "restored" } else { "recalled" })
+        }
+        "discard" => {
+            db.shelve_pending_changes(writing.post.id, writing.user.id).await?;
+            writing.to_editor("discarded")
+        }
+        _ => {
+            let goes_out = action == "publish" || action == "schedule";
+            let mut typed = form::read(&writing, &mut db, &mut form, action).await?;
+            let clash = (goes_out || action == "save") && writing.clashes_with(&typed);
+            if clash {
+                form.refuse("", "Someone else, or another tab, has saved this post since you opened it. Nothing was changed. Compare the texts below, then send yours again to replace theirs.");
+                form.set("version", writing.post.version.to_string());
+            }
+            if !(goes_out || action == "save") || writing.is_over_rate(&mut db, &mut form).await? {
+                drop(db);
+                return page::with_form(&writing, &typed, form, clash).await;
+            }
+            if action == "publish" && matches!(typed.state, PostState::Scheduled(_)) {
+                typed.state = PostState::Draft;
+            }
+            writing
+                .keep(
+                    &mut db,
+                    &campaign,
+                    typed,
+                    if action == "publish" { Occasion::Published } else { Occasion::Saved },
+                )
+                .await?;
+            match writing.post.state {
+                PostState::Published => redirect(&at.href(&format!("{}?done=published", writing.post.path()))),
+                PostState::Scheduled(_) => writing.to_list("scheduled"),
+                PostState::Queued => writing.to_list("queued"),
+                PostState::Draft => writing.to_editor("unpublished"),
+            }
+        }
+    };
+    db.commit().await?;
+    Ok(reply)
+}

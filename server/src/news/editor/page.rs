@@ -1,0 +1,142 @@
+//! Drawing the editor.
+
+use galaxy_app::{
+    frame::forms::FormState,
+    news::{
+        PostKind,
+        editor::{Editor, Insertable, Preview, editor},
+        revisions::Occasion,
+    },
+};
+use galaxy_engine::{
+    kit::Moment,
+    registry::{AnyReport, Detail},
+};
+
+use super::{Writing, form};
+use crate::{
+    accounts::tokens,
+    campaigns::InCampaign,
+    limits::MAX_IMAGE_BYTES,
+    news::{article, embeds, newsroom::editor_path, publishing, reports::reports_until, revisions},
+    store::{Db, Window, posts::Post},
+    web::{Reply, WebError},
+};
+
+/// An open editor reports in more often than this.
+const PRESENCE: Moment = 60;
+const OFFERED_OF_A_KIND: i64 = 10;
+
+impl Writing<'_> {
+    pub(super) async fn preview(&self, db: &mut Db, typed: &Post) -> Result<Preview, WebError> {
+        let mut typed = typed.clone();
+        publishing::derive(&mut typed)?;
+        let embeds::Rendered { blocks, warnings } = embeds::render(self.at, db, &typed, "").await?;
+        Ok(Preview {
+            words: article::outline(&typed.body).text.split_whitespace().count(),
+            headline: self.at.headline(&typed),
+            standfirst: typed.standfirst,
+            blocks,
+            warnings,
+        })
+    }
+
+    /// Who else has the post open, by the names that they go by.
+    pub(super) async fn company(&self, db: &mut Db) -> Result<Vec<String>, WebError> {
+        if self.post.id == 0 {
+            return Ok(Vec::new());
+        }
+        let now = self.at.visit.now;
+        let others = db.meet_editors(self.post.id, self.user.id, now, now - PRESENCE).await?;
+        Ok(others.iter().map(|other| revisions::name_of(&self.post, Some(other))).collect())
+    }
+
+    async fn insertables(&self, db: &mut Db) -> Result<Vec<Insertable>, WebError> {
+        let (at, id) = (self.at, self.at.campaign.id);
+        let item = |group, label: String, code: String| Insertable { group, label, code };
+        let names =
+            embeds::linkable_names(at, db).await?.into_iter().filter(|(name, _)| !name.contains(['[', ']', '|']));
+        let mut items: Vec<_> = names
+            .map(|(name, path)| {
+                item(if path.contains('#') { "Planets" } else { "Empires" }, name.clone(), format!("[[{name}]]"))
+            })
+            .collect();
+        for shared in db.shared_battles(id, Window::first(OFFERED_OF_A_KIND)).await? {
+            let headline = shared.notice.detail.as_deref().and_then(Detail::battle_headline);
+            items.extend(
+                headline
+                    .zip(shared.battle_key)
+                    .map(|(label, key)| item("Battles", label, format!("{{{{battle {key}}}}}"))),
+            );
+        }
+        if self.post.is_by(self.user.id) {
+            for tip in db.tips_to(id, self.user.id, Window::first(OFFERED_OF_A_KIND)).await? {
+                items.extend(tip.embed().zip(tip.fact).map(|(code, fact)| item("From tips", fact.text, code)));
+            }
+        }
+        let reports = reports_until(db, id, i64::MAX).await?;
+        let weeks = reports.iter().rev().take(OFFERED_OF_A_KIND.try_into().unwrap_or_default()).map(AnyReport::week);
+        items.extend(weeks.map(|week| item("Reports", format!("Week {week}"), format!("{{{{report {week}}}}}"))));
+        for chart in AnyReport::charts(&reports) {
+            items.extend(
+                chart
+                    .weeks
+                    .last()
+                    .map(|week| item("Charts", chart.title.to_owned(), format!("{{{{chart {} {week}}}}}", chart.key))),
+            );
+        }
+        Ok(items)
+    }
+}
+
+/// `shows_clash` sets the stored text beside the typed one.
+pub(super) async fn with_form(writing: &Writing<'_>, typed: &Post, mut form: FormState, shows_clash: bool) -> Reply {
+    let Writing { at, user, post } = writing;
+    let mut db = at.visit.db().await?;
+    form.set("writer", tokens::given_or_new(form.get("writer")));
+    let state = Editor {
+        action: at.href(&editor_path(post)),
+        view_href: post.is_published().then(|| at.href(&post.path())),
+        kinds: writing.kinds(),
+        state: (post.id != 0).then_some(post.state),
+        is_in_charge: writing.is_in_charge(),
+        has_pending_changes: !form.get("pending").is_empty(),
+        pen_names: if post.kind == PostKind::Dispatch {
+            Vec::new()
+        } else {
+            db.pen_names(at.campaign.id, user.id).await?
+        },
+        zone: at.campaign.calendar.zone_name().to_owned(),
+        silenced: at.silenced_station().filter(|_| post.kind != PostKind::Dispatch),
+        company: writing.company(&mut db).await?,
+        clash: shows_clash.then(|| revisions::difference((&post.title, &post.body), (&typed.title, &typed.body))),
+        insertables: writing.insertables(&mut db).await?,
+        largest_picture: MAX_IMAGE_BYTES,
+        preview: writing.preview(&mut db, typed).await?,
+    };
+    Ok(at.form_page(form.is_valid(), || editor(state, &form)))
+}
+
+pub async fn show(at: InCampaign) -> Reply {
+    let mut db = at.visit.db().await?;
+    let writing = Writing::open(&at, &mut db).await?;
+    let revisions = db.revisions(writing.post.id, writing.user.id).await?;
+    let own_latest = revisions.iter().position(|each| each.user.as_ref().is_some_and(|(id, _)| *id == writing.user.id));
+    let pending =
+        own_latest.map(|place| (place, &revisions[place])).filter(|(_, each)| each.occasion == Occasion::Pending);
+    let pending = pending.filter(|(_, each)| (&each.title, &each.body) != (&writing.post.title, &writing.post.body));
+    let typed = pending.map_or_else(
+        || writing.post.clone(),
+        |(_, each)| Post { title: each.title.clone(), body: each.body.clone(), ..writing.post.clone() },
+    );
+    let mut form = form::values_of(&typed, &at);
+    if let Some((later_revisions, _)) = pending {
+        form.set("pending", "yes");
+        // They were typed over a text that someone else has since replaced.
+        if later_revisions > 0 || writing.post.state == galaxy_app::news::PostState::Draft {
+            form.set("version", "-1");
+        }
+    }
+    drop(db);
+    with_form(&writing, &typed, form, false).await
+}

@@ -1,0 +1,146 @@
+//! Fetches what a post links to and embeds. Only public things resolve, and facts that were tipped to its author.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use galaxy_app::news::post::Block;
+use galaxy_engine::registry::AnyReport;
+
+use super::{
+    article::{self, Links, Piece, name_key},
+    reports::{report_in, reports_until},
+    slug,
+};
+use crate::{
+    campaigns::InCampaign,
+    limits::{MAX_EMBEDS, MAX_IMAGES_IN_A_POST},
+    rules::book::book_of,
+    store::{Db, posts::Post},
+    web::WebError,
+};
+
+/// A paragraph such as `{{report 2}}`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Embed {
+    Battle(String),
+    Fact(String),
+    Report(i64),
+    /// Its key and last week; without one it grows with the game.
+    Chart(String, Option<i64>),
+    Unreadable(String),
+}
+
+impl Embed {
+    pub fn parse(paragraph: &str) -> Option<Self> {
+        let inner = paragraph.trim().strip_prefix("{{")?.strip_suffix("}}")?.to_lowercase();
+        let words: Vec<&str> = inner.split([' ', ':']).filter(|word| !word.is_empty() && *word != "week").collect();
+        let embed = match words[..] {
+            // A battle's whole address will do.
+            ["battle", .., key] => key.rsplit('/').next().map(|key| Self::Battle(key.to_owned())),
+            ["fact", key] => Some(Self::Fact(key.to_owned())),
+            ["report", week] => week.parse().ok().map(Self::Report),
+            ["chart", key] => Some(Self::Chart(key.to_owned(), None)),
+            ["chart", key, week] => week.parse().ok().map(|week| Self::Chart(key.to_owned(), Some(week))),
+            ["battle" | "fact" | "report" | "chart", ..] => None,
+            _ => return None,
+        };
+        Some(embed.unwrap_or_else(|| Self::Unreadable(paragraph.trim().to_owned())))
+    }
+
+    /// The block, or what to tell the writer.
+    async fn fetch(&self, at: &InCampaign, db: &mut Db, author: Option<i64>) -> Result<Result<Block, String>> {
+        let id = at.campaign.id;
+        let tip = match (self, author) {
+            (Self::Battle(key) | Self::Fact(key), Some(author)) => {
+                db.tip_to(id, author, key).await?.and_then(|tip| tip.fact)
+            }
+            _ => None,
+        };
+        Ok(match self {
+            Self::Battle(key) => {
+                let shared = db.battle(id, key, None).await?.pop().and_then(|found| found.notice.detail);
+                let href = shared.is_some().then(|| at.href(&format!("/battles/{key}")));
+                let detail = shared.or(tip.and_then(|fact| fact.detail));
+                detail
+                    .map(|detail| Block::Battle { detail, href })
+                    .ok_or_else(|| format!("No battle {key} has been shared or tipped to you."))
+            }
+            Self::Fact(key) => {
+                tip.map(|fact| Block::Fact(fact.text)).ok_or_else(|| format!("No fact {key} has been tipped to you."))
+            }
+            Self::Report(week) => {
+                let report = db.report(id, *week).await?.as_ref().map(report_in).transpose()?;
+                report.map(Block::Report).ok_or_else(|| format!("There is no report for week {week} yet."))
+            }
+            Self::Chart(key, week) => {
+                let charts = AnyReport::charts(&reports_until(db, id, week.unwrap_or(i64::MAX)).await?);
+                let keys = charts.iter().map(|chart| chart.key).collect::<Vec<_>>().join(", ");
+                match charts.into_iter().find(|chart| chart.key == key) {
+                    Some(chart) if chart.weeks.is_empty() => Err("Charts begin with the first report.".to_owned()),
+                    Some(chart) => Ok(Block::Chart(chart)),
+                    None => Err(format!("There is no chart “{key}”. Choose from {keys}.")),
+                }
+            }
+            Self::Unreadable(typed) => Err(format!("{typed} cannot be read. Copy one from “Links and embeds”.")),
+        })
+    }
+}
+
+/// Every name that can be linked, as it is spelt, and its address within the campaign. Of namesakes, the first counts.
+pub async fn linkable_names(at: &InCampaign, db: &mut Db) -> Result<Vec<(String, String)>> {
+    let empires =
+        at.empires().zip(1..).map(|(empire, number)| (empire.name().to_owned(), format!("/empires/{number}")));
+    let planets = at.atlas(db).await?.into_iter().map(|place| {
+        (place.name.to_string(), format!("/empires/{}#{}", place.owner.index() + 1, planet_anchor(place.name.as_str())))
+    });
+    Ok(empires.chain(planets).collect())
+}
+
+pub fn planet_anchor(name: &str) -> String {
+    format!("planet-{}", slug::any_script(name))
+}
+
+pub struct Rendered {
+    pub blocks: Vec<Block>,
+    /// For the writer: what will not work for readers.
+    pub warnings: Vec<String>,
+}
+
+/// `origin` is empty, except for a feed.
+pub async fn render(at: &InCampaign, db: &mut Db, post: &Post, origin: &str) -> Result<Rendered, WebError> {
+    let outline = article::outline(&post.body);
+    let mut links = Links { origin: origin.to_owned(), home: at.href(""), ..Links::default() };
+    let mut warnings = Vec::new();
+    if !outline.names.is_empty() {
+        let rules = book_of(at.campaign.ruleset)?
+            .rules
+            .iter()
+            .flat_map(|(id, title)| [id, title].map(|name| (name.clone(), format!("/rules#{id}"))));
+        let all: Vec<_> = linkable_names(at, db).await?.into_iter().chain(rules).collect();
+        links.names = all.into_iter().rev().map(|(name, path)| (name_key(&name), path)).collect::<HashMap<_, _>>();
+        let unknown = outline.names.iter().filter(|name| !links.names.contains_key(&name_key(name)));
+        warnings.extend(unknown.map(|name| {
+            format!("“{name}” is not an empire, a publicly known planet or a rule, so it stays plain text.")
+        }));
+    }
+    for image in outline.images.into_iter().take(MAX_IMAGES_IN_A_POST) {
+        match db.image_size(at.campaign.id, &image.key).await? {
+            Some(size) => drop(links.sizes.insert(image.key, size)),
+            None => warnings.push(format!("The picture “{}” is not one of this campaign’s.", image.alt)),
+        }
+    }
+    let (mut blocks, mut embeds) = (Vec::new(), 0);
+    for piece in article::render(&post.body, &links) {
+        match piece {
+            Piece::Prose(html) => blocks.push(Block::Prose(html)),
+            Piece::Embed(_) if embeds == MAX_EMBEDS => {}
+            Piece::Embed(embed) => {
+                embeds += 1;
+                let block = embed.fetch(at, db, post.author.as_ref().map(|(id, _)| *id)).await?;
+                blocks.extend(block.map_err(|warning| warnings.push(warning)));
+            }
+        }
+    }
+    warnings.dedup();
+    Ok(Rendered { blocks, warnings })
+}

@@ -1,0 +1,101 @@
+//! Status reports: their list, their history and their spreadsheet.
+
+use anyhow::{Context, Result};
+use galaxy_app::news::post::{self, ReportHistory};
+use galaxy_engine::{kit::Moment, registry::AnyReport};
+use jiff::civil::Weekday;
+
+use super::reading::POSTS_PER_PAGE;
+use crate::{
+    campaigns::{InCampaign, calendar::Holiday},
+    limits::MAX_DAYS_AHEAD,
+    store::{Db, Window, campaigns::Stage, posts::Post},
+    web::{Reply, WebError, download},
+};
+
+const WEEKS_IN_A_CHART: i64 = 104;
+
+pub fn report_in(post: &Post) -> Result<AnyReport> {
+    serde_json::from_str(&post.body).context("a stored report cannot be read")
+}
+
+pub async fn latest_report(db: &mut Db, campaign: i64) -> Result<Option<AnyReport>> {
+    db.reports(campaign, Window::first(1)).await?.first().map(report_in).transpose()
+}
+
+/// As many as a chart shows, oldest first.
+pub async fn reports_until(db: &mut Db, campaign: i64, week: i64) -> Result<Vec<AnyReport>> {
+    db.reports_until(campaign, week, Window::first(WEEKS_IN_A_CHART)).await?.iter().rev().map(report_in).collect()
+}
+
+pub(super) async fn with_history(db: &mut Db, campaign: i64, week: i64) -> Result<ReportHistory> {
+    let mut reports = reports_until(db, campaign, week).await?;
+    let charts = AnyReport::charts(&reports);
+    Ok(ReportHistory { report: reports.pop().context("a report is missing")?, previous: reports.pop(), charts })
+}
+
+/// The end of the first played day from the Friday after the latest report (G2-R1); none in an open-ended pause.
+pub(super) fn next_report_at(
+    at: &InCampaign,
+    latest: Option<&AnyReport>,
+    holidays: &[(i64, Holiday)],
+) -> Result<Option<Moment>> {
+    let Stage::Running(today) = at.campaign.stage else { return Ok(None) };
+    let calendar = &at.campaign.calendar;
+    let reported_until = latest.map_or(calendar.start_date.yesterday()?, AnyReport::date);
+    let mut day = reported_until.nth_weekday(1, Weekday::Friday)?.max(today.date);
+    for _ in 0..MAX_DAYS_AHEAD {
+        match (day == today.date, today.is_paused) {
+            (true, false) => return Ok(Some(today.ends_at)),
+            (false, _) if !calendar.is_paused_on(day, holidays) => return calendar.end_of(day).map(Some),
+            _ => day = day.tomorrow()?,
+        }
+    }
+    Ok(None)
+}
+
+pub async fn list(at: InCampaign) -> Reply {
+    let id = at.campaign.id;
+    let mut db = at.visit.db().await?;
+    let pages = at.visit.pages(POSTS_PER_PAGE);
+    let (posts, paging) = pages.cut(db.reports(id, pages.window()).await?);
+    let reports = reports_until(&mut db, id, i64::MAX).await?;
+    let next_at = next_report_at(&at, reports.last(), &db.holidays(id).await?)?;
+    let race = AnyReport::charts(&reports).into_iter().next().filter(|chart| chart.weeks.len() > 1);
+    Ok(at.page(|| post::reports(at.headlines(&posts), paging, next_at, race)))
+}
+
+/// A spreadsheet would run a cell that starts like a formula.
+fn inert(cell: &str) -> String {
+    let is_formula = cell.starts_with(['=', '+', '-', '@', '\t', '\r', '＝', '＋', '－', '＠']);
+    // Where the list separator is a semicolon, each item of a list becomes a cell.
+    let listed = ["=", "+", "-", "@"].iter().fold(cell.to_owned(), |cell, sign| {
+        cell.replace(&format!("; {sign}"), &format!("; '{sign}")).replace(&format!(";{sign}"), &format!(";'{sign}"))
+    });
+    if is_formula { format!("'{listed}") } else { listed }
+}
+
+/// Every week, or the one that `?week=` names.
+pub async fn spreadsheet(at: InCampaign) -> Reply {
+    let week = at.visit.query("week").map(str::parse::<i64>).transpose().or(Err(WebError::NotFound))?;
+    let mut posts = at.visit.db().await?.reports(at.campaign.id, Window::first(i64::MAX)).await?;
+    posts.retain(|post| week.is_none() || post.week == week);
+    let tables = posts.iter().rev().map(|post| Ok(report_in(post)?.table())).collect::<Result<Vec<_>>>()?;
+    let (headings, _) = tables.first().ok_or(WebError::NotFound)?;
+    let write = || -> Result<Vec<u8>> {
+        // Excel needs the mark to read UTF-8.
+        let mut writer =
+            csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer("\u{FEFF}".as_bytes().to_vec());
+        writer.write_record(*headings)?;
+        for row in tables.iter().flat_map(|(_, rows)| rows) {
+            writer.write_record(row.iter().map(|cell| inert(cell)))?;
+        }
+        Ok(writer.into_inner()?)
+    };
+    let name = format!(
+        "{}-{}.csv",
+        at.campaign.slug,
+        week.map_or_else(|| "reports".to_owned(), |week| format!("week-{week}"))
+    );
+    Ok(download(&name, "text/csv; charset=utf-8", write()?))
+}

@@ -1,0 +1,116 @@
+//! A post's history: keeping it, and comparing two texts.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use galaxy_app::{
+    frame::difference::{Difference, Edit},
+    news::revisions::{self as pages, Entry, History, Occasion},
+};
+use galaxy_engine::kit::Moment;
+use similar::{ChangeTag, TextDiff};
+
+use super::{editor::Writing, newsroom::editor_path};
+use crate::{
+    campaigns::InCampaign,
+    store::{Db, posts::Post, revisions::Revision},
+    web::{Reply, WebError},
+};
+
+/// Autosaves within this time of the first make one revision.
+const ONE_SITTING: Moment = 5 * 60;
+/// After this the comparison is coarser, but still right.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+pub async fn record(
+    db: &mut Db,
+    post: &Post,
+    user: Option<(i64, String)>,
+    occasion: Occasion,
+    at: Moment,
+) -> Result<()> {
+    let is_open = occasion != Occasion::Pending && (post.is_shared || post.is_published());
+    let mut new =
+        Revision { number: 1, at, user, occasion, is_open, title: post.title.clone(), body: post.body.clone() };
+    if let Some(latest) = db.latest_revision(post.id).await? {
+        let is_automatic = matches!(occasion, Occasion::Autosave | Occasion::Pending);
+        let is_same_hand = latest.user == new.user;
+        let is_same_text = (&latest.title, &latest.body) == (&new.title, &new.body);
+        if is_same_hand
+            && is_same_text
+            && is_automatic
+            && (occasion == latest.occasion || occasion == Occasion::Autosave)
+        {
+            return Ok(());
+        }
+        // A slip that deletes most of the text must not replace the revision that holds it.
+        let continues = is_automatic
+            && latest.occasion == occasion
+            && at - latest.at < ONE_SITTING
+            && 4 * new.body.len() >= 3 * latest.body.len();
+        let replaces =
+            is_same_hand && (continues || (is_same_text && !is_automatic && latest.occasion != Occasion::Published));
+        new.number = latest.number + i64::from(!replaces);
+    }
+    db.save_revision(post.id, &new).await
+}
+
+/// An author with a pen name goes by it here too.
+pub(super) fn name_of(post: &Post, user: Option<&(i64, String)>) -> String {
+    match user {
+        Some((id, name)) if !post.is_by(*id) => name.clone(),
+        _ => post.shown_author().unwrap_or("the import").to_owned(),
+    }
+}
+
+/// Word by word.
+pub fn compare(old: &str, new: &str) -> Difference {
+    let diff = TextDiff::configure().timeout(PATIENCE).diff_words(old, new);
+    let mut pieces: Vec<(Edit, String)> = Vec::new();
+    for change in diff.iter_all_changes() {
+        let edit = match change.tag() {
+            ChangeTag::Equal => Edit::Kept,
+            ChangeTag::Delete => Edit::Removed,
+            ChangeTag::Insert => Edit::Added,
+        };
+        match pieces.last_mut().filter(|(last, _)| *last == edit) {
+            Some((_, text)) => text.push_str(change.value()),
+            None => pieces.push((edit, change.value().to_owned())),
+        }
+    }
+    Difference(pieces)
+}
+
+/// Each pair is a title and a body.
+pub(super) fn difference(old: (&str, &str), new: (&str, &str)) -> Difference {
+    compare(format!("{}\n\n{}", old.0, old.1).trim(), format!("{}\n\n{}", new.0, new.1).trim())
+}
+
+pub async fn show(at: InCampaign) -> Reply {
+    let mut db = at.visit.db().await?;
+    let Writing { user, post, .. } = Writing::open(&at, &mut db).await?;
+    let revisions = db.revisions(post.id, user.id).await?;
+    let place = match at.visit.query("show") {
+        Some(number) => {
+            revisions.iter().position(|each| each.number.to_string() == number).ok_or(WebError::NotFound)?
+        }
+        None => 0,
+    };
+    let chosen = revisions.get(place).ok_or(WebError::NotFound)?;
+    let before = revisions.get(place + 1).map_or(("", ""), |before| (before.title.as_str(), before.body.as_str()));
+    let entry = |each: &Revision| Entry {
+        number: each.number,
+        at: each.at,
+        by: name_of(&post, each.user.as_ref()),
+        occasion: each.occasion,
+    };
+    let history = History {
+        title: post.title.clone(),
+        editor: at.href(&editor_path(&post)),
+        entries: revisions.iter().map(entry).collect(),
+        chosen: entry(chosen),
+        difference: difference(before, (&chosen.title, &chosen.body)),
+        is_current: (&chosen.title, &chosen.body) == (&post.title, &post.body),
+    };
+    Ok(at.page(|| pages::revisions(history)))
+}

@@ -1,0 +1,90 @@
+//! Searching a campaign's posts, and with them its empires, answers and rules.
+
+use anyhow::Result;
+use galaxy_app::news::search::{self, Hit, Results};
+
+use super::{article, publishing::report_text, reading::POSTS_PER_PAGE, reports::report_in, words::Query};
+use crate::{
+    campaigns::InCampaign,
+    limits::MAX_SEARCH_CHARS,
+    rules::book::book_of,
+    store::{Db, Window, posts::Post},
+    web::{Reply, WebError},
+};
+
+const OTHERS_OF_A_KIND: usize = 4;
+const QUESTIONS_SEARCHED: i64 = 1000;
+
+fn text_of(post: &Post) -> Result<String> {
+    Ok(match post.week {
+        Some(_) => report_text(&report_in(post)?),
+        None => format!("{} {}", post.standfirst, article::outline(&post.body).text),
+    })
+}
+
+async fn others(at: &InCampaign, db: &mut Db, query: &Query) -> Result<Vec<Hit>, WebError> {
+    let hit = |label, path: String, title: &str, text: &str| {
+        let is_hit = query.matches(&format!("{title}\n{text}"));
+        is_hit.then(|| Hit {
+            label,
+            href: at.href(&path),
+            title: query.snippet(title),
+            text: query.snippet(text),
+            at: None,
+        })
+    };
+    let empires = at.empires().zip(1..).filter_map(|(empire, number)| {
+        let facts =
+            crate::campaigns::roster::facts(at, empire).into_iter().map(|(label, name)| format!("{label}: {name}. "));
+        hit(
+            "Empire",
+            format!("/empires/{number}"),
+            empire.name(),
+            &(facts.collect::<String>() + &article::outline(&empire.lore).text),
+        )
+    });
+    let questions = db.questions(at.campaign.id, false, Window::first(QUESTIONS_SEARCHED)).await?;
+    let answers = questions.iter().filter_map(|question| {
+        hit(
+            "Answer",
+            format!("/questions#q-{}", question.key),
+            &question.text,
+            &article::outline(&question.answer.as_ref()?.1).text,
+        )
+    });
+    let rules = book_of(at.campaign.ruleset)?
+        .rules
+        .iter()
+        .filter_map(|(id, title)| hit("Rule", format!("/rules#{id}"), &format!("{id} {title}"), ""));
+    Ok(empires
+        .take(OTHERS_OF_A_KIND)
+        .chain(answers.take(OTHERS_OF_A_KIND))
+        .chain(rules.take(OTHERS_OF_A_KIND))
+        .collect())
+}
+
+pub async fn show(at: InCampaign) -> Reply {
+    let typed = at.visit.query("q").unwrap_or_default().trim().replace(char::is_control, " ");
+    let is_too_long = typed.chars().count() > MAX_SEARCH_CHARS;
+    let query = Query::parse(if is_too_long { "" } else { &typed });
+    let mut db = at.visit.db().await?;
+    let pages = at.visit.pages(POSTS_PER_PAGE);
+    let (posts, paging) = pages.cut(db.search_posts(at.campaign.id, &query.0, pages.window()).await?);
+    let hit = |post: &Post| {
+        Ok(Hit {
+            label: post.kind.label(),
+            href: at.href(&post.path()),
+            title: query.snippet(&post.title),
+            text: query.snippet(text_of(post)?.trim()),
+            at: Some(post.at),
+        })
+    };
+    let results = Results {
+        posts: posts.iter().map(hit).collect::<Result<_>>()?,
+        others: if paging.page == 1 { others(&at, &mut db, &query).await? } else { Vec::new() },
+        fault: is_too_long.then(|| format!("A search can have at most {MAX_SEARCH_CHARS} characters.")),
+        typed,
+        paging,
+    };
+    Ok(at.form_page(!is_too_long, || search::search(results)))
+}

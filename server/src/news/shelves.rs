@@ -1,0 +1,92 @@
+//! Lists of posts by tag, author, kind and month, and the archive that leads to them.
+
+use anyhow::Result;
+use galaxy_app::{
+    frame::segment,
+    news::{
+        PostKind,
+        shelves::{self, Archive, ShelfPage},
+        tag_key,
+    },
+};
+use jiff::{Timestamp, ToSpan, civil::Date};
+
+use super::reading::POSTS_PER_PAGE;
+use crate::{
+    campaigns::InCampaign,
+    store::{Db, Window, posts::Shelf},
+    web::{Reply, WebError},
+};
+
+/// A shelf, with its name for people and its address within the campaign.
+pub(super) struct Named {
+    pub shelf: Shelf,
+    pub kicker: &'static str,
+    pub title: String,
+    pub path: String,
+}
+
+/// The shelf that the address names. One that no published post is on does not exist.
+pub(super) async fn named(at: &InCampaign, db: &mut Db) -> Result<Named, WebError> {
+    let param = |name| Some(at.visit.param(name)).filter(|value| !value.is_empty());
+    let mut shelf = Shelf::default();
+    let (kicker, title, path) = if let Some(tag) = param("tag") {
+        let key = tag_key(tag);
+        shelf.tag = Some(key.clone());
+        let latest = db.shelf(at.campaign.id, &shelf, Window::first(1)).await?.pop().ok_or(WebError::NotFound)?;
+        let label = latest.tags.into_iter().find(|tag| tag_key(tag) == key).ok_or(WebError::NotFound)?;
+        ("Tag", label, format!("/tags/{}", segment(&key)))
+    } else if let Some(author) = param("author") {
+        shelf.author = Some(author.to_owned());
+        db.shelf(at.campaign.id, &shelf, Window::first(1)).await?.pop().ok_or(WebError::NotFound)?;
+        ("Author", author.to_owned(), format!("/authors/{}", segment(author)))
+    } else if let Some(kind) = param("kind") {
+        let kind = PostKind::from_key(kind).filter(|&kind| kind != PostKind::Page).ok_or(WebError::NotFound)?;
+        shelf.kind = Some(kind);
+        ("Section", kind.plural().to_owned(), format!("/sections/{}", kind.key()))
+    } else if let Some(month) = param("month") {
+        let start = |day: Date| Some(day.to_zoned(at.campaign.calendar.zone.clone()).ok()?.timestamp().as_second());
+        let first: Date = format!("{month}-01").parse().or(Err(WebError::NotFound))?;
+        let (from, until) = start(first).zip(start(first.saturating_add(1.month()))).ok_or(WebError::NotFound)?;
+        shelf.period = Some(from..until);
+        ("Archive", first.strftime("%B %Y").to_string(), format!("/archive/{}", first.strftime("%Y-%m")))
+    } else {
+        ("", at.campaign.title.clone(), String::new())
+    };
+    Ok(Named { shelf, kicker, title, path })
+}
+
+pub async fn show(at: InCampaign) -> Reply {
+    let mut db = at.visit.db().await?;
+    let Named { shelf, kicker, title, path } = named(&at, &mut db).await?;
+    let pages = at.visit.pages(POSTS_PER_PAGE);
+    let (posts, paging) = pages.cut(db.shelf(at.campaign.id, &shelf, pages.window()).await?);
+    let feed = (shelf.period.is_none() && at.campaign.is_public).then(|| at.href(&format!("{path}/feed.atom")));
+    Ok(at.page(|| shelves::shelf(ShelfPage { kicker, title, headlines: at.headlines(&posts), paging, feed })))
+}
+
+async fn contents(at: &InCampaign) -> Result<Archive> {
+    let id = at.campaign.id;
+    let mut db = at.visit.db().await?;
+    let mut stubs = db.stubs(id).await?;
+    let pages = stubs
+        .extract_if(.., |stub| stub.kind == PostKind::Page)
+        .map(|stub| (at.href(&stub.path()), stub.title))
+        .collect();
+    let month_of =
+        |moment| Ok(at.campaign.calendar.zone.to_datetime(Timestamp::from_second(moment)?).date().first_of_month());
+    let months = stubs.iter().map(|stub| month_of(stub.at)).collect::<Result<Vec<Date>>>()?;
+    let kinds = PostKind::ALL.map(|kind| (kind, stubs.iter().filter(|stub| stub.kind == kind).count()));
+    Ok(Archive {
+        months: months.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).collect(),
+        kinds: kinds.into_iter().filter(|(_, count)| *count > 0).collect(),
+        tags: db.tags(id).await?.into_iter().map(|(_, label, count)| (label, count)).collect(),
+        authors: db.bylines(id).await?,
+        pages,
+    })
+}
+
+pub async fn archive(at: InCampaign) -> Reply {
+    let archive = contents(&at).await?;
+    Ok(at.page(|| shelves::archive(archive)))
+}

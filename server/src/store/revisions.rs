@@ -1,0 +1,93 @@
+//! A post's earlier texts, and who has it open.
+
+use anyhow::{Context, Result};
+use galaxy_app::news::revisions::Occasion;
+use galaxy_engine::kit::Moment;
+
+use super::{
+    Db,
+    db::{Row, params},
+};
+use crate::limits::MAX_REVISIONS;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Revision {
+    pub number: i64,
+    pub at: Moment,
+    /// Id and name. An imported text has none.
+    pub user: Option<(i64, String)>,
+    pub occasion: Occasion,
+    /// The post's other editors may read it. What an author cut from a private draft stays theirs.
+    pub is_open: bool,
+    pub title: String,
+    pub body: String,
+}
+
+fn revision(row: &Row) -> Result<Revision> {
+    Ok(Revision {
+        number: row.get("number")?,
+        at: row.get("at")?,
+        user: row.get::<Option<i64>>("user_id")?.zip(row.get("name")?),
+        occasion: Occasion::from_key(&row.get::<String>("occasion")?)
+            .context("an unknown kind of revision is stored")?,
+        is_open: row.flag("is_open")?,
+        title: row.get("title")?,
+        body: row.get("body")?,
+    })
+}
+
+impl Db {
+    /// Adds a revision, or replaces the one with its number. The oldest make way.
+    pub async fn save_revision(&mut self, post: i64, new: &Revision) -> Result<()> {
+        let sql = "INSERT INTO post_revisions (post_id, number, at, user_id, occasion, is_open, title, body)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (post_id, number) DO UPDATE
+                   SET occasion = $5, is_open = $6, title = $7, body = $8";
+        let user = new.user.as_ref().map(|(id, _)| *id);
+        self.run(sql, params![post, new.number, new.at, user, new.occasion.key(), new.is_open, &new.title, &new.body])
+            .await?;
+        if new.number > MAX_REVISIONS {
+            self.run(
+                "DELETE FROM post_revisions WHERE post_id = $1 AND number <= $2",
+                params![post, new.number - MAX_REVISIONS],
+            )
+            .await?;
+        }
+        Ok(())
+    }
+
+    /// Whoever wrote it.
+    pub async fn latest_revision(&mut self, post: i64) -> Result<Option<Revision>> {
+        let sql = "SELECT post_revisions.*, name FROM post_revisions LEFT JOIN users ON users.id = user_id
+                   WHERE post_id = $1 ORDER BY number DESC LIMIT 1";
+        self.first(sql, params![post], revision).await
+    }
+
+    /// Those that the user may read, newest first.
+    pub async fn revisions(&mut self, post: i64, user: i64) -> Result<Vec<Revision>> {
+        let sql = "SELECT post_revisions.*, name FROM post_revisions LEFT JOIN users ON users.id = user_id
+                   WHERE post_id = $1 AND (is_open = 1 OR user_id = $2) ORDER BY number DESC";
+        self.all(sql, params![post, user], revision).await
+    }
+
+    /// The user's pending changes become plain history, and no longer open with the editor.
+    pub async fn shelve_pending_changes(&mut self, post: i64, user: i64) -> Result<()> {
+        let sql = "UPDATE post_revisions SET occasion = 'autosave' WHERE post_id = $1 AND user_id = $2 AND occasion = 'pending'";
+        self.run(sql, params![post, user]).await.map(drop)
+    }
+
+    /// Notes that the user has the post open, and returns the ids and names of the others seen since `since`.
+    pub async fn meet_editors(
+        &mut self,
+        post: i64,
+        user: i64,
+        now: Moment,
+        since: Moment,
+    ) -> Result<Vec<(i64, String)>> {
+        let sql = "INSERT INTO post_editors (post_id, user_id, seen_at) VALUES ($1, $2, $3)
+                   ON CONFLICT (post_id, user_id) DO UPDATE SET seen_at = $3";
+        self.run(sql, params![post, user, now]).await?;
+        let sql = "SELECT id, name FROM post_editors JOIN users ON users.id = user_id
+                   WHERE post_id = $1 AND user_id <> $2 AND seen_at > $3 ORDER BY name";
+        self.all(sql, params![post, user, since], |row| Ok((row.get("id")?, row.get("name")?))).await
+    }
+}

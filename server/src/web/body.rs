@@ -1,0 +1,85 @@
+//! Reads a POST's body: a plain form, or one with a file.
+
+use axum::{
+    body::{Body, Bytes, to_bytes},
+    http::{header, request::Parts},
+};
+use galaxy_engine::kit::fields::Form;
+use multer::{Constraints, Multipart, SizeLimit};
+
+use super::WebError;
+use crate::{
+    limits::{MAX_FORM_BYTES, MAX_FORM_FIELDS, MAX_IMAGE_BYTES, MAX_IMPORT_BYTES, MAX_UPLOAD_BYTES},
+    site::Site,
+    store::accounts::User,
+};
+
+#[derive(Clone, Default)]
+pub(super) struct Sent {
+    pub form: Form,
+    pub file: Option<Bytes>,
+}
+
+/// Line endings become `\n`, and other control characters go: they would break a feed or a database.
+pub fn tidy(text: &str) -> String {
+    let text = text.replace("\r\n", "\n").replace(['\r', '\u{B}', '\u{C}'], "\n");
+    text.replace(|c: char| (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{FFFE}' | '\u{FFFF}'), "")
+}
+
+pub(super) async fn read(site: &Site, user: Option<&User>, parts: &Parts, body: Body) -> Result<Sent, WebError> {
+    let text = |name| parts.headers.get(name).and_then(|value| value.to_str().ok());
+    let Some(boundary) = text(header::CONTENT_TYPE).and_then(|media_type| multer::parse_boundary(media_type).ok())
+    else {
+        return plain(body).await;
+    };
+    // The body is held in memory before any handler has checked a role, so the large limit is for hosts alone.
+    let (limit, stated) = match user {
+        Some(user)
+            if parts.uri.path().ends_with("/settings/import")
+                && site.store.connect().await?.is_a_host(user.id).await? =>
+        {
+            (MAX_IMPORT_BYTES + MAX_FORM_BYTES, MAX_IMPORT_BYTES)
+        }
+        _ => (MAX_UPLOAD_BYTES, MAX_IMAGE_BYTES),
+    };
+    if text(header::CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok()).is_some_and(|length| length > limit)
+    {
+        return Err(WebError::FileTooLarge(stated));
+    }
+    let constraints = Constraints::new().size_limit(SizeLimit::new().whole_stream(limit as u64));
+    let fault = |error| match error {
+        multer::Error::StreamSizeExceeded { .. } => WebError::FileTooLarge(stated),
+        _ => WebError::BrokenUpload,
+    };
+    let mut fields = Multipart::with_constraints(body.into_data_stream(), boundary, constraints);
+    let (mut sent, mut typed_bytes) = (Sent::default(), 0);
+    for _ in 0..=MAX_FORM_FIELDS {
+        let Some(mut field) = fields.next_field().await.map_err(fault)? else { return Ok(sent) };
+        let name = field.name().unwrap_or_default().to_owned();
+        match field.file_name().map(str::is_empty) {
+            // A guest's file is not kept, but what they typed is, to be shown back to them.
+            Some(is_unchosen) if is_unchosen || user.is_none() => {
+                while field.chunk().await.map_err(fault)?.is_some() {}
+            }
+            Some(_) => sent.file = Some(field.bytes().await.map_err(fault)?),
+            None => {
+                let value = field.bytes().await.map_err(fault)?;
+                typed_bytes += value.len();
+                if typed_bytes > MAX_FORM_BYTES {
+                    break;
+                }
+                sent.form.insert(name, tidy(&String::from_utf8_lossy(&value)));
+            }
+        }
+    }
+    Err(WebError::TooLarge)
+}
+
+async fn plain(body: Body) -> Result<Sent, WebError> {
+    let bytes = to_bytes(body, MAX_FORM_BYTES).await.or(Err(WebError::TooLarge))?;
+    let fields: Vec<_> = form_urlencoded::parse(&bytes).take(MAX_FORM_FIELDS + 1).collect();
+    if fields.len() > MAX_FORM_FIELDS {
+        return Err(WebError::TooLarge);
+    }
+    Ok(Sent { form: fields.into_iter().map(|(key, value)| (key.into_owned(), tidy(&value))).collect(), file: None })
+}
