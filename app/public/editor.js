@@ -126,8 +126,8 @@ async function addPicture(button) {
 async function paste(event) {
   const [html, plain] = ["text/html", "text/plain"].map((type) => event.clipboardData.getData(type));
   if (!plain) return offerPicture(event, event.clipboardData.files);
-  // A code editor's HTML only colours text that is Markdown already.
-  if (!html || /white-space:\s*pre[;"]/.test(html.slice(0, 600))) return;
+  // A code editor's HTML only colours text that is Markdown already. Google Docs has the same style, but on spans.
+  if (!html || /<div[^>]*white-space:\s*pre[;"]/.test(html.slice(0, 600))) return;
   event.preventDefault();
   const start = body.selectionStart;
   insertText(body, plain);
