@@ -1,13 +1,31 @@
-// Comfort for the reader: their own time, their own theme, and pages that fit a phone and a screen reader.
+// Comfort for the reader: their own time, their own theme, and light pages that fit a phone, a printer and a screen reader.
 
 import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import type { Page, Request } from "@playwright/test";
 
 import { button, card, expectNoSidewaysScroll, field, follow, heading, leave, link, open, openTab, panel, press } from "../support/page";
-import { DEMO, commit, makeAccount, openStep, play, showStep, signInToDemo, writePost } from "../support/steps";
+import { DEMO, commit, makeAccount, openStep, play, previewImport, showStep, signInToDemo, tipOffBattle, writePost } from "../support/steps";
 import { PHONE, expect, test } from "../support/test";
 
 test.use({ demo: true });
+
+const MOST_BYTES = 50_000;
+const STORY = `${DEMO}/posts/republic-blockades-three-worlds-praetorians-turn-up-at-traxo`;
+/** The blog's kinds of page, each with what makes it a fair sample. */
+const BLOG = Object.entries({
+  [DEMO]: ".lead img",
+  [STORY]: "main:has(.post img) .comment",
+  [`${DEMO}/posts/dominion-finds-spies-in-its-fleet-sends-bill`]: ".post .chart-key",
+  [`${DEMO}/posts/concerning-the-quiet-at-thain`]: ".post.dispatch",
+  [`${DEMO}/pages/about-the-gnn`]: ".post .prose",
+  [`${DEMO}/archive`]: ".chips",
+  [`${DEMO}/archive/2026-12`]: ".teaser",
+  [`${DEMO}/tags/war`]: ".teaser",
+  [`${DEMO}/authors/tharinian`]: ".teaser",
+  [`${DEMO}/search?q=fleet`]: ".hit mark",
+  [`${DEMO}/empires/1`]: ".chart-key",
+  [`${DEMO}/reports/2`]: ".chart-key",
+});
 
 test("times are in the browser’s zone, until the account has one", async ({ site, newVisitor }) => {
   const page = await newVisitor({ timezoneId: "Asia/Tokyo" });
@@ -16,7 +34,7 @@ test("times are in the browser’s zone, until the account has one", async ({ si
   await signInToDemo(page, site, "The Dominion");
   await expect(dayEnd).toHaveText(/^Sun,? 3 Jan, 13:00 /);
 
-  await link(page.getByRole("navigation", { name: "Account" }), "dominion").click();
+  await link(page.getByRole("navigation", { name: "Site" }), "dominion").click();
   await field(page, "Show times in").selectOption("America/New_York");
   await press(page, "Save time zone");
   await page.goto(DEMO);
@@ -39,6 +57,44 @@ test("the theme button changes the colours, and the choice is kept", async ({ pa
   await page.emulateMedia({ colorScheme: "dark" });
   await page.reload();
   await expect(body).toHaveCSS("color", inkOnLight);
+});
+
+// The watchdog fails a request to any other origin.
+test("the blog’s pages load no wasm and weigh at most 50 KB", async ({ site, page, context }) => {
+  // A player is sent all that a guest is, and the comment forms.
+  await signInToDemo(page, site, "The Dominion");
+  await page.waitForLoadState("networkidle");
+  const devtools = await context.newCDPSession(page);
+  await devtools.send("Network.enable");
+  await devtools.send("Network.setCacheDisabled", { cacheDisabled: true });
+  const requests: Request[] = [];
+  page.on("request", (request) => requests.push(request));
+
+  for (const [path, part] of BLOG) {
+    requests.length = 0;
+    await page.goto(path, { waitUntil: "networkidle" });
+    await expect(page.locator(part).first()).toBeVisible();
+    expect.soft(requests.map((request) => request.url()).filter((url) => url.includes(".wasm")), `wasm in ${path}`).toEqual([]);
+    const counted = requests.filter((request) => !["image", "font"].includes(request.resourceType()));
+    expect(counted.map((request) => request.resourceType())).toEqual(expect.arrayContaining(["document", "stylesheet", "script"]));
+    const sizes = await Promise.all(counted.map((request) => request.sizes()));
+    const bytes = sizes.reduce((sum, size) => sum + size.responseHeadersSize + size.responseBodySize, 0);
+    expect.soft(bytes, `bytes sent for ${path}`).toBeLessThanOrEqual(MOST_BYTES);
+  }
+});
+
+test("a story prints without the navigation or the forms", async ({ site, page }) => {
+  await signInToDemo(page, site, "The Dominion");
+  await page.goto(STORY);
+  await expect(page.getByRole("navigation", { name: "Campaign" })).toBeVisible();
+  await expect(field(page, "Your comment")).toBeVisible();
+
+  await page.emulateMedia({ media: "print" });
+  await expect(page.getByRole("navigation")).toHaveCount(0);
+  await expect(page.getByRole("button")).toHaveCount(0);
+  await expect(field(page, "Your comment")).toBeHidden();
+  await expect(heading(page, /^Republic blockades three worlds/)).toBeVisible();
+  await expect(page.getByRole("article").getByRole("img").first()).toBeVisible();
 });
 
 /**
@@ -73,8 +129,12 @@ test.describe("on a phone, in light and dark, no overflow or serious axe fault i
   test.slow();
 
   test("a guest’s reading", async ({ page }) => {
-    const sections = ["", "/posts/welcome-to-galaxy-ii", "/reports", "/reports/2", "/players", "/questions", "/wire"];
+    const sections = ["/posts/welcome-to-galaxy-ii", "/reports", "/players", "/questions", "/wire"];
     await inspectAll(page, ["/", "/simulator", `${DEMO}/record`, ...sections.map((section) => DEMO + section)]);
+  });
+
+  test("the blog", async ({ page }) => {
+    await inspectAll(page, BLOG.map(([path]) => path));
   });
 
   test("the rulebook", async ({ page }) => {
@@ -155,9 +215,43 @@ test.describe("on a phone, in light and dark, no overflow or serious axe fault i
 
   test("the reporter’s pages", async ({ site, page }) => {
     await signInToDemo(page, site, "reporter");
-    await inspectAll(page, [`${DEMO}/newsroom`]);
+    await inspectAll(page, [`${DEMO}/newsroom`, `${DEMO}/newsroom/leads`]);
     await writePost(page, "Quiet day on Thain", "## Nothing exploded\n\n> Yet.\n\nSee G2-8.3.");
-    await press(page, "Preview");
+    await expect(heading(page.getByRole("region", { name: "Preview" }), "Nothing exploded")).toBeVisible();
+    await inspect(page);
+    await press(page, "Save draft");
+    await field(page, "Text").fill("## Something exploded");
+    await press(page, "Save draft");
+    await follow(page, "Revisions");
+    await expect(page.getByRole("deletion").first()).toBeVisible();
+    await inspect(page);
+  });
+
+  test("a member’s comment forms, the press office and the tip box", async ({ site, page, newVisitor }) => {
+    await signInToDemo(page, site, "The Dominion");
+    await page.goto(STORY);
+    await inspect(page, "#comments");
+    await tipOffBattle(page, `See ${"long".repeat(30)}.`);
+    await expect(page.getByRole("alert")).toContainText("would give you away");
+    await inspect(page);
+    await press(page, "Send the tip");
+    await inspect(page, ".tip");
+
+    const reporter = await newVisitor();
+    await signInToDemo(reporter, site, "reporter");
+    await inspectAll(reporter, [`${DEMO}/newsroom/tips`]);
+    await press(reporter, "Start a draft");
+    await inspect(reporter, "#preview");
+  });
+
+  test("the blog’s settings, and an import", async ({ site, page }) => {
+    await signInToDemo(page, site, "host");
+    await inspectAll(page, [`${DEMO}/settings/blog`, `${DEMO}/settings/import`]);
+    await previewImport(page, "wordpress-1.2.xml");
+    await inspect(page);
+    await press(page, "Import it");
+    await expect(heading(page, "The import is done")).toBeVisible();
+    await page.waitForLoadState();
     await inspect(page);
   });
 

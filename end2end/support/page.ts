@@ -54,6 +54,13 @@ export async function leave(page: Page, control: Locator): Promise<void> {
   await Promise.all([page.waitForEvent("load"), control.click()]);
 }
 
+/** The picture with this description has been fetched and decoded. */
+export async function expectPicture(scope: Scope, description: string): Promise<void> {
+  const picture = scope.getByRole("img", { name: description, exact: true });
+  await picture.scrollIntoViewIfNeeded();
+  await expect.poll(() => picture.evaluate((image: HTMLImageElement) => image.naturalWidth)).toBeGreaterThan(0);
+}
+
 export async function expectNoSidewaysScroll(page: Page): Promise<void> {
   const excess = await page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
   expect.soft(excess, `pixels by which ${page.url()} is too wide`).toBe(0);

@@ -1,4 +1,4 @@
-// Where the two programs that the tests run are found.
+// Where the two programs that the tests run are found, and the sample files that they are given.
 
 import { existsSync } from "node:fs";
 import path from "node:path";
@@ -6,6 +6,8 @@ import { fileURLToPath } from "node:url";
 
 const WORKSPACE = fileURLToPath(new URL("../..", import.meta.url));
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
+
+export const sample = (name: string) => path.join(WORKSPACE, "server/tests/data", name);
 
 export function chromium(): string {
   const folders = (process.env.PATH ?? "").split(path.delimiter);

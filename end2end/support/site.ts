@@ -1,6 +1,6 @@
 // A real server with an empty database, a free port and a clock that the test moves.
 
-import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { execFileSync, spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
@@ -9,21 +9,22 @@ import { galaxy } from "./programs";
 
 /** Noon on a Saturday, the first day of a game's week. */
 const START = "2027-01-02T12:00:00Z";
+/** A developer's own GALAXY_DATABASE must never be the one under test. */
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GALAXY_")));
 
 export class Site {
   readonly now = new Date(START);
   /** All that the server has printed. */
   output = "";
   private readonly folder = mkdtempSync(path.join(tmpdir(), "galaxy-end2end-"));
+  private readonly data = path.join(this.folder, "data");
   private readonly clockFile = path.join(this.folder, "clock");
   private readonly server: ChildProcessWithoutNullStreams;
   private readonly stopped: Promise<unknown>;
 
   constructor(demo: boolean) {
     writeFileSync(this.clockFile, START);
-    const flags = ["--data", path.join(this.folder, "data"), "--listen", "127.0.0.1:0", "--clock-file", this.clockFile];
-    // A developer's own GALAXY_DATABASE must never be the one under test.
-    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GALAXY_")));
+    const flags = ["--data", this.data, "--listen", "127.0.0.1:0", "--clock-file", this.clockFile];
     this.server = spawn(galaxy(), ["serve", ...flags, ...(demo ? ["--demo"] : [])], { env });
     this.stopped = new Promise((resolve) => this.server.on("close", resolve));
     for (const stream of [this.server.stdout, this.server.stderr]) {
@@ -68,8 +69,19 @@ export class Site {
   }
 
   advanceDays(days: number): void {
-    this.now.setUTCDate(this.now.getUTCDate() + days);
+    this.advanceMinutes(days * 24 * 60);
+  }
+
+  advanceMinutes(minutes: number): void {
+    this.now.setUTCMinutes(this.now.getUTCMinutes() + minutes);
     writeFileSync(this.clockFile, this.now.toISOString());
+  }
+
+  /** Runs `galaxy export --as site`, and returns the folder that it wrote. */
+  exportAsSite(campaign: string): string {
+    const target = path.join(this.folder, "export");
+    execFileSync(galaxy(), ["export", "--data", this.data, "--campaign", campaign, "--as", "site", target], { env });
+    return target;
   }
 
   private printed(pattern: RegExp): string {

@@ -3,6 +3,7 @@
 import { expect, type Page } from "@playwright/test";
 
 import { button, field, follow, heading, open, panel, press } from "./page";
+import { sample } from "./programs";
 import type { Site } from "./site";
 
 export const DEMO = "/c/galaxy-ii";
@@ -84,6 +85,23 @@ export async function writePost(writer: Page, headline: string, text: string): P
   await follow(writer, "Write a post");
   await expect(heading(writer, "New post")).toBeVisible();
   await fill(writer, { Headline: headline, Text: text });
+}
+
+/** The Dominion's win at Thain, in the demo. */
+export const BATTLE = "Axis Squadron of The Dominion defeats High Fleet of Tharinian Republic at Thain";
+
+/** Sends an anonymous tip once, which is as far as the warning. */
+export async function tipOffBattle(dominion: Page, tip: string): Promise<void> {
+  await open(dominion, "Press");
+  await field(dominion, "Your tip").fill(tip);
+  await dominion.getByRole("radio", { name: BATTLE }).check();
+  await dominion.getByRole("radio", { name: /^Anonymous/ }).check();
+  await press(dominion, "Send the tip");
+}
+
+export async function previewImport(host: Page, file: string): Promise<void> {
+  await field(host, "The export file").setInputFiles(sample(`blogs/${file}`));
+  await press(host, "Preview the import");
 }
 
 /** Moves the clock, and rereads the front page until the scheduler has caught up. */
