@@ -89,15 +89,14 @@ fn radio(form: &FormState, name: &'static str, value: &str, label: Html) -> Html
 
 fn tip_form(office: &PressOffice, form: &FormState) -> Html {
     let fact = |offered: &OfferedFact| {
-        let label = view! { {offered.fact.text.clone()}<small>{format!("{}. {}", day_name(offered.day), offered.fact.giveaway)}</small> };
+        let label = view! { {offered.fact.text.clone()}<small>{day_name(offered.day)}</small><small class="giveaway">{offered.fact.giveaway.clone()}</small> };
         radio(form, "fact", &offered.key, label.into_any())
     };
     let facts = match office.facts.is_empty() {
         true => view! { <p class="hint">"Your battles, your spies’ reports and the spies that you catch will be offered here."</p> }.into_any(),
         false => view! {
             <p class="hint">"The referee vouches for it, and the reporter may publish it."</p>
-            {radio(form, "fact", "", "None".into_any())}
-            {office.facts.iter().map(fact).collect_view()}
+            <div class="options">{radio(form, "fact", "", "None".into_any())}{office.facts.iter().map(fact).collect_view()}</div>
         }
         .into_any(),
     };

@@ -21,6 +21,9 @@ pub struct Fact {
     /// Why others could tell who passed it on. It is for the teller alone, and is not stored.
     #[serde(skip)]
     pub giveaway: String,
+    /// One of the everyday movements of a war.
+    #[serde(skip)]
+    pub is_routine: bool,
 }
 
 /// The start of a story, from public news.

@@ -7,8 +7,8 @@ use std::{
 };
 
 use anyhow::Result;
-use galaxy_app::news::{PostKind, comments::CommentState};
-use galaxy_engine::registry::AnyReport;
+use galaxy_app::news::{PostKind, comments::CommentState, post::Block};
+use galaxy_engine::{kit::news::Series, registry::AnyReport};
 use jiff::Timestamp;
 use serde_json::json;
 use zip::{ZipWriter, write::SimpleFileOptions};
@@ -16,9 +16,9 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 use super::static_site;
 use crate::{
     campaigns::InCampaign,
-    news::{article, markdown::escape, reports::report_in, slug},
+    news::{article, embeds::Embed, markdown::escape, reports::report_in, slug},
     site::Site,
-    store::{campaigns::Campaign, posts::Post},
+    store::{Db, campaigns::Campaign, posts::Post},
     web::{Reply, download},
 };
 
@@ -37,12 +37,41 @@ fn stamp(at: i64) -> String {
     Timestamp::from_second(at).unwrap_or_default().to_string()
 }
 
+fn table(headings: Vec<String>, rows: Vec<Vec<String>>) -> String {
+    let line = |cells: &Vec<String>| format!("| {} |\n", cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(" | "));
+    format!("{}{}|\n{}", line(&headings), "|---".repeat(headings.len()), rows.iter().map(line).collect::<String>())
+}
+
 fn report_as_markdown(report: &AnyReport) -> String {
     let (headings, rows) = report.table();
-    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-    let rows: String = rows.iter().map(|row| line(row.iter().map(|cell| escape(cell)).collect())).collect();
-    let heading = line(headings.iter().map(|heading| (*heading).to_owned()).collect());
-    format!("{}\n\n{heading}{}|\n{rows}", escape(&report.summary()), "|---".repeat(headings.len()))
+    format!("{}\n\n{}", escape(&report.summary()), table(headings.iter().map(|heading| (*heading).to_owned()).collect(), rows))
+}
+
+fn embed_as_markdown(block: Block) -> String {
+    match block {
+        Block::Prose(_) => String::new(),
+        Block::Battle { detail, .. } => format!("> {}", escape(&detail.battle_headline().unwrap_or_default())),
+        Block::Fact(text) => format!("> Certified by the referee: {}", escape(&text)),
+        Block::Report(report) => report_as_markdown(&report),
+        Block::Chart(chart) => {
+            let headings = [chart.title.to_owned()].into_iter().chain(chart.weeks.iter().map(|week| format!("Week {week}")));
+            let row = |series: Series| [series.name].into_iter().chain(series.values.iter().map(|value| value.map(|value| value.to_string()).unwrap_or_default())).collect();
+            table(headings.collect(), chart.series.into_iter().map(row).collect())
+        }
+    }
+}
+
+/// With its embeds written out, and its pictures beside it.
+async fn body_of(db: &mut Db, campaign: &Campaign, post: &Post) -> Result<String> {
+    let embeds = article::outline(&post.body).embeds;
+    let mut lines = Vec::new();
+    for line in post.body.lines() {
+        lines.push(match Embed::parse(line).filter(|embed| embeds.contains(embed)) {
+            Some(embed) => embed.fetch(campaign, db, post).await?.map(embed_as_markdown).unwrap_or_default(),
+            None => line.replace(&format!("(/c/{}/images/", campaign.slug), "(../images/"),
+        });
+    }
+    Ok(lines.join("\n"))
 }
 
 /// JSON's strings and lists are YAML's too.
@@ -77,7 +106,7 @@ async fn as_markdown(site: &Site, campaign: &Campaign, viewer: Option<i64>) -> R
         };
         let body = match post.week {
             Some(_) => report_as_markdown(&report_in(&post)?),
-            None => post.body.replace(&format!("(/c/{}/images/", campaign.slug), "(../images/"),
+            None => body_of(&mut db, campaign, &post).await?,
         };
         files.insert(format!("{name}.md"), format!("{}{}\n", front_matter(&post), body.trim_end()).into_bytes());
         for image in article::outline(&post.body).images {

@@ -112,7 +112,7 @@ fn as_post(entry: &Entry, key: String, now: Moment) -> Result<Post, String> {
     }
     let mut seen = HashSet::new();
     let tags =
-        entry.labels.iter().map(|label| shortened(&one_line(&label.replace([',', ';'], " ")), MAX_TAG_CHARS - 1));
+        entry.labels.iter().map(|label| shortened(&one_line(&one_line(label).replace([',', ';'], " ")), MAX_TAG_CHARS - 1));
     let excerpt =
         if entry.excerpt.is_empty() { String::new() } else { article::outline(&converted(&entry.excerpt)?).text };
     Ok(Post {
@@ -199,6 +199,9 @@ impl Planner<'_> {
                     else {
                         continue;
                     };
+                    if entry.html.contains("\"data:image/") || entry.html.contains("'data:image/") {
+                        self.blog.skip("A picture in", &post.title, "it was written into the text; upload it again");
+                    }
                     let old: Vec<String> =
                         entry.addresses.iter().filter_map(|address| normal(&self.map.whole(address)?)).collect();
                     post.slug = post.is_published().then(|| slugs.claim(stem_of(&old, &post.title)));

@@ -64,13 +64,22 @@ impl Blog {
     pub fn read(source: impl Read + Seek) -> Result<Self> {
         let file::Contents { documents, home } = file::open(source)?;
         let mut blog = Self { home, ..Self::default() };
+        let has_several = documents.len() > 1;
         for (name, text) in documents {
-            let read = xml::parse(&text).and_then(|root| blog.add(&root));
+            let read = xml::parse(&text).and_then(|root| match (root.name.as_str(), &name) {
+                ("feed" | "rss", _) | (_, None) => blog.add(&root),
+                (_, Some(_)) if !has_several => blog.add(&root),
+                (_, Some(name)) => {
+                    blog.skip("The file", name, "it is not a blog export");
+                    Ok(())
+                }
+            });
             match name {
                 Some(name) => read.with_context(|| format!("in {name}"))?,
                 None => read?,
             }
         }
+        ensure!(!blog.format.is_empty(), "the zip holds no Blogger or WordPress export");
         ensure!(
             blog.entries.len() + blog.remarks.len() <= MAX_IMPORT_ENTRIES,
             "it holds more than {MAX_IMPORT_ENTRIES} posts and comments"

@@ -104,11 +104,15 @@ fn expand_shortcodes(text: &str) -> (String, bool) {
     let mut pieces = text.split('[');
     let (mut html, mut has_gallery) = (pieces.next().unwrap_or_default().to_owned(), false);
     let link = |address: &str| format!("\n\n<a href=\"{0}\">{0}</a>\n\n", address.trim().replace(['"', '<', '>'], ""));
-    let mut caption = "";
+    let (mut caption, mut is_in_code) = ("", false);
+    let as_code = |code: &str| code.replace('<', "&lt;");
     for piece in pieces {
         let (code, rest) = piece.split_once(']').filter(|(code, _)| code.len() < LONGEST).unwrap_or(("", ""));
         let (name, settings) = code.split_once([' ', '=']).unwrap_or((code, ""));
+        let was_in_code = is_in_code;
+        is_in_code = matches!(name, "code" | "sourcecode") || (is_in_code && !matches!(name, "/code" | "/sourcecode"));
         html += &match name {
+            _ if was_in_code && is_in_code => format!("[{}", as_code(piece)),
             "caption" | "wp_caption" => {
                 caption = setting(settings, "caption").unwrap_or_default();
                 let picture_end = rest.find("</a>").map(|at| at + 4).or(rest.find('>').map(|at| at + 1)).unwrap_or(0);
@@ -119,7 +123,7 @@ fn expand_shortcodes(text: &str) -> (String, bool) {
             "youtube" | "vimeo" | "video" | "audio" => {
                 link(settings.split(['"', ' ']).find(|part| part.starts_with("http")).unwrap_or_default()) + rest
             }
-            "code" | "sourcecode" => format!("<pre><code>{}", rest.trim_start_matches('\n')),
+            "code" | "sourcecode" => format!("<pre><code>{}", as_code(rest.trim_start_matches('\n'))),
             "/code" | "/sourcecode" => format!("</code></pre>{rest}"),
             "gallery" | "/embed" | "/video" | "/audio" => {
                 has_gallery |= name == "gallery";

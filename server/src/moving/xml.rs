@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use html_escape::decode_html_entities;
 use quick_xml::{
     Reader,
-    errors::Error,
+    errors::{Error, SyntaxError},
     events::{BytesStart, Event},
 };
 
@@ -16,7 +16,9 @@ const MOST_ELEMENTS: usize = 4_000_000;
 const CUT_SHORT: &str = "it is cut short; download the export again";
 
 /// The prefix that the readers use for each namespace, by a part of its address that every version has.
-const PREFIXES: [(&str, &str); 8] = [
+const PREFIXES: [(&str, &str); 10] = [
+    ("purl.org/atom/app", "app"),
+    ("www.w3.org/2007/app", "app"),
     ("/excerpt/", "excerpt"),
     ("wordpress.org/export/", "wp"),
     ("purl.org/rss/1.0/modules/content", "content"),
@@ -90,14 +92,14 @@ pub fn parse(text: &str) -> Result<Node> {
         let event = reader.read_event().map_err(|error| {
             let before = text.as_bytes().iter().take(reader.error_position().try_into().unwrap_or_default());
             let line = before.filter(|&&byte| byte == b'\n').count() + 1;
-            let is_at_end = reader.buffer_position() >= text.len() as u64;
-            if matches!(error, Error::Syntax(_)) && is_at_end {
+            
+            if matches!(error, Error::Syntax(cause) if cause != SyntaxError::InvalidBangMarkup) {
                 anyhow!("line {line}: {CUT_SHORT}")
             } else {
                 anyhow!("line {line}: the XML is broken: {error}")
             }
         })?;
-        let (opened, is_closed) = match &event {
+        let (opened, mut is_closed) = match &event {
             Event::Start(tag) => (Some(open(tag, &mut prefixes)), false),
             Event::Empty(tag) => (Some(open(tag, &mut prefixes)), true),
             Event::End(_) => (None, true),
@@ -127,10 +129,21 @@ pub fn parse(text: &str) -> Result<Node> {
                 _ => {}
             }
         }
+        // Markup inside Atom's xhtml content is kept as it was written.
+        if let Event::Start(tag) = &event
+            && let Some(current) = stack.last_mut().filter(|node| node.attribute("type") == "xhtml")
+        {
+            current.text = String::from_utf8_lossy(&reader.read_text(tag.name())?).into_owned();
+            is_closed = true;
+        }
         if let Some(closed) = stack.pop_if(|_| is_closed) {
             match stack.last_mut() {
                 Some(parent) => parent.children.push(closed),
-                None => return Ok(closed),
+                None => {
+                    let rest = text.get(usize::try_from(reader.buffer_position())?..).unwrap_or_default();
+                    ensure!(!rest.contains("<rss") && !rest.contains("<feed"), "it holds two exports, one after the other; import them one at a time");
+                    return Ok(closed);
+                }
             }
         }
     }

@@ -15,7 +15,7 @@ use crate::{
     campaigns::InCampaign,
     limits::{MAX_EMBEDS, MAX_IMAGES_IN_A_POST},
     rules::book::book_of,
-    store::{Db, posts::Post},
+    store::{Db, campaigns::Campaign, posts::Post},
     web::WebError,
 };
 
@@ -48,8 +48,8 @@ impl Embed {
     }
 
     /// The block, or what to tell the writer.
-    async fn fetch(&self, at: &InCampaign, db: &mut Db, author: Option<i64>) -> Result<Result<Block, String>> {
-        let id = at.campaign.id;
+    pub async fn fetch(&self, campaign: &Campaign, db: &mut Db, post: &Post) -> Result<Result<Block, String>> {
+        let (id, author) = (campaign.id, post.author.as_ref().map(|(id, _)| *id));
         let tip = match (self, author) {
             (Self::Battle(key) | Self::Fact(key), Some(author)) => {
                 db.tip_to(id, author, key).await?.and_then(|tip| tip.fact)
@@ -59,7 +59,7 @@ impl Embed {
         Ok(match self {
             Self::Battle(key) => {
                 let shared = db.battle(id, key, None).await?.pop().and_then(|found| found.notice.detail);
-                let href = shared.is_some().then(|| at.href(&format!("/battles/{key}")));
+                let href = shared.is_some().then(|| format!("/c/{}/battles/{key}", campaign.slug));
                 let detail = shared.or(tip.and_then(|fact| fact.detail));
                 detail
                     .map(|detail| Block::Battle { detail, href })
@@ -136,7 +136,7 @@ pub async fn render(at: &InCampaign, db: &mut Db, post: &Post, origin: &str) -> 
             Piece::Embed(_) if embeds == MAX_EMBEDS => {}
             Piece::Embed(embed) => {
                 embeds += 1;
-                let block = embed.fetch(at, db, post.author.as_ref().map(|(id, _)| *id)).await?;
+                let block = embed.fetch(&at.campaign, db, post).await?;
                 blocks.extend(block.map_err(|warning| warnings.push(warning)));
             }
         }

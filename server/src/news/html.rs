@@ -4,31 +4,37 @@ use std::sync::LazyLock;
 
 use htmd::{
     Element, HtmlToMarkdown,
-    element_handler::{HandlerResult, Handlers},
+    element_handler::{Context, HandlerResult, Handlers},
     node::Node,
     options::{BulletListMarker, Options},
 };
 
 use crate::limits::MAX_HTML_DEPTH;
 
-const NEVER_CLOSED: [&str; 22] = [
-    "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr", "p",
-    "li", "td", "th", "tr", "dd", "dt", "option",
-];
+const EMPTY: [&str; 14] = ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"];
+/// The next of its kind closes it.
+const LEFT_OPEN: [&str; 8] = ["p", "li", "td", "th", "tr", "dd", "dt", "option"];
+const MOST_TAGS: usize = 40_000;
 
 fn children(handlers: &dyn Handlers, element: &Element) -> String {
     handlers.walk_children_content(element.node, element.context)
 }
 
 /// Emphasis cannot cross a line or start with a space, so each line is wrapped by itself.
-fn wrapped(text: &str, mark: &str) -> String {
+/// Nor can it start or end with punctuation that touches a letter outside, so that stays out of it.
+fn wrapped(text: &str, mark: &str, touches: [bool; 2]) -> String {
+    let is_edge = |letter: char| !letter.is_alphanumeric() && !"*_~`[]()\\<>".contains(letter);
     let line = |line: &str| {
-        let words = line.trim();
+        let start = line.trim_start();
+        let after_number = start.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let item = after_number.strip_prefix(". ").filter(|_| after_number.len() < start.len()).or(start.strip_prefix("- "));
+        let mut words = item.unwrap_or(start).trim();
+        words = if touches[0] && !words.contains('\\') { words.trim_start_matches(is_edge) } else { words };
+        words = if touches[1] && !words.contains('\\') { words.trim_end_matches(is_edge) } else { words };
         let is_wrapped = words.starts_with(mark) && words.ends_with(mark) && (mark == "**" || !words.starts_with("**"));
-        if words.is_empty() || is_wrapped || words.starts_with(['#', '>', '|']) || words.starts_with("- ") {
-            line.to_owned()
-        } else {
-            line.replacen(words, &format!("{mark}{words}{mark}"), 1)
+        match line.rsplit_once(words).filter(|_| !words.is_empty() && !is_wrapped && !words.starts_with(['#', '>', '|'])) {
+            Some((before, after)) => format!("{before}{mark}{words}{mark}{after}"),
+            None => line.to_owned(),
         }
     };
     text.split('\n').map(line).collect::<Vec<_>>().join("\n")
@@ -45,7 +51,11 @@ fn styled(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
     let marks = [(is_italic, "*"), (is_bold, "**"), (is_struck, "~~")]
         .into_iter()
         .filter(|(applies, _)| *applies && !element.context.literal);
-    Some(marks.fold(children(handlers, element), |text, (_, mark)| wrapped(&text, mark)).into())
+    let touches = [
+        element.node.prev_sibling().is_some_and(|node| node.text().is_some_and(|text| text.ends_with(char::is_alphanumeric))),
+        element.node.next_sibling().is_some_and(|node| node.text().is_some_and(|text| text.starts_with(char::is_alphanumeric))),
+    ];
+    Some(marks.fold(children(handlers, element), |text, (_, mark)| wrapped(&text, mark, touches)).into())
 }
 
 /// A player or a frame cannot be carried over, so it becomes a link.
@@ -68,10 +78,44 @@ fn table_part(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResul
     let is_layout = is_picture_frame(element.node)
         || std::iter::successors(element.node.parent(), Node::parent).take(3).any(|node| is_picture_frame(&node));
     if is_layout {
-        Some(format!("\n\n{}\n\n", children(handlers, element).trim()).into())
-    } else {
-        handlers.fallback(element)
+        return Some(format!("\n\n{}\n\n", children(handlers, element).trim()).into());
     }
+    let has = |tag| element.node.children().iter().any(|part| part.find(|node| node.tag_name() == Some(tag)).is_some());
+    if element.tag == "table" && has("table") {
+        return Some(format!("\n\n{}\n\n", children(handlers, element).trim()).into());
+    }
+    let headless = (element.tag == "table" && !has("th")).then(|| headless_table(handlers, element.node)).flatten();
+    headless.map(Into::into).or_else(|| handlers.fallback(element))
+}
+
+fn text_in(node: &Node<'_>) -> String {
+    match (node.text(), node.tag_name()) {
+        (Some(text), _) => text.to_string(),
+        (_, Some("br")) => "\n".to_owned(),
+        _ => node.children().iter().map(|child| text_in(&child)).collect(),
+    }
+}
+
+fn preformatted(_: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+    let code = text_in(element.node);
+    let fence = "`".repeat(code.split(|letter| letter != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    Some(format!("\n\n{fence}\n{}\n{fence}\n\n", code.trim_matches('\n')).into())
+}
+
+/// Markdown's tables need a heading, so the first row becomes one. A single row or column is only a layout.
+fn headless_table(handlers: &dyn Handlers, table: &Node<'_>) -> Option<String> {
+    let sections = table.children();
+    let mut rows: Vec<Vec<String>> = Vec::new();
+    for section in &sections {
+        for row in section.children().iter().filter(|row| row.tag_name() == Some("tr")) {
+            let cell = |cell: Node<'_>| handlers.walk_children_content(&cell, Context::INLINE).split_whitespace().collect::<Vec<_>>().join(" ").replace('|', "&#124;");
+            rows.push(row.children().iter().filter(|cell| cell.tag_name() == Some("td")).map(cell).collect());
+        }
+    }
+    let width = rows.iter().map(Vec::len).max().filter(|&width| width > 1 && rows.len() > 1)?;
+    rows[0].resize(width, String::new());
+    rows.insert(1, vec!["---".to_owned(); width]);
+    Some(format!("\n\n{}\n", rows.iter().map(|cells| format!("| {} |\n", cells.join(" | "))).collect::<String>()))
 }
 
 fn block(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
@@ -104,12 +148,13 @@ static CONVERTER: LazyLock<HtmlToMarkdown> = LazyLock::new(|| {
             ..Options::default()
         })
         .skip_tags(vec![
-            "script", "style", "head", "title", "noscript", "template", "svg", "object", "form", "textarea", "xml",
+            "script", "style", "head", "title", "noscript", "template", "svg", "object", "textarea", "xml",
         ])
         .add_handler(vec!["span", "font", "b", "strong", "i", "em", "s", "strike", "del"], styled)
         .add_handler(vec!["iframe", "embed", "video", "audio"], framed)
         .add_handler(vec!["table", "tbody", "tr", "td"], table_part)
         .add_handler(vec!["div"], block)
+        .add_handler(vec!["pre"], preformatted)
         .add_handler(vec!["a"], anchor)
         .add_handler(vec!["img"], picture)
         .build()
@@ -118,24 +163,41 @@ static CONVERTER: LazyLock<HtmlToMarkdown> = LazyLock::new(|| {
 /// Parsing takes time, and converting takes stack, in proportion to the depth.
 fn check_depth(html: &str) -> Result<(), String> {
     let mut open: Vec<String> = Vec::new();
-    for tag in html.split('<').skip(1) {
-        let (is_end, rest) = tag.strip_prefix('/').map_or((false, tag), |rest| (true, rest));
-        let name = rest
-            [..rest.find(|letter: char| letter.is_whitespace() || "/>".contains(letter)).unwrap_or(rest.len())]
-            .to_ascii_lowercase();
-        if is_end {
-            // A stray end tag closes nothing, and a misplaced one may close only itself.
-            open.iter().rposition(|each| *each == name).map(|at| open.remove(at));
-        } else if name.starts_with(|letter: char| letter.is_ascii_alphabetic())
-            && !NEVER_CLOSED.contains(&name.as_str())
-        {
-            open.push(name);
+    let mut rest = html;
+    for _ in 0..MOST_TAGS {
+        let Some((_, tag)) = rest.split_once('<') else { return Ok(()) };
+        let (is_end, tag) = tag.strip_prefix('/').map_or((false, tag), |tag| (true, tag));
+        let name = tag[..tag.find(|letter: char| letter.is_whitespace() || "/>".contains(letter)).unwrap_or(tag.len()).min(tag.floor_char_boundary(40))].to_ascii_lowercase();
+        let is_tag = name.starts_with(|letter: char| letter.is_ascii_alphabetic());
+        rest = if tag.starts_with("!--") { tag.split_once("-->").map_or("", |(_, after)| after) } else if is_tag { after_tag(tag) } else { tag };
+        // A stray end tag closes nothing, and a misplaced one may close only itself.
+        match open.iter().rposition(|each| *each == name) {
+            Some(at) if is_end && open[at + 1..].iter().all(|each| LEFT_OPEN.contains(&each.as_str())) => open.truncate(at),
+            Some(at) if is_end => drop(open.remove(at)),
+            Some(at) if LEFT_OPEN.contains(&name.as_str()) && open[at + 1..].iter().all(|each| ["p", "td", "th"].contains(&each.as_str())) => open.truncate(at + 1),
+            _ if is_tag && !is_end && !EMPTY.contains(&name.as_str()) => open.push(name),
+            _ => {}
         }
         if open.len() > MAX_HTML_DEPTH {
             return Err(format!("its HTML nests more than {MAX_HTML_DEPTH} deep"));
         }
     }
-    Ok(())
+    Err(format!("its HTML has more than {MOST_TAGS} tags"))
+}
+
+/// What follows the `>` that ends a tag, which is not one inside a quoted value.
+fn after_tag(tag: &str) -> &str {
+    let mut rest = tag;
+    while let Some(at) = rest.find(['>', '=']) {
+        let after = &rest[at + 1..];
+        if rest[at..].starts_with('>') {
+            return after;
+        }
+        let value = after.trim_start();
+        let quoted = value.chars().next().filter(|quote| "\"'".contains(*quote)).and_then(|quote| value[1..].split_once(quote));
+        rest = quoted.map_or(after, |(_, after)| after);
+    }
+    ""
 }
 
 /// The same limit on the parsed tree, which markup in comments and attributes cannot fool.
@@ -150,7 +212,10 @@ pub fn as_markdown(html: &str) -> Result<String, String> {
     if is_too_deep(&tree.root(), MAX_HTML_DEPTH) {
         return Err(format!("its HTML nests more than {MAX_HTML_DEPTH} deep"));
     }
-    let markdown = CONVERTER.convert(&tree).map_err(unreadable)?.replace('\u{A0}', " ");
+    let markdown = CONVERTER.convert(&tree).map_err(unreadable)?;
+    // Writers indent with unbreakable spaces, which as plain ones would make code.
+    let unindented = |line: &str| if line.trim_start_matches(' ').starts_with('\u{A0}') { line.trim_start() } else { line }.replace('\u{A0}', " ");
+    let markdown = markdown.lines().map(unindented).collect::<Vec<_>>().join("\n");
     // Two line breaks are how many editors write a new paragraph.
     let lines: Vec<&str> = markdown.lines().map(|line| if line.trim().is_empty() { "" } else { line }).collect();
     let mut output = String::new();

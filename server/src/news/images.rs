@@ -34,10 +34,16 @@ pub fn key_in(address: &str) -> Option<&str> {
 
 /// The JPEG decoder would paint the missing part of a cut file grey.
 fn is_whole_jpeg(bytes: &[u8]) -> bool {
-    let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xFF, marker]);
-    let first_scan = bytes.windows(2).position(|pair| pair == [0xFF, 0xDA]);
-    // Phones append videos and depth maps, in which any bytes can follow the picture's end.
-    last(0xD9) > last(0xDA) || (last(0xD9) > first_scan && bytes.windows(4).any(|word| word == b"ftyp"))
+    const SCAN: u8 = 0xDA;
+    // A thumbnail inside an earlier segment has an end marker of its own.
+    let mut rest = &bytes[2..];
+    while let [0xFF, marker, high, low, ..] = *rest
+        && marker != SCAN
+    {
+        let length = if marker == 0xFF { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
+        rest = rest.get(length..).unwrap_or_default();
+    }
+    rest.windows(2).any(|pair| pair == [0xFF, 0xD9])
 }
 
 fn decode(bytes: &[u8]) -> Result<(DynamicImage, ImageFormat), String> {

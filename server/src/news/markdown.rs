@@ -17,7 +17,12 @@ static SANITIZER: LazyLock<ammonia::Builder<'static>> = LazyLock::new(|| {
     builder
 });
 
+/// As typed, and as it will be read: a pasted bullet can turn plain text into a list.
 pub fn check_depth(text: &str) -> Result<(), String> {
+    check_depth_of(text).and_then(|()| check_depth_of(&super::pasted::as_markdown(text)))
+}
+
+fn check_depth_of(text: &str) -> Result<(), String> {
     let mut depth = 0_usize;
     for (event, span) in Parser::new_ext(text, EXTENSIONS).into_offset_iter() {
         match event {

@@ -1,48 +1,86 @@
 //! Text from a word processor or a mail, read as the Markdown that its writer meant. The stored text stays as typed.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+
+use super::markdown::EXTENSIONS;
 
 const BULLETS: [char; 10] = ['•', '·', '▪', '■', '●', '◦', '○', '‣', '\u{F0B7}', '\u{F0A7}'];
 const DASHES: [&str; 4] = [" — ", " – ", " -- ", " - "];
-/// Mail programs break lines at about this length, in the middle of a sentence.
-const WRAPPED: RangeInclusive<usize> = 55..=80;
+const BLANKS: [char; 3] = [' ', '\t', '\u{A0}'];
+const TITLES: [&str; 8] = ["Mr.", "Mrs.", "Ms.", "Dr.", "St.", "Gen.", "Adm.", "No."];
+/// A line this long that stops in the middle of a sentence was broken by a program, not by its writer.
+const SHORTEST_WRAPPED: usize = 55;
 const LONGEST_DATELINE: usize = 60;
 
-fn is_numbered(line: &str) -> bool {
-    let rest = line.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    (1..=3).contains(&(line.len() - rest.len())) && [". ", ") ", ".\t", ")\t"].iter().any(|mark| rest.starts_with(mark))
+fn starts_a_sentence(text: &str) -> bool {
+    text.starts_with(char::is_uppercase) || text.starts_with(['"', '“'])
+}
+
+fn ends_a_sentence(line: &str) -> bool {
+    let line = line.trim_end_matches(['"', '”', '’', '\'', ')', '*', '_', ' ']);
+    line.ends_with(['.', '!', '?', '…', '。']) && !TITLES.iter().any(|title| line.ends_with(title))
+}
+
+/// Code and tables, which stay as they are. A tab before a sentence indents a paragraph, and does not make it code.
+fn verbatim(text: &str) -> Vec<Range<usize>> {
+    let is_prose = |span: &Range<usize>| {
+        text[..span.start].ends_with('\t') && (text[span.clone()].starts_with(BULLETS) || (starts_a_sentence(&text[span.clone()]) && ends_a_sentence(text[span.clone()].trim_end())))
+    };
+    let spans = Parser::new_ext(text, EXTENSIONS).into_offset_iter().filter_map(|(event, span)| match event {
+        Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) if is_prose(&span) => None,
+        Event::Start(Tag::CodeBlock(_) | Tag::Table(_)) => Some(span),
+        _ => None,
+    });
+    spans.collect()
 }
 
 fn is_list_item(line: &str) -> bool {
     let line = line.trim_start();
-    ["- ", "* ", "+ ", "-\t", "*\t"].iter().any(|mark| line.starts_with(mark)) || is_numbered(line)
+    let rest = line.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let marks: &[char] = if rest.len() < line.len() { &['.', ')'] } else { &['-', '*', '+'] };
+    rest.strip_prefix(marks).is_some_and(|item| item.starts_with(BLANKS))
 }
 
-/// A line that Markdown would simply run on from the one before.
-fn is_plain(line: &str) -> bool {
-    let is_underline = line.trim_end().chars().all(|letter| letter == '-' || letter == '=');
-    !is_underline
-        && !is_list_item(line)
-        && !line.starts_with([' ', '\t', '#', '>'])
-        && !line.contains(" | ")
-        && !line.starts_with('|')
-}
-
-fn is_embed(line: &str) -> bool {
-    line.starts_with("{{") && line.trim_end().ends_with("}}")
-}
-
-fn ends_a_sentence(line: &str) -> bool {
-    line.trim_end_matches(['"', '”', '’', '\'', ')', '*', '_', ' ']).ends_with(['.', '!', '?', '…', '。'])
-}
-
-fn with_bullet(line: &str) -> Option<String> {
-    let text = line.trim_start_matches([' ', '\t', '\u{A0}']);
-    let indent = if text.len() + 1 < line.len() && text.starts_with(['◦', '○']) { "  " } else { "" };
+fn with_bullet(line: &str, is_in_markdown_list: bool) -> Option<String> {
+    let text = line.trim_start_matches(BLANKS);
     // Word writes its second level with the letter o.
-    let (indent, item) =
-        text.strip_prefix(BULLETS).map(|item| (indent, item)).or(text.strip_prefix("o\t").map(|item| ("  ", item)))?;
-    Some(format!("{indent}- {}", item.trim_start_matches([' ', '\t', '\u{A0}'])))
+    let item = text.strip_prefix(BULLETS).or(text.strip_prefix("o\t"))?.trim_start_matches(BLANKS);
+    let indent = match text.chars().next()? {
+        _ if is_in_markdown_list => &line[..line.len() - text.len()],
+        'o' | '◦' | '○' | '\u{F0A7}' => "  ",
+        _ => "",
+    };
+    (!item.starts_with(BULLETS)).then(|| format!("{indent}- {item}"))
+}
+
+/// Bullets become list items, and indented paragraphs and embeds stand by themselves.
+fn with_blocks(text: &str) -> String {
+    let mut verbatim = verbatim(text).into_iter().peekable();
+    let mut output = String::with_capacity(text.len());
+    let (mut end, mut follows_bullet, mut is_in_list) = (0, false, false);
+    for whole in text.split_inclusive('\n') {
+        let start = end;
+        end += whole.len();
+        while verbatim.next_if(|span| span.end <= start).is_some() {}
+        let line = whole.trim_end_matches('\n');
+        if line.trim().is_empty() || verbatim.peek().is_some_and(|span| span.start < end) {
+            output.push_str(whole);
+            continue;
+        }
+        let bullet = with_bullet(line, is_in_list);
+        let was_bullet = std::mem::replace(&mut follows_bullet, bullet.is_some());
+        is_in_list = is_list_item(line) || (is_in_list && line.starts_with(BLANKS));
+        let unindented = line.strip_prefix('\t').filter(|rest| !is_in_list && starts_a_sentence(rest));
+        output += &match bullet {
+            Some(item) => item + "\n",
+            None if line.starts_with("{{") && line.trim_end().ends_with("}}") => format!("\n{line}\n\n"),
+            None if unindented.is_some() || (was_bullet && starts_a_sentence(line)) => format!("\n{}\n", unindented.unwrap_or(line)),
+            None => format!("{line}\n"),
+        };
+    }
+    output
 }
 
 /// "THAIN — text" as "**THAIN** — text".
@@ -53,57 +91,48 @@ fn with_dateline(line: &str) -> Option<String> {
         && place.chars().all(is_allowed)
         && place.chars().filter(|letter| letter.is_uppercase()).count() > 2
         && place.chars().count() <= LONGEST_DATELINE;
-    is_place.then(|| format!("**{}** — {text}", place.trim_end()))
+    let is_story = starts_a_sentence(text) || !line[place.len()..].starts_with(" - ");
+    (is_place && is_story).then(|| format!("**{}** — {text}", place.trim_end()))
 }
 
-/// What stands between two lines of one block.
-fn joint(line: &str, next: &str, is_wrapped: bool) -> &'static str {
-    let has_break = line.ends_with("  ") || line.ends_with('\\');
-    let is_full = is_wrapped
-        && line.chars().count() + next.split(' ').next().unwrap_or_default().chars().count() >= *WRAPPED.start();
-    match () {
-        () if is_embed(line) || is_embed(next) => "\n\n",
-        () if has_break || is_full || !is_plain(next) || next.starts_with(char::is_lowercase) => "\n",
-        () if is_list_item(line) => "\n\n",
-        () if !is_plain(line) => "\n",
-        () if ends_a_sentence(line) => "\n\n",
-        () => "  \n",
+/// `runs` are a paragraph's text, cut at each plain line break that is not inside emphasis, a link or code.
+fn push_paragraph(output: &mut String, runs: &[&str]) {
+    let width = |text: &str| text.chars().count();
+    let lines = || runs.iter().flat_map(|run| run.lines());
+    let is_wrapped = lines().rev().skip(1).any(|line| width(line) >= SHORTEST_WRAPPED && !ends_a_sentence(line));
+    let longest = lines().map(width).max().unwrap_or(0);
+    let mut starts_paragraph = true;
+    for (at, run) in runs.iter().enumerate() {
+        output.push_str(with_dateline(run).filter(|_| starts_paragraph).as_deref().unwrap_or(run));
+        let Some(next) = runs.get(at + 1).map(|next| next.trim_start()) else { break };
+        let line = run.lines().last().unwrap_or_default();
+        let is_full = is_wrapped && width(line) + 1 + next.split(' ').next().map_or(0, width) >= longest.saturating_sub(4);
+        let runs_on = is_full || next.starts_with(char::is_lowercase) || (is_wrapped && !ends_a_sentence(line) && width(line) >= SHORTEST_WRAPPED);
+        starts_paragraph = !runs_on && ends_a_sentence(line) && !runs[at + 1].starts_with(BLANKS);
+        output.push_str(if starts_paragraph { "\n\n" } else if runs_on { "\n" } else { "  \n" });
     }
-}
-
-fn push_block(output: &mut String, block: &mut Vec<String>) {
-    let lengths = || block.iter().map(|line| line.chars().count());
-    let is_wrapped = lengths().all(|length| length <= *WRAPPED.end())
-        && block.iter().rev().skip(1).any(|line| WRAPPED.contains(&line.chars().count()) && !ends_a_sentence(line));
-    for (at, line) in block.iter().enumerate() {
-        let starts_paragraph = output.is_empty() || output.ends_with("\n\n");
-        output.push_str(with_dateline(line).filter(|_| starts_paragraph).as_ref().unwrap_or(line));
-        output.push_str(block.get(at + 1).map_or("\n", |next| joint(line, next, is_wrapped)));
-    }
-    block.clear();
 }
 
 pub fn as_markdown(text: &str) -> String {
+    let text = with_blocks(&text.replace(['\u{2028}', '\u{2029}'], "\n"));
     let mut output = String::with_capacity(text.len());
-    let mut block = Vec::new();
-    let (mut fence, mut is_in_list) = (None, false);
-    for line in text.split(['\n', '\u{2028}', '\u{2029}']) {
-        let mark = ["```", "~~~"].into_iter().find(|mark| line.trim_start().starts_with(mark));
-        if fence.is_some() || mark.is_some() || line.trim().is_empty() {
-            push_block(&mut output, &mut block);
-            output.push_str(if fence.is_some() || mark.is_some() { line } else { "" });
-            output.push('\n');
-            fence = if fence.is_none() { mark } else { fence.filter(|_| fence != mark) };
-            continue;
+    let (mut depth, mut done, mut runs) = (0, 0, None);
+    for (event, span) in Parser::new_ext(&text, EXTENSIONS).into_offset_iter() {
+        match (event, &mut runs) {
+            (Event::Start(Tag::Paragraph), None) if depth == 0 => {
+                output.push_str(&text[std::mem::replace(&mut done, span.start)..span.start]);
+                runs = Some(Vec::new());
+            }
+            (Event::SoftBreak, Some(runs)) if depth == 0 => runs.push(&text[std::mem::replace(&mut done, span.end)..span.start]),
+            (Event::End(TagEnd::Paragraph), Some(paragraph)) => {
+                paragraph.push(&text[std::mem::replace(&mut done, span.end)..span.end]);
+                push_paragraph(&mut output, paragraph);
+                runs = None;
+            }
+            (Event::Start(_), _) => depth += 1,
+            (Event::End(_), _) => depth -= 1,
+            _ => {}
         }
-        // A tab before a sentence indents a paragraph; it does not make it code.
-        let unindented = line
-            .strip_prefix('\t')
-            .filter(|rest| !is_in_list && (rest.starts_with(char::is_uppercase) || rest.starts_with(['"', '“'])));
-        let line = with_bullet(line).unwrap_or_else(|| unindented.unwrap_or(line).to_owned());
-        is_in_list = is_list_item(&line) || (is_in_list && line.starts_with([' ', '\t']));
-        block.push(line);
     }
-    push_block(&mut output, &mut block);
-    output
+    output + &text[done..]
 }

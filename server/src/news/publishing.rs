@@ -26,7 +26,7 @@ pub fn derive(post: &mut Post) -> Result<Derived> {
             post.summary =
                 if post.standfirst.is_empty() { article::opening(&outline.text) } else { post.standfirst.clone() };
             post.cover = outline.images.first().cloned();
-            let text = [&post.standfirst, &outline.text].into_iter().chain(&outline.names).chain(&post.tags);
+            let text = [&post.standfirst, &outline.text].into_iter().chain(&post.tags);
             let text = text.map(String::as_str).chain(post.shown_author()).collect::<Vec<_>>().join("\n");
             (outline.images.into_iter().map(|image| image.key).collect(), text)
         }

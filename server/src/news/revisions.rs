@@ -32,7 +32,14 @@ pub async fn record(
     let is_open = occasion != Occasion::Pending && (post.is_shared || post.is_published());
     let mut new =
         Revision { number: 1, at, user, occasion, is_open, title: post.title.clone(), body: post.body.clone() };
-    if let Some(latest) = db.latest_revision(post.id).await? {
+    if let Some(last) = db.latest_revision(post.id).await? {
+        let next = last.number + 1;
+        // Two people can type over one post at once, each in a revision of their own.
+        let own = match &new.user {
+            Some((id, _)) if occasion == Occasion::Pending => db.pending_revision(post.id, *id).await?,
+            _ => None,
+        };
+        let latest = own.unwrap_or(last);
         let is_automatic = matches!(occasion, Occasion::Autosave | Occasion::Pending);
         let is_same_hand = latest.user == new.user;
         let is_same_text = (&latest.title, &latest.body) == (&new.title, &new.body);
@@ -50,7 +57,7 @@ pub async fn record(
             && 4 * new.body.len() >= 3 * latest.body.len();
         let replaces =
             is_same_hand && (continues || (is_same_text && !is_automatic && latest.occasion != Occasion::Published));
-        new.number = latest.number + i64::from(!replaces);
+        new.number = if replaces { latest.number } else { next };
     }
     db.save_revision(post.id, &new).await
 }

@@ -56,6 +56,8 @@ async fn facts(at: &InCampaign) -> Result<Vec<OfferedFact>, WebError> {
         })
         .collect();
     offered.dedup_by(|a, b| a.key == b.key);
+    // Battles and spies make the best tips, and must not be crowded out.
+    offered.sort_by_key(|each| each.fact.is_routine);
     offered.truncate(FACTS_OFFERED);
     Ok(offered)
 }
@@ -121,7 +123,8 @@ pub async fn send(at: InCampaign) -> Reply {
     }
     let (fact, battle_key) = chosen.map(|offered| (offered.fact, offered.battle_key)).unzip();
     let tip = Tip {
-        key: tokens::given_or_new(form.get("key")),
+        // A form that is sent again is one tip, unless it was changed first.
+        key: tokens::key_of("tip", &format!("{} {} {is_signed} {text}", tokens::given_or_new(form.get("key")), form.get("fact"))),
         signature: at.entrant().filter(|_| is_signed).map(|entrant| entrant.name().to_owned()),
         day: at.campaign.today(at.visit.now)?,
         text,

@@ -37,7 +37,7 @@ fn revision(row: &Row) -> Result<Revision> {
 }
 
 impl Db {
-    /// Adds a revision, or replaces the one with its number. The oldest make way.
+    /// Adds a revision, or replaces the one with its number. Old autosaves make way first.
     pub async fn save_revision(&mut self, post: i64, new: &Revision) -> Result<()> {
         let sql = "INSERT INTO post_revisions (post_id, number, at, user_id, occasion, is_open, title, body)
                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (post_id, number) DO UPDATE
@@ -46,13 +46,18 @@ impl Db {
         self.run(sql, params![post, new.number, new.at, user, new.occasion.key(), new.is_open, &new.title, &new.body])
             .await?;
         if new.number > MAX_REVISIONS {
-            self.run(
-                "DELETE FROM post_revisions WHERE post_id = $1 AND number <= $2",
-                params![post, new.number - MAX_REVISIONS],
-            )
-            .await?;
+            let sql = "DELETE FROM post_revisions WHERE post_id = $1 AND number NOT IN (SELECT number FROM post_revisions WHERE post_id = $1
+                       ORDER BY occasion IN ('saved', 'published') OR number > $3 DESC, number DESC LIMIT $2)";
+            self.run(sql, params![post, MAX_REVISIONS, new.number - MAX_REVISIONS / 4]).await?;
         }
         Ok(())
+    }
+
+    /// The user's pending changes, if they have any.
+    pub async fn pending_revision(&mut self, post: i64, user: i64) -> Result<Option<Revision>> {
+        let sql = "SELECT post_revisions.*, name FROM post_revisions LEFT JOIN users ON users.id = user_id
+                   WHERE post_id = $1 AND user_id = $2 AND occasion = 'pending' ORDER BY number DESC LIMIT 1";
+        self.first(sql, params![post, user], revision).await
     }
 
     /// Whoever wrote it.

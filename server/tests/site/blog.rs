@@ -5,7 +5,7 @@ use crate::harness::{Database, THURSDAY, War, on_both_databases};
 on_both_databases!(a_post_is_drafted_published_edited_and_withdrawn, a_question_is_asked_and_answered);
 
 fn lobby() -> War {
-    War::lobby(Database::sqlite(), THURSDAY, &[])
+    War::unstarted(Database::sqlite())
 }
 
 fn a_post_is_drafted_published_edited_and_withdrawn(database: Database) {
@@ -77,6 +77,17 @@ fn names_are_shown_as_typed() {
         assert!(!war.red.get(&format!("/c/war{path}")).says(name).html.contains("<b>"), "{path}");
     }
     war.red.get("/c/war/reports/1").says("=1+1");
+    war.red.get("/c/war/empires/1").says(name).says("=1+1");
+
+    let feed = feed_rs::parser::parse(&war.red.get("/c/war/feed.atom").bytes[..]).unwrap();
+    assert!(feed.entries[0].content.as_ref().unwrap().body.as_ref().unwrap().contains("*Star* &lt;b&gt;_1_: =1+1"));
+    let csv = war.red.get("/c/war/reports.csv?week=1").bytes;
+    let row = csv::Reader::from_reader(&csv[..]).records().next().unwrap().unwrap();
+    assert_eq!([&row[2], &row[9]], [name, "'=1+1"]);
+
+    let leads = war.host.get("/c/war/newsroom/leads");
+    let draft = war.host.send_slip(&leads, "Start a draft", &[]);
+    assert!(draft.between("id=\"preview\"", "</section>").contains(&format!("with {name} and Blue")));
 }
 
 #[test]

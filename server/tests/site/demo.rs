@@ -25,17 +25,21 @@ fn the_demo_is_added_once_and_plays_on(database: Database) {
     for (report, totals) in played
         .reports
         .iter()
-        .zip(["20 All planets 48 Allowed 60 Needed to win 14", "31 All planets 113 Allowed 60 Needed to win 21"])
+        .zip(["20 All planets 48 Allowed 60 Needed to win 14", "31 +11 All planets 113 +65 Allowed 60 Needed to win 21 +7"])
     {
         let page = reader.get(&format!("/c/galaxy-ii/reports/{}", report.week));
         page.says(totals);
         for empire in &report.empires {
-            let planets: Vec<&str> = empire.planets.iter().map(|name| name.as_str()).collect();
+            let before = played.reports.iter().find(|each| each.week + 1 == report.week).and_then(|each| each.entry_of(empire));
+            let marked = |name| format!("{name}{}", if before.is_some_and(|before| !before.planets.contains(name)) { " New" } else { "" });
+            let planets: Vec<String> = empire.planets.iter().map(marked).collect();
+            let gain = before.map(|before| planets.len() - before.planets.len()).filter(|&gain| gain > 0);
             page.says(&format!(
-                "{} {} Planets ({}) {} Uncolonized planets ({})",
+                "{} {} Planets ({}){} {} Uncolonized planets ({})",
                 empire.name,
                 empire.government,
                 planets.len(),
+                gain.map(|gain| format!(" +{gain}")).unwrap_or_default(),
                 planets.join(" "),
                 empire.uncolonized
             ));

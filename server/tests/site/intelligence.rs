@@ -30,7 +30,7 @@ fn a_battle_report_is_its_two_sides_until_one_shares_it(database: Database) {
         war.blue.post(&report, &[]).says("has been shared");
     }
     war.server.guest().get(&report).says("Blue Fleet of Blue repels Red Fleet of Red");
-    assert_eq!(war.host.get("/c/war/newsroom").text().matches("Blue shares a battle report").count(), 1);
+    assert_eq!(war.host.get("/c/war/newsroom/leads").text().matches("Shared battle").count(), 1);
 }
 
 fn spies_fill_the_dossier_the_chart_and_the_simulator(database: Database) {

@@ -56,7 +56,7 @@ fn no_role_finds_a_secret_by_any_door() {
     find_a_planet(&war);
     war.server.set_clock("2027-02-02T12:00:00Z");
     war.red.save_draft(&format!("# {SECRET}")).says(SECRET);
-    let editor = war.red.write("publish", SECRET, SECRET).between("/c/war/newsroom/", "\"");
+    let editor = war.red.publish(&[("title", SECRET), ("body", SECRET), ("tags", SECRET), ("pen_name", SECRET)]).between("/c/war/newsroom/", "\"");
     war.red.post(&format!("/c/war/newsroom/{editor}"), &[("do", "unpublish")]).says(SECRET);
     let ally = war.invite("player", "green");
     ally.join("Green", "Drak");
@@ -71,7 +71,10 @@ fn no_role_finds_a_secret_by_any_door() {
         .server
         .database
         .with_store(async |store| Ok(hex::encode(store.connect().await?.campaign("war").await?.unwrap().seed)));
-    let addresses = addresses(&["1", "0", "0-2", "0-1", "0-1-2", "galaxy-ii", "zqx-771", &editor]);
+    war.red.edit("/c/war/press/new", "save", &[("title", SECRET)]).says(SECRET);
+    war.red.edit("/c/war/newsroom/new", "schedule", &[("title", SECRET), ("when", "2027-06-01T12:00")]).says(SECRET);
+    let mut addresses = addresses(&["1", "0", "0-2", "0-1", "0-1-2", "galaxy-ii", "zqx-771", "story", "2027-02", &editor]);
+    addresses.extend(["/c/war/search?q=zqx", "/c/war/settings/export?as=site"].map(str::to_owned));
     assert!(addresses.iter().filter(|address| war.red.get(address).html.contains(SECRET)).count() >= 8);
     for viewer in [&war.server.guest(), &war.blue, &reporter, &moderator, &war.host] {
         for address in &addresses {
@@ -88,12 +91,13 @@ fn a_private_campaign_does_not_exist_for_outsiders() {
     let war =
         War::lobby(Database::sqlite(), THURSDAY, &[("title", SECRET), ("slug", "war"), ("visibility", "private")])
             .start();
-    war.host.write("publish", "1", "Text");
+    war.host.publish(&[("title", "1"), ("tags", "1"), ("pen_name", "1")]);
     war.pass_to("2027-01-09T12:00:00Z", "Status report: week 1");
     war.red.get("/").says(SECRET);
     for outsider in [war.server.guest(), war.server.register("outsider")] {
-        for address in addresses(&["1"]) {
+        for address in addresses(&["1", "story", "2027-01"]).into_iter().chain(["/c/war/search?q=text".to_owned()]) {
             outsider.get(&address).omits(SECRET);
+            outsider.get("/sitemap.xml").omits("/c/war");
             if address.starts_with("/c/war") {
                 let nowhere = address.replace("/c/war", "/c/none");
                 assert_eq!(outsider.get(&address).text(), outsider.get(&nowhere).text(), "{address}");
@@ -120,7 +124,8 @@ fn each_working_page_checks_the_role_on_the_server() {
         let allowed: &[&str] = match address.strip_prefix("/c/war/").and_then(|rest| rest.split('/').next()) {
             Some("settings") => &["host"],
             Some("newsroom") => &["host", "reporter"],
-            Some("turn") => &["player"],
+            Some("turn" | "press") => &["player"],
+            Some("comments") => &["host", "moderator"],
             _ => continue,
         };
         for (role, browser) in everyone {

@@ -15,7 +15,7 @@ use super::Writing;
 use crate::{
     campaigns::InCampaign,
     limits::*,
-    news::article,
+    news::{article, embeds::Embed},
     store::{
         Db, Window,
         people::Role,
@@ -140,6 +140,19 @@ fn due_time(at: &InCampaign, form: &mut FormState) -> Option<Moment> {
     None
 }
 
+/// Embeds draw on the author's tips, so another editor could use them to read those tips.
+async fn adds_sealed_embed(at: &InCampaign, db: &mut Db, saved: &str, embeds: &[Embed]) -> Result<bool> {
+    let known = article::outline(saved).embeds;
+    for embed in embeds.iter().take(MAX_EMBEDS).filter(|embed| !known.contains(embed)) {
+        match embed {
+            Embed::Fact(_) => return Ok(true),
+            Embed::Battle(key) if db.battle(at.campaign.id, key, None).await?.is_empty() => return Ok(true),
+            _ => {}
+        }
+    }
+    Ok(false)
+}
+
 /// The post as the form would have it. `action` decides what is required.
 pub(super) async fn read(writing: &Writing<'_>, db: &mut Db, form: &mut FormState, action: &str) -> Result<Post> {
     let (at, saved) = (writing.at, &writing.post);
@@ -158,6 +171,10 @@ pub(super) async fn read(writing: &Writing<'_>, db: &mut Db, form: &mut FormStat
             "body",
             format!("A post can hold at most {MAX_EMBEDS} embeds and {MAX_IMAGES_IN_A_POST} pictures."),
         );
+    }
+    if !saved.is_by(writing.user.id) && adds_sealed_embed(at, db, &saved.body, &outline.embeds).await? {
+        form.refuse("body", "Only its author can add a tipped fact to a post, or a battle that has not been shared.");
+        post.body.clone_from(&saved.body);
     }
     post.standfirst = fields::line(form, "standfirst", "The standfirst", false, MAX_STANDFIRST_CHARS);
     post.tags = tags(form, &saved.tags);

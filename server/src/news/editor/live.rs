@@ -58,12 +58,16 @@ async fn autosave(at: &InCampaign) -> Result<Value, WebError> {
     }))
 }
 
+async fn convert(pasted: String) -> anyhow::Result<Result<String, String>> {
+    Ok(tokio::task::spawn_blocking(move || html::pasted_as_markdown(&pasted)).await?)
+}
+
 pub(super) async fn respond(at: &InCampaign, action: &str) -> Reply {
     let writing = Writing::open(at, &mut at.visit.db().await?).await?;
     let answer = match action {
         "autosave" => autosave(at).await?,
         "watch" => json!({ "company": writing.company(&mut at.visit.db().await?).await? }),
-        "paste" => match html::pasted_as_markdown(at.visit.field("html")) {
+        "paste" => match convert(at.visit.field("html").to_owned()).await? {
             Ok(markdown) => json!({ "markdown": markdown }),
             Err(fault) => json!({ "faults": [fault] }),
         },

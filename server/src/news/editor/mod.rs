@@ -6,11 +6,13 @@ mod page;
 
 use galaxy_app::{
     frame::forms::FormState,
-    news::{PostKind, PostState, revisions::Occasion},
+    news::{PostKind, PostState, revisions::Occasion, tips::TipState},
 };
 
 pub use self::page::show;
 use super::{
+    article,
+    embeds::Embed,
     images, markdown,
     newsroom::{can_edit, can_withdraw, editor_path, spokesperson, staff},
     publishing, revisions,
@@ -74,14 +76,14 @@ impl<'a> Writing<'a> {
         redirect(&self.at.href(&format!("{}?done={done}", editor_path(&self.post))))
     }
 
-    /// Someone else, or another tab, has saved a different text since this form was loaded.
+    /// Someone else, or another tab, has saved something different since this form was loaded.
     fn clashes_with(&self, typed: &Post) -> bool {
         let Self { at, post, .. } = self;
         let is_stale = at.visit.field("version").parse().is_ok_and(|version: i64| version != post.version);
         post.id != 0
             && is_stale
             && at.visit.field("writer") != post.writer
-            && (&typed.title, &typed.body) != (&post.title, &post.body)
+            && *typed != Post { state: typed.state, filed_at: typed.filed_at, ..post.clone() }
     }
 
     async fn is_over_rate(&self, db: &mut Db, form: &mut FormState) -> Result<bool, WebError> {
@@ -113,6 +115,14 @@ impl<'a> Writing<'a> {
         let occasion =
             if occasion == Occasion::Published && !typed.is_published() { Occasion::Saved } else { occasion };
         db.shelve_pending_changes(typed.id, self.user.id).await?;
+        // A tip that a story rests on can no longer be withdrawn.
+        for embed in article::outline(&typed.body).embeds {
+            if let Embed::Battle(key) | Embed::Fact(key) = embed
+                && let Some(tip) = db.tip_to(campaign.id, self.user.id, &key).await?
+            {
+                db.mark_tip(campaign.id, self.user.id, &tip.key, TipState::Used).await?;
+            }
+        }
         revisions::record(db, &typed, self.signature(), occasion, now).await?;
         self.post = typed;
         Ok(())
@@ -213,7 +223,7 @@ pub async fn submit(at: InCampaign) -> Reply {
             let mut typed = form::read(&writing, &mut db, &mut form, action).await?;
             let clash = (goes_out || action == "save") && writing.clashes_with(&typed);
             if clash {
-                form.refuse("", "Someone else, or another tab, has saved this post since you opened it. Nothing was changed. Compare the texts below, then send yours again to replace theirs.");
+                form.refuse("", "Someone else, or another tab, has saved this post since you opened it. Nothing was changed. Compare the texts below and check the standfirst, tags and byline, then send yours again to replace theirs.");
                 form.set("version", writing.post.version.to_string());
             }
             if !(goes_out || action == "save") || writing.is_over_rate(&mut db, &mut form).await? {

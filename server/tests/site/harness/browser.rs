@@ -18,6 +18,7 @@ pub struct Page {
     pub path: String,
     pub headers: HeaderMap,
     pub html: String,
+    pub bytes: Vec<u8>,
 }
 
 pub type Fields<'a> = [(&'a str, &'a str)];
@@ -31,27 +32,38 @@ impl Browser {
 
     /// One request, with no redirect followed.
     pub fn send(&self, path: &str, form: Option<&Fields<'_>>, headers: &Fields<'_>) -> Result<Page, ureq::Error> {
+        let body = form.map(|fields| form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish());
+        self.request(path, body.map(String::into_bytes), headers)
+    }
+
+    /// Sends a form with a file.
+    pub fn upload(&self, path: &str, fields: &Fields<'_>, file: &[u8]) -> Page {
+        let part = |name: &str, rest: &str| format!("--boundary\r\nContent-Disposition: form-data; name=\"{name}\"{rest}");
+        let csrf = self.csrf();
+        let typed: String = fields.iter().chain(&[("csrf", csrf.as_str())]).map(|(name, value)| part(name, &format!("\r\n\r\n{value}\r\n"))).collect();
+        let body = [typed.as_bytes(), part("file", "; filename=\"file\"\r\n\r\n").as_bytes(), file, b"\r\n--boundary--\r\n"].concat();
+        self.follow(self.request(path, Some(body), &[("content-type", "multipart/form-data; boundary=boundary")]).unwrap())
+    }
+
+    fn request(&self, path: &str, body: Option<Vec<u8>>, headers: &Fields<'_>) -> Result<Page, ureq::Error> {
         let request = ureq::http::Request::builder()
             .uri(format!("{}{path}", self.origin))
             .header("cookie", self.cookie.lock().unwrap().clone());
         let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
-        let mut response = match form {
-            Some(fields) => self.agent.run(
-                request
-                    .method("POST")
-                    .body(form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish())?,
-            )?,
+        let mut response = match body {
+            Some(body) => self.agent.run(request.method("POST").body(body)?)?,
             None => self.agent.run(request.body(())?)?,
         };
         if let Some(cookie) = response.headers().get("set-cookie") {
             *self.cookie.lock().unwrap() = cookie.to_str().unwrap().split(';').next().unwrap().to_owned();
         }
-        let html = response.body_mut().read_to_string()?;
+        let bytes = response.body_mut().read_to_vec()?;
         Ok(Page {
             status: response.status().as_u16(),
             path: path.to_owned(),
             headers: response.headers().clone(),
-            html,
+            html: String::from_utf8_lossy(&bytes).into_owned(),
+            bytes,
         })
     }
 

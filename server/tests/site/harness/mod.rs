@@ -68,6 +68,10 @@ impl War {
         self
     }
 
+    pub fn unstarted(database: Database) -> Self {
+        Self::lobby(database, THURSDAY, &[])
+    }
+
     pub fn invite(&self, role: &str, name: &str) -> Browser {
         invite(&self.server, &self.host, role, name)
     }
@@ -115,6 +119,15 @@ impl Browser {
     }
 
     pub fn write(&self, action: &str, title: &str, body: &str) -> Page {
-        self.post("/c/war/newsroom/new", &[("do", action), ("kind", "story"), ("title", title), ("body", body)])
+        self.edit("/c/war/newsroom/new", action, &[("title", title), ("body", body)])
+    }
+
+    /// Sends an editor's form: a story called "Title", unless `fields` say otherwise.
+    pub fn edit(&self, editor: &str, action: &str, fields: &Fields<'_>) -> Page {
+        self.post(editor, &[&[("do", action), ("kind", "story"), ("title", "Title"), ("body", "Text")], fields].concat())
+    }
+
+    pub fn publish(&self, fields: &Fields<'_>) -> Page {
+        self.edit("/c/war/newsroom/new", "publish", fields)
     }
 }
