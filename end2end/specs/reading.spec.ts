@@ -1,9 +1,9 @@
 // Comfort for the reader: their own time, their own theme, and light pages that fit a phone, a printer and a screen reader.
 
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page, Request } from "@playwright/test";
 
-import { button, card, expectNoSidewaysScroll, field, follow, heading, leave, link, open, openTab, panel, press } from "../support/page";
+import { inspect } from "../support/inspect";
+import { button, card, field, follow, heading, leave, link, open, openTab, panel, press } from "../support/page";
 import { DEMO, commit, makeAccount, openStep, play, previewImport, showStep, signInToDemo, tipOffBattle, writePost } from "../support/steps";
 import { PHONE, expect, test } from "../support/test";
 
@@ -96,26 +96,6 @@ test("a story prints without the navigation or the forms", async ({ site, page }
   await expect(heading(page, /^Republic blockades three worlds/)).toBeVisible();
   await expect(page.getByRole("article").getByRole("img").first()).toBeVisible();
 });
-
-/**
- * Unfolds the page and checks it in both schemes. A fault does not stop the test, so that one run lists them all.
- * `part` spares axe the rest of a page that is checked whole elsewhere.
- */
-async function inspect(page: Page, part = "html"): Promise<void> {
-  await page.evaluate(async () => {
-    for (const details of document.querySelectorAll("details")) details.open = true;
-    await document.fonts.ready;
-  });
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await expectNoSidewaysScroll(page);
-    const { violations } = await new AxeBuilder({ page }).include(part).options({ resultTypes: ["violations"] }).analyze();
-    const faults = violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target.join(" ")}: ${node.failureSummary ?? ""}`));
-    expect.soft(faults, `accessibility of ${page.url()} in the ${colorScheme} scheme`).toEqual([]);
-  }
-}
 
 async function inspectAll(page: Page, paths: string[]): Promise<void> {
   for (const path of paths) {
@@ -259,7 +239,7 @@ test.describe("on a phone, in light and dark, no overflow or serious axe fault i
     await signInToDemo(page, site, "moderator");
     await open(page, "Q&A");
     await link(page, "Edit the answer").first().click();
-    await expect(heading(page, "Answer a question")).toBeVisible();
+    await expect(button(page, "Save the correction")).toBeVisible();
     await inspect(page);
   });
 
