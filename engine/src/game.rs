@@ -66,6 +66,11 @@ pub trait Game: Send + Sync {
 
     fn status(&self) -> Status;
 
+    /// Each vote to end the game, with the winners that it names.
+    fn votes(&self) -> Vec<(Seat, Vec<Seat>)> {
+        Vec::new()
+    }
+
     /// The places that everyone knows of.
     fn atlas(&self) -> Vec<Place> {
         Vec::new()
@@ -180,6 +185,10 @@ impl<R: Ruleset> Game for Running<R> {
 
     fn status(&self) -> Status {
         R::status(&self.0)
+    }
+
+    fn votes(&self) -> Vec<(Seat, Vec<Seat>)> {
+        R::votes(&self.0)
     }
 
     fn atlas(&self) -> Vec<Place> {

@@ -9,3 +9,4 @@ pub mod kit;
 pub mod record;
 pub mod registry;
 pub mod ruleset;
+pub mod text_only;

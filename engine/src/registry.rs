@@ -1,5 +1,6 @@
 //! The one place that lists the rulesets.
 
+use jiff::civil::Weekday;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -7,12 +8,14 @@ use crate::{
     galaxy_ii::{self, GalaxyII},
     game::{Game, Running},
     kit::{
-        fields::Form,
+        dials::Dial,
+        fields::{Field, FieldError, Form},
         news::{Chart, Fact, Lead},
         notice::Notice,
         refusal::Refusal,
     },
     ruleset::{Forms, Ruleset},
+    text_only::TEXT_ONLY,
 };
 
 pub const RULESETS: &[Registered] = &[Registered::of::<GalaxyII>()];
@@ -27,9 +30,68 @@ pub struct Registered {
     pub rulebook_table: fn(&str) -> Option<Vec<Vec<String>>>,
     /// A game that has not started.
     pub new_game: fn() -> Box<dyn Game>,
+    pub editions: Editions,
+}
+
+/// Rows of cells, the heading first.
+pub type Rows = Vec<Vec<String>>;
+/// Fields in named groups.
+pub type FieldGroups = Vec<(&'static str, Vec<Field>)>;
+pub type Worked = Result<Example, String>;
+
+/// How a ruleset can be varied and ruled on. Settings are its house rules and its numbers, in one form.
+#[derive(Clone, Copy, Debug)]
+pub struct Editions {
+    pub dials: fn() -> &'static [Dial],
+    /// Only the settings that are not standard, tidied; or every fault.
+    pub clean: fn(&Form) -> Result<Form, Vec<FieldError>>,
+    /// A rulebook's table, by name, under these settings.
+    pub table: fn(&str, &Form) -> Option<Rows>,
+    /// Runs a fenced block of a rulebook, by its kind and text; none if it is not an example.
+    pub example: fn(&str, &str, &Form) -> Option<Worked>,
+    pub report_day: fn(&Form) -> Weekday,
+    /// The terms of a remedy.
+    pub remedies: fn() -> FieldGroups,
+    /// The first word of each kind of order that a dispute can be about.
+    pub order_words: &'static [&'static str],
+}
+
+impl Editions {
+    pub const NONE: Self = Self {
+        dials: || &[],
+        clean: |_| Ok(Form::new()),
+        table: |_, _| None,
+        example: |_, _, _| None,
+        report_day: |_| Weekday::Friday,
+        remedies: Vec::new,
+        order_words: &[],
+    };
+}
+
+/// A rulebook's example, as the engine worked it.
+#[derive(Clone, Debug)]
+pub enum Example {
+    /// With the numbers that are not standard.
+    GalaxyIIBattle(galaxy_ii::battle::Outcome, Form),
+    Play(Vec<ExampleLine>),
+}
+
+/// An order or the passing of time, and what came of it.
+#[derive(Clone, Debug)]
+pub struct ExampleLine {
+    pub step: usize,
+    /// None for time passing.
+    pub empire: Option<String>,
+    pub input: String,
+    pub outcome: Result<Vec<String>, Refusal>,
 }
 
 impl Registered {
+    /// False for a ruleset that is text only.
+    pub fn is_refereed(&self) -> bool {
+        self.id != TEXT_ONLY.id
+    }
+
     const fn of<R: Ruleset>() -> Self {
         Self {
             id: R::ID,
@@ -38,12 +100,13 @@ impl Registered {
             forms: R::forms,
             rulebook_table: R::rulebook_table,
             new_game: || Box::new(Running::<R>(R::State::default())),
+            editions: R::EDITIONS,
         }
     }
 }
 
 pub fn find(id: &str) -> Option<&'static Registered> {
-    RULESETS.iter().find(|ruleset| ruleset.id == id)
+    RULESETS.iter().chain([&TEXT_ONLY]).find(|ruleset| ruleset.id == id)
 }
 
 /// What one seat may know.

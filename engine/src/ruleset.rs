@@ -19,7 +19,7 @@ use crate::{
         refusal::Refusal,
         seat::Seat,
     },
-    registry::{AnyReport, AnyView},
+    registry::{AnyReport, AnyView, Editions},
 };
 
 pub trait Ruleset: Sized + 'static {
@@ -27,6 +27,9 @@ pub trait Ruleset: Sized + 'static {
     const TITLE: &'static str;
     /// Raised whenever an order could resolve differently. It is stored with every order.
     const REVISION: u32;
+
+    /// What an edition can change, and what a ruling can do.
+    const EDITIONS: Editions = Editions::NONE;
 
     /// Everything about a game, secrets included. It leaves the engine only to be stored.
     type State: Clone + Default + Send + Sync + Serialize + DeserializeOwned;
@@ -67,6 +70,11 @@ pub trait Ruleset: Sized + 'static {
 
     /// What an event tells people, if anything.
     fn publication(event: &Self::Event) -> Option<Publication>;
+
+    /// Public: each vote to end the game, with the winners that it names.
+    fn votes(_state: &Self::State) -> Vec<(Seat, Vec<Seat>)> {
+        Vec::new()
+    }
 
     /// The places that everyone knows of, with their owners as last made public.
     fn atlas(_state: &Self::State) -> Vec<Place> {
@@ -131,6 +139,28 @@ pub enum Directive {
     ChangeOptions(Form),
     Handicap(Seat, Form),
     Expel(Seat),
+    /// Starts a game that is in progress elsewhere. `positions` is a scenario with no steps.
+    MoveIn {
+        date: Date,
+        paused: bool,
+        options: Form,
+        positions: String,
+    },
+    /// `ruling` is any number by which `Reverse` can name it.
+    Remedy {
+        ruling: u32,
+        seat: Seat,
+        terms: Form,
+    },
+    Reverse {
+        ruling: u32,
+    },
+    ExpelByRuling(Seat),
+    CorrectName {
+        seat: Seat,
+        from: String,
+        to: Name,
+    },
     /// The seat's next orders belong to its held turn, until `CloseHeldTurn`.
     OpenHeldTurn(Seat),
     CloseHeldTurn(Seat),

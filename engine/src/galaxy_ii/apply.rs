@@ -11,7 +11,9 @@ impl State {
     pub(super) fn apply(&mut self, event: &Event) {
         match event {
             Event::Calendar(calendar) => self.calendar = *calendar,
-            Event::Options { current, next } => (self.options, self.next_options) = (*current, *next),
+            Event::Options { current, next } => {
+                (self.options, self.next_options) = (**current, next.as_deref().copied())
+            }
             Event::Joined { empire, mix } => {
                 let fleets = empire.forces_of(ForceKind::Fleet);
                 self.arrivals.extend(fleets.map(|fleet| ForceRef { owner: empire.seat, name: fleet.name.clone() }));
@@ -66,6 +68,17 @@ impl State {
             Event::OfferClosed(from) => self.offers.retain(|offer| offer.from != *from),
             Event::Loan(loan) => put(&mut self.loans, loan, |each| each.source == loan.source),
             Event::LoanEnded { source } => self.loans.retain(|loan| loan.source != *source),
+
+            Event::Sanctioned(sanction) => self.sanctions.push(Sanction::clone(sanction)),
+            Event::SanctionsLifted { ruling } => self.sanctions.retain(|sanction| sanction.ruling != *ruling),
+            Event::AnswerExtended { defender, seconds } => {
+                let waiting = self.attacks.iter_mut().filter(|attack| attack.defender == Some(*defender));
+                waiting.for_each(|attack| attack.deadline = attack.deadline.saturating_add(*seconds));
+            }
+            Event::NameCorrected { seat, from: Some(from), to } => self.rename(*seat, from, to),
+            Event::NameCorrected { seat, from: None, to } => {
+                self.empires.get_mut(seat.index()).into_iter().for_each(|empire| empire.name.clone_from(to));
+            }
 
             Event::Told(_) | Event::Reported(_) => {}
             Event::Ended { winners } => self.winners = Some(winners.clone()),
@@ -180,6 +193,7 @@ impl Empire {
             Change::Attacked => self.has_attacked = true,
             Change::ReportUnfiled(unfiled) => self.report_unfiled = *unfiled,
             Change::YieldCut(cut) => self.yield_cut = *cut,
+            Change::LostDays(days) => self.lost_days.clone_from(days),
             Change::Voted(vote) => self.vote.clone_from(vote),
             Change::Out => self.out = true,
         }

@@ -20,8 +20,8 @@ pub enum Event {
     Calendar(Calendar),
     /// The house rules in force, and those that start at the day's end.
     Options {
-        current: Options,
-        next: Option<Options>,
+        current: Box<Options>,
+        next: Option<Box<Options>>,
     },
     Joined {
         empire: Box<Empire>,
@@ -72,6 +72,22 @@ pub enum Event {
         source: PlanetRef,
     },
 
+    Sanctioned(Box<Sanction>),
+    SanctionsLifted {
+        ruling: u32,
+    },
+    /// For every attack that waits on this seat.
+    AnswerExtended {
+        defender: Seat,
+        seconds: Moment,
+    },
+    /// Of the seat's planet or force; without `from`, of the empire itself.
+    NameCorrected {
+        seat: Seat,
+        from: Option<Name>,
+        to: Name,
+    },
+
     Told(Notice),
     Reported(Report),
     Ended {
@@ -118,6 +134,7 @@ pub enum Change {
     Attacked,
     ReportUnfiled(bool),
     YieldCut(Option<YieldCut>),
+    LostDays(Vec<std::ops::Range<u32>>),
     Voted(Option<Vec<Seat>>),
     Out,
 }

@@ -8,12 +8,14 @@ pub mod battle;
 mod check;
 pub mod data;
 mod event;
+mod examples;
 pub mod intelligence;
 mod language;
 pub mod model;
 mod news;
 pub mod order;
 mod referee;
+mod renaming;
 mod report;
 pub mod scenario;
 pub mod screen;
@@ -29,7 +31,7 @@ pub use self::{
 };
 use self::{
     data::{
-        Options,
+        Numbers, Options,
         limits::{MAX_EMPIRES, MIN_EMPIRES},
     },
     model::{Progress, State},
@@ -37,7 +39,7 @@ use self::{
 };
 use crate::{
     kit::{news::Place, phrase::Phrase, refusal::Refusal, seat::Seat},
-    registry::AnyReport,
+    registry::{AnyReport, Editions},
     ruleset::{Directive, Forecast, Forms, Publication, Ruleset, SeatStatus, Status, Table},
 };
 
@@ -48,6 +50,38 @@ impl Ruleset for GalaxyII {
     const ID: &'static str = "galaxy-ii";
     const TITLE: &'static str = "Galaxy II";
     const REVISION: u32 = 1;
+    const EDITIONS: Editions = Editions {
+        dials: Numbers::dials,
+        clean: Options::changes_in,
+        table: |name, settings| data::tables::named_under(name, &Numbers::from_form(settings).ok()?),
+        example: examples::run,
+        report_day: |settings| Numbers::from_form(settings).unwrap_or_default().report_day(),
+        remedies: referee::remedy_fields,
+        order_words: &[
+            "collect",
+            "build",
+            "demolish",
+            "explore",
+            "colonize",
+            "migrate",
+            "grow",
+            "research",
+            "recon",
+            "government",
+            "reinforce",
+            "upgrade",
+            "move",
+            "attack",
+            "defend",
+            "withdraw",
+            "blockade",
+            "lift",
+            "offer",
+            "accept",
+            "recall",
+            "disband",
+        ],
+    };
 
     type State = State;
     type Event = Event;
@@ -106,7 +140,10 @@ impl Ruleset for GalaxyII {
             name: empire.name.clone(),
             out: empire.out,
             must_answer: state.attacks_on(empire.seat).next().is_some(),
-            has_turn_to_take: is_live && !empire.out && empire.today.progress != Progress::Ended,
+            has_turn_to_take: is_live
+                && !empire.out
+                && empire.today.progress != Progress::Ended
+                && !empire.has_lost(state.calendar.day),
             has_held_turn: empire.held.is_some(),
             missed_turns: if is_live { empire.owed.len() } else { 0 },
             offers_to_answer: state.offers.iter().filter(|offer| is_live && offer.to.seat == empire.seat).count(),
@@ -128,6 +165,10 @@ impl Ruleset for GalaxyII {
             Event::Reported(report) => Some(Publication::Report(AnyReport::GalaxyII(report.clone()))),
             _ => None,
         }
+    }
+
+    fn votes(state: &State) -> Vec<(Seat, Vec<Seat>)> {
+        state.in_play().filter_map(|empire| Some((empire.seat, empire.vote.clone()?))).collect()
     }
 
     fn atlas(state: &State) -> Vec<Place> {

@@ -211,7 +211,8 @@ pub(crate) fn charts(reports: &[&Report]) -> Vec<Chart> {
 
 pub(crate) fn fact(view: &View, notice: &Notice) -> Option<Fact> {
     let rival = notice.about.map(|seat| view.name_of(seat));
-    let fact = |text, dateline, giveaway| Fact { text, dateline, detail: None, giveaway, is_routine: notice.about.is_none() };
+    let fact =
+        |text, dateline, giveaway| Fact { text, dateline, detail: None, giveaway, is_routine: notice.about.is_none() };
     Some(match (notice.detail.as_deref(), notice.topic) {
         (Some(Detail::GalaxyIIBattle(report)), _) => {
             let rival = rival?;

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    data::{Experience, ForceKind, Government, PLANETS_PER_PLAYER},
+    data::{Experience, ForceKind, Government},
     model::{Empire, State},
 };
 use crate::kit::{
@@ -59,7 +59,7 @@ impl Report {
             colonized,
             total: colonized + state.in_play().map(|empire| empire.uncolonized.len()).sum::<usize>(),
             // G2-4.2, G2-10.3
-            allowed: PLANETS_PER_PLAYER as usize * state.in_play().count(),
+            allowed: state.options.numbers.planets_per_player() as usize * state.in_play().count(),
             needed: needed_to_win(colonized),
             empires: state.in_play().map(EmpireReport::of).collect(),
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    data::{Experience, ForceKind, OFFER_DAYS, Options, Resource, Technology, Unique},
+    data::{Experience, ForceKind, Options, Resource, Technology, Unique},
     event::Change,
     model::*,
 };
@@ -174,7 +174,7 @@ impl View {
 
     /// G2-4.6, G2-R5
     pub fn research_cost(&self, technology: Technology) -> u32 {
-        technology.science().saturating_sub(self.research_discount())
+        self.options.numbers.science(technology).saturating_sub(self.research_discount())
     }
 
     pub fn research_discount(&self) -> u32 {
@@ -238,7 +238,7 @@ fn offer_view(state: &State, offer: &Offer, seat: Seat) -> Option<OfferView> {
         is_mine,
         i_give: i_give.clone(),
         i_get: i_get.clone(),
-        days_left: OFFER_DAYS.saturating_sub(state.calendar.day - offer.made_on),
+        days_left: state.options.numbers.offer_days().saturating_sub(state.calendar.day - offer.made_on),
     })
 }
 

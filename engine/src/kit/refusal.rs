@@ -35,6 +35,11 @@ impl Refusal {
         Self { cause: Cause::UnknownName, message: message.into(), is_certain: false }
     }
 
+    /// The message, followed by its rule.
+    pub fn cited(&self) -> String {
+        self.rule().map_or_else(|| self.to_string(), |rule| format!("{self} ({rule})"))
+    }
+
     pub fn rule(&self) -> Option<&'static str> {
         match self.cause {
             Cause::Rule(id) => Some(id),

@@ -1,5 +1,5 @@
 use super::{Column, ColumnOutcome, ColumnSide, Combatant, Fight, MAX_COLUMNS, Outcome, Pair, Side, Survivors};
-use crate::galaxy_ii::data::{DEFENCE_BONUS, FLANK_BONUS, ForceKind, Options, Special, Technology};
+use crate::galaxy_ii::data::{ForceKind, Options, Special, Technology};
 
 pub fn fight(kind: ForceKind, sides: &Pair<Combatant>, options: &Options) -> Outcome {
     let battle = Battle { kind, sides, options };
@@ -15,7 +15,7 @@ pub fn fight(kind: ForceKind, sides: &Pair<Combatant>, options: &Options) -> Out
             if number > 1 && (unopposed || column.winner == Some(side)) {
                 let flank = &mut flanks[side.index()];
                 let carried = if options.flank_carries { flank[number] } else { 0 };
-                flank[(number - 2).max(1)] += FLANK_BONUS + carried;
+                flank[(number - 2).max(1)] += options.numbers.flank_bonus() + carried;
             }
         }
         columns.push(column);
@@ -116,15 +116,16 @@ impl Battle<'_> {
         let opposing = self.special(side.other(), number);
         let own = self.upgrade(side, number);
         let voided = matches!(opposing, Some(Special::VoidsBonus(target)) if target.is_none() || target == own);
-        let bonus = own.and_then(Technology::upgrade).filter(|_| !voided);
+        let numbers = &self.options.numbers;
+        let bonus = own.and_then(|own| numbers.upgrade(own)).filter(|_| !voided);
         let at_home = self.kind == ForceKind::Army && side == Side::Defender;
         let mut fight = Fight {
             units: i64::from(units),
             upgrade: bonus.map_or(0, |upgrade| [upgrade.attack, upgrade.defence][side.index()]),
             flank: if opposing == Some(Special::VoidsFlank) { 0 } else { flank },
-            experience: combatant.experience.bonus(),
-            government: combatant.government.combat_bonus(),
-            defences: DEFENCE_BONUS * i64::from(combatant.defences),
+            experience: numbers.experience_bonus(combatant.experience),
+            government: numbers.combat_bonus(combatant.government),
+            defences: numbers.defence_bonus() * i64::from(combatant.defences),
             population: if at_home { i64::from(combatant.population) } else { 0 },
             support: self.whole_force(side, |special| if let Special::Support(bonus) = special { bonus } else { 0 }),
             ..Fight::default()

@@ -14,7 +14,7 @@ pub use self::{
     working::WorkingLine,
 };
 use super::data::{Experience, ForceKind, Government, Technology};
-use crate::kit::name::Name;
+use crate::kit::{fields::Form, name::Name};
 
 /// Pairs are always attacker, then defender.
 pub type Pair<T> = [T; 2];
@@ -109,6 +109,9 @@ pub struct BattleReport {
     pub empires: Pair<Name>,
     pub forces: Pair<Name>,
     pub outcome: Outcome,
+    /// The numbers that were not standard when it was fought.
+    #[serde(default, skip_serializing_if = "Form::is_empty")]
+    pub numbers: Form,
 }
 
 impl BattleReport {

@@ -3,7 +3,7 @@
 use super::{Checked, Verdict, colony, forces, unused_name, working_colony};
 use crate::{
     galaxy_ii::{
-        data::{ForceKind, Government, Improvement, Resource, Stock, WARRIOR_BUILDING_COST},
+        data::{ForceKind, Government, Improvement, Resource, Stock},
         event::Change,
         model::{Allowance, Building, Force, Planet},
         order::{Garrison, Which},
@@ -91,7 +91,8 @@ pub(super) fn build(view: &View, name: &Name, improvement: Improvement, garrison
     });
 
     let is_costly = me.government == Government::WarriorState && improvement.allows().is_some();
-    let cost = Stock::only(Resource::Minerals, if is_costly { WARRIOR_BUILDING_COST } else { 0 });
+    let cost =
+        Stock::only(Resource::Minerals, if is_costly { view.options.numbers.warrior_building_minerals() } else { 0 });
     let extra = match (&force, garrison) {
         (Some(force), Garrison::Existing(_)) => format!(" for {}", force.name),
         (Some(force), _) => format!(", which raises {}", force.name),

@@ -43,7 +43,7 @@ impl Work {
             refuse!(rule, "To {verb} you need {}{place}. Build one first.", improvement.one());
         }
         all.sort_by_key(|(_, building)| building.serial);
-        let limit = me.government.operations_per_building();
+        let limit = view.options.numbers.operations_per_building(me.government);
         let mut idle = None;
         for (planet, building) in all.into_iter().filter(|(_, building)| me.turn().uses_of(building.serial) < limit) {
             match working_colony(view, &planet.name, rule, &format!("use its {improvement}")) {
@@ -51,7 +51,11 @@ impl Work {
                 Err(refusal) => drop(idle.get_or_insert(refusal)),
             }
         }
-        let (rule, often) = if limit == 1 { (rule, "once") } else { ("G2-5.4", "twice") };
+        let (rule, often) = match limit {
+            1 => (rule, "once".to_owned()),
+            2 => ("G2-5.4", "twice".to_owned()),
+            _ => ("G2-5.4", format!("{limit} times")),
+        };
         Err(idle.unwrap_or_else(|| {
             Refusal::by(rule, format!("Every {improvement}{place} has had its turn. Each can {verb} {often} a turn; build another for more."))
         }))
@@ -68,7 +72,7 @@ impl Work {
                 me.stock.science
             );
         }
-        let energy = if me.government == Government::Bureaucracy { BUREAUCRACY_FEE } else { 0 };
+        let energy = if me.government == Government::Bureaucracy { view.options.numbers.bureaucracy_fee() } else { 0 };
         let fee = if energy > 0 { format!(" The Bureaucracy takes {energy} energy.") } else { String::new() };
         let mut checked = Checked::new(summary(&planet.name) + &fee).using(Allowance::Building(building.serial));
         checked.put_to_vote =
@@ -117,7 +121,7 @@ pub(super) fn migrate(view: &View, population: u32, from: &Name, to: &Name) -> V
         );
     }
     let arrived = destination.with_population(grown(destination, population, "G2-4.4")?);
-    let cost = Stock::only(Resource::Energy, population.saturating_mul(MIGRATION_ENERGY));
+    let cost = Stock::only(Resource::Energy, population.saturating_mul(view.options.numbers.migration_energy()));
     Checked::new(format!("{population} population moves from {from} to {to}, for {cost}."))
         .with(Change::Planet(source.with_population(source.population - population)))
         .with(Change::Planet(arrived))
@@ -140,7 +144,7 @@ pub(super) fn grow(view: &View, name: &Name) -> Verdict {
         );
     }
     let population = grown(planet, 1, "G2-4.5")?;
-    let cost = Stock::only(Resource::Food, GROWTH_FOOD);
+    let cost = Stock::only(Resource::Food, view.options.numbers.growth_food());
     Checked::new(format!("{name} grows to population {population}, for {cost}."))
         .using(allowance)
         .with(Change::Planet(planet.with_population(population)))
@@ -193,7 +197,7 @@ pub(super) fn change_government(view: &View, government: Government) -> Verdict 
         None => refuse!("G2-4.8", "To change government you need a capital. Build one first."),
     };
     let planets = u32::try_from(me.planets.len()).unwrap_or(u32::MAX);
-    let cost = Stock::only(Resource::Energy, planets.saturating_mul(REVOLUTION_ENERGY));
+    let cost = Stock::only(Resource::Energy, planets.saturating_mul(view.options.numbers.revolution_energy()));
     let checked = Checked::new(format!("You become a {government}, for {cost}."))
         .using(Allowance::Government)
         .with(Change::Government(government))

@@ -83,7 +83,7 @@ pub(super) fn reinforce(view: &View, name: &Name, more: u32) -> Verdict {
     if units > MAX_SIZE {
         refuse!("G2-7.5", "A force can have at most {MAX_SIZE} units; {name} has room for {}.", MAX_SIZE - force.units);
     }
-    let cost = Stock::only(Resource::Minerals, more.saturating_mul(UNIT_MINERALS));
+    let cost = Stock::only(Resource::Minerals, more.saturating_mul(view.options.numbers.unit_minerals()));
     let demoted = if force.experience == Experience::Green { "" } else { " It is green again." };
     let summary = format!("{name} grows to {units} units, for {cost}.{demoted}");
     refit(view, Force { units, experience: Experience::Green, ..force.clone() }, Operation::Reinforce, summary).costing(
@@ -123,8 +123,9 @@ pub(super) fn upgrade(view: &View, name: &Name, technology: Technology) -> Verdi
     {
         refuse!("G2-7.6", "Fitting {technology} needs {unique}. Colonize a planet that has it, or borrow it.");
     }
-    let summary = format!("{name} is fitted with {technology}, for {} energy.", technology.energy());
-    let cost = Stock::only(Resource::Energy, technology.energy());
+    let summary =
+        format!("{name} is fitted with {technology}, for {} energy.", view.options.numbers.energy(technology));
+    let cost = Stock::only(Resource::Energy, view.options.numbers.energy(technology));
     refit(view, force, Operation::Upgrade, summary).costing(view, cost, &format!("Fitting {technology}"), "G2-7.6")
 }
 

@@ -69,6 +69,9 @@ fn owed_turns(view: &View) -> usize {
 }
 
 fn enter_turn(view: &View, order: &Order) -> Result<Vec<Change>, Refusal> {
+    if view.me.has_lost(view.calendar.day) && !view.me.playing_held {
+        refuse!(certainly "G2-2.4", "A ruling has cost you today's turn. You can still talk, trade and answer attacks.");
+    }
     let turn = view.me.turn();
     let mut changes = match turn.progress {
         Progress::Ended => {

@@ -1,8 +1,11 @@
-//! The game's nouns and numbers. Each number stands here once; the rulebook's tables are drawn from it.
+//! The game's nouns and numbers. Each standard number stands here once.
+//!
+//! A game reads its numbers from its own `Numbers`, which an edition may have changed.
 
 mod forces;
 mod governments;
 pub mod limits;
+mod numbers;
 mod options;
 mod planets;
 mod resources;
@@ -11,6 +14,7 @@ mod technologies;
 
 pub use forces::*;
 pub use governments::*;
+pub use numbers::Numbers;
 pub use options::*;
 pub use planets::*;
 pub use resources::*;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Numbers;
 use crate::kit::{
     fields::{self, Field, FieldError, FieldKind, Form},
     lookup::hint,
@@ -25,6 +26,8 @@ pub struct Options {
     /// `reports: filed`
     pub reports_are_filed: bool,
     pub victory_week: u32,
+    #[serde(default, skip_serializing_if = "Numbers::is_standard")]
+    pub numbers: Numbers,
 }
 
 impl Default for Options {
@@ -113,7 +116,19 @@ impl Options {
     }
 
     pub fn from_form(form: &Form) -> Result<Self, Vec<FieldError>> {
-        fields::clean(&Self::fields(), form).map(|cleaned| Self::from_cleaned(&cleaned))
+        match (fields::clean(&Self::fields(), form), Numbers::from_form(form)) {
+            (Ok(cleaned), Ok(numbers)) => Ok(Self { numbers, ..Self::from_cleaned(&cleaned) }),
+            (options, numbers) => Err(options.err().into_iter().chain(numbers.err()).flatten().collect()),
+        }
+    }
+
+    /// The house rules and numbers of a form that are not the standard ones.
+    pub fn changes_in(form: &Form) -> Result<Form, Vec<FieldError>> {
+        let (numbers, fields) = (Self::from_form(form)?.numbers, Self::fields());
+        let mut changes = fields::clean(&fields, form)?;
+        changes.retain(|key, value| fields.iter().any(|field| field.key == key && field.default_value() != *value));
+        changes.extend(numbers.changes());
+        Ok(changes)
     }
 
     fn from_cleaned(form: &Form) -> Self {
@@ -129,6 +144,7 @@ impl Options {
             blockade_on_arrival: is("blockade_on_arrival", "on"),
             reports_are_filed: is("reports", "filed"),
             victory_week: fields::number(form, "victory_week"),
+            numbers: Numbers::default(),
         }
     }
 }
@@ -145,7 +161,8 @@ impl TryFrom<Option<serde_json::Map<String, serde_json::Value>>> for GivenOption
     type Error = Refusal;
 
     fn try_from(object: Option<serde_json::Map<String, serde_json::Value>>) -> Result<Self, Refusal> {
-        let keys: Vec<&str> = Options::fields().iter().map(|field| field.key).collect();
+        let dials = Numbers::dials().iter().map(|dial| dial.key.as_str());
+        let keys: Vec<&str> = Options::fields().iter().map(|field| field.key).chain(dials).collect();
         let mut form = Form::new();
         for (key, value) in object.unwrap_or_default() {
             if !keys.contains(&key.as_str()) {

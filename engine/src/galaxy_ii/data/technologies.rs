@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::{ForceKind, Unique};
 use crate::kit::{
     lookup::{hint, stem},
-    prose::count,
     refusal::Refusal,
 };
 
@@ -190,14 +189,9 @@ impl Technology {
         }
     }
 
-    /// What it does for a force, in a line.
+    /// What it does for a force under the standard numbers, in a line.
     pub fn effect(self) -> String {
-        match self.upgrade() {
-            Some(Upgrade { attack, defence, special, .. }) => {
-                format!("+{attack} in attack, +{defence} in defence. {special}")
-            }
-            None => format!("Fights in {}", count(self.level, "column")),
-        }
+        super::Numbers::default().effect(self)
     }
 
     fn costs(self) -> (u32, Option<Unique>, u32) {

@@ -1,4 +1,4 @@
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::{cmp::Reverse, collections::BTreeSet, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +37,9 @@ pub struct Empire {
     pub has_attacked: bool,
     pub report_unfiled: bool,
     pub yield_cut: Option<YieldCut>,
+    /// Days on which a ruling allows it no turn (G2-2.4).
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lost_days: Vec<Range<u32>>,
     /// A vote to end the game, with the winners that it names; none for a draw (G2-R22).
     pub vote: Option<Vec<Seat>>,
     pub next_serial: u32,
@@ -49,6 +52,20 @@ pub struct YieldCut {
     pub amount: u32,
     /// The first day on which it no longer holds.
     pub until: u32,
+}
+
+/// What a ruling really did to an empire, so that an appeal can undo just that.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sanction {
+    pub ruling: u32,
+    pub seat: Seat,
+    pub taken: Stock,
+    pub given: Stock,
+    pub population: Option<(Name, i64)>,
+    pub units: Option<(Name, i64)>,
+    /// The cut, and the one that it replaced.
+    pub yield_cut: Option<(YieldCut, Option<YieldCut>)>,
+    pub lost_days: Option<Range<u32>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -96,10 +113,24 @@ impl Empire {
             has_attacked: false,
             report_unfiled: false,
             yield_cut: None,
+            lost_days: Vec::new(),
             vote: None,
             next_serial: 0,
             last_offer_number: 0,
         }
+    }
+
+    pub fn has_lost(&self, day: u32) -> bool {
+        self.lost_days.iter().any(|days| days.contains(&day))
+    }
+
+    /// A player who may not take a turn is not away.
+    pub fn last_day_not_away(&self, today: u32) -> u32 {
+        self.lost_days
+            .iter()
+            .filter(|days| days.start <= today)
+            .map(|days| today.min(days.end - 1))
+            .fold(self.last_turn_on, u32::max)
     }
 
     /// The turn that orders now belong to.

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::{Attack, Empire, Force, ForceRef, Known, Loan, Offer, Planet, PlanetRef, Showing};
+use super::{Attack, Empire, Force, ForceRef, Known, Loan, Offer, Planet, PlanetRef, Sanction, Showing};
 use crate::{
     galaxy_ii::data::{ForceKind, Options, Unique},
     kit::{name::Name, seat::Seat},
@@ -27,6 +27,8 @@ pub struct State {
     pub offers: Vec<Offer>,
     pub showings: Vec<Showing>,
     pub loans: Vec<Loan>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sanctions: Vec<Sanction>,
     /// Set when the game is over; empty for a draw.
     pub winners: Option<Vec<Seat>>,
 }
@@ -40,7 +42,7 @@ pub struct Calendar {
     /// The week of the latest report; 0 before the first.
     pub week: u32,
     pub paused: bool,
-    /// A Friday has ended and its report is still to come (G2-R1).
+    /// A report day has ended and its report is still to come (G2-R1).
     pub report_due: bool,
     /// G2-4.2
     pub cap_closed: bool,

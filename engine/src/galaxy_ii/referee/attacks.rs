@@ -96,7 +96,7 @@ impl Referee<'_> {
 
     fn must_act_for(&self, defender: Seat, attack: &Attack) -> bool {
         let state = self.state();
-        let days_away = state.calendar.day - self.empire(defender).last_turn_on;
+        let days_away = state.calendar.day - self.empire(defender).last_day_not_away(state.calendar.day);
         !state.calendar.paused && (self.now >= attack.deadline || days_away > state.options.catch_up_days)
     }
 

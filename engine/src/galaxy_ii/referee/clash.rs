@@ -28,6 +28,10 @@ impl Referee<'_> {
             empires: refs.map(|force| self.state().name_of(force.owner)),
             forces: refs.map(|force| force.name.clone()),
             outcome: outcome.clone(),
+            numbers: Some(self.state().options.numbers)
+                .filter(|numbers| !numbers.is_standard())
+                .map(|numbers| numbers.changes())
+                .unwrap_or_default(),
         };
         let headline = report.headline();
         let things: Vec<Known> =

@@ -3,7 +3,6 @@
 use super::Referee;
 use crate::{
     galaxy_ii::{
-        data::REPORT_DAY,
         event::{Change, Event},
         model::{Calendar, MissedDay, Progress},
         report::Report,
@@ -16,7 +15,7 @@ impl Referee<'_> {
         let today = self.state().calendar;
         // G2-R1: a paused day brings no turn, loss or report.
         let counts = !today.paused && !lost;
-        let mut report_due = today.report_due || today.date.weekday() == REPORT_DAY;
+        let mut report_due = today.report_due || today.date.weekday() == self.state().options.numbers.report_day();
         for seat in self.state().seats_in_play() {
             self.close_turn(seat, counts, held.contains(&seat));
         }
@@ -41,7 +40,7 @@ impl Referee<'_> {
             ..self.state().calendar
         }));
         if let Some(current) = self.state().next_options {
-            self.record(Event::Options { current, next: None });
+            self.record(Event::Options { current: Box::new(current), next: None });
         }
     }
 
@@ -53,7 +52,7 @@ impl Referee<'_> {
             MissedDay { date: self.state().calendar.date, planets: free.map(|planet| planet.name.clone()).collect() };
         if hold && me.held.is_none() && me.today.progress != Progress::Ended {
             self.change(seat, Change::TurnHeld(day));
-        } else if counts && me.today.progress == Progress::NotOpened {
+        } else if counts && me.today.progress == Progress::NotOpened && !me.has_lost(self.state().calendar.day) {
             self.owe(seat, day);
         }
         self.change(seat, Change::NewDay);

@@ -3,7 +3,7 @@
 use super::Referee;
 use crate::{
     galaxy_ii::{
-        data::{Find, Resource, Stock, Unique},
+        data::{Find, Resource, Stock},
         event::{Change, Event},
         intelligence::Exploration,
         model::{Empire, Purpose, Survey},
@@ -21,7 +21,7 @@ impl Referee<'_> {
     pub(super) fn explore(&mut self, seat: Seat, name: Option<Name>) {
         let [first, second] = self.two_dice(seat);
         let mut exploration = Exploration { dice: vec![first, second], planet: None };
-        let found = match Find::rolled(first + second) {
+        let found = match self.state().options.numbers.find(first + second) {
             Find::Void => "only void".to_owned(),
             Find::Planet(_) if self.state().calendar.cap_closed => {
                 "only void, since the galaxy is full (G2-4.2)".to_owned()
@@ -34,7 +34,7 @@ impl Referee<'_> {
             Find::Planet(kind) => {
                 let [third, fourth] = self.two_dice(seat);
                 let name = name.unwrap_or_else(|| made_up_name(self.empire(seat)));
-                let survey = Survey { name, kind, unique: Unique::rolled(third + fourth) };
+                let survey = Survey { name, kind, unique: self.state().options.numbers.unique(third + fourth) };
                 let found =
                     format!("a planet, {}: {} (second roll {third} + {fourth})", survey.name, survey.description());
                 exploration.dice.extend([third, fourth]);

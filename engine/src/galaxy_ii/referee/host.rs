@@ -6,6 +6,7 @@ use crate::{
         data::{Options, Stock, limits::MAX_SIZE},
         event::{Change, Event},
         model::{Calendar, YieldCut},
+        scenario,
     },
     kit::{
         fields::{self, Field, FieldKind, Form},
@@ -40,33 +41,51 @@ impl Referee<'_> {
         if self.state().winners.is_some() {
             refuse!("G2-10.4", "The game is over.");
         }
-        if self.state().empires.is_empty() && !matches!(directive, Directive::Start { .. }) {
+        if self.state().empires.is_empty() && !matches!(directive, Directive::Start { .. } | Directive::MoveIn { .. }) {
             refuse!("G2-R22", "The game has not started.");
         }
         match directive {
             Directive::Start { date, paused, options, entries } => {
                 let entries = entries.iter().map(Entry::from_form).collect::<Result<Vec<_>, _>>()?;
-                let empires =
-                    entries.iter().zip(0..=u8::MAX).map(|(entry, seat)| entry.empire(Seat(seat), 0)).collect();
+                let options = Options::from_form(options)?;
+                let empires = entries
+                    .iter()
+                    .zip(0..=u8::MAX)
+                    .map(|(entry, seat)| entry.empire(Seat(seat), 0, &options.numbers))
+                    .collect();
                 let luck: Vec<&str> = entries.iter().map(|entry| entry.luck.as_str()).collect();
-                self.start(
-                    Calendar { date: *date, paused: *paused, ..Calendar::default() },
-                    Options::from_form(options)?,
-                    empires,
-                    &luck,
-                )?;
+                self.start(Calendar { date: *date, paused: *paused, ..Calendar::default() }, options, empires, &luck)?;
                 self.announce(format!(
                     "The game begins, with {}.",
                     list(entries.iter().map(|entry| &entry.name), "and")
                 ));
             }
+            Directive::MoveIn { date, paused, options, positions } => {
+                scenario::move_in(
+                    self,
+                    positions,
+                    Calendar { date: *date, paused: *paused, ..Calendar::default() },
+                    options,
+                )?;
+                let names = list(self.state().empires.iter().map(|empire| &empire.name), "and");
+                self.announce(format!(
+                    "A game in progress moves in, with {names}. The host entered its positions, and so has seen them."
+                ));
+            }
+            Directive::Remedy { ruling, seat, terms } => self.remedy(*ruling, self.in_play(*seat)?, terms)?,
+            Directive::Reverse { ruling } => self.reverse(*ruling),
+            Directive::CorrectName { seat, from, to } => self.correct_name(self.in_play(*seat)?, from, to)?,
+            Directive::ExpelByRuling(seat) => self.remove_empire(self.in_play(*seat)?, "has been expelled by a ruling"),
             Directive::Join(form) => self.join(&Entry::from_form(form)?)?,
             Directive::EndDay { lost, pause_next, held } => self.end_day(*lost, *pause_next, held),
             Directive::PassDeadlines => {}
             Directive::StopClocks { .. } if self.state().attacks.is_empty() => {}
             Directive::StopClocks { seconds } => self.record(Event::ClocksStopped { seconds: *seconds }),
             Directive::ChangeOptions(form) => {
-                self.record(Event::Options { current: self.state().options, next: Some(Options::from_form(form)?) });
+                self.record(Event::Options {
+                    current: Box::new(self.state().options),
+                    next: Some(Box::new(Options::from_form(form)?)),
+                });
             }
             Directive::Handicap(seat, form) => self.handicap(self.in_play(*seat)?, form)?,
             Directive::Expel(seat) => self.remove_empire(self.in_play(*seat)?, "has been expelled by the host"),

@@ -80,7 +80,7 @@ impl Entry {
     }
 
     /// G2-1.1, G2-1.2, G2-1.3
-    pub fn empire(&self, seat: Seat, day: u32) -> Empire {
+    pub fn empire(&self, seat: Seat, day: u32, numbers: &Numbers) -> Empire {
         let home = PlanetRef { owner: seat, name: self.homeworld.clone() };
         let named = |kind| if kind == ForceKind::Army { self.army.clone() } else { self.fleet.clone() };
         let building = |(kind, serial)| Building { kind, serial, supports: ForceKind::raised_by(kind).map(named) };
@@ -88,13 +88,13 @@ impl Entry {
             name: self.homeworld.clone(),
             kind: PlanetType::Fertile,
             unique: None,
-            population: STARTING_POPULATION,
+            population: numbers.starting_population(),
             buildings: Improvement::ON_A_HOMEWORLD.into_iter().zip(0..).map(building).collect(),
             blockade: None,
         };
-        let force = |kind| Force { units: STARTING_UNITS, ..Force::raised(named(kind), kind, home.clone()) };
+        let force = |kind| Force { units: numbers.starting_units(), ..Force::raised(named(kind), kind, home.clone()) };
         Empire {
-            stock: Stock::from_fn(|_| STARTING_STOCK),
+            stock: numbers.starting_stock(),
             technologies: Class::ALL.map(Class::first).to_vec(),
             next_serial: homeworld.staff(),
             planets: vec![homeworld],
@@ -123,7 +123,7 @@ impl Referee<'_> {
             unused_name(&empires[..at], &empire.name)?;
         }
         self.record(Event::Calendar(calendar));
-        self.record(Event::Options { current: options, next: None });
+        self.record(Event::Options { current: Box::new(options), next: None });
         let mix = dice::mix(empires.iter().map(|empire| empire.name.as_str()).chain(luck.iter().copied()));
         let things = empires.iter().flat_map(Empire::public_names).collect();
         empires
@@ -140,7 +140,10 @@ impl Referee<'_> {
             refuse!("G2-1.4", "A game has room for {MAX_EMPIRES} empires, and this one is full.");
         };
         unused_name(&state.empires, &entry.name)?;
-        let empire = Empire { known: state.common_knowledge.clone(), ..entry.empire(Seat(seat), state.calendar.day) };
+        let empire = Empire {
+            known: state.common_knowledge.clone(),
+            ..entry.empire(Seat(seat), state.calendar.day, &state.options.numbers)
+        };
         let mix = dice::mix(state.luck.iter().map(|luck| luck.mix.as_str()).chain([entry.name.as_str(), &entry.luck]));
         let things = empire.public_names().collect();
         self.record(Event::Joined { empire: Box::new(empire), mix });
@@ -151,7 +154,7 @@ impl Referee<'_> {
 }
 
 /// G2-R9
-fn unused_name(empires: &[Empire], name: &Name) -> Result<(), Refusal> {
+pub(super) fn unused_name(empires: &[Empire], name: &Name) -> Result<(), Refusal> {
     match empires.iter().find(|empire| empire.name.key() == name.key()) {
         Some(empire) => refuse!("G2-R9", "An empire is already called {}. Choose another name.", empire.name),
         None => Ok(()),

@@ -11,15 +11,16 @@ mod host;
 mod invasion;
 mod joining;
 mod recon;
+mod remedies;
 mod retreat;
 mod trade;
 
-pub(super) use self::host::handicap_fields;
 pub(super) use self::joining::{Entry, entry_fields};
+pub(super) use self::{host::handicap_fields, remedies::remedy_fields};
 use super::{
     GalaxyII,
     check::{Action, Checked},
-    data::{DEMOCRACY_VETO, ForceKind},
+    data::ForceKind,
     event::{Change, Event},
     model::{Empire, Force, Known, Purpose},
     view::sightings,
@@ -82,14 +83,15 @@ impl Referee<'_> {
     /// G2-5.2
     fn passes_the_vote(&mut self, seat: Seat, who: &str) -> bool {
         let roll = self.roll(seat, Purpose::Democracy);
-        if roll == DEMOCRACY_VETO {
+        let passes = u32::from(roll) < self.state().options.numbers.democracy_veto();
+        if !passes {
             self.tell(
                 seat,
                 Topic::Loss,
                 format!("The assembly rolls {roll} and votes no: {who} loses its turn, at no other cost."),
             );
         }
-        roll != DEMOCRACY_VETO
+        passes
     }
 
     /// A stream for each empire and purpose, so that nobody can shift another's luck.

@@ -4,7 +4,7 @@ use super::Referee;
 use crate::{
     galaxy_ii::{
         check::{can_give, can_receive},
-        data::{OFFER_DAYS, Unique},
+        data::Unique,
         event::{Change, Event},
         model::{Goods, Loan, Offer, Party, Showing, State, Survey},
         order::Reply,
@@ -131,7 +131,8 @@ impl Referee<'_> {
 
     pub(super) fn end_the_trading_day(&mut self) {
         let days_played = self.state().calendar.day + 1;
-        self.lapse_offers(|offer| days_played - offer.made_on >= OFFER_DAYS);
+        let life = self.state().options.numbers.offer_days();
+        self.lapse_offers(|offer| days_played - offer.made_on >= life);
         self.end_loans(|_, loan| loan.called_off);
     }
 

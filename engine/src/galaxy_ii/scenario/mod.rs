@@ -9,7 +9,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::position::Position;
 use self::{opening::EmpireFile, run::Run};
-use super::{GalaxyII, Report, data::GivenOptions, view::View};
+use super::{
+    GalaxyII, Report,
+    data::{GivenOptions, Options},
+    model::Calendar,
+    referee::Referee,
+    view::View,
+};
 use crate::{
     kit::{
         dice::Seed,
@@ -17,8 +23,10 @@ use crate::{
         lookup::{Slack, hint, matches},
         name::Name,
         notice::Notice,
+        refusal::Refusal,
         seat::Seat,
     },
+    registry::ExampleLine,
     ruleset::Ruleset,
 };
 
@@ -110,6 +118,8 @@ pub struct Played {
     pub notices: Vec<Notice>,
     #[serde(skip)]
     pub views: Vec<View>,
+    #[serde(skip)]
+    pub transcript: Vec<ExampleLine>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -128,13 +138,35 @@ pub struct WaitingAttack {
     pub defender: Option<Name>,
 }
 
+/// Opens a live game from positions. The date and the settings are the campaign's, whatever the file says.
+pub(super) fn move_in(
+    referee: &mut Referee<'_>,
+    positions: &str,
+    today: Calendar,
+    options: &Form,
+) -> Result<(), Refusal> {
+    let mut scenario: Scenario =
+        serde_json::from_str(positions).map_err(|error| Refusal::unreadable(error.to_string()))?;
+    if !scenario.steps.is_empty() {
+        return Err(Refusal::unreadable(
+            "The file has steps. Give the positions as they now stand; “galaxy play --json” prints them.",
+        ));
+    }
+    scenario.start = today.date;
+    scenario.options = GivenOptions { options: Options::from_form(options)?, form: options.clone() };
+    opening::set_up(referee, &scenario, today.paused).map_err(|error| Refusal::unreadable(error.to_string()))
+}
+
 impl Scenario {
+    pub(super) fn hours(&self) -> i64 {
+        self.steps.iter().map(Step::hours).sum()
+    }
+
     pub fn play(&self) -> Result<Played, ScenarioError> {
         if let Some(other) = self.ruleset.as_deref().filter(|&id| id != GalaxyII::ID) {
             return Err(fault("ruleset", format!("“{other}” is not a ruleset.{}", hint(other, &[GalaxyII::ID]))));
         }
-        let hours: i64 = self.steps.iter().map(Step::hours).sum();
-        if self.steps.len() > MAX_STEPS || hours > MAX_DAYS * 24 {
+        if self.steps.len() > MAX_STEPS || self.hours() > MAX_DAYS * 24 {
             return Err(fault("steps", format!("A scenario can have at most {MAX_STEPS} steps and {MAX_DAYS} days.")));
         }
         if !(1900..9000).contains(&self.start.year()) {
@@ -143,7 +175,7 @@ impl Scenario {
         let mut seed = Seed::default();
         seed[..8].copy_from_slice(&self.seed.to_le_bytes());
         let mut run = Run::new(seed, self.options.form.clone());
-        run.at_table(|table| opening::set_up(table, self))?;
+        run.at_table(|table| opening::set_up(table, self, false))?;
         for (step, number) in self.steps.iter().zip(1..) {
             run.step(step, number).map_err(|message| fault(format!("step {number}"), message))?;
         }

@@ -80,7 +80,7 @@ pub(super) struct LoanFile {
     unique: Unique,
 }
 
-pub(super) fn set_up(referee: &mut Referee<'_>, scenario: &Scenario) -> Result<(), ScenarioError> {
+pub(super) fn set_up(referee: &mut Referee<'_>, scenario: &Scenario, paused: bool) -> Result<(), ScenarioError> {
     let files = &scenario.empires;
     if !(MIN_EMPIRES..=MAX_EMPIRES).contains(&files.len()) {
         return Err(fault(
@@ -98,7 +98,7 @@ pub(super) fn set_up(referee: &mut Referee<'_>, scenario: &Scenario) -> Result<(
         if u32::from(file.owed_turns) > most {
             return Err(within(file)(format!("It can owe at most {most} turns, not {} (G2-R3).", file.owed_turns)));
         }
-        empires.push(file.with_planets(Seat(seat)).map_err(within(file))?);
+        empires.push(file.with_planets(Seat(seat), &scenario.options.options.numbers).map_err(within(file))?);
     }
     // Forces come second, since they may stand at another empire's planet.
     for (at, file) in files.iter().enumerate() {
@@ -113,6 +113,7 @@ pub(super) fn set_up(referee: &mut Referee<'_>, scenario: &Scenario) -> Result<(
         date: scenario.start,
         week: scenario.week.into(),
         cap_closed: scenario.cap_closed,
+        paused,
         ..Calendar::default()
     };
     referee.start(calendar, scenario.options.options, empires, &[]).map_err(|refusal| fault("empires", refusal))?;
@@ -125,7 +126,7 @@ pub(super) fn set_up(referee: &mut Referee<'_>, scenario: &Scenario) -> Result<(
 }
 
 impl EmpireFile {
-    fn with_planets(&self, seat: Seat) -> Result<Empire, String> {
+    fn with_planets(&self, seat: Seat, numbers: &Numbers) -> Result<Empire, String> {
         let first_planet = self.planets.iter().flatten().next().map(|planet| &planet.name);
         // A name is needed only where the position does not replace what it would name.
         let needed = |given: Option<&Name>, is_replaced: bool, key: &str| match given {
@@ -139,7 +140,7 @@ impl EmpireFile {
             fleet: needed(self.fleet.as_ref(), self.fleets.is_some(), "fleet")?,
             luck: String::new(),
         };
-        let mut empire = entry.empire(seat, 0);
+        let mut empire = entry.empire(seat, 0, numbers);
         empire.government = self.government.unwrap_or_default();
         empire.stock = self.resources.unwrap_or(empire.stock);
         if let Some((resource, amount)) = empire.stock.amounts().find(|&(_, amount)| amount > MAX_STOCK) {

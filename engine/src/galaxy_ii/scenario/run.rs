@@ -11,9 +11,11 @@ use crate::{
         lookup::hint,
         name::Name,
         notice::Audience,
+        prose::count,
         refusal::Refusal,
         seat::Seat,
     },
+    registry::ExampleLine,
     ruleset::{Directive, Ruleset, Table},
 };
 
@@ -29,6 +31,7 @@ pub(super) struct Run {
     options: Form,
     events: Vec<Event>,
     refusals: Vec<RefusedLine>,
+    transcript: Vec<ExampleLine>,
 }
 
 impl Run {
@@ -43,6 +46,7 @@ impl Run {
             options,
             events: Vec::new(),
             refusals: Vec::new(),
+            transcript: Vec::new(),
         }
     }
 
@@ -88,7 +92,14 @@ impl Run {
                 Orders::Lines(lines) => lines.join("\n"),
             };
             draft::check_size(&text).map_err(|refusal| refusal.message)?;
-            results.extend(draft::lines(&text).into_iter().map(|line| self.at_table(|table| table.play(seat, line))));
+            for line in draft::lines(&text) {
+                let told = self.events.len();
+                let result = self.at_table(|table| table.play(seat, line));
+                let outcome = result.clone().map(|()| self.told_since(told, Some(seat)));
+                let empire = Some(self.state.name_of(seat).to_string());
+                self.transcript.push(ExampleLine { step: number, empire, input: line.trim().to_owned(), outcome });
+                results.push(result);
+            }
         } else if let Some(directive) = self.directive(step)? {
             results.push(self.direct(&directive));
         }
@@ -101,7 +112,37 @@ impl Run {
             }));
         }
         self.pause_next = step.pause.unwrap_or(self.pause_next);
-        self.pass_time(self.now + step.hours() * HOUR).map_err(|refusal| refusal.message)
+        let told = self.events.len();
+        self.pass_time(self.now + step.hours() * HOUR).map_err(|refusal| refusal.message)?;
+        if let hours @ 1.. = step.hours() {
+            let input =
+                format!("{} later", if hours % 24 == 0 { count(hours / 24, "day") } else { count(hours, "hour") });
+            self.transcript.push(ExampleLine {
+                step: number,
+                empire: None,
+                input,
+                outcome: Ok(self.told_since(told, None)),
+            });
+        }
+        Ok(())
+    }
+
+    /// What one seat has been told, or what anyone has.
+    fn told_since(&self, start: usize, seat: Option<Seat>) -> Vec<String> {
+        let mut texts = Vec::new();
+        for event in &self.events[start..] {
+            let text = match event {
+                Event::Told(notice) if seat.is_none_or(|seat| notice.audience == Audience::Only(seat)) => {
+                    notice.text.clone()
+                }
+                Event::Reported(report) => format!("Report for week {}: {}", report.week, report.summary()),
+                _ => continue,
+            };
+            if texts.last() != Some(&text) {
+                texts.push(text);
+            }
+        }
+        texts
     }
 
     fn directive(&mut self, step: &Step) -> Result<Option<Directive>, String> {
@@ -164,6 +205,7 @@ impl Run {
         });
         Played {
             refusals: self.refusals,
+            transcript: self.transcript,
             empires: state.empires.iter().map(|empire| position(state, empire)).collect(),
             reports,
             winner: winners.first().filter(|_| winners.len() == 1).cloned(),

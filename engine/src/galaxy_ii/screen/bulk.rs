@@ -5,7 +5,7 @@ use crate::{
     draft::MAX_DRAFT_LINES,
     galaxy_ii::{
         check::check,
-        data::{Experience, Resource, Stock, UNIT_MINERALS},
+        data::{Experience, Resource, Stock},
         model::{Force, Planet},
         order::{Order, Timing},
         view::View,
@@ -117,7 +117,8 @@ pub fn reinforce_evenly(view: &View) -> Option<Choice> {
         force.experience == Experience::Green && !force.blockading && check(view, &order(&force.name, 1)).is_ok()
     };
     let forces: Vec<&Force> = view.me.forces.iter().filter(can_gain).collect();
-    let (units, shares) = (view.me.stock.minerals / UNIT_MINERALS, u32::try_from(forces.len()).ok()?);
+    let (units, shares) =
+        (view.me.stock.minerals / view.options.numbers.unit_minerals(), u32::try_from(forces.len()).ok()?);
     let mut trial = Trial::new(view);
     for (force, at) in forces.into_iter().zip(0..) {
         if let share @ 1.. = units / shares + u32::from(at < units % shares) {

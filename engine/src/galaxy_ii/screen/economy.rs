@@ -3,7 +3,7 @@
 use super::{Card, Choice, Icon, Part, Slip, bulk::balanced};
 use crate::{
     galaxy_ii::{
-        data::{ForceKind, Government, Improvement, Resource, Stock, tables::purpose},
+        data::{ForceKind, Government, Improvement, Resource, Stock, tables::purpose_under},
         model::{Allowance, Planet},
         order::{Garrison, Order, Which},
         view::View,
@@ -80,9 +80,9 @@ fn building(card: &mut Card, view: &View, planet: &Planet) {
             )
         })
         .collect();
-    choices.extend(
-        Improvement::ALL.iter().map(|&each| build(capitalized(each), each, Garrison::Unnamed).noting(purpose(each))),
-    );
+    choices.extend(Improvement::ALL.iter().map(|&each| {
+        build(capitalized(each), each, Garrison::Unnamed).noting(purpose_under(each, &view.options.numbers))
+    }));
     let kinds = ForceKind::ALL
         .iter()
         .map(|kind| (kind.building().to_string(), format!("{}, with {}", capitalized(kind), kind.building().one())));

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{Card, Choice, Icon, Part, Slip};
 use crate::{
     galaxy_ii::{
-        data::{Class, Government, Improvement, MIGRATION_ENERGY, tables::terms_of},
+        data::{Class, Government, Improvement, tables::terms_under},
         model::{Allowance, Known, Planet, Survey},
         order::{Order, ReconTarget},
         view::View,
@@ -38,7 +38,10 @@ impl View {
         let working = me.buildings().filter(|(planet, building)| building.kind == kind && !planet.is_blockaded());
         working
             .map(|(_, building)| {
-                me.government.operations_per_building().saturating_sub(me.turn().uses_of(building.serial))
+                self.options
+                    .numbers
+                    .operations_per_building(me.government)
+                    .saturating_sub(me.turn().uses_of(building.serial))
             })
             .sum()
     }
@@ -53,7 +56,10 @@ fn people(view: &View) -> Card {
     let mut card = Card::new(
         Icon::Building,
         "Population",
-        format!("Each planet can grow once. Moving people costs {MIGRATION_ENERGY} energy each."),
+        format!(
+            "Each planet can grow once. Moving people costs {} energy each.",
+            view.options.numbers.migration_energy()
+        ),
     );
     let (grown, waiting): (Vec<&Planet>, Vec<&Planet>) =
         me.planets.iter().partition(|planet| me.turn().has_used(&Allowance::Grow(planet.name.clone())));
@@ -172,7 +178,7 @@ fn capital(view: &View) -> Card {
     let mut card = Card::new(Icon::Building, "Capital", format!("You are a {now}."));
     let change = |&each: &Government| {
         Choice::new(view, each.label(), &Order::Government(each))
-            .noting(terms_of(each).into_iter().flatten().collect::<Vec<_>>().join("; "))
+            .noting(terms_under(each, &view.options.numbers).into_iter().flatten().collect::<Vec<_>>().join("; "))
     };
     card.offer(Some("Change government…"), Government::ALL.iter().filter(|&&each| each != now).map(change), None);
     card

@@ -4,7 +4,7 @@ use super::{Card, Choice, Icon, Part, Slip};
 use crate::{
     galaxy_ii::{
         check::{check, ready},
-        data::{Experience, ForceKind, Government, Technology, UNIT_MINERALS},
+        data::{Experience, ForceKind, Government, Technology},
         model::{Allowance, Force, Operation, PlanetRef},
         order::{AttackOrder, Order},
         view::{Incoming, View},
@@ -76,7 +76,7 @@ fn card(view: &View, force: &Force) -> Card {
 
 fn reinforcing(card: &mut Card, view: &View, force: &Force) {
     let order = |units| Order::Reinforce { force: force.name.clone(), units };
-    let most = view.me.stock.minerals / UNIT_MINERALS;
+    let most = view.me.stock.minerals / view.options.numbers.unit_minerals();
     let sample = Choice::new(view, "Reinforce", &order(1));
     let Ok(commits) = sample.commits else { return card.offer(None, [sample], None) };
     let warning = if force.experience == Experience::Green { "" } else { "it turns green" };
@@ -97,7 +97,7 @@ fn upgrading(card: &mut Card, view: &View, force: &Force) {
     let known = force.kind.upgrade_class().technologies().filter(|&each| view.me.knows(each));
     let fit = |technology: Technology| {
         Choice::new(view, format!("Fit {technology}"), &Order::Upgrade { force: force.name.clone(), technology })
-            .noting(technology.effect())
+            .noting(view.options.numbers.effect(technology))
     };
     card.offer(Some("Upgrade…"), force.class.next().into_iter().chain(known).map(fit), None);
 }
