@@ -60,11 +60,12 @@ async function save() {
   if (answer.kept === "draft") {
     form.elements.version.value = answer.version;
     history.replaceState(null, "", address);
+    document.getElementById("revisions").href = `${address}/revisions`;
     for (const part of document.querySelectorAll("[data-once-saved]")) part.hidden = false;
   }
   if (answer.clash) say("Someone else has saved this post. Your text is kept aside; save to compare the two.", true);
   else if (answer.faults.length) say(`Only the headline and text are saved. ${answer.faults.join(" ")}`, true);
-  else if (sent === edits) say({ nothing: "", draft: "Draft saved.", aside: "Your text is kept, but not yet in the post." }[answer.kept]);
+  else if (sent === edits) say({ nothing: "", draft: "Draft saved.", aside: "Your headline and text are kept, but not yet in the post." }[answer.kept]);
 }
 
 async function flush() {

@@ -51,6 +51,13 @@ function suggestZone() {
   if (select && [...select.options].some((option) => option.value === zone)) select.value = zone;
 }
 
+function offerPrinting() {
+  for (const button of document.querySelectorAll("button[data-print]")) {
+    button.hidden = false;
+    button.addEventListener("click", () => window.print());
+  }
+}
+
 function offerCopying() {
   for (const input of document.querySelectorAll("input[data-copy]")) {
     input.addEventListener("focus", () => input.select());
@@ -88,6 +95,7 @@ document.addEventListener("DOMContentLoaded", () => {
   localizeTimes();
   suggestZone();
   offerCopying();
+  offerPrinting();
   refuseLargeFiles();
   forgetDraftsOnSignOut();
 });

@@ -10,6 +10,8 @@ pub mod accounts;
 pub mod campaigns;
 #[cfg(feature = "ssr")]
 pub mod diplomacy;
+#[cfg(feature = "ssr")]
+pub mod disputes;
 mod escaping;
 #[cfg(feature = "ssr")]
 pub mod frame;

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
-use galaxy_app::news::{PostKind, comments::CommentState};
+use galaxy_app::{
+    frame::forms::FormState,
+    news::{PostKind, comments::CommentState},
+};
 use galaxy_engine::{
     game::Leniency,
     kit::{HOUR, Moment, fields::Form, name::Name, news::Place, seat::Seat},
     registry,
-    ruleset::Directive,
 };
 use jiff::{ToSpan, civil::Date};
 use serde::Deserialize;
@@ -16,8 +18,14 @@ use serde::Deserialize;
 use crate::{
     accounts::{issue_link, tokens},
     campaigns::calendar::Holiday,
+    disputes::{
+        clarification, opening,
+        record::{Deed, Dispute, Ruling},
+        ruling,
+    },
     news::{images, publishing},
     play::Sitting,
+    rules::digest,
     site::Site,
     store::{
         Db,
@@ -25,7 +33,7 @@ use crate::{
         comments::Comment,
         people::{Entrant, Role},
         posts::Post,
-        questions::Question,
+        questions::{Answer, Question},
     },
 };
 
@@ -64,7 +72,7 @@ struct Story {
     people: Vec<Person>,
     posts: Vec<Article>,
     questions: Vec<Exchange>,
-    handicaps: Vec<Handicap>,
+    disputes: Vec<Case>,
 }
 
 #[derive(Deserialize)]
@@ -116,11 +124,15 @@ struct Exchange {
 }
 
 #[derive(Deserialize)]
-struct Handicap {
+struct Case {
     day: i32,
-    empire: String,
-    #[serde(flatten)]
-    terms: BTreeMap<String, u32>,
+    title: String,
+    rule: String,
+    /// Accounts and what each said. The first opens it, and the ruling falls on the last.
+    statements: Vec<(String, String)>,
+    ruling: String,
+    terms: Form,
+    clarification: String,
 }
 
 /// Adds the demo unless it is there, and returns a description and a fresh sign-in link for each of its people.
@@ -267,6 +279,7 @@ impl Demo {
                     self.sitting.mark_seen(seat).await?;
                 }
                 Step::Days { days } => {
+                    self.hear_cases(day).await?;
                     self.tell_story(day).await?;
                     day += days;
                     self.sitting.advance_to(calendar.start_of(calendar.start_date + (day - 1).days())?).await?;
@@ -277,13 +290,51 @@ impl Demo {
         Ok(())
     }
 
+    fn moderator(&self) -> Result<(i64, String)> {
+        let person =
+            self.story.people.iter().find(|person| person.roles.iter().any(|role| role == Role::Moderator.key()));
+        self.account(&person.context("the demo's moderator")?.account)
+    }
+
+    async fn hear_cases(&mut self, day: i32) -> Result<()> {
+        let (id, moderator) = (self.sitting.campaign.id, self.moderator()?);
+        let by = (Some(moderator.0), moderator.1.as_str());
+        let entrants = self.sitting.db.entrants(id).await?;
+        for case in self.story.disputes.iter().filter(|case| case.day == day) {
+            let rules = vec![case.rule.clone()];
+            let mut dispute = Dispute { title: case.title.clone(), rules: rules.clone(), ..Dispute::default() };
+            for (account, text) in &case.statements {
+                let (user, _) = self.account(account)?;
+                let party =
+                    entrants.iter().find(|entrant| entrant.user_id == user).context("a demo party has no empire")?;
+                dispute.parties.push(party.id);
+                dispute.add(self.sitting.now, (Some(user), party.name()), Deed::Stated(text.clone())).party =
+                    Some(party.id);
+            }
+            opening::open(&mut self.sitting, &mut dispute).await?;
+            let ruled = Ruling {
+                text: case.ruling.clone(),
+                rules,
+                party: dispute.parties.last().copied(),
+                terms: case.terms.clone(),
+                ..Ruling::default()
+            };
+            ruling::hand_down(&mut self.sitting, &mut dispute, ruled, by).await?.map_err(anyhow::Error::msg)?;
+            let mut form = FormState::with([("title", &case.title), ("body", &case.clarification)]);
+            let published = clarification::publish(&mut self.sitting, &dispute, moderator.clone(), &mut form).await?;
+            dispute.add(
+                self.sitting.now,
+                by,
+                published.with_context(|| format!("the demo's clarification: {:?}", form.errors))?,
+            );
+            self.sitting.db.save_dispute(id, &dispute).await?;
+        }
+        Ok(())
+    }
+
     async fn tell_story(&mut self, day: i32) -> Result<()> {
         const BETWEEN_POSTS: Moment = 20 * 60;
         let id = self.sitting.campaign.id;
-        for handicap in self.story.handicaps.iter().filter(|handicap| handicap.day == day) {
-            let terms = handicap.terms.iter().map(|(key, amount)| (key.clone(), amount.to_string())).collect();
-            self.sitting.direct(&Directive::Handicap(self.seat(&handicap.empire)?, terms)).await??;
-        }
         for article in self.story.posts.iter().filter(|article| article.day == day) {
             self.sitting.now += BETWEEN_POSTS;
             let empire = self
@@ -332,9 +383,7 @@ impl Demo {
                 self.sitting.db.add_comment(post.id, &comment).await?;
             }
         }
-        let moderator =
-            self.story.people.iter().find(|person| person.roles.iter().any(|role| role == Role::Moderator.key()));
-        let (moderator, _) = self.account(&moderator.context("the demo's moderator")?.account)?;
+        let moderator = self.moderator()?;
         for exchange in self.story.questions.iter().filter(|exchange| exchange.day == day) {
             let (asker_id, _) = self.account(&exchange.asker)?;
             let question = Question {
@@ -342,10 +391,15 @@ impl Demo {
                 asker_id,
                 asked_at: self.sitting.now,
                 text: exchange.question.clone(),
+                rules: vec![exchange.rule.clone()],
+                answer: Some(Answer { by: moderator.clone(), text: exchange.answer.clone() }),
                 ..Question::default()
             };
-            self.sitting.db.ask(id, &question).await?;
-            self.sitting.db.answer(id, &question.key, moderator, &exchange.answer, Some(&exchange.rule)).await?;
+            self.sitting.db.save_question(id, &question).await?;
+        }
+        if self.story.questions.iter().map(|exchange| exchange.day).max() == Some(day) {
+            self.sitting.now += 60;
+            digest::publish(&mut self.sitting, moderator).await?;
         }
         Ok(())
     }

@@ -43,7 +43,7 @@ async fn page(at: &InCampaign, mut form: FormState) -> Reply {
     let (about, id) = (subject(at)?, at.campaign.id);
     let Seated { mut db, seat, view, quarters } = at.seated().await?;
     let findings = db.findings(id, seat).await?;
-    let notes = db.notes(id, seat, about).await?;
+    let notes = db.notes(id, at.visit.user()?.id, about).await?;
     form.values.entry("notes".to_owned()).or_insert(notes);
     if about == seat {
         return Ok(at.form_page(form.is_valid(), || intelligence(&quarters, &view, &findings, &form)));
@@ -63,7 +63,7 @@ pub async fn save_notes(at: InCampaign) -> Reply {
     if !form.is_valid() {
         return page(&at, form).await;
     }
-    at.visit.db().await?.save_notes(at.campaign.id, at.seat()?, about, &notes).await?;
+    at.visit.db().await?.save_notes(at.campaign.id, at.visit.user()?.id, about, &notes).await?;
     Ok(redirect(&format!("{}?done=saved", at.visit.path())))
 }
 
@@ -112,6 +112,7 @@ pub async fn simulate_in_campaign(at: InCampaign) -> Reply {
             reports(&mut db, at.campaign.id, 1).await?.first(),
         );
     }
-    let (is_valid, page) = simulator(at.visit.whole_query(), &at.campaign.options, &known, &at.href("/rules"));
+    let (is_valid, page) =
+        simulator(at.visit.whole_query(), at.campaign.rules_in_force().1, &known, &at.href("/rules"));
     Ok(at.form_page(is_valid, page))
 }

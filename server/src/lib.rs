@@ -8,6 +8,7 @@ pub mod clock;
 pub mod commands;
 mod demo;
 mod diplomacy;
+mod disputes;
 mod intelligence;
 mod limits;
 mod moving;

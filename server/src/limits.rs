@@ -16,7 +16,7 @@ pub const MAX_MESSAGE_CHARS: usize = 4000;
 pub const MAX_MARKDOWN_DEPTH: usize = 32;
 pub const MAX_PASSWORD_CHARS: usize = 256;
 
-pub const MAX_OPEN_QUESTIONS: i64 = 20;
+pub const MAX_OPEN_QUESTIONS: usize = 20;
 pub const MAX_OPEN_INVITATIONS: usize = 100;
 pub const MAX_OPEN_REQUESTS: usize = 50;
 pub const MAX_MESSAGES_A_DAY: i64 = 500;
@@ -69,3 +69,18 @@ pub const MAX_IMPORT_ENTRIES: usize = 200_000;
 pub const MAX_IMPORTED_POST_CHARS: usize = 200_000;
 pub const MAX_XML_DEPTH: usize = 256;
 pub const MAX_ZIP_RATIO: u64 = 500;
+
+pub const MAX_BOOK_CHARS: usize = 200_000;
+pub const MAX_BOOK_SECTIONS: usize = 1000;
+/// Worked examples in one book; and again, tables.
+pub const MAX_EXAMPLES: usize = 40;
+pub const MAX_NEW_EDITIONS_A_DAY: i64 = 30;
+pub const MAX_CITED_RULES: usize = 10;
+
+pub const VOTE_TIME: Moment = 3 * DAY;
+pub const APPEAL_TIME: Moment = 7 * DAY;
+pub const HANDOVER_NOTICE: Moment = 3 * DAY;
+pub const REMINDER_INTERVAL: Moment = 12 * HOUR;
+pub const MAX_NEW_DISPUTES_A_DAY: i64 = 5;
+pub const MAX_DEEDS_PER_PERSON: usize = 40;
+pub const MAX_PAUSE_DAYS: u32 = 30;

@@ -40,6 +40,17 @@ pub async fn tick(site: &Site) -> Result<()> {
             site.store.connect().await?.schedule_clock(campaign, Some(now + RETRY_AFTER)).await?;
         }
     }
+    let due = site.store.connect().await?.campaigns_with_business_due(now).await?;
+    for campaign in due {
+        let settled = async {
+            let mut sitting = Sitting::open(site, campaign).await?;
+            sitting.settle_business().await?;
+            sitting.close().await
+        };
+        if let Err(error) = settled.await {
+            tracing::error!("a vote, ruling or handover of campaign {campaign} is stuck: {error:#}");
+        }
+    }
     let due = site.store.connect().await?.campaigns_with_posts_due(now).await?;
     for campaign in due {
         let published = async {

@@ -29,10 +29,11 @@ pub(super) fn clock_fields(form: &FormState, has_started: bool) -> Html {
     .into_any()
 }
 
-pub fn new_campaign(form: &FormState) -> Page {
+pub fn new_campaign(form: &FormState, editions: Vec<(String, String)>) -> Page {
     let fields = view! {
         {form.summary()}
         {identity_fields(form)}
+        {form.field("edition", "Rulebook").select(editions)}
         {form.field("slug", "Address").hint("The last part of its link, as in /c/my-war. Leave it empty to follow the title.").input("text", "off")}
         <div data-suggest-zone=form.is_valid().then_some("yes")>{clock_fields(form, false)}</div>
         {submit("Create campaign")}

@@ -33,10 +33,12 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
     let tabs = [
         ("", "Game"),
         ("/people", "People"),
+        ("/seats", "Seats"),
         ("/calendar", "Calendar"),
-        ("/rules", "House rules"),
+        ("/rules", "Rules"),
         ("/blog", "Blog"),
         ("/campaign", "Campaign"),
+        ("/end", "Ending"),
     ];
     let tab = |(path, label): (&str, &'static str)| {
         view! { <a href=here(&format!("/settings{path}")) aria-current=(label == title).then_some("page")>{label}</a> }
@@ -44,7 +46,7 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
     let body = view! {
         <div class="narrow">
             {heading("Host’s desk", "")}
-            <nav class="tabs" aria-label="Host’s desk">{tabs.map(tab)}</nav>
+            <nav class="tabs wrapping" aria-label="Host’s desk">{tabs.map(tab)}</nav>
             {form.summary()}
             {content.into_any()}
         </div>
@@ -67,10 +69,13 @@ fn lobby(desk: &Desk) -> Html {
     let can_join = frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join);
     let start = match (&desk.standing, missing) {
         (Standing::Starting { .. }, _) => act("postpone", "Go back to the lobby", "quiet", None),
-        (_, 0) => act("start", "Start the game", "", None),
+        (Standing::Lobby, 0) => act("start", "Start the game", "", None),
         _ => ().into_any(),
     };
     let advice = match missing {
+        _ if desk.standing == Standing::Unrefereed => {
+            "There is no game to start. Invite your players, and each puts a side on the roster.".to_owned()
+        }
         0 => "Starting fixes the empires’ names. More players can still join afterwards.".to_owned(),
         _ => format!("The game needs {} before it can start.", count(missing, "more empire")),
     };
@@ -81,6 +86,7 @@ fn lobby(desk: &Desk) -> Html {
             {start}
             <a class="button quiet" href=here("/settings/people")>"Invite players"</a>
             {can_join.then(|| view! { <a class="button quiet" href=here("/join")>"Found your own empire"</a> })}
+            {(desk.standing == Standing::Lobby).then(|| view! { <a class="button quiet" href=here("/settings/positions")>"Bring in a game in progress"</a> })}
         </div>
     }
     .into_any()
@@ -122,21 +128,17 @@ fn request(applicant: Applicant) -> Html {
 }
 
 fn discipline(desk: &Desk, form: &FormState) -> Html {
-    let empires = || {
-        [(String::new(), "Choose…".to_owned())]
-            .into_iter()
-            .chain(desk.empires.iter().map(|empire| (empire.id.to_string(), empire.name.clone())))
-    };
+    let empires = || desk.empires.iter().map(|empire| (empire.id.to_string(), empire.name.clone())).collect();
     let handicap = view! {
         <p>"A fine takes what the empire has, up to the amount. You are not told how much that was. Everyone is told of the handicap."</p>
         {hidden("key", form.get("key"))}
-        {form.field("handicapped", "Empire to handicap").select(empires())}
+        {form.field("handicapped", "Empire to handicap").choose(empires())}
         <div class="field-grid">{form.ruleset_fields(&desk.handicap_fields, &here("/rules"))}</div>
         {submit("Give the handicap")}
     };
     let expulsion = view! {
         <p>"Its planets and forces leave the game for good. This cannot be undone."</p>
-        {form.field("expelled", "Empire to expel").select(empires())}
+        {form.field("expelled", "Empire to expel").choose(empires())}
         {form.field("sure", "I understand that this is final").checkbox()}
         <p><button type="submit" class="danger">"Expel this empire"</button></p>
     };
@@ -150,7 +152,7 @@ fn discipline(desk: &Desk, form: &FormState) -> Html {
 pub fn desk(mut desk: Desk, form: &FormState) -> Page {
     let requests = std::mem::take(&mut desk.requests).into_iter().map(request).collect_view();
     let (controls, powers) = match desk.standing {
-        Standing::Lobby | Standing::Starting { .. } => (Some(lobby(&desk)), None),
+        Standing::Lobby | Standing::Unrefereed | Standing::Starting { .. } => (Some(lobby(&desk)), None),
         Standing::Running { is_paused, .. } => {
             (Some(pausing(desk.pause_is_ordered, is_paused)), Some(discipline(&desk, form)))
         }

@@ -74,7 +74,7 @@ pub fn home(home: Home) -> Page {
             <p class="lede">"One turn a day, a referee that keeps every secret, and a newspaper to tell the story."</p>
         </header>
         {campaigns}
-        <p class="muted">"Read the rules:"{books.collect_view()}". Or try the "<a href="/simulator">"battle simulator"</a>"."</p>
+        <p class="muted">"Read the rules:"{books.collect_view()}", or browse "<a href="/rulesets">"all rulebooks"</a>". Or try the "<a href="/simulator">"battle simulator"</a>"."</p>
     };
     Page::new("Galaxy", body)
 }

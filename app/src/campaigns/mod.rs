@@ -2,11 +2,16 @@
 
 pub mod create;
 pub mod desk;
+pub mod ending;
 pub mod home;
 pub mod join;
+pub mod log;
 pub mod people;
+pub mod poll;
+pub mod positions;
 pub mod record;
 pub mod roster;
+pub mod seats;
 pub mod settings;
 
 use galaxy_engine::kit::Moment;
@@ -19,6 +24,8 @@ use crate::frame::{Html, time};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Standing {
     Lobby,
+    /// Its rules are text only.
+    Unrefereed,
     /// The host has started it, and its first day is still to come.
     Starting {
         at: Moment,
@@ -37,6 +44,7 @@ impl Standing {
     pub(crate) fn label(&self) -> &'static str {
         match self {
             Self::Lobby => "Gathering players",
+            Self::Unrefereed => "Refereed by its players",
             Self::Starting { .. } => "About to start",
             Self::Running { is_paused: true, .. } => "Paused",
             Self::Running { .. } => "In play",
@@ -47,6 +55,7 @@ impl Standing {
     pub(crate) fn sentence(&self) -> Html {
         match self {
             Self::Lobby => "Empires are gathering. The host will start the game.".into_any(),
+            Self::Unrefereed => "The game is played elsewhere. Its news, rules and rulings are here.".into_any(),
             Self::Starting { at } => view! { "The first day begins "{time::moment(*at)}"." }.into_any(),
             Self::Running { today, ends_at, is_paused } => {
                 let state = if *is_paused { " is a paused day. It ends" } else { "’s turn closes" };

@@ -54,14 +54,26 @@ pub fn calendar(form: &FormState, has_started: bool, holidays: Vec<(i64, String)
     desk_page("Calendar", form, content)
 }
 
-pub fn house_rules(form: &FormState, fields: &[Field], has_started: bool) -> Page {
+pub fn house_rules(
+    form: &FormState,
+    fields: &[Field],
+    has_started: bool,
+    (edition, editions): (&str, Vec<(String, String)>),
+) -> Page {
     let content = view! {
         <h2>"House rules"</h2>
         {has_started.then(|| view! { <p>"Changes are announced, and start when this day ends."</p> })}
         {form.ruleset_fields(fields, &here("/rules"))}
         {submit("Save house rules")}
     };
-    desk_page("House rules", form, post_form(here("/settings/rules"), "panel", content))
+    desk_page(
+        "Rules",
+        form,
+        (
+            crate::rules::moving::chooser(edition, editions),
+            (!fields.is_empty()).then(|| post_form(here("/settings/rules"), "panel", content)),
+        ),
+    )
 }
 
 pub fn identity(form: &FormState) -> Page {

@@ -109,6 +109,16 @@ impl Control {
         Self { name: name.to_owned(), ..self }
     }
 
+    /// For a form that does not hold this field.
+    pub fn or_value(self, value: &str) -> Self {
+        if self.value.is_empty() { Self { value: value.to_owned(), ..self } } else { self }
+    }
+
+    /// A list with nothing chosen at first.
+    pub fn choose(self, choices: Vec<(String, String)>) -> Html {
+        self.select([(String::new(), "Choose…".to_owned())].into_iter().chain(choices))
+    }
+
     pub fn required(self) -> Self {
         Self { is_required: true, ..self }
     }
@@ -204,6 +214,10 @@ pub(crate) fn csrf() -> Html {
 
 pub(crate) fn post_form(action: impl Into<String>, class: &'static str, content: impl IntoAny) -> Html {
     view! { <form method="post" action=action.into() class=class>{csrf()}{content.into_any()}</form> }.into_any()
+}
+
+pub(crate) fn upload_form(action: impl Into<String>, content: impl IntoAny) -> Html {
+    view! { <form method="post" action=action.into() enctype="multipart/form-data" class="panel">{csrf()}{content.into_any()}</form> }.into_any()
 }
 
 pub(crate) fn submit(label: impl Into<String>) -> Html {

@@ -39,6 +39,7 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
     let section = match section {
         "posts" => "",
         "empires" => "players",
+        "disputes" | "log" | "edition" => "rules",
         "tags" | "authors" | "sections" | "search" => "archive",
         other => other,
     };
@@ -51,7 +52,7 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
     };
     let reading = [
         ("", "News", true),
-        ("reports", "Reports", true),
+        ("reports", "Reports", campaign.is_refereed),
         ("players", "Empires", true),
         ("rules", "Rules", true),
         ("questions", "Q&A", true),
@@ -61,7 +62,7 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
         ("newsroom", "Newsroom", campaign.can_write),
         ("press", "Press", campaign.has_empire),
         ("settings", "Host’s desk", campaign.is_host),
-        ("turn", "Your turn", campaign.has_empire),
+        ("turn", "Your turn", campaign.has_empire && campaign.is_refereed),
         ("join", "Join", campaign.can_join && !frame.is_export),
     ];
     view! {
@@ -80,8 +81,11 @@ pub(super) fn footer(frame: &Frame) -> Html {
     let campaign = frame.campaign.iter().flat_map(|campaign| {
         let tools = [
             ("/wire", "The wire", true),
-            ("/simulator", "Battle simulator", is_served),
-            ("/record", "Dice and record", true),
+            ("/simulator", "Battle simulator", is_served && campaign.is_refereed),
+            ("/disputes", "Disputes", is_served),
+            ("/log", "Public log", is_served),
+            ("/seat", "Your seat", campaign.is_member),
+            ("/record", "Dice and record", campaign.is_refereed),
             ("/comments", "Latest comments", campaign.can_moderate),
             ("/feed.atom", "Feed", campaign.is_public && is_served),
         ];
@@ -89,7 +93,12 @@ pub(super) fn footer(frame: &Frame) -> Html {
             tools.into_iter().filter(|(.., is_shown)| *is_shown).map(|(path, label, _)| (here(path), label.to_owned()));
         campaign.pages.iter().cloned().chain(tools)
     });
-    let links = campaign.chain(is_served.then(|| ("/".to_owned(), "All campaigns".to_owned())));
+    let links = campaign.chain(
+        [("/rulesets", "Rulebooks"), ("/", "All campaigns")]
+            .into_iter()
+            .filter(|_| is_served)
+            .map(|(href, label)| (href.to_owned(), label.to_owned())),
+    );
     view! {
         <footer class="site-foot">
             <p>"Galaxy: the blog, the rulebook and the referee."</p>

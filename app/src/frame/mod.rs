@@ -45,7 +45,10 @@ pub struct CampaignFrame {
     pub title: String,
     pub tagline: String,
     pub is_public: bool,
+    pub is_refereed: bool,
+    pub is_archived: bool,
     pub has_empire: bool,
+    pub is_member: bool,
     pub can_join: bool,
     pub can_write: bool,
     pub is_host: bool,
@@ -110,6 +113,7 @@ pub fn render(frame: Frame, page: impl FnOnce() -> Page) -> String {
                     {masthead::masthead(&frame)}
                     <main id="main">
                         {frame.confirmation.map(|text| view! { <p class="banner good" role="status">{text}</p> })}
+                        {frame.campaign.as_ref().filter(|campaign| campaign.is_archived).map(|_| view! { <p class="banner">"This campaign is archived. It can be read, and not changed."</p> })}
                         {body}
                     </main>
                     {masthead::footer(&frame)}

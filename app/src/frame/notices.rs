@@ -10,10 +10,10 @@ use galaxy_engine::{
 use jiff::civil::Date;
 use leptos::prelude::*;
 
-use super::{Html, Page, Paging, empty, heading, here, pager, time};
-use crate::{galaxy_ii::pages, rule_links::with_rule_links};
+use super::{Html, Page, Paging, empty, frame, heading, here, pager, time};
+use crate::{disputes::dispute_link, galaxy_ii::pages, rule_links::with_rule_links};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct DatedNotice {
     pub at: Moment,
     /// The campaign's day.
@@ -24,6 +24,16 @@ pub struct DatedNotice {
 }
 
 impl DatedNotice {
+    /// Names it among the notices that one viewer may read. A row's id would tell how many others there are.
+    pub fn key(&self) -> String {
+        let hash = self
+            .notice
+            .text
+            .bytes()
+            .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+        format!("{}-{hash:x}", self.at)
+    }
+
     /// The echo of an order that held no surprise.
     pub(crate) fn is_routine(&self) -> bool {
         self.notice.topic == Topic::Order && self.notice.detail.is_none()
@@ -33,7 +43,9 @@ impl DatedNotice {
 pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>) -> Html {
     let book = here("/rules");
     let mut previous = None;
-    let item = |DatedNotice { at, notice, battle_key, .. }: &DatedNotice| {
+    let offers_disputes = ["/wire", "/turn/log"].iter().any(|path| frame().path == here(path));
+    let item = |dated @ DatedNotice { at, notice, battle_key, .. }: &DatedNotice| {
+        let dispute = offers_disputes.then(|| dispute_link(&format!("?event={}", dated.key()), "Dispute"));
         let (class, label) = match notice.topic {
             Topic::Order => ("order", "Order"),
             Topic::War => ("war", "War"),
@@ -50,7 +62,7 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
             Detail::GalaxyIIRecon(_) => ().into_any(),
         });
         let when = (previous.replace(*at) != Some(*at)).then(|| time::moment(*at));
-        view! { <li class=class>{when}<p><span class="tag">{label}</span>" "{with_rule_links(&book, &notice.text)}</p>{detail}</li> }
+        view! { <li class=class>{when}<p><span class="tag">{label}</span>" "{with_rule_links(&book, &notice.text)}</p>{detail}{dispute}</li> }
     };
     view! { <ol class="notices">{notices.into_iter().map(item).collect_view()}</ol> }.into_any()
 }

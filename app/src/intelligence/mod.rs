@@ -103,6 +103,7 @@ pub fn battle(found: &DatedNotice, is_shared: bool) -> Page {
         <article class="narrow">
             <header class="post-head"><p class="kicker">"Battle report"</p><h1 class="battle-title">{title}</h1><p class="byline">{time::moment(found.at)}</p>{sharing}</header>
             {working}
+            {crate::disputes::dispute_link(&format!("?battle={}", found.battle_key.as_deref().unwrap_or_default()), "Dispute this battle")}
         </article>
     };
     Page::new("Battle report", body)

@@ -122,9 +122,10 @@ fn embed_drawer(insertables: &[Insertable]) -> Html {
 
 fn details_drawer(editor: &Editor, form: &FormState) -> Html {
     let is_dispatch = editor.kinds == [PostKind::Dispatch];
-    let used = (!editor.pen_names.is_empty())
-        .then(|| format!(" You have used {}.", list(&editor.pen_names, "and")))
-        .unwrap_or_default();
+    let used = match editor.pen_names.is_empty() {
+        true => String::new(),
+        false => format!(" You have used {}.", list(&editor.pen_names, "and")),
+    };
     let content = view! {
         {form.field("standfirst", "Standfirst").hint("Optional. A line under the headline, also used in lists and link previews.").input("text", "off")}
         {form.field("tags", "Tags").hint("With commas between them.").input("text", "off")}
@@ -227,7 +228,7 @@ pub fn editor(editor: Editor, form: &FormState) -> Page {
             <h1>{title}</h1>
             <p class="byline">
                 <a href=here(back)>{room}</a>" · "{standing}
-                <span data-once-saved hidden=editor.state.is_none()>" · "<a href=format!("{}/revisions", editor.action)>"Revisions"</a></span>
+                <span data-once-saved hidden=editor.state.is_none()>" · "<a id="revisions" href=editor.state.map(|_| format!("{}/revisions", editor.action))>"Revisions"</a></span>
                 {editor.view_href.map(|href| view! { " · "<a href=href>"View the post"</a> })}
             </p>
         </header>

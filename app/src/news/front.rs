@@ -105,7 +105,7 @@ pub fn front(front: Front) -> Page {
         .then(|| view! { <ul class="pinned">{front.pinned.iter().map(pin).collect_view()}</ul> });
     let stories = match front.headlines.is_empty() {
         true if pinned.is_some() => super::teasers(front.pinned),
-        true => empty("No news yet. Stories and each Friday’s status report will appear here.", next),
+        true => empty("No news yet. Stories and each week’s status report will appear here.", next),
         false => {
             front.headlines.into_iter().enumerate().map(|(at, post)| post.teaser(is_lead(at))).collect_view().into_any()
         }

@@ -151,6 +151,7 @@ fn page(article: Article, class: &'static str, content: Html, form: &FormState) 
                 {tags}
                 {edit_href.map(|href| view! { <p class="no-print"><a class="button quiet" href=href>"Edit"</a></p> })}
                 {withdraw}
+                {crate::disputes::dispute_link(&format!("?post={}", crate::frame::frame().path), "Dispute this post")}
             </footer>
         </article>
         <div class="narrow">
@@ -192,7 +193,7 @@ pub fn report(article: Article, history: &ReportHistory, form: &FormState) -> Pa
 pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>, race: Option<Chart>) -> Page {
     let list = match headlines.is_empty() {
         true => empty(
-            "There is no report yet. The first comes when the game’s first Friday ends.",
+            "There is no report yet. The first comes when the game’s first report day ends.",
             Some(("Meet the empires", here("/players"))),
         ),
         false => (
@@ -203,7 +204,7 @@ pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>
     };
     let body = view! {
         <div class="narrow">
-            {heading("Status reports", "Every Friday the referee publishes what each empire must declare.")}
+            {heading("Status reports", "Every week the referee publishes what each empire must declare.")}
             {next_at.map(|at| view! { <p class="muted">"The next comes "{time::moment(at)}"."</p> })}
             {race.as_ref().map(chart)}
             {list}

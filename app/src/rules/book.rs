@@ -1,41 +1,171 @@
+//! A rulebook: whole, one chapter by itself, or searched.
+
+use galaxy_engine::registry::Example;
 use leptos::prelude::*;
 
+use super::{examples::example, rules_tabs};
 use crate::{
-    frame::{Page, SafeHtml, heading, here, prose},
-    rule_links::rule_link,
+    frame::{Html, Page, SafeHtml, empty, frame, heading, here, prose, segment},
+    news::search::{Hit, hits, search_form},
 };
 
 #[derive(Clone, Debug, Default)]
 pub struct Rulebook {
-    pub html: SafeHtml,
-    /// Anchors and titles, as are the rules.
-    pub chapters: Vec<(String, String)>,
-    pub rules: Vec<(String, String)>,
+    /// Its edition's.
+    pub id: String,
+    pub title: String,
+    pub sections: Vec<Section>,
+    /// The house rules, and the numbers that are not standard.
+    pub settings: Vec<Setting>,
+    /// Where a campaign departs from its edition.
+    pub house_rules: Vec<Setting>,
+    /// Placeholders that name no setting.
+    pub unknown_keys: Vec<String>,
 }
 
-/// A house rule that differs from the book's default.
-pub struct HouseRule {
-    pub label: &'static str,
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub anchor: String,
+    /// 0 for a chapter; none for what comes before the first heading.
+    pub depth: Option<u8>,
+    pub title: String,
+    pub is_rule: bool,
+    pub label: Option<&'static str>,
+    pub parts: Vec<Part>,
+    /// Its words, for search.
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub enum Part {
+    Prose(SafeHtml),
+    Example(Example),
+    /// Why an example does not run.
+    Fault(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub key: String,
+    pub label: String,
+    pub old: String,
     pub value: String,
     pub rule: Option<&'static str>,
+    pub is_option: bool,
 }
 
-/// `house_rules` is given inside a campaign.
-pub fn rulebook(game: &str, book: &Rulebook, house_rules: Option<Vec<HouseRule>>, changed_today: bool) -> Page {
-    let pending = changed_today.then(|| view! { <p class="caution">"The house rules were changed today. The changes start when this day ends; "<a href=here("/wire")>"the wire"</a>" lists them."</p> });
-    let chapter =
-        |(anchor, title): &(String, String)| view! { <li><a href=format!("#{anchor}")>{title.clone()}</a></li> };
-    let house_rule = |each: HouseRule| view! { <li>{format!("{}: {} ", each.label, each.value)}{each.rule.map(|id| rule_link("", id))}</li> };
-    let house_rules = house_rules.map(|rules| match rules.is_empty() {
-        true => view! { <p class="muted">"This campaign plays every house rule at its default."</p> }.into_any(),
-        false => view! { <section class="panel"><h2>"This campaign’s house rules"</h2><ul>{rules.into_iter().map(house_rule).collect_view()}</ul></section> }.into_any(),
+/// An answer or a precedent, shown beside its rules.
+pub struct Note {
+    pub rules: Vec<String>,
+    pub label: &'static str,
+    pub title: String,
+    pub href: String,
+    pub text: SafeHtml,
+}
+
+pub enum Showing {
+    Whole,
+    /// By the place of its first section.
+    Chapter(usize),
+    /// And what was typed.
+    Search(Vec<Hit>, String),
+}
+
+pub struct BookPage {
+    pub showing: Showing,
+    pub notes: Vec<Note>,
+    pub can_ask: bool,
+    pub can_dispute: bool,
+}
+
+impl Rulebook {
+    /// Ids and titles.
+    pub fn rules(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.sections
+            .iter()
+            .filter(|section| section.is_rule)
+            .map(|section| (section.anchor.as_str(), section.title.as_str()))
+    }
+
+    fn chapter(&self, first: usize) -> &[Section] {
+        let rest = &self.sections[first..];
+        &rest[..1 + rest[1..].iter().take_while(|section| section.depth > rest[0].depth).count()]
+    }
+}
+
+fn section(section: &Section, page: &BookPage) -> Html {
+    let Section { anchor, title, .. } = section;
+    let id = (anchor.contains(char::is_uppercase) && !title.starts_with(anchor))
+        .then(|| (view! { <a class="rule-id" href=format!("#{anchor}")>{anchor.clone()}</a> }, " "));
+    let words = (id, title.clone(), section.label.map(|label| (" ", view! { <span class="tag">{label}</span> })));
+    let head = match section.depth {
+        None => ().into_any(),
+        Some(0) => view! { <h2 id=anchor.clone()>{words}</h2> }.into_any(),
+        Some(1) => view! { <h3 id=anchor.clone()>{words}</h3> }.into_any(),
+        Some(_) => view! { <h4 id=anchor.clone()>{words}</h4> }.into_any(),
+    };
+    let part = |part: &Part| match part {
+        Part::Prose(html) => prose(html.clone()),
+        Part::Example(worked) => example(worked),
+        Part::Fault(fault) => {
+            view! { <p class="caution">{format!("This example does not run. {fault}")}</p> }.into_any()
+        }
+    };
+    let note = |note: &Note| {
+        view! {
+            <details class="rule-note">
+                <summary><span class="tag">{note.label}</span>" "{note.title.clone()}</summary>
+                {prose(note.text.clone())}
+                <p><a href=note.href.clone()>"Its own page"</a></p>
+            </details>
+        }
+    };
+    let link = |path: &str, label: &'static str| view! { <a href=here(&format!("{path}?rule={}", segment(anchor)))>{label}</a> };
+    let tools = (section.is_rule && page.can_ask).then(|| {
+        view! { <p class="rule-tools no-print">{link("/questions", "Ask about this rule")}{page.can_dispute.then(|| link("/disputes/new", "Open a dispute"))}</p> }
     });
-    let title = format!("The rules of {game}");
+    (
+        head,
+        section.parts.iter().map(part).collect_view(),
+        page.notes.iter().filter(|each| each.rules.contains(anchor)).map(note).collect_view(),
+        tools,
+    )
+        .into_any()
+}
+
+/// `about` says which edition this is.
+pub fn rulebook(book: &Rulebook, mut page: BookPage, about: Html) -> Page {
+    let frame = frame();
+    let home = if matches!(page.showing, Showing::Whole) { "" } else { frame.path.as_str() };
+    let chapter =
+        |section: &Section| view! { <li><a href=format!("{home}#{}", section.anchor)>{section.title.clone()}</a></li> };
+    let sections = |sections: &[Section], page: &BookPage| {
+        sections.iter().map(|each| section(each, page)).collect_view().into_any()
+    };
+    let back = || view! { <a class="button quiet" href=frame.path.clone()>"The whole book"</a> };
+    let mut typed = String::new();
+    let text = match std::mem::replace(&mut page.showing, Showing::Whole) {
+        Showing::Whole => (about, sections(&book.sections, &page)).into_any(),
+        Showing::Chapter(first) => {
+            view! { <div class="actions no-print"><button type="button" data-print hidden>"Print"</button>{back()}</div>{sections(book.chapter(first), &page)} }.into_any()
+        }
+        Showing::Search(found, sought) => {
+            typed = sought;
+            if found.is_empty() { empty(format!("No rule has “{typed}”. Try fewer words."), Some(("The whole book", frame.path.clone()))) } else { (hits(found), back()).into_any() }
+        }
+    };
+    let reference = book.sections.iter().find(|section| section.anchor == "quick-reference" && !frame.is_export);
+    let title = format!("The rules of {}", book.title);
     let body = view! {
         <div class="book">
             {heading(title.clone(), "")}
-            <nav class="contents" aria-label="Contents"><h2>"Contents"</h2><ol>{book.chapters.iter().map(chapter).collect_view()}</ol></nav>
-            <div class="book-text">{pending}{house_rules}{prose(book.html.clone())}</div>
+            <nav class="contents no-print" aria-label="Contents">
+                {search_form(frame.path.clone(), "Search the rules", &typed)}
+                <h2>"Contents"</h2>
+                <ol>{book.sections.iter().filter(|section| section.depth == Some(0)).map(chapter).collect_view()}</ol>
+                {reference.map(|section| view! { <a href=format!("{}?part={}", frame.path, section.anchor)>"Quick reference, to print"</a> })}
+            </nav>
+            <div class="book-text">{rules_tabs()}{text}</div>
         </div>
     };
     Page::new(title, body)

@@ -1,4 +1,50 @@
-//! The rulebook, and the questions that players ask about it.
+//! Rulebooks and their editions, and the questions that players ask about them.
 
 pub mod book;
+pub mod drafting;
+mod examples;
+pub mod library;
+pub mod moving;
 pub mod questions;
+
+use leptos::prelude::*;
+
+use self::book::Rulebook;
+use crate::{
+    frame::{Html, forms::FormState, frame, here},
+    rule_links::rule_link,
+};
+
+/// Between a campaign's pages about its rules.
+pub(crate) fn rules_tabs() -> Html {
+    let frame = frame();
+    let tab = |(path, label): (&str, &'static str)| view! { <a href=here(path) aria-current=frame.path.starts_with(&here(path)).then_some("page")>{label}</a> };
+    let tabs = [("/rules", "Rulebook"), ("/questions", "Q&A"), ("/disputes", "Disputes"), ("/log", "Public log")];
+    (frame.campaign.is_some() && !frame.is_export)
+        .then(|| view! { <nav class="tabs wrapping no-print" aria-label="Rules and rulings">{tabs.map(tab)}</nav> })
+        .into_any()
+}
+
+pub(crate) fn cited(rules: &[String]) -> Html {
+    rules.iter().map(|id| (" ", rule_link(&here("/rules"), id))).collect_view().into_any()
+}
+
+pub(crate) fn rule_choice(form: &FormState, book: &Rulebook, blank: &str) -> Html {
+    let label = |id: &str, title: &str| {
+        if id.contains(char::is_uppercase) && !title.starts_with(id) {
+            format!("{id} {title}")
+        } else {
+            title.to_owned()
+        }
+    };
+    let rules = book.rules().map(|(id, title)| (id.to_owned(), label(id, title)));
+    form.field("rule", "The rule it concerns").select([(String::new(), blank.to_owned())].into_iter().chain(rules))
+}
+
+pub(crate) fn rule_choices(form: &FormState, book: &Rulebook, blank: &str) -> Html {
+    (
+        rule_choice(form, book, blank),
+        form.field("more_rules", "More rules").hint("Optional: their ids, with commas between.").input("text", "off"),
+    )
+        .into_any()
+}

@@ -1,104 +1,159 @@
-use galaxy_engine::kit::Moment;
+//! The rules Q&A.
+
+use galaxy_engine::kit::{
+    Moment,
+    prose::{count, list},
+};
 use leptos::prelude::*;
 
-use super::book::Rulebook;
-use crate::{
-    frame::{
-        Html, Page, Paging, SafeHtml, empty,
-        forms::{FormState, button_form, guarded, hidden, post_form, submit},
-        frame, heading, here, pager, prose, time,
-    },
-    rule_links::rule_link,
+use super::{book::Rulebook, cited, rule_choice, rule_choices, rules_tabs};
+use crate::frame::{
+    Html, Page, Paging, SafeHtml, empty,
+    forms::{FormState, button_form, choice, guarded, hidden, post_form},
+    frame, heading, here, pager, prose, time,
 };
 
 pub struct Question {
     pub key: String,
     pub text: String,
-    pub rule: Option<String>,
+    pub rules: Vec<String>,
     pub asker: String,
     pub asked_at: Moment,
+    pub is_private: bool,
     /// Who answered, and what.
     pub answer: Option<(String, SafeHtml)>,
+    /// Who answered, when that was superseded, and what; newest first.
+    pub old_answers: Vec<(String, Moment, SafeHtml)>,
+    /// The key and text of the question that it repeats.
+    pub merged_into: Option<(String, String)>,
     pub can_withdraw: bool,
+    pub can_make_public: bool,
 }
 
 pub struct Questions {
     pub questions: Vec<Question>,
+    /// To what is on the form.
+    pub similar: Vec<Question>,
+    /// Who reads a private question.
+    pub moderators: Vec<String>,
+    /// Answers that no digest has carried.
+    pub undigested: usize,
     pub paging: Paging,
     pub can_ask: bool,
     pub can_answer: bool,
 }
 
-fn rule_choice(form: &FormState, book: &Rulebook) -> Html {
-    let rules = book.rules.iter().map(|(id, title)| (id.clone(), format!("{id} {title}")));
-    form.field("rule", "The rule it concerns").select([(String::new(), "Not sure".to_owned())].into_iter().chain(rules))
+fn href(key: &str) -> String {
+    here(&format!("/questions/{key}"))
 }
 
-fn question(question: Question, can_answer: bool) -> Html {
-    let href = here(&format!("/questions/{}", question.key));
-    let label = if question.answer.is_some() { "Edit the answer" } else { "Answer" };
-    let answer = match question.answer {
-        Some((by, html)) => {
+fn question(question: Question, offers_answering: bool) -> Html {
+    let href = href(&question.key);
+    let act = |action: &str, label, class| button_form(href.clone(), label, class, &[("do", action.to_owned())]);
+    let label = if question.answer.is_some() || question.merged_into.is_some() { "Edit the answer" } else { "Answer" };
+    let answer = match (question.merged_into, question.answer) {
+        (Some((key, text)), _) => {
+            view! { <p class="answer">"Already answered: "<a href=self::href(&key)>{text}</a></p> }.into_any()
+        }
+        (_, Some((by, html))) => {
             view! { <div class="answer">{prose(html)}<p class="byline">{format!("Answered by {by}")}</p></div> }
                 .into_any()
         }
-        None => view! { <p><span class="tag">"Waiting for an answer"</span></p> }.into_any(),
+        _ => view! { <p><span class="tag">"Waiting for an answer"</span></p> }.into_any(),
     };
-    let remove = question.can_withdraw.then(|| {
-        guarded(
-            "Remove",
-            "The question goes for good, with any answer.",
-            button_form(href.clone(), "Remove this question", "danger", &[("do", "remove".to_owned())]),
-        )
-    });
+    let old = |(by, at, html): (String, Moment, SafeHtml)| view! { <details class="rule-note"><summary>{format!("An answer by {by}, superseded on ")}{time::date_of(at)}</summary>{prose(html)}</details> };
     view! {
         <article class="question" id=format!("q-{}", question.key)>
             <h2>{question.text}</h2>
-            <p class="byline">{format!("Asked by {} · ", question.asker)}{time::date_of(question.asked_at)}{question.rule.map(|id| (" · ", rule_link(&here("/rules"), &id)))}</p>
+            <p class="byline">{question.is_private.then(|| (view! { <span class="tag">"Private"</span> }, " "))}{format!("Asked by {} · ", question.asker)}{time::date_of(question.asked_at)}{cited(&question.rules)}</p>
             {answer}
-            <div class="actions">{can_answer.then(|| view! { <a class="button quiet" href=href>{label}</a> })}{remove}</div>
+            {question.old_answers.into_iter().map(old).collect_view()}
+            <div class="actions">
+                {offers_answering.then(|| view! { <a class="button quiet" href=href.clone()>{label}</a> })}
+                {question.can_make_public.then(|| guarded("Make it public", "Everyone will read the question and its answer.", act("open", "Make this question public", "")))}
+                {question.can_withdraw.then(|| guarded("Remove", "The question goes for good, with any answer.", act("remove", "Remove this question", "danger")))}
+            </div>
         </article>
     }
     .into_any()
 }
 
+pub fn similar(found: Vec<Question>) -> Html {
+    let item = |question: Question| view! { <details class="rule-note"><summary>{question.text}</summary>{question.answer.map(|(_, html)| prose(html))}</details> };
+    (!found.is_empty())
+        .then(|| view! { <p class="kicker">"Already answered"</p>{found.into_iter().map(item).collect_view()} })
+        .into_any()
+}
+
 pub fn questions(page: Questions, book: &Rulebook, form: &FormState) -> Page {
+    let none_is_similar = (form.get("do") == "check" && page.similar.is_empty())
+        .then(|| view! { <p class="muted">"Nothing like it has been answered."</p> });
     let fields = view! {
         {form.summary()}
         {hidden("key", form.get("key"))}
-        {form.field("question", "Your question").hint("Other players will read it, so give away no plans.").required().textarea(3)}
-        {rule_choice(form, book)}
-        {submit("Ask")}
+        {form.field("question", "Your question").hint("Unless it is private, other players will read it, so give away no plans.").required().textarea(3)}
+        {rule_choice(form, book, "Not sure")}
+        <div id="similar" aria-live="polite">{similar(page.similar)}{none_is_similar}</div>
+        {form.field("private", format!("Private: only {} will read it", list(&page.moderators, "and"))).checkbox()}
+        <div class="actions">{choice("ask", "Ask", "")}{choice("check", "Look for similar questions", "quiet")}</div>
     };
     let ask = match (page.can_ask, frame().user.is_some()) {
-        (true, _) => {
-            let is_open = !form.is_valid() || page.questions.is_empty();
+        _ if frame().is_export => ().into_any(),
+(true, _) => { let is_open = !form.is_valid() || page.questions.is_empty() || form.values.contains_key("rule");
             view! { <details class="panel" open=is_open><summary>"Ask a question"</summary>{post_form(here("/questions"), "", fields)}</details> }.into_any()
         }
         (false, true) => view! { <p class="muted">"Members of the campaign can ask."</p> }.into_any(),
         (false, false) => view! { <p class="muted">"Playing in this campaign? "<a href=format!("/sign-in?next={}", frame().path)>"Sign in to ask"</a>"."</p> }.into_any(),
     };
+    let digest = (page.can_answer && page.undigested > 0).then(|| {
+        button_form(
+            here("/questions"),
+            format!("Publish {} as a post", count(page.undigested, "new answer")),
+            "quiet",
+            &[("do", "digest".to_owned())],
+        )
+    });
     let list = match page.questions.is_empty() {
         true => empty("No question has been answered yet.", Some(("Read the rules", here("/rules")))),
         false => page.questions.into_iter().map(|each| question(each, page.can_answer)).collect_view().into_any(),
     };
     let lede = "What players asked, and what the moderator ruled.";
-    Page::new(
-        "Rules Q&A",
-        view! { <div class="narrow">{heading("Rules Q&A", lede)}{ask}{list}{pager(page.paging)}</div> },
-    )
+    let body = view! { <div class="narrow">{heading("Rules Q&A", lede)}{rules_tabs()}{ask}<div class="actions spaced">{digest}</div>{list}{pager(page.paging)}</div> };
+    Page { script: page.can_ask.then_some("questions.js"), ..Page::new("Rules Q&A", body) }
 }
 
-pub fn answer(text: &str, book: &Rulebook, form: &FormState) -> Page {
-    let fields = view! {
-        {form.summary()}
-        <h2>{text.to_owned()}</h2>
-        {form.field("answer", "Answer").hint("Markdown works, and a rule’s id becomes a link.").required().textarea(8)}
-        {rule_choice(form, book)}
-        {submit("Publish the answer")}
-    };
+/// `originals` are given to those who may answer: the keys and texts of questions that it could be merged into.
+pub fn question_page(
+    asked: Question,
+    originals: Option<Vec<(String, String)>>,
+    book: &Rulebook,
+    form: &FormState,
+) -> Page {
+    let forms = originals.map(|originals| {
+        let path = frame().path.clone();
+        if asked.merged_into.is_some() {
+            return button_form(path, "Undo the merge", "quiet", &[("do", "unmerge".to_owned())]);
+        }
+        let buttons = match (&asked.answer, asked.is_private) {
+            (Some(_), _) => (choice("answer", "Save the correction", ""), choice("supersede", "Supersede the old answer", "quiet")).into_any(),
+            (None, true) => choice("answer", "Send the answer", ""),
+            (None, false) => choice("answer", "Publish the answer", ""),
+        };
+        let answer = view! {
+            {form.field("answer", "Answer").hint("Markdown works, and a rule’s id becomes a link.").required().textarea(8)}
+            {rule_choices(form, book, "Not sure")}
+            {asked.answer.is_some().then(|| view! { <p class="hint">"A correction replaces the text. Superseding keeps the old answer on show, and puts the new one in the next digest."</p> })}
+            <div class="actions">{buttons}</div>
+        };
+        let merge = (!originals.is_empty()).then(|| {
+            let fields = (form.field("original", "It is answered by").select(originals), choice("merge", "Merge", "quiet"));
+            view! { <details class="panel" open=form.values.contains_key("original")><summary>"Merge with another question"</summary>{post_form(path.clone(), "", fields)}</details> }
+        });
+        (post_form(path.clone(), "panel", answer), merge).into_any()
+    });
+    let title = asked.text.clone();
     Page::new(
-        "Answer a question",
-        view! { <div class="narrow">{heading("Answer a question", "")}{post_form(frame().path.clone(), "panel", fields)}</div> },
+        title,
+        view! { <div class="narrow">{heading("Rules Q&A", "")}{rules_tabs()}{form.summary()}{question(asked, false)}{forms}</div> },
     )
 }

@@ -16,6 +16,7 @@ use crate::{
     accounts::tokens,
     limits::{MAX_SLUG_CHARS, MAX_TITLE_CHARS},
     news::slug,
+    rules::{book, library},
     store::{
         accounts::User,
         campaigns::{Campaign, Stage},
@@ -39,7 +40,11 @@ impl Campaign {
             is_public: true,
             is_demo: false,
             seed: tokens::random_bytes(),
+            edition: ruleset.id.to_owned(),
             options: Form::new(),
+            outgoing_rules: None,
+            is_archived: false,
+            rematch: None,
             calendar: Calendar {
                 zone: TimeZone::UTC,
                 day_end: DEFAULT_DAY_END,
@@ -105,17 +110,34 @@ fn blank(now: Moment) -> Result<Campaign> {
     Ok(campaign)
 }
 
+async fn page(visit: &Visit, form: &FormState) -> Reply {
+    let editions = library::all(&mut visit.db().await?, None)
+        .await?
+        .iter()
+        .map(|edition| (edition.id().to_owned(), edition.title.clone()))
+        .collect();
+    Ok(visit.form_page(form.is_valid(), || new_campaign(form, editions)))
+}
+
 pub async fn show(visit: Visit) -> Reply {
     owner(&visit)?;
     let mut form = blank(visit.now)?.as_form();
     form.set("start_date", "");
-    Ok(visit.page(|| new_campaign(&form)))
+    page(&visit, &form).await
 }
 
 pub async fn submit(visit: Visit) -> Reply {
     let user = owner(&visit)?;
     let mut form = visit.form();
     let mut campaign = blank(visit.now)?;
+    let wanted = Some(visit.field("edition")).filter(|id| !id.is_empty()).unwrap_or(campaign.ruleset.id);
+    match book::find(&mut visit.db().await?, wanted).await?.filter(|edition| edition.slug.is_some()) {
+        Some(edition) => {
+            (campaign.ruleset, campaign.edition, campaign.options) =
+                (edition.ruleset, edition.id().to_owned(), edition.settings)
+        }
+        None => form.refuse("edition", "Choose a rulebook from the list."),
+    }
     campaign.read_identity(&mut form);
     campaign.read_clock(&mut form, visit.now)?;
     campaign.slug = match form.get("slug").trim().to_lowercase() {
@@ -137,5 +159,5 @@ pub async fn submit(visit: Visit) -> Reply {
         }
         form.refuse("slug", format!("The address /c/{} is taken. Choose another.", campaign.slug));
     }
-    Ok(visit.form_page(false, || new_campaign(&form)))
+    page(&visit, &form).await
 }

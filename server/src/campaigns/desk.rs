@@ -10,7 +10,7 @@ use galaxy_engine::{
     ruleset::Directive,
 };
 
-use super::{InCampaign, roster::facts};
+use super::{InCampaign, OVERTAKEN, roster::facts};
 use crate::{
     accounts::tokens,
     limits::DAY,
@@ -63,6 +63,7 @@ pub async fn submit(at: InCampaign) -> Reply {
             Ok(redirect(&at.href(&format!("/settings?done={done}"))))
         }
         Err(refusal) => {
+            drop(sitting);
             let mut form = FormState::default();
             form.refuse("", refusal);
             page(&at, &form)
@@ -81,13 +82,15 @@ async fn act(at: &InCampaign, sitting: &mut Sitting) -> Result<Result<&'static s
         ("start", Stage::Lobby, _) if entrants.iter().filter(|entrant| entrant.is_accepted).count() < fewest => {
             return Ok(Err(format!("The game needs at least {fewest} empires to start.")));
         }
-        ("start", Stage::Lobby, _) => {
+        ("start", Stage::Lobby, _) if at.campaign.ruleset.is_refereed() => {
+            at.log(&mut sitting.db, "started the game.").await?;
             sitting.campaign.stage = Stage::Starting;
             sitting.advance_to(sitting.now).await?;
             if sitting.is_running() { "started" } else { "waiting" }
         }
         ("postpone", Stage::Starting, _) => {
             sitting.campaign.stage = Stage::Lobby;
+            at.log(&mut sitting.db, "put off the start.").await?;
             "saved"
         }
         (wish @ ("pause" | "resume"), Stage::Running(_), _) => {
@@ -99,18 +102,26 @@ async fn act(at: &InCampaign, sitting: &mut Sitting) -> Result<Result<&'static s
                     "The host lifts the pause, from the end of this day."
                 };
                 sitting.announce(news).await?;
+                at.log(&mut sitting.db, if pause { "paused the game." } else { "lifted the pause." }).await?;
             }
             "announced"
         }
         ("approve", _, Some(entrant)) => {
+            at.log(&mut sitting.db, &format!("let {} join.", entrant.name())).await?;
             return Ok(sitting.admit(entrant.clone()).await?.map(|()| "approved").map_err(|refusal| refusal.message));
         }
         ("remove", _, Some(entrant)) => {
+            let deed = if entrant.is_accepted {
+                format!("removed {} from the roster.", entrant.name())
+            } else {
+                "declined a request to join.".to_owned()
+            };
+            at.log(&mut sitting.db, &deed).await?;
             sitting.db.delete_entrant(id, entrant.user_id).await?;
             sitting.db.revoke(id, entrant.user_id, Role::Player).await?;
             "removed"
         }
-        _ => return Ok(Err("That can no longer be done: things have changed since the page was loaded.".to_owned())),
+        _ => return Ok(Err(OVERTAKEN.to_owned())),
     }))
 }
 
@@ -131,6 +142,8 @@ async fn decree(at: &InCampaign, mut form: FormState, directive: Option<Directiv
         if sitting.db.count_attempt(&key, sitting.now, DAY).await?.0 > 1 {
             return Ok(redirect(&at.href("/settings?done=repeat")));
         }
+        let announcement = sitting.rehearse(&directive)?.unwrap_or_default();
+        at.log(&mut sitting.db, &format!("used the host’s powers. {announcement}")).await?;
         match sitting.direct(&directive).await? {
             Ok(()) => return Ok(sitting.close().await.map(|()| redirect(&at.href("/settings?done=announced")))?),
             Err(refusal) => form.refuse("", refusal.message),

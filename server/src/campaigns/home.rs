@@ -7,7 +7,9 @@ use galaxy_engine::kit::prose::count;
 
 use super::{empire_names, standing};
 use crate::{
+    disputes,
     play::quarters,
+    rules::questions::may_read,
     store::{
         Db,
         campaigns::Campaign,
@@ -29,9 +31,24 @@ async fn alerts(db: &mut Db, campaign: &Campaign, entrants: &[Entrant], user: i6
         alerts.push(duty(format!("{} to join", count(requests, "request")), "settings"));
     }
     if (roles.contains(&Role::Host) || roles.contains(&Role::Moderator))
-        && let questions @ 1.. = db.unanswered(campaign.id).await?
+        && let questions @ 1.. = db
+            .questions(campaign.id)
+            .await?
+            .iter()
+            .filter(|question| question.is_waiting() && may_read(question, Some(user), true))
+            .count()
     {
         alerts.push(duty(format!("{} to answer", count(questions, "question")), "questions"));
+    }
+    let own = entrants.iter().find(|entrant| entrant.user_id == user).map(|entrant| entrant.id);
+    if let disputes @ 1.. = disputes::showing::waiting_for(db, campaign.id, user, own).await? {
+        alerts.push(duty(format!("{} waiting for you", count(disputes, "dispute")), "disputes"));
+    }
+    if !super::seat::offers(db, campaign.id, user).await?.is_empty() {
+        alerts.push(duty("You are offered a seat".to_owned(), "seat"));
+    }
+    if own.is_some() && db.poll(campaign.id, 0).await?.is_some() {
+        alerts.push(duty("A vote on the rules".to_owned(), "edition"));
     }
     if let tips @ 1.. = db.count_new_tips(campaign.id, user).await?
         && (roles.contains(&Role::Host) || roles.contains(&Role::Reporter))

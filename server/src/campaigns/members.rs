@@ -3,7 +3,7 @@
 use anyhow::Result;
 use galaxy_app::{campaigns::people, frame::forms::FormState};
 
-use super::InCampaign;
+use super::{InCampaign, OVERTAKEN};
 use crate::{
     accounts::tokens,
     limits::{INVITATION_LIFE, MAX_OPEN_INVITATIONS, MAX_TITLE_CHARS},
@@ -17,7 +17,10 @@ use crate::{
 const DUTIES: [Role; 3] = [Role::Host, Role::Moderator, Role::Reporter];
 
 fn is_in_the_game(at: &InCampaign, member: &Member) -> bool {
-    at.entrants.iter().any(|entrant| entrant.user_id == member.user_id && entrant.seat.is_some() && !entrant.is_out)
+    at.entrants.iter().any(|entrant| {
+        (entrant.user_id == member.user_id && entrant.seat.is_some() && !entrant.is_out)
+            || entrant.absence.is_some_and(|(away, _)| away == member.user_id)
+    })
 }
 
 async fn page(at: &InCampaign, form: FormState) -> Reply {
@@ -58,19 +61,34 @@ pub async fn submit(at: InCampaign) -> Reply {
     let member = db.members(id).await?.into_iter().find(|member| member.user_id.to_string() == form.get("member"));
     let done = match (at.visit.field("do"), member) {
         ("invite", _) => invite(&at, db, host.id, &mut form).await.map(|()| "invited")?,
-        ("revoke", _) => db.take_invitation(id, form.get("token")).await.map(|_| "removed")?,
+        ("revoke", _) => {
+            if db.take_invitation(id, form.get("token")).await? {
+                at.log(db, "revoked an invitation.").await?;
+            }
+            "removed"
+        }
         ("roles", Some(member)) => {
             // A member with no duty left stays a member.
             db.grant(id, member.user_id, Role::Reader).await?;
             for duty in DUTIES {
-                match form.get(duty.key()).is_empty() {
-                    true => db.revoke(id, member.user_id, duty).await?,
-                    false => db.grant(id, member.user_id, duty).await?,
+                let is_wanted = !form.get(duty.key()).is_empty();
+                if is_wanted != member.roles.contains(&duty) {
+                    let deed = if is_wanted {
+                        format!("made {} a {}.", member.name, duty.key())
+                    } else {
+                        format!("ended {}’s time as a {}.", member.name, duty.key())
+                    };
+                    at.log(db, &deed).await?;
+                }
+                match is_wanted {
+                    false => db.revoke(id, member.user_id, duty).await?,
+                    true => db.grant(id, member.user_id, duty).await?,
                 }
             }
             "saved"
         }
         ("remove", Some(member)) if !is_in_the_game(&at, &member) => {
+            at.log(db, &format!("removed {} from the campaign.", member.name)).await?;
             db.delete_entrant(id, member.user_id).await?;
             for role in member.roles {
                 db.revoke(id, member.user_id, role).await?;
@@ -78,7 +96,7 @@ pub async fn submit(at: InCampaign) -> Reply {
             "removed"
         }
         _ => {
-            form.refuse("", "That can no longer be done: things have changed since the page was loaded.");
+            form.refuse("", OVERTAKEN);
             ""
         }
     };
@@ -112,6 +130,7 @@ async fn invite(at: &InCampaign, db: &mut Db, host: i64, form: &mut FormState) -
     }
     match Role::from_key(form.get("role")) {
         Some(role) => {
+            at.log(db, &format!("made an invitation for a {}.", role.key())).await?;
             db.create_invitation(
                 at.campaign.id,
                 host,

@@ -1,14 +1,21 @@
 //! Campaigns: who may see one, and creating, joining and hosting it.
 
+mod business;
 pub mod calendar;
 pub mod create;
 pub mod desk;
+pub mod ending;
 pub mod home;
 pub mod invitations;
 pub mod join;
+pub mod log;
 pub mod members;
+pub mod polls;
+pub mod positions;
 pub mod roster;
+pub mod seat;
 pub mod settings;
+pub mod stewardship;
 
 use std::collections::BTreeSet;
 
@@ -18,7 +25,7 @@ use galaxy_app::{
     campaigns::Standing,
     frame::{CampaignFrame, Html, Page, render_part},
 };
-use galaxy_engine::kit::Moment;
+use galaxy_engine::kit::{Moment, fields::Form};
 use jiff::civil::Date;
 
 use crate::{
@@ -27,11 +34,13 @@ use crate::{
     store::{
         accounts::User,
         campaigns::{Campaign, Stage},
-        people::{Entrant, Role},
+        people::{Entrant, Member, Role},
         posts::Stub,
     },
     web::{Visit, WebError},
 };
+
+pub const OVERTAKEN: &str = "That can no longer be done: things have changed since the page was loaded.";
 
 /// A visit to a campaign that the visitor may read. A private one does not exist for anyone else.
 pub struct InCampaign {
@@ -56,6 +65,12 @@ impl<S: Send + Sync> FromRequestParts<S> for InCampaign {
         };
         if !campaign.is_public && roles.is_empty() && visit.exporting != Some(campaign.id) {
             return Err(WebError::NotFound);
+        }
+        if campaign.is_archived
+            && !parts.method.is_safe()
+            && visit.path() != format!("/c/{}/settings/end", campaign.slug)
+        {
+            return Err(WebError::Forbidden("This campaign is archived, so nothing in it can be changed."));
         }
         let entrants = db.entrants(campaign.id).await?;
         let standing_pages = db.standing_pages(campaign.id, MAX_PAGES_IN_MENUS).await?;
@@ -127,8 +142,11 @@ impl InCampaign {
             title: campaign.title.clone(),
             tagline: campaign.tagline.clone(),
             is_public: campaign.is_public,
+            is_refereed: campaign.ruleset.is_refereed(),
+            is_archived: campaign.is_archived,
+            is_member: !self.roles.is_empty(),
             has_empire,
-            can_join: !has_empire && !matches!(campaign.stage, Stage::Finished { .. }),
+            can_join: !has_empire && !campaign.is_archived && !matches!(campaign.stage, Stage::Finished { .. }),
             can_write: self.is(Role::Host) || self.is(Role::Reporter),
             is_host: self.is(Role::Host),
             can_moderate: self.is(Role::Host) || self.is(Role::Moderator),
@@ -142,6 +160,11 @@ impl Campaign {
         matches!(self.stage, Stage::Running(_) | Stage::Finished { .. })
     }
 
+    /// The edition and the settings that hold today.
+    pub fn rules_in_force(&self) -> (&str, &Form) {
+        self.outgoing_rules.as_ref().map_or((&self.edition, &self.options), |(edition, options)| (edition, options))
+    }
+
     /// The day in play, or the one that it would be.
     pub fn today(&self, now: Moment) -> Result<Date> {
         match self.stage {
@@ -153,6 +176,7 @@ impl Campaign {
 
 fn standing(campaign: &Campaign, entrants: &[Entrant]) -> Result<Standing> {
     Ok(match &campaign.stage {
+        _ if !campaign.ruleset.is_refereed() => Standing::Unrefereed,
         Stage::Lobby => Standing::Lobby,
         Stage::Starting => Standing::Starting { at: campaign.calendar.start_of(campaign.calendar.start_date)? },
         Stage::Running(day) => Standing::Running { today: day.date, ends_at: day.ends_at, is_paused: day.is_paused },
@@ -166,4 +190,11 @@ fn standing(campaign: &Campaign, entrants: &[Entrant]) -> Result<Standing> {
 /// The names of the empires that have been let in, by seat.
 pub fn empire_names(entrants: &[Entrant]) -> Vec<String> {
     entrants.iter().filter(|entrant| entrant.is_accepted).map(|entrant| entrant.name().to_owned()).collect()
+}
+
+/// The moderators; or the hosts, in a campaign that has none.
+pub fn moderators_among(members: Vec<Member>) -> Vec<Member> {
+    let role =
+        if members.iter().any(|member| member.roles.contains(&Role::Moderator)) { Role::Moderator } else { Role::Host };
+    members.into_iter().filter(|member| member.roles.contains(&role)).collect()
 }

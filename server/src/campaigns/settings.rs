@@ -5,16 +5,14 @@ use galaxy_app::{
     campaigns::settings::{self, WEEKDAYS},
     frame::forms::FormState,
 };
-use galaxy_engine::{
-    kit::{HOUR, Moment, fields::clean, prose::list},
-    ruleset::Directive,
-};
+use galaxy_engine::kit::{HOUR, Moment, prose::list};
 
 use super::{InCampaign, calendar::Holiday};
 use crate::{
+    disputes::ruling::PAUSE_REASON,
     limits::{MAX_HOLIDAYS, MAX_TITLE_CHARS},
     play::Sitting,
-    rules::book::differences,
+    rules::{self, moving},
     store::campaigns::Stage,
     web::{Reply, fields, redirect},
 };
@@ -22,7 +20,19 @@ use crate::{
 /// Moving the day's end must not rob anyone of their turn.
 const SHORTEST_DAY: Moment = 12 * HOUR;
 
+/// "The host sets a break." is logged as "set a break."
+fn in_the_past(news: &str) -> String {
+    let tenses = [("The host changes", "changed"), ("The host sets", "set"), ("The host cancels", "cancelled")];
+    tenses
+        .iter()
+        .find_map(|(present, past)| Some(format!("{past}{}", news.strip_prefix(present)?)))
+        .unwrap_or_else(|| news.to_owned())
+}
+
 async fn finish(at: &InCampaign, mut sitting: Sitting, news: Option<String>, path: &str) -> Reply {
+    if let Some(news) = &news {
+        at.log(&mut sitting.db, &in_the_past(news)).await?;
+    }
     let news = news.filter(|_| sitting.is_running());
     let done = if news.is_some() { "announced" } else { "saved" };
     if let Some(news) = news {
@@ -99,10 +109,16 @@ async fn change_holidays(sitting: &mut Sitting, form: &mut FormState) -> Result<
         let Some((found, holiday)) = holidays.iter().find(|(each, _)| each.to_string() == form.get("holiday")) else {
             return Ok(None);
         };
+        if holiday.reason.starts_with(PAUSE_REASON) {
+            form.refuse("", "That pause is part of a ruling, and only an appeal can lift it.");
+        }
         sitting.db.delete_holiday(id, *found).await?;
         return Ok(Some(format!("The host cancels a break. {}.", holiday.description())));
     }
     let reason = fields::line(form, "reason", "The occasion", false, MAX_TITLE_CHARS);
+    if reason.starts_with(PAUSE_REASON) {
+        form.refuse("reason", "Those words are kept for the pauses that rulings order.");
+    }
     let first_day = fields::date(form, "first_day", tomorrow);
     let last_day = fields::date(form, "last_day", first_day.unwrap_or(tomorrow));
     if holidays.len() >= MAX_HOLIDAYS {
@@ -114,35 +130,48 @@ async fn change_holidays(sitting: &mut Sitting, form: &mut FormState) -> Result<
     Ok(Some(format!("The host sets a break. {}.", holiday.description())))
 }
 
-fn rules_page(at: &InCampaign, form: &FormState) -> Reply {
+async fn rules_page(at: &InCampaign, form: &FormState) -> Reply {
+    let editions = moving::choices(at, &mut at.visit.db().await?)
+        .await?
+        .iter()
+        .map(|edition| (edition.id().to_owned(), edition.title.clone()))
+        .collect();
     Ok(at.form_page(form.is_valid(), || {
-        settings::house_rules(form, &(at.campaign.ruleset.forms)().options, at.campaign.has_started())
+        settings::house_rules(
+            form,
+            &(at.campaign.ruleset.forms)().options,
+            at.campaign.has_started(),
+            (&at.campaign.edition, editions),
+        )
     }))
 }
 
 pub async fn show_rules(at: InCampaign) -> Reply {
     at.host()?;
-    rules_page(&at, &FormState::with(at.campaign.options.clone()))
+    rules_page(&at, &FormState::with(at.campaign.options.clone())).await
 }
 
 pub async fn submit_rules(at: InCampaign) -> Reply {
     at.host()?;
     let mut form = at.visit.form();
-    let option_fields = (at.campaign.ruleset.forms)().options;
-    let cleaned = clean(&option_fields, &form.values);
-    let Some(options) = form.accept(cleaned) else { return rules_page(&at, &form) };
+    let ruleset = at.campaign.ruleset;
     let mut sitting = at.sit().await?;
-    let changes = differences(&option_fields, &sitting.campaign.options, &options);
-    if sitting.campaign.has_started()
-        && !changes.is_empty()
-        && let Err(refusal) = sitting.direct(&Directive::ChangeOptions(options.clone())).await?
+    // The edition's numbers stay.
+    let mut wanted = sitting.campaign.options.clone();
+    for field in (ruleset.forms)().options {
+        wanted
+            .insert(field.key.to_owned(), form.values.get(field.key).cloned().unwrap_or_else(|| field.default_value()));
+    }
+    let options = form.accept((ruleset.editions.clean)(&wanted)).unwrap_or_else(|| sitting.campaign.options.clone());
+    let changes = rules::settings::changes(ruleset, &sitting.campaign.options, &options);
+    if !changes.is_empty()
+        && let Err(refusal) = sitting.change_rules(sitting.campaign.edition.clone(), options).await?
     {
         form.refuse("", refusal.message);
-        return rules_page(&at, &form);
     }
-    sitting.campaign.options = options;
-    if let Stage::Running(day) = &mut sitting.campaign.stage {
-        day.has_new_options |= !changes.is_empty();
+    if !form.is_valid() {
+        drop(sitting);
+        return rules_page(&at, &form).await;
     }
     let described = list(changes.iter().map(|change| format!("“{}” becomes “{}”", change.label, change.value)), "and");
     let news = (!changes.is_empty())
@@ -162,6 +191,17 @@ pub async fn submit_identity(at: InCampaign) -> Reply {
     sitting.campaign.read_identity(&mut form);
     if !form.is_valid() {
         return Ok(at.form_page(false, || settings::identity(&form)));
+    }
+    let campaign = &sitting.campaign;
+    if (&campaign.title, &campaign.tagline, campaign.is_public)
+        != (&at.campaign.title, &at.campaign.tagline, at.campaign.is_public)
+    {
+        let deed = format!(
+            "saved the campaign as “{}”, {}.",
+            campaign.title,
+            if campaign.is_public { "public" } else { "private" }
+        );
+        at.log(&mut sitting.db, &deed).await?;
     }
     finish(&at, sitting, None, "campaign").await
 }

@@ -46,6 +46,10 @@ impl Input {
         Ok(Self { name, text: text.trim_end_matches('\u{1A}').replace("\r\n", "\n").replace('\r', "\n") })
     }
 
+    pub fn of_text(name: &str, text: &str) -> Self {
+        Self { name: name.to_owned(), text: text.to_owned() }
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -125,7 +129,7 @@ impl Record<'_> {
 }
 
 /// Spreadsheets write 30 as `30.0` or `"30"`. Returns whether there was any such count.
-fn mend_numbers(value: &mut Value, is_count: bool) -> bool {
+pub fn mend_numbers(value: &mut Value, is_count: bool) -> bool {
     const COUNTS: [&str; 12] = [
         "units",
         "population",
@@ -159,7 +163,7 @@ fn mend_numbers(value: &mut Value, is_count: bool) -> bool {
 }
 
 /// UTF-8 or UTF-16, with or without a byte-order mark; anything else is read as Windows-1252.
-fn decode(bytes: &[u8]) -> Result<String> {
+pub fn decode(bytes: &[u8]) -> Result<String> {
     let marked = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
     let encoding = marked.unwrap_or(match bytes {
         [_, 0, ..] => encoding_rs::UTF_16LE,

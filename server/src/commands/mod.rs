@@ -3,7 +3,7 @@
 mod battle;
 mod export;
 mod import;
-mod input;
+pub(crate) mod input;
 mod play;
 mod serve;
 mod verify;

@@ -92,7 +92,12 @@ pub fn read(feed: &Node, blog: &mut Blog) -> Result<()> {
         let Facts { kind, is_draft, fault, address, post_id, parent_id } =
             if kind_in(entry).is_some() { classic(entry) } else { takeout(entry) };
         let id = entry.get("id").to_owned();
-        let author = entry.child("author").map(|author| author.get("name")).filter(|name| !name.is_empty()).unwrap_or("Anonymous").to_owned();
+        let author = entry
+            .child("author")
+            .map(|author| author.get("name"))
+            .filter(|name| !name.is_empty())
+            .unwrap_or("Anonymous")
+            .to_owned();
         match (kind.as_str(), fault) {
             ("comment", Some(fault)) => blog.skip("A comment by", &author, fault),
             ("comment", None) if is_draft => blog.skip("A comment by", &author, "it was never approved"),

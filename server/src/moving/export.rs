@@ -38,13 +38,19 @@ fn stamp(at: i64) -> String {
 }
 
 fn table(headings: Vec<String>, rows: Vec<Vec<String>>) -> String {
-    let line = |cells: &Vec<String>| format!("| {} |\n", cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(" | "));
+    let line = |cells: &Vec<String>| {
+        format!("| {} |\n", cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(" | "))
+    };
     format!("{}{}|\n{}", line(&headings), "|---".repeat(headings.len()), rows.iter().map(line).collect::<String>())
 }
 
 fn report_as_markdown(report: &AnyReport) -> String {
     let (headings, rows) = report.table();
-    format!("{}\n\n{}", escape(&report.summary()), table(headings.iter().map(|heading| (*heading).to_owned()).collect(), rows))
+    format!(
+        "{}\n\n{}",
+        escape(&report.summary()),
+        table(headings.iter().map(|heading| (*heading).to_owned()).collect(), rows)
+    )
 }
 
 fn embed_as_markdown(block: Block) -> String {
@@ -54,8 +60,14 @@ fn embed_as_markdown(block: Block) -> String {
         Block::Fact(text) => format!("> Certified by the referee: {}", escape(&text)),
         Block::Report(report) => report_as_markdown(&report),
         Block::Chart(chart) => {
-            let headings = [chart.title.to_owned()].into_iter().chain(chart.weeks.iter().map(|week| format!("Week {week}")));
-            let row = |series: Series| [series.name].into_iter().chain(series.values.iter().map(|value| value.map(|value| value.to_string()).unwrap_or_default())).collect();
+            let headings =
+                [chart.title.to_owned()].into_iter().chain(chart.weeks.iter().map(|week| format!("Week {week}")));
+            let row = |series: Series| {
+                [series.name]
+                    .into_iter()
+                    .chain(series.values.iter().map(|value| value.map(|value| value.to_string()).unwrap_or_default()))
+                    .collect()
+            };
             table(headings.collect(), chart.series.into_iter().map(row).collect())
         }
     }

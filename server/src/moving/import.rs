@@ -111,8 +111,10 @@ fn as_post(entry: &Entry, key: String, now: Moment) -> Result<Post, String> {
             .unwrap_or_else(|| "Untitled".to_owned());
     }
     let mut seen = HashSet::new();
-    let tags =
-        entry.labels.iter().map(|label| shortened(&one_line(&one_line(label).replace([',', ';'], " ")), MAX_TAG_CHARS - 1));
+    let tags = entry
+        .labels
+        .iter()
+        .map(|label| shortened(&one_line(&one_line(label).replace([',', ';'], " ")), MAX_TAG_CHARS - 1));
     let excerpt =
         if entry.excerpt.is_empty() { String::new() } else { article::outline(&converted(&entry.excerpt)?).text };
     Ok(Post {

@@ -99,7 +99,12 @@ impl Map {
                 pictures.push(anchored.clone().unwrap_or_else(|| address.clone()));
             }
             let fragment = whole.fragment().map(|fragment| format!("#{fragment}")).unwrap_or_default();
-            let Some(new) = moved.map(|path| if fragment.is_empty() { path.clone() } else { format!("<{path}{fragment}>") }).or(anchored.map(|address| format!("<{address}>"))) else { continue };
+            let Some(new) = moved
+                .map(|path| if fragment.is_empty() { path.clone() } else { format!("<{path}{fragment}>") })
+                .or(anchored.map(|address| format!("<{address}>")))
+            else {
+                continue;
+            };
             match markdown[span.clone()].rfind("](") {
                 Some(at) if !is_bare => edits.push((span.start + at..span.end, format!("]({new})"))),
                 _ => edits.push((span, format!("[{}]({new})", crate::news::markdown::escape(&address)))),

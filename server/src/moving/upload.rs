@@ -116,7 +116,10 @@ pub async fn submit(at: InCampaign) -> Reply {
     let waiting =
         at.visit.db().await?.upload(id).await?.filter(|upload| !upload.is_done && upload.key == at.visit.field("key"));
     match (at.visit.field("do"), waiting) {
-        ("import", Some(upload)) => start(&at, upload.key),
+        ("import", Some(upload)) => {
+            at.log(&mut at.visit.db().await?, "began to import a blog.").await?;
+            start(&at, upload.key);
+        }
         ("cancel", Some(_)) => at.visit.db().await?.delete_upload(id).await?,
         ("import" | "cancel", None) => {}
         _ => {

@@ -92,7 +92,7 @@ pub fn parse(text: &str) -> Result<Node> {
         let event = reader.read_event().map_err(|error| {
             let before = text.as_bytes().iter().take(reader.error_position().try_into().unwrap_or_default());
             let line = before.filter(|&&byte| byte == b'\n').count() + 1;
-            
+
             if matches!(error, Error::Syntax(cause) if cause != SyntaxError::InvalidBangMarkup) {
                 anyhow!("line {line}: {CUT_SHORT}")
             } else {
@@ -141,7 +141,10 @@ pub fn parse(text: &str) -> Result<Node> {
                 Some(parent) => parent.children.push(closed),
                 None => {
                     let rest = text.get(usize::try_from(reader.buffer_position())?..).unwrap_or_default();
-                    ensure!(!rest.contains("<rss") && !rest.contains("<feed"), "it holds two exports, one after the other; import them one at a time");
+                    ensure!(
+                        !rest.contains("<rss") && !rest.contains("<feed"),
+                        "it holds two exports, one after the other; import them one at a time"
+                    );
                     return Ok(closed);
                 }
             }

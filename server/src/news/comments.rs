@@ -153,12 +153,24 @@ pub async fn submit(at: InCampaign) -> Reply {
         wish @ ("close" | "open") => {
             moderator(&at)?;
             db.set_takes_comments(post.id, wish == "open").await?;
+            at.log(
+                &mut db,
+                &format!("{} the comments on “{}”.", if wish == "open" { "opened" } else { "closed" }, post.title),
+            )
+            .await?;
 
             None
         }
         "hide" | "show" | "delete" | "edit" => {
             let comment = all.iter().find(|each| each.key == at.visit.field("target")).ok_or(WebError::NotFound)?;
             db.change_comment(post.id, &changed(&at, comment, &mut form)?).await?;
+            if let wish @ ("hide" | "show") = at.visit.field("do") {
+                at.log(
+                    &mut db,
+                    &format!("{} a comment on “{}”.", if wish == "hide" { "hid" } else { "restored" }, post.title),
+                )
+                .await?;
+            }
             Some(comment.key.clone())
         }
         _ => Some(add(&at, &mut db, &post, &all, &mut form).await?),

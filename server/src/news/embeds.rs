@@ -14,7 +14,6 @@ use super::{
 use crate::{
     campaigns::InCampaign,
     limits::{MAX_EMBEDS, MAX_IMAGES_IN_A_POST},
-    rules::book::book_of,
     store::{Db, campaigns::Campaign, posts::Post},
     web::WebError,
 };
@@ -112,10 +111,11 @@ pub async fn render(at: &InCampaign, db: &mut Db, post: &Post, origin: &str) -> 
     let mut links = Links { origin: origin.to_owned(), home: at.href(""), ..Links::default() };
     let mut warnings = Vec::new();
     if !outline.names.is_empty() {
-        let rules = book_of(at.campaign.ruleset)?
-            .rules
-            .iter()
-            .flat_map(|(id, title)| [id, title].map(|name| (name.clone(), format!("/rules#{id}"))));
+        let book = at.book(db).await?;
+        let rules: Vec<_> = book
+            .rules()
+            .flat_map(|(id, title)| [id, title].map(|name| (name.to_owned(), format!("/rules#{id}"))))
+            .collect();
         let all: Vec<_> = linkable_names(at, db).await?.into_iter().chain(rules).collect();
         links.names = all.into_iter().rev().map(|(name, path)| (name_key(&name), path)).collect::<HashMap<_, _>>();
         let unknown = outline.names.iter().filter(|name| !links.names.contains_key(&name_key(name)));

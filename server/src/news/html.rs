@@ -11,7 +11,8 @@ use htmd::{
 
 use crate::limits::MAX_HTML_DEPTH;
 
-const EMPTY: [&str; 14] = ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"];
+const EMPTY: [&str; 14] =
+    ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"];
 /// The next of its kind closes it.
 const LEFT_OPEN: [&str; 8] = ["p", "li", "td", "th", "tr", "dd", "dt", "option"];
 const MOST_TAGS: usize = 40_000;
@@ -27,12 +28,16 @@ fn wrapped(text: &str, mark: &str, touches: [bool; 2]) -> String {
     let line = |line: &str| {
         let start = line.trim_start();
         let after_number = start.trim_start_matches(|letter: char| letter.is_ascii_digit());
-        let item = after_number.strip_prefix(". ").filter(|_| after_number.len() < start.len()).or(start.strip_prefix("- "));
+        let item =
+            after_number.strip_prefix(". ").filter(|_| after_number.len() < start.len()).or(start.strip_prefix("- "));
         let mut words = item.unwrap_or(start).trim();
         words = if touches[0] && !words.contains('\\') { words.trim_start_matches(is_edge) } else { words };
         words = if touches[1] && !words.contains('\\') { words.trim_end_matches(is_edge) } else { words };
         let is_wrapped = words.starts_with(mark) && words.ends_with(mark) && (mark == "**" || !words.starts_with("**"));
-        match line.rsplit_once(words).filter(|_| !words.is_empty() && !is_wrapped && !words.starts_with(['#', '>', '|'])) {
+        match line
+            .rsplit_once(words)
+            .filter(|_| !words.is_empty() && !is_wrapped && !words.starts_with(['#', '>', '|']))
+        {
             Some((before, after)) => format!("{before}{mark}{words}{mark}{after}"),
             None => line.to_owned(),
         }
@@ -52,8 +57,14 @@ fn styled(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
         .into_iter()
         .filter(|(applies, _)| *applies && !element.context.literal);
     let touches = [
-        element.node.prev_sibling().is_some_and(|node| node.text().is_some_and(|text| text.ends_with(char::is_alphanumeric))),
-        element.node.next_sibling().is_some_and(|node| node.text().is_some_and(|text| text.starts_with(char::is_alphanumeric))),
+        element
+            .node
+            .prev_sibling()
+            .is_some_and(|node| node.text().is_some_and(|text| text.ends_with(char::is_alphanumeric))),
+        element
+            .node
+            .next_sibling()
+            .is_some_and(|node| node.text().is_some_and(|text| text.starts_with(char::is_alphanumeric))),
     ];
     Some(marks.fold(children(handlers, element), |text, (_, mark)| wrapped(&text, mark, touches)).into())
 }
@@ -108,7 +119,14 @@ fn headless_table(handlers: &dyn Handlers, table: &Node<'_>) -> Option<String> {
     let mut rows: Vec<Vec<String>> = Vec::new();
     for section in &sections {
         for row in section.children().iter().filter(|row| row.tag_name() == Some("tr")) {
-            let cell = |cell: Node<'_>| handlers.walk_children_content(&cell, Context::INLINE).split_whitespace().collect::<Vec<_>>().join(" ").replace('|', "&#124;");
+            let cell = |cell: Node<'_>| {
+                handlers
+                    .walk_children_content(&cell, Context::INLINE)
+                    .split_whitespace()
+                    .collect::<Vec<_>>()
+                    .join(" ")
+                    .replace('|', "&#124;")
+            };
             rows.push(row.children().iter().filter(|cell| cell.tag_name() == Some("td")).map(cell).collect());
         }
     }
@@ -147,9 +165,7 @@ static CONVERTER: LazyLock<HtmlToMarkdown> = LazyLock::new(|| {
             ol_number_spacing: 1,
             ..Options::default()
         })
-        .skip_tags(vec![
-            "script", "style", "head", "title", "noscript", "template", "svg", "object", "textarea", "xml",
-        ])
+        .skip_tags(vec!["script", "style", "head", "title", "noscript", "template", "svg", "object", "textarea", "xml"])
         .add_handler(vec!["span", "font", "b", "strong", "i", "em", "s", "strike", "del"], styled)
         .add_handler(vec!["iframe", "embed", "video", "audio"], framed)
         .add_handler(vec!["table", "tbody", "tr", "td"], table_part)
@@ -167,14 +183,31 @@ fn check_depth(html: &str) -> Result<(), String> {
     for _ in 0..MOST_TAGS {
         let Some((_, tag)) = rest.split_once('<') else { return Ok(()) };
         let (is_end, tag) = tag.strip_prefix('/').map_or((false, tag), |tag| (true, tag));
-        let name = tag[..tag.find(|letter: char| letter.is_whitespace() || "/>".contains(letter)).unwrap_or(tag.len()).min(tag.floor_char_boundary(40))].to_ascii_lowercase();
+        let name = tag[..tag
+            .find(|letter: char| letter.is_whitespace() || "/>".contains(letter))
+            .unwrap_or(tag.len())
+            .min(tag.floor_char_boundary(40))]
+            .to_ascii_lowercase();
         let is_tag = name.starts_with(|letter: char| letter.is_ascii_alphabetic());
-        rest = if tag.starts_with("!--") { tag.split_once("-->").map_or("", |(_, after)| after) } else if is_tag { after_tag(tag) } else { tag };
+        rest = if tag.starts_with("!--") {
+            tag.split_once("-->").map_or("", |(_, after)| after)
+        } else if is_tag {
+            after_tag(tag)
+        } else {
+            tag
+        };
         // A stray end tag closes nothing, and a misplaced one may close only itself.
         match open.iter().rposition(|each| *each == name) {
-            Some(at) if is_end && open[at + 1..].iter().all(|each| LEFT_OPEN.contains(&each.as_str())) => open.truncate(at),
+            Some(at) if is_end && open[at + 1..].iter().all(|each| LEFT_OPEN.contains(&each.as_str())) => {
+                open.truncate(at)
+            }
             Some(at) if is_end => drop(open.remove(at)),
-            Some(at) if LEFT_OPEN.contains(&name.as_str()) && open[at + 1..].iter().all(|each| ["p", "td", "th"].contains(&each.as_str())) => open.truncate(at + 1),
+            Some(at)
+                if LEFT_OPEN.contains(&name.as_str())
+                    && open[at + 1..].iter().all(|each| ["p", "td", "th"].contains(&each.as_str())) =>
+            {
+                open.truncate(at + 1)
+            }
             _ if is_tag && !is_end && !EMPTY.contains(&name.as_str()) => open.push(name),
             _ => {}
         }
@@ -194,7 +227,8 @@ fn after_tag(tag: &str) -> &str {
             return after;
         }
         let value = after.trim_start();
-        let quoted = value.chars().next().filter(|quote| "\"'".contains(*quote)).and_then(|quote| value[1..].split_once(quote));
+        let quoted =
+            value.chars().next().filter(|quote| "\"'".contains(*quote)).and_then(|quote| value[1..].split_once(quote));
         rest = quoted.map_or(after, |(_, after)| after);
     }
     ""
@@ -214,7 +248,9 @@ pub fn as_markdown(html: &str) -> Result<String, String> {
     }
     let markdown = CONVERTER.convert(&tree).map_err(unreadable)?;
     // Writers indent with unbreakable spaces, which as plain ones would make code.
-    let unindented = |line: &str| if line.trim_start_matches(' ').starts_with('\u{A0}') { line.trim_start() } else { line }.replace('\u{A0}', " ");
+    let unindented = |line: &str| {
+        if line.trim_start_matches(' ').starts_with('\u{A0}') { line.trim_start() } else { line }.replace('\u{A0}', " ")
+    };
     let markdown = markdown.lines().map(unindented).collect::<Vec<_>>().join("\n");
     // Two line breaks are how many editors write a new paragraph.
     let lines: Vec<&str> = markdown.lines().map(|line| if line.trim().is_empty() { "" } else { line }).collect();

@@ -26,7 +26,9 @@ fn ends_a_sentence(line: &str) -> bool {
 /// Code and tables, which stay as they are. A tab before a sentence indents a paragraph, and does not make it code.
 fn verbatim(text: &str) -> Vec<Range<usize>> {
     let is_prose = |span: &Range<usize>| {
-        text[..span.start].ends_with('\t') && (text[span.clone()].starts_with(BULLETS) || (starts_a_sentence(&text[span.clone()]) && ends_a_sentence(text[span.clone()].trim_end())))
+        text[..span.start].ends_with('\t')
+            && (text[span.clone()].starts_with(BULLETS)
+                || (starts_a_sentence(&text[span.clone()]) && ends_a_sentence(text[span.clone()].trim_end())))
     };
     let spans = Parser::new_ext(text, EXTENSIONS).into_offset_iter().filter_map(|(event, span)| match event {
         Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) if is_prose(&span) => None,
@@ -76,7 +78,9 @@ fn with_blocks(text: &str) -> String {
         output += &match bullet {
             Some(item) => item + "\n",
             None if line.starts_with("{{") && line.trim_end().ends_with("}}") => format!("\n{line}\n\n"),
-            None if unindented.is_some() || (was_bullet && starts_a_sentence(line)) => format!("\n{}\n", unindented.unwrap_or(line)),
+            None if unindented.is_some() || (was_bullet && starts_a_sentence(line)) => {
+                format!("\n{}\n", unindented.unwrap_or(line))
+            }
             None => format!("{line}\n"),
         };
     }
@@ -106,10 +110,19 @@ fn push_paragraph(output: &mut String, runs: &[&str]) {
         output.push_str(with_dateline(run).filter(|_| starts_paragraph).as_deref().unwrap_or(run));
         let Some(next) = runs.get(at + 1).map(|next| next.trim_start()) else { break };
         let line = run.lines().last().unwrap_or_default();
-        let is_full = is_wrapped && width(line) + 1 + next.split(' ').next().map_or(0, width) >= longest.saturating_sub(4);
-        let runs_on = is_full || next.starts_with(char::is_lowercase) || (is_wrapped && !ends_a_sentence(line) && width(line) >= SHORTEST_WRAPPED);
+        let is_full =
+            is_wrapped && width(line) + 1 + next.split(' ').next().map_or(0, width) >= longest.saturating_sub(4);
+        let runs_on = is_full
+            || next.starts_with(char::is_lowercase)
+            || (is_wrapped && !ends_a_sentence(line) && width(line) >= SHORTEST_WRAPPED);
         starts_paragraph = !runs_on && ends_a_sentence(line) && !runs[at + 1].starts_with(BLANKS);
-        output.push_str(if starts_paragraph { "\n\n" } else if runs_on { "\n" } else { "  \n" });
+        output.push_str(if starts_paragraph {
+            "\n\n"
+        } else if runs_on {
+            "\n"
+        } else {
+            "  \n"
+        });
     }
 }
 
@@ -123,7 +136,9 @@ pub fn as_markdown(text: &str) -> String {
                 output.push_str(&text[std::mem::replace(&mut done, span.start)..span.start]);
                 runs = Some(Vec::new());
             }
-            (Event::SoftBreak, Some(runs)) if depth == 0 => runs.push(&text[std::mem::replace(&mut done, span.end)..span.start]),
+            (Event::SoftBreak, Some(runs)) if depth == 0 => {
+                runs.push(&text[std::mem::replace(&mut done, span.end)..span.start])
+            }
             (Event::End(TagEnd::Paragraph), Some(paragraph)) => {
                 paragraph.push(&text[std::mem::replace(&mut done, span.end)..span.end]);
                 push_paragraph(&mut output, paragraph);

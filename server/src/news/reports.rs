@@ -3,7 +3,6 @@
 use anyhow::{Context, Result};
 use galaxy_app::news::post::{self, ReportHistory};
 use galaxy_engine::{kit::Moment, registry::AnyReport};
-use jiff::civil::Weekday;
 
 use super::reading::POSTS_PER_PAGE;
 use crate::{
@@ -34,7 +33,7 @@ pub(super) async fn with_history(db: &mut Db, campaign: i64, week: i64) -> Resul
     Ok(ReportHistory { report: reports.pop().context("a report is missing")?, previous: reports.pop(), charts })
 }
 
-/// The end of the first played day from the Friday after the latest report (G2-R1); none in an open-ended pause.
+/// The end of the first played day from the report day after the latest report (G2-R1); none in an open-ended pause.
 pub(super) fn next_report_at(
     at: &InCampaign,
     latest: Option<&AnyReport>,
@@ -43,7 +42,8 @@ pub(super) fn next_report_at(
     let Stage::Running(today) = at.campaign.stage else { return Ok(None) };
     let calendar = &at.campaign.calendar;
     let reported_until = latest.map_or(calendar.start_date.yesterday()?, AnyReport::date);
-    let mut day = reported_until.nth_weekday(1, Weekday::Friday)?.max(today.date);
+    let mut day =
+        reported_until.nth_weekday(1, (at.campaign.ruleset.editions.report_day)(&at.campaign.options))?.max(today.date);
     for _ in 0..MAX_DAYS_AHEAD {
         match (day == today.date, today.is_paused) {
             (true, false) => return Ok(Some(today.ends_at)),

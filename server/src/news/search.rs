@@ -7,13 +7,12 @@ use super::{article, publishing::report_text, reading::POSTS_PER_PAGE, reports::
 use crate::{
     campaigns::InCampaign,
     limits::MAX_SEARCH_CHARS,
-    rules::book::book_of,
-    store::{Db, Window, posts::Post},
+    rules::library,
+    store::{Db, posts::Post},
     web::{Reply, WebError},
 };
 
 const OTHERS_OF_A_KIND: usize = 4;
-const QUESTIONS_SEARCHED: i64 = 1000;
 
 fn text_of(post: &Post) -> Result<String> {
     Ok(match post.week {
@@ -43,19 +42,16 @@ async fn others(at: &InCampaign, db: &mut Db, query: &Query) -> Result<Vec<Hit>,
             &(facts.collect::<String>() + &article::outline(&empire.lore).text),
         )
     });
-    let questions = db.questions(at.campaign.id, false, Window::first(QUESTIONS_SEARCHED)).await?;
-    let answers = questions.iter().filter_map(|question| {
+    let questions = db.questions(at.campaign.id).await?;
+    let answers = questions.iter().filter(|question| question.is_public_answer()).filter_map(|question| {
         hit(
             "Answer",
-            format!("/questions#q-{}", question.key),
+            format!("/questions/{}", question.key),
             &question.text,
-            &article::outline(&question.answer.as_ref()?.1).text,
+            &article::outline(&question.answer.as_ref()?.text).text,
         )
     });
-    let rules = book_of(at.campaign.ruleset)?
-        .rules
-        .iter()
-        .filter_map(|(id, title)| hit("Rule", format!("/rules#{id}"), &format!("{id} {title}"), ""));
+    let rules = library::search(&*at.book(db).await?, query, &at.href("/rules")).into_iter();
     Ok(empires
         .take(OTHERS_OF_A_KIND)
         .chain(answers.take(OTHERS_OF_A_KIND))

@@ -71,6 +71,14 @@ pub async fn submit(at: InCampaign) -> Reply {
         return page(&at, &form).await;
     }
     if is_changed {
+        at.log(
+            &mut sitting.db,
+            &home.as_ref().map_or_else(
+                || "ended the rule of radio silence.".to_owned(),
+                |home| format!("based the GNN on {}.", home.name),
+            ),
+        )
+        .await?;
         sitting.move_station(home.map(|home| Station { home, is_silent: false })).await?;
     }
     sitting.close().await?;

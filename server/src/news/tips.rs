@@ -124,7 +124,10 @@ pub async fn send(at: InCampaign) -> Reply {
     let (fact, battle_key) = chosen.map(|offered| (offered.fact, offered.battle_key)).unzip();
     let tip = Tip {
         // A form that is sent again is one tip, unless it was changed first.
-        key: tokens::key_of("tip", &format!("{} {} {is_signed} {text}", tokens::given_or_new(form.get("key")), form.get("fact"))),
+        key: tokens::key_of(
+            "tip",
+            &format!("{} {} {is_signed} {text}", tokens::given_or_new(form.get("key")), form.get("fact")),
+        ),
         signature: at.entrant().filter(|_| is_signed).map(|entrant| entrant.name().to_owned()),
         day: at.campaign.today(at.visit.now)?,
         text,

@@ -86,14 +86,9 @@ impl Sitting {
     pub(super) fn begin_day(&mut self, date: Date, is_paused: bool) -> Result<()> {
         // The host may have moved the day's end; no day is over before it has begun.
         let ends_at = self.campaign.calendar.end_of(date)?.max(self.now + 1);
-        self.campaign.stage = Stage::Running(Day {
-            date,
-            began_at: self.now,
-            ends_at,
-            is_paused,
-            outages_counted_until: self.now,
-            has_new_options: false,
-        });
+        self.campaign.stage =
+            Stage::Running(Day { date, began_at: self.now, ends_at, is_paused, outages_counted_until: self.now });
+        self.campaign.outgoing_rules = None;
         Ok(())
     }
 

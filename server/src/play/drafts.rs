@@ -124,7 +124,13 @@ impl Sitting {
             .await
     }
 
-    async fn tell(&mut self, seat: Seat, text: String) -> Result<()> {
+    /// Pages that are still open on the old draft are then refused.
+    pub(super) async fn clear_draft(&mut self, seat: Seat) -> Result<()> {
+        let old = self.db.draft(self.campaign.id, seat).await?;
+        self.replace_draft(seat, old, String::new()).await
+    }
+
+    pub async fn tell(&mut self, seat: Seat, text: String) -> Result<()> {
         self.send(&Notice::new(Audience::Only(seat), Topic::Campaign, text), None).await
     }
 }

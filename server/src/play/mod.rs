@@ -2,8 +2,10 @@
 
 mod clock;
 mod drafts;
+mod handover;
 pub mod live;
 pub mod orders;
+mod oversight;
 pub mod quarters;
 pub mod record;
 mod seating;
@@ -16,6 +18,7 @@ use galaxy_engine::{
     kit::{
         Moment,
         dice::Dice,
+        fields::Form,
         notice::{Audience, Notice, Topic},
         refusal::Refusal,
         seat::Seat,
@@ -117,6 +120,23 @@ impl Sitting {
             self.record(entry).await?;
         }
         Ok(commit)
+    }
+
+    /// In a running game the old rules hold until the day ends.
+    pub async fn change_rules(&mut self, edition: String, options: Form) -> Result<Result<(), Refusal>> {
+        if self.campaign.has_started()
+            && let Err(refusal) = self.direct(&Directive::ChangeOptions(options.clone())).await?
+        {
+            return Ok(Err(refusal));
+        }
+        let old = (
+            std::mem::replace(&mut self.campaign.edition, edition),
+            std::mem::replace(&mut self.campaign.options, options),
+        );
+        if self.is_running() {
+            self.campaign.outgoing_rules.get_or_insert(old);
+        }
+        Ok(Ok(()))
     }
 
     /// Gives the next rolls in advance, for the demo's opening. The log marks each as scripted.

@@ -6,7 +6,7 @@ use galaxy_app::frame::forms::FormState;
 use galaxy_engine::{
     draft::{self, Edit},
     game::{Commit, Leniency},
-    kit::{refusal::Refusal, seat::Seat},
+    kit::seat::Seat,
 };
 
 use super::{
@@ -60,10 +60,6 @@ fn freshness(at: &InCampaign, draft: &Draft) -> Freshness {
     }
 }
 
-fn explain(refusal: &Refusal) -> String {
-    refusal.rule().map_or_else(|| refusal.to_string(), |rule| format!("{refusal} ({rule})"))
-}
-
 fn complaint(at: &InCampaign, key: &str, message: impl Into<String>) -> Aftermath {
     let mut form = at.visit.form();
     form.refuse(key, message);
@@ -84,7 +80,7 @@ pub async fn submit(at: InCampaign) -> Reply {
         Freshness::Repeat => return Ok(redirect(&at.href("/turn?done=repeat"))),
         Freshness::Current => draft::check_size(&text)
             .and_then(|()| view.edit(&text, &form.values))
-            .map_err(|refusal| complaint(&at, "", explain(&refusal))),
+            .map_err(|refusal| complaint(&at, "", refusal.cited())),
         Freshness::Stale => {
             let message = "Orders were committed after this page was loaded, in another tab or at the day’s end. \
                            Nothing below has been saved or applied: check it against your log, then send it again.";
@@ -122,6 +118,8 @@ pub async fn submit(at: InCampaign) -> Reply {
     let (first, _) = draft::split_after(&draft.text, lines);
     let doubt = if view.preview(&first).is_empty() {
         Some(complaint(&at, "orders", "There is no order to commit. Press a button, or type one."))
+    } else if view.grave_line(&first).is_some() && at.entrant().is_some_and(|entrant| entrant.absence.is_some()) {
+        Some(complaint(&at, "orders", "A stand-in cannot take an empire out of the game."))
     } else if view.grave_line(&first).is_some() && form.get("sure") != "yes" {
         let message = "This draft takes you out of the game for good. Confirm that below, or remove the line. It is never committed for you.";
         Some(Aftermath { is_grave: true, ..complaint(&at, "orders", message) })
@@ -208,7 +206,7 @@ async fn commit_draft(at: &InCampaign, sitting: Sitting, draft: Draft, lines: us
     };
     let mut form = FormState::default();
     form.refuse("orders", outcome);
-    form.refuse("", explain(&refusal));
+    form.refuse("", refusal.cited());
     page(at, Aftermath { form, fresh: (fresh > 0).then_some(fresh), ..Aftermath::default() }).await
 }
 
@@ -222,7 +220,7 @@ pub async fn commit_alone(at: &InCampaign) -> Result<Result<i64, String>, WebErr
     let orders = match freshness(at, &sitting.db.draft(at.campaign.id, seat).await?) {
         Freshness::Repeat => return Ok(Ok(0)),
         _ if is_late => Err("That attack has been settled already. See what happened below.".to_owned()),
-        Freshness::Current => view.edit("", &form.values).map_err(|refusal| explain(&refusal)),
+        Freshness::Current => view.edit("", &form.values).map_err(|refusal| refusal.cited()),
         _ => Err("Things have changed since this page was loaded. Check them, then send this again.".to_owned()),
     };
     match orders.and_then(|edit| {
@@ -232,7 +230,7 @@ pub async fn commit_alone(at: &InCampaign) -> Result<Result<i64, String>, WebErr
     }) {
         Ok(orders) => {
             let (commit, fresh) = commit(at, sitting, seat, &orders, |_| None).await?;
-            Ok(commit.refusal.map_or(Ok(fresh), |(_, refusal)| Err(explain(&refusal))))
+            Ok(commit.refusal.map_or(Ok(fresh), |(_, refusal)| Err(refusal.cited())))
         }
         Err(message) => Ok(sitting.close().await.map(|()| Err(message))?),
     }

@@ -59,6 +59,18 @@ pub async fn alerts(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<Vec<
 
 async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &SeatStatus) -> Result<Vec<Alert>> {
     let unread: i64 = db.conversations(campaign.id, seat).await?.iter().map(|(_, _, unread)| unread).sum();
+    let own = db
+        .entrants(campaign.id)
+        .await?
+        .into_iter()
+        .find(|entrant| entrant.seat == Some(seat))
+        .map(|entrant| entrant.id);
+    let is_handed_over = db.handovers(campaign.id).await?.iter().any(|handover| Some(handover.entrant) == own);
+    let handover = Alert {
+        text: "A handover of your seat is proposed".to_owned(),
+        href: format!("/c/{}/seat", campaign.slug),
+        is_urgent: true,
+    };
     let all = [
         (status.must_answer, "An attack waits for your answer".to_owned(), "#answer", true),
         (unread > 0, count(unread, "new message"), "/diplomacy", true),
@@ -73,5 +85,5 @@ async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &Seat
     ];
     let alert =
         |(_, text, path, is_urgent)| Alert { text, href: format!("/c/{}/turn{path}", campaign.slug), is_urgent };
-    Ok(all.into_iter().filter(|(applies, ..)| *applies).map(alert).collect())
+    Ok(all.into_iter().filter(|(applies, ..)| *applies).map(alert).chain(is_handed_over.then_some(handover)).collect())
 }

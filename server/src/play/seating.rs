@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 use galaxy_engine::{
-    kit::{dice::commitment, refusal::Refusal, seat::Seat},
+    kit::{dice::commitment, fields::Form, refusal::Refusal, seat::Seat},
     ruleset::Directive,
 };
+
+use jiff::civil::Date;
 
 use super::Sitting;
 use crate::store::{
@@ -30,6 +32,10 @@ impl Sitting {
         for (entrant, seat) in entrants.into_iter().zip(0..) {
             self.db.save_entrant(id, &Entrant { seat: Some(Seat(seat)), ..entrant }).await?;
         }
+        self.open_first_day(date, paused).await
+    }
+
+    async fn open_first_day(&mut self, date: Date, paused: bool) -> Result<()> {
         self.announce(format!(
             "The dice are sealed. The commitment to their seed is {}.",
             commitment(&self.campaign.seed)
@@ -37,6 +43,35 @@ impl Sitting {
         .await?;
         self.campaign.calendar.start_date = date;
         self.begin_day(date, paused)
+    }
+
+    /// Starts the game from positions, and returns its empires' names. Players for them are still to be seated.
+    pub async fn move_in(&mut self, positions: String, options: Form) -> Result<Result<Vec<String>, Refusal>> {
+        let date = self.campaign.calendar.day_of(self.now)?;
+        let paused = self.is_paused_on(date).await?;
+        if let Err(refusal) =
+            self.direct(&Directive::MoveIn { date, paused, options: options.clone(), positions }).await?
+        {
+            return Ok(Err(refusal));
+        }
+        if self.game.status().winners.is_some() {
+            return Ok(Err(Refusal::unreadable("In these positions the game is already over.")));
+        }
+        self.campaign.options = options;
+        self.open_first_day(date, paused).await?;
+        Ok(Ok(self.game.status().seats.iter().map(|seat| seat.name.to_string()).collect()))
+    }
+
+    pub async fn seat_instead_of_lobby(&mut self, players: Vec<Entrant>) -> Result<()> {
+        let id = self.campaign.id;
+        for entrant in self.db.entrants(id).await? {
+            self.db.delete_entrant(id, entrant.user_id).await?;
+        }
+        for (entrant, seat) in players.into_iter().zip(0..) {
+            self.db.grant(id, entrant.user_id, Role::Player).await?;
+            self.db.save_entrant(id, &Entrant { is_accepted: true, seat: Some(Seat(seat)), ..entrant }).await?;
+        }
+        Ok(())
     }
 
     /// Lets an entrant into the lobby, or into the game if it is running.
@@ -52,6 +87,12 @@ impl Sitting {
             .count();
         if others >= most {
             return Ok(Err(Refusal::unreadable(format!("This campaign is full: it has room for {most} empires."))));
+        }
+        if let Some(known) = self.empire_known_to(entrant.user_id, entrant.id).await? {
+            return Ok(Err(Refusal::unreadable(format!(
+                "Someone who has played {} knows its secrets, and cannot play against it.",
+                known.name()
+            ))));
         }
         let mut seat = None;
         if !matches!(self.campaign.stage, Stage::Lobby | Stage::Starting) {

@@ -1,119 +1,172 @@
-//! Rulebooks: Markdown from `content/`, with an anchor for each rule and tables from the engine.
+//! An edition's Markdown as a book: its values filled in, its tables drawn and its examples run by the engine.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{
+    collections::HashMap,
+    sync::{Arc, LazyLock, Mutex, PoisonError},
+};
 
+use anyhow::{Context, Result};
 use galaxy_app::{
     frame::SafeHtml,
-    rules::book::{HouseRule, Rulebook, rulebook},
+    rules::book::{Part, Rulebook, Section},
 };
 use galaxy_engine::{
-    kit::fields::{Field, FieldKind, Form},
-    registry::{self, RULESETS, Registered},
+    kit::fields::Form,
+    registry::{RULESETS, Registered},
 };
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use rust_embed::Embed;
 
+use super::{settings, source};
 use crate::{
     campaigns::InCampaign,
-    news::markdown::{EXTENSIONS, link_rules},
-    store::campaigns::Stage,
-    web::{Reply, Visit, WebError},
+    limits::MAX_EXAMPLES,
+    news::{article, markdown},
+    store::{Db, editions::Edition},
 };
+
+const BOOKS_KEPT: usize = 32;
 
 #[derive(Embed)]
 #[folder = "../content/rulesets"]
 struct Sources;
 
-pub fn book_of(ruleset: &Registered) -> Result<&'static Rulebook, WebError> {
-    static BOOKS: LazyLock<BTreeMap<&str, Rulebook>> = LazyLock::new(|| {
-        let book = |ruleset: &Registered| {
-            let source = Sources::get(&format!("{}.md", ruleset.id))?;
-            Some((ruleset.id, render(&with_tables(&String::from_utf8_lossy(&source.data), ruleset))))
-        };
-        RULESETS.iter().filter_map(book).collect()
-    });
-    BOOKS.get(ruleset.id).ok_or(WebError::NotFound)
+pub fn own_book(ruleset: &'static Registered) -> Option<Edition> {
+    let source = Sources::get(&format!("{}.md", ruleset.id))?;
+    Some(Edition {
+        key: ruleset.id.to_owned(),
+        slug: Some(ruleset.id.to_owned()),
+        title: ruleset.title.to_owned(),
+        note: String::new(),
+        ruleset,
+        parent: None,
+        author: None,
+        at: 0,
+        version: 0,
+        settings: Form::new(),
+        text: String::from_utf8_lossy(&source.data).into_owned(),
+    })
+}
+
+/// Published or not.
+pub async fn find(db: &mut Db, id: &str) -> Result<Option<Edition>> {
+    match RULESETS.iter().find(|ruleset| ruleset.id == id) {
+        Some(ruleset) => Ok(own_book(ruleset)),
+        None => db.edition(id).await,
+    }
 }
 
 /// Replaces each line like `{{exploration}}` with the engine's table of that name.
-fn with_tables(source: &str, ruleset: &Registered) -> String {
-    let expand = |line: &str| {
-        let rows = (ruleset.rulebook_table)(line.strip_prefix("{{")?.strip_suffix("}}")?)?;
+fn with_tables(text: &str, ruleset: &Registered, settings: &Form) -> String {
+    let mut room = MAX_EXAMPLES;
+    let mut expand = |line: &str| {
+        let name = line.trim().strip_prefix("{{")?.strip_suffix("}}")?;
+        room = room.checked_sub(1)?;
+        let rows = (ruleset.editions.table)(name, settings)?;
         let mut lines: Vec<String> = rows.iter().map(|cells| format!("| {} |", cells.join(" | "))).collect();
         lines.insert(1, format!("{}|", "|---".repeat(rows.first()?.len())));
-        Some(lines.join("\n"))
+        Some(format!("\n{}\n", lines.join("\n")))
     };
-    source.lines().map(|line| expand(line).unwrap_or_else(|| line.to_owned()) + "\n").collect()
+    text.lines().map(|line| expand(line).unwrap_or_else(|| line.to_owned()) + "\n").collect()
 }
 
-/// The source is the project's own, so it is trusted.
-fn render(source: &str) -> Rulebook {
-    let mut book = Rulebook::default();
-    let mut events = Vec::new();
-    let mut heading = None;
-    for event in Parser::new_ext(source, EXTENSIONS | Options::ENABLE_HEADING_ATTRIBUTES) {
-        match &event {
-            Event::Start(Tag::Heading { id: Some(id), classes, .. }) => {
-                heading = Some((id.to_string(), String::new(), !classes.is_empty()))
-            }
-            Event::Text(text) | Event::Code(text) => heading.iter_mut().for_each(|(_, title, _)| title.push_str(text)),
-            Event::End(TagEnd::Heading(level)) => match heading.take() {
-                Some((id, title, _)) if *level == HeadingLevel::H2 => book.chapters.push((id, title)),
-                Some((id, title, departs)) if id.contains(char::is_uppercase) => {
-                    let label = match (id.contains("-R"), departs) {
-                        (true, true) => r#" <span class="tag">Ruling: departs from the original</span>"#,
-                        (true, false) => r#" <span class="tag">Ruling</span>"#,
-                        (false, _) => "",
-                    };
-                    events.push(Event::InlineHtml(
-                        format!(r##" <a class="rule-id" href="#{id}">{id}</a>{label}"##).into(),
-                    ));
-                    book.rules.push((id, title));
-                }
-                _ => {}
-            },
-            _ => {}
-        }
-        events.push(event);
-    }
-    let mut page = String::new();
-    html::push_html(&mut page, link_rules(events.into_iter(), ""));
+fn prose(text: &str) -> Option<Part> {
     // Wide tables and long orders scroll, so the keyboard must be able to reach them.
-    let page = page.replace("<table>", r#"<table tabindex="0">"#).replace("<pre>", r#"<pre tabindex="0">"#);
-    Rulebook { html: SafeHtml(page), ..book }
+    let html = markdown::render(text, "")
+        .0
+        .replace("<table>", r#"<table tabindex="0">"#)
+        .replace("<pre>", r#"<pre tabindex="0">"#);
+    (!html.is_empty()).then_some(Part::Prose(SafeHtml(html)))
 }
 
-/// The house rules in which `new` differs from `old`. A missing value is the default.
-pub fn differences(fields: &[Field], old: &Form, new: &Form) -> Vec<HouseRule> {
-    let difference = |field: &Field| {
-        let [old, new] = [old, new].map(|form| form.get(field.key).cloned().unwrap_or_else(|| field.default_value()));
-        let value = match field.kind {
-            FieldKind::Choice(choices) => {
-                choices.iter().find(|(value, _)| *value == new).map(|(_, label)| (*label).to_owned())
-            }
-            _ => None,
+/// Also returns the words, without the examples. `room` is how many more examples may be run.
+fn parts(body: &str, ruleset: &Registered, settings: &Form, room: &mut usize) -> (Vec<Part>, String) {
+    let (mut parts, mut words, mut done) = (Vec::new(), String::new(), 0);
+    for (event, span) in Parser::new_ext(body, markdown::EXTENSIONS).into_offset_iter() {
+        let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(kind))) = event else { continue };
+        let fenced =
+            body[span.clone()].trim_end().split_once('\n').map_or("", |(_, rest)| rest).trim_end_matches(['`', '~']);
+        let Some(worked) = (ruleset.editions.example)(&kind, if *room > 0 { fenced } else { "" }, settings) else {
+            continue;
         };
-        (old != new).then(|| HouseRule { label: field.label, value: value.unwrap_or(new), rule: field.rule })
+        let before = &body[std::mem::replace(&mut done, span.end)..span.start];
+        words.push_str(before);
+        parts.extend(prose(before));
+        parts.push(match worked {
+            _ if *room == 0 => Part::Fault(format!("A book can have at most {MAX_EXAMPLES} examples.")),
+            Ok(example) => Part::Example(example),
+            Err(fault) => Part::Fault(fault),
+        });
+        *room = room.saturating_sub(1);
+    }
+    parts.extend(prose(&body[done..]));
+    (parts, article::outline(&(words + &body[done..])).text)
+}
+
+/// `in_force` are the edition's settings, or a campaign's on top of them.
+pub fn render(edition: &Edition, in_force: &Form) -> Rulebook {
+    let values = settings::compared(edition.ruleset, &Form::new(), in_force);
+    let (text, unknown) = settings::filled(&with_tables(&edition.text, edition.ruleset, in_force), &values);
+    let cuts = source::cut(&text);
+    let top = cuts.iter().filter_map(|cut| cut.heading.as_ref()).map(|heading| heading.level).min().unwrap_or(2);
+    let mut room = MAX_EXAMPLES;
+    let section = |cut: &source::Cut<'_>| {
+        let (parts, text) = parts(cut.body, edition.ruleset, in_force, &mut room);
+        let anchor = cut.anchor().to_owned();
+        let is_rule = cut.heading.is_some() && (anchor.contains(char::is_uppercase) || !edition.ruleset.is_refereed());
+        let is_ruling = is_rule && anchor.split_once("-R").is_some_and(|(_, number)| number.parse::<u32>().is_ok());
+        let label = match (is_ruling, cut.heading.as_ref().is_some_and(|heading| heading.departs)) {
+            (true, true) => Some("Ruling: departs from the original"),
+            (true, false) => Some("Ruling"),
+            (false, _) => None,
+        };
+        Section {
+            depth: cut.heading.as_ref().map(|heading| heading.level - top),
+            title: cut.title().to_owned(),
+            anchor,
+            is_rule,
+            label,
+            parts,
+            text,
+        }
     };
-    fields.iter().filter_map(difference).collect()
+    Rulebook {
+        id: edition.id().to_owned(),
+        title: edition.title.clone(),
+        sections: cuts.iter().map(section).collect(),
+        house_rules: settings::changes(edition.ruleset, &edition.settings, in_force),
+        settings: values.into_iter().filter(|setting| setting.is_option || setting.old != setting.value).collect(),
+        unknown_keys: if edition.ruleset.is_refereed() { unknown } else { Vec::new() },
+    }
 }
 
-pub async fn of_ruleset(visit: Visit) -> Reply {
-    let ruleset = registry::find(visit.param("id")).ok_or(WebError::NotFound)?;
-    let book = book_of(ruleset)?;
-    Ok(visit.page(|| rulebook(ruleset.title, book, None, false)))
+/// A published edition never changes, so its book is made once for each set of house rules.
+pub async fn published(db: &mut Db, id: &str, in_force: Option<&Form>) -> Result<Arc<Rulebook>> {
+    type Shelf = HashMap<(String, Option<Form>), Arc<Rulebook>>;
+    static BOOKS: LazyLock<Mutex<Shelf>> = LazyLock::new(Mutex::default);
+    let books = || BOOKS.lock().unwrap_or_else(PoisonError::into_inner);
+    let key = (id.to_owned(), in_force.cloned());
+    if let Some(book) = books().get(&key) {
+        return Ok(Arc::clone(book));
+    }
+    let edition = find(db, id)
+        .await?
+        .filter(|edition| edition.slug.is_some())
+        .with_context(|| format!("the edition {id} is missing"))?;
+    let in_force = in_force.unwrap_or(&edition.settings).clone();
+    let book = Arc::new(tokio::task::spawn_blocking(move || render(&edition, &in_force)).await?);
+    let mut books = books();
+    if books.len() >= BOOKS_KEPT {
+        books.clear();
+    }
+    books.insert(key, Arc::clone(&book));
+    Ok(book)
 }
 
-pub async fn of_campaign(at: InCampaign) -> Reply {
-    let ruleset = at.campaign.ruleset;
-    let book = book_of(ruleset)?;
-    let house_rules = differences(&(ruleset.forms)().options, &Form::new(), &at.campaign.options);
-    Ok(at.page(|| {
-        rulebook(
-            ruleset.title,
-            book,
-            Some(house_rules),
-            matches!(at.campaign.stage, Stage::Running(day) if day.has_new_options),
-        )
-    }))
+impl InCampaign {
+    /// The rules as they hold today.
+    pub async fn book(&self, db: &mut Db) -> Result<Arc<Rulebook>> {
+        let (edition, settings) = self.campaign.rules_in_force();
+        published(db, edition, Some(settings)).await
+    }
 }

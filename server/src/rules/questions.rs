@@ -1,125 +1,292 @@
-//! Members ask; the moderator or the host answers; everyone reads the answers.
+//! Members ask, publicly or privately; a moderator or the host answers; the public answers are the FAQ.
 
+use anyhow::Result;
+use axum::response::{Html, IntoResponse};
 use galaxy_app::{
     frame::forms::FormState,
     rules::questions::{self as pages, Questions},
 };
 
-use super::book::book_of;
+use super::{cited_rules, digest};
 use crate::{
     accounts::tokens,
-    campaigns::InCampaign,
+    campaigns::{InCampaign, moderators_among},
     limits::{MAX_OPEN_QUESTIONS, MAX_PASSAGE_CHARS, MAX_QUESTION_CHARS},
-    news::markdown,
-    store::{accounts::User, people::Role, questions::Question},
+    news::{markdown, words::Query},
+    store::{
+        Db,
+        accounts::User,
+        people::Role,
+        questions::{Answer, OldAnswer, Question},
+    },
     web::{Reply, WebError, fields, redirect},
 };
 
 const QUESTIONS_PER_PAGE: i64 = 30;
+const MOST_SIMILAR: usize = 3;
 
 fn answerer(at: &InCampaign) -> Result<&User, WebError> {
     at.require(&[Role::Moderator, Role::Host], "Only the campaign’s moderator or host can answer.")
 }
 
-fn can_withdraw(at: &InCampaign, question: &Question) -> bool {
-    answerer(at).is_ok()
-        || (question.answer.is_none() && at.visit.user().is_ok_and(|user| user.id == question.asker_id))
+fn is_asker(at: &InCampaign, question: &Question) -> bool {
+    at.visit.user().is_ok_and(|user| user.id == question.asker_id)
 }
 
-fn chosen_rule(at: &InCampaign, form: &mut FormState) -> Result<Option<String>, WebError> {
-    let typed = form.get("rule").to_owned();
-    let rule = book_of(at.campaign.ruleset)?.rules.iter().find(|(id, _)| *id == typed).map(|(id, _)| id.clone());
-    if rule.is_none() && !typed.is_empty() {
-        form.refuse("rule", format!("“{typed}” is not a rule. Choose one from the list."));
+/// A private question goes to those whom its form named, not to whoever holds the role later.
+pub fn may_read(question: &Question, user: Option<i64>, is_member: bool) -> bool {
+    match &question.readers {
+        Some(readers) => is_member && user.is_some_and(|user| user == question.asker_id || readers.contains(&user)),
+        None => is_member || question.is_public_answer(),
     }
-    Ok(rule)
+}
+
+/// Those that the visitor may read, newest first.
+async fn readable(at: &InCampaign, db: &mut Db) -> Result<Vec<Question>> {
+    let user = at.visit.user().ok().map(|user| user.id);
+    Ok(db
+        .questions(at.campaign.id)
+        .await?
+        .into_iter()
+        .filter(|question| may_read(question, user, !at.roles.is_empty()))
+        .collect())
+}
+
+fn can_withdraw(at: &InCampaign, question: &Question) -> bool {
+    answerer(at).is_ok() || (is_asker(at, question) && !question.is_public_answer())
+}
+
+fn shown(at: &InCampaign, question: &Question, all: &[Question]) -> pages::Question {
+    let render = |text: &str| markdown::render(text, &at.href("/rules"));
+    let original = all.iter().find(|each| Some(&each.key) == question.merged_into.as_ref());
+    pages::Question {
+        key: question.key.clone(),
+        text: question.text.clone(),
+        rules: question.rules.clone(),
+        asker: question.asker.clone(),
+        asked_at: question.asked_at,
+        is_private: question.readers.is_some(),
+        answer: question.answer.as_ref().map(|answer| (answer.by.1.clone(), render(&answer.text))),
+        old_answers: question
+            .old_answers
+            .iter()
+            .rev()
+            .map(|old| (old.by.clone(), old.superseded_at, render(&old.text)))
+            .collect(),
+        merged_into: original.map(|original| (original.key.clone(), original.text.clone())),
+        can_withdraw: can_withdraw(at, question),
+        can_make_public: question.readers.is_some() && is_asker(at, question),
+    }
+}
+
+/// Answered questions that share the most words with what is being typed, or its rule.
+fn similar(at: &InCampaign, all: &[Question], typed: &str, rule: &str) -> Vec<pages::Question> {
+    let query = Query::of_telling_words(typed);
+    let score = |question: &Question| {
+        let repeats =
+            all.iter().filter(|each| each.merged_into.as_ref() == Some(&question.key)).map(|each| each.text.as_str());
+        let asked = query.terms_in(&[question.text.as_str()].into_iter().chain(repeats).collect::<Vec<_>>().join(" "));
+        let answered = question.answer.as_ref().map_or(0, |answer| query.terms_in(&answer.text));
+        2 * asked + answered + if question.rules.iter().any(|each| each == rule) { query.0.len() + 2 } else { 0 }
+    };
+    let mut scored: Vec<_> =
+        all.iter().filter(|question| question.is_public_answer()).map(|question| (score(question), question)).collect();
+    scored.retain(|(score, _)| *score >= query.0.len().max(2));
+    scored.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
+    scored.into_iter().take(MOST_SIMILAR).map(|(_, question)| shown(at, question, all)).collect()
 }
 
 async fn page(at: &InCampaign, mut form: FormState) -> Reply {
-    let is_member = !at.roles.is_empty();
-    let window = at.visit.pages(QUESTIONS_PER_PAGE);
-    let (questions, paging) =
-        window.cut(at.visit.db().await?.questions(at.campaign.id, is_member, window.window()).await?);
-    let questions = questions.into_iter().map(|question| pages::Question {
-        can_withdraw: can_withdraw(at, &question),
-        answer: question.answer.map(|(by, text)| (by, markdown::render(&text, &at.href("/rules")))),
-        key: question.key,
-        text: question.text,
-        rule: question.rule,
-        asker: question.asker,
-        asked_at: question.asked_at,
-    });
-    let list =
-        Questions { questions: questions.collect(), paging, can_ask: is_member, can_answer: answerer(at).is_ok() };
-    let book = book_of(at.campaign.ruleset)?;
+    let mut db = at.visit.db().await?;
+    let all = readable(at, &mut db).await?;
+    let mut listed: Vec<&Question> = all
+        .iter()
+        .filter(|question| question.merged_into.is_none() || is_asker(at, question) || answerer(at).is_ok())
+        .collect();
+    listed.sort_by_key(|question| (!question.is_waiting(), question.merged_into.is_some()));
+    let (listed, paging) = at.visit.pages(QUESTIONS_PER_PAGE).of(listed);
+    let list = Questions {
+        questions: listed.into_iter().map(|question| shown(at, question, &all)).collect(),
+        similar: similar(at, &all, form.get("question"), form.get("rule")),
+        moderators: moderators_among(db.members(at.campaign.id).await?).into_iter().map(|member| member.name).collect(),
+        undigested: all.iter().filter(|question| digest::is_due(question)).count(),
+        paging,
+        can_ask: !at.roles.is_empty(),
+        can_answer: answerer(at).is_ok(),
+    };
+    let book = at.book(&mut db).await?;
     form.set("key", tokens::random());
-    Ok(at.form_page(form.is_valid(), || pages::questions(list, book, &form)))
+    Ok(at.form_page(form.is_valid(), || pages::questions(list, &book, &form)))
 }
 
 pub async fn list(at: InCampaign) -> Reply {
-    page(&at, FormState::default()).await
+    page(&at, FormState::with(at.visit.query("rule").map(|rule| ("rule", rule)))).await
 }
 
-pub async fn ask(at: InCampaign) -> Reply {
+async fn ask(at: &InCampaign, db: &mut Db, form: &mut FormState) -> Result<(), WebError> {
     let user = at.visit.user()?;
-    if at.roles.is_empty() {
-        return Err(WebError::Forbidden("Only members of the campaign can ask."));
-    }
-    let mut form = at.visit.form();
-    let text = fields::line(&mut form, "question", "The question", true, MAX_QUESTION_CHARS);
-    let rule = chosen_rule(&at, &mut form)?;
-    if at.visit.db().await?.unanswered_from(at.campaign.id, user.id).await? >= MAX_OPEN_QUESTIONS {
+    let text = fields::line(form, "question", "The question", true, MAX_QUESTION_CHARS);
+    let rules = cited_rules(&*at.book(db).await?, form);
+    let key = tokens::key_of("question", &format!("{} {text}", tokens::given_or_new(form.get("key"))));
+    let all = db.questions(at.campaign.id).await?;
+    if all.iter().filter(|each| each.asker_id == user.id && each.is_waiting()).count() >= MAX_OPEN_QUESTIONS {
         form.refuse("", format!("You already have {MAX_OPEN_QUESTIONS} questions waiting for an answer."));
     }
-    if !form.is_valid() {
-        return page(&at, form).await;
-    }
-    let key = tokens::given_or_new(form.get("key"));
-    at.visit
-        .db()
-        .await?
-        .ask(
+    if form.is_valid() && all.iter().all(|each| each.key != key) {
+        let moderators =
+            moderators_among(db.members(at.campaign.id).await?).into_iter().map(|member| member.user_id).collect();
+        let readers = (!form.get("private").is_empty()).then_some(moderators);
+        db.save_question(
             at.campaign.id,
-            &Question { key, asker_id: user.id, asked_at: at.visit.now, text, rule, ..Question::default() },
+            &Question { key, asker_id: user.id, asked_at: at.visit.now, text, rules, readers, ..Question::default() },
         )
         .await?;
-    Ok(redirect(&at.href("/questions?done=question")))
+    }
+    Ok(())
 }
 
-async fn find(at: &InCampaign) -> Result<Question, WebError> {
-    at.visit.db().await?.question(at.campaign.id, at.visit.param("key")).await?.ok_or(WebError::NotFound)
+pub async fn submit_list(at: InCampaign) -> Reply {
+    at.member("Only members of the campaign can ask.")?;
+    let mut form = at.visit.form();
+    match at.visit.field("do") {
+        "check" => return page(&at, form).await,
+        // The page's script asks this as the question is typed.
+        "similar" => {
+            let found =
+                similar(&at, &readable(&at, &mut at.visit.db().await?).await?, form.get("question"), form.get("rule"));
+            return Ok(Html(at.fragment(|| pages::similar(found))).into_response());
+        }
+        "digest" => {
+            let user = answerer(&at)?;
+            let mut sitting = at.sit().await?;
+            let post = digest::publish(&mut sitting, (user.id, user.name.clone())).await?;
+            sitting.close().await?;
+            return Ok(redirect(&at.href(&post.map_or_else(
+                || "/questions?done=repeat".to_owned(),
+                |post| format!("{}?done=published", post.path()),
+            ))));
+        }
+        _ => ask(&at, &mut at.visit.db().await?, &mut form).await?,
+    }
+    if form.is_valid() { Ok(redirect(&at.href("/questions?done=question"))) } else { page(&at, form).await }
 }
 
-fn answer_page(at: &InCampaign, question: &Question, form: &FormState) -> Reply {
-    let book = book_of(at.campaign.ruleset)?;
-    Ok(at.form_page(form.is_valid(), || pages::answer(&question.text, book, form)))
+fn named<'a>(at: &InCampaign, all: &'a [Question]) -> Result<&'a Question, WebError> {
+    all.iter().find(|question| question.key == at.visit.param("key")).ok_or(WebError::NotFound)
+}
+
+async fn question_page(at: &InCampaign, typed: FormState) -> Reply {
+    let mut db = at.visit.db().await?;
+    let all = readable(at, &mut db).await?;
+    let question = named(at, &all)?;
+    let mut form = FormState::with([
+        ("answer", question.answer.as_ref().map(|answer| answer.text.clone()).unwrap_or_default()),
+        ("rule", question.rules.first().cloned().unwrap_or_default()),
+        ("more_rules", question.rules.get(1..).unwrap_or_default().join(", ")),
+    ]);
+    form.values.extend(typed.values);
+    form.errors = typed.errors;
+    let book = at.book(&mut db).await?;
+    let originals = all
+        .iter()
+        .filter(|each| each.is_public_answer() && each.key != question.key)
+        .map(|each| (each.key.clone(), each.text.clone()));
+    let originals = answerer(at).is_ok().then(|| originals.collect());
+    Ok(at.form_page(form.is_valid(), || pages::question_page(shown(at, question, &all), originals, &book, &form)))
 }
 
 pub async fn show(at: InCampaign) -> Reply {
-    answerer(&at)?;
-    let question = find(&at).await?;
-    let answer = question.answer.clone().map(|(_, text)| text);
-    answer_page(
-        &at,
-        &question,
-        &FormState::with([("answer", answer.unwrap_or_default()), ("rule", question.rule.clone().unwrap_or_default())]),
-    )
+    question_page(&at, FormState::default()).await
+}
+
+/// Changes the question, and returns what to say of that in the public log.
+async fn moderate(
+    at: &InCampaign,
+    db: &mut Db,
+    all: &[Question],
+    question: &mut Question,
+    form: &mut FormState,
+) -> Result<&'static str, WebError> {
+    let user = answerer(at)?;
+    match at.visit.field("do") {
+        "unmerge" => {
+            question.merged_into = None;
+            return Ok("reopened");
+        }
+        "merge" => {
+            let original = all
+                .iter()
+                .find(|each| each.key == form.get("original") && each.is_public_answer() && each.key != question.key);
+            if original.is_none()
+                || db
+                    .questions(at.campaign.id)
+                    .await?
+                    .iter()
+                    .any(|each| each.merged_into.as_ref() == Some(&question.key))
+            {
+                form.refuse(
+                    "original",
+                    "Choose an answered question. One that others have been merged into cannot itself be merged.",
+                );
+            }
+            question.merged_into = original.map(|original| original.key.clone());
+            return Ok("merged");
+        }
+        _ => {}
+    }
+    let text = fields::markdown(form, "answer", "The answer", true, MAX_PASSAGE_CHARS);
+    question.rules = cited_rules(&*at.book(db).await?, form);
+    Ok(match question.answer.replace(Answer { by: (user.id, user.name.clone()), text: text.clone() }) {
+        Some(old) if at.visit.field("do") == "supersede" && old.text != text => {
+            question.old_answers.push(OldAnswer { by: old.by.1, text: old.text, superseded_at: at.visit.now });
+            question.digest = None;
+            "superseded the answer to"
+        }
+        Some(_) => "edited the answer to",
+        None => "answered",
+    })
 }
 
 pub async fn submit(at: InCampaign) -> Reply {
-    at.visit.user()?;
-    let question = find(&at).await?;
-    if at.visit.field("do") == "remove" && can_withdraw(&at, &question) {
-        at.visit.db().await?.delete_question(at.campaign.id, &question.key).await?;
-        return Ok(redirect(&at.href("/questions?done=removed")));
-    }
-    let user = answerer(&at)?;
+    at.member("Only members of the campaign can do that.")?;
+    let id = at.campaign.id;
     let mut form = at.visit.form();
-    let answer = fields::markdown(&mut form, "answer", "The answer", true, MAX_PASSAGE_CHARS);
-    let rule = chosen_rule(&at, &mut form)?;
+    let mut db = at.visit.site.store.begin().await?;
+    db.lock_campaign(id).await?;
+    let all = readable(&at, &mut db).await?;
+    let before = named(&at, &all)?;
+    let mut question = before.clone();
+    let (deed, next) = match at.visit.field("do") {
+        "remove" if can_withdraw(&at, before) => {
+            db.delete_question(id, &before.key).await?;
+            (
+                Some("removed").filter(|_| !is_asker(&at, before) || before.is_public_answer()),
+                "/questions?done=removed".to_owned(),
+            )
+        }
+        "open" if is_asker(&at, before) => {
+            db.save_question(id, &Question { readers: None, ..question.clone() }).await?;
+            (None, format!("/questions/{}?done=saved", before.key))
+        }
+        _ => {
+            let deed = moderate(&at, &mut db, &all, &mut question, &mut form).await?;
+            db.save_question(id, &question).await?;
+            (Some(deed).filter(|_| question != *before), format!("/questions?done=saved#q-{}", before.key))
+        }
+    };
     if !form.is_valid() {
-        return answer_page(&at, &question, &form);
+        drop(db);
+        return question_page(&at, form).await;
     }
-    at.visit.db().await?.answer(at.campaign.id, &question.key, user.id, &answer, rule.as_deref()).await?;
-    Ok(redirect(&at.href(&format!("/questions?done=published#q-{}", question.key))))
+    // The log is public, and a question is not until it has a public answer.
+    let what = match (question.is_public_answer(), &question.readers) {
+        (true, _) => format!("“{}”", question.text),
+        (_, Some(_)) => "a private question.".to_owned(),
+        _ => "a question.".to_owned(),
+    };
+    if let Some(deed) = deed {
+        at.log(&mut db, &format!("{deed} {what}")).await?;
+    }
+    db.commit().await?;
+    Ok(redirect(&at.href(&next)))
 }

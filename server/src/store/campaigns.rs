@@ -23,7 +23,14 @@ pub struct Campaign {
     pub is_demo: bool,
     /// Secret until the game is over.
     pub seed: Seed,
+    /// The latest edition and settings that it was given.
+    pub edition: String,
     pub options: Form,
+    /// Those that hold until this day ends, if they were changed during it.
+    pub outgoing_rules: Option<(String, Form)>,
+    pub is_archived: bool,
+    /// Its slug.
+    pub rematch: Option<String>,
     pub calendar: Calendar,
     pub stage: Stage,
     /// Set when the campaign plays with radio silence.
@@ -58,8 +65,6 @@ pub struct Day {
     pub is_paused: bool,
     /// Answer clocks have been stopped for every outage up to here.
     pub outages_counted_until: Moment,
-    /// The house rules were changed during it, and start at its end.
-    pub has_new_options: bool,
 }
 
 fn campaign(row: &Row) -> Result<Campaign> {
@@ -76,7 +81,11 @@ fn campaign(row: &Row) -> Result<Campaign> {
         is_public: row.flag("is_public")?,
         is_demo: row.flag("is_demo")?,
         seed,
+        edition: row.get::<Option<String>>("edition")?.unwrap_or(ruleset),
         options: row.json("options")?,
+        outgoing_rules: row.json("outgoing_rules")?,
+        is_archived: row.flag("is_archived")?,
+        rematch: row.get("rematch")?,
         calendar: Calendar {
             zone: TimeZone::get(&text("zone")?)?,
             day_end: text("day_end")?.parse()?,
@@ -106,7 +115,8 @@ impl Db {
     pub async fn save_campaign(&mut self, campaign: &Campaign) -> Result<()> {
         let sql =
             "UPDATE campaigns SET title = $1, tagline = $2, is_public = $3, options = $4, zone = $5, day_end = $6,
-                       start_date = $7, days_off = $8, pause_is_ordered = $9, stage = $10, station = $12 WHERE id = $11";
+                       start_date = $7, days_off = $8, pause_is_ordered = $9, stage = $10, station = $12,
+                       edition = $13, outgoing_rules = $14, is_archived = $15, rematch = $16 WHERE id = $11";
         let calendar = &campaign.calendar;
         let params = params![
             &campaign.title,
@@ -121,8 +131,18 @@ impl Db {
             &serde_json::to_string(&campaign.stage)?,
             campaign.id,
             campaign.station.as_ref().map(serde_json::to_string).transpose()?.as_deref(),
+            &campaign.edition,
+            &serde_json::to_string(&campaign.outgoing_rules)?,
+            campaign.is_archived,
+            campaign.rematch.as_deref(),
         ];
         self.run(sql, params).await.map(drop)
+    }
+
+    /// All that belongs to it goes too.
+    pub async fn delete_campaign(&mut self, campaign: &Campaign) -> Result<()> {
+        self.run("UPDATE campaigns SET rematch = NULL WHERE rematch = $1", params![&campaign.slug]).await?;
+        self.run("DELETE FROM campaigns WHERE id = $1", params![campaign.id]).await.map(drop)
     }
 
     pub async fn campaign(&mut self, slug: &str) -> Result<Option<Campaign>> {

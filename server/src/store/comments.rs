@@ -65,7 +65,12 @@ impl Db {
     }
 
     pub async fn set_takes_comments(&mut self, post: i64, takes: bool) -> Result<()> {
-        self.run("UPDATE posts SET takes_comments = $2, version = version + 1, writer = '' WHERE id = $1", params![post, takes]).await.map(drop)
+        self.run(
+            "UPDATE posts SET takes_comments = $2, version = version + 1, writer = '' WHERE id = $1",
+            params![post, takes],
+        )
+        .await
+        .map(drop)
     }
 
     /// Oldest first.

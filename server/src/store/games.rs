@@ -146,13 +146,18 @@ impl Db {
         self.all(sql, params![campaign, seat], |row| Ok((row.date("day")?, row.json("figures")?))).await
     }
 
-    pub async fn notes(&mut self, campaign: i64, seat: Seat, about: Seat) -> Result<String> {
-        let sql = "SELECT text FROM notes WHERE campaign_id = $1 AND seat = $2 AND about = $3";
-        Ok(self.first(sql, params![campaign, seat, about], |row| row.get("text")).await?.unwrap_or_default())
+    pub async fn seats_that_played(&mut self, campaign: i64, day: Date) -> Result<Vec<Seat>> {
+        let sql = "SELECT DISTINCT seat FROM game_log WHERE campaign_id = $1 AND day = $2";
+        Ok(self.all(sql, params![campaign, day], |row| row.maybe_seat("seat")).await?.into_iter().flatten().collect())
     }
 
-    pub async fn save_notes(&mut self, campaign: i64, seat: Seat, about: Seat, text: &str) -> Result<()> {
-        let sql = "INSERT INTO notes (campaign_id, seat, about, text) VALUES ($1, $2, $3, $4) ON CONFLICT (campaign_id, seat, about) DO UPDATE SET text = $4";
-        self.run(sql, params![campaign, seat, about, text]).await.map(drop)
+    pub async fn notes(&mut self, campaign: i64, user: i64, about: Seat) -> Result<String> {
+        let sql = "SELECT text FROM player_notes WHERE campaign_id = $1 AND user_id = $2 AND about = $3";
+        Ok(self.first(sql, params![campaign, user, about], |row| row.get("text")).await?.unwrap_or_default())
+    }
+
+    pub async fn save_notes(&mut self, campaign: i64, user: i64, about: Seat, text: &str) -> Result<()> {
+        let sql = "INSERT INTO player_notes (campaign_id, user_id, about, text) VALUES ($1, $2, $3, $4) ON CONFLICT (campaign_id, user_id, about) DO UPDATE SET text = $4";
+        self.run(sql, params![campaign, user, about, text]).await.map(drop)
     }
 }

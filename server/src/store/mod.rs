@@ -1,10 +1,13 @@
 //! All of the SQL. Each file adds the queries of one subject to `Db`.
 
 pub mod accounts;
+pub mod acts;
 pub mod campaigns;
 pub mod comments;
 mod db;
 pub mod diplomacy;
+pub mod disputes;
+pub mod editions;
 pub mod games;
 pub mod images;
 pub mod imports;
@@ -15,6 +18,7 @@ pub mod posts;
 pub mod questions;
 pub mod revisions;
 pub mod search;
+pub mod seats;
 pub mod tips;
 
 use std::{path::Path, time::Duration};

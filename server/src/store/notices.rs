@@ -3,6 +3,7 @@
 use anyhow::Result;
 use galaxy_app::frame::notices::DatedNotice;
 use galaxy_engine::kit::{
+    Moment,
     notice::{Audience, Notice},
     seat::Seat,
 };
@@ -69,6 +70,13 @@ impl Db {
             notice,
         )
         .await
+    }
+
+    /// Those of one moment that this viewer may read.
+    pub async fn notices_at(&mut self, campaign: i64, viewer: Option<Seat>, at: Moment) -> Result<Vec<DatedNotice>> {
+        let sql =
+            "SELECT * FROM notices WHERE campaign_id = $1 AND (seat IS NULL OR seat = $2) AND at = $3 ORDER BY id DESC";
+        self.all(sql, params![campaign, viewer, at], notice).await
     }
 
     /// A seat's latest notices that could be news.

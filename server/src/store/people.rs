@@ -70,6 +70,7 @@ fn invitation(row: &Row) -> Result<Invitation> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Entrant {
     pub id: i64,
+    /// 0 for a fallen empire whose player has moved on.
     pub user_id: i64,
     pub player: String,
     /// The ruleset's join form.
@@ -78,9 +79,16 @@ pub struct Entrant {
     pub is_accepted: bool,
     pub seat: Option<Seat>,
     pub is_out: bool,
+    /// While a stand-in plays: the user who is away, and until when.
+    pub absence: Option<(i64, Moment)>,
 }
 
 impl Entrant {
+    /// It is on the roster and still in the game.
+    pub fn has_a_voice(&self) -> bool {
+        self.is_accepted && !self.is_out
+    }
+
     pub fn name(&self) -> &str {
         self.entry.get("name").map_or("", String::as_str)
     }
@@ -89,7 +97,8 @@ impl Entrant {
 fn entrant(row: &Row) -> Result<Entrant> {
     Ok(Entrant {
         id: row.get("id")?,
-        user_id: row.get("user_id")?,
+        user_id: row.get::<Option<i64>>("user_id")?.unwrap_or(0),
+        absence: row.get::<Option<i64>>("away_user_id")?.zip(row.get("away_until")?),
         player: row.get("player")?,
         entry: row.json("entry")?,
         lore: row.get("lore")?,
@@ -182,7 +191,7 @@ impl Db {
 
     /// By seat, and then in order of asking.
     pub async fn entrants(&mut self, campaign: i64) -> Result<Vec<Entrant>> {
-        let sql = "SELECT entrants.*, users.name AS player FROM entrants JOIN users ON users.id = user_id
+        let sql = "SELECT entrants.*, COALESCE(users.name, last_player) AS player FROM entrants LEFT JOIN users ON users.id = user_id
                    WHERE campaign_id = $1 ORDER BY seat IS NULL, seat, entrants.id";
         self.all(sql, params![campaign], entrant).await
     }

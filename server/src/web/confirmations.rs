@@ -26,6 +26,12 @@ pub(super) fn text(key: &str) -> Option<&'static str> {
         "tipped" => "Your tip is with the GNN.",
         "withdrawn" => "Withdrawn.",
         "question" => "Your question is with the moderator.",
+        "drafted" => "The draft is yours to edit. Nobody else sees it until you publish it.",
+        "edition" => "The edition is published, and will never change. A host can now move a campaign to it.",
+        "voted" => "Your vote is counted.",
+        "closed" => "That vote has closed.",
+        "logged" => "Done. It is in the public log.",
+        "disputed" => "The dispute is open, and its parties have been told.",
         _ => return None,
     })
 }

@@ -3,7 +3,12 @@
 use galaxy_app::frame::forms::FormState;
 use jiff::{ToSpan, civil::Date, tz::TimeZone};
 
-use crate::{limits::MAX_DAYS_AHEAD, news::markdown};
+use super::{Visit, tidy};
+use crate::{
+    commands::input::decode,
+    limits::{MAX_DAYS_AHEAD, MAX_FORM_BYTES},
+    news::markdown,
+};
 
 /// `what` names the field in a sentence: "The headline".
 fn within(form: &mut FormState, key: &str, what: &str, text: String, is_required: bool, most: usize) -> String {
@@ -37,6 +42,20 @@ pub fn markdown(form: &mut FormState, key: &str, what: &str, is_required: bool, 
         form.refuse(key, fault);
     }
     text
+}
+
+/// A file that came with the form takes the place of what was typed in `key`.
+pub fn text_file(visit: &Visit, form: &mut FormState, key: &str) {
+    match visit.file().map(|file| (file.len() <= MAX_FORM_BYTES).then(|| decode(&file))) {
+        Some(Some(Ok(text))) => {
+            form.set(key, tidy(&text.trim_end_matches('\u{1A}').replace("\r\n", "\n").replace('\r', "\n")))
+        }
+        Some(Some(Err(fault))) => form.refuse("file", format!("That file {fault}.")),
+        Some(None) => {
+            form.refuse("file", format!("That file is larger than the limit of {} MiB.", MAX_FORM_BYTES >> 20))
+        }
+        None => {}
+    }
 }
 
 pub fn zone(form: &mut FormState, key: &str) -> Option<TimeZone> {

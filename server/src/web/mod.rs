@@ -27,8 +27,11 @@ pub use self::{
 };
 use crate::{
     accounts::{profile, sign_in, sign_up},
-    campaigns::{create, desk, home, invitations, join, members, roster, settings},
+    campaigns::{
+        create, desk, ending, home, invitations, join, log, members, positions, roster, seat, settings, stewardship,
+    },
     diplomacy::{self, messages},
+    disputes::{acting, opening, showing},
     intelligence,
     moving::{export, upload},
     news::{
@@ -36,7 +39,7 @@ use crate::{
         station, tips,
     },
     play::{live, orders, record, turn},
-    rules::{book, questions},
+    rules::{drafting, library, moving, questions},
     site::Site,
 };
 
@@ -46,7 +49,12 @@ pub type Reply = Result<Response, WebError>;
 pub fn routes() -> Vec<(&'static str, MethodRouter)> {
     vec![
         ("/", get(home::show)),
-        ("/rulesets/{id}", get(book::of_ruleset)),
+        ("/rulesets", get(library::list)),
+        ("/rulesets/new", get(drafting::show_new).post(drafting::submit_new)),
+        ("/rulesets/{id}", get(library::show).post(drafting::fork)),
+        ("/rulesets/{id}/edit", get(drafting::show).post(drafting::submit)),
+        ("/rulesets/{id}/diff", get(library::difference)),
+        ("/rulesets/{id}/export", get(library::export)),
         ("/robots.txt", get(sitemap::robots)),
         ("/sitemap.xml", get(sitemap::of_site)),
         ("/simulator", get(intelligence::simulate)),
@@ -82,8 +90,14 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/c/{slug}/wire", get(reading::wire)),
         ("/c/{slug}/feed.atom", get(feed::show)),
         ("/c/{slug}/players", get(roster::show)),
-        ("/c/{slug}/rules", get(book::of_campaign)),
-        ("/c/{slug}/questions", get(questions::list).post(questions::ask)),
+        ("/c/{slug}/rules", get(library::of_campaign)),
+        ("/c/{slug}/edition", get(moving::show).post(moving::vote)),
+        ("/c/{slug}/disputes", get(showing::list_all)),
+        ("/c/{slug}/disputes/new", get(opening::show).post(opening::submit)),
+        ("/c/{slug}/disputes/{number}", get(showing::show).post(acting::submit)),
+        ("/c/{slug}/log", get(log::show)),
+        ("/c/{slug}/seat", get(seat::show).post(seat::submit)),
+        ("/c/{slug}/questions", get(questions::list).post(questions::submit_list)),
         ("/c/{slug}/questions/{key}", get(questions::show).post(questions::submit)),
         ("/c/{slug}/simulator", get(intelligence::simulate_in_campaign)),
         ("/c/{slug}/battles/{key}", get(intelligence::show_battle).post(intelligence::share_battle)),
@@ -120,6 +134,10 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/c/{slug}/settings/people", get(members::show).post(members::submit)),
         ("/c/{slug}/settings/calendar", get(settings::show_calendar).post(settings::submit_calendar)),
         ("/c/{slug}/settings/rules", get(settings::show_rules).post(settings::submit_rules)),
+        ("/c/{slug}/settings/edition", get(moving::show_move).post(moving::submit_move)),
+        ("/c/{slug}/settings/seats", get(stewardship::show).post(stewardship::submit)),
+        ("/c/{slug}/settings/positions", get(positions::show).post(positions::submit)),
+        ("/c/{slug}/settings/end", get(ending::show).post(ending::submit)),
         ("/c/{slug}/settings/campaign", get(settings::show_identity).post(settings::submit_identity)),
     ]
 }

@@ -127,6 +127,8 @@ impl Visit {
             ("answer", "Answer"),
             ("message", "Message"),
             ("notes", "Notes"),
+            ("statement", "Statement"),
+            ("ruling", "Ruling"),
         ];
         let fields = WRITING.iter().map(|&(key, label)| (label.to_owned(), self.field(key).to_owned()));
         fields.filter(|(_, text)| !text.is_empty()).collect()
@@ -196,6 +198,13 @@ impl Pages {
     /// One row more than fits, to learn whether there is a next page.
     pub fn window(self) -> Window {
         Window { limit: self.size + 1, offset: i64::from(self.page - 1) * self.size }
+    }
+
+    /// From a whole list.
+    pub fn of<T>(self, rows: Vec<T>) -> (Vec<T>, Paging) {
+        let [offset, limit] =
+            [self.window().offset, self.window().limit].map(|number| usize::try_from(number).unwrap_or(0));
+        self.cut(rows.into_iter().skip(offset).take(limit).collect())
     }
 
     pub fn cut<T>(self, mut rows: Vec<T>) -> (Vec<T>, Paging) {

@@ -16,22 +16,30 @@ fn the_demo_is_added_once_and_plays_on(database: Database) {
         .get("/c/galaxy-ii/wire")
         .says("High Fleet of Tharinian Republic is destroyed")
         .says("blockades Mykonia")
-        .says("a handicap");
+        .says("A ruling gives Praetorian Empire a fine of 3 food");
+    reader.get("/c/galaxy-ii/disputes/1").says("Rule Clarification: One growth a turn");
+    reader.get("/c/galaxy-ii/rules").says("Precedent One growth a turn");
+    reader.get("/c/galaxy-ii/sections/answers").says("Rules Q&A No. 1");
     assert_eq!(reader.get("/c/galaxy-ii/questions").text().matches("Answered by").count(), 7);
 
     // The engine's own test holds these reports to the original campaign, name for name.
     let played =
         serde_json::from_str::<Scenario>(include_str!("../../../content/demo/game.json")).unwrap().play().unwrap();
-    for (report, totals) in played
-        .reports
-        .iter()
-        .zip(["20 All planets 48 Allowed 60 Needed to win 14", "31 +11 All planets 113 +65 Allowed 60 Needed to win 21 +7"])
-    {
+    for (report, totals) in played.reports.iter().zip([
+        "20 All planets 48 Allowed 60 Needed to win 14",
+        "31 +11 All planets 113 +65 Allowed 60 Needed to win 21 +7",
+    ]) {
         let page = reader.get(&format!("/c/galaxy-ii/reports/{}", report.week));
         page.says(totals);
         for empire in &report.empires {
-            let before = played.reports.iter().find(|each| each.week + 1 == report.week).and_then(|each| each.entry_of(empire));
-            let marked = |name| format!("{name}{}", if before.is_some_and(|before| !before.planets.contains(name)) { " New" } else { "" });
+            let before =
+                played.reports.iter().find(|each| each.week + 1 == report.week).and_then(|each| each.entry_of(empire));
+            let marked = |name| {
+                format!(
+                    "{name}{}",
+                    if before.is_some_and(|before| !before.planets.contains(name)) { " New" } else { "" }
+                )
+            };
             let planets: Vec<String> = empire.planets.iter().map(marked).collect();
             let gain = before.map(|before| planets.len() - before.planets.len()).filter(|&gain| gain > 0);
             page.says(&format!(

@@ -4,7 +4,11 @@ use serde_json::Value;
 
 use crate::harness::{Browser, Database, Fields, THURSDAY, War, eventually, on_both_databases};
 
-on_both_databases!(a_scheduled_post_goes_out_on_time_in_the_campaigns_zone, revisions_are_compared_and_restored, stories_wait_out_radio_silence);
+on_both_databases!(
+    a_scheduled_post_goes_out_on_time_in_the_campaigns_zone,
+    revisions_are_compared_and_restored,
+    stories_wait_out_radio_silence
+);
 
 const EDITOR: &str = "/c/war/newsroom/0123456789012345678901234567890123456789";
 
@@ -20,8 +24,14 @@ fn rendered(war: &War, body: &str) -> String {
 
 fn a_scheduled_post_goes_out_on_time_in_the_campaigns_zone(database: Database) {
     let mut war = War::lobby(database, THURSDAY, &[("zone", "Europe/Berlin")]);
-    let schedule = |when| war.host.edit(EDITOR, "schedule", &[("title", "Embargoed"), ("body", "Kept"), ("when", when)]);
-    for (when, fault) in [("2027-01-07T12:59", "has passed"), ("2027-03-28T02:30", "skip that time"), ("soon", "not a date"), ("", "Choose the date")] {
+    let schedule =
+        |when| war.host.edit(EDITOR, "schedule", &[("title", "Embargoed"), ("body", "Kept"), ("when", when)]);
+    for (when, fault) in [
+        ("2027-01-07T12:59", "has passed"),
+        ("2027-03-28T02:30", "skip that time"),
+        ("soon", "not a date"),
+        ("", "Choose the date"),
+    ] {
         assert_eq!(schedule(when).is(422).says(fault).typed_in("body"), "Kept");
     }
     war.host.edit(EDITOR, "publish", &[("when", "2027-01-07T18:00")]).is(422).says("You have set a time");
@@ -76,13 +86,17 @@ fn two_editors_are_warned_and_neither_loses_a_word() {
     let opened = reporter.edit(EDITOR, "save", &[("body", "First"), ("shared", "yes")]);
     let hosts = war.host.get(EDITOR);
     hosts.says("Also open in the editor of scribe");
-    let (version, [writer, hosts_writer]) = (opened.value_of("version"), [&opened, &hosts].map(|page| page.value_of("writer")));
+    let (version, [writer, hosts_writer]) =
+        (opened.value_of("version"), [&opened, &hosts].map(|page| page.value_of("writer")));
     war.host.edit(EDITOR, "save", &[("body", "The host’s"), ("version", &version), ("writer", &hosts_writer)]).is(200);
 
     let stale = [("body", "The reporter’s"), ("version", &version), ("writer", &writer), ("shared", "yes")];
     assert_eq!(ask(&reporter, "autosave", &stale)["clash"], true);
     let refused = reporter.edit(EDITOR, "save", &stale);
-    assert_eq!(refused.is(422).says("has saved this post since").says("host’s reporter’s").typed_in("body"), "The reporter’s");
+    assert_eq!(
+        refused.is(422).says("has saved this post since").says("host’s reporter’s").typed_in("body"),
+        "The reporter’s"
+    );
     assert_eq!(war.host.get(EDITOR).typed_in("body"), "The host’s");
     reporter.edit(EDITOR, "save", &[&stale[..], &[("version", &refused.value_of("version"))]].concat()).is(200);
     assert_eq!(war.host.get(EDITOR).typed_in("body"), "The reporter’s");
@@ -108,14 +122,15 @@ fn two_editors_are_warned_and_neither_loses_a_word() {
 #[test]
 fn pasted_text_keeps_its_paragraphs_and_bullets() {
     let war = War::unstarted(Database::sqlite());
-    let wrapped = "The fleet left at dawn, and although the whole city had been told of\nAdmiral Benbow’s plans, nobody waved.";
+    let wrapped =
+        "The fleet left at dawn, and although the whole city had been told of\nAdmiral Benbow’s plans, nobody waved.";
     let cases = [
         ("One.\r\n\tTwo.\r\n•\tFood\r\n•\tEnergy\r\nThree.", "<p>One.</p><p>Two.</p><ul><li>Food</li><li>Energy</li></ul><p>Three.</p>".to_owned()),
         ("We need:\n\u{F0B7}\tFood\no\tGrain", "<p>We need:</p><ul><li>Food<ul><li>Grain</li></ul></li></ul>".to_owned()),
         ("*We came.\nWe saw.*", "<p><em>We came.We saw.</em></p>".to_owned()),
         ("- on to\nThain\n- home", "<ul><li>on toThain</li><li>home</li></ul>".to_owned()),
         ("1. a\n   • b\n2. c", "<ol><li>a<ul><li>b</li></ul></li><li>c</li></ol>".to_owned()),
-        ("\tSELECT 1\n\nUSA - 3 points\n\n· · ·", "<pre><code>SELECT 1</code></pre><p>USA - 3 points</p><p>· · ·</p>".to_owned()),
+        ("USA - 3 points\n\n\tSELECT 1\n\n· · ·", "<p>USA - 3 points</p><pre><code>SELECT 1</code></pre><p>· · ·</p>".to_owned()),
         ("Yours\nFred", "<p>Yours<br>Fred</p>".to_owned()),
         (wrapped, format!("<p>{}</p>", wrapped.replace('\n', ""))),
         ("```\n• One.\nTWO — Three\n```", "<pre><code>• One.TWO — Three</code></pre>".to_owned()),
@@ -124,7 +139,11 @@ fn pasted_text_keeps_its_paragraphs_and_bullets() {
     for (typed, html) in cases {
         assert_eq!(rendered(&war, typed), html);
     }
-    let pastes = [include_str!("../data/pastes/word.html"), include_str!("../data/pastes/google-docs.html"), include_str!("../data/pastes/gmail.html")];
+    let pastes = [
+        include_str!("../data/pastes/word.html"),
+        include_str!("../data/pastes/google-docs.html"),
+        include_str!("../data/pastes/gmail.html"),
+    ];
     for html in pastes {
         let markdown = ask(&war.host, "paste", &[("html", html)])["markdown"].as_str().unwrap().to_owned();
         assert_eq!(
@@ -134,8 +153,15 @@ fn pasted_text_keeps_its_paragraphs_and_bullets() {
             "{markdown}"
         );
     }
-    for tag in ["<div>", "<b>", "<blockquote>", "<table><tr><td>", "<li><dd>", "<div><!--</div>-->", "<div title='</div>'>"] {
-        assert!(ask(&war.host, "paste", &[("html", &tag.repeat(10_000))])["faults"][0].as_str().unwrap().contains("nests more than"));
+    for tag in
+        ["<div>", "<b>", "<blockquote>", "<table><tr><td>", "<li><dd>", "<div><!--</div>-->", "<div title='</div>'>"]
+    {
+        assert!(
+            ask(&war.host, "paste", &[("html", &tag.repeat(10_000))])["faults"][0]
+                .as_str()
+                .unwrap()
+                .contains("nests more than")
+        );
     }
     war.host.write("publish", "Deep", &format!("•{}", ">".repeat(20_000))).is(422).says("nests");
     let converted = [
@@ -157,16 +183,27 @@ fn names_link_only_to_what_is_public() {
     let link = |path, label| format!("<a href=\"/c/war/{path}\" rel=\"noopener noreferrer\">{label}</a>");
     assert_eq!(
         rendered(&war, "[[the red]] [[THAIN|home]] [[G2-4.5]] [[Atlantis]] [[javascript:alert(1)]]"),
-        format!("<p>{} {} {} Atlantis javascript:alert(1)</p>", link("empires/1", "the red"), link("empires/2#planet-thain", "home"), link("rules#G2-4.5", "G2-4.5"))
+        format!(
+            "<p>{} {} {} Atlantis javascript:alert(1)</p>",
+            link("empires/1", "the red"),
+            link("empires/2#planet-thain", "home"),
+            link("rules#G2-4.5", "G2-4.5")
+        )
     );
     let body = "[[Atlantis]]\n{{report 1}}\n{{chart planets}}\n{{battle 0}}\n{{chart}}";
     let preview = war.host.edit(EDITOR, "preview", &[("body", body)]);
-    for warning in ["“Atlantis” is not", "no report for week 1", "Charts begin with", "No battle 0", "{{chart}} cannot be read"] {
+    for warning in
+        ["“Atlantis” is not", "no report for week 1", "Charts begin with", "No battle 0", "{{chart}} cannot be read"]
+    {
         preview.says(warning);
     }
     war.host.write("publish", "Early", body).omits("Colonized planets");
     war.pass_to("2027-01-09T12:00:00Z", "Status report: week 1");
-    war.server.guest().get("/c/war/posts/early").says("The full report for week 1").says("Week Red Blue Needed to win 1 1 1 2");
+    war.server
+        .guest()
+        .get("/c/war/posts/early")
+        .says("The full report for week 1")
+        .says("Week Red Blue Needed to win 1 1 1 2");
 }
 
 fn stories_wait_out_radio_silence(database: Database) {
@@ -185,12 +222,19 @@ fn stories_wait_out_radio_silence(database: Database) {
     reporter.write("publish", "Besieged", "Help").says("marked as delayed");
     war.host.publish(&[("title", "Notice"), ("kind", "announcement")]).says("Published");
     war.server.set_clock("2027-01-08T14:00:00Z");
-    eventually("the scheduled story is queued", || reporter.get("/c/war/newsroom").text().matches("Queued").count() == 2);
+    eventually("the scheduled story is queued", || {
+        reporter.get("/c/war/newsroom").text().matches("Queued").count() == 2
+    });
     for path in ["", "/feed.atom", "/search?q=help"] {
         reader.get(&format!("/c/war{path}")).omits("Besieged").omits("Planned");
     }
     war.server.set_clock("2027-01-09T12:00:00Z");
     war.red.commit("lift blockade with Red Fleet");
-    reader.get("/c/war").says("Delayed Besieged").says("Delayed Planned").says("back on the air").omits("Radio silence.");
+    reader
+        .get("/c/war")
+        .says("Delayed Besieged")
+        .says("Delayed Planned")
+        .says("back on the air")
+        .omits("Radio silence.");
     reader.get("/c/war/posts/besieged").says("9 January 2027").says("filed Fri 8 Jan, 12:00 UTC");
 }

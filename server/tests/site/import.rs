@@ -67,9 +67,17 @@ fn every_format_comes_in_once_with_nothing_private_made_public(database: Databas
     let reader = server.guest();
     for (slug, _, [posts, _, pages, _], _) in blogs {
         let sitemap = reader.get(&format!("/c/{slug}/sitemap.xml")).html;
-        let paths: Vec<&str> = sitemap.split(&server.origin).skip(1).map(|rest| rest.split('<').next().unwrap()).collect();
-        assert_eq!(paths.iter().filter(|path| path.contains("/posts/") || path.contains("/pages/")).count() as u64, posts + pages);
-        for path in paths.into_iter().map(str::to_owned).chain(["feed.atom", "search?q=zqx"].map(|rest| format!("/c/{slug}/{rest}"))) {
+        let paths: Vec<&str> =
+            sitemap.split(&server.origin).skip(1).map(|rest| rest.split('<').next().unwrap()).collect();
+        assert_eq!(
+            paths.iter().filter(|path| path.contains("/posts/") || path.contains("/pages/")).count() as u64,
+            posts + pages
+        );
+        for path in paths
+            .into_iter()
+            .map(str::to_owned)
+            .chain(["feed.atom", "search?q=zqx"].map(|rest| format!("/c/{slug}/{rest}")))
+        {
             let page = reader.get(&path);
             page.is(200).omits("ZQX-771").omits("owner@example.org");
             for markup in ["<script>", "onerror", "javascript:", "<iframe", "<img"] {
@@ -79,15 +87,22 @@ fn every_format_comes_in_once_with_nothing_private_made_public(database: Databas
     }
 
     let untitled = reader.get("/c/wordpress/2009/01/13/");
-    assert!(untitled.says("One Two Three By Hôgdig · 3 January 2009").html.contains("<p>One</p>\n<p>Two<br>\nThree</p>"));
-    assert!(reader.get("/c/wordpress?p=12").says("a[b[0]]>1").html.contains("href=\"/c/wordpress/posts/one-two-three\""));
+    assert!(
+        untitled.says("One Two Three By Hôgdig · 3 January 2009").html.contains("<p>One</p>\n<p>Two<br>\nThree</p>")
+    );
+    assert!(
+        reader.get("/c/wordpress?p=12").says("a[b[0]]>1").html.contains("href=\"/c/wordpress/posts/one-two-three\"")
+    );
     reader.get("/c/wordpress/tags/ore-%26-fuel").says("Smoke & mirrors");
     reader.get("/2008/12/hogdigs-star-%E2%98%85").says("Hôgdig’s star ★");
     let moved = reader.send("/c/classic/2008/12/first-light.html?m=1", None, &[]).unwrap();
     assert_eq!(moved.is(301).headers["location"], "/c/classic/posts/first-light");
     assert_eq!(reader.get(&moved.path).says("3 comments").between("<ol>", "</ol>").matches("<li>").count(), 2);
     let links = reader.get("/c/takeout/2008/12/ore-guilds-price.html").html;
-    assert!(links.contains("href=\"/c/takeout/posts/landfall\"") && links.contains("href=\"https://example.org/2008/12/landfall.html\""));
+    assert!(
+        links.contains("href=\"/c/takeout/posts/landfall\"")
+            && links.contains("href=\"https://example.org/2008/12/landfall.html\"")
+    );
 
     // The campaigns had no host until now.
     server.owner().get("/c/wordpress/newsroom").says("ZQX-771 Allies only").omits("Angry letter");
@@ -109,7 +124,8 @@ fn the_encoding_of_an_export_does_not_matter() {
     for (number, (file, _)) in files.iter().enumerate() {
         assert_eq!(counts(&import(&database, &format!("blog-{number}"), file)), [2, 1, 0, 1]);
     }
-    let reprefixed = CLASSIC.replace("app:", "ns1:").replacen("<feed ", "<feed xmlns:ns1='http://purl.org/atom/app#' ", 1);
+    let reprefixed =
+        CLASSIC.replace("app:", "ns1:").replacen("<feed ", "<feed xmlns:ns1='http://purl.org/atom/app#' ", 1);
     assert_eq!(counts(&import(&database, "prefixes", reprefixed)), [4, 2, 1, 3]);
     let server = Server::start(database, THURSDAY, &[]);
     for (number, (_, author)) in files.iter().enumerate() {
@@ -142,7 +158,11 @@ fn a_bad_file_is_refused_with_its_cause_and_leaves_nothing() {
     }
     let vast = tempfile::NamedTempFile::new().unwrap();
     vast.as_file().set_len(129 << 20).unwrap();
-    assert!(run(&["import", "--database", &database.url, "--campaign", "blog", vast.path().to_str().unwrap()], "").2.contains("limit of 128 MB"));
+    assert!(
+        run(&["import", "--database", &database.url, "--campaign", "blog", vast.path().to_str().unwrap()], "")
+            .2
+            .contains("limit of 128 MB")
+    );
     assert!(database.with_store(async |store| store.connect().await?.campaign("blog").await).is_none());
 }
 
@@ -153,7 +173,10 @@ fn the_host_previews_and_imports(database: Database) {
     war.host.upload(IMPORT, &[], &CLASSIC.as_bytes()[..3000]).is(422).says("cut short");
     war.host.write("publish", "First light", "Ours");
     let preview = war.host.upload(IMPORT, &[], CLASSIC.as_bytes());
-    preview.says("This will add 4 posts, 2 drafts, 1 page and 3 comments").says("never imported").says("img/s320/map.png");
+    preview
+        .says("This will add 4 posts, 2 drafts, 1 page and 3 comments")
+        .says("never imported")
+        .says("img/s320/map.png");
     war.red.get("/c/war").omits("treaty");
     for _ in 0..2 {
         war.host.send_slip(&preview, "Import it", &[]).is(200);

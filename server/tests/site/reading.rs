@@ -6,7 +6,12 @@ on_both_databases!(search_finds_words_however_they_are_typed, shelves_and_their_
 
 fn found(reader: &Browser, query: &str) -> Vec<String> {
     let page = reader.get(&format!("/c/war/search?q={}", galaxy::web::encoded(query)));
-    page.is(200).html.split("href=\"/c/war/posts/").skip(1).map(|rest| rest.split('"').next().unwrap().to_owned()).collect()
+    page.is(200)
+        .html
+        .split("href=\"/c/war/posts/")
+        .skip(1)
+        .map(|rest| rest.split('"').next().unwrap().to_owned())
+        .collect()
 }
 
 fn search_finds_words_however_they_are_typed(database: Database) {
@@ -14,7 +19,11 @@ fn search_finds_words_however_they_are_typed(database: Database) {
     let reader = war.server.guest();
     let filler = "Nothing else happened. ".repeat(30);
     war.host.write("publish", "Hôgdig", "Spies were seen.");
-    war.host.write("publish", "Siege", &format!("{filler}The fleet blockaded Ho\u{302}gdig at dawn, 銀河戦争, <b>Война</b>. {filler}"));
+    war.host.write(
+        "publish",
+        "Siege",
+        &format!("{filler}The fleet blockaded Ho\u{302}gdig at dawn, 銀河戦争, <b>Война</b>. {filler}"),
+    );
     let editor = war.host.write("publish", "Gone", "Hôgdig").between("/c/war/newsroom/", "\"");
     war.host.post(&format!("/c/war/newsroom/{editor}"), &[("do", "unpublish")]);
     war.host.write("save", "Draft", "Hôgdig");
@@ -26,7 +35,9 @@ fn search_finds_words_however_they_are_typed(database: Database) {
         assert_eq!(found(&reader, query), ["siege"], "{query}");
     }
     assert_eq!(found(&reader, "spy"), ["hogdig"]);
-    for query in ["", "\"blockaded fleet\"", "hogdig nowhere", "争戦", "' OR 1=1 --", "a:* & !(\"", "NEAR(x", "\\", "\0", "⚔️"] {
+    for query in
+        ["", "\"blockaded fleet\"", "hogdig nowhere", "争戦", "' OR 1=1 --", "a:* & !(\"", "NEAR(x", "\\", "\0", "⚔️"]
+    {
         assert_eq!(found(&reader, query), [""; 0], "{query}");
     }
     let results = reader.get("/c/war/search?q=dawn");
@@ -40,7 +51,12 @@ fn shelves_and_their_feeds_hold_the_right_posts(database: Database) {
     // It is already February in this zone.
     let war = War::lobby(database, "2027-01-31T22:00:00Z", &[("zone", "Pacific/Auckland")]);
     let reader = war.server.guest();
-    war.host.publish(&[("title", "A & B <c>"), ("tags", "Hôgdig, a/b & c, hogdig"), ("pen_name", "Vera / Parsec"), ("body", "]]> &#7; [[Red]]")]);
+    war.host.publish(&[
+        ("title", "A & B <c>"),
+        ("tags", "Hôgdig, a/b & c, hogdig"),
+        ("pen_name", "Vera / Parsec"),
+        ("body", "]]> &#7; [[Red]]"),
+    ]);
     war.host.publish(&[("title", "Second"), ("kind", "guide"), ("tags", "HOGDIG"), ("pinned", "yes")]);
     war.host.publish(&[("title", "About us"), ("kind", "page")]);
     war.red.edit("/c/war/press/new", "publish", &[("title", "We speak")]).says("From Red");
@@ -64,7 +80,8 @@ fn shelves_and_their_feeds_hold_the_right_posts(database: Database) {
         let xml = reader.get(&format!("/c/war{shelf}/feed.atom")).html;
         roxmltree::Document::parse(&xml).unwrap();
         let feed = feed_rs::parser::parse(xml.as_bytes()).unwrap();
-        let listed: Vec<&str> = feed.entries.iter().map(|entry| entry.title.as_ref().unwrap().content.as_str()).collect();
+        let listed: Vec<&str> =
+            feed.entries.iter().map(|entry| entry.title.as_ref().unwrap().content.as_str()).collect();
         assert_eq!(listed, titles);
         for (entry, title) in feed.entries.iter().zip(titles) {
             reader.get(entry.links[0].href.strip_prefix(&war.server.origin).unwrap()).says(title);
@@ -77,7 +94,8 @@ fn shelves_and_their_feeds_hold_the_right_posts(database: Database) {
     assert!(reader.get("/sitemap.xml").html.contains("/c/war/sitemap.xml"));
     let sitemap = reader.get("/c/war/sitemap.xml").html;
     let sitemap = roxmltree::Document::parse(&sitemap).unwrap();
-    let addresses: Vec<&str> = sitemap.descendants().filter(|node| node.has_tag_name("loc")).map(|node| node.text().unwrap()).collect();
+    let addresses: Vec<&str> =
+        sitemap.descendants().filter(|node| node.has_tag_name("loc")).map(|node| node.text().unwrap()).collect();
     assert!(addresses.iter().any(|address| address.ends_with("/pages/about-us")));
     for address in addresses {
         reader.get(address.strip_prefix(&war.server.origin).unwrap()).is(200);
@@ -103,7 +121,11 @@ fn an_empire_has_a_page_of_its_stories_dispatches_and_reports() {
     war.red.post("/c/war/turn/declare", &[("towards", "1"), ("stance", "war")]);
     war.pass_to("2027-01-09T12:00:00Z", "Status report: week 1");
     let page = war.server.guest().get("/c/war/empires/2");
-    page.says("Trouble").says("Rumour").says("In its own words Dispatch Denial").says("Week 1 1 0 1 1").omits("Elsewhere");
+    page.says("Trouble")
+        .says("Rumour")
+        .says("In its own words Dispatch Denial")
+        .says("Week 1 1 0 1 1")
+        .omits("Elsewhere");
     page.says("Red declares war on it");
 
     // The host may take a dispatch down, but not put words in it.

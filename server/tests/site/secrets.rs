@@ -40,23 +40,16 @@ fn find_a_planet(war: &War) {
 fn no_role_finds_a_secret_by_any_door() {
     let war = War::started(Database::sqlite());
     let (reporter, moderator) = (war.invite("reporter", "scribe"), war.invite("moderator", "judge"));
-    let red = war
-        .host
-        .get("/c/war/settings/people")
-        .html
-        .split("name=\"member\" value=\"")
-        .find(|rest| rest.contains("roles of red"))
-        .unwrap()
-        .split('"')
-        .next()
-        .unwrap()
-        .to_owned();
+    let red = war.member("red");
     war.host.post("/c/war/settings/people", &[("do", "roles"), ("member", &red), ("reporter", "yes")]);
 
     find_a_planet(&war);
     war.server.set_clock("2027-02-02T12:00:00Z");
     war.red.save_draft(&format!("# {SECRET}")).says(SECRET);
-    let editor = war.red.publish(&[("title", SECRET), ("body", SECRET), ("tags", SECRET), ("pen_name", SECRET)]).between("/c/war/newsroom/", "\"");
+    let editor = war
+        .red
+        .publish(&[("title", SECRET), ("body", SECRET), ("tags", SECRET), ("pen_name", SECRET)])
+        .between("/c/war/newsroom/", "\"");
     war.red.post(&format!("/c/war/newsroom/{editor}"), &[("do", "unpublish")]).says(SECRET);
     let ally = war.invite("player", "green");
     ally.join("Green", "Drak");
@@ -65,6 +58,12 @@ fn no_role_finds_a_secret_by_any_door() {
         war.red.post(notes, &[("notes", SECRET)]).says(SECRET);
     }
     war.red.turn().says("Uncolonized (1)");
+    war.blue
+        .post(
+            "/c/war/disputes/new",
+            &[("title", "Foul"), ("statement", "Foul."), (&format!("party_{}", war.entrant("Red")), "yes")],
+        )
+        .says("is open");
     war.server.guest().get("/c/war/reports/1").is(200);
 
     let seed = war
@@ -73,7 +72,8 @@ fn no_role_finds_a_secret_by_any_door() {
         .with_store(async |store| Ok(hex::encode(store.connect().await?.campaign("war").await?.unwrap().seed)));
     war.red.edit("/c/war/press/new", "save", &[("title", SECRET)]).says(SECRET);
     war.red.edit("/c/war/newsroom/new", "schedule", &[("title", SECRET), ("when", "2027-06-01T12:00")]).says(SECRET);
-    let mut addresses = addresses(&["1", "0", "0-2", "0-1", "0-1-2", "galaxy-ii", "zqx-771", "story", "2027-02", &editor]);
+    let mut addresses =
+        addresses(&["1", "0", "0-2", "0-1", "0-1-2", "galaxy-ii", "zqx-771", "story", "2027-02", &editor]);
     addresses.extend(["/c/war/search?q=zqx", "/c/war/settings/export?as=site"].map(str::to_owned));
     assert!(addresses.iter().filter(|address| war.red.get(address).html.contains(SECRET)).count() >= 8);
     for viewer in [&war.server.guest(), &war.blue, &reporter, &moderator, &war.host] {

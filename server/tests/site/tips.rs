@@ -8,7 +8,10 @@ const TIPS: &str = "/c/war/newsroom/tips";
 /// The key of the offered fact that has these words.
 fn fact(player: &Browser, words: &str) -> String {
     let page = player.get(PRESS);
-    let option = page.html.split("name=\"fact\" value=\"").find(|option| option.split("</label>").next().unwrap().contains(words));
+    let option = page
+        .html
+        .split("name=\"fact\" value=\"")
+        .find(|option| option.split("</label>").next().unwrap().contains(words));
     option.expect(words).split('"').next().unwrap().to_owned()
 }
 
@@ -36,7 +39,8 @@ fn an_anonymous_tip_with_a_battle_becomes_a_story(database: Database) {
     }
     war.host.get(TIPS).says("No tips yet");
     war.host.post(TIPS, &[("do", "draft"), ("tip", &battle)]).is(404);
-    let editor = format!("/c/war/newsroom/{}", reporter.write("publish", "Other", "Text").between("/c/war/newsroom/", "\""));
+    let editor =
+        format!("/c/war/newsroom/{}", reporter.write("publish", "Other", "Text").between("/c/war/newsroom/", "\""));
     war.host.edit(&editor, "preview", &[("body", &format!("{{{{battle {battle}}}}}"))]).is(422).omits("repels");
     reporter.get("/").says("1 new tip");
 
@@ -62,7 +66,8 @@ fn a_caught_spy_is_certified_and_a_tip_can_be_spiked_or_withdrawn() {
     war.blue.post(PRESS, &[]).is(422).says("cannot be empty");
     war.blue.post(PRESS, &[("fact", &fact(&war.blue, "Spies of Red")), ("signed", "yes")]).says("is with the GNN");
     let draft = war.host.send_slip(war.host.get(TIPS).says("From Blue"), "Start a draft", &[]);
-    publish_draft(&war.host, &draft).says("Certified by the referee Spies of Red have looked at Blue, and were caught.");
+    publish_draft(&war.host, &draft)
+        .says("Certified by the referee Spies of Red have looked at Blue, and were caught.");
 
     war.red.post(PRESS, &[("tip", "A regret")]);
     let spiked = war.host.send_slip(&war.host.get(TIPS), "Spike it", &[]);

@@ -8,7 +8,9 @@ use crate::harness::{Database, Server, THURSDAY};
 fn the_demo_of_the_first_schema_opens_and_plays_on() {
     let database = Database::sqlite();
     let mut stored = Vec::new();
-    flate2::read::GzDecoder::new(&include_bytes!("../data/releases/schema-1.db.gz")[..]).read_to_end(&mut stored).unwrap();
+    flate2::read::GzDecoder::new(&include_bytes!("../data/releases/schema-1.db.gz")[..])
+        .read_to_end(&mut stored)
+        .unwrap();
     std::fs::write(database.url.trim_start_matches("sqlite:"), stored).unwrap();
     let server = Server::start(database, THURSDAY, &["--demo"]);
     let reader = server.guest();
@@ -21,7 +23,12 @@ fn the_demo_of_the_first_schema_opens_and_plays_on() {
     let player = server.guest();
     player.post(&server.link_after("Tharinian Republic (reporter"), &[]);
     let editor = player.get(&story.path).between("/c/galaxy-ii/newsroom/", "\"");
-    player.get(&format!("/c/galaxy-ii/newsroom/{editor}/revisions")).says("Published by tharinian").says("Fred had a twin");
+    player
+        .get(&format!("/c/galaxy-ii/newsroom/{editor}/revisions"))
+        .says("Published by tharinian")
+        .says("Fred had a twin");
     let revision = player.get("/c/galaxy-ii/turn").value_of("revision");
-    player.post("/c/galaxy-ii/turn", &[("revision", &revision), ("orders", "grow Thain"), ("do", "commit")]).says("Thain grows");
+    player
+        .post("/c/galaxy-ii/turn", &[("revision", &revision), ("orders", "grow Thain"), ("do", "commit")])
+        .says("Thain grows");
 }

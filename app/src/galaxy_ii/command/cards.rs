@@ -19,7 +19,9 @@ use crate::{
 const MOST_UNFOLDED: usize = 12;
 
 pub fn reason(book: &str, refusal: &Refusal) -> AnyView {
-    (with_rule_links(book, &refusal.message), refusal.rule().map(|id| (" ", rule_link(book, id)))).into_any()
+    let ask = |id| view! { <a class="rule-link" href=format!("{}questions?rule={id}", book.trim_end_matches("rules"))>"Ask"</a> };
+    (with_rule_links(book, &refusal.message), refusal.rule().map(|id| (" ", rule_link(book, id), " ", ask(id))))
+        .into_any()
 }
 
 pub(super) fn final_tag() -> AnyView {

@@ -1,11 +1,12 @@
 //! A battle's working, column by column.
 
 use galaxy_engine::galaxy_ii::battle::{BattleReport, ColumnOutcome, LINE_OF_BATTLE, Outcome, Pair, Side, WorkingLine};
+use galaxy_engine::kit::fields::Form;
 use leptos::prelude::*;
 
 use super::simulator::address_of_battle;
 use crate::{
-    frame::{Html, here},
+    frame::{Html, frame, here},
     rule_links::rule_link,
 };
 
@@ -75,7 +76,7 @@ pub fn battle_summary(report: &BattleReport, href: Option<String>) -> Html {
 pub fn battle_page(report: &BattleReport) -> Html {
     view! {
         {working(&report.outcome, names(report), &here("/rules"))}
-        <p><a class="button quiet" href=here(&format!("/simulator?{}", address_of_battle(&report.outcome)))>"Open in the simulator"</a></p>
+        <p><a class="button quiet" href=here(&format!("/simulator?{}", address_of_battle(&report.outcome, &report.numbers)))>"Open in the simulator"</a></p>
     }
     .into_any()
 }
@@ -87,6 +88,17 @@ pub fn battle_embed(report: &BattleReport, href: Option<String>) -> Html {
         {field(&report.outcome, names(report))}
         <details class="battle"><summary>"The working"</summary>{sums(&report.outcome, names(report), &here("/rules"))}</details>
         {href.map(|href| view! { <p><a href=href>"The battle report"</a></p> })}
+    }
+    .into_any()
+}
+
+/// In a rulebook.
+pub fn battle_example(outcome: &Outcome, numbers: &Form) -> Html {
+    let names = ["Attacker", "Defender"];
+    view! {
+        {field(outcome, names)}
+        <details class="battle"><summary>"The working"</summary>{sums(outcome, names, "")}</details>
+        {(!frame().is_export).then(|| view! { <p class="no-print"><a href=here(&format!("/simulator?{}", address_of_battle(outcome, numbers)))>"Open in the simulator"</a></p> })}
     }
     .into_any()
 }

@@ -13,7 +13,7 @@ mod technology;
 mod turn;
 
 pub(crate) use self::{
-    battle::{battle_embed, battle_page, battle_summary},
+    battle::{battle_embed, battle_example, battle_page, battle_summary},
     chart::chart,
     dealings::dealings,
     dossier::dossier,

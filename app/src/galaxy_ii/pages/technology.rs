@@ -20,7 +20,7 @@ use crate::{
 fn node(view: &View, technology: Technology, post: &Post) -> Html {
     let me = &view.me;
     let is_next = !me.knows(technology) && technology.previous().is_none_or(|previous| me.knows(previous));
-    let (cost, full) = (view.research_cost(technology), technology.science());
+    let (cost, full) = (view.research_cost(technology), view.options.numbers.science(technology));
     let (class, state) = match (me.knows(technology), cost < full) {
         (true, _) => ("known", "Known".to_owned()),
         (false, true) => ("", format!("{cost} science, down from {full}")),
@@ -46,7 +46,7 @@ fn node(view: &View, technology: Technology, post: &Post) -> Html {
     view! {
         <li class=class class:next=is_next>
             <p><strong>{technology.to_string()}</strong>" "<span class="tag">{state}</span></p>
-            <p class="muted">{format!("{}. {} energy to fit.", technology.effect(), technology.energy())}</p>
+            <p class="muted">{format!("{}. {} energy to fit.", view.options.numbers.effect(technology), view.options.numbers.energy(technology))}</p>
             {needs}
             {research}
         </li>

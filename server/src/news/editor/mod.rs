@@ -21,7 +21,7 @@ use crate::{
     accounts::tokens,
     campaigns::InCampaign,
     limits::{DAY, MAX_NEW_POSTS_A_DAY, MAX_STANDFIRST_CHARS},
-    store::{Db, accounts::User, campaigns::Campaign, posts::Post},
+    store::{Db, accounts::User, campaigns::Campaign, people::Role, posts::Post},
     web::{Reply, WebError, fields, redirect},
 };
 
@@ -170,6 +170,9 @@ async fn unpublish(at: &InCampaign) -> Reply {
         PostKind::Dispatch if can_edit(at, &post) => "/press",
         _ => "/newsroom",
     };
+    if post.is_published() && !can_edit(at, &post) {
+        at.log(&mut db, &format!("took down “{}”.", post.title)).await?;
+    }
     let filed_at = post.filed_at.filter(|_| post.slug.is_some());
     publishing::store(&mut db, at.campaign.id, &mut Post { state: PostState::Draft, filed_at, ..post }).await?;
     db.commit().await?;
@@ -241,6 +244,10 @@ pub async fn submit(at: InCampaign) -> Reply {
                     if action == "publish" { Occasion::Published } else { Occasion::Saved },
                 )
                 .await?;
+            let is_anothers = writing.post.author.as_ref().is_none_or(|(author, _)| *author != writing.user.id);
+            if state == PostState::Published && is_anothers && at.is(Role::Host) {
+                at.log(&mut db, &format!("edited “{}”.", writing.post.title)).await?;
+            }
             match writing.post.state {
                 PostState::Published => redirect(&at.href(&format!("{}?done=published", writing.post.path()))),
                 PostState::Scheduled(_) => writing.to_list("scheduled"),

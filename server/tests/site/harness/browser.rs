@@ -38,11 +38,20 @@ impl Browser {
 
     /// Sends a form with a file.
     pub fn upload(&self, path: &str, fields: &Fields<'_>, file: &[u8]) -> Page {
-        let part = |name: &str, rest: &str| format!("--boundary\r\nContent-Disposition: form-data; name=\"{name}\"{rest}");
+        let part =
+            |name: &str, rest: &str| format!("--boundary\r\nContent-Disposition: form-data; name=\"{name}\"{rest}");
         let csrf = self.csrf();
-        let typed: String = fields.iter().chain(&[("csrf", csrf.as_str())]).map(|(name, value)| part(name, &format!("\r\n\r\n{value}\r\n"))).collect();
-        let body = [typed.as_bytes(), part("file", "; filename=\"file\"\r\n\r\n").as_bytes(), file, b"\r\n--boundary--\r\n"].concat();
-        self.follow(self.request(path, Some(body), &[("content-type", "multipart/form-data; boundary=boundary")]).unwrap())
+        let typed: String = fields
+            .iter()
+            .chain(&[("csrf", csrf.as_str())])
+            .map(|(name, value)| part(name, &format!("\r\n\r\n{value}\r\n")))
+            .collect();
+        let body =
+            [typed.as_bytes(), part("file", "; filename=\"file\"\r\n\r\n").as_bytes(), file, b"\r\n--boundary--\r\n"]
+                .concat();
+        self.follow(
+            self.request(path, Some(body), &[("content-type", "multipart/form-data; boundary=boundary")]).unwrap(),
+        )
     }
 
     fn request(&self, path: &str, body: Option<Vec<u8>>, headers: &Fields<'_>) -> Result<Page, ureq::Error> {

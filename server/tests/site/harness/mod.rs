@@ -76,6 +76,26 @@ impl War {
         invite(&self.server, &self.host, role, name)
     }
 
+    /// An empire's id, as forms send it.
+    pub fn entrant(&self, empire: &str) -> String {
+        self.server.database.with_store(async |store| {
+            let mut db = store.connect().await?;
+            let id = db.campaign("war").await?.unwrap().id;
+            Ok(db.entrants(id).await?.iter().find(|entrant| entrant.name() == empire).unwrap().id.to_string())
+        })
+    }
+
+    /// An account's id, as forms send it.
+    pub fn member(&self, name: &str) -> String {
+        let page = self.host.get("/c/war/settings/people").html;
+        let form = page
+            .split("name=\"member\" value=\"")
+            .skip(1)
+            .find(|rest| rest.contains(&format!("roles of {name}")))
+            .unwrap();
+        form.split('"').next().unwrap().to_owned()
+    }
+
     /// Moves the clock, and waits until the scheduler alone has brought the front page to say `words`.
     #[track_caller]
     pub fn pass_to(&self, time: &str, words: &str) {
@@ -124,7 +144,10 @@ impl Browser {
 
     /// Sends an editor's form: a story called "Title", unless `fields` say otherwise.
     pub fn edit(&self, editor: &str, action: &str, fields: &Fields<'_>) -> Page {
-        self.post(editor, &[&[("do", action), ("kind", "story"), ("title", "Title"), ("body", "Text")], fields].concat())
+        self.post(
+            editor,
+            &[&[("do", action), ("kind", "story"), ("title", "Title"), ("body", "Text")], fields].concat(),
+        )
     }
 
     pub fn publish(&self, fields: &Fields<'_>) -> Page {

@@ -5,15 +5,27 @@
 
 use galaxy_engine::{
     galaxy_ii::{
-        battle::{Column, Combatant, Formation, MAX_COLUMNS, Outcome, Pair, Side},
-        data::{DEFENCE_BONUS, Experience, ForceKind, Government, Options, Technology, limits::MAX_SIZE},
+        battle::{Column, Combatant, Formation, MAX_COLUMNS, Outcome, Pair, Side, fight},
+        data::{Experience, ForceKind, Government, Numbers, Options, Technology, limits::MAX_SIZE},
     },
-    kit::{fields::Form, lookup::Vocabulary, refusal::Refusal},
+    kit::{
+        fields::{FieldKind, Form},
+        lookup::Vocabulary,
+        refusal::Refusal,
+    },
 };
 
 use crate::frame::forms::FormState;
 
+const MOST_VALUES_TRIED: usize = 11;
 pub const BATTLE_OPTIONS: [&str; 2] = ["flank", "casualty_floor"];
+
+/// Present when the address gives all of its own numbers, so that a campaign's do not apply.
+pub const OWN_NUMBERS: &str = "numbers";
+
+pub fn is_number(field: &str) -> bool {
+    field == OWN_NUMBERS || Numbers::dials().iter().any(|dial| dial.key == field)
+}
 
 pub fn key(side: Side, rest: &str) -> String {
     format!("{}{rest}", ["a", "d"][side.index()])
@@ -54,7 +66,9 @@ pub fn write(form: &mut Form, side: Side, combatant: &Combatant) {
 pub fn example(kind: ForceKind, query: &Form) -> Form {
     let mut form = query.clone();
     form.retain(|field, _| {
-        Side::BOTH.iter().any(|&side| is_of_side(field, side)) || BATTLE_OPTIONS.contains(&field.as_str())
+        Side::BOTH.iter().any(|&side| is_of_side(field, side))
+            || BATTLE_OPTIONS.contains(&field.as_str())
+            || is_number(field)
     });
     form.insert("kind".to_owned(), kind.to_string());
     for side in Side::BOTH.into_iter().filter(|&side| !query.keys().any(|field| is_of_side(field, side))) {
@@ -111,7 +125,8 @@ pub fn read(form: &mut FormState) -> Option<(Pair<Combatant>, Options)> {
 }
 
 /// A fought battle, from its working alone: that shows a government's bonus, and not the government.
-pub fn address_of_battle(outcome: &Outcome) -> String {
+pub fn address_of_battle(outcome: &Outcome, changed: &Form) -> String {
+    let numbers = Numbers::from_form(changed).unwrap_or_default();
     let mut form = Form::from([("kind".to_owned(), outcome.kind.to_string())]);
     for side in Side::BOTH {
         let placed = || outcome.columns.iter().rev().filter_map(|column| column.sides[side.index()].as_ref());
@@ -127,17 +142,43 @@ pub fn address_of_battle(outcome: &Outcome) -> String {
             experience: Experience::ALL
                 .iter()
                 .copied()
-                .find(|level| level.bonus() == sums.experience)
+                .find(|level| numbers.experience_bonus(*level) == sums.experience)
                 .unwrap_or_default(),
             government: Government::ALL
                 .iter()
                 .copied()
-                .find(|each| each.combat_bonus() == sums.government)
+                .find(|each| numbers.combat_bonus(*each) == sums.government)
                 .unwrap_or_default(),
-            defences: u32::try_from(sums.defences / DEFENCE_BONUS).unwrap_or(0),
+            defences: u32::try_from(sums.defences / numbers.defence_bonus().max(1)).unwrap_or(0),
             population: u32::try_from(sums.population).unwrap_or(0),
         };
         write(&mut form, side, &combatant);
     }
+    form.extend(changed.clone());
+    form.insert(OWN_NUMBERS.to_owned(), "own".to_owned());
+    form.extend(options_that_mattered(&form, outcome));
     address(&form)
+}
+
+/// A report does not record its house rules, which may have changed since. These are the ones that its result proves.
+fn options_that_mattered(battle: &Form, outcome: &Outcome) -> Form {
+    let mut combinations = vec![Form::new()];
+    for field in Options::fields().into_iter().filter(|field| BATTLE_OPTIONS.contains(&field.key)) {
+        let values: Vec<String> = match field.kind {
+            FieldKind::Choice(choices) => choices.iter().map(|(value, _)| (*value).to_owned()).collect(),
+            FieldKind::Number { range, .. } => range.take(MOST_VALUES_TRIED).map(|value| value.to_string()).collect(),
+            FieldKind::Name { .. } => continue,
+        };
+        let with = |form: &Form, value: &String| {
+            form.clone().into_iter().chain([(field.key.to_owned(), value.clone())]).collect::<Form>()
+        };
+        combinations = combinations.iter().flat_map(|form| values.iter().map(|value| with(form, value))).collect();
+    }
+    combinations.retain(|options| {
+        let read = read(&mut FormState::with(battle.iter().chain(options)));
+        read.is_some_and(|(sides, options)| fight(outcome.kind, &sides, &options) == *outcome)
+    });
+    let mut proved = combinations.first().cloned().unwrap_or_default();
+    proved.retain(|key, value| combinations.iter().all(|options| options.get(key) == Some(value)));
+    proved
 }

@@ -13,7 +13,7 @@ use galaxy_engine::{
 use leptos::prelude::*;
 
 pub(super) use self::address::address_of_battle;
-use self::address::{BATTLE_OPTIONS, address, example, key, kind_of, read};
+use self::address::{BATTLE_OPTIONS, OWN_NUMBERS, address, example, is_number, key, kind_of, read};
 pub use self::starts::{Start, starts};
 use super::battle::working;
 use crate::frame::{
@@ -74,7 +74,9 @@ pub fn simulator(
 ) -> (bool, impl FnOnce() -> Page + use<>) {
     let kind = kind_of(query);
     let mut form = FormState::with(house_rules.clone());
-    form.values.retain(|key, _| BATTLE_OPTIONS.contains(&key.as_str()));
+    form.values.retain(|key, _| {
+        BATTLE_OPTIONS.contains(&key.as_str()) || (is_number(key) && !query.contains_key(OWN_NUMBERS))
+    });
     form.values.extend(example(kind, query));
     let outcome = read(&mut form).map(|(sides, options)| fight(kind, &sides, &options));
     let (starts, book) = (starts.to_vec(), book.to_owned());
@@ -101,6 +103,7 @@ pub fn simulator(
             <div class="halves">
                 <form method="get" action=format!("{}#result", frame().path) class="simulator">
                     {hidden("kind", kind.label())}
+                    {form.values.iter().filter(|(key, _)| is_number(key)).map(|(key, value)| view! { <input type="hidden" name=key.clone() value=value.clone() /> }).collect_view()}
                     <p class="hint">"Columns stand 5 3 1 2 4 and fill from 1. Leave the units blank for a column that is not there."</p>
                     {Side::BOTH.map(|side| side_fields(&form, kind, side, &starts))}
                     <details class="panel"><summary>"House rules"</summary>{form.ruleset_fields(&options, &book)}</details>

@@ -1,0 +1,62 @@
+//! The host ends, archives, deletes or replays a campaign.
+
+use leptos::prelude::*;
+
+use super::desk::desk_page;
+use crate::frame::{
+    Page,
+    forms::{FormState, button_form, choice, post_form},
+    here,
+};
+
+pub struct Ending {
+    /// In a running game: the votes to end it.
+    pub votes: Option<Vec<String>>,
+    pub is_finished: bool,
+    pub can_archive: bool,
+    pub is_archived: bool,
+    /// Its slug.
+    pub rematch: Option<String>,
+    pub slug: String,
+}
+
+pub fn ending(page: Ending, form: &FormState) -> Page {
+    let act = |action: &str, label| button_form(here("/settings/end"), label, "quiet", &[("do", action.to_owned())]);
+    let vote = page.votes.filter(|_| !page.is_archived).map(|votes| {
+        view! {
+            <section class="panel">
+                <h2>"End by vote"</h2>
+                <p>"The game ends when every empire in it votes for the same result. "{votes.is_empty().then_some("Nobody has voted.")}</p>
+                <ul>{votes.into_iter().map(|vote| view! { <li>{vote}</li> }).collect_view()}</ul>
+                {act("vote", "Call a vote")}
+            </section>
+        }
+    });
+    let rematch = page.is_finished.then(|| {
+        let tool = page.rematch.map_or_else(|| act("rematch", "Open a rematch"), |slug| view! { <a href=format!("/c/{slug}")>"Go to the rematch"</a> }.into_any());
+        view! { <section class="panel"><h2>"Rematch"</h2><p>"A new campaign with the same people, empires, rules and calendar, and new dice."</p>{tool}</section> }
+    });
+    let archive = match (page.is_archived, page.can_archive) {
+        (true, _) => act("restore", "Bring it back"),
+        (_, true) => act("archive", "Archive the campaign"),
+        _ => {
+            view! { <p class="muted">"First end the game, or pause it and wait for the pause to begin."</p> }.into_any()
+        }
+    };
+    let delete = page.is_archived.then(|| {
+        let fields = view! {
+            <h2>"Delete"</h2>
+            <p>"The game, the blog, the pictures and the messages go for good. "<a href=here("/settings/export")>"Download the blog"</a>" first."</p>
+            {form.field("address", format!("Type {} to confirm", page.slug)).required().input("text", "off")}
+            {choice("delete", "Delete this campaign", "danger")}
+        };
+        post_form(here("/settings/end"), "panel", fields)
+    });
+    let content = view! {
+        {vote}
+        {rematch}
+        <section class="panel"><h2>"Archive"</h2><p>"An archived campaign can be read and not changed. You can bring it back, or then delete it."</p>{archive}</section>
+        {delete}
+    };
+    desk_page("Ending", form, content)
+}

@@ -1,0 +1,54 @@
+//! The public log, and who has played today.
+
+use galaxy_engine::kit::{Moment, prose::count};
+use leptos::prelude::*;
+
+use crate::{
+    frame::{Html, Page, Paging, empty, heading, here, pager, time},
+    rule_links::with_rule_links,
+    rules::rules_tabs,
+};
+
+pub struct Act {
+    pub at: Moment,
+    pub actor: String,
+    pub text: String,
+}
+
+pub struct Attendance {
+    pub id: i64,
+    pub empire: String,
+    pub player: String,
+    pub is_stand_in: bool,
+    pub has_played: bool,
+    /// Turns that it can still catch up.
+    pub missed: usize,
+}
+
+pub(super) fn attendance(rows: &[Attendance], tool: impl Fn(&Attendance) -> Html) -> Html {
+    let row = |row: &Attendance| {
+        let behind = (row.missed > 0).then(|| {
+            (" ", view! { <span class="tag refused">{format!("{} behind", count(row.missed, "turn"))}</span> })
+        });
+        view! {
+            <li>
+                <span><strong>{row.empire.clone()}</strong>{format!(", {}{} ", row.player, if row.is_stand_in { " (standing in)" } else { "" })}</span>
+                <span class="actions"><span class="tag" class:done=row.has_played>{if row.has_played { "Has played" } else { "Not yet" }}</span>{behind}{tool(row)}</span>
+            </li>
+        }
+    };
+    (!rows.is_empty()).then(|| view! { <section class="panel"><h2>"Today"</h2><ul class="rows">{rows.iter().map(row).collect_view()}</ul></section> }).into_any()
+}
+
+pub fn log(acts: Vec<Act>, paging: Paging, today: &[Attendance]) -> Page {
+    let act = |act: Act| view! { <li>{time::moment(act.at)}<p><strong>{act.actor}</strong>" "{with_rule_links(&here("/rules"), &act.text)}</p></li> };
+    let list = match acts.is_empty() {
+        true => empty("No host or moderator has done anything yet.", None),
+        false => view! { <ol class="notices">{acts.into_iter().map(act).collect_view()}</ol> }.into_any(),
+    };
+    let lede = "Hosts and moderators play too, so all that they do in those roles is listed here.";
+    Page::new(
+        "Public log",
+        view! { <div class="narrow">{heading("Public log", lede)}{rules_tabs()}{list}{pager(paging)}{attendance(today, |_| ().into_any())}</div> },
+    )
+}

@@ -1,0 +1,36 @@
+//! A vote of the players.
+
+use galaxy_engine::kit::Moment;
+use leptos::prelude::*;
+
+use crate::frame::{
+    Html,
+    forms::{choice, hidden, post_form},
+    frame, time,
+};
+
+pub struct Ballot {
+    pub key: String,
+    pub closes_at: Moment,
+    pub voters: usize,
+    pub ayes: usize,
+    pub noes: usize,
+    pub needs_all: bool,
+    /// For a voter: how they have voted, if they have.
+    pub mine: Option<Option<bool>>,
+}
+
+impl Ballot {
+    pub(crate) fn view(self) -> Html {
+        let rule = if self.needs_all {
+            "It needs every vote, by "
+        } else {
+            "A majority decides at once. Otherwise the votes cast decide, on "
+        };
+        let buttons = self.mine.map(|mine| {
+            let said = mine.map(|is_for| view! { <p>{format!("You voted {}. You can change that.", if is_for { "for" } else { "against" })}</p> });
+            post_form(frame().path.clone(), "", view! { {said}{hidden("poll", self.key)}<div class="actions">{choice("for", "Vote for", "quiet")}{choice("against", "Vote against", "quiet")}</div> })
+        });
+        view! { <p><strong>{format!("{} for and {} against, of {}. ", self.ayes, self.noes, self.voters)}</strong>{rule}{time::moment(self.closes_at)}"."</p>{buttons} }.into_any()
+    }
+}

@@ -1,0 +1,33 @@
+//! Bringing in a game that is in progress elsewhere.
+
+use leptos::prelude::*;
+
+use super::desk::desk_page;
+use crate::frame::{
+    Page,
+    forms::{FormState, choice, upload_form},
+    here,
+};
+
+const EXAMPLE: &str = r#"{"week": 3, "empires": [
+  {"name": "Dominion", "homeworld": "Axis", "army": "Guard", "fleet": "Wing",
+   "resources": {"food": 12, "energy": 4}},
+  {"name": "Republic", "homeworld": "Thain", "army": "Host", "fleet": "Navy"}
+]}"#;
+
+/// `empires` are those of a file that has been read; `members` are ids and names.
+pub fn positions(empires: Vec<String>, members: Vec<(String, String)>, form: &FormState, largest: usize) -> Page {
+    let player = |(at, name): (usize, &String)| {
+        form.field(format!("player_{at}"), format!("Player of {name}")).choose(members.clone())
+    };
+    let fields = view! {
+        <h2>"Bring in a game in progress"</h2>
+        <p>"Give each empire’s position as JSON, in the form that “galaxy play” reads. Invite the players first. These empires replace any in the lobby, and everyone is told that you have seen their positions."</p>
+        <details><summary>"An example"</summary><pre tabindex="0">{EXAMPLE}</pre></details>
+        {form.field("file", "A file").file(".json,.txt", largest)}
+        {form.field("body", "Or paste it here").textarea(10)}
+        {empires.iter().enumerate().map(player).collect_view()}
+        <div class="actions">{choice("check", "Check the positions", "quiet")}{(!empires.is_empty()).then(|| choice("start", "Start the game from here", ""))}</div>
+    };
+    desk_page("Game", form, upload_form(here("/settings/positions"), fields))
+}

@@ -1,0 +1,148 @@
+//! Seats changing hands: the host's page, and the player's own.
+
+use galaxy_engine::kit::Moment;
+use leptos::prelude::*;
+
+use super::{
+    desk::desk_page,
+    log::{Attendance, attendance},
+};
+use crate::frame::{
+    Html, Page,
+    forms::{FormState, button_form, choice, guarded, post_form},
+    frame, heading, time,
+};
+
+/// Values and labels.
+type Choices = Vec<(String, String)>;
+
+/// A handover that waits.
+pub struct Pending {
+    pub id: i64,
+    pub empire: String,
+    /// Id and name.
+    pub to: (i64, String),
+    pub until: Option<Moment>,
+    pub due_at: Moment,
+    pub is_accepted: bool,
+}
+
+pub struct Seats {
+    pub attendance: Vec<Attendance>,
+    pub pending: Vec<Pending>,
+    pub empires: Choices,
+    pub fallen: Choices,
+    /// Those who have no empire in play.
+    pub members: Choices,
+}
+
+pub struct OwnSeat {
+    pub empire: String,
+    pub pending: Option<Pending>,
+    /// Who, and until when.
+    pub stand_in: Option<(String, Moment)>,
+    pub members: Choices,
+}
+
+const WHAT_GOES: &str = "The new player sees all of the empire: its secrets, its log, its messages and its disputes. Private notes stay with their writer, and any draft is cleared.";
+const NOBODY_FREE: &str = "Every member already has an empire. The host can invite someone as a reader first.";
+
+fn act(action: &str, label: impl Into<String>, class: &'static str, field: (&'static str, String)) -> Html {
+    button_form(frame().path.clone(), label, class, &[("do", action.to_owned()), field])
+}
+
+fn proposal(pending: &Pending, tools: Html) -> Html {
+    let until = pending.until.map(|until| (" until ", time::moment(until)));
+    view! {
+        <section class="panel">
+            <h2>{format!("A handover of {}", pending.empire)}</h2>
+            <p>{format!("It goes to {}", pending.to.1)}{until}{if pending.is_accepted { ", who has accepted, on " } else { ", once they accept, from " }}{time::moment(pending.due_at)}". Until then its player can refuse."</p>
+            <div class="actions">{tools}</div>
+        </section>
+    }
+    .into_any()
+}
+
+pub fn seats(seats: Seats, form: &FormState) -> Page {
+    let remind = |row: &Attendance| {
+        (!row.has_played).then(|| act("remind", "Remind", "quiet", ("empire", row.id.to_string()))).into_any()
+    };
+    let pending = |pending: &Pending| {
+        proposal(pending, act("cancel", "Call it off", "quiet", ("empire", pending.id.to_string())))
+    };
+    let empire =
+        |id: &str| form.field(id, "Empire").named("empire").or_value(form.get("empire")).choose(seats.empires.clone());
+    let panel = |action: &str, title: &'static str, fields: Html| {
+        view! { <details class="panel" open=form.get("do") == action><summary>{title}</summary>{post_form(frame().path.clone(), "", fields)}</details> }
+    };
+    let handover = view! {
+        <p>"Both players are asked, and everyone is told. If the new one accepts and the old one does not answer, it goes ahead in three days. "{WHAT_GOES}</p>
+        {empire("handed")}
+        {form.field("to", "New player").hint(if seats.members.is_empty() { NOBODY_FREE } else { "Never someone who plays, or has played, a rival." }).choose(seats.members.clone())}
+        {form.field("last_day", "Last day, for a stand-in").hint("Leave it empty to hand the seat over for good.").input("date", "off")}
+        {choice("propose", "Propose the handover", "")}
+    };
+    let correction = view! {
+        {empire("corrected")}
+        {form.field("wrong", "Misspelt name").hint("A publicly known planet, army or fleet. Leave it empty for the empire’s own name.").input("text", "off")}
+        {form.field("right", "Right name").required().input("text", "off")}
+        {choice("correct", "Correct the name", "")}
+    };
+    let fallen = |(id, name): &(String, String)| {
+        let button = act("afresh", format!("Let the player of {name} start afresh"), "", ("empire", id.clone()));
+        view! { <li><strong>{name.clone()}</strong>{guarded("Start afresh", "Its player can then join with a new empire, and no longer reads the old one’s log.", button)}</li> }
+    };
+    let content = view! {
+        {seats.pending.iter().map(pending).collect_view()}
+        {attendance(&seats.attendance, remind)}
+        {panel("propose", "Hand a seat to someone else", handover.into_any())}
+        {(!seats.attendance.is_empty()).then(|| panel("correct", "Correct a name", correction.into_any()))}
+        {(!seats.fallen.is_empty()).then(|| view! { <section class="panel"><h2>"Out of the game"</h2><ul class="rows">{seats.fallen.iter().map(fallen).collect_view()}</ul></section> })}
+    };
+    desk_page("Seats", form, content)
+}
+
+fn own(seat: OwnSeat, form: &FormState) -> Html {
+    let pending = seat.pending.as_ref().map(|pending| {
+        let to = || ("to", pending.to.0.to_string());
+        proposal(
+            pending,
+            (
+                act("refuse", "Keep my seat", "", to()),
+                guarded("Agree", WHAT_GOES, act("consent", "Hand it over", "danger", to())),
+            )
+                .into_any(),
+        )
+    });
+    let absence = match seat.stand_in {
+        Some((name, until)) => view! { <h2>"A stand-in is playing"</h2><p>{format!("{name} plays it until ")}{time::moment(until)}"."</p>{choice("return", "End the absence now", "")} }.into_any(),
+        None => view! {
+            <h2>"Going away?"</h2>
+            <p>"A stand-in plays from when they accept until your last day away, and cannot resign for you. You can come back early. "{WHAT_GOES}</p>
+            {form.field("to", "Stand-in").hint(if seat.members.is_empty() { NOBODY_FREE } else { "They can never play against you afterwards." }).choose(seat.members)}
+            {form.field("last_day", "Your last day away").required().input("date", "off")}
+            {choice("away", "Ask them to stand in", "")}
+        }
+        .into_any(),
+    };
+    (pending, post_form(frame().path.clone(), "panel", absence)).into_any()
+}
+
+/// `offers` wait for the visitor to accept them.
+pub fn own_seat(seat: Option<OwnSeat>, offers: Vec<Pending>, form: &FormState) -> Page {
+    let offer = |offer: &Pending| {
+        let empire = || ("empire", offer.id.to_string());
+        let warning = "You will know its secrets, so you can never play against it, nor rule on its disputes.";
+        proposal(
+            offer,
+            (
+                guarded("Accept", warning, act("accept", "Take the seat", "", empire())),
+                act("decline", "Decline", "quiet", empire()),
+            )
+                .into_any(),
+        )
+    };
+    let lede = seat.as_ref().map_or("You play no empire now.", |seat| &seat.empire).to_owned();
+    let body = view! { <div class="narrow">{heading("Your seat", lede)}{form.summary()}{offers.iter().map(offer).collect_view()}{seat.map(|seat| own(seat, form))}</div> };
+    Page::new("Your seat", body)
+}

@@ -1,0 +1,199 @@
+//! A dispute, for its parties and those who hear it.
+
+use galaxy_engine::{kit::Moment, registry::FieldGroups};
+use leptos::prelude::*;
+
+use super::{Docket, State};
+use crate::{
+    campaigns::poll::Ballot,
+    frame::{
+        Html, Page, SafeHtml,
+        forms::{FormState, button_form, choice, guarded, hidden, post_form},
+        frame, heading, here,
+        notices::{DatedNotice, notice_list},
+        prose, time,
+    },
+    rules::{book::Rulebook, cited, rule_choices, rules_tabs},
+};
+
+const EXHIBIT_LABEL_CHARS: usize = 90;
+
+/// One thing that was done.
+#[derive(Default)]
+pub struct Item {
+    pub at: Option<Moment>,
+    pub heading: String,
+    pub text: Option<SafeHtml>,
+    pub rules: Vec<String>,
+    /// Remedies, or unsealed orders.
+    pub lines: Vec<String>,
+    pub notices: Vec<DatedNotice>,
+    pub is_ruling: bool,
+}
+
+pub struct Powers {
+    pub can_write: bool,
+    /// What the visitor could show.
+    pub exhibits: Vec<DatedNotice>,
+    pub can_withdraw: bool,
+    pub can_appeal: bool,
+    pub can_unseal: bool,
+    pub can_rule: bool,
+    pub is_by_vote: bool,
+    pub can_publish: bool,
+    pub remedies: FieldGroups,
+}
+
+pub struct Hearing {
+    pub docket: Docket,
+    /// Path and title.
+    pub post: Option<(String, String)>,
+    /// The orders that can be unsealed, in words.
+    pub scope: Option<String>,
+    /// Who rules, in words.
+    pub bench: Option<String>,
+    pub final_at: Option<Moment>,
+    pub items: Vec<Item>,
+    pub vote: Option<(Ballot, Item)>,
+    /// What the ruling on the form would announce.
+    pub preview: Option<Vec<String>>,
+    pub powers: Powers,
+}
+
+fn bullets(lines: &[String]) -> Html {
+    (!lines.is_empty())
+        .then(|| view! { <ul>{lines.iter().map(|line| view! { <li>{line.clone()}</li> }).collect_view()}</ul> })
+        .into_any()
+}
+
+fn item(item: &Item) -> Html {
+    view! {
+        <article class="deed" class:ruling=item.is_ruling>
+            <p class="byline"><strong>{item.heading.clone()}</strong>{item.at.map(|at| (" · ", time::moment(at)))}{cited(&item.rules)}</p>
+            {item.text.clone().map(prose)}
+            {bullets(&item.lines)}
+            {(!item.notices.is_empty()).then(|| notice_list(&item.notices))}
+        </article>
+    }
+    .into_any()
+}
+
+fn ruling_fields(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
+    let preview = page.preview.as_ref().map(|sentences| {
+        view! {
+            <div class="banner" role="status" tabindex="-1" autofocus>
+                <h2>"Preview: nothing has been done yet"</h2>
+                <p>{if sentences.is_empty() { "This ruling has no remedy." } else { "Everyone will be told this. A remedy takes what the empire has, up to the amount, and you are not told how much that was." }}</p>
+                {bullets(sentences)}
+                {hidden("previewed", form.get("previewed"))}
+                {choice("rule", if page.powers.is_by_vote { "Put it to the vote" } else { "Give this ruling" }, "")}
+            </div>
+        }
+    });
+    let group = |(name, fields): &(&'static str, Vec<_>)| {
+        let is_used =
+            fields.iter().any(|field: &galaxy_engine::kit::fields::Field| !["", "0"].contains(&form.get(field.key)));
+        view! { <details class="spaced" open=is_used><summary>{*name}</summary><div class="field-grid dials">{form.ruleset_fields(fields, &here("/rules"))}</div></details> }
+    };
+    let verdicts = [("uphold", "Uphold it"), ("reverse", "Reverse it, and undo its remedies")];
+    view! {
+        {preview}
+        {(page.docket.state == State::Appealed).then(|| form.field("verdict", "The first ruling").select(verdicts))}
+        {form.field("ruling", "The ruling").required().textarea(6)}
+        {rule_choices(form, book, "Choose…")}
+        {form.field("party", "Remedies fall on").select([(String::new(), "Nobody".to_owned())].into_iter().chain(page.docket.parties.clone()))}
+        {page.powers.remedies.iter().map(group).collect_view()}
+        {form.field("warns", "A warning").checkbox()}
+        {form.field("expels", "Expulsion, once the ruling is final").checkbox()}
+        {(!page.powers.remedies.is_empty()).then(|| form.field("pause_days", "Days to pause the whole game").number())}
+        {choice("preview", "Preview the ruling", "quiet")}
+    }
+    .into_any()
+}
+
+fn forms(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
+    let (powers, path) = (&page.powers, frame().path.clone());
+    let panel = |is_offered: bool, actions: &[&str], title: &'static str, fields: Html| {
+        let is_open = actions.contains(&form.get("do"));
+        is_offered.then(|| view! { <details class="panel" open=is_open><summary>{title}</summary>{post_form(path.clone(), "", (hidden("key", form.get("key")), fields))}</details> })
+    };
+    let statement = |label, action, button| {
+        (form.field("statement", label).required().textarea(5), choice(action, button, "")).into_any()
+    };
+    let exhibit = |notice: &DatedNotice| {
+        (
+            notice.key(),
+            format!(
+                "{}: {}",
+                time::short_day(notice.day),
+                notice.notice.text.chars().take(EXHIBIT_LABEL_CHARS).collect::<String>()
+            ),
+        )
+    };
+    let exhibits = form
+        .field("exhibit", "From your own log")
+        .hint("The other parties, and whoever rules, will read it with its working.")
+        .choose(powers.exhibits.iter().map(exhibit).collect());
+    let unseal = view! {
+        <p>{format!("You will read one party’s {}, and what came of them. That is announced and logged, and its player is told.", page.scope.clone().unwrap_or_default())}</p>
+        {form.field("owner", "Whose orders").choose(page.docket.parties.clone())}
+        {choice("unseal", "Unseal them", "danger")}
+    };
+    let publish = view! {
+        <p>"It goes on the blog, and stands beside its rules as a precedent. Take out anything secret."</p>
+        {form.field("title", "Title").required().input("text", "off")}
+        {form.field("body", "Text").required().textarea(6)}
+        {form.field("named", "Name the parties").checkbox()}
+        {choice("publish", "Publish the clarification", "")}
+    };
+    let is_offered = match form.get("do") {
+        "state" => powers.can_write,
+        "preview" | "rule" => powers.can_rule,
+        "appeal" => powers.can_appeal,
+        "publish" => powers.can_publish,
+        _ => true,
+    };
+    let typed = if form.get("do") == "publish" {
+        "body"
+    } else if form.get("ruling").is_empty() {
+        "statement"
+    } else {
+        "ruling"
+    };
+    let orphan = (!is_offered)
+        .then(|| view! { <section class="panel">{form.field(typed, "What you typed").textarea(6)}</section> });
+    let withdraw = button_form(path.clone(), "Withdraw it", "danger", &[("do", "withdraw".to_owned())]);
+    view! {
+        {orphan}
+        {panel(powers.can_write, &["state"], "Add a statement", statement("Your statement", "state", "Add the statement"))}
+        {panel(!powers.exhibits.is_empty(), &["show"], "Attach evidence", (exhibits, choice("show", "Attach it", "")).into_any())}
+        {panel(powers.can_unseal && page.scope.is_some(), &["unseal"], "Unseal the disputed orders", unseal.into_any())}
+        {panel(powers.can_rule, &["preview", "rule"], if powers.is_by_vote { "Propose a ruling" } else { "Give a ruling" }, ruling_fields(page, book, form))}
+        {panel(powers.can_appeal, &["appeal"], "Appeal", statement("Your grounds", "appeal", "Send the appeal"))}
+        {panel(powers.can_publish, &["publish"], "Publish as a Rule Clarification", publish.into_any())}
+        {powers.can_withdraw.then(|| guarded("Withdraw", "What you brought is closed for good. Any ruling already given stands.", withdraw))}
+    }
+    .into_any()
+}
+
+pub fn hearing(mut page: Hearing, book: &Rulebook, form: &FormState) -> Page {
+    let vote = page
+        .vote
+        .take()
+        .map(|(ballot, proposal)| view! { <section class="panel">{item(&proposal)}{ballot.view()}</section> });
+    let body = view! {
+        <div class="narrow">
+            {heading(page.docket.heading(), page.bench.clone().unwrap_or_default())}
+            {rules_tabs()}
+            {form.summary()}
+            {page.docket.facts()}
+            {page.post.clone().map(|(path, title)| view! { <p>"About the post "<a href=here(&path)>{title}</a>"."</p> })}
+            {page.scope.as_ref().map(|scope| view! { <p>{format!("In dispute: the {scope}.")}</p> })}
+            {page.items.iter().map(item).collect_view()}
+            {page.final_at.map(|at| view! { <p>"A party can appeal, once, until "{time::moment(at)}"."</p> })}
+            {vote}
+            {forms(&page, book, form)}
+        </div>
+    };
+    Page::new(page.docket.heading(), body)
+}

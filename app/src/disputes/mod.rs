@@ -1,0 +1,110 @@
+//! Disputes: the list, and what the public sees of one.
+
+pub mod hearing;
+pub mod opening;
+
+use galaxy_engine::kit::{Moment, prose::list};
+use leptos::prelude::*;
+
+use crate::{
+    frame::{Html, Page, Paging, empty, frame, heading, here, pager, time},
+    rules::{cited, rules_tabs},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Open,
+    Statements,
+    Ruled,
+    Appealed,
+    Final,
+    Withdrawn,
+}
+
+impl State {
+    pub fn is_being_heard(self) -> bool {
+        matches!(self, Self::Open | Self::Statements | Self::Appealed)
+    }
+
+    pub fn is_ruled(self) -> bool {
+        matches!(self, Self::Ruled | Self::Final)
+    }
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Open => "Open",
+            Self::Statements => "Taking statements",
+            Self::Ruled => "Ruled",
+            Self::Appealed => "Under appeal",
+            Self::Final => "Ruled, and final",
+            Self::Withdrawn => "Withdrawn",
+        }
+    }
+}
+
+pub struct Docket {
+    pub number: u32,
+    pub state: State,
+    pub opened_at: Moment,
+    pub rules: Vec<String>,
+    /// Address and title.
+    pub clarification: Option<(String, String)>,
+    /// This and the parties, ids and names, are only for those who may read the dispute.
+    pub title: Option<String>,
+    pub parties: Vec<(String, String)>,
+}
+
+impl Docket {
+    fn heading(&self) -> String {
+        self.title
+            .as_ref()
+            .map_or_else(|| format!("Dispute {}", self.number), |title| format!("Dispute {}: {title}", self.number))
+    }
+
+    fn facts(&self) -> Html {
+        let parties = (!self.parties.is_empty())
+            .then(|| format!(" · {}", list(self.parties.iter().map(|(_, name)| name), "and")));
+        view! {
+            <p class="byline"><span class="tag" class:done=self.state.is_ruled()>{self.state.label()}</span>" "{time::date_of(self.opened_at)}{parties}{cited(&self.rules)}</p>
+            {self.clarification.clone().map(|(href, title)| view! { <p>"Rule Clarification: "<a href=href>{title}</a></p> })}
+        }
+        .into_any()
+    }
+}
+
+/// `query` names what it would be about. Only players are shown it.
+pub(crate) fn dispute_link(query: &str, label: &'static str) -> Html {
+    let frame = frame();
+    let can_dispute = frame.campaign.as_ref().is_some_and(|campaign| campaign.has_empire && !campaign.is_archived);
+    can_dispute
+        .then(
+            || view! { <p class="rule-tools no-print"><a href=here(&format!("/disputes/new{query}"))>{label}</a></p> },
+        )
+        .into_any()
+}
+
+pub fn disputes(dockets: Vec<Docket>, paging: Paging) -> Page {
+    let item = |docket: Docket| view! { <article class="question"><h2><a href=here(&format!("/disputes/{}", docket.number))>{docket.heading()}</a></h2>{docket.facts()}</article> };
+    let has_empire = frame().campaign.as_ref().is_some_and(|campaign| campaign.has_empire);
+    let new = has_empire.then(|| {
+        view! { <p>"Start from an event in your log, a battle report, a post or a rule, and it is attached for you."</p><p><a class="button quiet" href=here("/disputes/new")>"Open a dispute"</a></p> }
+    });
+    let list = if dockets.is_empty() {
+        empty("There has been no dispute.", None)
+    } else {
+        dockets.into_iter().map(item).collect_view().into_any()
+    };
+    let lede = "Only the parties, and those who hear them, read a dispute. Remedies are announced to all.";
+    Page::new(
+        "Disputes",
+        view! { <div class="narrow">{heading("Disputes", lede)}{rules_tabs()}{new}{list}{pager(paging)}</div> },
+    )
+}
+
+pub fn closed_doors(docket: Docket) -> Page {
+    let note = view! { <p>"Only its parties, and those who hear it, can read this dispute. Any remedy is on "<a href=here("/wire")>"the wire"</a>"."</p> };
+    Page::new(
+        docket.heading(),
+        view! { <div class="narrow">{heading(docket.heading(), "")}{rules_tabs()}{docket.facts()}{note}</div> },
+    )
+}

@@ -1,0 +1,56 @@
+//! The form that opens a dispute.
+
+use leptos::prelude::*;
+
+use crate::{
+    frame::{
+        Page,
+        forms::{FormState, hidden, post_form, submit},
+        heading, here,
+        notices::{DatedNotice, notice_list},
+    },
+    rules::{book::Rulebook, rule_choices, rules_tabs},
+};
+
+pub struct Opening {
+    /// The form’s address, which names the subject.
+    pub action: String,
+    pub event: Option<DatedNotice>,
+    /// Path and title.
+    pub post: Option<(String, String)>,
+    /// The other empires: ids and names.
+    pub others: Vec<(i64, String)>,
+    pub order_words: &'static [&'static str],
+}
+
+pub fn opening(page: Opening, book: &Rulebook, form: &FormState) -> Page {
+    let event = page.event.map(|event| view! { <h2>"About this"</h2><p class="caution">"It is attached as evidence, so the other parties and whoever rules will read it."</p>{notice_list([&event])} });
+    let post = page.post.map(|(path, title)| view! { <p>"About the post "<a href=here(&path)>{title}</a>"."</p> });
+    let party = |(id, name): (i64, String)| form.field(format!("party_{id}"), name).checkbox();
+    let words = [("", "None")].into_iter().chain(page.order_words.iter().map(|word| (*word, *word)));
+    let scope = (!page.order_words.is_empty()).then(|| {
+        view! {
+            <details class="spaced" open=!form.get("word").is_empty()>
+                <summary>"It is about orders that I cannot see"</summary>
+                <p class="hint">"The moderator can unseal the parties’ orders of one kind on one day, and nothing else. Everyone is told if they do."</p>
+                <div class="field-grid">{form.field("word", "Kind of order").select(words)}{form.field("day", "Day").input("date", "off")}</div>
+            </details>
+        }
+    });
+    let fields = view! {
+        {event}
+        {post}
+        {hidden("key", form.get("key"))}
+        {form.field("title", "Title").required().input("text", "off")}
+        {form.field("statement", "Your statement").hint("What happened, and what you ask for. If no moderator is free to rule, the other players read it and vote.").required().textarea(6)}
+        <fieldset class="spaced"><legend>"The other parties"</legend>{page.others.into_iter().map(party).collect_view()}</fieldset>
+        {rule_choices(form, book, "Not sure")}
+        {scope}
+        {submit("Open the dispute")}
+    };
+
+    Page::new(
+        "Open a dispute",
+        view! { <div class="narrow">{heading("Open a dispute", "")}{rules_tabs()}{form.summary()}{post_form(page.action, "panel", fields)}</div> },
+    )
+}

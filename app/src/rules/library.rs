@@ -1,0 +1,135 @@
+//! The library of rulebooks, and the difference between two editions.
+
+use galaxy_engine::kit::Moment;
+use leptos::prelude::*;
+
+use super::book::{Rulebook, Setting};
+use crate::{
+    frame::{
+        Html, Page,
+        difference::Difference,
+        forms::{FormState, button_form, submit},
+        frame, heading, here, time,
+    },
+    rule_links::rule_link,
+};
+
+pub struct Card {
+    pub id: String,
+    pub title: String,
+    pub note: String,
+    /// The game that the site referees it as; none if it is text only.
+    pub engine: Option<&'static str>,
+    /// None for a ruleset's own book.
+    pub author: Option<(String, Moment)>,
+    pub parent: Option<String>,
+    pub is_draft: bool,
+}
+
+pub struct Comparison {
+    /// Old, then new.
+    pub titles: [String; 2],
+    pub settings: Vec<Setting>,
+    /// Anchor, title and change.
+    pub passages: Vec<(String, String, Difference)>,
+}
+
+impl Card {
+    pub(super) fn href(&self, rest: &str) -> String {
+        format!("/rulesets/{}{rest}", self.id)
+    }
+
+    fn byline(&self) -> Html {
+        let kind = match (self.engine, &self.author) {
+            (None, _) => "Text only".to_owned(),
+            (Some(_), None) => "The standard edition, refereed by the site".to_owned(),
+            (Some(game), Some(_)) => format!("An edition of {game}"),
+        };
+        let author = self.author.as_ref().map(|(name, at)| (format!(" · {name} · "), time::date_of(*at)));
+        view! { <p class="byline">{self.is_draft.then(|| (view! { <span class="tag">"Draft"</span> }, " "))}{kind}{author}</p> }.into_any()
+    }
+}
+
+pub fn library(cards: Vec<Card>, can_write: bool) -> Page {
+    let card = |card: Card| {
+        view! { <article class="panel"><h2><a href=card.href(if card.is_draft { "/edit" } else { "" })>{card.title.clone()}</a></h2>{card.byline()}<p>{card.note}</p></article> }
+    };
+    let new = can_write.then(|| {
+        view! { <p>"To change a game’s numbers or wording, open its book and fork it."</p><p><a class="button" href="/rulesets/new">"Import or write a rulebook"</a></p> }
+    });
+    let lede = "Every game that this site can host, and the editions that its hosts have published.";
+    Page::new(
+        "Rulebooks",
+        view! { <div class="narrow">{heading("Rulebooks", lede)}{cards.into_iter().map(card).collect_view()}{new}</div> },
+    )
+}
+
+/// Above a book in the library. `fork_key` is given to those who may fork it.
+pub fn about(card: Card, fork_key: Option<String>) -> Html {
+    let link = |rest: &str, label: &'static str| view! { <a class="button quiet" href=card.href(rest)>{label}</a> };
+    view! {
+        <div class="edition no-print">
+            {card.byline()}
+            <p>{card.note.clone()}</p>
+            <div class="actions">
+                {card.is_draft.then(|| link("/edit", "Go on editing"))}
+                {fork_key.map(|key| button_form(card.href(""), "Fork this edition", "quiet", &[("key", key)]))}
+                {link("/diff", "Compare")}
+                {link("/export", "Download")}
+                <a href="/rulesets">"All rulebooks"</a>
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+/// Above a campaign's book.
+pub fn in_campaign(book: &Rulebook, is_changing: bool) -> Html {
+    let house_rule = |each: &Setting| view! { <li>{format!("{}: {} ", each.label, each.value)}{each.rule.map(|id| rule_link("", id))}</li> };
+    let house_rules = match book.house_rules.is_empty() {
+        true => (!book.settings.is_empty()).then(|| view! { <p class="muted">"This campaign plays every house rule as its edition has it."</p> }).into_any(),
+        false => view! { <section class="panel"><h2>"This campaign’s house rules"</h2><ul>{book.house_rules.iter().map(house_rule).collect_view()}</ul></section> }.into_any(),
+    };
+    let is_served = !frame().is_export;
+    view! {
+        {(is_changing && is_served).then(|| view! { <p class="caution">"The rules may be about to change. This book is what holds today. "<a href=here("/edition")>"See the change, and any vote"</a>"."</p> })}
+        {is_served.then(|| view! { <p class="byline no-print">"Edition: "<a href=format!("/rulesets/{}", book.id)>{book.title.clone()}</a></p> })}
+        {house_rules}
+    }
+    .into_any()
+}
+
+impl Comparison {
+    /// `book` is where its rules link to.
+    pub(super) fn view(self, book: &str) -> Html {
+        if self.settings.is_empty() && self.passages.is_empty() {
+            return view! { <p class="muted">"The two have the same settings and the same words."</p> }.into_any();
+        }
+        let row = |each: Setting| view! { <tr><th scope="row">{each.label}" "{each.rule.map(|id| rule_link(book, id))}</th><td>{each.old}</td><td><strong>{each.value}</strong></td></tr> };
+        let settings = (!self.settings.is_empty()).then(|| {
+            view! {
+                <table class="changes">
+                    <thead><tr><th scope="col">"Setting"</th>{self.titles.map(|title| view! { <th scope="col">{title}</th> })}</tr></thead>
+                    <tbody>{self.settings.into_iter().map(row).collect_view()}</tbody>
+                </table>
+            }
+        });
+        let passage = |(anchor, title, change): (String, String, Difference)| view! { <section><h2 class="passage"><a href=format!("{book}#{anchor}")>{title}</a></h2>{change.view()}</section> };
+        (settings, self.passages.into_iter().map(passage).collect_view()).into_any()
+    }
+}
+
+pub fn difference(card: Card, from: &str, others: Vec<Card>, compared: Comparison) -> Page {
+    let title = format!("What changes in {}", card.title);
+    let choice = FormState::with([("from", from)])
+        .field("from", "Compared with")
+        .select(others.into_iter().map(|other| (other.id, other.title)));
+    let body = view! {
+        <div class="narrow">
+            {heading(title.clone(), card.note.clone())}
+            <form class="panel">{choice}<div class="actions">{submit("Compare")}<a href=card.href("")>"Read the book"</a></div></form>
+            {compared.view(&card.href(""))}
+        </div>
+    };
+    Page::new(title, body)
+}

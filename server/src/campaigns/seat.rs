@@ -1,0 +1,167 @@
+//! A player's say over their own seat: answering a handover, and going away.
+
+use anyhow::Result;
+use galaxy_app::{
+    campaigns::seats::{self as pages, OwnSeat},
+    frame::forms::FormState,
+};
+use galaxy_engine::kit::Moment;
+
+use super::{InCampaign, OVERTAKEN};
+use crate::{
+    play::Sitting,
+    store::{Db, accounts::User, people::Entrant, seats::Handover},
+    web::{Reply, WebError, fields, redirect},
+};
+
+/// The empire that the visitor plays, or is away from.
+fn own<'a>(at: &InCampaign, entrants: &'a [Entrant]) -> Result<&'a Entrant, WebError> {
+    let user = at.visit.user()?.id;
+    let is_own = |entrant: &&Entrant| {
+        entrant.is_accepted && (entrant.user_id == user || entrant.absence.is_some_and(|(away, _)| away == user))
+    };
+    entrants.iter().find(is_own).ok_or(WebError::Forbidden("You have no empire in this game."))
+}
+
+/// The members who play no empire that is in the game: ids and names.
+pub(super) async fn bystanders(at: &InCampaign, db: &mut Db) -> Result<Vec<(String, String)>> {
+    let members = db.members(at.campaign.id).await?.into_iter();
+    let is_free = |user| at.entrants.iter().all(|entrant| entrant.user_id != user || !entrant.has_a_voice());
+    Ok(members
+        .filter(|member| is_free(member.user_id))
+        .map(|member| (member.user_id.to_string(), member.name))
+        .collect())
+}
+
+/// From the fields `to` and, for a stand-in, `last_day`.
+pub(super) async fn read_handover(
+    sitting: &mut Sitting,
+    form: &mut FormState,
+    entrant: i64,
+    due_at: Moment,
+    is_temporary: bool,
+) -> Result<Option<Handover>> {
+    let member = sitting
+        .db
+        .members(sitting.campaign.id)
+        .await?
+        .into_iter()
+        .find(|member| member.user_id.to_string() == form.get("to"));
+    if member.is_none() {
+        form.refuse("to", "Choose a member of the campaign.");
+    }
+    let calendar = &sitting.campaign.calendar;
+    let earliest = calendar.day_of(due_at)?;
+    let until = is_temporary
+        .then(|| fields::date(form, "last_day", earliest))
+        .flatten()
+        .map(|day| calendar.end_of(day))
+        .transpose()?;
+    Ok(member.filter(|_| form.is_valid()).map(|member| Handover {
+        entrant,
+        to: (member.user_id, member.name),
+        until,
+        due_at,
+        is_accepted: false,
+    }))
+}
+
+pub(super) fn pending(handover: &Handover, entrant: &Entrant) -> pages::Pending {
+    pages::Pending {
+        id: entrant.id,
+        empire: entrant.name().to_owned(),
+        to: handover.to.clone(),
+        until: handover.until,
+        due_at: handover.due_at,
+        is_accepted: handover.is_accepted,
+    }
+}
+
+/// The handovers that wait for the visitor to accept them.
+pub(super) async fn offers(db: &mut Db, campaign: i64, user: i64) -> Result<Vec<Handover>> {
+    Ok(db.handovers(campaign).await?.into_iter().filter(|each| each.to.0 == user && !each.is_accepted).collect())
+}
+
+async fn page(at: &InCampaign, form: &FormState) -> Reply {
+    let user = at.member("Only members of the campaign have a seat.")?;
+    let mut db = at.visit.db().await?;
+    let shown = |handover: &Handover| {
+        Some(pending(handover, at.entrants.iter().find(|entrant| entrant.id == handover.entrant)?))
+    };
+    let offers = offers(&mut db, at.campaign.id, user.id).await?.iter().filter_map(shown).collect();
+    let seat = match own(at, &at.entrants).ok() {
+        Some(entrant) => Some(OwnSeat {
+            empire: entrant.name().to_owned(),
+            pending: db.handovers(at.campaign.id).await?.iter().find(|each| each.entrant == entrant.id).and_then(shown),
+            stand_in: entrant.absence.map(|(_, until)| (entrant.player.clone(), until)),
+            members: bystanders(at, &mut db).await?,
+        }),
+        None => None,
+    };
+    Ok(at.form_page(form.is_valid(), || pages::own_seat(seat, offers, form)))
+}
+
+pub async fn show(at: InCampaign) -> Reply {
+    page(&at, &FormState::default()).await
+}
+
+async fn answer_offer(sitting: &mut Sitting, user: &User, form: &FormState) -> Result<Result<(), String>> {
+    let offer = offers(&mut sitting.db, sitting.campaign.id, user.id)
+        .await?
+        .into_iter()
+        .find(|each| each.entrant.to_string() == form.get("empire"));
+    let Some(offer) = offer else { return Ok(Err(OVERTAKEN.to_owned())) };
+    if form.get("do") == "accept" {
+        return sitting.advance_handover(&Handover { is_accepted: true, ..offer }).await;
+    }
+    sitting.db.drop_handover(offer.entrant).await?;
+    sitting.announce(format!("{} declines the seat that was offered.", user.name)).await.map(Ok)
+}
+
+async fn act_on_own(
+    at: &InCampaign,
+    sitting: &mut Sitting,
+    form: &mut FormState,
+) -> Result<Result<(), String>, WebError> {
+    let entrants = sitting.db.entrants(at.campaign.id).await?;
+    let (entrant, now) = (own(at, &entrants)?, sitting.now);
+    let proposed = sitting
+        .db
+        .handovers(at.campaign.id)
+        .await?
+        .into_iter()
+        .find(|each| each.entrant == entrant.id && each.to.0.to_string() == form.get("to"));
+    Ok(match (at.visit.field("do"), proposed) {
+        ("consent", Some(handover)) => sitting.advance_handover(&Handover { due_at: now, ..handover }).await?,
+        ("refuse", Some(_)) => {
+            sitting.db.drop_handover(entrant.id).await?;
+            sitting
+                .announce(format!("{} keeps {}: the handover is off.", entrant.player, entrant.name()))
+                .await
+                .map(Ok)?
+        }
+        ("return", _) if entrant.absence.is_some() => sitting.end_absence(entrant).await.map(Ok)?,
+        ("away", _) => match read_handover(sitting, form, entrant.id, now, true).await? {
+            Some(handover) => sitting.advance_handover(&handover).await?,
+            None => Ok(()),
+        },
+        _ => Err(OVERTAKEN.to_owned()),
+    })
+}
+
+pub async fn submit(at: InCampaign) -> Reply {
+    let user = at.member("Only members of the campaign have a seat.")?;
+    let mut form = at.visit.form();
+    let mut sitting = at.sit().await?;
+    let outcome = match at.visit.field("do") {
+        "accept" | "decline" => answer_offer(&mut sitting, user, &form).await?,
+        _ => act_on_own(&at, &mut sitting, &mut form).await?,
+    };
+    outcome.unwrap_or_else(|refusal| form.refuse("", refusal));
+    if !form.is_valid() {
+        drop(sitting);
+        return page(&at, &form).await;
+    }
+    sitting.close().await?;
+    Ok(redirect(&at.href("/seat?done=saved")))
+}

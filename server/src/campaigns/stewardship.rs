@@ -1,0 +1,159 @@
+//! The host looks after the seats: reminders, handovers, misspelt names and fresh starts.
+
+use anyhow::Result;
+use galaxy_app::{
+    campaigns::seats::{self as pages, Seats},
+    frame::forms::FormState,
+};
+use galaxy_engine::{
+    kit::name::{Name, caseless},
+    ruleset::Directive,
+};
+
+use super::{InCampaign, OVERTAKEN, seat};
+use crate::{
+    limits::{DAY, HANDOVER_NOTICE, REMINDER_INTERVAL},
+    play::Sitting,
+    store::people::{Entrant, Role},
+    web::{Reply, redirect},
+};
+
+async fn page(at: &InCampaign, form: &FormState) -> Reply {
+    let mut db = at.visit.db().await?;
+    let handovers = db.handovers(at.campaign.id).await?;
+    let choices = |is_wanted: fn(&Entrant) -> bool| {
+        at.entrants
+            .iter()
+            .filter(|each| is_wanted(each))
+            .map(|each| (each.id.to_string(), each.name().to_owned()))
+            .collect()
+    };
+    let seats = Seats {
+        attendance: at.attendance(&mut db).await?,
+        pending: handovers
+            .iter()
+            .filter_map(|each| {
+                Some(seat::pending(each, at.entrants.iter().find(|entrant| entrant.id == each.entrant)?))
+            })
+            .collect(),
+        empires: choices(Entrant::has_a_voice),
+        fallen: choices(|entrant| entrant.is_out && entrant.user_id != 0),
+        members: seat::bystanders(at, &mut db).await?,
+    };
+    Ok(at.form_page(form.is_valid(), || pages::seats(seats, form)))
+}
+
+pub async fn show(at: InCampaign) -> Reply {
+    at.host()?;
+    page(&at, &FormState::default()).await
+}
+
+/// This and the next return what to log, or why not.
+async fn propose(sitting: &mut Sitting, entrant: &Entrant, form: &mut FormState) -> Result<Result<String, String>> {
+    let (due_at, is_temporary) = (sitting.now + HANDOVER_NOTICE, !form.get("last_day").is_empty());
+    let Some(handover) = seat::read_handover(sitting, form, entrant.id, due_at, is_temporary).await? else {
+        return Ok(Ok(String::new()));
+    };
+    if let Err(refusal) = sitting.advance_handover(&handover).await? {
+        return Ok(Err(refusal));
+    }
+    let plan =
+        format!("that {} {} {}", handover.to.1, if is_temporary { "stand in at" } else { "take over" }, entrant.name());
+    let days = HANDOVER_NOTICE / DAY;
+    sitting
+        .announce(format!(
+            "The host proposes {plan}. If they accept, that happens in {days} days, unless {} answers first. Both answer under “Your seat”.",
+            entrant.player
+        ))
+        .await?;
+    Ok(Ok(format!("proposed {plan}.")))
+}
+
+async fn correct(sitting: &mut Sitting, entrant: &Entrant, form: &mut FormState) -> Result<Result<String, String>> {
+    let from = Some(form.get("wrong").trim()).filter(|from| !from.is_empty()).unwrap_or(entrant.name()).to_owned();
+    let (to, seat) = match (Name::new(form.get("right")), entrant.seat) {
+        (Ok(to), Some(seat)) => (to, seat),
+        (Err(fault), _) => return Ok(Err(fault.to_string())),
+        (_, None) => return Ok(Err("Until the game starts, players change their own names.".to_owned())),
+    };
+    let is_taken = sitting
+        .db
+        .entrants(sitting.campaign.id)
+        .await?
+        .iter()
+        .any(|other| other.id != entrant.id && caseless(other.name()) == to.key());
+    if is_taken && caseless(&from) == caseless(entrant.name()) {
+        return Ok(Err(format!("An empire is already called {to}. Choose another name.")));
+    }
+    let is_of_empire = caseless(&from) == caseless(entrant.name());
+    let station =
+        sitting.campaign.station.as_mut().filter(|station| {
+            !is_of_empire && station.home.owner == seat && station.home.name.key() == caseless(&from)
+        });
+    station.into_iter().for_each(|station| station.home.name = to.clone());
+    if let Err(refusal) = sitting.direct(&Directive::CorrectName { seat, from: from.clone(), to: to.clone() }).await? {
+        return Ok(Err(refusal.message));
+    }
+    let mut entrant = entrant.clone();
+    let misspelt = entrant
+        .entry
+        .iter_mut()
+        .filter(|(key, name)| (*key == "name") == is_of_empire && caseless(name) == caseless(&from));
+    misspelt.for_each(|(_, name)| *name = to.to_string());
+    sitting.db.rename_entrant(&entrant).await?;
+    Ok(Ok(format!("corrected the name {from} to {to}.")))
+}
+
+pub async fn submit(at: InCampaign) -> Reply {
+    let (host, id) = (at.host()?, at.campaign.id);
+    let mut form = at.visit.form();
+    let mut sitting = at.sit().await?;
+    let entrant = sitting
+        .db
+        .entrants(id)
+        .await?
+        .into_iter()
+        .find(|entrant| entrant.is_accepted && entrant.id.to_string() == form.get("empire"));
+    let is_pending = sitting.db.handovers(id).await?.iter().any(|each| each.entrant.to_string() == form.get("empire"));
+    let outcome = match (at.visit.field("do"), &entrant) {
+        (_, None) => Err("Choose an empire.".to_owned()),
+        ("remind", Some(entrant @ Entrant { seat: Some(seat), is_out: false, .. })) => {
+            if sitting.db.count_attempt(&format!("reminder {}", entrant.id), sitting.now, REMINDER_INTERVAL).await?.0
+                > 1
+            {
+                Err(format!("{} has been reminded in the last {} hours.", entrant.name(), REMINDER_INTERVAL * 24 / DAY))
+            } else {
+                sitting.tell(*seat, "The host reminds you to take your turn.".to_owned()).await?;
+                Ok(format!("reminded {} of its turn.", entrant.name()))
+            }
+        }
+        ("propose", Some(entrant)) => propose(&mut sitting, entrant, &mut form).await?,
+        ("cancel", Some(entrant)) if is_pending => {
+            sitting.db.drop_handover(entrant.id).await?;
+            sitting.announce(format!("The host calls off the handover of {}.", entrant.name())).await?;
+            Ok(format!("called off the handover of {}.", entrant.name()))
+        }
+        ("correct", Some(entrant)) => correct(&mut sitting, entrant, &mut form).await?,
+        ("afresh", Some(entrant)) if entrant.is_out && entrant.user_id != 0 && entrant.absence.is_none() => {
+            sitting.db.reseat(entrant, None, None).await?;
+            sitting.db.grant(id, entrant.user_id, Role::Player).await?;
+            sitting
+                .announce(format!(
+                    "The host lets {}, who played {}, join again with a new empire.",
+                    entrant.player,
+                    entrant.name()
+                ))
+                .await?;
+            Ok(format!("let {} start afresh.", entrant.player))
+        }
+        _ => Err(OVERTAKEN.to_owned()),
+    };
+    let deed = outcome.map_err(|refusal| form.refuse("", refusal)).unwrap_or_default();
+    if !form.is_valid() {
+        drop(sitting);
+        return page(&at, &form).await;
+    }
+    sitting.log(&host.name, &deed).await?;
+    sitting.close().await?;
+    Ok(redirect(&at.href("/settings/seats?done=logged")))
+}

@@ -1,0 +1,165 @@
+//! The forms on a dispute's page, and who may send each.
+
+use galaxy_app::{disputes::State, frame::forms::FormState};
+
+use super::{
+    bench::{Bench, Part},
+    clarification, evidence, find,
+    record::{Deed, Dispute},
+    ruling, showing, tell_parties,
+};
+use crate::{
+    accounts::tokens,
+    campaigns::{
+        InCampaign, OVERTAKEN,
+        polls::{Motion, Poll},
+    },
+    limits::{MAX_DEEDS_PER_PERSON, MAX_PASSAGE_CHARS},
+    play::Sitting,
+    web::{Reply, WebError, fields, redirect},
+};
+
+fn check_right(action: &str, part: Part, dispute: &Dispute) -> Result<(), WebError> {
+    let (is_allowed, why) = match action {
+        "preview" | "rule" | "publish" if part.party.is_some() => {
+            (part.is_on_the_bench(), "You are a party to this dispute, so you cannot rule on it.")
+        }
+        "preview" | "rule" | "publish" => (part.is_on_the_bench(), "Only those who hear this dispute can do that."),
+        "unseal" => (part.is_moderator, "Only a moderator who is not a party can unseal anything."),
+        "for" | "against" => (part.voter.is_some(), "You have no vote in this dispute."),
+        "withdraw" => {
+            (part.party.is_some() && part.party == dispute.mover(), "Only the party that brought it can withdraw it.")
+        }
+        "state" => (
+            part.party.is_some() || part.is_on_the_bench(),
+            "Only the parties, and those who hear them, can write here.",
+        ),
+        _ => (part.party.is_some(), "Only a party to the dispute can do that."),
+    };
+    is_allowed.then_some(()).ok_or(WebError::Forbidden(why))
+}
+
+/// A ruling is given only as it was previewed. Returns a preview instead, with its seal set on the form.
+async fn rule(
+    at: &InCampaign,
+    sitting: &mut Sitting,
+    dispute: &mut Dispute,
+    part: Part,
+    form: &mut FormState,
+) -> Result<Option<Vec<String>>, WebError> {
+    let user = at.visit.user()?;
+    let ruling = ruling::read(&at.campaign, dispute, &*at.book(&mut sitting.db).await?, form);
+    if part.voter.is_some() && sitting.db.poll(at.campaign.id, dispute.number).await?.is_some() {
+        form.refuse("", "A ruling is already being voted on. Vote it down to propose another.");
+    }
+    if !form.is_valid() {
+        return Ok(None);
+    }
+    let Ok(plan) = ruling::plan(sitting, dispute, &ruling).await?.map_err(|refusal| form.refuse("", refusal)) else {
+        return Ok(None);
+    };
+    let seal = tokens::digest("ruling", &format!("{} {ruling:?}", dispute.rulings().count()));
+    if form.get("do") != "rule" || form.get("previewed") != seal {
+        form.set("previewed", seal);
+        return Ok(Some(plan.sentences()));
+    }
+    match part.voter {
+        Some(voter) => {
+            let poll = Poll::new(Motion::Ruling(dispute.number, ruling), sitting.now);
+            sitting.db.save_poll(at.campaign.id, &poll).await?;
+            sitting.announce(format!("A ruling in dispute {} is put to the players’ vote.", dispute.number)).await?;
+            sitting.cast(dispute.number, &poll.key, voter, true).await?;
+        }
+        None => ruling::hand_down(sitting, dispute, ruling, (Some(user.id), &user.name))
+            .await?
+            .unwrap_or_else(|refusal| form.refuse("", refusal)),
+    }
+    Ok(None)
+}
+
+/// Everything that adds one entry.
+async fn add(
+    at: &InCampaign,
+    sitting: &mut Sitting,
+    dispute: &mut Dispute,
+    part: Part,
+    form: &mut FormState,
+) -> Result<(), WebError> {
+    let (user, state) = (at.visit.user()?, dispute.state());
+    let sent = ["do", "statement", "exhibit", "owner"].map(|name| form.get(name)).join("\0");
+    let key = tokens::key_of("deed", &format!("{} {} {sent}", user.id, tokens::given_or_new(form.get("key"))));
+    if dispute.entries.iter().any(|entry| entry.key == key) {
+        return Ok(());
+    }
+    let is_full = dispute.entries.iter().filter(|entry| entry.user == Some(user.id)).count() >= MAX_DEEDS_PER_PERSON;
+    let deed = match at.visit.field("do") {
+        "state" | "show" | "unseal" if is_full => {
+            Err(format!("One person can add at most {MAX_DEEDS_PER_PERSON} things to a dispute."))
+        }
+        "state" if state.is_being_heard() => {
+            Ok(Some(Deed::Stated(fields::markdown(form, "statement", "Your statement", true, MAX_PASSAGE_CHARS))))
+        }
+        "show" if state.is_being_heard() => {
+            let notice = evidence::notice(at, &mut sitting.db, form.get("exhibit")).await?;
+            notice
+                .map(|notice| Some(Deed::Showed(notice)))
+                .ok_or_else(|| "Choose an event from your own log.".to_owned())
+        }
+        "unseal" if state.is_being_heard() => Ok(evidence::unseal(sitting, dispute, user, form).await?),
+        "appeal" if dispute.final_at().is_some_and(|at| sitting.now < at) => {
+            Ok(Some(Deed::Appealed(fields::markdown(form, "statement", "Your grounds", true, MAX_PASSAGE_CHARS))))
+        }
+        "withdraw" if state.is_being_heard() => Ok(Some(Deed::Withdrew)),
+        "publish" if state.is_ruled() && dispute.clarification().is_none() => {
+            Ok(clarification::publish(sitting, dispute, (user.id, user.name.clone()), form).await?)
+        }
+        _ => Err(OVERTAKEN.to_owned()),
+    };
+    let Ok(Some(deed)) = deed.map_err(|refusal| form.refuse("", refusal)) else { return Ok(()) };
+    match deed {
+        Deed::Appealed(_) => tell_parties(sitting, dispute, "the ruling is appealed.").await?,
+        Deed::Withdrew => {
+            sitting.db.delete_poll(at.campaign.id, dispute.number).await?;
+            tell_parties(
+                sitting,
+                dispute,
+                if state == State::Appealed { "the appeal is withdrawn." } else { "it is withdrawn." },
+            )
+            .await?;
+        }
+        _ => {}
+    }
+    let name = at.entrant().filter(|_| part.party.is_some()).map_or(user.name.as_str(), |entrant| entrant.name());
+    let entry = dispute.add(sitting.now, (Some(user.id), name), deed);
+    (entry.key, entry.party) = (key, part.party);
+    if state == State::Appealed && dispute.state() == State::Final {
+        ruling::make_final(sitting, dispute).await?;
+    }
+    Ok(sitting.db.save_dispute(at.campaign.id, dispute).await?)
+}
+
+pub async fn submit(at: InCampaign) -> Reply {
+    at.visit.user()?;
+    let mut form = at.visit.form();
+    let mut sitting = at.sit().await?;
+    let mut dispute = find(&at, &mut sitting.db).await?;
+    let part = Part::of(&at, &dispute, &Bench::of(&mut sitting.db, at.campaign.id, &dispute).await?);
+    let action = at.visit.field("do");
+    check_right(action, part, &dispute)?;
+    let (mut preview, mut done) = (None, "saved");
+    match (action, part.voter) {
+        ("preview" | "rule", _) if dispute.state().is_being_heard() => {
+            preview = rule(&at, &mut sitting, &mut dispute, part, &mut form).await?
+        }
+        ("for" | "against", Some(voter)) => {
+            done = sitting.cast(dispute.number, form.get("poll"), voter, action == "for").await?
+        }
+        _ => add(&at, &mut sitting, &mut dispute, part, &mut form).await?,
+    }
+    if preview.is_some() || !form.is_valid() {
+        drop(sitting);
+        return showing::page(&at, form, preview).await;
+    }
+    sitting.close().await?;
+    Ok(redirect(&at.href(&format!("/disputes/{}?done={done}", dispute.number))))
+}

@@ -1,0 +1,79 @@
+//! A ruling, published as a Rule Clarification and kept beside its rules as a precedent.
+
+use anyhow::Result;
+use galaxy_app::{frame::forms::FormState, news::PostKind, rules::book::Note};
+use galaxy_engine::kit::prose::list;
+
+use super::record::{Deed, Dispute};
+use crate::{
+    accounts::tokens,
+    campaigns::InCampaign,
+    limits::{MAX_PASSAGE_CHARS, MAX_TITLE_CHARS},
+    news::{markdown, publishing, words},
+    play::Sitting,
+    store::posts::Post,
+    web::fields,
+};
+
+fn rules(dispute: &Dispute) -> Vec<String> {
+    dispute.rulings().next_back().map(|(_, ruling)| ruling.rules.clone()).unwrap_or_default()
+}
+
+pub fn precedent(at: &InCampaign, dispute: &Dispute) -> Option<Note> {
+    let (path, title, text) = dispute.clarification()?;
+    Some(Note {
+        rules: rules(dispute),
+        label: "Precedent",
+        title: title.to_owned(),
+        href: at.href(path),
+        text: markdown::render(text, &at.href("/rules")),
+    })
+}
+
+/// From the fields `title`, `body` and `named`.
+pub async fn publish(
+    sitting: &mut Sitting,
+    dispute: &Dispute,
+    author: (i64, String),
+    form: &mut FormState,
+) -> Result<Option<Deed>> {
+    let title = fields::line(form, "title", "The title", true, MAX_TITLE_CHARS - 20);
+    let text = fields::markdown(form, "body", "The text", true, MAX_PASSAGE_CHARS);
+    let mut parties = sitting.db.entrants(sitting.campaign.id).await?;
+    parties.retain(|entrant| dispute.parties.contains(&entrant.id));
+    let is_named = !form.get("named").is_empty();
+    let written = words::of(&format!("{title} {text}"));
+    let is_written = |name: &&str| {
+        Some(words::of(name.strip_prefix("The ").unwrap_or(name)))
+            .is_some_and(|name| !name.is_empty() && written.windows(name.len()).any(|each| each == name))
+    };
+    if let Some(name) =
+        parties.iter().flat_map(|party| [party.name(), &party.player]).find(is_written).filter(|_| !is_named)
+    {
+        form.refuse("body", format!("This names {name}. Take the name out, or tick the box that names the parties."));
+    }
+    if !form.is_valid() {
+        return Ok(None);
+    }
+    let names = if is_named {
+        format!(" The parties: {}.", markdown::escape(&list(parties.iter().map(|party| party.name()), "and")))
+    } else {
+        String::new()
+    };
+    let cited: String = rules(dispute).iter().map(|rule| format!(" See [[{rule}]].")).collect();
+    let body = format!(
+        "{text}\n\nFrom [dispute {0}](/c/{1}/disputes/{0}).{names}{cited}",
+        dispute.number, sitting.campaign.slug
+    );
+    sitting
+        .log(&author.1, &format!("published the ruling in dispute {} as a Rule Clarification.", dispute.number))
+        .await?;
+    let post = Post {
+        title: format!("Rule Clarification: {title}"),
+        body,
+        author: Some(author),
+        ..Post::new(tokens::random(), PostKind::Answers, sitting.now)
+    };
+    let post = publishing::send_out_unattended(&mut sitting.db, &sitting.campaign, post, sitting.now).await?;
+    Ok(Some(Deed::Published { path: post.path(), title, text }))
+}

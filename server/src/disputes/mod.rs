@@ -1,0 +1,32 @@
+//! Disputes: from a complaint, through statements and evidence, to a ruling and one appeal.
+
+pub mod acting;
+pub mod bench;
+pub mod clarification;
+mod evidence;
+pub mod opening;
+pub mod record;
+pub mod ruling;
+pub mod showing;
+
+use anyhow::Result;
+
+use self::record::Dispute;
+use crate::{campaigns::InCampaign, play::Sitting, store::Db, web::WebError};
+
+/// The one that the address names.
+async fn find(at: &InCampaign, db: &mut Db) -> Result<Dispute, WebError> {
+    db.dispute(at.campaign.id, at.visit.param("number").parse().or(Err(WebError::NotFound))?)
+        .await?
+        .ok_or(WebError::NotFound)
+}
+
+async fn tell_parties(sitting: &mut Sitting, dispute: &Dispute, news: &str) -> Result<()> {
+    let entrants = sitting.db.entrants(sitting.campaign.id).await?;
+    for seat in
+        entrants.iter().filter(|entrant| dispute.parties.contains(&entrant.id)).filter_map(|entrant| entrant.seat)
+    {
+        sitting.tell(seat, format!("Dispute {}, “{}”: {news}", dispute.number, dispute.title)).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,194 @@
+//! A ruling: read from its form, previewed, handed down, and in time final.
+
+use anyhow::Result;
+use galaxy_app::{disputes::State, frame::forms::FormState, rules::book::Rulebook};
+use galaxy_engine::{
+    kit::{fields::clean, prose::count},
+    ruleset::Directive,
+};
+use jiff::ToSpan;
+
+use super::{
+    record::{Deed, Dispute, Ruling},
+    tell_parties,
+};
+use crate::{
+    campaigns::calendar::Holiday,
+    limits::{MAX_PASSAGE_CHARS, MAX_PAUSE_DAYS},
+    play::Sitting,
+    rules::cited_rules,
+    store::{campaigns::Campaign, people::Entrant},
+    web::fields,
+};
+
+pub(super) fn read(campaign: &Campaign, dispute: &Dispute, book: &Rulebook, form: &mut FormState) -> Ruling {
+    let term_fields: Vec<_> =
+        (campaign.ruleset.editions.remedies)().into_iter().flat_map(|(_, fields)| fields).collect();
+    let cleaned = clean(&term_fields, &form.values);
+    let mut terms = form.accept(cleaned).unwrap_or_default();
+    terms.retain(|_, value| !["", "0"].contains(&value.as_str()));
+    let pause_days = Some(form.get("pause_days").trim())
+        .filter(|days| !days.is_empty())
+        .map_or(Some(0), |days| days.parse().ok().filter(|days| *days <= MAX_PAUSE_DAYS));
+    if pause_days.is_none() {
+        form.refuse("pause_days", format!("A pause is a whole number of days, from 0 to {MAX_PAUSE_DAYS}."));
+    }
+    let ruling = Ruling {
+        text: fields::markdown(form, "ruling", "The ruling", true, MAX_PASSAGE_CHARS),
+        rules: cited_rules(book, form),
+        reverses: dispute.state() == State::Appealed && form.get("verdict") == "reverse",
+        party: dispute.parties.iter().copied().find(|party| party.to_string() == form.get("party")),
+        terms,
+        warns: !form.get("warns").is_empty(),
+        expels: !form.get("expels").is_empty(),
+        pause_days: pause_days.unwrap_or(0),
+    };
+    if ruling.rules.is_empty() && book.rules().next().is_some() {
+        form.refuse("rule", "A ruling cites at least one rule.");
+    }
+    if ruling.party.is_none() && (ruling.warns || ruling.expels || !ruling.terms.is_empty()) {
+        form.refuse("party", "Choose the party that the remedies fall on.");
+    }
+    ruling
+}
+
+/// The engine's number for a dispute's first ruling; the appeal's is the next.
+fn first_ruling(dispute: &Dispute) -> u32 {
+    dispute.number * 2
+}
+
+/// How the reason for a ruling's pause begins.
+pub const PAUSE_REASON: &str = "A ruling in dispute";
+
+fn pause_reason(dispute: &Dispute) -> String {
+    format!("{PAUSE_REASON} {}", dispute.number)
+}
+
+async fn party(sitting: &mut Sitting, ruling: &Ruling) -> Result<Option<Entrant>> {
+    Ok(sitting.db.entrants(sitting.campaign.id).await?.into_iter().find(|entrant| Some(entrant.id) == ruling.party))
+}
+
+/// What a ruling would do, in the words that everyone will read.
+pub(super) struct Plan {
+    remedy: Option<(Directive, String)>,
+    /// Those that the site announces, not the engine.
+    others: Vec<String>,
+}
+
+impl Plan {
+    pub fn sentences(self) -> Vec<String> {
+        self.others.into_iter().chain(self.remedy.map(|(_, sentence)| sentence)).collect()
+    }
+}
+
+/// Changes nothing, and tells nothing that is not public.
+pub(super) async fn plan(sitting: &mut Sitting, dispute: &Dispute, ruling: &Ruling) -> Result<Result<Plan, String>> {
+    let is_appeal = dispute.state() == State::Appealed;
+    let party = party(sitting, ruling).await?.unwrap_or_default();
+    if !sitting.is_running() && (ruling.pause_days > 0 || !ruling.terms.is_empty()) {
+        return Ok(Err("The game is not running, so a ruling can only warn or expel.".to_owned()));
+    }
+    let mut remedy = None;
+    if let Some(seat) = party.seat.filter(|_| !ruling.terms.is_empty()) {
+        let directive = Directive::Remedy {
+            ruling: first_ruling(dispute) + u32::from(is_appeal),
+            seat,
+            terms: ruling.terms.clone(),
+        };
+        match sitting.rehearse(&directive)? {
+            Ok(sentence) => remedy = Some((directive, sentence)),
+            Err(refusal) => return Ok(Err(refusal.message)),
+        }
+    }
+    let others = [
+        is_appeal.then(|| {
+            format!(
+                "The appeal in dispute {} {} the ruling.",
+                dispute.number,
+                if ruling.reverses { "reverses" } else { "upholds" }
+            )
+        }),
+        ruling.warns.then(|| format!("A ruling warns {}.", party.name())),
+        ruling.expels.then(|| {
+            format!(
+                "A ruling expels {}{}.",
+                party.name(),
+                if is_appeal { "" } else { ", unless an appeal reverses it" }
+            )
+        }),
+        (ruling.pause_days > 0)
+            .then(|| format!("A ruling pauses the game for {}, from tomorrow.", count(ruling.pause_days, "day"))),
+    ];
+    Ok(Ok(Plan { remedy, others: others.into_iter().flatten().collect() }))
+}
+
+/// A refused ruling changes nothing. `by` is a user's id, if one person gave it, and a name.
+pub async fn hand_down(
+    sitting: &mut Sitting,
+    dispute: &mut Dispute,
+    ruling: Ruling,
+    by: (Option<i64>, &str),
+) -> Result<Result<(), String>> {
+    let id = sitting.campaign.id;
+    let plan = match plan(sitting, dispute, &ruling).await? {
+        Ok(plan) => plan,
+        Err(refusal) => return Ok(Err(refusal)),
+    };
+    for sentence in &plan.others {
+        sitting.announce(sentence).await?;
+    }
+    if ruling.reverses && sitting.is_running() {
+        sitting.direct(&Directive::Reverse { ruling: first_ruling(dispute) }).await??;
+        for (holiday, _) in
+            sitting.db.holidays(id).await?.iter().filter(|(_, holiday)| holiday.reason == pause_reason(dispute))
+        {
+            sitting.db.delete_holiday(id, *holiday).await?;
+        }
+    }
+    if let Some((directive, _)) = &plan.remedy {
+        sitting.direct(directive).await??;
+    }
+    if ruling.pause_days > 0 {
+        let today = sitting.campaign.today(sitting.now)?;
+        let holiday = Holiday {
+            first_day: today.tomorrow()?,
+            last_day: today.saturating_add(i64::from(ruling.pause_days).days()),
+            reason: pause_reason(dispute),
+        };
+        sitting.db.add_holiday(id, &holiday).await?;
+    }
+    let is_appeal = dispute.state() == State::Appealed;
+    sitting
+        .log(by.1, &format!("ruled on {}dispute {}.", if is_appeal { "the appeal in " } else { "" }, dispute.number))
+        .await?;
+    tell_parties(
+        sitting,
+        dispute,
+        if is_appeal { "the appeal is decided." } else { "there is a ruling, which a party can appeal." },
+    )
+    .await?;
+    dispute.add(sitting.now, by, Deed::Ruled(ruling, plan.sentences()));
+    sitting.db.delete_poll(id, dispute.number).await?;
+    if is_appeal {
+        make_final(sitting, dispute).await.map(Ok)
+    } else {
+        sitting.db.save_dispute(id, dispute).await.map(Ok)
+    }
+}
+
+/// An expulsion cannot be undone, so it waits for this.
+pub async fn make_final(sitting: &mut Sitting, dispute: &mut Dispute) -> Result<()> {
+    for ruling in dispute.standing_rulings().filter(|ruling| ruling.expels).cloned().collect::<Vec<_>>() {
+        match party(sitting, &ruling).await? {
+            // Refused only if the empire is out already, or the game is over.
+            Some(Entrant { seat: Some(seat), .. }) => drop(sitting.direct(&Directive::ExpelByRuling(seat)).await?),
+            Some(entrant) if sitting.campaign.ruleset.is_refereed() => {
+                sitting.db.delete_entrant(sitting.campaign.id, entrant.user_id).await?
+            }
+            Some(entrant) => sitting.db.retire(entrant.id).await?,
+            None => {}
+        }
+    }
+    dispute.add(dispute.final_at().unwrap_or(sitting.now), (None, ""), Deed::BecameFinal);
+    sitting.db.save_dispute(sitting.campaign.id, dispute).await
+}

@@ -1,0 +1,177 @@
+//! Disputes as each visitor may read them. The public sees that there is one, its state, its rules and any clarification.
+
+use anyhow::Result;
+use galaxy_app::{
+    disputes::{
+        self as pages, Docket, State,
+        hearing::{self, Hearing, Item, Powers},
+    },
+    frame::{SafeHtml, forms::FormState},
+};
+use galaxy_engine::kit::prose::list;
+
+use super::{
+    bench::{Bench, Part},
+    evidence, find,
+    record::{Deed, Dispute, Entry, Ruling},
+    ruling,
+};
+use crate::{
+    accounts::tokens,
+    campaigns::{InCampaign, polls::Motion},
+    news::markdown,
+    web::Reply,
+};
+
+const DISPUTES_PER_PAGE: i64 = 30;
+
+fn docket(at: &InCampaign, dispute: &Dispute, part: Part) -> Docket {
+    let name = |party: &i64| {
+        at.entrants
+            .iter()
+            .find(|entrant| entrant.id == *party)
+            .map(|entrant| (entrant.id.to_string(), entrant.name().to_owned()))
+    };
+    Docket {
+        number: dispute.number,
+        state: dispute.state(),
+        opened_at: dispute.opened_at,
+        rules: dispute.rulings().next_back().map_or(&dispute.rules, |(_, ruling)| &ruling.rules).clone(),
+        clarification: dispute.clarification().map(|(path, title, _)| (at.href(path), title.to_owned())),
+        title: part.may_read().then(|| dispute.title.clone()),
+        parties: dispute.parties.iter().filter(|_| part.may_read()).filter_map(name).collect(),
+    }
+}
+
+pub async fn list_all(at: InCampaign) -> Reply {
+    let mut db = at.visit.db().await?;
+    let (disputes, paging) = at.visit.pages(DISPUTES_PER_PAGE).of(db.disputes(at.campaign.id).await?);
+    let mut dockets = Vec::new();
+    for dispute in &disputes {
+        dockets.push(docket(&at, dispute, Part::of(&at, dispute, &Bench::of(&mut db, at.campaign.id, dispute).await?)));
+    }
+    Ok(at.page(|| pages::disputes(dockets, paging)))
+}
+
+fn prose(at: &InCampaign, text: &str) -> Option<SafeHtml> {
+    Some(markdown::render(text, &at.href("/rules")))
+}
+
+fn ruled(at: &InCampaign, ruling: &Ruling, sentences: Vec<String>) -> Item {
+    Item {
+        text: prose(at, &ruling.text),
+        rules: ruling.rules.clone(),
+        lines: sentences,
+        is_ruling: true,
+        ..Item::default()
+    }
+}
+
+fn item(at: &InCampaign, dispute: &Dispute, entry: &Entry, part: Part) -> Item {
+    let (did, item) = match &entry.deed {
+        Deed::Stated(text) => ("wrote".to_owned(), Item { text: prose(at, text), ..Item::default() }),
+        Deed::Appealed(text) => ("appealed".to_owned(), Item { text: prose(at, text), ..Item::default() }),
+        Deed::Showed(notice) => (
+            "showed this, from the referee’s own record".to_owned(),
+            Item { notices: vec![notice.clone()], ..Item::default() },
+        ),
+        Deed::Ruled(ruling, sentences) => ("ruled".to_owned(), ruled(at, ruling, sentences.clone())),
+        Deed::Withdrew => ("withdrew".to_owned(), Item::default()),
+        Deed::BecameFinal => ("The ruling is final".to_owned(), Item::default()),
+        Deed::Published { .. } => ("published a Rule Clarification".to_owned(), Item::default()),
+        Deed::Unsealed { owner, orders, notices } => {
+            let name = at.entrants.iter().find(|entrant| entrant.id == *owner).map_or("", |entrant| entrant.name());
+            let did = format!("unsealed the {} of {name}", evidence::describe_scope(dispute).unwrap_or_default());
+            let lines = if orders.is_empty() { vec!["There were no such orders.".to_owned()] } else { orders.clone() };
+            let may_read = part.party == Some(*owner) || at.visit.user().is_ok_and(|user| Some(user.id) == entry.user);
+            (did, if may_read { Item { lines, notices: notices.clone(), ..Item::default() } } else { Item::default() })
+        }
+    };
+    Item { at: Some(entry.at), heading: format!("{} {did}", entry.by).trim_start().to_owned(), ..item }
+}
+
+fn who_rules(bench: &Bench) -> String {
+    match (&bench.moderators[..], bench.needs_all) {
+        ([], true) => "Every player is a party, so a ruling needs the agreement of all. The host can also make an outsider a moderator.".to_owned(),
+        ([], false) => "No moderator is free to rule, so the players who are not parties vote. Any of them can propose a ruling.".to_owned(),
+        (moderators, _) => format!("Heard by {}.", list(moderators.iter().map(|(_, name)| name), "or")),
+    }
+}
+
+/// `preview` is what the ruling on the form would do.
+pub(super) async fn page(at: &InCampaign, mut form: FormState, preview: Option<Vec<String>>) -> Reply {
+    let mut db = at.visit.db().await?;
+    let dispute = find(at, &mut db).await?;
+    let bench = Bench::of(&mut db, at.campaign.id, &dispute).await?;
+    let (part, state) = (Part::of(at, &dispute, &bench), dispute.state());
+    if !part.may_read() {
+        return Ok(at.page(|| pages::closed_doors(docket(at, &dispute, part))));
+    }
+    let (is_heard, is_party) = (state.is_being_heard(), part.party.is_some());
+    let poll = db.poll(at.campaign.id, dispute.number).await?;
+    let powers = Powers {
+        can_write: is_heard && (is_party || part.is_on_the_bench()),
+        exhibits: if is_heard && is_party { evidence::on_offer(at, &mut db).await? } else { Vec::new() },
+        can_withdraw: is_heard && is_party && part.party == dispute.mover(),
+        can_appeal: is_party && state == State::Ruled,
+        can_unseal: is_heard && part.is_moderator,
+        can_rule: is_heard && (part.is_moderator || (part.voter.is_some() && poll.is_none())),
+        is_by_vote: bench.moderators.is_empty(),
+        can_publish: state.is_ruled() && part.is_on_the_bench() && dispute.clarification().is_none(),
+        remedies: (at.campaign.ruleset.editions.remedies)(),
+    };
+    let book = at.book(&mut db).await?;
+    drop(db);
+    let mut vote = None;
+    if let Some((poll, Motion::Ruling(_, proposed))) = poll.as_ref().map(|poll| (poll, &poll.motion)) {
+        let sentences = ruling::plan(&mut at.sit().await?, &dispute, proposed)
+            .await?
+            .map_or_else(|refusal| vec![refusal], ruling::Plan::sentences);
+        vote = Some((
+            poll.shown(at, &bench.voters, bench.needs_all),
+            Item { heading: "A proposed ruling".to_owned(), ..ruled(at, proposed, sentences) },
+        ));
+    }
+    let latest = dispute.rulings().next_back().map(|(_, ruling)| ruling);
+    let rules = latest.map_or(&dispute.rules, |ruling| &ruling.rules);
+    let more_rules = rules.get(1..).unwrap_or_default().join(", ");
+    for (key, value) in [
+        ("rule", rules.first()),
+        ("more_rules", Some(&more_rules)),
+        ("title", Some(&dispute.title)),
+        ("body", latest.map(|ruling| &ruling.text)),
+    ] {
+        form.values.entry(key.to_owned()).or_insert_with(|| value.cloned().unwrap_or_default());
+    }
+    form.set("key", tokens::random());
+    let page = Hearing {
+        docket: docket(at, &dispute, part),
+        post: dispute.post.clone(),
+        scope: evidence::describe_scope(&dispute),
+        bench: is_heard.then(|| who_rules(&bench)),
+        final_at: dispute.final_at(),
+        items: dispute.entries.iter().map(|entry| item(at, &dispute, entry, part)).collect(),
+        vote,
+        preview,
+        powers,
+    };
+    Ok(at.form_page(form.is_valid(), || hearing::hearing(page, &book, &form)))
+}
+
+pub async fn show(at: InCampaign) -> Reply {
+    page(&at, FormState::default(), None).await
+}
+
+/// How many disputes wait for this user: to be heard, or for their first word.
+pub async fn waiting_for(db: &mut crate::store::Db, campaign: i64, user: i64, entrant: Option<i64>) -> Result<usize> {
+    let mut waiting = 0;
+    for dispute in db.disputes(campaign).await?.iter().filter(|dispute| dispute.state().is_being_heard()) {
+        let bench = Bench::of(db, campaign, dispute).await?;
+        let is_silent =
+            |id: i64| dispute.parties.contains(&id) && dispute.entries.iter().all(|entry| entry.party != Some(id));
+        waiting += usize::from(
+            bench.has_moderator(user) || entrant.is_some_and(|id| bench.voters.contains(&id) || is_silent(id)),
+        );
+    }
+    Ok(waiting)
+}

@@ -1,0 +1,84 @@
+//! The little that a host or a moderator may learn from the game.
+
+use anyhow::Result;
+use galaxy_app::{campaigns::log::Attendance, frame::notices::DatedNotice};
+use galaxy_engine::{
+    kit::{dice::Dice, lookup::stem, notice::Audience, prose::list, refusal::Refusal, seat::Seat},
+    ruleset::{Directive, Publication},
+};
+use jiff::civil::Date;
+
+use super::Sitting;
+use crate::{
+    campaigns::{InCampaign, empire_names},
+    store::{Db, campaigns::Stage},
+};
+
+impl InCampaign {
+    /// Empty unless the game is running.
+    pub async fn attendance(&self, db: &mut Db) -> Result<Vec<Attendance>> {
+        let Stage::Running(day) = self.campaign.stage else { return Ok(Vec::new()) };
+        let seats = super::load(db, &self.campaign).await?.0.status().seats;
+        let played = db.seats_that_played(self.campaign.id, day.date).await?;
+        let rows = self.entrants.iter().filter(|entrant| entrant.has_a_voice()).filter_map(|entrant| {
+            Some(Attendance {
+                id: entrant.id,
+                empire: entrant.name().to_owned(),
+                player: entrant.player.clone(),
+                is_stand_in: entrant.absence.is_some(),
+                has_played: played.contains(&entrant.seat?),
+                missed: seats.get(entrant.seat?.index())?.missed_turns,
+            })
+        });
+        Ok(rows.collect())
+    }
+
+    /// Each vote to end the game, in words.
+    pub async fn votes_to_end(&self, db: &mut Db) -> Result<Vec<String>> {
+        let names = empire_names(&self.entrants);
+        let name = |seat: &Seat| names.get(seat.index()).map_or("", String::as_str);
+        let sentence = |(voter, winners): &(Seat, Vec<Seat>)| match winners.is_empty() {
+            true => format!("{} votes for a draw.", name(voter)),
+            false => format!("{} votes for a win by {}.", name(voter), list(winners.iter().map(name), "and")),
+        };
+        Ok(super::load(db, &self.campaign).await?.0.votes().iter().map(sentence).collect())
+    }
+}
+
+impl Sitting {
+    /// Tries a directive on a copy of the game, and returns how it would be announced. What follows from it could depend on a secret, and is left out.
+    pub fn rehearse(&self, directive: &Directive) -> Result<Result<String, Refusal>> {
+        let mut copy = (self.campaign.ruleset.new_game)();
+        copy.restore(&self.game.snapshot()?)?;
+        let public = |publication| match publication {
+            Publication::Notice(notice) if notice.audience == Audience::Everyone => Some(notice.text),
+            _ => None,
+        };
+        let entry = copy.direct(directive, &mut Dice::seeded(self.campaign.seed), self.now)?;
+        Ok(entry.map(|entry| entry.publications.into_iter().find_map(public).unwrap_or_default()))
+    }
+
+    /// A seat's orders of one kind on one day, and what it was told of them. These are secrets: the caller makes the reading public.
+    pub async fn unseal(&mut self, seat: Seat, day: Date, word: &str) -> Result<(Vec<String>, Vec<DatedNotice>)> {
+        let (mut orders, mut notices) = (Vec::new(), Vec::new());
+        let mut game = (self.campaign.ruleset.new_game)();
+        let spelt = |word: &str| stem(word).replace("ise", "ize");
+        for row in self.db.log_after(self.campaign.id, 0).await?.into_iter().take_while(|row| row.when.day <= day) {
+            let publications = game.replay(&row.events)?;
+            if row.seat != Some(seat)
+                || row.when.day != day
+                || row.input.split_whitespace().next().map(spelt) != Some(spelt(word))
+            {
+                continue;
+            }
+            orders.push(row.input);
+            notices.extend(publications.into_iter().filter_map(|publication| match publication {
+                Publication::Notice(notice) if notice.audience == Audience::Only(seat) => {
+                    Some(DatedNotice { at: row.when.at, day, notice, battle_key: None })
+                }
+                _ => None,
+            }));
+        }
+        Ok((orders, notices))
+    }
+}

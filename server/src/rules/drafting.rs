@@ -1,0 +1,250 @@
+//! Making an edition: forking or importing, editing the draft, and publishing it.
+
+use anyhow::Result;
+use galaxy_app::{
+    frame::forms::FormState,
+    rules::{
+        book::Part,
+        drafting::{self as pages, Tab},
+    },
+};
+use galaxy_engine::kit::fields::Form;
+
+use super::{book, file, library, source};
+use crate::{
+    accounts::tokens,
+    limits::{
+        DAY, MAX_BOOK_CHARS, MAX_BOOK_SECTIONS, MAX_FORM_BYTES, MAX_NEW_EDITIONS_A_DAY, MAX_STANDFIRST_CHARS,
+        MAX_TITLE_CHARS,
+    },
+    news::{article::shortened, slug},
+    store::{Db, accounts::User, editions::Edition},
+    web::{Reply, Visit, WebError, fields, redirect, tidy},
+};
+
+/// Addresses that the site needs, or will.
+const RESERVED: [&str; 5] = ["new", "text-only", "galaxy-garrison", "galactic-orders", "battlestar-galactica"];
+const MOST_FAULTS: usize = 20;
+
+pub(super) async fn author<'a>(visit: &'a Visit, db: &mut Db) -> Result<&'a User, WebError> {
+    let user = visit.user()?;
+    if user.is_owner || db.is_a_host(user.id).await? {
+        Ok(user)
+    } else {
+        Err(WebError::Forbidden("Only a campaign’s host can make an edition."))
+    }
+}
+
+/// Checks a whole text, and gives it its anchors. Faults go on `key`.
+fn check_text(edition: &mut Edition, form: &mut FormState, key: &str) {
+    let mut whole = FormState::with([(key, edition.text.as_str())]);
+    edition.text = fields::markdown(&mut whole, key, "The rulebook", true, MAX_BOOK_CHARS);
+    if whole.is_valid() && !edition.ruleset.is_refereed() {
+        edition.text = source::with_anchors(&edition.text);
+    }
+    if whole.is_valid() && source::cut(&edition.text).len() > MAX_BOOK_SECTIONS {
+        whole.refuse(key, format!("A rulebook can have at most {MAX_BOOK_SECTIONS} sections."));
+    }
+    if !whole.is_valid() {
+        return form.errors.extend(whole.errors);
+    }
+    let own = book::own_book(edition.ruleset).map(|own| own.text).unwrap_or_default();
+    let rules: Vec<String> = source::cut(&own)
+        .iter()
+        .map(|cut| cut.anchor().to_owned())
+        .filter(|anchor| anchor.contains(char::is_uppercase))
+        .collect();
+    let book = book::render(edition, &edition.settings);
+    let examples = book.sections.iter().flat_map(|section| {
+        section.parts.iter().filter_map(|part| {
+            if let Part::Fault(fault) = part {
+                Some(format!("An example in “{}” does not run. {fault}", section.title))
+            } else {
+                None
+            }
+        })
+    });
+    let keys = book.unknown_keys.iter().map(|key| format!("{{{{{key}}}}} is not a setting or a table."));
+    for fault in source::anchor_faults(&edition.text, &rules).into_iter().chain(keys).chain(examples).take(MOST_FAULTS)
+    {
+        form.refuse(key, fault);
+    }
+}
+
+/// Sending a form twice makes one draft.
+async fn add(visit: &Visit, db: &mut Db, user: &User, edition: Edition) -> Result<Result<String, String>> {
+    if db.count_attempt(&format!("editions {}", user.id), visit.now, DAY).await?.0 > MAX_NEW_EDITIONS_A_DAY {
+        return Ok(Err(format!("You can start at most {MAX_NEW_EDITIONS_A_DAY} editions in a day.")));
+    }
+    let key = tokens::key_of(
+        "edition",
+        &format!("{} {} {}", user.id, tokens::given_or_new(visit.field("key")), edition.text),
+    );
+    let draft = Edition {
+        key: key.clone(),
+        slug: None,
+        author: Some((user.id, user.name.clone())),
+        at: visit.now,
+        version: 0,
+        ..edition
+    };
+    db.save_edition(&draft).await?;
+    Ok(Ok(format!("/rulesets/{key}/edit?done=drafted")))
+}
+
+pub async fn fork(visit: Visit) -> Reply {
+    let mut db = visit.db().await?;
+    let user = author(&visit, &mut db).await?;
+    let parent = library::visible(&visit, &mut db, visit.param("id")).await?;
+    let title = format!("{}, {}’s edition", parent.title, user.name).chars().take(MAX_TITLE_CHARS).collect();
+    let fork = Edition { title, note: String::new(), parent: parent.slug.clone().or(parent.parent.clone()), ..parent };
+    add(&visit, &mut db, user, fork)
+        .await?
+        .map(|address| redirect(&address))
+        .or(Err(WebError::Forbidden("You have started too many editions today.")))
+}
+
+fn new_page(visit: &Visit, mut form: FormState) -> Reply {
+    form.set("key", tokens::random());
+    Ok(visit.form_page(form.is_valid(), || pages::new_ruleset(&form, MAX_FORM_BYTES)))
+}
+
+pub async fn show_new(visit: Visit) -> Reply {
+    author(&visit, &mut visit.db().await?).await?;
+    new_page(&visit, FormState::default())
+}
+
+pub async fn submit_new(visit: Visit) -> Reply {
+    let mut db = visit.db().await?;
+    let user = author(&visit, &mut db).await?;
+    let mut form = visit.form();
+    fields::text_file(&visit, &mut form, "body");
+    let read = file::read(form.get("body"))
+        .map_err(|faults| faults.into_iter().take(MOST_FAULTS).for_each(|fault| form.refuse("body", fault)));
+    let Some(read) = read.ok().filter(|_| form.is_valid()) else { return new_page(&visit, form) };
+    if form.get("title").trim().is_empty() {
+        form.set("title", tidy(&read.title.unwrap_or_default()));
+    }
+    let parent = match &read.parent {
+        Some(parent) => book::find(&mut db, parent).await?.and_then(|parent| parent.slug),
+        None => None,
+    };
+    let mut edition = Edition {
+        key: String::new(),
+        slug: None,
+        title: fields::line(&mut form, "title", "The title", true, MAX_TITLE_CHARS),
+        note: shortened(&tidy(&read.note).replace('\n', " "), MAX_STANDFIRST_CHARS - 1),
+        parent: parent.or(read.ruleset.is_refereed().then(|| read.ruleset.id.to_owned())),
+        ruleset: read.ruleset,
+        author: None,
+        at: 0,
+        version: 0,
+        settings: read.settings,
+        text: read.text,
+    };
+    check_text(&mut edition, &mut form, "body");
+    if form.is_valid() {
+        match add(&visit, &mut db, user, edition).await? {
+            Ok(address) => return Ok(redirect(&address)),
+            Err(refusal) => form.refuse("", refusal),
+        }
+    }
+    new_page(&visit, form)
+}
+
+/// The visitor's own draft; or, for one that has been published, where it now is.
+async fn draft(visit: &Visit, db: &mut Db) -> Result<Result<Edition, String>, WebError> {
+    author(visit, db).await?;
+    let edition = library::visible(visit, db, visit.param("id")).await?;
+    Ok(match &edition.slug {
+        Some(slug) => Err(format!("/rulesets/{slug}")),
+        None => Ok(edition),
+    })
+}
+
+/// The part of the text that `section` names: an anchor, or `all`.
+fn span_of(edition: &Edition, section: &str) -> Result<std::ops::Range<usize>, WebError> {
+    let found = source::cut(&edition.text).into_iter().find(|cut| cut.anchor() == section).map(|cut| cut.span);
+    found.or((section == "all").then_some(0..edition.text.len())).ok_or(WebError::NotFound)
+}
+
+fn edit_page(visit: &Visit, edition: &Edition, typed: FormState) -> Reply {
+    let mut form = FormState::with([("title", &edition.title), ("note", &edition.note)]);
+    form.values.extend(edition.settings.clone());
+    let tab = match (visit.query("tab").or(Some(typed.get("do"))), visit.query("section")) {
+        (_, Some(section)) => {
+            form.set("body", edition.text[span_of(edition, section)?].trim());
+            Tab::Section(section.to_owned())
+        }
+        (Some("text"), _) => Tab::Contents(
+            source::cut(&edition.text).iter().map(|cut| (cut.anchor().to_owned(), cut.title().to_owned())).collect(),
+        ),
+        (Some("numbers"), _) => Tab::Numbers((edition.ruleset.forms)().options, (edition.ruleset.editions.dials)()),
+        _ => Tab::About,
+    };
+    form.values.extend(typed.values);
+    form.errors = typed.errors;
+    form.set("version", edition.version.to_string());
+    Ok(visit.form_page(form.is_valid(), || pages::edit(library::card(edition), tab, &form)))
+}
+
+pub async fn show(visit: Visit) -> Reply {
+    match draft(&visit, &mut visit.db().await?).await? {
+        Ok(edition) => edit_page(&visit, &edition, FormState::default()),
+        Err(published) => Ok(redirect(&published)),
+    }
+}
+
+async fn free_slug(db: &mut Db, title: &str) -> Result<String> {
+    let stem = Some(slug::ascii(title)).filter(|stem| !stem.is_empty()).unwrap_or_else(|| "rules".to_owned());
+    let (mut slug, mut numeral) = (stem.clone(), 1);
+    while RESERVED.contains(&slug.as_str()) || tokens::is_well_formed(&slug) || book::find(db, &slug).await?.is_some() {
+        numeral += 1;
+        slug = format!("{stem}-{numeral}");
+    }
+    Ok(slug)
+}
+
+pub async fn submit(visit: Visit) -> Reply {
+    let mut db = visit.db().await?;
+    let mut form = visit.form();
+    let saved = match draft(&visit, &mut db).await? {
+        Ok(edition) => edition,
+        Err(published) if form.get("do") == "publish" => return Ok(redirect(&published)),
+        Err(_) => return Err(WebError::Forbidden("A published edition never changes. Fork it to make another.")),
+    };
+    let mut edition = Edition { version: saved.version + 1, at: visit.now, ..saved.clone() };
+    let next = match (visit.field("do"), visit.query("section")) {
+        ("delete", _) => {
+            return Ok(db.delete_draft_edition(&saved.key).await.map(|()| redirect("/rulesets?done=removed"))?);
+        }
+        (_, Some(section)) => {
+            edition.text.replace_range(span_of(&saved, section)?, &format!("{}\n\n", form.get("body").trim()));
+            check_text(&mut edition, &mut form, "body");
+            "edit?tab=text&done=saved"
+        }
+        ("numbers", _) => {
+            let typed: Form = saved.settings.clone().into_iter().chain(form.values.clone()).collect();
+            edition.settings = form.accept((edition.ruleset.editions.clean)(&typed)).unwrap_or_default();
+            "edit?tab=numbers&done=saved"
+        }
+        (action, _) => {
+            edition.title = fields::line(&mut form, "title", "The title", true, MAX_TITLE_CHARS);
+            edition.note = fields::line(&mut form, "note", "The note", false, MAX_STANDFIRST_CHARS);
+            if action == "publish" {
+                check_text(&mut edition, &mut form, "");
+                edition.slug = Some(free_slug(&mut db, &edition.title).await?);
+            }
+            "edit?done=saved"
+        }
+    };
+    let is_stale = form.get("version").parse().is_ok_and(|version: i64| version != saved.version);
+    if form.is_valid() && (is_stale || !db.save_edition(&edition).await?) {
+        form.refuse("", "This draft has been changed in another tab. Nothing was saved: send this again to go ahead.");
+    }
+    match &edition.slug {
+        _ if !form.is_valid() => edit_page(&visit, &saved, form),
+        Some(slug) => Ok(redirect(&format!("/rulesets/{slug}?done=edition"))),
+        None => Ok(redirect(&format!("/rulesets/{}/{next}", edition.key))),
+    }
+}

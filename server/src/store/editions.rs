@@ -1,0 +1,96 @@
+use anyhow::{Context, Result};
+use galaxy_engine::{
+    kit::{Moment, fields::Form},
+    registry::{self, Registered},
+};
+
+use super::{
+    Db,
+    db::{Row, params},
+};
+
+/// A rulebook: a ruleset's own, a fork of one, or a host's text.
+#[derive(Clone, Debug)]
+pub struct Edition {
+    pub key: String,
+    /// None for a draft.
+    pub slug: Option<String>,
+    pub title: String,
+    pub note: String,
+    pub ruleset: &'static Registered,
+    pub parent: Option<String>,
+    /// Id and name; none for a ruleset's own book.
+    pub author: Option<(i64, String)>,
+    pub at: Moment,
+    pub version: i64,
+    /// The house rules and numbers that are not standard.
+    pub settings: Form,
+    pub text: String,
+}
+
+impl Edition {
+    /// The last part of its address.
+    pub fn id(&self) -> &str {
+        self.slug.as_deref().unwrap_or(&self.key)
+    }
+}
+
+fn edition(row: &Row) -> Result<Edition> {
+    let ruleset: String = row.get("ruleset")?;
+    Ok(Edition {
+        key: row.get("form_key")?,
+        slug: row.get("slug")?,
+        title: row.get("title")?,
+        note: row.get("note")?,
+        ruleset: registry::find(&ruleset).with_context(|| format!("this version has no ruleset {ruleset}"))?,
+        parent: row.get("parent")?,
+        author: Some((row.get("author_id")?, row.get("author")?)),
+        at: row.get("at")?,
+        version: row.get("version")?,
+        settings: row.json("settings")?,
+        text: row.get("text")?,
+    })
+}
+
+impl Db {
+    /// Adds a draft, or replaces the version before it. Returns whether it did: a published edition never changes.
+    pub async fn save_edition(&mut self, new: &Edition) -> Result<bool> {
+        let sql = "INSERT INTO editions (form_key, slug, title, note, ruleset, parent, author_id, at, version, settings, text)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT (form_key) DO UPDATE
+                   SET slug = $2, title = $3, note = $4, at = $8, version = $9, settings = $10, text = $11
+                   WHERE editions.slug IS NULL AND editions.version = $9 - 1";
+        let author = new.author.as_ref().map(|(id, _)| *id);
+        let settings = serde_json::to_string(&new.settings)?;
+        let params = params![
+            &new.key,
+            new.slug.as_deref(),
+            &new.title,
+            &new.note,
+            new.ruleset.id,
+            new.parent.as_deref(),
+            author,
+            new.at,
+            new.version,
+            &settings,
+            &new.text
+        ];
+        Ok(self.run(sql, params).await? == 1)
+    }
+
+    /// By its slug or its key.
+    pub async fn edition(&mut self, id: &str) -> Result<Option<Edition>> {
+        let sql = "SELECT editions.*, name AS author FROM editions JOIN users ON users.id = author_id WHERE slug = $1 OR form_key = $1";
+        self.first(sql, params![id], edition).await
+    }
+
+    /// The published ones and the user's drafts, newest first, without their text.
+    pub async fn editions_for(&mut self, user: Option<i64>) -> Result<Vec<Edition>> {
+        let sql = "SELECT form_key, slug, title, note, ruleset, parent, author_id, at, version, settings, '' AS text, name AS author
+                   FROM editions JOIN users ON users.id = author_id WHERE slug IS NOT NULL OR author_id = $1 ORDER BY at DESC, title";
+        self.all(sql, params![user], edition).await
+    }
+
+    pub async fn delete_draft_edition(&mut self, key: &str) -> Result<()> {
+        self.run("DELETE FROM editions WHERE form_key = $1 AND slug IS NULL", params![key]).await.map(drop)
+    }
+}
