@@ -93,7 +93,8 @@ impl Rulebook {
     }
 }
 
-fn section(section: &Section, page: &BookPage) -> Html {
+/// `home` is the whole book’s address, or empty on its own page.
+fn section(section: &Section, page: &BookPage, home: &str) -> Html {
     let Section { anchor, title, .. } = section;
     let id = (anchor.contains(char::is_uppercase) && !title.starts_with(anchor))
         .then(|| (view! { <a class="rule-id" href=format!("#{anchor}")>{anchor.clone()}</a> }, " "));
@@ -105,7 +106,7 @@ fn section(section: &Section, page: &BookPage) -> Html {
         Some(_) => view! { <h4 id=anchor.clone()>{words}</h4> }.into_any(),
     };
     let part = |part: &Part| match part {
-        Part::Prose(html) => prose(html.clone()),
+        Part::Prose(SafeHtml(html)) => prose(SafeHtml(html.replace("<a href=\"#", &format!("<a href=\"{home}#")))),
         Part::Example(worked) => example(worked),
         Part::Fault(fault) => {
             view! { <p class="caution">{format!("This example does not run. {fault}")}</p> }.into_any()
@@ -140,7 +141,7 @@ pub fn rulebook(book: &Rulebook, mut page: BookPage, about: Html) -> Page {
     let chapter =
         |section: &Section| view! { <li><a href=format!("{home}#{}", section.anchor)>{section.title.clone()}</a></li> };
     let sections = |sections: &[Section], page: &BookPage| {
-        sections.iter().map(|each| section(each, page)).collect_view().into_any()
+        sections.iter().map(|each| section(each, page, home)).collect_view().into_any()
     };
     let back = || view! { <a class="button quiet" href=frame.path.clone()>"The whole book"</a> };
     let mut typed = String::new();

@@ -198,5 +198,6 @@ fn the_book_is_searched_printed_and_worked_by_the_engine() {
     guest.get(&format!("/simulator?{}", book.between("/simulator?", "\""))).is(200).says(" wins");
     assert!(guest.get("/c/war/rules?q=blockaded").html.contains("/c/war/rules#G2-9.2"));
     guest.get("/rulesets/galaxy-ii?q=zebra").says("No rule has “zebra”");
-    assert!(!guest.get("/rulesets/galaxy-ii?part=quick-reference").is(200).html.contains("<h3 id=\"G2-"));
+    let reference = guest.get("/rulesets/galaxy-ii?part=quick-reference").html;
+    assert!(!reference.contains("<h3 id=\"G2-") && reference.contains("href=\"/rulesets/galaxy-ii#G2-3.1\""));
 }

@@ -18,14 +18,12 @@ use crate::{
     ruleset::Directive,
 };
 
+/// A field for an amount that is 0 unless given.
+pub(super) fn number(key: &'static str, label: &'static str, hint: &'static str, most: u32) -> Field {
+    Field { key, label, hint, rule: None, kind: FieldKind::Number { range: 0..=most, default: 0 } }
+}
+
 pub fn handicap_fields() -> Vec<Field> {
-    let number = |key, label, hint, most| Field {
-        key,
-        label,
-        hint,
-        rule: None,
-        kind: FieldKind::Number { range: 0..=most, default: 0 },
-    };
     vec![
         number("food", "Fine in food", "", MAX_SIZE),
         number("energy", "Fine in energy", "", MAX_SIZE),

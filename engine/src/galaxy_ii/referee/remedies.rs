@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use jiff::ToSpan;
 
-use super::Referee;
+use super::{Referee, host::number};
 use crate::{
     galaxy_ii::{
         data::{Stock, limits::MAX_SIZE},
@@ -26,13 +26,6 @@ use crate::{
 };
 
 pub fn remedy_fields() -> crate::registry::FieldGroups {
-    let number = |key, label, hint, most| Field {
-        key,
-        label,
-        hint,
-        rule: None,
-        kind: FieldKind::Number { range: 0..=most, default: 0 },
-    };
     let name = |key, label, hint| Field { key, label, hint, rule: None, kind: FieldKind::Name { required: false } };
     let mut handicap = super::handicap_fields();
     handicap.retain(|field| field.key != "days");
