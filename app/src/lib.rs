@@ -19,7 +19,11 @@ pub mod galaxy_ii;
 #[cfg(feature = "ssr")]
 pub mod intelligence;
 #[cfg(feature = "ssr")]
+mod keyed;
+#[cfg(feature = "ssr")]
 pub mod news;
+#[cfg(feature = "ssr")]
+pub mod notices;
 mod rule_links;
 #[cfg(feature = "ssr")]
 pub mod rules;

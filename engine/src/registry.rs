@@ -8,6 +8,7 @@ use crate::{
     galaxy_ii::{self, GalaxyII},
     game::{Game, Running},
     kit::{
+        Moment,
         dials::Dial,
         fields::{Field, FieldError, Form},
         news::{Chart, Fact, Lead},
@@ -150,6 +151,27 @@ impl AnyView {
         }
     }
 
+    /// When that question is answered for the seat.
+    pub fn deadline(&self) -> Option<Moment> {
+        match self {
+            Self::GalaxyII(view) => view.incoming.first().map(|attack| attack.deadline),
+        }
+    }
+
+    /// The whole view as lines of text.
+    pub fn in_words(&self) -> Vec<String> {
+        match self {
+            Self::GalaxyII(view) => view.in_words(),
+        }
+    }
+
+    /// The whole view in the API's form.
+    pub fn for_programs(&self) -> serde_json::Value {
+        match self {
+            Self::GalaxyII(view) => view.for_programs(),
+        }
+    }
+
     /// One of the seat's own notices as the referee would certify it to a third party, if it is news.
     pub fn fact(&self, notice: &Notice) -> Option<Fact> {
         match self {
@@ -202,6 +224,13 @@ impl AnyReport {
     pub fn summary(&self) -> String {
         match self {
             Self::GalaxyII(report) => report.summary(),
+        }
+    }
+
+    /// As JSON, without the ruleset's name around it.
+    pub fn figures(&self) -> serde_json::Result<serde_json::Value> {
+        match self {
+            Self::GalaxyII(report) => serde_json::to_value(report),
         }
     }
 

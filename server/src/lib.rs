@@ -3,16 +3,24 @@
 //! This library exists for the binary and its tests; it is not a stable interface.
 
 mod accounts;
+mod api;
+mod backup;
 pub mod campaigns;
+mod changes;
 pub mod clock;
 pub mod commands;
+mod delivery;
 mod demo;
 mod diplomacy;
 mod disputes;
+#[cfg(test)]
+mod fuzz;
 mod intelligence;
 mod limits;
+mod metrics;
 mod moving;
 mod news;
+mod notices;
 mod play;
 mod rules;
 mod scheduler;

@@ -1,5 +1,7 @@
 //! The site's limits. `docs/limits.md` lists them for users; the engine has its own.
 
+use std::time::Duration;
+
 use galaxy_engine::kit::{HOUR, Moment};
 
 pub const DAY: Moment = 24 * HOUR;
@@ -84,3 +86,42 @@ pub const REMINDER_INTERVAL: Moment = 12 * HOUR;
 pub const MAX_NEW_DISPUTES_A_DAY: i64 = 5;
 pub const MAX_DEEDS_PER_PERSON: usize = 40;
 pub const MAX_PAUSE_DAYS: u32 = 30;
+
+/// A request's line and headers.
+pub const MAX_HEAD_BYTES: usize = 64 * 1024;
+/// Multiples of `--timeout`: for a file to arrive, and for a request to be answered.
+pub const UPLOAD_TIMEOUTS: u32 = 20;
+pub const HANDLER_TIMEOUTS: u32 = 10;
+pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(10);
+pub const PAGE_CACHE_BYTES: usize = 8 * MIB;
+/// Room for the largest upload, in Base64.
+pub const MAX_BACKUP_LINE_BYTES: u64 = 2 * MAX_IMPORT_BYTES as u64;
+
+pub const MAX_ADDRESS_CHARS: usize = 254;
+pub const MAX_URL_CHARS: usize = 2000;
+/// To confirm an address or a subscription.
+pub const CONFIRMATION_LIFE: Moment = 3 * DAY;
+pub const MAILED_RESET_LIFE: Moment = HOUR;
+pub const ISSUED_RESET_LIFE: Moment = 3 * DAY;
+pub const RESET_NOTICE: Moment = 3 * DAY;
+/// After its notice has run out.
+pub const RESET_OFFER_LIFE: Moment = 14 * DAY;
+/// Mail that anyone can ask for, in an `ATTEMPT_WINDOW`.
+pub const LETTERS_PER_RECIPIENT: i64 = 3;
+pub const LETTERS_PER_ADDRESS: i64 = 10;
+pub const WEBHOOK_TESTS: i64 = 10;
+pub const MAX_DEVICES: usize = 10;
+pub const MAX_WEBHOOKS: usize = 10;
+pub const MAX_SUBSCRIBERS: usize = 10_000;
+pub const INBOX_LIFE: Moment = 90 * DAY;
+/// Of a delivery that was given up.
+pub const FAILURE_LIFE: Moment = 14 * DAY;
+/// Between attempts at a delivery.
+pub const BACK_OFF: [Moment; 7] = [60, 5 * 60, 30 * 60, 2 * HOUR, 6 * HOUR, 12 * HOUR, DAY];
+pub const LONGEST_RETRY_AFTER: Moment = DAY;
+pub const DELIVERY_TIMEOUT: Duration = Duration::from_secs(15);
+
+pub const MAX_TOKENS: usize = 20;
+pub const MAX_API_PAGE: i64 = 100;
+pub const MAX_IDEMPOTENCY_KEY_CHARS: usize = 200;
+pub const IDEMPOTENCY_LIFE: Moment = 7 * DAY;

@@ -1,4 +1,5 @@
-//! Runs each campaign's clock, and publishes scheduled posts. What is due is a row in the database, so a restart loses and doubles nothing.
+//! Runs each campaign's clock and all else that falls due. What is due is a row in the database, so a restart
+//! loses nothing; each job takes its campaign's lock and then looks again, so two servers double nothing.
 
 use std::{sync::Arc, time::Duration};
 
@@ -10,10 +11,19 @@ use crate::{
     news::publishing,
     play::Sitting,
     site::Site,
+    store::jobs::Job,
 };
 
 const TICK: Duration = Duration::from_secs(1);
 const RETRY_AFTER: Moment = 60;
+
+#[derive(Clone, Copy, Debug)]
+enum Work {
+    Job(Job),
+    /// Votes, rulings and handovers.
+    Business,
+    Posts,
+}
 
 pub async fn run(site: Arc<Site>) {
     let mut swept_at = 0;
@@ -21,48 +31,52 @@ pub async fn run(site: Arc<Site>) {
         if let Err(error) = tick(&site).await {
             tracing::error!("the scheduler could not reach the database: {error:#}");
         }
+        site.pages.forget_old();
+        site.changes.forget_unwatched();
         let now = site.clock.now();
         if now - swept_at >= HOUR && sweep(&site, now).await.is_ok() {
             swept_at = now;
         }
-        tokio::time::sleep(TICK).await;
+        if !site.rest(TICK).await {
+            return;
+        }
     }
 }
 
 /// Does all that is due. One campaign's fault does not hold up the others.
 pub async fn tick(site: &Site) -> Result<()> {
     let now = site.game_time().await?;
-    let due = site.store.connect().await?.clocks_due(now).await?;
-    for campaign in due {
-        let advanced = async { Sitting::open(site, campaign).await?.close().await };
-        if let Err(error) = advanced.await {
-            tracing::error!("the clock of campaign {campaign} is stuck: {error:#}");
-            site.store.connect().await?.schedule_clock(campaign, Some(now + RETRY_AFTER)).await?;
-        }
-    }
-    let due = site.store.connect().await?.campaigns_with_business_due(now).await?;
-    for campaign in due {
-        let settled = async {
-            let mut sitting = Sitting::open(site, campaign).await?;
-            sitting.settle_business().await?;
-            sitting.close().await
+    for work in [Work::Job(Job::Clock), Work::Business, Work::Posts, Work::Job(Job::Reminder)] {
+        let mut db = site.store.connect().await?;
+        let due = match work {
+            Work::Job(job) => db.jobs_due(job, now).await?,
+            Work::Business => db.campaigns_with_business_due(now).await?,
+            Work::Posts => db.campaigns_with_posts_due(now).await?,
         };
-        if let Err(error) = settled.await {
-            tracing::error!("a vote, ruling or handover of campaign {campaign} is stuck: {error:#}");
+        drop(db);
+        for campaign in due.into_iter().take_while(|_| !site.is_stopping()) {
+            if let Err(error) = carry_out(site, work, campaign).await {
+                tracing::error!(campaign, ?work, "what is due is stuck: {error:#}");
+                if let Work::Job(job) = work {
+                    site.store.connect().await?.schedule(job, campaign, Some(now + RETRY_AFTER)).await?;
+                }
+            }
         }
     }
-    let due = site.store.connect().await?.campaigns_with_posts_due(now).await?;
-    for campaign in due {
-        let published = async {
-            let mut db = site.store.begin().await?;
-            let campaign = db.lock_campaign(campaign).await?;
-            publishing::send_out_due(&mut db, &campaign, now).await?;
-            db.commit().await
-        };
-        if let Err(error) = published.await {
-            tracing::error!("a scheduled post of campaign {campaign} is stuck: {error:#}");
-        }
+    Ok(())
+}
+
+async fn carry_out(site: &Site, work: Work, campaign: i64) -> Result<()> {
+    let mut sitting = Sitting::open(site, campaign).await?;
+    match work {
+        Work::Job(Job::Clock) => {}
+        Work::Job(Job::Reminder) => sitting.remind_players().await?,
+        Work::Business => sitting.settle_business().await?,
+        Work::Posts => publishing::send_out_due(&mut sitting.db, &sitting.campaign, sitting.now).await?,
     }
+    let slug = sitting.campaign.slug.clone();
+    sitting.close().await?;
+    site.changes.announce(&slug);
     Ok(())
 }
 

@@ -1,48 +1,103 @@
 //! What every request and job shares.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, AtomicI64, Ordering},
+use std::{
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicI64, Ordering},
+    },
+    time::Duration,
 };
 
 use anyhow::Result;
 use galaxy_engine::kit::Moment;
+use ipnet::IpNet;
+use tokio::sync::watch;
 
-use crate::{clock::Clock, moving::upload::Running, news::publishing, store::Store};
+use crate::{
+    backup::schedule::Schedule,
+    changes::Changes,
+    clock::Clock,
+    delivery::{egress::Egress, mail::Mailer},
+    metrics::Metrics,
+    moving::upload::Running,
+    news::publishing,
+    store::Store,
+    web::cache::PageCache,
+};
 
 const BEAT_EVERY: Moment = 20;
 /// A longer silence is an outage.
 const LONGEST_SILENCE: Moment = 120;
 
-#[derive(Debug)]
+/// What the operator has chosen.
+pub struct Setup {
+    /// The address that people use, where it is not the one in their requests.
+    pub base_url: Option<String>,
+    /// For links in mail, which must never come from a request: the base URL, or else the listening address.
+    pub origin: String,
+    pub trusted_proxies: Vec<IpNet>,
+    pub mailer: Option<Mailer>,
+    pub egress: Egress,
+    pub backups: Option<Schedule>,
+    pub metrics_token: Option<String>,
+    /// For a request's head, or a form, to arrive.
+    pub timeout: Duration,
+}
+
 pub struct Site {
     pub store: Store,
     pub clock: Clock,
-    /// The address that people use, where it is not the one in their requests.
-    pub base_url: Option<String>,
+    pub setup: Setup,
     pub imports: Running,
+    pub changes: Changes,
+    pub pages: PageCache,
+    pub metrics: Metrics,
     last_beat: AtomicI64,
-    is_stopping: AtomicBool,
+    is_stopping: watch::Sender<bool>,
+}
+
+/// What these locks guard is whole between any two statements, so a panic spoils nothing.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Site {
     /// Records any outage that has just ended, before a request or a job can act on the time.
-    pub async fn start(store: Store, clock: Clock, base_url: Option<String>) -> Result<Arc<Self>> {
-        let site = Self::beside_server(store, clock, base_url);
+    pub async fn start(store: Store, clock: Clock, setup: Setup) -> Result<Arc<Self>> {
+        let site = Self::new(store, clock, setup);
         site.beat(site.clock.now(), true).await?;
-        publishing::index_missing(&site.store).await?;
+        let mut db = site.store.begin().await?;
+        publishing::index_missing(&mut db).await?;
+        db.commit().await?;
         Ok(Arc::new(site))
     }
 
     /// For a command. It records no heartbeat, since players cannot reach it.
-    pub fn beside_server(store: Store, clock: Clock, base_url: Option<String>) -> Self {
+    pub fn beside_server(store: Store) -> Self {
+        let setup = Setup {
+            base_url: None,
+            origin: String::new(),
+            trusted_proxies: Vec::new(),
+            mailer: None,
+            egress: Egress::new(Vec::new(), None),
+            backups: None,
+            metrics_token: None,
+            timeout: Duration::from_secs(60),
+        };
+        Self::new(store, Clock::System, setup)
+    }
+
+    fn new(store: Store, clock: Clock, setup: Setup) -> Self {
         Self {
             store,
             clock,
-            base_url,
+            setup,
             imports: Running::default(),
+            changes: Changes::default(),
+            pages: PageCache::default(),
+            metrics: Metrics::default(),
             last_beat: AtomicI64::new(0),
-            is_stopping: AtomicBool::new(false),
+            is_stopping: watch::Sender::new(false),
         }
     }
 
@@ -56,13 +111,21 @@ impl Site {
         Ok(now)
     }
 
-    /// Ends the live streams, which would otherwise hold up a shutdown.
     pub fn stop(&self) {
-        self.is_stopping.store(true, Ordering::Relaxed);
+        self.is_stopping.send_replace(true);
     }
 
     pub fn is_stopping(&self) -> bool {
-        self.is_stopping.load(Ordering::Relaxed)
+        *self.is_stopping.borrow()
+    }
+
+    pub async fn stopped(&self) {
+        let _never_closed = self.is_stopping.subscribe().wait_for(|is_stopping| *is_stopping).await.is_ok();
+    }
+
+    /// Waits, and returns whether the site is still running.
+    pub async fn rest(&self, time: Duration) -> bool {
+        tokio::time::timeout(time, self.stopped()).await.is_err()
     }
 
     async fn beat(&self, now: Moment, silence_is_outage: bool) -> Result<()> {

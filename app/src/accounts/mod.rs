@@ -1,4 +1,8 @@
-//! Signing in, making an account, and looking after one.
+//! Signing in, and making an account.
+
+pub mod own;
+pub mod recovery;
+pub mod tokens;
 
 use leptos::prelude::*;
 
@@ -6,12 +10,11 @@ use crate::frame::{
     Html, Page,
     forms::{FormState, button_form, hidden, post_form, submit},
     frame, heading,
-    time::zone_choices,
 };
 
 pub const MIN_PASSWORD_CHARS: usize = 10;
 
-fn slim(title: impl Into<String>, lede: impl Into<String>, content: impl IntoAny) -> Page {
+pub(crate) fn slim(title: impl Into<String>, lede: impl Into<String>, content: impl IntoAny) -> Page {
     let title = title.into();
     Page::new(title.clone(), view! { <div class="slim">{heading(title, lede)}{content.into_any()}</div> })
 }
@@ -41,7 +44,15 @@ pub fn sign_in(form: &FormState) -> Page {
     };
     let register =
         view! { <p>"New here? "<a href=format!("/register?next={}", form.get("next"))>"Make an account"</a>"."</p> };
-    slim("Sign in", "", (post_form("/sign-in", "panel", fields), register))
+    slim(
+        "Sign in",
+        "",
+        (
+            post_form("/sign-in", "panel", fields),
+            view! { <p><a href="/forgot">"Forgot your password?"</a></p> },
+            register,
+        ),
+    )
 }
 
 pub fn register(form: &FormState) -> Page {
@@ -75,25 +86,4 @@ pub fn invitation(campaign: &str, role: &str, form: &FormState) -> Page {
         }
     };
     slim(format!("Join {campaign}"), format!("You are invited as a {role}."), content)
-}
-
-pub fn account(form: &FormState, has_password: bool) -> Page {
-    let zones = [(String::new(), "Wherever my browser is".to_owned())].into_iter().chain(zone_choices());
-    let zone = view! {
-        <h2>"Time zone"</h2>
-        {form.field("zone", "Show times in").hint("Without JavaScript, “wherever my browser is” means each campaign’s own zone.").select(zones)}
-        {submit("Save time zone")}
-    };
-    let password = view! {
-        <h2>"Password"</h2>
-        {has_password.then(|| form.field("current_password", "Current password").required().input("password", "current-password"))}
-        {form.field("password", "New password").hint(password_hint()).required().input("password", "new-password")}
-        {submit("Save password")}
-    };
-    let lede = format!("Signed in as {}.", frame().user.clone().unwrap_or_default());
-    slim(
-        "Your account",
-        lede,
-        (form.summary(), post_form("/account/zone", "panel", zone), post_form("/account/password", "panel", password)),
-    )
 }

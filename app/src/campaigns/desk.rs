@@ -37,6 +37,7 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
         ("/calendar", "Calendar"),
         ("/rules", "Rules"),
         ("/blog", "Blog"),
+        ("/notices", "Notices"),
         ("/campaign", "Campaign"),
         ("/end", "Ending"),
     ];

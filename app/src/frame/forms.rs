@@ -244,3 +244,8 @@ pub(crate) fn button_form(
 pub(crate) fn guarded(label: &'static str, warning: impl Into<String>, form: Html) -> Html {
     view! { <details class="guarded"><summary>{label}</summary><p>{warning.into()}</p>{form}</details> }.into_any()
 }
+
+/// A link or a token, with a button that copies it.
+pub(crate) fn copyable(label: &'static str, value: String) -> Html {
+    view! { <div class="copyable"><input readonly data-copy aria-label=label value=value /></div> }.into_any()
+}

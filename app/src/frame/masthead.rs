@@ -6,12 +6,26 @@ pub(super) fn masthead(frame: &Frame) -> Html {
     let account = match &frame.user {
         _ if frame.is_export => ().into_any(),
         Some(name) => {
-            view! { <a href="/account">{name.clone()}</a> {button_form("/sign-out", "Sign out", "link", &[])} }
+            let count = (frame.unread > 0 && frame.path != "/inbox").then(
+                || view! { <span class="count">{frame.unread}<span class="visually-hidden">" unread"</span></span> },
+            );
+            view! { <a href="/inbox">"Inbox"{count}</a> <a href="/account">{name.clone()}</a> {button_form("/sign-out", "Sign out", "link", &[])} }
                 .into_any()
         }
         None => {
-            let is_account_page =
-                ["/sign-in", "/register", "/setup", "/link"].iter().any(|path| frame.path.starts_with(path));
+            let is_account_page = [
+                "/sign-in",
+                "/register",
+                "/setup",
+                "/link",
+                "/forgot",
+                "/reset",
+                "/confirm",
+                "/subscription",
+                "/unsubscribe",
+            ]
+            .iter()
+            .any(|path| frame.path.starts_with(path));
             let href = if is_account_page { "/sign-in".to_owned() } else { format!("/sign-in?next={}", frame.path) };
             view! { <a href=href>"Sign in"</a> }.into_any()
         }
@@ -87,6 +101,11 @@ pub(super) fn footer(frame: &Frame) -> Html {
             ("/seat", "Your seat", campaign.is_member),
             ("/record", "Dice and record", campaign.is_refereed),
             ("/comments", "Latest comments", campaign.can_moderate),
+            (
+                "/subscribe",
+                "Stories by mail",
+                campaign.is_public && is_served && frame.has_mail && !campaign.is_archived,
+            ),
             ("/feed.atom", "Feed", campaign.is_public && is_served),
         ];
         let tools =
@@ -96,6 +115,7 @@ pub(super) fn footer(frame: &Frame) -> Html {
     let links = campaign.chain(
         [("/rulesets", "Rulebooks"), ("/", "All campaigns")]
             .into_iter()
+            .chain(frame.is_owner.then_some(("/owner", "Owner’s desk")))
             .filter(|_| is_served)
             .map(|(href, label)| (href.to_owned(), label.to_owned())),
     );

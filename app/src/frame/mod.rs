@@ -23,6 +23,11 @@ pub use self::head::Card;
 #[derive(Clone, Debug)]
 pub struct Frame {
     pub user: Option<String>,
+    /// Notices in their inbox.
+    pub unread: i64,
+    pub is_owner: bool,
+    /// The site can send mail.
+    pub has_mail: bool,
     pub csrf: String,
     /// Scheme and host.
     pub origin: String,
@@ -102,6 +107,10 @@ pub fn render(frame: Frame, page: impl FnOnce() -> Page) -> String {
                     <title>{title}</title>
                     <link rel="stylesheet" href=asset("site.css") />
                     <link rel="icon" type="image/svg+xml" href=asset("icon.svg") />
+                    {(!frame.is_export).then(|| view! {
+                        <link rel="manifest" href="/assets/site.webmanifest" />
+                        <link rel="apple-touch-icon" href=asset("icon-192.png") />
+                    })}
                     {for_programs}
                     <script src=asset("site.js")></script>
                     {has_islands.then(|| view! { <script type="module" src=asset("command.js")></script> })}

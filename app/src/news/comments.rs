@@ -3,7 +3,8 @@
 use galaxy_engine::kit::{Moment, prose::count};
 use leptos::prelude::*;
 
-use super::{Headline, keyed};
+use super::Headline;
+use crate::keyed::keyed;
 use crate::{
     escaping::textarea_content,
     frame::{

@@ -71,6 +71,10 @@ fn sidebar(front: &Front) -> Html {
         let link = |(href, title): (String, String)| view! { <li><a href=href>{title}</a></li> };
         view! { <section><h2>"About"</h2><ul class="empire-list">{pages.into_iter().map(link).collect_view()}</ul></section> }
     });
+    let takes_subscribers = frame().has_mail
+        && !frame().is_export
+        && frame().campaign.as_ref().is_some_and(|campaign| campaign.is_public && !campaign.is_archived);
+    let subscribe = takes_subscribers.then(|| view! { <section><h2>"Follow the war"</h2><p><a class="button quiet" href=here("/subscribe")>"Get the stories by mail"</a></p></section> });
     let wire = (!front.wire.is_empty()).then(|| {
         view! { <section><h2>"The wire"</h2>{notice_list(&front.wire)}<p><a href=here("/wire")>"All of the wire"</a></p></section> }
     });
@@ -85,6 +89,7 @@ fn sidebar(front: &Front) -> Html {
             </section>
             {standings(front)}
             {wire}
+            {subscribe}
             {pages}
         </aside>
     }

@@ -3,8 +3,8 @@
 use galaxy_engine::kit::Moment;
 use leptos::prelude::*;
 
-use super::keyed;
 use crate::frame::{Page, difference::Difference, forms::button_form, time};
+use crate::keyed::keyed;
 
 keyed! {
     Occasion {

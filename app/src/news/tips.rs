@@ -4,16 +4,14 @@ use galaxy_engine::kit::{news::Fact, prose::list};
 use jiff::civil::Date;
 use leptos::prelude::*;
 
-use super::{
-    keyed,
-    newsroom::{Row, post_rows, room},
-};
+use super::newsroom::{Row, post_rows, room};
 use crate::frame::{
     Html, Page, Paging, empty,
     forms::{FormState, button_form, hidden, post_form, submit},
     heading, here, pager,
     time::day_name,
 };
+use crate::keyed::keyed;
 
 keyed! {
     TipState {

@@ -5,6 +5,7 @@
 
 mod apply;
 pub mod battle;
+mod briefing;
 mod check;
 pub mod data;
 mod event;

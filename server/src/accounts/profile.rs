@@ -1,15 +1,19 @@
 //! An account's own settings.
 
-use galaxy_app::{accounts, frame::forms::FormState};
+use anyhow::Result;
+use galaxy_app::{accounts::own, frame::forms::FormState};
 use galaxy_engine::kit::name::caseless;
 
 use super::{begin_session, passwords, throttle::Attempt};
-use crate::web::{Reply, Visit, fields, redirect};
+use crate::{
+    store::accounts::User,
+    web::{Reply, Visit, fields, redirect},
+};
 
 fn page(visit: &Visit, mut form: FormState) -> Reply {
     let user = visit.user()?;
     form.values.entry("zone".to_owned()).or_insert_with(|| user.zone.clone().unwrap_or_default());
-    Ok(visit.form_page(form.is_valid(), || accounts::account(&form, user.password_hash.is_some())))
+    Ok(visit.form_page(form.is_valid(), || own::account(&form, user.password_hash.is_some())))
 }
 
 pub async fn show(visit: Visit) -> Reply {
@@ -23,24 +27,31 @@ pub async fn set_zone(visit: Visit) -> Reply {
     if !form.is_valid() {
         return page(&visit, form);
     }
-    visit.db().await?.set_zone(user.id, zone.as_ref().and_then(|zone| zone.iana_name())).await?;
+    let mut db = visit.db().await?;
+    db.set_zone(user.id, zone.as_ref().and_then(|zone| zone.iana_name())).await?;
+    db.review_reminders_of(user.id, visit.now).await?;
     Ok(redirect("/account?done=saved"))
+}
+
+pub(super) async fn check_current_password(visit: &Visit, user: &User, form: &mut FormState) -> Result<()> {
+    if user.password_hash.is_some() {
+        let attempt = Attempt::password(visit, &caseless(&user.name));
+        match attempt.count(visit).await? {
+            Some(refusal) => form.refuse("", refusal),
+            None if passwords::verify(visit.field("current_password"), user.password_hash.clone()).await? => {
+                attempt.forgive(visit).await?
+            }
+            None => form.refuse("current_password", "That is not your current password."),
+        }
+    }
+    Ok(())
 }
 
 pub async fn set_password(visit: Visit) -> Reply {
     let user = visit.user()?;
     let mut form = visit.form();
     passwords::check_new(&mut form);
-    if user.password_hash.is_some() {
-        let attempt = Attempt::password(&visit, &caseless(&user.name));
-        match attempt.count(&visit).await? {
-            Some(refusal) => form.refuse("", refusal),
-            None if passwords::verify(visit.field("current_password"), user.password_hash.clone()).await? => {
-                attempt.forgive(&visit).await?
-            }
-            None => form.refuse("current_password", "That is not your current password."),
-        }
-    }
+    check_current_password(&visit, user, &mut form).await?;
     if !form.is_valid() {
         return page(&visit, form);
     }

@@ -32,7 +32,7 @@ pub async fn submit(visit: Visit) -> Reply {
 pub async fn sign_out(visit: Visit) -> Reply {
     visit.db().await?.end_session(&tokens::digest("session", &visit.token)).await?;
     // So that the back button on a shared device shows no turn page.
-    Ok((session_cookie(&visit.site, ""), [("clear-site-data", "\"cache\"")], redirect("/")).into_response())
+    Ok((session_cookie(&visit, ""), [("clear-site-data", "\"cache\"")], redirect("/")).into_response())
 }
 
 pub async fn show_link(visit: Visit) -> Reply {

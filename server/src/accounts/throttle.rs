@@ -1,4 +1,4 @@
-//! Limits on guessing passwords and making accounts. The counts are in the database, so a restart keeps them.
+//! Limits on guessing passwords, making accounts and asking for mail. The counts are in the database, so a restart keeps them.
 
 use std::net::IpAddr;
 
@@ -7,7 +7,10 @@ use galaxy_engine::kit::prose::count;
 
 use super::tokens;
 use crate::{
-    limits::{ATTEMPT_WINDOW, NEW_ACCOUNTS_PER_ADDRESS, WRONG_PASSWORDS_PER_ACCOUNT, WRONG_PASSWORDS_PER_ADDRESS},
+    limits::{
+        ATTEMPT_WINDOW, LETTERS_PER_ADDRESS, LETTERS_PER_RECIPIENT, NEW_ACCOUNTS_PER_ADDRESS,
+        WRONG_PASSWORDS_PER_ACCOUNT, WRONG_PASSWORDS_PER_ADDRESS,
+    },
     web::Visit,
 };
 
@@ -33,6 +36,14 @@ impl Attempt {
 
     pub fn new_account(visit: &Visit) -> Self {
         Self(vec![(tokens::digest("account from", &network(visit)), NEW_ACCOUNTS_PER_ADDRESS)])
+    }
+
+    /// Mail that anyone can ask for.
+    pub fn letter(visit: &Visit, recipient: &str) -> Self {
+        Self(vec![
+            (tokens::digest("letter from", &network(visit)), LETTERS_PER_ADDRESS),
+            (tokens::digest("letter to", recipient), LETTERS_PER_RECIPIENT),
+        ])
     }
 
     /// Counts it before it is tried, so that attempts made at once cannot slip past. Returns why it is refused, if it is.

@@ -59,6 +59,9 @@ impl<S: Send + Sync> FromRequestParts<S> for InCampaign {
         let visit = Visit::from_request_parts(parts, state).await?;
         let mut db = visit.db().await?;
         let campaign = db.campaign(visit.param("slug")).await?.ok_or(WebError::NotFound)?;
+        if visit.grant.as_ref().is_some_and(|grant| grant.campaign.is_some_and(|only| only != campaign.id)) {
+            return Err(WebError::NotFound);
+        }
         let roles = match visit.user() {
             Ok(user) => db.roles(campaign.id, user.id).await?,
             Err(_) => BTreeSet::new(),
@@ -160,6 +163,10 @@ impl Campaign {
         matches!(self.stage, Stage::Running(_) | Stage::Finished { .. })
     }
 
+    pub fn day_ends_at(&self) -> Option<Moment> {
+        if let Stage::Running(day) = self.stage { Some(day.ends_at) } else { None }
+    }
+
     /// The edition and the settings that hold today.
     pub fn rules_in_force(&self) -> (&str, &Form) {
         self.outgoing_rules.as_ref().map_or((&self.edition, &self.options), |(edition, options)| (edition, options))
@@ -174,7 +181,7 @@ impl Campaign {
     }
 }
 
-fn standing(campaign: &Campaign, entrants: &[Entrant]) -> Result<Standing> {
+pub fn standing(campaign: &Campaign, entrants: &[Entrant]) -> Result<Standing> {
     Ok(match &campaign.stage {
         _ if !campaign.ruleset.is_refereed() => Standing::Unrefereed,
         Stage::Lobby => Standing::Lobby,

@@ -4,6 +4,7 @@ use anyhow::Result;
 use galaxy_app::{
     campaigns::seats::{self as pages, Seats},
     frame::forms::FormState,
+    notices::{Item, Kind},
 };
 use galaxy_engine::{
     kit::name::{Name, caseless},
@@ -66,6 +67,14 @@ async fn propose(sitting: &mut Sitting, entrant: &Entrant, form: &mut FormState)
             entrant.player
         ))
         .await?;
+    let about = |text: String| Item::new(Kind::Seat, due_at - HANDOVER_NOTICE, text, "/seat");
+    sitting
+        .notify(
+            entrant.user_id,
+            Item { deadline: Some(due_at), ..about(format!("The host proposes {plan}. You can refuse.")) },
+        )
+        .await?;
+    sitting.notify(handover.to.0, about(format!("You are offered the seat of {}.", entrant.name()))).await?;
     Ok(Ok(format!("proposed {plan}.")))
 }
 
@@ -124,6 +133,12 @@ pub async fn submit(at: InCampaign) -> Reply {
                 Err(format!("{} has been reminded in the last {} hours.", entrant.name(), REMINDER_INTERVAL * 24 / DAY))
             } else {
                 sitting.tell(*seat, "The host reminds you to take your turn.".to_owned()).await?;
+                sitting
+                    .notify(
+                        entrant.user_id,
+                        Item::new(Kind::Turn, sitting.now, "The host reminds you to take your turn.", "/turn"),
+                    )
+                    .await?;
                 Ok(format!("reminded {} of its turn.", entrant.name()))
             }
         }

@@ -9,10 +9,14 @@ use super::input::Input;
 
 const SIDES: [&str; 2] = ["the attacker", "the defender"];
 
-/// Every battle is read before any is printed, so a fault leaves no partial output.
 pub fn run(file: &Path, json: bool) -> Result<String> {
+    work(&Input::read(file)?, json)
+}
+
+/// Every battle is read before any is printed, so a fault leaves no partial output.
+pub fn work(input: &Input, json: bool) -> Result<String> {
     let mut output = String::new();
-    for (record, number) in Input::read(file)?.records()?.iter().zip(1..) {
+    for (record, number) in input.records()?.iter().zip(1..) {
         let outcome = record.parse::<BattleFile>()?.work().with_context(|| record.place())?;
         if json {
             writeln!(output, "{}", serde_json::to_string(&BattleResult::from(&outcome))?)?;

@@ -7,7 +7,6 @@ use galaxy_engine::kit::prose::count;
 
 use super::Storage;
 use crate::{
-    clock::Clock,
     moving::export::{self, Shape},
     site::Site,
 };
@@ -31,7 +30,7 @@ pub async fn run(Options { storage, campaign: slug, shape, target }: Options) ->
     let place = target.display();
     let is_free = !target.exists() || fs::read_dir(&target).is_ok_and(|mut entries| entries.next().is_none());
     ensure!(is_free, "{place} exists already; give a new file, or a new or empty folder");
-    let site = Arc::new(Site::beside_server(storage.open_existing().await?, Clock::System, None));
+    let site = Arc::new(Site::beside_server(storage.existing()?.open().await?));
     let campaign = site
         .store
         .connect()

@@ -50,6 +50,10 @@ impl Input {
         Self { name: name.to_owned(), text: text.to_owned() }
     }
 
+    pub fn into_text(self) -> String {
+        self.text
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }

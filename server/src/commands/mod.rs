@@ -1,11 +1,16 @@
 //! The command line.
 
-mod battle;
+mod backup;
+pub(crate) mod battle;
+mod client;
 mod export;
 mod import;
 pub(crate) mod input;
 mod play;
+mod reset;
 mod serve;
+mod storage;
+mod turn;
 mod verify;
 
 use std::{
@@ -14,9 +19,9 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::store::Store;
+use self::storage::Storage;
 
 /// A home for slow strategy campaigns among friends. With no command, it serves.
 #[derive(Parser)]
@@ -31,7 +36,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Serve the site
-    Serve(serve::Options),
+    Serve(Box<serve::Options>),
     /// Work battles: one JSON object, or one to a line
     Battle(FileOptions),
     /// Play a scenario, with no server or database
@@ -48,29 +53,16 @@ enum Command {
         #[arg(long, value_name = "HASH")]
         commitment: Option<String>,
     },
-}
-
-#[derive(Clone, Debug, clap::Args)]
-struct Storage {
-    /// The folder for the SQLite database
-    #[arg(long, env = "GALAXY_DATA", value_name = "DIR", default_value = "data")]
-    data: PathBuf,
-    /// A postgres:// or sqlite: URL, used in place of the data folder
-    #[arg(long, env = "GALAXY_DATABASE", value_name = "URL", hide_env_values = true)]
-    database: Option<String>,
-}
-
-impl Storage {
-    async fn open(&self) -> anyhow::Result<Store> {
-        Store::open(self.database.as_deref(), &self.data).await
-    }
-
-    /// A mistyped folder must not become a new, empty site.
-    async fn open_existing(&self) -> anyhow::Result<Store> {
-        let is_there = self.database.is_some() || Store::file_in(&self.data).exists();
-        anyhow::ensure!(is_there, "{} holds no site; name its folder with --data", self.data.display());
-        self.open().await
-    }
+    /// Take your turn on a site, from a terminal; exits with 1 if an order is refused
+    Turn(turn::Options),
+    /// Write the whole site to one file, even while it is being served
+    Backup(backup::BackupOptions),
+    /// Verify a backup, and put it into a SQLite or PostgreSQL database
+    Restore(backup::RestoreOptions),
+    /// Print a link that sets an account's password, and announce it in that account's campaigns
+    ResetLink(reset::Options),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(clap::Args)]
@@ -86,15 +78,27 @@ const UNREADABLE_INPUT: u8 = 2;
 
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
-    let command = arguments.command.unwrap_or(Command::Serve(arguments.serve));
+    // It fails only if there is one already.
+    #[allow(deprecated, reason = "sqlx and lettre use ring too, and the alternative is a second, much larger, C library")]
+let _already_set = rustls::crypto::ring::default_provider().install_default();
+    let command = arguments.command.unwrap_or(Command::Serve(arguments.serve.into()));
     let failure = if matches!(command, Command::Serve(_)) { ExitCode::FAILURE } else { UNREADABLE_INPUT.into() };
     let succeed = |output| (output, ExitCode::SUCCESS);
     let outcome = match command {
-        Command::Serve(options) => serve::run(options).map(|()| succeed(String::new())),
+        Command::Serve(options) => serve::run(*options).map(|()| succeed(String::new())),
         Command::Battle(options) => battle::run(&options.file, options.json).map(succeed),
         Command::Play(options) => play::run(&options.file, options.json).map(succeed),
         Command::Import(options) => import::run(options).map(succeed),
         Command::Export(options) => export::run(options).map(succeed),
+        Command::Turn(options) => turn::run(options).map(|code| (String::new(), code)),
+        Command::Backup(options) => backup::back_up(options).map(succeed),
+        Command::Restore(options) => backup::restore(options).map(succeed),
+        Command::ResetLink(options) => reset::run(options).map(succeed),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "galaxy", &mut script);
+            Ok(succeed(String::from_utf8_lossy(&script).into_owned()))
+        }
         Command::Verify { options, commitment } => verify::run(&options.file, commitment.as_deref(), options.json),
     };
     outcome.and_then(|(output, code)| print(&output).map(|()| code)).unwrap_or_else(|error| {

@@ -4,8 +4,8 @@ use std::{fmt::Write, path::Path};
 
 use anyhow::{Context, Result};
 use galaxy_engine::{
-    galaxy_ii::scenario::{Played, Position, Scenario},
-    kit::prose::{count, list},
+    galaxy_ii::scenario::{Played,  Scenario},
+    kit::prose::count,
 };
 
 use super::input::Input;
@@ -33,43 +33,5 @@ fn write_story(output: &mut String, played: &Played) -> std::fmt::Result {
     for report in &played.reports {
         writeln!(output, "\nWeek {}: {}", report.week, report.summary())?;
     }
-    played.empires.iter().try_for_each(|position| write_position(output, position))
-}
-
-fn write_position(output: &mut String, position: &Position) -> std::fmt::Result {
-    if position.out {
-        return writeln!(output, "\n{}: out of the game", position.name);
-    }
-    writeln!(output, "\n{} ({})\n  Resources: {}", position.name, position.government, position.resources)?;
-    writeln!(output, "  Technologies: {}", list(position.technologies.iter().map(|each| each.code()), "and"))?;
-    for planet in &position.planets {
-        let notes =
-            planet.unique.iter().map(ToString::to_string).chain(planet.blockaded.then(|| "blockaded".to_owned()));
-        let notes: String = notes.map(|note| format!(", {note}")).collect();
-        let improvements = list(&planet.improvements, "and");
-        writeln!(
-            output,
-            "  Planet {} ({}{notes}): population {}, with {improvements}",
-            planet.name, planet.kind, planet.population
-        )?;
-    }
-    for survey in &position.uncolonized {
-        writeln!(output, "  Uncolonized {} ({})", survey.name, survey.description())?;
-    }
-    let armies = position.armies.iter().map(|force| ("Army", force));
-    for (kind, force) in armies.chain(position.fleets.iter().map(|force| ("Fleet", force))) {
-        let fitted = list([force.class].iter().chain(&force.upgrades).map(|each| each.code()), "and");
-        let place = match (&force.in_transit_to, &force.location) {
-            (Some(target), _) => format!("bound for {target}"),
-            (None, location) => format!("at {}", location.as_deref().unwrap_or_default()),
-        };
-        writeln!(
-            output,
-            "  {kind} {}: {}, {}, {fitted}, {place}",
-            force.name,
-            count(force.units, "unit"),
-            force.experience
-        )?;
-    }
-    Ok(())
+    played.empires.iter().try_for_each(|position| write!(output, "\n{position}"))
 }

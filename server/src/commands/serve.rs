@@ -1,18 +1,40 @@
 //! `galaxy serve`
 
 use std::{
-    net::{Ipv4Addr, SocketAddr},
+    net::{IpAddr, Ipv4Addr},
     path::PathBuf,
     sync::Arc,
+    time::Duration,
 };
 
 use anyhow::{Context, Result};
-use clap::builder::FalseyValueParser;
-use tokio::net::TcpListener;
+use clap::builder::{FalseyValueParser, NonEmptyStringValueParser};
+use galaxy_engine::kit::HOUR;
+use ipnet::IpNet;
+use tokio::{net::TcpListener, task::JoinSet};
+use tracing::Level;
+use tracing_subscriber::{Layer, filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
-use crate::{accounts, clock::Clock, demo, scheduler, site::Site, web};
+use crate::{
+    accounts,
+    backup::schedule::{self, Schedule},
+    changes,
+    clock::Clock,
+    delivery::{self, egress::Egress, mail::Mailer},
+    demo,
+    limits::SHUTDOWN_GRACE,
+    scheduler,
+    site::{Setup, Site},
+    web,
+};
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+#[derive(Clone, clap::Args)]
 pub struct Options {
     #[command(flatten)]
     storage: super::Storage,
@@ -22,25 +44,76 @@ pub struct Options {
     /// Add the demo campaign, once, and print sign-in links for its people
     #[arg(long, env = "GALAXY_DEMO", value_parser = FalseyValueParser::new())]
     demo: bool,
-    /// The address that people use, behind a proxy; with https, cookies are marked secure
+    /// The address that people use, for links in mail and feeds; with https, cookies are marked secure
     #[arg(long, env = "GALAXY_BASE_URL", value_name = "URL", value_parser = base_url)]
     base_url: Option<String>,
+    /// A reverse proxy whose X-Forwarded-For and X-Forwarded-Proto are believed
+    #[arg(long, env = "GALAXY_TRUSTED_PROXY", value_name = "NETWORK", value_delimiter = ',', value_parser = network)]
+    trusted_proxy: Vec<IpNet>,
+    /// The mail server: smtps://user:password@host, smtp://user:password@host?tls=required, or smtp://localhost
+    #[arg(long, env = "GALAXY_SMTP", value_name = "URL", hide_env_values = true, requires = "mail_from")]
+    smtp: Option<String>,
+    /// The sender of the site's mail, such as "GNN <gnn@example.org>"
+    #[arg(long, env = "GALAXY_MAIL_FROM", value_name = "MAILBOX", requires = "smtp")]
+    mail_from: Option<String>,
+    /// A private network that webhooks and pushes may be sent to, such as 192.168.1.0/24
+    #[arg(long, env = "GALAXY_ALLOW_PRIVATE", value_name = "NETWORK", value_delimiter = ',', value_parser = network)]
+    allow_private: Vec<IpNet>,
+    /// Hours between automatic backups; 0 makes none
+    #[arg(long, env = "GALAXY_BACKUP_EVERY", value_name = "HOURS", default_value_t = 24)]
+    backup_every: u16,
+    /// How many automatic backups to keep
+    #[arg(long, env = "GALAXY_BACKUPS_KEPT", value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
+    backups_kept: u16,
+    /// Serve /metrics to requests that bring this bearer token
+    #[arg(long, env = "GALAXY_METRICS_TOKEN", value_name = "TOKEN", hide_env_values = true, value_parser = NonEmptyStringValueParser::new())]
+    metrics_token: Option<String>,
+    /// Seconds that a request's head, or a form, may take to arrive
+    #[arg(long, env = "GALAXY_TIMEOUT", value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
+    timeout: u16,
+    /// The form of the log, which goes to standard error
+    #[arg(long, env = "GALAXY_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    log_format: LogFormat,
+    /// error, warn, info, or debug, which logs each request
+    #[arg(long, env = "GALAXY_LOG_LEVEL", value_name = "LEVEL", default_value = "info")]
+    log_level: Level,
     /// For tests: take the time from this file, such as 2027-01-02T12:00:00Z
     #[arg(long, env = "GALAXY_CLOCK_FILE", value_name = "FILE")]
     clock_file: Option<PathBuf>,
+    /// For tests: resolve webhook and push hosts from this file alone, in the form of /etc/hosts
+    #[arg(long, env = "GALAXY_HOSTS_FILE", value_name = "FILE")]
+    hosts_file: Option<PathBuf>,
 }
 
-fn base_url(text: &str) -> Result<String, &'static str> {
-    let url = text.trim_end_matches('/');
+pub(super) fn base_url(text: &str) -> Result<String, &'static str> {
+    let url = text.trim().trim_end_matches('/');
     match url.strip_prefix("https://").or(url.strip_prefix("http://")) {
         Some(host) if !host.is_empty() && !host.contains(['/', '?', '#', ' ']) => Ok(url.to_owned()),
         _ => Err("give a scheme and a host with no path, such as https://galaxy.example.org"),
     }
 }
 
+fn network(text: &str) -> Result<IpNet, &'static str> {
+    let text = text.trim();
+    text.parse()
+        .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))
+        .or(Err("give an address or a network, such as 127.0.0.1 or 10.0.0.0/8"))
+}
+
+fn start_log(format: LogFormat, level: Level) {
+    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    let lines = match format {
+        LogFormat::Text => lines.boxed(),
+        LogFormat::Json => lines.json().flatten_event(true).boxed(),
+    };
+    // A library's debugging could quote what it was given.
+    let filter = Targets::new().with_default(level.min(Level::WARN)).with_target("galaxy", level);
+    tracing_subscriber::registry().with(lines).with(filter).init();
+}
+
 #[tokio::main]
 pub async fn run(options: Options) -> Result<()> {
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
+    start_log(options.log_format, options.log_level);
     let listener = TcpListener::bind(&options.listen)
         .await
         .with_context(|| format!("cannot listen on {}; choose another address with --listen", options.listen))?;
@@ -50,7 +123,25 @@ pub async fn run(options: Options) -> Result<()> {
     }
     let origin = options.base_url.clone().unwrap_or_else(|| format!("http://{address}"));
     let clock = options.clock_file.map_or(Ok(Clock::System), Clock::from_file)?;
-    let site = Site::start(options.storage.open().await?, clock, options.base_url).await?;
+    let mailer = options.smtp.zip(options.mail_from).map(|(url, from)| Mailer::new(&url, &from)).transpose()?;
+    let store = options.storage.open().await?;
+    let _served = store.mark_served()?;
+    let setup = Setup {
+        base_url: options.base_url,
+        origin: origin.clone(),
+        trusted_proxies: options.trusted_proxy,
+        mailer,
+        egress: Egress::new(options.allow_private, options.hosts_file),
+        backups: (options.backup_every > 0).then(|| Schedule {
+            folder: options.storage.backups(&store),
+            every: i64::from(options.backup_every) * HOUR,
+            kept: options.backups_kept.into(),
+        }),
+        metrics_token: options.metrics_token,
+        timeout: Duration::from_secs(options.timeout.into()),
+    };
+    let site = Site::start(store, clock, setup).await?;
+    changes::share(&site).await?;
 
     if options.demo {
         let links = demo::install(&site).await?;
@@ -66,31 +157,43 @@ pub async fn run(options: Options) -> Result<()> {
     }
     drop(db);
     scheduler::tick(&site).await?;
-    println!("Galaxy is serving at {origin}");
 
-    let scheduler = tokio::spawn(scheduler::run(Arc::clone(&site)));
-    let service = web::router(Arc::clone(&site)).into_make_service_with_connect_info::<SocketAddr>();
-    let stopping = Arc::clone(&site);
-    axum::serve(listener, service)
-        .with_graceful_shutdown(async move {
-            asked_to_stop().await;
-            stopping.stop();
-        })
-        .await?;
-    scheduler.abort();
-    site.store.close().await;
+    let mut workers = JoinSet::new();
+    workers.spawn(scheduler::run(Arc::clone(&site)));
+    workers.spawn(delivery::run(Arc::clone(&site)));
+    workers.spawn(schedule::run(Arc::clone(&site)));
+    let (stopping, asked) = (Arc::clone(&site), asked_to_stop()?);
+    tokio::spawn(async move {
+        asked.await;
+        tracing::info!("stopping");
+        stopping.stop();
+    });
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), %address, "serving");
+    println!("Galaxy is serving at {origin}");
+    let workers_done = async {
+        site.stopped().await;
+        tokio::time::timeout(SHUTDOWN_GRACE, workers.join_all()).await
+    };
+    let ((), _cut_off) = tokio::join!(web::listening::serve(Arc::clone(&site), listener), workers_done);
+    let _still_busy = tokio::time::timeout(SHUTDOWN_GRACE, site.store.close()).await;
     Ok(())
 }
 
-async fn asked_to_stop() {
-    #[cfg(unix)]
-    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
-        return tokio::select! {
+/// Listens from the moment that it is called.
+#[cfg(unix)]
+fn asked_to_stop() -> Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
             _ = terminate.recv() => {},
-            _ = tokio::signal::ctrl_c() => {},
-        };
-    }
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending::<()>().await;
-    }
+            _ = interrupt.recv() => {},
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn asked_to_stop() -> Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { interrupt.recv().await.unwrap_or_default() })
 }

@@ -3,6 +3,7 @@
 use galaxy_app::{
     diplomacy::conversation::{Message, conversation},
     frame::forms::FormState,
+    notices::{Item, Kind},
 };
 use galaxy_engine::kit::seat::Seat;
 
@@ -10,6 +11,7 @@ use crate::{
     accounts::tokens,
     campaigns::InCampaign,
     limits::{DAY, MAX_MESSAGE_CHARS, MAX_MESSAGES_A_DAY},
+    notices,
     play::quarters::Seated,
     store::diplomacy::Circle,
     web::{Reply, WebError, fields, redirect},
@@ -49,14 +51,14 @@ pub async fn show(at: InCampaign) -> Reply {
 async fn send(at: &InCampaign, others: Vec<Seat>, form: &mut FormState) -> Result<Option<String>, WebError> {
     let (seat, now) = (at.seat()?, at.visit.now);
     let text = fields::text(form, "message", "The message", true, MAX_MESSAGE_CHARS);
-    let mut db = at.visit.db().await?;
+    let mut db = at.visit.site.store.begin().await?;
     if db.messages_sent_since(at.campaign.id, seat, now - DAY).await? >= MAX_MESSAGES_A_DAY {
         form.refuse("", format!("An empire can send at most {MAX_MESSAGES_A_DAY} messages in 24 hours."));
     }
     if !form.is_valid() {
         return Ok(None);
     }
-    let circle = Circle::of(others.into_iter().chain([seat]));
+    let circle = Circle::of(others.iter().copied().chain([seat]));
     db.send_message(
         at.campaign.id,
         &tokens::given_or_new(form.get("key")),
@@ -64,6 +66,11 @@ async fn send(at: &InCampaign, others: Vec<Seat>, form: &mut FormState) -> Resul
         &Message { from: seat, at: now, text },
     )
     .await?;
+    for reader in at.entrants.iter().filter(|entrant| entrant.seat.is_some_and(|seat| others.contains(&seat))) {
+        let item = Item::new(Kind::Message, now, "You have a new message.", "/turn/diplomacy");
+        notices::notify(&mut db, Some(&at.campaign), reader.user_id, item).await?;
+    }
+    db.commit().await?;
     Ok(Some(address(at, circle)))
 }
 

@@ -117,13 +117,14 @@ async fn add(
     };
     let Ok(Some(deed)) = deed.map_err(|refusal| form.refuse("", refusal)) else { return Ok(()) };
     match deed {
-        Deed::Appealed(_) => tell_parties(sitting, dispute, "the ruling is appealed.").await?,
+        Deed::Appealed(_) => tell_parties(sitting, dispute, "the ruling is appealed.", false).await?,
         Deed::Withdrew => {
             sitting.db.delete_poll(at.campaign.id, dispute.number).await?;
             tell_parties(
                 sitting,
                 dispute,
                 if state == State::Appealed { "the appeal is withdrawn." } else { "it is withdrawn." },
+                false,
             )
             .await?;
         }

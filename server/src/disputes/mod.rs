@@ -10,6 +10,7 @@ pub mod ruling;
 pub mod showing;
 
 use anyhow::Result;
+use galaxy_app::notices::{Item, Kind};
 
 use self::record::Dispute;
 use crate::{campaigns::InCampaign, play::Sitting, store::Db, web::WebError};
@@ -21,12 +22,17 @@ async fn find(at: &InCampaign, db: &mut Db) -> Result<Dispute, WebError> {
         .ok_or(WebError::NotFound)
 }
 
-async fn tell_parties(sitting: &mut Sitting, dispute: &Dispute, news: &str) -> Result<()> {
+/// Only a ruling's `news` is plain enough to be mailed.
+async fn tell_parties(sitting: &mut Sitting, dispute: &Dispute, news: &str, is_ruling: bool) -> Result<()> {
     let entrants = sitting.db.entrants(sitting.campaign.id).await?;
-    for seat in
-        entrants.iter().filter(|entrant| dispute.parties.contains(&entrant.id)).filter_map(|entrant| entrant.seat)
-    {
-        sitting.tell(seat, format!("Dispute {}, “{}”: {news}", dispute.number, dispute.title)).await?;
+    for party in entrants.iter().filter(|entrant| dispute.parties.contains(&entrant.id)) {
+        if let Some(seat) = party.seat {
+            sitting.tell(seat, format!("Dispute {}, “{}”: {news}", dispute.number, dispute.title)).await?;
+        }
+        let text = format!("Dispute {}: {}", dispute.number, if is_ruling { news } else { "there is news for you." });
+        sitting
+            .notify(party.user_id, Item::new(Kind::Ruling, sitting.now, text, format!("/disputes/{}", dispute.number)))
+            .await?;
     }
     Ok(())
 }

@@ -86,7 +86,7 @@ pub async fn open(sitting: &mut Sitting, dispute: &mut Dispute) -> Result<()> {
         .filter(|entrant| dispute.parties.contains(&entrant.id))
         .map(|entrant| entrant.user_id)
         .collect();
-    tell_parties(sitting, dispute, "you are a party. Give your side under Rules, Disputes.").await?;
+    tell_parties(sitting, dispute, "you are a party. Give your side under Rules, Disputes.", false).await?;
     sitting.db.save_dispute(sitting.campaign.id, dispute).await
 }
 

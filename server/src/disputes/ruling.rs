@@ -165,6 +165,7 @@ pub async fn hand_down(
         sitting,
         dispute,
         if is_appeal { "the appeal is decided." } else { "there is a ruling, which a party can appeal." },
+        true,
     )
     .await?;
     dispute.add(sitting.now, by, Deed::Ruled(ruling, plan.sentences()));

@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     io::Cursor,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 
 use anyhow::{Context, Result};
@@ -21,7 +21,7 @@ use crate::{
     accounts::tokens,
     campaigns::InCampaign,
     limits::MAX_IMPORT_BYTES,
-    site::Site,
+    site::{Site, locked},
     store::{campaigns::Campaign, imports::Upload},
     web::{Reply, redirect},
 };
@@ -38,7 +38,7 @@ pub struct Running(Mutex<HashMap<i64, Run>>);
 
 impl Running {
     fn runs(&self) -> MutexGuard<'_, HashMap<i64, Run>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 }
 
@@ -79,7 +79,10 @@ fn start(at: &InCampaign, key: String) {
     }
     tokio::spawn(async move {
         match run(&site, &campaign, key, progress).await {
-            Ok(()) => site.imports.runs().remove(&campaign.id),
+            Ok(()) => {
+                site.changes.announce(&campaign.slug);
+                site.imports.runs().remove(&campaign.id)
+            }
             Err(error) => site.imports.runs().insert(campaign.id, Run::Failed(format!("{error:#}"))),
         }
     });

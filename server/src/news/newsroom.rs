@@ -43,7 +43,7 @@ pub(super) fn can_withdraw(at: &InCampaign, post: &Post) -> bool {
     can_edit(at, post) || (post.kind == PostKind::Dispatch && post.is_published() && at.is(Role::Host))
 }
 
-pub(super) fn editor_path(post: &Post) -> String {
+pub fn editor_path(post: &Post) -> String {
     format!("/{}/{}", if post.kind == PostKind::Dispatch { "press" } else { "newsroom" }, post.key)
 }
 

@@ -7,7 +7,8 @@ use galaxy_engine::{kit::Moment, registry::AnyReport};
 use super::{article, reports::report_in, revisions, slug, words};
 use crate::{
     accounts::tokens,
-    store::{Db, Store, campaigns::Campaign, posts::Post},
+    notices,
+    store::{Db, campaigns::Campaign, posts::Post},
 };
 
 /// What is worked out from a post's text. It needs no database, so an import does it before taking a lock.
@@ -70,6 +71,7 @@ pub async fn store(db: &mut Db, campaign: i64, post: &mut Post) -> Result<()> {
 /// Publishes a post, or queues it if it is a story and the station is silent.
 /// It gets its address and its date when first published, and keeps them. The campaign must be locked.
 pub async fn send_out(db: &mut Db, campaign: &Campaign, post: &mut Post, at: Moment) -> Result<()> {
+    let is_first_time = post.slug.is_none();
     let is_silent = campaign.station.as_ref().is_some_and(|station| station.is_silent);
     if is_silent && post.kind == PostKind::Story && !post.is_published() {
         post.state = PostState::Queued;
@@ -82,7 +84,11 @@ pub async fn send_out(db: &mut Db, campaign: &Campaign, post: &mut Post, at: Mom
         }
     }
     post.updated_at = at;
-    store(db, campaign.id, post).await
+    store(db, campaign.id, post).await?;
+    if is_first_time && post.is_published() {
+        notices::spread_post(db, campaign, post, at).await?;
+    }
+    Ok(())
 }
 
 /// For a post that nobody is editing: its author is on record as having published it.
@@ -110,7 +116,7 @@ pub async fn send_out_queue(db: &mut Db, campaign: &Campaign, now: Moment) -> Re
 }
 
 /// Part of the transaction that ends the day, so a report appears exactly once.
-pub async fn publish_report(db: &mut Db, campaign: i64, report: &AnyReport, at: Moment) -> Result<()> {
+pub async fn publish_report(db: &mut Db, campaign: &Campaign, report: &AnyReport, at: Moment) -> Result<()> {
     let mut post = Post {
         title: format!("Status report: week {}", report.week()),
         summary: report.summary(),
@@ -119,7 +125,8 @@ pub async fn publish_report(db: &mut Db, campaign: i64, report: &AnyReport, at: 
         state: PostState::Published,
         ..Post::new(tokens::random(), PostKind::Report, at)
     };
-    store(db, campaign, &mut post).await
+    store(db, campaign.id, &mut post).await?;
+    notices::spread_post(db, campaign, &post, at).await
 }
 
 async fn free_slug(db: &mut Db, campaign: i64, title: &str) -> Result<String> {
@@ -133,11 +140,10 @@ async fn free_slug(db: &mut Db, campaign: i64, title: &str) -> Result<String> {
     Ok(slug)
 }
 
-/// Posts from before the search index existed join it.
-pub async fn index_missing(database: &Store) -> Result<()> {
-    let mut db = database.begin().await?;
+/// Indexes posts that were restored, or stored before there was an index, or whose author's name has changed.
+pub async fn index_missing(db: &mut Db) -> Result<()> {
     for (campaign, mut post) in db.unindexed_posts().await? {
-        store(&mut db, campaign, &mut post).await?;
+        store(db, campaign, &mut post).await?;
     }
-    db.commit().await
+    Ok(())
 }

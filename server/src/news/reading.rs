@@ -69,7 +69,7 @@ pub async fn front(at: InCampaign) -> Reply {
 }
 
 /// The published post or report that the address names.
-pub(super) async fn find(at: &InCampaign) -> Result<Post, WebError> {
+pub async fn find(at: &InCampaign) -> Result<Post, WebError> {
     let mut db = at.visit.db().await?;
     let post = match at.visit.param("week") {
         "" => db.post_by_slug(at.campaign.id, at.visit.param("post")).await?,

@@ -5,23 +5,23 @@ use galaxy_engine::kit::Moment;
 
 use super::Sitting;
 use crate::store::{
+    Db,
     people::{Entrant, Role},
     seats::Handover,
 };
 
-impl Sitting {
-    /// An empire in play, other than `except`, that the user plays or has played.
-    pub(super) async fn empire_known_to(&mut self, user: i64, except: i64) -> Result<Option<Entrant>> {
-        let former = self.db.former_players(self.campaign.id).await?;
-        let knows = |entrant: &Entrant| entrant.user_id == user || former.contains(&(entrant.id, user));
-        Ok(self
-            .db
-            .entrants(self.campaign.id)
-            .await?
-            .into_iter()
-            .find(|entrant| entrant.id != except && entrant.has_a_voice() && knows(entrant)))
-    }
+/// An empire in play, other than `except`, that the user plays or has played.
+pub async fn empire_known_to(db: &mut Db, campaign: i64, user: i64, except: i64) -> Result<Option<Entrant>> {
+    let former = db.former_players(campaign).await?;
+    let knows = |entrant: &Entrant| entrant.user_id == user || former.contains(&(entrant.id, user));
+    Ok(db
+        .entrants(campaign)
+        .await?
+        .into_iter()
+        .find(|entrant| entrant.id != except && entrant.has_a_voice() && knows(entrant)))
+}
 
+impl Sitting {
     /// The empire, if the handover could be made now.
     async fn check_handover(&mut self, handover: &Handover) -> Result<Result<Entrant, String>> {
         let (user, name) = &handover.to;
@@ -33,7 +33,7 @@ impl Sitting {
             .find(|entrant| entrant.id == handover.entrant)
             .context("a handover's empire is gone")?;
         let is_member = !self.db.roles(self.campaign.id, *user).await?.is_empty();
-        Ok(Err(match self.empire_known_to(*user, entrant.id).await? {
+        Ok(Err(match empire_known_to(&mut self.db, self.campaign.id, *user, entrant.id).await? {
             Some(rival) => {
                 format!("{name} knows the secrets of {}, so cannot also play {}.", rival.name(), entrant.name())
             }

@@ -1,5 +1,6 @@
 //! Playing a campaign's game: the only door between the site and the engine's hidden state.
 
+mod calling;
 mod clock;
 mod drafts;
 mod handover;
@@ -13,6 +14,7 @@ mod station;
 pub mod turn;
 
 use anyhow::{Context, Result};
+use galaxy_app::notices::Kind;
 use galaxy_engine::{
     game::{Commit, Entry, Game, Leniency},
     kit::{
@@ -27,14 +29,16 @@ use galaxy_engine::{
     ruleset::{Directive, Publication, SeatStatus},
 };
 
+pub use self::handover::empire_known_to;
 use crate::{
     accounts::tokens,
-    news,
+    news, notices,
     site::Site,
     store::{
         Db,
         campaigns::{Campaign, Stage},
         games::When,
+        jobs::Job,
     },
 };
 
@@ -55,7 +59,7 @@ async fn load(db: &mut Db, campaign: &Campaign) -> Result<(Box<dyn Game>, i64)> 
 }
 
 /// What a seat may know, without taking the campaign's lock.
-async fn seat_of(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<(AnyView, SeatStatus)> {
+pub async fn seat_of(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<(AnyView, SeatStatus)> {
     let (game, _) = load(db, campaign).await?;
     game.view(seat).zip(game.status().seats.get(seat.index()).cloned()).context("an entrant's seat is not in the game")
 }
@@ -70,6 +74,9 @@ pub struct Sitting {
     dice: Dice,
     sequence: i64,
     opened_at_sequence: i64,
+    /// When the day in play then ended.
+    opened_in_day: Option<Moment>,
+    to_call: Vec<(Seat, Kind)>,
 }
 
 impl Sitting {
@@ -83,13 +90,28 @@ impl Sitting {
         let campaign = db.lock_campaign(campaign).await?;
         let (game, sequence) = load(&mut db, &campaign).await?;
         let dice = Dice::seeded(campaign.seed);
-        let mut sitting = Self { db, campaign, now, game, dice, sequence, opened_at_sequence: sequence };
+        let opened_in_day = campaign.day_ends_at();
+        let mut sitting = Self {
+            db,
+            campaign,
+            now,
+            game,
+            dice,
+            sequence,
+            opened_at_sequence: sequence,
+            opened_in_day,
+            to_call: Vec::new(),
+        };
         sitting.advance_to(now).await?;
         Ok(sitting)
     }
 
     pub async fn close(mut self) -> Result<()> {
         self.run_held_drafts().await?;
+        self.call_players().await?;
+        if self.campaign.day_ends_at() != self.opened_in_day {
+            self.remind_players().await?;
+        }
         let Campaign { id, ruleset, .. } = self.campaign;
         if self.sequence != self.opened_at_sequence {
             self.db.save_snapshot(id, self.sequence, ruleset.revision, &self.game.snapshot()?).await?;
@@ -99,7 +121,7 @@ impl Sitting {
         }
         self.db.save_campaign(&self.campaign).await?;
         let due_at = self.next_due()?;
-        self.db.schedule_clock(id, due_at).await?;
+        self.db.schedule(Job::Clock, id, due_at).await?;
         self.db.commit().await
     }
 
@@ -154,9 +176,12 @@ impl Sitting {
         self.db.append(self.campaign.id, self.sequence, when, entry, self.campaign.ruleset.revision).await?;
         for publication in &entry.publications {
             match publication {
-                Publication::Notice(notice) => self.send(notice, self.battle_key(notice).as_deref()).await?,
+                Publication::Notice(notice) => {
+                    self.note_for_calling(notice, entry.seat);
+                    self.send(notice, self.battle_key(notice).as_deref()).await?
+                }
                 Publication::Report(report) => {
-                    news::publishing::publish_report(&mut self.db, self.campaign.id, report, self.now).await?
+                    news::publishing::publish_report(&mut self.db, &self.campaign, report, self.now).await?
                 }
             }
         }
@@ -178,6 +203,9 @@ impl Sitting {
 
     pub async fn send(&mut self, notice: &Notice, battle_key: Option<&str>) -> Result<()> {
         let when = self.when()?;
+        if notice.audience == Audience::Everyone {
+            notices::spread_wire(&mut self.db, &self.campaign, &notice.text, self.now).await?;
+        }
         self.db.add_notice(self.campaign.id, when, notice, battle_key).await
     }
 

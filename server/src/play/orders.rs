@@ -150,8 +150,35 @@ async fn autosave(at: &InCampaign, mut sitting: Sitting, draft: Draft, freshness
     Ok(status.into_response())
 }
 
-/// The orders, their outcomes and the draft's new revision are stored together or not at all.
-/// `kept` gives the draft that is left. Returns the commit, and how many notices it brought its player.
+impl Sitting {
+    /// The orders, their outcomes and the draft's new revision are stored together or not at all.
+    /// `kept` gives the draft that is left. Returns the commit, and how many notices it brought its player.
+    pub async fn commit_for_player(
+        &mut self,
+        seat: Seat,
+        orders: &str,
+        last_commit: String,
+        kept: impl FnOnce(&Commit) -> Option<String>,
+    ) -> Result<(Commit, i64)> {
+        let id = self.campaign.id;
+        let told_before = self.db.count_notices(id, seat).await?;
+        let commit = self.commit(seat, orders, Leniency::AllOrNothing).await?;
+        if !commit.entries.is_empty() {
+            let draft = self.db.draft(id, seat).await?;
+            let text = kept(&commit).unwrap_or(draft.text);
+            self.db
+                .save_draft(
+                    id,
+                    seat,
+                    &Draft { text, earlier: None, revision: draft.revision + 1, last_commit, ..draft },
+                )
+                .await?;
+            self.run_held_drafts().await?;
+        }
+        Ok((commit, self.db.count_notices(id, seat).await? - told_before))
+    }
+}
+
 async fn commit(
     at: &InCampaign,
     mut sitting: Sitting,
@@ -159,23 +186,7 @@ async fn commit(
     orders: &str,
     kept: impl FnOnce(&Commit) -> Option<String>,
 ) -> Result<(Commit, i64)> {
-    let id = at.campaign.id;
-    let told_before = sitting.db.count_notices(id, seat).await?;
-    let commit = sitting.commit(seat, orders, Leniency::AllOrNothing).await?;
-    if !commit.entries.is_empty() {
-        let draft = sitting.db.draft(id, seat).await?;
-        let text = kept(&commit).unwrap_or(draft.text);
-        sitting
-            .db
-            .save_draft(
-                id,
-                seat,
-                &Draft { text, earlier: None, revision: draft.revision + 1, last_commit: fingerprint(at), ..draft },
-            )
-            .await?;
-        sitting.run_held_drafts().await?;
-    }
-    let fresh = sitting.db.count_notices(id, seat).await? - told_before;
+    let (commit, fresh) = sitting.commit_for_player(seat, orders, fingerprint(at), kept).await?;
     // A trade made on another page does not mean that the turn page's news has been read.
     if fresh > 0 && !at.visit.path().ends_with("/diplomacy") {
         sitting.mark_seen(seat).await?;

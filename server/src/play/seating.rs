@@ -88,7 +88,7 @@ impl Sitting {
         if others >= most {
             return Ok(Err(Refusal::unreadable(format!("This campaign is full: it has room for {most} empires."))));
         }
-        if let Some(known) = self.empire_known_to(entrant.user_id, entrant.id).await? {
+        if let Some(known) = super::empire_known_to(&mut self.db, id, entrant.user_id, entrant.id).await? {
             return Ok(Err(Refusal::unreadable(format!(
                 "Someone who has played {} knows its secrets, and cannot play against it.",
                 known.name()

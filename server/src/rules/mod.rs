@@ -3,7 +3,7 @@
 pub mod book;
 pub mod digest;
 pub mod drafting;
-mod file;
+pub mod file;
 pub mod library;
 pub mod moving;
 pub mod questions;

@@ -8,6 +8,8 @@ use super::{
     db::{Row, params},
 };
 
+use crate::limits::{FAILURE_LIFE, IDEMPOTENCY_LIFE, INBOX_LIFE, RESET_OFFER_LIFE, SESSION_LIFE};
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct User {
     pub id: i64,
@@ -17,7 +19,14 @@ pub struct User {
     pub is_owner: bool,
 }
 
-fn user(row: &Row) -> Result<User> {
+pub struct Session {
+    pub user: User,
+    pub expires_at: Moment,
+    /// Notices in the user's inbox.
+    pub unread: i64,
+}
+
+pub(super) fn user(row: &Row) -> Result<User> {
     Ok(User {
         id: row.get("id")?,
         name: row.get("name")?,
@@ -41,7 +50,7 @@ impl Db {
     }
 
     pub async fn user_named(&mut self, key: &str) -> Result<Option<User>> {
-        self.first("SELECT * FROM users WHERE name_key = $1", params![key], user).await
+        self.first("SELECT * FROM users WHERE name_key = $1 AND is_deleted = 0", params![key], user).await
     }
 
     pub async fn has_owner(&mut self) -> Result<bool> {
@@ -52,16 +61,39 @@ impl Db {
         self.run("UPDATE users SET zone = $1 WHERE id = $2", params![zone, user]).await.map(drop)
     }
 
-    /// Also ends every session and link of the user.
+    /// Whoever knew the old one may have left a way back in, so all of those go.
     pub async fn set_password(&mut self, user: i64, hash: &str) -> Result<()> {
         self.run("UPDATE users SET password_hash = $1 WHERE id = $2", params![hash, user]).await?;
-        self.run("DELETE FROM links WHERE user_id = $1", params![user]).await?;
-        self.run("DELETE FROM sessions WHERE user_id = $1", params![user]).await.map(drop)
+        self.end_all_access(user).await
     }
 
-    pub async fn create_session(&mut self, token_hash: &str, user: i64, expires_at: Moment) -> Result<()> {
-        let sql = "INSERT INTO sessions (token_hash, user_id, expires_at) VALUES ($1, $2, $3)";
-        self.run(sql, params![token_hash, user, expires_at]).await.map(drop)
+    pub(super) async fn end_all_access(&mut self, user: i64) -> Result<()> {
+        for sql in [
+            "DELETE FROM sessions WHERE user_id = $1",
+            "DELETE FROM links WHERE user_id = $1",
+            "DELETE FROM user_links WHERE user_id = $1 AND purpose <> 'unsubscribe'",
+            "DELETE FROM resets WHERE user_id = $1",
+            "DELETE FROM api_tokens WHERE user_id = $1",
+            "DELETE FROM devices WHERE user_id = $1",
+        ] {
+            self.run(sql, params![user]).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn create_session(&mut self, token_hash: &str, user: i64, device: &str, now: Moment) -> Result<()> {
+        let sql =
+            "INSERT INTO sessions (token_hash, user_id, expires_at, device, began_at) VALUES ($1, $2, $3, $4, $5)";
+        self.run(sql, params![token_hash, user, now + SESSION_LIFE, device, now]).await.map(drop)
+    }
+
+    /// Each live session's digest, device, start and expiry; the latest used first.
+    pub async fn sessions(&mut self, user: i64, now: Moment) -> Result<Vec<(String, String, Option<Moment>, Moment)>> {
+        let sql = "SELECT * FROM sessions WHERE user_id = $1 AND expires_at > $2 ORDER BY expires_at DESC, token_hash";
+        self.all(sql, params![user, now], |row| {
+            Ok((row.get("token_hash")?, row.get("device")?, row.get("began_at")?, row.get("expires_at")?))
+        })
+        .await
     }
 
     pub async fn renew_session(&mut self, token_hash: &str, expires_at: Moment) -> Result<()> {
@@ -70,10 +102,13 @@ impl Db {
             .map(drop)
     }
 
-    /// A live session's user, and when it expires.
-    pub async fn session(&mut self, token_hash: &str, now: Moment) -> Result<Option<(User, Moment)>> {
-        let sql = "SELECT users.*, expires_at FROM sessions JOIN users ON users.id = user_id WHERE token_hash = $1 AND expires_at > $2";
-        self.first(sql, params![token_hash, now], |row| Ok((user(row)?, row.get("expires_at")?))).await
+    pub async fn session(&mut self, token_hash: &str, now: Moment) -> Result<Option<Session>> {
+        let sql = "SELECT users.*, expires_at, (SELECT COUNT(*) FROM inbox WHERE inbox.user_id = users.id AND is_read = 0) AS unread
+                   FROM sessions JOIN users ON users.id = user_id WHERE token_hash = $1 AND expires_at > $2";
+        self.first(sql, params![token_hash, now], |row| {
+            Ok(Session { user: user(row)?, expires_at: row.get("expires_at")?, unread: row.get("unread")? })
+        })
+        .await
     }
 
     pub async fn end_session(&mut self, token_hash: &str) -> Result<()> {
@@ -122,13 +157,20 @@ impl Db {
     }
 
     pub async fn delete_expired(&mut self, now: Moment) -> Result<()> {
-        for sql in [
-            "DELETE FROM sessions WHERE expires_at <= $1",
-            "DELETE FROM links WHERE expires_at <= $1",
-            "DELETE FROM attempts WHERE expires_at <= $1",
-            "DELETE FROM invitations WHERE expires_at <= $1",
+        for (sql, life) in [
+            ("DELETE FROM sessions WHERE expires_at <= $1", 0),
+            ("DELETE FROM links WHERE expires_at <= $1", 0),
+            ("DELETE FROM attempts WHERE expires_at <= $1", 0),
+            ("DELETE FROM invitations WHERE expires_at <= $1", 0),
+            ("DELETE FROM user_links WHERE expires_at <= $1", 0),
+            ("DELETE FROM subscribers WHERE expires_at <= $1", 0),
+            ("DELETE FROM api_tokens WHERE expires_at <= $1", 0),
+            ("DELETE FROM resets WHERE due_at <= $1", RESET_OFFER_LIFE),
+            ("DELETE FROM inbox WHERE at <= $1", INBOX_LIFE),
+            ("DELETE FROM deliveries WHERE due_at IS NULL AND failed_at <= $1", FAILURE_LIFE),
+            ("DELETE FROM api_replies WHERE at <= $1", IDEMPOTENCY_LIFE),
         ] {
-            self.run(sql, params![now]).await?;
+            self.run(sql, params![now - life]).await?;
         }
         Ok(())
     }

@@ -149,6 +149,20 @@ impl Db {
         self.first("SELECT * FROM campaigns WHERE slug = $1", params![slug], campaign).await
     }
 
+    pub async fn campaign_by_id(&mut self, id: i64) -> Result<Option<Campaign>> {
+        self.first("SELECT * FROM campaigns WHERE id = $1", params![id], campaign).await
+    }
+
+    /// Those that the user is a member of, oldest first.
+    pub async fn campaigns_of(&mut self, user: i64) -> Result<Vec<Campaign>> {
+        self.all(
+            "SELECT * FROM campaigns WHERE id IN (SELECT campaign_id FROM roles WHERE user_id = $1) ORDER BY id",
+            params![user],
+            campaign,
+        )
+        .await
+    }
+
     /// Reads a campaign, and makes every other writer of it wait for this transaction.
     pub async fn lock_campaign(&mut self, id: i64) -> Result<Campaign> {
         let sql = "UPDATE campaigns SET is_demo = is_demo WHERE id = $1 RETURNING *";

@@ -4,7 +4,8 @@ use anyhow::{Context, Result};
 use galaxy_engine::kit::seat::Seat;
 use jiff::civil::Date;
 use sqlx::{
-    Decode, Postgres, Row as _, Sqlite, Transaction, Type, pool::PoolConnection, postgres::PgRow, sqlite::SqliteRow,
+    Column, Decode, Postgres, Row as _, SqlSafeStr, Sqlite, Transaction, Type, pool::PoolConnection, postgres::PgRow,
+    sqlite::SqliteRow,
 };
 
 /// A connection, or a transaction that is rolled back unless it is committed.
@@ -104,6 +105,13 @@ impl Row {
         })
     }
 
+    pub fn names(&self) -> Vec<&str> {
+        match self {
+            Self::Sqlite(row) => row.columns().iter().map(Column::name).collect(),
+            Self::Postgres(row) => row.columns().iter().map(Column::name).collect(),
+        }
+    }
+
     pub fn flag(&self, column: &str) -> Result<bool> {
         Ok(self.get::<i64>(column)? != 0)
     }
@@ -121,7 +129,9 @@ impl Row {
     }
 
     pub fn json<T: serde::de::DeserializeOwned>(&self, column: &str) -> Result<T> {
+        // Serde's own message could quote a secret.
         serde_json::from_str(&self.get::<String>(column)?)
+            .ok()
             .with_context(|| format!("the stored {column} cannot be read"))
     }
 }
@@ -151,6 +161,8 @@ macro_rules! on_either {
     }};
 }
 
+pub(super) use on_either;
+
 impl Db {
     /// For the few queries that cannot be written once.
     pub(super) fn is_sqlite(&self) -> bool {
@@ -158,7 +170,7 @@ impl Db {
     }
 
     /// Returns how many rows it changed.
-    pub(super) async fn run(&mut self, sql: &'static str, params: Vec<Param>) -> Result<u64> {
+    pub(super) async fn run(&mut self, sql: impl SqlSafeStr, params: Vec<Param>) -> Result<u64> {
         Ok(on_either!(self, |connection, _| bound!(sql, params).execute(&mut **connection).await?.rows_affected()))
     }
 

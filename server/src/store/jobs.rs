@@ -7,23 +7,55 @@ use galaxy_engine::kit::Moment;
 
 use super::{Db, db::params};
 
+/// What a campaign can have due. Mail, pushes and webhooks are in `deliveries`.
+#[derive(Clone, Copy, Debug)]
+pub enum Job {
+    /// Its start, a deadline or the day's end.
+    Clock,
+    Reminder,
+}
+
+impl Job {
+    fn key(self) -> &'static str {
+        match self {
+            Self::Clock => "clock",
+            Self::Reminder => "reminder",
+        }
+    }
+}
+
 impl Db {
-    /// When a campaign's clock next needs attention: its start, a deadline or the day's end.
-    pub async fn schedule_clock(&mut self, campaign: i64, due_at: Option<Moment>) -> Result<()> {
+    pub async fn schedule(&mut self, job: Job, campaign: i64, due_at: Option<Moment>) -> Result<()> {
         let changed = match due_at {
             Some(due_at) => {
-                let sql = "INSERT INTO jobs (kind, campaign_id, due_at) VALUES ('clock', $1, $2)
-                           ON CONFLICT (kind, campaign_id) DO UPDATE SET due_at = $2";
-                self.run(sql, params![campaign, due_at]).await
+                let sql = "INSERT INTO jobs (kind, campaign_id, due_at) VALUES ($1, $2, $3)
+                           ON CONFLICT (kind, campaign_id) DO UPDATE SET due_at = $3";
+                self.run(sql, params![job.key(), campaign, due_at]).await
             }
-            None => self.run("DELETE FROM jobs WHERE kind = 'clock' AND campaign_id = $1", params![campaign]).await,
+            None => {
+                self.run("DELETE FROM jobs WHERE kind = $1 AND campaign_id = $2", params![job.key(), campaign]).await
+            }
         };
         changed.map(drop)
     }
 
-    pub async fn clocks_due(&mut self, now: Moment) -> Result<Vec<i64>> {
-        let sql = "SELECT campaign_id FROM jobs WHERE kind = 'clock' AND due_at <= $1 ORDER BY due_at";
-        self.all(sql, params![now], |row| row.get("campaign_id")).await
+    /// The campaigns, most overdue first.
+    pub async fn jobs_due(&mut self, job: Job, now: Moment) -> Result<Vec<i64>> {
+        let sql = "SELECT campaign_id FROM jobs WHERE kind = $1 AND due_at <= $2 ORDER BY due_at";
+        self.all(sql, params![job.key(), now], |row| row.get("campaign_id")).await
+    }
+
+    /// A user's choices have changed, so their reminders are worked out again.
+    pub async fn review_reminders_of(&mut self, user: i64, now: Moment) -> Result<()> {
+        let sql = "UPDATE jobs SET due_at = $2 WHERE kind = 'reminder' AND campaign_id IN (SELECT campaign_id FROM roles WHERE user_id = $1)";
+        self.run(sql, params![user, now]).await.map(drop)
+    }
+
+    pub async fn earliest_job(&mut self) -> Result<Option<Moment>> {
+        Ok(self
+            .first("SELECT MIN(due_at) AS n FROM jobs WHERE kind = 'clock'", params![], |row| row.get("n"))
+            .await?
+            .flatten())
     }
 
     /// Notes that the site is up, and returns when it last was. Other servers wait for this transaction.

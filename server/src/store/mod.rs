@@ -2,26 +2,38 @@
 
 pub mod accounts;
 pub mod acts;
+pub mod api;
 pub mod campaigns;
 pub mod comments;
 mod db;
+pub mod deliveries;
 pub mod diplomacy;
 pub mod disputes;
 pub mod editions;
 pub mod games;
 pub mod images;
 pub mod imports;
+pub mod inbox;
 pub mod jobs;
 pub mod notices;
+pub mod outlets;
 pub mod people;
+pub mod personal;
 pub mod posts;
+pub mod presence;
 pub mod questions;
+pub mod recovery;
 pub mod revisions;
+pub mod schema;
 pub mod search;
 pub mod seats;
+pub mod tables;
 pub mod tips;
 
-use std::{path::Path, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use anyhow::{Context, Result, bail};
 use sqlx::{
@@ -57,6 +69,12 @@ impl Window {
 impl Store {
     /// Opens the database at `url`, or else SQLite in `folder`, and brings its tables up to date.
     pub async fn open(url: Option<&str>, folder: &Path) -> Result<Self> {
+        let store = Self::unmigrated(url, folder).await?;
+        store.migrate().await?;
+        Ok(store)
+    }
+
+    pub async fn unmigrated(url: Option<&str>, folder: &Path) -> Result<Self> {
         match url {
             Some(url) if url.starts_with("postgres:") || url.starts_with("postgresql:") => Self::postgres(url).await,
             Some(url) if url.starts_with("sqlite:") => {
@@ -71,7 +89,19 @@ impl Store {
         }
     }
 
-    pub fn file_in(folder: &Path) -> std::path::PathBuf {
+    /// The file that a `sqlite:` URL names.
+    pub fn file_at(url: &str) -> Option<PathBuf> {
+        let options: SqliteConnectOptions = url.starts_with("sqlite:").then(|| url.parse().ok())??;
+        Some(options.get_filename().to_owned())
+    }
+
+    /// Where a SQLite database is kept.
+    pub fn folder(&self) -> Option<PathBuf> {
+        let Self::Sqlite(pool) = self else { return None };
+        pool.connect_options().get_filename().parent().map(Path::to_owned)
+    }
+
+    pub fn file_in(folder: &Path) -> PathBuf {
         folder.join("galaxy.db")
     }
 
@@ -87,10 +117,6 @@ impl Store {
             .connect_with(options)
             .await
             .with_context(|| format!("cannot open {file}"))?;
-        sqlx::migrate!("../migrations/sqlite")
-            .run(&pool)
-            .await
-            .with_context(|| format!("cannot bring {file} up to date"))?;
         Ok(Self::Sqlite(pool))
     }
 
@@ -101,10 +127,6 @@ impl Store {
             .connect(url)
             .await
             .context("cannot connect to PostgreSQL")?;
-        sqlx::migrate!("../migrations/postgres")
-            .run(&pool)
-            .await
-            .context("cannot bring the PostgreSQL database up to date")?;
         Ok(Self::Postgres(pool))
     }
 
@@ -123,6 +145,16 @@ impl Store {
         })
     }
 
+    /// For reading: it sees the database as it was at one instant, and holds up no writer.
+    pub async fn snapshot(&self) -> Result<Db> {
+        Ok(match self {
+            Self::Sqlite(pool) => Db::SqliteTransaction(pool.begin().await?),
+            Self::Postgres(pool) => {
+                Db::PostgresTransaction(pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?)
+            }
+        })
+    }
+
     pub async fn close(&self) {
         match self {
             Self::Sqlite(pool) => pool.close().await,
@@ -132,7 +164,7 @@ impl Store {
 }
 
 /// The database holds every empire's secrets, so a new folder is for its user alone.
-fn create_private(folder: &Path) -> std::io::Result<()> {
+pub fn create_private(folder: &Path) -> std::io::Result<()> {
     let mut builder = std::fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

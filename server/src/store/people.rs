@@ -134,7 +134,8 @@ impl Db {
     }
 
     pub async fn grant(&mut self, campaign: i64, user: i64, role: Role) -> Result<()> {
-        let sql = "INSERT INTO roles (campaign_id, user_id, role) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
+        let sql = "INSERT INTO roles (campaign_id, user_id, role) SELECT $1, id, $3 FROM users WHERE id = $2 AND is_deleted = 0
+                   ON CONFLICT DO NOTHING";
         self.run(sql, params![campaign, user, role.key()]).await.map(drop)
     }
 

@@ -60,6 +60,8 @@ pub(super) async fn serve(Path(name): Path<String>, uri: Uri, headers: HeaderMap
         Some("wasm") => "application/wasm",
         Some("svg") => "image/svg+xml",
         Some("woff2") => "font/woff2",
+        Some("png") => "image/png",
+        Some("webmanifest") => "application/manifest+json",
         _ => "text/plain; charset=utf-8",
     };
     let is_current = uri.query().and_then(|query| query.strip_prefix("v=")) == Some(version());
@@ -68,5 +70,7 @@ pub(super) async fn serve(Path(name): Path<String>, uri: Uri, headers: HeaderMap
         false => "no-cache",
     };
     let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, cache), (header::VARY, "accept-encoding")];
-    (headers, is_gzipped.then_some([(header::CONTENT_ENCODING, "gzip")]), body).into_response()
+    // The worker shows notices for the whole site.
+    let scope = (name == "worker.js").then_some([("service-worker-allowed", "/")]);
+    (headers, scope, is_gzipped.then_some([(header::CONTENT_ENCODING, "gzip")]), body).into_response()
 }

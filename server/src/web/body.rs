@@ -9,7 +9,7 @@ use multer::{Constraints, Multipart, SizeLimit};
 
 use super::WebError;
 use crate::{
-    limits::{MAX_FORM_BYTES, MAX_FORM_FIELDS, MAX_IMAGE_BYTES, MAX_IMPORT_BYTES, MAX_UPLOAD_BYTES},
+    limits::{MAX_FORM_BYTES, MAX_FORM_FIELDS, MAX_IMAGE_BYTES, MAX_IMPORT_BYTES, MAX_UPLOAD_BYTES, UPLOAD_TIMEOUTS},
     site::Site,
     store::accounts::User,
 };
@@ -30,7 +30,7 @@ pub(super) async fn read(site: &Site, user: Option<&User>, parts: &Parts, body: 
     let text = |name| parts.headers.get(name).and_then(|value| value.to_str().ok());
     let Some(boundary) = text(header::CONTENT_TYPE).and_then(|media_type| multer::parse_boundary(media_type).ok())
     else {
-        return plain(body).await;
+        return plain(site, body).await;
     };
     // The body is held in memory before any handler has checked a role, so the large limit is for hosts alone.
     let (limit, stated) = match user {
@@ -46,6 +46,16 @@ pub(super) async fn read(site: &Site, user: Option<&User>, parts: &Parts, body: 
     {
         return Err(WebError::FileTooLarge(stated));
     }
+    let reading = multipart(body, boundary, user.is_some(), (limit, stated));
+    tokio::time::timeout(site.setup.timeout * UPLOAD_TIMEOUTS, reading).await.or(Err(WebError::TooSlow))?
+}
+
+async fn multipart(
+    body: Body,
+    boundary: String,
+    is_signed_in: bool,
+    (limit, stated): (usize, usize),
+) -> Result<Sent, WebError> {
     let constraints = Constraints::new().size_limit(SizeLimit::new().whole_stream(limit as u64));
     let fault = |error| match error {
         multer::Error::StreamSizeExceeded { .. } => WebError::FileTooLarge(stated),
@@ -58,9 +68,7 @@ pub(super) async fn read(site: &Site, user: Option<&User>, parts: &Parts, body: 
         let name = field.name().unwrap_or_default().to_owned();
         match field.file_name().map(str::is_empty) {
             // A guest's file is not kept, but what they typed is, to be shown back to them.
-            Some(is_unchosen) if is_unchosen || user.is_none() => {
-                while field.chunk().await.map_err(fault)?.is_some() {}
-            }
+            Some(is_unchosen) if is_unchosen || !is_signed_in => while field.chunk().await.map_err(fault)?.is_some() {},
             Some(_) => sent.file = Some(field.bytes().await.map_err(fault)?),
             None => {
                 let value = field.bytes().await.map_err(fault)?;
@@ -75,8 +83,18 @@ pub(super) async fn read(site: &Site, user: Option<&User>, parts: &Parts, body: 
     Err(WebError::TooLarge)
 }
 
-async fn plain(body: Body) -> Result<Sent, WebError> {
-    let bytes = to_bytes(body, MAX_FORM_BYTES).await.or(Err(WebError::TooLarge))?;
+async fn whole(site: &Site, body: Body) -> Result<Bytes, WebError> {
+    let bytes = tokio::time::timeout(site.setup.timeout, to_bytes(body, MAX_FORM_BYTES)).await;
+    bytes.or(Err(WebError::TooSlow))?.or(Err(WebError::TooLarge))
+}
+
+/// For the API, which reads it as JSON.
+pub(super) async fn raw(site: &Site, body: Body) -> Result<Sent, WebError> {
+    Ok(Sent { form: Form::new(), file: Some(whole(site, body).await?) })
+}
+
+async fn plain(site: &Site, body: Body) -> Result<Sent, WebError> {
+    let bytes = whole(site, body).await?;
     let fields: Vec<_> = form_urlencoded::parse(&bytes).take(MAX_FORM_FIELDS + 1).collect();
     if fields.len() > MAX_FORM_FIELDS {
         return Err(WebError::TooLarge);

@@ -32,6 +32,17 @@ pub(super) fn text(key: &str) -> Option<&'static str> {
         "closed" => "That vote has closed.",
         "logged" => "Done. It is in the public log.",
         "disputed" => "The dispute is open, and its parties have been told.",
+        "confirming" => "A link is on its way to that address. Open it to confirm the address.",
+        "confirmed" => "Your address is confirmed.",
+        "mailed" => "If that account has a confirmed address, a link is on its way there. It works for an hour.",
+        "subscribing" => "A link is on its way to that address. Stories start once you have opened it.",
+        "subscribed" => "You are subscribed. Each story’s mail has a link to stop.",
+        "testing" => "A test is on its way. If it fails, the reason will appear here.",
+        "retrying" => "They will be tried again now.",
+        "revoked" => "Revoked. It no longer works.",
+        "signed-out" => "Signed out.",
+        "deleted" => "Your account is deleted.",
+        "push" => "This device will get your notices.",
         _ => return None,
     })
 }

@@ -7,7 +7,10 @@ use axum::{
 use galaxy_app::frame::problem::{Problem, problem};
 
 use super::{Visit, encoded, redirect};
-use crate::limits::{MAX_FORM_BYTES, MIB};
+use crate::{
+    api,
+    limits::{MAX_FORM_BYTES, MIB},
+};
 
 #[derive(Clone, Debug)]
 pub enum WebError {
@@ -23,6 +26,10 @@ pub enum WebError {
     /// The limit, in bytes.
     FileTooLarge(usize),
     BrokenUpload,
+    /// The body took too long to arrive.
+    TooSlow,
+    /// Only the API has these.
+    Problem(Arc<api::Problem>),
     Internal(Arc<anyhow::Error>),
 }
 
@@ -82,16 +89,18 @@ impl WebError {
             }
             Self::TooLarge => {
                 let message = format!(
-                    "A form can hold at most {} KB. Go back to find what you typed, and shorten it.",
+                    "A form can hold at most {} KiB. Go back to find what you typed, and shorten it.",
                     MAX_FORM_BYTES / 1024
                 );
                 (StatusCode::PAYLOAD_TOO_LARGE, "That is too much", message, reload)
             }
             Self::FileTooLarge(limit) => {
-                let message = format!("A file sent here can be at most {} MB. Go back to find what you typed.", limit / MIB);
+                let message = format!("A file sent here can be at most {} MiB. Go back to find what you typed.", limit / MIB);
                 (StatusCode::PAYLOAD_TOO_LARGE, "That file is too large", message, reload)
             }
             Self::BrokenUpload => (StatusCode::BAD_REQUEST, "The upload broke off", "Only part of it arrived. Send it again.".to_owned(), reload),
+            Self::Problem(_) => return api::Problem::response(self),
+            Self::TooSlow => (StatusCode::REQUEST_TIMEOUT, "That took too long to arrive", "Go back, and send it again.".to_owned(), reload),
             Self::Internal(error) => {
                 tracing::error!("a request failed: {error:#}");
                 (

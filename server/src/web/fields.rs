@@ -6,7 +6,7 @@ use jiff::{ToSpan, civil::Date, tz::TimeZone};
 use super::{Visit, tidy};
 use crate::{
     commands::input::decode,
-    limits::{MAX_DAYS_AHEAD, MAX_FORM_BYTES},
+    limits::{MAX_ADDRESS_CHARS, MAX_DAYS_AHEAD, MAX_FORM_BYTES},
     news::markdown,
 };
 
@@ -56,6 +56,22 @@ pub fn text_file(visit: &Visit, form: &mut FormState, key: &str) {
         }
         None => {}
     }
+}
+
+/// In lower case, and without the name or `mailto:` that a pasted one can have.
+pub fn address(form: &mut FormState, key: &str) -> Option<String> {
+    let typed = form.get(key).trim();
+    let bare =
+        typed.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')).map_or(typed, |(_, bare)| bare).to_lowercase();
+    let bare = bare.trim_start_matches("mailto:");
+    let address = bare
+        .parse::<lettre::Address>()
+        .ok()
+        .filter(|_| bare.len() <= MAX_ADDRESS_CHARS && !bare.contains(char::is_whitespace));
+    if address.is_none() {
+        form.refuse(key, "That is not a mail address. Write it like this: name@example.org.");
+    }
+    address.map(|address| address.to_string())
 }
 
 pub fn zone(form: &mut FormState, key: &str) -> Option<TimeZone> {

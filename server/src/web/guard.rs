@@ -1,29 +1,29 @@
 //! Before every page: who is asking, and is this form really theirs?
 
-use std::{net::SocketAddr, sync::Arc};
+use std::sync::Arc;
 
-use anyhow::Result;
 use axum::{
     body::Body,
-    extract::{ConnectInfo, Request, State},
-    http::{HeaderMap, HeaderValue, Method, header},
+    extract::{Request, State},
+    http::{HeaderMap, HeaderValue, Method, header, request::Parts},
     middleware::Next,
     response::Response,
 };
 use cookie::{Cookie, SameSite, time::Duration};
-use galaxy_engine::kit::Moment;
+
 use subtle::ConstantTimeEq;
 
 use super::{
     WebError,
     body::{self, Sent},
+    campaign_in, proxy,
     visit::{Visit, Visitor},
 };
 use crate::{
     accounts::tokens,
-    limits::{DAY, SESSION_LIFE},
+    api,
+    limits::{DAY, HANDLER_TIMEOUTS, SESSION_LIFE},
     site::Site,
-    store::accounts::User,
 };
 
 const COOKIE: &str = "galaxy";
@@ -34,7 +34,7 @@ pub struct Exporting(pub i64);
 
 /// No inline script or style, and nothing from another site.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; style-src 'self'; \
-                      img-src 'self'; font-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
+                      img-src 'self'; font-src 'self'; manifest-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
 
 pub(super) async fn security_headers(mut response: Response) -> Response {
     let headers = response.headers_mut();
@@ -46,69 +46,104 @@ pub(super) async fn security_headers(mut response: Response) -> Response {
 }
 
 /// The cookie outlives its session, which the server ends. An empty token removes it.
-pub fn session_cookie(site: &Site, token: &str) -> [(header::HeaderName, String); 1] {
+pub fn session_cookie(visit: &Visit, token: &str) -> [(header::HeaderName, String); 1] {
     let cookie = Cookie::build((COOKIE, token))
         .path("/")
         .http_only(true)
         .same_site(SameSite::Lax)
-        .secure(site.base_url.as_ref().is_some_and(|url| url.starts_with("https:")))
+        .secure(visit.origin.starts_with("https:"))
         .max_age(Duration::days(if token.is_empty() { 0 } else { 400 }));
     [(header::SET_COOKIE, cookie.to_string())]
 }
 
 pub(super) async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
     let (mut parts, body) = request.into_parts();
-    let now = site.clock.now();
-    let sent_token = token_in(&parts.headers);
-    let user = match &sent_token {
-        Some(token) => user_of(&site, token, now).await,
-        None => Ok(None),
+    let (is_post, is_api) = (parts.method == Method::POST, parts.uri.path().starts_with("/api/"));
+    let mut visitor = visitor(site, &parts);
+    let identified =
+        if is_api { api::identify(&mut visitor, &parts.headers).await } else { identify(&mut visitor).await };
+    let sent = match (is_post, is_api) {
+        (true, true) => body::raw(&visitor.site, body).await,
+        (true, false) => body::read(&visitor.site, visitor.user.as_ref(), &parts, body).await,
+        (false, _) => Ok(Sent::default()),
     };
-    let is_post = parts.method == Method::POST;
-    let sender = user.as_ref().ok().and_then(Option::as_ref);
-    let sent = if is_post { body::read(&site, sender, &parts, body).await } else { Ok(Sent::default()) };
-    let Sent { form, file } = sent.clone().unwrap_or_default();
-    let text = |name| parts.headers.get(name).and_then(|value| value.to_str().ok());
-    let is_foreign = matches!(text("sec-fetch-site"), Some("cross-site" | "same-site"));
-
-    let visit = Visit::new(Visitor {
-        now,
-        user: user.as_ref().ok().cloned().flatten(),
-        token_is_new: sent_token.is_none(),
-        token: sent_token.unwrap_or_else(tokens::random),
-        address: parts.extensions.get::<ConnectInfo<SocketAddr>>().map(|peer| peer.ip()),
-        origin: site.base_url.clone().unwrap_or_else(|| format!("http://{}", text("host").unwrap_or("localhost"))),
-        path: parts.uri.path().to_owned(),
-        query: form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes()).into_owned().collect(),
-        form,
-        file,
-        exporting: parts.extensions.get::<Exporting>().map(|exporting| exporting.0),
-        site,
-    });
-    let is_forged =
-        is_post && (is_foreign || !bool::from(visit.field("csrf").as_bytes().ct_eq(visit.csrf().as_bytes())));
-    let fault = user.err().map(WebError::from).or(sent.err()).or(is_forged.then_some(WebError::Forged));
-    if let Some(fault) = fault {
-        return fault.page(&visit);
+    let received = sent.map(|Sent { form, file }| (visitor.form, visitor.file) = (form, file));
+    let visit = Visit::new(visitor);
+    // The API reads no cookie, and a mail program unsubscribes with no form (RFC 8058).
+    let needs_token = is_post && !is_api && !visit.path().starts_with("/unsubscribe/");
+    let is_forged = needs_token && is_forged(&visit, &parts.headers);
+    let shown = |error: WebError| if is_api { api::Problem::response(&error) } else { error.page(&visit) };
+    if let Some(fault) = identified.err().or(received.err()).or(is_forged.then_some(WebError::Forged)) {
+        return shown(fault);
     }
     parts.extensions.insert(visit.clone());
-    let mut response = next.run(Request::from_parts(parts, Body::empty())).await;
-    response.extensions_mut().remove::<WebError>().map_or(response, |error| error.page(&visit))
+    let answer = next.run(Request::from_parts(parts, Body::empty()));
+    let Ok(mut response) = tokio::time::timeout(visit.site.setup.timeout * HANDLER_TIMEOUTS, answer).await else {
+        return shown(anyhow::anyhow!("it ran out of time").into());
+    };
+    match response.extensions_mut().remove::<WebError>() {
+        Some(error) => shown(error),
+        None => {
+            // Even a refused form may have ended a day.
+            if let Some(slug) = campaign_in(visit.path()).filter(|_| is_post) {
+                visit.site.changes.announce(slug);
+            }
+            response
+        }
+    }
 }
 
-fn token_in(headers: &HeaderMap) -> Option<String> {
+/// A guest who has sent nothing.
+fn visitor(site: Arc<Site>, parts: &Parts) -> Visitor {
+    let (address, origin) = proxy::seen_through(&site.setup, parts);
+    let sent_token = token_in(&parts.headers);
+    Visitor {
+        now: site.clock.now(),
+        user: None,
+        unread: 0,
+        grant: None,
+        token_is_new: sent_token.is_none(),
+        token: sent_token.unwrap_or_else(tokens::random),
+        address,
+        origin,
+        user_agent: parts.headers.get(header::USER_AGENT).cloned(),
+        path: parts.uri.path().to_owned(),
+        query: form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes()).into_owned().collect(),
+        form: Default::default(),
+        file: None,
+        exporting: parts.extensions.get::<Exporting>().map(|exporting| exporting.0),
+        site,
+    }
+}
+
+fn is_forged(visit: &Visit, headers: &HeaderMap) -> bool {
+    let is_foreign = headers.get("sec-fetch-site").is_some_and(|from| from == "cross-site" || from == "same-site");
+    is_foreign || !bool::from(visit.field("csrf").as_bytes().ct_eq(visit.csrf().as_bytes()))
+}
+
+pub fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+pub(super) fn token_in(headers: &HeaderMap) -> Option<String> {
     let lines =
         headers.get_all(header::COOKIE).into_iter().filter_map(|line| std::str::from_utf8(line.as_bytes()).ok());
     let cookie = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == COOKIE)?;
     tokens::is_well_formed(cookie.value()).then(|| cookie.value().to_owned())
 }
 
-async fn user_of(site: &Site, token: &str, now: Moment) -> Result<Option<User>> {
-    let hash = tokens::digest("session", token);
-    let mut db = site.store.connect().await?;
-    let Some((user, expires_at)) = db.session(&hash, now).await? else { return Ok(None) };
-    if expires_at < now + SESSION_LIFE - DAY {
-        db.renew_session(&hash, now + SESSION_LIFE).await?;
+async fn identify(visitor: &mut Visitor) -> Result<(), WebError> {
+    if visitor.token_is_new {
+        return Ok(());
     }
-    Ok(Some(user))
+    let (hash, now) = (tokens::digest("session", &visitor.token), visitor.now);
+    let mut db = visitor.site.store.connect().await?;
+    let Some(session) = db.session(&hash, now).await? else { return Ok(()) };
+    if session.expires_at < now + SESSION_LIFE - DAY {
+        // On a full disk the site can still be read.
+        let _unrenewed = db.renew_session(&hash, now + SESSION_LIFE).await;
+    }
+    (visitor.user, visitor.unread) = (Some(session.user), session.unread);
+    Ok(())
 }

@@ -2,17 +2,21 @@
 
 mod assets;
 mod body;
+pub mod cache;
 mod confirmations;
 mod error;
 pub mod fields;
 mod guard;
+pub mod listening;
+mod proxy;
 mod visit;
+mod watching;
 
 use std::sync::Arc;
 
 use axum::{
     Router,
-    http::{HeaderValue, StatusCode, header},
+    http::{HeaderMap, HeaderValue, StatusCode, header},
     middleware,
     response::{IntoResponse, Response},
     routing::{MethodRouter, get, post},
@@ -22,11 +26,12 @@ use tower_http::compression::CompressionLayer;
 pub use self::{
     body::tidy,
     error::WebError,
-    guard::{Exporting, session_cookie},
-    visit::Visit,
+    guard::{Exporting, bearer, session_cookie},
+    visit::{Visit, Visitor},
 };
 use crate::{
-    accounts::{profile, sign_in, sign_up},
+    accounts::{address, leaving, owner, profile, reset, sessions, sign_in, sign_up},
+    api,
     campaigns::{
         create, desk, ending, home, invitations, join, log, members, positions, roster, seat, settings, stewardship,
     },
@@ -38,6 +43,7 @@ use crate::{
         comments, editor, empire, feed, images, leads, newsroom, reading, reports, revisions, search, shelves, sitemap,
         station, tips,
     },
+    notices::{calendar, choices, inbox, subscribing, webhooks},
     play::{live, orders, record, turn},
     rules::{drafting, library, moving, questions},
     site::Site,
@@ -47,7 +53,7 @@ pub type Reply = Result<Response, WebError>;
 
 /// Every page. Tests walk this list, so a new route is checked for leaks from the day it is added.
 pub fn routes() -> Vec<(&'static str, MethodRouter)> {
-    vec![
+    let mut routes = vec![
         ("/", get(home::show)),
         ("/rulesets", get(library::list)),
         ("/rulesets/new", get(drafting::show_new).post(drafting::submit_new)),
@@ -67,6 +73,23 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/account", get(profile::show)),
         ("/account/zone", post(profile::set_zone)),
         ("/account/password", post(profile::set_password)),
+        ("/account/address", get(address::show).post(address::submit)),
+        ("/account/notices", get(choices::show).post(choices::submit)),
+        ("/account/sessions", get(sessions::show).post(sessions::submit)),
+        ("/account/tokens", get(api::tokens::show).post(api::tokens::submit)),
+        ("/account/data", get(leaving::show).post(leaving::delete)),
+        ("/account/export", get(leaving::export)),
+        ("/account/resets", get(owner::show_resets).post(owner::answer_reset)),
+        ("/confirm/{token}", get(address::show_link).post(address::confirm)),
+        ("/forgot", get(reset::show_request).post(reset::request)),
+        ("/reset/{token}", get(reset::show).post(reset::submit)),
+        ("/owner", get(owner::show).post(owner::submit)),
+        ("/inbox", get(inbox::show)),
+        ("/calendar/{token}/galaxy.ics", get(calendar::feed)),
+        ("/subscription/{token}", get(subscribing::show_link).post(subscribing::confirm)),
+        ("/unsubscribe/{token}", get(subscribing::show_leaving).post(subscribing::leave)),
+        ("/c/{slug}/subscribe", get(subscribing::show).post(subscribing::submit)),
+        ("/c/{slug}/settings/notices", get(webhooks::show).post(webhooks::submit)),
         ("/campaigns/new", get(create::show).post(create::submit)),
         ("/c/{slug}", get(reading::front)),
         ("/c/{slug}/posts/{post}", get(reading::post).post(comments::submit)),
@@ -139,28 +162,32 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/c/{slug}/settings/positions", get(positions::show).post(positions::submit)),
         ("/c/{slug}/settings/end", get(ending::show).post(ending::submit)),
         ("/c/{slug}/settings/campaign", get(settings::show_identity).post(settings::submit_identity)),
-    ]
+    ];
+    routes.extend(api::routes());
+    routes
 }
 
 pub fn router(site: Arc<Site>) -> Router {
     // Islands need an executor even when they are only rendered. It fails only if there is one already.
     let _already_set = any_spawner::Executor::init_tokio();
     let pages = routes().into_iter().fold(Router::new(), |router, (path, handlers)| router.route(path, handlers));
+    let (for_health, for_metrics) = (Arc::clone(&site), Arc::clone(&site));
     pages
         .fallback(reading::elsewhere)
         .method_not_allowed_fallback(async || WebError::WrongMethod)
         .layer(middleware::from_fn_with_state(Arc::clone(&site), guard::guard))
         .route("/assets/{*name}", get(assets::serve))
-        .route("/healthz", get(async move || health(&site).await))
+        .route("/healthz", get(async move || watching::health(&for_health).await))
+        .route("/metrics", get(async move |headers: HeaderMap| watching::show_metrics(&for_metrics, &headers).await))
         .layer(middleware::map_response(guard::security_headers))
+        .layer(middleware::from_fn_with_state(site, watching::observe))
         .layer(CompressionLayer::new())
 }
 
-async fn health(site: &Site) -> (StatusCode, &'static str) {
-    match async { site.store.connect().await?.has_owner().await }.await {
-        Ok(_) => (StatusCode::OK, "ok\n"),
-        Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the database does not answer\n"),
-    }
+/// The slug in a page's or the API's path.
+fn campaign_in(path: &str) -> Option<&str> {
+    let slug = path.strip_prefix("/c/").or_else(|| path.strip_prefix("/api/v1/campaigns/"))?.split('/').next()?;
+    Some(slug).filter(|slug| slug.len() <= crate::limits::MAX_SLUG_CHARS)
 }
 
 /// After a form: "see other", so that reloading does not send it again.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use axum::{
     body::Bytes,
     extract::{FromRequestParts, Path},
-    http::{StatusCode, request::Parts},
+    http::{HeaderValue, StatusCode, request::Parts},
     response::{Html, IntoResponse, Response},
 };
 use galaxy_app::frame::{CampaignFrame, Frame, Page, Paging, forms::FormState, render};
@@ -17,7 +17,7 @@ use super::{WebError, assets, confirmations, session_cookie};
 use crate::{
     accounts::tokens,
     site::Site,
-    store::{Db, Window, accounts::User},
+    store::{Db, Window, accounts::User, api::Grant},
 };
 
 pub struct Visitor {
@@ -31,7 +31,12 @@ pub struct Visitor {
     /// Set when the site is reading its own pages of this campaign, to export them. No request from outside can set it.
     pub exporting: Option<i64>,
     pub(super) token_is_new: bool,
-    pub(super) user: Option<User>,
+    pub user_agent: Option<HeaderValue>,
+    pub user: Option<User>,
+    /// Notices in their inbox.
+    pub(super) unread: i64,
+    /// What an API token allows.
+    pub grant: Option<Grant>,
     pub(super) path: String,
     pub(super) query: Form,
     pub(super) form: Form,
@@ -160,6 +165,9 @@ impl Visit {
         let chosen = user.and_then(|user| TimeZone::get(user.zone.as_deref()?).ok());
         Frame {
             user: user.map(|user| user.name.clone()),
+            unread: self.unread,
+            is_owner: user.is_some_and(|user| user.is_owner),
+            has_mail: self.site.setup.mailer.is_some(),
             csrf: self.csrf(),
             origin: self.origin.clone(),
             path: self.path().to_owned(),
@@ -182,7 +190,7 @@ impl Visit {
         let (frame, csrf) = (self.frame(campaign, zone), self.csrf());
         let html = render(frame, page);
         // A reader who is shown no form gets no cookie.
-        let cookie = (self.token_is_new && html.contains(&csrf)).then(|| session_cookie(&self.site, &self.token));
+        let cookie = (self.token_is_new && html.contains(&csrf)).then(|| session_cookie(self, &self.token));
         (if is_valid { StatusCode::OK } else { StatusCode::UNPROCESSABLE_ENTITY }, cookie, Html(html)).into_response()
     }
 }

@@ -4,6 +4,8 @@
 #![allow(clippy::unwrap_used)]
 
 mod accounts;
+mod api;
+mod backups;
 mod blog;
 mod campaigns;
 mod clock;
@@ -19,14 +21,18 @@ mod export;
 mod harness;
 mod import;
 mod intelligence;
+mod notices;
 mod pictures;
 mod questions;
 mod reading;
 mod record;
+mod recovery;
 mod roles;
+mod running;
 mod seats;
 mod secrets;
 mod store;
 mod tips;
 mod turns;
 mod upgrade;
+mod webhooks;

@@ -1,6 +1,6 @@
 //! Every route, as every role. The routes come from the router, so a new one is covered.
 
-use crate::harness::{Browser, Database, THURSDAY, War};
+use crate::harness::{Browser, Database, Outside, THURSDAY, War, opened};
 
 const SECRET: &str = "ZQX-771";
 
@@ -17,6 +17,15 @@ fn addresses(values: &[&str]) -> Vec<String> {
     let mut addresses: Vec<String> = galaxy::web::routes().into_iter().flat_map(|(route, _)| filled(route)).collect();
     addresses.dedup();
     addresses
+}
+
+/// All the files of a download; nothing if it is not a zip.
+fn unzipped(bytes: &[u8]) -> String {
+    let mut files = Vec::new();
+    if let Ok(mut zip) = zip::ZipArchive::new(std::io::Cursor::new(bytes)) {
+        (0..zip.len()).for_each(|at| drop(std::io::copy(&mut zip.by_index(at).unwrap(), &mut files).unwrap()));
+    }
+    String::from_utf8_lossy(&files).into_owned()
 }
 
 /// Live dice are random, so this builds observatories and explores, day after day, until a planet turns up.
@@ -38,8 +47,12 @@ fn find_a_planet(war: &War) {
 
 #[test]
 fn no_role_finds_a_secret_by_any_door() {
-    let war = War::started(Database::sqlite());
+    let (outside, war) = Outside::and_war(Database::sqlite());
     let (reporter, moderator) = (war.invite("reporter", "scribe"), war.invite("moderator", "judge"));
+    for (browser, name) in [(&war.red, "red"), (&war.blue, "blue"), (&reporter, "scribe"), (&war.host, "host")] {
+        outside.confirm_address(browser, &format!("{name}@players.test"));
+        outside.add_device(browser, &format!("/{name}"));
+    }
     let red = war.member("red");
     war.host.post("/c/war/settings/people", &[("do", "roles"), ("member", &red), ("reporter", "yes")]);
 
@@ -51,9 +64,16 @@ fn no_role_finds_a_secret_by_any_door() {
         .publish(&[("title", SECRET), ("body", SECRET), ("tags", SECRET), ("pen_name", SECRET)])
         .between("/c/war/newsroom/", "\"");
     war.red.post(&format!("/c/war/newsroom/{editor}"), &[("do", "unpublish")]).says(SECRET);
+    for format in ["discord", "slack", "signed"] {
+        outside.add_webhook(&war.host, format).is(200);
+    }
     let ally = war.invite("player", "green");
+    outside.confirm_address(&ally, "green@players.test");
+    outside.add_device(&ally, "/green");
     ally.join("Green", "Drak");
     war.red.post("/c/war/turn/messages", &[("to-2", "yes"), ("message", SECRET)]).says(SECRET);
+    war.red.commit(&format!("offer Green planet {SECRET}")).is(200);
+    reporter.publish(&[("title", "Rumours"), ("pen_name", "Ghost")]);
     for notes in ["/c/war/turn/intelligence", "/c/war/turn/intelligence/1"] {
         war.red.post(notes, &[("notes", SECRET)]).says(SECRET);
     }
@@ -81,9 +101,28 @@ fn no_role_finds_a_secret_by_any_door() {
             let page = viewer.get(address);
             assert!(page.status < 500, "{address}");
             page.omits(SECRET).omits(&seed);
+            assert!(![SECRET, &seed].iter().any(|secret| unzipped(&page.bytes).contains(secret)), "{address}");
         }
     }
-    assert!(!war.server.log().contains(SECRET));
+    assert!(unzipped(&war.host.get("/c/war/settings/export?as=site").bytes).contains("Rumours"));
+
+    let every_scope = [("play", "yes"), ("post", "yes")];
+    assert!(war.red.program(&war.server, &every_scope).get("/view").html.contains(SECRET));
+    for viewer in [&war.blue, &reporter, &moderator, &war.host] {
+        let program = viewer.program(&war.server, &every_scope);
+        for address in addresses.iter().filter(|address| address.starts_with("/api/")) {
+            program.send(address, None, &[]).omits(SECRET).omits(&seed);
+        }
+        program.get("/posts?q=zqx").omits(SECRET);
+    }
+
+    outside.smtp.mail("green@players.test", "An offer waits");
+    outside.web.wait_for("a push", |push| push.path == "/green" && opened(push).contains("An offer waits"));
+    for path in ["/discord", "/slack", "/signed"] {
+        assert!(!outside.web.request(path, "Rumours").text().contains("scribe"));
+    }
+    assert!(!outside.everything().contains(SECRET) && !outside.everything().contains(&seed));
+    assert!(war.server.log().contains("/c/{slug}/turn") && !war.server.log().contains(SECRET));
 }
 
 #[test]
@@ -98,6 +137,13 @@ fn a_private_campaign_does_not_exist_for_outsiders() {
         for address in addresses(&["1", "story", "2027-01"]).into_iter().chain(["/c/war/search?q=text".to_owned()]) {
             outsider.get(&address).omits(SECRET);
             outsider.get("/sitemap.xml").omits("/c/war");
+            if address.starts_with("/api/v1/campaigns/war") {
+                assert_eq!(
+                    outsider.get(&address).html,
+                    outsider.get(&address.replace("/war", "/none")).html,
+                    "{address}"
+                );
+            }
             if address.starts_with("/c/war") {
                 let nowhere = address.replace("/c/war", "/c/none");
                 assert_eq!(outsider.get(&address).text(), outsider.get(&nowhere).text(), "{address}");

@@ -1,13 +1,19 @@
 //! An empire's position as `galaxy play` writes it. The same keys can open a scenario.
 
+use std::fmt;
+
 use serde::Serialize;
 
 use crate::{
     galaxy_ii::{
+        View,
         data::{Experience, ForceKind, Government, Improvement, PlanetType, Stock, Technology, Unique},
         model::{Empire, Force, Location, PlanetRef, State, Survey},
     },
-    kit::name::Name,
+    kit::{
+        name::Name,
+        prose::{count, list},
+    },
 };
 
 #[derive(Clone, Debug, Serialize)]
@@ -52,6 +58,37 @@ pub struct ForcePosition {
 }
 
 pub(super) fn position(state: &State, empire: &Empire) -> Position {
+    let place = |planet: &PlanetRef| {
+        let is_shared =
+            state.empires.iter().any(|other| other.seat != planet.owner && other.planet(&planet.name).is_some());
+        match is_shared && planet.owner != empire.seat {
+            true => format!("{}: {}", state.empire(planet.owner).name, planet.name),
+            false => planet.name.to_string(),
+        }
+    };
+    let origin = |force: &Force| {
+        let attack =
+            state.attacks.iter().find(|attack| attack.force.owner == empire.seat && attack.force.name == force.name);
+        attack.and_then(|attack| attack.origin.clone())
+    };
+    described(empire, &place, &origin)
+}
+
+impl Position {
+    /// A view does not say whether a name is shared, nor where an attacking fleet came from.
+    pub(crate) fn in_view(view: &View) -> Self {
+        let place = |planet: &PlanetRef| match planet.owner == view.me.seat {
+            true => planet.name.to_string(),
+            false => format!("{}: {}", view.name_of(planet.owner), planet.name),
+        };
+        described(&view.me, &place, &|_| None)
+    }
+}
+
+type Place<'a> = &'a dyn Fn(&PlanetRef) -> String;
+type Origin<'a> = &'a dyn Fn(&Force) -> Option<PlanetRef>;
+
+fn described(empire: &Empire, place: Place<'_>, origin: Origin<'_>) -> Position {
     let planets = empire.planets.iter().map(|planet| PlanetPosition {
         name: planet.name.clone(),
         kind: planet.kind,
@@ -60,7 +97,7 @@ pub(super) fn position(state: &State, empire: &Empire) -> Position {
         improvements: planet.improvements().collect(),
         blockaded: planet.is_blockaded(),
     });
-    let forces = |kind| empire.forces_of(kind).map(|force| force_position(state, empire, force)).collect();
+    let forces = |kind| empire.forces_of(kind).map(|force| force_position(force, place, origin)).collect();
     Position {
         name: empire.name.clone(),
         government: empire.government,
@@ -75,25 +112,11 @@ pub(super) fn position(state: &State, empire: &Empire) -> Position {
     }
 }
 
-fn force_position(state: &State, empire: &Empire, force: &Force) -> ForcePosition {
-    let place = |planet: &PlanetRef| {
-        let is_shared =
-            state.empires.iter().any(|other| other.seat != planet.owner && other.planet(&planet.name).is_some());
-        match is_shared && planet.owner != empire.seat {
-            true => format!("{}: {}", state.empire(planet.owner).name, planet.name),
-            false => planet.name.to_string(),
-        }
-    };
+fn force_position(force: &Force, place: Place<'_>, origin: Origin<'_>) -> ForcePosition {
     let (location, in_transit_to) = match &force.location {
         Location::At(planet) => (Some(place(planet)), None),
         Location::Aboard(fleet) => (Some(fleet.to_string()), None),
-        Location::InTransit(to) => {
-            let attack = state
-                .attacks
-                .iter()
-                .find(|attack| attack.force.owner == empire.seat && attack.force.name == force.name);
-            (attack.and_then(|attack| attack.origin.as_ref()).map(place), Some(to.clone()))
-        }
+        Location::InTransit(to) => (origin(force).as_ref().map(place), Some(to.clone())),
     };
     ForcePosition {
         name: force.name.clone(),
@@ -105,5 +128,45 @@ fn force_position(state: &State, empire: &Empire, force: &Force) -> ForcePositio
         homeworld: force.homeworld.clone(),
         blockading: force.blockading,
         in_transit_to,
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.out {
+            return writeln!(f, "{}: out of the game", self.name);
+        }
+        writeln!(f, "{} ({})\n  Resources: {}", self.name, self.government, self.resources)?;
+        writeln!(f, "  Technologies: {}", list(self.technologies.iter().map(|each| each.code()), "and"))?;
+        for planet in &self.planets {
+            let notes =
+                planet.unique.iter().map(ToString::to_string).chain(planet.blockaded.then(|| "blockaded".to_owned()));
+            let notes: String = notes.map(|note| format!(", {note}")).collect();
+            let improvements = list(&planet.improvements, "and");
+            writeln!(
+                f,
+                "  Planet {} ({}{notes}): population {}, with {improvements}",
+                planet.name, planet.kind, planet.population
+            )?;
+        }
+        for survey in &self.uncolonized {
+            writeln!(f, "  Uncolonized {} ({})", survey.name, survey.description())?;
+        }
+        let armies = self.armies.iter().map(|force| ("Army", force));
+        for (kind, force) in armies.chain(self.fleets.iter().map(|force| ("Fleet", force))) {
+            let fitted = list([force.class].iter().chain(&force.upgrades).map(|each| each.code()), "and");
+            let place = match (&force.in_transit_to, &force.location) {
+                (Some(target), _) => format!("bound for {target}"),
+                (None, location) => format!("at {}", location.as_deref().unwrap_or_default()),
+            };
+            writeln!(
+                f,
+                "  {kind} {}: {}, {}, {fitted}, {place}",
+                force.name,
+                count(force.units, "unit"),
+                force.experience
+            )?;
+        }
+        Ok(())
     }
 }

@@ -39,9 +39,11 @@ fn is_in_press_office(at: &InCampaign) -> bool {
 impl<'a> Writing<'a> {
     /// The post that the address names, if the visitor may edit it.
     pub async fn open(at: &'a InCampaign, db: &mut Db) -> Result<Self, WebError> {
-        let is_dispatch = is_in_press_office(at);
+        Self::of(at, db, at.visit.param("key"), is_in_press_office(at)).await
+    }
+
+    async fn of(at: &'a InCampaign, db: &mut Db, key: &str, is_dispatch: bool) -> Result<Self, WebError> {
         let user = if is_dispatch { spokesperson(at)? } else { staff(at)? };
-        let key = at.visit.param("key");
         let post = match db.post_by_key(at.campaign.id, key).await? {
             Some(post) if can_edit(at, &post) && (post.kind == PostKind::Dispatch) == is_dispatch => post,
             None if key == "new" || tokens::is_well_formed(key) => {
@@ -145,6 +147,25 @@ impl<'a> Writing<'a> {
             _ => self.keep_pending(db, &restored).await,
         }
     }
+}
+
+/// A new post from the editor's fields, as `action` says; or none, with the form refused. The campaign must be locked.
+pub async fn write_new(
+    at: &InCampaign,
+    db: &mut Db,
+    campaign: &Campaign,
+    form: &mut FormState,
+    action: &str,
+) -> Result<Option<Post>, WebError> {
+    let is_dispatch = form.values.get("kind").map_or(staff(at).is_err(), |kind| kind == PostKind::Dispatch.key());
+    let mut writing = Writing::of(at, db, "new", is_dispatch).await?;
+    form.values.entry("kind".to_owned()).or_insert_with(|| writing.post.kind.key().to_owned());
+    let typed = form::read(&writing, db, form, action).await?;
+    if writing.is_over_rate(db, form).await? {
+        return Ok(None);
+    }
+    writing.keep(db, campaign, typed, if action == "publish" { Occasion::Published } else { Occasion::Saved }).await?;
+    Ok(Some(writing.post))
 }
 
 /// The Markdown for the form's picture, or none with the form refused.

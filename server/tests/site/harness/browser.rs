@@ -54,7 +54,7 @@ impl Browser {
         )
     }
 
-    fn request(&self, path: &str, body: Option<Vec<u8>>, headers: &Fields<'_>) -> Result<Page, ureq::Error> {
+    pub fn request(&self, path: &str, body: Option<Vec<u8>>, headers: &Fields<'_>) -> Result<Page, ureq::Error> {
         let request = ureq::http::Request::builder()
             .uri(format!("{}{path}", self.origin))
             .header("cookie", self.cookie.lock().unwrap().clone());
@@ -66,7 +66,7 @@ impl Browser {
         if let Some(cookie) = response.headers().get("set-cookie") {
             *self.cookie.lock().unwrap() = cookie.to_str().unwrap().split(';').next().unwrap().to_owned();
         }
-        let bytes = response.body_mut().read_to_vec()?;
+        let bytes = response.body_mut().with_config().read_to_vec()?;
         Ok(Page {
             status: response.status().as_u16(),
             path: path.to_owned(),

@@ -56,6 +56,11 @@ impl Database {
         panic!("PostgreSQL did not start: {:?}", fs::read_to_string(database.folder.path().join("log")));
     }
 
+    /// For another server. The original must outlive it.
+    pub fn shared(&self) -> Self {
+        Self { url: self.url.clone(), folder: TempDir::new().unwrap() }
+    }
+
     fn tool(&self, name: &str) -> Command {
         let mut command = Command::new(postgres_programs().join(name));
         let owner = fs::metadata(&self.folder).unwrap();

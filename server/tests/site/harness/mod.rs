@@ -2,13 +2,17 @@
 
 mod browser;
 mod database;
+mod mocks;
+mod outside;
 mod server;
 
 pub(crate) use self::database::on_both_databases;
 pub use self::{
     browser::{Browser, Fields, Page},
     database::Database,
-    server::{Server, eventually},
+    mocks::Mock,
+    outside::{Outside, Program, opened},
+    server::{Server, eventually, run},
 };
 
 pub const PASSWORD: &str = "correct horse battery";
@@ -41,7 +45,10 @@ pub struct War {
 
 impl War {
     pub fn lobby(database: Database, time: &str, settings: &Fields<'_>) -> Self {
-        let server = Server::start(database, time, &[]);
+        Self::on(Server::start(database, time, &[]), time, settings)
+    }
+
+    pub fn on(server: Server, time: &str, settings: &Fields<'_>) -> Self {
         let host = server.owner();
         let defaults = [
             ("title", "War"),

@@ -2,8 +2,8 @@
 
 use std::{
     fs,
-    io::{BufRead, BufReader},
-    process::{Child, Command, Stdio},
+    io::{BufRead, BufReader, Write},
+    process::{Child, Command, ExitStatus, Stdio},
     thread,
     time::Duration,
 };
@@ -36,6 +36,27 @@ impl Server {
         server.set_clock(time);
         server.restart();
         server
+    }
+
+    /// A second server on the same database.
+    pub fn beside(&self) -> Self {
+        let time = fs::read_to_string(self.folder.path().join("clock")).unwrap();
+        Self::start(self.database.shared(), &time, &self.flags.iter().map(String::as_str).collect::<Vec<_>>())
+    }
+
+    pub fn restart_with(&mut self, flags: &[&str]) {
+        self.flags = flags.iter().map(|flag| (*flag).to_owned()).collect();
+        self.restart();
+    }
+
+    /// SIGTERM.
+    pub fn ask_to_stop(&self) {
+        let command = format!("kill {}", self.process.as_ref().unwrap().id());
+        assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+    }
+
+    pub fn wait(&mut self) -> ExitStatus {
+        self.process.take().unwrap().wait().unwrap()
     }
 
     /// Starts it again, on the same port.
@@ -117,4 +138,38 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
         thread::sleep(Duration::from_millis(100));
     }
     panic!("it never happened that {what}");
+}
+
+/// How a command ended, and all that it printed.
+pub struct Output {
+    code: Option<i32>,
+    pub text: String,
+}
+
+impl Output {
+    #[track_caller]
+    pub fn exits(&self, code: i32, words: &str) -> &Self {
+        assert!(
+            self.code == Some(code) && self.text.contains(words),
+            "{:?}, not {code} and “{words}”:\n{}",
+            self.code,
+            self.text
+        );
+        self
+    }
+}
+
+pub fn run(arguments: &[&str], input: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_galaxy"));
+    let mut process = command
+        .args(arguments)
+        .env_clear()
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let _unread = process.stdin.take().unwrap().write_all(input.as_bytes());
+    let output = process.wait_with_output().unwrap();
+    Output { code: output.status.code(), text: String::from_utf8([output.stdout, output.stderr].concat()).unwrap() }
 }

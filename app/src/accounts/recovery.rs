@@ -1,0 +1,138 @@
+//! Forgotten passwords, and the owner's part in them.
+
+use galaxy_engine::kit::{Moment, prose::count};
+use leptos::prelude::*;
+
+use super::{password_hint, slim};
+use crate::{
+    frame::{
+        Html, Page, empty,
+        forms::{FormState, button_form, copyable, hidden, post_form, submit},
+        frame, heading, time,
+    },
+    notices::{Trouble, troubles},
+};
+
+pub fn forgot(form: &FormState) -> Page {
+    let by_mail = view! {
+        {form.summary()}
+        {form.field("name", "Account name, or mail address").required().input("text", "username")}
+        {submit("Mail me a link")}
+    };
+    let lede = if frame().has_mail {
+        "If your account has a confirmed address, a link can be sent there."
+    } else {
+        "This site sends no mail."
+    };
+    let by_owner = view! { <p>"Without mail, ask the site’s owner for a reset link. So that nobody can peek, it is announced in your campaigns, and takes three days."</p> };
+    slim("Forgot your password?", lede, (frame().has_mail.then(|| post_form("/forgot", "panel", by_mail)), by_owner))
+}
+
+pub fn new_password(name: &str, form: &FormState) -> Page {
+    let fields = view! {
+        {form.summary()}
+        {form.field("password", "New password").hint(password_hint()).required().input("password", "new-password")}
+        {submit("Save password")}
+    };
+    slim(
+        "Choose a new password",
+        format!("For the account {name}. This link works once."),
+        post_form(frame().path.clone(), "panel", fields),
+    )
+}
+
+pub struct PendingReset {
+    /// The user's.
+    pub id: i64,
+    pub user: String,
+    pub carrier: String,
+    pub due_at: Moment,
+    pub is_due: bool,
+}
+
+impl PendingReset {
+    fn button(&self, path: &str, action: &str, label: &str, class: &'static str) -> Html {
+        button_form(path, label, class, &[("do", action.to_owned()), ("user", self.id.to_string())])
+    }
+
+    fn when(&self) -> Html {
+        if self.is_due { "now".into_any() } else { ("from ", time::moment(self.due_at)).into_any() }
+    }
+}
+
+pub struct OwnersDesk {
+    pub resets: Vec<PendingReset>,
+    pub notice_days: i64,
+    /// When each was made, oldest first; none if they are off.
+    pub backups: Option<Vec<Moment>>,
+    pub failures: Vec<Trouble>,
+}
+
+pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
+    let pending = desk.resets.into_iter().map(|reset| {
+        let is_own = frame().user.as_ref() == Some(&reset.carrier);
+        view! {
+            <li>
+                <span><strong>{reset.user.clone()}</strong>{format!(": {} can see the link ", reset.carrier)}{reset.when()}"."</span>
+                <span class="actions">{(is_own && reset.is_due).then(|| reset.button("/account/resets", "show", "Show the link", ""))}{reset.button("/owner", "cancel", "Call it off", "quiet")}</span>
+            </li>
+        }
+    });
+    let about = format!(
+        "A reset link opens an account’s secrets. So it is announced in that account’s campaigns, and is shown only after {} days, or once its user agrees.",
+        desk.notice_days
+    );
+    let propose = view! {
+        {hidden("do", "propose")}
+        {form.field("name", "The account").required().input("text", "off")}
+        {form.field("carrier", "Who passes the link on").hint("An account that does not play against them. Leave it empty for yourself.").input("text", "off")}
+        {submit("Ask for a reset link")}
+    };
+    let backups = match desk.backups.as_deref() {
+        None => "Automatic backups are off.".into_any(),
+        Some([]) => "No automatic backup has been made yet. The first comes ten minutes after the server starts; if it fails, the log says why.".into_any(),
+        Some(all @ [.., last]) => view! { "The latest was made "{time::moment(*last)}{format!(". This server holds {}: copy them to another machine too.", count(all.len(), "automatic backup"))} }.into_any(),
+    };
+    let body = view! {
+        <div class="narrow">
+            {heading("Owner’s desk", "")}
+            {form.summary()}
+            {troubles(desk.failures, ().into_any())}
+            <section class="panel"><h2>"Forgotten passwords"</h2><p>{about}</p><ul class="rows">{pending.collect_view()}</ul>{post_form("/owner", "", propose)}</section>
+            <section class="panel"><h2>"Backups"</h2><p>{backups}</p></section>
+            <section class="panel"><h2>"Mail"</h2><p>{if frame().has_mail { "The site sends mail." } else { "The site sends no mail. To turn it on, start the server with --smtp and --mail-from." }}</p></section>
+        </div>
+    };
+    Page::new("Owner’s desk", body)
+}
+
+/// `link` is one that has just been made, and whom it is for.
+pub fn resets(
+    own: Vec<PendingReset>,
+    carried: Vec<PendingReset>,
+    link: Option<(String, String)>,
+    form: &FormState,
+) -> Page {
+    const PATH: &str = "/account/resets";
+    let nothing = (own.is_empty() && carried.is_empty()).then(|| empty("No reset is waiting for you.", None));
+    let own = own.into_iter().map(|reset| {
+        view! {
+            <section class="panel">
+                <h2>"Your password"</h2>
+                <p>{format!("The site’s owner has asked for a link that sets a new password for you. {} can see it ", reset.carrier)}{reset.when()}". If you did not ask for it, refuse."</p>
+                <div class="actions">{reset.button(PATH, "refuse", "Refuse", "")}{(!reset.is_due).then(|| reset.button(PATH, "consent", "Agree, without the wait", "quiet"))}</div>
+            </section>
+        }
+    });
+    let carried = carried.into_iter().map(|reset| {
+        let action = match link.clone().filter(|(user, _)| *user == reset.user) {
+            Some((_, link)) => view! { {copyable("The reset link", link)}<p class="muted">"It works once, for three days. Its use is announced."</p> }.into_any(),
+            None => reset.is_due.then(|| reset.button(PATH, "show", "Show the link", "")).into_any(),
+        };
+        view! { <section class="panel"><h2>{format!("A link for {}", reset.user)}</h2><p>"You can see it "{reset.when()}". Pass it to them alone."</p>{action}</section> }
+    });
+    Page::new(
+        "Password resets",
+        view! { <div class="narrow">{heading("Password resets", "")}{form.summary()}{nothing}{own.collect_view()}{carried.collect_view()}</div> },
+    )
+}

@@ -1,0 +1,91 @@
+//! API tokens.
+
+use galaxy_engine::kit::{Moment, prose::list};
+use leptos::prelude::*;
+
+use super::own::account_page;
+use crate::{
+    frame::{
+        Html, Page,
+        forms::{FormState, button_form, copyable, post_form, submit},
+        frame, time,
+    },
+    keyed::keyed,
+};
+
+/// Days, and their label.
+pub const LIFETIMES: [(&str, &str); 3] = [("365", "A year"), ("30", "30 days"), ("", "Until I revoke it")];
+
+keyed! {
+    /// Every token can also read what its user can.
+    Scope {
+        View = "view",
+        Play = "play",
+        Post = "post",
+    }
+}
+
+impl Scope {
+    fn label(self) -> &'static str {
+        match self {
+            Self::View => "See my empire, and check orders",
+            Self::Play => "Commit orders, and see what comes of them",
+            Self::Post => "Write and publish posts",
+        }
+    }
+}
+
+pub struct Token {
+    pub key: String,
+    pub name: String,
+    pub scopes: Vec<Scope>,
+    /// Its title.
+    pub campaign: Option<String>,
+    pub at: Moment,
+    pub used_at: Option<Moment>,
+    pub expires_at: Option<Moment>,
+}
+
+fn row(token: Token) -> Html {
+    let scopes = list(["read"].into_iter().chain(token.scopes.iter().map(|scope| scope.key())), "and");
+    let used =
+        token.used_at.map_or_else(|| "Never used.".into_any(), |at| ("Last used ", time::date_of(at), ".").into_any());
+    view! {
+        <li>
+            <span>
+                <strong>{token.name}</strong>{format!(" can {scopes}, in {}.", token.campaign.as_deref().unwrap_or("every campaign"))}<br />
+                <small class="muted">{used}{token.expires_at.map(|at| (" Ends ", time::date_of(at), "."))}</small>
+            </span>
+            {button_form("/account/tokens", "Revoke", "quiet", &[("do", "revoke".to_owned()), ("token", token.key)])}
+        </li>
+    }
+    .into_any()
+}
+
+/// `campaigns` are slugs and titles.
+pub fn tokens(tokens: Vec<Token>, campaigns: Vec<(String, String)>, fresh: Option<String>, form: &FormState) -> Page {
+    let fresh = fresh.map(|token| {
+        view! {
+            <section class="panel" role="status">
+                <h2>"Your new token"</h2>
+                <p>"Copy it now. It is not shown again."</p>
+                {copyable("Your new token", token)}
+                <p>"To play from a terminal, put it in "<code>"GALAXY_TOKEN"</code>" and run "<code>{format!("galaxy turn --site {}", frame().origin)}</code>"."</p>
+            </section>
+        }
+    });
+    let form = &if form.values.is_empty() { FormState::with([("days", LIFETIMES[0].0)]) } else { form.clone() };
+    let new = view! {
+        <h2>"Make a token"</h2>
+        <p>"A token lets a program, such as "<code>"galaxy turn"</code>", read what you can. The API is described in "<a href="/api/v1/openapi.json">"OpenAPI"</a>"."</p>
+        {form.field("name", "Name").hint("What it is for, such as “laptop”.").required().input("text", "off")}
+        <fieldset><legend>"It can also"</legend>{Scope::ALL.map(|scope| view! { <div>{form.field(scope.key(), scope.label()).checkbox()}</div> })}</fieldset>
+        <div class="field-grid">
+            {form.field("campaign", "In").select([(String::new(), "Every campaign".to_owned())].into_iter().chain(campaigns))}
+            {form.field("days", "For").select(LIFETIMES)}
+        </div>
+        {submit("Make token")}
+    };
+    let list = (!tokens.is_empty()).then(|| view! { <section class="panel"><h2>"Your tokens"</h2><ul class="rows">{tokens.into_iter().map(row).collect_view()}</ul></section> });
+    account_page("API tokens", form, (fresh, list, post_form("/account/tokens", "panel", new)))
+}

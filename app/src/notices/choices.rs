@@ -1,0 +1,125 @@
+//! Which notices go where, and when.
+
+use galaxy_engine::kit::{Moment, prose::count};
+use leptos::prelude::*;
+
+use super::{Kind, Pace, REMINDER_HOURS, Trouble, troubles};
+use crate::{
+    accounts::own::account_page,
+    frame::{
+        Html, Page,
+        forms::{FormState, button_form, copyable, hidden, post_form, submit},
+        frame, time,
+    },
+};
+
+const PATH: &str = "/account/notices";
+
+pub struct Choices {
+    pub email: Option<String>,
+    pub zone: Option<String>,
+    pub push_key: String,
+    /// Key, name, and when it was added.
+    pub devices: Vec<(String, String, Moment)>,
+    pub calendar: Option<String>,
+    pub failures: Vec<Trouble>,
+}
+
+fn kinds(form: &FormState) -> Html {
+    let row = |kind: Kind| {
+        let paces = kind.paces().iter().map(|pace| {
+            let label = match pace {
+                Pace::Now => "At once",
+                Pace::Digest => "In the daily digest",
+                Pace::Never => "Never",
+            };
+            (pace.key(), label)
+        });
+        view! {
+            <fieldset class="notice-kind">
+                <legend>{kind.names()[1]}</legend>
+                {form.field(format!("mail_{}", kind.key()), "Mail").select(paces)}
+                {form.field(format!("push_{}", kind.key()), "Push").checkbox()}
+            </fieldset>
+        }
+    };
+    Kind::ALL.map(row).into_any()
+}
+
+fn hours(zone: Option<String>, form: &FormState) -> Html {
+    let hours = || (0..24).map(|hour| (hour.to_string(), format!("{hour:02}:00")));
+    let or_none = || [(String::new(), "None".to_owned())].into_iter().chain(hours());
+    let leads = REMINDER_HOURS.map(|hours| (hours.to_string(), format!("{} before it ends", count(hours, "hour"))));
+    view! {
+        <h2>"When"</h2>
+        <p class="muted">{format!("Hours are in {}. ", zone.unwrap_or_else(|| "each campaign’s time zone".to_owned()))}<a href="/account">"Change your zone"</a>"."</p>
+        <div class="field-grid">
+            {form.field("reminder_hours", "Remind me of the day").select(leads)}
+            {form.field("digest_hour", "Send the digest at").select(hours())}
+            {form.field("quiet_from", "Quiet from").select(or_none())}
+            {form.field("quiet_until", "Quiet until").select(or_none())}
+        </div>
+        <p class="muted">"Mail and pushes wait until quiet hours end. A reminder of the day comes before they begin."</p>
+        <p>{form.field("attacks_break_quiet", "Let an attack through in quiet hours").checkbox()}</p>
+    }
+    .into_any()
+}
+
+fn devices(push_key: String, devices: Vec<(String, String, Moment)>) -> Html {
+    let row = |(key, name, at): (String, String, Moment)| {
+        let button = |action: &str, label, class| {
+            button_form(PATH, label, class, &[("do", action.to_owned()), ("device", key.clone())])
+        };
+        view! { <li><span><strong>{name}</strong>", added "{time::date_of(at)}</span><span class="actions">{button("test", "Send a test", "quiet")}{button("forget", "Remove", "quiet")}</span></li> }
+    };
+    let fields = (hidden("do", "push"), hidden("endpoint", ""), hidden("p256dh", ""), hidden("auth", ""));
+    view! {
+        <section class="panel" id="push" data-key=push_key>
+            <h2>"On your phone"</h2>
+            <p>"Notices can be pushed to any browser that you allow. On an iPhone or iPad, first add this site to the Home Screen from the Share menu, and open it from there."</p>
+            <ul class="rows">{devices.into_iter().map(row).collect_view()}</ul>
+            <p class="muted" role="status" id="push-state">"Adding this device needs JavaScript."</p>
+            {post_form(PATH, "", (fields, view! { <button type="submit" hidden>"Push to this device"</button> }))}
+        </section>
+    }
+    .into_any()
+}
+
+fn calendar(link: Option<String>) -> Html {
+    let button = |action: &str, label, class| button_form(PATH, label, class, &[("do", action.to_owned())]);
+    let content = match link {
+        Some(link) => view! {
+            {copyable("Your calendar’s link", link)}
+            <div class="actions">{button("calendar", "Replace the link", "quiet")}{button("no-calendar", "Turn it off", "quiet")}</div>
+        }
+        .into_any(),
+        None => button("calendar", "Make a calendar link", "quiet"),
+    };
+    let about = "Subscribe to a link in your calendar app to see when each turn closes, and when an attack must be answered. Anyone who has the link sees those times.";
+    view! { <section class="panel"><h2>"In your calendar"</h2><p>{about}</p>{content}</section> }.into_any()
+}
+
+pub fn choices(choices: Choices, form: &FormState) -> Page {
+    let mail = match choices.email {
+        _ if !frame().has_mail => view! { "This site sends no mail, so only the inbox and pushes apply." }.into_any(),
+        Some(email) => {
+            view! { {format!("Mail goes to {email}. ")}<a href="/account/address">"Change it"</a>"." }.into_any()
+        }
+        None => view! { <a href="/account/address">"Add your address"</a>" to get mail." }.into_any(),
+    };
+    let what = view! {
+        {hidden("do", "choose")}
+        <h2>"What you are sent"</h2>
+        <p>"Everything reaches your "<a href="/inbox">"inbox"</a>". "{mail}" Mail and pushes never name a planet, a force or a rival."</p>
+        {kinds(form)}
+        {hours(choices.zone, form)}
+        {submit("Save choices")}
+    };
+    let content = (
+        troubles(choices.failures, ().into_any()),
+        devices(choices.push_key, choices.devices),
+        post_form(PATH, "panel", what),
+        calendar(choices.calendar),
+    );
+    Page { script: Some("push.js"), ..account_page("Notices", form, content) }
+}

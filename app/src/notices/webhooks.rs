@@ -1,0 +1,91 @@
+//! The host's view of where the campaign's news goes.
+
+use galaxy_engine::kit::{Moment, prose::count};
+use leptos::prelude::*;
+
+use super::{Trouble, troubles};
+use crate::{
+    campaigns::desk::desk_page,
+    frame::{
+        Html, Page,
+        forms::{FormState, button_form, copyable, guarded, hidden, post_form, submit},
+        frame, here, time,
+    },
+    keyed::keyed,
+};
+
+keyed! {
+    Format {
+        Discord = "discord",
+        Slack = "slack",
+        Signed = "signed",
+    }
+}
+
+impl Format {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Discord => "Discord",
+            Self::Slack => "Slack",
+            Self::Signed => "Signed JSON",
+        }
+    }
+}
+
+pub struct Hook {
+    pub key: String,
+    pub format: Format,
+    pub host: String,
+    pub secret: Option<String>,
+    pub takes_wire: bool,
+    pub delivered_at: Option<Moment>,
+}
+
+fn row(hook: Hook) -> Html {
+    let button = |action: &str, label, class| {
+        button_form(here("/settings/notices"), label, class, &[("do", action.to_owned()), ("hook", hook.key.clone())])
+    };
+    let last = hook.delivered_at.map_or_else(
+        || "Nothing delivered yet.".into_any(),
+        |at| view! { "Last delivered "{time::moment(at)}"." }.into_any(),
+    );
+    view! {
+        <li>
+            <span><strong>{hook.format.label()}</strong>{format!(" at {}: posts{}", hook.host, if hook.takes_wire { " and the wire" } else { "" })}<br /><small class="muted">{last}</small></span>
+            {button("test", "Send a test", "quiet")}
+            {hook.secret.map(|secret| view! { <details class="guarded"><summary>"Signing secret"</summary>{copyable("Signing secret", secret)}</details> })}
+            {guarded("Remove", "News that is waiting for it is dropped.", button("remove", "Remove this webhook", "danger"))}
+        </li>
+    }
+    .into_any()
+}
+
+pub fn desk(hooks: Vec<Hook>, subscribers: usize, failures: Vec<Trouble>, form: &FormState) -> Page {
+    let (path, is_public) =
+        (here("/settings/notices"), frame().campaign.as_ref().is_some_and(|campaign| campaign.is_public));
+    let new = view! {
+        {hidden("do", "add")}
+        <h2>"Add a webhook"</h2>
+        <p>"It is sent each new post and report, as readers see them."{(!is_public).then_some(" This campaign is private: whoever can read the channel will read its news.")}</p>
+        {form.field("format", "Kind").select(Format::ALL.map(|format| (format.key(), format.label())))}
+        {form.field("url", "Address").hint("In Discord: Edit Channel, Integrations, Webhooks. In Slack: an app’s Incoming Webhooks. It is not shown again.").required().input("url", "off")}
+        <p>{form.field("wire", "Send the wire too: battles, captures and the host’s decisions").checkbox()}</p>
+        {submit("Add webhook")}
+    };
+    let mail = match (frame().has_mail, is_public) {
+        (false, _) => view! { "This site has no mail server, so players get notices in their inbox and by push." }.into_any(),
+        (true, false) => view! { "Members choose their own notices. A private campaign has no subscribers." }.into_any(),
+        (true, true) => view! { {format!("Members choose their own notices. GNN stories also go to {}, who can ", count(subscribers, "reader"))}<a href=here("/subscribe")>"subscribe here"</a>"." }.into_any(),
+    };
+    let content = view! {
+        {troubles(failures, button_form(path.clone(), "Try them again now", "quiet", &[("do", "retry".to_owned())]))}
+        {(!hooks.is_empty()).then(|| view! { <section class="panel"><h2>"Webhooks"</h2><ul class="rows">{hooks.into_iter().map(row).collect_view()}</ul></section> })}
+        {post_form(path, "panel", new)}
+        <section class="panel">
+            <h2>"Mail"</h2>
+            <p>{mail}</p>
+            <p class="muted">"Failures appear on this page only for news that everyone knows of. That a player was sent word of a message or an offer is their secret."</p>
+        </section>
+    };
+    desk_page("Notices", form, content)
+}

@@ -1,0 +1,100 @@
+//! Taking one's data away, and deleting one's account.
+
+use anyhow::Result;
+use axum::response::IntoResponse;
+use galaxy_app::{accounts::own, frame::forms::FormState};
+use galaxy_engine::kit::{name::caseless, prose::list};
+use serde_json::json;
+
+use super::{announce_in, profile};
+use crate::{
+    changes::EVERYTHING,
+    news::publishing,
+    store::{Db, people::Role},
+    web::{Reply, Visit, WebError, download, redirect, session_cookie},
+};
+
+pub async fn export(visit: Visit) -> Reply {
+    let user = visit.user()?;
+    let mut db = visit.site.store.snapshot().await?;
+    let recipient = db.recipient(user.id).await?.ok_or(WebError::MustSignIn)?;
+    let mut records = db.personal_records(user.id).await?;
+    records.insert(
+        "account".to_owned(),
+        json!({"name": user.name, "email": recipient.email, "zone": user.zone, "notices": recipient.preferences}),
+    );
+    Ok(download(
+        "galaxy-account.json",
+        "application/json",
+        serde_json::to_vec_pretty(&records).map_err(anyhow::Error::from)?,
+    ))
+}
+
+/// The titles of the campaigns that would be left without a host.
+async fn hosted_alone(db: &mut Db, user: i64) -> Result<Vec<String>> {
+    let mut titles = Vec::new();
+    for campaign in db.campaigns_of(user).await? {
+        let members = db.members(campaign.id).await?;
+        if members.iter().filter(|member| member.roles.contains(&Role::Host)).map(|member| member.user_id).eq([user]) {
+            titles.push(campaign.title);
+        }
+    }
+    Ok(titles)
+}
+
+fn page(visit: &Visit, form: &FormState) -> Reply {
+    let has_password = visit.user()?.password_hash.is_some();
+    Ok(visit.form_page(form.is_valid(), || own::data(has_password, form)))
+}
+
+pub async fn show(visit: Visit) -> Reply {
+    page(&visit, &FormState::default())
+}
+
+pub async fn delete(visit: Visit) -> Reply {
+    let user = visit.user()?;
+    let mut form = visit.form();
+    if caseless(form.get("name")) != caseless(&user.name) {
+        form.refuse("name", format!("Type {} to show that you mean it.", user.name));
+    }
+    profile::check_current_password(&visit, user, &mut form).await?;
+    let mut db = visit.site.store.begin().await?;
+    let mut campaigns = Vec::new();
+    for campaign in db.campaigns_of(user.id).await? {
+        campaigns.push(db.lock_campaign(campaign.id).await?);
+    }
+    let hosted = hosted_alone(&mut db, user.id).await?;
+    if !hosted.is_empty() {
+        form.refuse(
+            "",
+            format!(
+                "You are the only host of {}. Make someone else a host, or delete the campaign, first.",
+                list(hosted, "and")
+            ),
+        );
+    }
+    if !form.is_valid() {
+        return page(&visit, &form);
+    }
+    let new_name = format!("Former player {}", user.id);
+    for campaign in &campaigns {
+        let entrants = db.entrants(campaign.id).await?;
+        if let Some(empire) = entrants
+            .iter()
+            .find(|entrant| entrant.user_id == user.id && entrant.has_a_voice() && entrant.absence.is_none())
+            && campaign.day_ends_at().is_some()
+        {
+            let deed = format!(
+                "deleted their account. {} stays in the game, and the host can hand it to someone else.",
+                empire.name()
+            );
+            announce_in(&mut db, campaign, (&new_name, &deed), visit.now).await?;
+        }
+    }
+    db.erase_user(user.id, &new_name, visit.now).await?;
+    publishing::index_missing(&mut db).await?;
+    db.commit().await?;
+    visit.site.changes.announce(EVERYTHING);
+    Ok((session_cookie(&visit, ""), [("clear-site-data", "\"cache\", \"storage\"")], redirect("/?done=deleted"))
+        .into_response())
+}

@@ -1,0 +1,92 @@
+//! A forgotten password, and the link that sets a new one.
+
+use anyhow::Result;
+use galaxy_app::{accounts::recovery, frame::forms::FormState};
+use galaxy_engine::kit::{Moment, name::caseless};
+
+use super::{announce_everywhere, begin_session, passwords, throttle::Attempt};
+use crate::{
+    limits::{ISSUED_RESET_LIFE, MAILED_RESET_LIFE},
+    notices::send_letter,
+    store::{Db, accounts::User, recovery::Purpose},
+    web::{Reply, Visit, WebError, redirect},
+};
+
+/// The detail of a link that has passed through other hands.
+const ISSUED: &str = "issued";
+
+pub async fn issue_link(db: &mut Db, user: i64, now: Moment) -> Result<String> {
+    Ok(format!("/reset/{}", db.new_link(user, Purpose::Reset, ISSUED, Some(now + ISSUED_RESET_LIFE)).await?))
+}
+
+pub async fn show_request(visit: Visit) -> Reply {
+    Ok(visit.page(|| recovery::forgot(&FormState::default())))
+}
+
+/// The answer is the same whether or not there is such an account.
+pub async fn request(visit: Visit) -> Reply {
+    let mut form = visit.form();
+    let typed = visit.field("name").trim();
+    let mut db = visit.db().await?;
+    let user = match db.user_named(&caseless(typed)).await? {
+        None => db.user_at(&typed.to_lowercase()).await?,
+        named => named,
+    };
+    let email = db.recipient(user.as_ref().map_or(0, |user| user.id)).await?.and_then(|recipient| recipient.email);
+    drop(db);
+    if typed.is_empty() {
+        form.refuse("name", "Give your account’s name, or its address.");
+    } else if let Some(refusal) = Attempt::letter(&visit, &caseless(typed)).count(&visit).await? {
+        form.refuse("", refusal);
+    }
+    if !form.is_valid() {
+        return Ok(visit.form_page(false, || recovery::forgot(&form)));
+    }
+    if let Some((user, email)) = user.zip(email).filter(|_| visit.site.setup.mailer.is_some()) {
+        let mut db = visit.site.store.begin().await?;
+        let token = db.new_link(user.id, Purpose::Reset, "", Some(visit.now + MAILED_RESET_LIFE)).await?;
+        let text = format!(
+            "Someone asked for a new password for the Galaxy account {}. To choose one, open this link within an hour:\n\n\
+             {}/reset/{token}\n\nIf that was not you, do nothing. Your password has not changed.",
+            user.name, visit.site.setup.origin
+        );
+        send_letter(&mut db, &email, Some(user.id), ("Choose a new password", text), visit.now).await?;
+        db.commit().await?;
+    }
+    Ok(redirect("/forgot?done=mailed"))
+}
+
+async fn link(visit: &Visit, db: &mut Db) -> Result<(User, String), WebError> {
+    db.follow_link(Purpose::Reset, visit.param("token"), visit.now).await?.ok_or(WebError::DeadLink)
+}
+
+pub async fn show(visit: Visit) -> Reply {
+    let (user, _) = link(&visit, &mut visit.db().await?).await?;
+    Ok(visit.page(|| recovery::new_password(&user.name, &FormState::default())))
+}
+
+pub async fn submit(visit: Visit) -> Reply {
+    let (user, _) = link(&visit, &mut visit.db().await?).await?;
+    let mut form = visit.form();
+    passwords::check_new(&mut form);
+    if !form.is_valid() {
+        return Ok(visit.form_page(false, || recovery::new_password(&user.name, &form)));
+    }
+    let hash = passwords::hash(visit.field("password")).await?;
+    let mut db = visit.site.store.begin().await?;
+    let (_, detail) = link(&visit, &mut db).await?;
+    if !db.drop_link(user.id, Purpose::Reset).await? {
+        return Err(WebError::DeadLink);
+    }
+    db.set_password(user.id, &hash).await?;
+    if detail == ISSUED {
+        announce_everywhere(
+            &mut db,
+            user.id,
+            (&user.name, "had their password set anew, by the link that was announced."),
+            visit.now,
+        )
+        .await?;
+    }
+    Ok(begin_session(&visit, db, user.id, "/?done=password").await?)
+}

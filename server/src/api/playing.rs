@@ -1,0 +1,226 @@
+//! The caller's own empire: its view, and its orders.
+
+use axum::http::{HeaderMap, StatusCode};
+use galaxy_app::accounts::tokens::Scope;
+use galaxy_engine::{
+    draft::{self, PreviewLine, Verdict},
+    kit::refusal::Refusal,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::{
+    Answer, Problem, body, json,
+    reading::{Notice, Page, Paged, notice},
+    repeats::Once,
+    require, time,
+};
+use crate::{
+    campaigns::InCampaign,
+    play,
+    store::Window,
+    web::{WebError, tidy},
+};
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct View {
+    pub empire: String,
+    /// Null unless the game is running.
+    pub day_ends_at: Option<String>,
+    pub has_turn_to_take: bool,
+    /// When an attack must be answered by. Until it is, most other orders are refused.
+    pub answer_by: Option<String>,
+    /// Raised by every commit, here or on the site.
+    pub revision: i64,
+    /// What is saved on the turn page. It runs at the day's end unless the turn has been ended.
+    pub draft: String,
+    /// All of `state`, as lines of text.
+    pub summary: Vec<String>,
+    /// The ruleset's own. For Galaxy II: `position`, as `galaxy play --json` gives it, and `attacks`, `offers`, `sightings` and `known`.
+    #[schema(value_type = Object)]
+    pub state: Value,
+}
+
+/// Your empire, and all that it knows
+#[utoipa::path(get, path = "/api/v1/campaigns/{slug}/view", operation_id = "get_view", tag = "play", params(("slug" = String, Path)), security(("token" = ["view"])),
+    responses((status = 200, description = "Your view", body = View), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
+pub(super) async fn view(at: InCampaign) -> Answer {
+    require(&at.visit, Scope::View)?;
+    let seat = at.seat()?;
+    let mut db = at.visit.site.store.snapshot().await?;
+    let (view, status) = play::seat_of(&mut db, &at.campaign, seat).await?;
+    let draft = db.draft(at.campaign.id, seat).await?;
+    json(&View {
+        empire: status.name.to_string(),
+        day_ends_at: at.campaign.day_ends_at().map(time),
+        has_turn_to_take: status.has_turn_to_take,
+        answer_by: view.deadline().map(time),
+        revision: draft.revision,
+        draft: draft.text,
+        summary: view.in_words(),
+        state: view.for_programs(),
+    })
+}
+
+/// What your empire has been told, newest first
+#[utoipa::path(get, path = "/api/v1/campaigns/{slug}/log", operation_id = "list_log", tag = "play", params(("slug" = String, Path), Paged), security(("token" = ["view"])),
+    responses((status = 200, description = "A page of it", body = Page<Notice>), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
+pub(super) async fn log(at: InCampaign) -> Answer {
+    require(&at.visit, Scope::View)?;
+    let (seat, paged) = (at.seat()?, Paged::of(&at.visit)?);
+    let notices = at.visit.db().await?.private_notices(at.campaign.id, seat, 0, paged.window()).await?;
+    paged.answer(notices.into_iter().map(|dated| notice(&at, dated)).collect())
+}
+
+#[derive(Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Orders {
+    /// One order to a line.
+    #[schema(example = "grow Axis\nend")]
+    pub orders: String,
+    /// If given, a commit is refused unless this is still the view's revision.
+    pub revision: Option<i64>,
+    /// Needed to commit an order that takes you out of the game.
+    pub confirm: Option<bool>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Refused {
+    /// Counted from 1.
+    pub line: usize,
+    /// Null for a line that cannot be read, or names something unknown.
+    pub rule: Option<String>,
+    pub message: String,
+}
+
+impl Refused {
+    fn of(line: usize, refusal: &Refusal) -> Self {
+        Self { line, rule: refusal.rule().map(str::to_owned), message: refusal.message.clone() }
+    }
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Checked {
+    /// No line is refused.
+    pub is_legal: bool,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Line {
+    pub line: usize,
+    pub order: String,
+    /// `legal`, `refused`, or `unsure`: an earlier line's roll or battle will decide.
+    pub verdict: String,
+    /// What it would do, or why not.
+    pub message: String,
+    pub rule: Option<String>,
+    /// It rolls dice, reveals something or touches another empire.
+    pub is_final: bool,
+}
+
+fn line(PreviewLine { number, text, verdict }: PreviewLine) -> Line {
+    let (verdict, rule, is_final, message) = match verdict {
+        Verdict::Legal(forecast) => ("legal", None, forecast.is_final, forecast.summary),
+        Verdict::Refused(refusal) => ("refused", refusal.rule(), false, refusal.message),
+        Verdict::Unsure(refusal) => ("unsure", refusal.rule(), false, refusal.message),
+    };
+    Line { line: number, order: text, verdict: verdict.to_owned(), message, rule: rule.map(str::to_owned), is_final }
+}
+
+fn refused(refusal: Refused) -> WebError {
+    let detail = format!("Line {} was refused, and nothing was committed. {}", refusal.line, refusal.message);
+    Problem { refusal: Some(refusal), ..Problem::new(StatusCode::UNPROCESSABLE_ENTITY, "refused", detail) }.into()
+}
+
+fn orders(at: &InCampaign) -> Result<Orders, WebError> {
+    let sent: Orders = body(&at.visit)?;
+    draft::check_size(&sent.orders)
+        .map_err(|refusal| Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", refusal.message))?;
+    Ok(Orders { orders: tidy(&sent.orders), ..sent })
+}
+
+/// Check orders, and change nothing
+#[utoipa::path(post, path = "/api/v1/campaigns/{slug}/orders/check", operation_id = "check_orders", tag = "play", params(("slug" = String, Path)), request_body = Orders, security(("token" = ["view"])),
+    responses((status = 200, description = "A verdict on each line", body = Checked), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
+pub(super) async fn check(at: InCampaign) -> Answer {
+    require(&at.visit, Scope::View)?;
+    let (seat, sent) = (at.seat()?, orders(&at)?);
+    let (view, _) = play::seat_of(&mut at.visit.db().await?, &at.campaign, seat).await?;
+    let lines: Vec<Line> = view.preview(&sent.orders).into_iter().map(line).collect();
+    json(&Checked { is_legal: lines.iter().all(|line| line.verdict != "refused"), lines })
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Committed {
+    /// The orders that were carried out.
+    pub committed: Vec<String>,
+    /// What came of them, oldest first.
+    pub notices: Vec<Notice>,
+    /// A line that a roll or battle earlier in this commit made illegal. It and the rest were not carried out.
+    pub refusal: Option<Refused>,
+    pub revision: i64,
+}
+
+/// Commit orders
+///
+/// If any line is sure to be refused, none is carried out. The draft on the turn page is left as it is.
+#[utoipa::path(post, path = "/api/v1/campaigns/{slug}/orders", operation_id = "commit_orders", tag = "play", request_body = Orders, security(("token" = ["play"])),
+    params(("slug" = String, Path), ("Idempotency-Key" = Option<String>, Header, nullable = false, description = "Sent again with this key, the request changes nothing and gets its first answer.")),
+    responses((status = 200, description = "What was carried out", body = Committed), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
+pub(super) async fn commit(at: InCampaign, headers: HeaderMap) -> Answer {
+    require(&at.visit, Scope::Play)?;
+    let (seat, sent, once) = (at.seat()?, orders(&at)?, Once::new(&at, &headers, StatusCode::OK)?);
+    let (id, user) = (at.campaign.id, at.visit.user()?.id);
+    let mut sitting = at.sit().await?;
+    // The seat may have changed hands while this waited for the lock.
+    let entrant = sitting
+        .db
+        .entrants(id)
+        .await?
+        .into_iter()
+        .find(|entrant| entrant.seat == Some(seat) && entrant.user_id == user);
+    let entrant = entrant.ok_or(WebError::Forbidden("You have no empire in this game."))?;
+    if let Some(earlier) = once.earlier_answer(&mut sitting.db).await? {
+        return Ok(earlier);
+    }
+    let revision = sitting.db.draft(id, seat).await?.revision;
+    if sent.revision.is_some_and(|expected| expected != revision) {
+        return Err(Problem::new(
+            StatusCode::CONFLICT,
+            "stale",
+            format!("Orders have been committed since: the revision is now {revision}."),
+        )
+        .into());
+    }
+    if let Some(line) = sitting.view(seat)?.grave_line(&sent.orders) {
+        let message = match (entrant.absence, sent.confirm) {
+            (Some(_), _) => Some("A stand-in cannot take an empire out of the game."),
+            (None, Some(true)) => None,
+            (None, _) => Some("That takes you out of the game for good, so it must be confirmed."),
+        };
+        if let Some(message) = message {
+            return Err(refused(Refused { line, rule: None, message: message.to_owned() }));
+        }
+    }
+    let (commit, fresh) = sitting.commit_for_player(seat, &sent.orders, String::new(), |_| None).await?;
+    let refusal = commit.refusal.map(|(line, refusal)| Refused::of(line, &refusal));
+    if commit.entries.is_empty() {
+        return Err(refused(refusal.unwrap_or_else(|| Refused {
+            line: 1,
+            rule: None,
+            message: "There is no order to commit.".to_owned(),
+        })));
+    }
+    let notices = sitting.db.private_notices(id, seat, 0, Window::first(fresh)).await?;
+    let answer = Committed {
+        committed: commit.entries.into_iter().map(|entry| entry.input).collect(),
+        notices: notices.into_iter().rev().map(|dated| notice(&at, dated)).collect(),
+        refusal,
+        revision: sitting.db.draft(id, seat).await?.revision,
+    };
+    let response = once.answer(&mut sitting.db, &answer).await?;
+    sitting.close().await?;
+    Ok(response)
+}

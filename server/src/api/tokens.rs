@@ -1,0 +1,69 @@
+//! The page on which a user makes and revokes API tokens.
+
+use galaxy_app::{
+    accounts::tokens::{self as pages, LIFETIMES, Scope, Token},
+    frame::forms::FormState,
+};
+
+use crate::{
+    accounts::tokens,
+    limits::{DAY, MAX_TAG_CHARS, MAX_TOKENS},
+    web::{Reply, Visit, fields, redirect},
+};
+
+/// So that a scanner for leaked secrets can know one.
+const PREFIX: &str = "galaxy_";
+
+pub(super) fn digest(token: &str) -> String {
+    tokens::digest("api", token)
+}
+
+/// `fresh` is a token that has just been made. It is never shown again.
+async fn page(visit: &Visit, fresh: Option<String>, form: FormState) -> Reply {
+    let user = visit.user()?.id;
+    let mut db = visit.db().await?;
+    let campaigns = db.campaigns_of(user).await?.into_iter().map(|campaign| (campaign.slug, campaign.title)).collect();
+    let tokens = db.tokens(user, visit.now).await?;
+    Ok(visit.form_page(form.is_valid(), || pages::tokens(tokens, campaigns, fresh, &form)))
+}
+
+pub async fn show(visit: Visit) -> Reply {
+    page(&visit, None, FormState::default()).await
+}
+
+pub async fn submit(visit: Visit) -> Reply {
+    let user = visit.user()?.id;
+    let mut db = visit.db().await?;
+    if visit.field("do") == "revoke" {
+        db.revoke_token(user, visit.field("token")).await?;
+        return Ok(redirect("/account/tokens?done=revoked"));
+    }
+    let mut form = visit.form();
+    let name = fields::line(&mut form, "name", "The name", true, MAX_TAG_CHARS);
+    let campaign = db.campaigns_of(user).await?.into_iter().find(|campaign| campaign.slug == form.get("campaign"));
+    if campaign.is_none() && !form.get("campaign").is_empty() {
+        form.refuse("campaign", "Choose a campaign from the list.");
+    }
+    if LIFETIMES.iter().all(|(days, _)| *days != form.get("days")) {
+        form.refuse("days", "Choose a time from the list.");
+    }
+    if db.tokens(user, visit.now).await?.len() >= MAX_TOKENS {
+        form.refuse("", format!("An account can have {MAX_TOKENS} tokens. Revoke one first."));
+    }
+    if !form.is_valid() {
+        drop(db);
+        return page(&visit, None, form).await;
+    }
+    let is_ticked = |scope: Scope| !form.get(scope.key()).is_empty();
+    // What comes of an order is part of the view.
+    let scopes = Scope::ALL
+        .into_iter()
+        .filter(|scope| is_ticked(*scope) || (*scope == Scope::View && is_ticked(Scope::Play)))
+        .collect();
+    let secret = format!("{PREFIX}{}", tokens::random());
+    let expires_at = form.get("days").parse::<i64>().ok().map(|days| visit.now + days * DAY);
+    let token = Token { key: digest(&secret), name, scopes, campaign: None, at: visit.now, used_at: None, expires_at };
+    db.create_token(user, campaign.map(|campaign| campaign.id), &token).await?;
+    drop(db);
+    page(&visit, Some(secret), FormState::default()).await
+}

@@ -1,0 +1,89 @@
+//! Backups that nobody has to remember.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+use galaxy_engine::kit::{HOUR, Moment};
+use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
+
+use crate::{
+    site::Site,
+    store::{Store, create_private},
+};
+
+const SCHEDULED: &str = "galaxy";
+const STAMP: &str = "%Y%m%dT%H%M%SZ";
+const LOOK_EVERY: Duration = Duration::from_secs(2);
+/// After a start, and again after a failure.
+const REST: Moment = HOUR / 6;
+
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    pub folder: PathBuf,
+    pub every: Moment,
+    pub kept: usize,
+}
+
+/// `occasion` begins the file's name. Only scheduled backups are ever deleted.
+pub async fn keep(store: &Store, folder: &Path, occasion: &str, now: Moment) -> Result<PathBuf> {
+    create_private(folder)
+        .with_context(|| format!("cannot create {}; choose another folder with --backups", folder.display()))?;
+    let path = folder.join(format!("{occasion}-{}.backup", Timestamp::from_second(now)?.strftime(STAMP)));
+    super::write(store, &path, now).await?;
+    Ok(path)
+}
+
+impl Schedule {
+    /// Oldest first.
+    pub fn made(&self) -> Vec<(Moment, PathBuf)> {
+        let dated = |path: PathBuf| {
+            let stamp =
+                path.file_name()?.to_str()?.strip_prefix(SCHEDULED)?.strip_prefix('-')?.strip_suffix(".backup")?;
+            Some((TimeZone::UTC.to_timestamp(DateTime::strptime(STAMP, stamp).ok()?).ok()?.as_second(), path))
+        };
+        let mut made: Vec<_> = fs::read_dir(&self.folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| dated(entry.path()))
+            .collect();
+        made.sort();
+        made
+    }
+
+    /// Returns when the next is due.
+    async fn make_if_due(&self, store: &Store, now: Moment) -> Result<Moment> {
+        if let Some(due) = self.made().last().map(|(last, _)| last + self.every).filter(|due| *due > now) {
+            return Ok(due);
+        }
+        let path = keep(store, &self.folder, SCHEDULED, now).await?;
+        tracing::info!(file = %path.display(), "a backup is made");
+        for (_, old) in self.made().iter().rev().skip(self.kept) {
+            fs::remove_file(old)?;
+        }
+        Ok(now + self.every)
+    }
+}
+
+pub async fn run(site: Arc<Site>) {
+    let Some(schedule) = site.setup.backups.clone() else { return };
+    let mut due = site.clock.now() + REST;
+    while site.rest(LOOK_EVERY).await {
+        let now = site.clock.now();
+        if now < due {
+            continue;
+        }
+        let (schedule, store, runtime) = (schedule.clone(), site.store.clone(), tokio::runtime::Handle::current());
+        // Packing is work for a thread of its own.
+        let made = tokio::task::spawn_blocking(move || runtime.block_on(schedule.make_if_due(&store, now))).await;
+        due = made.unwrap_or_else(|panic| Err(panic.into())).unwrap_or_else(|error| {
+            tracing::error!("a scheduled backup failed: {error:#}");
+            now + REST
+        });
+    }
+}

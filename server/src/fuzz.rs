@@ -1,0 +1,267 @@
+//! Mangles real inputs and feeds them to everything that reads a user's file or text: none may panic or hang.
+//!
+//! `GALAXY_FUZZ_SECONDS=600 cargo test -p galaxy --lib fuzz` runs each for that long, from fresh seeds.
+
+use std::{
+    fs,
+    io::{Cursor, Write},
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::mpsc,
+    thread,
+    time::{Duration, Instant},
+};
+
+use galaxy_engine::{
+    galaxy_ii::scenario::Scenario,
+    game::Leniency,
+    kit::{
+        dice::{Dice, commitment},
+        seat::Seat,
+    },
+    record::{FORMAT, Record, Step},
+    registry::RULESETS,
+    ruleset::Directive,
+};
+use serde_json::Value;
+
+use crate::{
+    accounts::tokens,
+    api::playing::Orders,
+    backup,
+    commands::{battle, input::Input},
+    moving::{Blog, import},
+    news::{article, html},
+    rules,
+};
+
+const QUICK_CASES: u64 = 400;
+/// No input of a few kilobytes has a reason to take this long.
+const HANG: Duration = Duration::from_secs(60);
+const SCENARIOS: &str = include_str!("../../engine/tests/data/scenarios.json");
+const SPLINTERS: &str = "0|-1|1e309|0.5|255|256|65536|1000000|4294967295|4294967296|9223372036854775807|null|[]|{}|\"\"|\"|\\|,|:|/|#|\n|\r|\0|é|戦|\u{202E}|\u{FEFF}|\
+                         <|>|</|<![CDATA[|]]>|&amp;|&#x0;|<!--|<table><tr><td>|<ul><li>|<a href=|[[|]]|{{|}}|**|```|9999-12-31|0000-00-00| to | with | formation | then invade ";
+
+/// SplitMix64.
+struct Chance(u64);
+
+impl Chance {
+    fn below(&mut self, limit: usize) -> usize {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        (mixed >> 16) as usize % limit.max(1)
+    }
+
+    fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        &items[self.below(items.len())]
+    }
+
+    /// Whole words are swapped most often, since that gets past the syntax to the meaning.
+    fn mangle(&mut self, samples: &[Vec<u8>]) -> Vec<u8> {
+        let splinters: Vec<&str> = SPLINTERS.split('|').collect();
+        let mut bytes = self.pick(samples).clone();
+        for _ in 0..=self.below(3) {
+            let word = |text: &[u8], at: usize| {
+                let start =
+                    text[..at].iter().rposition(|byte| !byte.is_ascii_alphanumeric()).map_or(0, |before| before + 1);
+                start..at + text[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()
+            };
+            let other = self.pick(samples);
+            let (at, there) = (self.below(bytes.len()), self.below(other.len()));
+            let span = at..(at + self.below(40)).min(bytes.len());
+            let (gone, new) = match self.below(9) {
+                0..3 => (word(&bytes, at), other[word(other, there)].to_vec()),
+                3 | 4 => (word(&bytes, at), self.pick(&splinters).as_bytes().to_vec()),
+                5 => (span, Vec::new()),
+                6 => (at..at, bytes[span].repeat(1 << self.below(9))),
+                7 => (at..at, other[there..].iter().copied().take(self.below(200)).collect()),
+                _ => (at..(at + 1).min(bytes.len()), vec![self.below(256) as u8]),
+            };
+            bytes.splice(gone, new);
+        }
+        bytes
+    }
+}
+
+/// `read` returns whether the input was accepted. Some must be and some not, or the run has proved little.
+fn fuzz(name: &'static str, samples: Vec<Vec<u8>>, read: fn(&[u8]) -> bool) {
+    let seconds =
+        std::env::var("GALAXY_FUZZ_SECONDS").ok().and_then(|seconds| seconds.parse().ok()).map(Duration::from_secs);
+    let first_seed = if seconds.is_some() { u64::from_le_bytes(tokens::random_bytes()) } else { 0 };
+    let ((inputs, to_read), (verdicts, read_back)) = (mpsc::channel::<Vec<u8>>(), mpsc::channel());
+    thread::spawn(move || {
+        to_read.iter().try_for_each(|input| verdicts.send(catch_unwind(AssertUnwindSafe(|| read(&input)))))
+    });
+    let (began, mut cases, mut accepted) = (Instant::now(), 0, 0);
+    while seconds.map_or(cases < QUICK_CASES, |seconds| began.elapsed() < seconds) {
+        let input = Chance(first_seed.wrapping_add(cases)).mangle(&samples);
+        inputs.send(input.clone()).unwrap();
+        match read_back.recv_timeout(HANG) {
+            Ok(Ok(is_accepted)) => accepted += u64::from(is_accepted),
+            failure => {
+                let kept = std::env::temp_dir().join(format!("galaxy-fuzz-{name}"));
+                fs::write(&kept, input).unwrap();
+                panic!(
+                    "{name} {} on the input in {}",
+                    if failure.is_ok() { "panicked" } else { "hung" },
+                    kept.display()
+                );
+            }
+        }
+        cases += 1;
+    }
+    println!("{name}: {cases} inputs, {accepted} accepted");
+    assert!(accepted > 0 && accepted < cases, "{name}: {accepted} of {cases} accepted");
+}
+
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+fn files(folder: &str) -> Vec<Vec<u8>> {
+    let mut paths: Vec<_> = fs::read_dir(format!("{}/tests/data/{folder}", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
+    paths.sort();
+    paths.into_iter().map(|path| fs::read(path).unwrap()).collect()
+}
+
+fn scenarios() -> Vec<Value> {
+    let cases: Vec<Value> = serde_json::from_str(SCENARIOS).unwrap();
+    cases.into_iter().map(|mut case| case["scenario"].take()).collect()
+}
+
+fn play(json: &str) -> Option<usize> {
+    let scenario: Scenario = Input::of_text("fuzz", json).only_value("scenario").ok()?.parse().ok()?;
+    Some(scenario.play().ok()?.refusals.len())
+}
+
+#[test]
+fn orders() {
+    // Each sample is a scenario's number, and then its steps' orders.
+    let sample = |(number, scenario): (usize, &Value)| {
+        let steps = scenario["steps"].as_array().unwrap().iter().filter_map(|step| step["orders"].as_str());
+        format!("{number:03}{}", steps.collect::<Vec<_>>().join("\u{1}")).into_bytes()
+    };
+    fuzz("orders", scenarios().iter().enumerate().map(sample).collect(), |bytes| {
+        static ALL: std::sync::LazyLock<Vec<Value>> = std::sync::LazyLock::new(scenarios);
+        let (number, orders) = bytes.split_at(bytes.len().min(3));
+        let mut scenario = ALL[text(number).parse::<usize>().unwrap_or(0) % ALL.len()].clone();
+        let steps = scenario["steps"].as_array_mut().unwrap().iter_mut().filter_map(|step| step.get_mut("orders"));
+        steps.zip(text(orders).split('\u{1}')).for_each(|(step, orders)| *step = orders.into());
+        play(&scenario.to_string()) == Some(0)
+    });
+}
+
+#[test]
+fn scenario_files() {
+    fuzz("scenarios", scenarios().iter().map(|scenario| scenario.to_string().into_bytes()).collect(), |bytes| {
+        play(&text(bytes)).is_some()
+    });
+}
+
+#[test]
+fn battle_files() {
+    let battle = |line| serde_json::from_str::<Value>(line).unwrap()["battle"].to_string().into_bytes();
+    fuzz("battles", include_str!("../../engine/tests/data/battles.jsonl").lines().map(battle).collect(), |bytes| {
+        battle::work(&Input::of_text("fuzz", &text(bytes)), false).is_ok()
+    });
+}
+
+#[test]
+fn records() {
+    let (seed, mut game) = ([3; 32], (RULESETS[0].new_game)());
+    let mut dice = Dice::seeded(seed);
+    let entry =
+        |name: &str| ["name", "homeworld", "army", "fleet"].map(|key| (key.to_owned(), format!("{name} {key}"))).into();
+    let start = Directive::Start {
+        date: jiff::civil::date(2027, 1, 7),
+        paused: false,
+        options: Default::default(),
+        entries: vec![entry("Red"), entry("Blue")],
+    };
+    let mut entries = vec![game.direct(&start, &mut dice, 0).unwrap().unwrap()];
+    entries.extend(game.commit(Seat(0), "explore\nresign", Leniency::AsFarAsLegal, &mut dice, 0).unwrap().entries);
+    let steps = entries.into_iter().zip(1..).map(|(entry, step)| Step {
+        step,
+        day: "2027-01-07".to_owned(),
+        at: 0,
+        revision: RULESETS[0].revision,
+        seat: entry.seat,
+        input: entry.input,
+        events: serde_json::from_str(&entry.events).unwrap(),
+    });
+    let record = Record {
+        format: FORMAT,
+        ruleset: RULESETS[0].id.to_owned(),
+        title: "War".to_owned(),
+        commitment: commitment(&seed),
+        seed: hex::encode(seed),
+        has_scripted_opening: false,
+        steps: steps.collect(),
+    };
+    fuzz("records", vec![serde_json::to_vec(&record).unwrap()], |bytes| {
+        let input = Input::of_text("fuzz", &text(bytes));
+        input
+            .only_value("record")
+            .and_then(|record| record.parse::<Record>())
+            .is_ok_and(|record| record.verify(&[]).is_ok())
+    });
+}
+
+#[test]
+fn api_bodies() {
+    fuzz("bodies", vec![br#"{"orders": "grow Axis\nend", "revision": 3, "confirm": true}"#.to_vec()], |bytes| {
+        crate::api::parse::<Orders>(bytes).is_ok()
+    });
+}
+
+#[test]
+fn blog_exports() {
+    let mut samples = files("blogs");
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file("Takeout/Blogger/Blogs/GNN/feed.atom", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all(&samples[1]).unwrap();
+    samples.push(zip.finish().unwrap().into_inner());
+    fuzz("blogs", samples, |bytes| {
+        Blog::read(Cursor::new(bytes))
+            .and_then(|blog| import::plan(blog, &Default::default(), "/c/war", 0, &Default::default()))
+            .is_ok()
+    });
+}
+
+#[test]
+fn pasted_html_and_markdown() {
+    fuzz("pastes", files("pastes"), |bytes| {
+        let markdown = html::pasted_as_markdown(&text(bytes)).unwrap_or_default();
+        crate::news::markdown::check_depth(&markdown).is_ok()
+            && !article::render(&markdown, &Default::default()).is_empty()
+    });
+}
+
+#[test]
+fn edition_files() {
+    let mut edition = rules::book::own_book(&RULESETS[0]).unwrap();
+    edition.text =
+        "# Rules\n\n## G2-1.1 Start {#G2-1.1}\n\n{{exploration}}\n\nGrowth costs {{growth_food}}.".to_owned();
+    edition.settings.insert("flank".to_owned(), "adjacent".to_owned());
+    fuzz("editions", vec![rules::file::write(&edition).unwrap().into_bytes()], |bytes| {
+        rules::file::read(&text(bytes)).is_ok()
+    });
+}
+
+#[test]
+fn backups() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut writer = backup::file::Writer::new(file.reopen().unwrap());
+    writer.write(&backup::file::Head::new(1, "2027-01-01T00:00:00Z".to_owned())).unwrap();
+    writer.write(&serde_json::json!({"table": "users", "columns": ["id", "name"]})).unwrap();
+    writer.write(&serde_json::json!([1, "red"])).unwrap();
+    writer.finish().unwrap();
+    let packed = fs::read(file.path()).unwrap();
+    let plain = std::io::read_to_string(flate2::read::GzDecoder::new(&packed[..])).unwrap().into_bytes();
+    fuzz("backups", vec![packed, plain], |bytes| {
+        backup::file::Reader::of(Cursor::new(bytes.to_vec())).and_then(backup::verify).is_ok()
+    });
+}

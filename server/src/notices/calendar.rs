@@ -1,0 +1,67 @@
+//! A user's deadlines as an iCalendar feed. Its link is its only key, so it names no attacker and no planet.
+
+use anyhow::Result;
+use axum::{http::header, response::IntoResponse};
+use galaxy_engine::kit::Moment;
+use icalendar::{Calendar, Component, Event};
+use jiff::{Timestamp, ToSpan};
+
+use crate::{
+    play,
+    store::{
+        Db,
+        campaigns::{Campaign, Stage},
+        recovery::Purpose,
+    },
+    web::{Reply, Visit, WebError},
+};
+
+const DAYS_AHEAD: usize = 14;
+
+/// Each with a name that stays the same if its time moves, its time, and what it is.
+async fn deadlines(db: &mut Db, campaign: &Campaign, user: i64) -> Result<Vec<(String, Moment, &'static str)>> {
+    let entrants = db.entrants(campaign.id).await?;
+    let seat =
+        entrants.iter().find(|entrant| entrant.user_id == user && !entrant.is_out).and_then(|entrant| entrant.seat);
+    let (Stage::Running(today), Some(seat)) = (&campaign.stage, seat) else { return Ok(Vec::new()) };
+    let (calendar, holidays) = (&campaign.calendar, db.holidays(campaign.id).await?);
+    let mut deadlines = Vec::new();
+    for date in today.date.series(1.day()).take(DAYS_AHEAD) {
+        let (ends_at, is_paused) = match date == today.date {
+            true => (today.ends_at, today.is_paused),
+            false => (calendar.end_of(date)?, calendar.is_paused_on(date, &holidays)),
+        };
+        deadlines.extend((!is_paused).then(|| (format!("turn-{date}"), ends_at, "the turn closes")));
+    }
+    let (view, _) = play::seat_of(db, campaign, seat).await?;
+    deadlines
+        .extend(view.deadline().map(|deadline| ("answer".to_owned(), deadline, "last moment to answer an attack")));
+    Ok(deadlines)
+}
+
+fn stamp(time: Moment) -> Result<String> {
+    Ok(Timestamp::from_second(time)?.strftime("%Y%m%dT%H%M%SZ").to_string())
+}
+
+pub async fn feed(visit: Visit) -> Reply {
+    let mut db = visit.db().await?;
+    let (user, _) =
+        db.follow_link(Purpose::Calendar, visit.param("token"), visit.now).await?.ok_or(WebError::DeadLink)?;
+    let mut calendar = Calendar::new();
+    calendar.name("Galaxy deadlines").append_property(("X-PUBLISHED-TTL", "PT1H"));
+    let host = visit.origin.rsplit('/').next().unwrap_or_default();
+    for campaign in db.campaigns_of(user.id).await? {
+        for (name, time, what) in deadlines(&mut db, &campaign, user.id).await? {
+            let mut event = Event::new();
+            event
+                .uid(&format!("{name}-{}@{host}", campaign.slug))
+                .summary(&format!("{}: {what}", campaign.title))
+                .url(&format!("{}/c/{}/turn", visit.origin, campaign.slug))
+                .add_property("DTSTAMP", stamp(visit.now)?)
+                .add_property("DTSTART", stamp(time)?)
+                .add_property("TRANSP", "TRANSPARENT");
+            calendar.push(event.done());
+        }
+    }
+    Ok(([(header::CONTENT_TYPE, "text/calendar; charset=utf-8")], calendar.to_string()).into_response())
+}

@@ -1,0 +1,80 @@
+//! Calling a player back to the game: to an attack, an offer, or a turn that is about to close.
+
+use anyhow::Result;
+use galaxy_app::notices::{Item, Kind};
+use galaxy_engine::kit::{
+    Moment,
+    notice::{Audience, Notice, Topic},
+    seat::Seat,
+};
+
+use super::Sitting;
+use crate::{
+    notices::{self, timing::Hours},
+    store::{campaigns::Stage, jobs::Job},
+};
+
+impl Sitting {
+    /// Notes a notice that its player did not cause, and so is not there to read.
+    pub(super) fn note_for_calling(&mut self, notice: &Notice, actor: Option<Seat>) {
+        let kind = match notice.topic {
+            Topic::War | Topic::Loss => Kind::Attack,
+            Topic::Trade => Kind::Offer,
+            Topic::Order | Topic::Spies | Topic::Campaign => return,
+        };
+        if let Audience::Only(seat) = notice.audience
+            && Some(seat) != actor
+            && !self.to_call.contains(&(seat, kind))
+        {
+            self.to_call.push((seat, kind));
+        }
+    }
+
+    pub(super) async fn call_players(&mut self) -> Result<()> {
+        for (seat, kind) in std::mem::take(&mut self.to_call) {
+            let Some(status) = self.game.status().seats.get(seat.index()).cloned() else { continue };
+            let (text, path) = match kind {
+                Kind::Attack if status.must_answer => ("You are under attack, and must answer.", "/turn#answer"),
+                Kind::Attack => ("There is news of the war for you.", "/turn"),
+                _ if status.offers_to_answer > 0 => ("An offer waits for your answer.", "/turn/diplomacy#offers"),
+                _ => ("There is news of a trade for you.", "/turn/diplomacy"),
+            };
+            let deadline = if kind == Kind::Attack { self.view(seat)?.deadline() } else { None };
+            self.call(seat, Item { deadline, ..Item::new(kind, self.now, text, path) }).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn call(&mut self, seat: Seat, item: Item) -> Result<()> {
+        match self.db.entrants(self.campaign.id).await?.iter().find(|entrant| entrant.seat == Some(seat)) {
+            Some(entrant) => self.notify(entrant.user_id, item).await,
+            None => Ok(()),
+        }
+    }
+
+    pub async fn notify(&mut self, user: i64, item: Item) -> Result<()> {
+        notices::notify(&mut self.db, Some(&self.campaign), user, item).await
+    }
+
+    /// Reminds each player whose hour has come, once a day, unless they have ended their turn or left a draft to run.
+    pub async fn remind_players(&mut self) -> Result<()> {
+        let id = self.campaign.id;
+        let Stage::Running(day) = self.campaign.stage else { return self.db.schedule(Job::Reminder, id, None).await };
+        let (reminded, seats) = (self.db.reminded(id, day.ends_at).await?, self.game.status().seats);
+        let mut next: Moment = day.ends_at;
+        for entrant in self.db.entrants(id).await?.iter().filter(|entrant| !reminded.contains(&entrant.user_id)) {
+            let seat =
+                entrant.seat.filter(|seat| seats.get(seat.index()).is_some_and(|status| status.has_turn_to_take));
+            let Some((seat, recipient)) = seat.zip(self.db.recipient(entrant.user_id).await?) else { continue };
+            let due = Hours::of(&recipient, Some(self.campaign.calendar.zone_name())).reminder_for(day.ends_at)?;
+            if due > self.now {
+                next = next.min(due);
+            } else if self.db.draft(id, seat).await?.text.trim().is_empty() {
+                let item =
+                    Item::new(Kind::Turn, self.now, "The day is ending, and your turn is not finished.", "/turn");
+                self.notify(recipient.id, Item { deadline: Some(day.ends_at), ..item }).await?;
+            }
+        }
+        self.db.schedule(Job::Reminder, id, Some(next)).await
+    }
+}

@@ -1,0 +1,118 @@
+//! A user's address and links, and resets that go through the owner.
+
+use anyhow::Result;
+use galaxy_engine::kit::Moment;
+
+use super::{
+    Db,
+    accounts::{User, user},
+    db::params,
+};
+use crate::accounts::tokens;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Purpose {
+    /// Its detail is the address to confirm.
+    Address,
+    /// Its detail is empty unless its use is to be announced.
+    Reset,
+    Calendar,
+    Unsubscribe,
+}
+
+impl Purpose {
+    fn key(self) -> &'static str {
+        match self {
+            Self::Address => "address",
+            Self::Reset => "reset",
+            Self::Calendar => "calendar",
+            Self::Unsubscribe => "unsubscribe",
+        }
+    }
+
+    /// The last two are shown again and again, so they are kept as they are.
+    fn stored(self, token: &str) -> String {
+        match self {
+            Self::Address | Self::Reset => tokens::digest(self.key(), token),
+            Self::Calendar | Self::Unsubscribe => token.to_owned(),
+        }
+    }
+}
+
+/// Ids and names.
+pub struct Reset {
+    pub user: (i64, String),
+    pub carrier: (i64, String),
+    pub due_at: Moment,
+}
+
+impl Db {
+    /// Replaces the user's earlier link for that purpose, and returns the new token.
+    pub async fn new_link(
+        &mut self,
+        user: i64,
+        purpose: Purpose,
+        detail: &str,
+        expires_at: Option<Moment>,
+    ) -> Result<String> {
+        let token = tokens::random();
+        let sql = "INSERT INTO user_links (user_id, purpose, token, detail, expires_at) VALUES ($1, $2, $3, $4, $5)
+                   ON CONFLICT (user_id, purpose) DO UPDATE SET token = $3, detail = $4, expires_at = $5";
+        self.run(sql, params![user, purpose.key(), &purpose.stored(&token), detail, expires_at]).await?;
+        Ok(token)
+    }
+
+    /// As stored, with its detail.
+    pub async fn link_of(&mut self, user: i64, purpose: Purpose, now: Moment) -> Result<Option<(String, String)>> {
+        let sql =
+            "SELECT * FROM user_links WHERE user_id = $1 AND purpose = $2 AND (expires_at IS NULL OR expires_at > $3)";
+        self.first(sql, params![user, purpose.key(), now], |row| Ok((row.get("token")?, row.get("detail")?))).await
+    }
+
+    /// Its user and its detail.
+    pub async fn follow_link(&mut self, purpose: Purpose, token: &str, now: Moment) -> Result<Option<(User, String)>> {
+        let sql = "SELECT users.*, detail FROM user_links JOIN users ON users.id = user_id
+                   WHERE purpose = $1 AND token = $2 AND (expires_at IS NULL OR expires_at > $3)";
+        self.first(sql, params![purpose.key(), &purpose.stored(token), now], |row| Ok((user(row)?, row.get("detail")?)))
+            .await
+    }
+
+    /// Of any number of callers, one is told that it dropped the link.
+    pub async fn drop_link(&mut self, user: i64, purpose: Purpose) -> Result<bool> {
+        Ok(self.run("DELETE FROM user_links WHERE user_id = $1 AND purpose = $2", params![user, purpose.key()]).await?
+            == 1)
+    }
+
+    pub async fn user_at(&mut self, email: &str) -> Result<Option<User>> {
+        self.first("SELECT * FROM users WHERE email = $1", params![email], user).await
+    }
+
+    /// A reset link that went to the old address dies.
+    pub async fn set_email(&mut self, user: i64, email: Option<&str>) -> Result<()> {
+        self.run("UPDATE users SET email = $2 WHERE id = $1", params![user, email]).await?;
+        self.drop_link(user, Purpose::Reset).await.map(drop)
+    }
+
+    pub async fn save_reset(&mut self, user: i64, carrier: i64, due_at: Moment) -> Result<()> {
+        let sql = "INSERT INTO resets (user_id, carrier_id, due_at) VALUES ($1, $2, $3) ON CONFLICT (user_id) DO UPDATE SET carrier_id = $2, due_at = $3";
+        self.run(sql, params![user, carrier, due_at]).await.map(drop)
+    }
+
+    pub async fn resets(&mut self) -> Result<Vec<Reset>> {
+        let sql = "SELECT resets.*, users.name, carriers.name AS carrier FROM resets JOIN users ON users.id = user_id
+                   JOIN users carriers ON carriers.id = carrier_id ORDER BY due_at, user_id";
+        self.all(sql, params![], |row| {
+            Ok(Reset {
+                user: (row.get("user_id")?, row.get("name")?),
+                carrier: (row.get("carrier_id")?, row.get("carrier")?),
+                due_at: row.get("due_at")?,
+            })
+        })
+        .await
+    }
+
+    pub async fn drop_reset(&mut self, user: i64) -> Result<()> {
+        self.run("DELETE FROM resets WHERE user_id = $1", params![user]).await?;
+        self.drop_link(user, Purpose::Reset).await.map(drop)
+    }
+}

@@ -1,0 +1,62 @@
+//! The tables' version, and bringing it up to date.
+
+use anyhow::{Context, Result, ensure};
+use sqlx::migrate::Migrator;
+
+use super::{Db, Store, db::params};
+
+static SQLITE: Migrator = sqlx::migrate!("../migrations/sqlite");
+static POSTGRES: Migrator = sqlx::migrate!("../migrations/postgres");
+
+/// The number of the last migration.
+pub fn latest() -> i64 {
+    POSTGRES.iter().map(|migration| migration.version).max().unwrap_or(0)
+}
+
+/// Every table that the site has ever had, each after those that it refers to.
+pub(super) fn table_names() -> impl Iterator<Item = &'static str> {
+    let lines = POSTGRES.iter().flat_map(|migration| migration.sql.as_str().lines());
+    lines.filter_map(|line| line.strip_prefix("CREATE TABLE ")?.split(' ').next())
+}
+
+impl Db {
+    /// 0 for a database that has never held a site.
+    pub async fn schema(&mut self) -> Result<i64> {
+        let sql = match self.is_sqlite() {
+            true => "SELECT COUNT(*) AS n FROM sqlite_master WHERE name = '_sqlx_migrations'",
+            false => "SELECT COUNT(to_regclass('_sqlx_migrations')) AS n",
+        };
+        if self.number(sql, params![]).await? == 0 {
+            return Ok(0);
+        }
+        self.number("SELECT COALESCE(MAX(version), 0) AS n FROM _sqlx_migrations", params![]).await
+    }
+
+    pub async fn migrate_to(&mut self, schema: i64) -> Result<()> {
+        let migrated = match self {
+            Self::Sqlite(db) => SQLITE.run_direct(Some(schema), &mut **db, false).await,
+            Self::SqliteTransaction(db) => SQLITE.run_direct(Some(schema), &mut **db, false).await,
+            Self::Postgres(db) => POSTGRES.run_direct(Some(schema), &mut **db, false).await,
+            Self::PostgresTransaction(db) => POSTGRES.run_direct(Some(schema), &mut **db, false).await,
+        };
+        migrated.context("cannot bring the database up to date")
+    }
+}
+
+impl Store {
+    /// Refuses a database that a later version has written.
+    pub async fn known_schema(&self) -> Result<i64> {
+        let (schema, latest) = (self.connect().await?.schema().await?, latest());
+        ensure!(
+            schema <= latest,
+            "the database is from a newer version of Galaxy: its schema is {schema}, and this version reads up to {latest}. \
+             It has not been changed. Run the newer version, or restore the backup that was made before the upgrade"
+        );
+        Ok(schema)
+    }
+
+    pub async fn migrate(&self) -> Result<()> {
+        self.known_schema().await?;
+        self.connect().await?.migrate_to(latest()).await
+    }
+}
