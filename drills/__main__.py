@@ -1,0 +1,66 @@
+"""The command line."""
+
+import argparse
+import os
+import random
+import shutil
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+from . import backup, crashes, full_disk
+from .run import FULL, SHORT, Failure, Run, Size
+
+SCENARIOS: dict[str, Callable[[Run], None]] = {
+    "postgres": crashes.on_postgres,
+    "sqlite": crashes.on_sqlite,
+    "full-disk": full_disk.drill,
+    "backup": backup.drill,
+}
+
+
+def passes(name: str, binary: Path, size: Size, seed: int) -> bool:
+    print(f"{name}, with seed {seed}", flush=True)
+    began = time.monotonic()
+    folder = Path(tempfile.mkdtemp(prefix=f"galaxy-drill-{name}-"))
+    try:
+        with ExitStack() as cleanup:
+            SCENARIOS[name](Run(binary, size, seed, random.Random(seed), folder, cleanup))
+    except (Failure, OSError) as failure:
+        print(f"  FAILED: {failure}\n  The logs are kept in {folder}", flush=True)
+        return False
+    shutil.rmtree(folder)
+    print(f"  passed in {time.monotonic() - began:.0f} s", flush=True)
+    return True
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="scripts/drill", description=sys.modules[__package__].__doc__, epilog="GALAXY_BIN names the binary."
+    )
+    parser.add_argument("scenarios", nargs="*", metavar="SCENARIO", help=f"{', '.join(SCENARIOS)}; by default, all")
+    parser.add_argument("--short", action="store_true", help="use fewer clients and kills")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="repeat a run's random choices")
+    options = parser.parse_intermixed_args()
+    if unknown := [name for name in options.scenarios if name not in SCENARIOS]:
+        parser.error(f"there is no scenario {unknown[0]}; choose from {', '.join(SCENARIOS)}")
+    binary = Path(os.environ.get("GALAXY_BIN", "target/debug/galaxy")).resolve()
+    if not (binary.is_file() and os.access(binary, os.X_OK)):
+        parser.error(f"{binary} is not a program; run cargo build, or set GALAXY_BIN")
+
+    # So that a cancelled run still stops its servers and unmounts its disk.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    size = SHORT if options.short else FULL
+    try:
+        results = [passes(name, binary, size, options.seed) for name in options.scenarios or SCENARIOS]
+    except KeyboardInterrupt:
+        return 130
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,118 @@
+"""Databases of the drill's own, which it reads without the server's help."""
+
+import json
+import os
+import shutil
+import socket
+import sqlite3
+import subprocess
+import tempfile
+import time
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .run import Failure, Run, environment, require
+
+Row = dict[str, Any]
+
+# PostgreSQL refuses to run as root.
+NOBODY = 65534
+
+
+@dataclass(frozen=True)
+class Sqlite:
+    file: Path
+    kind = "SQLite"
+
+    @property
+    def url(self) -> str:
+        return f"sqlite:{self.file}"
+
+    def rows(self, query: str) -> list[Row]:
+        with closing(sqlite3.connect(f"{self.file.as_uri()}?mode=ro", uri=True, timeout=30)) as connection:
+            connection.row_factory = sqlite3.Row
+            return [dict(row) for row in connection.execute(query)]
+
+
+@dataclass(frozen=True)
+class Postgres:
+    cluster: "Cluster"
+    name: str
+    kind = "PostgreSQL"
+
+    @property
+    def url(self) -> str:
+        return self.cluster.url(self.name)
+
+    def rows(self, query: str) -> list[Row]:
+        lines = self.cluster.psql(self.name, f"SELECT row_to_json(found) FROM ({query}) AS found").splitlines()
+        return [json.loads(line) for line in lines]
+
+
+Database = Sqlite | Postgres
+
+
+def postgres_programs() -> Path:
+    """Debian keeps the server's programs off the PATH."""
+    for folder in [*Path("/usr/lib/postgresql").glob("*/bin"), *map(Path, os.get_exec_path())]:
+        if (folder / "initdb").exists():
+            return (folder / "initdb").resolve().parent
+    raise Failure("PostgreSQL's initdb was not found: scripts/test installs it")
+
+
+class Cluster:
+    """A PostgreSQL server on a free loopback port, with fsync on."""
+
+    def __init__(self, run: Run) -> None:
+        self._programs = postgres_programs()
+        self._user = NOBODY if os.geteuid() == 0 else None
+        # Outside the run's folder, which is closed to other users.
+        self._folder = Path(run.cleanup.enter_context(tempfile.TemporaryDirectory(prefix="galaxy-drill-cluster-")))
+        if self._user is not None:
+            os.chown(self._folder, self._user, self._user)
+        made = self._tool("initdb", "-D", "pg", "-U", "galaxy", "--auth=trust", "-E", "UTF8", "--no-locale", "-N")
+        require(made.returncode == 0, f"initdb: {made.stderr}")
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self._port: int = free.getsockname()[1]
+        run.cleanup.callback(shutil.copy, self._folder / "log", run.folder / "postgres.log")
+        run.cleanup.callback(self._tool, "pg_ctl", "stop", "-D", "pg", "-m", "immediate")
+        self.start()
+
+    def _tool(self, name: str, *arguments: str) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            [self._programs / name, *arguments],
+            cwd=self._folder,
+            env=environment(),
+            user=self._user,
+            group=self._user,
+            capture_output=True,
+            text=True,
+        )
+
+    def start(self) -> None:
+        options = f"-p {self._port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=on"
+        # An outgoing connection can hold the port for a moment.
+        for _ in range(5):
+            if self._tool("pg_ctl", "start", "-w", "-D", "pg", "-l", "log", "-o", options).returncode == 0:
+                return
+            time.sleep(1)
+        raise Failure("PostgreSQL did not start")
+
+    def crash(self) -> None:
+        """With no checkpoint, so that the next start recovers from the write-ahead log."""
+        stopped = self._tool("pg_ctl", "stop", "-D", "pg", "-m", "immediate")
+        require(stopped.returncode == 0, f"pg_ctl: {stopped.stderr}")
+
+    def url(self, database: str) -> str:
+        return f"postgres://galaxy@127.0.0.1:{self._port}/{database}"
+
+    def psql(self, database: str, statement: str) -> str:
+        done = self._tool("psql", "-XAtq", "-d", self.url(database), "-c", statement)
+        require(done.returncode == 0, f"psql: {done.stderr}")
+        return done.stdout
+
+    def create(self, name: str) -> Postgres:
+        self.psql("postgres", f"CREATE DATABASE {name}")
+        return Postgres(self, name)

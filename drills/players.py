@@ -1,0 +1,56 @@
+"""Fills a new site with campaigns and players, through its own forms."""
+
+from dataclasses import dataclass
+
+from .clock import FRIDAY
+from .run import Size
+from .server import Server
+from .web import Browser
+
+PASSWORD = "correct horse battery"
+DEMO = "galaxy-ii"
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    campaign: str
+    cookie: str
+    token: str
+
+
+def _with_token(browser: Browser, name: str, campaign: str) -> Player:
+    page = browser.post("/account/tokens", name="drill", play="yes", campaign="", days="365")
+    return Player(name, campaign, browser.cookie, page.find(r"(galaxy_[\w-]{20,})"))
+
+
+def _join(server: Server, host: Browser, campaign: str, number: int) -> Player:
+    # Letters, so that the only number in an order is the one that identifies it.
+    name = f"Realm{chr(ord('a') + number // 26)}{chr(ord('a') + number % 26)}"
+    invitation = host.post(f"/c/{campaign}/settings/people", do="invite", role="player").find(r'(/invite/[^"<]+)')
+    browser = Browser(server, f"198.51.100.{number + 1}")
+    browser.post(invitation, name=name, password=PASSWORD)
+    browser.post(f"/c/{campaign}/join", name=name, homeworld=f"{name} Home", army=f"{name} Army", fleet=f"{name} Fleet")
+    return _with_token(browser, name, campaign)
+
+
+def found_campaigns(server: Server, size: Size) -> list[Player]:
+    """Their games start at once, on the Friday."""
+    host = Browser(server)
+    host.post(server.links("setup")[0], name="owner", password=PASSWORD)
+    players = []
+    for index in range(size.campaigns):
+        slug = f"war-{index + 1}"
+        host.post("/campaigns/new", title=slug, visibility="public", zone="UTC", day_end="04:00", start_date=FRIDAY)
+        players += [_join(server, host, slug, number) for number in range(index, size.clients, size.campaigns)]
+        host.post(f"/c/{slug}/settings", do="start").find("(The game is under way)")
+    return players
+
+
+def demo_players(server: Server) -> list[Player]:
+    players = []
+    for number, link in enumerate(server.links("link"), 1):
+        browser = Browser(server)
+        browser.post(link)
+        players.append(_with_token(browser, f"demo player {number}", DEMO))
+    return players
