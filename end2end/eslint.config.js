@@ -17,4 +17,6 @@ export default defineConfig(
       "no-restricted-properties": ["error", { property: "waitForTimeout", message: "Wait for something on the page." }],
     },
   },
+  // Its types are generated, and checked, when its test runs.
+  { files: ["end2end/client/*.ts"], extends: [typescript.configs.disableTypeChecked] },
 );

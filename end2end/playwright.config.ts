@@ -4,6 +4,7 @@ import { chromium } from "./support/programs";
 
 export default defineConfig({
   testDir: "specs",
+  globalSetup: "./support/postgres.ts",
   workers: 1,
   retries: 0,
   reporter: "list",

@@ -2,7 +2,8 @@
 
 import { expect, type Page } from "@playwright/test";
 
-const MOST_PAGES = 300;
+/** Stops a crawl that would never end. A player of the demo reaches about 700 pages, most of them a form to dispute one event or rule. */
+const MOST_PAGES = 1500;
 
 const linksIn = (source: string) =>
   Array.from(new DOMParser().parseFromString(source, "text/html").querySelectorAll("a[href]"), (link) => link.getAttribute("href") ?? "");

@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 
+import { createDatabase } from "./postgres";
 import { galaxy } from "./programs";
 
 /** Noon on a Saturday, the first day of a game's week. */
@@ -17,14 +18,15 @@ export class Site {
   /** All that the server has printed. */
   output = "";
   private readonly folder = mkdtempSync(path.join(tmpdir(), "galaxy-end2end-"));
-  private readonly data = path.join(this.folder, "data");
+  private readonly database = createDatabase();
+  private readonly storage = ["--data", path.join(this.folder, "data"), ...(this.database ? ["--database", this.database.url] : [])];
   private readonly clockFile = path.join(this.folder, "clock");
   private readonly server: ChildProcessWithoutNullStreams;
   private readonly stopped: Promise<unknown>;
 
-  constructor(demo: boolean) {
+  constructor(demo: boolean, moreFlags: string[]) {
     writeFileSync(this.clockFile, START);
-    const flags = ["--data", this.data, "--listen", "127.0.0.1:0", "--clock-file", this.clockFile];
+    const flags = [...this.storage, "--listen", "127.0.0.1:0", "--clock-file", this.clockFile, ...moreFlags];
     this.server = spawn(galaxy(), ["serve", ...flags, ...(demo ? ["--demo"] : [])], { env });
     this.stopped = new Promise((resolve) => this.server.on("close", resolve));
     for (const stream of [this.server.stdout, this.server.stderr]) {
@@ -46,6 +48,7 @@ export class Site {
   async stop(): Promise<void> {
     this.server.kill("SIGKILL");
     await this.stopped;
+    this.database?.drop();
     rmSync(this.folder, { recursive: true });
   }
 
@@ -80,7 +83,7 @@ export class Site {
   /** Runs `galaxy export --as site`, and returns the folder that it wrote. */
   exportAsSite(campaign: string): string {
     const target = path.join(this.folder, "export");
-    execFileSync(galaxy(), ["export", "--data", this.data, "--campaign", campaign, "--as", "site", target], { env });
+    execFileSync(galaxy(), ["export", ...this.storage, "--campaign", campaign, "--as", "site", target], { env });
     return target;
   }
 

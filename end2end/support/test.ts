@@ -10,6 +10,8 @@ export const PHONE = { width: 390, height: 844 };
 interface Fixtures {
   /** Option: start the site with the demo campaign. */
   demo: boolean;
+  /** More flags for `galaxy serve`. */
+  flags: string[];
   site: Site;
   watchdog: Watchdog;
   /** One more person, signed out, in a browser of their own. `page` is the first. */
@@ -19,8 +21,10 @@ interface Fixtures {
 export const test = base.extend<Fixtures>({
   demo: [false, { option: true }],
 
-  site: async ({ demo }, use, testInfo) => {
-    const site = new Site(demo);
+  flags: [[], { option: true }],
+
+  site: async ({ demo, flags }, use, testInfo) => {
+    const site = new Site(demo, flags);
     try {
       await site.serving();
       await use(site);
