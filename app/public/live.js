@@ -31,6 +31,8 @@ function listen() {
   stream?.close();
   stream = document.hidden ? null : new EventSource(alerts.dataset.stream);
   stream?.addEventListener("message", ({ data }) => data !== mark && refresh(data));
+  // A browser gives up for good on an error page, such as a proxy's while the server restarts.
+  stream?.addEventListener("error", ({ target }) => target.readyState === EventSource.CLOSED && setTimeout(listen, 5000));
 }
 
 document.addEventListener("visibilitychange", listen);

@@ -19,7 +19,7 @@ CREATE TABLE site_keys (
     value TEXT NOT NULL
 );
 
--- A user's one link for each purpose: 'address', 'reset', 'calendar' or 'unsubscribe'.
+-- A user's one link for each purpose: 'address', 'mailed reset', 'issued reset', 'calendar' or 'unsubscribe'.
 CREATE TABLE user_links (
     user_id BIGINT NOT NULL REFERENCES users (id),
     purpose TEXT NOT NULL,

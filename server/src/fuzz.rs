@@ -15,6 +15,7 @@ use galaxy_engine::{
     galaxy_ii::scenario::Scenario,
     game::Leniency,
     kit::{
+        chance::Chance,
         dice::{Dice, commitment},
         seat::Seat,
     },
@@ -41,46 +42,30 @@ const SCENARIOS: &str = include_str!("../../engine/tests/data/scenarios.json");
 const SPLINTERS: &str = "0|-1|1e309|0.5|255|256|65536|1000000|4294967295|4294967296|9223372036854775807|null|[]|{}|\"\"|\"|\\|,|:|/|#|\n|\r|\0|é|戦|\u{202E}|\u{FEFF}|\
                          <|>|</|<![CDATA[|]]>|&amp;|&#x0;|<!--|<table><tr><td>|<ul><li>|<a href=|[[|]]|{{|}}|**|```|9999-12-31|0000-00-00| to | with | formation | then invade ";
 
-/// SplitMix64.
-struct Chance(u64);
-
-impl Chance {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        (mixed >> 16) as usize % limit.max(1)
+/// Whole words are swapped most often, since that gets past the syntax to the meaning.
+fn mangle(chance: &mut Chance, samples: &[Vec<u8>]) -> Vec<u8> {
+    let splinters: Vec<&str> = SPLINTERS.split('|').collect();
+    let mut bytes = chance.pick(samples.iter()).unwrap().clone();
+    for _ in 0..=chance.index(3) {
+        let word = |text: &[u8], at: usize| {
+            let start =
+                text[..at].iter().rposition(|byte| !byte.is_ascii_alphanumeric()).map_or(0, |before| before + 1);
+            start..at + text[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()
+        };
+        let other = chance.pick(samples.iter()).unwrap();
+        let (at, there) = (chance.index(bytes.len()), chance.index(other.len()));
+        let span = at..(at + chance.index(40)).min(bytes.len());
+        let (gone, new) = match chance.index(9) {
+            0..3 => (word(&bytes, at), other[word(other, there)].to_vec()),
+            3 | 4 => (word(&bytes, at), chance.pick(splinters.iter()).unwrap().as_bytes().to_vec()),
+            5 => (span, Vec::new()),
+            6 => (at..at, bytes[span].repeat(1 << chance.index(9))),
+            7 => (at..at, other[there..].iter().copied().take(chance.index(200)).collect()),
+            _ => (at..(at + 1).min(bytes.len()), vec![chance.index(256) as u8]),
+        };
+        bytes.splice(gone, new);
     }
-
-    fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
-        &items[self.below(items.len())]
-    }
-
-    /// Whole words are swapped most often, since that gets past the syntax to the meaning.
-    fn mangle(&mut self, samples: &[Vec<u8>]) -> Vec<u8> {
-        let splinters: Vec<&str> = SPLINTERS.split('|').collect();
-        let mut bytes = self.pick(samples).clone();
-        for _ in 0..=self.below(3) {
-            let word = |text: &[u8], at: usize| {
-                let start =
-                    text[..at].iter().rposition(|byte| !byte.is_ascii_alphanumeric()).map_or(0, |before| before + 1);
-                start..at + text[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()
-            };
-            let other = self.pick(samples);
-            let (at, there) = (self.below(bytes.len()), self.below(other.len()));
-            let span = at..(at + self.below(40)).min(bytes.len());
-            let (gone, new) = match self.below(9) {
-                0..3 => (word(&bytes, at), other[word(other, there)].to_vec()),
-                3 | 4 => (word(&bytes, at), self.pick(&splinters).as_bytes().to_vec()),
-                5 => (span, Vec::new()),
-                6 => (at..at, bytes[span].repeat(1 << self.below(9))),
-                7 => (at..at, other[there..].iter().copied().take(self.below(200)).collect()),
-                _ => (at..(at + 1).min(bytes.len()), vec![self.below(256) as u8]),
-            };
-            bytes.splice(gone, new);
-        }
-        bytes
-    }
+    bytes
 }
 
 /// `read` returns whether the input was accepted. Some must be and some not, or the run has proved little.
@@ -94,7 +79,7 @@ fn fuzz(name: &'static str, samples: Vec<Vec<u8>>, read: fn(&[u8]) -> bool) {
     });
     let (began, mut cases, mut accepted) = (Instant::now(), 0, 0);
     while seconds.map_or(cases < QUICK_CASES, |seconds| began.elapsed() < seconds) {
-        let input = Chance(first_seed.wrapping_add(cases)).mangle(&samples);
+        let input = mangle(&mut Chance::new(first_seed.wrapping_add(cases)), &samples);
         inputs.send(input.clone()).unwrap();
         match read_back.recv_timeout(HANG) {
             Ok(Ok(is_accepted)) => accepted += u64::from(is_accepted),

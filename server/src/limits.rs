@@ -109,7 +109,7 @@ pub const RESET_OFFER_LIFE: Moment = 14 * DAY;
 /// Mail that anyone can ask for, in an `ATTEMPT_WINDOW`.
 pub const LETTERS_PER_RECIPIENT: i64 = 3;
 pub const LETTERS_PER_ADDRESS: i64 = 10;
-pub const WEBHOOK_TESTS: i64 = 10;
+pub const DELIVERY_TESTS: i64 = 10;
 pub const MAX_DEVICES: usize = 10;
 pub const MAX_WEBHOOKS: usize = 10;
 pub const MAX_SUBSCRIBERS: usize = 10_000;

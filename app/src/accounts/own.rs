@@ -32,7 +32,7 @@ pub(crate) fn account_page(title: &'static str, form: &FormState, content: impl 
     Page::new(format!("{title} · Your account"), body)
 }
 
-fn current_password(has_password: bool, form: &FormState) -> Option<Html> {
+pub(super) fn current_password(has_password: bool, form: &FormState) -> Option<Html> {
     has_password
         .then(|| form.field("current_password", "Current password").required().input("password", "current-password"))
 }

@@ -3,7 +3,7 @@
 use galaxy_engine::kit::{Moment, prose::list};
 use leptos::prelude::*;
 
-use super::own::account_page;
+use super::own::{account_page, current_password};
 use crate::{
     frame::{
         Html, Page,
@@ -63,7 +63,13 @@ fn row(token: Token) -> Html {
 }
 
 /// `campaigns` are slugs and titles.
-pub fn tokens(tokens: Vec<Token>, campaigns: Vec<(String, String)>, fresh: Option<String>, form: &FormState) -> Page {
+pub fn tokens(
+    tokens: Vec<Token>,
+    campaigns: Vec<(String, String)>,
+    fresh: Option<String>,
+    has_password: bool,
+    form: &FormState,
+) -> Page {
     let fresh = fresh.map(|token| {
         view! {
             <section class="panel" role="status">
@@ -84,6 +90,7 @@ pub fn tokens(tokens: Vec<Token>, campaigns: Vec<(String, String)>, fresh: Optio
             {form.field("campaign", "In").select([(String::new(), "Every campaign".to_owned())].into_iter().chain(campaigns))}
             {form.field("days", "For").select(LIFETIMES)}
         </div>
+        {current_password(has_password, form)}
         {submit("Make token")}
     };
     let list = (!tokens.is_empty()).then(|| view! { <section class="panel"><h2>"Your tokens"</h2><ul class="rows">{tokens.into_iter().map(row).collect_view()}</ul></section> });

@@ -5,12 +5,15 @@
 
 mod apply;
 pub mod battle;
+pub mod bots;
 mod briefing;
 mod check;
 pub mod data;
 mod event;
 mod examples;
+pub mod findings;
 pub mod intelligence;
+pub mod lab;
 mod language;
 pub mod model;
 mod news;

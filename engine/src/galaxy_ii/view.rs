@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    battle::{Muster, Side},
     data::{Experience, ForceKind, Options, Resource, Technology, Unique},
     event::Change,
     model::*,
@@ -153,6 +154,19 @@ impl View {
 
     pub fn enemy_fleet_at(&self, planet: &PlanetRef) -> Option<&Sighting> {
         self.sightings.iter().find(|sighting| sighting.planet == *planet)
+    }
+
+    /// One of the viewer's forces, with what its own planet would add in a battle there (G2-8.3, G2-R13).
+    pub fn muster(&self, force: &Force, side: Side, at: &PlanetRef) -> Muster {
+        let helps = at.owner == self.me.seat && (force.kind == ForceKind::Fleet || side == Side::Defender);
+        let planet = self.me.planet(&at.name).filter(|_| helps);
+        Muster {
+            defences: planet
+                .filter(|planet| !planet.is_blockaded())
+                .map_or(0, |planet| planet.count(force.kind.defence())),
+            population: planet.map_or(0, |planet| planet.population),
+            ..Muster::of(force, self.me.government)
+        }
     }
 
     /// G2-6.2: the viewer's own deposits that are not lent out.

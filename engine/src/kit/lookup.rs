@@ -18,6 +18,10 @@ pub enum Slack {
 
 /// The candidates that match `typed` most closely: exactly, else in any case, else loosely.
 pub fn matches<T>(typed: &str, candidates: Vec<T>, name: impl Fn(&T) -> &Name, slack: Slack) -> Vec<T> {
+    // Names are kept tidy, so the usual case needs no copy of each.
+    if candidates.iter().any(|candidate| name(candidate).as_str() == typed) {
+        return candidates.into_iter().filter(|candidate| name(candidate).as_str() == typed).collect();
+    }
     let loosest = |text: &str| match slack {
         Slack::None => letters(text),
         Slack::Plural => stem(text),

@@ -1,5 +1,6 @@
 //! The parts that every ruleset shares. Nothing here knows any one game.
 
+pub mod chance;
 pub mod dials;
 pub mod dice;
 pub mod fields;

@@ -27,53 +27,6 @@ fn seeds() -> std::ops::Range<u8> {
     0..std::env::var("GALAXY_TEST_GAMES").ok().and_then(|games| games.parse().ok()).unwrap_or(10)
 }
 
-/// Counts are unsigned, and tests build with overflow checks, so going below zero would panic or break a bound here.
-fn fault_in(state: &State) -> Option<String> {
-    for empire in &state.empires {
-        let names = empire
-            .public_names()
-            .map(|thing| thing.name)
-            .chain(empire.uncolonized.iter().map(|survey| survey.name.clone()));
-        let keys: Vec<String> = names.map(|name| name.key()).collect();
-        let is_placed = |force: &Force| match (&force.location, force.kind) {
-            (Location::At(planet), kind) => {
-                state.planet(planet).is_some() && (kind == ForceKind::Fleet || planet.owner == empire.seat)
-            }
-            (Location::Aboard(fleet), kind) => {
-                kind == ForceKind::Army && empire.force(fleet).is_some() && empire.cargo_of(fleet) == Some(force)
-            }
-            (Location::InTransit(_), _) => {
-                state.attacks.iter().any(|attack| attack.force.owner == empire.seat && attack.force.name == force.name)
-            }
-        };
-        let is_held = |planet: &Planet| {
-            state.forces_at(ForceKind::Fleet, &empire.refer_to(planet)).any(|(_, fleet)| fleet.blockading)
-        };
-        let checks = [
-            ("stock in range", empire.stock.amounts().all(|(_, amount)| amount <= MAX_STOCK)),
-            ("population in range", empire.planets.iter().all(|planet| planet.population <= MAX_SIZE)),
-            ("units in range", empire.forces.iter().all(|force| (1..=MAX_SIZE).contains(&force.units))),
-            ("names are unique", keys.len() == BTreeSet::from_iter(&keys).len()),
-            ("every force is somewhere", empire.forces.iter().all(is_placed)),
-            (
-                "a blockade has a fleet",
-                state.winners.is_some() || empire.planets.iter().all(|planet| planet.is_blockaded() == is_held(planet)),
-            ),
-            ("out means no planet", empire.out == empire.planets.is_empty()),
-        ];
-        if let Some((what, _)) = checks.into_iter().find(|(_, holds)| !holds) {
-            return Some(format!("{}: {what}", empire.name));
-        }
-    }
-    let can_be_answered = |attack: &Attack| {
-        let here = state.attacks.iter().filter(|other| other.plan.target == attack.plan.target);
-        here.filter_map(|other| state.empire(other.defender?).forces_at(other.kind, &other.plan.target).next()).count()
-            == 1
-    };
-    (state.winners.is_none() && !state.attacks.iter().all(can_be_answered))
-        .then(|| "an attack waits for nobody".to_owned())
-}
-
 #[test]
 fn nothing_goes_negative_or_out_of_joint() {
     let mut told = String::new();
@@ -81,7 +34,7 @@ fn nothing_goes_negative_or_out_of_joint() {
         let mut game = Match::new(seed);
         game.play(|game, seat, line| {
             let _ = game.give(seat, line);
-            assert_eq!(fault_in(&game.state), None, "seed {seed}, after: {line}");
+            assert_eq!(game.state.fault(), None, "seed {seed}, after: {line}");
         });
         told.extend(
             game.events
@@ -230,7 +183,7 @@ proptest! {
     fn any_line_is_an_order_or_a_refusal_in_words(pieces in prop::collection::vec(PIECES, 1..12)) {
         let mut game = Match::new(0);
         match game.give(Seat(0), &pieces.join(" ")) {
-            Ok(()) => prop_assert_eq!(fault_in(&game.state), None),
+            Ok(()) => prop_assert_eq!(game.state.fault(), None),
             Err(refusal) => prop_assert!(refusal.message.len() > 10 && game.state == game.opening),
         }
     }

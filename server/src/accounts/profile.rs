@@ -33,7 +33,7 @@ pub async fn set_zone(visit: Visit) -> Reply {
     Ok(redirect("/account?done=saved"))
 }
 
-pub(super) async fn check_current_password(visit: &Visit, user: &User, form: &mut FormState) -> Result<()> {
+pub async fn check_current_password(visit: &Visit, user: &User, form: &mut FormState) -> Result<()> {
     if user.password_hash.is_some() {
         let attempt = Attempt::password(visit, &caseless(&user.name));
         match attempt.count(visit).await? {

@@ -12,11 +12,8 @@ use crate::{
     web::{Reply, Visit, WebError, redirect},
 };
 
-/// The detail of a link that has passed through other hands.
-const ISSUED: &str = "issued";
-
 pub async fn issue_link(db: &mut Db, user: i64, now: Moment) -> Result<String> {
-    Ok(format!("/reset/{}", db.new_link(user, Purpose::Reset, ISSUED, Some(now + ISSUED_RESET_LIFE)).await?))
+    Ok(format!("/reset/{}", db.new_link(user, Purpose::IssuedReset, "", Some(now + ISSUED_RESET_LIFE)).await?))
 }
 
 pub async fn show_request(visit: Visit) -> Reply {
@@ -44,7 +41,7 @@ pub async fn request(visit: Visit) -> Reply {
     }
     if let Some((user, email)) = user.zip(email).filter(|_| visit.site.setup.mailer.is_some()) {
         let mut db = visit.site.store.begin().await?;
-        let token = db.new_link(user.id, Purpose::Reset, "", Some(visit.now + MAILED_RESET_LIFE)).await?;
+        let token = db.new_link(user.id, Purpose::MailedReset, "", Some(visit.now + MAILED_RESET_LIFE)).await?;
         let text = format!(
             "Someone asked for a new password for the Galaxy account {}. To choose one, open this link within an hour:\n\n\
              {}/reset/{token}\n\nIf that was not you, do nothing. Your password has not changed.",
@@ -56,8 +53,13 @@ pub async fn request(visit: Visit) -> Reply {
     Ok(redirect("/forgot?done=mailed"))
 }
 
-async fn link(visit: &Visit, db: &mut Db) -> Result<(User, String), WebError> {
-    db.follow_link(Purpose::Reset, visit.param("token"), visit.now).await?.ok_or(WebError::DeadLink)
+async fn link(visit: &Visit, db: &mut Db) -> Result<(User, Purpose), WebError> {
+    for purpose in [Purpose::MailedReset, Purpose::IssuedReset] {
+        if let Some((user, _)) = db.follow_link(purpose, visit.param("token"), visit.now).await? {
+            return Ok((user, purpose));
+        }
+    }
+    Err(WebError::DeadLink)
 }
 
 pub async fn show(visit: Visit) -> Reply {
@@ -74,12 +76,12 @@ pub async fn submit(visit: Visit) -> Reply {
     }
     let hash = passwords::hash(visit.field("password")).await?;
     let mut db = visit.site.store.begin().await?;
-    let (_, detail) = link(&visit, &mut db).await?;
-    if !db.drop_link(user.id, Purpose::Reset).await? {
+    let (_, purpose) = link(&visit, &mut db).await?;
+    if !db.drop_link(user.id, purpose).await? {
         return Err(WebError::DeadLink);
     }
     db.set_password(user.id, &hash).await?;
-    if detail == ISSUED {
+    if matches!(purpose, Purpose::IssuedReset) {
         announce_everywhere(
             &mut db,
             user.id,

@@ -6,7 +6,7 @@ use galaxy_app::{
 };
 
 use crate::{
-    accounts::tokens,
+    accounts::{profile, tokens},
     limits::{DAY, MAX_TAG_CHARS, MAX_TOKENS},
     web::{Reply, Visit, fields, redirect},
 };
@@ -24,7 +24,9 @@ async fn page(visit: &Visit, fresh: Option<String>, form: FormState) -> Reply {
     let mut db = visit.db().await?;
     let campaigns = db.campaigns_of(user).await?.into_iter().map(|campaign| (campaign.slug, campaign.title)).collect();
     let tokens = db.tokens(user, visit.now).await?;
-    Ok(visit.form_page(form.is_valid(), || pages::tokens(tokens, campaigns, fresh, &form)))
+    Ok(visit.form_page(form.is_valid(), || {
+        pages::tokens(tokens, campaigns, fresh, visit.user().is_ok_and(|user| user.password_hash.is_some()), &form)
+    }))
 }
 
 pub async fn show(visit: Visit) -> Reply {
@@ -33,12 +35,14 @@ pub async fn show(visit: Visit) -> Reply {
 
 pub async fn submit(visit: Visit) -> Reply {
     let user = visit.user()?.id;
-    let mut db = visit.db().await?;
     if visit.field("do") == "revoke" {
-        db.revoke_token(user, visit.field("token")).await?;
+        visit.db().await?.revoke_token(user, visit.field("token")).await?;
         return Ok(redirect("/account/tokens?done=revoked"));
     }
     let mut form = visit.form();
+    // A token outlasts its session, so a borrowed browser must not be enough to make one.
+    profile::check_current_password(&visit, visit.user()?, &mut form).await?;
+    let mut db = visit.db().await?;
     let name = fields::line(&mut form, "name", "The name", true, MAX_TAG_CHARS);
     let campaign = db.campaigns_of(user).await?.into_iter().find(|campaign| campaign.slug == form.get("campaign"));
     if campaign.is_none() && !form.get("campaign").is_empty() {

@@ -77,6 +77,8 @@ pub async fn write(store: &Store, path: &Path, now: Moment) -> Result<Contents> 
         }
         writer.finish()?;
         fs::rename(&partial, path)?;
+        // Not every system can do this to a folder.
+        let _unsynced = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
         anyhow::Ok(contents)
     };
     written

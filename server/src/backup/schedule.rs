@@ -19,6 +19,8 @@ use crate::{
 const SCHEDULED: &str = "galaxy";
 const STAMP: &str = "%Y%m%dT%H%M%SZ";
 const LOOK_EVERY: Duration = Duration::from_secs(2);
+/// A file that a killed server left half written.
+const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 /// After a start, and again after a failure.
 const REST: Moment = HOUR / 6;
 
@@ -29,31 +31,38 @@ pub struct Schedule {
     pub kept: usize,
 }
 
-/// `occasion` begins the file's name. Only scheduled backups are ever deleted.
-pub async fn keep(store: &Store, folder: &Path, occasion: &str, now: Moment) -> Result<PathBuf> {
+/// Oldest first.
+fn made_on(occasion: &str, folder: &Path) -> Vec<(Moment, PathBuf)> {
+    let dated = |path: PathBuf| {
+        let stamp = path.file_name()?.to_str()?.strip_prefix(occasion)?.strip_prefix('-')?.strip_suffix(".backup")?;
+        Some((TimeZone::UTC.to_timestamp(DateTime::strptime(STAMP, stamp).ok()?).ok()?.as_second(), path))
+    };
+    let mut made: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| dated(entry.path())).collect();
+    made.sort();
+    made
+}
+
+/// `occasion` begins the file's name. Once it is written, only the latest `kept` of that occasion stay.
+pub async fn keep(store: &Store, folder: &Path, (occasion, kept): (&str, usize), now: Moment) -> Result<PathBuf> {
     create_private(folder)
         .with_context(|| format!("cannot create {}; choose another folder with --backups", folder.display()))?;
     let path = folder.join(format!("{occasion}-{}.backup", Timestamp::from_second(now)?.strftime(STAMP)));
     super::write(store, &path, now).await?;
+    let is_abandoned = |entry: &fs::DirEntry| {
+        let age = entry.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.elapsed().ok());
+        entry.path().extension().is_some_and(|ending| ending == "partial")
+            && age.is_some_and(|age| age > ABANDONED_AFTER)
+    };
+    let old = made_on(occasion, folder).into_iter().rev().skip(kept).map(|(_, old)| old).filter(|old| *old != path);
+    old.chain(fs::read_dir(folder)?.flatten().filter(is_abandoned).map(|entry| entry.path()))
+        .try_for_each(fs::remove_file)?;
     Ok(path)
 }
 
 impl Schedule {
-    /// Oldest first.
     pub fn made(&self) -> Vec<(Moment, PathBuf)> {
-        let dated = |path: PathBuf| {
-            let stamp =
-                path.file_name()?.to_str()?.strip_prefix(SCHEDULED)?.strip_prefix('-')?.strip_suffix(".backup")?;
-            Some((TimeZone::UTC.to_timestamp(DateTime::strptime(STAMP, stamp).ok()?).ok()?.as_second(), path))
-        };
-        let mut made: Vec<_> = fs::read_dir(&self.folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|entry| dated(entry.path()))
-            .collect();
-        made.sort();
-        made
+        made_on(SCHEDULED, &self.folder)
     }
 
     /// Returns when the next is due.
@@ -61,11 +70,8 @@ impl Schedule {
         if let Some(due) = self.made().last().map(|(last, _)| last + self.every).filter(|due| *due > now) {
             return Ok(due);
         }
-        let path = keep(store, &self.folder, SCHEDULED, now).await?;
+        let path = keep(store, &self.folder, (SCHEDULED, self.kept), now).await?;
         tracing::info!(file = %path.display(), "a backup is made");
-        for (_, old) in self.made().iter().rev().skip(self.kept) {
-            fs::remove_file(old)?;
-        }
         Ok(now + self.every)
     }
 }

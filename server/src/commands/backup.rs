@@ -68,7 +68,9 @@ pub async fn restore(RestoreOptions { storage, replace, check, file }: RestoreOp
             .known_schema()
             .await
             .context("that site cannot be backed up, so restore into a new folder or database")?;
-        let kept = schedule::keep(&store, &storage.backups(&store), "before-restore", Clock::System.now()).await?;
+        let kept =
+            schedule::keep(&store, &storage.backups(&store), ("before-restore", usize::MAX), Clock::System.now())
+                .await?;
         output = format!("The site that was there is kept as {}.\n", kept.display());
     }
     backup::restore(&store, &file)

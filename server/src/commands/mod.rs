@@ -79,8 +79,11 @@ const UNREADABLE_INPUT: u8 = 2;
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     // It fails only if there is one already.
-    #[allow(deprecated, reason = "sqlx and lettre use ring too, and the alternative is a second, much larger, C library")]
-let _already_set = rustls::crypto::ring::default_provider().install_default();
+    #[allow(
+        deprecated,
+        reason = "sqlx and lettre use ring too, and the alternative is a second, much larger, C library"
+    )]
+    let _already_set = rustls::crypto::ring::default_provider().install_default();
     let command = arguments.command.unwrap_or(Command::Serve(arguments.serve.into()));
     let failure = if matches!(command, Command::Serve(_)) { ExitCode::FAILURE } else { UNREADABLE_INPUT.into() };
     let succeed = |output| (output, ExitCode::SUCCESS);

@@ -4,7 +4,7 @@ use std::{fmt::Write, path::Path};
 
 use anyhow::{Context, Result};
 use galaxy_engine::{
-    galaxy_ii::scenario::{Played,  Scenario},
+    galaxy_ii::scenario::{Played, Scenario},
     kit::prose::count,
 };
 

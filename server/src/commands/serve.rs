@@ -124,6 +124,9 @@ pub async fn run(options: Options) -> Result<()> {
     let origin = options.base_url.clone().unwrap_or_else(|| format!("http://{address}"));
     let clock = options.clock_file.map_or(Ok(Clock::System), Clock::from_file)?;
     let mailer = options.smtp.zip(options.mail_from).map(|(url, from)| Mailer::new(&url, &from)).transpose()?;
+    if mailer.is_some() && options.base_url.is_none() {
+        tracing::warn!("links in mail will lead to {origin}; give --base-url if people use another address");
+    }
     let store = options.storage.open().await?;
     let _served = store.mark_served()?;
     let setup = Setup {

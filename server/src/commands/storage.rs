@@ -35,9 +35,17 @@ impl Storage {
     /// Backs the database up before it migrates it.
     pub async fn open(&self) -> Result<Store> {
         let store = self.as_it_is().await?;
-        if (1..schema::latest()).contains(&store.known_schema().await?) {
-            let occasion = format!("before-schema-{}", schema::latest());
-            let kept = schedule::keep(&store, &self.backups(&store), &occasion, Clock::System.now()).await;
+        let present = store.known_schema().await?;
+        if (1..schema::latest()).contains(&present) {
+            ensure!(!store.is_served().await?, "an older version is serving that database; stop it before upgrading");
+            // An upgrade that fails again and again must not fill the disk.
+            let kept = schedule::keep(
+                &store,
+                &self.backups(&store),
+                (&format!("before-upgrade-from-{present}"), 1),
+                Clock::System.now(),
+            )
+            .await;
             let path = kept.context("the database is not upgraded without a backup")?;
             tracing::info!(file = %path.display(), "the database is backed up before its upgrade");
         }

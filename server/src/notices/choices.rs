@@ -12,7 +12,7 @@ use galaxy_app::{
 use crate::{
     accounts::{sessions::device_name, tokens},
     delivery::push,
-    limits::MAX_DEVICES,
+    limits::{ATTEMPT_WINDOW, DELIVERY_TESTS, MAX_DEVICES},
     notices::webhooks::troubles,
     store::{
         deliveries::{Delivery, Parcel, Target},
@@ -101,6 +101,13 @@ pub async fn submit(visit: Visit) -> Reply {
             "saved"
         }
         ("push", _) => add_device(&visit, user, &mut form).await.map(|()| "push")?,
+        ("test", _)
+            if visit.db().await?.count_attempt(&format!("push tests {user}"), visit.now, ATTEMPT_WINDOW).await?.0
+                > DELIVERY_TESTS =>
+        {
+            form.refuse("", format!("You can send {DELIVERY_TESTS} tests in {} minutes.", ATTEMPT_WINDOW / 60));
+            ""
+        }
         ("test", Some(device)) => {
             let test = Delivery {
                 key: format!("test-{}", device.key),

@@ -15,7 +15,7 @@ use super::public;
 use crate::{
     accounts::tokens,
     campaigns::{InCampaign, OVERTAKEN},
-    limits::{ATTEMPT_WINDOW, MAX_WEBHOOKS, WEBHOOK_TESTS},
+    limits::{ATTEMPT_WINDOW, DELIVERY_TESTS, MAX_WEBHOOKS},
     store::{
         deliveries::{Failure, Parcel, Target},
         outlets::Webhook,
@@ -120,10 +120,10 @@ pub async fn submit(at: InCampaign) -> Reply {
         }
         (action @ "retry", _) | (action @ "test", Some(_)) => {
             let mut db = at.visit.db().await?;
-            if db.count_attempt(&format!("webhook tests {id}"), now, ATTEMPT_WINDOW).await?.0 > WEBHOOK_TESTS {
+            if db.count_attempt(&format!("webhook tests {id}"), now, ATTEMPT_WINDOW).await?.0 > DELIVERY_TESTS {
                 form.refuse(
                     "",
-                    format!("You can test or retry {WEBHOOK_TESTS} times in {} minutes.", ATTEMPT_WINDOW / 60),
+                    format!("You can test or retry {DELIVERY_TESTS} times in {} minutes.", ATTEMPT_WINDOW / 60),
                 );
             } else if action == "test" {
                 db.post(&public(&at.campaign, Target::Webhook(at.visit.field("hook").to_owned()), Parcel::Test), now)

@@ -117,7 +117,7 @@ macro_rules! failures_where {
 
 macro_rules! claiming {
     ($lock:literal) => {
-        concat!("UPDATE deliveries SET due_at = $2 WHERE id IN (SELECT id FROM deliveries WHERE due_at <= $1 ORDER BY due_at, id LIMIT $3 ", $lock, ") RETURNING *")
+        concat!("UPDATE deliveries SET due_at = $2 WHERE id IN (SELECT id FROM deliveries WHERE due_at <= $1 ORDER BY target LIKE 'subscriber %', due_at, id LIMIT $3 ", $lock, ") RETURNING *")
     };
 }
 
@@ -133,7 +133,7 @@ impl Db {
             .map(drop)
     }
 
-    /// Takes what is due, oldest first. If this server dies, it falls due again at `until`.
+    /// Takes what is due, oldest first and subscribers' mail last. If this server dies, it falls due again at `until`.
     pub async fn claim_deliveries(&mut self, now: Moment, until: Moment, most: i64) -> Result<Vec<Delivery>> {
         // Looking first keeps an idle SQLite site from taking the write lock each second.
         if self.first("SELECT 1 FROM deliveries WHERE due_at <= $1 LIMIT 1", params![now], |_| Ok(())).await?.is_none()
@@ -202,7 +202,7 @@ impl Db {
 
     pub async fn retry_failures_in(&mut self, campaign: i64, now: Moment) -> Result<()> {
         let sql = "UPDATE deliveries SET due_at = $2, attempts = 0 WHERE campaign_id = $1 AND is_open = 1
-                   AND (fault IS NOT NULL OR target LIKE 'webhook %')";
+                   AND target IN (SELECT target FROM deliveries WHERE campaign_id = $1 AND is_open = 1 AND fault IS NOT NULL)";
         self.run(sql, params![campaign, now]).await.map(drop)
     }
 

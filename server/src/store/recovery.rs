@@ -14,8 +14,9 @@ use crate::accounts::tokens;
 pub enum Purpose {
     /// Its detail is the address to confirm.
     Address,
-    /// Its detail is empty unless its use is to be announced.
-    Reset,
+    MailedReset,
+    /// By the owner or the operator. Its use is announced.
+    IssuedReset,
     Calendar,
     Unsubscribe,
 }
@@ -24,7 +25,8 @@ impl Purpose {
     fn key(self) -> &'static str {
         match self {
             Self::Address => "address",
-            Self::Reset => "reset",
+            Self::MailedReset => "mailed reset",
+            Self::IssuedReset => "issued reset",
             Self::Calendar => "calendar",
             Self::Unsubscribe => "unsubscribe",
         }
@@ -33,7 +35,7 @@ impl Purpose {
     /// The last two are shown again and again, so they are kept as they are.
     fn stored(self, token: &str) -> String {
         match self {
-            Self::Address | Self::Reset => tokens::digest(self.key(), token),
+            Self::Address | Self::MailedReset | Self::IssuedReset => tokens::digest(self.key(), token),
             Self::Calendar | Self::Unsubscribe => token.to_owned(),
         }
     }
@@ -90,7 +92,7 @@ impl Db {
     /// A reset link that went to the old address dies.
     pub async fn set_email(&mut self, user: i64, email: Option<&str>) -> Result<()> {
         self.run("UPDATE users SET email = $2 WHERE id = $1", params![user, email]).await?;
-        self.drop_link(user, Purpose::Reset).await.map(drop)
+        self.drop_link(user, Purpose::MailedReset).await.map(drop)
     }
 
     pub async fn save_reset(&mut self, user: i64, carrier: i64, due_at: Moment) -> Result<()> {
@@ -113,6 +115,6 @@ impl Db {
 
     pub async fn drop_reset(&mut self, user: i64) -> Result<()> {
         self.run("DELETE FROM resets WHERE user_id = $1", params![user]).await?;
-        self.drop_link(user, Purpose::Reset).await.map(drop)
+        self.drop_link(user, Purpose::IssuedReset).await.map(drop)
     }
 }

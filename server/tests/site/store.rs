@@ -16,6 +16,8 @@ use galaxy_engine::{
     registry::RULESETS,
 };
 
+use galaxy::store::jobs::Job;
+
 use crate::harness::{Database, War, on_both_databases};
 
 on_both_databases!(
@@ -72,8 +74,8 @@ fn what_is_stored_comes_back(database: Database) {
             assert_eq!(read.iter().map(|each| each.notice.audience).collect::<Vec<_>>(), [audience]);
         }
 
-        db.schedule_clock(id, Some(100)).await?;
-        assert_eq!((db.clocks_due(99).await?, db.clocks_due(100).await?), (vec![], vec![id]));
+        db.schedule(Job::Clock, id, Some(100)).await?;
+        assert_eq!((db.jobs_due(Job::Clock, 99).await?, db.jobs_due(Job::Clock, 100).await?), (vec![], vec![id]));
         assert_eq!([db.beat(7).await?, db.beat(5).await?, db.beat(9).await?], [None, Some(7), Some(7)]);
         Ok(())
     });

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::harness::{Database, Server, THURSDAY};
+use crate::harness::{Database, Server, THURSDAY, run};
 
 #[test]
 fn the_demo_of_the_first_schema_opens_and_plays_on() {
@@ -13,6 +13,17 @@ fn the_demo_of_the_first_schema_opens_and_plays_on() {
         .unwrap();
     std::fs::write(database.url.trim_start_matches("sqlite:"), stored).unwrap();
     let server = Server::start(database, THURSDAY, &["--demo"]);
+    // The backup that was made first restores, and is brought up to date, in the other database too.
+    let folder = std::path::Path::new(server.database.url.trim_start_matches("sqlite:")).with_file_name("backups");
+    let backup = std::fs::read_dir(folder).unwrap().next().unwrap().unwrap().path().display().to_string();
+    assert!(backup.contains("before-upgrade-from-1"));
+    let postgres = Database::postgres();
+    run(&["restore", "--database", &postgres.url, &backup], "").exits(0, "Restored 6 accounts");
+    Server::start(postgres, THURSDAY, &[])
+        .guest()
+        .get("/c/galaxy-ii/search?q=hogdig")
+        .says("Pay up, Fred tells Praetorians");
+
     let reader = server.guest();
     let story = reader.get("/c/galaxy-ii/posts/the-late-fred-is-alive-and-running-a-planet");
     assert_eq!(story.says("By tharinian").html.matches("class=\"dateline\"").count(), 2);

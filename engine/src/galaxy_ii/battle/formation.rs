@@ -117,10 +117,17 @@ impl Formation {
 
     /// G2-R11: an even split, with spare units and the highest upgrades in the lowest columns.
     pub fn even(force: &Force) -> Self {
-        let mut upgrades = force.upgrades.clone();
+        Self::shared_out(force.units, &vec![1; force.columns()], force.upgrades.clone())
+    }
+
+    pub(super) fn shared_out(units: u32, weights: &[u32], mut upgrades: Vec<Technology>) -> Self {
         upgrades.sort();
-        let shares = apportion(force.units, &vec![1; force.columns()]);
-        Self(shares.into_iter().map(|units| Column { units, upgrade: upgrades.pop() }).collect())
+        Self(apportion(units, weights).into_iter().map(|units| Column { units, upgrade: upgrades.pop() }).collect())
+    }
+
+    /// For columns that are another formation's, rearranged.
+    pub(super) fn unchecked(columns: Vec<Column>) -> Self {
+        Self(columns)
     }
 
     /// G2-R11: these proportions for the force as it is now, less the upgrades that are gone.

@@ -1,5 +1,6 @@
 //! One battle, worked column by column (G2-8). It knows two formations and nothing of the galaxy.
 
+mod adviser;
 mod fight;
 mod file;
 mod formation;
@@ -8,6 +9,7 @@ mod working;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
+    adviser::{Advice, Muster, Prospect},
     fight::fight,
     file::{BattleFile, BattleResult},
     formation::{Column, Formation, LINE_OF_BATTLE, MAX_COLUMNS},

@@ -102,7 +102,7 @@ impl Checked {
         self.touches_others || self.put_to_vote.is_some() || self.action.is_some()
     }
 
-    pub(super) fn foresee(&self, view: &mut View) -> Forecast {
+    pub(super) fn apply_to(&self, view: &mut View) {
         self.opening.iter().chain(&self.effects).for_each(|change| view.apply(change));
         match self.action {
             Some(Action::Defend { .. } | Action::Withdraw { .. }) if !view.incoming.is_empty() => {
@@ -110,6 +110,10 @@ impl Checked {
             }
             _ => {}
         }
+    }
+
+    pub(super) fn foresee(&self, view: &mut View) -> Forecast {
+        self.apply_to(view);
         let vote = self.put_to_vote.as_ref().map(|who| format!(" On a roll of 6, {who} loses its turn instead."));
         Forecast {
             summary: format!("{}{}", self.summary, vote.unwrap_or_default()),

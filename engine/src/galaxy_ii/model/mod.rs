@@ -3,6 +3,7 @@
 mod dealings;
 mod empire;
 mod force;
+mod invariants;
 mod planet;
 mod state;
 mod turn;

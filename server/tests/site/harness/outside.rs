@@ -84,7 +84,10 @@ pub struct Program {
 impl Browser {
     pub fn program(&self, server: &Server, fields: &Fields<'_>) -> Program {
         let token = self
-            .post("/account/tokens", &[&[("name", "test"), ("days", "365")], fields].concat())
+            .post(
+                "/account/tokens",
+                &[&[("name", "test"), ("days", "365"), ("current_password", PASSWORD)], fields].concat(),
+            )
             .between("value=\"galaxy_", "\"");
         Program { browser: server.guest(), token: format!("galaxy_{token}") }
     }

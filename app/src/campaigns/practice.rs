@@ -1,0 +1,42 @@
+//! Starting a practice game, and its panel on the turn page.
+
+use galaxy_engine::{galaxy_ii::bots::Character, kit::prose::capitalized};
+use jiff::civil::Date;
+use leptos::prelude::*;
+
+use crate::{
+    accounts::{account_fields, slim},
+    frame::{Html, Page, forms::{FormState, button_form, post_form, submit}, frame, here},
+};
+
+/// `present` is the slug of the visitor's practice game.
+pub fn start(present: Option<String>, form: &FormState) -> Page {
+    let account = frame().user.is_none().then(|| {
+        view! { <p>"An account keeps your game for you. Have one? "<a href="/sign-in?next=/practice">"Sign in"</a>"."</p>{account_fields(form)} }
+    });
+    let fields = view! {
+        {form.summary()}
+        {form.field("empire", "Your empire’s name").required().input("text", "off")}
+        {account}
+        {present.is_some().then(|| view! { <p class="muted">"A new game deletes the one that you have."</p> })}
+        {submit(if present.is_some() { "Start afresh" } else { "Start the game" })}
+    };
+    let go_on = present.map(|slug| view! { <p><a class="button" href=format!("/c/{slug}/turn")>"Go on with your game"</a></p> });
+    let rivals = Character::PLAYING.map(|bot| view! { <li><strong>{capitalized(bot)}</strong>". "{bot.description()}</li> });
+    let lede = "A private game of Galaxy II against three bots. You end each day yourself, and the first three turns come with hints.";
+    slim("Practise against bots", lede, (go_on, post_form("/practice", "panel", fields), view! { <h2>"Your rivals"</h2><ul>{rivals}</ul> }))
+}
+
+pub(crate) fn panel(today: Date, hints: Option<(&'static str, Vec<String>)>, has_ended_turn: bool) -> Html {
+    let end_day = button_form(here("/turn/end-day"), "End day", if has_ended_turn { "" } else { "quiet" }, &[("day", today.to_string())]);
+    let (title, steps) = match hints {
+        _ if has_ended_turn => ("Your turn is done", vec!["End the day, and the bots will play.".to_owned()]),
+        Some(hints) => hints,
+        None => return view! { <div class="practice">{end_day}</div> }.into_any(),
+    };
+    let steps = match <[String; 1]>::try_from(steps) {
+        Ok([only]) => view! { <p>{only}</p> }.into_any(),
+        Err(steps) => view! { <ol>{steps.into_iter().map(|step| view! { <li>{step}</li> }).collect_view()}</ol> }.into_any(),
+    };
+    view! { <section class="panel practice" id="practice"><h2>{title}</h2>{steps}{end_day}</section> }.into_any()
+}

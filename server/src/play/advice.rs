@@ -1,0 +1,31 @@
+//! "Ask the adviser", in a formation on the turn page. It changes nothing.
+
+use galaxy_app::galaxy_ii::advice::Counselling;
+use galaxy_engine::{galaxy_ii::{battle::Advice, screen::counsel}, kit::chance::Chance, registry::AnyView};
+
+use super::{bots::findings, turn::{Aftermath, page}};
+use crate::{accounts::tokens, campaigns::InCampaign, web::Reply};
+
+/// Shows the page again, with one of the formations, drawn by its share, filled in.
+pub async fn show(at: &InCampaign) -> Reply {
+    let (seat, mut form) = (at.seat()?, at.visit.form());
+    let mut db = at.visit.db().await?;
+    let (AnyView::GalaxyII(view), _) = super::seat_of(&mut db, &at.campaign, seat).await?;
+    let findings = findings(&mut db, at.campaign.id, &view).await?;
+    let unsaved = form.values.get("orders").cloned();
+    let (draft, fields) = (unsaved.clone().unwrap_or(db.draft(at.campaign.id, seat).await?.text), form.values.clone());
+    drop(db);
+    let searching = move || {
+        // Fresh each time: advice that a rival could work out would be worthless.
+        let mut chance = Chance::new(u64::from_le_bytes(tokens::random_bytes()));
+        counsel(&view, &draft, &fields, &findings, &mut chance).map(|counsel| (Advice::draw(&counsel.advice, &mut chance).cloned(), counsel))
+    };
+    let counselling = match tokio::task::spawn_blocking(searching).await.map_err(anyhow::Error::from)? {
+        Ok((drawn, counsel)) => Some(Counselling::for_slip(&mut form.values, counsel, drawn.as_ref())),
+        Err(refusal) => {
+            form.refuse("", refusal.cited());
+            None
+        }
+    };
+    page(at, Aftermath { form, unsaved, counselling, ..Aftermath::default() }).await
+}

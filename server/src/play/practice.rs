@@ -1,0 +1,90 @@
+//! A private game against bots, whose days end when its player says so.
+
+use anyhow::Result;
+use galaxy_app::{campaigns::practice as pages, frame::forms::FormState};
+use galaxy_engine::{galaxy_ii::bots::Character, kit::name::Name, registry::RULESETS};
+use jiff::civil::Date;
+
+use super::{Sitting, turn};
+use crate::{
+    accounts::{begin_session, sign_up, tokens},
+    campaigns::InCampaign,
+    limits::{DAY, MAX_PRACTICE_GAMES_A_DAY},
+    store::{Db, campaigns::{Campaign, Stage}, people::Entrant},
+    web::{Reply, Visit, WebError, redirect},
+};
+
+/// Long enough to learn in. And with four empires, a lucky first week should not end the game.
+const HOUSE_RULES: [(&str, &str); 2] = [("truce_days", "7"), ("victory_week", "3")];
+
+async fn present_game(db: &mut Db, user: i64) -> Result<Option<Campaign>> {
+    Ok(db.campaigns_of(user).await?.into_iter().find(|campaign| campaign.is_practice))
+}
+
+async fn page(visit: &Visit, form: &FormState) -> Reply {
+    let present = present_game(&mut visit.db().await?, visit.user().map_or(0, |user| user.id)).await?;
+    Ok(visit.form_page(form.is_valid(), || pages::start(present.map(|campaign| campaign.slug), form)))
+}
+
+pub async fn show(visit: Visit) -> Reply {
+    page(&visit, &FormState::with([("empire", "Terran Union")])).await
+}
+
+/// Its player is no host, so that practice gives a stranger none of a host's powers.
+pub async fn start(visit: Visit) -> Reply {
+    let mut form = visit.form();
+    let name = Name::new(form.get("empire")).map_err(|fault| form.refuse("empire", fault.to_string()));
+    let account = match visit.user() {
+        Ok(user) => Some((visit.site.store.begin().await?, user.id)),
+        Err(_) => sign_up::create(&visit, &mut form, false).await?,
+    };
+    let (Ok(name), Some((mut db, user))) = (name, account) else { return page(&visit, &form).await };
+    if db.count_attempt(&format!("practice {user}"), visit.now, DAY).await?.0 > MAX_PRACTICE_GAMES_A_DAY {
+        drop(db);
+        form.refuse("", format!("You can start {MAX_PRACTICE_GAMES_A_DAY} practice games in a day."));
+        return page(&visit, &form).await;
+    }
+    if let Some(old) = present_game(&mut db, user).await? {
+        db.delete_campaign(&old).await?;
+    }
+    let new = Campaign {
+        title: "Practice game".to_owned(),
+        is_public: false,
+        is_practice: true,
+        options: HOUSE_RULES.map(|(key, value)| (key.to_owned(), value.to_owned())).into(),
+        ..Campaign::new(format!("practice-{}", &tokens::random()[..12]), &RULESETS[0], Date::default())
+    };
+    let campaign = db.create_campaign(&new).await?.ok_or(WebError::NotFound)?;
+    let mut sitting = Sitting::within(db, campaign.id, visit.now).await?;
+    let entry = [("name", name.as_str()), ("homeworld", "Haven"), ("army", "First Army"), ("fleet", "Home Fleet")].map(|(key, value)| (key.to_owned(), value.to_owned())).into();
+    sitting.admit(Entrant { user_id: user, entry, ..Entrant::default() }).await?.map_err(anyhow::Error::from)?;
+    for character in Character::PLAYING {
+        sitting.seat_bot(character).await?.map_err(anyhow::Error::from)?;
+    }
+    sitting.start().await?;
+    sitting.close().await?;
+    let turn = format!("/c/{}/turn", campaign.slug);
+    Ok(if visit.user().is_ok() { redirect(&turn) } else { begin_session(&visit, visit.db().await?, user, &turn).await? })
+}
+
+pub async fn end_day(at: InCampaign) -> Reply {
+    let seat = at.seat()?;
+    if !at.campaign.is_practice {
+        return Ok(redirect(&at.href("/turn")));
+    }
+    let mut sitting = at.sit().await?;
+    if sitting.view(seat)?.question().is_some() {
+        drop(sitting);
+        let mut form = FormState::default();
+        form.refuse("", "Answer the attack before you end the day.");
+        return turn::page(&at, turn::Aftermath { form, ..Default::default() }).await;
+    }
+    // A double click ends one day.
+    if let Stage::Running(day) = sitting.campaign.stage
+        && day.date.to_string() == at.visit.field("day")
+    {
+        sitting.end_day(day, false).await?;
+    }
+    sitting.close().await?;
+    Ok(redirect(&at.href("/turn")))
+}
