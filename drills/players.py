@@ -20,7 +20,7 @@ class Player:
 
 
 def _with_token(browser: Browser, name: str, campaign: str) -> Player:
-    page = browser.post("/account/tokens", name="drill", play="yes", campaign="", days="365")
+    page = browser.post("/account/tokens", name="drill", play="yes", campaign="", days="365", current_password=PASSWORD)
     return Player(name, campaign, browser.cookie, page.find(r"(galaxy_[\w-]{20,})"))
 
 

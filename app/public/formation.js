@@ -1,5 +1,6 @@
-// The formation editor's + and − buttons. Where every unit must be placed, they move one between columns.
+// The formation editor's + and − buttons, and its adviser.
 
+/** Where every unit must be placed, it moves one between columns. */
 function nudge(button) {
   const formation = button.closest(".formation");
   const input = button.closest(".column").querySelector("input[type=number]");
@@ -18,6 +19,44 @@ function nudge(button) {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+function fillIn(button) {
+  const fields = Object.entries(JSON.parse(button.dataset.fields)).map(([name, value]) => Object.assign(button.form.elements[name], { value }));
+  fields[0].dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+/** The search runs on the server, so the page stays free meanwhile. */
+async function advise(form, button) {
+  const place = button.closest(".adviser").querySelector(".answer");
+  const body = new URLSearchParams(new FormData(form, button));
+  const draft = document.getElementById("orders");
+  if (draft) body.set("orders", draft.value);
+  const shown = Object.assign(document.createElement("p"), { className: "advice", textContent: "Thinking…" });
+  place.querySelector(".advice")?.remove();
+  place.append(shown);
+  const text = await fetch(form.getAttribute("action"), { method: "POST", body }).then((response) => response.text(), () => "");
+  const page = new DOMParser().parseFromString(text, "text/html");
+  const advice = page.querySelector(".advice");
+  if (!advice) {
+    shown.textContent = page.querySelector(".banner.bad li")?.textContent ?? "The adviser cannot be reached. Try again.";
+  } else if (shown.isConnected) {
+    shown.replaceWith(advice);
+    fillIn(advice.querySelector("[data-drawn]"));
+  }
+}
+
 document.addEventListener("click", ({ target }) => {
   if (target.matches(".formation button[data-by]")) nudge(target);
+  if (target.matches(".advice button[data-fields]")) fillIn(target);
 });
+
+// Before the command screen's own listener, which would take it for an order.
+document.addEventListener("submit", (event) => {
+  if (event.submitter?.name !== "advise") {
+    // Redrawing reuses elements, so old advice could turn up beside another force.
+    for (const advice of document.querySelectorAll(".advice")) advice.remove();
+    return;
+  }
+  event.preventDefault();
+  event.stopPropagation();
+  advise(event.target, event.submitter);
+}, { capture: true });

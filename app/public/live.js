@@ -9,11 +9,11 @@ async function refresh(latest) {
   const address = new URL(location);
   address.searchParams.delete("fresh");
   // A refused form is shown at the address that it was posted to.
-  address.pathname = address.pathname.replace(/\/answer$/, "").replace(/\/(declare|messages)$/, "/diplomacy");
+  address.pathname = address.pathname.replace(/\/(answer|end-day)$/, "").replace(/\/(declare|messages)$/, "/diplomacy");
   const response = await fetch(address).catch(() => null);
   if (!response?.ok || response.redirected) return;
-  // A mark is the count of notices, then of messages. Only a notice means that the game has changed.
-  const hasGameChanged = parseInt(latest) !== parseInt(mark);
+  // A mark is a sign of the latest notice, then a count of messages. Only a notice means that the game has changed.
+  const hasGameChanged = latest.split("-")[0] !== mark.split("-")[0];
   mark = latest;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   for (const part of document.querySelectorAll("[data-live]")) {

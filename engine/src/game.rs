@@ -66,6 +66,11 @@ pub trait Game: Send + Sync {
 
     fn status(&self) -> Status;
 
+    /// A copy, if there is a quicker way to one than through a snapshot.
+    fn quick_copy(&self) -> Option<Box<dyn Game>> {
+        None
+    }
+
     /// Each vote to end the game, with the winners that it names.
     fn votes(&self) -> Vec<(Seat, Vec<Seat>)> {
         Vec::new()
@@ -185,6 +190,10 @@ impl<R: Ruleset> Game for Running<R> {
 
     fn status(&self) -> Status {
         R::status(&self.0)
+    }
+
+    fn quick_copy(&self) -> Option<Box<dyn Game>> {
+        Some(Box::new(Self(self.0.clone())))
     }
 
     fn votes(&self) -> Vec<(Seat, Vec<Seat>)> {

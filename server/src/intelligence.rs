@@ -3,7 +3,7 @@
 use anyhow::Result;
 use galaxy_app::{
     frame::{forms::FormState, notices::DatedNotice},
-    galaxy_ii::pages::simulator::{simulator, starts},
+    galaxy_ii::pages::simulator::{Start, simulator, starts},
     intelligence::{battle, dossier, intelligence},
 };
 use galaxy_engine::{
@@ -42,7 +42,7 @@ fn subject(at: &InCampaign) -> Result<Seat, WebError> {
 async fn page(at: &InCampaign, mut form: FormState) -> Reply {
     let (about, id) = (subject(at)?, at.campaign.id);
     let Seated { mut db, seat, view, quarters } = at.seated().await?;
-    let findings = db.findings(id, seat).await?;
+    let findings = db.findings(id, seat, crate::store::Window::first(i64::MAX)).await?;
     let notes = db.notes(id, at.visit.user()?.id, about).await?;
     form.values.entry("notes".to_owned()).or_insert(notes);
     if about == seat {
@@ -96,8 +96,19 @@ pub async fn share_battle(at: InCampaign) -> Reply {
     Ok(redirect(&format!("{}?done=announced", at.visit.path())))
 }
 
+/// Off the async threads, since the adviser fights thousands of battles.
+async fn fought(
+    visit: &Visit,
+    rules: Form,
+    starts: Vec<Start>,
+    book: String,
+) -> anyhow::Result<(bool, impl FnOnce() -> galaxy_app::frame::Page + use<>)> {
+    let query = visit.whole_query().clone();
+    Ok(tokio::task::spawn_blocking(move || simulator(&query, &rules, &starts, &book)).await?)
+}
+
 pub async fn simulate(visit: Visit) -> Reply {
-    let (is_valid, page) = simulator(visit.whole_query(), &Form::new(), &[], "/rulesets/galaxy-ii");
+    let (is_valid, page) = fought(&visit, Form::new(), Vec::new(), "/rulesets/galaxy-ii".to_owned()).await?;
     Ok(visit.form_page(is_valid, page))
 }
 
@@ -108,11 +119,10 @@ pub async fn simulate_in_campaign(at: InCampaign) -> Reply {
         let Seated { mut db, seat, view: AnyView::GalaxyII(view), .. } = at.seated().await?;
         known = starts(
             &view,
-            &db.findings(at.campaign.id, seat).await?,
+            &db.findings(at.campaign.id, seat, crate::store::Window::first(i64::MAX)).await?,
             reports(&mut db, at.campaign.id, 1).await?.first(),
         );
     }
-    let (is_valid, page) =
-        simulator(at.visit.whole_query(), at.campaign.rules_in_force().1, &known, &at.href("/rules"));
+    let (is_valid, page) = fought(&at.visit, at.campaign.rules_in_force().1.clone(), known, at.href("/rules")).await?;
     Ok(at.form_page(is_valid, page))
 }

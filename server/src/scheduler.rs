@@ -7,7 +7,7 @@ use anyhow::Result;
 use galaxy_engine::kit::{HOUR, Moment};
 
 use crate::{
-    limits::{DAY, UNUSED_IMAGE_LIFE},
+    limits::{DAY, PRACTICE_LIFE, UNUSED_IMAGE_LIFE},
     news::publishing,
     play::Sitting,
     site::Site,
@@ -28,9 +28,7 @@ enum Work {
 pub async fn run(site: Arc<Site>) {
     let mut swept_at = 0;
     loop {
-        if let Err(error) = tick(&site).await {
-            tracing::error!("the scheduler could not reach the database: {error:#}");
-        }
+        tick_or_log(&site).await;
         site.pages.forget_old();
         site.changes.forget_unwatched();
         let now = site.clock.now();
@@ -43,8 +41,14 @@ pub async fn run(site: Arc<Site>) {
     }
 }
 
+pub async fn tick_or_log(site: &Site) {
+    if let Err(error) = tick(site).await {
+        tracing::error!("the scheduler could not reach the database: {error:#}");
+    }
+}
+
 /// Does all that is due. One campaign's fault does not hold up the others.
-pub async fn tick(site: &Site) -> Result<()> {
+async fn tick(site: &Site) -> Result<()> {
     let now = site.game_time().await?;
     for work in [Work::Job(Job::Clock), Work::Business, Work::Posts, Work::Job(Job::Reminder)] {
         let mut db = site.store.connect().await?;
@@ -69,7 +73,7 @@ pub async fn tick(site: &Site) -> Result<()> {
 async fn carry_out(site: &Site, work: Work, campaign: i64) -> Result<()> {
     let mut sitting = Sitting::open(site, campaign).await?;
     match work {
-        Work::Job(Job::Clock) => {}
+        Work::Job(Job::Clock) => sitting.wind_clock(),
         Work::Job(Job::Reminder) => sitting.remind_players().await?,
         Work::Business => sitting.settle_business().await?,
         Work::Posts => publishing::send_out_due(&mut sitting.db, &sitting.campaign, sitting.now).await?,
@@ -84,5 +88,6 @@ async fn sweep(site: &Site, now: Moment) -> Result<()> {
     let mut db = site.store.connect().await?;
     db.delete_unused_images(now - UNUSED_IMAGE_LIFE).await?;
     db.delete_uploads_before(now - DAY).await?;
+    db.delete_practice_idle_since(now - PRACTICE_LIFE).await?;
     db.delete_expired(now).await
 }

@@ -63,13 +63,19 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Site {
     /// Records any outage that has just ended, before a request or a job can act on the time.
-    pub async fn start(store: Store, clock: Clock, setup: Setup) -> Result<Arc<Self>> {
+    pub async fn start(store: Store, clock: Clock, setup: Setup) -> Arc<Self> {
         let site = Self::new(store, clock, setup);
-        site.beat(site.clock.now(), true).await?;
-        let mut db = site.store.begin().await?;
-        publishing::index_missing(&mut db).await?;
-        db.commit().await?;
-        Ok(Arc::new(site))
+        let written = async {
+            site.beat(site.clock.now(), true).await?;
+            let mut db = site.store.begin().await?;
+            publishing::index_missing(&mut db).await?;
+            db.commit().await
+        };
+        // On a full disk the site can still be read. Nothing is played until a heartbeat has been written.
+        if let Err(error) = written.await {
+            tracing::error!("the database cannot be written: {error:#}");
+        }
+        Arc::new(site)
     }
 
     /// For a command. It records no heartbeat, since players cannot reach it.
@@ -106,7 +112,7 @@ impl Site {
         let now = self.clock.now();
         if now - self.last_beat.load(Ordering::Acquire) >= BEAT_EVERY {
             // A test clock jumps while the site is up.
-            self.beat(now, matches!(self.clock, Clock::System)).await?;
+            self.beat(now, matches!(self.clock, Clock::System) || self.last_beat.load(Ordering::Acquire) == 0).await?;
         }
         Ok(now)
     }

@@ -23,12 +23,19 @@ fn password_hint() -> String {
     format!("At least {MIN_PASSWORD_CHARS} characters. A few words in a row work well.")
 }
 
+pub(crate) fn account_fields(form: &FormState) -> Html {
+    view! {
+        {form.field("name", "Account name").hint("Other players see it. It need not be your empire’s.").required().input("text", "username")}
+        {form.field("password", "Password").hint(password_hint()).required().input("password", "new-password")}
+    }
+    .into_any()
+}
+
 fn new_account_form(form: &FormState, action: String, button: &'static str) -> Html {
     let content = view! {
         {form.summary()}
         {hidden("next", form.get("next"))}
-        {form.field("name", "Account name").hint("Other players see it. Your empire gets its own name later.").required().input("text", "username")}
-        {form.field("password", "Password").hint(password_hint()).required().input("password", "new-password")}
+        {account_fields(form)}
         {submit(button)}
     };
     post_form(action, "panel", content)

@@ -73,7 +73,7 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
         let is_own = frame().user.as_ref() == Some(&reset.carrier);
         view! {
             <li>
-                <span><strong>{reset.user.clone()}</strong>{format!(": {} can see the link ", reset.carrier)}{reset.when()}"."</span>
+                <span><strong>{reset.user.clone()}</strong>{format!(": the link is shown to {} ", reset.carrier)}{reset.when()}"."</span>
                 <span class="actions">{(is_own && reset.is_due).then(|| reset.button("/account/resets", "show", "Show the link", ""))}{reset.button("/owner", "cancel", "Call it off", "quiet")}</span>
             </li>
         }
@@ -119,7 +119,7 @@ pub fn resets(
         view! {
             <section class="panel">
                 <h2>"Your password"</h2>
-                <p>{format!("The site’s owner has asked for a link that sets a new password for you. {} can see it ", reset.carrier)}{reset.when()}". If you did not ask for it, refuse."</p>
+                <p>{format!("The site’s owner has asked for a link that sets a new password for you. It will be shown to {} ", reset.carrier)}{reset.when()}". If you did not ask for it, refuse."</p>
                 <div class="actions">{reset.button(PATH, "refuse", "Refuse", "")}{(!reset.is_due).then(|| reset.button(PATH, "consent", "Agree, without the wait", "quiet"))}</div>
             </section>
         }

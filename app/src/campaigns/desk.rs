@@ -87,6 +87,7 @@ fn lobby(desk: &Desk) -> Html {
             {start}
             <a class="button quiet" href=here("/settings/people")>"Invite players"</a>
             {can_join.then(|| view! { <a class="button quiet" href=here("/join")>"Found your own empire"</a> })}
+            {(desk.standing != Standing::Unrefereed).then(|| view! { <a class="button quiet" href=here("/settings/seats")>"Seat a bot"</a> })}
             {(desk.standing == Standing::Lobby).then(|| view! { <a class="button quiet" href=here("/settings/positions")>"Bring in a game in progress"</a> })}
         </div>
     }
@@ -157,7 +158,7 @@ pub fn desk(mut desk: Desk, form: &FormState) -> Page {
         Standing::Running { is_paused, .. } => {
             (Some(pausing(desk.pause_is_ordered, is_paused)), Some(discipline(&desk, form)))
         }
-        Standing::Finished { .. } => (None, None),
+        Standing::Finished { .. } | Standing::Practice { .. } => (None, None),
     };
     let content = view! { {requests}<section class="panel"><h2>{desk.standing.label()}</h2><p>{desk.standing.sentence()}</p>{controls}</section>{powers} };
     desk_page("Game", form, content)

@@ -72,6 +72,7 @@ pub fn home(home: Home) -> Page {
             <p class="network">"Galactic News Network"</p>
             <h1>"Slow wars among friends"</h1>
             <p class="lede">"One turn a day, a referee that keeps every secret, and a newspaper to tell the story."</p>
+            <p><a class="button" href="/practice">"Practise against bots"</a></p>
         </header>
         {campaigns}
         <p class="muted">"Read the rules:"{books.collect_view()}", or browse "<a href="/rulesets">"all rulebooks"</a>". Or try the "<a href="/simulator">"battle simulator"</a>"."</p>

@@ -9,6 +9,7 @@ pub mod log;
 pub mod people;
 pub mod poll;
 pub mod positions;
+pub mod practice;
 pub mod record;
 pub mod roster;
 pub mod seats;
@@ -35,6 +36,10 @@ pub enum Standing {
         ends_at: Moment,
         is_paused: bool,
     },
+    /// Its days end when its player says so.
+    Practice {
+        today: Date,
+    },
     Finished {
         winners: Vec<String>,
     },
@@ -48,6 +53,7 @@ impl Standing {
             Self::Starting { .. } => "About to start",
             Self::Running { is_paused: true, .. } => "Paused",
             Self::Running { .. } => "In play",
+            Self::Practice { .. } => "Practice",
             Self::Finished { .. } => "Finished",
         }
     }
@@ -61,6 +67,7 @@ impl Standing {
                 let state = if *is_paused { " is a paused day. It ends" } else { "’s turn closes" };
                 view! { {format!("{}{state} ", today.strftime("%A"))}{time::moment(*ends_at)}"." }.into_any()
             }
+            Self::Practice { today } => format!("It is {}, until you end the day.", time::day_name(*today)).into_any(),
             Self::Finished { winners } if winners.is_empty() => "The game ended in a draw.".into_any(),
             Self::Finished { winners } => {
                 format!("The game is over, won by {}.", galaxy_engine::kit::prose::list(winners, "and")).into_any()

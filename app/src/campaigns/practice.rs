@@ -6,7 +6,11 @@ use leptos::prelude::*;
 
 use crate::{
     accounts::{account_fields, slim},
-    frame::{Html, Page, forms::{FormState, button_form, post_form, submit}, frame, here},
+    frame::{
+        Html, Page,
+        forms::{FormState, button_form, post_form, submit},
+        frame, here,
+    },
 };
 
 /// `present` is the slug of the visitor's practice game.
@@ -21,14 +25,25 @@ pub fn start(present: Option<String>, form: &FormState) -> Page {
         {present.is_some().then(|| view! { <p class="muted">"A new game deletes the one that you have."</p> })}
         {submit(if present.is_some() { "Start afresh" } else { "Start the game" })}
     };
-    let go_on = present.map(|slug| view! { <p><a class="button" href=format!("/c/{slug}/turn")>"Go on with your game"</a></p> });
-    let rivals = Character::PLAYING.map(|bot| view! { <li><strong>{capitalized(bot)}</strong>". "{bot.description()}</li> });
+    let go_on = present
+        .map(|slug| view! { <p><a class="button" href=format!("/c/{slug}/turn")>"Go on with your game"</a></p> });
+    let rivals =
+        Character::PLAYING.map(|bot| view! { <li><strong>{capitalized(bot)}</strong>". "{bot.description()}</li> });
     let lede = "A private game of Galaxy II against three bots. You end each day yourself, and the first three turns come with hints.";
-    slim("Practise against bots", lede, (go_on, post_form("/practice", "panel", fields), view! { <h2>"Your rivals"</h2><ul>{rivals}</ul> }))
+    slim(
+        "Practise against bots",
+        lede,
+        (go_on, post_form("/practice", "panel", fields), view! { <h2>"Your rivals"</h2><ul>{rivals}</ul> }),
+    )
 }
 
 pub(crate) fn panel(today: Date, hints: Option<(&'static str, Vec<String>)>, has_ended_turn: bool) -> Html {
-    let end_day = button_form(here("/turn/end-day"), "End day", if has_ended_turn { "" } else { "quiet" }, &[("day", today.to_string())]);
+    let end_day = button_form(
+        here("/turn/end-day"),
+        "End day",
+        if has_ended_turn { "" } else { "quiet" },
+        &[("day", today.to_string())],
+    );
     let (title, steps) = match hints {
         _ if has_ended_turn => ("Your turn is done", vec!["End the day, and the bots will play.".to_owned()]),
         Some(hints) => hints,
@@ -36,7 +51,9 @@ pub(crate) fn panel(today: Date, hints: Option<(&'static str, Vec<String>)>, has
     };
     let steps = match <[String; 1]>::try_from(steps) {
         Ok([only]) => view! { <p>{only}</p> }.into_any(),
-        Err(steps) => view! { <ol>{steps.into_iter().map(|step| view! { <li>{step}</li> }).collect_view()}</ol> }.into_any(),
+        Err(steps) => {
+            view! { <ol>{steps.into_iter().map(|step| view! { <li>{step}</li> }).collect_view()}</ol> }.into_any()
+        }
     };
     view! { <section class="panel practice" id="practice"><h2>{title}</h2>{steps}{end_day}</section> }.into_any()
 }

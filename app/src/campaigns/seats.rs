@@ -1,6 +1,9 @@
 //! Seats changing hands: the host's page, and the player's own.
 
-use galaxy_engine::kit::Moment;
+use galaxy_engine::{
+    galaxy_ii::bots::Character,
+    kit::{Moment, prose::capitalized},
+};
 use leptos::prelude::*;
 
 use super::{
@@ -34,6 +37,8 @@ pub struct Seats {
     pub fallen: Choices,
     /// Those who have no empire in play.
     pub members: Choices,
+    /// Empires in play that have no bot.
+    pub unminded: Choices,
 }
 
 pub struct OwnSeat {
@@ -41,10 +46,13 @@ pub struct OwnSeat {
     pub pending: Option<Pending>,
     /// Who, and until when.
     pub stand_in: Option<(String, Moment)>,
+    /// By a bot; none if it cannot be.
+    pub is_minded: Option<bool>,
     pub members: Choices,
 }
 
 const WHAT_GOES: &str = "The new player sees all of the empire: its secrets, its log, its messages and its disputes. Private notes stay with their writer, and any draft is cleared.";
+const WHAT_A_BOT_DOES: &str = "The bot answers attacks, and finishes each turn as the day ends. It starts no war and makes no trade. Nobody learns a secret, and the player’s next order sends it away.";
 const NOBODY_FREE: &str = "Every member already has an empire. The host can invite someone as a reader first.";
 
 fn act(action: &str, label: impl Into<String>, class: &'static str, field: (&'static str, String)) -> Html {
@@ -52,11 +60,16 @@ fn act(action: &str, label: impl Into<String>, class: &'static str, field: (&'st
 }
 
 fn proposal(pending: &Pending, tools: Html) -> Html {
+    let (heir, when) = match (frame().user.as_ref() == Some(&pending.to.1), pending.is_accepted) {
+        (true, _) => ("you", ", once you accept, from "),
+        (false, true) => (pending.to.1.as_str(), ", who has accepted, on "),
+        (false, false) => (pending.to.1.as_str(), ", once they accept, from "),
+    };
     let until = pending.until.map(|until| (" until ", time::moment(until)));
     view! {
         <section class="panel">
             <h2>{format!("A handover of {}", pending.empire)}</h2>
-            <p>{format!("It goes to {}", pending.to.1)}{until}{if pending.is_accepted { ", who has accepted, on " } else { ", once they accept, from " }}{time::moment(pending.due_at)}". Until then its player can refuse."</p>
+            <p>{format!("It goes to {heir}")}{until}{when}{time::moment(pending.due_at)}". Until then its player can refuse."</p>
             <div class="actions">{tools}</div>
         </section>
     }
@@ -88,6 +101,17 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
         {form.field("right", "Right name").required().input("text", "off")}
         {choice("correct", "Correct the name", "")}
     };
+    let bots = Character::PLAYING.map(|bot| (bot.to_string(), format!("{}: {}", capitalized(bot), bot.description())));
+    let new_bot = view! {
+        <p>"A bot gets a new empire, with “(bot)” in its name. It sees only what a player would, plays as each day begins, and answers at once."</p>
+        {form.field("character", "Bot").select(bots)}
+        {choice("seat-bot", "Seat the bot", "")}
+    };
+    let minding = view! {
+        <p>"For an empire that has given no order for two days. It is announced. "{WHAT_A_BOT_DOES}</p>
+        {form.field("minded", "Empire").named("empire").or_value(form.get("empire")).choose(seats.unminded.clone())}
+        {choice("mind", "Call the bot", "")}
+    };
     let fallen = |(id, name): &(String, String)| {
         let button = act("afresh", format!("Let the player of {name} start afresh"), "", ("empire", id.clone()));
         view! { <li><strong>{name.clone()}</strong>{guarded("Start afresh", "Its player can then join with a new empire, and no longer reads the old one’s log.", button)}</li> }
@@ -96,6 +120,8 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
         {seats.pending.iter().map(pending).collect_view()}
         {attendance(&seats.attendance, remind)}
         {panel("propose", "Hand a seat to someone else", handover.into_any())}
+        {frame().campaign.as_ref().is_some_and(|campaign| campaign.is_refereed).then(|| panel("seat-bot", "Seat a bot", new_bot.into_any()))}
+        {(!seats.unminded.is_empty()).then(|| panel("mind", "Have a bot mind an absent player’s empire", minding.into_any()))}
         {(!seats.attendance.is_empty()).then(|| panel("correct", "Correct a name", correction.into_any()))}
         {(!seats.fallen.is_empty()).then(|| view! { <section class="panel"><h2>"Out of the game"</h2><ul class="rows">{seats.fallen.iter().map(fallen).collect_view()}</ul></section> })}
     };
@@ -125,7 +151,15 @@ fn own(seat: OwnSeat, form: &FormState) -> Html {
         }
         .into_any(),
     };
-    (pending, post_form(frame().path.clone(), "panel", absence)).into_any()
+    let bot = seat.is_minded.map(|is_minded| {
+        let (title, button) = if is_minded {
+            ("A bot is minding your empire", choice("unmind", "Take it back", ""))
+        } else {
+            ("Or leave it to a bot", choice("mind", "Let a bot mind it", "quiet"))
+        };
+        post_form(frame().path.clone(), "panel", view! { <h2>{title}</h2><p>{WHAT_A_BOT_DOES}</p>{button} })
+    });
+    (pending, post_form(frame().path.clone(), "panel", absence), bot).into_any()
 }
 
 /// `offers` wait for the visitor to accept them.

@@ -21,14 +21,17 @@ pub struct Suggestion {
     /// How often, the odds, and both sides' losses.
     figures: String,
     /// An address that fights it; or else the slip's fields for it, as JSON.
-    pub(crate) way: Result<String, String>,
+    way: Result<String, String>,
     is_drawn: bool,
 }
 
 impl Suggestion {
     pub(crate) fn new(advice: &Advice, way: Result<String, String>, is_drawn: bool) -> Self {
-        let [share, odds, losses, killed] = [100.0 * advice.share, 100.0 * advice.odds, advice.losses, advice.enemy_losses].map(|figure| figure.round() as u32);
-        let figures = format!("Wins {odds}%. Expect to lose {losses}, and they {killed}. Choose it {share}% of the time.");
+        let [share, odds, losses, killed] =
+            [100.0 * advice.share, 100.0 * advice.odds, advice.losses, advice.enemy_losses]
+                .map(|figure| figure.round() as u32);
+        let figures =
+            format!("Wins {odds}%. Expect to lose {losses}, and they {killed}. Choose it {share}% of the time.");
         Self { formation: advice.formation.to_string(), figures, way, is_drawn }
     }
 }
@@ -39,10 +42,23 @@ impl Counselling {
         let key = slip.get("advise").cloned().unwrap_or_default();
         let fields = |advice: &Advice| -> Form {
             let columns = advice.formation.columns().iter().zip(1..);
-            columns.flat_map(|(column, place)| [(format!("{key}.{place}b#"), column.units.to_string()), (format!("{key}.{place}c"), column.upgrade.map(Technology::code).unwrap_or_default())]).collect()
+            columns
+                .flat_map(|(column, place)| {
+                    [
+                        (format!("{key}.{place}b#"), column.units.to_string()),
+                        (format!("{key}.{place}c"), column.upgrade.map(Technology::code).unwrap_or_default()),
+                    ]
+                })
+                .collect()
         };
         slip.extend(drawn.map(fields).unwrap_or_default());
-        let option = |advice| Suggestion::new(advice, Err(serde_json::to_string(&fields(advice)).unwrap_or_default()), Some(advice) == drawn);
+        let option = |advice| {
+            Suggestion::new(
+                advice,
+                Err(serde_json::to_string(&fields(advice)).unwrap_or_default()),
+                Some(advice) == drawn,
+            )
+        };
         Self { options: counsel.advice.iter().map(option).collect(), assumption: counsel.assumption, key }
     }
 
@@ -57,7 +73,9 @@ impl Counselling {
         };
         let note = match self.options.len() {
             1 => "Column 1 is first. No other formation that was tried does better.",
-            _ => "Column 1 is first. Any one formation can be beaten by a rival who expects it, so vary yours by these shares.",
+            _ => {
+                "Column 1 is first. Any one formation can be beaten by a rival who expects it, so vary yours by these shares."
+            }
         };
         view! { <div class="advice"><p>{self.assumption.clone()}</p><ul class="rows">{self.options.iter().map(option).collect_view()}</ul><p class="hint">{note}</p></div> }.into_any()
     }

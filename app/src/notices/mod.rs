@@ -37,7 +37,7 @@ impl Kind {
             Self::Message => ["Message", "A message"],
             Self::Report => ["Report", "A status report"],
             Self::Ruling => ["Dispute", "A ruling, or news of your dispute"],
-            Self::Seat => ["Seat", "A handover, or a reset of your password"],
+            Self::Seat => ["Account", "A handover, or a reset of your password"],
         }
     }
 

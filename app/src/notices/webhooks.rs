@@ -75,7 +75,7 @@ pub fn desk(hooks: Vec<Hook>, subscribers: usize, failures: Vec<Trouble>, form: 
     let mail = match (frame().has_mail, is_public) {
         (false, _) => view! { "This site has no mail server, so players get notices in their inbox and by push." }.into_any(),
         (true, false) => view! { "Members choose their own notices. A private campaign has no subscribers." }.into_any(),
-        (true, true) => view! { {format!("Members choose their own notices. GNN stories also go to {}, who can ", count(subscribers, "reader"))}<a href=here("/subscribe")>"subscribe here"</a>"." }.into_any(),
+        (true, true) => view! { {format!("Members choose their own notices. GNN stories go to {}. Anyone can ", count(subscribers, "reader"))}<a href=here("/subscribe")>"subscribe here"</a>"." }.into_any(),
     };
     let content = view! {
         {troubles(failures, button_form(path.clone(), "Try them again now", "quiet", &[("do", "retry".to_owned())]))}

@@ -75,6 +75,7 @@ pub fn about(card: Card, fork_key: Option<String>) -> Html {
                 {card.is_draft.then(|| link("/edit", "Go on editing"))}
                 {fork_key.map(|key| button_form(card.href(""), "Fork this edition", "quiet", &[("key", key)]))}
                 {link("/diff", "Compare")}
+                {(card.engine.is_some() && !card.is_draft).then(|| link("/lab", "Balance lab"))}
                 {link("/export", "Download")}
                 <a href="/rulesets">"All rulebooks"</a>
             </div>

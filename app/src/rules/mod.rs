@@ -26,7 +26,7 @@ pub(crate) fn rules_tabs() -> Html {
 }
 
 pub(crate) fn cited(rules: &[String]) -> Html {
-    rules.iter().map(|id| (" ", rule_link(&here("/rules"), id))).collect_view().into_any()
+    rules.iter().map(|id| (" · ", rule_link(&here("/rules"), id))).collect_view().into_any()
 }
 
 pub(crate) fn rule_choice(form: &FormState, book: &Rulebook, blank: &str) -> Html {

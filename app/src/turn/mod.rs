@@ -17,7 +17,7 @@ use crate::{
         frame, heading, here,
         notices::{DatedNotice, notice_list},
     },
-    galaxy_ii::{command::Post, pages},
+    galaxy_ii::{advice::Counselling, command::Post, pages},
 };
 
 pub struct Turn {
@@ -40,14 +40,22 @@ pub struct Turn {
     pub rival_draft: Option<String>,
     /// The draft holds an order that needs confirming.
     pub is_grave: bool,
+    pub counselling: Option<Counselling>,
 }
 
 /// Where a page's orders are sent, and with what.
 pub(crate) fn post(path: &str, stamp: &[(String, String)], form: &FormState) -> Post {
     let hidden = [("csrf".to_owned(), frame().csrf.clone())].into_iter().chain(stamp.iter().cloned()).collect();
     let mut typed = form.values.clone();
-    typed.retain(|key, _| key == "slip" || key.starts_with('w'));
-    Post { action: here(path), form_id: "orders-form".to_owned(), hidden, book: here("/rules"), typed }
+    typed.retain(|key, _| key == "slip" || key.starts_with('w') || key.starts_with("enemy-"));
+    Post {
+        action: here(path),
+        form_id: "orders-form".to_owned(),
+        hidden,
+        book: here("/rules"),
+        typed,
+        counselling: None,
+    }
 }
 
 pub fn turn(quarters: &Quarters, turn: &Turn) -> Page {
@@ -80,7 +88,7 @@ pub fn without_an_empire(has_asked: bool) -> Page {
 
 impl Turn {
     pub(crate) fn post(&self) -> Post {
-        post("/turn", &self.stamp, &self.form)
+        Post { counselling: self.counselling.clone(), ..post("/turn", &self.stamp, &self.form) }
     }
 
     pub(crate) fn complaints(&self) -> Html {

@@ -2,6 +2,7 @@
 
 mod random_play;
 mod screens;
+mod simulation;
 
 use std::collections::BTreeSet;
 

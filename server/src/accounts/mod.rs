@@ -46,7 +46,7 @@ async fn announce_in(db: &mut Db, campaign: &Campaign, (actor, deed): (&str, &st
     db.log_act(campaign.id, now, actor, deed).await?;
     let notice = Notice::new(Audience::Everyone, Topic::Campaign, format!("{actor} {deed}"));
     crate::notices::spread_wire(db, campaign, &notice.text, now).await?;
-    db.add_notice(campaign.id, When { at: now, day: campaign.today(now)? }, &notice, None).await
+    db.add_notices(campaign.id, When { at: now, day: campaign.today(now)? }, &[(&notice, None)]).await
 }
 
 /// In each campaign that the user is a member of.

@@ -26,8 +26,11 @@ fn owner(visit: &Visit) -> Result<&User, WebError> {
 }
 
 async fn is_rival(db: &mut Db, carrier: i64, user: i64) -> Result<bool> {
-    for campaign in
-        db.campaigns_of(user).await?.iter().filter(|campaign| !matches!(campaign.stage, Stage::Finished { .. }))
+    for campaign in db
+        .campaigns_of(user)
+        .await?
+        .iter()
+        .filter(|campaign| !matches!(campaign.stage, Stage::Finished { .. }) && !campaign.is_practice)
     {
         let own = db
             .entrants(campaign.id)
@@ -148,7 +151,7 @@ pub async fn submit(visit: Visit) -> Reply {
         ("cancel", Some(reset)) => call_off(&visit, owner, &reset).await?,
         _ => form.refuse("", OVERTAKEN),
     }
-    if form.is_valid() { Ok(redirect("/owner?done=saved")) } else { page(&visit, form).await }
+    if form.is_valid() { Ok(redirect("/owner?done=answered")) } else { page(&visit, form).await }
 }
 
 /// `link` is one that has just been made, and whom it is for.
@@ -189,5 +192,5 @@ pub async fn answer_reset(visit: Visit) -> Reply {
         }
         _ => form.refuse("", OVERTAKEN),
     }
-    if form.is_valid() { Ok(redirect("/account/resets?done=saved")) } else { resets_page(&visit, None, form).await }
+    if form.is_valid() { Ok(redirect("/account/resets?done=answered")) } else { resets_page(&visit, None, form).await }
 }

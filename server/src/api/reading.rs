@@ -88,7 +88,10 @@ pub(super) async fn me(visit: Visit) -> Answer {
     for campaign in db.campaigns_of(user.id).await? {
         let has_seat =
             db.entrants(campaign.id).await?.iter().any(|entrant| entrant.user_id == user.id && entrant.seat.is_some());
-        if has_seat && campaign.day_ends_at().is_some() && grant.campaign.is_none_or(|only| only == campaign.id) {
+        if has_seat
+            && matches!(campaign.stage, campaigns::Stage::Running(_))
+            && grant.campaign.is_none_or(|only| only == campaign.id)
+        {
             playing.push(campaign.slug);
         }
     }
@@ -122,11 +125,14 @@ struct Campaign {
 struct Empire {
     name: String,
     player: String,
+    /// A bot plays it, or minds it.
+    is_bot: bool,
     is_out: bool,
 }
 
 fn described(campaign: &campaigns::Campaign, entrants: &[Entrant]) -> Result<Campaign> {
     let (stage, day, winners) = match standing(campaign, entrants)? {
+        Standing::Practice { today } => ("running", Some(today.to_string()), None),
         Standing::Lobby => ("lobby", None, None),
         Standing::Unrefereed => ("unrefereed", None, None),
         Standing::Starting { .. } => ("starting", None, None),
@@ -137,7 +143,8 @@ fn described(campaign: &campaigns::Campaign, entrants: &[Entrant]) -> Result<Cam
     };
     let empire = |entrant: &Entrant| Empire {
         name: entrant.name().to_owned(),
-        player: entrant.player.clone(),
+        player: entrant.played_by(),
+        is_bot: entrant.bot.is_some(),
         is_out: entrant.is_out,
     };
     Ok(Campaign {

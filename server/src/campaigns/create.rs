@@ -39,6 +39,8 @@ impl Campaign {
             tagline: String::new(),
             is_public: true,
             is_demo: false,
+            is_practice: false,
+            has_bots: false,
             seed: tokens::random_bytes(),
             edition: ruleset.id.to_owned(),
             options: Form::new(),

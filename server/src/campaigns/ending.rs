@@ -90,7 +90,10 @@ async fn rematch(sitting: &mut Sitting) -> Result<String> {
         // A game that moved in has entries that a new one could not start from.
         let is_whole = (old.ruleset.forms)().clean_entry;
         if members.iter().any(|member| member.user_id == user_id) && is_whole(&entrant.entry).is_ok() {
-            sitting.db.save_entrant(new.id, &Entrant { user_id, seat: None, is_out: false, ..entrant }).await?;
+            sitting
+                .db
+                .save_entrant(new.id, &Entrant { user_id, seat: None, is_out: false, bot: None, ..entrant })
+                .await?;
         }
     }
     sitting.announce(format!("The host opens a rematch, at /c/{}.", new.slug)).await?;

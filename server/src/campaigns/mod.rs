@@ -164,7 +164,7 @@ impl Campaign {
     }
 
     pub fn day_ends_at(&self) -> Option<Moment> {
-        if let Stage::Running(day) = self.stage { Some(day.ends_at) } else { None }
+        if let (Stage::Running(day), false) = (&self.stage, self.is_practice) { Some(day.ends_at) } else { None }
     }
 
     /// The edition and the settings that hold today.
@@ -186,6 +186,7 @@ pub fn standing(campaign: &Campaign, entrants: &[Entrant]) -> Result<Standing> {
         _ if !campaign.ruleset.is_refereed() => Standing::Unrefereed,
         Stage::Lobby => Standing::Lobby,
         Stage::Starting => Standing::Starting { at: campaign.calendar.start_of(campaign.calendar.start_date)? },
+        Stage::Running(day) if campaign.is_practice => Standing::Practice { today: day.date },
         Stage::Running(day) => Standing::Running { today: day.date, ends_at: day.ends_at, is_paused: day.is_paused },
         Stage::Finished { winners } => {
             let won = entrants.iter().filter(|entrant| entrant.seat.is_some_and(|seat| winners.contains(&seat)));

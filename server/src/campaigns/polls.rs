@@ -78,10 +78,7 @@ impl Sitting {
         let id = self.campaign.id;
         let Some(dispute) = self.db.dispute(id, poll.subject()).await? else {
             let entrants = self.db.entrants(id).await?;
-            return Ok((
-                entrants.iter().filter(|entrant| entrant.has_a_voice()).map(|entrant| entrant.id).collect(),
-                false,
-            ));
+            return Ok((entrants.iter().filter(|entrant| entrant.votes()).map(|entrant| entrant.id).collect(), false));
         };
         let bench = Bench::of(&mut self.db, id, &dispute).await?;
         Ok((bench.voters, bench.needs_all))

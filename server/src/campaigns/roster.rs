@@ -23,7 +23,7 @@ pub fn profile(at: &InCampaign, seat: usize, entrant: &Entrant, declarations: &[
     RosterEmpire {
         seat,
         name: entrant.name().to_owned(),
-        player: entrant.player.clone(),
+        player: entrant.played_by(),
         facts: facts(at, entrant),
         lore: markdown::render(&entrant.lore, &at.href("/rules")),
         declarations: declarations

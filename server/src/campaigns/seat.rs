@@ -5,7 +5,7 @@ use galaxy_app::{
     campaigns::seats::{self as pages, OwnSeat},
     frame::forms::FormState,
 };
-use galaxy_engine::kit::Moment;
+use galaxy_engine::{galaxy_ii::bots::Character, kit::Moment};
 
 use super::{InCampaign, OVERTAKEN};
 use crate::{
@@ -95,6 +95,8 @@ async fn page(at: &InCampaign, form: &FormState) -> Reply {
             pending: db.handovers(at.campaign.id).await?.iter().find(|each| each.entrant == entrant.id).and_then(shown),
             stand_in: entrant.absence.map(|(_, until)| (entrant.player.clone(), until)),
             members: bystanders(at, &mut db).await?,
+            is_minded: (entrant.seat.is_some() && entrant.has_a_voice() && !at.campaign.is_practice)
+                .then_some(entrant.bot.is_some()),
         }),
         None => None,
     };
@@ -141,6 +143,11 @@ async fn act_on_own(
                 .map(Ok)?
         }
         ("return", _) if entrant.absence.is_some() => sitting.end_absence(entrant).await.map(Ok)?,
+        (action @ ("mind" | "unmind"), _)
+            if entrant.seat.is_some() && entrant.has_a_voice() && entrant.bot.is_some() == (action == "unmind") =>
+        {
+            sitting.let_bot_mind(entrant, (action == "mind").then_some(Character::Expander)).await.map(Ok)?
+        }
         ("away", _) => match read_handover(sitting, form, entrant.id, now, true).await? {
             Some(handover) => sitting.advance_handover(&handover).await?,
             None => Ok(()),

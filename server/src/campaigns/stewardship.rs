@@ -7,13 +7,17 @@ use galaxy_app::{
     notices::{Item, Kind},
 };
 use galaxy_engine::{
-    kit::name::{Name, caseless},
+    galaxy_ii::bots::Character,
+    kit::{
+        lookup::Vocabulary,
+        name::{Name, caseless},
+    },
     ruleset::Directive,
 };
 
 use super::{InCampaign, OVERTAKEN, seat};
 use crate::{
-    limits::{DAY, HANDOVER_NOTICE, REMINDER_INTERVAL},
+    limits::{DAY, HANDOVER_NOTICE, IDLE_DAYS_FOR_A_BOT, REMINDER_INTERVAL},
     play::Sitting,
     store::people::{Entrant, Role},
     web::{Reply, redirect},
@@ -40,6 +44,7 @@ async fn page(at: &InCampaign, form: &FormState) -> Reply {
         empires: choices(Entrant::has_a_voice),
         fallen: choices(|entrant| entrant.is_out && entrant.user_id != 0),
         members: seat::bystanders(at, &mut db).await?,
+        unminded: choices(|entrant| entrant.votes() && entrant.seat.is_some()),
     };
     Ok(at.form_page(form.is_valid(), || pages::seats(seats, form)))
 }
@@ -125,6 +130,14 @@ pub async fn submit(at: InCampaign) -> Reply {
         .find(|entrant| entrant.is_accepted && entrant.id.to_string() == form.get("empire"));
     let is_pending = sitting.db.handovers(id).await?.iter().any(|each| each.entrant.to_string() == form.get("empire"));
     let outcome = match (at.visit.field("do"), &entrant) {
+        ("seat-bot", _) => match Character::find(form.get("character")).filter(|_| at.campaign.ruleset.is_refereed()) {
+            Some(character) => sitting
+                .seat_bot(character)
+                .await?
+                .map(|name| format!("seated a bot, as {name}."))
+                .map_err(|refusal| refusal.message),
+            None => Err("Choose a bot from the list.".to_owned()),
+        },
         (_, None) => Err("Choose an empire.".to_owned()),
         ("remind", Some(entrant @ Entrant { seat: Some(seat), is_out: false, .. })) => {
             if sitting.db.count_attempt(&format!("reminder {}", entrant.id), sitting.now, REMINDER_INTERVAL).await?.0
@@ -140,6 +153,19 @@ pub async fn submit(at: InCampaign) -> Reply {
                     )
                     .await?;
                 Ok(format!("reminded {} of its turn.", entrant.name()))
+            }
+        }
+        ("mind", Some(entrant @ Entrant { seat: Some(seat), is_out: false, bot: None, .. })) => {
+            if sitting.has_been_idle(*seat, IDLE_DAYS_FOR_A_BOT).await? {
+                sitting.let_bot_mind(entrant, Some(Character::Expander)).await?;
+                let text = "A bot is minding your empire. Give any order to take it back.";
+                sitting.notify(entrant.user_id, Item::new(Kind::Seat, sitting.now, text, "/seat")).await?;
+                Ok(format!("had a bot mind {}.", entrant.name()))
+            } else {
+                Err(format!(
+                    "{} has played in the last {IDLE_DAYS_FOR_A_BOT} days, or the game is too young. Its player can call a bot under “Your seat”.",
+                    entrant.name()
+                ))
             }
         }
         ("propose", Some(entrant)) => propose(&mut sitting, entrant, &mut form).await?,

@@ -9,6 +9,7 @@ pub(crate) mod input;
 mod play;
 mod reset;
 mod serve;
+mod simulate;
 mod storage;
 mod turn;
 mod verify;
@@ -53,6 +54,8 @@ enum Command {
         #[arg(long, value_name = "HASH")]
         commitment: Option<String>,
     },
+    /// Have bots play whole games, and report who wins; exits with 1 if a game has a fault
+    Simulate(simulate::Options),
     /// Take your turn on a site, from a terminal; exits with 1 if an order is refused
     Turn(turn::Options),
     /// Write the whole site to one file, even while it is being served
@@ -93,6 +96,7 @@ pub fn run() -> ExitCode {
         Command::Play(options) => play::run(&options.file, options.json).map(succeed),
         Command::Import(options) => import::run(options).map(succeed),
         Command::Export(options) => export::run(options).map(succeed),
+        Command::Simulate(options) => simulate::run(options),
         Command::Turn(options) => turn::run(options).map(|code| (String::new(), code)),
         Command::Backup(options) => backup::back_up(options).map(succeed),
         Command::Restore(options) => backup::restore(options).map(succeed),

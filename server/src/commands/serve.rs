@@ -23,6 +23,7 @@ use crate::{
     delivery::{self, egress::Egress, mail::Mailer},
     demo,
     limits::SHUTDOWN_GRACE,
+    rules::lab,
     scheduler,
     site::{Setup, Site},
     web,
@@ -143,7 +144,7 @@ pub async fn run(options: Options) -> Result<()> {
         metrics_token: options.metrics_token,
         timeout: Duration::from_secs(options.timeout.into()),
     };
-    let site = Site::start(store, clock, setup).await?;
+    let site = Site::start(store, clock, setup).await;
     changes::share(&site).await?;
 
     if options.demo {
@@ -159,11 +160,12 @@ pub async fn run(options: Options) -> Result<()> {
         );
     }
     drop(db);
-    scheduler::tick(&site).await?;
+    scheduler::tick_or_log(&site).await;
 
     let mut workers = JoinSet::new();
     workers.spawn(scheduler::run(Arc::clone(&site)));
     workers.spawn(delivery::run(Arc::clone(&site)));
+    workers.spawn(lab::run(Arc::clone(&site)));
     workers.spawn(schedule::run(Arc::clone(&site)));
     let (stopping, asked) = (Arc::clone(&site), asked_to_stop()?);
     tokio::spawn(async move {

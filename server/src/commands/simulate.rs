@@ -6,7 +6,10 @@ use anyhow::{Result, anyhow, ensure};
 use galaxy_engine::{
     galaxy_ii::{
         bots::Character,
-        data::{Options as Settings, Technology, limits::{MAX_EMPIRES, MIN_EMPIRES}},
+        data::{
+            Options as Settings, Technology,
+            limits::{MAX_EMPIRES, MIN_EMPIRES},
+        },
         lab::{Rate, Study, Tally},
     },
     kit::{fields::Form, lookup::Vocabulary},
@@ -47,7 +50,11 @@ pub struct Options {
 }
 
 fn seat(typed: &str) -> Result<Option<Character>, String> {
-    if typed.trim().eq_ignore_ascii_case("any") { Ok(None) } else { Character::read(typed).map(Some).map_err(|refusal| refusal.message) }
+    if typed.trim().eq_ignore_ascii_case("any") {
+        Ok(None)
+    } else {
+        Character::read(typed).map(Some).map_err(|refusal| refusal.message)
+    }
 }
 
 fn settings_in(path: &std::path::Path) -> Result<Form> {
@@ -55,7 +62,9 @@ fn settings_in(path: &std::path::Path) -> Result<Form> {
     let name = input.name().to_owned();
     let edition = file::read(&input.into_text()).map_err(|faults| anyhow!("{name}: {}", faults.join(" ")))?;
     ensure!(edition.ruleset.is_refereed(), "{name}: is a text-only rulebook, which bots cannot play");
-    Settings::changes_in(&edition.settings).map_err(|faults| anyhow!("{name}: {}", faults.into_iter().map(|fault| fault.message).collect::<Vec<_>>().join(" ")))
+    Settings::changes_in(&edition.settings).map_err(|faults| {
+        anyhow!("{name}: {}", faults.into_iter().map(|fault| fault.message).collect::<Vec<_>>().join(" "))
+    })
 }
 
 fn as_json(tally: &Tally, seconds: f64) -> Value {
@@ -78,7 +87,12 @@ fn as_json(tally: &Tally, seconds: f64) -> Value {
 }
 
 fn as_text(tally: &Tally, seconds: f64) -> Result<String, std::fmt::Error> {
-    let mut text = format!("{} of {} games ended in a victory: {} orders in {seconds:.1} s.\n", tally.finished(), tally.games, tally.orders);
+    let mut text = format!(
+        "{} of {} games ended in a victory: {} orders in {seconds:.1} s.\n",
+        tally.finished(),
+        tally.games,
+        tally.orders
+    );
     if let [Some(early), Some(median), Some(late)] = [10, 50, 90].map(|percent| tally.length(percent)) {
         writeln!(text, "Half were won by day {median}, and eight in ten between days {early} and {late}.")?;
     }
@@ -86,7 +100,13 @@ fn as_text(tally: &Tally, seconds: f64) -> Result<String, std::fmt::Error> {
         writeln!(text, "\n{title:<20}{:>7}{:>7}{:>8}  95% interval", "Seats", "Wins", "Rate")?;
         for (label, rate) in rates {
             let [low, high] = rate.interval().map(|share| 100.0 * share);
-            writeln!(text, "{label:<20}{:>7}{:>7}{:>7.1}%  {low:.1} to {high:.1}%", rate.seats, rate.wins, 100.0 * rate.share())?;
+            writeln!(
+                text,
+                "{label:<20}{:>7}{:>7}{:>7.1}%  {low:.1} to {high:.1}%",
+                rate.seats,
+                rate.wins,
+                100.0 * rate.share()
+            )?;
         }
     }
     writeln!(text, "\n{:<26}{:>8}{:>8}", "Technology", "Known", "Fitted")?;
@@ -103,13 +123,31 @@ fn as_text(tally: &Tally, seconds: f64) -> Result<String, std::fmt::Error> {
 
 /// Exits with 1 if a game had a fault.
 pub fn run(Options { games, seed, edition, bots, days, audit, threads, json }: Options) -> Result<(String, ExitCode)> {
-    ensure!((MIN_EMPIRES..=MAX_EMPIRES).contains(&bots.len()), "--bots names {} seats; a game has {MIN_EMPIRES} to {MAX_EMPIRES}", bots.len());
-    let study = Study { settings: edition.as_deref().map(settings_in).transpose()?.unwrap_or_default(), seed, seats: bots, most_days: days, is_audited: audit };
-    let bar = ProgressBar::new(games.into()).with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?);
+    ensure!(
+        (MIN_EMPIRES..=MAX_EMPIRES).contains(&bots.len()),
+        "--bots names {} seats; a game has {MIN_EMPIRES} to {MAX_EMPIRES}",
+        bots.len()
+    );
+    let study = Study {
+        settings: edition.as_deref().map(settings_in).transpose()?.unwrap_or_default(),
+        seed,
+        seats: bots,
+        most_days: days,
+        is_audited: audit,
+    };
+    let bar = ProgressBar::new(games.into())
+        .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build()?;
     let began = Instant::now();
     // One at a time, since games differ so much in length.
-    let tally = pool.install(|| (0..games).into_par_iter().with_max_len(1).map(|number| study.play(number.into())).inspect(|_| bar.inc(1)).reduce(Tally::default, Tally::plus));
+    let tally = pool.install(|| {
+        (0..games)
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|number| study.play(number.into()))
+            .inspect(|_| bar.inc(1))
+            .reduce(Tally::default, Tally::plus)
+    });
     bar.finish_and_clear();
     let seconds = began.elapsed().as_secs_f64();
     let output = if json { format!("{}\n", as_json(&tally, seconds)) } else { as_text(&tally, seconds)? };

@@ -50,10 +50,8 @@ impl Bench {
                 ..Self::default()
             });
         }
-        let (parties, others): (Vec<_>, Vec<_>) = entrants
-            .iter()
-            .filter(|entrant| entrant.has_a_voice())
-            .partition(|entrant| involved.contains(&entrant.user_id));
+        let (parties, others): (Vec<_>, Vec<_>) =
+            entrants.iter().filter(|entrant| entrant.votes()).partition(|entrant| involved.contains(&entrant.user_id));
         let needs_all = others.is_empty();
         Ok(Self {
             moderators: Vec::new(),

@@ -109,6 +109,9 @@ pub fn prepare(bytes: &[u8]) -> Result<Image, String> {
 
 /// Stores the form's file, and returns its address or why not.
 pub async fn upload(at: &InCampaign, uploader: i64) -> Result<Result<String, String>> {
+    if at.campaign.is_practice {
+        return Ok(Err("A practice game takes no pictures.".to_owned()));
+    }
     // One at a time, since a decoded picture can take hundreds of megabytes.
     static TURNS: Semaphore = Semaphore::const_new(1);
     let Some(bytes) = at.visit.file() else { return Ok(Err("Choose a picture first.".to_owned())) };

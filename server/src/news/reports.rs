@@ -39,7 +39,7 @@ pub(super) fn next_report_at(
     latest: Option<&AnyReport>,
     holidays: &[(i64, Holiday)],
 ) -> Result<Option<Moment>> {
-    let Stage::Running(today) = at.campaign.stage else { return Ok(None) };
+    let (&Stage::Running(today), false) = (&at.campaign.stage, at.campaign.is_practice) else { return Ok(None) };
     let calendar = &at.campaign.calendar;
     let reported_until = latest.map_or(calendar.start_date.yesterday()?, AnyReport::date);
     let mut day =

@@ -23,7 +23,9 @@ async fn deadlines(db: &mut Db, campaign: &Campaign, user: i64) -> Result<Vec<(S
     let entrants = db.entrants(campaign.id).await?;
     let seat =
         entrants.iter().find(|entrant| entrant.user_id == user && !entrant.is_out).and_then(|entrant| entrant.seat);
-    let (Stage::Running(today), Some(seat)) = (&campaign.stage, seat) else { return Ok(Vec::new()) };
+    let (Stage::Running(today), Some(seat), false) = (&campaign.stage, seat, campaign.is_practice) else {
+        return Ok(Vec::new());
+    };
     let (calendar, holidays) = (&campaign.calendar, db.holidays(campaign.id).await?);
     let mut deadlines = Vec::new();
     for date in today.date.series(1.day()).take(DAYS_AHEAD) {

@@ -31,6 +31,9 @@ const REPEAT_AFTER: Moment = HOUR;
 /// Part of the caller's transaction, so a notice is sent if and only if its cause is stored.
 /// The item's path is within the campaign, if there is one.
 pub async fn notify(db: &mut Db, campaign: Option<&Campaign>, user: i64, mut item: Item) -> Result<()> {
+    if campaign.is_some_and(|campaign| campaign.is_practice) {
+        return Ok(());
+    }
     let Some(recipient) = db.recipient(user).await? else { return Ok(()) };
     let (now, kind, preferences) = (item.at, item.kind, &recipient.preferences);
     if let Some(campaign) = campaign {

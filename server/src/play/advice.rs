@@ -1,9 +1,16 @@
 //! "Ask the adviser", in a formation on the turn page. It changes nothing.
 
 use galaxy_app::galaxy_ii::advice::Counselling;
-use galaxy_engine::{galaxy_ii::{battle::Advice, screen::counsel}, kit::chance::Chance, registry::AnyView};
+use galaxy_engine::{
+    galaxy_ii::{battle::Advice, screen::counsel},
+    kit::chance::Chance,
+    registry::AnyView,
+};
 
-use super::{bots::findings, turn::{Aftermath, page}};
+use super::{
+    bots::findings,
+    turn::{Aftermath, page},
+};
 use crate::{accounts::tokens, campaigns::InCampaign, web::Reply};
 
 /// Shows the page again, with one of the formations, drawn by its share, filled in.
@@ -18,7 +25,8 @@ pub async fn show(at: &InCampaign) -> Reply {
     let searching = move || {
         // Fresh each time: advice that a rival could work out would be worthless.
         let mut chance = Chance::new(u64::from_le_bytes(tokens::random_bytes()));
-        counsel(&view, &draft, &fields, &findings, &mut chance).map(|counsel| (Advice::draw(&counsel.advice, &mut chance).cloned(), counsel))
+        counsel(&view, &draft, &fields, &findings, &mut chance)
+            .map(|counsel| (Advice::draw(&counsel.advice, &mut chance).cloned(), counsel))
     };
     let counselling = match tokio::task::spawn_blocking(searching).await.map_err(anyhow::Error::from)? {
         Ok((drawn, counsel)) => Some(Counselling::for_slip(&mut form.values, counsel, drawn.as_ref())),

@@ -15,7 +15,10 @@ use sha2::{Digest, Sha256};
 use super::Sitting;
 use crate::{
     accounts::tokens,
-    store::{Db, Window, people::{Entrant, Pilot}},
+    store::{
+        Db, Window,
+        people::{Entrant, Pilot},
+    },
 };
 
 /// No day needs a tenth of this many rounds of orders.
@@ -51,11 +54,21 @@ impl Sitting {
             PEOPLES.map(|(name, home)| (format!("{name}{numeral} (bot)"), format!("{home}{numeral}")))
         });
         let (name, home) = peoples.find(|(name, _)| !taken.contains(&caseless(name))).context("no name is free")?;
-        let entry: Form = [("name", name.clone()), ("army", format!("{home} Guard")), ("fleet", format!("{home} Navy")), ("homeworld", home)].map(|(key, value)| (key.to_owned(), value)).into();
+        let entry: Form = [
+            ("name", name.clone()),
+            ("army", format!("{home} Guard")),
+            ("fleet", format!("{home} Navy")),
+            ("homeworld", home),
+        ]
+        .map(|(key, value)| (key.to_owned(), value))
+        .into();
         let user_id = self.db.create_bot_user(&format!("{} bot", capitalized(character)), &tokens::random()).await?;
         self.campaign.has_bots = true;
         let bot = Some(Pilot { character, is_caretaker: false });
-        Ok(self.admit(Entrant { user_id, entry, lore: character.description().to_owned(), bot, ..Entrant::default() }).await?.map(|()| name))
+        Ok(self
+            .admit(Entrant { user_id, entry, lore: character.description().to_owned(), bot, ..Entrant::default() })
+            .await?
+            .map(|()| name))
     }
 
     /// With no character, the player has their empire back.
@@ -64,13 +77,23 @@ impl Sitting {
         let bot = character.map(|character| Pilot { character, is_caretaker: true });
         self.db.save_entrant(self.campaign.id, &Entrant { bot, ..entrant.clone() }).await?;
         let (empire, player) = (entrant.name(), &entrant.player);
-        self.announce(if bot.is_some() { format!("A bot minds {empire} while {player} is away.") } else { format!("{player} takes {empire} back from its bot.") }).await
+        self.announce(if bot.is_some() {
+            format!("A bot minds {empire} while {player} is away.")
+        } else {
+            format!("{player} takes {empire} back from its bot.")
+        })
+        .await
     }
 
     /// An order of their own shows that a player is back.
     pub(super) async fn dismiss_caretaker(&mut self, seat: Seat) -> Result<()> {
         if self.campaign.has_bots
-            && let Some(entrant) = self.db.entrants(self.campaign.id).await?.iter().find(|entrant| entrant.seat == Some(seat) && entrant.bot.is_some())
+            && let Some(entrant) = self
+                .db
+                .entrants(self.campaign.id)
+                .await?
+                .iter()
+                .find(|entrant| entrant.seat == Some(seat) && entrant.bot.is_some())
         {
             self.let_bot_mind(entrant, None).await?;
         }
@@ -80,7 +103,10 @@ impl Sitting {
     /// What all the people in the game have voted for. The bots then agree, so that they never keep a game alive.
     fn motion(&self, entrants: &[Entrant]) -> Option<Vec<Seat>> {
         let votes = self.game.votes();
-        let mut wishes = entrants.iter().filter(|entrant| entrant.votes()).map(|entrant| votes.iter().find(|(voter, _)| Some(*voter) == entrant.seat).map(|(_, winners)| winners));
+        let mut wishes = entrants
+            .iter()
+            .filter(|entrant| entrant.votes())
+            .map(|entrant| votes.iter().find(|(voter, _)| Some(*voter) == entrant.seat).map(|(_, winners)| winners));
         let first = wishes.next()??;
         wishes.all(|wish| wish == Some(first)).then(|| first.clone())
     }
@@ -94,19 +120,38 @@ impl Sitting {
         let motion = self.motion(&entrants);
         let seed = Sha256::new().chain_update(self.campaign.seed).chain_update(self.sequence.to_le_bytes()).finalize();
         let mut chance = Chance::new(seed.iter().take(8).fold(0, |bits, byte| bits << 8 | u64::from(*byte)));
-        let mut bots: Vec<(Seat, Pilot)> = entrants.iter().filter_map(|entrant| entrant.seat.zip(entrant.bot)).collect();
+        let mut bots: Vec<(Seat, Pilot)> =
+            entrants.iter().filter_map(|entrant| entrant.seat.zip(entrant.bot)).collect();
         chance.shuffle(&mut bots);
         for _ in 0..MOST_ROUNDS {
             let (status, votes) = (self.game.status(), self.game.votes());
             let takes_turn = |pilot: &Pilot| is_day_ending || !pilot.is_caretaker;
             let urgency = |(seat, pilot): &(Seat, Pilot)| {
                 let own = status.seats.get(seat.index()).filter(|own| !own.out && status.winners.is_none())?;
-                let must_vote = !status.paused && motion.as_ref().is_some_and(|motion| !votes.contains(&(*seat, motion.clone())));
-                [own.must_answer, must_vote, own.offers_to_answer > 0 && !pilot.is_caretaker, own.has_turn_to_take && takes_turn(pilot)].iter().position(|is_due| *is_due)
+                let must_vote =
+                    !status.paused && motion.as_ref().is_some_and(|motion| !votes.contains(&(*seat, motion.clone())));
+                [
+                    own.must_answer,
+                    must_vote,
+                    own.offers_to_answer > 0 && !pilot.is_caretaker,
+                    own.has_turn_to_take && takes_turn(pilot),
+                ]
+                .iter()
+                .position(|is_due| *is_due)
             };
-            let Some((urgency, (seat, pilot))) = bots.iter().filter_map(|bot| Some((urgency(bot)?, *bot))).min_by_key(|(urgency, _)| *urgency) else { break };
-            let government = (!pilot.is_caretaker).then(|| pilot.character.governments()[(seat.index() + usize::from(self.campaign.seed[0])) % 2]);
-            let bot = Bot { character: pilot.character, government, is_caretaker: pilot.is_caretaker, motion: motion.clone() };
+            let Some((urgency, (seat, pilot))) =
+                bots.iter().filter_map(|bot| Some((urgency(bot)?, *bot))).min_by_key(|(urgency, _)| *urgency)
+            else {
+                break;
+            };
+            let government = (!pilot.is_caretaker)
+                .then(|| pilot.character.governments()[(seat.index() + usize::from(self.campaign.seed[0])) % 2]);
+            let bot = Bot {
+                character: pilot.character,
+                government,
+                is_caretaker: pilot.is_caretaker,
+                motion: motion.clone(),
+            };
             let AnyView::GalaxyII(view) = self.view(seat)?;
             let findings = findings(&mut self.db, self.campaign.id, &view).await?;
             let lines = bot.orders(view, &findings, urgency == 3, &mut chance);

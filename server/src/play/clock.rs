@@ -25,6 +25,7 @@ impl Sitting {
         let calendar = &self.campaign.calendar;
         Ok(match self.campaign.stage {
             Stage::Lobby | Stage::Finished { .. } => None,
+            _ if self.campaign.is_practice => None,
             Stage::Starting => Some(calendar.start_of(calendar.start_date)?),
             Stage::Running(day) => {
                 Some(self.game.status().next_deadline.map_or(day.ends_at, |deadline| deadline.min(day.ends_at)))
@@ -92,13 +93,14 @@ impl Sitting {
         Ok(())
     }
 
-    async fn end_day(&mut self, day: Day, lost: bool) -> Result<()> {
+    pub(super) async fn end_day(&mut self, day: Day, lost: bool) -> Result<()> {
         let held = match day.is_paused {
             true => {
                 self.insist(Directive::StopClocks { seconds: day.ends_at - day.began_at }).await.map(|()| Vec::new())?
             }
             false => self.commit_waiting_drafts().await?,
         };
+        self.play_bots(true).await?;
         let tomorrow = day.date.tomorrow()?;
         let pause_next = self.is_paused_on(tomorrow).await?;
         if self.is_running() {

@@ -21,26 +21,30 @@ const LOOK_EVERY: Duration = Duration::from_secs(20);
 const LIFE: Duration = Duration::from_secs(300);
 
 pub async fn stream(at: InCampaign, headers: HeaderMap) -> Reply {
-    let (seat, campaign, site) = (at.seat()?, at.campaign.id, Arc::clone(&at.visit.site));
+    let (seat, campaign, site) = (at.seat()?, at.campaign.clone(), Arc::clone(&at.visit.site));
     // Anything but an EventSource gets the one event, and is not left hanging.
     let is_listener = headers.get(header::ACCEPT).is_some_and(|accept| accept == "text/event-stream");
     let (changes, ends) = (site.changes.watch(&at.campaign.slug), Instant::now() + LIFE);
-    let marks = stream::unfold((site, changes, None), move |(site, mut changes, sent)| async move {
-        loop {
-            if sent.is_some() {
-                tokio::select! {
-                    () = tokio::time::sleep_until(ends) => return None,
-                    () = std::future::ready(()), if !is_listener => return None,
-                    is_running = site.rest(LOOK_EVERY) => is_running.then_some(())?,
-                    changed = changes.changed(), if is_listener => changed.ok()?,
+    let marks =
+        stream::unfold((site, campaign, changes, None), move |(site, campaign, mut changes, sent)| async move {
+            loop {
+                if sent.is_some() {
+                    tokio::select! {
+                        () = tokio::time::sleep_until(ends) => return None,
+                        () = std::future::ready(()), if !is_listener => return None,
+                        is_running = site.rest(LOOK_EVERY) => is_running.then_some(())?,
+                        changed = changes.changed(), if is_listener => changed.ok()?,
+                    }
+                }
+                let mark = news_mark(&mut site.store.connect().await.ok()?, &campaign, seat).await.ok()?;
+                if sent.as_ref() != Some(&mark) {
+                    return Some((
+                        Ok::<_, Infallible>(Event::default().data(&mark)),
+                        (site, campaign, changes, Some(mark)),
+                    ));
                 }
             }
-            let mark = news_mark(&mut site.store.connect().await.ok()?, campaign, seat).await.ok()?;
-            if sent.as_ref() != Some(&mark) {
-                return Some((Ok::<_, Infallible>(Event::default().data(&mark)), (site, changes, Some(mark))));
-            }
-        }
-    });
+        });
     // nginx would otherwise hold events back.
     Ok(([("x-accel-buffering", "no")], Sse::new(marks).keep_alive(KeepAlive::default())).into_response())
 }

@@ -9,7 +9,11 @@ use std::{
 use anyhow::{Context, Result};
 use galaxy_engine::{game::Game, kit::dice::Seed};
 
-use crate::{limits::GAMES_IN_MEMORY, site::locked, store::{Db, campaigns::Campaign}};
+use crate::{
+    limits::GAMES_IN_MEMORY,
+    site::locked,
+    store::{Db, campaigns::Campaign},
+};
 
 /// A game, and the length of its log.
 pub(super) type Loaded = (Arc<dyn Game>, i64);
@@ -55,13 +59,16 @@ pub(super) async fn load(db: &mut Db, campaign: &Campaign) -> Result<Loaded> {
             let mut game = (campaign.ruleset.new_game)();
             let snapshot = db.snapshot(campaign.id, campaign.ruleset.revision).await?;
             // A snapshot is only a cache: without a readable one, the whole log is replayed.
-            let sequence = snapshot.filter(|(_, state)| game.restore(state).is_ok()).map_or(0, |(sequence, _)| sequence);
+            let sequence =
+                snapshot.filter(|(_, state)| game.restore(state).is_ok()).map_or(0, |(sequence, _)| sequence);
             (game, sequence)
         }
     };
     for row in db.log_after(campaign.id, sequence).await? {
         // Serde's own message could quote a secret.
-        game.replay(&row.events).ok().with_context(|| format!("step {} of the game's log cannot be read", row.sequence))?;
+        game.replay(&row.events)
+            .ok()
+            .with_context(|| format!("step {} of the game's log cannot be read", row.sequence))?;
         sequence = row.sequence;
     }
     let loaded = (Arc::from(game), sequence);

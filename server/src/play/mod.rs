@@ -1,17 +1,23 @@
 //! Playing a campaign's game: the only door between the site and the engine's hidden state.
 
+mod advice;
+mod bots;
 mod calling;
 mod clock;
 mod drafts;
 mod handover;
 pub mod live;
+mod loading;
 pub mod orders;
 mod oversight;
+pub mod practice;
 pub mod quarters;
 pub mod record;
 mod seating;
 mod station;
 pub mod turn;
+
+use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 use galaxy_app::notices::Kind;
@@ -30,6 +36,7 @@ use galaxy_engine::{
 };
 
 pub use self::handover::empire_known_to;
+use self::loading::load;
 use crate::{
     accounts::tokens,
     news, notices,
@@ -42,21 +49,8 @@ use crate::{
     },
 };
 
-/// A game as its log leaves it, and the log's length.
-async fn load(db: &mut Db, campaign: &Campaign) -> Result<(Box<dyn Game>, i64)> {
-    let mut game = (campaign.ruleset.new_game)();
-    let snapshot = db.snapshot(campaign.id, campaign.ruleset.revision).await?;
-    // A snapshot is only a cache: without a readable one, the whole log is replayed.
-    let mut sequence = snapshot.filter(|(_, state)| game.restore(state).is_ok()).map_or(0, |(sequence, _)| sequence);
-    for row in db.log_after(campaign.id, sequence).await? {
-        // Serde's own message could quote a secret.
-        game.replay(&row.events)
-            .ok()
-            .with_context(|| format!("step {} of the game's log cannot be read", row.sequence))?;
-        sequence = row.sequence;
-    }
-    Ok((game, sequence))
-}
+/// The log is replayed from the last snapshot, so one is not needed at every commit.
+const STEPS_BETWEEN_SNAPSHOTS: i64 = 128;
 
 /// What a seat may know, without taking the campaign's lock.
 pub async fn seat_of(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<(AnyView, SeatStatus)> {
@@ -73,10 +67,19 @@ pub struct Sitting {
     game: Box<dyn Game>,
     dice: Dice,
     sequence: i64,
-    opened_at_sequence: i64,
-    /// When the day in play then ended.
-    opened_in_day: Option<Moment>,
+    opened: Opening,
+    /// Notices that each seat has been sent in this sitting.
+    told: BTreeMap<Seat, i64>,
     to_call: Vec<(Seat, Kind)>,
+}
+
+/// How things stood, so that only what has changed is written.
+struct Opening {
+    campaign: Campaign,
+    sequence: i64,
+    seats: Vec<SeatStatus>,
+    /// When the clock's job is due; none if that is not known.
+    due_at: Option<Option<Moment>>,
 }
 
 impl Sitting {
@@ -89,40 +92,46 @@ impl Sitting {
     pub async fn within(mut db: Db, campaign: i64, now: Moment) -> Result<Self> {
         let campaign = db.lock_campaign(campaign).await?;
         let (game, sequence) = load(&mut db, &campaign).await?;
-        let dice = Dice::seeded(campaign.seed);
-        let opened_in_day = campaign.day_ends_at();
-        let mut sitting = Self {
-            db,
-            campaign,
-            now,
-            game,
-            dice,
-            sequence,
-            opened_at_sequence: sequence,
-            opened_in_day,
-            to_call: Vec::new(),
-        };
+        let (game, dice) = (loading::copy(&campaign, &*game)?, Dice::seeded(campaign.seed));
+        let opened = Opening { campaign: campaign.clone(), sequence, seats: game.status().seats, due_at: None };
+        let mut sitting =
+            Self { db, campaign, now, game, dice, sequence, opened, told: BTreeMap::new(), to_call: Vec::new() };
+        sitting.opened.due_at = Some(sitting.next_due()?);
         sitting.advance_to(now).await?;
         Ok(sitting)
     }
 
+    /// For the clock's own job, whose time an outage or a failure may have moved.
+    pub fn wind_clock(&mut self) {
+        self.opened.due_at = None;
+    }
+
     pub async fn close(mut self) -> Result<()> {
+        self.play_bots(false).await?;
         self.run_held_drafts().await?;
+        // A held draft may have attacked a bot.
+        self.play_bots(false).await?;
         self.call_players().await?;
-        if self.campaign.day_ends_at() != self.opened_in_day {
+        if self.campaign.day_ends_at() != self.opened.campaign.day_ends_at() {
             self.remind_players().await?;
         }
         let Campaign { id, ruleset, .. } = self.campaign;
-        if self.sequence != self.opened_at_sequence {
+        if self.sequence / STEPS_BETWEEN_SNAPSHOTS != self.opened.sequence / STEPS_BETWEEN_SNAPSHOTS {
             self.db.save_snapshot(id, self.sequence, ruleset.revision, &self.game.snapshot()?).await?;
-            for (_, seat) in self.game.status().seats.into_iter().zip(0..).filter(|(status, _)| status.out) {
-                self.db.mark_out(id, Seat(seat)).await?;
+        }
+        for (status, seat) in self.game.status().seats.into_iter().zip((0..).map(Seat)) {
+            if status.out && self.opened.seats.get(seat.index()).is_none_or(|before| !before.out) {
+                self.db.mark_out(id, seat).await?;
             }
         }
-        self.db.save_campaign(&self.campaign).await?;
+        self.db.save_campaign_if_changed(&self.opened.campaign, &self.campaign).await?;
         let due_at = self.next_due()?;
-        self.db.schedule(Job::Clock, id, due_at).await?;
-        self.db.commit().await
+        if self.opened.due_at != Some(due_at) {
+            self.db.schedule(Job::Clock, id, due_at).await?;
+        }
+        self.db.commit().await?;
+        loading::keep(&self.campaign, (self.game.into(), self.sequence));
+        Ok(())
     }
 
     pub fn view(&self, seat: Seat) -> Result<AnyView> {
@@ -131,16 +140,14 @@ impl Sitting {
 
     pub async fn direct(&mut self, directive: &Directive) -> Result<Result<(), Refusal>> {
         match self.game.direct(directive, &mut self.dice, self.now)? {
-            Ok(entry) => self.record(&entry).await.map(Ok),
+            Ok(entry) => self.record(&[entry]).await.map(Ok),
             Err(refusal) => Ok(Err(refusal)),
         }
     }
 
     pub async fn commit(&mut self, seat: Seat, text: &str, leniency: Leniency) -> Result<Commit> {
         let commit = self.game.commit(seat, text, leniency, &mut self.dice, self.now)?;
-        for entry in &commit.entries {
-            self.record(entry).await?;
-        }
+        self.record(&commit.entries).await?;
         Ok(commit)
     }
 
@@ -170,21 +177,25 @@ impl Sitting {
         Ok(When { at: self.now, day: self.campaign.today(self.now)? })
     }
 
-    async fn record(&mut self, entry: &Entry) -> Result<()> {
-        self.sequence += 1;
+    async fn record(&mut self, entries: &[Entry]) -> Result<()> {
         let when = self.when()?;
-        self.db.append(self.campaign.id, self.sequence, when, entry, self.campaign.ruleset.revision).await?;
-        for publication in &entry.publications {
-            match publication {
-                Publication::Notice(notice) => {
-                    self.note_for_calling(notice, entry.seat);
-                    self.send(notice, self.battle_key(notice).as_deref()).await?
-                }
-                Publication::Report(report) => {
-                    news::publishing::publish_report(&mut self.db, &self.campaign, report, self.now).await?
+        self.db.append(self.campaign.id, self.sequence + 1, when, entries, self.campaign.ruleset.revision).await?;
+        let mut notices = Vec::new();
+        for entry in entries {
+            self.sequence += 1;
+            for publication in &entry.publications {
+                match publication {
+                    Publication::Notice(notice) => {
+                        self.note_for_calling(notice, entry.seat);
+                        notices.push((notice, self.battle_key(notice)));
+                    }
+                    Publication::Report(report) => {
+                        news::publishing::publish_report(&mut self.db, &self.campaign, report, self.now).await?
+                    }
                 }
             }
         }
+        self.send_all(&notices).await?;
         if let Some(winners) = self.game.status().winners {
             self.campaign.stage = Stage::Finished { winners };
         }
@@ -201,12 +212,21 @@ impl Sitting {
         )
     }
 
-    pub async fn send(&mut self, notice: &Notice, battle_key: Option<&str>) -> Result<()> {
-        let when = self.when()?;
-        if notice.audience == Audience::Everyone {
-            notices::spread_wire(&mut self.db, &self.campaign, &notice.text, self.now).await?;
+    async fn send_all(&mut self, notices: &[(&Notice, Option<String>)]) -> Result<()> {
+        for (notice, _) in notices {
+            match notice.audience {
+                Audience::Everyone => {
+                    notices::spread_wire(&mut self.db, &self.campaign, &notice.text, self.now).await?
+                }
+                Audience::Only(seat) => *self.told.entry(seat).or_default() += 1,
+            }
         }
-        self.db.add_notice(self.campaign.id, when, notice, battle_key).await
+        let when = self.when()?;
+        self.db.add_notices(self.campaign.id, when, notices).await
+    }
+
+    pub async fn send(&mut self, notice: &Notice, battle_key: Option<&str>) -> Result<()> {
+        self.send_all(&[(notice, battle_key.map(str::to_owned))]).await
     }
 
     pub async fn announce(&mut self, text: impl Into<String>) -> Result<()> {

@@ -67,6 +67,9 @@ fn complaint(at: &InCampaign, key: &str, message: impl Into<String>) -> Aftermat
 }
 
 pub async fn submit(at: InCampaign) -> Reply {
+    if !at.visit.field("advise").is_empty() {
+        return super::advice::show(&at).await;
+    }
     let (seat, form) = (at.seat()?, at.visit.form());
     let mut sitting = at.sit().await?;
     let draft = sitting.db.draft(at.campaign.id, seat).await?;
@@ -161,7 +164,7 @@ impl Sitting {
         kept: impl FnOnce(&Commit) -> Option<String>,
     ) -> Result<(Commit, i64)> {
         let id = self.campaign.id;
-        let told_before = self.db.count_notices(id, seat).await?;
+        self.told.remove(&seat);
         let commit = self.commit(seat, orders, Leniency::AllOrNothing).await?;
         if !commit.entries.is_empty() {
             let draft = self.db.draft(id, seat).await?;
@@ -173,9 +176,11 @@ impl Sitting {
                     &Draft { text, earlier: None, revision: draft.revision + 1, last_commit, ..draft },
                 )
                 .await?;
+            self.dismiss_caretaker(seat).await?;
+            self.play_bots(false).await?;
             self.run_held_drafts().await?;
         }
-        Ok((commit, self.db.count_notices(id, seat).await? - told_before))
+        Ok((commit, self.told.get(&seat).copied().unwrap_or(0)))
     }
 }
 
@@ -248,6 +253,9 @@ pub async fn commit_alone(at: &InCampaign) -> Result<Result<i64, String>, WebErr
 }
 
 pub async fn answer(at: InCampaign) -> Reply {
+    if !at.visit.field("advise").is_empty() {
+        return super::advice::show(&at).await;
+    }
     match commit_alone(&at).await? {
         Ok(0) => Ok(redirect(&at.href("/turn?done=repeat"))),
         Ok(fresh) => Ok(redirect(&at.href(&format!("/turn?fresh={fresh}")))),

@@ -24,7 +24,7 @@ impl InCampaign {
             Some(Attendance {
                 id: entrant.id,
                 empire: entrant.name().to_owned(),
-                player: entrant.player.clone(),
+                player: entrant.played_by(),
                 is_stand_in: entrant.absence.is_some(),
                 has_played: played.contains(&entrant.seat?),
                 missed: seats.get(entrant.seat?.index())?.missed_turns,
@@ -48,14 +48,24 @@ impl InCampaign {
 impl Sitting {
     /// Tries a directive on a copy of the game, and returns how it would be announced. What follows from it could depend on a secret, and is left out.
     pub fn rehearse(&self, directive: &Directive) -> Result<Result<String, Refusal>> {
-        let mut copy = (self.campaign.ruleset.new_game)();
-        copy.restore(&self.game.snapshot()?)?;
+        let mut copy = super::loading::copy(&self.campaign, &*self.game)?;
         let public = |publication| match publication {
             Publication::Notice(notice) if notice.audience == Audience::Everyone => Some(notice.text),
             _ => None,
         };
         let entry = copy.direct(directive, &mut Dice::seeded(self.campaign.seed), self.now)?;
         Ok(entry.map(|entry| entry.publications.into_iter().find_map(public).unwrap_or_default()))
+    }
+
+    /// As the public attendance would show.
+    pub async fn has_been_idle(&mut self, seat: Seat, days: i32) -> Result<bool> {
+        let today = self.campaign.today(self.now)?;
+        let first = today.checked_sub(jiff::Span::new().days(days))?;
+        let mut is_idle = first >= self.campaign.calendar.start_date;
+        for day in first.series(jiff::Span::new().days(1)).take_while(|day| *day <= today) {
+            is_idle &= !self.db.seats_that_played(self.campaign.id, day).await?.contains(&seat);
+        }
+        Ok(is_idle)
     }
 
     /// A seat's orders of one kind on one day, and what it was told of them. These are secrets: the caller makes the reading public.

@@ -10,7 +10,11 @@ use crate::{
     accounts::{begin_session, sign_up, tokens},
     campaigns::InCampaign,
     limits::{DAY, MAX_PRACTICE_GAMES_A_DAY},
-    store::{Db, campaigns::{Campaign, Stage}, people::Entrant},
+    store::{
+        Db,
+        campaigns::{Campaign, Stage},
+        people::Entrant,
+    },
     web::{Reply, Visit, WebError, redirect},
 };
 
@@ -56,7 +60,9 @@ pub async fn start(visit: Visit) -> Reply {
     };
     let campaign = db.create_campaign(&new).await?.ok_or(WebError::NotFound)?;
     let mut sitting = Sitting::within(db, campaign.id, visit.now).await?;
-    let entry = [("name", name.as_str()), ("homeworld", "Haven"), ("army", "First Army"), ("fleet", "Home Fleet")].map(|(key, value)| (key.to_owned(), value.to_owned())).into();
+    let entry = [("name", name.as_str()), ("homeworld", "Haven"), ("army", "First Army"), ("fleet", "Home Fleet")]
+        .map(|(key, value)| (key.to_owned(), value.to_owned()))
+        .into();
     sitting.admit(Entrant { user_id: user, entry, ..Entrant::default() }).await?.map_err(anyhow::Error::from)?;
     for character in Character::PLAYING {
         sitting.seat_bot(character).await?.map_err(anyhow::Error::from)?;
@@ -64,7 +70,11 @@ pub async fn start(visit: Visit) -> Reply {
     sitting.start().await?;
     sitting.close().await?;
     let turn = format!("/c/{}/turn", campaign.slug);
-    Ok(if visit.user().is_ok() { redirect(&turn) } else { begin_session(&visit, visit.db().await?, user, &turn).await? })
+    Ok(if visit.user().is_ok() {
+        redirect(&turn)
+    } else {
+        begin_session(&visit, visit.db().await?, user, &turn).await?
+    })
 }
 
 pub async fn end_day(at: InCampaign) -> Reply {

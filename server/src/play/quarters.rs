@@ -9,6 +9,7 @@ use galaxy_engine::{
 };
 
 use crate::{
+    accounts::tokens,
     campaigns::{InCampaign, empire_names},
     store::{Db, campaigns::Campaign},
     web::WebError,
@@ -39,7 +40,7 @@ impl InCampaign {
         let seat = self.seat()?;
         let mut db = self.visit.db().await?;
         // Taken first: news that comes while the page is being made then shows as a change.
-        let mark = news_mark(&mut db, self.campaign.id, seat).await?;
+        let mark = news_mark(&mut db, &self.campaign, seat).await?;
         let (view, status) = super::seat_of(&mut db, &self.campaign, seat).await?;
         let mut alerts = alerts_from(&mut db, &self.campaign, seat, &status).await?;
         alerts.retain(|alert| alert.is_urgent);
@@ -47,9 +48,10 @@ impl InCampaign {
     }
 }
 
-/// Counts only what the seat may read, so that it tells nothing of anyone else.
-pub(super) async fn news_mark(db: &mut Db, campaign: i64, seat: Seat) -> Result<String> {
-    Ok(format!("{}-{}", db.count_notices(campaign, seat).await?, db.count_messages(campaign, seat).await?))
+/// It changes only with what the seat may read. A notice's id would count everyone's, so it is hashed with the seed.
+pub(super) async fn news_mark(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<String> {
+    let latest = format!("{} {}", hex::encode(campaign.seed), db.latest_notice(campaign.id, seat).await?);
+    Ok(format!("{}-{}", &tokens::digest("mark", &latest)[..12], db.count_messages(campaign.id, seat).await?))
 }
 
 pub async fn alerts(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<Vec<Alert>> {
@@ -59,13 +61,7 @@ pub async fn alerts(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<Vec<
 
 async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &SeatStatus) -> Result<Vec<Alert>> {
     let unread: i64 = db.conversations(campaign.id, seat).await?.iter().map(|(_, _, unread)| unread).sum();
-    let own = db
-        .entrants(campaign.id)
-        .await?
-        .into_iter()
-        .find(|entrant| entrant.seat == Some(seat))
-        .map(|entrant| entrant.id);
-    let is_handed_over = db.handovers(campaign.id).await?.iter().any(|handover| Some(handover.entrant) == own);
+    let is_handed_over = db.is_being_handed_over(campaign.id, seat).await?;
     let handover = Alert {
         text: "A handover of your seat is proposed".to_owned(),
         href: format!("/c/{}/seat", campaign.slug),

@@ -2,6 +2,7 @@
 
 use galaxy_app::{
     frame::{Paging, forms::FormState},
+    galaxy_ii::advice::Counselling,
     turn::{self, Turn, history},
 };
 
@@ -22,6 +23,7 @@ pub(super) struct Aftermath {
     pub fresh: Option<i64>,
     pub is_conflict: bool,
     pub is_grave: bool,
+    pub counselling: Option<Counselling>,
 }
 
 pub async fn show(at: InCampaign) -> Reply {
@@ -67,6 +69,7 @@ pub(super) async fn page(at: &InCampaign, after: Aftermath) -> Reply {
         latest,
         just_committed: after.fresh.is_some(),
         is_grave: after.is_grave,
+        counselling: after.counselling,
         form: after.form,
     };
     Ok(at.form_page(turn.form.is_valid(), || turn::turn(&quarters, &turn)))

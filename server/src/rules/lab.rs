@@ -4,8 +4,14 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
 use axum::{http::header, response::IntoResponse};
-use galaxy_app::{frame::forms::FormState, galaxy_ii::pages::lab::{self as pages, Findings, SIZES}};
-use galaxy_engine::{galaxy_ii::lab::{Study, Tally}, kit::Moment};
+use galaxy_app::{
+    frame::forms::FormState,
+    galaxy_ii::pages::lab::{self as pages, Findings, SIZES},
+};
+use galaxy_engine::{
+    galaxy_ii::lab::{Study, Tally},
+    kit::Moment,
+};
 
 use super::{book, drafting, library};
 use crate::{
@@ -37,11 +43,16 @@ async fn play_one(site: &Site) -> Result<bool> {
     let Some(mut stored) = db.claim_study(now, now + LEASE).await? else { return Ok(false) };
     let mut studies = Vec::new();
     for id in &stored.editions {
-        studies.push(Study::new(book::find(&mut db, id).await?.context("its edition is gone")?.settings, stored.seed.try_into()?));
+        studies.push(Study::new(
+            book::find(&mut db, id).await?.context("its edition is gone")?.settings,
+            stored.seed.try_into()?,
+        ));
     }
     drop(db);
     let (number, so_far) = (stored.played, std::mem::take(&mut stored.tallies));
-    let playing = move || studies.iter().zip(so_far).map(|(study, tally)| tally.plus(study.play(number.unsigned_abs()))).collect();
+    let playing = move || {
+        studies.iter().zip(so_far).map(|(study, tally)| tally.plus(study.play(number.unsigned_abs()))).collect()
+    };
     (stored.tallies, stored.played) = (tokio::task::spawn_blocking(playing).await?, number + 1);
     site.store.connect().await?.advance_study(&stored, number, site.clock.now()).await.map(|()| true)
 }
@@ -60,18 +71,36 @@ async fn page(visit: &Visit, mut form: FormState) -> Reply {
     let (own, others) = editions(visit, &mut db).await?;
     let can_run = drafting::author(visit, &mut db).await.is_ok();
     let shown = |study: StoredStudy| {
-        let title = |id: &String| others.iter().chain([&own]).find(|edition| edition.id() == id).map_or_else(|| id.clone(), |edition| edition.title.clone());
-        Findings { key: study.key, at: study.at, seed: study.seed, games: study.games, played: study.played, editions: study.editions.iter().map(title).zip(study.tallies).collect() }
+        let title = |id: &String| {
+            others
+                .iter()
+                .chain([&own])
+                .find(|edition| edition.id() == id)
+                .map_or_else(|| id.clone(), |edition| edition.title.clone())
+        };
+        Findings {
+            key: study.key,
+            at: study.at,
+            seed: study.seed,
+            games: study.games,
+            played: study.played,
+            editions: study.editions.iter().map(title).zip(study.tallies).collect(),
+        }
     };
     if let Some(key) = visit.query("study") {
-        let study = db.study(key).await?.filter(|study| study.editions.iter().any(|id| id == own.id())).ok_or(WebError::NotFound)?;
+        let study = db
+            .study(key)
+            .await?
+            .filter(|study| study.editions.iter().any(|id| id == own.id()))
+            .ok_or(WebError::NotFound)?;
         let refresh = (study.played < study.games).then_some([(header::REFRESH, "3")]);
         return Ok((refresh, visit.page(|| pages::study(shown(study), can_run))).into_response());
     }
     let studies = db.studies_of(own.id()).await?.into_iter().map(shown).collect();
     form.set("key", tokens::random());
     form.values.entry("other".to_owned()).or_insert_with(|| own.parent.clone().unwrap_or_default());
-    let others = can_run.then(|| others.iter().map(|edition| (edition.id().to_owned(), edition.title.clone())).collect());
+    let others =
+        can_run.then(|| others.iter().map(|edition| (edition.id().to_owned(), edition.title.clone())).collect());
     Ok(visit.form_page(form.is_valid(), || pages::lab((own.id(), &own.title), others, studies, &form)))
 }
 
@@ -86,7 +115,11 @@ pub async fn submit(visit: Visit) -> Reply {
     let key = tokens::given_or_new(form.get("key"));
     let done = redirect(&format!("{}?study={key}", visit.path()));
     if form.get("do") == "stop" {
-        return db.stop_study(&key, user.id, user.is_owner).await?.then_some(done).ok_or(WebError::Forbidden("Only whoever began a study can stop it, or the site’s owner."));
+        return db
+            .stop_study(&key, user.id, user.is_owner)
+            .await?
+            .then_some(done)
+            .ok_or(WebError::Forbidden("Only whoever began a study can stop it, or the site’s owner."));
     }
     let other = others.iter().find(|edition| edition.id() == form.get("other"));
     let games = form.get("games").parse().ok().filter(|games| SIZES.contains(games));
@@ -100,7 +133,8 @@ pub async fn submit(visit: Visit) -> Reply {
             form.refuse(key, advice);
         }
     }
-    if form.is_valid() && db.count_attempt(&format!("studies {}", user.id), visit.now, DAY).await?.0 > MAX_STUDIES_A_DAY {
+    if form.is_valid() && db.count_attempt(&format!("studies {}", user.id), visit.now, DAY).await?.0 > MAX_STUDIES_A_DAY
+    {
         form.refuse("", format!("You can start {MAX_STUDIES_A_DAY} studies in a day. “galaxy simulate” has no limit."));
     }
     let (Some(games), Some(seed), true) = (games, seed, form.is_valid()) else {
@@ -109,6 +143,7 @@ pub async fn submit(visit: Visit) -> Reply {
     };
     let editions: Vec<String> = [&own].into_iter().chain(other).map(|edition| edition.id().to_owned()).collect();
     let tallies = vec![Tally::default(); editions.len()];
-    db.add_study(user.id, &StoredStudy { key, at: visit.now, editions, seed: seed.into(), games, played: 0, tallies }).await?;
+    db.add_study(user.id, &StoredStudy { key, at: visit.now, editions, seed: seed.into(), games, played: 0, tallies })
+        .await?;
     Ok(done)
 }

@@ -130,7 +130,7 @@ pub async fn submit_move(at: InCampaign) -> Reply {
         (_, Some(_)) => {
             Err("The players are voting on the rules. Wait for the result, or call the vote off.".to_owned())
         }
-        ("vote", None) if at.entrants.iter().all(|entrant| !entrant.has_a_voice()) => {
+        ("vote", None) if at.entrants.iter().all(|entrant| !entrant.votes()) => {
             Err("There are no players to vote yet.".to_owned())
         }
         ("vote", None) => {
@@ -164,7 +164,7 @@ pub async fn show(at: InCampaign) -> Reply {
         Some(ref poll @ Poll { motion: Motion::Edition(ref id), .. }) => {
             let proposed = edition(&mut db, id).await?;
             let voters: Vec<_> =
-                at.entrants.iter().filter(|entrant| entrant.has_a_voice()).map(|entrant| entrant.id).collect();
+                at.entrants.iter().filter(|entrant| entrant.votes()).map(|entrant| entrant.id).collect();
             Some((poll.shown(&at, &voters, false), comparison_with(&mut db, campaign, &proposed).await?))
         }
         _ => None,
@@ -182,10 +182,8 @@ pub async fn show(at: InCampaign) -> Reply {
 
 pub async fn vote(at: InCampaign) -> Reply {
     at.visit.user()?;
-    let voter = at
-        .entrant()
-        .filter(|entrant| entrant.has_a_voice())
-        .ok_or(WebError::Forbidden("Only the players can vote."))?;
+    let voter =
+        at.entrant().filter(|entrant| entrant.votes()).ok_or(WebError::Forbidden("Only the players can vote."))?;
     let mut sitting = at.sit().await?;
     let done = sitting.cast(0, at.visit.field("poll"), voter.id, at.visit.field("do") == "for").await?;
     sitting.close().await?;

@@ -49,6 +49,12 @@ impl Db {
         self.first(sql, params![name.as_str(), &name.key(), password_hash, is_owner], user).await
     }
 
+    /// It is marked as deleted, so it can hold no role, get no notice and never sign in.
+    pub async fn create_bot_user(&mut self, name: &str, key: &str) -> Result<i64> {
+        let sql = "INSERT INTO users (name, name_key, is_owner, is_deleted) VALUES ($1, $2, 0, 1) RETURNING id AS n";
+        self.number(sql, params![name, &format!("bot\n{key}")]).await
+    }
+
     pub async fn user_named(&mut self, key: &str) -> Result<Option<User>> {
         self.first("SELECT * FROM users WHERE name_key = $1 AND is_deleted = 0", params![key], user).await
     }

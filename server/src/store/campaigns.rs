@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Db,
-    db::{Row, params},
+    db::{Param, Row, params},
 };
 use crate::campaigns::calendar::{Calendar, Holiday};
 
@@ -21,6 +21,10 @@ pub struct Campaign {
     pub tagline: String,
     pub is_public: bool,
     pub is_demo: bool,
+    /// Its days end when its player says so.
+    pub is_practice: bool,
+    /// Or has had.
+    pub has_bots: bool,
     /// Secret until the game is over.
     pub seed: Seed,
     /// The latest edition and settings that it was given.
@@ -80,6 +84,8 @@ fn campaign(row: &Row) -> Result<Campaign> {
         tagline: text("tagline")?,
         is_public: row.flag("is_public")?,
         is_demo: row.flag("is_demo")?,
+        is_practice: row.flag("is_practice")?,
+        has_bots: row.flag("has_bots")?,
         seed,
         edition: row.get::<Option<String>>("edition")?.unwrap_or(ruleset),
         options: row.json("options")?,
@@ -96,6 +102,30 @@ fn campaign(row: &Row) -> Result<Campaign> {
         stage: row.json("stage")?,
         station: row.get::<Option<String>>("station")?.map(|json| serde_json::from_str(&json)).transpose()?,
     })
+}
+
+fn changeable(campaign: &Campaign) -> Result<Vec<Param>> {
+    let calendar = &campaign.calendar;
+    Ok(params![
+        &campaign.title,
+        &campaign.tagline,
+        campaign.is_public,
+        &serde_json::to_string(&campaign.options)?,
+        calendar.zone_name(),
+        &calendar.day_end.to_string(),
+        calendar.start_date,
+        i64::from(calendar.days_off),
+        calendar.pause_is_ordered,
+        &serde_json::to_string(&campaign.stage)?,
+        campaign.id,
+        campaign.station.as_ref().map(serde_json::to_string).transpose()?.as_deref(),
+        &campaign.edition,
+        &serde_json::to_string(&campaign.outgoing_rules)?,
+        campaign.is_archived,
+        campaign.rematch.as_deref(),
+        campaign.is_practice,
+        campaign.has_bots,
+    ])
 }
 
 impl Db {
@@ -116,33 +146,27 @@ impl Db {
         let sql =
             "UPDATE campaigns SET title = $1, tagline = $2, is_public = $3, options = $4, zone = $5, day_end = $6,
                        start_date = $7, days_off = $8, pause_is_ordered = $9, stage = $10, station = $12,
-                       edition = $13, outgoing_rules = $14, is_archived = $15, rematch = $16 WHERE id = $11";
-        let calendar = &campaign.calendar;
-        let params = params![
-            &campaign.title,
-            &campaign.tagline,
-            campaign.is_public,
-            &serde_json::to_string(&campaign.options)?,
-            calendar.zone_name(),
-            &calendar.day_end.to_string(),
-            calendar.start_date,
-            i64::from(calendar.days_off),
-            calendar.pause_is_ordered,
-            &serde_json::to_string(&campaign.stage)?,
-            campaign.id,
-            campaign.station.as_ref().map(serde_json::to_string).transpose()?.as_deref(),
-            &campaign.edition,
-            &serde_json::to_string(&campaign.outgoing_rules)?,
-            campaign.is_archived,
-            campaign.rematch.as_deref(),
-        ];
-        self.run(sql, params).await.map(drop)
+                       edition = $13, outgoing_rules = $14, is_archived = $15, rematch = $16, is_practice = $17, has_bots = $18 WHERE id = $11";
+        self.run(sql, changeable(campaign)?).await.map(drop)
+    }
+
+    pub async fn save_campaign_if_changed(&mut self, old: &Campaign, new: &Campaign) -> Result<()> {
+        if changeable(old)? == changeable(new)? { Ok(()) } else { self.save_campaign(new).await }
     }
 
     /// All that belongs to it goes too.
     pub async fn delete_campaign(&mut self, campaign: &Campaign) -> Result<()> {
         self.run("UPDATE campaigns SET rematch = NULL WHERE rematch = $1", params![&campaign.slug]).await?;
         self.run("DELETE FROM campaigns WHERE id = $1", params![campaign.id]).await.map(drop)
+    }
+
+    /// Also the users of bots that are no longer seated.
+    pub async fn delete_practice_idle_since(&mut self, since: Moment) -> Result<()> {
+        let sql = "DELETE FROM campaigns WHERE is_practice = 1 AND NOT EXISTS (SELECT 1 FROM game_log WHERE campaign_id = campaigns.id AND at > $1)";
+        self.run(sql, params![since]).await?;
+        let sql = "DELETE FROM users WHERE is_deleted = 1 AND name_key LIKE 'bot%'
+                   AND id NOT IN (SELECT user_id FROM entrants WHERE user_id IS NOT NULL UNION SELECT user_id FROM former_players)";
+        self.run(sql, params![]).await.map(drop)
     }
 
     pub async fn campaign(&mut self, slug: &str) -> Result<Option<Campaign>> {
@@ -165,7 +189,11 @@ impl Db {
 
     /// Reads a campaign, and makes every other writer of it wait for this transaction.
     pub async fn lock_campaign(&mut self, id: i64) -> Result<Campaign> {
-        let sql = "UPDATE campaigns SET is_demo = is_demo WHERE id = $1 RETURNING *";
+        let sql = match self {
+            // It has had the whole database to itself since it began.
+            Self::SqliteTransaction(_) => "SELECT * FROM campaigns WHERE id = $1",
+            _ => "UPDATE campaigns SET is_demo = is_demo WHERE id = $1 RETURNING *",
+        };
         self.first(sql, params![id], campaign).await?.context("the campaign is gone")
     }
 

@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 use galaxy_engine::kit::seat::Seat;
 use jiff::civil::Date;
 use sqlx::{
-    Column, Decode, Postgres, Row as _, SqlSafeStr, Sqlite, Transaction, Type, pool::PoolConnection, postgres::PgRow,
-    sqlite::SqliteRow,
+    AssertSqlSafe, Column, Decode, Postgres, Row as _, SqlSafeStr, Sqlite, Transaction, Type, pool::PoolConnection,
+    postgres::PgRow, sqlite::SqliteRow,
 };
 
 /// A connection, or a transaction that is rolled back unless it is committed.
@@ -17,6 +17,7 @@ pub enum Db {
 }
 
 /// Columns are integers, text or bytes, which both databases treat alike.
+#[derive(PartialEq)]
 pub(super) enum Param {
     Int(Option<i64>),
     Text(Option<String>),
@@ -167,6 +168,23 @@ impl Db {
     /// For the few queries that cannot be written once.
     pub(super) fn is_sqlite(&self) -> bool {
         matches!(self, Self::Sqlite(_) | Self::SqliteTransaction(_))
+    }
+
+    pub fn is_transaction(&self) -> bool {
+        matches!(self, Self::SqliteTransaction(_) | Self::PostgresTransaction(_))
+    }
+
+    /// `into` is a table and its columns. Rows go in runs of a few fixed lengths, so that few statements are prepared.
+    pub(super) async fn insert(&mut self, into: &str, mut rows: Vec<Vec<Param>>) -> Result<()> {
+        while let Some(width) = rows.first().map(Vec::len) {
+            let length = 1 << rows.len().ilog2().min(5);
+            let tuple =
+                |row: usize| (1..=width).map(|cell| format!("${}", row * width + cell)).collect::<Vec<_>>().join(", ");
+            let sql =
+                format!("INSERT INTO {into} VALUES ({})", (0..length).map(tuple).collect::<Vec<_>>().join("), ("));
+            self.run(AssertSqlSafe(sql), rows.drain(..length).flatten().collect()).await?;
+        }
+        Ok(())
     }
 
     /// Returns how many rows it changed.

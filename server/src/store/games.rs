@@ -42,31 +42,28 @@ pub struct LogRow {
 }
 
 impl Db {
-    /// Fails if the log already has this step.
+    /// The entries take the steps from `first` on. Fails if the log already has one of those.
     pub async fn append(
         &mut self,
         campaign: i64,
-        sequence: i64,
+        first: i64,
         when: When,
-        entry: &Entry,
+        entries: &[Entry],
         revision: u32,
     ) -> Result<()> {
-        let sql = "INSERT INTO game_log (campaign_id, sequence, at, day, seat, input, events, revision) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)";
-        self.run(
-            sql,
-            params![
-                campaign,
-                sequence,
-                when.at,
-                when.day,
-                entry.seat,
-                &entry.input,
-                &entry.events,
-                i64::from(revision)
-            ],
+        let row = |(entry, sequence): (&Entry, i64)| {
+            params![campaign, sequence, when.at, when.day, entry.seat, &entry.input, &entry.events, i64::from(revision)]
+        };
+        self.insert(
+            "game_log (campaign_id, sequence, at, day, seat, input, events, revision)",
+            entries.iter().zip(first..).map(row).collect(),
         )
         .await
-        .map(drop)
+    }
+
+    pub async fn log_length(&mut self, campaign: i64) -> Result<i64> {
+        self.number("SELECT COALESCE(MAX(sequence), 0) AS n FROM game_log WHERE campaign_id = $1", params![campaign])
+            .await
     }
 
     pub async fn log_after(&mut self, campaign: i64, sequence: i64) -> Result<Vec<LogRow>> {

@@ -27,6 +27,7 @@ pub mod revisions;
 pub mod schema;
 pub mod search;
 pub mod seats;
+pub mod studies;
 pub mod tables;
 pub mod tips;
 
@@ -49,7 +50,8 @@ const CONNECTIONS: u32 = 16;
 
 #[derive(Clone, Debug)]
 pub enum Store {
-    Sqlite(SqlitePool),
+    /// With one connection for transactions, so that writers queue in order and do not poll for the lock.
+    Sqlite(SqlitePool, SqlitePool),
     Postgres(PgPool),
 }
 
@@ -97,7 +99,7 @@ impl Store {
 
     /// Where a SQLite database is kept.
     pub fn folder(&self) -> Option<PathBuf> {
-        let Self::Sqlite(pool) = self else { return None };
+        let Self::Sqlite(pool, _) = self else { return None };
         pool.connect_options().get_filename().parent().map(Path::to_owned)
     }
 
@@ -112,12 +114,10 @@ impl Store {
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Full)
             .busy_timeout(PATIENCE);
-        let pool = SqlitePoolOptions::new()
-            .max_connections(CONNECTIONS)
-            .connect_with(options)
-            .await
-            .with_context(|| format!("cannot open {file}"))?;
-        Ok(Self::Sqlite(pool))
+        let pool = |most| SqlitePoolOptions::new().max_connections(most).test_before_acquire(false);
+        let readers =
+            pool(CONNECTIONS).connect_with(options.clone()).await.with_context(|| format!("cannot open {file}"))?;
+        Ok(Self::Sqlite(readers, pool(1).connect_lazy_with(options)))
     }
 
     async fn postgres(url: &str) -> Result<Self> {
@@ -132,7 +132,7 @@ impl Store {
 
     pub async fn connect(&self) -> Result<Db> {
         Ok(match self {
-            Self::Sqlite(pool) => Db::Sqlite(pool.acquire().await?),
+            Self::Sqlite(pool, _) => Db::Sqlite(pool.acquire().await?),
             Self::Postgres(pool) => Db::Postgres(pool.acquire().await?),
         })
     }
@@ -140,7 +140,7 @@ impl Store {
     pub async fn begin(&self) -> Result<Db> {
         Ok(match self {
             // A deferred transaction that reads and then writes can fail without waiting its turn.
-            Self::Sqlite(pool) => Db::SqliteTransaction(pool.begin_with("BEGIN IMMEDIATE").await?),
+            Self::Sqlite(_, writer) => Db::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?),
             Self::Postgres(pool) => Db::PostgresTransaction(pool.begin().await?),
         })
     }
@@ -148,7 +148,7 @@ impl Store {
     /// For reading: it sees the database as it was at one instant, and holds up no writer.
     pub async fn snapshot(&self) -> Result<Db> {
         Ok(match self {
-            Self::Sqlite(pool) => Db::SqliteTransaction(pool.begin().await?),
+            Self::Sqlite(pool, _) => Db::SqliteTransaction(pool.begin().await?),
             Self::Postgres(pool) => {
                 Db::PostgresTransaction(pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?)
             }
@@ -157,7 +157,10 @@ impl Store {
 
     pub async fn close(&self) {
         match self {
-            Self::Sqlite(pool) => pool.close().await,
+            Self::Sqlite(readers, writer) => {
+                writer.close().await;
+                readers.close().await
+            }
             Self::Postgres(pool) => pool.close().await,
         }
     }

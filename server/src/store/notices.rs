@@ -26,24 +26,33 @@ fn notice(row: &Row) -> Result<DatedNotice> {
 
 /// Every list is newest first.
 impl Db {
-    pub async fn add_notice(
+    /// Each with its battle's key, if it has one.
+    pub async fn add_notices(
         &mut self,
         campaign: i64,
         when: When,
-        notice: &Notice,
-        battle_key: Option<&str>,
+        notices: &[(&Notice, Option<String>)],
     ) -> Result<()> {
-        let seat = match notice.audience {
-            Audience::Everyone => None,
-            Audience::Only(seat) => Some(seat),
+        let row = |(notice, battle_key): &(&Notice, Option<String>)| {
+            let seat = match notice.audience {
+                Audience::Everyone => None,
+                Audience::Only(seat) => Some(seat),
+            };
+            Ok(params![
+                campaign,
+                seat,
+                when.at,
+                when.day,
+                notice.about,
+                battle_key.as_deref(),
+                &serde_json::to_string(notice)?
+            ])
         };
-        let sql = "INSERT INTO notices (campaign_id, seat, at, day, about, battle_key, notice) VALUES ($1, $2, $3, $4, $5, $6, $7)";
-        self.run(
-            sql,
-            params![campaign, seat, when.at, when.day, notice.about, battle_key, &serde_json::to_string(notice)?],
+        self.insert(
+            "notices (campaign_id, seat, at, day, about, battle_key, notice)",
+            notices.iter().map(row).collect::<Result<_>>()?,
         )
         .await
-        .map(drop)
     }
 
     pub async fn public_notices(&mut self, campaign: i64, window: Window) -> Result<Vec<DatedNotice>> {
@@ -87,10 +96,9 @@ impl Db {
     }
 
     /// What spies and battles have told a seat of its rivals.
-    pub async fn findings(&mut self, campaign: i64, seat: Seat) -> Result<Vec<DatedNotice>> {
+    pub async fn findings(&mut self, campaign: i64, seat: Seat, window: Window) -> Result<Vec<DatedNotice>> {
         self.all(
-            "SELECT * FROM notices WHERE campaign_id = $1 AND seat = $2 AND about IS NOT NULL ORDER BY id DESC",
-            params![campaign, seat],
+            "SELECT * FROM notices WHERE campaign_id = $1 AND seat = $2 AND about IS NOT NULL ORDER BY id DESC LIMIT $3", params![campaign, seat, window.limit],
             notice,
         )
         .await
@@ -103,11 +111,6 @@ impl Db {
             params![campaign, seat],
         )
         .await
-    }
-
-    pub async fn count_notices(&mut self, campaign: i64, seat: Seat) -> Result<i64> {
-        self.number("SELECT COUNT(*) AS n FROM notices WHERE campaign_id = $1 AND seat = $2", params![campaign, seat])
-            .await
     }
 
     /// A battle's notices that this viewer may read: their own, and the public one if it has been shared.

@@ -3,7 +3,11 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
-use galaxy_engine::kit::{Moment, fields::Form, name::caseless, seat::Seat};
+use galaxy_engine::{
+    galaxy_ii::bots::Character,
+    kit::{Moment, fields::Form, name::caseless, seat::Seat},
+};
+use serde::{Deserialize, Serialize};
 
 use super::{
     Db,
@@ -67,6 +71,14 @@ fn invitation(row: &Row) -> Result<Invitation> {
     })
 }
 
+/// A bot in a seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pilot {
+    pub character: Character,
+    /// The empire is still its player's.
+    pub is_caretaker: bool,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Entrant {
     pub id: i64,
@@ -81,12 +93,27 @@ pub struct Entrant {
     pub is_out: bool,
     /// While a stand-in plays: the user who is away, and until when.
     pub absence: Option<(i64, Moment)>,
+    pub bot: Option<Pilot>,
 }
 
 impl Entrant {
     /// It is on the roster and still in the game.
     pub fn has_a_voice(&self) -> bool {
         self.is_accepted && !self.is_out
+    }
+
+    /// Bots take no part in the players' votes.
+    pub fn votes(&self) -> bool {
+        self.has_a_voice() && self.bot.is_none()
+    }
+
+    /// As readers see it.
+    pub fn played_by(&self) -> String {
+        if self.bot.is_some_and(|bot| bot.is_caretaker) {
+            format!("a bot, for {}", self.player)
+        } else {
+            self.player.clone()
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -100,6 +127,7 @@ fn entrant(row: &Row) -> Result<Entrant> {
         user_id: row.get::<Option<i64>>("user_id")?.unwrap_or(0),
         absence: row.get::<Option<i64>>("away_user_id")?.zip(row.get("away_until")?),
         player: row.get("player")?,
+        bot: row.get::<Option<String>>("bot")?.map(|json| serde_json::from_str(&json)).transpose()?,
         entry: row.json("entry")?,
         lore: row.get("lore")?,
         is_accepted: row.flag("is_accepted")?,
@@ -143,7 +171,7 @@ impl Db {
     pub async fn give_hostless_campaigns_to_owner(&mut self) -> Result<()> {
         let sql =
             "INSERT INTO roles (campaign_id, user_id, role) SELECT campaigns.id, users.id, 'host' FROM campaigns, users
-                   WHERE is_owner = 1 AND campaigns.id NOT IN (SELECT campaign_id FROM roles WHERE role = 'host')";
+                   WHERE is_owner = 1 AND is_practice = 0 AND campaigns.id NOT IN (SELECT campaign_id FROM roles WHERE role = 'host')";
         self.run(sql, params![]).await.map(drop)
     }
 
@@ -199,9 +227,9 @@ impl Db {
 
     /// Adds the user's entrant, or changes it.
     pub async fn save_entrant(&mut self, campaign: i64, entrant: &Entrant) -> Result<()> {
-        let sql = "INSERT INTO entrants (campaign_id, user_id, name_key, entry, lore, is_accepted, seat, is_out)
-                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (campaign_id, user_id) DO UPDATE
-                   SET name_key = $3, entry = $4, lore = $5, is_accepted = $6, seat = $7, is_out = $8";
+        let sql = "INSERT INTO entrants (campaign_id, user_id, name_key, entry, lore, is_accepted, seat, is_out, bot)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (campaign_id, user_id) DO UPDATE
+                   SET name_key = $3, entry = $4, lore = $5, is_accepted = $6, seat = $7, is_out = $8, bot = $9";
         let entry = serde_json::to_string(&entrant.entry)?;
         let params = params![
             campaign,
@@ -211,7 +239,8 @@ impl Db {
             &entrant.lore,
             entrant.is_accepted,
             entrant.seat,
-            entrant.is_out
+            entrant.is_out,
+            entrant.bot.as_ref().map(serde_json::to_string).transpose()?.as_deref()
         ];
         self.run(sql, params).await.map(drop)
     }

@@ -27,14 +27,14 @@ impl Hearing {
 impl Store {
     /// Held while serving. On PostgreSQL a server's connections show that it is there.
     pub fn mark_served(&self) -> Result<Option<File>> {
-        let Self::Sqlite(pool) = self else { return Ok(None) };
+        let Self::Sqlite(pool, _) = self else { return Ok(None) };
         let file = lock_file(pool)?;
         file.lock_shared()?;
         Ok(Some(file))
     }
 
     pub async fn is_served(&self) -> Result<bool> {
-        if let Self::Sqlite(pool) = self {
+        if let Self::Sqlite(pool, _) = self {
             return Ok(matches!(lock_file(pool)?.try_lock(), Err(TryLockError::WouldBlock)));
         }
         let sql =

@@ -75,10 +75,12 @@ impl Db {
             .map(drop)
     }
 
-    /// Published posts, best match first.
+    /// Published posts: those whose title matches, then the rest, each newest first. The databases' own scores would disagree.
     pub async fn search_posts(&mut self, campaign: i64, groups: &Groups, window: Window) -> Result<Vec<Post>> {
-        let (on_sqlite, on_postgres) =
-            matching!("ORDER BY bm25(post_search, 8.0, 1.0),", "ORDER BY ts_rank(words, $2::tsquery) DESC,");
+        let (on_sqlite, on_postgres) = matching!(
+            "ORDER BY posts.id IN (SELECT rowid FROM post_search WHERE post_search MATCH 'title : (' || $2 || ')') DESC,",
+            "ORDER BY ts_filter(words, '{a}') @@ $2::tsquery DESC,"
+        );
         self.find(if self.is_sqlite() { on_sqlite } else { on_postgres }, groups, |query| {
             params![campaign, query, window.limit, window.offset]
         })

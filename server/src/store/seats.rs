@@ -1,7 +1,7 @@
 //! Seats that change hands.
 
 use anyhow::Result;
-use galaxy_engine::kit::{Moment, name::caseless};
+use galaxy_engine::kit::{Moment, name::caseless, seat::Seat};
 
 use super::{Db, db::params, people::Entrant};
 
@@ -41,6 +41,11 @@ impl Db {
         .await
     }
 
+    pub async fn is_being_handed_over(&mut self, campaign: i64, seat: Seat) -> Result<bool> {
+        let sql = "SELECT COUNT(*) AS n FROM entrants JOIN handovers ON entrants.id = entrant_id WHERE campaign_id = $1 AND seat = $2";
+        Ok(self.number(sql, params![campaign, seat]).await? > 0)
+    }
+
     pub async fn drop_handover(&mut self, entrant: i64) -> Result<()> {
         self.run("DELETE FROM handovers WHERE entrant_id = $1", params![entrant]).await.map(drop)
     }
@@ -49,8 +54,7 @@ impl Db {
     pub async fn reseat(&mut self, entrant: &Entrant, user: Option<i64>, away: Option<(i64, Moment)>) -> Result<()> {
         let sql = "INSERT INTO former_players (entrant_id, user_id) VALUES ($1, $2) ON CONFLICT DO NOTHING";
         self.run(sql, params![entrant.id, entrant.user_id]).await?;
-        let sql =
-            "UPDATE entrants SET user_id = $2, last_player = $3, away_user_id = $4, away_until = $5 WHERE id = $1";
+        let sql = "UPDATE entrants SET user_id = $2, last_player = $3, away_user_id = $4, away_until = $5, bot = NULL WHERE id = $1";
         let (away_user, until) = away.unzip();
         self.run(sql, params![entrant.id, user, &entrant.player, away_user, until]).await?;
         self.drop_handover(entrant.id).await

@@ -3,7 +3,10 @@
 use anyhow::Result;
 use galaxy_engine::{galaxy_ii::lab::Tally, kit::Moment};
 
-use super::{Db, db::{Row, params}};
+use super::{
+    Db,
+    db::{Row, params},
+};
 
 #[derive(Clone, Debug)]
 pub struct StoredStudy {
@@ -36,12 +39,22 @@ impl Db {
         let sql = "INSERT INTO studies (study_key, user_id, at, edition, other, seed, games, played, tallies, due_at)
                    VALUES ($1, $2, $3, $4, $5, $6, $7, 0, $8, $3) ON CONFLICT DO NOTHING";
         let [edition, other] = [0, 1].map(|at| new.editions.get(at).map(String::as_str));
-        self.run(sql, params![&new.key, user, new.at, edition, other, new.seed, new.games, &serde_json::to_string(&new.tallies)?]).await.map(drop)
+        self.run(
+            sql,
+            params![&new.key, user, new.at, edition, other, new.seed, new.games, &serde_json::to_string(&new.tallies)?],
+        )
+        .await
+        .map(drop)
     }
 
     /// Newest first.
     pub async fn studies_of(&mut self, edition: &str) -> Result<Vec<StoredStudy>> {
-        self.all("SELECT * FROM studies WHERE edition = $1 OR other = $1 ORDER BY at DESC, study_key LIMIT 30", params![edition], study).await
+        self.all(
+            "SELECT * FROM studies WHERE edition = $1 OR other = $1 ORDER BY at DESC, study_key LIMIT 30",
+            params![edition],
+            study,
+        )
+        .await
     }
 
     pub async fn study(&mut self, key: &str) -> Result<Option<StoredStudy>> {
@@ -50,15 +63,27 @@ impl Db {
 
     /// Takes the one that has waited longest. If this server dies, it falls due again at `until`.
     pub async fn claim_study(&mut self, now: Moment, until: Moment) -> Result<Option<StoredStudy>> {
-        let Some(due) = self.first("SELECT * FROM studies WHERE due_at <= $1 ORDER BY due_at, played LIMIT 1", params![now], study).await? else { return Ok(None) };
-        self.first("UPDATE studies SET due_at = $3 WHERE study_key = $1 AND due_at <= $2 RETURNING *", params![&due.key, now, until], study).await
+        let Some(due) = self
+            .first("SELECT * FROM studies WHERE due_at <= $1 ORDER BY due_at, played LIMIT 1", params![now], study)
+            .await?
+        else {
+            return Ok(None);
+        };
+        self.first(
+            "UPDATE studies SET due_at = $3 WHERE study_key = $1 AND due_at <= $2 RETURNING *",
+            params![&due.key, now, until],
+            study,
+        )
+        .await
     }
 
     /// Does nothing if another server has got there first, or it has been stopped.
     pub async fn advance_study(&mut self, study: &StoredStudy, from: i64, now: Moment) -> Result<()> {
         let sql = "UPDATE studies SET played = $3, tallies = $4, due_at = $5 WHERE study_key = $1 AND played = $2 AND due_at IS NOT NULL";
         let due_at = (study.played < study.games).then_some(now);
-        self.run(sql, params![&study.key, from, study.played, &serde_json::to_string(&study.tallies)?, due_at]).await.map(drop)
+        self.run(sql, params![&study.key, from, study.played, &serde_json::to_string(&study.tallies)?, due_at])
+            .await
+            .map(drop)
     }
 
     /// Keeps what has been played. Only whoever began it can stop it, or the owner.

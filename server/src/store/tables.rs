@@ -111,15 +111,9 @@ impl Db {
     }
 
     pub async fn insert_rows(&mut self, table: &Table, rows: Vec<Vec<Value>>) -> Result<()> {
-        let width = table.columns.len();
-        let tuple =
-            |row: usize| (1..=width).map(|cell| format!("${}", row * width + cell)).collect::<Vec<_>>().join(", ");
-        let tuples = (0..rows.len()).map(tuple).collect::<Vec<_>>().join("), (");
-        let sql = format!("INSERT INTO {} ({}) VALUES ({tuples})", table.name, table.column_list());
-        let params = rows.into_iter().map(|cells| table.params(cells)).collect::<Result<Vec<_>>>()?;
-        self.run(AssertSqlSafe(sql), params.into_iter().flatten().collect())
+        let rows = rows.into_iter().map(|cells| table.params(cells)).collect::<Result<_>>()?;
+        self.insert(&format!("{} ({})", table.name, table.column_list()), rows)
             .await
-            .map(drop)
             .with_context(|| format!("cannot fill the table {}", table.name))
     }
 

@@ -21,7 +21,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{MethodRouter, get, post},
 };
-use tower_http::compression::CompressionLayer;
+use tower_http::{CompressionLevel, compression::CompressionLayer};
 
 pub use self::{
     body::tidy,
@@ -44,8 +44,8 @@ use crate::{
         station, tips,
     },
     notices::{calendar, choices, inbox, subscribing, webhooks},
-    play::{live, orders, record, turn},
-    rules::{drafting, library, moving, questions},
+    play::{live, orders, practice, record, turn},
+    rules::{drafting, lab, library, moving, questions},
     site::Site,
 };
 
@@ -61,6 +61,8 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/rulesets/{id}/edit", get(drafting::show).post(drafting::submit)),
         ("/rulesets/{id}/diff", get(library::difference)),
         ("/rulesets/{id}/export", get(library::export)),
+        ("/rulesets/{id}/lab", get(lab::show).post(lab::submit)),
+        ("/practice", get(practice::show).post(practice::start)),
         ("/robots.txt", get(sitemap::robots)),
         ("/sitemap.xml", get(sitemap::of_site)),
         ("/simulator", get(intelligence::simulate)),
@@ -130,6 +132,7 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/c/{slug}/leave", post(join::leave)),
         ("/c/{slug}/turn", get(turn::show).post(orders::submit)),
         ("/c/{slug}/turn/answer", post(orders::answer)),
+        ("/c/{slug}/turn/end-day", post(practice::end_day)),
         ("/c/{slug}/turn/live", get(live::stream)),
         ("/c/{slug}/turn/technology", get(turn::technology)),
         ("/c/{slug}/turn/history", get(turn::history)),
@@ -181,7 +184,7 @@ pub fn router(site: Arc<Site>) -> Router {
         .route("/metrics", get(async move |headers: HeaderMap| watching::show_metrics(&for_metrics, &headers).await))
         .layer(middleware::map_response(guard::security_headers))
         .layer(middleware::from_fn_with_state(site, watching::observe))
-        .layer(CompressionLayer::new())
+        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(2)))
 }
 
 /// The slug in a page's or the API's path.

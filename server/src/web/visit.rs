@@ -141,8 +141,18 @@ impl Visit {
 
     /// The page that this request's form stands on. A few forms post to an address below it.
     pub(super) fn form_address(&self) -> &str {
-        let below =
-            ["/answer", "/declare", "/messages", "/handicap", "/expel", "/zone", "/password", "/leave", "/sign-out"];
+        let below = [
+            "/answer",
+            "/end-day",
+            "/declare",
+            "/messages",
+            "/handicap",
+            "/expel",
+            "/zone",
+            "/password",
+            "/leave",
+            "/sign-out",
+        ];
         let path = below.iter().find_map(|last| self.path().strip_suffix(last)).unwrap_or(self.path());
         if path.starts_with("//") || path.is_empty() { "/" } else { path }
     }

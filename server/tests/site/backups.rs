@@ -29,7 +29,13 @@ fn a_site_moves_to_postgres_and_back_whole() {
     player.post(&server.link_after("Tharinian Republic (reporter"), &[]);
     let mut picture = std::io::Cursor::new(Vec::new());
     image::RgbImage::new(8, 8).write_to(&mut picture, image::ImageFormat::Png).unwrap();
-    player.upload("/c/galaxy-ii/newsroom/new", &[("do", "picture"), ("alt", "Dark")], picture.get_ref()).is(200);
+    player
+        .upload(
+            "/c/galaxy-ii/newsroom/new",
+            &[("do", "picture"), ("alt", "Dark"), ("kind", "story")],
+            picture.get_ref(),
+        )
+        .is(200);
     run(&["backup", "--database", &server.database.url, &first], "").exits(0, "6 accounts, 1 campaign");
     server.kill();
     let before = rows(&server.database);
@@ -119,7 +125,7 @@ fn scheduled_backups_keep_the_latest_few() {
 fn a_newer_database_is_refused_untouched() {
     let database = Database::sqlite();
     database.with_store(async |store| {
-        let Store::Sqlite(pool) = store else { unreachable!() };
+        let Store::Sqlite(pool, _) = store else { unreachable!() };
         let sql = "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time) VALUES (9999, 'later', 1, x'00', 0)";
         Ok(sqlx::query(sql).execute(pool).await.map(drop)?)
     });

@@ -7,6 +7,7 @@ mod accounts;
 mod api;
 mod backups;
 mod blog;
+mod bots;
 mod campaigns;
 mod clock;
 mod commands;

@@ -114,7 +114,7 @@ fn a_reader_subscribes_and_leaves(database: Database) {
     reader
         .post(&outside.smtp.mail(fan, "Confirm your subscription").link("/subscription/"), &[])
         .says("You are subscribed");
-    war.host.get("/c/war/settings/notices").says("go to 1 reader,").omits(fan);
+    war.host.get("/c/war/settings/notices").says("go to 1 reader.").omits(fan);
 
     war.host.publish(&[
         ("title", "*Star* <b>_1_\r\nBcc: spy@x.test"),

@@ -59,7 +59,7 @@ fn an_owners_link_is_announced_waits_and_never_goes_to_a_rival(database: Databas
     let answer =
         |browser: &crate::harness::Browser, action| browser.post("/account/resets", &[("do", action), ("user", &red)]);
     propose("blue").is(422).says("blue plays an empire");
-    propose("friend").says("friend can see the link from Sun 10 Jan");
+    propose("friend").says("shown to friend from Sun 10 Jan");
     war.server.guest().get("/c/war/wire").says("resets the password of red");
     war.red.get("/inbox").says("You can refuse");
     answer(&friend, "show").is(422).omits("/reset/");

@@ -23,7 +23,7 @@ fn addresses(values: &[&str]) -> Vec<String> {
 fn unzipped(bytes: &[u8]) -> String {
     let mut files = Vec::new();
     if let Ok(mut zip) = zip::ZipArchive::new(std::io::Cursor::new(bytes)) {
-        (0..zip.len()).for_each(|at| drop(std::io::copy(&mut zip.by_index(at).unwrap(), &mut files).unwrap()));
+        (0..zip.len()).for_each(|at| _ = std::io::copy(&mut zip.by_index(at).unwrap(), &mut files).unwrap());
     }
     String::from_utf8_lossy(&files).into_owned()
 }

@@ -64,7 +64,7 @@ fn what_is_stored_comes_back(database: Database) {
 
         let audiences = [Audience::Everyone, Audience::Only(Seat(0)), Audience::Only(Seat(1))];
         for audience in audiences {
-            db.add_notice(id, When::default(), &Notice::new(audience, Topic::War, "News"), None).await?;
+            db.add_notices(id, When::default(), &[(&Notice::new(audience, Topic::War, "News"), None)]).await?;
         }
         for audience in audiences {
             let read = match audience {
@@ -91,13 +91,13 @@ fn a_step_is_appended_once_and_only_on_commit(database: Database) {
             publications: Vec::new(),
         };
         let mut abandoned = store.begin().await?;
-        abandoned.append(id, 1, When::default(), &entry("abandoned"), 1).await?;
+        abandoned.append(id, 1, When::default(), &[entry("abandoned")], 1).await?;
         abandoned.save_draft(id, Seat(0), &Draft { revision: 1, ..Draft::default() }).await?;
         drop(abandoned);
         let mut first = store.begin().await?;
-        first.append(id, 1, When::default(), &entry("first"), 1).await?;
+        first.append(id, 1, When::default(), &[entry("first")], 1).await?;
         first.commit().await?;
-        assert!(store.begin().await?.append(id, 1, When::default(), &entry("second"), 1).await.is_err());
+        assert!(store.begin().await?.append(id, 1, When::default(), &[entry("second")], 1).await.is_err());
 
         let mut db = store.connect().await?;
         assert_eq!(db.log_after(id, 0).await?.iter().map(|row| row.input.as_str()).collect::<Vec<_>>(), ["first"]);

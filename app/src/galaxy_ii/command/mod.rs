@@ -25,6 +25,8 @@ pub struct Post {
     pub book: String,
     /// A slip that the server refused, as it was typed.
     pub typed: Form,
+    /// The adviser's answer for that slip.
+    pub counselling: Option<super::advice::Counselling>,
 }
 
 impl Post {

@@ -119,11 +119,37 @@ fn run_of_parts(run: &[(usize, &Part)], typed: Typed<'_>) -> AnyView {
     view! { <details class="fold ticks" open=is_open><summary>"Technologies, loans and planets…"</summary><div class="choices">{parts}</div></details> }.into_any()
 }
 
+/// It stands after the slip's own button, which Enter must still press.
+fn adviser(key: String, label: &str, typed: Typed<'_>, post: &Post) -> AnyView {
+    let answer = post.counselling.as_ref().filter(|counselling| typed.is_some() && counselling.key == key);
+    let field = |name: &str, label| {
+        let name = format!("enemy-{name}-{key}");
+        labelled("short", label, view! { <input type="number" min="1" inputmode="numeric" value=value(typed, &name, String::new()) name=name /> }.into_any())
+    };
+    view! {
+        <details class="fold adviser" open=answer.is_some()>
+            <summary>{format!("Ask the adviser about {}…", label.trim_start_matches("Formation of "))}</summary>
+            <p class="hint">"Leave these blank to go by what you last saw of the enemy."</p>
+            <div class="asking">
+                {field("units", "Their units")}
+                {field("columns", "Their columns")}
+                <button type="submit" class="quiet" name="advise" value=key.clone() formnovalidate>"Advise"</button>
+            </div>
+            <div class="answer" aria-live="polite">{answer.map(|answer| answer.view())}</div>
+        </details>
+    }
+    .into_any()
+}
+
 pub(super) fn slip(slip: &Slip, id: &str, anchor: &str, post: &Post) -> AnyView {
     let typed = Some(&post.typed).filter(|typed| typed.get("slip").is_some_and(|refused| refused == id));
     let placed: Vec<(usize, &Part)> = slip.parts.iter().enumerate().collect();
     let is_tick = |(_, part): &(usize, &Part)| matches!(part, Part::Tick { .. });
     let parts = placed.chunk_by(|a, b| is_tick(a) && is_tick(b)).map(|run| run_of_parts(run, typed)).collect_view();
+    let advisers = placed.iter().filter_map(|(place, each)| match each {
+        Part::Formation { label, .. } => Some(adviser(each.key(*place), label, typed, post)),
+        _ => None,
+    });
     let action = if slip.commits { post.action.clone() } else { format!("{}#{anchor}", post.action) };
     view! {
         <form method="post" action=action class="slip">
@@ -132,6 +158,7 @@ pub(super) fn slip(slip: &Slip, id: &str, anchor: &str, post: &Post) -> AnyView 
             {parts}
             <p class="verdict" aria-live="polite"></p>
             <button type="submit">{slip.button.clone()}{slip.commits.then(|| (" ", final_tag()))}</button>
+            {advisers.collect_view()}
         </form>
     }
     .into_any()

@@ -3,12 +3,22 @@
 use std::collections::BTreeMap;
 
 use galaxy_engine::{
-    galaxy_ii::{data::Technology, lab::{Rate, Tally}},
-    kit::{Moment, prose::{capitalized, count}},
+    galaxy_ii::{
+        data::Technology,
+        lab::{Rate, Tally},
+    },
+    kit::{
+        Moment,
+        prose::{capitalized, count},
+    },
 };
 use leptos::prelude::*;
 
-use crate::frame::{Html, Page, empty, forms::{FormState, button_form, hidden, post_form, submit}, frame, heading, time};
+use crate::frame::{
+    Html, Page, empty,
+    forms::{FormState, button_form, hidden, post_form, submit},
+    frame, heading, time,
+};
 
 /// Games of each edition.
 pub const SIZES: [i64; 4] = [200, 10, 50, 1000];
@@ -30,16 +40,29 @@ impl Findings {
     }
 
     fn progress(&self) -> String {
-        if self.played < self.games { format!("{} of {} games played", self.played, self.games) } else { count(self.games, "game") }
+        if self.played < self.games {
+            format!("{} of {} games played", self.played, self.games)
+        } else {
+            count(self.games, "game")
+        }
     }
 
     /// A table whose rows each have a line for every edition.
-    fn table(&self, heads: [&'static str; 3], rows: Vec<String>, line: impl Fn(&str, &Tally) -> (Html, String)) -> Html {
+    fn table(
+        &self,
+        heads: [&'static str; 3],
+        rows: Vec<String>,
+        line: impl Fn(&str, &Tally) -> (Html, String),
+    ) -> Html {
         let row = |label: String| {
             let lines = self.editions.iter().zip(["first", "second"]).map(|((title, tally), class)| {
                 let (chart, figure) = line(&label, tally);
-                let whose = (self.editions.len() > 1).then(|| view! { <span class="visually-hidden">{format!("{title}: ")}</span> });
-                (view! { <svg class=class width="100%" height="18" aria-hidden="true">{chart}</svg> }, view! { <div>{whose}{figure}</div> })
+                let whose = (self.editions.len() > 1)
+                    .then(|| view! { <span class="visually-hidden">{format!("{title}: ")}</span> });
+                (
+                    view! { <svg class=class width="100%" height="18" aria-hidden="true">{chart}</svg> },
+                    view! { <div>{whose}{figure}</div> },
+                )
             });
             let (charts, figures): (Vec<_>, Vec<_>) = lines.unzip();
             view! { <tr><th scope="row">{capitalized(&label)}</th><td>{charts}</td><td>{figures}</td></tr> }
@@ -63,7 +86,14 @@ impl Findings {
     }
 
     fn lengths(&self) -> Html {
-        const BANDS: [(&str, u32); 6] = [("1 to 20", 20), ("21 to 40", 40), ("41 to 60", 60), ("61 to 90", 90), ("91 to 180", 180), ("181 to 365", 365)];
+        const BANDS: [(&str, u32); 6] = [
+            ("1 to 20", 20),
+            ("21 to 40", 40),
+            ("41 to 60", 60),
+            ("61 to 90", 90),
+            ("91 to 180", 180),
+            ("181 to 365", 365),
+        ];
         let labels = BANDS.iter().map(|(label, _)| (*label).to_owned()).chain(["Unfinished".to_owned()]).collect();
         self.table(["Days", "Games", "Share"], labels, |label, tally| {
             let band = |days: u32| BANDS.iter().find(|(_, last)| days <= *last).map(|(label, _)| *label);
@@ -77,7 +107,10 @@ impl Findings {
     }
 
     fn technologies(&self) -> Html {
-        let labels = Technology::all().filter(|each| each.level() > 1).map(|each| format!("{} {}", each.code(), each.name())).collect();
+        let labels = Technology::all()
+            .filter(|each| each.level() > 1)
+            .map(|each| format!("{} {}", each.code(), each.name()))
+            .collect();
         self.table(["Technology", "Empires that knew it, and fitted it", "Knew, fitted"], labels, |label, tally| {
             let uses = tally.technologies.get(label.split(' ').next().unwrap_or_default()).copied().unwrap_or_default();
             let [known, fitted] = uses.map(|empires| empires as f64 / tally.seats().max(1) as f64);
@@ -99,7 +132,12 @@ fn bar(share: f64, class: &'static str) -> Html {
 }
 
 /// `others` are the ids and titles of the editions to compare with, for a visitor who may start a study.
-pub fn lab((id, title): (&str, &str), others: Option<Vec<(String, String)>>, studies: Vec<Findings>, form: &FormState) -> Page {
+pub fn lab(
+    (id, title): (&str, &str),
+    others: Option<Vec<(String, String)>>,
+    studies: Vec<Findings>,
+    form: &FormState,
+) -> Page {
     let new = match others {
         Some(others) => {
             let fields = view! {
@@ -117,7 +155,11 @@ pub fn lab((id, title): (&str, &str), others: Option<Vec<(String, String)>>, stu
         None => view! { <p class="muted">"A campaign’s host can start a study here. Anyone can run one with "<code>"galaxy simulate"</code>"."</p> }.into_any(),
     };
     let row = |study: &Findings| view! { <li><a href=format!("?study={}", study.key)>{study.title()}</a><span class="muted">{study.progress()}", "{time::date_of(study.at)}</span></li> };
-    let list = if studies.is_empty() { empty("This edition has not been studied yet.", None) } else { view! { <ul class="rows">{studies.iter().map(row).collect_view()}</ul> }.into_any() };
+    let list = if studies.is_empty() {
+        empty("This edition has not been studied yet.", None)
+    } else {
+        view! { <ul class="rows">{studies.iter().map(row).collect_view()}</ul> }.into_any()
+    };
     let body = view! { <div class="narrow">{heading(format!("Balance lab: {title}"), LEDE)}{form.summary()}{new}{list}<p><a href=format!("/rulesets/{id}")>"Read the book"</a></p></div> };
     Page::new("Balance lab", body)
 }
@@ -141,7 +183,10 @@ pub fn study(study: Findings, can_stop: bool) -> Page {
             <h2>"Technologies"</h2>{study.technologies()}
         }
     });
-    let note = format!("Seed {}. These are the bots’ results: they make no alliances, and people may find what they miss. ", study.seed);
+    let note = format!(
+        "Seed {}. These are the bots’ results: they make no alliances, and people may find what they miss. ",
+        study.seed
+    );
     let body = view! { <div class="narrow">{heading(study.title(), LEDE)}{running}{charts}<p class="muted">{note}<a href=frame().path.clone()>"All studies of this edition"</a>"."</p></div> };
     Page::new("Balance lab", body)
 }

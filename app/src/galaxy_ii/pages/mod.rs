@@ -7,6 +7,7 @@ mod dealings;
 mod dossier;
 mod empire;
 mod finds;
+pub mod lab;
 mod report;
 pub mod simulator;
 mod technology;

@@ -1,13 +1,18 @@
 //! Galaxy II's turn page.
 
 use galaxy_engine::{
-    galaxy_ii::{View, model::Progress, screen::Step},
+    galaxy_ii::{
+        View,
+        model::Progress,
+        screen::{Step, hints},
+    },
     kit::{lookup::Vocabulary, prose::count},
 };
 use leptos::prelude::*;
 
 use super::{answer::answer, empire::at_a_glance};
 use crate::{
+    campaigns::{Standing, practice},
     frame::{Html, time},
     galaxy_ii::command::{CommandScreen, Working},
     turn::Turn,
@@ -37,11 +42,18 @@ pub fn turn(view: &View, turn: &Turn) -> Html {
         let start = Working { draft: turn.draft.clone(), step, earlier: turn.earlier.iter().cloned().collect() };
         view! { <CommandScreen view=view.clone() start=start yesterday=turn.yesterday.clone() post=post.clone() /> }
     });
+    let practice = match turn.standing {
+        Standing::Practice { today } if view.incoming.is_empty() => {
+            Some(practice::panel(today, hints(view), view.me.today.progress == Progress::Ended || view.me.out))
+        }
+        _ => None,
+    };
     view! {
         <p class="day">{turn.standing.sentence()}" "<strong>{progress(view)}</strong></p>
         {turn.complaints()}
         {answer(view, &post)}
         {turn.latest_news()}
+        {practice}
         {command}
         <h2 class="glance-title" id="empire">{format!("Your empire, a {}", view.me.government.label())}</h2>
         {at_a_glance(view)}

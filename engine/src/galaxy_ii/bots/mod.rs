@@ -59,10 +59,10 @@ impl Character {
 
     fn temper(self) -> Temper {
         match self {
-            Self::Expander => Temper { observatories: 5, laboratories: 1, war_from: 18, planets_per_raider: 3 },
+            Self::Expander => Temper { observatories: 5, laboratories: 1, war_from: 14, planets_per_raider: 3 },
             Self::Warlord => Temper { observatories: 3, laboratories: 1, war_from: 8, planets_per_raider: 2 },
             Self::Trader | Self::Random => {
-                Temper { observatories: 4, laboratories: 2, war_from: 14, planets_per_raider: 3 }
+                Temper { observatories: 4, laboratories: 2, war_from: 12, planets_per_raider: 3 }
             }
         }
     }

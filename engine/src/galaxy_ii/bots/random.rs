@@ -33,7 +33,7 @@ impl Plan<'_> {
         let (improvement, technology) = (*chance.pick(Improvement::ALL)?, chance.pick(Technology::all())?);
         Some(match (phase, chance.below(12)) {
             (Phase::Economy, 0..8) => {
-                Order::Collect { planet, stock: Stock::only(chance.pick(own.yields())?, view.yield_of(own)) }
+                Order::Collect { planet, stock: Stock::only(chance.pick(own.yields())?, view.yield_of(own).max(1)) }
             }
             (Phase::Economy, 8..11) => Order::Build { planet, improvement, garrison: Garrison::Unnamed },
             (Phase::Economy, _) => Order::Demolish { improvement, which: Which::On(planet) },

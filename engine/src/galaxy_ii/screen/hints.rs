@@ -8,8 +8,12 @@ pub fn hints(view: &View) -> Option<(&'static str, Vec<String>)> {
     let home = &me.planets.first()?.name;
     let finish = "Open Review, and end your turn. Then end the day here, and the bots will play.".to_owned();
     let settle = match me.uncolonized.first() {
-        Some(found) => format!("In Expand, colonize {}. It counts towards victory at once, and can grow the same day.", found.name),
-        None => "In Expand, explore again. Not quite half of all rolls find a planet; most others bring science.".to_owned(),
+        Some(found) => {
+            format!("In Expand, colonize {}. It counts towards victory at once, and can grow the same day.", found.name)
+        }
+        None => {
+            "In Expand, explore again. Not quite half of all rolls find a planet; most others bring science.".to_owned()
+        }
     };
     Some(match view.calendar.day.checked_sub(me.joined_on)? {
         0 => (

@@ -5,10 +5,12 @@
 
 pub mod bulk;
 mod completion;
+mod counsel;
 pub mod dealings;
 mod economy;
 mod editing;
 mod expansion;
+mod hints;
 mod inbox;
 mod military;
 mod review;
@@ -16,7 +18,9 @@ mod slip;
 
 pub use self::{
     completion::{Completion, complete},
+    counsel::{Counsel, counsel},
     editing::{edit, leading_answers, try_slip, view_at},
+    hints::hints,
     military::defence,
     review::{Unused, uncollected, unused},
     slip::{Part, Slip, slip_lines},

@@ -5,10 +5,10 @@ mod starts;
 
 use galaxy_engine::{
     galaxy_ii::{
-        battle::{LINE_OF_BATTLE, Side, fight},
+        battle::{Advice, Combatant, LINE_OF_BATTLE, Muster, Pair, Prospect, Side, fight},
         data::{Experience, ForceKind, Government, Options},
     },
-    kit::{fields::Form, lookup::Vocabulary, prose::capitalized},
+    kit::{chance::Chance, fields::Form, lookup::Vocabulary, prose::capitalized},
 };
 use leptos::prelude::*;
 
@@ -21,6 +21,7 @@ use crate::frame::{
     forms::{FormState, hidden, submit},
     frame, heading,
 };
+use crate::galaxy_ii::advice::{Counselling, Suggestion};
 
 const NAMES: [&str; 2] = ["Attacker", "Defender"];
 
@@ -65,6 +66,23 @@ fn side_fields(form: &FormState, kind: ForceKind, side: Side, starts: &[Start]) 
     .into_any()
 }
 
+/// The other side's formation is set aside: only its units, columns and upgrades count.
+fn advise(form: &Form, sides: &Pair<Combatant>, side: Side, options: &Options) -> Counselling {
+    let [own, enemy] = [side, side.other()].map(|side| Muster::behind(&sides[side.index()]));
+    // The same address gives the same advice, so that a link to it can be discussed.
+    let advice = Prospect { kind: kind_of(form), side, own: &own, enemy: &enemy, options }.advise(&mut Chance::new(0));
+    let option = |advice: &Advice| {
+        let mut chosen = form.clone();
+        address::write(&mut chosen, side, &own.in_formation(advice.formation.clone()));
+        Suggestion::new(advice, Ok(format!("?{}#result", address(&chosen))), false)
+    };
+    let assumption = format!(
+        "For the {}, who knows the other side’s units, columns and upgrades, and not how they will form up.",
+        NAMES[side.index()].to_lowercase()
+    );
+    Counselling { key: key(side, ""), assumption, options: advice.iter().map(option).collect() }
+}
+
 /// Whether the address could be read, and the page. `house_rules` apply unless the address says otherwise.
 pub fn simulator(
     query: &Form,
@@ -78,7 +96,10 @@ pub fn simulator(
         BATTLE_OPTIONS.contains(&key.as_str()) || (is_number(key) && !query.contains_key(OWN_NUMBERS))
     });
     form.values.extend(example(kind, query));
-    let outcome = read(&mut form).map(|(sides, options)| fight(kind, &sides, &options));
+    let battle = read(&mut form);
+    let outcome = battle.as_ref().map(|(sides, options)| fight(kind, sides, options));
+    let advised = Side::BOTH.into_iter().find(|side| query.get("advise") == Some(&key(*side, "")));
+    let counselling = battle.zip(advised).map(|((sides, options), side)| advise(&form.values, &sides, side, &options));
     let (starts, book) = (starts.to_vec(), book.to_owned());
     (form.is_valid(), move || {
         let tab = |&each: &ForceKind| {
@@ -107,9 +128,12 @@ pub fn simulator(
                     <p class="hint">"Columns stand 5 3 1 2 4 and fill from 1. Leave the units blank for a column that is not there."</p>
                     {Side::BOTH.map(|side| side_fields(&form, kind, side, &starts))}
                     <details class="panel"><summary>"House rules"</summary>{form.ruleset_fields(&options, &book)}</details>
-                    <p>{submit("Fight")}</p>
+                    <p class="actions">
+                        {submit("Fight")}
+                        {Side::BOTH.map(|side| view! { <button type="submit" class="quiet" name="advise" value=key(side, "") formaction=format!("{}#advice", frame().path)>{format!("Advise the {}", NAMES[side.index()].to_lowercase())}</button> })}
+                    </p>
                 </form>
-                <div>{result}</div>
+                <div>{counselling.map(|counselling| view! { <section class="panel" id="advice"><h2>"The adviser suggests"</h2>{counselling.view()}</section> })}{result}</div>
             </div>
         };
         Page::new("Battle simulator", body)
