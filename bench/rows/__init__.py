@@ -1,0 +1,1 @@
+"""Each module measures some lines of the table."""
