@@ -19,9 +19,11 @@ function nudge(button) {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+/** Returns the editor that it filled in. */
 function fillIn(button) {
   const fields = Object.entries(JSON.parse(button.dataset.fields)).map(([name, value]) => Object.assign(button.form.elements[name], { value }));
   fields[0].dispatchEvent(new Event("input", { bubbles: true }));
+  return fields[0].closest(".formation");
 }
 
 /** The search runs on the server, so the page stays free meanwhile. */
@@ -46,7 +48,8 @@ async function advise(form, button) {
 
 document.addEventListener("click", ({ target }) => {
   if (target.matches(".formation button[data-by]")) nudge(target);
-  if (target.matches(".advice button[data-fields]")) fillIn(target);
+  // On a phone the editor is a screen above the advice.
+  if (target.matches(".advice button[data-fields]")) fillIn(target).scrollIntoView({ block: "nearest" });
 });
 
 // Before the command screen's own listener, which would take it for an order.
