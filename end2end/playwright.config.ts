@@ -5,7 +5,7 @@ import { chromium } from "./support/programs";
 export default defineConfig({
   testDir: "specs",
   globalSetup: "./support/postgres.ts",
-  workers: 1,
+  workers: 2,
   retries: 0,
   reporter: "list",
   forbidOnly: Boolean(process.env.CI),

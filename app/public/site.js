@@ -73,7 +73,7 @@ function refuseLargeFiles() {
   for (const input of document.querySelectorAll("input[data-largest]")) {
     input.addEventListener("change", () => {
       const isTooLarge = input.files[0]?.size > Number(input.dataset.largest);
-      input.setCustomValidity(isTooLarge ? `That file is larger than ${input.dataset.largest / 2 ** 20} MB.` : "");
+      input.setCustomValidity(isTooLarge ? `That file is larger than ${input.dataset.largest / 2 ** 20} MiB.` : "");
       if (isTooLarge) input.reportValidity();
     });
   }

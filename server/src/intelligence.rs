@@ -96,7 +96,6 @@ pub async fn share_battle(at: InCampaign) -> Reply {
     Ok(redirect(&format!("{}?done=announced", at.visit.path())))
 }
 
-/// Off the async threads, since the adviser fights thousands of battles.
 async fn fought(
     visit: &Visit,
     rules: Form,
@@ -104,7 +103,8 @@ async fn fought(
     book: String,
 ) -> anyhow::Result<(bool, impl FnOnce() -> galaxy_app::frame::Page + use<>)> {
     let query = visit.whole_query().clone();
-    Ok(tokio::task::spawn_blocking(move || simulator(&query, &rules, &starts, &book)).await?)
+    let fighting = move || simulator(&query, &rules, &starts, &book);
+    if visit.query("advise").is_some() { crate::play::advice::search(fighting).await } else { Ok(fighting()) }
 }
 
 pub async fn simulate(visit: Visit) -> Reply {

@@ -132,4 +132,4 @@ pub const MAX_PRACTICE_GAMES_A_DAY: i64 = 10;
 pub const PRACTICE_LIFE: Moment = 30 * DAY;
 pub const MAX_STUDIES_A_DAY: i64 = 10;
 /// Before a host can have a bot mind an empire unasked.
-pub const IDLE_DAYS_FOR_A_BOT: i32 = 2;
+pub const MISSED_TURNS_FOR_A_BOT: usize = 2;

@@ -38,9 +38,10 @@ pub fn start(present: Option<String>, form: &FormState) -> Page {
 }
 
 pub(crate) fn panel(today: Date, hints: Option<(&'static str, Vec<String>)>, has_ended_turn: bool) -> Html {
+    let label = if hints.is_some() && !has_ended_turn { "End the day without finishing" } else { "End day" };
     let end_day = button_form(
         here("/turn/end-day"),
-        "End day",
+        label,
         if has_ended_turn { "" } else { "quiet" },
         &[("day", today.to_string())],
     );

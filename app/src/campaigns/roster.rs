@@ -81,19 +81,25 @@ pub fn roster(roster: Roster) -> Page {
             view! { <div class="cards wide">{roster.empires.into_iter().map(empire).collect_view()}</div> }.into_any()
         }
     };
-    let staff = roster
+    let staff: Vec<_> = roster
         .staff
         .into_iter()
         .filter(|(_, people)| !people.is_empty())
-        .map(|(role, people)| (role, list(people, "and")));
+        .map(|(role, people)| (role, list(people, "and")))
+        .collect();
+    let colophon = (!staff.is_empty()).then(|| {
+        view! {
+            <section class="colophon">
+                <h2>"Who runs this campaign"</h2>
+                {facts(staff)}
+                <p>"None of them can see an empire’s secrets, or change the dice. "<a href=here("/record")>"How to check the dice"</a></p>
+            </section>
+        }
+    });
     let body = view! {
         {heading("The empires", "Who is out there, in their own words.")}
         {empires}
-        <section class="colophon">
-            <h2>"Who runs this campaign"</h2>
-            {facts(staff)}
-            <p>"None of them can see an empire’s secrets, or change the dice. "<a href=here("/record")>"How to check the dice"</a></p>
-        </section>
+        {colophon}
     };
     Page::new("The empires", body)
 }

@@ -52,7 +52,7 @@ pub struct OwnSeat {
 }
 
 const WHAT_GOES: &str = "The new player sees all of the empire: its secrets, its log, its messages and its disputes. Private notes stay with their writer, and any draft is cleared.";
-const WHAT_A_BOT_DOES: &str = "The bot answers attacks, and finishes each turn as the day ends. It starts no war and makes no trade. Nobody learns a secret, and the player’s next order sends it away.";
+const WHAT_A_BOT_DOES: &str = "The bot answers attacks, and finishes each turn as the day ends. It starts no war, makes no trade and casts no vote. Nobody learns a secret, and the player’s next order sends it away.";
 const NOBODY_FREE: &str = "Every member already has an empire. The host can invite someone as a reader first.";
 
 fn act(action: &str, label: impl Into<String>, class: &'static str, field: (&'static str, String)) -> Html {
@@ -101,14 +101,15 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
         {form.field("right", "Right name").required().input("text", "off")}
         {choice("correct", "Correct the name", "")}
     };
-    let bots = Character::PLAYING.map(|bot| (bot.to_string(), format!("{}: {}", capitalized(bot), bot.description())));
+    let bots = Character::PLAYING.map(|bot| (bot.to_string(), capitalized(bot)));
+    let natures = Character::PLAYING.map(|bot| format!("{}: {}", capitalized(bot), bot.description())).join(" ");
     let new_bot = view! {
         <p>"A bot gets a new empire, with “(bot)” in its name. It sees only what a player would, plays as each day begins, and answers at once."</p>
-        {form.field("character", "Bot").select(bots)}
+        {form.field("character", "Bot").hint(natures).select(bots)}
         {choice("seat-bot", "Seat the bot", "")}
     };
     let minding = view! {
-        <p>"For an empire that has given no order for two days. It is announced. "{WHAT_A_BOT_DOES}</p>
+        <p>"For an empire that is two or more turns behind. It is announced. "{WHAT_A_BOT_DOES}</p>
         {form.field("minded", "Empire").named("empire").or_value(form.get("empire")).choose(seats.unminded.clone())}
         {choice("mind", "Call the bot", "")}
     };

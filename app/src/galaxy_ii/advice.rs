@@ -30,8 +30,8 @@ impl Suggestion {
         let [share, odds, losses, killed] =
             [100.0 * advice.share, 100.0 * advice.odds, advice.losses, advice.enemy_losses]
                 .map(|figure| figure.round() as u32);
-        let figures =
-            format!("Wins {odds}%. Expect to lose {losses}, and they {killed}. Choose it {share}% of the time.");
+        let how_often = if share < 100 { format!(" Choose it {share}% of the time.") } else { String::new() };
+        let figures = format!("Wins {odds}%. Expect to lose {losses}, and they {killed}.{how_often}");
         Self { formation: advice.formation.to_string(), figures, way, is_drawn }
     }
 }
@@ -68,7 +68,8 @@ impl Counselling {
                 Ok(href) => view! { <a class="button quiet" href=href>"Fight it"</a> }.into_any(),
                 Err(fields) => view! { <button type="button" class="quiet scripted" data-fields=fields data-drawn=option.is_drawn.then_some("yes")>"Use it"</button> }.into_any(),
             };
-            let drawn = option.is_drawn.then(|| (" ", view! { <span class="tag done">"Drawn for you"</span> }));
+            let drawn = (option.is_drawn && self.options.len() > 1)
+                .then(|| (" ", view! { <span class="tag done">"Drawn for you"</span> }));
             view! { <li><span><strong>{option.formation.clone()}</strong>{drawn}<br />{option.figures.clone()}</span>{action}</li> }
         };
         let note = match self.options.len() {

@@ -93,7 +93,7 @@ fn has_fault(form: &FormState, keys: &[&str]) -> bool {
 
 fn picture_drawer(form: &FormState, largest: usize) -> Html {
     let content = view! {
-        {form.field("image", "Picture file").hint(format!("JPEG, PNG, GIF or WebP, up to {} MB. Its location and other metadata are removed.", largest >> 20)).file("image/jpeg,image/png,image/gif,image/webp", largest)}
+        {form.field("image", "Picture file").hint(format!("JPEG, PNG, GIF or WebP, up to {} MiB. Its location and other metadata are removed.", largest >> 20)).file("image/jpeg,image/png,image/gif,image/webp", largest)}
         {form.field("alt", "Description").hint("For readers who cannot see it.").input("text", "off")}
         {form.field("caption", "Caption").hint("Optional.").input("text", "off")}
         <p class="error" id="picture-fault" role="alert"></p>

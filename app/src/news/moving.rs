@@ -116,7 +116,7 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
             {crate::frame::forms::csrf()}
             <h2>"Import a blog"</h2>
             <p>"From Blogger, use “Back up content” or Google Takeout. From WordPress, use Tools, then Export. Drafts and private posts stay unpublished, old addresses redirect, and importing twice adds nothing."</p>
-            {form.field("export", "The export file").hint(format!("XML or a zip, up to {} MB.", largest >> 20)).required().file(".xml,.atom,.wxr,.zip,.gz", largest)}
+            {form.field("export", "The export file").hint(format!("XML or a zip, up to {} MiB.", largest >> 20)).required().file(".xml,.atom,.wxr,.zip,.gz", largest)}
             {submit("Preview the import")}
         </form>
     };

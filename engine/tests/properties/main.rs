@@ -4,18 +4,13 @@ mod random_play;
 mod screens;
 mod simulation;
 
-use std::collections::BTreeSet;
-
 use galaxy_engine::{
     draft::{Verdict, preview},
     galaxy_ii::{
         Event, GalaxyII, View,
         battle::Formation,
-        data::{
-            ForceKind, Government, Improvement, Stock, Technology,
-            limits::{MAX_SIZE, MAX_STOCK},
-        },
-        model::{Attack, Building, Force, Location, Planet, StandingOrder, State, Survey},
+        data::{ForceKind, Government, Improvement, Stock, Technology},
+        model::{Building, Force, Location, Planet, StandingOrder, State, Survey},
     },
     kit::{dice::Dice, lookup::Vocabulary, name::Name, seat::Seat},
     ruleset::{Ruleset, Table},

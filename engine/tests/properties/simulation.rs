@@ -28,7 +28,7 @@ fn upset(game: &mut BotGame, rulings: &mut u32, watch: Watcher<'_>) -> Result<()
         .flat_map(|(_, fields)| fields)
         .filter(|field| matches!(field.kind, FieldKind::Number { .. }));
     let terms: Form =
-        numbers.filter(|_| game.chance.one_in(3)).map(|field| (field.key.to_owned(), "2".to_owned())).collect();
+        game.chance.pick(numbers).into_iter().map(|field| (field.key.to_owned(), "2".to_owned())).collect();
     match game.chance.below(40) {
         0..10 => {
             *rulings += u32::from(game.direct(&Directive::Remedy { ruling: *rulings, seat, terms }, watch)?.is_ok())

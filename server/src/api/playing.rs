@@ -18,6 +18,7 @@ use super::{
 };
 use crate::{
     campaigns::InCampaign,
+    limits::MAX_API_PAGE,
     play,
     store::Window,
     web::{WebError, tidy},
@@ -35,6 +36,8 @@ pub struct View {
     pub revision: i64,
     /// What is saved on the turn page. It runs at the day's end unless the turn has been ended.
     pub draft: String,
+    /// What has happened since your last commit, oldest first; at most the latest 100.
+    pub news: Vec<Notice>,
     /// All of `state`, as lines of text.
     pub summary: Vec<String>,
     /// The ruleset's own. For Galaxy II: `position`, as `galaxy play --json` gives it, and `attacks`, `offers`, `sightings` and `known`.
@@ -51,7 +54,9 @@ pub(super) async fn view(at: InCampaign) -> Answer {
     let mut db = at.visit.site.store.snapshot().await?;
     let (view, status) = play::seat_of(&mut db, &at.campaign, seat).await?;
     let draft = db.draft(at.campaign.id, seat).await?;
+    let news = db.private_notices(at.campaign.id, seat, draft.seen_notice, Window::first(MAX_API_PAGE)).await?;
     json(&View {
+        news: news.into_iter().rev().map(|dated| notice(&at, dated)).collect(),
         empire: status.name.to_string(),
         day_ends_at: at.campaign.day_ends_at().map(time),
         has_turn_to_take: status.has_turn_to_take,
@@ -220,6 +225,7 @@ pub(super) async fn commit(at: InCampaign, headers: HeaderMap) -> Answer {
         refusal,
         revision: sitting.db.draft(id, seat).await?.revision,
     };
+    sitting.mark_seen(seat).await?;
     let response = once.answer(&mut sitting.db, &answer).await?;
     sitting.close().await?;
     Ok(response)

@@ -76,9 +76,9 @@ impl Schedule {
     }
 }
 
-pub async fn run(site: Arc<Site>) {
+pub async fn run(site: Arc<Site>, started_at: Moment) {
     let Some(schedule) = site.setup.backups.clone() else { return };
-    let mut due = site.clock.now() + REST;
+    let mut due = started_at + REST;
     while site.rest(LOOK_EVERY).await {
         let now = site.clock.now();
         if now < due {

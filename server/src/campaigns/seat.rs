@@ -144,7 +144,10 @@ async fn act_on_own(
         }
         ("return", _) if entrant.absence.is_some() => sitting.end_absence(entrant).await.map(Ok)?,
         (action @ ("mind" | "unmind"), _)
-            if entrant.seat.is_some() && entrant.has_a_voice() && entrant.bot.is_some() == (action == "unmind") =>
+            if !at.campaign.is_practice
+                && entrant.seat.is_some()
+                && entrant.has_a_voice()
+                && entrant.bot.is_some() == (action == "unmind") =>
         {
             sitting.let_bot_mind(entrant, (action == "mind").then_some(Character::Expander)).await.map(Ok)?
         }

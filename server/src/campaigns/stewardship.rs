@@ -17,7 +17,7 @@ use galaxy_engine::{
 
 use super::{InCampaign, OVERTAKEN, seat};
 use crate::{
-    limits::{DAY, HANDOVER_NOTICE, IDLE_DAYS_FOR_A_BOT, REMINDER_INTERVAL},
+    limits::{DAY, HANDOVER_NOTICE, MISSED_TURNS_FOR_A_BOT, REMINDER_INTERVAL},
     play::Sitting,
     store::people::{Entrant, Role},
     web::{Reply, redirect},
@@ -44,7 +44,7 @@ async fn page(at: &InCampaign, form: &FormState) -> Reply {
         empires: choices(Entrant::has_a_voice),
         fallen: choices(|entrant| entrant.is_out && entrant.user_id != 0),
         members: seat::bystanders(at, &mut db).await?,
-        unminded: choices(|entrant| entrant.votes() && entrant.seat.is_some()),
+        unminded: choices(|entrant| entrant.has_a_voice() && entrant.bot.is_none() && entrant.seat.is_some()),
     };
     Ok(at.form_page(form.is_valid(), || pages::seats(seats, form)))
 }
@@ -100,6 +100,9 @@ async fn correct(sitting: &mut Sitting, entrant: &Entrant, form: &mut FormState)
         return Ok(Err(format!("An empire is already called {to}. Choose another name.")));
     }
     let is_of_empire = caseless(&from) == caseless(entrant.name());
+    if is_of_empire && entrant.is_seated_bot() && !to.as_str().ends_with("(bot)") {
+        return Ok(Err("A bot’s empire keeps “(bot)” at the end of its name.".to_owned()));
+    }
     let station =
         sitting.campaign.station.as_mut().filter(|station| {
             !is_of_empire && station.home.owner == seat && station.home.name.key() == caseless(&from)
@@ -156,14 +159,14 @@ pub async fn submit(at: InCampaign) -> Reply {
             }
         }
         ("mind", Some(entrant @ Entrant { seat: Some(seat), is_out: false, bot: None, .. })) => {
-            if sitting.has_been_idle(*seat, IDLE_DAYS_FOR_A_BOT).await? {
+            if sitting.missed_turns(*seat) >= MISSED_TURNS_FOR_A_BOT {
                 sitting.let_bot_mind(entrant, Some(Character::Expander)).await?;
                 let text = "A bot is minding your empire. Give any order to take it back.";
                 sitting.notify(entrant.user_id, Item::new(Kind::Seat, sitting.now, text, "/seat")).await?;
                 Ok(format!("had a bot mind {}.", entrant.name()))
             } else {
                 Err(format!(
-                    "{} has played in the last {IDLE_DAYS_FOR_A_BOT} days, or the game is too young. Its player can call a bot under “Your seat”.",
+                    "{} is not yet {MISSED_TURNS_FOR_A_BOT} turns behind. Its player can call a bot under “Your seat”.",
                     entrant.name()
                 ))
             }

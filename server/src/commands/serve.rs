@@ -166,7 +166,7 @@ pub async fn run(options: Options) -> Result<()> {
     workers.spawn(scheduler::run(Arc::clone(&site)));
     workers.spawn(delivery::run(Arc::clone(&site)));
     workers.spawn(lab::run(Arc::clone(&site)));
-    workers.spawn(schedule::run(Arc::clone(&site)));
+    workers.spawn(schedule::run(Arc::clone(&site), site.clock.now()));
     let (stopping, asked) = (Arc::clone(&site), asked_to_stop()?);
     tokio::spawn(async move {
         asked.await;

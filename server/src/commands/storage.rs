@@ -50,7 +50,12 @@ impl Storage {
             tracing::info!(file = %path.display(), "the database is backed up before its upgrade");
         }
         store.migrate().await?;
-        Ok(store)
+        if present == schema::latest() {
+            return Ok(store);
+        }
+        // A connection that has seen the old tables would go on expecting their columns.
+        store.close().await;
+        self.as_it_is().await
     }
 
     /// A mistyped folder must not become a new, empty site.

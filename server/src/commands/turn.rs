@@ -90,7 +90,8 @@ impl Turn {
                 format!("This draft waits on the site, and runs then unless you end your turn:\n{}", view.draft)
             }),
         ];
-        self.say(&view, view.summary.iter().cloned().chain(notes.into_iter().flatten()))
+        let news = view.news.iter().map(|notice| format!("News: {}", notice.text));
+        self.say(&view, view.summary.iter().cloned().chain(news).chain(notes.into_iter().flatten()))
     }
 
     fn check(&self, orders: String) -> Result<Checked> {
@@ -172,6 +173,7 @@ impl Turn {
 
 pub fn run(Options { site, token, campaign, check, confirm, json, file }: Options) -> Result<ExitCode> {
     let orders = file.map(|file| Input::read(&file).map(Input::into_text)).transpose()?;
+    anyhow::ensure!(orders.as_ref().is_none_or(|orders| !orders.trim().is_empty()), "the file holds no orders");
     let client = Client::new(site, &token);
     let slug = match campaign {
         Some(slug) => slug,

@@ -25,7 +25,7 @@ fn read_within(source: impl Read, room: &mut usize) -> Result<Vec<u8>> {
 }
 
 fn too_large() -> String {
-    format!("its text is larger than the limit of {} MB", MAX_IMPORT_BYTES / MIB)
+    format!("its text is larger than the limit of {} MiB", MAX_IMPORT_BYTES / MIB)
 }
 
 pub fn open(mut source: impl Read + Seek) -> Result<Contents> {

@@ -116,10 +116,10 @@ pub async fn upload(at: &InCampaign, uploader: i64) -> Result<Result<String, Str
     static TURNS: Semaphore = Semaphore::const_new(1);
     let Some(bytes) = at.visit.file() else { return Ok(Err("Choose a picture first.".to_owned())) };
     if bytes.len() > MAX_IMAGE_BYTES {
-        return Ok(Err(format!("A picture can be at most {} MB.", MAX_IMAGE_BYTES / MIB)));
+        return Ok(Err(format!("A picture can be at most {} MiB.", MAX_IMAGE_BYTES / MIB)));
     }
     if at.visit.db().await?.bytes_of_images(at.campaign.id).await? >= MAX_IMAGE_BYTES_PER_CAMPAIGN {
-        return Ok(Err(format!("This campaign has used its {} MB for pictures.", MAX_IMAGE_BYTES_PER_CAMPAIGN / MIB)));
+        return Ok(Err(format!("This campaign has used its {} MiB for pictures.", MAX_IMAGE_BYTES_PER_CAMPAIGN / MIB)));
     }
     let _turn = TURNS.acquire().await?;
     let image = match tokio::task::spawn_blocking(move || prepare(&bytes)).await? {

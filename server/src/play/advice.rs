@@ -13,6 +13,13 @@ use super::{
 };
 use crate::{accounts::tokens, campaigns::InCampaign, web::Reply};
 
+/// Off the async threads and one at a time, since anyone can ask, and a search fights thousands of battles.
+pub async fn search<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> anyhow::Result<T> {
+    static SEARCHER: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(1);
+    let permit = SEARCHER.acquire().await?;
+    Ok(tokio::task::spawn_blocking(move || (work(), permit)).await?.0)
+}
+
 /// Shows the page again, with one of the formations, drawn by its share, filled in.
 pub async fn show(at: &InCampaign) -> Reply {
     let (seat, mut form) = (at.seat()?, at.visit.form());
@@ -28,7 +35,7 @@ pub async fn show(at: &InCampaign) -> Reply {
         counsel(&view, &draft, &fields, &findings, &mut chance)
             .map(|counsel| (Advice::draw(&counsel.advice, &mut chance).cloned(), counsel))
     };
-    let counselling = match tokio::task::spawn_blocking(searching).await.map_err(anyhow::Error::from)? {
+    let counselling = match search(searching).await? {
         Ok((drawn, counsel)) => Some(Counselling::for_slip(&mut form.values, counsel, drawn.as_ref())),
         Err(refusal) => {
             form.refuse("", refusal.cited());

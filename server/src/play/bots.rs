@@ -100,7 +100,8 @@ impl Sitting {
         Ok(())
     }
 
-    /// What all the people in the game have voted for. The bots then agree, so that they never keep a game alive.
+    /// What all the people in the game have voted for. Seated bots then agree, so that they never keep a game alive;
+    /// but one person alone gets only a draw from them.
     fn motion(&self, entrants: &[Entrant]) -> Option<Vec<Seat>> {
         let votes = self.game.votes();
         let mut wishes = entrants
@@ -108,7 +109,8 @@ impl Sitting {
             .filter(|entrant| entrant.votes())
             .map(|entrant| votes.iter().find(|(voter, _)| Some(*voter) == entrant.seat).map(|(_, winners)| winners));
         let first = wishes.next()??;
-        wishes.all(|wish| wish == Some(first)).then(|| first.clone())
+        let is_fair = first.is_empty() || wishes.clone().next().is_some();
+        (is_fair && wishes.all(|wish| wish == Some(first))).then(|| first.clone())
     }
 
     /// Bots answer at once, and take their turns as the day begins. A caretaker leaves the turn to its player until the day ends.
@@ -128,8 +130,9 @@ impl Sitting {
             let takes_turn = |pilot: &Pilot| is_day_ending || !pilot.is_caretaker;
             let urgency = |(seat, pilot): &(Seat, Pilot)| {
                 let own = status.seats.get(seat.index()).filter(|own| !own.out && status.winners.is_none())?;
-                let must_vote =
-                    !status.paused && motion.as_ref().is_some_and(|motion| !votes.contains(&(*seat, motion.clone())));
+                let must_vote = !status.paused
+                    && !pilot.is_caretaker
+                    && motion.as_ref().is_some_and(|motion| !votes.contains(&(*seat, motion.clone())));
                 [
                     own.must_answer,
                     must_vote,
@@ -150,7 +153,7 @@ impl Sitting {
                 character: pilot.character,
                 government,
                 is_caretaker: pilot.is_caretaker,
-                motion: motion.clone(),
+                motion: motion.clone().filter(|_| !pilot.is_caretaker),
             };
             let AnyView::GalaxyII(view) = self.view(seat)?;
             let findings = findings(&mut self.db, self.campaign.id, &view).await?;

@@ -1,6 +1,6 @@
 //! Playing a campaign's game: the only door between the site and the engine's hidden state.
 
-mod advice;
+pub mod advice;
 mod bots;
 mod calling;
 mod clock;

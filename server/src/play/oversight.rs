@@ -57,15 +57,9 @@ impl Sitting {
         Ok(entry.map(|entry| entry.publications.into_iter().find_map(public).unwrap_or_default()))
     }
 
-    /// As the public attendance would show.
-    pub async fn has_been_idle(&mut self, seat: Seat, days: i32) -> Result<bool> {
-        let today = self.campaign.today(self.now)?;
-        let first = today.checked_sub(jiff::Span::new().days(days))?;
-        let mut is_idle = first >= self.campaign.calendar.start_date;
-        for day in first.series(jiff::Span::new().days(1)).take_while(|day| *day <= today) {
-            is_idle &= !self.db.seats_that_played(self.campaign.id, day).await?.contains(&seat);
-        }
-        Ok(is_idle)
+    /// As the attendance shows it. A paused day is not missed.
+    pub fn missed_turns(&self, seat: Seat) -> usize {
+        self.game.status().seats.get(seat.index()).map_or(0, |status| status.missed_turns)
     }
 
     /// A seat's orders of one kind on one day, and what it was told of them. These are secrets: the caller makes the reading public.

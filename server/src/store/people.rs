@@ -102,9 +102,13 @@ impl Entrant {
         self.is_accepted && !self.is_out
     }
 
-    /// Bots take no part in the players' votes.
+    pub fn is_seated_bot(&self) -> bool {
+        self.bot.is_some_and(|bot| !bot.is_caretaker)
+    }
+
+    /// Bots take no part in the players' votes. A player whose empire is being minded keeps theirs.
     pub fn votes(&self) -> bool {
-        self.has_a_voice() && self.bot.is_none()
+        self.has_a_voice() && !self.is_seated_bot()
     }
 
     /// As readers see it.

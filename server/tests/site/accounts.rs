@@ -68,7 +68,11 @@ fn every_form_needs_its_token_and_keeps_what_was_typed() {
     let server = server();
     let owner = server.owner();
     let (own, foreign) = (owner.csrf(), server.guest().csrf());
-    for (route, _) in galaxy::web::routes() {
+    // The API reads no cookie, and a link to unsubscribe is its own proof. Each has its own tests.
+    for (route, _) in galaxy::web::routes()
+        .into_iter()
+        .filter(|(route, _)| !route.starts_with("/api/") && *route != "/unsubscribe/{token}")
+    {
         let path = route.replace(['{', '}'], "");
         for (token, site) in [("", "same-origin"), (foreign.as_str(), "same-origin"), (own.as_str(), "cross-site")] {
             let page = owner

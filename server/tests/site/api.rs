@@ -177,6 +177,9 @@ fn galaxy_turn_plays_from_a_terminal() {
     turn(&["--check", "-"], "grow Axis\n").exits(0, "legal");
     turn(&["-"], "grow Axis\ngrow Axis\n").exits(1, "(G2-4.5)\nNothing was committed");
     turn(&["-"], "\u{FEFF}grow Axis\r\nend\r\n").exits(0, "Axis grows");
+    war.blue.commit("offer Red 1 food");
+    turn(&[], "").exits(0, "Blue offers you 1 food");
+    assert!(!turn(&[], "").text.contains("Axis grows"));
     turn(&["--json"], "").exits(0, "\"has_turn_to_take\":false");
     run(&["turn", "--site", &war.server.origin, "--token", "galaxy_wrong"], "").exits(2, "expired or revoked");
 }

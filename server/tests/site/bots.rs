@@ -25,6 +25,11 @@ fn a_seated_bot_is_labelled_plays_and_answers(database: Database) {
     war.red.commit("attack Ossia with Red Fleet").says(" at Ossia");
     assert!(war.server.guest().get("/c/war/wire").has("Ossia Navy of Ossian Reach (bot)"));
 
+    war.host
+        .post(SEATS, &[("do", "correct"), ("empire", &war.entrant("Ossian Reach (bot)")), ("right", "Ossians")])
+        .is(422)
+        .says("keeps “(bot)”");
+
     // It catches up on days that passed at one stroke, and follows the people's vote.
     war.pass_to("2027-01-09T12:00:00Z", "week 1");
     war.red.get("/c/war/log").says("Warlord bot Has played");
@@ -41,12 +46,15 @@ fn a_seated_bot_is_labelled_plays_and_answers(database: Database) {
 fn a_bot_minds_an_absent_players_empire_until_they_are_back() {
     let war = War::started(Database::sqlite());
     let mind = || war.host.post(SEATS, &[("do", "mind"), ("empire", &war.entrant("Blue"))]);
-    mind().is(422).says("the game is too young");
+    mind().is(422).says("not yet 2 turns behind");
     war.pass_to("2027-01-09T12:00:00Z", "week 1");
     mind().says("It is in the public log");
     war.server.guest().get("/c/war/players").says("Played by a bot, for blue");
     war.blue.get("/inbox").says("A bot is minding your empire");
     war.red.commit("skip missed turns\nattack Thain with Red Fleet");
+    // The bot does not vote for its player.
+    war.red.commit("vote draw");
+    war.server.guest().get("/c/war").omits("ended in a draw");
     war.blue.turn().omits("You are under attack").says("2 missed turns");
     war.pass_to("2027-01-10T12:00:00Z", "Sunday");
     war.blue.get("/c/war/turn/log").says("Thain grows");
@@ -59,7 +67,7 @@ fn a_bot_minds_an_absent_players_empire_until_they_are_back() {
 
 fn a_newcomer_practises_at_their_own_pace(database: Database) {
     let server = Server::start(database, THURSDAY, &[]);
-    let newcomer = server.guest();
+    let (owner, newcomer) = (server.owner(), server.guest());
     newcomer.get("/").says("Practise against bots");
     newcomer.post("/practice", &[("empire", " "), ("name", "new"), ("password", PASSWORD)]).is(422);
     let turn = newcomer.post("/practice", &[("empire", "Terra"), ("name", "new"), ("password", PASSWORD)]);
@@ -71,9 +79,20 @@ fn a_newcomer_practises_at_their_own_pace(database: Database) {
     server.set_clock("2027-01-20T12:00:00Z");
     end("2027-01-08").says("Saturday 9 January").says("Your third turn");
     end("2027-01-09").omits("Your third turn").says("End day");
+    newcomer
+        .post(
+            &turn.path,
+            &[
+                ("revision", &newcomer.get(&turn.path).value_of("revision")),
+                ("orders", "vote for Terra"),
+                ("do", "commit"),
+            ],
+        )
+        .says("votes to end")
+        .says("End day");
     newcomer.get(&format!("{home}/reports/1")).says("(bot)");
     newcomer.get(&format!("{home}/settings/people")).is(403);
-    server.owner().get(&home).is(404);
+    owner.get(&home).is(404);
 
     let second = newcomer.post("/practice", &[("empire", "Terra")]).path;
     newcomer.get(&home).is(404);
@@ -87,13 +106,10 @@ fn the_adviser_works_as_a_plain_form_and_gives_no_order() {
     war.red.commit("attack Thain with Red Fleet");
     let ask =
         |units| war.blue.send_slip(&war.blue.turn(), "Advise", &[("advise", "w0001"), ("enemy-units-w0001", units)]);
-    ask("4")
-        .says("Against 4 units in 1 column")
-        .says("10 frigate Drawn for you Wins 100%")
-        .says("You are under attack");
+    ask("4").says("Against 4 units in 1 column").says("10 frigate Wins 100%").says("You are under attack");
     ask("lots").is(422).says("must be a whole number");
 
-    let page = war.server.guest().get("/simulator?kind=fleet&a1=11&a2=11&a3=11&d1=10&d2=10&d3=10&advise=d");
+    let page = war.server.guest().get("/simulator?kind=fleet&a1=11&a2=11&a3=11&d1=10&d2=10&d3=10&advise=a");
     assert!(page.says("The adviser suggests").html.matches("Fight it").count() > 1);
     let link = page
         .between("id=\"advice\"", "Fight it")

@@ -161,7 +161,7 @@ fn a_bad_file_is_refused_with_its_cause_and_leaves_nothing() {
     assert!(
         run(&["import", "--database", &database.url, "--campaign", "blog", vast.path().to_str().unwrap()], "")
             .2
-            .contains("limit of 128 MB")
+            .contains("limit of 128 MiB")
     );
     assert!(database.with_store(async |store| store.connect().await?.campaign("blog").await).is_none());
 }

@@ -59,7 +59,7 @@ fn a_bad_picture_is_refused_with_its_cause_and_the_text_is_kept() {
         ("Alt", &png[..png.len() / 2], "cut short"),
         ("Alt", &jpeg[..jpeg.len() / 2], "cut short"),
         ("Alt", &vast, "at most 50 million pixels"),
-        ("Alt", &vec![0; 16 << 20], "at most 15 MB"),
+        ("Alt", &vec![0; 16 << 20], "at most 15 MiB"),
     ];
     for (alt, file, cause) in cases {
         assert_eq!(add(&war.host, alt, file).is(422).says(cause).typed_in("body"), "Kept");

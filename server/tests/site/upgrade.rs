@@ -2,16 +2,73 @@
 
 use std::io::Read;
 
-use crate::harness::{Database, Server, THURSDAY, run};
+use galaxy_engine::{registry::AnyReport, ruleset::Publication};
+
+use crate::harness::{Database, PASSWORD, Server, THURSDAY, run};
+
+fn stored(release: &[u8]) -> Database {
+    let (database, mut file) = (Database::sqlite(), Vec::new());
+    flate2::read::GzDecoder::new(release).read_to_end(&mut file).unwrap();
+    std::fs::write(database.url.trim_start_matches("sqlite:"), file).unwrap();
+    database
+}
+
+/// Every stored log, replayed from its first step, gives the stored reports and the stored snapshot's game.
+#[test]
+fn every_stored_database_replays() {
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/releases"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
+        let database = match file.extension().is_some_and(|ending| ending == "backup") {
+            true => {
+                let database = Database::sqlite();
+                run(&["restore", "--database", &database.url, file.to_str().unwrap()], "").exits(0, "Restored");
+                database
+            }
+            false => stored(&std::fs::read(&file).unwrap()),
+        };
+        let server = Server::start(database, THURSDAY, &[]);
+        server.guest().get("/c/galaxy-ii/reports/2").says("113");
+        server.database.with_store(async |store| {
+            let mut db = store.connect().await?;
+            let campaign = db.campaign("galaxy-ii").await?.unwrap();
+            let (taken_at, snapshot) = db.snapshot(campaign.id, 1).await?.unwrap();
+            let (mut game, mut saved, mut reports) = ((campaign.ruleset.new_game)(), (campaign.ruleset.new_game)(), 0);
+            saved.restore(&snapshot)?;
+            for row in db.log_after(campaign.id, 0).await? {
+                for publication in game.replay(&row.events)? {
+                    if let Publication::Report(report) = publication {
+                        let post = db.report(campaign.id, report.week().into()).await?.unwrap();
+                        assert_eq!(serde_json::from_str::<AnyReport>(&post.body)?, report, "{file:?}");
+                        reports += 1;
+                    }
+                }
+                if row.sequence > taken_at {
+                    saved.replay(&row.events)?;
+                }
+            }
+            assert!(reports >= 2 && game.snapshot()? == saved.snapshot()?, "{file:?}");
+            Ok(())
+        });
+    }
+}
+
+#[test]
+fn the_demo_of_the_sixth_schema_keeps_its_passwords_tokens_and_bots() {
+    let server = Server::start(stored(include_bytes!("../data/releases/schema-6.db.gz")), THURSDAY, &[]);
+    let player = server.guest();
+    player.post("/sign-in", &[("name", "tharinian"), ("password", PASSWORD)]).says("Practice game").says("Inbox");
+    player.get("/account/tokens").says("laptop can read, view and play");
+    player.get("/account/notices").says("Replace the link");
+    player.get("/c/galaxy-ii/disputes").says("Dispute 1");
+    let practice = format!("/c/practice-{}", player.get("/practice").between("/c/practice-", "\""));
+    player.post(&format!("{practice}/end-day"), &[("day", "2027-01-07")]).says("Your second turn");
+}
 
 #[test]
 fn the_demo_of_the_first_schema_opens_and_plays_on() {
-    let database = Database::sqlite();
-    let mut stored = Vec::new();
-    flate2::read::GzDecoder::new(&include_bytes!("../data/releases/schema-1.db.gz")[..])
-        .read_to_end(&mut stored)
-        .unwrap();
-    std::fs::write(database.url.trim_start_matches("sqlite:"), stored).unwrap();
+    let database = stored(include_bytes!("../data/releases/schema-1.db.gz"));
     let server = Server::start(database, THURSDAY, &["--demo"]);
     // The backup that was made first restores, and is brought up to date, in the other database too.
     let folder = std::path::Path::new(server.database.url.trim_start_matches("sqlite:")).with_file_name("backups");

@@ -127,13 +127,13 @@ fn adviser(key: String, label: &str, typed: Typed<'_>, post: &Post) -> AnyView {
         labelled("short", label, view! { <input type="number" min="1" inputmode="numeric" value=value(typed, &name, String::new()) name=name /> }.into_any())
     };
     view! {
-        <details class="fold adviser" open=answer.is_some()>
+        <details class="fold adviser" id=answer.is_some().then_some("advice") open=answer.is_some()>
             <summary>{format!("Ask the adviser about {}…", label.trim_start_matches("Formation of "))}</summary>
             <p class="hint">"Leave these blank to go by what you last saw of the enemy."</p>
             <div class="asking">
                 {field("units", "Their units")}
                 {field("columns", "Their columns")}
-                <button type="submit" class="quiet" name="advise" value=key.clone() formnovalidate>"Advise"</button>
+                <button type="submit" class="quiet" name="advise" value=key.clone() formaction=format!("{}#advice", post.action) formnovalidate>"Advise"</button>
             </div>
             <div class="answer" aria-live="polite">{answer.map(|answer| answer.view())}</div>
         </details>

@@ -145,7 +145,7 @@ pub fn lab(
                 <h2>"Start a study"</h2>
                 {form.field("other", "Compare with").select([(String::new(), "No other edition".to_owned())].into_iter().chain(others))}
                 <div class="field-grid">
-                    {form.field("games", "Games").hint("200 tell apart rates about ten points from each other.").select(SIZES.map(|games| (games.to_string(), games.to_string())))}
+                    {form.field("games", "Games").hint("200 games show a gap of about ten points.").select(SIZES.map(|games| (games.to_string(), games.to_string())))}
                     {form.field("seed", "Seed").hint("The same seed gives the same games.").number()}
                 </div>
                 {submit("Start")}

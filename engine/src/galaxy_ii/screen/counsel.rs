@@ -91,7 +91,11 @@ pub fn counsel(
         count(enemy.units, "unit"),
         count(enemy.columns, "column"),
         enemy.experience,
-        list(enemy.upgrades.iter().map(|each| each.name()), "and")
+        if enemy.upgrades.is_empty() {
+            "no upgrades".to_owned()
+        } else {
+            list(enemy.upgrades.iter().map(|each| each.name()), "and")
+        }
     );
     Ok(Counsel {
         assumption,

@@ -6,7 +6,7 @@ use crate::galaxy_ii::View;
 pub fn hints(view: &View) -> Option<(&'static str, Vec<String>)> {
     let (me, growth) = (&view.me, view.options.numbers.growth_food());
     let home = &me.planets.first()?.name;
-    let finish = "Open Review, and end your turn. Then end the day here, and the bots will play.".to_owned();
+    let finish = "In Review, press “End turn”. Then press “End day”, and the bots will play.".to_owned();
     let settle = match me.uncolonized.first() {
         Some(found) => {
             format!("In Expand, colonize {}. It counts towards victory at once, and can grow the same day.", found.name)
@@ -26,13 +26,13 @@ pub fn hints(view: &View) -> Option<(&'static str, Vec<String>)> {
         ),
         1 => (
             "Your second turn",
-            vec![format!("A planet either collects or builds. In Collect, try building a second observatory on {home}: whoever finds planets first keeps them."), settle, finish],
+            vec![format!("A planet either collects or builds. In Collect, open “Build…” and add a second observatory on {home}: whoever finds planets first keeps them."), settle, finish],
         ),
         2 => (
             "Your third turn",
             vec![
                 "Collect from every planet, and grow every one that you can feed. You win by holding over two thirds of all colonies.".to_owned(),
-                "In Forces, minerals buy units. To take a planet, move an army aboard a fleet one day, and attack with “then invade” the next.".to_owned(),
+                "In Forces, minerals buy units. To take a planet, move an army aboard a fleet one day, and use “Attack, then invade…” the next.".to_owned(),
                 "Your truce with the bots lasts a few more days. When you fight, “Ask the adviser” suggests formations.".to_owned(),
             ],
         ),
