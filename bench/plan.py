@@ -21,6 +21,6 @@ class Plan:
 
 
 FULL = Plan(
-    seconds=3, days=90, posts=200, clients=32, commit_days=6, campaigns=100, crowd_days=13, crowd_posts=20, games=24
+    seconds=3, days=90, posts=200, clients=32, commit_days=6, campaigns=100, crowd_days=13, crowd_posts=20, games=60
 )
 SMOKE = Plan(seconds=1, days=8, posts=6, clients=3, commit_days=2, campaigns=4, crowd_days=2, crowd_posts=2, games=2)

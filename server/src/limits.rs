@@ -126,7 +126,7 @@ pub const MAX_API_PAGE: i64 = 100;
 pub const MAX_IDEMPOTENCY_KEY_CHARS: usize = 200;
 pub const IDEMPOTENCY_LIFE: Moment = 7 * DAY;
 
-pub const GAMES_IN_MEMORY: usize = 256;
+pub const GAMES_IN_MEMORY: usize = 1024;
 pub const MAX_PRACTICE_GAMES_A_DAY: i64 = 10;
 /// Since its last order.
 pub const PRACTICE_LIFE: Moment = 30 * DAY;
