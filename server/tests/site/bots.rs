@@ -88,8 +88,8 @@ fn a_newcomer_practises_at_their_own_pace(database: Database) {
                 ("do", "commit"),
             ],
         )
-        .says("votes to end")
         .says("End day");
+    newcomer.get(&format!("{home}/wire")).says("Terra votes");
     newcomer.get(&format!("{home}/reports/1")).says("(bot)");
     newcomer.get(&format!("{home}/settings/people")).is(403);
     owner.get(&home).is(404);
