@@ -97,7 +97,7 @@ impl Plan<'_> {
         self.lines.push(order.line(&self.view));
         checked.apply_to(&mut self.view);
         // What these bring cannot make a later order illegal.
-        let is_harmless = matches!(order, Order::Offer { .. } | Order::Vote(_))
+        let is_harmless = matches!(order, Order::Offer { .. })
             || (matches!(order, Order::Explore { .. }) && checked.put_to_vote.is_none());
         self.must_look = checked.is_final() && !is_harmless;
         true
