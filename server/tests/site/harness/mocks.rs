@@ -13,6 +13,7 @@ use mailparse::MailHeaderMap;
 use super::eventually;
 
 type Shared<T> = Arc<Mutex<T>>;
+type Serve<T> = fn(TcpStream, Option<&str>, &dyn Fn(T)) -> io::Result<()>;
 
 pub struct Mock<T> {
     pub port: u16,
@@ -22,7 +23,7 @@ pub struct Mock<T> {
 }
 
 impl<T: Clone + Send + 'static> Mock<T> {
-    fn start(serve: fn(TcpStream, Option<&str>, &dyn Fn(T)) -> io::Result<()>) -> Self {
+    fn start(serve: Serve<T>) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let mock = Self {
             port: listener.local_addr().unwrap().port(),
