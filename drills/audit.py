@@ -11,6 +11,9 @@ from .run import require
 # By player: how many commits had been acknowledged at some moment.
 Promised = dict[str, int]
 
+# The server stores a snapshot with each commit that passes a multiple of this.
+STEPS_BETWEEN_SNAPSHOTS = 128
+
 SEATS = """
     SELECT users.name, entrants.campaign_id, entrants.seat, drafts.revision,
         (SELECT COUNT(*) FROM api_replies WHERE api_replies.user_id = users.id) AS replies
@@ -77,8 +80,11 @@ def _player_faults(database: Database, clients: list[Client], promised: Promised
 
 def _campaign_faults(database: Database, is_final: bool) -> Iterator[str]:
     for row in database.rows(CAMPAIGNS):
-        if not row["steps"] == row["last_step"] == row["snapshot"]:
-            yield f"{row['slug']}: the log has a gap, or its snapshot is of another step"
+        last, snapshot = row["last_step"], row["snapshot"] or 0
+        if row["steps"] != last:
+            yield f"{row['slug']}: the log has a gap"
+        if not last - last % STEPS_BETWEEN_SNAPSHOTS <= snapshot <= last:
+            yield f"{row['slug']}: the log ends at step {last}, but its snapshot is of step {snapshot}"
         if (row["day_ends"], row["reports"], row["first_reports"]) not in [
             (1, 1, 1),
             *([] if is_final else [(0, 0, 0)]),
