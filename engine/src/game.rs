@@ -5,6 +5,8 @@ use crate::{
     kit::{Moment, dice::Dice, news::Place, phrase::Line, refusal::Refusal, seat::Seat},
     registry::AnyView,
     ruleset::{Directive, Publication, Ruleset, Status, Table},
+    shown::SeatView,
+    tabletop::Sight,
 };
 
 /// One accepted order or directive and its outcome: a row of the game's log.
@@ -62,7 +64,17 @@ pub trait Game: Send + Sync {
 
     fn restore(&mut self, snapshot: &str) -> serde_json::Result<()>;
 
+    /// None in a tabletop game: `seat_view` serves every game.
     fn view(&self, seat: Seat) -> Option<AnyView>;
+
+    fn seat_view(&self, seat: Seat) -> Option<SeatView> {
+        self.view(seat).map(Into::into)
+    }
+
+    /// What any reader may know, for a game that has a table to look at.
+    fn public_view(&self) -> Option<Sight> {
+        None
+    }
 
     fn status(&self) -> Status;
 
@@ -185,7 +197,15 @@ impl<R: Ruleset> Game for Running<R> {
     }
 
     fn view(&self, seat: Seat) -> Option<AnyView> {
+        self.seat_view(seat)?.empire()
+    }
+
+    fn seat_view(&self, seat: Seat) -> Option<SeatView> {
         R::view(&self.0, seat).map(Into::into)
+    }
+
+    fn public_view(&self) -> Option<Sight> {
+        R::public_view(&self.0)?.into().table()
     }
 
     fn status(&self) -> Status {

@@ -16,10 +16,24 @@ use crate::{
         refusal::Refusal,
     },
     ruleset::{Forms, Ruleset},
+    tabletop::{Hosted, Kind, Tabletop},
     text_only::TEXT_ONLY,
 };
 
-pub const RULESETS: &[Registered] = &[Registered::of::<GalaxyII>()];
+macro_rules! tabletops {
+    ($($game:ty),+ $(,)?) => {
+        pub const RULESETS: &[Registered] = &ALL;
+        // Statics, so that each game is compiled once, here, and not again by every crate that reads the list.
+        static ALL: [Registered; 1 + [$(<$game>::ID),+].len()] = [Registered::of::<GalaxyII>(), $(Registered::of::<Hosted<$game>>()),+];
+        pub static TABLETOPS: &[Kind] = &[$(Kind::of::<$game>()),+];
+    };
+}
+
+tabletops![crate::galactica::Galactica, crate::garrison::Garrison, crate::galactic_orders::GalacticOrders];
+
+pub fn tabletop(id: &str) -> Option<&'static Kind> {
+    TABLETOPS.iter().find(|kind| kind.id == id)
+}
 
 /// A ruleset, without its types.
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +105,15 @@ impl Registered {
     /// False for a ruleset that is text only.
     pub fn is_refereed(&self) -> bool {
         self.id != TEXT_ONLY.id
+    }
+
+    pub fn tabletop(&self) -> Option<&'static Kind> {
+        tabletop(self.id)
+    }
+
+    /// Bots, the balance lab and moving a game in are Galaxy II's alone.
+    pub fn is_galaxy_ii(&self) -> bool {
+        self.id == GalaxyII::ID
     }
 
     const fn of<R: Ruleset>() -> Self {

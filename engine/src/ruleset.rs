@@ -19,7 +19,9 @@ use crate::{
         refusal::Refusal,
         seat::Seat,
     },
-    registry::{AnyReport, AnyView, Editions},
+    registry::{AnyReport, Editions},
+    shown::SeatView,
+    tabletop,
 };
 
 pub trait Ruleset: Sized + 'static {
@@ -36,7 +38,7 @@ pub trait Ruleset: Sized + 'static {
     /// A recorded outcome.
     type Event: Clone + Serialize + DeserializeOwned;
     /// What one seat may know.
-    type View: Clone + Into<AnyView>;
+    type View: Clone + Into<SeatView>;
     /// An order that has been read, and its names resolved.
     type Order;
     /// An order that has been found legal. Only `check` can make one.
@@ -65,6 +67,11 @@ pub trait Ruleset: Sized + 'static {
     fn apply(state: &mut Self::State, event: &Self::Event);
 
     fn view(state: &Self::State, seat: Seat) -> Option<Self::View>;
+
+    /// What any reader may know, for a game that has a table to look at.
+    fn public_view(_state: &Self::State) -> Option<Self::View> {
+        None
+    }
 
     fn status(state: &Self::State) -> Status;
 
@@ -164,6 +171,14 @@ pub enum Directive {
     /// The seat's next orders belong to its held turn, until `CloseHeldTurn`.
     OpenHeldTurn(Seat),
     CloseHeldTurn(Seat),
+    /// An order that a tabletop game's rules give to the host.
+    HostOrder(String),
+    /// A player's own card file, for one of their sides. It is a secret.
+    Load {
+        seat: Seat,
+        side: String,
+        text: String,
+    },
 }
 
 /// What the scheduler needs to know of a game. Only the fields marked so are public.
@@ -197,6 +212,7 @@ pub struct SeatStatus {
 pub enum Publication {
     Notice(Notice),
     Report(AnyReport),
+    TableReport(tabletop::Report),
 }
 
 /// Where a ruleset resolves an order. The state can be read, but changed only by recording events.

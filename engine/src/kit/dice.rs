@@ -38,14 +38,34 @@ impl Dice {
         Self { seed, script: rolls.iter().copied().collect() }
     }
 
+    fn cipher(&self, stream: &str, index: u64) -> ChaCha20 {
+        let key = Sha256::new().chain_update(self.seed).chain_update(stream).finalize();
+        let mut nonce = [0_u8; 12];
+        nonce[..8].copy_from_slice(&index.to_le_bytes());
+        ChaCha20::new(&key, &nonce.into())
+    }
+
+    /// Fisher and Yates's shuffle, from the last place down. Each swap takes the first little-endian 32-bit word of the
+    /// keystream below the largest multiple of the places left, modulo that number. It is never scripted.
+    pub fn shuffle<T>(&self, stream: &str, index: u64, items: &mut [T]) {
+        let mut cipher = self.cipher(stream, index);
+        for last in (1..items.len()).rev() {
+            let places = last as u64 + 1;
+            let word = std::iter::repeat_with(|| {
+                let mut bytes = [0_u8; 4];
+                cipher.apply_keystream(&mut bytes);
+                u64::from(u32::from_le_bytes(bytes))
+            })
+            .find(|word| *word < (1 << 32) - (1 << 32) % places);
+            items.swap(last, (word.unwrap_or(0) % places) as usize);
+        }
+    }
+
     pub fn roll(&mut self, stream: &str, index: u64, sides: NonZeroU8) -> Roll {
         if let Some(value) = self.script.pop_front() {
             return Roll { value: value.clamp(1, sides.get()), scripted: true };
         }
-        let key = Sha256::new().chain_update(self.seed).chain_update(stream).finalize();
-        let mut nonce = [0_u8; 12];
-        nonce[..8].copy_from_slice(&index.to_le_bytes());
-        let mut cipher = ChaCha20::new(&key, &nonce.into());
+        let mut cipher = self.cipher(stream, index);
         let fair_below = 256 - 256 % u16::from(sides.get());
         loop {
             let mut byte = [0_u8];

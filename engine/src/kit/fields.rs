@@ -37,6 +37,27 @@ pub struct FieldError {
 }
 
 impl Field {
+    pub const fn number(
+        key: &'static str,
+        label: &'static str,
+        hint: &'static str,
+        rule: Option<&'static str>,
+        range: RangeInclusive<u32>,
+        default: u32,
+    ) -> Self {
+        Self { key, label, hint, rule, kind: FieldKind::Number { range, default } }
+    }
+
+    pub const fn choice(
+        key: &'static str,
+        label: &'static str,
+        hint: &'static str,
+        rule: Option<&'static str>,
+        choices: &'static [(&'static str, &'static str)],
+    ) -> Self {
+        Self { key, label, hint, rule, kind: FieldKind::Choice(choices) }
+    }
+
     pub fn default_value(&self) -> String {
         match &self.kind {
             FieldKind::Name { .. } => String::new(),

@@ -12,6 +12,7 @@ pub mod phrase;
 pub mod prose;
 pub mod refusal;
 pub mod seat;
+pub mod sheet;
 
 /// A moment, in seconds since the Unix epoch. The engine is told the time; it never asks.
 pub type Moment = i64;

@@ -1,0 +1,341 @@
+//! Card data from a spreadsheet, however it was saved: checked against its columns, with each fault placed.
+
+use std::{collections::HashSet, fmt};
+
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::{
+    lookup::{hint, nearest, stem},
+    name::{Name, caseless, tidy},
+    prose::list,
+};
+
+pub const MAX_SHEET_BYTES: usize = 256 * 1024;
+pub const MAX_ROWS: usize = 1000;
+/// Copies included.
+pub const MAX_CARDS: i64 = 2000;
+pub const MAX_TEXT_CHARS: usize = 400;
+const MAX_FAULTS: usize = 50;
+const LATEST_HEADER: usize = 20;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    Name,
+    Text,
+    Number(i64, i64),
+    YesNo,
+    Word(&'static [&'static str]),
+    Words(&'static [&'static str]),
+    /// A list of anything.
+    Names,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Column {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub is_required: bool,
+}
+
+pub const fn required(name: &'static str, kind: Kind) -> Column {
+    Column { name, kind, is_required: true }
+}
+
+pub const fn optional(name: &'static str, kind: Kind) -> Column {
+    Column { name, kind, is_required: false }
+}
+
+pub const ID: Column = required("id", Kind::Name);
+pub const NAME: Column = required("name", Kind::Name);
+pub const COUNT: Column = optional("count", Kind::Number(1, 200));
+pub const TEXT: Column = optional("text", Kind::Text);
+
+/// One kind of file. Its first column names each row, so no two rows share a value there.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    /// Without `.csv`.
+    pub name: &'static str,
+    pub about: &'static str,
+    pub columns: &'static [Column],
+    /// Our own cards, which are also the template.
+    pub practice: &'static str,
+    /// What single cells cannot show.
+    pub check: fn(&Sheet) -> Vec<Fault>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// As a spreadsheet numbers it; none for a fault of the whole file.
+    pub row: Option<usize>,
+    pub column: Option<String>,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn of_file(message: impl Into<String>) -> Self {
+        Self { row: None, column: None, message: message.into() }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.row, &self.column) {
+            (Some(row), Some(column)) => write!(f, "Row {row}, column {column}: {}", self.message),
+            (Some(row), None) => write!(f, "Row {row}: {}", self.message),
+            (None, _) => f.write_str(&self.message),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub number: usize,
+    /// By column. Blank cells are left out.
+    pub cells: Map<String, Value>,
+}
+
+impl Row {
+    /// As a clean file has it.
+    pub fn text(&self, column: &str) -> String {
+        self.cells.get(column).map(written).unwrap_or_default()
+    }
+
+    pub fn number(&self, column: &str) -> Option<i64> {
+        self.cells.get(column)?.as_i64()
+    }
+
+    pub fn has(&self, column: &str) -> bool {
+        self.cells.contains_key(column)
+    }
+
+    pub fn fault(&self, column: &str, message: impl Into<String>) -> Fault {
+        Fault { row: Some(self.number), column: Some(column.to_owned()), message: message.into() }
+    }
+}
+
+pub fn written(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Bool(is_yes) => (if *is_yes { "yes" } else { "no" }).to_owned(),
+        Value::Array(items) => items.iter().map(written).collect::<Vec<_>>().join(";"),
+        other => other.to_string(),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sheet {
+    pub rows: Vec<Row>,
+    /// Headings that the game has no use for.
+    pub ignored: Vec<String>,
+}
+
+impl Sheet {
+    pub fn cards<T: DeserializeOwned>(&self) -> Result<Vec<T>, Fault> {
+        let card = |row: &Row| {
+            serde_json::from_value(Value::Object(row.cells.clone())).map_err(|error| Fault {
+                row: Some(row.number),
+                column: None,
+                message: error.to_string(),
+            })
+        };
+        self.rows.iter().map(card).collect()
+    }
+
+    pub fn copies(&self) -> i64 {
+        self.rows.iter().map(|row| row.number("count").unwrap_or(1)).sum()
+    }
+}
+
+fn whole_number(typed: &str) -> Option<i64> {
+    let typed = typed.replace(['−', '–'], "-");
+    // Three zeros after the mark could be thousands.
+    let is_zero = |decimals: &str| ["0", "00"].contains(&decimals);
+    let whole =
+        typed.split_once(['.', ',']).filter(|(_, decimals)| is_zero(decimals)).map_or(&*typed, |(whole, _)| whole);
+    whole.trim_start_matches('\'').parse().ok()
+}
+
+/// The word that was meant: the one spelt so, else the only one that starts or is started so, as "Political Leader" does.
+fn word(typed: &str, words: &'static [&'static str]) -> Result<Value, String> {
+    let wanted = stem(&whole_number(typed).map_or_else(|| typed.to_owned(), |number| number.to_string()));
+    let longer = |word: &&&str| {
+        word.len() > 3
+            && caseless(typed).strip_prefix(**word).is_some_and(|rest| {
+                !rest.is_empty() && rest.starts_with(' ') && !words.iter().any(|other| rest.contains(other))
+            })
+    };
+    let found = words.iter().find(|word| stem(word) == wanted).or_else(|| words.iter().find(longer));
+    found.map(|word| (*word).into()).ok_or_else(|| format!("“{typed}” is not known here.{}", hint(typed, words)))
+}
+
+impl Column {
+    /// `typed` is tidy, and not empty.
+    pub fn read(&self, typed: &str) -> Result<Value, String> {
+        // The site's own downloads mark a text that would pass for a formula.
+        let typed = typed.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(typed);
+        let items = || typed.split([';', ',']).map(str::trim).filter(|item| !item.is_empty());
+        let name = |text: &str| Name::new(text).map(|name| name.as_str().into()).map_err(|error| error.to_string());
+        match self.kind {
+            Kind::Name => name(typed),
+            Kind::Text if typed.chars().count() > MAX_TEXT_CHARS => {
+                Err(format!("A text can have at most {MAX_TEXT_CHARS} characters."))
+            }
+            Kind::Text => Ok(typed.replace(char::is_control, "").into()),
+            Kind::Number(least, most) => whole_number(typed)
+                .filter(|number| (least..=most).contains(number))
+                .map(Value::from)
+                .ok_or_else(|| format!("“{typed}” is not a whole number from {least} to {most}.")),
+            Kind::YesNo => match caseless(typed).as_str() {
+                "yes" | "y" | "true" | "1" | "x" => Ok(true.into()),
+                "no" | "n" | "false" | "0" => Ok(false.into()),
+                _ => Err(format!("“{typed}” is not yes or no.")),
+            },
+            Kind::Word(words) => word(typed, words),
+            Kind::Words(words) => {
+                let mut found = Vec::new();
+                for item in items().flat_map(|item| item.split('/')) {
+                    found.extend(Some(word(item.trim(), words)?).filter(|word| !found.contains(word)));
+                }
+                Ok(found.into())
+            }
+            Kind::Names => items().map(name).collect(),
+        }
+    }
+
+    pub fn is_called(&self, heading: &str) -> bool {
+        stem(&caseless(heading).replace("color", "colour")) == stem(self.name)
+    }
+
+    /// What its cells hold, for the template's legend.
+    pub fn takes(&self) -> String {
+        match self.kind {
+            Kind::Name => "a name".to_owned(),
+            Kind::Text => "any text".to_owned(),
+            Kind::Number(least, most) => format!("{least} to {most}"),
+            Kind::YesNo => "yes or no".to_owned(),
+            Kind::Word(words) => list(words, "or"),
+            Kind::Words(words) => format!("any of {}", list(words, "and")),
+            Kind::Names => "a list of names".to_owned(),
+        }
+    }
+}
+
+/// Each record's cells, with its row. A quoted line break does not begin a row, and a blank line does.
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
+    let reader =
+        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
+    let mut breaks_in_cells = 0;
+    reader.into_records().map_while(Result::ok).map(move |record| {
+        // A record's position is before any blank lines that were skipped to reach it.
+        let (line, byte) = record.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
+        let skipped = text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count();
+        let row = line + skipped - breaks_in_cells;
+        breaks_in_cells += record.as_slice().matches('\n').count();
+        let bare = |cell: &str| {
+            // After "a, " the reader does not see the quotes as quotes.
+            let quoted = cell.strip_prefix(' ').and_then(|cell| cell.trim().strip_prefix('"')?.strip_suffix('"'));
+            tidy(&quoted.map_or_else(|| cell.to_owned(), |inner| inner.replace("\"\"", "\"")))
+        };
+        (row, record.iter().map(bare).collect())
+    })
+}
+
+impl Layout {
+    fn column(&self, heading: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.is_called(heading))
+    }
+
+    /// The delimiter and row under which most columns are named.
+    fn header(&self, text: &str) -> Option<(u8, usize, Vec<String>)> {
+        let candidates = b",;\t|".iter().flat_map(|&delimiter| {
+            let rows = records(text, delimiter).filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()));
+            rows.take(LATEST_HEADER).map(move |(row, cells)| (delimiter, row, cells))
+        });
+        let known = |cells: &[String]| cells.iter().filter(|cell| self.column(cell).is_some()).count();
+        candidates.filter(|(_, _, cells)| known(cells) >= 2).min_by_key(|(_, _, cells)| std::cmp::Reverse(known(cells)))
+    }
+
+    fn header_faults(&self, row: usize, headings: &[String]) -> Vec<Fault> {
+        let fault = |message| Fault { row: Some(row), column: None, message };
+        let unknown: Vec<&String> =
+            headings.iter().filter(|each| !each.is_empty() && self.column(each).is_none()).collect();
+        let judge = |column: &Column| match headings.iter().filter(|heading| column.is_called(heading)).count() {
+            0 => match unknown.iter().find(|each| {
+                each.len().abs_diff(column.name.len()) < 3
+                    && column.name.len() > 3
+                    && nearest(each, [column.name]).is_some()
+            }) {
+                Some(slip) => Some(fault(format!("There is no column “{slip}”. Did you mean “{}”?", column.name))),
+                None => column.is_required.then(|| fault(format!("The column “{}” is missing.", column.name))),
+            },
+            1 => None,
+            _ => Some(fault(format!("Two columns are called “{}”.", column.name))),
+        };
+        self.columns.iter().filter_map(judge).collect()
+    }
+
+    fn row(&self, number: usize, headings: &[String], cells: &[String], faults: &mut Vec<Fault>) -> Row {
+        let mut row = Row { number, cells: Map::new() };
+        if let Some(extra) = cells.iter().skip(headings.len()).find(|cell| !cell.is_empty()) {
+            let message =
+                format!("“{extra}” stands beyond the last column. Put quotes around a cell that holds the separator.");
+            faults.push(Fault { row: Some(number), column: None, message });
+            return row;
+        }
+        for column in self.columns {
+            let typed =
+                headings.iter().zip(cells).find(|(heading, cell)| column.is_called(heading) && !cell.is_empty());
+            match typed.map(|(_, cell)| column.read(cell)) {
+                Some(Ok(value)) => drop(row.cells.insert(column.name.to_owned(), value)),
+                Some(Err(message)) => faults.push(row.fault(column.name, message)),
+                None if column.is_required => faults.push(row.fault(column.name, "This cell cannot be empty.")),
+                None => {}
+            }
+        }
+        row
+    }
+
+    pub fn read(&self, text: &str) -> Result<Sheet, Vec<Fault>> {
+        let refuse = |message: String| vec![Fault::of_file(message)];
+        if text.len() > MAX_SHEET_BYTES {
+            return Err(refuse(format!("The file is larger than the limit of {} KiB.", MAX_SHEET_BYTES >> 10)));
+        }
+        let text =
+            text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}').replace("\r\n", "\n").replace('\r', "\n");
+        let (delimiter, header_row, headings) = self.header(&text).ok_or_else(|| {
+            let names = list(self.columns.iter().map(|column| column.name), "and");
+            refuse(format!("No row names the columns. {}.csv has {names}.", self.name))
+        })?;
+        let mut faults = self.header_faults(header_row, &headings);
+        if !faults.is_empty() {
+            return Err(faults);
+        }
+        let (mut rows, mut keys) = (Vec::new(), HashSet::new());
+        let is_data = |(row, cells): &(usize, Vec<String>)| {
+            *row > header_row && *cells != headings && cells.iter().any(|cell| !cell.is_empty())
+        };
+        for (number, cells) in records(&text, delimiter).filter(is_data) {
+            if rows.len() == MAX_ROWS {
+                return Err(refuse(format!("A file can have at most {MAX_ROWS} rows.")));
+            }
+            let row = self.row(number, &headings, &cells, &mut faults);
+            let first = self.columns[0].name;
+            if row.has(first) && !keys.insert(caseless(&row.text(first))) {
+                faults.push(row.fault(first, format!("An earlier row already has “{}”.", row.text(first))));
+            }
+            rows.push(row);
+        }
+        let ignored = headings.into_iter().filter(|each| !each.is_empty() && self.column(each).is_none()).collect();
+        let sheet = Sheet { rows, ignored };
+        if sheet.rows.is_empty() {
+            faults.push(Fault::of_file("There is no row below the header."));
+        } else if sheet.copies() > MAX_CARDS {
+            faults.push(Fault::of_file(format!("A file can have at most {MAX_CARDS} cards, copies included.")));
+        } else if faults.is_empty() {
+            faults = (self.check)(&sheet);
+        }
+        faults.truncate(MAX_FAULTS);
+        if faults.is_empty() { Ok(sheet) } else { Err(faults) }
+    }
+}

@@ -1,0 +1,157 @@
+//! What card and board games share: seats that act in order, hidden piles, declarations, clocks and safe defaults.
+//!
+//! A game is a `Tabletop`. Its state is in two parts, and `glimpse` is the only way from the secret part to a view.
+//! `Hosted` makes any such game a `Ruleset`, and `Kind` and `Sight` let the site handle it without its types.
+
+pub mod cards;
+mod erased;
+mod hosted;
+pub mod moves;
+mod patch;
+pub mod playtest;
+mod referee;
+mod report;
+pub mod said;
+pub mod scenario;
+mod session;
+mod shared_orders;
+mod view;
+
+use std::{fmt::Debug, ops::RangeInclusive};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use self::{cards::Files, moves::Move, said::Said};
+pub use self::{
+    erased::{Kind, Sight},
+    hosted::Hosted,
+    referee::Referee,
+    report::{Mark, Report, Standing},
+    session::Session,
+    shared_orders::is_resignation,
+    view::{Clock, Company, View, Wait},
+};
+use crate::{
+    kit::{
+        chance::Chance,
+        fields::Field,
+        refusal::Refusal,
+        seat::Seat,
+        sheet::{Layout, Sheet},
+    },
+    registry::Rows,
+};
+
+/// A seat, or none for the host, who sees only what any reader does.
+pub type Who = Option<Seat>;
+
+/// What a legal order will do. It is made from a view, so whether there is one never depends on a secret.
+pub type Deed<G> = Box<dyn FnOnce(&mut Referee<'_, G>)>;
+pub type Judged<G> = Result<Deed<G>, Refusal>;
+
+pub fn deed<G: Tabletop>(act: impl FnOnce(&mut Referee<'_, G>) + 'static) -> Judged<G> {
+    Ok(Box::new(act))
+}
+
+/// An order's first word.
+pub struct Verb<G: Tabletop> {
+    pub word: &'static str,
+    /// An example of it.
+    pub usage: &'static str,
+    pub judge: fn(&View<G>, &Said<'_>) -> Judged<G>,
+}
+
+/// Builds a game's list of verbs from rows of word, example and function.
+macro_rules! verbs {
+    ($($word:literal, $usage:literal, $judge:expr;)+) => {
+        &[$($crate::tabletop::Verb { word: $word, usage: $usage, judge: $judge }),+]
+    };
+}
+pub(crate) use verbs;
+
+pub trait Tabletop: Sized + Clone + Debug + 'static {
+    const ID: &'static str;
+    const TITLE: &'static str;
+    /// Raised whenever an order could resolve differently.
+    const REVISION: u32;
+    /// How many people can play.
+    const PLAYERS: RangeInclusive<usize>;
+    /// The files that the host can supply.
+    const FILES: &'static [Layout];
+    /// The file that each player supplies, in secret.
+    const OWN_FILE: Option<&'static Layout> = None;
+    const VERBS: &'static [Verb<Self>];
+    /// Settings that the host may change during play.
+    const CHANGEABLE: &'static [&'static str] = &[];
+    /// Orders whose private outcome a moderator may unseal.
+    const UNSEALABLE: &'static [&'static str] = &[];
+    /// Counters that a ruling can correct, with their labels. The first is none.
+    const COUNTERS: &'static [(&'static str, &'static str)];
+    const REPORT_HEADINGS: &'static [&'static str];
+    /// The key and title of the reports' chart.
+    const CHART: (&'static str, &'static str);
+
+    /// What everyone may know. Its field names are a stored format: a new field needs a default.
+    type Open: Clone + Debug + Default + Send + Sync + Serialize + DeserializeOwned;
+    /// All the rest, likewise stored.
+    type Secret: Clone + Default + Send + Sync + Serialize + DeserializeOwned;
+    /// What one viewer may know of the secret part: the sizes of piles, and their own cards.
+    type Glimpse: Clone + Debug + Send + Sync + Serialize;
+
+    fn options() -> Vec<Field>;
+
+    /// A table of the rulebook.
+    fn table(name: &str) -> Option<Rows>;
+
+    /// Whether the files fit each other.
+    fn check_files(files: &Files) -> Result<(), Refusal>;
+
+    fn set_up(referee: &mut Referee<'_, Self>, files: &Files) -> Result<(), Refusal>;
+
+    /// Takes a player's own file, for their side called `side`.
+    fn load(_view: &View<Self>, _side: &str, _sheet: &Sheet) -> Judged<Self> {
+        Err(Refusal::unreadable("In this game the host supplies all the cards."))
+    }
+
+    /// The viewer's sides that still want a file of their own.
+    fn sides_to_load(_view: &View<Self>) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn glimpse(open: &Self::Open, secret: &Self::Secret, who: Who) -> Self::Glimpse;
+
+    /// Does all that needs nobody's decision. It follows every order.
+    fn settle(referee: &mut Referee<'_, Self>);
+
+    /// Where the game has got to, such as "Turn 3". A seat's clock restarts when this changes.
+    fn stage(open: &Self::Open) -> String;
+
+    /// Never empty until the game is over.
+    fn waits(open: &Self::Open) -> Vec<Wait>;
+
+    /// Candidates, the likeliest first. Those that the rules refuse are never shown.
+    fn moves(view: &View<Self>) -> Vec<Move>;
+
+    /// The order given for an awaited viewer whose time has run out.
+    fn fallback(view: &View<Self>) -> Option<String>;
+
+    fn winners(open: &Self::Open) -> Option<Vec<Seat>>;
+
+    /// Changes one of `COUNTERS`, and returns by how much it really did.
+    fn correct(referee: &mut Referee<'_, Self>, seat: Seat, counter: &str, change: i32) -> i32;
+
+    /// From a reader's view.
+    fn standing(view: &View<Self>) -> Standing;
+
+    /// What `standing` leaves out, the viewer's own cards included.
+    fn in_words(view: &View<Self>) -> Vec<String>;
+
+    /// Counts of things that play never makes or loses, by name.
+    fn inventory(open: &Self::Open, secret: &Self::Secret) -> Vec<(String, i64)>;
+
+    /// Deals afresh all that `who` may not know, so that a playtest can show that their view does not change.
+    fn scramble(open: &Self::Open, secret: &mut Self::Secret, who: Who, chance: &mut Chance);
+
+    /// Whether every seat and place that a state refers to exists. A scenario can set any value.
+    fn is_sound(open: &Self::Open, secret: &Self::Secret, players: usize) -> bool;
+}

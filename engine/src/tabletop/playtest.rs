@@ -1,0 +1,228 @@
+//! A whole game of random legal play, checked after every order.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::civil::date;
+
+use super::{
+    Session, Sight, Tabletop, View, Who,
+    erased::Seen,
+    hosted::{CLOCK, Event},
+    moves::{Entry, LEAVE, Move, NOW},
+    scenario::seed_of,
+    session::Occasion,
+};
+use crate::{
+    draft::Verdict,
+    kit::{
+        HOUR, Moment,
+        chance::Chance,
+        dice::Dice,
+        fields::{FieldKind, Form},
+        notice::Audience,
+        seat::Seat,
+    },
+    ruleset::Directive,
+};
+
+const MOST_ORDERS: usize = 30_000;
+/// Secrecy and the offered moves are dearer to check than the rest.
+const ORDERS_BETWEEN_PROBES: u32 = 40;
+
+/// A seat's order, or else a directive.
+pub type Step = Result<(Seat, String), Directive>;
+
+/// A game that ended with no fault.
+#[derive(Clone, Debug, Default)]
+pub struct Playtest {
+    pub options: Form,
+    pub entries: Vec<Form>,
+    /// Each order or directive, and when it was given.
+    pub steps: Vec<(Moment, Step)>,
+    /// The first word of every kind of order that was accepted.
+    pub verbs: BTreeSet<String>,
+    pub winners: Vec<Seat>,
+    /// The final state, as a snapshot has it.
+    pub state: String,
+}
+
+impl Playtest {
+    pub fn dice(seed: u64) -> Dice {
+        Dice::seeded(seed_of(seed))
+    }
+}
+
+fn random_line(offer: &Move, chance: &mut Chance) -> String {
+    let value = |entry: &Entry| match entry {
+        Entry::One(choices) => chance.pick(choices).map(|choice| choice.value.clone()).unwrap_or_default(),
+        Entry::Many(choices) => {
+            let mut values: Vec<&str> = choices.iter().map(|choice| choice.value.as_str()).collect();
+            chance.shuffle(&mut values);
+            values.truncate(chance.index(choices.len() + 1));
+            values.join(", ")
+        }
+        Entry::Number(first) if chance.one_in(2) => first.map(|number| number.to_string()).unwrap_or_default(),
+        Entry::Number(first) => (first.unwrap_or(1) + chance.below(4) as i32 - 1).to_string(),
+        Entry::Text => "\"A card\"".to_owned(),
+    };
+    offer.filled(&offer.blanks.iter().map(|blank| &blank.entry).map(value).collect::<Vec<_>>())
+}
+
+/// Mostly what the game waits for. None if a few tries find nothing legal.
+fn random_order<G: Tabletop>(view: &View<G>, chance: &mut Chance) -> Option<String> {
+    let is_pressing = view.is_awaited() && !chance.one_in(6);
+    let mut offers = view.candidates();
+    offers.retain(|offer| offer.group != LEAVE && (offer.group == NOW) == is_pressing);
+    (0..8).find_map(|_| Some(random_line(chance.pick(&offers)?, chance)).filter(|line| view.judge(line).is_ok()))
+}
+
+/// One of the moves that the game waits for, with the safe default as the least likely.
+pub fn likely_order(sight: &Sight, chance: &mut Chance) -> Option<String> {
+    let (fallback, mut offers) = (sight.fallback(), sight.moves());
+    offers.retain(|offer| {
+        offer.group == NOW
+            && !offer.is_grave
+            && offer.blanks.iter().all(|blank| blank.entry != Entry::Text || offer.rare_from.is_some())
+    });
+    let plainly = |offer: &Move| Move {
+        blanks: offer.blanks[..offer.rare_from.unwrap_or(offer.blanks.len())].to_vec(),
+        ..offer.clone()
+    };
+    let is_legal = |line: &String| sight.preview(line).iter().all(|line| matches!(line.verdict, Verdict::Legal(_)));
+    let tries = if chance.one_in(5) { 1 } else { 6 };
+    let mut lines = (0..tries).filter_map(|_| Some(random_line(&plainly(chance.pick(&offers)?), chance)));
+    lines.find(|line| Some(line) != fallback.as_ref() && is_legal(line)).or(fallback)
+}
+
+/// A copy of the game in which all that `who` may not know is dealt afresh must look the same to them.
+fn probe<G: Tabletop>(session: &Session<G>, who: Who, chance: &mut Chance) -> Result<(), String> {
+    let mut other = session.clone();
+    G::scramble(&other.open, &mut other.secret, who, chance);
+    let (view, twin) = (session.view(who), other.view(who));
+    if view.as_json() != twin.as_json() {
+        return Err(format!("the view of {who:?} depends on a secret"));
+    }
+    let moves = view.moves();
+    let is_button = |offer: &&Move| {
+        !offer.is_vouched_for && offer.blanks.iter().filter(|blank| matches!(blank.entry, Entry::One(_))).count() < 2
+    };
+    if let Some(refused) = moves.iter().filter(is_button).map(Move::as_offered).find(|line| view.judge(line).is_err()) {
+        return Err(format!("“{refused}” is offered and refused"));
+    }
+    if view.is_awaited() && moves.iter().all(|offer| offer.group != NOW) {
+        return Err(format!("{who:?} is awaited and offered no move: {}", view.waiting()));
+    }
+    Ok(())
+}
+
+fn random_options<G: Tabletop>(chance: &mut Chance) -> Form {
+    let choice = |field: crate::kit::fields::Field| match field.kind {
+        FieldKind::Choice(choices) => Some((field.key.to_owned(), chance.pick(choices)?.0.to_owned())),
+        _ => None,
+    };
+    G::options().into_iter().filter_map(choice).collect()
+}
+
+struct Tester<G: Tabletop> {
+    session: Session<G>,
+    chance: Chance,
+    dice: Dice,
+    now: Moment,
+    inventory: BTreeMap<String, i64>,
+    result: Playtest,
+}
+
+impl<G: Tabletop> Tester<G> {
+    fn next_step(&mut self) -> Result<Step, String> {
+        let (session, chance) = (&self.session, &mut self.chance);
+        let awaited = chance.pick(&session.clocks).ok_or("nobody is awaited, and the game is not over")?.wait.who;
+        let present: Vec<Seat> = session.company.seats().filter(|seat| !session.company.gone.contains(seat)).collect();
+        if awaited.is_some_and(|seat| !present.contains(&seat)) {
+            return Err("the game waits for a seat that has left".to_owned());
+        }
+        if chance.one_in(100) {
+            self.now += Moment::from(session.company.number(CLOCK)) * HOUR;
+            return Ok(Err(Directive::PassDeadlines));
+        }
+        if chance.one_in(100) {
+            return Ok(Err(Directive::EndDay { lost: false, pause_next: false, held: Vec::new() }));
+        }
+        if let Some(seat) = chance.pick(present.clone()).filter(|_| present.len() > 2 && chance.one_in(3000)) {
+            return Ok(Ok((seat, "resign".to_owned())));
+        }
+        let anyone = chance.pick(present.into_iter().map(Some).chain([None])).flatten();
+        let aside = chance.one_in(8).then(|| random_order(&session.view(anyone), chance)).flatten();
+        let (who, line) = match aside {
+            Some(line) => (anyone, line),
+            None => {
+                let view = session.view(awaited);
+                let fallback = G::fallback(&view).ok_or_else(|| format!("no default: {}", view.waiting()))?;
+                view.judge(&fallback)
+                    .map(drop)
+                    .map_err(|refusal| format!("the default “{fallback}” is refused: {refusal}"))?;
+                (awaited, random_order(&view, chance).unwrap_or(fallback))
+            }
+        };
+        let verb = line.split_once(": ").filter(|_| line.starts_with("as ")).map_or(&*line, |(_, order)| order);
+        self.result.verbs.extend(verb.split(' ').next().map(str::to_owned));
+        Ok(who.map(|seat| (seat, line.clone())).ok_or(Directive::HostOrder(line)))
+    }
+
+    fn take_step(&mut self) -> Result<(), String> {
+        let step = self.next_step()?;
+        let mut at = Occasion::new(&mut self.dice, self.now);
+        match &step {
+            Ok((seat, line)) => self.session.play(Some(*seat), line, &mut at),
+            Err(directive) => self.session.direct(directive, &mut at),
+        }
+        .map_err(|refusal| format!("{step:?} is refused: {refusal}"))?;
+        let is_public = |event: &Event| matches!(event, Event::Told(notice) if notice.audience == Audience::Everyone);
+        if step.is_ok() && !at.events.iter().any(is_public) {
+            return Err(format!("{step:?} leaves nothing in the log"));
+        }
+        let mut counted = BTreeMap::<String, i64>::new();
+        G::inventory(&self.session.open, &self.session.secret)
+            .into_iter()
+            .for_each(|(name, count)| *counted.entry(name).or_default() += count);
+        if let Some((name, count)) = self.inventory.iter().find(|(name, count)| counted.get(*name) != Some(*count)) {
+            return Err(format!("after {step:?} there are {:?} of {name}, not {count}", counted.get(name)));
+        }
+        self.inventory = counted;
+        if self.session.clocks.iter().any(|clock| clock.deadline <= self.now) {
+            return Err(format!("after {step:?} a deadline has passed"));
+        }
+        self.result.steps.push((self.now, step));
+        if self.chance.one_in(ORDERS_BETWEEN_PROBES) && self.session.winners.is_none() {
+            let who = self.chance.pick(self.session.company.seats().map(Some).chain([None])).flatten();
+            probe(&self.session, who, &mut self.chance)?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn game<G: Tabletop>(seed: u64) -> Result<Playtest, String> {
+    let (mut chance, mut dice) = (Chance::new(seed), Playtest::dice(seed));
+    // Some settings do not suit some numbers of players.
+    let start = |_| {
+        let (options, players) = (random_options::<G>(&mut chance), chance.pick(G::PLAYERS)?);
+        let entries: Vec<Form> =
+            (1..=players).map(|seat| [("name".to_owned(), format!("Player {seat}"))].into()).collect();
+        let session =
+            Session::<G>::start(date(2008, 12, 13), false, &options, &entries, &mut Occasion::new(&mut dice, 0));
+        Some((session.ok()?, Playtest { options, entries, ..Playtest::default() }))
+    };
+    let (session, result) = (0..50).find_map(start).ok_or("no game could start")?;
+    let mut tester = Tester { session, chance, dice, now: 0, inventory: BTreeMap::new(), result };
+    for step in 0..MOST_ORDERS {
+        if let Some(winners) = tester.session.winners.clone() {
+            let state = serde_json::to_string(&tester.session).map_err(|error| error.to_string())?;
+            return Ok(Playtest { winners, state, ..tester.result });
+        }
+        tester.take_step().map_err(|fault| format!("{}, seed {seed}, step {step}: {fault}", G::ID))?;
+    }
+    Err(format!(
+        "{}, seed {seed}: no end after {MOST_ORDERS} orders. {}",
+        G::ID,
+        tester.session.view(None).in_words().join(" ")
+    ))
+}

@@ -1,0 +1,85 @@
+//! What a game's rules work with: the whole state, the dice, and a voice.
+
+use std::{collections::BTreeMap, num::NonZeroU8, sync::Arc};
+
+use super::{Company, Report, Tabletop, Who, hosted::Event};
+use crate::kit::{
+    dice::Dice,
+    notice::{Audience, Notice, Topic},
+    seat::Seat,
+};
+
+pub struct Referee<'a, G: Tabletop> {
+    pub open: &'a mut G::Open,
+    pub secret: &'a mut G::Secret,
+    pub company: &'a mut Arc<Company>,
+    pub luck: Luck<'a>,
+}
+
+/// Rolls and shuffles. Each purpose has its own stream, so that nobody can shift another's luck.
+pub struct Luck<'a> {
+    pub(super) dice: &'a mut Dice,
+    /// The players' own words, as part of every stream's name.
+    pub(super) mix: &'a str,
+    pub(super) uses: &'a mut BTreeMap<String, u64>,
+    pub(super) events: &'a mut Vec<Event>,
+}
+
+impl Luck<'_> {
+    fn next(&mut self, purpose: &str) -> (String, u64) {
+        let uses = self.uses.entry(purpose.to_owned()).or_default();
+        *uses += 1;
+        (format!("{}/{purpose}", self.mix), *uses - 1)
+    }
+
+    pub fn roll(&mut self, purpose: &str, sides: u8) -> u8 {
+        let (stream, index) = self.next(purpose);
+        let value = self.dice.roll(&stream, index, NonZeroU8::new(sides).unwrap_or(NonZeroU8::MIN)).value;
+        self.events.push(Event::Rolled { purpose: purpose.to_owned(), sides, value });
+        value
+    }
+
+    /// A place in a list that is not empty, by a roll.
+    pub fn pick(&mut self, purpose: &str, length: usize) -> usize {
+        usize::from(self.roll(purpose, u8::try_from(length).unwrap_or(u8::MAX))) - 1
+    }
+
+    pub fn shuffle<T>(&mut self, purpose: &str, items: &mut [T]) {
+        let (stream, index) = self.next(purpose);
+        self.dice.shuffle(&stream, index, items);
+    }
+}
+
+impl<G: Tabletop> Referee<'_, G> {
+    pub fn name(&self, who: impl Into<Who>) -> String {
+        self.company.name(who)
+    }
+
+    fn send(&mut self, audience: Audience, topic: Topic, text: String) {
+        self.luck.events.push(Event::Told(Notice::new(audience, topic, text)));
+    }
+
+    /// An everyday move, for the public log.
+    pub fn log(&mut self, text: impl Into<String>) {
+        self.send(Audience::Everyone, Topic::Order, text.into());
+    }
+
+    /// Logs what someone does: "Ann passes."
+    pub fn log_of(&mut self, who: impl Into<Who>, deed: impl std::fmt::Display) {
+        self.log(format!("{} {deed}.", self.name(who)));
+    }
+
+    /// News, which also goes to the campaign's webhooks.
+    pub fn announce(&mut self, topic: Topic, text: impl Into<String>) {
+        self.send(Audience::Everyone, topic, text.into());
+    }
+
+    /// A player can show their own notices in a dispute, so one must hold nothing that the rules forbid showing.
+    pub fn tell(&mut self, seat: Seat, text: impl Into<String>) {
+        self.send(Audience::Only(seat), Topic::Order, text.into());
+    }
+
+    pub(super) fn publish(&mut self, report: Report) {
+        self.luck.events.push(Event::Reported(report));
+    }
+}

@@ -1,0 +1,85 @@
+//! A tabletop game's status report, which is made from a reader's view.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    kit::{
+        news::{Chart, Lead, Series},
+        seat::Seat,
+    },
+    registry,
+};
+
+/// One line's value in the reports' chart.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark {
+    pub name: String,
+    pub seat: Option<Seat>,
+    pub value: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Standing {
+    /// A sentence or two.
+    pub summary: String,
+    /// Labels and values, for the whole game.
+    pub figures: Vec<(String, String)>,
+    /// Under the game's `REPORT_HEADINGS`, each with the seat that it is about.
+    pub rows: Vec<(Seat, Vec<String>)>,
+    pub marks: Vec<Mark>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Report {
+    pub ruleset: String,
+    pub week: u32,
+    pub date: Date,
+    #[serde(flatten)]
+    pub standing: Standing,
+}
+
+impl Report {
+    /// The first is "Week", which the rows leave out.
+    pub fn headings(&self) -> &'static [&'static str] {
+        registry::tabletop(&self.ruleset).map_or(&["Week"], |kind| kind.report_headings)
+    }
+
+    pub(crate) fn table(&self) -> (&'static [&'static str], Vec<Vec<String>>) {
+        let row = |(_, cells): &(Seat, Vec<String>)| [vec![self.week.to_string()], cells.clone()].concat();
+        (self.headings(), self.standing.rows.iter().map(row).collect())
+    }
+
+    pub(crate) fn leads(&self, previous: Option<&Self>) -> Vec<Lead> {
+        let lead = |headline| Lead { headline, dateline: None, facts: self.standing.summary.clone() };
+        let moved = self.standing.marks.iter().filter_map(|mark| {
+            let before = previous?.standing.marks.iter().find(|earlier| earlier.name == mark.name)?;
+            (mark.value != before.value).then_some((mark, before.value))
+        });
+        let most = moved.max_by_key(|(mark, before)| (mark.value - before).abs()).map(|(mark, before)| {
+            let way = if mark.value > before { "rises" } else { "falls" };
+            lead(format!("{} {way} from {before} to {}", mark.name, mark.value))
+        });
+        vec![most.unwrap_or_else(|| lead(format!("How things stand in week {}", self.week)))]
+    }
+
+    /// `reports` are oldest first.
+    pub(crate) fn charts(reports: &[&Self]) -> Vec<Chart> {
+        let Some((latest, kind)) = reports.last().and_then(|last| Some((last, registry::tabletop(&last.ruleset)?)))
+        else {
+            return Vec::new();
+        };
+        let value = |report: &Self, name: &str| {
+            let mark = report.standing.marks.iter().find(|mark| mark.name == name)?;
+            usize::try_from(mark.value).ok()
+        };
+        let series = latest.standing.marks.iter().map(|mark| Series {
+            name: mark.name.clone(),
+            seat: mark.seat,
+            is_mark: false,
+            values: reports.iter().map(|report| value(report, &mark.name)).collect(),
+        });
+        let weeks = reports.iter().map(|report| report.week).collect();
+        vec![Chart { key: kind.chart.0, title: kind.chart.1, weeks, series: series.collect() }]
+    }
+}

@@ -1,0 +1,77 @@
+//! Seeded games of random legal play. `GALAXY_TEST_GAMES` says how many of each.
+
+use std::collections::BTreeSet;
+
+use galaxy_engine::{game::Leniency, kit::seat::Seat, registry, ruleset::Directive, tabletop::playtest::Playtest};
+use jiff::civil::date;
+
+/// Orders through the site's door give the same game, and so do their stored events, with or without a snapshot between.
+fn replays(ruleset: &str, seed: u64, played: &Playtest) {
+    const STEPS: usize = 250;
+    let new_game = registry::find(ruleset).expect("a ruleset").new_game;
+    let (mut game, mut dice, mut log) = (new_game(), Playtest::dice(seed), Vec::new());
+    let start = Directive::Start {
+        date: date(2008, 12, 13),
+        paused: false,
+        options: played.options.clone(),
+        entries: played.entries.clone(),
+    };
+    for (now, step) in [(0, Err(start))].iter().chain(&played.steps).take(STEPS + 1) {
+        match step {
+            Ok((seat, line)) => {
+                let commit = game.commit(*seat, line, Leniency::AllOrNothing, &mut dice, *now).expect("JSON");
+                assert_eq!((commit.refusal, commit.entries.len()), (None, 1), "{line}");
+                log.extend(commit.entries);
+            }
+            Err(directive) => {
+                log.push(game.direct(directive, &mut dice, *now).expect("JSON").expect("an accepted directive"))
+            }
+        }
+    }
+    let (mut replayed, mut restored) = (new_game(), new_game());
+    log[..log.len() / 2].iter().for_each(|entry| drop(replayed.replay(&entry.events).expect("events")));
+    restored.restore(&replayed.snapshot().expect("JSON")).expect("a snapshot");
+    for entry in &log[log.len() / 2..] {
+        assert_eq!(replayed.replay(&entry.events).expect("events"), entry.publications);
+        restored.replay(&entry.events).expect("events");
+    }
+    let state = game.snapshot().expect("JSON");
+    assert!(state == replayed.snapshot().expect("JSON") && state == restored.snapshot().expect("JSON"));
+    assert!(played.steps.len() > STEPS || state == played.state);
+    assert_eq!(game.view(Seat(0)), restored.view(Seat(0)));
+}
+
+fn play(ruleset: &str, usual_verbs: &[&str]) {
+    let games: u64 = std::env::var("GALAXY_TEST_GAMES").map_or(10, |games| games.parse().expect("a number"));
+    let (mut verbs, mut steps, mut won) = (BTreeSet::new(), 0, 0);
+    for seed in 0..games {
+        let played =
+            (registry::tabletop(ruleset).expect("a ruleset").playtest)(seed).unwrap_or_else(|fault| panic!("{fault}"));
+        if seed % 100 == 0 {
+            replays(ruleset, seed, &played);
+        }
+        (steps, won) = (steps + played.steps.len(), won + u64::from(!played.winners.is_empty()));
+        verbs.extend(played.verbs);
+    }
+    println!("{ruleset}: {games} games, {won} with a winner, {steps} steps. Orders given: {verbs:?}");
+    let unused: Vec<_> = usual_verbs.iter().filter(|verb| !verbs.contains(**verb)).collect();
+    assert!(unused.is_empty(), "random play never ordered {unused:?}");
+}
+
+#[test]
+fn battlestar_galactica() {
+    play(
+        "battlestar-galactica",
+        &["pick", "draw", "move", "attack", "contribute", "areas", "keep", "reveal", "adjust"],
+    );
+}
+
+#[test]
+fn galaxy_garrison() {
+    play("galaxy-garrison", &["claim", "deck", "seed", "play", "attempt", "reveal", "complete", "discard", "confirm"]);
+}
+
+#[test]
+fn galactic_orders() {
+    play("galactic-orders", &["faction", "draft", "deploy", "invade", "garrison", "spend", "play", "pass", "score"]);
+}
