@@ -28,6 +28,8 @@ mod rule_links;
 #[cfg(feature = "ssr")]
 pub mod rules;
 #[cfg(feature = "ssr")]
+pub mod tabletop;
+#[cfg(feature = "ssr")]
 pub mod turn;
 
 /// The page's script calls this once, before it wakes each island.

@@ -13,13 +13,14 @@ use galaxy_engine::{
         seat::Seat,
     },
     registry::{AnyReport, AnyView, Detail},
+    shown::StatusReport,
 };
 
 use crate::{
     campaigns::InCampaign,
     limits::MAX_PASSAGE_CHARS,
     news::reports::report_in,
-    play::quarters::Seated,
+    play::quarters::{Seated, empire},
     store::{Db, Window},
     web::{Reply, Visit, WebError, fields, redirect},
 };
@@ -27,7 +28,12 @@ use crate::{
 const WEEKS_IN_A_DOSSIER: i64 = 104;
 
 async fn reports(db: &mut Db, campaign: i64, weeks: i64) -> Result<Vec<AnyReport>> {
-    db.reports(campaign, Window::first(weeks)).await?.iter().map(report_in).collect()
+    let reports =
+        db.reports(campaign, Window::first(weeks)).await?.iter().map(report_in).collect::<Result<Vec<_>>>()?;
+    Ok(reports
+        .into_iter()
+        .filter_map(|report| if let StatusReport::Empires(report) = report { Some(report) } else { None })
+        .collect())
 }
 
 /// The rival that the address names, or the visitor's own seat for the chart.
@@ -42,6 +48,7 @@ fn subject(at: &InCampaign) -> Result<Seat, WebError> {
 async fn page(at: &InCampaign, mut form: FormState) -> Reply {
     let (about, id) = (subject(at)?, at.campaign.id);
     let Seated { mut db, seat, view, quarters } = at.seated().await?;
+    let view = empire(view)?;
     let findings = db.findings(id, seat, crate::store::Window::first(i64::MAX)).await?;
     let notes = db.notes(id, at.visit.user()?.id, about).await?;
     form.values.entry("notes".to_owned()).or_insert(notes);
@@ -114,9 +121,13 @@ pub async fn simulate(visit: Visit) -> Reply {
 
 /// Under the campaign's house rules; a player can start from what they know.
 pub async fn simulate_in_campaign(at: InCampaign) -> Reply {
+    if at.tabletop().is_ok() {
+        return Err(WebError::NotFound);
+    }
     let mut known = Vec::new();
     if at.seat().is_ok() {
-        let Seated { mut db, seat, view: AnyView::GalaxyII(view), .. } = at.seated().await?;
+        let Seated { mut db, seat, view, .. } = at.seated().await?;
+        let AnyView::GalaxyII(view) = empire(view)?;
         known = starts(
             &view,
             &db.findings(at.campaign.id, seat, crate::store::Window::first(i64::MAX)).await?,

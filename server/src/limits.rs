@@ -133,3 +133,6 @@ pub const PRACTICE_LIFE: Moment = 30 * DAY;
 pub const MAX_STUDIES_A_DAY: i64 = 10;
 /// Before a host can have a bot mind an empire unasked.
 pub const MISSED_TURNS_FOR_A_BOT: usize = 2;
+
+/// At a table, by one person.
+pub const MAX_MOVES_A_DAY: i64 = 2000;

@@ -7,7 +7,7 @@ use super::{Standing, roster::facts};
 use crate::frame::{
     Html, Page, SafeHtml,
     forms::{FormState, button_form, guarded, hidden, post_form, submit},
-    frame, heading, here, prose,
+    frame, heading, here, is_tabletop, prose, worded,
 };
 
 pub struct Applicant {
@@ -36,6 +36,7 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
         ("/seats", "Seats"),
         ("/calendar", "Calendar"),
         ("/rules", "Rules"),
+        ("/cards", "Cards"),
         ("/blog", "Blog"),
         ("/notices", "Notices"),
         ("/campaign", "Campaign"),
@@ -47,7 +48,7 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
     let body = view! {
         <div class="narrow">
             {heading("Host’s desk", "")}
-            <nav class="tabs wrapping" aria-label="Host’s desk">{tabs.map(tab)}</nav>
+            <nav class="tabs wrapping" aria-label="Host’s desk">{tabs.into_iter().filter(|(path, _)| *path != "/cards" || is_tabletop()).map(tab).collect_view()}</nav>
             {form.summary()}
             {content.into_any()}
         </div>
@@ -64,7 +65,7 @@ fn act(action: &str, label: impl Into<String>, class: &'static str, id: Option<i
 fn lobby(desk: &Desk) -> Html {
     let missing = desk.min_empires.saturating_sub(desk.empires.len());
     let joined = desk.empires.iter().map(|empire| {
-        let remove = guarded("Remove", "Its player loses its names and history, and their place.", act("remove", format!("Remove {}", empire.name), "danger", Some(empire.id)));
+        let remove = guarded("Remove", worded("Its player loses its names and history, and their place.", "They lose their place, and what they wrote for the roster."), act("remove", format!("Remove {}", empire.name), "danger", Some(empire.id)));
         view! { <li><span><strong>{empire.name.clone()}</strong>{format!(", played by {}", empire.player)}</span>{remove}</li> }
     });
     let can_join = frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join);
@@ -77,8 +78,12 @@ fn lobby(desk: &Desk) -> Html {
         _ if desk.standing == Standing::Unrefereed => {
             "There is no game to start. Invite your players, and each puts a side on the roster.".to_owned()
         }
-        0 => "Starting fixes the empires’ names. More players can still join afterwards.".to_owned(),
-        _ => format!("The game needs {} before it can start.", count(missing, "more empire")),
+        0 => worded(
+            "Starting fixes the empires’ names. More players can still join afterwards.",
+            "Starting deals the cards. Nobody can join afterwards, though a seat can be handed over.",
+        )
+        .to_owned(),
+        _ => format!("The game needs {} before it can start.", count(missing, worded("more empire", "more player"))),
     };
     view! {
         <ul class="rows">{joined.collect_view()}</ul>
@@ -86,9 +91,10 @@ fn lobby(desk: &Desk) -> Html {
         <div class="actions">
             {start}
             <a class="button quiet" href=here("/settings/people")>"Invite players"</a>
-            {can_join.then(|| view! { <a class="button quiet" href=here("/join")>"Found your own empire"</a> })}
-            {(desk.standing != Standing::Unrefereed).then(|| view! { <a class="button quiet" href=here("/settings/seats")>"Seat a bot"</a> })}
-            {(desk.standing == Standing::Lobby).then(|| view! { <a class="button quiet" href=here("/settings/positions")>"Bring in a game in progress"</a> })}
+            {can_join.then(|| view! { <a class="button quiet" href=here("/join")>{worded("Found your own empire", "Take a seat yourself")}</a> })}
+            {is_tabletop().then(|| view! { <a class="button quiet" href=here("/settings/cards")>"Choose the cards"</a> })}
+            {(desk.standing != Standing::Unrefereed && !is_tabletop()).then(|| view! { <a class="button quiet" href=here("/settings/seats")>"Seat a bot"</a> })}
+            {(desk.standing == Standing::Lobby && !is_tabletop()).then(|| view! { <a class="button quiet" href=here("/settings/positions")>"Bring in a game in progress"</a> })}
         </div>
     }
     .into_any()
@@ -139,14 +145,14 @@ fn discipline(desk: &Desk, form: &FormState) -> Html {
         {submit("Give the handicap")}
     };
     let expulsion = view! {
-        <p>"Its planets and forces leave the game for good. This cannot be undone."</p>
-        {form.field("expelled", "Empire to expel").choose(empires())}
+        <p>{worded("Its planets and forces leave the game for good. This cannot be undone.", "The referee then gives that seat’s safe defaults, and it cannot win. This cannot be undone.")}</p>
+        {form.field("expelled", worded("Empire to expel", "Player to expel")).choose(empires())}
         {form.field("sure", "I understand that this is final").checkbox()}
-        <p><button type="submit" class="danger">"Expel this empire"</button></p>
+        <p><button type="submit" class="danger">{worded("Expel this empire", "Expel this player")}</button></p>
     };
     view! {
-        <details class="panel" open=form.values.contains_key("handicapped")><summary>"Handicap an empire"</summary>{post_form(here("/settings/handicap"), "", handicap)}</details>
-        <details class="panel" open=form.values.contains_key("expelled")><summary>"Expel an empire"</summary>{post_form(here("/settings/expel"), "", expulsion)}</details>
+        {(!desk.handicap_fields.is_empty()).then(|| view! { <details class="panel" open=form.values.contains_key("handicapped")><summary>"Handicap an empire"</summary>{post_form(here("/settings/handicap"), "", handicap)}</details> })}
+        <details class="panel" open=form.values.contains_key("expelled")><summary>{worded("Expel an empire", "Expel a player")}</summary>{post_form(here("/settings/expel"), "", expulsion)}</details>
     }
     .into_any()
 }

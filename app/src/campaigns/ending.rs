@@ -26,7 +26,7 @@ pub fn ending(page: Ending, form: &FormState) -> Page {
         view! {
             <section class="panel">
                 <h2>"End by vote"</h2>
-                <p>"The game ends when every empire in it votes for the same result. "{votes.is_empty().then_some("Nobody has voted.")}</p>
+                <p>"The game ends when every player still in it votes for the same result. "{votes.is_empty().then_some("Nobody has voted.")}</p>
                 <ul>{votes.into_iter().map(|vote| view! { <li>{vote}</li> }).collect_view()}</ul>
                 {act("vote", "Call a vote")}
             </section>
@@ -34,7 +34,7 @@ pub fn ending(page: Ending, form: &FormState) -> Page {
     });
     let rematch = page.is_finished.then(|| {
         let tool = page.rematch.map_or_else(|| act("rematch", "Open a rematch"), |slug| view! { <a href=format!("/c/{slug}")>"Go to the rematch"</a> }.into_any());
-        view! { <section class="panel"><h2>"Rematch"</h2><p>"A new campaign with the same people, empires, rules and calendar, and new dice."</p>{tool}</section> }
+        view! { <section class="panel"><h2>"Rematch"</h2><p>"A new campaign with the same people, names, rules and calendar, and new dice."</p>{tool}</section> }
     });
     let archive = match (page.is_archived, page.can_archive) {
         (true, _) => act("restore", "Bring it back"),

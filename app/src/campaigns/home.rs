@@ -18,6 +18,7 @@ pub struct CampaignCard {
     /// By seat.
     pub empires: Vec<String>,
     pub has_empire: bool,
+    pub is_tabletop: bool,
     /// What waits for the visitor there.
     pub alerts: Vec<Alert>,
 }
@@ -34,13 +35,13 @@ fn card(card: CampaignCard) -> Html {
     let privacy = if card.is_public { "" } else { " · Private" };
     view! {
         <article class="panel campaign-card">
-            <p class="kicker">{format!("{} · {}{privacy}", card.standing.label(), count(card.empires.len(), "empire"))}</p>
+            <p class="kicker">{format!("{} · {}{privacy}", card.standing.label(), count(card.empires.len(), if card.is_tabletop { "player" } else { "empire" }))}</p>
             <h2><a href=href.clone()>{card.title}</a></h2>
             <p>{card.tagline}</p>
             <div class="emblems">{emblems}</div>
             {alert_list(&card.alerts)}
             <div class="actions">
-                {card.has_empire.then(|| view! { <a class="button" href=format!("{href}/turn")>"Your turn"</a> })}
+                {card.has_empire.then(|| view! { <a class="button" href=format!("{href}/turn")>{if card.is_tabletop { "Go to the table" } else { "Your turn" }}</a> })}
                 <a class="button quiet" href=href.clone()>"Read the news"</a>
             </div>
         </article>

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use crate::frame::{
     Page,
     forms::{FormState, button_form, guarded, post_form, submit},
-    heading, here,
+    heading, here, is_tabletop, worded,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,16 @@ pub enum JoinStage {
 
 pub fn join(stage: JoinStage, fields: &[Field], form: &FormState) -> Page {
     let (title, lede, button) = match stage {
+        JoinStage::Invited if is_tabletop() => {
+            ("Take a seat", "Choose the name that the table will know you by.", "Join")
+        }
+        JoinStage::MustAsk if is_tabletop() => {
+            ("Ask to join", "Choose your name at the table. The host decides who comes in.", "Send request")
+        }
+        JoinStage::InLobby if is_tabletop() => {
+            ("Your place", "You can change your name until the game starts.", "Save")
+        }
+        JoinStage::Playing if is_tabletop() => ("Your profile", "It stands on the roster, for all to read.", "Save"),
         JoinStage::Invited => ("Found your empire", "Name it, and tell the galaxy where it came from.", "Join"),
         JoinStage::MustAsk => ("Ask to join", "Name your empire. The host decides who comes in.", "Send request"),
         JoinStage::Asked => ("Your request", "It is waiting for the host. You can change it until then.", "Save"),
@@ -30,14 +40,14 @@ pub fn join(stage: JoinStage, fields: &[Field], form: &FormState) -> Page {
     let content = view! {
         {form.summary()}
         {(stage != JoinStage::Playing).then(|| form.ruleset_fields(fields, &here("/rules")))}
-        {form.field("lore", "History").hint("Optional, and you can rewrite it at any time. Markdown works: **bold**, *italic*.").textarea(9)}
+        {form.field("lore", worded("History", "About you")).hint("Optional, and you can rewrite it at any time. Markdown works: **bold**, *italic*.").textarea(9)}
         {submit(button)}
     };
     let leave = matches!(stage, JoinStage::Asked | JoinStage::InLobby).then(|| {
         guarded(
             "Withdraw",
-            "This removes your empire and its history.",
-            button_form(here("/leave"), "Withdraw my empire", "danger", &[]),
+            worded("This removes your empire and its history.", "This gives up your place."),
+            button_form(here("/leave"), worded("Withdraw my empire", "Give up my place"), "danger", &[]),
         )
     });
     Page::new(

@@ -19,7 +19,7 @@ use galaxy_engine::kit::Moment;
 use jiff::civil::Date;
 use leptos::prelude::*;
 
-use crate::frame::{Html, time};
+use crate::frame::{Html, is_tabletop, time, worded};
 
 /// Where a campaign stands. All of it is public.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,9 +60,12 @@ impl Standing {
 
     pub(crate) fn sentence(&self) -> Html {
         match self {
-            Self::Lobby => "Empires are gathering. The host will start the game.".into_any(),
+            Self::Lobby => {
+                format!("{} are gathering. The host will start the game.", worded("Empires", "Players")).into_any()
+            }
             Self::Unrefereed => "The game is played elsewhere. Its news, rules and rulings are here.".into_any(),
             Self::Starting { at } => view! { "The first day begins "{time::moment(*at)}"." }.into_any(),
+            Self::Running { is_paused: false, .. } if is_tabletop() => "The game goes on a move at a time.".into_any(),
             Self::Running { today, ends_at, is_paused } => {
                 let state = if *is_paused { " is a paused day. It ends" } else { "’s turn closes" };
                 view! { {format!("{}{state} ", today.strftime("%A"))}{time::moment(*ends_at)}"." }.into_any()

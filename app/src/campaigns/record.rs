@@ -1,6 +1,6 @@
 //! The dice commitment, and a finished game laid open day by day.
 
-use galaxy_engine::{kit::seat::Seat, registry::AnyView};
+use galaxy_engine::{kit::seat::Seat, registry::AnyView, shown::SeatView};
 use jiff::civil::Date;
 use leptos::prelude::*;
 
@@ -12,6 +12,7 @@ use crate::{
         heading, here,
         notices::{DatedNotice, notice_list},
         time::day_name,
+        worded,
     },
     galaxy_ii::pages,
 };
@@ -31,17 +32,20 @@ pub struct EmpireDay {
     pub orders: Vec<String>,
     pub notices: Vec<DatedNotice>,
     /// As the day ended.
-    pub view: AnyView,
+    pub view: SeatView,
 }
 
 fn empire(empire: &EmpireDay) -> Html {
-    let (stock, position) = match &empire.view {
-        AnyView::GalaxyII(view) => {
-            (format!("A {}, holding {}.", view.me.government, view.me.stock), pages::at_a_glance(view))
+    let position = match &empire.view {
+        SeatView::Empire(view) => {
+            let AnyView::GalaxyII(view) = &**view;
+            view! { <p>{format!("A {}, holding {}.", view.me.government, view.me.stock)}</p>{pages::at_a_glance(view)} }
+                .into_any()
         }
+        SeatView::Table(sight) => crate::tabletop::own_cards(sight),
     };
     let orders = match empire.orders.is_empty() {
-        true => view! { <p class="muted">"It gave no order."</p> }.into_any(),
+        true => view! { <p class="muted">{worded("It gave no order.", "They gave no order.")}</p> }.into_any(),
         false => view! { <pre class="orders">{empire.orders.join("\n")}</pre> }.into_any(),
     };
     view! {
@@ -49,7 +53,7 @@ fn empire(empire: &EmpireDay) -> Html {
             <header class="with-emblem">{emblem(empire.seat.index(), &empire.name)}<h2>{empire.name.clone()}</h2></header>
             {orders}
             {(!empire.notices.is_empty()).then(|| view! { <details><summary>"What came of them"</summary>{notice_list(&empire.notices)}</details> })}
-            <details><summary>"Its position at the day’s end"</summary><p>{stock}</p>{position}</details>
+            <details><summary>{worded("Its position at the day’s end", "Their cards at the day’s end")}</summary>{position}</details>
         </section>
     }
     .into_any()

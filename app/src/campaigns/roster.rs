@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use crate::frame::{
     Html, Page, SafeHtml,
     emblem::{colour, emblem},
-    empty, frame, heading, here, prose,
+    empty, frame, heading, here, prose, worded,
 };
 use crate::{diplomacy::Stance, news::empire_href};
 
@@ -65,8 +65,8 @@ fn empire(empire: RosterEmpire) -> Html {
             <ul class="chips">{declarations(empire.declarations)}</ul>
             {lore(empire.lore)}
             <p class="actions">
-                <a href=empire_href(empire.seat)>"Its reports and stories"</a>
-                {empire.is_mine.then(|| view! { <a class="button quiet" href=here("/join")>"Edit your empire"</a> })}
+                <a href=empire_href(empire.seat)>{worded("Its reports and stories", "Reports and stories")}</a>
+                {empire.is_mine.then(|| view! { <a class="button quiet" href=here("/join")>{worded("Edit your empire", "Edit your profile")}</a> })}
             </p>
         </article>
     }
@@ -76,7 +76,10 @@ fn empire(empire: RosterEmpire) -> Html {
 pub fn roster(roster: Roster) -> Page {
     let can_join = frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join);
     let empires = match roster.empires.is_empty() {
-        true => empty("No empire has joined yet.", can_join.then(|| ("Be the first", here("/join")))),
+        true => empty(
+            worded("No empire has joined yet.", "Nobody has joined yet."),
+            can_join.then(|| ("Be the first", here("/join"))),
+        ),
         false => {
             view! { <div class="cards wide">{roster.empires.into_iter().map(empire).collect_view()}</div> }.into_any()
         }
@@ -92,14 +95,14 @@ pub fn roster(roster: Roster) -> Page {
             <section class="colophon">
                 <h2>"Who runs this campaign"</h2>
                 {facts(staff)}
-                <p>"None of them can see an empire’s secrets, or change the dice. "<a href=here("/record")>"How to check the dice"</a></p>
+                <p>"None of them can see a player’s secrets, or change the dice. "<a href=here("/record")>"How to check the dice"</a></p>
             </section>
         }
     });
     let body = view! {
-        {heading("The empires", "Who is out there, in their own words.")}
+        {heading(worded("The empires", "The players"), worded("Who is out there, in their own words.", "Who is at the table, in their own words."))}
         {empires}
         {colophon}
     };
-    Page::new("The empires", body)
+    Page::new(worded("The empires", "The players"), body)
 }

@@ -13,7 +13,7 @@ use super::{
 use crate::frame::{
     Html, Page,
     forms::{FormState, button_form, choice, guarded, post_form},
-    frame, heading, time,
+    frame, heading, time, worded,
 };
 
 /// Values and labels.
@@ -51,9 +51,9 @@ pub struct OwnSeat {
     pub members: Choices,
 }
 
-const WHAT_GOES: &str = "The new player sees all of the empire: its secrets, its log, its messages and its disputes. Private notes stay with their writer, and any draft is cleared.";
+const WHAT_GOES: &str = "The new player sees all that the seat does: its secrets, its log, its messages and its disputes. Private notes stay with their writer, and any draft is cleared.";
 const WHAT_A_BOT_DOES: &str = "The bot answers attacks, and finishes each turn as the day ends. It starts no war, makes no trade and casts no vote. Nobody learns a secret, and the player’s next order sends it away.";
-const NOBODY_FREE: &str = "Every member already has an empire. The host can invite someone as a reader first.";
+const NOBODY_FREE: &str = "Every member already plays. The host can invite someone as a reader first.";
 
 fn act(action: &str, label: impl Into<String>, class: &'static str, field: (&'static str, String)) -> Html {
     button_form(frame().path.clone(), label, class, &[("do", action.to_owned()), field])
@@ -83,8 +83,12 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
     let pending = |pending: &Pending| {
         proposal(pending, act("cancel", "Call it off", "quiet", ("empire", pending.id.to_string())))
     };
-    let empire =
-        |id: &str| form.field(id, "Empire").named("empire").or_value(form.get("empire")).choose(seats.empires.clone());
+    let empire = |id: &str| {
+        form.field(id, worded("Empire", "Seat"))
+            .named("empire")
+            .or_value(form.get("empire"))
+            .choose(seats.empires.clone())
+    };
     let panel = |action: &str, title: &'static str, fields: Html| {
         view! { <details class="panel" open=form.get("do") == action><summary>{title}</summary>{post_form(frame().path.clone(), "", fields)}</details> }
     };
@@ -97,7 +101,7 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
     };
     let correction = view! {
         {empire("corrected")}
-        {form.field("wrong", "Misspelt name").hint("A publicly known planet, army or fleet. Leave it empty for the empire’s own name.").input("text", "off")}
+        {form.field("wrong", "Misspelt name").hint(worded("A publicly known planet, army or fleet. Leave it empty for the empire’s own name.", "Leave it empty for the player’s name at the table.")).input("text", "off")}
         {form.field("right", "Right name").required().input("text", "off")}
         {choice("correct", "Correct the name", "")}
     };
@@ -110,7 +114,7 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
     };
     let minding = view! {
         <p>"For an empire that is two or more turns behind. It is announced. "{WHAT_A_BOT_DOES}</p>
-        {form.field("minded", "Empire").named("empire").or_value(form.get("empire")).choose(seats.unminded.clone())}
+        {form.field("minded", worded("Empire", "Seat")).named("empire").or_value(form.get("empire")).choose(seats.unminded.clone())}
         {choice("mind", "Call the bot", "")}
     };
     let fallen = |(id, name): &(String, String)| {
@@ -121,7 +125,7 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
         {seats.pending.iter().map(pending).collect_view()}
         {attendance(&seats.attendance, remind)}
         {panel("propose", "Hand a seat to someone else", handover.into_any())}
-        {frame().campaign.as_ref().is_some_and(|campaign| campaign.is_refereed).then(|| panel("seat-bot", "Seat a bot", new_bot.into_any()))}
+        {frame().campaign.as_ref().is_some_and(|campaign| campaign.is_refereed && !campaign.is_tabletop).then(|| panel("seat-bot", "Seat a bot", new_bot.into_any()))}
         {(!seats.unminded.is_empty()).then(|| panel("mind", "Have a bot mind an absent player’s empire", minding.into_any()))}
         {(!seats.attendance.is_empty()).then(|| panel("correct", "Correct a name", correction.into_any()))}
         {(!seats.fallen.is_empty()).then(|| view! { <section class="panel"><h2>"Out of the game"</h2><ul class="rows">{seats.fallen.iter().map(fallen).collect_view()}</ul></section> })}
@@ -177,7 +181,10 @@ pub fn own_seat(seat: Option<OwnSeat>, offers: Vec<Pending>, form: &FormState) -
                 .into_any(),
         )
     };
-    let lede = seat.as_ref().map_or("You play no empire now.", |seat| &seat.empire).to_owned();
+    let lede = seat
+        .as_ref()
+        .map_or(worded("You play no empire now.", "You hold no seat now."), |seat| &seat.empire)
+        .to_owned();
     let body = view! { <div class="narrow">{heading("Your seat", lede)}{form.summary()}{offers.iter().map(offer).collect_view()}{seat.map(|seat| own(seat, form))}</div> };
     Page::new("Your seat", body)
 }

@@ -5,6 +5,7 @@ pub mod conversation;
 use galaxy_engine::{
     kit::{Moment, prose::list, seat::Seat},
     registry::AnyView,
+    shown::SeatView,
 };
 use leptos::prelude::*;
 
@@ -66,7 +67,7 @@ pub struct Thread {
 }
 
 pub struct Diplomacy {
-    pub view: AnyView,
+    pub view: SeatView,
     /// What the last deal did.
     pub latest: Vec<DatedNotice>,
     pub threads: Vec<Thread>,
@@ -100,7 +101,7 @@ fn new_message(quarters: &Quarters, form: &FormState, is_first: bool) -> Html {
     let fields = view! {
         {hidden("key", form.get("key"))}
         <fieldset id="to"><legend>"To"</legend>{recipients}</fieldset>
-        {form.field("message", "Message").hint("Only the empires that you tick can ever read it.").required().textarea(3)}
+        {form.field("message", "Message").hint("Only those whom you tick can ever read it.").required().textarea(3)}
         {submit("Send")}
     };
     let is_open = is_first || form.values.contains_key("message");
@@ -133,17 +134,18 @@ fn declarations(quarters: &Quarters, declarations: &[Declaration], form: &FormSt
 }
 
 pub fn diplomacy(quarters: &Quarters, page: &Diplomacy) -> Page {
-    let dealings = match &page.view {
-        AnyView::GalaxyII(view) => {
-            pages::dealings(view, page.partner, &post("/turn/diplomacy", &page.stamp, &page.form))
-        }
+    let messages = view! { <section><h2>"Messages"</h2>{threads(quarters, &page.threads)}{new_message(quarters, &page.form, page.threads.is_empty())}</section> };
+    let SeatView::Empire(view) = &page.view else {
+        return quarters.page("Diplomacy", view! { <div class="narrow">{page.form.summary()}{messages}</div> });
     };
+    let AnyView::GalaxyII(view) = &**view;
+    let dealings = pages::dealings(view, page.partner, &post("/turn/diplomacy", &page.stamp, &page.form));
     let body = view! {
         {page.form.summary()}
         {(!page.latest.is_empty()).then(|| view! { <div class="banner good" role="status">{notice_list(&page.latest)}</div> })}
         <div class="halves">
             <div>
-                <section><h2>"Messages"</h2>{threads(quarters, &page.threads)}{new_message(quarters, &page.form, page.threads.is_empty())}</section>
+                {messages}
                 {declarations(quarters, &page.declarations, &page.form)}
             </div>
             <div>{dealings}</div>

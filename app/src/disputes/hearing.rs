@@ -83,7 +83,7 @@ fn ruling_fields(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
         view! {
             <div class="banner" role="status" tabindex="-1" autofocus>
                 <h2>"Preview: nothing has been done yet"</h2>
-                <p>{if sentences.is_empty() { "This ruling has no remedy." } else { "Everyone will be told this. A remedy takes what the empire has, up to the amount, and you are not told how much that was." }}</p>
+                <p>{if sentences.is_empty() { "This ruling has no remedy." } else { "Everyone will be told this. A remedy takes what the party has, up to the amount, and you are not told how much that was." }}</p>
                 {bullets(sentences)}
                 {hidden("previewed", form.get("previewed"))}
                 {choice("rule", if page.powers.is_by_vote { "Put it to the vote" } else { "Give this ruling" }, "")}

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 
-use super::{CampaignFrame, Frame, Html, forms::button_form, here};
+use super::{CampaignFrame, Frame, Html, forms::button_form, here, worded};
 
 pub(super) fn masthead(frame: &Frame) -> Html {
     let account = match &frame.user {
@@ -67,7 +67,8 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
     let reading = [
         ("", "News", true),
         ("reports", "Reports", campaign.is_refereed),
-        ("players", "Empires", true),
+        ("table", "Table", campaign.is_tabletop && !campaign.has_empire),
+        ("players", worded("Empires", "Players"), true),
         ("rules", "Rules", true),
         ("questions", "Q&A", true),
         ("archive", "Archive", true),
@@ -76,7 +77,7 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
         ("newsroom", "Newsroom", campaign.can_write),
         ("press", "Press", campaign.has_empire),
         ("settings", "Host’s desk", campaign.is_host),
-        ("turn", "Your turn", campaign.has_empire && campaign.is_refereed),
+        ("turn", worded("Your turn", "Table"), campaign.has_empire && campaign.is_refereed),
         ("join", "Join", campaign.can_join && !frame.is_export),
     ];
     view! {
@@ -95,7 +96,8 @@ pub(super) fn footer(frame: &Frame) -> Html {
     let campaign = frame.campaign.iter().flat_map(|campaign| {
         let tools = [
             ("/wire", "The wire", true),
-            ("/simulator", "Battle simulator", is_served && campaign.is_refereed),
+            ("/simulator", "Battle simulator", is_served && campaign.is_refereed && !campaign.is_tabletop),
+            ("/cards", "Cards", campaign.is_member && campaign.is_tabletop),
             ("/disputes", "Disputes", is_served),
             ("/log", "Public log", is_served),
             ("/seat", "Your seat", campaign.is_member),

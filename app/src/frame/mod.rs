@@ -51,6 +51,7 @@ pub struct CampaignFrame {
     pub tagline: String,
     pub is_public: bool,
     pub is_refereed: bool,
+    pub is_tabletop: bool,
     pub is_archived: bool,
     pub has_empire: bool,
     pub is_member: bool,
@@ -150,6 +151,15 @@ pub fn segment(text: &str) -> String {
 
 pub(crate) fn frame() -> Arc<Frame> {
     expect_context()
+}
+
+pub(crate) fn is_tabletop() -> bool {
+    frame().campaign.as_ref().is_some_and(|campaign| campaign.is_tabletop)
+}
+
+/// Galaxy II has empires, and a table has seats.
+pub(crate) fn worded<T>(for_empires: T, for_a_table: T) -> T {
+    if is_tabletop() { for_a_table } else { for_empires }
 }
 
 /// An address inside the campaign being shown.

@@ -10,7 +10,7 @@ use galaxy_engine::{
 use jiff::civil::Date;
 use leptos::prelude::*;
 
-use super::{Html, Page, Paging, empty, frame, heading, here, pager, time};
+use super::{Html, Page, Paging, empty, frame, heading, here, pager, time, worded};
 use crate::{disputes::dispute_link, galaxy_ii::pages, rule_links::with_rule_links};
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
@@ -47,9 +47,9 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
     let item = |dated @ DatedNotice { at, notice, battle_key, .. }: &DatedNotice| {
         let dispute = offers_disputes.then(|| dispute_link(&format!("?event={}", dated.key()), "Dispute"));
         let (class, label) = match notice.topic {
-            Topic::Order => ("order", "Order"),
-            Topic::War => ("war", "War"),
-            Topic::Spies => ("spies", "Spies"),
+            Topic::Order => ("order", worded("Order", "")),
+            Topic::War => ("war", worded("War", "Action")),
+            Topic::Spies => ("spies", worded("Spies", "Secrets")),
             Topic::Trade => ("trade", "Trade"),
             Topic::Loss => ("loss", "Loss"),
             Topic::Campaign => ("campaign", "Notice"),
@@ -62,14 +62,19 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
             Detail::GalaxyIIRecon(_) => ().into_any(),
         });
         let when = (previous.replace(*at) != Some(*at)).then(|| time::moment(*at));
-        view! { <li class=class>{when}<p><span class="tag">{label}</span>" "{with_rule_links(&book, &notice.text)}</p>{detail}{dispute}</li> }
+        view! { <li class=class>{when}<p>{(!label.is_empty()).then(|| view! { <span class="tag">{label}</span>" " })}{with_rule_links(&book, &notice.text)}</p>{detail}{dispute}</li> }
     };
     view! { <ol class="notices">{notices.into_iter().map(item).collect_view()}</ol> }.into_any()
 }
 
 pub fn wire(notices: &[DatedNotice], paging: Paging) -> Page {
-    let (title, lede) =
-        ("The wire", "What everyone knows, as it happens: battles, blockades, captures and the host’s decisions.");
+    let (title, lede) = (
+        "The wire",
+        worded(
+            "What everyone knows, as it happens: battles, blockades, captures and the host’s decisions.",
+            "What everyone knows, as it happens: every move, every roll and the host’s decisions.",
+        ),
+    );
     let list = match notices {
         [] => empty("Nothing has happened here yet.", Some(("Read the news", here("")))),
         _ => notice_list(notices),

@@ -1,6 +1,6 @@
 //! All that is public about one empire.
 
-use galaxy_engine::{kit::news::Chart, registry::AnyReport};
+use galaxy_engine::{kit::news::Chart, shown::StatusReport};
 use leptos::prelude::*;
 
 use super::{Headline, author_href, chart::chart, teasers};
@@ -10,7 +10,7 @@ use crate::{
     frame::{
         Card, Page, Paging,
         emblem::{colour, emblem},
-        here, pager,
+        here, pager, worded,
     },
     galaxy_ii::pages,
 };
@@ -22,7 +22,7 @@ pub struct EmpirePage {
     /// The anchor and name of each planet that everyone knows to be its.
     pub planets: Vec<(String, String)>,
     /// Oldest first.
-    pub reports: Vec<AnyReport>,
+    pub reports: Vec<StatusReport>,
     pub charts: Vec<Chart>,
     pub dispatches: Vec<Headline>,
     pub stories: Vec<Headline>,
@@ -42,21 +42,23 @@ pub fn empire(page: EmpirePage) -> Page {
         race.series.retain(|series| series.seat.is_none_or(|each| each.index() == seat));
         chart(&race)
     });
-    let reports: Vec<_> = reports.iter().map(|AnyReport::GalaxyII(report)| report).collect();
-    let record = match reports.is_empty() {
-        true => view! { <p class="muted">"Its figures will appear with the first report."</p> }.into_any(),
-        false => (race, pages::empire_by_week(&reports, seat)).into_any(),
+    let empires: Vec<_> = reports.iter().filter_map(StatusReport::galaxy_ii).collect();
+    let tables: Vec<_> = reports.iter().filter_map(StatusReport::tabletop).collect();
+    let record = match (empires.is_empty(), tables.is_empty()) {
+        (true, true) => view! { <p class="muted">{worded("Its figures will appear with the first report.", "Figures will appear with the first report.")}</p> }.into_any(),
+        (true, false) => (race, crate::tabletop::report::by_week(&tables, seat)).into_any(),
+        _ => (race, pages::empire_by_week(&empires, seat)).into_any(),
     };
     let dispatches = (!dispatches.is_empty()).then(|| {
-        view! { <section><h2 class="section-head">"In its own words"</h2>{teasers(dispatches)}<p><a href=author_href(&name)>"All its dispatches"</a></p></section> }
+        view! { <section><h2 class="section-head">{worded("In its own words", "In their own words")}</h2>{teasers(dispatches)}<p><a href=author_href(&name)>{worded("All its dispatches", "All their dispatches")}</a></p></section> }
     });
     let stories = if stories.is_empty() {
-        view! { <p class="muted">"No story has named it yet."</p> }.into_any()
+        view! { <p class="muted">{worded("No story has named it yet.", "No story has named them yet.")}</p> }.into_any()
     } else {
         teasers(stories)
     };
     let own = profile.is_mine.then(|| {
-        view! { <p class="actions"><a class="button quiet" href=here("/press/new")>"Write a dispatch"</a><a class="button quiet" href=here("/join")>"Edit your empire"</a></p> }
+        view! { <p class="actions"><a class="button quiet" href=here("/press/new")>"Write a dispatch"</a><a class="button quiet" href=here("/join")>{worded("Edit your empire", "Edit your profile")}</a></p> }
     });
     let description = format!("{name}: its history, its reports and its stories.");
     let body = view! {
@@ -71,7 +73,7 @@ pub fn empire(page: EmpirePage) -> Page {
                     {dispatches}
                     <section><h2 class="section-head">"In the news"</h2>{stories}{pager(paging)}</section>
                 </div>
-                <aside class="sidebar" aria-label="What is known of it">{planets}<section><h2>"Its reports"</h2>{record}</section></aside>
+                <aside class="sidebar" aria-label="What is known of it">{planets}<section><h2>{worded("Its reports", "In the reports")}</h2>{record}</section></aside>
             </div>
         </div>
     };

@@ -2,7 +2,7 @@
 
 use galaxy_engine::{
     kit::{HOUR, Moment, prose::count},
-    registry::AnyReport,
+    shown::StatusReport,
 };
 use leptos::prelude::*;
 
@@ -14,9 +14,8 @@ use crate::{
         emblem::emblem,
         empty, frame, here,
         notices::{DatedNotice, notice_list},
-        pager, time,
+        pager, time, worded,
     },
-    galaxy_ii::pages,
 };
 
 pub struct Front {
@@ -30,7 +29,9 @@ pub struct Front {
     pub next_report_at: Option<Moment>,
     /// Days off and holidays to come.
     pub breaks: Vec<String>,
-    pub latest_report: Option<AnyReport>,
+    pub latest_report: Option<StatusReport>,
+    /// At a table: the stage, and who must do what.
+    pub waiting: Option<String>,
     /// By seat.
     pub empires: Vec<String>,
     pub wire: Vec<DatedNotice>,
@@ -38,11 +39,11 @@ pub struct Front {
 
 fn standings(front: &Front) -> Html {
     match &front.latest_report {
-        Some(AnyReport::GalaxyII(report)) => view! {
+        Some(report) => view! {
             <section>
-                <h2>{format!("Standings, week {}", report.week)}</h2>
-                {pages::standings(report, None)}
-                <p><a href=here(&format!("/reports/{}", report.week))>"The full report"</a></p>
+                <h2>{format!("Standings, week {}", report.week())}</h2>
+                {super::post::in_brief(report)}
+                <p><a href=here(&format!("/reports/{}", report.week()))>"The full report"</a></p>
             </section>
         }
         .into_any(),
@@ -51,7 +52,7 @@ fn standings(front: &Front) -> Html {
             let empire = |(seat, name): (usize, &String)| {
                 view! { <li>{emblem(seat, name)}<a href=empire_href(seat)>{name.clone()}</a></li> }
             };
-            view! { <section><h2>"The empires"</h2><ul class="empire-list">{front.empires.iter().enumerate().map(empire).collect_view()}</ul></section> }.into_any()
+            view! { <section><h2>{worded("The empires", "The players")}</h2><ul class="empire-list">{front.empires.iter().enumerate().map(empire).collect_view()}</ul></section> }.into_any()
         }
     }
 }
@@ -74,7 +75,7 @@ fn sidebar(front: &Front) -> Html {
     let takes_subscribers = frame().has_mail
         && !frame().is_export
         && frame().campaign.as_ref().is_some_and(|campaign| campaign.is_public && !campaign.is_archived);
-    let subscribe = takes_subscribers.then(|| view! { <section><h2>"Follow the war"</h2><p><a class="button quiet" href=here("/subscribe")>"Get the stories by mail"</a></p></section> });
+    let subscribe = takes_subscribers.then(|| view! { <section><h2>{worded("Follow the war", "Follow the game")}</h2><p><a class="button quiet" href=here("/subscribe")>"Get the stories by mail"</a></p></section> });
     let wire = (!front.wire.is_empty()).then(|| {
         view! { <section><h2>"The wire"</h2>{notice_list(&front.wire)}<p><a href=here("/wire")>"All of the wire"</a></p></section> }
     });
@@ -82,7 +83,10 @@ fn sidebar(front: &Front) -> Html {
         <aside class="sidebar" aria-label="The state of the galaxy">
             <section>
                 <h2>{front.standing.label()}</h2>
-                <p>{front.standing.sentence()}</p>
+                {match &front.waiting {
+                    Some(waiting) => view! { <p>{waiting.clone()}</p><p><a class="button quiet" href=here("/table")>"See the table"</a></p> }.into_any(),
+                    None => view! { <p>{front.standing.sentence()}</p> }.into_any(),
+                }}
                 {front.next_report_at.map(|at| view! { <p>"Next report: "{time::moment(at)}{(!frame().is_export).then(|| format!(", in {}", wait(at - front.now)))}"."</p> })}
                 {matches!(front.standing, Standing::Finished { .. }).then(|| view! { <p><a href=here("/record")>"Step through the whole game"</a></p> })}
                 {front.breaks.iter().map(|text| view! { <p class="muted">{text.clone()}</p> }).collect_view()}

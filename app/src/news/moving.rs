@@ -91,7 +91,7 @@ pub fn blog_settings(form: &FormState, homes: Vec<(String, String)>) -> Page {
         {submit("Save")}
     };
     let content = view! {
-        {post_form(here("/settings/blog"), "panel", silence)}
+        {(!crate::frame::is_tabletop()).then(|| post_form(here("/settings/blog"), "panel", silence))}
         <section class="panel">
             <h2>"Move a blog in"</h2>
             <p>"Bring the posts, pages and comments of a Blogger or WordPress blog. You see a preview first."</p>
@@ -99,7 +99,7 @@ pub fn blog_settings(form: &FormState, homes: Vec<(String, String)>) -> Page {
         </section>
         <section class="panel">
             <h2>"Take the blog with you"</h2>
-            <p>"Markdown gives a file for each post, with pictures, comments and your own drafts. The site is the blog as readers see it, and opens from disk. Neither holds an empire’s secrets."</p>
+            <p>"Markdown gives a file for each post, with pictures, comments and your own drafts. The site is the blog as readers see it, and opens from disk. Neither holds a player’s secrets."</p>
             <p class="actions">
                 <a class="button quiet" href=here("/settings/export?as=markdown")>"Download Markdown"</a>
                 <a class="button quiet" href=here("/settings/export?as=site")>"Download the site"</a>

@@ -3,6 +3,7 @@
 use galaxy_engine::{
     kit::{Moment, news::Chart},
     registry::{AnyReport, Detail},
+    shown::StatusReport,
 };
 use leptos::prelude::*;
 
@@ -11,9 +12,10 @@ use crate::{
     frame::{
         Card, Html, Page, Paging, SafeHtml, empty,
         forms::{FormState, button_form, guarded},
-        heading, here, pager, prose, time,
+        heading, here, pager, prose, time, worded,
     },
     galaxy_ii::pages,
+    tabletop,
 };
 
 /// A run of a post's text, or something embedded in it.
@@ -25,7 +27,7 @@ pub enum Block {
         href: Option<String>,
     },
     Fact(String),
-    Report(AnyReport),
+    Report(StatusReport),
     Chart(Chart),
 }
 
@@ -45,9 +47,16 @@ pub struct Article {
 }
 
 pub struct ReportHistory {
-    pub report: AnyReport,
-    pub previous: Option<AnyReport>,
+    pub report: StatusReport,
+    pub previous: Option<StatusReport>,
     pub charts: Vec<Chart>,
+}
+
+pub(super) fn in_brief(report: &StatusReport) -> Html {
+    match report {
+        StatusReport::Empires(AnyReport::GalaxyII(report)) => pages::standings(report, None),
+        StatusReport::Table(report) => tabletop::report::in_brief(report),
+    }
 }
 
 impl Block {
@@ -64,9 +73,9 @@ impl Block {
                 Detail::GalaxyIIExploration(_) | Detail::GalaxyIIRecon(_) => ().into_any(),
             },
             Self::Fact(text) => framed("Certified by the referee", view! { <p class="fact">{text}</p> }.into_any()),
-            Self::Report(AnyReport::GalaxyII(report)) => {
-                let link = view! { <p><a href=here(&format!("/reports/{}", report.week))>{format!("The full report for week {}", report.week)}</a></p> };
-                framed("Status report", (pages::standings(&report, None), link).into_any())
+            Self::Report(report) => {
+                let link = view! { <p><a href=here(&format!("/reports/{}", report.week()))>{format!("The full report for week {}", report.week())}</a></p> };
+                framed("Status report", (in_brief(&report), link).into_any())
             }
             Self::Chart(figures) => view! { <div class="embed">{chart(&figures)}</div> }.into_any(),
         }
@@ -106,7 +115,8 @@ pub fn for_feed(blocks: Vec<Block>, address: &str, is_delayed: bool) -> Html {
         Block::Battle { detail, .. } => pointer(detail.battle_headline().unwrap_or_default(), "The battle report"),
         Block::Fact(text) => pointer(text, "Certified by the referee"),
         Block::Chart(chart) => pointer(format!("{}, week by week.", chart.title), "The chart"),
-        Block::Report(AnyReport::GalaxyII(report)) => {
+        Block::Report(StatusReport::Table(report)) => pointer(report.standing.summary, "The report"),
+        Block::Report(StatusReport::Empires(AnyReport::GalaxyII(report))) => {
             let line = |empire: &galaxy_engine::galaxy_ii::EmpireReport| {
                 view! { <li>{format!("{}: {}", empire.name, galaxy_engine::kit::prose::list(&empire.planets, "and"))}</li> }
             };
@@ -173,16 +183,22 @@ pub fn post(article: Article, blocks: Vec<Block>, form: &FormState) -> Page {
 }
 
 pub fn report(article: Article, history: &ReportHistory, form: &FormState) -> Page {
-    let ReportHistory { report: AnyReport::GalaxyII(report), previous, charts } = history;
-    let previous = previous.as_ref().map(|AnyReport::GalaxyII(previous)| previous);
+    let ReportHistory { report, previous, charts } = history;
+    let (totals, details) = match report {
+        StatusReport::Empires(AnyReport::GalaxyII(report)) => {
+            let previous = previous.as_ref().and_then(StatusReport::galaxy_ii);
+            let empires = view! { <h2>"What each empire declares"</h2>{pages::report_empires(report, previous)} };
+            (pages::report_totals(report, previous), Some(empires))
+        }
+        StatusReport::Table(report) => (tabletop::report::whole(report), None),
+    };
     let content = view! {
-        {pages::report_totals(report, previous)}
+        {totals}
         <h2>"Across the weeks"</h2>
         <div class="cards wide">{charts.iter().map(chart).collect_view()}</div>
-        <h2>"What each empire declares"</h2>
-        {pages::report_empires(report, previous)}
+        {details}
         <p class="actions no-print">
-            <a class="button quiet" href=here(&format!("/reports.csv?week={}", report.week))>"This week as CSV"</a>
+            <a class="button quiet" href=here(&format!("/reports.csv?week={}", report.week()))>"This week as CSV"</a>
             <a class="button quiet" href=here("/reports.csv")>"Every week as CSV"</a>
             <a href=here("/reports")>"All reports"</a>
         </p>
@@ -194,7 +210,7 @@ pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>
     let list = match headlines.is_empty() {
         true => empty(
             "There is no report yet. The first comes when the game’s first report day ends.",
-            Some(("Meet the empires", here("/players"))),
+            Some((worded("Meet the empires", "Meet the players"), here("/players"))),
         ),
         false => (
             teasers(headlines),
@@ -204,7 +220,7 @@ pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>
     };
     let body = view! {
         <div class="narrow">
-            {heading("Status reports", "Every week the referee publishes what each empire must declare.")}
+            {heading("Status reports", worded("Every week the referee publishes what each empire must declare.", "Every Friday, and at the end, the referee publishes how the game stands."))}
             {next_at.map(|at| view! { <p class="muted">"The next comes "{time::moment(at)}"."</p> })}
             {race.as_ref().map(chart)}
             {list}

@@ -10,6 +10,7 @@ use crate::frame::{
     forms::{FormState, button_form, hidden, post_form, submit},
     heading, here, pager,
     time::day_name,
+    worded,
 };
 use crate::keyed::keyed;
 
@@ -134,7 +135,7 @@ pub fn press_office(office: PressOffice, form: &FormState) -> Page {
             {form.summary()}
             <section class="panel">
                 <h2>"Your dispatches"</h2>
-                <p class="muted">"A dispatch is your empire’s own post, under its name and emblem."</p>
+                <p class="muted">{worded("A dispatch is your empire’s own post, under its name and emblem.", "A dispatch is your own post, under your name and emblem at the table.")}</p>
                 {post_rows(office.dispatches)}
                 {pager(office.paging)}
                 <a class="button quiet" href=here("/press/new")>"Write a dispatch"</a>

@@ -32,7 +32,7 @@ impl Kind {
     fn names(self) -> [&'static str; 2] {
         match self {
             Self::Attack => ["War", "An attack, or other news of the war"],
-            Self::Turn => ["Turn", "The day ending with no turn taken"],
+            Self::Turn => ["Turn", "Your move at a table, or the day ending with no turn taken"],
             Self::Offer => ["Trade", "An offer, or news of a trade"],
             Self::Message => ["Message", "A message"],
             Self::Report => ["Report", "A status report"],

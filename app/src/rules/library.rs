@@ -24,6 +24,8 @@ pub struct Card {
     pub author: Option<(String, Moment)>,
     pub parent: Option<String>,
     pub is_draft: bool,
+    /// Bots can play it.
+    pub has_lab: bool,
 }
 
 pub struct Comparison {
@@ -75,7 +77,7 @@ pub fn about(card: Card, fork_key: Option<String>) -> Html {
                 {card.is_draft.then(|| link("/edit", "Go on editing"))}
                 {fork_key.map(|key| button_form(card.href(""), "Fork this edition", "quiet", &[("key", key)]))}
                 {link("/diff", "Compare")}
-                {(card.engine.is_some() && !card.is_draft).then(|| link("/lab", "Balance lab"))}
+                {(card.has_lab && !card.is_draft).then(|| link("/lab", "Balance lab"))}
                 {link("/export", "Download")}
                 <a href="/rulesets">"All rulebooks"</a>
             </div>

@@ -16,6 +16,7 @@ use crate::{
         forms::{FormState, button_form},
         frame, heading, here,
         notices::{DatedNotice, notice_list},
+        worded,
     },
     galaxy_ii::{advice::Counselling, command::Post, pages},
 };
@@ -81,7 +82,10 @@ pub fn without_an_empire(has_asked: bool) -> Page {
     let notice = match (has_asked, frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join)) {
         (_, false) => empty("The game is over.", Some(("Step through it", here("/record")))),
         (true, _) => empty("Your request to join is waiting for the host.", Some(("See your request", here("/join")))),
-        (false, _) => empty("You have no empire in this campaign.", Some(("Join", here("/join")))),
+        (false, _) => empty(
+            worded("You have no empire in this campaign.", "You have no seat at this table."),
+            Some(("Join", here("/join"))),
+        ),
     };
     Page::new("Your turn", view! { <div class="narrow">{heading("Your turn", "")}{notice}</div> })
 }

@@ -7,7 +7,7 @@ use super::alerts::{Alert, alert_list};
 use crate::frame::{
     Page,
     emblem::{colour, emblem},
-    here,
+    here, worded,
 };
 
 pub struct Quarters {
@@ -20,12 +20,13 @@ pub struct Quarters {
     pub mark: String,
 }
 
-const TABS: [(&str, &str); 5] = [
-    ("Turn", "/turn"),
-    ("Diplomacy", "/turn/diplomacy"),
-    ("Intelligence", "/turn/intelligence"),
-    ("Technology", "/turn/technology"),
-    ("History", "/turn/history"),
+/// Each with its address, and its label at a table if it is there too.
+const TABS: [(&str, &str, Option<&str>); 5] = [
+    ("Turn", "/turn", Some("Table")),
+    ("Diplomacy", "/turn/diplomacy", Some("Messages")),
+    ("Intelligence", "/turn/intelligence", None),
+    ("Technology", "/turn/technology", None),
+    ("History", "/turn/history", Some("History")),
 ];
 
 impl Quarters {
@@ -39,14 +40,17 @@ impl Quarters {
 
     /// `tab` is the label of the tab that the page belongs under.
     pub fn page(&self, tab: &'static str, body: impl IntoAny) -> Page {
-        let link = |(label, path): (&'static str, &str)| view! { <a href=here(path) aria-current=(label == tab).then_some("page")>{label}</a> };
+        let tabs =
+            TABS.into_iter().filter_map(|(key, path, at_table)| Some((key == tab, path, worded(Some(key), at_table)?)));
+        let title = tabs.clone().find(|(is_current, ..)| *is_current).map_or(tab, |(.., label)| label);
+        let link = |(is_current, path, label): (bool, &str, &'static str)| view! { <a href=here(path) aria-current=is_current.then_some("page")>{label}</a> };
         let name = self.name_of(self.seat);
         let alerts: String = self.alerts.iter().map(|alert| alert.text.as_str()).collect();
         let body = view! {
             <div class=colour(self.seat.index())>
                 <header class="quarters">
                     <div class="with-emblem">{emblem(self.seat.index(), name)}<h1>{name.to_owned()}</h1></div>
-                    <nav class="tabs" aria-label="Your empire">{TABS.map(link)}</nav>
+                    <nav class="tabs" aria-label=worded("Your empire", "Your seat")>{tabs.map(link).collect_view()}</nav>
                 </header>
                 <div id="alerts" role="status" data-stream=here("/turn/live") data-mark=self.mark.clone() data-live=alerts>
                     {alert_list(&self.alerts)}
@@ -54,6 +58,6 @@ impl Quarters {
                 {body.into_any()}
             </div>
         };
-        Page { is_live: true, ..Page::new(if tab == "Turn" { "Your turn" } else { tab }, body) }
+        Page { is_live: true, ..Page::new(if title == "Turn" { "Your turn" } else { title }, body) }
     }
 }

@@ -45,7 +45,7 @@ pub async fn issue_link(db: &mut Db, user: Option<i64>, now: Moment) -> Result<S
 async fn announce_in(db: &mut Db, campaign: &Campaign, (actor, deed): (&str, &str), now: Moment) -> Result<()> {
     db.log_act(campaign.id, now, actor, deed).await?;
     let notice = Notice::new(Audience::Everyone, Topic::Campaign, format!("{actor} {deed}"));
-    crate::notices::spread_wire(db, campaign, &notice.text, now).await?;
+    crate::notices::spread_wire(db, campaign, &[&notice.text], now).await?;
     db.add_notices(campaign.id, When { at: now, day: campaign.today(now)? }, &[(&notice, None)]).await
 }
 

@@ -30,7 +30,7 @@ pub struct View {
     /// Null unless the game is running.
     pub day_ends_at: Option<String>,
     pub has_turn_to_take: bool,
-    /// When an attack must be answered by. Until it is, most other orders are refused.
+    /// When an attack must be answered by; until it is, most other orders are refused. At a table: when your move is due.
     pub answer_by: Option<String>,
     /// Raised by every commit, here or on the site.
     pub revision: i64,
@@ -41,6 +41,7 @@ pub struct View {
     /// All of `state`, as lines of text.
     pub summary: Vec<String>,
     /// The ruleset's own. For Galaxy II: `position`, as `galaxy play --json` gives it, and `attacks`, `offers`, `sightings` and `known`.
+    /// For a tabletop game: `table`, `cards`, `waiting`, the legal `moves`, and the `default` order.
     #[schema(value_type = Object)]
     pub state: Value,
 }
@@ -54,7 +55,7 @@ pub(super) async fn view(at: InCampaign) -> Answer {
     let mut db = at.visit.site.store.snapshot().await?;
     let (view, status) = play::seat_of(&mut db, &at.campaign, seat).await?;
     let draft = db.draft(at.campaign.id, seat).await?;
-    let news = db.private_notices(at.campaign.id, seat, draft.seen_notice, Window::first(MAX_API_PAGE)).await?;
+    let news = db.seat_notices(&at.campaign, seat, draft.seen_notice, Window::first(MAX_API_PAGE)).await?;
     json(&View {
         news: news.into_iter().rev().map(|dated| notice(&at, dated)).collect(),
         empire: status.name.to_string(),
@@ -74,7 +75,7 @@ pub(super) async fn view(at: InCampaign) -> Answer {
 pub(super) async fn log(at: InCampaign) -> Answer {
     require(&at.visit, Scope::View)?;
     let (seat, paged) = (at.seat()?, Paged::of(&at.visit)?);
-    let notices = at.visit.db().await?.private_notices(at.campaign.id, seat, 0, paged.window()).await?;
+    let notices = at.visit.db().await?.seat_notices(&at.campaign, seat, 0, paged.window()).await?;
     paged.answer(notices.into_iter().map(|dated| notice(&at, dated)).collect())
 }
 
@@ -176,17 +177,9 @@ pub struct Committed {
     responses((status = 200, description = "What was carried out", body = Committed), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
 pub(super) async fn commit(at: InCampaign, headers: HeaderMap) -> Answer {
     require(&at.visit, Scope::Play)?;
-    let (seat, sent, once) = (at.seat()?, orders(&at)?, Once::new(&at, &headers, StatusCode::OK)?);
-    let (id, user) = (at.campaign.id, at.visit.user()?.id);
-    let mut sitting = at.sit().await?;
-    // The seat may have changed hands while this waited for the lock.
-    let entrant = sitting
-        .db
-        .entrants(id)
-        .await?
-        .into_iter()
-        .find(|entrant| entrant.seat == Some(seat) && entrant.user_id == user);
-    let entrant = entrant.ok_or(WebError::Forbidden("You have no empire in this game."))?;
+    at.seat()?;
+    let (id, sent, once) = (at.campaign.id, orders(&at)?, Once::new(&at, &headers, StatusCode::OK)?);
+    let (mut sitting, seat, entrant) = at.sit_as_player().await?;
     if let Some(earlier) = once.earlier_answer(&mut sitting.db).await? {
         return Ok(earlier);
     }
@@ -209,6 +202,9 @@ pub(super) async fn commit(at: InCampaign, headers: HeaderMap) -> Answer {
             return Err(refused(Refused { line, rule: None, message: message.to_owned() }));
         }
     }
+    if let Err(excess) = sitting.count_move(entrant.user_id).await? {
+        return Err(refused(Refused::of(1, &excess)));
+    }
     let (commit, fresh) = sitting.commit_for_player(seat, &sent.orders, String::new(), |_| None).await?;
     let refusal = commit.refusal.map(|(line, refusal)| Refused::of(line, &refusal));
     if commit.entries.is_empty() {
@@ -218,12 +214,12 @@ pub(super) async fn commit(at: InCampaign, headers: HeaderMap) -> Answer {
             message: "There is no order to commit.".to_owned(),
         })));
     }
-    let notices = sitting.db.private_notices(id, seat, 0, Window::first(fresh)).await?;
+    let notices = sitting.db.seat_notices(&at.campaign, seat, 0, Window::first(fresh)).await?;
     let answer = Committed {
         committed: commit.entries.into_iter().map(|entry| entry.input).collect(),
         notices: notices.into_iter().rev().map(|dated| notice(&at, dated)).collect(),
         refusal,
-        revision: sitting.db.draft(id, seat).await?.revision,
+        revision: revision + 1,
     };
     sitting.mark_seen(seat).await?;
     let response = once.answer(&mut sitting.db, &answer).await?;

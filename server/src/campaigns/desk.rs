@@ -80,9 +80,15 @@ async fn act(at: &InCampaign, sitting: &mut Sitting) -> Result<Result<&'static s
     let fewest = (at.campaign.ruleset.forms)().min_seats;
     Ok(Ok(match (at.visit.field("do"), &sitting.campaign.stage, unseated) {
         ("start", Stage::Lobby, _) if entrants.iter().filter(|entrant| entrant.is_accepted).count() < fewest => {
-            return Ok(Err(format!("The game needs at least {fewest} empires to start.")));
+            return Ok(Err(format!(
+                "The game needs at least {fewest} {} to start.",
+                if at.tabletop().is_ok() { "players" } else { "empires" }
+            )));
         }
         ("start", Stage::Lobby, _) if at.campaign.ruleset.is_refereed() => {
+            if let Err(refusal) = sitting.rehearse_start().await? {
+                return Ok(Err(format!("The game cannot start. {}", refusal.cited())));
+            }
             at.log(&mut sitting.db, "started the game.").await?;
             sitting.campaign.stage = Stage::Starting;
             sitting.advance_to(sitting.now).await?;
@@ -129,7 +135,7 @@ fn chosen_seat(at: &InCampaign, form: &mut FormState, key: &str) -> Option<Seat>
     let seat =
         at.entrants.iter().find(|entrant| entrant.id.to_string() == form.get(key)).and_then(|entrant| entrant.seat);
     if seat.is_none() {
-        form.refuse(key, "Choose an empire.");
+        form.refuse(key, "Choose one from the list.");
     }
     seat
 }

@@ -79,6 +79,9 @@ async fn rematch(sitting: &mut Sitting) -> Result<String> {
             None => numeral += 1,
         }
     };
+    for (name, content) in sitting.db.card_files(old.id).await? {
+        sitting.db.set_card_file(new.id, &name, Some(&content)).await?;
+    }
     let members = sitting.db.members(old.id).await?;
     for member in &members {
         for &role in &member.roles {
@@ -111,11 +114,12 @@ pub async fn submit(at: InCampaign) -> Reply {
             if sitting.db.count_attempt(&format!("end vote {id}"), sitting.now, DAY).await?.0 > 1 {
                 Err("You have already called a vote in the last day.")
             } else {
-                sitting
-                    .announce(
-                        "The host calls a vote on ending the game. Each empire votes on its diplomacy page (G2-10.4).",
-                    )
-                    .await?;
+                let how = if at.tabletop().is_ok() {
+                    "Each player votes at the table."
+                } else {
+                    "Each empire votes on its diplomacy page (G2-10.4)."
+                };
+                sitting.announce(format!("The host calls a vote on ending the game. {how}")).await?;
                 Ok("called a vote on ending the game.")
             }
         }

@@ -78,6 +78,7 @@ pub async fn show(visit: Visit) -> Reply {
             has_empire: entrants
                 .iter()
                 .any(|entrant| entrant.is_accepted && user.is_some_and(|user| user.id == entrant.user_id)),
+            is_tabletop: campaign.ruleset.tabletop().is_some(),
             slug: campaign.slug,
             title: campaign.title,
             tagline: campaign.tagline,

@@ -26,6 +26,11 @@ fn stage(at: &InCampaign, entrant: Option<&Entrant>) -> Result<JoinStage, WebErr
         _ if matches!(at.campaign.stage, Stage::Finished { .. }) => {
             return Err(WebError::Forbidden("This campaign is over, and takes no new players."));
         }
+        _ if !at.campaign.takes_players() => {
+            return Err(WebError::Forbidden(
+                "The cards have been dealt, so nobody can join. The host can hand over a seat.",
+            ));
+        }
         Some(entrant) if entrant.is_accepted => JoinStage::InLobby,
         _ if at.is(Role::Player) || at.is(Role::Host) => JoinStage::Invited,
         Some(_) => JoinStage::Asked,
@@ -41,6 +46,9 @@ pub async fn show(at: InCampaign) -> Reply {
     let entrant = at.entrant().cloned().unwrap_or_default();
     let mut form = FormState::with(entrant.entry);
     form.set("lore", entrant.lore);
+    if at.tabletop().is_ok() {
+        form.values.entry("name".to_owned()).or_insert(at.visit.user()?.name.clone());
+    }
     page(&at, stage(&at, at.entrant())?, &form)
 }
 
@@ -61,7 +69,14 @@ pub async fn submit(at: InCampaign) -> Reply {
         let cleaned = ((at.campaign.ruleset.forms)().clean_entry)(&form.values);
         entrant.entry = form.accept(cleaned).unwrap_or_default();
         if let Some(other) = others.iter().find(|other| caseless(other.name()) == caseless(entrant.name())) {
-            form.refuse("name", format!("An empire is already called {}. Choose another name.", other.name()));
+            form.refuse(
+                "name",
+                format!(
+                    "{} is already called {}. Choose another name.",
+                    if at.tabletop().is_ok() { "A player" } else { "An empire" },
+                    other.name()
+                ),
+            );
         }
     }
     entrant.lore = fields::markdown(&mut form, "lore", "The history", false, MAX_PASSAGE_CHARS);
@@ -80,6 +95,7 @@ pub async fn submit(at: InCampaign) -> Reply {
     }
     sitting.close().await?;
     Ok(redirect(&at.href(match stage {
+        JoinStage::Invited if at.tabletop().is_ok() => "/players?done=seated",
         JoinStage::Invited => "/players?done=joined",
         JoinStage::MustAsk | JoinStage::Asked => "/join?done=asked",
         JoinStage::InLobby | JoinStage::Playing => "/players?done=saved",

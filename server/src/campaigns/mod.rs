@@ -2,6 +2,7 @@
 
 mod business;
 pub mod calendar;
+pub mod cards;
 pub mod create;
 pub mod desk;
 pub mod ending;
@@ -146,10 +147,11 @@ impl InCampaign {
             tagline: campaign.tagline.clone(),
             is_public: campaign.is_public,
             is_refereed: campaign.ruleset.is_refereed(),
+            is_tabletop: campaign.ruleset.tabletop().is_some(),
             is_archived: campaign.is_archived,
             is_member: !self.roles.is_empty(),
             has_empire,
-            can_join: !has_empire && !campaign.is_archived && !matches!(campaign.stage, Stage::Finished { .. }),
+            can_join: !has_empire && !campaign.is_archived && campaign.takes_players(),
             can_write: self.is(Role::Host) || self.is(Role::Reporter),
             is_host: self.is(Role::Host),
             can_moderate: self.is(Role::Host) || self.is(Role::Moderator),
@@ -161,6 +163,15 @@ impl InCampaign {
 impl Campaign {
     pub fn has_started(&self) -> bool {
         matches!(self.stage, Stage::Running(_) | Stage::Finished { .. })
+    }
+
+    /// At a table, nobody joins once the cards are dealt.
+    pub fn takes_players(&self) -> bool {
+        match self.stage {
+            Stage::Lobby | Stage::Starting => true,
+            Stage::Running(_) => self.ruleset.tabletop().is_none(),
+            Stage::Finished { .. } => false,
+        }
     }
 
     pub fn day_ends_at(&self) -> Option<Moment> {

@@ -51,7 +51,7 @@ fn read(at: &InCampaign, text: &str) -> Result<Positions, String> {
 
 fn check_stage(at: &InCampaign, stage: &Stage) -> Result<(), WebError> {
     at.host()?;
-    let is_open = *stage == Stage::Lobby && at.campaign.ruleset.is_refereed();
+    let is_open = *stage == Stage::Lobby && at.campaign.ruleset.is_galaxy_ii();
     is_open
         .then_some(())
         .ok_or(WebError::Forbidden("A game can move only into a refereed campaign that has not started."))

@@ -20,7 +20,7 @@ fn own<'a>(at: &InCampaign, entrants: &'a [Entrant]) -> Result<&'a Entrant, WebE
     let is_own = |entrant: &&Entrant| {
         entrant.is_accepted && (entrant.user_id == user || entrant.absence.is_some_and(|(away, _)| away == user))
     };
-    entrants.iter().find(is_own).ok_or(WebError::Forbidden("You have no empire in this game."))
+    entrants.iter().find(is_own).ok_or(WebError::Forbidden("You have no seat in this game."))
 }
 
 /// The members who play no empire that is in the game: ids and names.
@@ -95,8 +95,11 @@ async fn page(at: &InCampaign, form: &FormState) -> Reply {
             pending: db.handovers(at.campaign.id).await?.iter().find(|each| each.entrant == entrant.id).and_then(shown),
             stand_in: entrant.absence.map(|(_, until)| (entrant.player.clone(), until)),
             members: bystanders(at, &mut db).await?,
-            is_minded: (entrant.seat.is_some() && entrant.has_a_voice() && !at.campaign.is_practice)
-                .then_some(entrant.bot.is_some()),
+            is_minded: (entrant.seat.is_some()
+                && entrant.has_a_voice()
+                && !at.campaign.is_practice
+                && at.campaign.ruleset.is_galaxy_ii())
+            .then_some(entrant.bot.is_some()),
         }),
         None => None,
     };
@@ -147,6 +150,7 @@ async fn act_on_own(
             if !at.campaign.is_practice
                 && entrant.seat.is_some()
                 && entrant.has_a_voice()
+                && at.campaign.ruleset.is_galaxy_ii()
                 && entrant.bot.is_some() == (action == "unmind") =>
         {
             sitting.let_bot_mind(entrant, (action == "mind").then_some(Character::Expander)).await.map(Ok)?

@@ -5,7 +5,7 @@ use galaxy_app::{
     campaigns::settings::{self, WEEKDAYS},
     frame::forms::FormState,
 };
-use galaxy_engine::kit::{HOUR, Moment, prose::list};
+use galaxy_engine::kit::{HOUR, Moment, fields::Field, prose::list};
 
 use super::{InCampaign, calendar::Holiday};
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     limits::{MAX_HOLIDAYS, MAX_TITLE_CHARS},
     play::Sitting,
     rules::{self, moving},
-    store::campaigns::Stage,
+    store::campaigns::{Campaign, Stage},
     web::{Reply, fields, redirect},
 };
 
@@ -130,6 +130,15 @@ async fn change_holidays(sitting: &mut Sitting, form: &mut FormState) -> Result<
     Ok(Some(format!("The host sets a break. {}.", holiday.description())))
 }
 
+/// Most of a tabletop game's settings shape its set-up, and are fixed from then on.
+fn open_options(campaign: &Campaign) -> Vec<Field> {
+    let mut fields = (campaign.ruleset.forms)().options;
+    if let Some(kind) = campaign.ruleset.tabletop().filter(|_| campaign.has_started()) {
+        fields.retain(|field| kind.can_change(field.key));
+    }
+    fields
+}
+
 async fn rules_page(at: &InCampaign, form: &FormState) -> Reply {
     let editions = moving::choices(at, &mut at.visit.db().await?)
         .await?
@@ -139,7 +148,7 @@ async fn rules_page(at: &InCampaign, form: &FormState) -> Reply {
     Ok(at.form_page(form.is_valid(), || {
         settings::house_rules(
             form,
-            &(at.campaign.ruleset.forms)().options,
+            &open_options(&at.campaign),
             at.campaign.has_started(),
             (&at.campaign.edition, editions),
         )
@@ -158,7 +167,7 @@ pub async fn submit_rules(at: InCampaign) -> Reply {
     let mut sitting = at.sit().await?;
     // The edition's numbers stay.
     let mut wanted = sitting.campaign.options.clone();
-    for field in (ruleset.forms)().options {
+    for field in open_options(&sitting.campaign) {
         wanted
             .insert(field.key.to_owned(), form.values.get(field.key).cloned().unwrap_or_else(|| field.default_value()));
     }

@@ -33,7 +33,7 @@ async fn page(at: &InCampaign, form: &FormState) -> Reply {
             .map(|each| (each.id.to_string(), each.name().to_owned()))
             .collect()
     };
-    let seats = Seats {
+    let mut seats = Seats {
         attendance: at.attendance(&mut db).await?,
         pending: handovers
             .iter()
@@ -46,6 +46,10 @@ async fn page(at: &InCampaign, form: &FormState) -> Reply {
         members: seat::bystanders(at, &mut db).await?,
         unminded: choices(|entrant| entrant.has_a_voice() && entrant.bot.is_none() && entrant.seat.is_some()),
     };
+    if at.tabletop().is_ok() {
+        // No bot plays at a table, and nobody joins one afresh.
+        (seats.unminded, seats.fallen) = Default::default();
+    }
     Ok(at.form_page(form.is_valid(), || pages::seats(seats, form)))
 }
 
@@ -125,23 +129,21 @@ pub async fn submit(at: InCampaign) -> Reply {
     let (host, id) = (at.host()?, at.campaign.id);
     let mut form = at.visit.form();
     let mut sitting = at.sit().await?;
-    let entrant = sitting
-        .db
-        .entrants(id)
-        .await?
-        .into_iter()
-        .find(|entrant| entrant.is_accepted && entrant.id.to_string() == form.get("empire"));
+    let entrant =
+        sitting.find_entrant(|entrant| entrant.is_accepted && entrant.id.to_string() == form.get("empire")).await?;
     let is_pending = sitting.db.handovers(id).await?.iter().any(|each| each.entrant.to_string() == form.get("empire"));
     let outcome = match (at.visit.field("do"), &entrant) {
-        ("seat-bot", _) => match Character::find(form.get("character")).filter(|_| at.campaign.ruleset.is_refereed()) {
-            Some(character) => sitting
-                .seat_bot(character)
-                .await?
-                .map(|name| format!("seated a bot, as {name}."))
-                .map_err(|refusal| refusal.message),
-            None => Err("Choose a bot from the list.".to_owned()),
-        },
-        (_, None) => Err("Choose an empire.".to_owned()),
+        ("seat-bot", _) => {
+            match Character::find(form.get("character")).filter(|_| at.campaign.ruleset.is_galaxy_ii()) {
+                Some(character) => sitting
+                    .seat_bot(character)
+                    .await?
+                    .map(|name| format!("seated a bot, as {name}."))
+                    .map_err(|refusal| refusal.message),
+                None => Err("Choose a bot from the list.".to_owned()),
+            }
+        }
+        (_, None) => Err("Choose one from the list.".to_owned()),
         ("remind", Some(entrant @ Entrant { seat: Some(seat), is_out: false, .. })) => {
             if sitting.db.count_attempt(&format!("reminder {}", entrant.id), sitting.now, REMINDER_INTERVAL).await?.0
                 > 1
@@ -178,7 +180,12 @@ pub async fn submit(at: InCampaign) -> Reply {
             Ok(format!("called off the handover of {}.", entrant.name()))
         }
         ("correct", Some(entrant)) => correct(&mut sitting, entrant, &mut form).await?,
-        ("afresh", Some(entrant)) if entrant.is_out && entrant.user_id != 0 && entrant.absence.is_none() => {
+        ("afresh", Some(entrant))
+            if entrant.is_out
+                && entrant.user_id != 0
+                && entrant.absence.is_none()
+                && sitting.campaign.takes_players() =>
+        {
             sitting.db.reseat(entrant, None, None).await?;
             sitting.db.grant(id, entrant.user_id, Role::Player).await?;
             sitting

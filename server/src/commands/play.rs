@@ -2,36 +2,70 @@
 
 use std::{fmt::Write, path::Path};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use galaxy_engine::{
-    galaxy_ii::scenario::{Played, Scenario},
-    kit::prose::count,
+    galaxy_ii::scenario::Scenario,
+    kit::{lookup::hint, prose::count},
+    registry,
 };
+use jiff::civil::Date;
+use serde::Deserialize;
 
 use super::input::Input;
 
+#[derive(Deserialize)]
+struct Head {
+    ruleset: Option<String>,
+}
+
 pub fn run(file: &Path, json: bool) -> Result<String> {
     let input = Input::read(file)?;
-    let played = input.only_value("scenario")?.parse::<Scenario>()?.play().with_context(|| input.name().to_owned())?;
+    let (scenario, mut output) = (input.only_value("scenario")?, String::new());
+    let named = scenario.parse::<Head>().ok().and_then(|head| head.ruleset).unwrap_or_default();
+    let known: Vec<&str> = registry::RULESETS.iter().map(|ruleset| ruleset.id).collect();
+    ensure!(
+        named.is_empty() || known.contains(&named.as_str()),
+        "{}: ruleset: “{named}” is not a ruleset.{}",
+        input.name(),
+        hint(&named, &known)
+    );
+    if let Some(kind) = registry::tabletop(&named) {
+        let played =
+            (kind.play)(&scenario.parse()?).map_err(anyhow::Error::msg).with_context(|| input.name().to_owned())?;
+        if json {
+            return Ok(serde_json::to_string(&played)? + "\n");
+        }
+        let refusals = played.refusals.iter().map(|each| (each.step, each.line, each.rule, &each.message));
+        let reports = played.reports.iter().map(|report| (report.week, report.standing.summary.clone()));
+        write_story(&mut output, played.date, refusals, &played.wire, reports)?;
+        return Ok(format!("{output}\n{}\n", played.summary.join("\n")));
+    }
+    let played = scenario.parse::<Scenario>()?.play().with_context(|| input.name().to_owned())?;
     if json {
         return Ok(serde_json::to_string(&played)? + "\n");
     }
-    let mut output = String::new();
-    write_story(&mut output, &played)?;
+    let refusals = played.refusals.iter().map(|each| (each.step, each.line, each.rule, &each.message));
+    let reports = played.reports.iter().map(|report| (report.week, report.summary()));
+    write_story(&mut output, played.date, refusals, &played.wire, reports)?;
+    played.empires.iter().try_for_each(|position| write!(output, "\n{position}"))?;
     Ok(output)
 }
 
-fn write_story(output: &mut String, played: &Played) -> std::fmt::Result {
-    writeln!(output, "Played to {}, with {}.", played.date, count(played.refusals.len(), "refused line"))?;
-    for refusal in &played.refusals {
-        let rule = refusal.rule.map(|rule| format!(" ({rule})")).unwrap_or_default();
-        writeln!(output, "  Step {}, line {}{rule}: {}", refusal.step, refusal.line, refusal.message)?;
+/// `refusals` are step, line, rule and message.
+fn write_story<'a>(
+    output: &mut String,
+    date: Date,
+    refusals: impl ExactSizeIterator<Item = (usize, usize, Option<&'static str>, &'a String)>,
+    wire: &[String],
+    mut reports: impl Iterator<Item = (u32, String)>,
+) -> std::fmt::Result {
+    writeln!(output, "Played to {date}, with {}.", count(refusals.len(), "refused line"))?;
+    for (step, line, rule, message) in refusals {
+        let rule = rule.map(|rule| format!(" ({rule})")).unwrap_or_default();
+        writeln!(output, "  Step {step}, line {line}{rule}: {message}")?;
     }
-    if !played.wire.is_empty() {
-        writeln!(output, "\nThe wire\n  {}", played.wire.join("\n  "))?;
+    if !wire.is_empty() {
+        writeln!(output, "\nThe wire\n  {}", wire.join("\n  "))?;
     }
-    for report in &played.reports {
-        writeln!(output, "\nWeek {}: {}", report.week, report.summary())?;
-    }
-    played.empires.iter().try_for_each(|position| write!(output, "\n{position}"))
+    reports.try_for_each(|(week, summary)| writeln!(output, "\nWeek {week}: {summary}"))
 }

@@ -42,7 +42,7 @@ pub struct Options {
     /// The address and port to serve on; port 0 takes a free one
     #[arg(long, env = "GALAXY_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: String,
-    /// Add the demo campaign, once, and print sign-in links for its people
+    /// Add a demo campaign of each game, once, and print sign-in links for their people
     #[arg(long, env = "GALAXY_DEMO", value_parser = FalseyValueParser::new())]
     demo: bool,
     /// The address that people use, for links in mail and feeds; with https, cookies are marked secure
@@ -148,8 +148,10 @@ pub async fn run(options: Options) -> Result<()> {
     changes::share(&site).await?;
 
     if options.demo {
-        let links = demo::install(&site).await?;
-        println!("The demo campaign is at {origin}/c/{}\nEach of these links signs you in to it, once:", demo::SLUG);
+        let demo::Installed { slugs, links } = demo::install(&site).await?;
+        println!("The demo campaign is at {origin}/c/{}", demo::SLUG);
+        slugs[1..].iter().for_each(|slug| println!("A tabletop game is at {origin}/c/{slug}"));
+        println!("Each of these links signs you in, once:");
         links.iter().for_each(|(who, path)| println!("  {who}\n    {origin}{path}"));
     }
     let mut db = site.store.connect().await?;

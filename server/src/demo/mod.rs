@@ -1,5 +1,7 @@
 //! The demo: the original campaign, played through the same doors as any other.
 
+mod tables;
+
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
@@ -39,7 +41,7 @@ use crate::{
 
 pub const SLUG: &str = "galaxy-ii";
 /// Its name in the story, and its bytes.
-const PICTURE: (&str, &[u8]) = ("traxon.jpg", include_bytes!("../../content/demo/traxon.jpg"));
+const PICTURE: (&str, &[u8]) = ("traxon.jpg", include_bytes!("../../../content/demo/traxon.jpg"));
 
 /// The part of a scenario that the demo uses; `galaxy play` runs the same file.
 #[derive(Deserialize)]
@@ -135,8 +137,14 @@ struct Case {
     clarification: String,
 }
 
-/// Adds the demo unless it is there, and returns a description and a fresh sign-in link for each of its people.
-pub async fn install(site: &Site) -> Result<Vec<(String, String)>> {
+pub struct Installed {
+    pub slugs: Vec<&'static str>,
+    /// A description and a fresh sign-in link for each of its people.
+    pub links: Vec<(String, String)>,
+}
+
+/// Adds each of the demo's campaigns unless it is there.
+pub async fn install(site: &Site) -> Result<Installed> {
     let now = site.game_time().await?;
     let existing = site.store.connect().await?.campaign(SLUG).await?;
     let id = match existing {
@@ -144,23 +152,40 @@ pub async fn install(site: &Site) -> Result<Vec<(String, String)>> {
         Some(_) => bail!("the demo needs the address /c/{SLUG}, which another campaign has"),
         None => create(site.store.begin().await?, now).await?,
     };
+    let campaigns = [vec![(id, SLUG)], tables::install(site, now).await?].concat();
     let mut db = site.store.connect().await?;
-    let entrants = db.entrants(id).await?;
-    let mut links = Vec::new();
-    // Anyone with a password is a real person, whom the console must not be able to become.
-    for member in db.members(id).await?.into_iter().filter(|member| !member.has_password) {
-        let empire = entrants
-            .iter()
-            .find(|entrant| entrant.user_id == member.user_id)
-            .map_or(member.name.as_str(), Entrant::name);
-        let roles: Vec<&str> = member.roles.iter().map(|role| role.key()).collect();
-        links.push((format!("{empire} ({})", roles.join(", ")), issue_link(&mut db, Some(member.user_id), now).await?));
+    let (mut links, mut linked) = (Vec::new(), Vec::new());
+    for &(id, slug) in &campaigns {
+        let entrants = db.entrants(id).await?;
+        // Anyone with a password is a real person, whom the console must not be able to become.
+        for member in db.members(id).await?.into_iter().filter(|member| !member.has_password) {
+            if linked.contains(&member.user_id) {
+                continue;
+            }
+            linked.push(member.user_id);
+            let entrant = entrants.iter().find(|entrant| entrant.user_id == member.user_id);
+            let name = entrant.map_or(member.name.as_str(), Entrant::name);
+            let roles = member.roles.iter().map(|role| role.key()).collect::<Vec<_>>().join(", ");
+            let place = if slug == SLUG { "" } else { " at the tabletop games" };
+            links.push((format!("{name} ({roles}){place}"), issue_link(&mut db, Some(member.user_id), now).await?));
+        }
     }
-    Ok(links)
+    Ok(Installed { slugs: campaigns.into_iter().map(|(_, slug)| slug).collect(), links })
+}
+
+/// One with no password, under this name or one like it. Returns its id and name.
+async fn new_account(db: &mut Db, wanted: &str) -> Result<(i64, String)> {
+    let mut name = Name::new(wanted)?;
+    loop {
+        match db.create_user(&name, None, false).await? {
+            Some(user) => return Ok((user.id, user.name)),
+            None => name = Name::new(wanted)?.followed_by(&tokens::random()[..4]),
+        }
+    }
 }
 
 fn script() -> Result<Script> {
-    Ok(serde_json::from_str(include_str!("../../content/demo/game.json"))?)
+    Ok(serde_json::from_str(include_str!("../../../content/demo/game.json"))?)
 }
 
 /// Every die of the script, in order. Finished demos are verified against these, so they must never change.
@@ -171,7 +196,7 @@ pub fn dice() -> Result<Vec<u8>> {
 
 async fn create(mut db: Db, now: Moment) -> Result<i64> {
     let script = script()?;
-    let story: Story = toml::from_str(include_str!("../../content/demo/story.toml"))?;
+    let story: Story = toml::from_str(include_str!("../../../content/demo/story.toml"))?;
     let ruleset = registry::find(&script.ruleset).context("the demo's ruleset")?;
     let mut campaign = Campaign {
         title: story.title.clone(),
@@ -234,25 +259,14 @@ impl Demo {
                 .iter()
                 .find(|person| entry.get("name") == Some(&person.empire))
                 .context("a demo empire has no player")?;
-            let mut name = Name::new(&person.account)?;
-            let user = loop {
-                match self.sitting.db.create_user(&name, None, false).await? {
-                    Some(user) => break user,
-                    None => name = Name::new(&person.account)?.followed_by(&tokens::random()[..4]),
-                }
-            };
+            let (user_id, name) = new_account(&mut self.sitting.db, &person.account).await?;
             for role in &person.roles {
-                self.sitting.db.grant(id, user.id, Role::from_key(role).context("a demo role")?).await?;
+                self.sitting.db.grant(id, user_id, Role::from_key(role).context("a demo role")?).await?;
             }
             self.sitting
-                .admit(Entrant {
-                    user_id: user.id,
-                    entry: entry.clone(),
-                    lore: person.lore.clone(),
-                    ..Entrant::default()
-                })
+                .admit(Entrant { user_id, entry: entry.clone(), lore: person.lore.clone(), ..Entrant::default() })
                 .await??;
-            self.accounts.insert(person.account.clone(), (user.id, user.name));
+            self.accounts.insert(person.account.clone(), (user_id, name));
         }
         let home = Place { name: self.story.station.name.clone(), owner: self.seat(&self.story.station.empire)? };
         self.sitting.campaign.station = Some(Station { home, is_silent: false });

@@ -53,7 +53,7 @@ async fn send(at: &InCampaign, others: Vec<Seat>, form: &mut FormState) -> Resul
     let text = fields::text(form, "message", "The message", true, MAX_MESSAGE_CHARS);
     let mut db = at.visit.site.store.begin().await?;
     if db.messages_sent_since(at.campaign.id, seat, now - DAY).await? >= MAX_MESSAGES_A_DAY {
-        form.refuse("", format!("An empire can send at most {MAX_MESSAGES_A_DAY} messages in 24 hours."));
+        form.refuse("", format!("A player can send at most {MAX_MESSAGES_A_DAY} messages in 24 hours."));
     }
     if !form.is_valid() {
         return Ok(None);
@@ -78,7 +78,7 @@ pub async fn start(at: InCampaign) -> Reply {
     let mut form = at.visit.form();
     let others: Vec<Seat> = form.values.keys().filter_map(|key| at.rival(key.strip_prefix("to-")?)).collect();
     if others.is_empty() {
-        form.refuse("to", "Tick at least one empire to write to.");
+        form.refuse("to", "Tick at least one player to write to.");
     }
     match send(&at, others, &mut form).await? {
         Some(address) => Ok(redirect(&address)),

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::Result;
 use galaxy_app::news::{PostKind, comments::CommentState, post::Block};
-use galaxy_engine::{kit::news::Series, registry::AnyReport};
+use galaxy_engine::{kit::news::Series, shown::StatusReport};
 use jiff::Timestamp;
 use serde_json::json;
 use zip::{ZipWriter, write::SimpleFileOptions};
@@ -44,7 +44,7 @@ fn table(headings: Vec<String>, rows: Vec<Vec<String>>) -> String {
     format!("{}{}|\n{}", line(&headings), "|---".repeat(headings.len()), rows.iter().map(line).collect::<String>())
 }
 
-fn report_as_markdown(report: &AnyReport) -> String {
+fn report_as_markdown(report: &StatusReport) -> String {
     let (headings, rows) = report.table();
     format!(
         "{}\n\n{}",

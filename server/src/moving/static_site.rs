@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// The first part of each address that is for reading.
-const SECTIONS: [&str; 17] = [
+const SECTIONS: [&str; 18] = [
     "",
     "archive",
     "authors",
@@ -41,6 +41,7 @@ const SECTIONS: [&str; 17] = [
     "reports.csv",
     "rules",
     "sections",
+    "table",
     "tags",
 ];
 

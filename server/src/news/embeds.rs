@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use galaxy_app::news::post::Block;
-use galaxy_engine::registry::AnyReport;
+use galaxy_engine::shown::StatusReport;
 
 use super::{
     article::{self, Links, Piece, name_key},
@@ -72,7 +72,7 @@ impl Embed {
                 report.map(Block::Report).ok_or_else(|| format!("There is no report for week {week} yet."))
             }
             Self::Chart(key, week) => {
-                let charts = AnyReport::charts(&reports_until(db, id, week.unwrap_or(i64::MAX)).await?);
+                let charts = StatusReport::charts(&reports_until(db, id, week.unwrap_or(i64::MAX)).await?);
                 let keys = charts.iter().map(|chart| chart.key).collect::<Vec<_>>().join(", ");
                 match charts.into_iter().find(|chart| chart.key == key) {
                     Some(chart) if chart.weeks.is_empty() => Err("Charts begin with the first report.".to_owned()),

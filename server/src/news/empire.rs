@@ -1,7 +1,7 @@
 //! An empire's public page.
 
 use galaxy_app::news::empire::{EmpirePage, empire};
-use galaxy_engine::{kit::seat::Seat, registry::AnyReport};
+use galaxy_engine::{kit::seat::Seat, shown::StatusReport};
 
 use super::{article::name_key, embeds::planet_anchor, reading::POSTS_PER_PAGE, reports::reports_until, words};
 use crate::{
@@ -47,7 +47,7 @@ pub async fn show(at: InCampaign) -> Reply {
             .filter_map(|each| Some((each.stance, names.get(each.from.index())?.clone())))
             .collect(),
         planets: planets.map(|place| (planet_anchor(place.name.as_str()), place.name.to_string())).collect(),
-        charts: AnyReport::charts(&reports),
+        charts: StatusReport::charts(&reports),
         reports,
         dispatches: at.headlines(&dispatches),
         stories: at.headlines(&stories),

@@ -62,7 +62,7 @@ async fn gather(at: &InCampaign, db: &mut Db, user: i64) -> Result<Vec<(OfferedL
         lead,
         is_taken: false,
     };
-    for each in db.public_notices(id, Window::first(WIRE_SEARCHED)).await? {
+    for each in db.public_news(id, Window::first(WIRE_SEARCHED)).await? {
         let battle = each.notice.detail.as_deref().and_then(Detail::battle_headline);
         let facts = battle.unwrap_or(each.notice.text);
         let source = match (&each.battle_key, each.notice.topic) {

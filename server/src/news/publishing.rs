@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use galaxy_app::news::{PostKind, PostState, revisions::Occasion, tag_key};
-use galaxy_engine::{kit::Moment, registry::AnyReport};
+use galaxy_engine::{kit::Moment, shown::StatusReport};
 
 use super::{article, reports::report_in, revisions, slug, words};
 use crate::{
@@ -36,7 +36,7 @@ pub fn derive(post: &mut Post) -> Result<Derived> {
 }
 
 /// A report's summary and every name in it.
-pub fn report_text(report: &AnyReport) -> String {
+pub fn report_text(report: &StatusReport) -> String {
     let is_wordy = |cell: &String| cell.contains(char::is_alphabetic);
     let rows =
         report.table().1.into_iter().map(|row| row.into_iter().filter(is_wordy).collect::<Vec<_>>().join(": ") + ".");
@@ -116,7 +116,7 @@ pub async fn send_out_queue(db: &mut Db, campaign: &Campaign, now: Moment) -> Re
 }
 
 /// Part of the transaction that ends the day, so a report appears exactly once.
-pub async fn publish_report(db: &mut Db, campaign: &Campaign, report: &AnyReport, at: Moment) -> Result<()> {
+pub async fn publish_report(db: &mut Db, campaign: &Campaign, report: &StatusReport, at: Moment) -> Result<()> {
     let mut post = Post {
         title: format!("Status report: week {}", report.week()),
         summary: report.summary(),

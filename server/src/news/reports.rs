@@ -2,46 +2,46 @@
 
 use anyhow::{Context, Result};
 use galaxy_app::news::post::{self, ReportHistory};
-use galaxy_engine::{kit::Moment, registry::AnyReport};
+use galaxy_engine::{kit::Moment, shown::StatusReport};
 
 use super::reading::POSTS_PER_PAGE;
 use crate::{
     campaigns::{InCampaign, calendar::Holiday},
     limits::MAX_DAYS_AHEAD,
     store::{Db, Window, campaigns::Stage, posts::Post},
-    web::{Reply, WebError, download},
+    web::{Reply, WebError, download, spreadsheet},
 };
 
 const WEEKS_IN_A_CHART: i64 = 104;
 
-pub fn report_in(post: &Post) -> Result<AnyReport> {
+pub fn report_in(post: &Post) -> Result<StatusReport> {
     serde_json::from_str(&post.body).context("a stored report cannot be read")
 }
 
-pub async fn latest_report(db: &mut Db, campaign: i64) -> Result<Option<AnyReport>> {
+pub async fn latest_report(db: &mut Db, campaign: i64) -> Result<Option<StatusReport>> {
     db.reports(campaign, Window::first(1)).await?.first().map(report_in).transpose()
 }
 
 /// As many as a chart shows, oldest first.
-pub async fn reports_until(db: &mut Db, campaign: i64, week: i64) -> Result<Vec<AnyReport>> {
+pub async fn reports_until(db: &mut Db, campaign: i64, week: i64) -> Result<Vec<StatusReport>> {
     db.reports_until(campaign, week, Window::first(WEEKS_IN_A_CHART)).await?.iter().rev().map(report_in).collect()
 }
 
 pub(super) async fn with_history(db: &mut Db, campaign: i64, week: i64) -> Result<ReportHistory> {
     let mut reports = reports_until(db, campaign, week).await?;
-    let charts = AnyReport::charts(&reports);
+    let charts = StatusReport::charts(&reports);
     Ok(ReportHistory { report: reports.pop().context("a report is missing")?, previous: reports.pop(), charts })
 }
 
 /// The end of the first played day from the report day after the latest report (G2-R1); none in an open-ended pause.
 pub(super) fn next_report_at(
     at: &InCampaign,
-    latest: Option<&AnyReport>,
+    latest: Option<&StatusReport>,
     holidays: &[(i64, Holiday)],
 ) -> Result<Option<Moment>> {
     let (&Stage::Running(today), false) = (&at.campaign.stage, at.campaign.is_practice) else { return Ok(None) };
     let calendar = &at.campaign.calendar;
-    let reported_until = latest.map_or(calendar.start_date.yesterday()?, AnyReport::date);
+    let reported_until = latest.map_or(calendar.start_date.yesterday()?, StatusReport::date);
     let mut day =
         reported_until.nth_weekday(1, (at.campaign.ruleset.editions.report_day)(&at.campaign.options))?.max(today.date);
     for _ in 0..MAX_DAYS_AHEAD {
@@ -61,18 +61,8 @@ pub async fn list(at: InCampaign) -> Reply {
     let (posts, paging) = pages.cut(db.reports(id, pages.window()).await?);
     let reports = reports_until(&mut db, id, i64::MAX).await?;
     let next_at = next_report_at(&at, reports.last(), &db.holidays(id).await?)?;
-    let race = AnyReport::charts(&reports).into_iter().next().filter(|chart| chart.weeks.len() > 1);
+    let race = StatusReport::charts(&reports).into_iter().next().filter(|chart| chart.weeks.len() > 1);
     Ok(at.page(|| post::reports(at.headlines(&posts), paging, next_at, race)))
-}
-
-/// A spreadsheet would run a cell that starts like a formula.
-fn inert(cell: &str) -> String {
-    let is_formula = cell.starts_with(['=', '+', '-', '@', '\t', '\r', '＝', '＋', '－', '＠']);
-    // Where the list separator is a semicolon, each item of a list becomes a cell.
-    let listed = ["=", "+", "-", "@"].iter().fold(cell.to_owned(), |cell, sign| {
-        cell.replace(&format!("; {sign}"), &format!("; '{sign}")).replace(&format!(";{sign}"), &format!(";'{sign}"))
-    });
-    if is_formula { format!("'{listed}") } else { listed }
 }
 
 /// Every week, or the one that `?week=` names.
@@ -82,20 +72,11 @@ pub async fn spreadsheet(at: InCampaign) -> Reply {
     posts.retain(|post| week.is_none() || post.week == week);
     let tables = posts.iter().rev().map(|post| Ok(report_in(post)?.table())).collect::<Result<Vec<_>>>()?;
     let (headings, _) = tables.first().ok_or(WebError::NotFound)?;
-    let write = || -> Result<Vec<u8>> {
-        // Excel needs the mark to read UTF-8.
-        let mut writer =
-            csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer("\u{FEFF}".as_bytes().to_vec());
-        writer.write_record(*headings)?;
-        for row in tables.iter().flat_map(|(_, rows)| rows) {
-            writer.write_record(row.iter().map(|cell| inert(cell)))?;
-        }
-        Ok(writer.into_inner()?)
-    };
+    let file = spreadsheet::write(headings, tables.iter().flat_map(|(_, rows)| rows.clone()))?;
     let name = format!(
         "{}-{}.csv",
         at.campaign.slug,
         week.map_or_else(|| "reports".to_owned(), |week| format!("week-{week}"))
     );
-    Ok(download(&name, "text/csv; charset=utf-8", write()?))
+    Ok(download(&name, spreadsheet::CSV, file))
 }

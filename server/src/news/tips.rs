@@ -42,11 +42,13 @@ async fn facts(at: &InCampaign) -> Result<Vec<OfferedFact>, WebError> {
         return Ok(Vec::new());
     }
     let mut seated = at.seated().await?;
+    // At a table, all that could be certified is public already.
+    let Some(view) = seated.view.empire() else { return Ok(Vec::new()) };
     let notices = seated.db.newsworthy_notices(at.campaign.id, seated.seat, NOTICES_SEARCHED).await?;
     let mut offered: Vec<_> = notices
         .into_iter()
         .filter_map(|found| {
-            let fact = seated.view.fact(&found.notice)?;
+            let fact = view.fact(&found.notice)?;
             Some(OfferedFact {
                 key: tokens::key_of("fact", &format!("{} {}", found.at, fact.text)),
                 day: found.day,

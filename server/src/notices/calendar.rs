@@ -26,6 +26,11 @@ async fn deadlines(db: &mut Db, campaign: &Campaign, user: i64) -> Result<Vec<(S
     let (Stage::Running(today), Some(seat), false) = (&campaign.stage, seat, campaign.is_practice) else {
         return Ok(Vec::new());
     };
+    let (view, _) = play::seat_of(db, campaign, seat).await?;
+    if campaign.ruleset.tabletop().is_some() {
+        let deadline = view.deadline().filter(|_| !today.is_paused);
+        return Ok(deadline.map(|deadline| ("move".to_owned(), deadline, "your move is due")).into_iter().collect());
+    }
     let (calendar, holidays) = (&campaign.calendar, db.holidays(campaign.id).await?);
     let mut deadlines = Vec::new();
     for date in today.date.series(1.day()).take(DAYS_AHEAD) {
@@ -35,7 +40,6 @@ async fn deadlines(db: &mut Db, campaign: &Campaign, user: i64) -> Result<Vec<(S
         };
         deadlines.extend((!is_paused).then(|| (format!("turn-{date}"), ends_at, "the turn closes")));
     }
-    let (view, _) = play::seat_of(db, campaign, seat).await?;
     deadlines
         .extend(view.deadline().map(|deadline| ("answer".to_owned(), deadline, "last moment to answer an attack")));
     Ok(deadlines)

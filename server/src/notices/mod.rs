@@ -100,10 +100,15 @@ pub async fn spread_post(db: &mut Db, campaign: &Campaign, post: &Post, now: Mom
     Ok(())
 }
 
-pub async fn spread_wire(db: &mut Db, campaign: &Campaign, text: &str, now: Moment) -> Result<()> {
+pub async fn spread_wire(db: &mut Db, campaign: &Campaign, texts: &[&str], now: Moment) -> Result<()> {
+    if texts.is_empty() {
+        return Ok(());
+    }
     for hook in db.webhooks(campaign.id).await?.into_iter().filter(|hook| hook.takes_wire) {
-        db.post(&public(campaign, Target::Webhook(hook.key), Parcel::Wire { text: text.to_owned(), at: now }), now)
-            .await?;
+        for text in texts {
+            let parcel = Parcel::Wire { text: (*text).to_owned(), at: now };
+            db.post(&public(campaign, Target::Webhook(hook.key.clone()), parcel), now).await?;
+        }
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ use galaxy_engine::{
 
 use super::{
     bots::findings,
+    quarters::empire,
     turn::{Aftermath, page},
 };
 use crate::{accounts::tokens, campaigns::InCampaign, web::Reply};
@@ -24,10 +25,14 @@ pub async fn search<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static
 pub async fn show(at: &InCampaign) -> Reply {
     let (seat, mut form) = (at.seat()?, at.visit.form());
     let mut db = at.visit.db().await?;
-    let (AnyView::GalaxyII(view), _) = super::seat_of(&mut db, &at.campaign, seat).await?;
+    let AnyView::GalaxyII(view) = empire(super::seat_of(&mut db, &at.campaign, seat).await?.0)?;
     let findings = findings(&mut db, at.campaign.id, &view).await?;
     let unsaved = form.values.get("orders").cloned();
-    let (draft, fields) = (unsaved.clone().unwrap_or(db.draft(at.campaign.id, seat).await?.text), form.values.clone());
+    let draft = match &unsaved {
+        Some(text) => text.clone(),
+        None => db.draft(at.campaign.id, seat).await?.text,
+    };
+    let fields = form.values.clone();
     drop(db);
     let searching = move || {
         // Fresh each time: advice that a rival could work out would be worthless.

@@ -88,14 +88,10 @@ impl Sitting {
     /// An order of their own shows that a player is back.
     pub(super) async fn dismiss_caretaker(&mut self, seat: Seat) -> Result<()> {
         if self.campaign.has_bots
-            && let Some(entrant) = self
-                .db
-                .entrants(self.campaign.id)
-                .await?
-                .iter()
-                .find(|entrant| entrant.seat == Some(seat) && entrant.bot.is_some())
+            && let Some(entrant) =
+                self.find_entrant(|entrant| entrant.seat == Some(seat) && entrant.bot.is_some()).await?
         {
-            self.let_bot_mind(entrant, None).await?;
+            self.let_bot_mind(&entrant, None).await?;
         }
         Ok(())
     }
@@ -155,7 +151,7 @@ impl Sitting {
                 is_caretaker: pilot.is_caretaker,
                 motion: motion.clone().filter(|_| !pilot.is_caretaker),
             };
-            let AnyView::GalaxyII(view) = self.view(seat)?;
+            let AnyView::GalaxyII(view) = self.empire(seat)?;
             let findings = findings(&mut self.db, self.campaign.id, &view).await?;
             let lines = bot.orders(view, &findings, urgency == 3, &mut chance);
             let commit = self.commit(seat, &lines.join("\n"), Leniency::AsFarAsLegal).await?;

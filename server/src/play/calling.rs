@@ -1,17 +1,20 @@
-//! Calling a player back to the game: to an attack, an offer, or a turn that is about to close.
+//! Calling a player back to the game: to an attack, an offer, a move, or a turn that is about to close.
 
 use anyhow::Result;
 use galaxy_app::notices::{Item, Kind};
-use galaxy_engine::kit::{
-    Moment,
-    notice::{Audience, Notice, Topic},
-    seat::Seat,
+use galaxy_engine::{
+    kit::{
+        Moment,
+        notice::{Audience, Notice, Topic},
+        seat::Seat,
+    },
+    tabletop::Clock,
 };
 
 use super::Sitting;
 use crate::{
     notices::{self, timing::Hours},
-    store::{campaigns::Stage, jobs::Job},
+    store::{campaigns::Stage, jobs::Job, people::Role},
 };
 
 impl Sitting {
@@ -45,8 +48,35 @@ impl Sitting {
         Ok(())
     }
 
+    /// Tells each player, or the host, for whom a table has begun to wait.
+    pub(super) async fn call_to_the_table(&mut self) -> Result<()> {
+        let Some(sight) = self.game.public_view().filter(|sight| !sight.is_paused()) else { return Ok(()) };
+        let was_paused = matches!(self.opened.campaign.stage, Stage::Running(day) if day.is_paused);
+        for clock in sight.clocks() {
+            let is_same = |old: &Clock| old.wait == clock.wait && old.stage == clock.stage;
+            let is_known = !was_paused && self.opened.clocks.iter().any(is_same);
+            if is_known || (self.actor.is_some() && clock.wait.who == self.actor) {
+                continue;
+            }
+            let item =
+                |text, path| Item { deadline: Some(clock.deadline), ..Item::new(Kind::Turn, self.now, text, path) };
+            let (own, hosts) =
+                (item("It is your move.", "/turn"), item("The table is waiting for the host.", "/table"));
+            if let Some(seat) = clock.wait.who {
+                self.call(seat, own).await?;
+                continue;
+            }
+            for host in
+                self.db.members(self.campaign.id).await?.iter().filter(|member| member.roles.contains(&Role::Host))
+            {
+                self.notify(host.user_id, hosts.clone()).await?;
+            }
+        }
+        Ok(())
+    }
+
     pub async fn call(&mut self, seat: Seat, item: Item) -> Result<()> {
-        match self.db.entrants(self.campaign.id).await?.iter().find(|entrant| entrant.seat == Some(seat)) {
+        match self.find_entrant(|entrant| entrant.seat == Some(seat)).await? {
             Some(entrant) => self.notify(entrant.user_id, item).await,
             None => Ok(()),
         }
@@ -59,7 +89,9 @@ impl Sitting {
     /// Reminds each player whose hour has come, once a day, unless they have ended their turn or left a draft to run.
     pub async fn remind_players(&mut self) -> Result<()> {
         let id = self.campaign.id;
-        let Stage::Running(day) = self.campaign.stage else { return self.db.schedule(Job::Reminder, id, None).await };
+        let (&Stage::Running(day), None) = (&self.campaign.stage, self.campaign.ruleset.tabletop()) else {
+            return self.db.schedule(Job::Reminder, id, None).await;
+        };
         let (reminded, seats) = (self.db.reminded(id, day.ends_at).await?, self.game.status().seats);
         let mut next: Moment = day.ends_at;
         for entrant in self.db.entrants(id).await?.iter().filter(|entrant| !reminded.contains(&entrant.user_id)) {

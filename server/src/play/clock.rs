@@ -115,8 +115,9 @@ impl Sitting {
         }
         if lost {
             self.announce(format!(
-                "The site was down for over six hours on {}, so that day counts as paused (G2-R1).",
-                day_name(day.date)
+                "The site was down for over six hours on {}, so that day counts as paused{}.",
+                day_name(day.date),
+                if self.campaign.ruleset.is_galaxy_ii() { " (G2-R1)" } else { "" }
             ))
             .await?;
         }

@@ -15,6 +15,7 @@ pub mod quarters;
 pub mod record;
 mod seating;
 mod station;
+pub mod table;
 pub mod turn;
 
 use std::collections::BTreeMap;
@@ -33,6 +34,8 @@ use galaxy_engine::{
     },
     registry::AnyView,
     ruleset::{Directive, Publication, SeatStatus},
+    shown::{SeatView, StatusReport},
+    tabletop::Clock,
 };
 
 pub use self::handover::empire_known_to;
@@ -46,6 +49,7 @@ use crate::{
         campaigns::{Campaign, Stage},
         games::When,
         jobs::Job,
+        people::Entrant,
     },
 };
 
@@ -53,9 +57,11 @@ use crate::{
 const STEPS_BETWEEN_SNAPSHOTS: i64 = 128;
 
 /// What a seat may know, without taking the campaign's lock.
-pub async fn seat_of(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<(AnyView, SeatStatus)> {
+pub async fn seat_of(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<(SeatView, SeatStatus)> {
     let (game, _) = load(db, campaign).await?;
-    game.view(seat).zip(game.status().seats.get(seat.index()).cloned()).context("an entrant's seat is not in the game")
+    game.seat_view(seat)
+        .zip(game.status().seats.get(seat.index()).cloned())
+        .context("an entrant's seat is not in the game")
 }
 
 /// One transaction on a campaign, which every other writer waits for. Dropping it changes nothing.
@@ -71,6 +77,8 @@ pub struct Sitting {
     /// Notices that each seat has been sent in this sitting.
     told: BTreeMap<Seat, i64>,
     to_call: Vec<(Seat, Kind)>,
+    /// The player whose order this is, who needs no calling.
+    actor: Option<Seat>,
 }
 
 /// How things stood, so that only what has changed is written.
@@ -78,6 +86,8 @@ struct Opening {
     campaign: Campaign,
     sequence: i64,
     seats: Vec<SeatStatus>,
+    /// At a table.
+    clocks: Vec<Clock>,
     /// When the clock's job is due; none if that is not known.
     due_at: Option<Option<Moment>>,
 }
@@ -93,9 +103,20 @@ impl Sitting {
         let campaign = db.lock_campaign(campaign).await?;
         let (game, sequence) = load(&mut db, &campaign).await?;
         let (game, dice) = (loading::copy(&campaign, &*game)?, Dice::seeded(campaign.seed));
-        let opened = Opening { campaign: campaign.clone(), sequence, seats: game.status().seats, due_at: None };
-        let mut sitting =
-            Self { db, campaign, now, game, dice, sequence, opened, told: BTreeMap::new(), to_call: Vec::new() };
+        let clocks = game.public_view().map(|sight| sight.clocks().to_vec()).unwrap_or_default();
+        let opened = Opening { campaign: campaign.clone(), sequence, seats: game.status().seats, clocks, due_at: None };
+        let mut sitting = Self {
+            db,
+            campaign,
+            now,
+            game,
+            dice,
+            sequence,
+            opened,
+            told: BTreeMap::new(),
+            to_call: Vec::new(),
+            actor: None,
+        };
         sitting.opened.due_at = Some(sitting.next_due()?);
         sitting.advance_to(now).await?;
         Ok(sitting)
@@ -108,10 +129,14 @@ impl Sitting {
 
     pub async fn close(mut self) -> Result<()> {
         self.play_bots(false).await?;
+        let before = self.sequence;
         self.run_held_drafts().await?;
-        // A held draft may have attacked a bot.
-        self.play_bots(false).await?;
+        if self.sequence != before {
+            // A held draft may have attacked a bot.
+            self.play_bots(false).await?;
+        }
         self.call_players().await?;
+        self.call_to_the_table().await?;
         if self.campaign.day_ends_at() != self.opened.campaign.day_ends_at() {
             self.remind_players().await?;
         }
@@ -134,8 +159,18 @@ impl Sitting {
         Ok(())
     }
 
-    pub fn view(&self, seat: Seat) -> Result<AnyView> {
-        self.game.view(seat).context("an entrant's seat is not in the game")
+    pub fn view(&self, seat: Seat) -> Result<SeatView> {
+        self.game.seat_view(seat).context("an entrant's seat is not in the game")
+    }
+
+    /// For what only Galaxy II has.
+    fn empire(&self, seat: Seat) -> Result<AnyView> {
+        self.view(seat)?.empire().context("the game has no empires")
+    }
+
+    /// As they stand under the lock, which may not be as the request first read them.
+    pub async fn find_entrant(&mut self, is_wanted: impl Fn(&Entrant) -> bool) -> Result<Option<Entrant>> {
+        Ok(self.db.entrants(self.campaign.id).await?.into_iter().find(is_wanted))
     }
 
     pub async fn direct(&mut self, directive: &Directive) -> Result<Result<(), Refusal>> {
@@ -189,9 +224,8 @@ impl Sitting {
                         self.note_for_calling(notice, entry.seat);
                         notices.push((notice, self.battle_key(notice)));
                     }
-                    Publication::Report(report) => {
-                        news::publishing::publish_report(&mut self.db, &self.campaign, report, self.now).await?
-                    }
+                    Publication::Report(report) => self.publish(StatusReport::Empires(report.clone())).await?,
+                    Publication::TableReport(report) => self.publish(StatusReport::Table(report.clone())).await?,
                 }
             }
         }
@@ -200,6 +234,10 @@ impl Sitting {
             self.campaign.stage = Stage::Finished { winners };
         }
         self.watch_station().await
+    }
+
+    async fn publish(&mut self, report: StatusReport) -> Result<()> {
+        news::publishing::publish_report(&mut self.db, &self.campaign, &report, self.now).await
     }
 
     /// The same for both sides of a battle. The seed keeps it from telling how much has happened before.
@@ -213,14 +251,19 @@ impl Sitting {
     }
 
     async fn send_all(&mut self, notices: &[(&Notice, Option<String>)]) -> Result<()> {
+        let mut wire = Vec::new();
         for (notice, _) in notices {
-            match notice.audience {
-                Audience::Everyone => {
-                    notices::spread_wire(&mut self.db, &self.campaign, &notice.text, self.now).await?
-                }
-                Audience::Only(seat) => *self.told.entry(seat).or_default() += 1,
+            // At a table, the wire is part of each seat's log.
+            let reader = match notice.audience {
+                Audience::Everyone => self.actor.filter(|_| self.campaign.ruleset.tabletop().is_some()),
+                Audience::Only(seat) => Some(seat),
+            };
+            reader.into_iter().for_each(|seat| *self.told.entry(seat).or_default() += 1);
+            if notice.audience == Audience::Everyone && notice.topic != Topic::Order {
+                wire.push(notice.text.as_str());
             }
         }
+        notices::spread_wire(&mut self.db, &self.campaign, &wire, self.now).await?;
         let when = self.when()?;
         self.db.add_notices(self.campaign.id, when, notices).await
     }

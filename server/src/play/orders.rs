@@ -11,6 +11,7 @@ use galaxy_engine::{
 
 use super::{
     Sitting,
+    quarters::empire,
     turn::{Aftermath, page},
 };
 use crate::{
@@ -32,7 +33,7 @@ pub fn stamp(draft: &Draft) -> Vec<(String, String)> {
 }
 
 #[derive(PartialEq, Eq)]
-enum Freshness {
+pub(super) enum Freshness {
     Current,
     /// It is the latest commit, sent again.
     Repeat,
@@ -42,12 +43,12 @@ enum Freshness {
     Conflict,
 }
 
-fn fingerprint(at: &InCampaign) -> String {
+pub(super) fn fingerprint(at: &InCampaign) -> String {
     let fields = at.visit.form().values.into_iter().filter(|(key, _)| key != "csrf");
     tokens::digest("commit", &fields.map(|(key, value)| format!("{key}={value}\0")).collect::<String>())
 }
 
-fn freshness(at: &InCampaign, draft: &Draft) -> Freshness {
+pub(super) fn freshness(at: &InCampaign, draft: &Draft) -> Freshness {
     let form = at.visit.form();
     let overwrites = form.values.get("orders").is_some_and(|text| text.trim_end() != draft.text);
     let has_seen_it =
@@ -67,18 +68,20 @@ fn complaint(at: &InCampaign, key: &str, message: impl Into<String>) -> Aftermat
 }
 
 pub async fn submit(at: InCampaign) -> Reply {
+    if at.tabletop().is_ok() {
+        return super::table::submit(&at).await;
+    }
     if !at.visit.field("advise").is_empty() {
         return super::advice::show(&at).await;
     }
-    let (seat, form) = (at.seat()?, at.visit.form());
-    let mut sitting = at.sit().await?;
+    let ((mut sitting, seat, entrant), form) = (at.sit_as_player().await?, at.visit.form());
     let draft = sitting.db.draft(at.campaign.id, seat).await?;
     let text = form.values.get("orders").map_or(draft.text.as_str(), |text| text.trim_end()).to_owned();
     let freshness = freshness(&at, &draft);
     if form.get("do") == "save" {
         return autosave(&at, sitting, Draft { text, ..draft }, &freshness).await;
     }
-    let view = sitting.view(seat)?;
+    let view = sitting.empire(seat)?;
     let edit = match freshness {
         Freshness::Repeat => return Ok(redirect(&at.href("/turn?done=repeat"))),
         Freshness::Current => draft::check_size(&text)
@@ -121,7 +124,7 @@ pub async fn submit(at: InCampaign) -> Reply {
     let (first, _) = draft::split_after(&draft.text, lines);
     let doubt = if view.preview(&first).is_empty() {
         Some(complaint(&at, "orders", "There is no order to commit. Press a button, or type one."))
-    } else if view.grave_line(&first).is_some() && at.entrant().is_some_and(|entrant| entrant.absence.is_some()) {
+    } else if view.grave_line(&first).is_some() && entrant.absence.is_some() {
         Some(complaint(&at, "orders", "A stand-in cannot take an empire out of the game."))
     } else if view.grave_line(&first).is_some() && form.get("sure") != "yes" {
         let message = "This draft takes you out of the game for good. Confirm that below, or remove the line. It is never committed for you.";
@@ -165,6 +168,7 @@ impl Sitting {
     ) -> Result<(Commit, i64)> {
         let id = self.campaign.id;
         self.told.remove(&seat);
+        self.actor = Some(seat);
         let commit = self.commit(seat, orders, Leniency::AllOrNothing).await?;
         if !commit.entries.is_empty() {
             let draft = self.db.draft(id, seat).await?;
@@ -229,9 +233,8 @@ async fn commit_draft(at: &InCampaign, sitting: Sitting, draft: Draft, lines: us
 /// Commits a button's or a slip's orders by themselves, leaving the draft as it is.
 /// Returns how many notices that brought, which is none for a form sent again; or why it was refused.
 pub async fn commit_alone(at: &InCampaign) -> Result<Result<i64, String>, WebError> {
-    let (seat, form) = (at.seat()?, at.visit.form());
-    let mut sitting = at.sit().await?;
-    let view = sitting.view(seat)?;
+    let ((mut sitting, seat, _), form) = (at.sit_as_player().await?, at.visit.form());
+    let view = empire(sitting.view(seat)?)?;
     let is_late = form.values.get("attack").is_some_and(|attack| view.question().as_ref() != Some(attack));
     let orders = match freshness(at, &sitting.db.draft(at.campaign.id, seat).await?) {
         Freshness::Repeat => return Ok(Ok(0)),

@@ -78,12 +78,12 @@ pub async fn start(visit: Visit) -> Reply {
 }
 
 pub async fn end_day(at: InCampaign) -> Reply {
-    let seat = at.seat()?;
+    at.seat()?;
     if !at.campaign.is_practice {
         return Ok(redirect(&at.href("/turn")));
     }
-    let mut sitting = at.sit().await?;
-    if sitting.view(seat)?.question().is_some() {
+    let (mut sitting, seat, _) = at.sit_as_player().await?;
+    if sitting.empire(seat)?.question().is_some() {
         drop(sitting);
         let mut form = FormState::default();
         form.refuse("", "Answer the attack before you end the day.");

@@ -6,28 +6,45 @@ use galaxy_engine::{
     kit::{prose::count, seat::Seat},
     registry::AnyView,
     ruleset::SeatStatus,
+    shown::SeatView,
 };
 
+use super::Sitting;
 use crate::{
     accounts::tokens,
     campaigns::{InCampaign, empire_names},
-    store::{Db, campaigns::Campaign},
+    store::{Db, campaigns::Campaign, people::Entrant},
     web::WebError,
 };
+
+const NO_SEAT: WebError = WebError::Forbidden("You have no seat in this game.");
 
 /// What every private page starts from.
 pub struct Seated {
     pub db: Db,
     pub seat: Seat,
-    pub view: AnyView,
+    pub view: SeatView,
     pub quarters: Quarters,
+}
+
+/// For a page that only Galaxy II has.
+pub fn empire(view: SeatView) -> Result<AnyView, WebError> {
+    view.empire().ok_or(WebError::NotFound)
 }
 
 impl InCampaign {
     /// The visitor's own seat: the only one that any route acts on or shows.
     pub fn seat(&self) -> Result<Seat, WebError> {
         self.visit.user()?;
-        self.entrant().and_then(|entrant| entrant.seat).ok_or(WebError::Forbidden("You have no empire in this game."))
+        self.entrant().and_then(|entrant| entrant.seat).ok_or(NO_SEAT)
+    }
+
+    /// Takes the lock, and checks that the seat did not change hands while this waited for it.
+    pub async fn sit_as_player(&self) -> Result<(Sitting, Seat, Entrant), WebError> {
+        let (seat, user) = (self.seat()?, self.visit.user()?.id);
+        let mut sitting = self.sit().await?;
+        let entrant = sitting.find_entrant(|entrant| entrant.seat == Some(seat) && entrant.user_id == user).await?;
+        Ok((sitting, seat, entrant.ok_or(NO_SEAT)?))
     }
 
     /// Another seat of this game, by its number as typed.
@@ -50,7 +67,7 @@ impl InCampaign {
 
 /// It changes only with what the seat may read. A notice's id would count everyone's, so it is hashed with the seed.
 pub(super) async fn news_mark(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<String> {
-    let latest = format!("{} {}", hex::encode(campaign.seed), db.latest_notice(campaign.id, seat).await?);
+    let latest = format!("{} {}", hex::encode(campaign.seed), db.latest_notice(campaign, seat).await?);
     Ok(format!("{}-{}", &tokens::digest("mark", &latest)[..12], db.count_messages(campaign.id, seat).await?))
 }
 
@@ -77,7 +94,10 @@ async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &Seat
             true,
         ),
         (status.missed_turns > 0, format!("{} to catch up", count(status.missed_turns, "day")), "", false),
-        (status.has_turn_to_take, "Today’s turn is not finished".to_owned(), "", false),
+        match campaign.ruleset.tabletop() {
+            Some(_) => (status.has_turn_to_take, "It is your move".to_owned(), "", true),
+            None => (status.has_turn_to_take, "Today’s turn is not finished".to_owned(), "", false),
+        },
     ];
     let alert =
         |(_, text, path, is_urgent)| Alert { text, href: format!("/c/{}/turn{path}", campaign.slug), is_urgent };

@@ -51,7 +51,7 @@ fn replay(at: &InCampaign, log: &[LogRow]) -> Result<OpenRecord> {
             name: status.name.to_string(),
             orders,
             notices: told(Audience::Only(seat)),
-            view: game.view(seat)?,
+            view: game.seat_view(seat)?,
         })
     });
     Ok(OpenRecord {
@@ -76,7 +76,7 @@ fn as_json(at: &InCampaign, log: Vec<LogRow>) -> Result<String> {
         title: campaign.title.clone(),
         commitment: commitment(&campaign.seed),
         seed: hex::encode(campaign.seed),
-        has_scripted_opening: campaign.is_demo,
+        has_scripted_opening: campaign.is_demo && campaign.ruleset.is_galaxy_ii(),
         steps: Vec::new(),
     };
     let step = |LogRow { sequence, when, seat, input, events, revision }| {

@@ -15,17 +15,28 @@ use crate::store::{
 };
 
 impl Sitting {
-    pub(super) async fn start(&mut self) -> Result<()> {
-        let id = self.campaign.id;
-        let entrants: Vec<Entrant> =
-            self.db.entrants(id).await?.into_iter().filter(|entrant| entrant.is_accepted).collect();
-        let date = self.campaign.calendar.day_of(self.now)?;
-        let paused = self.is_paused_on(date).await?;
+    /// The directive that would start the game now, and who it would seat.
+    async fn opening(&mut self, date: Date, paused: bool) -> Result<(Directive, Vec<Entrant>)> {
+        let mut entrants = self.db.entrants(self.campaign.id).await?;
+        entrants.retain(|entrant| entrant.is_accepted);
         let entries = entrants.iter().map(|entrant| entrant.entry.clone()).collect();
+        let mut options = self.campaign.options.clone();
+        options.extend(self.db.card_files(self.campaign.id).await?);
+        Ok((Directive::Start { date, paused, options, entries }, entrants))
+    }
+
+    /// Says why the game could not start, and nothing of what would be dealt.
+    pub async fn rehearse_start(&mut self) -> Result<Result<(), Refusal>> {
+        let (start, _) = self.opening(self.campaign.calendar.start_date, false).await?;
+        Ok(self.rehearse(&start)?.map(drop))
+    }
+
+    pub(super) async fn start(&mut self) -> Result<()> {
+        let (id, date) = (self.campaign.id, self.campaign.calendar.day_of(self.now)?);
+        let paused = self.is_paused_on(date).await?;
+        let (start, entrants) = self.opening(date, paused).await?;
         // Players can withdraw while a start date is awaited.
-        if let Err(refusal) =
-            self.direct(&Directive::Start { date, paused, options: self.campaign.options.clone(), entries }).await?
-        {
+        if let Err(refusal) = self.direct(&start).await? {
             self.campaign.stage = Stage::Lobby;
             return self.announce(format!("The game could not start. {refusal}")).await;
         }
@@ -86,7 +97,7 @@ impl Sitting {
             .filter(|other| other.is_accepted && other.user_id != entrant.user_id)
             .count();
         if others >= most {
-            return Ok(Err(Refusal::unreadable(format!("This campaign is full: it has room for {most} empires."))));
+            return Ok(Err(Refusal::unreadable(format!("This campaign is full: it has room for {most} players."))));
         }
         if let Some(known) = super::empire_known_to(&mut self.db, id, entrant.user_id, entrant.id).await? {
             return Ok(Err(Refusal::unreadable(format!(

@@ -6,8 +6,16 @@ use galaxy_app::{
     turn::{self, Turn, history},
 };
 
-use super::{orders::stamp, quarters::Seated};
-use crate::{campaigns::InCampaign, store::Window, web::Reply};
+use super::{
+    orders::stamp,
+    quarters::{Seated, empire},
+    table,
+};
+use crate::{
+    campaigns::InCampaign,
+    store::Window,
+    web::{Reply, redirect},
+};
 
 /// The most notices that the turn page shows; the log has the rest.
 const LATEST: i64 = 300;
@@ -29,6 +37,10 @@ pub(super) struct Aftermath {
 pub async fn show(at: InCampaign) -> Reply {
     at.visit.user()?;
     match at.entrant() {
+        Some(entrant) if entrant.seat.is_some() && at.tabletop().is_ok() => {
+            table::page(&at, FormState::default()).await
+        }
+        None if at.tabletop().is_ok() && at.campaign.has_started() => Ok(redirect(&at.href("/table"))),
         Some(entrant) if entrant.seat.is_some() => {
             page(
                 &at,
@@ -49,7 +61,7 @@ pub async fn show(at: InCampaign) -> Reply {
 
 pub(super) async fn page(at: &InCampaign, after: Aftermath) -> Reply {
     let Seated { mut db, seat, view, quarters } = at.seated().await?;
-    let id = at.campaign.id;
+    let (id, view) = (at.campaign.id, empire(view)?);
     let draft = db.draft(id, seat).await?;
     let (since, most) = after.fresh.map_or((draft.seen_notice, LATEST), |fresh| (0, fresh.clamp(0, LATEST)));
     let mut latest = db.private_notices(id, seat, since, Window::first(most)).await?;
@@ -77,7 +89,7 @@ pub(super) async fn page(at: &InCampaign, after: Aftermath) -> Reply {
 
 pub async fn technology(at: InCampaign) -> Reply {
     let Seated { mut db, seat, view, quarters } = at.seated().await?;
-    let draft = db.draft(at.campaign.id, seat).await?;
+    let (view, draft) = (empire(view)?, db.draft(at.campaign.id, seat).await?);
     Ok(at.page(|| turn::technology(&quarters, &view, &draft.text, &stamp(&draft))))
 }
 
@@ -96,10 +108,10 @@ pub async fn log(at: InCampaign) -> Reply {
     let pages = at.visit.pages(LOG_PAGE);
     let (list, paging) = match day {
         Some(day) => (
-            db.notices_of_day(at.campaign.id, seat, day).await?.into_iter().rev().collect(),
+            db.notices_of_day(&at.campaign, seat, day).await?.into_iter().rev().collect(),
             Paging { page: 1, has_more: false },
         ),
-        None => pages.cut(db.private_notices(at.campaign.id, seat, 0, pages.window()).await?),
+        None => pages.cut(db.seat_notices(&at.campaign, seat, 0, pages.window()).await?),
     };
     Ok(at.page(|| history::log(&quarters, day, &list, paging)))
 }

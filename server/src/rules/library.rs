@@ -48,6 +48,7 @@ pub(super) fn card(edition: &Edition) -> Card {
         author: edition.author.as_ref().map(|(_, name)| (name.clone(), edition.at)),
         parent: edition.parent.clone(),
         is_draft: edition.slug.is_none(),
+        has_lab: edition.ruleset.is_galaxy_ii(),
     }
 }
 

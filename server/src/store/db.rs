@@ -194,7 +194,7 @@ impl Db {
 
     pub(super) async fn all<T>(
         &mut self,
-        sql: &'static str,
+        sql: impl SqlSafeStr,
         params: Vec<Param>,
         read: fn(&Row) -> Result<T>,
     ) -> Result<Vec<T>> {
@@ -205,7 +205,7 @@ impl Db {
 
     pub(super) async fn first<T>(
         &mut self,
-        sql: &'static str,
+        sql: impl SqlSafeStr,
         params: Vec<Param>,
         read: fn(&Row) -> Result<T>,
     ) -> Result<Option<T>> {
@@ -213,7 +213,7 @@ impl Db {
     }
 
     /// The `n` of a query that always gives a row.
-    pub(super) async fn number(&mut self, sql: &'static str, params: Vec<Param>) -> Result<i64> {
+    pub(super) async fn number(&mut self, sql: impl SqlSafeStr, params: Vec<Param>) -> Result<i64> {
         self.first(sql, params, |row| row.get("n")).await?.context("a query gave no row")
     }
 

@@ -4,6 +4,7 @@ pub mod accounts;
 pub mod acts;
 pub mod api;
 pub mod campaigns;
+mod cards;
 pub mod comments;
 mod db;
 pub mod deliveries;

@@ -8,9 +8,11 @@ use galaxy_engine::kit::{
     seat::Seat,
 };
 use jiff::civil::Date;
+use sqlx::AssertSqlSafe;
 
 use super::{
     Db, Window,
+    campaigns::Campaign,
     db::{Row, params},
     games::When,
 };
@@ -22,6 +24,11 @@ fn notice(row: &Row) -> Result<DatedNotice> {
         notice: row.json("notice")?,
         battle_key: row.get("battle_key")?,
     })
+}
+
+/// Which notices make up the log of the seat `$2`. At a table, where moves are public, that is the wire too.
+fn audience(campaign: &Campaign) -> &'static str {
+    if campaign.ruleset.tabletop().is_some() { "(seat = $2 OR seat IS NULL)" } else { "seat = $2" }
 }
 
 /// Every list is newest first.
@@ -60,6 +67,13 @@ impl Db {
         self.all(sql, params![campaign, window.limit, window.offset], notice).await
     }
 
+    /// The wire, less a table's everyday moves.
+    pub async fn public_news(&mut self, campaign: i64, window: Window) -> Result<Vec<DatedNotice>> {
+        let sql = r#"SELECT * FROM notices WHERE campaign_id = $1 AND seat IS NULL AND notice NOT LIKE '%"topic":"order"%'
+                     ORDER BY id DESC LIMIT $2"#;
+        self.all(sql, params![campaign, window.limit], notice).await
+    }
+
     /// Those after the notice `after`, which may be 0.
     pub async fn private_notices(
         &mut self,
@@ -72,13 +86,27 @@ impl Db {
         self.all(sql, params![campaign, seat, after, window.limit, window.offset], notice).await
     }
 
-    pub async fn notices_of_day(&mut self, campaign: i64, seat: Seat, day: Date) -> Result<Vec<DatedNotice>> {
-        self.all(
-            "SELECT * FROM notices WHERE campaign_id = $1 AND seat = $2 AND day = $3 ORDER BY id DESC",
-            params![campaign, seat, day],
-            notice,
-        )
-        .await
+    /// A seat's log, after the notice `after`, which may be 0.
+    pub async fn seat_notices(
+        &mut self,
+        campaign: &Campaign,
+        seat: Seat,
+        after: i64,
+        window: Window,
+    ) -> Result<Vec<DatedNotice>> {
+        let sql = format!(
+            "SELECT * FROM notices WHERE campaign_id = $1 AND {} AND id > $3 ORDER BY id DESC LIMIT $4 OFFSET $5",
+            audience(campaign)
+        );
+        self.all(AssertSqlSafe(sql), params![campaign.id, seat, after, window.limit, window.offset], notice).await
+    }
+
+    pub async fn notices_of_day(&mut self, campaign: &Campaign, seat: Seat, day: Date) -> Result<Vec<DatedNotice>> {
+        let sql = format!(
+            "SELECT * FROM notices WHERE campaign_id = $1 AND {} AND day = $3 ORDER BY id DESC",
+            audience(campaign)
+        );
+        self.all(AssertSqlSafe(sql), params![campaign.id, seat, day], notice).await
     }
 
     /// Those of one moment that this viewer may read.
@@ -105,12 +133,10 @@ impl Db {
     }
 
     /// The id of a seat's latest notice. Ids count everyone's notices, so they are never shown.
-    pub async fn latest_notice(&mut self, campaign: i64, seat: Seat) -> Result<i64> {
-        self.number(
-            "SELECT COALESCE(MAX(id), 0) AS n FROM notices WHERE campaign_id = $1 AND seat = $2",
-            params![campaign, seat],
-        )
-        .await
+    pub async fn latest_notice(&mut self, campaign: &Campaign, seat: Seat) -> Result<i64> {
+        let sql =
+            format!("SELECT COALESCE(MAX(id), 0) AS n FROM notices WHERE campaign_id = $1 AND {}", audience(campaign));
+        self.number(AssertSqlSafe(sql), params![campaign.id, seat]).await
     }
 
     /// A battle's notices that this viewer may read: their own, and the public one if it has been shared.

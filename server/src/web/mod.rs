@@ -9,6 +9,7 @@ pub mod fields;
 mod guard;
 pub mod listening;
 mod proxy;
+pub mod spreadsheet;
 mod visit;
 mod watching;
 
@@ -33,7 +34,8 @@ use crate::{
     accounts::{address, leaving, owner, profile, reset, sessions, sign_in, sign_up},
     api,
     campaigns::{
-        create, desk, ending, home, invitations, join, log, members, positions, roster, seat, settings, stewardship,
+        cards, create, desk, ending, home, invitations, join, log, members, positions, roster, seat, settings,
+        stewardship,
     },
     diplomacy::{self, messages},
     disputes::{acting, opening, showing},
@@ -44,7 +46,7 @@ use crate::{
         station, tips,
     },
     notices::{calendar, choices, inbox, subscribing, webhooks},
-    play::{live, orders, practice, record, turn},
+    play::{live, orders, practice, record, table, turn},
     rules::{drafting, lab, library, moving, questions},
     site::Site,
 };
@@ -130,8 +132,12 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/c/{slug}/record.json", get(record::download)),
         ("/c/{slug}/join", get(join::show).post(join::submit)),
         ("/c/{slug}/leave", post(join::leave)),
+        ("/c/{slug}/table", get(table::show).post(table::direct)),
+        ("/c/{slug}/cards", get(cards::show)),
+        ("/c/{slug}/cards.csv", get(cards::spreadsheet)),
         ("/c/{slug}/turn", get(turn::show).post(orders::submit)),
         ("/c/{slug}/turn/answer", post(orders::answer)),
+        ("/c/{slug}/turn/cards", get(table::show_own_cards).post(table::submit_own_cards)),
         ("/c/{slug}/turn/end-day", post(practice::end_day)),
         ("/c/{slug}/turn/live", get(live::stream)),
         ("/c/{slug}/turn/technology", get(turn::technology)),
@@ -160,6 +166,7 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/c/{slug}/settings/people", get(members::show).post(members::submit)),
         ("/c/{slug}/settings/calendar", get(settings::show_calendar).post(settings::submit_calendar)),
         ("/c/{slug}/settings/rules", get(settings::show_rules).post(settings::submit_rules)),
+        ("/c/{slug}/settings/cards", get(cards::show_to_host).post(cards::submit)),
         ("/c/{slug}/settings/edition", get(moving::show_move).post(moving::submit_move)),
         ("/c/{slug}/settings/seats", get(stewardship::show).post(stewardship::submit)),
         ("/c/{slug}/settings/positions", get(positions::show).post(positions::submit)),

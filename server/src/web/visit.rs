@@ -124,6 +124,7 @@ impl Visit {
             ("tagline", "Tagline"),
             ("body", "Text"),
             ("orders", "Orders"),
+            ("cards", "Cards"),
             ("homeworld", "Homeworld"),
             ("army", "Army"),
             ("fleet", "Fleet"),

@@ -108,3 +108,13 @@ fn unreadable_input_names_the_place_and_the_cause() {
         assert!(errors.contains(complaint), "{errors}");
     }
 }
+
+#[test]
+fn play_runs_a_tabletop_scenario() {
+    let scenario = r#"{"ruleset": "galactic-orders", "players": ["Ann", "Bo"],
+        "steps": [{"player": "Ann", "orders": "pass"}, {"until": "Final scoring"}, {"defaults": 2}]}"#;
+    crate::harness::run(&["play", "-"], scenario).exits(0, "with 1 refused line").exits(0, "The final scores are");
+    crate::harness::run(&["play", "-"], &scenario.replace("ic-orders", "ic-order")).exits(2, "galactic-orders");
+    crate::harness::run(&["play", "-"], &scenario.replace("\"player\": \"Ann\"", "\"player\": \"Cy\""))
+        .exits(2, "step 1: no player is called “Cy”");
+}

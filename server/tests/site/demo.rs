@@ -92,3 +92,22 @@ fn the_demo_is_in_progress_on_any_day_of_the_week() {
             .says("You have not started today’s turn");
     }
 }
+
+#[test]
+fn the_demo_has_each_tabletop_game_in_progress() {
+    let mut server = Server::start(Database::sqlite(), "2031-05-12T12:00:00Z", &["--demo"]);
+    server.restart();
+    let (reader, player) = (server.guest(), server.guest());
+    player.post(&server.link_after("Marek (player"), &[]);
+    assert_eq!(reader.get("/").text().matches("In play · 4 players").count(), 3);
+    for (slug, board) in [
+        ("battlestar-galactica", "Jump preparation"),
+        ("galaxy-garrison", "The spaceline"),
+        ("galactic-orders", "Projected scores"),
+    ] {
+        reader.get(&format!("/c/{slug}")).says("Status report: week 1").says("waiting for");
+        reader.get(&format!("/c/{slug}/table")).says(board).says("Waiting for").omits("Set-up").omits("Your cards");
+        reader.get(&format!("/c/{slug}/wire")).omits("safe default");
+        player.get(&format!("/c/{slug}/turn")).says(board).says("Declare an effect");
+    }
+}

@@ -1,6 +1,6 @@
 //! Every route, as every role. The routes come from the router, so a new one is covered.
 
-use crate::harness::{Browser, Database, Outside, THURSDAY, War, opened};
+use crate::harness::{Browser, Database, Outside, THURSDAY, Table, War, opened};
 
 const SECRET: &str = "ZQX-771";
 
@@ -123,6 +123,54 @@ fn no_role_finds_a_secret_by_any_door() {
     }
     assert!(!outside.everything().contains(SECRET) && !outside.everything().contains(&seed));
     assert!(war.server.log().contains("/c/{slug}/turn") && !war.server.log().contains(SECRET));
+}
+
+/// Every skill card has a name of its own, so a page that names one tells where it is.
+#[test]
+fn nobody_at_a_table_learns_a_hand_a_loyalty_or_who_added_a_card() {
+    let table = Table::lobby(Database::sqlite(), "battlestar-galactica", 5);
+    let skills = ["leadership", "tactics", "politics", "piloting", "engineering"];
+    let rows: String = (100..300).map(|at| format!("zq{at},Zqx{at},{},1\n", skills[at % 5])).collect();
+    table.load("skills", &format!("id,name,skill,value\n{rows}")).says("Saved");
+    let table = table.start();
+    table.default_until("add to the check");
+    let hand = |seat: usize| -> Vec<String> {
+        serde_json::from_value(table.state(seat)["cards"]["hand"]["skills"].clone()).unwrap()
+    };
+    let adder = (1..5).find(|seat| {
+        while table.awaited() != *seat {
+            table.give_default();
+        }
+        hand(*seat).len() > 1
+    });
+    let (adder, guest) = (adder.unwrap(), table.server.guest());
+    let cards = hand(adder);
+    table.players[adder].order(&format!("contribute {}", cards[0])).is(200).says("face down");
+    let cards: Vec<String> = cards.iter().flat_map(|id| [id.clone(), id.replace("zq", "Zqx")]).collect();
+    table.players[adder].turn().says(&cards[3]).omits(&cards[1]);
+
+    let mut addresses = addresses(&["1", "0-1"]);
+    addresses.extend(["/c/war/settings/export?as=site", "/c/war/disputes/new"].map(str::to_owned));
+    let others = (0..5).filter(|seat| *seat != adder).map(Some).take(2).chain([None]);
+    for seat in others {
+        let loyalty = seat.map(|seat| table.state(seat)["cards"]["hand"]["loyalty"].to_string());
+        for address in &addresses {
+            let page = seat.map_or(&guest, |seat| &table.players[seat]).get(address);
+            assert!(page.status < 500, "{address}");
+            let whole = format!("{}{}", page.html, unzipped(&page.bytes));
+            assert!(!cards.iter().any(|card| whole.contains(card)), "{address}");
+            let is_own_table = seat.is_some() && page.path == "/c/war/turn";
+            let is_cylon = loyalty.as_ref().is_some_and(|cards| cards.contains("\"Cylon\""));
+            assert_eq!(whole.contains("You are a Cylon, whatever"), is_own_table && is_cylon, "{address}");
+        }
+        let Some(seat) = seat else { continue };
+        // The list of all cards is no secret.
+        let mut state = table.state(seat);
+        state["table"]["cards"].take();
+        assert!(!cards.iter().any(|card| state.to_string().contains(card)));
+    }
+    let is_cylon = |seat: &usize| table.state(*seat)["cards"]["hand"]["loyalty"].to_string().contains("\"Cylon\"");
+    (0..5).for_each(|seat| assert_eq!(table.players[seat].turn().has("You are a Cylon, whatever"), is_cylon(&seat)));
 }
 
 #[test]

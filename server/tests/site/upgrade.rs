@@ -100,3 +100,9 @@ fn the_demo_of_the_first_schema_opens_and_plays_on() {
         .post("/c/galaxy-ii/turn", &[("revision", &revision), ("orders", "grow Thain"), ("do", "commit")])
         .says("Thain grows");
 }
+
+#[test]
+fn a_demo_from_before_the_tabletop_games_gains_them() {
+    let server = Server::start(stored(include_bytes!("../data/releases/schema-6.db.gz")), THURSDAY, &["--demo"]);
+    server.guest().get("/").says("6 empires").says("The Long Flight").says("The Garrison").says("The Six Orders");
+}

@@ -8,10 +8,7 @@ use galaxy_app::{
         revisions::Occasion,
     },
 };
-use galaxy_engine::{
-    kit::Moment,
-    registry::{AnyReport, Detail},
-};
+use galaxy_engine::{kit::Moment, registry::Detail, shown::StatusReport};
 
 use super::{Writing, form};
 use crate::{
@@ -75,9 +72,9 @@ impl Writing<'_> {
             }
         }
         let reports = reports_until(db, id, i64::MAX).await?;
-        let weeks = reports.iter().rev().take(OFFERED_OF_A_KIND.try_into().unwrap_or_default()).map(AnyReport::week);
+        let weeks = reports.iter().rev().take(OFFERED_OF_A_KIND.try_into().unwrap_or_default()).map(StatusReport::week);
         items.extend(weeks.map(|week| item("Reports", format!("Week {week}"), format!("{{{{report {week}}}}}"))));
-        for chart in AnyReport::charts(&reports) {
+        for chart in StatusReport::charts(&reports) {
             items.extend(
                 chart
                     .weeks

@@ -5,6 +5,7 @@ mod database;
 mod mocks;
 mod outside;
 mod server;
+mod table;
 
 pub(crate) use self::database::on_both_databases;
 pub use self::{
@@ -13,6 +14,7 @@ pub use self::{
     mocks::Mock,
     outside::{Outside, Program, opened},
     server::{Server, eventually, run},
+    table::Table,
 };
 
 pub const PASSWORD: &str = "correct horse battery";

@@ -1,0 +1,140 @@
+//! Galactic Orders: the six Orders, the Event Stack, the Central Zone, each Warzone, and the scores.
+
+use galaxy_engine::{
+    galactic_orders::{
+        GalacticOrders, ROUNDS, View,
+        cards::{Card, Order},
+        state::{Phase, Player},
+    },
+    kit::{lookup::Vocabulary, prose::count, seat::Seat},
+    tabletop::{
+        Sight,
+        cards::{Id, all_of, name_of},
+    },
+};
+use leptos::prelude::*;
+
+use super::Board;
+use crate::{
+    frame::{Html, emblem::colour},
+    tabletop::pieces::{Face, faces, figures, grid, panel, pile, player, track},
+};
+
+fn order_colour(order: Order) -> usize {
+    [0, 5, 7, 1, 4, 3][order as usize]
+}
+
+fn face(card: &Card) -> Face {
+    let types = card.types.iter().map(ToString::to_string).chain(card.subtype.iter().map(ToString::to_string));
+    let [fleet, ground] = card.strength();
+    Face::new(&card.name, types.collect::<Vec<_>>().join(" · "), &card.text)
+        .with("", card.order.map(Order::title))
+        .with("Draft", card.draft_cost)
+        .with("Deploy", card.deploy_cost)
+        .with("Fleet", card.fleet.map(|_| fleet))
+        .with("Ground", card.ground.map(|_| ground))
+        .with("Energy", card.energy)
+        .with("", card.ep.filter(|points| *points > 0).map(|points| count(points, "point")))
+        .coloured(card.order.map(order_colour))
+}
+
+fn faces_of<'a>(view: &'a View, ids: &'a [Id]) -> impl Iterator<Item = Face> {
+    all_of(&view.open.cards, ids).map(face)
+}
+
+fn order(view: &View, order: Order) -> Html {
+    let points = view.open.points_from(order);
+    let holder = |(seat, held): (Seat, &Player)| {
+        let tokens = (0..held.on(order)).map(|_| view! { <i></i> }).collect_view();
+        let worth = format!("{}, worth {}", count(held.on(order), "token"), points[seat.index()]);
+        view! { <li class=colour(seat.index())><span>{view.company.name(seat)}" "<span class="tokens" aria-hidden="true">{tokens}</span></span><small>{worth}</small></li> }
+    };
+    let holders: Vec<_> = view.open.seats().filter(|(_, held)| held.on(order) > 0).map(holder).collect();
+    view! {
+        <div class=format!("galactic-order {}", colour(order_colour(order)))>
+            <h3>{order.title()}</h3>
+            <p>{order.power()}</p>
+            {holders.is_empty().then(|| view! { <p>"No tokens."</p> })}
+            <ul>{holders}</ul>
+        </div>
+    }
+    .into_any()
+}
+
+fn scores(view: &View) -> Html {
+    let row = |seat: Seat| {
+        let score = view.open.score(&view.seen, seat);
+        let others = i64::from(score.consul) + i64::from(score.declared);
+        let cells =
+            [score.cards.into(), score.orders.into(), others, score.total()].map(|points: i64| points.to_string());
+        (player(&view.company, seat), cells.to_vec())
+    };
+    let rows = grid("Scores", ["Player", "Cards", "Orders", "Other", "Total"], view.company.seats().map(row).collect());
+    panel(if view.open.phase == Phase::Over { "Final scores" } else { "Projected scores" }, rows)
+}
+
+fn stores(view: &View, seat: Seat) -> Html {
+    let (own, held) = (view.open.player(seat), view.seen.held[seat.index()]);
+    let counts = [("Action Points", own.ap), ("Energy", own.energy), ("Tokens left", own.pool)];
+    let piles = [("Hand", held.hand as u32), ("Deck", held.deck as u32)];
+    figures(counts.into_iter().chain((own.surge > 0).then_some(("Surge", own.surge))).chain(piles))
+}
+
+fn warzone(view: &View, seat: Seat) -> Html {
+    let (open, own) = (&view.open, view.open.player(seat));
+    let garrisoned = |card: &Card| {
+        let unit = own.garrisons.iter().find(|(world, _)| *world == card.id);
+        face(card).with("Garrison:", unit.map(|(_, unit)| name_of(&open.cards, unit)))
+    };
+    let title =
+        |label: &str, world: &Option<Id>| world.as_ref().map(|id| format!("{label} {}", name_of(&open.cards, id)));
+    let tags = [
+        own.faction.as_ref().map(ToString::to_string),
+        (open.destiny == seat).then(|| "Destiny".to_owned()),
+        (open.phase == Phase::Action && own.has_passed).then(|| "Passed".to_owned()),
+        title("Claims", &own.claim),
+        title("Consul of", &own.consul_of),
+    ];
+    let declared = own
+        .ledger
+        .iter()
+        .map(|(reason, points)| view! { <p class="hint">{format!("{points:+} declared: {reason}")}</p> });
+    view! {
+        <section class=format!("panel banded {}", colour(seat.index()))>
+            <h2>{format!("{}’s Warzone", view.company.name(seat))}</h2>
+            <p class="actions">{tags.into_iter().flatten().map(|tag| view! { <span class="tag">{tag}</span> }).collect_view()}</p>
+            {stores(view, seat)}
+            {faces(all_of(&open.cards, &own.warzone).map(garrisoned), "It is empty.")}
+            {pile("Under the Capital City", faces_of(view, &own.under_capital))}
+            {pile("Discards", faces_of(view, &own.discards))}
+            {declared.collect_view()}
+        </section>
+    }
+    .into_any()
+}
+
+pub fn board(sight: &Sight) -> Option<Board> {
+    let view = sight.of::<GalacticOrders>()?;
+    let open = &view.open;
+    let rounds = (1..=ROUNDS).map(|round| (round.to_string(), usize::from(round == open.round)));
+    let central = (
+        track(format!("Round: {}", open.phase_name()), rounds),
+        faces(faces_of(view, &open.central), "No cards are on offer."),
+    );
+    let older = open.events.iter().rev().skip(1).filter_map(|id| open.card(id)).map(face);
+    let events = (faces(open.event().map(face), "No Event has come up yet."), pile("Beneath it", older));
+    let orders =
+        view! { <div class="galactic-orders">{Order::ALL.iter().map(|each| order(view, *each)).collect_view()}</div> };
+    let warzones = view.company.round_from(view.who.unwrap_or_default()).into_iter().map(|seat| warzone(view, seat));
+    let common = (
+        panel("The Central Zone", central),
+        panel("The Event Stack", events),
+        panel("The Galactic Orders", orders),
+        scores(view),
+        warzones.collect_view(),
+    );
+    let own = view
+        .who
+        .map(|me| panel("Your hand", (stores(view, me), faces(faces_of(view, &view.seen.hand), "It is empty."))));
+    Some(Board { own: own.into_any(), common: common.into_any() })
+}

@@ -1,0 +1,29 @@
+//! Each game's own board.
+
+mod galactic_orders;
+mod galactica;
+mod garrison;
+
+use galaxy_engine::tabletop::Sight;
+use leptos::prelude::*;
+
+use super::pieces::panel;
+use crate::frame::Html;
+
+/// Each draws its own game, and gives none for any other.
+const BOARDS: &[fn(&Sight) -> Option<Board>] = &[galactica::board, garrison::board, galactic_orders::board];
+
+pub struct Board {
+    /// The viewer's own cards.
+    pub own: Html,
+    /// What everyone sees.
+    pub common: Html,
+}
+
+/// A game with no board of its own is shown in words.
+pub fn board(sight: &Sight) -> Board {
+    BOARDS.iter().find_map(|draw| draw(sight)).unwrap_or_else(|| {
+        let lines = sight.in_words().into_iter().map(|line| view! { <p>{line}</p> });
+        Board { own: ().into_any(), common: panel("The table", lines.collect_view()) }
+    })
+}

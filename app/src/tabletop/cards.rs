@@ -1,0 +1,171 @@
+//! Card files: which are in use, what is in one, and bringing one's own.
+
+use galaxy_engine::kit::{
+    prose::{capitalized, count, list},
+    sheet::{Layout, MAX_SHEET_BYTES, Sheet},
+};
+use leptos::prelude::*;
+
+use super::pieces::grid;
+use crate::{
+    campaigns::desk::desk_page,
+    frame::{
+        Html, Page,
+        forms::{FormState, button_form, choice, guarded, hidden, upload_form},
+        heading, here,
+    },
+    turn::quarters::Quarters,
+};
+
+pub struct CardFile {
+    pub layout: &'static Layout,
+    /// The host's, and not the practice set.
+    pub is_supplied: bool,
+    pub sheet: Sheet,
+}
+
+pub struct Shelf {
+    pub files: Vec<CardFile>,
+    /// The file that each player brings.
+    pub own_file: Option<&'static Layout>,
+    /// Why the files do not fit each other.
+    pub misfit: Option<String>,
+    /// The visitor is the host, and the game has not started.
+    pub can_change: bool,
+}
+
+fn size(sheet: &Sheet) -> String {
+    match sheet.copies() {
+        copies if copies == sheet.rows.len() as i64 => count(sheet.rows.len(), "row"),
+        copies => format!("{}, {}", count(sheet.rows.len(), "row"), count(copies, "card")),
+    }
+}
+
+fn rows(layout: &Layout, sheet: &Sheet) -> Html {
+    let filled =
+        layout.columns.iter().map(|column| column.name).filter(|name| sheet.rows.iter().any(|row| row.has(name)));
+    let columns: Vec<&str> = filled.collect();
+    let rows = sheet.rows.iter().map(|row| {
+        (row.number.to_string().into_any(), columns.iter().map(|column| row.text(column).replace(';', "; ")).collect())
+    });
+    view! { <div class="sheet">{grid("The cards", ["Row"].into_iter().chain(columns.iter().copied()), rows.collect())}</div> }.into_any()
+}
+
+fn downloads(layout: &Layout) -> Html {
+    let link =
+        |of: &str, label| view! { <a href=here(&format!("/cards.csv?file={}&of={of}", layout.name))>{label}</a> };
+    view! { <p class="actions">{link("template", "Download the template")}{link("practice", "Download the practice set")}</p> }.into_any()
+}
+
+fn guide(layout: &Layout) -> Html {
+    let columns = layout.columns.iter().map(|column| {
+        let need = if column.is_required { "Yes" } else { "No" };
+        (view! { <code>{column.name}</code> }.into_any(), vec![need.to_owned(), capitalized(column.takes())])
+    });
+    view! {
+        <p>{layout.about}</p>
+        {downloads(layout)}
+        <details class="pile"><summary>"Its columns"</summary>{grid("Columns", ["Column", "Needed", "Takes"], columns.collect())}</details>
+    }
+    .into_any()
+}
+
+/// `checked` is what the form's text holds, once it has passed.
+fn upload(action: String, layout: &Layout, form: &FormState, checked: Option<&Sheet>, more: Html) -> Html {
+    let preview = checked.map(|sheet| {
+        let ignored = (!sheet.ignored.is_empty())
+            .then(|| format!(" These columns are not used: {}.", list(&sheet.ignored, "and")));
+        view! {
+            <div class="banner good" role="status">{format!("The file is sound: {}. It is not in use yet.", size(sheet))}{ignored}</div>
+            {rows(layout, sheet)}
+            <p>{choice("use", "Use these cards", "")}</p>
+        }
+    });
+    let content = view! {
+        {preview}
+        {more}
+        {form.field("file", "A CSV file").hint("As any spreadsheet saves it: with commas, semicolons or tabs.").file(".csv,.tsv,.txt,text/csv", 2 * MAX_SHEET_BYTES + 2)}
+        {form.field("cards", "Or paste the rows, with their headings").textarea(6)}
+        {choice("check", "Check and preview", if checked.is_some() { "quiet" } else { "" })}
+    };
+    upload_form(action, content)
+}
+
+fn framed(is_desk: bool, form: &FormState, content: impl IntoAny) -> Page {
+    match is_desk {
+        true => desk_page("Cards", form, content),
+        false => Page::new("Cards", view! { <div class="narrow">{heading("Cards", "")}{content.into_any()}</div> }),
+    }
+}
+
+fn address(is_desk: bool, query: &str) -> String {
+    here(&format!("{}/cards{query}", if is_desk { "/settings" } else { "" }))
+}
+
+pub fn shelf(shelf: &Shelf, is_desk: bool) -> Page {
+    let file = |file: &CardFile| {
+        let source = if file.is_supplied { "The host’s cards" } else { "Practice set" };
+        view! {
+            <li>
+                <a href=address(is_desk, &format!("?file={}", file.layout.name))>{capitalized(file.layout.name)}</a>
+                <span class="byline">{format!("{source}: {}", size(&file.sheet))}</span>
+            </li>
+        }
+    };
+    let advice = match shelf.can_change {
+        true => {
+            "The practice set is our own, and plays at once. To play with the cards of your copy, open a file and replace it. The files are fixed when the game starts."
+        }
+        false => "The cards of this game. Nothing here tells where any of them lies.",
+    };
+    let content = view! {
+        {shelf.misfit.as_ref().map(|fault| view! { <p class="banner">"The game cannot start until the files fit each other. "{fault.clone()}</p> })}
+        <section class="panel"><h2>"Card files"</h2><p>{advice}</p><ul class="rows">{shelf.files.iter().map(file).collect_view()}</ul></section>
+        {shelf.own_file.map(|layout| view! { <section class="panel"><h2>"What each player brings"</h2>{guide(layout)}</section> })}
+    };
+    framed(is_desk, &FormState::default(), content)
+}
+
+pub fn file(file: &CardFile, can_change: bool, is_desk: bool, form: &FormState, checked: Option<&Sheet>) -> Page {
+    let action = address(true, &format!("?file={}", file.layout.name));
+    let back = (can_change && file.is_supplied).then(|| {
+        let button = button_form(action.clone(), "Use the practice set", "danger", &[("do", "remove".to_owned())]);
+        guarded("Go back to the practice set", "Your file is deleted from the site.", button)
+    });
+    let source = if file.is_supplied { "the host’s cards" } else { "the practice set" };
+    let own_copy = file.is_supplied.then(
+        || view! { <p><a href=here(&format!("/cards.csv?file={}", file.layout.name))>"Download this file"</a></p> },
+    );
+    let content = view! {
+        <p><a href=address(is_desk, "")>"← All card files"</a></p>
+        <section class="panel"><h2>{capitalized(file.layout.name)}</h2>{guide(file.layout)}</section>
+        {can_change.then(|| upload(action.clone(), file.layout, form, checked, ().into_any()))}
+        <h2>{format!("In use: {source}")}</h2>
+        {rows(file.layout, &file.sheet)}
+        {own_copy}
+        {back}
+    };
+    framed(is_desk, form, content)
+}
+
+/// `sides` are those of the player's that still want a file.
+pub fn own_file(
+    quarters: &Quarters,
+    layout: &Layout,
+    sides: &[String],
+    form: &FormState,
+    checked: Option<&Sheet>,
+) -> Page {
+    let side = match sides {
+        [only] => hidden("side", only.clone()),
+        _ => form.field("side", "For").select(sides.iter().map(|side| (side, side))),
+    };
+    let body = view! {
+        <div class="narrow">
+            {form.summary()}
+            <section class="panel"><h2>"Bring your own cards"</h2><p>"Nobody else sees this file until the game is over."</p>{guide(layout)}</section>
+            {upload(here("/turn/cards"), layout, form, checked, side)}
+        </div>
+    };
+    quarters.page("Turn", body)
+}

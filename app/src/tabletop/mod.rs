@@ -1,0 +1,145 @@
+//! The table of any tabletop game: whose move it is, the legal moves, the game's own board, and the log.
+
+mod boards;
+pub mod cards;
+mod moves;
+mod pieces;
+pub(crate) mod report;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use galaxy_engine::{
+    kit::prose::list,
+    tabletop::{Clock, Sight},
+};
+use leptos::prelude::*;
+
+use self::{boards::Board, moves::Offers};
+use crate::{
+    campaigns::Standing,
+    frame::{
+        Html, Page, empty,
+        forms::FormState,
+        frame, heading, here,
+        notices::{DatedNotice, notice_list},
+        time,
+    },
+    turn::quarters::Quarters,
+};
+
+/// A viewer who may give orders, and the hidden fields that tell the server which page they came from.
+pub struct Mover {
+    pub sight: Sight,
+    pub stamp: Vec<(String, String)>,
+}
+
+pub struct TablePage {
+    /// The player's view, or else a reader's.
+    pub sight: Sight,
+    pub stamp: Vec<(String, String)>,
+    pub host: Option<Mover>,
+    /// Newest first.
+    pub log: Vec<DatedNotice>,
+    /// How many of those the viewer's last order brought.
+    pub fresh: usize,
+    pub form: FormState,
+}
+
+/// Changes whenever `content` does, so that news swaps only the parts of the page that it touches.
+fn live_key(content: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    content.hash(&mut hasher);
+    format!("{:x}", hasher.finish())
+}
+
+fn waiting(sight: &Sight) -> Html {
+    let (company, is_seated) = (sight.company(), sight.who().is_some());
+    if let Some(winners) = sight.winners() {
+        let result = match winners {
+            [] => "It ended with no winner.".to_owned(),
+            _ => format!("It was won by {}.", list(winners.iter().map(|seat| company.name(*seat)), "and")),
+        };
+        return view! {
+            <h2>"The game is over"</h2>
+            <p>{sight.standing().summary}" "{result}" "<a href=here("/record")>"Step through it"</a></p>
+        }
+        .into_any();
+    }
+    let line = |clock: &Clock| {
+        let is_own = is_seated && clock.wait.who == sight.who();
+        let name = if is_own { "You".to_owned() } else { company.name(clock.wait.who) };
+        let due =
+            (!sight.is_paused()).then(|| view! { <span class="byline">"by "{time::moment(clock.deadline)}</span> });
+        view! { <li><strong>{name}</strong>{format!(" must {}. ", clock.wait.what)}{due}</li> }
+    };
+    let title = match sight.own_clock().filter(|_| is_seated) {
+        _ if sight.is_paused() => "The game is paused".to_owned(),
+        Some(_) => "It is your move".to_owned(),
+        None if sight.clocks().len() > 3 => format!("Waiting for {} players", sight.clocks().len()),
+        None => format!("Waiting for {}", list(sight.clocks().iter().map(|clock| company.name(clock.wait.who)), "and")),
+    };
+    let votes = (!company.votes.is_empty()).then(|| {
+        let voters = list(company.votes.iter().map(|seat| company.name(*seat)), "and");
+        view! { <p class="hint">{format!("Voting to call the game off: {voters}.")}</p> }
+    });
+    view! { <p class="kicker">{sight.stage()}</p><h2>{title}</h2><ul>{sight.clocks().iter().map(line).collect_view()}</ul>{votes} }.into_any()
+}
+
+fn body(page: &TablePage) -> Html {
+    let TablePage { sight, stamp, host, log, fresh, form } = page;
+    let Board { own, common } = boards::board(sight);
+    let state = live_key(sight.as_json().to_string());
+    let player = sight.who().map(|_| Offers::new(sight, "/turn", stamp, form));
+    let host = host.as_ref().map(|host| Offers::new(&host.sight, "/table", &host.stamp, form));
+    let outcome = (*fresh > 0).then(|| {
+        view! { <div class="banner good" role="status">{notice_list(log.iter().take(*fresh).rev())}</div> }
+    });
+    let is_due = sight.who().is_some() && sight.own_clock().is_some();
+    let newest = live_key(log.first().map(DatedNotice::key));
+    let whole_log = here(if sight.who().is_some() { "/turn/log" } else { "/wire" });
+    view! {
+        {form.summary()}
+        <div class="tabletop">
+            <div class="at-hand">
+                <div id="outcome" data-live=newest.clone()>{outcome}</div>
+                <div class="panel to-move">
+                    <div id="waiting" data-live=state.clone()><div class="whose-move" class:due=is_due>{waiting(sight)}</div></div>
+                    {player.as_ref().map(Offers::awaited)}
+                </div>
+                <div id="own" data-live=state.clone()>{own}</div>
+            </div>
+            <div id="board" data-live=state>{common}</div>
+            <div class="at-hand">
+                {player.as_ref().map(Offers::others)}
+                {host.as_ref().map(Offers::for_host)}
+                <section class="panel" id="log" data-live=newest>
+                    <h2>"The latest moves"</h2>
+                    {notice_list(log)}
+                    <p class="actions">
+                        <a href=whole_log>"The whole log"</a>
+                        {frame().campaign.as_ref().filter(|campaign| campaign.is_member).map(|_| view! { <a href=here("/cards")>"Look up a card"</a> })}
+                    </p>
+                </section>
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+/// `quarters` are those of a player.
+pub fn table(quarters: Option<&Quarters>, page: &TablePage) -> Page {
+    match quarters {
+        Some(quarters) => quarters.page("Turn", body(page)),
+        None => Page::new("The table", (heading("The table", "All that lies face up."), body(page))),
+    }
+}
+
+pub fn before_the_start(standing: &Standing) -> Page {
+    let notice = view! { <p>{standing.sentence()}</p>{empty("The table is laid when the game starts.", Some(("Read the rules", here("/rules"))))} };
+    Page::new("The table", view! { <div class="narrow">{heading("The table", "")}{notice}</div> })
+}
+
+/// For the record of a finished game.
+pub(crate) fn own_cards(sight: &Sight) -> Html {
+    boards::board(sight).own
+}

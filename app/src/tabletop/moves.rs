@@ -1,0 +1,192 @@
+//! Legal moves as plain forms.
+
+use galaxy_engine::tabletop::{
+    Sight,
+    moves::{Blank, Entry, Move, NOW},
+};
+use leptos::prelude::*;
+
+use super::live_key;
+use crate::{
+    disputes::dispute_link,
+    frame::{
+        Html,
+        forms::{FormState, hidden, post_form, submit},
+        here,
+    },
+};
+
+/// With more forms than this to choose from, each is folded behind its name.
+const MOST_UNFOLDED: usize = 2;
+
+/// One viewer's moves.
+pub(super) struct Offers<'a> {
+    sight: &'a Sight,
+    moves: Vec<Move>,
+    path: &'static str,
+    stamp: &'a [(String, String)],
+    /// A refused form, to be shown again as it was sent.
+    sent: &'a FormState,
+}
+
+fn named(name: String, value: String) -> Html {
+    view! { <input type="hidden" name=name value=value /> }.into_any()
+}
+
+fn blank(id: &str, at: usize, blank: &Blank, sent: Option<&FormState>) -> Html {
+    let control = |name: String, first: String| {
+        let value = sent.map_or(first, |sent| sent.get(&name).to_owned());
+        FormState::default().field(format!("{id}-{at}"), &blank.label).named(&name).or_value(&value)
+    };
+    let value = format!("value-{at}");
+    let entry = match &blank.entry {
+        Entry::One(choices) => {
+            control(value, String::new()).select(choices.iter().map(|choice| (&choice.value, &choice.label)))
+        }
+        // A phone's number pad has no minus sign.
+        Entry::Number(first) => {
+            control(value, first.map(|number| number.to_string()).unwrap_or_default()).input("number", "off")
+        }
+        Entry::Text => control(format!("text-{at}"), String::new()).input("text", "off"),
+        Entry::Many(choices) if choices.is_empty() => ().into_any(),
+        Entry::Many(choices) => {
+            let ticks = choices.iter().enumerate().map(|(place, choice)| {
+                let name = format!("{value}-{place:03}");
+                let is_ticked = sent.is_some_and(|sent| sent.get(&name) == choice.value);
+                view! { <label class="check"><input type="checkbox" name=name value=choice.value.clone() checked=is_ticked />{choice.label.clone()}</label> }
+            });
+            view! { <fieldset><legend>{blank.label.clone()}</legend>{ticks.collect_view()}</fieldset> }.into_any()
+        }
+    };
+    (named(format!("lead-{at}"), blank.lead.clone()), entry).into_any()
+}
+
+impl<'a> Offers<'a> {
+    pub fn new(sight: &'a Sight, path: &'static str, stamp: &'a [(String, String)], sent: &'a FormState) -> Self {
+        Self { sight, moves: sight.moves(), path, stamp, sent }
+    }
+
+    /// The same for a move on every page, so that a refusal finds its form again.
+    fn id(&self, offer: &Move) -> String {
+        format!("m{}", live_key((self.path, offer.group, &offer.label, &offer.order)))
+    }
+
+    fn was_sent(&self, id: &str) -> bool {
+        self.sent.get("move") == id
+    }
+
+    fn form(&self, id: &str, class: &'static str, content: impl IntoAny) -> Html {
+        let stamp = self.stamp.iter().map(|(name, value)| named(name.clone(), value.clone())).collect_view();
+        post_form(here(self.path), class, (stamp, hidden("move", id), content.into_any()))
+    }
+
+    fn offer(&self, offer: &Move, is_folded: bool) -> Html {
+        let id = self.id(offer);
+        let sent = self.was_sent(&id).then_some(self.sent);
+        let mut usual: Vec<Html> =
+            offer.blanks.iter().enumerate().map(|(at, each)| blank(&id, at, each, sent)).collect();
+        let rare = offer.rare_from.filter(|from| *from < usual.len()).map(|from| {
+            view! { <details class="rare" open=sent.is_some()><summary>"More"</summary><div class="blanks">{usual.split_off(from)}</div></details> }
+        });
+        let is_button = offer.blanks.is_empty() && !offer.is_grave;
+        let class = match (offer.is_grave, is_button && is_folded) {
+            (true, _) => "danger",
+            (_, true) => "quiet",
+            _ => "",
+        };
+        let content = view! {
+            {hidden("order", offer.order.clone())}
+            {self.sight.question().filter(|_| offer.group == NOW).map(|question| hidden("question", question))}
+            {offer.is_grave.then(|| view! { {hidden("sure", "yes")}<p>"This cannot be taken back."</p> })}
+            {(!usual.is_empty()).then(|| view! { <div class="blanks">{usual}</div> })}
+            {rare}
+            <button type="submit" class=class>{offer.label.clone()}</button>
+        };
+        match (is_button, is_folded || offer.is_grave) {
+            (true, _) => self.form(&id, "inline", content),
+            (false, false) => self.form(&id, "move", content),
+            (false, true) => {
+                view! { <details class="move" open=sent.is_some()><summary>{offer.label.clone()}</summary>{self.form(&id, "", content)}</details> }.into_any()
+            }
+        }
+    }
+
+    fn in_group(&self, group: &'static str) -> impl Iterator<Item = &Move> + Clone {
+        self.moves.iter().filter(move |offer| offer.group == group)
+    }
+
+    fn group(&self, group: &'static str) -> Html {
+        let is_folded =
+            group != NOW || self.in_group(group).filter(|offer| !offer.blanks.is_empty()).count() > MOST_UNFOLDED;
+        view! { <div class="moves">{self.in_group(group).map(|offer| self.offer(offer, is_folded)).collect_view()}</div> }.into_any()
+    }
+
+    /// What is half filled in survives any news that leaves these moves as they are.
+    fn key(&self, is_now: bool) -> String {
+        let moves: Vec<&Move> = self.moves.iter().filter(|offer| (offer.group == NOW) == is_now).collect();
+        let revision = self.stamp.iter().find(|(name, _)| name == "revision");
+        live_key((format!("{moves:?}"), self.sight.question().filter(|_| is_now), revision))
+    }
+
+    fn now(&self) -> Html {
+        let files = (!self.sight.sides_to_load().is_empty()).then(|| {
+            view! { <p><a class="button quiet" href=here("/turn/cards")>"Bring your own cards"</a></p> }
+        });
+        let fallback = self.sight.fallback().filter(|_| !self.sight.is_paused()).map(|order| {
+            view! { <p class="hint">"If the time runs out, the referee orders: "<code>{order}</code></p> }
+        });
+        (self.group(NOW), files, fallback).into_any()
+    }
+
+    pub fn awaited(&self) -> Html {
+        view! { <div id="moves" data-live=self.key(true)>{self.now()}</div> }.into_any()
+    }
+
+    fn folded_groups(&self) -> Html {
+        let mut groups: Vec<&'static str> = Vec::new();
+        for offer in self.moves.iter().filter(|offer| offer.group != NOW) {
+            if !groups.contains(&offer.group) {
+                groups.push(offer.group);
+            }
+        }
+        let folded = |group: &'static str| {
+            let is_open = self.in_group(group).any(|offer| self.was_sent(&self.id(offer)));
+            view! { <details class="group" open=is_open><summary>{group}</summary>{self.group(group)}</details> }
+        };
+        (groups.into_iter().map(folded).collect_view(), self.typing()).into_any()
+    }
+
+    fn typing(&self) -> Html {
+        let id = format!("typed{}", self.path.replace('/', "-"));
+        let sent = if self.was_sent(&id) { self.sent.clone() } else { FormState::default() };
+        let is_doubted = sent.errors.iter().any(|(key, _)| key == "sure");
+        let usages = self.sight.usages().into_iter().map(|usage| view! { <li><code>{usage}</code></li> });
+        let content = view! {
+            {sent.field(format!("{id}-orders"), "Orders, one to a line").named("orders").or_value(sent.get("orders")).required().textarea(2)}
+            {is_doubted.then(|| sent.field("sure", "I leave the game for good").checkbox())}
+            <p>{submit("Send")}</p>
+            <details class="rare"><summary>"How orders are written"</summary><ul class="usages">{usages.collect_view()}</ul></details>
+        };
+        view! { <details class="group" open=self.was_sent(&id)><summary>"Type an order"</summary>{self.form(&id, "", content)}</details> }.into_any()
+    }
+
+    pub fn others(&self) -> Html {
+        let panel = (!self.moves.is_empty()).then(|| {
+            view! {
+                <section class="panel">
+                    <h2>"At any time"</h2>
+                    <p class="hint">"What you declare is carried out at once, and logged for all to see. "{dispute_link("", "Dispute a move")}</p>
+                    {self.folded_groups()}
+                </section>
+            }
+        });
+        view! { <div id="other-moves" data-live=self.key(false)>{panel}</div> }.into_any()
+    }
+
+    pub fn for_host(&self) -> Html {
+        let panel = (!self.moves.is_empty()).then(|| {
+            view! { <section class="panel"><h2>"As the host"</h2><p class="hint">"The host sees no more than any reader."</p>{self.now()}{self.folded_groups()}</section> }
+        });
+        view! { <div id="host-moves" data-live=self.key(true) + self.key(false).as_str()>{panel}</div> }.into_any()
+    }
+}

@@ -1,0 +1,110 @@
+//! What boards are built from.
+
+use galaxy_engine::{kit::seat::Seat, tabletop::Company};
+use leptos::prelude::*;
+
+use crate::frame::{Html, emblem::emblem};
+
+/// A card's face.
+#[derive(Default)]
+pub struct Face {
+    pub name: String,
+    /// What sort of card it is.
+    pub kind: String,
+    /// Such as "Fleet 2".
+    pub values: Vec<String>,
+    pub text: String,
+    /// Which of the palette's colours its edge has.
+    pub colour: Option<usize>,
+}
+
+impl Face {
+    pub fn new(name: impl ToString, kind: impl ToString, text: &str) -> Self {
+        Self { name: name.to_string(), kind: kind.to_string(), text: text.to_owned(), ..Self::default() }
+    }
+
+    /// A value that the card's file may have left out.
+    pub fn with(mut self, label: &str, value: Option<impl std::fmt::Display>) -> Self {
+        self.values.extend(value.map(|value| format!("{label} {value}").trim().to_owned()));
+        self
+    }
+
+    pub fn coloured(self, colour: impl Into<Option<usize>>) -> Self {
+        Self { colour: colour.into(), ..self }
+    }
+
+    fn view(self) -> Html {
+        let class = self.colour.map(|colour| format!("coloured {}", crate::frame::emblem::colour(colour)));
+        view! {
+            <li class=class>
+                <small>{self.kind}</small>
+                <strong>{self.name}</strong>
+                {(!self.values.is_empty()).then(|| view! { <span class="values">{self.values.join(" · ")}</span> })}
+                {(!self.text.is_empty()).then(|| view! { <span>{self.text}</span> })}
+            </li>
+        }
+        .into_any()
+    }
+}
+
+/// `if_none` stands in for no cards.
+pub fn faces(cards: impl IntoIterator<Item = Face>, if_none: &'static str) -> Html {
+    let cards: Vec<Html> = cards.into_iter().map(Face::view).collect();
+    match cards.is_empty() {
+        true => (!if_none.is_empty()).then(|| view! { <p class="muted">{if_none}</p> }).into_any(),
+        false => view! { <ul class="faces">{cards}</ul> }.into_any(),
+    }
+}
+
+/// Cards behind their pile's name; nothing for an empty pile.
+pub fn pile(name: &str, cards: impl IntoIterator<Item = Face>) -> Html {
+    let cards: Vec<Face> = cards.into_iter().collect();
+    let title = format!("{name} ({})", cards.len());
+    (!cards.is_empty())
+        .then(|| view! { <details class="pile"><summary>{title}</summary>{faces(cards, "")}</details> })
+        .into_any()
+}
+
+pub fn panel(title: impl Into<String>, content: impl IntoAny) -> Html {
+    view! { <section class="panel"><h2>{title.into()}</h2>{content.into_any()}</section> }.into_any()
+}
+
+pub fn figures(figures: impl IntoIterator<Item = (impl Into<String>, impl ToString)>) -> Html {
+    let figure = |(label, value): (String, String)| view! { <div><dt>{label}</dt><dd>{value}</dd></div> };
+    let figures = figures.into_iter().map(|(label, value)| figure((label.into(), value.to_string())));
+    view! { <dl class="facts">{figures.collect_view()}</dl> }.into_any()
+}
+
+pub fn player(company: &Company, seat: Seat) -> Html {
+    let name = company.name(seat);
+    let gone = company.gone.contains(&seat).then(|| view! { <span class="tag loss">"Out"</span> });
+    view! { <span class="player">{emblem(seat.index(), &name)}{name.clone()}{gone}</span> }.into_any()
+}
+
+/// A row of spaces, each with what is written on it and how many markers stand there.
+pub fn track(title: impl Into<String>, spaces: impl IntoIterator<Item = (String, usize)>) -> Html {
+    let space = |(label, markers): (String, usize)| {
+        let stack = (markers > 1).then(|| format!(" ×{markers}"));
+        view! { <li aria-current=(markers > 0).then_some("step")>{label}{stack}</li> }
+    };
+    view! { <figure class="track"><figcaption>{title.into()}</figcaption><ol>{spaces.into_iter().map(space).collect_view()}</ol></figure> }.into_any()
+}
+
+/// The first cell of each row names it.
+pub fn grid<'a>(
+    label: &'static str,
+    headings: impl IntoIterator<Item = &'a str>,
+    rows: Vec<(Html, Vec<String>)>,
+) -> Html {
+    let row = |(name, cells): (Html, Vec<String>)| {
+        view! { <tr><th scope="row">{name}</th>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> }
+    };
+    let headings =
+        headings.into_iter().map(|heading| view! { <th scope="col">{heading.to_owned()}</th> }).collect_view();
+    view! {
+        <div class="scrolls" tabindex="0" role="group" aria-label=label>
+            <table class="plain ledger"><thead><tr>{headings}</tr></thead><tbody>{rows.into_iter().map(row).collect_view()}</tbody></table>
+        </div>
+    }
+    .into_any()
+}

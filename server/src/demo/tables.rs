@@ -1,0 +1,129 @@
+//! A demo campaign for each tabletop game: a written opening, and then random legal play with the practice cards.
+
+use anyhow::{Context, Result, bail};
+use galaxy_app::news::PostKind;
+use galaxy_engine::{
+    game::Leniency,
+    kit::{HOUR, Moment, chance::Chance, fields::Form, seat::Seat},
+    registry::{self, Registered},
+    tabletop::playtest::likely_order,
+};
+use jiff::ToSpan;
+use rust_embed::Embed;
+use serde::Deserialize;
+
+use super::new_account;
+use crate::{
+    accounts::tokens,
+    limits::DAY,
+    news::publishing,
+    play::Sitting,
+    site::Site,
+    store::{
+        campaigns::{Campaign, Stage},
+        people::{Entrant, Role},
+        posts::Post,
+    },
+};
+
+/// The same friends sit at every table. The first is its host.
+const FRIENDS: [&str; 4] = ["Ines", "Marek", "Odile", "Tomas"];
+/// Long enough for a report to have come out.
+const DAYS_PLAYED: i32 = 9;
+
+#[derive(Embed)]
+#[folder = "../content/demo/tables"]
+struct Scripts;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Script {
+    title: String,
+    tagline: String,
+    options: Form,
+    /// Seats and their orders.
+    opening: Vec<(u8, String)>,
+    /// Play goes on until the game is at this stage.
+    until: String,
+    headline: String,
+    story: String,
+}
+
+/// Adds those that are missing, unless another campaign has the address. Returns each one's id and slug.
+pub(super) async fn install(site: &Site, now: Moment) -> Result<Vec<(i64, &'static str)>> {
+    let (mut installed, mut friends) = (Vec::new(), Vec::new());
+    for ruleset in registry::RULESETS {
+        let Some(script) = Scripts::get(&format!("{}.toml", ruleset.id)) else { continue };
+        let existing = site.store.connect().await?.campaign(ruleset.id).await?;
+        match existing {
+            Some(campaign) if campaign.is_demo => installed.push((campaign.id, ruleset.id)),
+            Some(_) => {}
+            None => {
+                let script = toml::from_slice(&script.data)?;
+                installed.push((create(site, ruleset, script, &mut friends, now).await?, ruleset.id));
+            }
+        }
+    }
+    Ok(installed)
+}
+
+/// `friends` are ids and names, and are made by the first campaign that needs them.
+async fn create(
+    site: &Site,
+    ruleset: &'static Registered,
+    script: Script,
+    friends: &mut Vec<(i64, String)>,
+    now: Moment,
+) -> Result<i64> {
+    let mut db = site.store.begin().await?;
+    let mut campaign = Campaign {
+        title: script.title.clone(),
+        tagline: script.tagline.clone(),
+        is_demo: true,
+        options: script.options.clone(),
+        ..Campaign::new(ruleset.id.to_owned(), ruleset, Default::default())
+    };
+    campaign.calendar.start_date = campaign.calendar.day_of(now)? - DAYS_PLAYED.days();
+    let id = db.create_campaign(&campaign).await?.context("another server is adding the demo")?.id;
+    for name in &FRIENDS[friends.len()..] {
+        friends.push(new_account(&mut db, name).await?);
+    }
+    db.grant(id, friends[0].0, Role::Host).await?;
+    let mut sitting = Sitting::within(db, id, campaign.calendar.start_of(campaign.calendar.start_date)?).await?;
+    for (name, (user_id, _)) in FRIENDS.into_iter().zip(friends.iter()) {
+        let entry = [("name".to_owned(), name.to_owned())].into();
+        sitting.admit(Entrant { user_id: *user_id, entry, ..Entrant::default() }).await??;
+    }
+    sitting.campaign.stage = Stage::Starting;
+    sitting.advance_to(sitting.now).await?;
+    let post = Post {
+        title: script.headline.clone(),
+        body: script.story.clone(),
+        author: Some(friends[0].clone()),
+        ..Post::new(tokens::random(), PostKind::Story, sitting.now)
+    };
+    publishing::send_out_unattended(&mut sitting.db, &sitting.campaign, post, sitting.now).await?;
+    play(&mut sitting, &script, now).await?;
+    sitting.close().await?;
+    Ok(id)
+}
+
+async fn play(sitting: &mut Sitting, script: &Script, now: Moment) -> Result<()> {
+    const MOST_MOVES: usize = 400;
+    for (seat, order) in &script.opening {
+        if let Some((_, refusal)) = sitting.commit(Seat(*seat), order, Leniency::AllOrNothing).await?.refusal {
+            bail!("the demo’s “{order}” is refused: {refusal}");
+        }
+    }
+    let mut chance = Chance::new(u64::from_le_bytes(tokens::random_bytes()));
+    for _ in 0..MOST_MOVES {
+        let table = sitting.view(Seat(0))?.table().context("a demo has no table")?;
+        let awaited = table.clocks().iter().find_map(|clock| clock.wait.who);
+        let Some(seat) = awaited.filter(|_| table.stage() != script.until) else { break };
+        let order = sitting.view(seat)?.table().and_then(|sight| likely_order(&sight, &mut chance));
+        // The nearer the present, the quicker the play, so that the moves never run out of time.
+        sitting.advance_to(sitting.now + ((now - HOUR - sitting.now) / 20).min(DAY / 4)).await?;
+        sitting.commit(seat, &order.context("a demo’s player has no move")?, Leniency::AllOrNothing).await?;
+    }
+    sitting.advance_to(now).await
+}
