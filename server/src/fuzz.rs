@@ -18,9 +18,10 @@ use galaxy_engine::{
         chance::Chance,
         dice::{Dice, commitment},
         seat::Seat,
+        sheet::Layout,
     },
     record::{FORMAT, Record, Step},
-    registry::RULESETS,
+    registry::{self, RULESETS, TABLETOPS},
     ruleset::Directive,
 };
 use serde_json::Value;
@@ -143,6 +144,45 @@ fn orders() {
 fn scenario_files() {
     fuzz("scenarios", scenarios().iter().map(|scenario| scenario.to_string().into_bytes()).collect(), |bytes| {
         play(&text(bytes)).is_some()
+    });
+}
+
+/// Each sample is a demo's number, and then its moves.
+#[test]
+fn tabletop_orders() {
+    static DEMOS: std::sync::LazyLock<Vec<Value>> = std::sync::LazyLock::new(|| {
+        let read = |id| fs::read_to_string(format!("{}/../content/demo/tables/{id}.toml", env!("CARGO_MANIFEST_DIR")));
+        TABLETOPS.iter().map(|kind| toml::from_str(&read(kind.id).unwrap()).unwrap()).collect()
+    });
+    let sample = |(number, demo): (usize, &Value)| {
+        let moves = demo["moves"].as_array().unwrap().iter().take(60).map(|each| each[1].as_str().unwrap());
+        format!("{number}{}", moves.collect::<Vec<_>>().join("\u{1}")).into_bytes()
+    };
+    fuzz("tabletop-orders", DEMOS.iter().enumerate().map(sample).collect(), |bytes| {
+        let (number, orders) = bytes.split_at(bytes.len().min(1));
+        let number = text(number).parse::<usize>().unwrap_or(0) % DEMOS.len();
+        let (demo, players, orders) = (&DEMOS[number], ["Ines", "Marek", "Odile", "Tomas"], text(orders));
+        let step = |(each, order): (&Value, &str)| serde_json::json!({"player": players[each[0].as_u64().unwrap() as usize], "orders": order});
+        let steps: Vec<Value> = demo["moves"].as_array().unwrap().iter().zip(orders.split('\u{1}')).map(step).collect();
+        let scenario =
+            serde_json::json!({"seed": demo["seed"], "options": demo["options"], "players": players, "steps": steps});
+        (TABLETOPS[number].play)(&serde_json::from_value(scenario).unwrap())
+            .is_ok_and(|played| played.refusals.is_empty())
+    });
+}
+
+/// A file that is accepted must also be playable.
+#[test]
+fn card_files() {
+    fn layouts() -> impl Iterator<Item = (&'static str, &'static Layout)> + Clone {
+        TABLETOPS.iter().flat_map(|kind| kind.files.iter().map(|layout| (kind.id, layout)))
+    }
+    let sample = |(number, (_, layout)): (usize, (_, &Layout))| format!("{number:02}{}", layout.practice).into_bytes();
+    fuzz("cards", layouts().enumerate().map(sample).collect(), |bytes| {
+        let (number, file) = bytes.split_at(bytes.len().min(2));
+        let (id, layout) = layouts().cycle().nth(text(number).parse().unwrap_or(0)).unwrap();
+        let scenario = serde_json::json!({"players": ["A", "B", "C"], "cards": {layout.name: text(file)}, "steps": [{"defaults": 25}]});
+        (registry::tabletop(id).unwrap().play)(&serde_json::from_value(scenario).unwrap()).is_ok()
     });
 }
 

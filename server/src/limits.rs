@@ -135,4 +135,5 @@ pub const MAX_STUDIES_A_DAY: i64 = 10;
 pub const MISSED_TURNS_FOR_A_BOT: usize = 2;
 
 /// At a table, by one person.
-pub const MAX_MOVES_A_DAY: i64 = 2000;
+pub const MAX_MOVES_A_DAY: i64 = 1000;
+pub const MAX_ORDERS_IN_A_MOVE: usize = 20;

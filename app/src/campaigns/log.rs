@@ -4,7 +4,7 @@ use galaxy_engine::kit::{Moment, prose::count};
 use leptos::prelude::*;
 
 use crate::{
-    frame::{Html, Page, Paging, empty, heading, here, pager, time},
+    frame::{Html, Page, Paging, empty, heading, here, pager, time, worded},
     rule_links::with_rule_links,
     rules::rules_tabs,
 };
@@ -33,11 +33,11 @@ pub(super) fn attendance(rows: &[Attendance], tool: impl Fn(&Attendance) -> Html
         view! {
             <li>
                 <span><strong>{row.empire.clone()}</strong>{format!(", {}{} ", row.player, if row.is_stand_in { " (standing in)" } else { "" })}</span>
-                <span class="actions"><span class="tag" class:done=row.has_played>{if row.has_played { "Has played" } else { "Not yet" }}</span>{behind}{tool(row)}</span>
+                <span class="actions"><span class="tag" class:done=row.has_played>{if row.has_played { worded("Has played", "Nothing due") } else { worded("Not yet", "To move") }}</span>{behind}{tool(row)}</span>
             </li>
         }
     };
-    (!rows.is_empty()).then(|| view! { <section class="panel"><h2>"Today"</h2><ul class="rows">{rows.iter().map(row).collect_view()}</ul></section> }).into_any()
+    (!rows.is_empty()).then(|| view! { <section class="panel"><h2>{worded("Today", "Who is awaited")}</h2><ul class="rows">{rows.iter().map(row).collect_view()}</ul></section> }).into_any()
 }
 
 pub fn log(acts: Vec<Act>, paging: Paging, today: &[Attendance]) -> Page {

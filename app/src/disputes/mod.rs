@@ -87,7 +87,7 @@ pub fn disputes(dockets: Vec<Docket>, paging: Paging) -> Page {
     let item = |docket: Docket| view! { <article class="question"><h2><a href=here(&format!("/disputes/{}", docket.number))>{docket.heading()}</a></h2>{docket.facts()}</article> };
     let has_empire = frame().campaign.as_ref().is_some_and(|campaign| campaign.has_empire);
     let new = has_empire.then(|| {
-        view! { <p>"Start from an event in your log, a battle report, a post or a rule, and it is attached for you."</p><p><a class="button quiet" href=here("/disputes/new")>"Open a dispute"</a></p> }
+        view! { <p>{crate::frame::worded("Start from an event in your log, a battle report, a post or a rule, and it is attached for you.", "Start from a move on the wire, a post or a rule, and it is attached for you.")}</p><p><a class="button quiet" href=here("/disputes/new")>"Open a dispute"</a></p> }
     });
     let list = if dockets.is_empty() {
         empty("There has been no dispute.", None)

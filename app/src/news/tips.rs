@@ -104,7 +104,7 @@ fn tip_form(office: &PressOffice, form: &FormState) -> Html {
         <p class="muted">{format!("It goes to {}.", list(&office.readers, "and"))}</p>
         {hidden("key", form.get("key"))}{hidden("warned", form.get("warned"))}
         {form.field("tip", "Your tip").hint("News, rumour or outright lies.").textarea(4)}
-        <fieldset id="fact"><legend>"A certified fact"</legend>{facts}</fieldset>
+        {worded(Some(view! { <fieldset id="fact"><legend>"A certified fact"</legend>{facts}</fieldset> }), None)}
         <fieldset>
             <legend>"From"</legend>
             {radio(form, "signed", "", view! { "Anonymous"<small>"The reporter sees only the day."</small> }.into_any())}

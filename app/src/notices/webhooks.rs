@@ -69,7 +69,7 @@ pub fn desk(hooks: Vec<Hook>, subscribers: usize, failures: Vec<Trouble>, form: 
         <p>"It is sent each new post and report, as readers see them."{(!is_public).then_some(" This campaign is private: whoever can read the channel will read its news.")}</p>
         {form.field("format", "Kind").select(Format::ALL.map(|format| (format.key(), format.label())))}
         {form.field("url", "Address").hint("In Discord: Edit Channel, Integrations, Webhooks. In Slack: an app’s Incoming Webhooks. It is not shown again.").required().input("url", "off")}
-        <p>{form.field("wire", "Send the wire too: battles, captures and the host’s decisions").checkbox()}</p>
+        <p>{form.field("wire", crate::frame::worded("Send the wire too: battles, captures and the host’s decisions", "Send the wire too: the game’s big moments and the host’s decisions")).checkbox()}</p>
         {submit("Add webhook")}
     };
     let mail = match (frame().has_mail, is_public) {

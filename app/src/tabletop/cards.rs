@@ -114,7 +114,7 @@ pub fn shelf(shelf: &Shelf, is_desk: bool) -> Page {
     };
     let advice = match shelf.can_change {
         true => {
-            "The practice set is our own, and plays at once. To play with the cards of your copy, open a file and replace it. The files are fixed when the game starts."
+            "The practice set is our own, and plays at once. To play with the cards of your copy, open a file and replace it. The files are fixed when the game starts. Cards show on the table to whoever can read the campaign, and the whole files are in its record once the game is over."
         }
         false => "The cards of this game. Nothing here tells where any of them lies.",
     };

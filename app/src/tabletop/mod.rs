@@ -69,7 +69,7 @@ fn waiting(sight: &Sight) -> Html {
         let is_own = is_seated && clock.wait.who == sight.who();
         let name = if is_own { "You".to_owned() } else { company.name(clock.wait.who) };
         let due =
-            (!sight.is_paused()).then(|| view! { <span class="byline">"by "{time::moment(clock.deadline)}</span> });
+            (!sight.is_paused()).then(|| view! { <span class="byline">"Due "{time::moment(clock.deadline)}</span> });
         view! { <li><strong>{name}</strong>{format!(" must {}. ", clock.wait.what)}{due}</li> }
     };
     let title = match sight.own_clock().filter(|_| is_seated) {
@@ -82,12 +82,15 @@ fn waiting(sight: &Sight) -> Html {
         let voters = list(company.votes.iter().map(|seat| company.name(*seat)), "and");
         view! { <p class="hint">{format!("Voting to call the game off: {voters}.")}</p> }
     });
-    view! { <p class="kicker">{sight.stage()}</p><h2>{title}</h2><ul>{sight.clocks().iter().map(line).collect_view()}</ul>{votes} }.into_any()
+    let proposal = company.proposal.as_ref().map(|(who, order)| {
+        view! { <p class="caution">{format!("{} has declared “{order}”. That would end the game, so it waits for another player to second it.", company.name(*who))}</p> }
+    });
+    view! { <p class="kicker">{sight.stage()}</p><h2>{title}</h2><ul>{sight.clocks().iter().map(line).collect_view()}</ul>{proposal}{votes} }.into_any()
 }
 
 fn body(page: &TablePage) -> Html {
     let TablePage { sight, stamp, host, log, fresh, form } = page;
-    let Board { own, common } = boards::board(sight);
+    let Board { focus, own, common } = boards::board(sight);
     let state = live_key(sight.as_json().to_string());
     let player = sight.who().map(|_| Offers::new(sight, "/turn", stamp, form));
     let host = host.as_ref().map(|host| Offers::new(&host.sight, "/table", &host.stamp, form));
@@ -106,17 +109,20 @@ fn body(page: &TablePage) -> Html {
                     <div id="waiting" data-live=state.clone()><div class="whose-move" class:due=is_due>{waiting(sight)}</div></div>
                     {player.as_ref().map(Offers::awaited)}
                 </div>
-                <div id="own" data-live=state.clone()>{own}</div>
+                {host.as_ref().map(Offers::awaited_for_host)}
+                <nav class="shortcuts" aria-label="On this page"><a href="#board">"The board"</a><a href="#log">"The latest moves"</a></nav>
+                <div id="own" data-live=state.clone()>{focus}{own}</div>
+                {player.as_ref().map(Offers::others)}
             </div>
             <div id="board" data-live=state>{common}</div>
             <div class="at-hand">
-                {player.as_ref().map(Offers::others)}
-                {host.as_ref().map(Offers::for_host)}
+                {host.as_ref().map(Offers::others_for_host)}
                 <section class="panel" id="log" data-live=newest>
                     <h2>"The latest moves"</h2>
                     {notice_list(log)}
                     <p class="actions">
                         <a href=whole_log>"The whole log"</a>
+                        {sight.who().map(|_| view! { <a href=here("/wire")>"Dispute a move"</a> })}
                         {frame().campaign.as_ref().filter(|campaign| campaign.is_member).map(|_| view! { <a href=here("/cards")>"Look up a card"</a> })}
                     </p>
                 </section>

@@ -7,13 +7,10 @@ use galaxy_engine::tabletop::{
 use leptos::prelude::*;
 
 use super::live_key;
-use crate::{
-    disputes::dispute_link,
-    frame::{
-        Html,
-        forms::{FormState, hidden, post_form, submit},
-        here,
-    },
+use crate::frame::{
+    Html,
+    forms::{FormState, hidden, post_form, submit},
+    here,
 };
 
 /// With more forms than this to choose from, each is folded behind its name.
@@ -175,7 +172,7 @@ impl<'a> Offers<'a> {
             view! {
                 <section class="panel">
                     <h2>"At any time"</h2>
-                    <p class="hint">"What you declare is carried out at once, and logged for all to see. "{dispute_link("", "Dispute a move")}</p>
+                    <p class="hint">"What you declare is carried out at once, and logged for all to see and to dispute."</p>
                     {self.folded_groups()}
                 </section>
             }
@@ -183,10 +180,18 @@ impl<'a> Offers<'a> {
         view! { <div id="other-moves" data-live=self.key(false)>{panel}</div> }.into_any()
     }
 
-    pub fn for_host(&self) -> Html {
+    pub fn awaited_for_host(&self) -> Html {
+        let panel = self
+            .in_group(NOW)
+            .next()
+            .map(|_| view! { <section class="panel"><h2>"The host’s move"</h2>{self.now()}</section> });
+        view! { <div id="host-moves" data-live=self.key(true)>{panel}</div> }.into_any()
+    }
+
+    pub fn others_for_host(&self) -> Html {
         let panel = (!self.moves.is_empty()).then(|| {
-            view! { <section class="panel"><h2>"As the host"</h2><p class="hint">"The host sees no more than any reader."</p>{self.now()}{self.folded_groups()}</section> }
+            view! { <section class="panel"><h2>"As the host"</h2><p class="hint">"The host sees no more than any reader."</p>{self.folded_groups()}</section> }
         });
-        view! { <div id="host-moves" data-live=self.key(true) + self.key(false).as_str()>{panel}</div> }.into_any()
+        view! { <div id="other-host-moves" data-live=self.key(false)>{panel}</div> }.into_any()
     }
 }

@@ -39,7 +39,7 @@ impl Face {
             <li class=class>
                 <small>{self.kind}</small>
                 <strong>{self.name}</strong>
-                {(!self.values.is_empty()).then(|| view! { <span class="values">{self.values.join(" · ")}</span> })}
+                {(!self.values.is_empty()).then(|| view! { <span class="values">{self.values.into_iter().map(|value| view! { <span>{value}" "</span> }).collect_view()}</span> })}
                 {(!self.text.is_empty()).then(|| view! { <span>{self.text}</span> })}
             </li>
         }

@@ -138,9 +138,15 @@ pub(super) fn invade(view: &View, said: &Said<'_>) -> Judged {
         said.warrant()
     } else {
         format!(
-            ", with a bonus of {} Fleet and {} Ground{}",
-            plan.bonus[0],
-            plan.bonus[1],
+            ", with a bonus of {}{}",
+            list(
+                plan.bonus
+                    .iter()
+                    .zip(["Fleet", "Ground"])
+                    .filter(|(bonus, _)| **bonus > 0)
+                    .map(|(bonus, kind)| format!("{bonus} {kind}")),
+                "and"
+            ),
             said.needed_warrant("GO-7.1")?
         )
     };

@@ -43,6 +43,7 @@ impl Tabletop for Galactica {
     const REVISION: u32 = 1;
     const PLAYERS: RangeInclusive<usize> = 3..=6;
     const FILES: &'static [Layout] = cards::FILES;
+    const SECONDS_ENDINGS: bool = true;
     const COUNTERS: &'static [(&'static str, &'static str)] =
         &[("", "Nothing"), ("food", "Food"), ("fuel", "Fuel"), ("morale", "Morale"), ("population", "Population")];
     const REPORT_HEADINGS: &'static [&'static str] =

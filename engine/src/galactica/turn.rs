@@ -292,7 +292,7 @@ pub(super) fn end(view: &View, said: &Said<'_>) -> Judged {
         return view.not_now("BSG-4.3", "You cannot end the turn now.");
     }
     deed(move |referee: &mut Referee<'_>| {
-        referee.log_of(me, if referee.open.has_acted { "is done" } else { "takes no action" });
+        referee.log_of(me, if referee.open.has_acted { "has finished acting" } else { "takes no action" });
         referee.open.then((!referee.open.player(me).is_revealed).then_some(Task::DrawCrisis));
     })
 }

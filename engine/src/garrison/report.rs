@@ -98,7 +98,7 @@ pub(super) fn in_words(view: &View) -> Vec<String> {
         let (side, mission) = (open.sides[attempt.side].name(), &open.missions[attempt.mission].name);
         format!(
             "{side} is attempting {mission}, with {} to come.{}",
-            count(attempt.owed, "dilemma"),
+            count(attempt.owed, "more dilemma"),
             dilemma.unwrap_or_default()
         )
     });

@@ -152,8 +152,9 @@ impl Sight {
         (&*self.0 as &dyn Any).downcast_ref()
     }
 
+    /// The first to run out, for someone who holds several sides.
     pub fn own_clock(&self) -> Option<&Clock> {
-        self.clocks().iter().find(|clock| clock.wait.who == self.who())
+        self.clocks().iter().filter(|clock| clock.wait.who == self.who()).min_by_key(|clock| clock.deadline)
     }
 
     /// Names what the viewer is asked now, so that a late button cannot land on the next question.

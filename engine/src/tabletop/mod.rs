@@ -28,7 +28,7 @@ pub use self::{
     referee::Referee,
     report::{Mark, Report, Standing},
     session::Session,
-    shared_orders::is_resignation,
+    shared_orders::{is_resignation, verb_of},
     view::{Clock, Company, View, Wait},
 };
 use crate::{
@@ -85,6 +85,8 @@ pub trait Tabletop: Sized + Clone + Debug + 'static {
     const CHANGEABLE: &'static [&'static str] = &[];
     /// Orders whose private outcome a moderator may unseal.
     const UNSEALABLE: &'static [&'static str] = &[];
+    /// A declaration that would end the game waits for another player to second it, since no ruling can undo an ending.
+    const SECONDS_ENDINGS: bool = false;
     /// Counters that a ruling can correct, with their labels. The first is none.
     const COUNTERS: &'static [(&'static str, &'static str)];
     const REPORT_HEADINGS: &'static [&'static str];

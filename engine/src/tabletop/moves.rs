@@ -250,6 +250,12 @@ impl<G: Tabletop> View<G> {
             return Vec::new();
         }
         let mut moves = G::moves(self);
+        if self.company.proposal.is_some() {
+            moves.extend([
+                Move::new(NOW, "Second the declaration", "second").grave(),
+                Move::new(NOW, "Object to it", "object"),
+            ]);
+        }
         moves.extend([
             Move::new(DECLARE, "Declare", "declare").text("Anything else, in your own words", ""),
             Move::new(LEAVE, "Vote to call the game off", "vote draw"),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::civil::date;
 
 use super::{
-    Session, Sight, Tabletop, View, Who,
+    Session, Tabletop, View, Who,
     erased::Seen,
     hosted::{CLOCK, Event},
     moves::{Entry, LEAVE, Move, NOW},
@@ -13,7 +13,6 @@ use super::{
     session::Occasion,
 };
 use crate::{
-    draft::Verdict,
     kit::{
         HOUR, Moment,
         chance::Chance,
@@ -74,24 +73,6 @@ fn random_order<G: Tabletop>(view: &View<G>, chance: &mut Chance) -> Option<Stri
     let mut offers = view.candidates();
     offers.retain(|offer| offer.group != LEAVE && (offer.group == NOW) == is_pressing);
     (0..8).find_map(|_| Some(random_line(chance.pick(&offers)?, chance)).filter(|line| view.judge(line).is_ok()))
-}
-
-/// One of the moves that the game waits for, with the safe default as the least likely.
-pub fn likely_order(sight: &Sight, chance: &mut Chance) -> Option<String> {
-    let (fallback, mut offers) = (sight.fallback(), sight.moves());
-    offers.retain(|offer| {
-        offer.group == NOW
-            && !offer.is_grave
-            && offer.blanks.iter().all(|blank| blank.entry != Entry::Text || offer.rare_from.is_some())
-    });
-    let plainly = |offer: &Move| Move {
-        blanks: offer.blanks[..offer.rare_from.unwrap_or(offer.blanks.len())].to_vec(),
-        ..offer.clone()
-    };
-    let is_legal = |line: &String| sight.preview(line).iter().all(|line| matches!(line.verdict, Verdict::Legal(_)));
-    let tries = if chance.one_in(5) { 1 } else { 6 };
-    let mut lines = (0..tries).filter_map(|_| Some(random_line(&plainly(chance.pick(&offers)?), chance)));
-    lines.find(|line| Some(line) != fallback.as_ref() && is_legal(line)).or(fallback)
 }
 
 /// A copy of the game in which all that `who` may not know is dealt afresh must look the same to them.

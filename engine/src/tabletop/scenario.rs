@@ -146,7 +146,8 @@ struct Run<G: Tabletop> {
     lines: Vec<ExampleLine>,
 }
 
-pub(super) fn seed_of(number: u64) -> Seed {
+/// The seed that a scenario's number stands for.
+pub fn seed_of(number: u64) -> Seed {
     let mut seed = Seed::default();
     seed[..8].copy_from_slice(&number.to_le_bytes());
     seed

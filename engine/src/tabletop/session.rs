@@ -6,11 +6,12 @@ use jiff::civil::{Date, Weekday};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Clock, Company, Referee, Report, Tabletop, View, Who,
+    Clock, Company, Referee, Report, Tabletop, View, Wait, Who,
     cards::{Files, in_file},
     hosted::{CLOCK, Event, entry_fields, option_fields},
     referee::Luck,
     said::signed,
+    shared_orders::with_parts,
 };
 use crate::{
     kit::{
@@ -19,6 +20,7 @@ use crate::{
         fields::{self, Form},
         name::Name,
         notice::Topic,
+        phrase::Line,
         prose::{count, list},
         refusal::Refusal,
         seat::Seat,
@@ -46,6 +48,8 @@ pub struct Session<G: Tabletop> {
     pub date: Date,
     pub is_paused: bool,
     pub clocks: Vec<Clock>,
+    /// Waits that their own seat interrupted, so that it cannot restart a clock by coming back to one.
+    set_aside: Vec<Clock>,
     pub winners: Option<Vec<Seat>>,
     pub open: G::Open,
     pub secret: G::Secret,
@@ -100,6 +104,7 @@ impl<G: Tabletop> Session<G> {
             date,
             is_paused,
             clocks: Vec::new(),
+            set_aside: Vec::new(),
             winners: None,
             open: G::Open::default(),
             secret: G::Secret::default(),
@@ -136,9 +141,44 @@ impl<G: Tabletop> Session<G> {
 
     /// A refused order changes nothing.
     pub fn play(&mut self, who: Who, line: &str, at: &mut Occasion<'_>) -> Result<(), Refusal> {
-        self.view(who).judge(line)?(&mut self.referee(at));
+        let deed = self.view(who).judge(line)?;
+        if self.needs_a_second(who, line, at) {
+            let order = Line::new(line)?.order().to_owned();
+            let news = format!(
+                "{} declares “{order}”. That would end the game, so another player must second it.",
+                self.company.name(who)
+            );
+            Arc::make_mut(&mut self.company).proposal = Some((who, order));
+            self.referee(at).announce(Topic::Campaign, news);
+            return Ok(());
+        }
+        let is_second = with_parts(line, |said| said.verb.after("second").is_some()) == Some(true);
+        let seconded = self.company.proposal.clone().filter(|_| is_second);
+        let own: Vec<Clock> = self.clocks.iter().filter(|clock| clock.wait.who == who).cloned().collect();
+        deed(&mut self.referee(at));
+        match seconded.map(|(proposer, order)| self.view(proposer).judge(&order)) {
+            Some(Ok(deed)) => deed(&mut self.referee(at)),
+            Some(Err(_)) => self.referee(at).log("The declaration can no longer be carried out."),
+            None => {}
+        }
+        self.set_aside.retain(|old| own.iter().all(|clock| clock.wait != old.wait));
+        self.set_aside.extend(own);
         self.settle(at);
         Ok(())
+    }
+
+    /// Tries a declaration on a copy of the game.
+    fn needs_a_second(&self, who: Who, line: &str, at: &Occasion<'_>) -> bool {
+        let has_company = self.company.seats().any(|seat| Some(seat) != who && !self.company.gone.contains(&seat));
+        if !G::SECONDS_ENDINGS || !has_company || with_parts(line, |said| said.reason.is_some()) != Some(true) {
+            return false;
+        }
+        let (mut trial, mut dice) = (self.clone(), at.dice.clone());
+        let mut occasion = Occasion::new(&mut dice, at.now);
+        let Ok(deed) = trial.view(who).judge(line) else { return false };
+        deed(&mut trial.referee(&mut occasion));
+        G::settle(&mut trial.referee(&mut occasion));
+        G::winners(&trial.open).is_some()
     }
 
     /// Gives one safe default, and returns whether there was one to give.
@@ -177,14 +217,24 @@ impl<G: Tabletop> Session<G> {
         }
         if self.winners.is_some() {
             self.clocks.clear();
+            Arc::make_mut(&mut self.company).proposal = None;
             return self.report(at);
         }
         let (stage, fresh) = (G::stage(&self.open), at.now + Moment::from(self.company.number(CLOCK)) * HOUR);
-        let wound = |wait| {
-            let running = self.clocks.iter().find(|clock| clock.wait == wait && clock.stage == stage);
-            Clock { deadline: running.map_or(fresh, |clock| clock.deadline), wait, stage: stage.clone() }
+        let wound = |wait: Wait| {
+            let deadline_in = |clocks: &[Clock]| {
+                clocks.iter().find(|clock| clock.wait == wait && clock.stage == stage).map(|clock| clock.deadline)
+            };
+            let resumed = deadline_in(&self.set_aside).map(|deadline| deadline.max(at.now + HOUR));
+            Clock { deadline: deadline_in(&self.clocks).or(resumed).unwrap_or(fresh), wait, stage: stage.clone() }
         };
         self.clocks = G::waits(&self.open).into_iter().map(wound).collect();
+        let clocks = &self.clocks;
+        self.set_aside.retain(|old| {
+            old.stage == stage
+                && clocks.iter().any(|clock| clock.wait.who == old.wait.who)
+                && clocks.iter().all(|clock| clock.wait != old.wait)
+        });
     }
 
     fn report(&mut self, at: &mut Occasion<'_>) {
@@ -315,7 +365,9 @@ impl<G: Tabletop> Session<G> {
             Directive::EndDay { lost, pause_next, .. } => self.end_day(*lost, *pause_next, at),
             Directive::PassDeadlines if self.is_paused => {}
             Directive::PassDeadlines => self.pass_deadlines(at),
-            Directive::StopClocks { seconds } => self.clocks.iter_mut().for_each(|clock| clock.deadline += seconds),
+            Directive::StopClocks { seconds } => {
+                self.clocks.iter_mut().chain(&mut self.set_aside).for_each(|clock| clock.deadline += seconds)
+            }
             Directive::ChangeOptions(options) => self.change_settings(options)?,
             Directive::HostOrder(line) => self.play(None, line, at)?,
             Directive::CorrectName { seat, from, to } => self.rename(self.present(*seat)?, from, to, at)?,

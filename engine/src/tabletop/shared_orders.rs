@@ -2,7 +2,7 @@
 
 use std::{marker::PhantomData, sync::Arc};
 
-use super::{Judged, Referee, Tabletop, Verb, View, deed, said::Said, verbs};
+use super::{Judged, Referee, Tabletop, Verb, View, Who, deed, said::Said, verbs};
 use crate::kit::{name::tidy, notice::Topic, phrase::Line, refusal::Refusal, seat::Seat};
 
 pub(super) struct Shared<G>(PhantomData<G>);
@@ -12,6 +12,10 @@ impl<G: Tabletop> Shared<G> {
         "declare", "declare I use the ability on my card", declare;
         "vote", "vote draw", vote;
         "resign", "resign", resign;
+    };
+    pub const SECONDING: &'static [Verb<G>] = verbs! {
+        "second", "second", second;
+        "object", "object", object;
     };
 }
 
@@ -41,8 +45,43 @@ fn vote<G: Tabletop>(view: &View<G>, said: &Said<'_>) -> Judged<G> {
     })
 }
 
+fn proposer<G: Tabletop>(view: &View<G>, said: &Said<'_>) -> Result<Who, Refusal> {
+    said.is_bare(&[])?;
+    let proposer = view.company.proposal.as_ref().map(|(who, _)| *who);
+    proposer.ok_or_else(|| Refusal::unknown("No declaration is waiting to be seconded."))
+}
+
+/// The session then carries the declaration out.
+fn second<G: Tabletop>(view: &View<G>, said: &Said<'_>) -> Judged<G> {
+    let me = view.me()?;
+    if proposer(view, said)? == Some(me) {
+        return Err(Refusal::unknown("It takes another player to second your declaration."));
+    }
+    deed(move |referee| {
+        Arc::make_mut(referee.company).proposal = None;
+        referee.log_of(me, "seconds the declaration");
+    })
+}
+
+fn object<G: Tabletop>(view: &View<G>, said: &Said<'_>) -> Judged<G> {
+    let (who, _) = (view.who, proposer(view, said)?);
+    deed(move |referee| {
+        Arc::make_mut(referee.company).proposal = None;
+        referee.announce(Topic::Campaign, format!("{} objects, so the declaration is set aside.", referee.name(who)));
+    })
+}
+
+pub(super) fn with_parts<T>(line: &str, read: impl FnOnce(Said<'_>) -> T) -> Option<T> {
+    Said::of(Line::new(line).ok()?.phrase()).ok().map(read)
+}
+
+/// An order's first word, after any "as SIDE:".
+pub fn verb_of(line: &str) -> Option<String> {
+    with_parts(line, |said| said.verb.text().to_owned())
+}
+
 pub fn is_resignation(line: &str) -> bool {
-    Line::new(line).is_ok_and(|line| Said::of(line.phrase()).is_ok_and(|said| said.verb.after("resign").is_some()))
+    with_parts(line, |said| said.verb.after("resign").is_some()) == Some(true)
 }
 
 fn resign<G: Tabletop>(view: &View<G>, said: &Said<'_>) -> Judged<G> {

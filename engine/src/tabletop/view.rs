@@ -25,6 +25,8 @@ pub struct Company {
     pub gone: Vec<Seat>,
     /// Those who would call the game off.
     pub votes: Vec<Seat>,
+    /// A declaration that would end the game, and who made it. It waits to be seconded.
+    pub proposal: Option<(Who, String)>,
 }
 
 impl Company {
@@ -126,7 +128,8 @@ impl<G: Tabletop> View<G> {
     }
 
     pub(super) fn verbs() -> impl Iterator<Item = &'static Verb<G>> {
-        G::VERBS.iter().chain(shared_orders::Shared::<G>::VERBS)
+        let seconding = if G::SECONDS_ENDINGS { shared_orders::Shared::<G>::SECONDING } else { &[] };
+        G::VERBS.iter().chain(shared_orders::Shared::<G>::VERBS).chain(seconding)
     }
 
     pub fn judge(&self, line: &str) -> Judged<G> {

@@ -127,8 +127,8 @@ fn run(ruleset: &str, base: &Map<String, Value>, case: &Case, is_shown: bool) ->
     if checks == 0 { Err("it checks nothing".to_owned()) } else { Ok(()) }
 }
 
-/// Every case holds; every rule of the book, and each of the twelve worked examples, has one.
-fn check(ruleset: &str, prefix: &str) {
+/// Every case holds; every rule of the book, and each worked example, has one.
+fn check(ruleset: &str, prefix: &str, rules: usize, examples: usize) {
     let only = std::env::var("GALAXY_CASES").ok();
     let (mut faults, mut covered) = (Vec::new(), BTreeSet::new());
     for path in fs::read_dir(root().join("tests/tabletop/cases").join(ruleset))
@@ -160,8 +160,8 @@ fn check(ruleset: &str, prefix: &str) {
         .split("{#")
         .skip(1)
         .filter_map(|rest| cut_at_rule_ids(rest.split(['}', ' ']).next()?)[0].1.map(str::to_owned));
-    let wanted: BTreeSet<String> = anchors.chain((1..=12).map(|number| format!("{prefix}-E{number}"))).collect();
-    assert!(wanted.len() > 50, "the rulebook has only {} rules", wanted.len() - 12);
+    let wanted: BTreeSet<String> = anchors.chain((1..=examples).map(|number| format!("{prefix}-E{number}"))).collect();
+    assert_eq!(wanted.len() - examples, rules, "the rules in the book");
     assert_eq!(
         wanted.symmetric_difference(&covered).collect::<Vec<_>>(),
         Vec::<&String>::new(),
@@ -171,15 +171,15 @@ fn check(ruleset: &str, prefix: &str) {
 
 #[test]
 fn battlestar_galactica() {
-    check("battlestar-galactica", "BSG");
+    check("battlestar-galactica", "BSG", 67, 12);
 }
 
 #[test]
 fn galaxy_garrison() {
-    check("galaxy-garrison", "GG");
+    check("galaxy-garrison", "GG", 51, 12);
 }
 
 #[test]
 fn galactic_orders() {
-    check("galactic-orders", "GO");
+    check("galactic-orders", "GO", 63, 12);
 }

@@ -202,7 +202,7 @@ pub(super) async fn commit(at: InCampaign, headers: HeaderMap) -> Answer {
             return Err(refused(Refused { line, rule: None, message: message.to_owned() }));
         }
     }
-    if let Err(excess) = sitting.count_move(entrant.user_id).await? {
+    if let Err(excess) = sitting.count_move(entrant.user_id, &sent.orders).await? {
         return Err(refused(Refused::of(1, &excess)));
     }
     let (commit, fresh) = sitting.commit_for_player(seat, &sent.orders, String::new(), |_| None).await?;

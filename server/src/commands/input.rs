@@ -134,7 +134,7 @@ impl Record<'_> {
 
 /// Spreadsheets write 30 as `30.0` or `"30"`. Returns whether there was any such count.
 pub fn mend_numbers(value: &mut Value, is_count: bool) -> bool {
-    const COUNTS: [&str; 12] = [
+    const COUNTS: [&str; 14] = [
         "units",
         "population",
         "defences",
@@ -147,6 +147,8 @@ pub fn mend_numbers(value: &mut Value, is_count: bool) -> bool {
         "dice",
         "week",
         "owed_turns",
+        "seed",
+        "defaults",
     ];
     let typed = match value {
         Value::Object(fields) => {

@@ -78,9 +78,11 @@ impl Turn {
 
     fn show(&self) -> Result<()> {
         let view: View = self.client.get(&format!("{}/view", self.path))?;
+        let is_table = view.state.get("waiting").is_some();
+        let due = if is_table { "Your move is due" } else { "Answer the attack" };
         let notes = [
-            view.answer_by.as_ref().map(|time| format!("Answer the attack by {time}.")),
-            view.day_ends_at.as_ref().map(|time| {
+            view.answer_by.as_ref().map(|time| format!("{due} by {time}.")),
+            view.day_ends_at.as_ref().filter(|_| !is_table).map(|time| {
                 format!(
                     "{} The day ends at {time}.",
                     if view.has_turn_to_take { "Your turn is open." } else { "You have no turn to take." }

@@ -1,12 +1,12 @@
-//! A demo campaign for each tabletop game: a written opening, and then random legal play with the practice cards.
+//! A demo campaign for each tabletop game: written moves with the practice cards. They hold only for their own seed.
 
 use anyhow::{Context, Result, bail};
 use galaxy_app::news::PostKind;
 use galaxy_engine::{
     game::Leniency,
-    kit::{HOUR, Moment, chance::Chance, fields::Form, seat::Seat},
+    kit::{HOUR, Moment, fields::Form, seat::Seat},
     registry::{self, Registered},
-    tabletop::playtest::likely_order,
+    tabletop::scenario::seed_of,
 };
 use jiff::ToSpan;
 use rust_embed::Embed;
@@ -15,7 +15,6 @@ use serde::Deserialize;
 use super::new_account;
 use crate::{
     accounts::tokens,
-    limits::DAY,
     news::publishing,
     play::Sitting,
     site::Site,
@@ -41,10 +40,9 @@ struct Script {
     title: String,
     tagline: String,
     options: Form,
+    seed: u64,
     /// Seats and their orders.
-    opening: Vec<(u8, String)>,
-    /// Play goes on until the game is at this stage.
-    until: String,
+    moves: Vec<(u8, String)>,
     headline: String,
     story: String,
 }
@@ -80,6 +78,7 @@ async fn create(
         title: script.title.clone(),
         tagline: script.tagline.clone(),
         is_demo: true,
+        seed: seed_of(script.seed),
         options: script.options.clone(),
         ..Campaign::new(ruleset.id.to_owned(), ruleset, Default::default())
     };
@@ -108,22 +107,14 @@ async fn create(
     Ok(id)
 }
 
+/// The moves are spread evenly, up to an hour ago.
 async fn play(sitting: &mut Sitting, script: &Script, now: Moment) -> Result<()> {
-    const MOST_MOVES: usize = 400;
-    for (seat, order) in &script.opening {
+    let between_moves = (now - HOUR - sitting.now) / Moment::try_from(script.moves.len())?.max(1);
+    for (seat, order) in &script.moves {
+        sitting.advance_to(sitting.now + between_moves).await?;
         if let Some((_, refusal)) = sitting.commit(Seat(*seat), order, Leniency::AllOrNothing).await?.refusal {
             bail!("the demo’s “{order}” is refused: {refusal}");
         }
-    }
-    let mut chance = Chance::new(u64::from_le_bytes(tokens::random_bytes()));
-    for _ in 0..MOST_MOVES {
-        let table = sitting.view(Seat(0))?.table().context("a demo has no table")?;
-        let awaited = table.clocks().iter().find_map(|clock| clock.wait.who);
-        let Some(seat) = awaited.filter(|_| table.stage() != script.until) else { break };
-        let order = sitting.view(seat)?.table().and_then(|sight| likely_order(&sight, &mut chance));
-        // The nearer the present, the quicker the play, so that the moves never run out of time.
-        sitting.advance_to(sitting.now + ((now - HOUR - sitting.now) / 20).min(DAY / 4)).await?;
-        sitting.commit(seat, &order.context("a demo’s player has no move")?, Leniency::AllOrNothing).await?;
     }
     sitting.advance_to(now).await
 }

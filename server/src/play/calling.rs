@@ -8,7 +8,7 @@ use galaxy_engine::{
         notice::{Audience, Notice, Topic},
         seat::Seat,
     },
-    tabletop::Clock,
+    tabletop::{Clock, Sight, Wait},
 };
 
 use super::Sitting;
@@ -86,12 +86,32 @@ impl Sitting {
         notices::notify(&mut self.db, Some(&self.campaign), user, item).await
     }
 
+    /// Once for each clock, unless the move was announced so late that a reminder would only repeat that.
+    async fn remind_the_table(&mut self, sight: &Sight) -> Result<()> {
+        let (id, mut next) = (self.campaign.id, None::<Moment>);
+        for &Clock { wait: Wait { who, .. }, deadline, .. } in sight.clocks().iter().filter(|_| !sight.is_paused()) {
+            let Some(entrant) = self.find_entrant(|entrant| who.is_some() && entrant.seat == who).await? else {
+                continue;
+            };
+            let Some(recipient) = self.db.recipient(entrant.user_id).await? else { continue };
+            let due = Hours::of(&recipient, Some(self.campaign.calendar.zone_name())).reminder_for(deadline)?;
+            if due > self.now {
+                next = Some(next.map_or(due, |next| next.min(due)));
+            } else if who != self.actor && !self.db.has_been_called(id, recipient.id, deadline, due).await? {
+                let item = Item::new(Kind::Turn, self.now, "The time for your move is running out.", "/turn");
+                self.notify(recipient.id, Item { deadline: Some(deadline), ..item }).await?;
+            }
+        }
+        self.db.schedule(Job::Reminder, id, next).await
+    }
+
     /// Reminds each player whose hour has come, once a day, unless they have ended their turn or left a draft to run.
     pub async fn remind_players(&mut self) -> Result<()> {
         let id = self.campaign.id;
-        let (&Stage::Running(day), None) = (&self.campaign.stage, self.campaign.ruleset.tabletop()) else {
-            return self.db.schedule(Job::Reminder, id, None).await;
-        };
+        let Stage::Running(day) = self.campaign.stage else { return self.db.schedule(Job::Reminder, id, None).await };
+        if let Some(sight) = self.game.public_view() {
+            return self.remind_the_table(&sight).await;
+        }
         let (reminded, seats) = (self.db.reminded(id, day.ends_at).await?, self.game.status().seats);
         let mut next: Moment = day.ends_at;
         for entrant in self.db.entrants(id).await?.iter().filter(|entrant| !reminded.contains(&entrant.user_id)) {

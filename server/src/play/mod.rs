@@ -137,7 +137,8 @@ impl Sitting {
         }
         self.call_players().await?;
         self.call_to_the_table().await?;
-        if self.campaign.day_ends_at() != self.opened.campaign.day_ends_at() {
+        let has_table_moved = self.campaign.ruleset.tabletop().is_some() && self.sequence != self.opened.sequence;
+        if has_table_moved || self.campaign.day_ends_at() != self.opened.campaign.day_ends_at() {
             self.remind_players().await?;
         }
         let Campaign { id, ruleset, .. } = self.campaign;

@@ -5,6 +5,7 @@ use galaxy_app::{campaigns::log::Attendance, frame::notices::DatedNotice};
 use galaxy_engine::{
     kit::{dice::Dice, lookup::stem, notice::Audience, prose::list, refusal::Refusal, seat::Seat},
     ruleset::{Directive, Publication},
+    tabletop,
 };
 use jiff::civil::Date;
 
@@ -26,7 +27,10 @@ impl InCampaign {
                 empire: entrant.name().to_owned(),
                 player: entrant.played_by(),
                 is_stand_in: entrant.absence.is_some(),
-                has_played: played.contains(&entrant.seat?),
+                has_played: match self.tabletop() {
+                    Ok(_) => !seats.get(entrant.seat?.index())?.has_turn_to_take,
+                    Err(_) => played.contains(&entrant.seat?),
+                },
                 missed: seats.get(entrant.seat?.index())?.missed_turns,
             })
         });
@@ -67,11 +71,15 @@ impl Sitting {
         let (mut orders, mut notices) = (Vec::new(), Vec::new());
         let mut game = (self.campaign.ruleset.new_game)();
         let spelt = |word: &str| stem(word).replace("ise", "ize");
+        let verb = match self.campaign.ruleset.tabletop() {
+            Some(_) => tabletop::verb_of,
+            None => |order: &str| order.split_whitespace().next().map(str::to_owned),
+        };
         for row in self.db.log_after(self.campaign.id, 0).await?.into_iter().take_while(|row| row.when.day <= day) {
             let publications = game.replay(&row.events)?;
             if row.seat != Some(seat)
                 || row.when.day != day
-                || row.input.split_whitespace().next().map(spelt) != Some(spelt(word))
+                || verb(&row.input).map(|verb| spelt(&verb)) != Some(spelt(word))
             {
                 continue;
             }

@@ -20,7 +20,7 @@ use super::{
 use crate::{
     accounts::tokens,
     campaigns::{InCampaign, cards::read_upload},
-    limits::{DAY, MAX_MOVES_A_DAY},
+    limits::{DAY, MAX_MOVES_A_DAY, MAX_ORDERS_IN_A_MOVE},
     store::{Db, Window, people::Role},
     web::{Reply, WebError, redirect},
 };
@@ -94,14 +94,21 @@ async fn refused(at: &InCampaign, sitting: Sitting, key: &str, message: impl Int
 
 impl Sitting {
     /// Declarations are free and public, so without a limit one seat could bury the log.
-    pub async fn count_move(&mut self, user: i64) -> Result<Result<(), Refusal>> {
+    pub async fn count_move(&mut self, user: i64, orders: &str) -> Result<Result<(), Refusal>> {
         if self.campaign.ruleset.tabletop().is_none() {
             return Ok(Ok(()));
         }
         let (made, _) = self.db.count_attempt(&format!("moves {} {user}", self.campaign.id), self.now, DAY).await?;
-        let excess =
-            Refusal::unreadable(format!("A player can send orders at most {MAX_MOVES_A_DAY} times in 24 hours."));
-        Ok(if made > MAX_MOVES_A_DAY { Err(excess) } else { Ok(()) })
+        let excess = match orders.lines().filter(|line| !line.trim().is_empty()).count() {
+            lines if lines > MAX_ORDERS_IN_A_MOVE => {
+                format!("At a table, send at most {MAX_ORDERS_IN_A_MOVE} orders at a time.")
+            }
+            _ if made > MAX_MOVES_A_DAY => {
+                format!("A player can send orders at most {MAX_MOVES_A_DAY} times in 24 hours.")
+            }
+            _ => return Ok(Ok(())),
+        };
+        Ok(Err(Refusal::unreadable(excess)))
     }
 }
 
@@ -122,7 +129,7 @@ pub(super) async fn submit(at: &InCampaign) -> Reply {
     if let Some((key, message)) = doubt {
         return refused(at, sitting, key, message).await;
     }
-    if let Err(refusal) = sitting.count_move(entrant.user_id).await? {
+    if let Err(refusal) = sitting.count_move(entrant.user_id, &orders).await? {
         return refused(at, sitting, "", refusal.message).await;
     }
     let (commit, fresh) = sitting.commit_for_player(seat, &orders, fingerprint(at), |_| None).await?;
@@ -160,7 +167,7 @@ pub async fn direct(at: InCampaign) -> Reply {
     let lines: Vec<&str> = draft::lines(&orders).into_iter().map(str::trim).filter(|line| !line.is_empty()).collect();
     let outcome = match (sitting.game.public_view(), &lines[..]) {
         (Some(sight), _) if is_late(&form, &sight) => Err(Refusal::unreadable(MOVED_ON)),
-        (_, [line]) => match sitting.count_move(host.id).await? {
+        (_, [line]) => match sitting.count_move(host.id, line).await? {
             Ok(()) => sitting.direct(&Directive::HostOrder((*line).to_owned())).await?,
             excess => excess,
         },

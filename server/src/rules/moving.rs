@@ -9,6 +9,7 @@ use galaxy_app::{
         moving::{self as pages, EditionPage},
     },
 };
+use galaxy_engine::kit::fields::Form;
 use galaxy_engine::kit::prose::list;
 
 use super::{book, library};
@@ -30,9 +31,22 @@ async fn edition(db: &mut Db, id: &str) -> Result<Edition> {
     book::find(db, id).await?.with_context(|| format!("the edition {id} is missing"))
 }
 
+/// An edition's settings, but for those that a running tabletop game has fixed.
+fn settings_under(new: &Edition, campaign: &Campaign) -> Form {
+    let Some(kind) = campaign.ruleset.tabletop().filter(|_| campaign.has_started()) else {
+        return new.settings.clone();
+    };
+    let fixed = campaign.options.iter().filter(|(key, _)| !kind.can_change(key));
+    let open = new.settings.iter().filter(|(key, _)| kind.can_change(key));
+    fixed.chain(open).map(|(key, value)| (key.clone(), value.clone())).collect()
+}
+
 /// From the rules that the campaign was last given.
 async fn comparison_with(db: &mut Db, campaign: &Campaign, new: &Edition) -> Result<Comparison> {
-    Ok(library::comparison((&edition(db, &campaign.edition).await?, &campaign.options), (new, &new.settings)))
+    Ok(library::comparison(
+        (&edition(db, &campaign.edition).await?, &campaign.options),
+        (new, &settings_under(new, campaign)),
+    ))
 }
 
 /// `by` decided it.
@@ -40,7 +54,7 @@ pub async fn carry_out(sitting: &mut Sitting, id: &str, by: &str) -> Result<Resu
     let new = edition(&mut sitting.db, id).await?;
     let compared = comparison_with(&mut sitting.db, &sitting.campaign, &new).await?;
     let from = sitting.campaign.edition.clone();
-    if let Err(refusal) = sitting.change_rules(new.id().to_owned(), new.settings.clone()).await? {
+    if let Err(refusal) = sitting.change_rules(new.id().to_owned(), settings_under(&new, &sitting.campaign)).await? {
         return Ok(Err(refusal.message));
     }
     let when = if sitting.is_running() { "from the end of this day" } else { "from now" };
@@ -124,7 +138,8 @@ pub async fn submit_move(at: InCampaign) -> Reply {
     }
     let new = chosen(&at, &mut sitting.db, at.visit.field("to")).await?;
     let is_same = new.id() == sitting.campaign.edition
-        && super::settings::changes(new.ruleset, &sitting.campaign.options, &new.settings).is_empty();
+        && super::settings::changes(new.ruleset, &sitting.campaign.options, &settings_under(&new, &sitting.campaign))
+            .is_empty();
     let outcome = match (at.visit.field("do"), under_way) {
         _ if is_same => Err("The campaign has that edition already.".to_owned()),
         (_, Some(_)) => {

@@ -123,4 +123,11 @@ impl Db {
         let sql = "SELECT user_id FROM inbox WHERE campaign_id = $1 AND kind = $2 AND deadline = $3";
         self.all(sql, params![campaign, Kind::Turn.key(), deadline], |row| row.get("user_id")).await
     }
+
+    /// Whether a user has been told of this deadline since a time.
+    pub async fn has_been_called(&mut self, campaign: i64, user: i64, deadline: Moment, since: Moment) -> Result<bool> {
+        let sql =
+            "SELECT COUNT(*) AS n FROM inbox WHERE user_id = $1 AND campaign_id = $2 AND deadline = $3 AND at >= $4";
+        Ok(self.number(sql, params![user, campaign, deadline, since]).await? > 0)
+    }
 }

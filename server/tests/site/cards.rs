@@ -34,7 +34,7 @@ fn a_file_is_previewed_mended_and_dealt(database: Database) {
 
     let table = table.start();
     table.load("quorum", &mended).is(403).says("its cards are fixed");
-    table.default_until("move and act");
+    table.default_until("move, act and end");
     let president = table.state(0)["table"]["president"].as_u64().unwrap();
     table.players[president as usize].turn().says("Quorum Décret <i> =1+1");
 }

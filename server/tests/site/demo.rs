@@ -99,7 +99,7 @@ fn the_demo_has_each_tabletop_game_in_progress() {
     server.restart();
     let (reader, player) = (server.guest(), server.guest());
     player.post(&server.link_after("Marek (player"), &[]);
-    assert_eq!(reader.get("/").text().matches("In play · 4 players").count(), 3);
+    assert_eq!(reader.get("/").text().matches("In play · 4 players").count(), galaxy_engine::registry::TABLETOPS.len());
     for (slug, board) in [
         ("battlestar-galactica", "Jump preparation"),
         ("galaxy-garrison", "The spaceline"),

@@ -133,7 +133,7 @@ fn nobody_at_a_table_learns_a_hand_a_loyalty_or_who_added_a_card() {
     let rows: String = (100..300).map(|at| format!("zq{at},Zqx{at},{},1\n", skills[at % 5])).collect();
     table.load("skills", &format!("id,name,skill,value\n{rows}")).says("Saved");
     let table = table.start();
-    table.default_until("add to the check");
+    table.default_until("add to the skill check");
     let hand = |seat: usize| -> Vec<String> {
         serde_json::from_value(table.state(seat)["cards"]["hand"]["skills"].clone()).unwrap()
     };

@@ -2,7 +2,10 @@
 
 use serde_json::json;
 
-use crate::harness::{Database, Table, eventually, on_both_databases, run};
+use crate::{
+    disputes::{CASE, rule},
+    harness::{Database, THURSDAY, Table, eventually, on_both_databases, run},
+};
 
 on_both_databases!(an_unattended_game_ends_by_its_clock_and_verifies);
 
@@ -17,7 +20,7 @@ fn an_unattended_game_ends_by_its_clock_and_verifies(database: Database) {
     eventually("a default", || reader.get("/c/war/table").has("in time, so the referee gives the safe default"));
     reader.get("/c/war/record.json").is(403);
 
-    table.server.set_clock("2027-03-01T12:00:00Z");
+    table.server.set_clock("2027-01-20T12:00:00Z");
     eventually("the end", || reader.get("/c/war/table").has("The game is over"));
     reader.get("/c/war").says("The game is over, won by");
     reader.get("/c/war/reports/1").says("Projected score").says("Galactic Senate");
@@ -35,13 +38,13 @@ fn an_unattended_game_ends_by_its_clock_and_verifies(database: Database) {
 #[test]
 fn a_move_is_made_once_and_a_refused_one_keeps_what_was_typed() {
     let table = Table::lobby(Database::sqlite(), "battlestar-galactica", 3).start();
-    table.default_until("move and act");
+    table.default_until("move, act and end");
     let seat = table.awaited();
     let (player, other) = (&table.players[seat], &table.players[(seat + 1) % 3]);
     let page = player.turn();
     page.says("It is your move").says("the referee orders: end");
     other.turn().says("Waiting for").omits("End, and draw the Crisis");
-    other.order("end").is(422).says("BSG-").says("must move and act");
+    other.order("end").is(422).says("BSG-").says("must move, act and end");
 
     let dial = [("value-0", "morale"), ("value-1", "-2"), ("text-2", "<b>Riots</b>, again")];
     let refused = player.send_slip(&page, "Change a dial or a track", &[&dial[..], &[("value-1", "lots")]].concat());
@@ -58,6 +61,7 @@ fn a_move_is_made_once_and_a_refused_one_keeps_what_was_typed() {
 
     let partly = player.order("declare one thing\nfly to 9\ndeclare another");
     assert!(partly.is(422).typed_in("typed-turn-orders").contains("fly to 9\ndeclare another"));
+    player.order(&"declare again\n".repeat(21)).is(422).says("at most 20 orders at a time");
     player.order("resign").is(422).says("Resigning is final");
     player.send_slip(&player.turn(), "Resign", &[]).is(200).says("resigns");
     table.server.guest().get("/c/war/players").says("Out");
@@ -89,6 +93,12 @@ fn whoever_is_newly_awaited_is_told() {
     table.give_default();
     assert_eq!([told(seat), told(1 - seat)], [before[0], before[1] + 1]);
 
+    let reminders = |seat: usize| table.players[seat].get("/inbox").text().matches("is running out").count();
+    table.server.set_clock("2027-01-08T07:00:00Z");
+    eventually("a reminder", || reminders(1 - seat) > 0);
+    table.players[seat].order("declare nothing new").is(200);
+    assert_eq!([reminders(seat), reminders(1 - seat)], [0, 1]);
+
     table.default_until("\"who\":null");
     table.host().get("/inbox").says("The table is waiting for the host");
     table.players[1].turn().says("The host must").omits("As the host");
@@ -96,7 +106,7 @@ fn whoever_is_newly_awaited_is_told() {
     let page = table.host().turn();
     table
         .host()
-        .send_slip(page.says("As the host"), "Deal the Central Zone", &[])
+        .send_slip(page.says("The host’s move"), "Deal the Central Zone", &[])
         .is(200)
         .omits("No cards are on offer");
     table.host().send_slip(&page, "Deal the Central Zone", &[]).says("had already been sent");
@@ -122,15 +132,14 @@ fn a_program_plays_from_the_moves_that_it_is_offered() {
 fn a_declaration_is_disputed_and_corrected() {
     let table = Table::lobby(Database::sqlite(), "battlestar-galactica", 3).start();
     let (judge, cy) = (table.invite("moderator", "judge"), &table.players[2]);
-    table.default_until("move and act");
+    table.default_until("move, act and end");
     table.players[1].order("adjust fuel -3 because a leak").is(200);
     let event = cy.get("/c/war/wire").between("/disputes/new?event=", "\"");
-    let form = cy.get(&format!("/c/war/disputes/new?event={event}"));
-    let bo = form.says("a leak").html.split("name=\"party_").nth(2).unwrap().split('"').next().unwrap().to_owned();
+    let bo = table.entrant(1).id.to_string();
     let case = [("title", "No leak"), ("statement", "No card says so."), (&format!("party_{bo}"), "yes")];
     cy.post(&format!("/c/war/disputes/new?event={event}"), &case).says("The dispute is open").says("a leak");
     let terms = [("party", bo.as_str()), ("counter", "fuel"), ("raise", "3"), ("rule", "BSG-2.1")];
-    crate::disputes::rule(&judge, &terms).says("A party can appeal");
+    rule(&judge, &terms).says("A party can appeal");
     assert_eq!(table.state(0)["table"]["dials"][1], 8);
     cy.turn().says("A ruling on Bo corrects “Fuel” by +3");
 }
@@ -170,4 +179,36 @@ fn each_rulebook_works_its_examples() {
             kind.id
         );
     }
+}
+
+#[test]
+fn someone_who_has_left_a_table_cannot_take_over_a_rival() {
+    let table = Table::lobby(Database::sqlite(), "battlestar-galactica", 4).start();
+    table.players[1].send_slip(&table.players[1].turn(), "Resign", &[]).says("resigns");
+    let (cy, bo) = (table.entrant(2).id.to_string(), table.entrant(1).user_id.to_string());
+    let refused = table.host().post("/c/war/settings/seats", &[("do", "propose"), ("empire", &cy), ("to", &bo)]);
+    refused.is(422).says("knows the secrets of Bo");
+}
+
+#[test]
+fn a_sides_draw_is_unsealed_and_an_edition_leaves_fixed_settings_alone() {
+    let table = Table::lobby(Database::sqlite(), "galaxy-garrison", 2);
+    table.host().post("/c/war/settings/rules", &[("paired", "on"), ("clock_hours", "48")]).says("Saved");
+    let table = table.start();
+    table.default_until("Turn 1");
+    let seat = table.state(0)["table"]["sides"][0]["holder"].as_u64().unwrap() as usize;
+    table.players[seat].order("as federation: draw").is(200);
+    let (judge, party) = (table.invite("moderator", "judge"), table.entrant(seat).id.to_string());
+    let case = [
+        ("title", "Two cards"),
+        ("statement", "I saw."),
+        ("word", "draw"),
+        ("day", &THURSDAY[..10]),
+        (&format!("party_{party}"), "yes"),
+    ];
+    table.players[1 - seat].post("/c/war/disputes/new", &case).says("The dispute is open");
+    judge.post(CASE, &[("do", "unseal"), ("owner", &party)]).says("as federation: draw");
+
+    table.host().post("/c/war/settings/edition", &[("do", "move"), ("to", "galaxy-garrison")]).is(200);
+    table.host().get("/c/war/wire").says("“Hours for a move” goes from 48 to 24").omits("Paired play");
 }

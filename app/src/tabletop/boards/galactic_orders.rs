@@ -3,13 +3,14 @@
 use galaxy_engine::{
     galactic_orders::{
         GalacticOrders, ROUNDS, View,
-        cards::{Card, Order},
+        cards::{Card, Order, Type},
         state::{Phase, Player},
     },
     kit::{lookup::Vocabulary, prose::count, seat::Seat},
     tabletop::{
         Sight,
         cards::{Id, all_of, name_of},
+        said::signed,
     },
 };
 use leptos::prelude::*;
@@ -27,14 +28,15 @@ fn order_colour(order: Order) -> usize {
 fn face(card: &Card) -> Face {
     let types = card.types.iter().map(ToString::to_string).chain(card.subtype.iter().map(ToString::to_string));
     let [fleet, ground] = card.strength();
+    let if_any = |value: u32| (value > 0).then_some(value);
     Face::new(&card.name, types.collect::<Vec<_>>().join(" · "), &card.text)
         .with("", card.order.map(Order::title))
         .with("Draft", card.draft_cost)
         .with("Deploy", card.deploy_cost)
-        .with("Fleet", card.fleet.map(|_| fleet))
-        .with("Ground", card.ground.map(|_| ground))
-        .with("Energy", card.energy)
-        .with("", card.ep.filter(|points| *points > 0).map(|points| count(points, "point")))
+        .with("Fleet", if_any(fleet))
+        .with("Ground", if_any(ground))
+        .with("Energy", card.energy.and_then(if_any))
+        .with("", card.ep.and_then(if_any).map(|points| count(points, "point")))
         .coloured(card.order.map(order_colour))
 }
 
@@ -76,7 +78,9 @@ fn scores(view: &View) -> Html {
 fn stores(view: &View, seat: Seat) -> Html {
     let (own, held) = (view.open.player(seat), view.seen.held[seat.index()]);
     let counts = [("Action Points", own.ap), ("Energy", own.energy), ("Tokens left", own.pool)];
-    let piles = [("Hand", held.hand as u32), ("Deck", held.deck as u32)];
+    let strength = |at: usize| view.open.in_warzone(seat, Type::Unit).map(|unit| unit.strength()[at]).sum();
+    let piles =
+        [("Fleet", strength(0)), ("Ground", strength(1)), ("Hand", held.hand as u32), ("Deck", held.deck as u32)];
     figures(counts.into_iter().chain((own.surge > 0).then_some(("Surge", own.surge))).chain(piles))
 }
 
@@ -95,16 +99,17 @@ fn warzone(view: &View, seat: Seat) -> Html {
         title("Claims", &own.claim),
         title("Consul of", &own.consul_of),
     ];
+    let cards = all_of(&open.cards, &own.warzone).map(garrisoned);
     let declared = own
         .ledger
         .iter()
-        .map(|(reason, points)| view! { <p class="hint">{format!("{points:+} declared: {reason}")}</p> });
+        .map(|(reason, points)| view! { <p class="hint">{format!("{} declared: {reason}", signed(*points))}</p> });
     view! {
         <section class=format!("panel banded {}", colour(seat.index()))>
             <h2>{format!("{}’s Warzone", view.company.name(seat))}</h2>
             <p class="actions">{tags.into_iter().flatten().map(|tag| view! { <span class="tag">{tag}</span> }).collect_view()}</p>
             {stores(view, seat)}
-            {faces(all_of(&open.cards, &own.warzone).map(garrisoned), "It is empty.")}
+            {if view.who == Some(seat) { faces(cards, "It is empty.") } else { pile("In the Warzone", cards) }}
             {pile("Under the Capital City", faces_of(view, &own.under_capital))}
             {pile("Discards", faces_of(view, &own.discards))}
             {declared.collect_view()}
@@ -118,7 +123,14 @@ pub fn board(sight: &Sight) -> Option<Board> {
     let open = &view.open;
     let rounds = (1..=ROUNDS).map(|round| (round.to_string(), usize::from(round == open.round)));
     let central = (
-        track(format!("Round: {}", open.phase_name()), rounds),
+        track(
+            if open.round == 0 {
+                open.phase_name().to_owned()
+            } else {
+                format!("Round {}: {}", open.round, open.phase_name())
+            },
+            rounds,
+        ),
         faces(faces_of(view, &open.central), "No cards are on offer."),
     );
     let older = open.events.iter().rev().skip(1).filter_map(|id| open.card(id)).map(face);
@@ -136,5 +148,7 @@ pub fn board(sight: &Sight) -> Option<Board> {
     let own = view
         .who
         .map(|me| panel("Your hand", (stores(view, me), faces(faces_of(view, &view.seen.hand), "It is empty."))));
-    Some(Board { own: own.into_any(), common: common.into_any() })
+    let focus =
+        open.event().filter(|_| open.phase == Phase::Event).map(|event| panel("The Event", faces([face(event)], "")));
+    Some(Board { focus: focus.into_any(), own: own.into_any(), common: common.into_any() })
 }

@@ -15,6 +15,7 @@ use galaxy_engine::{
     tabletop::{
         Sight,
         cards::{all_of, names_of},
+        said::signed,
     },
 };
 use leptos::prelude::*;
@@ -52,9 +53,10 @@ fn crisis_face(card: &Crisis) -> Face {
 
 fn destination_face(card: &Destination) -> Face {
     let face = Face::new(&card.name, "Destination", &card.text).with("Distance", card.distance);
-    Resource::ALL.iter().zip(card.changes()).fold(face, |face, (resource, change)| {
-        face.with(&capitalized(resource), (change != 0).then(|| format!("{change:+}")))
-    })
+    Resource::ALL
+        .iter()
+        .zip(card.changes())
+        .fold(face, |face, (resource, change)| face.with(&capitalized(resource), (change != 0).then(|| signed(change))))
 }
 
 fn character_face(card: &Character) -> Face {
@@ -175,9 +177,9 @@ fn check(view: &View, check: &Check) -> Html {
         }
         Some(result) => {
             let shown = all_of(&view.open.cards.skills, &result.cards).map(|card| {
-                view! { <li class=crate::frame::emblem::colour(skill_colour(card.skill))>{format!("{} {:+}", card.skill, check.worth(card))}</li> }
+                view! { <li class=crate::frame::emblem::colour(skill_colour(card.skill))>{format!("{} {}", card.skill, signed(check.worth(card)))}</li> }
             });
-            let verdict = format!("Strength {}: {}.", result.strength, result.verdict);
+            let verdict = format!("Strength {}: {}.", result.strength, result.verdict).replace('-', "−");
             view! { <ul class="chips skills">{shown.collect_view()}</ul><p><strong>{verdict}</strong></p> }.into_any()
         }
     };
@@ -187,8 +189,13 @@ fn check(view: &View, check: &Check) -> Html {
 
 fn crisis(view: &View) -> Html {
     let open = &view.open;
-    let content = (faces(open.crisis().map(crisis_face), ""), open.check.as_ref().map(|each| check(view, each)));
-    (open.crisis.is_some() || open.check.is_some()).then(|| panel("The Crisis", content)).into_any()
+    let is_stale = |check: &&Check| {
+        check.result.is_some() && open.crisis().is_some_and(|crisis| crisis.name.as_str() != check.title)
+    };
+    let latest = open.check.as_ref().filter(|each| !is_stale(each));
+    let content = (faces(open.crisis().map(crisis_face), ""), latest.map(|each| check(view, each)));
+    let title = if open.crisis.is_some() { "The Crisis" } else { "Skill checks" };
+    (open.crisis.is_some() || open.check.is_some()).then(|| panel(title, content)).into_any()
 }
 
 fn crew(view: &View) -> Html {
@@ -251,8 +258,16 @@ fn own(view: &View, me: Seat) -> Html {
 pub fn board(sight: &Sight) -> Option<Board> {
     let view = sight.of::<Galactica>()?;
     let dials = view! { <dl class="dials">{Resource::ALL.iter().map(|each| dial(view, *each)).collect_view()}</dl> };
+    let is_pressing = view.open.crisis.is_some() || view.open.is_checking();
     Some(Board {
+        focus: is_pressing.then(|| crisis(view)).into_any(),
         own: view.who.map(|me| own(view, me)).into_any(),
-        common: (crisis(view), panel("The fleet", (dials, tracks(view))), space(view), crew(view)).into_any(),
+        common: (
+            panel("The fleet", (dials, tracks(view))),
+            space(view),
+            crew(view),
+            (!is_pressing).then(|| crisis(view)),
+        )
+            .into_any(),
     })
 }

@@ -14,6 +14,7 @@ use galaxy_engine::{
     tabletop::{
         Sight,
         cards::{Id, all_of, by_id},
+        said::signed,
     },
 };
 use leptos::prelude::*;
@@ -56,12 +57,12 @@ fn side(view: &View, at: SideId) -> Html {
         (open.phase == Phase::Decks && !side.has_deck).then_some("No deck yet"),
     ];
     let dilemmas = Pile::ALL.iter().zip(held.dilemmas).map(|(pile, cards)| {
-        view! { <div><dt>{pile.title()}</dt><dd>{cards}</dd></div> }
+        view! { <span>{pile.title()}" "<strong>{cards}</strong></span> }
     });
     let piles = side.has_deck.then(|| {
         view! {
             <p>{format!("Hand {} · Deck {} · Tent {}", held.hand, held.deck, held.tent)}</p>
-            <dl class="dilemma-piles" aria-label="Dilemma piles">{dilemmas.collect_view()}</dl>
+            <p class="dilemma-piles">"Dilemmas"{dilemmas.collect_view()}</p>
         }
     });
     let shown = |name: &str, ids: &[Id]| pile(name, all_of(&side.shown, ids).map(face));
@@ -85,7 +86,7 @@ fn side(view: &View, at: SideId) -> Html {
 fn seats(view: &View) -> Html {
     let seat = |affiliation: &Affiliation| {
         let sides: Vec<Html> = view.open.sides_of(*affiliation).map(|at| side(view, at)).collect();
-        let facts = format!("Faces the {}. Worth {}.", affiliation.facing(), affiliation.victory_points());
+        let facts = format!("Faces the {}. Its fall pays {}.", affiliation.facing(), affiliation.victory_points());
         view! {
             <li class=colour(colour_of(*affiliation))>
                 <h3>{format!("{}. {affiliation}", *affiliation as usize + 1)}</h3>
@@ -108,7 +109,10 @@ fn attempt(view: &View, attempt: &Attempt) -> Html {
     let dilemma = attempt.dilemma.as_ref().and_then(|id| by_id(&dealer.shown, id)).map(face);
     let cards =
         [Face::new(&mission.name, "Mission", &mission.text).with("", Some(terms(mission)))].into_iter().chain(dilemma);
-    let owed = format!("{} still to come from the {}.", count(attempt.owed, "dilemma"), dealer.name());
+    let owed = match attempt.owed {
+        0 => "No more dilemmas are to come.".to_owned(),
+        owed => format!("{} to come from the {}.", count(owed, "more dilemma"), dealer.name()),
+    };
     panel(format!("The {} attempt", open.sides[attempt.side].name()), (faces(cards, ""), view! { <p>{owed}</p> }))
 }
 
@@ -138,7 +142,7 @@ fn spaceline(view: &View) -> Html {
     });
     let content = view! {
         <p class="hint">{format!("{} of {MISSIONS} missions are done.", open.completed())}</p>
-        <div class="scrolls" tabindex="0" role="group" aria-label="The missions, in order"><ol class="spaceline">{stops}</ol></div>
+        <ol class="spaceline">{stops}</ol>
         {pile("Each mission in full", missions)}
     };
     panel("The spaceline", content)
@@ -156,9 +160,11 @@ fn treaties(view: &View) -> Html {
 
 fn ledger(view: &View) -> Html {
     let open = &view.open;
-    let entries = open.ledger.iter().rev().map(|entry| {
-        (open.sides[entry.side].name().into_any(), vec![format!("{:+}", entry.points), entry.reason.clone()])
-    });
+    let entries = open
+        .ledger
+        .iter()
+        .rev()
+        .map(|entry| (open.sides[entry.side].name().into_any(), vec![signed(entry.points), entry.reason.clone()]));
     let content = match open.ledger.is_empty() {
         true => view! { <p class="muted">"Nobody has scored."</p> }.into_any(),
         false => grid("Each entry", ["Seat", "Points", "For"], entries.collect()),
@@ -197,7 +203,8 @@ pub fn board(sight: &Sight) -> Option<Board> {
         .then(|| panel("The host’s terms", terms.into_iter().map(|text| view! { <p>{text}</p> }).collect_view()));
     let attempts = open.attempts.iter().map(|each| attempt(view, each)).collect_view();
     Some(Board {
+        focus: attempts.into_any(),
         own: (!hands.is_empty()).then(|| panel("Your cards", hands)).into_any(),
-        common: (attempts, terms, seats(view), spaceline(view), treaties(view), ledger(view)).into_any(),
+        common: (terms, seats(view), spaceline(view), treaties(view), ledger(view)).into_any(),
     })
 }

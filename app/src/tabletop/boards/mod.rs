@@ -14,6 +14,8 @@ use crate::frame::Html;
 const BOARDS: &[fn(&Sight) -> Option<Board>] = &[galactica::board, garrison::board, galactic_orders::board];
 
 pub struct Board {
+    /// What the next move is about, such as a card that has just been drawn. Everyone sees it.
+    pub focus: Html,
     /// The viewer's own cards.
     pub own: Html,
     /// What everyone sees.
@@ -24,6 +26,6 @@ pub struct Board {
 pub fn board(sight: &Sight) -> Board {
     BOARDS.iter().find_map(|draw| draw(sight)).unwrap_or_else(|| {
         let lines = sight.in_words().into_iter().map(|line| view! { <p>{line}</p> });
-        Board { own: ().into_any(), common: panel("The table", lines.collect_view()) }
+        Board { focus: ().into_any(), own: ().into_any(), common: panel("The table", lines.collect_view()) }
     })
 }

@@ -1,5 +1,6 @@
 //! A tabletop campaign at /c/war. Its host is its first player.
 
+use galaxy::store::people::Entrant;
 use serde_json::{Value, json};
 
 use super::{Browser, Database, Page, Program, Server, THURSDAY, invite};
@@ -40,6 +41,14 @@ impl Table {
 
     pub fn invite(&self, role: &str, name: &str) -> Browser {
         invite(&self.server, self.host(), role, name)
+    }
+
+    pub fn entrant(&self, seat: usize) -> Entrant {
+        self.server.database.with_store(async |store| {
+            let mut db = store.connect().await?;
+            let id = db.campaign("war").await?.unwrap().id;
+            Ok(db.entrants(id).await?.remove(seat))
+        })
     }
 
     pub fn load(&self, file: &str, text: &str) -> Page {
