@@ -47,10 +47,15 @@ def found_campaigns(server: Server, size: Size) -> list[Player]:
     return players
 
 
+def demo_of(browser: Browser) -> str:
+    """The first demo campaign in which a signed-in browser has a seat."""
+    return browser.get("/").find(r'href="/c/([\w-]+)/turn"')
+
+
 def demo_players(server: Server) -> list[Player]:
     players = []
     for number, link in enumerate(server.links("link"), 1):
         browser = Browser(server)
         browser.post(link)
-        players.append(_with_token(browser, f"demo player {number}", DEMO))
+        players.append(_with_token(browser, f"demo player {number}", demo_of(browser)))
     return players

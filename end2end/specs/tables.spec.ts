@@ -23,7 +23,7 @@ async function expectEnding(reader: Page, words: string | RegExp): Promise<void>
   await expect(reader.getByRole("link", { name: "Download the record" })).toBeVisible();
 }
 
-test.describe.configure({ timeout: 240_000 });
+test.describe.configure({ mode: "parallel", timeout: 240_000 });
 
 test("Battlestar Galactica", async ({ page: Ann, newVisitor, site }) => {
   const [Bo, Cy, judge] = [await newVisitor(PLAIN_PHONE), await newVisitor(), await newVisitor()];
@@ -113,7 +113,7 @@ test("Galactic Orders", async ({ page: Ann, newVisitor, site }) => {
   await test.step("with a short clock, the referee plays out the rest", async () => {
     await setHouseRules(Ann, { "Hours for a move": "1" });
     site.advanceDays(14);
-    await expectEnding(judge, "won by Bo");
+    await expectEnding(judge, "The win goes to Bo.");
   });
 });
 
@@ -138,16 +138,16 @@ test("Galaxy Garrison", async ({ page: Ann, newVisitor, site }) => {
     await field(Bo, "Or paste the rows, with their headings").fill(deck("federation"));
     await press(Bo, "Check and preview");
     await press(Bo, "Use these cards");
-    await playUntil(company, Bo, /^Turn 1/, [/Take the practice deck/, /Play counter-clockwise/, /Finish seeding/]);
+    await playUntil(company, Bo, /^Turn 1/, [/take the practice deck/i, /play counter-clockwise/i, /finish seeding/i]);
   });
 
   await test.step("a mission is completed against the facing seat's dilemmas", async () => {
     await open(Bo, "Table");
     await move(Bo, "Play a card");
     await move(Bo, "Attempt a mission");
-    await playUntil(company, Bo, /^Turn 2/, [/Reveal from/, /Get past it/, /Complete the mission/, /End the turn/]);
+    await playUntil(company, Bo, /^Turn 2/, [/reveal from/i, /get past it/i, /complete the mission/i, /end the turn/i]);
     await expect(panel(Bo, "The score ledger").getByRole("row", { name: /^Federation/ })).toContainText("Completed");
-    await playUntil(company, Cy, /^Turn 5/, [/End the turn/]);
+    await playUntil(company, Cy, /^Turn 5/, [/end the turn/i]);
   });
 
   await test.step("points are disputed, and the report has every seat", async () => {
@@ -162,7 +162,7 @@ test("Galaxy Garrison", async ({ page: Ann, newVisitor, site }) => {
     for (const [victim, holder] of Object.entries(rivals)) {
       await type(Bo, `eliminate ${victim} by federation`);
       await open(holder, "Table");
-      await move(holder, /Confirm the elimination/);
+      await move(holder, /confirm the elimination/i);
     }
     await expectEnding(judge, "won by Bo");
   });

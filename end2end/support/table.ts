@@ -98,16 +98,16 @@ export async function disputeAndCorrect(player: Page, judge: Page, item: string,
 
   await judge.goto(`${TABLE}/disputes/1`);
   await expect(judge.getByRole("main")).toContainText(item);
-  await judge.locator("details:has(#ruling):not([open]) > summary, details:has(#counter):not([open]) > summary").evaluateAll((folds: HTMLElement[]) => {
-    for (const fold of folds) fold.click();
-  });
-  await judge.locator("#ruling").fill("It is undone.");
+  await unfold(judge, "Give a ruling");
+  await unfold(judge, "Correction");
+  await field(judge, "The ruling").fill("It is undone.");
+  await judge.locator("select#rule").selectOption({ index: 1 });
   await judge.locator("select#party").selectOption({ label: party });
   const { counter, ...amounts } = terms;
   await field(judge, "What to correct").selectOption({ label: counter });
   await fill(judge, amounts);
-  await press(judge, /^Preview/);
-  await leave(judge, judge.locator("button[value=rule]"));
+  await press(judge, "Preview the ruling");
+  await press(judge, "Give this ruling");
   await open(player, "Table");
   await expect(player.locator("#log")).toContainText(`A ruling on ${party} corrects “${counter}”`);
 }

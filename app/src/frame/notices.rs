@@ -48,7 +48,7 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
         let dispute = offers_disputes.then(|| dispute_link(&format!("?event={}", dated.key()), "Dispute"));
         let (class, label) = match notice.topic {
             Topic::Order => ("order", worded("Order", "")),
-            Topic::War => ("war", worded("War", "Action")),
+            Topic::War => ("war", worded("War", "News")),
             Topic::Spies => ("spies", worded("Spies", "Secrets")),
             Topic::Trade => ("trade", "Trade"),
             Topic::Loss => ("loss", "Loss"),

@@ -9,7 +9,7 @@ pub(crate) mod report;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use galaxy_engine::{
-    kit::prose::list,
+    kit::prose::{capitalized, list},
     tabletop::{Clock, Sight},
 };
 use leptos::prelude::*;
@@ -26,6 +26,9 @@ use crate::{
     },
     turn::quarters::Quarters,
 };
+
+/// How many of the latest notices stand above the moves.
+const JUST_NOW: usize = 2;
 
 /// A viewer who may give orders, and the hidden fields that tell the server which page they came from.
 pub struct Mover {
@@ -55,28 +58,44 @@ fn live_key(content: impl Hash) -> String {
 fn waiting(sight: &Sight) -> Html {
     let (company, is_seated) = (sight.company(), sight.who().is_some());
     if let Some(winners) = sight.winners() {
+        let (summary, names) = (sight.standing().summary, list(winners.iter().map(|seat| company.name(*seat)), "and"));
         let result = match winners {
-            [] => "It ended with no winner.".to_owned(),
-            _ => format!("It was won by {}.", list(winners.iter().map(|seat| company.name(*seat)), "and")),
+            [] => "Nobody wins.".to_owned(),
+            _ if summary.contains(&names) => String::new(),
+            _ => format!("It was won by {names}."),
         };
         return view! {
             <h2>"The game is over"</h2>
-            <p>{sight.standing().summary}" "{result}" "<a href=here("/record")>"Step through it"</a></p>
+            <p>{summary.trim_start_matches("The game is over. ").to_owned()}" "{result}" "<a href=here("/record")>"Step through it"</a></p>
         }
         .into_any();
     }
-    let line = |clock: &Clock| {
-        let is_own = is_seated && clock.wait.who == sight.who();
-        let name = if is_own { "You".to_owned() } else { company.name(clock.wait.who) };
-        let due =
-            (!sight.is_paused()).then(|| view! { <span class="byline">"Due "{time::moment(clock.deadline)}</span> });
-        view! { <li><strong>{name}</strong>{format!(" must {}. ", clock.wait.what)}{due}</li> }
+    let name = |clock: &Clock| {
+        if is_seated && clock.wait.who == sight.who() { "You".to_owned() } else { company.name(clock.wait.who) }
     };
+    let line = |alike: &[Clock]| {
+        let names = alike.iter().enumerate().map(|(at, clock)| {
+            let joint = if at == 0 {
+                ""
+            } else if at + 1 == alike.len() {
+                " and "
+            } else {
+                ", "
+            };
+            view! { {joint}<strong>{name(clock)}</strong> }
+        });
+        let due =
+            (!sight.is_paused()).then(|| view! { <span class="byline">"Due "{time::moment(alike[0].deadline)}</span> });
+        view! { <li>{names.collect_view()}{format!(" must {}. ", alike[0].wait.what)}{due}</li> }
+    };
+    let mut clocks = sight.clocks().to_vec();
+    clocks.sort_by_key(|clock| clock.wait.who != sight.who());
+    let lines =
+        clocks.chunk_by(|a, b| (&a.wait.what, a.deadline) == (&b.wait.what, b.deadline)).map(line).collect_view();
     let title = match sight.own_clock().filter(|_| is_seated) {
         _ if sight.is_paused() => "The game is paused".to_owned(),
         Some(_) => "It is your move".to_owned(),
-        None if sight.clocks().len() > 3 => format!("Waiting for {} players", sight.clocks().len()),
-        None => format!("Waiting for {}", list(sight.clocks().iter().map(|clock| company.name(clock.wait.who)), "and")),
+        None => capitalized(sight.waiting_for()),
     };
     let votes = (!company.votes.is_empty()).then(|| {
         let voters = list(company.votes.iter().map(|seat| company.name(*seat)), "and");
@@ -85,7 +104,7 @@ fn waiting(sight: &Sight) -> Html {
     let proposal = company.proposal.as_ref().map(|(who, order)| {
         view! { <p class="caution">{format!("{} has declared “{order}”. That would end the game, so it waits for another player to second it.", company.name(*who))}</p> }
     });
-    view! { <p class="kicker">{sight.stage()}</p><h2>{title}</h2><ul>{sight.clocks().iter().map(line).collect_view()}</ul>{proposal}{votes} }.into_any()
+    view! { <p class="kicker">{sight.stage()}</p><h2>{title}</h2><ul>{lines}</ul>{proposal}{votes} }.into_any()
 }
 
 fn body(page: &TablePage) -> Html {
@@ -94,9 +113,14 @@ fn body(page: &TablePage) -> Html {
     let state = live_key(sight.as_json().to_string());
     let player = sight.who().map(|_| Offers::new(sight, "/turn", stamp, form));
     let host = host.as_ref().map(|host| Offers::new(&host.sight, "/table", &host.stamp, form));
-    let outcome = (*fresh > 0).then(|| {
-        view! { <div class="banner good" role="status">{notice_list(log.iter().take(*fresh).rev())}</div> }
-    });
+    let outcome = match fresh {
+        0 => {
+            let latest: Vec<&str> = log.iter().take(JUST_NOW).rev().map(|each| each.notice.text.as_str()).collect();
+            view! { <p class="just-now">{latest.join(" ")}</p> }.into_any()
+        }
+        _ => view! { <div class="banner good" role="status">{notice_list(log.iter().take(*fresh).rev())}</div> }
+            .into_any(),
+    };
     let is_due = sight.who().is_some() && sight.own_clock().is_some();
     let newest = live_key(log.first().map(DatedNotice::key));
     let whole_log = here(if sight.who().is_some() { "/turn/log" } else { "/wire" });
@@ -110,7 +134,7 @@ fn body(page: &TablePage) -> Html {
                     {player.as_ref().map(Offers::awaited)}
                 </div>
                 {host.as_ref().map(Offers::awaited_for_host)}
-                <nav class="shortcuts" aria-label="On this page"><a href="#board">"The board"</a><a href="#log">"The latest moves"</a></nav>
+                <nav class="on-this-page" aria-label="On this page"><a href="#board">"The board"</a><a href="#log">"The latest moves"</a></nav>
                 <div id="own" data-live=state.clone()>{focus}{own}</div>
                 {player.as_ref().map(Offers::others)}
             </div>

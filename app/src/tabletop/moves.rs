@@ -13,7 +13,7 @@ use crate::frame::{
     here,
 };
 
-/// With more forms than this to choose from, each is folded behind its name.
+/// With more moves than this to choose from, each form is folded behind its name.
 const MOST_UNFOLDED: usize = 2;
 
 /// One viewer's moves.
@@ -113,8 +113,7 @@ impl<'a> Offers<'a> {
     }
 
     fn group(&self, group: &'static str) -> Html {
-        let is_folded =
-            group != NOW || self.in_group(group).filter(|offer| !offer.blanks.is_empty()).count() > MOST_UNFOLDED;
+        let is_folded = group != NOW || self.in_group(group).count() > MOST_UNFOLDED;
         view! { <div class="moves">{self.in_group(group).map(|offer| self.offer(offer, is_folded)).collect_view()}</div> }.into_any()
     }
 

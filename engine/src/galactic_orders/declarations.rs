@@ -49,6 +49,17 @@ impl View {
     }
 }
 
+impl Counter {
+    fn title(self) -> &'static str {
+        match self {
+            Self::Energy => "Energy",
+            Self::Ap => "Action Points",
+            Self::Surge => "Energy Surge Tokens",
+            _ => self.label(),
+        }
+    }
+}
+
 impl Referee<'_> {
     /// Returns by how much it really changed.
     pub(super) fn count(&mut self, seat: Seat, counter: Counter, by: i32, reason: &str) -> i32 {
@@ -103,7 +114,7 @@ pub(super) fn adjust(view: &View, said: &Said<'_>) -> Judged {
     let reason = said.reason.clone().unwrap_or_default();
     deed(move |referee: &mut Referee<'_>| {
         referee.count(seat, counter, by, &reason);
-        let what = order.map_or_else(|| counter.to_string(), |order| format!("tokens on the {}", order.title()));
+        let what = order.map_or_else(|| counter.title().to_owned(), |order| format!("tokens on the {}", order.title()));
         let whose = if who == Some(seat) { "their".to_owned() } else { format!("{}’s", referee.name(seat)) };
         referee.log_of(who, format!("changes {whose} {what} by {}{warrant}", signed(by)));
     })

@@ -1,6 +1,6 @@
 //! A tabletop game and a view of one, without their types.
 
-use std::{any::Any, fmt::Debug, sync::Arc};
+use std::{any::Any, collections::BTreeSet, fmt::Debug, sync::Arc};
 
 use serde_json::Value;
 
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     draft::{self, PreviewLine},
-    kit::{refusal::Refusal, seat::Seat, sheet::Layout},
+    kit::{prose::list, refusal::Refusal, seat::Seat, sheet::Layout},
 };
 
 /// What the site needs of a tabletop game beyond its `Registered`.
@@ -155,6 +155,16 @@ impl Sight {
     /// The first to run out, for someone who holds several sides.
     pub fn own_clock(&self) -> Option<&Clock> {
         self.clocks().iter().filter(|clock| clock.wait.who == self.who()).min_by_key(|clock| clock.deadline)
+    }
+
+    /// "waiting for Ann and the host"
+    pub fn waiting_for(&self) -> String {
+        let awaited: BTreeSet<Who> = self.clocks().iter().map(|clock| clock.wait.who).collect();
+        let name = |who: &Who| who.map_or_else(|| "the host".to_owned(), |seat| self.company().name(seat));
+        match awaited.len() {
+            ..=3 => format!("waiting for {}", list(awaited.iter().map(name), "and")),
+            many => format!("waiting for {many} players"),
+        }
     }
 
     /// Names what the viewer is asked now, so that a late button cannot land on the next question.

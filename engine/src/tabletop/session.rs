@@ -239,7 +239,10 @@ impl<G: Tabletop> Session<G> {
 
     fn report(&mut self, at: &mut Occasion<'_>) {
         (self.reports, self.is_report_due) = (self.reports + 1, false);
-        let standing = G::standing(&self.view(None));
+        let mut standing = G::standing(&self.view(None));
+        if self.winners.is_some() && G::winners(&self.open).is_none() {
+            standing.summary.insert_str(0, "The game was called off. ");
+        }
         let report = Report { ruleset: G::ID.to_owned(), week: self.reports, date: self.date, standing };
         self.referee(at).publish(report);
     }

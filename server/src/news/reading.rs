@@ -63,12 +63,11 @@ pub async fn front(at: InCampaign) -> Reply {
         silenced: at.silenced_station(),
         latest_report,
         empires: empire_names(&at.entrants),
-        waiting: at.public_sight(&mut db).await?.filter(|sight| sight.winners().is_none() && !sight.is_paused()).map(
-            |sight| {
-                let names = sight.clocks().iter().map(|clock| sight.company().name(clock.wait.who));
-                format!("{}: waiting for {}.", sight.stage(), galaxy_engine::kit::prose::list(names, "and"))
-            },
-        ),
+        waiting: at
+            .public_sight(&mut db)
+            .await?
+            .filter(|sight| sight.winners().is_none() && !sight.is_paused())
+            .map(|sight| format!("{}: {}.", sight.stage(), sight.waiting_for())),
         wire: db.public_news(id, Window::first(WIRE_ON_THE_FRONT)).await?,
     };
     Ok(at.page(|| front::front(page)))

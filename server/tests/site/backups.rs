@@ -36,13 +36,13 @@ fn a_site_moves_to_postgres_and_back_whole() {
             picture.get_ref(),
         )
         .is(200);
-    run(&["backup", "--database", &server.database.url, &first], "").exits(0, "6 accounts, 1 campaign");
+    run(&["backup", "--database", &server.database.url, &first], "").exits(0, "10 accounts, 4 campaigns");
     server.kill();
     let before = rows(&server.database);
     assert!(before.iter().any(|row| row.starts_with("images ")));
 
     let (postgres, sqlite) = (Database::postgres(), Database::sqlite());
-    run(&["restore", "--database", &postgres.url, &first], "").exits(0, "Restored 6 accounts");
+    run(&["restore", "--database", &postgres.url, &first], "").exits(0, "Restored 10 accounts");
     run(&["backup", "--database", &postgres.url, &second], "").exits(0, "Backed up");
     run(&["restore", "--database", &sqlite.url, &second], "").exits(0, "Restored");
     assert_eq!(rows(&postgres), before);

@@ -160,7 +160,7 @@ fn nobody_at_a_table_learns_a_hand_a_loyalty_or_who_added_a_card() {
             let whole = format!("{}{}", page.html, unzipped(&page.bytes));
             assert!(!cards.iter().any(|card| whole.contains(card)), "{address}");
             let is_own_table = seat.is_some() && page.path == "/c/war/turn";
-            let is_cylon = loyalty.as_ref().is_some_and(|cards| cards.contains("\"Cylon\""));
+            let is_cylon = loyalty.as_ref().is_some_and(|cards| cards.contains("\"cylon\""));
             assert_eq!(whole.contains("You are a Cylon, whatever"), is_own_table && is_cylon, "{address}");
         }
         let Some(seat) = seat else { continue };
@@ -169,7 +169,7 @@ fn nobody_at_a_table_learns_a_hand_a_loyalty_or_who_added_a_card() {
         state["table"]["cards"].take();
         assert!(!cards.iter().any(|card| state.to_string().contains(card)));
     }
-    let is_cylon = |seat: &usize| table.state(*seat)["cards"]["hand"]["loyalty"].to_string().contains("\"Cylon\"");
+    let is_cylon = |seat: &usize| table.state(*seat)["cards"]["hand"]["loyalty"].to_string().contains("\"cylon\"");
     (0..5).for_each(|seat| assert_eq!(table.players[seat].turn().has("You are a Cylon, whatever"), is_cylon(&seat)));
 }
 

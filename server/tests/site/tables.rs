@@ -31,7 +31,10 @@ fn an_unattended_game_ends_by_its_clock_and_verifies(database: Database) {
     run(&["verify", "-"], &record).exits(0, "Verified");
     run(&["verify", "-"], &record.replacen("\\\"consuls\\\":\\\"on\\\"", "\\\"consuls\\\":\\\"off\\\"", 1))
         .exits(1, "tampered");
-    table.players[1].order("declare a late word").is(422).says("The game is over");
+    table.players[1]
+        .post("/c/war/turn", &[("revision", "0"), ("orders", "declare a late word")])
+        .is(422)
+        .says("That did not go through The game is over");
     table.host().post("/c/war/settings/end", &[("do", "rematch")]).says("Choose the cards");
 }
 

@@ -183,8 +183,12 @@ fn check(view: &View, check: &Check) -> Html {
             view! { <ul class="chips skills">{shown.collect_view()}</ul><p><strong>{verdict}</strong></p> }.into_any()
         }
     };
-    let title = if check.result.is_some() { "The last check" } else { "Skill check" };
-    view! { <h3>{format!("{title}: {}", check.title)}</h3><p>{format!("{}.", capitalized(check.terms()))}</p>{cards}{added} }.into_any()
+    // A Crisis card that is shown above says the same.
+    let heading = view.open.crisis().is_none_or(|crisis| crisis.name.as_str() != check.title).then(|| {
+        let title = if check.result.is_some() { "The last one" } else { "Under way" };
+        view! { <h3>{format!("{title}: {}", check.title)}</h3><p>{format!("{}.", capitalized(check.terms()))}</p> }
+    });
+    (heading, cards, added).into_any()
 }
 
 fn crisis(view: &View) -> Html {
@@ -217,7 +221,7 @@ fn crew(view: &View) -> Html {
         Face::new(&place.name, place.ship, &place.text).with("", open.damaged.contains(&place.id).then_some("Damaged"))
     });
     let content = view! {
-        <ul class="rows">{view.company.seats().map(member).collect_view()}</ul>
+        <ul class="rows crew">{view.company.seats().map(member).collect_view()}</ul>
         {pile("Characters", view.company.seats().filter_map(|seat| open.character(seat)).map(character_face))}
         {pile("Locations", places)}
         {pile("Destinations reached", all_of(&open.cards.destinations, &open.destinations).map(destination_face))}
@@ -257,7 +261,8 @@ fn own(view: &View, me: Seat) -> Html {
 
 pub fn board(sight: &Sight) -> Option<Board> {
     let view = sight.of::<Galactica>()?;
-    let dials = view! { <dl class="dials">{Resource::ALL.iter().map(|each| dial(view, *each)).collect_view()}</dl> };
+    let dials =
+        view! { <dl class="fleet-dials">{Resource::ALL.iter().map(|each| dial(view, *each)).collect_view()}</dl> };
     let is_pressing = view.open.crisis.is_some() || view.open.is_checking();
     Some(Board {
         focus: is_pressing.then(|| crisis(view)).into_any(),

@@ -183,7 +183,7 @@ fn own(view: &View, at: SideId, own: &Own) -> Html {
         <details class="pile" open=is_open>
             <summary>{format!("{}: {} in hand", open.sides[at].name(), own.hand.len())}</summary>
             {faces(of(&own.hand), "")}
-            {pile("Still to seed", of(&own.unseeded))}
+            {pile(if open.phase == Phase::Play { "Never seeded" } else { "Still to seed" }, of(&own.unseeded))}
             {pile("Seeded face down", seeded)}
             {pile("Tent", of(&own.tent))}
         </details>
