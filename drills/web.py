@@ -50,6 +50,9 @@ class Browser:
         self.cookie = response.headers.get("Set-Cookie", self.cookie).split(";")[0]
         return response
 
+    def get(self, path: str) -> Response:
+        return self._send(path)
+
     def post(self, path: str, **fields: str) -> Response:
         csrf = self._send("/sign-in").find(r'name="csrf" value="([^"]+)"')
         response = self._send(path, urlencode({**fields, "csrf": csrf}))

@@ -7,7 +7,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from drills.players import DEMO
+from drills.players import DEMO, demo_of
 from drills.web import Browser
 
 from ..crowds import GZIP, Memory, memory_of
@@ -17,6 +17,7 @@ from ..table import Line, at_most, judged, megabytes
 
 PUBLIC = ["", "/archive", "/reports", "/wire", "/players", "/rules", "/questions", "/feed.atom", "/search?q=fleet"]
 PRIVATE = ["/turn", "/turn/diplomacy", "/turn/intelligence", "/turn/technology", "/turn/history", "/turn/log"]
+TABLES = [f"/c/{game}/turn" for game in ("battlestar-galactica", "galaxy-garrison", "galactic-orders")]
 POST_OR_ASSET = re.compile(rf'(?:href|src)="(/c/{DEMO}/(?:posts|reports|empires|images)/[^"#]+|/assets/[^"#]+)')
 
 
@@ -33,7 +34,8 @@ def demo(fixtures: Fixtures) -> Iterator[Line]:
         for link in site.server.links("link"):
             browser = Browser(site.server)
             browser.post(link)
-            for path in [*public, "/inbox", *(f"/c/{DEMO}{page}" for page in PRIVATE)]:
+            tabs = [f"/c/{DEMO}{page}" for page in PRIVATE] if demo_of(browser) == DEMO else TABLES
+            for path in [*public, "/inbox", *tabs]:
                 site.fetch(path, {"Cookie": browser.cookie} | GZIP)
         yield _line("Memory, serving the demo", memory_of(site), 40e6)
 

@@ -59,7 +59,10 @@ test("Battlestar Galactica", async ({ page: Ann, newVisitor, site }) => {
     await expect(watcher.getByText(/^You are a Cylon|^Unless another card/).first()).toBeHidden();
     await unfold(watcher, "Show my loyalty (1)");
     await expect(watcher.getByText(/^You are a Cylon|^Unless another card/).first()).toBeVisible();
-    await playUntil(company, player, /^Turn 4/, [...routine, ...rare]);
+    const current = await awaited(company, await playUntil(company, player, /declare the card’s effects/, routine));
+    await move(current, "Change a dial or a track", (form) => field(form, "What").selectOption("morale"));
+    await expect(outcome(current)).toContainText("changes morale by −1, to 9 (declared: Sour Water)");
+    await playUntil(company, current, /^Turn 4/, [...routine, ...rare]);
   });
 
   await test.step("a declaration is disputed, and the report shows it corrected", async () => {
@@ -172,6 +175,8 @@ test.describe("in the demo", () => {
   test.use({ demo: true, viewport: PHONE });
 
   test("each table fits a phone, and can be used with a screen reader", async ({ page, site }) => {
+    await page.goto("/c/battlestar-galactica/table");
+    await inspect(page, "header");
     await signInToDemo(page, site, "Ines");
     for (const game of ["battlestar-galactica", "galaxy-garrison", "galactic-orders"]) {
       await page.goto(`/c/${game}/turn`);

@@ -33,7 +33,7 @@ pub fn new_campaign(form: &FormState, editions: Vec<(String, String)>) -> Page {
     let fields = view! {
         {form.summary()}
         {identity_fields(form)}
-        {form.field("edition", "Rulebook").select(editions)}
+        {form.field("edition", "Rulebook").hint("This chooses the game, for good. The campaign can move to another edition of it.").select(editions)}
         {form.field("slug", "Address").hint("The last part of its link, as in /c/my-war. Leave it empty to follow the title.").input("text", "off")}
         <div data-suggest-zone=form.is_valid().then_some("yes")>{clock_fields(form, false)}</div>
         {submit("Create campaign")}

@@ -19,6 +19,8 @@ pub struct CampaignCard {
     pub empires: Vec<String>,
     pub has_empire: bool,
     pub is_tabletop: bool,
+    /// None for rules that are text only.
+    pub game: Option<&'static str>,
     /// What waits for the visitor there.
     pub alerts: Vec<Alert>,
 }
@@ -37,6 +39,7 @@ fn card(card: CampaignCard) -> Html {
         <article class="panel campaign-card">
             <p class="kicker">{format!("{} · {}{privacy}", card.standing.label(), count(card.empires.len(), if card.is_tabletop { "player" } else { "empire" }))}</p>
             <h2><a href=href.clone()>{card.title}</a></h2>
+            {card.game.map(|game| view! { <p class="byline">{format!("A game of {game}")}</p> })}
             <p>{card.tagline}</p>
             <div class="emblems">{emblems}</div>
             {alert_list(&card.alerts)}

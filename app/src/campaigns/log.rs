@@ -32,7 +32,7 @@ pub(super) fn attendance(rows: &[Attendance], tool: impl Fn(&Attendance) -> Html
         });
         view! {
             <li>
-                <span><strong>{row.empire.clone()}</strong>{format!(", {}{} ", row.player, if row.is_stand_in { " (standing in)" } else { "" })}</span>
+                <span><strong>{row.empire.clone()}</strong>{(row.player != row.empire).then(|| format!(", {}{} ", row.player, if row.is_stand_in { " (standing in)" } else { "" }))}</span>
                 <span class="actions"><span class="tag" class:done=row.has_played>{if row.has_played { worded("Has played", "Nothing due") } else { worded("Not yet", "To move") }}</span>{behind}{tool(row)}</span>
             </li>
         }

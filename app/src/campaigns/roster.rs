@@ -36,7 +36,7 @@ pub(crate) fn facts(facts: impl IntoIterator<Item = (&'static str, String)>) -> 
 
 pub(crate) fn lore(lore: SafeHtml) -> Html {
     if lore.0.is_empty() {
-        view! { <p class="muted">"Its history is still unwritten."</p> }.into_any()
+        worded(Some(view! { <p class="muted">"Its history is still unwritten."</p> }), None).into_any()
     } else {
         prose(lore)
     }

@@ -60,14 +60,13 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
     let links = |links: &[(&'static str, &'static str, bool)]| {
         let link = |&(to, label, _): &(&'static str, &'static str, bool)| {
             let href = if to.is_empty() { home.clone() } else { format!("{home}/{to}") };
-            view! { <a href=href class=(to == "turn" || to == "join").then_some("call") aria-current=(to == section).then_some("page")>{label}</a> }
+            view! { <a href=href class=["turn", "join"].contains(&to).then_some("call") aria-current=(to == section).then_some("page")>{label}</a> }
         };
         links.iter().filter(|(_, _, is_shown)| *is_shown).map(link).collect_view()
     };
     let reading = [
         ("", "News", true),
         ("reports", "Reports", campaign.is_refereed),
-        ("table", "Table", campaign.is_tabletop && !campaign.has_empire),
         ("players", worded("Empires", "Players"), true),
         ("rules", "Rules", true),
         ("questions", "Q&A", true),
@@ -78,6 +77,7 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
         ("press", "Press", campaign.has_empire),
         ("settings", "Host’s desk", campaign.is_host),
         ("turn", worded("Your turn", "Table"), campaign.has_empire && campaign.is_refereed),
+        ("table", "Table", campaign.is_tabletop && !campaign.has_empire),
         ("join", "Join", campaign.can_join && !frame.is_export),
     ];
     view! {

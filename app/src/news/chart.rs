@@ -30,8 +30,11 @@ fn grid_step(peak: usize) -> usize {
     steps.take(40).find(|step| step * 5 >= peak).unwrap_or(peak)
 }
 
-fn class_and_mark(series: &Series, place: usize) -> (String, &'static str) {
-    let number = series.seat.map_or(5 - place % 5, |seat| seat.index());
+fn class_and_mark(chart: &Chart, series: &Series, place: usize) -> (String, &'static str) {
+    // One person's colour cannot tell their several sides apart.
+    let seats: Vec<_> = chart.series.iter().filter_map(|each| each.seat).collect();
+    let is_shared = seats.iter().enumerate().any(|(at, seat)| seats[..at].contains(seat));
+    let number = series.seat.map_or(5 - place % 5, |seat| if is_shared { place } else { seat.index() });
     match series.is_mark {
         true => ("series threshold".to_owned(), ""),
         false => (
@@ -56,7 +59,7 @@ fn drawing(chart: &Chart) -> Html {
             view! { <text x=x(at) y=HEIGHT - 6 text-anchor="middle">{format!("W{week}")}</text> }
         });
     let line = |(place, series): (usize, &Series)| {
-        let (class, mark) = class_and_mark(series, place);
+        let (class, mark) = class_and_mark(chart, series, place);
         let points: Vec<String> = series
             .values
             .iter()
@@ -86,7 +89,7 @@ fn figure(value: Option<usize>) -> String {
 
 pub fn chart(chart: &Chart) -> Html {
     let key = |(place, series): (usize, &Series)| {
-        let (class, mark) = class_and_mark(series, place);
+        let (class, mark) = class_and_mark(chart, series, place);
         view! {
             <li>
                 <svg class=class viewBox="0 0 24 12" aria-hidden="true"><path class="course" d="M0 6H24" /><path class="marks" d=format!("M12 6{mark}") /></svg>

@@ -2,11 +2,11 @@
 
 use galaxy_engine::kit::{
     prose::{capitalized, count, list},
-    sheet::{Layout, MAX_SHEET_BYTES, Sheet},
+    sheet::{Layout, MAX_SHEET_BYTES, Row, Sheet},
 };
 use leptos::prelude::*;
 
-use super::pieces::grid;
+use super::pieces::{Face, faces, grid};
 use crate::{
     campaigns::desk::desk_page,
     frame::{
@@ -49,6 +49,21 @@ fn rows(layout: &Layout, sheet: &Sheet) -> Html {
         (row.number.to_string().into_any(), columns.iter().map(|column| row.text(column).replace(';', "; ")).collect())
     });
     view! { <div class="sheet">{grid("The cards", ["Row"].into_iter().chain(columns.iter().copied()), rows.collect())}</div> }.into_any()
+}
+
+/// For looking a card up, which a wide table makes hard on a phone.
+fn as_faces(layout: &Layout, sheet: &Sheet) -> Html {
+    let face = |row: &Row| {
+        let values =
+            layout.columns.iter().map(|column| column.name).filter(|name| !["id", "name", "text"].contains(name));
+        values.fold(Face::new(row.text("name"), row.text("id"), &row.text("text")), |face, name| {
+            face.with(
+                &format!("{}:", capitalized(name.replace('_', " "))),
+                row.has(name).then(|| row.text(name).replace(';', ", ")),
+            )
+        })
+    };
+    faces(sheet.rows.iter().map(face), "")
 }
 
 fn downloads(layout: &Layout) -> Html {
@@ -141,7 +156,7 @@ pub fn file(file: &CardFile, can_change: bool, is_desk: bool, form: &FormState, 
         <section class="panel"><h2>{capitalized(file.layout.name)}</h2>{guide(file.layout)}</section>
         {can_change.then(|| upload(action.clone(), file.layout, form, checked, ().into_any()))}
         <h2>{format!("In use: {source}")}</h2>
-        {rows(file.layout, &file.sheet)}
+        {if is_desk { rows(file.layout, &file.sheet) } else { as_faces(file.layout, &file.sheet) }}
         {own_copy}
         {back}
     };

@@ -2,7 +2,7 @@
 
 use galaxy_engine::tabletop::{
     Sight,
-    moves::{Blank, Entry, Move, NOW},
+    moves::{Blank, DECLARE, Entry, Move, NOW},
 };
 use leptos::prelude::*;
 
@@ -44,7 +44,7 @@ fn blank(id: &str, at: usize, blank: &Blank, sent: Option<&FormState>) -> Html {
         Entry::Number(first) => {
             control(value, first.map(|number| number.to_string()).unwrap_or_default()).input("number", "off")
         }
-        Entry::Text => control(format!("text-{at}"), String::new()).input("text", "off"),
+        Entry::Text => control(format!("text-{at}"), blank.suggestion.clone()).input("text", "off"),
         Entry::Many(choices) if choices.is_empty() => ().into_any(),
         Entry::Many(choices) => {
             let ticks = choices.iter().enumerate().map(|(place, choice)| {
@@ -121,7 +121,7 @@ impl<'a> Offers<'a> {
     fn key(&self, is_now: bool) -> String {
         let moves: Vec<&Move> = self.moves.iter().filter(|offer| (offer.group == NOW) == is_now).collect();
         let revision = self.stamp.iter().find(|(name, _)| name == "revision");
-        live_key((format!("{moves:?}"), self.sight.question().filter(|_| is_now), revision))
+        live_key((format!("{moves:?}"), self.sight.question().filter(|_| is_now), self.is_asked_to_declare(), revision))
     }
 
     fn now(&self) -> Html {
@@ -131,11 +131,17 @@ impl<'a> Offers<'a> {
         let fallback = self.sight.fallback().filter(|_| !self.sight.is_paused()).map(|order| {
             view! { <p class="hint">"If the time runs out, the referee orders: "<code>{order}</code></p> }
         });
-        (self.group(NOW), files, fallback).into_any()
+        let pointer =
+            self.is_asked_to_declare().then(|| view! { <p><a href="#other-moves">"Declare an effect first"</a></p> });
+        (self.group(NOW), pointer, files, fallback).into_any()
     }
 
     pub fn awaited(&self) -> Html {
         view! { <div id="moves" data-live=self.key(true)>{self.now()}</div> }.into_any()
+    }
+
+    fn is_asked_to_declare(&self) -> bool {
+        self.sight.own_clock().is_some_and(|clock| clock.wait.what.starts_with("declare"))
     }
 
     fn folded_groups(&self) -> Html {
@@ -146,7 +152,8 @@ impl<'a> Offers<'a> {
             }
         }
         let folded = |group: &'static str| {
-            let is_open = self.in_group(group).any(|offer| self.was_sent(&self.id(offer)));
+            let is_open = (group == DECLARE && self.is_asked_to_declare())
+                || self.in_group(group).any(|offer| self.was_sent(&self.id(offer)));
             view! { <details class="group" open=is_open><summary>{group}</summary>{self.group(group)}</details> }
         };
         (groups.into_iter().map(folded).collect_view(), self.typing()).into_any()

@@ -264,7 +264,10 @@ fn declarations(view: &View) -> Vec<Move> {
     if !view.seen.hand.skills.is_empty() {
         moves.push(offer("Discard", "discard").many("Cards", "", hand_choices(view)).because().vouched());
     }
-    moves
+    match view.open.crisis().filter(|_| matches!(view.open.task(), Some(Task::Effects(_)))) {
+        Some(crisis) => moves.into_iter().map(|each| each.likely_because(crisis.name.as_str())).collect(),
+        None => moves,
+    }
 }
 
 pub(super) fn candidates(view: &View) -> Vec<Move> {

@@ -183,7 +183,8 @@ impl Sight {
     /// The viewer's own marks in the reports' chart, or else the whole game's.
     pub fn tally(&self) -> Vec<(String, u64)> {
         let marks = self.standing().marks.into_iter().filter(|mark| mark.seat.is_none() || mark.seat == self.who());
-        marks.map(|mark| (mark.name, u64::try_from(mark.value).unwrap_or(0))).collect()
+        let label = |name: String| if name == self.company().name(self.who()) { "Points".to_owned() } else { name };
+        marks.map(|mark| (label(mark.name), u64::try_from(mark.value).unwrap_or(0))).collect()
     }
 }
 

@@ -58,6 +58,9 @@ pub struct Blank {
     /// Written before its value, and left out with it if it is empty.
     pub lead: String,
     pub entry: Entry,
+    /// The text that stands in it at first.
+    #[serde(skip)]
+    pub suggestion: String,
 }
 
 impl Blank {
@@ -72,7 +75,7 @@ impl Blank {
             sheet::Kind::Name | sheet::Kind::Names | sheet::Kind::Text => Entry::Text,
         };
         let label = column.name.replace('_', " ");
-        Self { lead: format!(", {label}"), label: capitalized(label), entry }
+        Self { lead: format!(", {label}"), label: capitalized(label), entry, suggestion: String::new() }
     }
 
     /// What it holds if nobody touches it; for a text, what somebody might type.
@@ -116,7 +119,7 @@ impl Move {
     }
 
     fn with(mut self, label: &str, lead: &str, entry: Entry) -> Self {
-        self.blanks.push(Blank { label: label.to_owned(), lead: lead.to_owned(), entry });
+        self.blanks.push(Blank { label: label.to_owned(), lead: lead.to_owned(), entry, suggestion: String::new() });
         self
     }
 
@@ -144,6 +147,15 @@ impl Move {
 
     pub fn because(self) -> Self {
         self.text("Card or reason", "because")
+    }
+
+    /// Fills in the reason, if the move asks for one.
+    pub fn likely_because(mut self, reason: &str) -> Self {
+        self.blanks
+            .iter_mut()
+            .filter(|blank| blank.lead == "because")
+            .for_each(|blank| reason.clone_into(&mut blank.suggestion));
+        self
     }
 
     pub fn and(mut self, blanks: Vec<Blank>) -> Self {

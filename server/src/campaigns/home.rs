@@ -79,6 +79,7 @@ pub async fn show(visit: Visit) -> Reply {
                 .iter()
                 .any(|entrant| entrant.is_accepted && user.is_some_and(|user| user.id == entrant.user_id)),
             is_tabletop: campaign.ruleset.tabletop().is_some(),
+            game: campaign.ruleset.is_refereed().then_some(campaign.ruleset.title),
             slug: campaign.slug,
             title: campaign.title,
             tagline: campaign.tagline,

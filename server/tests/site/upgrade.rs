@@ -106,3 +106,29 @@ fn a_demo_from_before_the_tabletop_games_gains_them() {
     let server = Server::start(stored(include_bytes!("../data/releases/schema-6.db.gz")), THURSDAY, &["--demo"]);
     server.guest().get("/").says("6 empires").says("The Long Flight").says("The Garrison").says("The Six Orders");
 }
+
+#[test]
+fn the_tables_of_the_seventh_schema_open_and_play_on() {
+    let release = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/releases/schema-7.db.gz")).unwrap();
+    let database = stored(&release);
+    database.with_store(async |store| {
+        let mut db = store.connect().await?;
+        for (slug, stage) in
+            [("battlestar-galactica", "Turn 7"), ("galaxy-garrison", "Turn 9"), ("galactic-orders", "Round 4, turn 4")]
+        {
+            let campaign = db.campaign(slug).await?.unwrap();
+            let mut game = (campaign.ruleset.new_game)();
+            for row in db.log_after(campaign.id, 0).await? {
+                game.replay(&row.events)?;
+            }
+            assert_eq!(game.public_view().unwrap().stage(), stage);
+        }
+        Ok(())
+    });
+    let server = Server::start(database, THURSDAY, &["--demo"]);
+    let player = server.guest();
+    player.post(&server.link_after("Ines (host"), &[]);
+    player.get("/c/galaxy-garrison/reports/1").says("Cardassian Bureaucracy");
+    let table = player.get("/c/battlestar-galactica/turn");
+    player.send_slip(table.says("Mould Bloom"), "Add to the check", &[]).is(200).says("Waiting for Marek");
+}
