@@ -6,3 +6,12 @@ CREATE TABLE card_files (
     content TEXT NOT NULL,
     PRIMARY KEY (campaign_id, name)
 );
+
+-- The tabletop games' books take these addresses, so an edition that has one moves aside. No title gives two hyphens.
+UPDATE editions SET slug = slug || '--local' WHERE slug IN ('battlestar-galactica', 'galaxy-garrison', 'galactic-orders');
+UPDATE editions SET parent = parent || '--local' WHERE parent IN ('battlestar-galactica', 'galaxy-garrison', 'galactic-orders');
+UPDATE campaigns SET edition = edition || '--local' WHERE edition IN ('battlestar-galactica', 'galaxy-garrison', 'galactic-orders');
+UPDATE studies SET edition = edition || '--local' WHERE edition IN ('battlestar-galactica', 'galaxy-garrison', 'galactic-orders');
+UPDATE studies SET other = other || '--local' WHERE other IN ('battlestar-galactica', 'galaxy-garrison', 'galactic-orders');
+UPDATE campaigns SET outgoing_rules = REPLACE(REPLACE(REPLACE(outgoing_rules, '"battlestar-galactica"', '"battlestar-galactica--local"'), '"galaxy-garrison"', '"galaxy-garrison--local"'), '"galactic-orders"', '"galactic-orders--local"');
+UPDATE polls SET record = REPLACE(REPLACE(REPLACE(record, '"battlestar-galactica"', '"battlestar-galactica--local"'), '"galaxy-garrison"', '"galaxy-garrison--local"'), '"galactic-orders"', '"galactic-orders--local"') WHERE subject = 0;

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use galaxy::store::{campaigns::Campaign, editions::Edition};
 use galaxy_engine::{registry::AnyReport, ruleset::Publication};
 
 use crate::harness::{Database, PASSWORD, Server, THURSDAY, run};
@@ -131,4 +132,35 @@ fn the_tables_of_the_seventh_schema_open_and_play_on() {
     player.get("/c/galaxy-garrison/reports/1").says("Cardassian Bureaucracy");
     let table = player.get("/c/battlestar-galactica/turn");
     player.send_slip(table.says("Mould Bloom"), "Add to the check", &[]).is(200).says("Waiting for Marek");
+}
+
+#[test]
+fn an_edition_named_like_a_tabletop_game_is_not_hidden_by_it() {
+    let database = stored(include_bytes!("../data/releases/schema-6.db.gz"));
+    database.with_unmigrated_store(async |store| {
+        let mut db = store.connect().await?;
+        let old = db.campaign("galaxy-ii").await?.unwrap();
+        let edition = Edition {
+            key: "key".to_owned(),
+            slug: Some("galactic-orders".to_owned()),
+            title: "Galactic Orders".to_owned(),
+            note: String::new(),
+            ruleset: old.ruleset,
+            parent: None,
+            author: Some((db.members(old.id).await?[0].user_id, String::new())),
+            at: 0,
+            version: 1,
+            settings: Default::default(),
+            text: "## Ours {#ours}\n\nOur own words.".to_owned(),
+        };
+        db.save_edition(&edition).await?;
+        let (edition, outgoing_rules) =
+            ("galactic-orders".to_owned(), Some(("galactic-orders".to_owned(), Default::default())));
+        db.save_campaign_if_changed(&old, &Campaign { edition, outgoing_rules, ..old.clone() }).await
+    });
+    let server = Server::start(database, THURSDAY, &[]);
+    for path in ["/c/galaxy-ii/rules", "/rulesets/galactic-orders--local"] {
+        server.guest().get(path).says("Our own words.");
+    }
+    server.guest().get("/rulesets/galactic-orders").says("Mystic Brotherhood");
 }

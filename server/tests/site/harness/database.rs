@@ -70,8 +70,15 @@ impl Database {
 
     /// Runs store calls against it.
     pub fn with_store<T>(&self, work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>) -> T {
+        self.with_unmigrated_store(async |store| {
+            store.migrate().await?;
+            work(store).await
+        })
+    }
+
+    pub fn with_unmigrated_store<T>(&self, work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>) -> T {
         tokio::runtime::Runtime::new().unwrap().block_on(async {
-            let store = Store::open(Some(&self.url), Path::new("")).await.unwrap();
+            let store = Store::unmigrated(Some(&self.url), Path::new("")).await.unwrap();
             let result = work(&store).await.unwrap();
             store.close().await;
             result
