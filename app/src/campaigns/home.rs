@@ -35,11 +35,12 @@ fn card(card: CampaignCard) -> Html {
     let href = format!("/c/{}", card.slug);
     let emblems = card.empires.iter().enumerate().map(|(seat, name)| emblem(seat, name)).collect_view();
     let privacy = if card.is_public { "" } else { " · Private" };
+    let game = card.game.filter(|game| *game != card.title);
     view! {
         <article class="panel campaign-card">
             <p class="kicker">{format!("{} · {}{privacy}", card.standing.label(), count(card.empires.len(), if card.is_tabletop { "player" } else { "empire" }))}</p>
             <h2><a href=href.clone()>{card.title}</a></h2>
-            {card.game.map(|game| view! { <p class="byline">{format!("A game of {game}")}</p> })}
+            {game.map(|game| view! { <p class="byline">{format!("A game of {game}")}</p> })}
             <p>{card.tagline}</p>
             <div class="emblems">{emblems}</div>
             {alert_list(&card.alerts)}
@@ -70,7 +71,7 @@ pub fn home(home: Home) -> Page {
         .into_any(),
     };
     let books =
-        RULESETS.iter().map(|ruleset| view! { " "<a href=format!("/rulesets/{}", ruleset.id)>{ruleset.title}</a> });
+        RULESETS.iter().map(|ruleset| view! { <a href=format!("/rulesets/{}", ruleset.id)>{ruleset.title}</a>", " });
     let body = view! {
         <header class="hero">
             <p class="network">"Galactic News Network"</p>
@@ -79,7 +80,7 @@ pub fn home(home: Home) -> Page {
             <p><a class="button" href="/practice">"Practise against bots"</a></p>
         </header>
         {campaigns}
-        <p class="muted">"Read the rules:"{books.collect_view()}", or browse "<a href="/rulesets">"all rulebooks"</a>". Or try the "<a href="/simulator">"battle simulator"</a>"."</p>
+        <p class="muted">"Read the rules of "{books.collect_view()}"or browse "<a href="/rulesets">"all rulebooks"</a>". You can also try the "<a href="/simulator">"battle simulator"</a>"."</p>
     };
     Page::new("Galaxy", body)
 }

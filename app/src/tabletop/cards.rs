@@ -2,7 +2,7 @@
 
 use galaxy_engine::kit::{
     prose::{capitalized, count, list},
-    sheet::{Layout, MAX_SHEET_BYTES, Row, Sheet},
+    sheet::{Column, Kind, Layout, MAX_SHEET_BYTES, Row, Sheet},
 };
 use leptos::prelude::*;
 
@@ -51,17 +51,21 @@ fn rows(layout: &Layout, sheet: &Sheet) -> Html {
     view! { <div class="sheet">{grid("The cards", ["Row"].into_iter().chain(columns.iter().copied()), rows.collect())}</div> }.into_any()
 }
 
+fn value_on_a_face(row: &Row, column: &Column) -> Option<String> {
+    let words = column.name.split('_').map(|word| if word == "ep" { "EP" } else { word });
+    let (label, value) = (capitalized(words.collect::<Vec<_>>().join(" ")), row.text(column.name));
+    match column.kind {
+        Kind::YesNo => (value == "yes").then_some(label),
+        _ => row.has(column.name).then(|| format!("{label}: {}", value.replace(';', ", "))),
+    }
+}
+
 /// For looking a card up, which a wide table makes hard on a phone.
 fn as_faces(layout: &Layout, sheet: &Sheet) -> Html {
     let face = |row: &Row| {
-        let values =
-            layout.columns.iter().map(|column| column.name).filter(|name| !["id", "name", "text"].contains(name));
-        values.fold(Face::new(row.text("name"), row.text("id"), &row.text("text")), |face, name| {
-            face.with(
-                &format!("{}:", capitalized(name.replace('_', " "))),
-                row.has(name).then(|| row.text(name).replace(';', ", ")),
-            )
-        })
+        let columns = layout.columns.iter().filter(|column| !["id", "name", "text"].contains(&column.name));
+        let values = columns.filter_map(|column| value_on_a_face(row, column)).collect();
+        Face { values, ..Face::new(row.text("name"), row.text("id"), &row.text("text")) }
     };
     faces(sheet.rows.iter().map(face), "")
 }
@@ -109,7 +113,10 @@ fn upload(action: String, layout: &Layout, form: &FormState, checked: Option<&Sh
 fn framed(is_desk: bool, form: &FormState, content: impl IntoAny) -> Page {
     match is_desk {
         true => desk_page("Cards", form, content),
-        false => Page::new("Cards", view! { <div class="narrow">{heading("Cards", "")}{content.into_any()}</div> }),
+        false => Page::new(
+            "Cards",
+            view! { <div class="narrow">{heading("This game’s cards", "")}{content.into_any()}</div> },
+        ),
     }
 }
 
@@ -131,7 +138,7 @@ pub fn shelf(shelf: &Shelf, is_desk: bool) -> Page {
         true => {
             "The practice set is our own, and plays at once. To play with the cards of your copy, open a file and replace it. The files are fixed when the game starts. Cards show on the table to whoever can read the campaign, and the whole files are in its record once the game is over."
         }
-        false => "The cards of this game. Nothing here tells where any of them lies.",
+        false => "Look up any card here. Nothing tells where it lies.",
     };
     let content = view! {
         {shelf.misfit.as_ref().map(|fault| view! { <p class="banner">"The game cannot start until the files fit each other. "{fault.clone()}</p> })}
