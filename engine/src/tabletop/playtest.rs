@@ -25,6 +25,8 @@ use crate::{
 };
 
 const MOST_ORDERS: usize = 30_000;
+/// After this the host seldom gives an order unasked. One who reinstates every fallen seat keeps a game going for ever.
+const ORDERS_WITH_A_BUSY_HOST: usize = 1_000;
 /// Secrecy and the offered moves are dearer to check than the rest.
 const ORDERS_BETWEEN_PROBES: u32 = 40;
 
@@ -131,7 +133,8 @@ impl<G: Tabletop> Tester<G> {
         if let Some(seat) = chance.pick(present.clone()).filter(|_| present.len() > 2 && chance.one_in(3000)) {
             return Ok(Ok((seat, "resign".to_owned())));
         }
-        let anyone = chance.pick(present.into_iter().map(Some).chain([None])).flatten();
+        let host = (self.result.steps.len() < ORDERS_WITH_A_BUSY_HOST || chance.one_in(10)).then_some(None);
+        let anyone = chance.pick(present.into_iter().map(Some).chain(host)).flatten();
         let aside = chance.one_in(8).then(|| random_order(&session.view(anyone), chance)).flatten();
         let (who, line) = match aside {
             Some(line) => (anyone, line),

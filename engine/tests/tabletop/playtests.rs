@@ -1,6 +1,6 @@
 //! Seeded games of random legal play. `GALAXY_TEST_GAMES` says how many of each.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, thread};
 
 use galaxy_engine::{game::Leniency, kit::seat::Seat, registry, ruleset::Directive, tabletop::playtest::Playtest};
 use jiff::civil::date;
@@ -41,18 +41,28 @@ fn replays(ruleset: &str, seed: u64, played: &Playtest) {
     assert_eq!(game.view(Seat(0)), restored.view(Seat(0)));
 }
 
+/// The verbs given, the steps taken, and whether anyone won.
+fn play_one(ruleset: &str, seed: u64) -> (BTreeSet<String>, usize, bool) {
+    let played =
+        (registry::tabletop(ruleset).expect("a ruleset").playtest)(seed).unwrap_or_else(|fault| panic!("{fault}"));
+    if seed.is_multiple_of(100) {
+        replays(ruleset, seed, &played);
+    }
+    (played.verbs, played.steps.len(), !played.winners.is_empty())
+}
+
 fn play(ruleset: &str, usual_verbs: &[&str]) {
     let games: u64 = std::env::var("GALAXY_TEST_GAMES").map_or(10, |games| games.parse().expect("a number"));
-    let (mut verbs, mut steps, mut won) = (BTreeSet::new(), 0, 0);
-    for seed in 0..games {
-        let played =
-            (registry::tabletop(ruleset).expect("a ruleset").playtest)(seed).unwrap_or_else(|fault| panic!("{fault}"));
-        if seed % 100 == 0 {
-            replays(ruleset, seed, &played);
-        }
-        (steps, won) = (steps + played.steps.len(), won + u64::from(!played.winners.is_empty()));
-        verbs.extend(played.verbs);
-    }
+    let threads = thread::available_parallelism().map_or(1, usize::from);
+    let share =
+        |first: usize| (first as u64..games).step_by(threads).map(|seed| play_one(ruleset, seed)).collect::<Vec<_>>();
+    let results: Vec<_> = thread::scope(|scope| {
+        let workers: Vec<_> = (0..threads).map(|first| scope.spawn(move || share(first))).collect();
+        workers.into_iter().flat_map(|worker| worker.join().expect("games with no fault")).collect()
+    });
+    let verbs: BTreeSet<&str> = results.iter().flat_map(|(verbs, ..)| verbs).map(String::as_str).collect();
+    let steps: usize = results.iter().map(|(_, steps, _)| steps).sum();
+    let (games, won) = (results.len(), results.iter().filter(|(.., is_won)| *is_won).count());
     println!("{ruleset}: {games} games, {won} with a winner, {steps} steps. Orders given: {verbs:?}");
     let unused: Vec<_> = usual_verbs.iter().filter(|verb| !verbs.contains(**verb)).collect();
     assert!(unused.is_empty(), "random play never ordered {unused:?}");
