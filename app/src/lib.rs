@@ -16,6 +16,7 @@ mod escaping;
 #[cfg(feature = "ssr")]
 pub mod frame;
 pub mod galaxy_ii;
+pub mod html;
 #[cfg(feature = "ssr")]
 pub mod intelligence;
 #[cfg(feature = "ssr")]

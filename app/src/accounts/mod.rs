@@ -6,17 +6,20 @@ pub mod tokens;
 
 use leptos::prelude::*;
 
-use crate::frame::{
-    Html, Page,
-    forms::{FormState, button_form, hidden, post_form, submit},
-    frame, heading,
+use crate::{
+    frame::{
+        Html, Page,
+        forms::{FormState, button_form, hidden, post_form, submit},
+        frame, heading,
+    },
+    html::IntoHtml,
 };
 
 pub const MIN_PASSWORD_CHARS: usize = 10;
 
-pub(crate) fn slim(title: impl Into<String>, lede: impl Into<String>, content: impl IntoAny) -> Page {
+pub(crate) fn slim(title: impl Into<String>, lede: impl Into<String>, content: impl IntoHtml) -> Page {
     let title = title.into();
-    Page::new(title.clone(), view! { <div class="slim">{heading(title, lede)}{content.into_any()}</div> })
+    Page::new(title.clone(), view! { <div class="slim">{heading(title, lede)}{content.into_html()}</div> })
 }
 
 fn password_hint() -> String {
@@ -28,7 +31,7 @@ pub(crate) fn account_fields(form: &FormState) -> Html {
         {form.field("name", "Account name").hint("Other players see it. It need not be your empire’s.").required().input("text", "username")}
         {form.field("password", "Password").hint(password_hint()).required().input("password", "new-password")}
     }
-    .into_any()
+    .into_html()
 }
 
 fn new_account_form(form: &FormState, action: String, button: &'static str) -> Html {
@@ -89,7 +92,7 @@ pub fn invitation(campaign: &str, role: &str, form: &FormState) -> Page {
         None => {
             let sign_in =
                 view! { <p>"Have an account? "<a href=format!("/sign-in?next={path}")>"Sign in"</a>" first."</p> };
-            (new_account_form(form, path, "Make account and accept"), sign_in).into_any()
+            (new_account_form(form, path, "Make account and accept"), sign_in).into_html()
         }
     };
     slim(format!("Join {campaign}"), format!("You are invited as a {role}."), content)

@@ -4,14 +4,17 @@ use galaxy_engine::kit::Moment;
 use leptos::prelude::*;
 
 use super::{password_hint, slim};
-use crate::frame::{
-    Html, Page, empty,
-    forms::{FormState, button_form, post_form, submit},
-    frame, heading,
-    time::{self, zone_choices},
+use crate::{
+    frame::{
+        Html, Page, empty,
+        forms::{FormState, button_form, post_form, submit},
+        frame, heading,
+        time::{self, zone_choices},
+    },
+    html::IntoHtml,
 };
 
-pub(crate) fn account_page(title: &'static str, form: &FormState, content: impl IntoAny) -> Page {
+pub(crate) fn account_page(title: &'static str, form: &FormState, content: impl IntoHtml) -> Page {
     let tabs = [
         ("", "Account"),
         ("/notices", "Notices"),
@@ -26,7 +29,7 @@ pub(crate) fn account_page(title: &'static str, form: &FormState, content: impl 
             {heading("Your account", format!("Signed in as {}.", frame().user.clone().unwrap_or_default()))}
             <nav class="tabs wrapping" aria-label="Your account">{tabs.map(tab)}</nav>
             {form.summary()}
-            {content.into_any()}
+            {content.into_html()}
         </div>
     };
     Page::new(format!("{title} · Your account"), body)
@@ -104,7 +107,7 @@ pub fn sessions(sessions: Vec<Session>) -> Page {
         .then(|| button_form("/account/sessions", "Sign out all the others", "", &[("do", "others".to_owned())]));
     let row = |session: Session| {
         let action = match session.is_this_one {
-            true => view! { <span class="tag done">"This one"</span> }.into_any(),
+            true => view! { <span class="tag done">"This one"</span> }.into_html(),
             false => button_form("/account/sessions", "Sign it out", "quiet", &[("session", session.key)]),
         };
         let began = session.began_at.map(|at| ("Signed in ", time::date_of(at), ". "));

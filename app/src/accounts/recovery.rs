@@ -10,6 +10,7 @@ use crate::{
         forms::{FormState, button_form, copyable, hidden, post_form, submit},
         frame, heading, time,
     },
+    html::IntoHtml,
     notices::{Trouble, troubles},
 };
 
@@ -56,7 +57,7 @@ impl PendingReset {
     }
 
     fn when(&self) -> Html {
-        if self.is_due { "now".into_any() } else { ("from ", time::moment(self.due_at)).into_any() }
+        if self.is_due { "now".into_html() } else { ("from ", time::moment(self.due_at)).into_html() }
     }
 }
 
@@ -89,15 +90,15 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
         {submit("Ask for a reset link")}
     };
     let backups = match desk.backups.as_deref() {
-        None => "Automatic backups are off.".into_any(),
-        Some([]) => "No automatic backup has been made yet. The first comes ten minutes after the server starts; if it fails, the log says why.".into_any(),
-        Some(all @ [.., last]) => view! { "The latest was made "{time::moment(*last)}{format!(". This server holds {}: copy them to another machine too.", count(all.len(), "automatic backup"))} }.into_any(),
+        None => "Automatic backups are off.".into_html(),
+        Some([]) => "No automatic backup has been made yet. The first comes ten minutes after the server starts; if it fails, the log says why.".into_html(),
+        Some(all @ [.., last]) => view! { "The latest was made "{time::moment(*last)}{format!(". This server holds {}: copy them to another machine too.", count(all.len(), "automatic backup"))} }.into_html(),
     };
     let body = view! {
         <div class="narrow">
             {heading("Owner’s desk", "")}
             {form.summary()}
-            {troubles(desk.failures, ().into_any())}
+            {troubles(desk.failures, ().into_html())}
             <section class="panel"><h2>"Forgotten passwords"</h2><p>{about}</p><ul class="rows">{pending.collect_view()}</ul>{post_form("/owner", "", propose)}</section>
             <section class="panel"><h2>"Backups"</h2><p>{backups}</p></section>
             <section class="panel"><h2>"Mail"</h2><p>{if frame().has_mail { "The site sends mail." } else { "The site sends no mail. To turn it on, start the server with --smtp and --mail-from." }}</p></section>
@@ -126,8 +127,8 @@ pub fn resets(
     });
     let carried = carried.into_iter().map(|reset| {
         let action = match link.clone().filter(|(user, _)| *user == reset.user) {
-            Some((_, link)) => view! { {copyable("The reset link", link)}<p class="muted">"It works once, for three days. Its use is announced."</p> }.into_any(),
-            None => reset.is_due.then(|| reset.button(PATH, "show", "Show the link", "")).into_any(),
+            Some((_, link)) => view! { {copyable("The reset link", link)}<p class="muted">"It works once, for three days. Its use is announced."</p> }.into_html(),
+            None => reset.is_due.then(|| reset.button(PATH, "show", "Show the link", "")).into_html(),
         };
         view! { <section class="panel"><h2>{format!("A link for {}", reset.user)}</h2><p>"You can see it "{reset.when()}". Pass it to them alone."</p>{action}</section> }
     });

@@ -10,6 +10,7 @@ use crate::{
         forms::{FormState, button_form, copyable, post_form, submit},
         frame, time,
     },
+    html::IntoHtml,
     keyed::keyed,
 };
 
@@ -48,8 +49,9 @@ pub struct Token {
 
 fn row(token: Token) -> Html {
     let scopes = list(["read"].into_iter().chain(token.scopes.iter().map(|scope| scope.key())), "and");
-    let used =
-        token.used_at.map_or_else(|| "Never used.".into_any(), |at| ("Last used ", time::date_of(at), ".").into_any());
+    let used = token
+        .used_at
+        .map_or_else(|| "Never used.".into_html(), |at| ("Last used ", time::date_of(at), ".").into_html());
     view! {
         <li>
             <span>
@@ -59,7 +61,7 @@ fn row(token: Token) -> Html {
             {button_form("/account/tokens", "Revoke", "quiet", &[("do", "revoke".to_owned()), ("token", token.key)])}
         </li>
     }
-    .into_any()
+    .into_html()
 }
 
 /// `campaigns` are slugs and titles.

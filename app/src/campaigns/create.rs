@@ -2,11 +2,14 @@
 
 use leptos::prelude::*;
 
-use crate::frame::{
-    Html, Page,
-    forms::{FormState, post_form, submit},
-    heading,
-    time::zone_choices,
+use crate::{
+    frame::{
+        Html, Page,
+        forms::{FormState, post_form, submit},
+        heading,
+        time::zone_choices,
+    },
+    html::IntoHtml,
 };
 
 pub(super) fn identity_fields(form: &FormState) -> Html {
@@ -16,7 +19,7 @@ pub(super) fn identity_fields(form: &FormState) -> Html {
         {form.field("tagline", "Tagline").hint("One line under the title. Optional.").input("text", "off")}
         {form.field("visibility", "Who can read it").select(visibility)}
     }
-    .into_any()
+    .into_html()
 }
 
 pub(super) fn clock_fields(form: &FormState, has_started: bool) -> Html {
@@ -26,7 +29,7 @@ pub(super) fn clock_fields(form: &FormState, has_started: bool) -> Html {
         {form.field("day_end", "The day ends at").hint("With 04:00, a turn at 1 a.m. still belongs to the day before.").required().input("time", "off")}
         {(!has_started).then(|| form.field("start_date", "Start date").hint(start_hint).input("date", "off"))}
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn new_campaign(form: &FormState, editions: Vec<(String, String)>) -> Page {

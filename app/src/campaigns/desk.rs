@@ -4,10 +4,13 @@ use galaxy_engine::kit::{fields::Field, prose::count};
 use leptos::prelude::*;
 
 use super::{Standing, roster::facts};
-use crate::frame::{
-    Html, Page, SafeHtml,
-    forms::{FormState, button_form, guarded, hidden, post_form, submit},
-    frame, heading, here, is_tabletop, prose, worded,
+use crate::{
+    frame::{
+        Html, Page, SafeHtml,
+        forms::{FormState, button_form, guarded, hidden, post_form, submit},
+        frame, heading, here, is_tabletop, prose, worded,
+    },
+    html::IntoHtml,
 };
 
 pub struct Applicant {
@@ -29,7 +32,7 @@ pub struct Desk {
 }
 
 /// The frame of every page of the desk.
-pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl IntoAny) -> Page {
+pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl IntoHtml) -> Page {
     let tabs = [
         ("", "Game"),
         ("/people", "People"),
@@ -50,7 +53,7 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
             {heading("Host’s desk", "")}
             <nav class="tabs wrapping" aria-label="Host’s desk">{tabs.into_iter().filter(|(path, _)| *path != "/cards" || is_tabletop()).map(tab).collect_view()}</nav>
             {form.summary()}
-            {content.into_any()}
+            {content.into_html()}
         </div>
     };
     Page::new(format!("{title} · Host’s desk"), body)
@@ -72,7 +75,7 @@ fn lobby(desk: &Desk) -> Html {
     let start = match (&desk.standing, missing) {
         (Standing::Starting { .. }, _) => act("postpone", "Go back to the lobby", "quiet", None),
         (Standing::Lobby, 0) => act("start", "Start the game", "", None),
-        _ => ().into_any(),
+        _ => ().into_html(),
     };
     let advice = match missing {
         _ if desk.standing == Standing::Unrefereed => {
@@ -97,7 +100,7 @@ fn lobby(desk: &Desk) -> Html {
             {(desk.standing == Standing::Lobby && !is_tabletop()).then(|| view! { <a class="button quiet" href=here("/settings/positions")>"Bring in a game in progress"</a> })}
         </div>
     }
-    .into_any()
+    .into_html()
 }
 
 fn pausing(is_ordered: bool, is_paused: bool) -> Html {
@@ -117,7 +120,7 @@ fn pausing(is_ordered: bool, is_paused: bool) -> Html {
             "Pause the game",
         ),
     };
-    view! { <p>{text}</p>{act(action, label, "quiet", None)} }.into_any()
+    view! { <p>{text}</p>{act(action, label, "quiet", None)} }.into_html()
 }
 
 fn request(applicant: Applicant) -> Html {
@@ -132,7 +135,7 @@ fn request(applicant: Applicant) -> Html {
             <div class="actions">{approve}{guarded("Decline", "Their request is deleted, with its history. They can ask again.", decline)}</div>
         </article>
     }
-    .into_any()
+    .into_html()
 }
 
 fn discipline(desk: &Desk, form: &FormState) -> Html {
@@ -154,7 +157,7 @@ fn discipline(desk: &Desk, form: &FormState) -> Html {
         {(!desk.handicap_fields.is_empty()).then(|| view! { <details class="panel" open=form.values.contains_key("handicapped")><summary>"Handicap an empire"</summary>{post_form(here("/settings/handicap"), "", handicap)}</details> })}
         <details class="panel" open=form.values.contains_key("expelled")><summary>{worded("Expel an empire", "Expel a player")}</summary>{post_form(here("/settings/expel"), "", expulsion)}</details>
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn desk(mut desk: Desk, form: &FormState) -> Page {

@@ -3,10 +3,13 @@
 use leptos::prelude::*;
 
 use super::desk::desk_page;
-use crate::frame::{
-    Page,
-    forms::{FormState, button_form, choice, post_form},
-    here,
+use crate::{
+    frame::{
+        Page,
+        forms::{FormState, button_form, choice, post_form},
+        here,
+    },
+    html::IntoHtml,
 };
 
 pub struct Ending {
@@ -33,15 +36,14 @@ pub fn ending(page: Ending, form: &FormState) -> Page {
         }
     });
     let rematch = page.is_finished.then(|| {
-        let tool = page.rematch.map_or_else(|| act("rematch", "Open a rematch"), |slug| view! { <a href=format!("/c/{slug}")>"Go to the rematch"</a> }.into_any());
+        let tool = page.rematch.map_or_else(|| act("rematch", "Open a rematch"), |slug| view! { <a href=format!("/c/{slug}")>"Go to the rematch"</a> }.into_html());
         view! { <section class="panel"><h2>"Rematch"</h2><p>"A new campaign with the same people, names, rules and calendar, and new dice."</p>{tool}</section> }
     });
     let archive = match (page.is_archived, page.can_archive) {
         (true, _) => act("restore", "Bring it back"),
         (_, true) => act("archive", "Archive the campaign"),
-        _ => {
-            view! { <p class="muted">"First end the game, or pause it and wait for the pause to begin."</p> }.into_any()
-        }
+        _ => view! { <p class="muted">"First end the game, or pause it and wait for the pause to begin."</p> }
+            .into_html(),
     };
     let delete = page.is_archived.then(|| {
         let fields = view! {

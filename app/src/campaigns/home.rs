@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use super::Standing;
 use crate::{
     frame::{Html, Page, emblem::emblem, empty},
+    html::IntoHtml,
     turn::alerts::{Alert, alert_list},
 };
 
@@ -50,7 +51,7 @@ fn card(card: CampaignCard) -> Html {
             </div>
         </article>
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn home(home: Home) -> Page {
@@ -68,7 +69,7 @@ pub fn home(home: Home) -> Page {
             <div class="cards">{home.campaigns.into_iter().map(card).collect_view()}</div>
             {create.map(|(label, href)| view! { <p><a class="button quiet" href=href>{label}</a></p> })}
         }
-        .into_any(),
+        .into_html(),
     };
     let books =
         RULESETS.iter().map(|ruleset| view! { <a href=format!("/rulesets/{}", ruleset.id)>{ruleset.title}</a>", " });

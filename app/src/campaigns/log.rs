@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use crate::{
     frame::{Html, Page, Paging, empty, heading, here, pager, time, worded},
+    html::IntoHtml,
     rule_links::with_rule_links,
     rules::rules_tabs,
 };
@@ -37,18 +38,18 @@ pub(super) fn attendance(rows: &[Attendance], tool: impl Fn(&Attendance) -> Html
             </li>
         }
     };
-    (!rows.is_empty()).then(|| view! { <section class="panel"><h2>{worded("Today", "Who is awaited")}</h2><ul class="rows">{rows.iter().map(row).collect_view()}</ul></section> }).into_any()
+    (!rows.is_empty()).then(|| view! { <section class="panel"><h2>{worded("Today", "Who is awaited")}</h2><ul class="rows">{rows.iter().map(row).collect_view()}</ul></section> }).into_html()
 }
 
 pub fn log(acts: Vec<Act>, paging: Paging, today: &[Attendance]) -> Page {
     let act = |act: Act| view! { <li>{time::moment(act.at)}<p><strong>{act.actor}</strong>" "{with_rule_links(&here("/rules"), &act.text)}</p></li> };
     let list = match acts.is_empty() {
         true => empty("No host or moderator has done anything yet.", None),
-        false => view! { <ol class="notices">{acts.into_iter().map(act).collect_view()}</ol> }.into_any(),
+        false => view! { <ol class="notices">{acts.into_iter().map(act).collect_view()}</ol> }.into_html(),
     };
     let lede = "Hosts and moderators play too, so all that they do in those roles is listed here.";
     Page::new(
         "Public log",
-        view! { <div class="narrow">{heading("Public log", lede)}{rules_tabs()}{list}{pager(paging)}{attendance(today, |_| ().into_any())}</div> },
+        view! { <div class="narrow">{heading("Public log", lede)}{rules_tabs()}{list}{pager(paging)}{attendance(today, |_| ().into_html())}</div> },
     )
 }

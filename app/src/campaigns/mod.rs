@@ -19,7 +19,10 @@ use galaxy_engine::kit::Moment;
 use jiff::civil::Date;
 use leptos::prelude::*;
 
-use crate::frame::{Html, is_tabletop, time, worded};
+use crate::{
+    frame::{Html, is_tabletop, time, worded},
+    html::IntoHtml,
+};
 
 /// Where a campaign stands. All of it is public.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,19 +64,19 @@ impl Standing {
     pub(crate) fn sentence(&self) -> Html {
         match self {
             Self::Lobby => {
-                format!("{} are gathering. The host will start the game.", worded("Empires", "Players")).into_any()
+                format!("{} are gathering. The host will start the game.", worded("Empires", "Players")).into_html()
             }
-            Self::Unrefereed => "The game is played elsewhere. Its news, rules and rulings are here.".into_any(),
-            Self::Starting { at } => view! { "The first day begins "{time::moment(*at)}"." }.into_any(),
-            Self::Running { is_paused: false, .. } if is_tabletop() => "The game goes on a move at a time.".into_any(),
+            Self::Unrefereed => "The game is played elsewhere. Its news, rules and rulings are here.".into_html(),
+            Self::Starting { at } => view! { "The first day begins "{time::moment(*at)}"." }.into_html(),
+            Self::Running { is_paused: false, .. } if is_tabletop() => "The game goes on a move at a time.".into_html(),
             Self::Running { today, ends_at, is_paused } => {
                 let state = if *is_paused { " is a paused day. It ends" } else { "’s turn closes" };
-                view! { {format!("{}{state} ", today.strftime("%A"))}{time::moment(*ends_at)}"." }.into_any()
+                view! { {format!("{}{state} ", today.strftime("%A"))}{time::moment(*ends_at)}"." }.into_html()
             }
-            Self::Practice { today } => format!("It is {}, until you end the day.", time::day_name(*today)).into_any(),
-            Self::Finished { winners } if winners.is_empty() => "The game ended in a draw.".into_any(),
+            Self::Practice { today } => format!("It is {}, until you end the day.", time::day_name(*today)).into_html(),
+            Self::Finished { winners } if winners.is_empty() => "The game ended in a draw.".into_html(),
             Self::Finished { winners } => {
-                format!("The game is over, won by {}.", galaxy_engine::kit::prose::list(winners, "and")).into_any()
+                format!("The game is over, won by {}.", galaxy_engine::kit::prose::list(winners, "and")).into_html()
             }
         }
     }

@@ -4,10 +4,13 @@ use galaxy_engine::kit::Moment;
 use leptos::prelude::*;
 
 use super::desk::desk_page;
-use crate::frame::{
-    Html, Page,
-    forms::{FormState, button_form, guarded, hidden, post_form, submit},
-    here, time,
+use crate::{
+    frame::{
+        Html, Page,
+        forms::{FormState, button_form, guarded, hidden, post_form, submit},
+        here, time,
+    },
+    html::IntoHtml,
 };
 
 pub struct Invitation {
@@ -43,7 +46,7 @@ fn invitation(invitation: Invitation) -> Html {
             <input type="text" readonly value=invitation.url aria-label=format!("Link for {note}") data-copy="yes" />
         </li>
     }
-    .into_any()
+    .into_html()
 }
 
 fn member(member: Member) -> Html {
@@ -66,7 +69,7 @@ fn member(member: Member) -> Html {
         guarded("Remove", "They lose every role here, and need a new invitation to come back.", form)
     });
     let empire = member.empire.map(|empire| format!(", of {empire}"));
-    view! { <li><span><strong>{member.name}</strong>{empire}</span>{remove}{post_form(here("/settings/people"), "actions", roles)}</li> }.into_any()
+    view! { <li><span><strong>{member.name}</strong>{empire}</span>{remove}{post_form(here("/settings/people"), "actions", roles)}</li> }.into_html()
 }
 
 pub fn people(invitations: Vec<Invitation>, members: Vec<Member>, form: &FormState) -> Page {

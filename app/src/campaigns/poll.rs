@@ -3,10 +3,13 @@
 use galaxy_engine::kit::Moment;
 use leptos::prelude::*;
 
-use crate::frame::{
-    Html,
-    forms::{choice, hidden, post_form},
-    frame, time,
+use crate::{
+    frame::{
+        Html,
+        forms::{choice, hidden, post_form},
+        frame, time,
+    },
+    html::IntoHtml,
 };
 
 pub struct Ballot {
@@ -31,6 +34,6 @@ impl Ballot {
             let said = mine.map(|is_for| view! { <p>{format!("You voted {}. You can change that.", if is_for { "for" } else { "against" })}</p> });
             post_form(frame().path.clone(), "", view! { {said}{hidden("poll", self.key)}<div class="actions">{choice("for", "Vote for", "quiet")}{choice("against", "Vote against", "quiet")}</div> })
         });
-        view! { <p><strong>{format!("{} for and {} against, of {}. ", self.ayes, self.noes, self.voters)}</strong>{rule}{time::moment(self.closes_at)}"."</p>{buttons} }.into_any()
+        view! { <p><strong>{format!("{} for and {} against, of {}. ", self.ayes, self.noes, self.voters)}</strong>{rule}{time::moment(self.closes_at)}"."</p>{buttons} }.into_html()
     }
 }

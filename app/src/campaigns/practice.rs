@@ -11,6 +11,7 @@ use crate::{
         forms::{FormState, button_form, post_form, submit},
         frame, here,
     },
+    html::IntoHtml,
 };
 
 /// `present` is the slug of the visitor's practice game.
@@ -48,13 +49,13 @@ pub(crate) fn panel(today: Date, hints: Option<(&'static str, Vec<String>)>, has
     let (title, steps) = match hints {
         _ if has_ended_turn => ("Your turn is done", vec!["End the day, and the bots will play.".to_owned()]),
         Some(hints) => hints,
-        None => return view! { <div class="practice">{end_day}</div> }.into_any(),
+        None => return view! { <div class="practice">{end_day}</div> }.into_html(),
     };
     let steps = match <[String; 1]>::try_from(steps) {
-        Ok([only]) => view! { <p>{only}</p> }.into_any(),
+        Ok([only]) => view! { <p>{only}</p> }.into_html(),
         Err(steps) => {
-            view! { <ol>{steps.into_iter().map(|step| view! { <li>{step}</li> }).collect_view()}</ol> }.into_any()
+            view! { <ol>{steps.into_iter().map(|step| view! { <li>{step}</li> }).collect_view()}</ol> }.into_html()
         }
     };
-    view! { <section class="panel practice" id="practice"><h2>{title}</h2>{steps}{end_day}</section> }.into_any()
+    view! { <section class="panel practice" id="practice"><h2>{title}</h2>{steps}{end_day}</section> }.into_html()
 }

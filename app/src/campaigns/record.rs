@@ -15,6 +15,7 @@ use crate::{
         worded,
     },
     galaxy_ii::pages,
+    html::IntoHtml,
 };
 
 pub struct OpenRecord {
@@ -40,13 +41,13 @@ fn empire(empire: &EmpireDay) -> Html {
         SeatView::Empire(view) => {
             let AnyView::GalaxyII(view) = &**view;
             view! { <p>{format!("A {}, holding {}.", view.me.government, view.me.stock)}</p>{pages::at_a_glance(view)} }
-                .into_any()
+                .into_html()
         }
         SeatView::Table(sight) => crate::tabletop::own_cards(sight),
     };
     let orders = match empire.orders.is_empty() {
-        true => view! { <p class="muted">{worded("It gave no order.", "They gave no order.")}</p> }.into_any(),
-        false => view! { <pre class="orders">{empire.orders.join("\n")}</pre> }.into_any(),
+        true => view! { <p class="muted">{worded("It gave no order.", "They gave no order.")}</p> }.into_html(),
+        false => view! { <pre class="orders">{empire.orders.join("\n")}</pre> }.into_html(),
     };
     view! {
         <section class=format!("panel banded {}", colour(empire.seat.index()))>
@@ -56,7 +57,7 @@ fn empire(empire: &EmpireDay) -> Html {
             <details><summary>{worded("Its position at the day’s end", "Their cards at the day’s end")}</summary>{position}</details>
         </section>
     }
-    .into_any()
+    .into_html()
 }
 
 fn replay(record: &OpenRecord) -> Html {
@@ -75,19 +76,19 @@ fn replay(record: &OpenRecord) -> Html {
         {notice_list(&record.wire)}
         <div class="cards wide">{record.empires.iter().map(empire).collect_view()}</div>
     }
-    .into_any()
+    .into_html()
 }
 
 /// `open` is given once the game is over.
 pub fn record(commitment: String, open: Option<OpenRecord>) -> Page {
     let proof = match &open {
-        None => view! { <p>"When the game ends, the seed and every order open here, and anyone can check each roll. Messages and notes never do. Copy the commitment now, to compare it then."</p> }.into_any(),
+        None => view! { <p>"When the game ends, the seed and every order open here, and anyone can check each roll. Messages and notes never do. Copy the commitment now, to compare it then."</p> }.into_html(),
         Some(open) => view! {
             <p>"The game is over, so here is the seed: "<code>{open.seed.clone()}</code></p>
             <p>"To check every roll and event, download the record and run "<code>"galaxy verify record.json"</code>"."</p>
             <p><a class="button" href=here("/record.json") download="record.json">"Download the record"</a></p>
         }
-        .into_any(),
+        .into_html(),
     };
     let body = view! {
         {heading("Dice and record", "Every roll follows from a seed that was fixed before play, mixed with the players’ own words.")}

@@ -8,7 +8,7 @@ use crate::frame::{
     emblem::{colour, emblem},
     empty, frame, heading, here, prose, worded,
 };
-use crate::{diplomacy::Stance, news::empire_href};
+use crate::{diplomacy::Stance, html::IntoHtml, news::empire_href};
 
 pub struct RosterEmpire {
     pub seat: usize,
@@ -31,12 +31,12 @@ pub struct Roster {
 
 pub(crate) fn facts(facts: impl IntoIterator<Item = (&'static str, String)>) -> Html {
     let pairs = facts.into_iter().map(|(label, value)| view! { <div><dt>{label}</dt><dd>{value}</dd></div> });
-    view! { <dl class="facts">{pairs.collect_view()}</dl> }.into_any()
+    view! { <dl class="facts">{pairs.collect_view()}</dl> }.into_html()
 }
 
 pub(crate) fn lore(lore: SafeHtml) -> Html {
     if lore.0.is_empty() {
-        worded(Some(view! { <p class="muted">"Its history is still unwritten."</p> }), None).into_any()
+        worded(Some(view! { <p class="muted">"Its history is still unwritten."</p> }), None).into_html()
     } else {
         prose(lore)
     }
@@ -44,11 +44,11 @@ pub(crate) fn lore(lore: SafeHtml) -> Html {
 
 pub(crate) fn declarations(declarations: Vec<(Stance, String)>) -> Html {
     let item = |(stance, empire): (Stance, String)| view! { <li class=stance.key()>{format!("Declares {}", stance.towards(&empire))}</li> };
-    declarations.into_iter().map(item).collect_view().into_any()
+    declarations.into_iter().map(item).collect_view().into_html()
 }
 
 pub(crate) fn player_line(empire: &RosterEmpire) -> Html {
-    view! { <p class="muted">{format!("Played by {}", empire.player)}{empire.is_out.then(|| view! { " "<span class="tag loss">"Out"</span> })}</p> }.into_any()
+    view! { <p class="muted">{format!("Played by {}", empire.player)}{empire.is_out.then(|| view! { " "<span class="tag loss">"Out"</span> })}</p> }.into_html()
 }
 
 fn empire(empire: RosterEmpire) -> Html {
@@ -70,7 +70,7 @@ fn empire(empire: RosterEmpire) -> Html {
             </p>
         </article>
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn roster(roster: Roster) -> Page {
@@ -81,7 +81,7 @@ pub fn roster(roster: Roster) -> Page {
             can_join.then(|| ("Be the first", here("/join"))),
         ),
         false => {
-            view! { <div class="cards wide">{roster.empires.into_iter().map(empire).collect_view()}</div> }.into_any()
+            view! { <div class="cards wide">{roster.empires.into_iter().map(empire).collect_view()}</div> }.into_html()
         }
     };
     let staff: Vec<_> = roster

@@ -10,10 +10,13 @@ use super::{
     desk::desk_page,
     log::{Attendance, attendance},
 };
-use crate::frame::{
-    Html, Page,
-    forms::{FormState, button_form, choice, guarded, post_form},
-    frame, heading, time, worded,
+use crate::{
+    frame::{
+        Html, Page,
+        forms::{FormState, button_form, choice, guarded, post_form},
+        frame, heading, time, worded,
+    },
+    html::IntoHtml,
 };
 
 /// Values and labels.
@@ -73,12 +76,12 @@ fn proposal(pending: &Pending, tools: Html) -> Html {
             <div class="actions">{tools}</div>
         </section>
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn seats(seats: Seats, form: &FormState) -> Page {
     let remind = |row: &Attendance| {
-        (!row.has_played).then(|| act("remind", "Remind", "quiet", ("empire", row.id.to_string()))).into_any()
+        (!row.has_played).then(|| act("remind", "Remind", "quiet", ("empire", row.id.to_string()))).into_html()
     };
     let pending = |pending: &Pending| {
         proposal(pending, act("cancel", "Call it off", "quiet", ("empire", pending.id.to_string())))
@@ -124,10 +127,10 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
     let content = view! {
         {seats.pending.iter().map(pending).collect_view()}
         {attendance(&seats.attendance, remind)}
-        {panel("propose", "Hand a seat to someone else", handover.into_any())}
-        {frame().campaign.as_ref().is_some_and(|campaign| campaign.is_refereed && !campaign.is_tabletop).then(|| panel("seat-bot", "Seat a bot", new_bot.into_any()))}
-        {(!seats.unminded.is_empty()).then(|| panel("mind", "Have a bot mind an absent player’s empire", minding.into_any()))}
-        {(!seats.attendance.is_empty()).then(|| panel("correct", "Correct a name", correction.into_any()))}
+        {panel("propose", "Hand a seat to someone else", handover.into_html())}
+        {frame().campaign.as_ref().is_some_and(|campaign| campaign.is_refereed && !campaign.is_tabletop).then(|| panel("seat-bot", "Seat a bot", new_bot.into_html()))}
+        {(!seats.unminded.is_empty()).then(|| panel("mind", "Have a bot mind an absent player’s empire", minding.into_html()))}
+        {(!seats.attendance.is_empty()).then(|| panel("correct", "Correct a name", correction.into_html()))}
         {(!seats.fallen.is_empty()).then(|| view! { <section class="panel"><h2>"Out of the game"</h2><ul class="rows">{seats.fallen.iter().map(fallen).collect_view()}</ul></section> })}
     };
     desk_page("Seats", form, content)
@@ -142,11 +145,11 @@ fn own(seat: OwnSeat, form: &FormState) -> Html {
                 act("refuse", "Keep my seat", "", to()),
                 guarded("Agree", WHAT_GOES, act("consent", "Hand it over", "danger", to())),
             )
-                .into_any(),
+                .into_html(),
         )
     });
     let absence = match seat.stand_in {
-        Some((name, until)) => view! { <h2>"A stand-in is playing"</h2><p>{format!("{name} plays it until ")}{time::moment(until)}"."</p>{choice("return", "End the absence now", "")} }.into_any(),
+        Some((name, until)) => view! { <h2>"A stand-in is playing"</h2><p>{format!("{name} plays it until ")}{time::moment(until)}"."</p>{choice("return", "End the absence now", "")} }.into_html(),
         None => view! {
             <h2>"Going away?"</h2>
             <p>"A stand-in plays from when they accept until your last day away, and cannot resign for you. You can come back early. "{WHAT_GOES}</p>
@@ -154,7 +157,7 @@ fn own(seat: OwnSeat, form: &FormState) -> Html {
             {form.field("last_day", "Your last day away").required().input("date", "off")}
             {choice("away", "Ask them to stand in", "")}
         }
-        .into_any(),
+        .into_html(),
     };
     let bot = seat.is_minded.map(|is_minded| {
         let (title, button) = if is_minded {
@@ -164,7 +167,7 @@ fn own(seat: OwnSeat, form: &FormState) -> Html {
         };
         post_form(frame().path.clone(), "panel", view! { <h2>{title}</h2><p>{WHAT_A_BOT_DOES}</p>{button} })
     });
-    (pending, post_form(frame().path.clone(), "panel", absence), bot).into_any()
+    (pending, post_form(frame().path.clone(), "panel", absence), bot).into_html()
 }
 
 /// `offers` wait for the visitor to accept them.
@@ -178,7 +181,7 @@ pub fn own_seat(seat: Option<OwnSeat>, offers: Vec<Pending>, form: &FormState) -
                 guarded("Accept", warning, act("accept", "Take the seat", "", empire())),
                 act("decline", "Decline", "quiet", empire()),
             )
-                .into_any(),
+                .into_html(),
         )
     };
     let lede = seat

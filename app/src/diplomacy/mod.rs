@@ -18,6 +18,7 @@ use crate::{
         time,
     },
     galaxy_ii::pages,
+    html::IntoHtml,
     turn::{post, quarters::Quarters},
 };
 
@@ -90,7 +91,7 @@ fn threads(quarters: &Quarters, threads: &[Thread]) -> Html {
         }
     };
     let state: String = threads.iter().map(|thread| format!("{} {} ", thread.at, thread.unread)).collect();
-    view! { <ul class="rows" id="threads" data-live=state>{threads.iter().map(row).collect_view()}</ul> }.into_any()
+    view! { <ul class="rows" id="threads" data-live=state>{threads.iter().map(row).collect_view()}</ul> }.into_html()
 }
 
 fn new_message(quarters: &Quarters, form: &FormState, is_first: bool) -> Html {
@@ -105,7 +106,7 @@ fn new_message(quarters: &Quarters, form: &FormState, is_first: bool) -> Html {
         {submit("Send")}
     };
     let is_open = is_first || form.values.contains_key("message");
-    view! { <details class="panel" open=is_open><summary>"New message"</summary>{post_form(here("/turn/messages"), "", fields)}</details> }.into_any()
+    view! { <details class="panel" open=is_open><summary>"New message"</summary>{post_form(here("/turn/messages"), "", fields)}</details> }.into_html()
 }
 
 fn declarations(quarters: &Quarters, declarations: &[Declaration], form: &FormState) -> Html {
@@ -130,7 +131,7 @@ fn declarations(quarters: &Quarters, declarations: &[Declaration], form: &FormSt
             {post_form(here("/turn/declare"), "panel", fields)}
         </section>
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn diplomacy(quarters: &Quarters, page: &Diplomacy) -> Page {

@@ -13,6 +13,7 @@ use crate::{
         notices::{DatedNotice, notice_list},
         prose, time,
     },
+    html::IntoHtml,
     rules::{book::Rulebook, cited, rule_choices, rules_tabs},
 };
 
@@ -63,7 +64,7 @@ pub struct Hearing {
 fn bullets(lines: &[String]) -> Html {
     (!lines.is_empty())
         .then(|| view! { <ul>{lines.iter().map(|line| view! { <li>{line.clone()}</li> }).collect_view()}</ul> })
-        .into_any()
+        .into_html()
 }
 
 fn item(item: &Item) -> Html {
@@ -75,7 +76,7 @@ fn item(item: &Item) -> Html {
             {(!item.notices.is_empty()).then(|| notice_list(&item.notices))}
         </article>
     }
-    .into_any()
+    .into_html()
 }
 
 fn ruling_fields(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
@@ -108,7 +109,7 @@ fn ruling_fields(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
         {(!page.powers.remedies.is_empty()).then(|| form.field("pause_days", "Days to pause the whole game").number())}
         {choice("preview", "Preview the ruling", "quiet")}
     }
-    .into_any()
+    .into_html()
 }
 
 fn forms(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
@@ -118,7 +119,7 @@ fn forms(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
         is_offered.then(|| view! { <details class="panel" open=is_open><summary>{title}</summary>{post_form(path.clone(), "", (hidden("key", form.get("key")), fields))}</details> })
     };
     let statement = |label, action, button| {
-        (form.field("statement", label).required().textarea(5), choice(action, button, "")).into_any()
+        (form.field("statement", label).required().textarea(5), choice(action, button, "")).into_html()
     };
     let exhibit = |notice: &DatedNotice| {
         (
@@ -166,14 +167,14 @@ fn forms(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
     view! {
         {orphan}
         {panel(powers.can_write, &["state"], "Add a statement", statement("Your statement", "state", "Add the statement"))}
-        {panel(!powers.exhibits.is_empty(), &["show"], "Attach evidence", (exhibits, choice("show", "Attach it", "")).into_any())}
-        {panel(powers.can_unseal && page.scope.is_some(), &["unseal"], "Unseal the disputed orders", unseal.into_any())}
+        {panel(!powers.exhibits.is_empty(), &["show"], "Attach evidence", (exhibits, choice("show", "Attach it", "")).into_html())}
+        {panel(powers.can_unseal && page.scope.is_some(), &["unseal"], "Unseal the disputed orders", unseal.into_html())}
         {panel(powers.can_rule, &["preview", "rule"], if powers.is_by_vote { "Propose a ruling" } else { "Give a ruling" }, ruling_fields(page, book, form))}
         {panel(powers.can_appeal, &["appeal"], "Appeal", statement("Your grounds", "appeal", "Send the appeal"))}
-        {panel(powers.can_publish, &["publish"], "Publish as a Rule Clarification", publish.into_any())}
+        {panel(powers.can_publish, &["publish"], "Publish as a Rule Clarification", publish.into_html())}
         {powers.can_withdraw.then(|| guarded("Withdraw", "What you brought is closed for good. Any ruling already given stands.", withdraw))}
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn hearing(mut page: Hearing, book: &Rulebook, form: &FormState) -> Page {

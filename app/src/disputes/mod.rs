@@ -8,6 +8,7 @@ use leptos::prelude::*;
 
 use crate::{
     frame::{Html, Page, Paging, empty, frame, heading, here, pager, time},
+    html::IntoHtml,
     rules::{cited, rules_tabs},
 };
 
@@ -68,7 +69,7 @@ impl Docket {
             <p class="byline"><span class="tag" class:done=self.state.is_ruled()>{self.state.label()}</span>" "{time::date_of(self.opened_at)}{parties}{cited(&self.rules)}</p>
             {self.clarification.clone().map(|(href, title)| view! { <p>"Rule Clarification: "<a href=href>{title}</a></p> })}
         }
-        .into_any()
+        .into_html()
     }
 }
 
@@ -80,7 +81,7 @@ pub(crate) fn dispute_link(query: &str, label: &'static str) -> Html {
         .then(
             || view! { <p class="rule-tools no-print"><a href=here(&format!("/disputes/new{query}"))>{label}</a></p> },
         )
-        .into_any()
+        .into_html()
 }
 
 pub fn disputes(dockets: Vec<Docket>, paging: Paging) -> Page {
@@ -92,7 +93,7 @@ pub fn disputes(dockets: Vec<Docket>, paging: Paging) -> Page {
     let list = if dockets.is_empty() {
         empty("There has been no dispute.", None)
     } else {
-        dockets.into_iter().map(item).collect_view().into_any()
+        dockets.into_iter().map(item).collect_view().into_html()
     };
     let lede = "Only the parties, and those who hear them, read a dispute. Remedies are announced to all.";
     Page::new(

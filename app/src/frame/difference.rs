@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::Html;
+use crate::html::IntoHtml;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edit {
@@ -32,10 +33,10 @@ impl Difference {
 
     pub(crate) fn view(self) -> Html {
         let piece = |(edit, text): (Edit, String)| match edit {
-            Edit::Kept => text.into_any(),
-            Edit::Removed => view! { <del>{text}</del> }.into_any(),
-            Edit::Added => view! { <ins>{text}</ins> }.into_any(),
+            Edit::Kept => text.into_html(),
+            Edit::Removed => view! { <del>{text}</del> }.into_html(),
+            Edit::Added => view! { <ins>{text}</ins> }.into_html(),
         };
-        view! { <p class="difference">{self.0.into_iter().map(piece).collect_view()}</p> }.into_any()
+        view! { <p class="difference">{self.0.into_iter().map(piece).collect_view()}</p> }.into_html()
     }
 }

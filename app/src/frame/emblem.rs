@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::Html;
+use crate::html::IntoHtml;
 
 const COLOURS: usize = 12;
 const FIELDS: [&str; 5] = [
@@ -37,5 +38,5 @@ pub fn emblem(seat: usize, name: &str) -> Html {
             <path class="charge" d=CHARGES[seat % CHARGES.len()] />
         </svg>
     }
-    .into_any()
+    .into_html()
 }

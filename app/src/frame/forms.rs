@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use super::{Html, frame, here};
 use crate::{
     escaping::textarea_content,
+    html::IntoHtml,
     rule_links::{rule_link, with_rule_links},
 };
 
@@ -44,8 +45,8 @@ impl FormState {
 
     pub(crate) fn summary(&self) -> Html {
         let item = |(key, message): &(String, String)| match key.as_str() {
-            "" => view! { <li>{with_rule_links(&here("/rules"), message)}</li> }.into_any(),
-            key => view! { <li><a href=format!("#{key}")>{message.clone()}</a></li> }.into_any(),
+            "" => view! { <li>{with_rule_links(&here("/rules"), message)}</li> }.into_html(),
+            key => view! { <li><a href=format!("#{key}")>{message.clone()}</a></li> }.into_html(),
         };
         let summary = view! {
             <div class="banner bad" role="alert" tabindex="-1" autofocus>
@@ -53,7 +54,7 @@ impl FormState {
                 <ul>{self.errors.iter().map(item).collect_view()}</ul>
             </div>
         };
-        (!self.is_valid()).then_some(summary).into_any()
+        (!self.is_valid()).then_some(summary).into_html()
     }
 
     pub(crate) fn field(&self, key: impl Into<String>, label: impl Into<String>) -> Control {
@@ -78,14 +79,14 @@ impl FormState {
                 control.value = field.default_value();
             }
             let rule = field.rule.map(|id| (" ", rule_link(book, id)));
-            control.hint = (!field.hint.is_empty()).then(|| (field.hint, rule).into_any());
+            control.hint = (!field.hint.is_empty()).then(|| (field.hint, rule).into_html());
             match &field.kind {
                 FieldKind::Name { required } => Control { is_required: *required, ..control }.input("text", "off"),
                 FieldKind::Number { .. } => control.number(),
                 FieldKind::Choice(choices) => control.select(choices.iter().copied()),
             }
         };
-        fields.iter().map(control).collect_view().into_any()
+        fields.iter().map(control).collect_view().into_html()
     }
 }
 
@@ -101,7 +102,7 @@ pub(crate) struct Control {
 
 impl Control {
     pub fn hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into().into_any()), ..self }
+        Self { hint: Some(hint.into().into_html()), ..self }
     }
 
     /// For a page with several forms that have the same field: the key stays its id.
@@ -143,7 +144,7 @@ impl Control {
                 {control}
             </div>
         }
-        .into_any()
+        .into_html()
     }
 
     fn any_input(self, kind: &'static str, autocomplete: &'static str, mode: Option<&'static str>) -> Html {
@@ -153,7 +154,7 @@ impl Control {
             <input type=kind id=self.key.clone() name=self.name.clone() value=value autocomplete=autocomplete inputmode=mode
                 required=self.is_required aria-describedby=self.described_by() aria-invalid=self.invalid() />
         };
-        self.wrap(input.into_any())
+        self.wrap(input.into_html())
     }
 
     pub fn input(self, kind: &'static str, autocomplete: &'static str) -> Html {
@@ -166,7 +167,7 @@ impl Control {
             <input type="file" id=self.key.clone() name=self.name.clone() accept=accept data-largest=largest required=self.is_required
                 aria-describedby=self.described_by() aria-invalid=self.invalid() />
         };
-        self.wrap(input.into_any())
+        self.wrap(input.into_html())
     }
 
     pub fn number(self) -> Html {
@@ -178,7 +179,7 @@ impl Control {
             <textarea id=self.key.clone() name=self.name.clone() rows=rows required=self.is_required
                 aria-describedby=self.described_by() aria-invalid=self.invalid() inner_html=textarea_content(&self.value)></textarea>
         };
-        self.wrap(area.into_any())
+        self.wrap(area.into_html())
     }
 
     pub fn select(self, choices: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Html {
@@ -191,7 +192,7 @@ impl Control {
                 {options.collect_view()}
             </select>
         };
-        self.wrap(select.into_any())
+        self.wrap(select.into_html())
     }
 
     pub fn checkbox(self) -> Html {
@@ -200,33 +201,33 @@ impl Control {
             <label class="check"><input type="checkbox" id=key.clone() name=key value="yes" checked=!value.is_empty() required=is_required />{label}</label>
             {error.map(|error| view! { <p class="error">{error}</p> })}
         }
-        .into_any()
+        .into_html()
     }
 }
 
 pub(crate) fn hidden(name: &'static str, value: impl Into<String>) -> Html {
-    view! { <input type="hidden" name=name value=value.into() /> }.into_any()
+    view! { <input type="hidden" name=name value=value.into() /> }.into_html()
 }
 
 pub(crate) fn csrf() -> Html {
     hidden("csrf", frame().csrf.clone())
 }
 
-pub(crate) fn post_form(action: impl Into<String>, class: &'static str, content: impl IntoAny) -> Html {
-    view! { <form method="post" action=action.into() class=class>{csrf()}{content.into_any()}</form> }.into_any()
+pub(crate) fn post_form(action: impl Into<String>, class: &'static str, content: impl IntoHtml) -> Html {
+    view! { <form method="post" action=action.into() class=class>{csrf()}{content.into_html()}</form> }.into_html()
 }
 
-pub(crate) fn upload_form(action: impl Into<String>, content: impl IntoAny) -> Html {
-    view! { <form method="post" action=action.into() enctype="multipart/form-data" class="panel">{csrf()}{content.into_any()}</form> }.into_any()
+pub(crate) fn upload_form(action: impl Into<String>, content: impl IntoHtml) -> Html {
+    view! { <form method="post" action=action.into() enctype="multipart/form-data" class="panel">{csrf()}{content.into_html()}</form> }.into_html()
 }
 
 pub(crate) fn submit(label: impl Into<String>) -> Html {
-    view! { <button type="submit">{label.into()}</button> }.into_any()
+    view! { <button type="submit">{label.into()}</button> }.into_html()
 }
 
 /// One of a form's several buttons. The server reads which from `do`.
 pub(crate) fn choice(action: &'static str, label: &'static str, class: &'static str) -> Html {
-    view! { <button type="submit" name="do" value=action class=class>{label}</button> }.into_any()
+    view! { <button type="submit" name="do" value=action class=class>{label}</button> }.into_html()
 }
 
 /// A form that is only a button.
@@ -242,10 +243,10 @@ pub(crate) fn button_form(
 
 /// A button for something that cannot be undone, behind one more step.
 pub(crate) fn guarded(label: &'static str, warning: impl Into<String>, form: Html) -> Html {
-    view! { <details class="guarded"><summary>{label}</summary><p>{warning.into()}</p>{form}</details> }.into_any()
+    view! { <details class="guarded"><summary>{label}</summary><p>{warning.into()}</p>{form}</details> }.into_html()
 }
 
 /// A link or a token, with a button that copies it.
 pub(crate) fn copyable(label: &'static str, value: String) -> Html {
-    view! { <div class="copyable"><input readonly data-copy aria-label=label value=value /></div> }.into_any()
+    view! { <div class="copyable"><input readonly data-copy aria-label=label value=value /></div> }.into_html()
 }

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use leptos::prelude::*;
 
 use super::{Frame, Html, here};
-use crate::news::Cover;
+use crate::{html::IntoHtml, news::Cover};
 
 #[derive(Default)]
 pub struct Card {
@@ -18,9 +18,9 @@ pub struct Card {
 }
 
 pub(super) fn for_other_programs(frame: &Frame, title: &str, card: Option<Card>, feed: Option<String>) -> Html {
-    let Some(campaign) = frame.campaign.as_ref().filter(|_| !frame.is_export) else { return ().into_any() };
+    let Some(campaign) = frame.campaign.as_ref().filter(|_| !frame.is_export) else { return ().into_html() };
     if !campaign.is_public {
-        return view! { <meta name="robots" content="noindex" /> }.into_any();
+        return view! { <meta name="robots" content="noindex" /> }.into_html();
     }
     let Card { description, picture, published_at, address } =
         card.unwrap_or_else(|| Card { description: campaign.tagline.clone(), ..Card::default() });
@@ -52,5 +52,5 @@ pub(super) fn for_other_programs(frame: &Frame, title: &str, card: Option<Card>,
         {address.map(|address| view! { <link rel="canonical" href=url(&address) /> })}
         {feeds.map(|(title, href)| view! { <link rel="alternate" type="application/atom+xml" title=title href=href /> }).collect_view()}
     }
-    .into_any()
+    .into_html()
 }

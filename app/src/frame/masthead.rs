@@ -1,16 +1,17 @@
 use leptos::prelude::*;
 
 use super::{CampaignFrame, Frame, Html, forms::button_form, here, worded};
+use crate::html::IntoHtml;
 
 pub(super) fn masthead(frame: &Frame) -> Html {
     let account = match &frame.user {
-        _ if frame.is_export => ().into_any(),
+        _ if frame.is_export => ().into_html(),
         Some(name) => {
             let count = (frame.unread > 0 && frame.path != "/inbox").then(
                 || view! { <span class="count">{frame.unread}<span class="visually-hidden">" unread"</span></span> },
             );
             view! { <a href="/inbox">"Inbox"{count}</a> <a href="/account">{name.clone()}</a> {button_form("/sign-out", "Sign out", "link", &[])} }
-                .into_any()
+                .into_html()
         }
         None => {
             let is_account_page = [
@@ -27,7 +28,7 @@ pub(super) fn masthead(frame: &Frame) -> Html {
             .iter()
             .any(|path| frame.path.starts_with(path));
             let href = if is_account_page { "/sign-in".to_owned() } else { format!("/sign-in?next={}", frame.path) };
-            view! { <a href=href>"Sign in"</a> }.into_any()
+            view! { <a href=href>"Sign in"</a> }.into_html()
         }
     };
     view! {
@@ -43,7 +44,7 @@ pub(super) fn masthead(frame: &Frame) -> Html {
             {frame.campaign.as_ref().map(|campaign| nameplate(campaign, frame))}
         </header>
     }
-    .into_any()
+    .into_html()
 }
 
 fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
@@ -88,7 +89,7 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
         </div>
         <nav class="sections" aria-label="Campaign"><div>{links(&reading)}</div><div>{links(&working)}</div></nav>
     }
-    .into_any()
+    .into_html()
 }
 
 pub(super) fn footer(frame: &Frame) -> Html {
@@ -127,5 +128,5 @@ pub(super) fn footer(frame: &Frame) -> Html {
             <nav aria-label="More">{links.map(|(href, label)| view! { <a href=href>{label}</a> }).collect_view()}</nav>
         </footer>
     }
-    .into_any()
+    .into_html()
 }

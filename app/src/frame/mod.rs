@@ -18,6 +18,7 @@ pub use leptos::prelude::AnyView as Html;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 pub use self::head::Card;
+use crate::html::IntoHtml;
 
 /// Who is looking, and at which campaign.
 #[derive(Clone, Debug)]
@@ -78,10 +79,10 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(title: impl Into<String>, body: impl IntoAny) -> Self {
+    pub fn new(title: impl Into<String>, body: impl IntoHtml) -> Self {
         Self {
             title: title.into(),
-            body: body.into_any(),
+            body: body.into_html(),
             has_islands: false,
             is_live: false,
             script: None,
@@ -169,13 +170,13 @@ pub(crate) fn here(path: &str) -> String {
 
 pub(crate) fn heading(title: impl Into<String>, lede: impl Into<String>) -> Html {
     let lede = Some(lede.into()).filter(|lede| !lede.is_empty());
-    view! { <header class="page-head"><h1>{title.into()}</h1>{lede.map(|lede| view! { <p class="lede">{lede}</p> })}</header> }.into_any()
+    view! { <header class="page-head"><h1>{title.into()}</h1>{lede.map(|lede| view! { <p class="lede">{lede}</p> })}</header> }.into_html()
 }
 
 /// Says what is missing and what to do next.
 pub(crate) fn empty(text: impl Into<String>, next: Option<(&'static str, String)>) -> Html {
     let next = next.map(|(label, href)| view! { <a class="button" href=href>{label}</a> });
-    view! { <div class="empty"><p>{text.into()}</p>{next}</div> }.into_any()
+    view! { <div class="empty"><p>{text.into()}</p>{next}</div> }.into_html()
 }
 
 /// HTML that the server has rendered from Markdown and sanitized. Nothing else is ever put in a page unescaped.
@@ -183,7 +184,7 @@ pub(crate) fn empty(text: impl Into<String>, next: Option<(&'static str, String)
 pub struct SafeHtml(pub String);
 
 pub(crate) fn prose(html: SafeHtml) -> Html {
-    view! { <div class="prose" inner_html=html.0></div> }.into_any()
+    view! { <div class="prose" inner_html=html.0></div> }.into_html()
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -204,5 +205,5 @@ pub(crate) fn pager_with(paging: Paging, query: &str, anchor: &str, [back, on]: 
     let older = paging.has_more.then(|| link(paging.page + 1, "next", on));
     (newer.is_some() || older.is_some())
         .then(|| view! { <nav class="pager" aria-label="Pages">{newer}{older}</nav> })
-        .into_any()
+        .into_html()
 }

@@ -11,7 +11,7 @@ use jiff::civil::Date;
 use leptos::prelude::*;
 
 use super::{Html, Page, Paging, empty, frame, heading, here, pager, time, worded};
-use crate::{disputes::dispute_link, galaxy_ii::pages, rule_links::with_rule_links};
+use crate::{disputes::dispute_link, galaxy_ii::pages, html::IntoHtml, rule_links::with_rule_links};
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct DatedNotice {
@@ -59,12 +59,12 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
                 pages::battle_summary(report, battle_key.as_ref().map(|key| here(&format!("/battles/{key}"))))
             }
             Detail::GalaxyIIExploration(exploration) => pages::exploration(exploration),
-            Detail::GalaxyIIRecon(_) => ().into_any(),
+            Detail::GalaxyIIRecon(_) => ().into_html(),
         });
         let when = (previous.replace(*at) != Some(*at)).then(|| time::moment(*at));
         view! { <li class=class>{when}<p>{(!label.is_empty()).then(|| view! { <span class="tag">{label}</span>" " })}{with_rule_links(&book, &notice.text)}</p>{detail}{dispute}</li> }
     };
-    view! { <ol class="notices">{notices.into_iter().map(item).collect_view()}</ol> }.into_any()
+    view! { <ol class="notices">{notices.into_iter().map(item).collect_view()}</ol> }.into_html()
 }
 
 pub fn wire(notices: &[DatedNotice], paging: Paging) -> Page {

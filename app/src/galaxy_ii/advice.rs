@@ -7,6 +7,8 @@ use galaxy_engine::{
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::html::IntoHtml;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Counselling {
     /// Of the formation that was asked about.
@@ -65,8 +67,8 @@ impl Counselling {
     pub(crate) fn view(&self) -> AnyView {
         let option = |option: &Suggestion| {
             let action = match option.way.clone() {
-                Ok(href) => view! { <a class="button quiet" href=href>"Fight it"</a> }.into_any(),
-                Err(fields) => view! { <button type="button" class="quiet scripted" data-fields=fields data-drawn=option.is_drawn.then_some("yes")>"Use it"</button> }.into_any(),
+                Ok(href) => view! { <a class="button quiet" href=href>"Fight it"</a> }.into_html(),
+                Err(fields) => view! { <button type="button" class="quiet scripted" data-fields=fields data-drawn=option.is_drawn.then_some("yes")>"Use it"</button> }.into_html(),
             };
             let drawn = (option.is_drawn && self.options.len() > 1)
                 .then(|| (" ", view! { <span class="tag done">"Drawn for you"</span> }));
@@ -78,6 +80,6 @@ impl Counselling {
                 "Column 1 is first. Any one formation can be beaten by a rival who expects it, so vary yours by these shares."
             }
         };
-        view! { <div class="advice"><p>{self.assumption.clone()}</p><ul class="rows">{self.options.iter().map(option).collect_view()}</ul><p class="hint">{note}</p></div> }.into_any()
+        view! { <div class="advice"><p>{self.assumption.clone()}</p><ul class="rows">{self.options.iter().map(option).collect_view()}</ul><p class="hint">{note}</p></div> }.into_html()
     }
 }

@@ -1,10 +1,12 @@
 use galaxy_engine::galaxy_ii::data::PlanetType;
 use leptos::prelude::*;
 
+use crate::html::IntoHtml;
+
 /// A small drawn globe. Each type has its own markings as well as its own colour.
 pub fn globe(kind: PlanetType) -> AnyView {
     view! { <svg class=format!("globe {kind}") viewBox="0 0 32 32" aria-hidden="true">{globe_shapes(kind)}</svg> }
-        .into_any()
+        .into_html()
 }
 
 /// In a 32 by 32 box, inside something of the classes `globe` and its type.
@@ -29,5 +31,5 @@ pub fn globe_shapes(kind: PlanetType) -> AnyView {
             <path class="markings" d=markings />
             <path class="night" d="M24 4.5A14 14 0 1 1 4.5 24 15 15 0 0 0 24 4.5z" />
     }
-    .into_any()
+    .into_html()
 }

@@ -16,6 +16,7 @@ use crate::{
         time,
     },
     galaxy_ii::pages,
+    html::IntoHtml,
     turn::quarters::Quarters,
 };
 
@@ -92,7 +93,7 @@ pub fn battle(found: &DatedNotice, is_shared: bool) -> Page {
         _ => None,
     };
     let sharing = match is_shared {
-        true => view! { <p class="muted">"This report has been shared with the GNN, and anyone who can read the campaign can read it."</p> }.into_any(),
+        true => view! { <p class="muted">"This report has been shared with the GNN, and anyone who can read the campaign can read it."</p> }.into_html(),
         false => guarded(
             "Share with the GNN",
             "Only the two sides can read this now. Sharing shows both formations to everyone who can read the campaign, for good.",

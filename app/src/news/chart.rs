@@ -3,7 +3,10 @@
 use galaxy_engine::kit::news::{Chart, Series};
 use leptos::prelude::*;
 
-use crate::frame::{Html, emblem::colour};
+use crate::{
+    frame::{Html, emblem::colour},
+    html::IntoHtml,
+};
 
 const WIDTH: usize = 400;
 const HEIGHT: usize = 210;
@@ -80,7 +83,7 @@ fn drawing(chart: &Chart) -> Html {
             {rules.collect_view()}{labels.collect_view()}{chart.series.iter().enumerate().map(line).collect_view()}
         </svg>
     }
-    .into_any()
+    .into_html()
 }
 
 fn figure(value: Option<usize>) -> String {
@@ -120,5 +123,5 @@ pub fn chart(chart: &Chart) -> Html {
             </details>
         </figure>
     }
-    .into_any()
+    .into_html()
 }

@@ -12,6 +12,7 @@ use crate::{
         forms::{FormState, button_form, guarded, hidden, post_form, submit},
         frame, heading, here, pager, pager_with, prose, time,
     },
+    html::IntoHtml,
 };
 
 keyed! {
@@ -69,7 +70,7 @@ impl Comment {
             } else {
                 "This comment was deleted."
             };
-            return view! { <div class="comment" id=id><p class="muted">{fate}</p></div> }.into_any();
+            return view! { <div class="comment" id=id><p class="muted">{fate}</p></div> }.into_html();
         };
         view! {
             <div class="comment" id=id>
@@ -81,7 +82,7 @@ impl Comment {
                 {tools}
             </div>
         }
-        .into_any()
+        .into_html()
     }
 }
 
@@ -96,7 +97,7 @@ impl Thread {
             <textarea name="comment" id=was_refused.then_some("comment") rows="3" required aria-label=label inner_html=textarea_content(text)></textarea>
             {submit(if deed == "edit" { "Save" } else { "Send the reply" })}
         };
-        view! { <details open=was_refused><summary>{label}</summary>{post_form(self.action.clone(), "", fields)}</details> }.into_any()
+        view! { <details open=was_refused><summary>{label}</summary>{post_form(self.action.clone(), "", fields)}</details> }.into_html()
     }
 
     fn tools(&self, comment: &Comment, form: &FormState) -> Html {
@@ -116,7 +117,7 @@ impl Thread {
             )
         });
         let moderation = self.can_moderate.then(|| comment.moderation(&self.action, ""));
-        self.is_member.then(|| view! { <div class="comment-tools no-print">{reply}{own}{moderation}</div> }).into_any()
+        self.is_member.then(|| view! { <div class="comment-tools no-print">{reply}{own}{moderation}</div> }).into_html()
     }
 
     /// `form` is whichever comment was last refused.
@@ -127,7 +128,7 @@ impl Thread {
             .flatten()
             .any(|each| each.words.is_some() && [form.get("parent"), form.get("target")].contains(&each.key.as_str()));
         if conversations.is_empty() && (frame().is_export || (!self.is_open && !self.can_moderate && form.is_valid())) {
-            return ().into_any();
+            return ().into_html();
         }
         let conversation = |comments: Vec<Comment>| {
             let comments = comments.into_iter().map(|comment| {
@@ -140,15 +141,15 @@ impl Thread {
         let blank = FormState::default();
         let own = if is_placed { &blank } else { form };
         let invitation = match (self.is_open || !own.is_valid(), self.is_member) {
-            _ if frame().is_export => ().into_any(),
-            (false, _) => view! { <p class="muted">"Comments are closed."</p> }.into_any(),
+            _ if frame().is_export => ().into_html(),
+            (false, _) => view! { <p class="muted">"Comments are closed."</p> }.into_html(),
             (true, true) => {
                 let label = own.field(if is_placed { "new-comment" } else { "comment" }, "Your comment").named("comment");
                 let fields = (hidden("key", self.new_key.clone()), own.summary(), label.required().textarea(4), submit("Send the comment"));
                 post_form(self.action.clone(), "no-print", fields)
             }
-            (true, false) if frame().user.is_some() => view! { <p class="muted">"Members of the campaign can comment."</p> }.into_any(),
-            (true, false) => view! { <p class="muted no-print">"Members can "<a href=format!("/sign-in?next={}", self.action)>"sign in to comment"</a>"."</p> }.into_any(),
+            (true, false) if frame().user.is_some() => view! { <p class="muted">"Members of the campaign can comment."</p> }.into_html(),
+            (true, false) => view! { <p class="muted no-print">"Members can "<a href=format!("/sign-in?next={}", self.action)>"sign in to comment"</a>"."</p> }.into_html(),
         };
         let (deed, label) = if self.is_open { ("close", "Close comments") } else { ("open", "Open comments") };
         let switch =
@@ -161,19 +162,19 @@ impl Thread {
                 {invitation}
             </section>
         }
-        .into_any()
+        .into_html()
     }
 }
 
 pub fn latest(rows: Vec<(Headline, Comment)>, paging: Paging) -> Page {
     let row = |(post, comment): (Headline, Comment)| {
         let tools = view! { <div class="comment-tools">{comment.moderation(&post.href, "list")}</div> };
-        view! { <li><p>"On "<a href=format!("{}#c-{}", post.href, comment.key)>{post.title.clone()}</a></p>{comment.view(tools.into_any())}</li> }
+        view! { <li><p>"On "<a href=format!("{}#c-{}", post.href, comment.key)>{post.title.clone()}</a></p>{comment.view(tools.into_html())}</li> }
     };
     let list = match rows.is_empty() {
         true => empty("Nobody has commented yet.", Some(("Read the news", here("")))),
         false => {
-            view! { <div class="comments latest"><ol>{rows.into_iter().map(row).collect_view()}</ol></div> }.into_any()
+            view! { <div class="comments latest"><ol>{rows.into_iter().map(row).collect_view()}</ol></div> }.into_html()
         }
     };
     let lede = "A hidden comment can be read only by its writer and by moderators, who can show it again.";

@@ -8,11 +8,14 @@ use super::{
     post::{self, Block},
     silence_banner,
 };
-use crate::frame::{
-    Html, Page,
-    difference::Difference,
-    forms::{FormState, button_form, choice, guarded, hidden, post_form},
-    here, time,
+use crate::{
+    frame::{
+        Html, Page,
+        difference::Difference,
+        forms::{FormState, button_form, choice, guarded, hidden, post_form},
+        here, time,
+    },
+    html::IntoHtml,
 };
 
 pub struct Preview {
@@ -68,7 +71,7 @@ pub fn preview(preview: Preview) -> Html {
     let Preview { headline, standfirst, blocks, warnings, words } = preview;
     let warnings = (!warnings.is_empty()).then(|| view! { <div class="banner wary"><ul>{warnings.into_iter().map(|text| view! { <li>{text}</li> }).collect_view()}</ul></div> });
     let article = match headline.title.is_empty() && blocks.is_empty() {
-        true => view! { <p class="muted">"Your post will appear here as readers will see it."</p> }.into_any(),
+        true => view! { <p class="muted">"Your post will appear here as readers will see it."</p> }.into_html(),
         false => {
             let headline = Headline {
                 title: Some(headline.title.clone())
@@ -76,15 +79,15 @@ pub fn preview(preview: Preview) -> Html {
                     .unwrap_or_else(|| "Untitled".to_owned()),
                 ..headline
             };
-            view! { <article class=format!("post {}", headline.classes())>{post::head(&headline, &standfirst, true)}{post::text(blocks)}</article> }.into_any()
+            view! { <article class=format!("post {}", headline.classes())>{post::head(&headline, &standfirst, true)}{post::text(blocks)}</article> }.into_html()
         }
     };
-    view! { <p class="byline">{format!("Preview · {}", count(words, "word"))}</p>{warnings}{article} }.into_any()
+    view! { <p class="byline">{format!("Preview · {}", count(words, "word"))}</p>{warnings}{article} }.into_html()
 }
 
-fn drawer(id: &'static str, title: &'static str, is_open: bool, content: impl IntoAny) -> Html {
-    view! { <details class="drawer" id=id open=is_open><summary>{title}</summary>{content.into_any()}</details> }
-        .into_any()
+fn drawer(id: &'static str, title: &'static str, is_open: bool, content: impl IntoHtml) -> Html {
+    view! { <details class="drawer" id=id open=is_open><summary>{title}</summary>{content.into_html()}</details> }
+        .into_html()
 }
 
 fn has_fault(form: &FormState, keys: &[&str]) -> bool {
@@ -172,23 +175,24 @@ fn last_resort(editor: &Editor) -> Html {
         ),
         _ => step("Delete this draft", "It cannot be brought back.", "Delete it", "delete"),
     };
-    view! { <div data-once-saved hidden=editor.state.is_none()>{step}</div> }.into_any()
+    view! { <div data-once-saved hidden=editor.state.is_none()>{step}</div> }.into_html()
 }
 
 pub fn editor(editor: Editor, form: &FormState) -> Page {
     let is_dispatch = editor.kinds == [PostKind::Dispatch];
     let (standing, buttons) = match editor.state.unwrap_or(PostState::Draft) {
         PostState::Draft => {
-            ("Draft".into_any(), (choice("publish", "Publish", ""), choice("save", "Save draft", "quiet")).into_any())
+            ("Draft".into_html(), (choice("publish", "Publish", ""), choice("save", "Save draft", "quiet")).into_html())
         }
         PostState::Scheduled(due) => (
-            ("Scheduled for ", time::moment(due)).into_any(),
-            (choice("schedule", "Update the scheduled post", ""), choice("publish", "Publish now", "quiet")).into_any(),
+            ("Scheduled for ", time::moment(due)).into_html(),
+            (choice("schedule", "Update the scheduled post", ""), choice("publish", "Publish now", "quiet"))
+                .into_html(),
         ),
         PostState::Queued => {
-            ("Queued until radio silence lifts".into_any(), choice("publish", "Update the queued story", ""))
+            ("Queued until radio silence lifts".into_html(), choice("publish", "Update the queued story", ""))
         }
-        PostState::Published => ("Published".into_any(), choice("publish", "Update the post", "")),
+        PostState::Published => ("Published".into_html(), choice("publish", "Update the post", "")),
     };
     let tool = |(name, text, label): (&'static str, &'static str, &'static str)| view! { <button type="button" class="quiet" data-tool=name aria-label=label title=label>{text}</button> };
     let fields = view! {

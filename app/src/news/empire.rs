@@ -13,6 +13,7 @@ use crate::{
         here, pager, worded,
     },
     galaxy_ii::pages,
+    html::IntoHtml,
 };
 
 pub struct EmpirePage {
@@ -45,15 +46,16 @@ pub fn empire(page: EmpirePage) -> Page {
     let empires: Vec<_> = reports.iter().filter_map(StatusReport::galaxy_ii).collect();
     let tables: Vec<_> = reports.iter().filter_map(StatusReport::tabletop).collect();
     let record = match (empires.is_empty(), tables.is_empty()) {
-        (true, true) => view! { <p class="muted">{worded("Its figures will appear with the first report.", "Figures will appear with the first report.")}</p> }.into_any(),
-        (true, false) => (race, crate::tabletop::report::by_week(&tables, seat)).into_any(),
-        _ => (race, pages::empire_by_week(&empires, seat)).into_any(),
+        (true, true) => view! { <p class="muted">{worded("Its figures will appear with the first report.", "Figures will appear with the first report.")}</p> }.into_html(),
+        (true, false) => (race, crate::tabletop::report::by_week(&tables, seat)).into_html(),
+        _ => (race, pages::empire_by_week(&empires, seat)).into_html(),
     };
     let dispatches = (!dispatches.is_empty()).then(|| {
         view! { <section><h2 class="section-head">{worded("In its own words", "In their own words")}</h2>{teasers(dispatches)}<p><a href=author_href(&name)>{worded("All its dispatches", "All their dispatches")}</a></p></section> }
     });
     let stories = if stories.is_empty() {
-        view! { <p class="muted">{worded("No story has named it yet.", "No story has named them yet.")}</p> }.into_any()
+        view! { <p class="muted">{worded("No story has named it yet.", "No story has named them yet.")}</p> }
+            .into_html()
     } else {
         teasers(stories)
     };

@@ -16,6 +16,7 @@ use crate::{
         notices::{DatedNotice, notice_list},
         pager, time, worded,
     },
+    html::IntoHtml,
 };
 
 pub struct Front {
@@ -46,13 +47,13 @@ fn standings(front: &Front) -> Html {
                 <p><a href=here(&format!("/reports/{}", report.week()))>"The full report"</a></p>
             </section>
         }
-        .into_any(),
-        None if front.empires.is_empty() => ().into_any(),
+        .into_html(),
+        None if front.empires.is_empty() => ().into_html(),
         None => {
             let empire = |(seat, name): (usize, &String)| {
                 view! { <li>{emblem(seat, name)}<a href=empire_href(seat)>{name.clone()}</a></li> }
             };
-            view! { <section><h2>{worded("The empires", "The players")}</h2><ul class="empire-list">{front.empires.iter().enumerate().map(empire).collect_view()}</ul></section> }.into_any()
+            view! { <section><h2>{worded("The empires", "The players")}</h2><ul class="empire-list">{front.empires.iter().enumerate().map(empire).collect_view()}</ul></section> }.into_html()
         }
     }
 }
@@ -84,8 +85,8 @@ fn sidebar(front: &Front) -> Html {
             <section>
                 <h2>{front.standing.label()}</h2>
                 {match &front.waiting {
-                    Some(waiting) => view! { <p>{waiting.clone()}</p><p><a class="button quiet" href=here("/table")>"See the table"</a></p> }.into_any(),
-                    None => view! { <p>{front.standing.sentence()}</p> }.into_any(),
+                    Some(waiting) => view! { <p>{waiting.clone()}</p><p><a class="button quiet" href=here("/table")>"See the table"</a></p> }.into_html(),
+                    None => view! { <p>{front.standing.sentence()}</p> }.into_html(),
                 }}
                 {front.next_report_at.map(|at| view! { <p>"Next report: "{time::moment(at)}{(!frame().is_export).then(|| format!(", in {}", wait(at - front.now)))}"."</p> })}
                 {matches!(front.standing, Standing::Finished { .. }).then(|| view! { <p><a href=here("/record")>"Step through the whole game"</a></p> })}
@@ -97,7 +98,7 @@ fn sidebar(front: &Front) -> Html {
             {pages}
         </aside>
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn front(front: Front) -> Page {
@@ -115,9 +116,13 @@ pub fn front(front: Front) -> Page {
     let stories = match front.headlines.is_empty() {
         true if pinned.is_some() => super::teasers(front.pinned),
         true => empty("No news yet. Stories and each week’s status report will appear here.", next),
-        false => {
-            front.headlines.into_iter().enumerate().map(|(at, post)| post.teaser(is_lead(at))).collect_view().into_any()
-        }
+        false => front
+            .headlines
+            .into_iter()
+            .enumerate()
+            .map(|(at, post)| post.teaser(is_lead(at)))
+            .collect_view()
+            .into_html(),
     };
     let body = view! {
         <h1 class="visually-hidden">"News"</h1>

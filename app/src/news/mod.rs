@@ -17,12 +17,15 @@ use galaxy_engine::kit::{Moment, name::unaccented};
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::frame::{
-    Html,
-    emblem::{colour, emblem},
-    here, segment, time,
-};
 use crate::keyed::keyed;
+use crate::{
+    frame::{
+        Html,
+        emblem::{colour, emblem},
+        here, segment, time,
+    },
+    html::IntoHtml,
+};
 
 keyed! {
     /// Its key is also its class.
@@ -116,18 +119,18 @@ impl Headline {
 
     fn kicker(&self) -> Html {
         let delayed = self.is_delayed.then(|| view! { " "<span class="tag">"Delayed"</span> });
-        view! { <p class=format!("kicker {}", self.kind.key())>{self.kind.label()}{delayed}</p> }.into_any()
+        view! { <p class=format!("kicker {}", self.kind.key())>{self.kind.label()}{delayed}</p> }.into_html()
     }
 
     fn byline(&self) -> Html {
         let author = match (self.author.clone(), self.empire) {
             (Some(name), Some(seat)) => {
-                view! { {emblem(seat, &name)}"From "<a href=empire_href(seat)>{name.clone()}</a> }.into_any()
+                view! { {emblem(seat, &name)}"From "<a href=empire_href(seat)>{name.clone()}</a> }.into_html()
             }
-            (Some(name), None) => view! { "By "<a href=author_href(&name)>{name.clone()}</a> }.into_any(),
-            (None, _) => "From the referee".into_any(),
+            (Some(name), None) => view! { "By "<a href=author_href(&name)>{name.clone()}</a> }.into_html(),
+            (None, _) => "From the referee".into_html(),
         };
-        view! { <p class="byline">{author}" · "{time::date_of(self.at)}</p> }.into_any()
+        view! { <p class="byline">{author}" · "{time::date_of(self.at)}</p> }.into_html()
     }
 
     fn teaser(self, is_lead: bool) -> Html {
@@ -146,17 +149,17 @@ impl Headline {
                 </div>
             </article>
         }
-        .into_any()
+        .into_html()
     }
 }
 
 fn teasers(headlines: Vec<Headline>) -> Html {
-    headlines.into_iter().map(|headline| headline.teaser(false)).collect_view().into_any()
+    headlines.into_iter().map(|headline| headline.teaser(false)).collect_view().into_html()
 }
 
 fn silence_banner(home: Option<String>) -> Html {
     let banner = |home| {
         view! { <p class="banner wary"><strong>"Radio silence. "</strong>{format!("{home}, home of the GNN, is blockaded. Its stories will go out when the blockade lifts.")}</p> }
     };
-    home.map(banner).into_any()
+    home.map(banner).into_html()
 }

@@ -14,6 +14,7 @@ use crate::{
         forms::{FormState, button_form, post_form, submit},
         here, time,
     },
+    html::IntoHtml,
 };
 
 const MOST_LISTED: usize = 200;
@@ -62,7 +63,7 @@ fn folded_list(title: &'static str, items: Vec<String>) -> Html {
         .filter(|&more| more > 0)
         .map(|more| view! { <li>{format!("and {more} more")}</li> });
     let list = view! { <ul>{items.iter().take(MOST_LISTED).map(|item| view! { <li>{item.clone()}</li> }).collect_view()}{more}</ul> };
-    (!items.is_empty()).then(|| view! { <details class="drawer"><summary>{format!("{title} ({})", items.len())}</summary>{list}</details> }).into_any()
+    (!items.is_empty()).then(|| view! { <details class="drawer"><summary>{format!("{title} ({})", items.len())}</summary>{list}</details> }).into_html()
 }
 
 impl ImportSummary {
@@ -77,7 +78,7 @@ impl ImportSummary {
     fn lists(&self) -> Html {
         let skipped =
             folded_list("Skipped", self.skipped.iter().map(|each| format!("{}: {}.", each.what, each.why)).collect());
-        (skipped, folded_list("Pictures that stay on the old site, as links", self.remote_images.clone())).into_any()
+        (skipped, folded_list("Pictures that stay on the old site, as links", self.remote_images.clone())).into_html()
     }
 }
 
@@ -121,7 +122,7 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
         </form>
     };
     let content = match stage {
-        ImportStage::Empty => upload.into_any(),
+        ImportStage::Empty => upload.into_html(),
         ImportStage::Working { percent } => view! {
             <section class="panel importing">
                 <h2>"Importing"</h2>
@@ -129,7 +130,7 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
                 <p>{format!("{percent}% done. You can leave this page; nothing appears until all of it is in.")}</p>
             </section>
         }
-        .into_any(),
+        .into_html(),
         ImportStage::Preview { key, summary } => {
             let button = |deed: &str, label, class| button_form(action.clone(), label, class, &[("do", deed.to_owned()), ("key", key.clone())]);
             let sample = |sample: &Sample| view! { <li><strong>{sample.title.clone()}</strong><span class="byline">{format!("By {} · ", sample.author)}{time::date_of(sample.at)}</span><span>{sample.opening.clone()}</span></li> };
@@ -143,7 +144,7 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
                     <div class="actions">{button("import", "Import it", "")}{button("cancel", "Cancel", "quiet")}</div>
                 </section>
             }
-            .into_any()
+            .into_html()
         }
         ImportStage::Done(summary) => view! {
             <section class="panel">
@@ -154,7 +155,7 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
             </section>
             {upload}
         }
-        .into_any(),
+        .into_html(),
     };
     desk_page("Blog", form, content)
 }

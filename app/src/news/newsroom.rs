@@ -4,7 +4,10 @@ use galaxy_engine::kit::{Moment, news::Lead};
 use leptos::prelude::*;
 
 use super::{Headline, PostState, silence_banner};
-use crate::frame::{Html, Page, Paging, empty, forms::button_form, here, pager, time};
+use crate::{
+    frame::{Html, Page, Paging, empty, forms::button_form, here, pager, time},
+    html::IntoHtml,
+};
 
 /// A post in a list for its writers. Its headline leads to its editor.
 pub struct Row {
@@ -23,7 +26,7 @@ pub struct OfferedLead {
     pub is_taken: bool,
 }
 
-pub(super) fn room(tab: &'static str, new_tips: i64, content: impl IntoAny) -> Page {
+pub(super) fn room(tab: &'static str, new_tips: i64, content: impl IntoHtml) -> Page {
     let link = |(label, path): (&'static str, &str)| {
         let waiting = (label == "Tips" && new_tips > 0).then(|| format!(" ({new_tips} new)"));
         view! { <a href=here(&format!("/newsroom{path}")) aria-current=(label == tab).then_some("page")>{label}{waiting}</a> }
@@ -32,7 +35,7 @@ pub(super) fn room(tab: &'static str, new_tips: i64, content: impl IntoAny) -> P
         <div class="narrow">
             <header class="page-head with-action"><h1>"Newsroom"</h1><a class="button" href=here("/newsroom/new")>"Write a post"</a></header>
             <nav class="tabs roomy" aria-label="Newsroom">{[("Posts", ""), ("Tips", "/tips"), ("Leads", "/leads")].map(link)}</nav>
-            {content.into_any()}
+            {content.into_html()}
         </div>
     };
     Page::new(if tab == "Posts" { "Newsroom".to_owned() } else { format!("{tab} · Newsroom") }, body)
@@ -44,7 +47,7 @@ pub(super) fn post_rows(rows: Vec<Row>) -> Html {
         let (label, when) = match state {
             PostState::Draft => (Some("Draft"), time::date_of(headline.at)),
             PostState::Scheduled(due) => (Some("Scheduled"), time::moment(due)),
-            PostState::Queued => (Some("Queued"), "waits for silence to lift".into_any()),
+            PostState::Queued => (Some("Queued"), "waits for silence to lift".into_html()),
             PostState::Published => (None, time::date_of(headline.at)),
         };
         let title = if headline.title.is_empty() { "Untitled".to_owned() } else { headline.title };
@@ -55,7 +58,7 @@ pub(super) fn post_rows(rows: Vec<Row>) -> Html {
             </li>
         }
     };
-    view! { <ul class="rows">{rows.into_iter().map(row).collect_view()}</ul> }.into_any()
+    view! { <ul class="rows">{rows.into_iter().map(row).collect_view()}</ul> }.into_html()
 }
 
 pub fn newsroom(rows: Vec<Row>, paging: Paging, new_tips: i64, silenced: Option<String>) -> Page {
@@ -66,7 +69,7 @@ pub fn newsroom(rows: Vec<Row>, paging: Paging, new_tips: i64, silenced: Option<
         ),
         false => {
             (view! { <p class="muted">"Nobody else sees a draft until you publish or share it."</p> }, post_rows(rows))
-                .into_any()
+                .into_html()
         }
     };
     room("Posts", new_tips, (silence_banner(silenced), list, pager(paging)))
@@ -90,7 +93,7 @@ pub fn leads(leads: Vec<OfferedLead>, new_tips: i64) -> Page {
             <p class="muted">"From the public wire and the latest report. A draft starts with the lead’s dateline and facts."</p>
             <ul class="rows leads">{leads.into_iter().map(row).collect_view()}</ul>
         }
-        .into_any(),
+        .into_html(),
     };
     room("Leads", new_tips, content)
 }

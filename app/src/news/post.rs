@@ -15,6 +15,7 @@ use crate::{
         heading, here, pager, prose, time, worded,
     },
     galaxy_ii::pages,
+    html::IntoHtml,
     tabletop,
 };
 
@@ -62,7 +63,7 @@ pub(super) fn in_brief(report: &StatusReport) -> Html {
 impl Block {
     fn view(self) -> Html {
         let framed = |label: &'static str, content: Html| {
-            view! { <div class="embed panel"><p class="kicker">{label}</p>{content}</div> }.into_any()
+            view! { <div class="embed panel"><p class="kicker">{label}</p>{content}</div> }.into_html()
         };
         match self {
             Self::Prose(html) => prose(html),
@@ -70,14 +71,14 @@ impl Block {
                 Detail::GalaxyIIBattle(report) => {
                     framed("Battle report, certified by the referee", pages::battle_embed(&report, href))
                 }
-                Detail::GalaxyIIExploration(_) | Detail::GalaxyIIRecon(_) => ().into_any(),
+                Detail::GalaxyIIExploration(_) | Detail::GalaxyIIRecon(_) => ().into_html(),
             },
-            Self::Fact(text) => framed("Certified by the referee", view! { <p class="fact">{text}</p> }.into_any()),
+            Self::Fact(text) => framed("Certified by the referee", view! { <p class="fact">{text}</p> }.into_html()),
             Self::Report(report) => {
                 let link = view! { <p><a href=here(&format!("/reports/{}", report.week()))>{format!("The full report for week {}", report.week())}</a></p> };
-                framed("Status report", (in_brief(&report), link).into_any())
+                framed("Status report", (in_brief(&report), link).into_html())
             }
-            Self::Chart(figures) => view! { <div class="embed">{chart(&figures)}</div> }.into_any(),
+            Self::Chart(figures) => view! { <div class="embed">{chart(&figures)}</div> }.into_html(),
         }
     }
 }
@@ -85,9 +86,9 @@ impl Block {
 pub(super) fn head(headline: &Headline, standfirst: &str, is_preview: bool) -> Html {
     let title = headline.title.clone();
     let title = if is_preview {
-        view! { <h2 class="headline">{title}</h2> }.into_any()
+        view! { <h2 class="headline">{title}</h2> }.into_html()
     } else {
-        view! { <h1>{title}</h1> }.into_any()
+        view! { <h1>{title}</h1> }.into_html()
     };
     let is_news = headline.kind != PostKind::Page;
     view! {
@@ -98,20 +99,20 @@ pub(super) fn head(headline: &Headline, standfirst: &str, is_preview: bool) -> H
             {is_news.then(|| headline.byline())}
         </header>
     }
-    .into_any()
+    .into_html()
 }
 
 pub(super) fn text(blocks: Vec<Block>) -> Html {
-    blocks.into_iter().map(Block::view).collect_view().into_any()
+    blocks.into_iter().map(Block::view).collect_view().into_html()
 }
 
 /// A feed reader has no styles and no charts, so an embed becomes a sentence and a link to the post.
 pub fn for_feed(blocks: Vec<Block>, address: &str, is_delayed: bool) -> Html {
     let pointer = |words: String, label: &'static str| {
-        view! { <blockquote><p>{words}" "<a href=address.to_owned()>{label}</a></p></blockquote> }.into_any()
+        view! { <blockquote><p>{words}" "<a href=address.to_owned()>{label}</a></p></blockquote> }.into_html()
     };
     let block = |block| match block {
-        Block::Prose(html) => view! { <div inner_html=html.0></div> }.into_any(),
+        Block::Prose(html) => view! { <div inner_html=html.0></div> }.into_html(),
         Block::Battle { detail, .. } => pointer(detail.battle_headline().unwrap_or_default(), "The battle report"),
         Block::Fact(text) => pointer(text, "Certified by the referee"),
         Block::Chart(chart) => pointer(format!("{}, week by week.", chart.title), "The chart"),
@@ -124,14 +125,14 @@ pub fn for_feed(blocks: Vec<Block>, address: &str, is_delayed: bool) -> Html {
                 pointer(report.summary(), "The report"),
                 view! { <ul>{report.empires.iter().map(line).collect_view()}</ul> },
             )
-                .into_any()
+                .into_html()
         }
     };
     (
         is_delayed.then(|| view! { <p><em>"Delayed by radio silence."</em></p> }),
         blocks.into_iter().map(block).collect_view(),
     )
-        .into_any()
+        .into_html()
 }
 
 fn page(article: Article, class: &'static str, content: Html, form: &FormState) -> Page {
@@ -203,7 +204,7 @@ pub fn report(article: Article, history: &ReportHistory, form: &FormState) -> Pa
             <a href=here("/reports")>"All reports"</a>
         </p>
     };
-    page(Article { standfirst: article.headline.summary.clone(), ..article }, "", content.into_any(), form)
+    page(Article { standfirst: article.headline.summary.clone(), ..article }, "", content.into_html(), form)
 }
 
 pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>, race: Option<Chart>) -> Page {
@@ -216,7 +217,7 @@ pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>
             teasers(headlines),
             view! { <p><a class="button quiet" href=here("/reports.csv")>"Every week as CSV"</a></p> },
         )
-            .into_any(),
+            .into_html(),
     };
     let body = view! {
         <div class="narrow">

@@ -3,8 +3,11 @@
 use galaxy_engine::kit::Moment;
 use leptos::prelude::*;
 
-use crate::frame::{Page, difference::Difference, forms::button_form, time};
 use crate::keyed::keyed;
+use crate::{
+    frame::{Page, difference::Difference, forms::button_form, time},
+    html::IntoHtml,
+};
 
 keyed! {
     Occasion {
@@ -57,7 +60,7 @@ pub fn revisions(history: History) -> Page {
         }
     };
     let restore = match is_current {
-        true => view! { <p class="muted">"This is the post’s present text."</p> }.into_any(),
+        true => view! { <p class="muted">"This is the post’s present text."</p> }.into_html(),
         false => button_form(
             editor.clone(),
             "Restore this revision",

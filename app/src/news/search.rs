@@ -3,7 +3,10 @@
 use galaxy_engine::kit::Moment;
 use leptos::prelude::*;
 
-use crate::frame::{Html, Page, Paging, empty, frame, heading, here, pager_with, time};
+use crate::{
+    frame::{Html, Page, Paging, empty, frame, heading, here, pager_with, time},
+    html::IntoHtml,
+};
 
 /// Pieces of text, and whether each is a match.
 pub struct Snippet(pub Vec<(String, bool)>);
@@ -11,9 +14,9 @@ pub struct Snippet(pub Vec<(String, bool)>);
 impl Snippet {
     pub(crate) fn view(self) -> Html {
         let piece = |(text, is_match): (String, bool)| {
-            if is_match { view! { <mark>{text}</mark> }.into_any() } else { text.into_any() }
+            if is_match { view! { <mark>{text}</mark> }.into_html() } else { text.into_html() }
         };
-        self.0.into_iter().map(piece).collect_view().into_any()
+        self.0.into_iter().map(piece).collect_view().into_html()
     }
 }
 
@@ -41,7 +44,7 @@ pub(crate) fn search_form(action: String, label: &'static str, typed: &str) -> H
             <button type="submit">"Search"</button>
         </form>
     };
-    (!frame().is_export).then_some(form).into_any()
+    (!frame().is_export).then_some(form).into_html()
 }
 
 pub(super) fn search_box(typed: &str) -> Html {
@@ -61,14 +64,14 @@ pub(crate) fn hits(hits: Vec<Hit>) -> Html {
             </article>
         }
     };
-    hits.into_iter().map(hit).collect_view().into_any()
+    hits.into_iter().map(hit).collect_view().into_html()
 }
 
 pub fn search(results: Results) -> Page {
     let Results { typed, fault, posts, others, paging } = results;
     let browse = Some(("Browse the archive", here("/archive")));
     let note = match fault {
-        Some(fault) => view! { <p class="banner bad" role="alert">{fault}</p> }.into_any(),
+        Some(fault) => view! { <p class="banner bad" role="alert">{fault}</p> }.into_html(),
         None if typed.is_empty() => empty(
             "Search stories, reports, empires and answers. Accents do not matter; put an exact phrase in quotes.",
             browse,
@@ -76,7 +79,7 @@ pub fn search(results: Results) -> Page {
         None if posts.is_empty() && others.is_empty() => {
             empty("Nothing was found. Try fewer words, or another spelling.", browse)
         }
-        None => ().into_any(),
+        None => ().into_html(),
     };
     let query = format!("q={}&", form_urlencoded::byte_serialize(typed.as_bytes()).collect::<String>());
     let body = view! {

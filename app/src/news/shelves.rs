@@ -5,7 +5,10 @@ use jiff::civil::Date;
 use leptos::prelude::*;
 
 use super::{Headline, PostKind, author_href, search::search_box, tag_href, teasers};
-use crate::frame::{Html, Page, Paging, empty, frame, heading, here, pager};
+use crate::{
+    frame::{Html, Page, Paging, empty, frame, heading, here, pager},
+    html::IntoHtml,
+};
 
 pub struct ShelfPage {
     pub kicker: &'static str,
@@ -51,7 +54,7 @@ pub fn shelf(page: ShelfPage) -> Page {
 
 fn group(title: String, links: Vec<(String, String, String)>) -> Html {
     let link = |(href, label, number): (String, String, String)| view! { <li><a href=href>{label}</a><small>{number}</small></li> };
-    (!links.is_empty()).then(|| view! { <section><h2>{title}</h2><ul class="chips">{links.into_iter().map(link).collect_view()}</ul></section> }).into_any()
+    (!links.is_empty()).then(|| view! { <section><h2>{title}</h2><ul class="chips">{links.into_iter().map(link).collect_view()}</ul></section> }).into_html()
 }
 
 pub fn archive(archive: Archive) -> Page {

@@ -5,14 +5,17 @@ use jiff::civil::Date;
 use leptos::prelude::*;
 
 use super::newsroom::{Row, post_rows, room};
-use crate::frame::{
-    Html, Page, Paging, empty,
-    forms::{FormState, button_form, hidden, post_form, submit},
-    heading, here, pager,
-    time::day_name,
-    worded,
-};
 use crate::keyed::keyed;
+use crate::{
+    frame::{
+        Html, Page, Paging, empty,
+        forms::{FormState, button_form, hidden, post_form, submit},
+        heading, here, pager,
+        time::day_name,
+        worded,
+    },
+    html::IntoHtml,
+};
 
 keyed! {
     TipState {
@@ -78,26 +81,26 @@ impl Tip {
                 <div class="actions">{tools}</div>
             </article>
         }
-        .into_any()
+        .into_html()
     }
 }
 
 fn radio(form: &FormState, name: &'static str, value: &str, label: Html) -> Html {
-    view! { <label class="option"><input type="radio" name=name value=value.to_owned() checked=form.get(name) == value /><span>{label}</span></label> }.into_any()
+    view! { <label class="option"><input type="radio" name=name value=value.to_owned() checked=form.get(name) == value /><span>{label}</span></label> }.into_html()
 }
 
 fn tip_form(office: &PressOffice, form: &FormState) -> Html {
     let fact = |offered: &OfferedFact| {
         let label = view! { {offered.fact.text.clone()}<small>{day_name(offered.day)}</small><small class="giveaway">{offered.fact.giveaway.clone()}</small> };
-        radio(form, "fact", &offered.key, label.into_any())
+        radio(form, "fact", &offered.key, label.into_html())
     };
     let facts = match office.facts.is_empty() {
-        true => view! { <p class="hint">"Your battles, your spies’ reports and the spies that you catch will be offered here."</p> }.into_any(),
+        true => view! { <p class="hint">"Your battles, your spies’ reports and the spies that you catch will be offered here."</p> }.into_html(),
         false => view! {
             <p class="hint">"The referee vouches for it, and the reporter may publish it."</p>
-            <div class="options">{radio(form, "fact", "", "None".into_any())}{office.facts.iter().map(fact).collect_view()}</div>
+            <div class="options">{radio(form, "fact", "", "None".into_html())}{office.facts.iter().map(fact).collect_view()}</div>
         }
-        .into_any(),
+        .into_html(),
     };
     let fields = view! {
         <h2>"Send a tip to the GNN"</h2>
@@ -107,8 +110,8 @@ fn tip_form(office: &PressOffice, form: &FormState) -> Html {
         {worded(Some(view! { <fieldset id="fact"><legend>"A certified fact"</legend>{facts}</fieldset> }), None)}
         <fieldset>
             <legend>"From"</legend>
-            {radio(form, "signed", "", view! { "Anonymous"<small>"The reporter sees only the day."</small> }.into_any())}
-            {radio(form, "signed", "yes", format!("Signed by {}", office.empire).into_any())}
+            {radio(form, "signed", "", view! { "Anonymous"<small>"The reporter sees only the day."</small> }.into_html())}
+            {radio(form, "signed", "yes", format!("Signed by {}", office.empire).into_html())}
         </fieldset>
         {submit("Send the tip")}
     };
@@ -118,7 +121,7 @@ fn tip_form(office: &PressOffice, form: &FormState) -> Html {
 pub fn press_office(office: PressOffice, form: &FormState) -> Page {
     let tip_form = tip_form(&office, form);
     let sent = |tip: Tip| match tip.state {
-        TipState::Used => tip.view(Some("Taken up"), ().into_any()),
+        TipState::Used => tip.view(Some("Taken up"), ().into_html()),
         _ => {
             let withdraw = button_form(
                 here("/press"),
@@ -154,7 +157,7 @@ pub fn tip_box(tips: Vec<Tip>, paging: Paging, new_tips: i64) -> Page {
         };
         let (state, tools) = match tip.state {
             TipState::New => {
-                ("New", (button("draft", "Start a draft", ""), button("spike", "Spike it", "quiet")).into_any())
+                ("New", (button("draft", "Start a draft", ""), button("spike", "Spike it", "quiet")).into_html())
             }
             TipState::Used => ("Taken up", button("draft", "Open your draft", "quiet")),
             TipState::Spiked => ("Spiked", button("revive", "Take it off the spike", "quiet")),
@@ -166,7 +169,7 @@ pub fn tip_box(tips: Vec<Tip>, paging: Paging, new_tips: i64) -> Page {
             "No tips yet. Players send them to the reporter from their press office.",
             Some(("Find a lead", here("/newsroom/leads"))),
         ),
-        false => tips.into_iter().map(card).collect_view().into_any(),
+        false => tips.into_iter().map(card).collect_view().into_html(),
     };
     room("Tips", new_tips, (list, pager(paging)))
 }

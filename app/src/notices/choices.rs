@@ -11,6 +11,7 @@ use crate::{
         forms::{FormState, button_form, copyable, hidden, post_form, submit},
         frame, time,
     },
+    html::IntoHtml,
 };
 
 const PATH: &str = "/account/notices";
@@ -43,7 +44,7 @@ fn kinds(form: &FormState) -> Html {
             </fieldset>
         }
     };
-    Kind::ALL.map(row).into_any()
+    Kind::ALL.map(row).into_html()
 }
 
 fn hours(zone: Option<String>, form: &FormState) -> Html {
@@ -62,7 +63,7 @@ fn hours(zone: Option<String>, form: &FormState) -> Html {
         <p class="muted">"Mail and pushes wait until quiet hours end. A reminder of the day comes before they begin."</p>
         <p>{form.field("attacks_break_quiet", "Let an attack through in quiet hours").checkbox()}</p>
     }
-    .into_any()
+    .into_html()
 }
 
 fn devices(push_key: String, devices: Vec<(String, String, Moment)>) -> Html {
@@ -82,7 +83,7 @@ fn devices(push_key: String, devices: Vec<(String, String, Moment)>) -> Html {
             {post_form(PATH, "", (fields, view! { <button type="submit" hidden>"Push to this device"</button> }))}
         </section>
     }
-    .into_any()
+    .into_html()
 }
 
 fn calendar(link: Option<String>) -> Html {
@@ -92,20 +93,20 @@ fn calendar(link: Option<String>) -> Html {
             {copyable("Your calendar’s link", link)}
             <div class="actions">{button("calendar", "Replace the link", "quiet")}{button("no-calendar", "Turn it off", "quiet")}</div>
         }
-        .into_any(),
+        .into_html(),
         None => button("calendar", "Make a calendar link", "quiet"),
     };
     let about = "Subscribe to a link in your calendar app to see when each turn closes, and when an attack must be answered. Anyone who has the link sees those times.";
-    view! { <section class="panel"><h2>"In your calendar"</h2><p>{about}</p>{content}</section> }.into_any()
+    view! { <section class="panel"><h2>"In your calendar"</h2><p>{about}</p>{content}</section> }.into_html()
 }
 
 pub fn choices(choices: Choices, form: &FormState) -> Page {
     let mail = match choices.email {
-        _ if !frame().has_mail => view! { "This site sends no mail, so only the inbox and pushes apply." }.into_any(),
+        _ if !frame().has_mail => view! { "This site sends no mail, so only the inbox and pushes apply." }.into_html(),
         Some(email) => {
-            view! { {format!("Mail goes to {email}. ")}<a href="/account/address">"Change it"</a>"." }.into_any()
+            view! { {format!("Mail goes to {email}. ")}<a href="/account/address">"Change it"</a>"." }.into_html()
         }
-        None => view! { <a href="/account/address">"Add your address"</a>" to get mail." }.into_any(),
+        None => view! { <a href="/account/address">"Add your address"</a>" to get mail." }.into_html(),
     };
     let what = view! {
         {hidden("do", "choose")}
@@ -116,7 +117,7 @@ pub fn choices(choices: Choices, form: &FormState) -> Page {
         {submit("Save choices")}
     };
     let content = (
-        troubles(choices.failures, ().into_any()),
+        troubles(choices.failures, ().into_html()),
         devices(choices.push_key, choices.devices),
         post_form(PATH, "panel", what),
         calendar(choices.calendar),

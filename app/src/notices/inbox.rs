@@ -2,7 +2,10 @@ use galaxy_engine::kit::Moment;
 use leptos::prelude::*;
 
 use super::Item;
-use crate::frame::{Page, Paging, empty, heading, pager, time};
+use crate::{
+    frame::{Page, Paging, empty, heading, pager, time},
+    html::IntoHtml,
+};
 
 pub fn inbox(items: Vec<Item>, paging: Paging, now: Moment) -> Page {
     let row = |item: Item| {
@@ -19,7 +22,7 @@ pub fn inbox(items: Vec<Item>, paging: Paging, now: Moment) -> Page {
     };
     let list = match items.is_empty() {
         true => empty("Nothing yet. Attacks, offers, messages, reports and rulings will appear here.", None),
-        false => view! { <ol class="inbox">{items.into_iter().map(row).collect_view()}</ol> }.into_any(),
+        false => view! { <ol class="inbox">{items.into_iter().map(row).collect_view()}</ol> }.into_html(),
     };
     let more = view! { <p><a href="/account/notices">"Get these by mail, on your phone or in your calendar"</a></p> };
     Page::new("Inbox", view! { <div class="narrow">{heading("Inbox", "")}{more}{list}{pager(paging)}</div> })

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     frame::{Html, forms::FormState, time},
+    html::IntoHtml,
     keyed::keyed,
 };
 
@@ -203,7 +204,7 @@ pub(crate) fn troubles(troubles: Vec<Trouble>, action: Html) -> Html {
     let row = |trouble: Trouble| {
         let next = trouble
             .next_try
-            .map_or_else(|| "Given up.".into_any(), |at| view! { "Next try "{time::moment(at)}"." }.into_any());
+            .map_or_else(|| "Given up.".into_html(), |at| view! { "Next try "{time::moment(at)}"." }.into_html());
         view! {
             <li><span>
                 <strong>{trouble.what}</strong>{format!(": {} ({}).", trouble.fault, count(trouble.count, "notice"))}<br />
@@ -213,5 +214,5 @@ pub(crate) fn troubles(troubles: Vec<Trouble>, action: Html) -> Html {
     };
     let is_shown = !troubles.is_empty();
     let panel = view! { <section class="panel troubles"><h2>"Not delivered"</h2><ul class="rows">{troubles.into_iter().map(row).collect_view()}</ul>{action}</section> };
-    is_shown.then_some(panel).into_any()
+    is_shown.then_some(panel).into_html()
 }

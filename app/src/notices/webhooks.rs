@@ -11,6 +11,7 @@ use crate::{
         forms::{FormState, button_form, copyable, guarded, hidden, post_form, submit},
         frame, here, time,
     },
+    html::IntoHtml,
     keyed::keyed,
 };
 
@@ -46,8 +47,8 @@ fn row(hook: Hook) -> Html {
         button_form(here("/settings/notices"), label, class, &[("do", action.to_owned()), ("hook", hook.key.clone())])
     };
     let last = hook.delivered_at.map_or_else(
-        || "Nothing delivered yet.".into_any(),
-        |at| view! { "Last delivered "{time::moment(at)}"." }.into_any(),
+        || "Nothing delivered yet.".into_html(),
+        |at| view! { "Last delivered "{time::moment(at)}"." }.into_html(),
     );
     view! {
         <li>
@@ -57,7 +58,7 @@ fn row(hook: Hook) -> Html {
             {guarded("Remove", "News that is waiting for it is dropped.", button("remove", "Remove this webhook", "danger"))}
         </li>
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn desk(hooks: Vec<Hook>, subscribers: usize, failures: Vec<Trouble>, form: &FormState) -> Page {
@@ -73,9 +74,9 @@ pub fn desk(hooks: Vec<Hook>, subscribers: usize, failures: Vec<Trouble>, form: 
         {submit("Add webhook")}
     };
     let mail = match (frame().has_mail, is_public) {
-        (false, _) => view! { "This site has no mail server, so players get notices in their inbox and by push." }.into_any(),
-        (true, false) => view! { "Members choose their own notices. A private campaign has no subscribers." }.into_any(),
-        (true, true) => view! { {format!("Members choose their own notices. GNN stories go to {}. Anyone can ", count(subscribers, "reader"))}<a href=here("/subscribe")>"subscribe here"</a>"." }.into_any(),
+        (false, _) => view! { "This site has no mail server, so players get notices in their inbox and by push." }.into_html(),
+        (true, false) => view! { "Members choose their own notices. A private campaign has no subscribers." }.into_html(),
+        (true, true) => view! { {format!("Members choose their own notices. GNN stories go to {}. Anyone can ", count(subscribers, "reader"))}<a href=here("/subscribe")>"subscribe here"</a>"." }.into_html(),
     };
     let content = view! {
         {troubles(failures, button_form(path.clone(), "Try them again now", "quiet", &[("do", "retry".to_owned())]))}

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use super::{examples::example, rules_tabs};
 use crate::{
     frame::{Html, Page, SafeHtml, empty, frame, heading, here, prose, segment},
+    html::IntoHtml,
     news::search::{Hit, hits, search_form},
 };
 
@@ -100,16 +101,16 @@ fn section(section: &Section, page: &BookPage, home: &str) -> Html {
         .then(|| (view! { <a class="rule-id" href=format!("#{anchor}")>{anchor.clone()}</a> }, " "));
     let words = (id, title.clone(), section.label.map(|label| (" ", view! { <span class="tag">{label}</span> })));
     let head = match section.depth {
-        None => ().into_any(),
-        Some(0) => view! { <h2 id=anchor.clone()>{words}</h2> }.into_any(),
-        Some(1) => view! { <h3 id=anchor.clone()>{words}</h3> }.into_any(),
-        Some(_) => view! { <h4 id=anchor.clone()>{words}</h4> }.into_any(),
+        None => ().into_html(),
+        Some(0) => view! { <h2 id=anchor.clone()>{words}</h2> }.into_html(),
+        Some(1) => view! { <h3 id=anchor.clone()>{words}</h3> }.into_html(),
+        Some(_) => view! { <h4 id=anchor.clone()>{words}</h4> }.into_html(),
     };
     let part = |part: &Part| match part {
         Part::Prose(SafeHtml(html)) => prose(SafeHtml(html.replace("<a href=\"#", &format!("<a href=\"{home}#")))),
         Part::Example(worked) => example(worked),
         Part::Fault(fault) => {
-            view! { <p class="caution">{format!("This example does not run. {fault}")}</p> }.into_any()
+            view! { <p class="caution">{format!("This example does not run. {fault}")}</p> }.into_html()
         }
     };
     let note = |note: &Note| {
@@ -131,7 +132,7 @@ fn section(section: &Section, page: &BookPage, home: &str) -> Html {
         page.notes.iter().filter(|each| each.rules.contains(anchor)).map(note).collect_view(),
         tools,
     )
-        .into_any()
+        .into_html()
 }
 
 /// `about` says which edition this is.
@@ -141,18 +142,18 @@ pub fn rulebook(book: &Rulebook, mut page: BookPage, about: Html) -> Page {
     let chapter =
         |section: &Section| view! { <li><a href=format!("{home}#{}", section.anchor)>{section.title.clone()}</a></li> };
     let sections = |sections: &[Section], page: &BookPage| {
-        sections.iter().map(|each| section(each, page, home)).collect_view().into_any()
+        sections.iter().map(|each| section(each, page, home)).collect_view().into_html()
     };
     let back = || view! { <a class="button quiet" href=frame.path.clone()>"The whole book"</a> };
     let mut typed = String::new();
     let text = match std::mem::replace(&mut page.showing, Showing::Whole) {
-        Showing::Whole => (about, sections(&book.sections, &page)).into_any(),
+        Showing::Whole => (about, sections(&book.sections, &page)).into_html(),
         Showing::Chapter(first) => {
-            view! { <div class="actions no-print"><button type="button" data-print hidden>"Print"</button>{back()}</div>{sections(book.chapter(first), &page)} }.into_any()
+            view! { <div class="actions no-print"><button type="button" data-print hidden>"Print"</button>{back()}</div>{sections(book.chapter(first), &page)} }.into_html()
         }
         Showing::Search(found, sought) => {
             typed = sought;
-            if found.is_empty() { empty(format!("No rule has “{typed}”. Try fewer words."), Some(("The whole book", frame.path.clone()))) } else { (hits(found), back()).into_any() }
+            if found.is_empty() { empty(format!("No rule has “{typed}”. Try fewer words."), Some(("The whole book", frame.path.clone()))) } else { (hits(found), back()).into_html() }
         }
     };
     let reference = book.sections.iter().find(|section| section.anchor == "quick-reference" && !frame.is_export);

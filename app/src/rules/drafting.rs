@@ -7,10 +7,13 @@ use galaxy_engine::kit::{
 use leptos::prelude::*;
 
 use super::library::Card;
-use crate::frame::{
-    Html, Page,
-    forms::{FormState, button_form, choice, guarded, hidden, post_form, submit, upload_form},
-    heading, segment,
+use crate::{
+    frame::{
+        Html, Page,
+        forms::{FormState, button_form, choice, guarded, hidden, post_form, submit, upload_form},
+        heading, segment,
+    },
+    html::IntoHtml,
 };
 
 pub enum Tab {
@@ -68,7 +71,7 @@ fn numbers(card: &Card, options: &[Field], dials: &[Dial], form: &FormState) -> 
         {names.into_iter().map(group).collect_view()}
         <p class="save-bar">{choice("numbers", "Save the settings", "")}</p>
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
@@ -87,14 +90,14 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
             let delete = button_form(card.href("/edit"), "Delete this draft", "danger", &[("do", "delete".to_owned())]);
             (
                 "Name and publish",
-                (send("", "panel", fields.into_any()), guarded("Delete", "The draft goes for good.", delete))
-                    .into_any(),
+                (send("", "panel", fields.into_html()), guarded("Delete", "The draft goes for good.", delete))
+                    .into_html(),
             )
         }
         Tab::Numbers(options, dials) => ("Settings", send("?tab=numbers", "", numbers(&card, &options, dials, form))),
         Tab::Contents(sections) => {
             let link = |(anchor, title): (String, String)| view! { <li><a href=section_query(&anchor)>{title}</a>" "<span class="muted">{anchor.contains(char::is_uppercase).then_some(anchor.clone())}</span></li> };
-            ("Text", view! { <p>"Choose a passage, or "<a href=section_query("all")>"edit the whole text"</a>"."</p><ol class="passages">{sections.into_iter().map(link).collect_view()}</ol> }.into_any())
+            ("Text", view! { <p>"Choose a passage, or "<a href=section_query("all")>"edit the whole text"</a>"."</p><ol class="passages">{sections.into_iter().map(link).collect_view()}</ol> }.into_html())
         }
         Tab::Section(anchor) => {
             let hint = match card.engine {
@@ -108,7 +111,7 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
                 send(
                     &section_query(&anchor),
                     "panel",
-                    (form.field("body", "Text").hint(hint).textarea(22), submit("Save the text")).into_any(),
+                    (form.field("body", "Text").hint(hint).textarea(22), submit("Save the text")).into_html(),
                 ),
             )
         }

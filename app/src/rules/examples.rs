@@ -3,29 +3,29 @@
 use galaxy_engine::registry::{Example, ExampleLine};
 use leptos::prelude::*;
 
-use crate::{frame::Html, galaxy_ii::pages::battle_example, rule_links::with_rule_links};
+use crate::{frame::Html, galaxy_ii::pages::battle_example, html::IntoHtml, rule_links::with_rule_links};
 
 fn line(line: &ExampleLine) -> Html {
     let outcome = match &line.outcome {
-        Ok(told) => view! { <p>{told.join(" ")}</p> }.into_any(),
+        Ok(told) => view! { <p>{told.join(" ")}</p> }.into_html(),
         Err(refusal) => {
             view! { <p><span class="tag refused">"Refused"</span>" "{with_rule_links("", &refusal.cited())}</p> }
-                .into_any()
+                .into_html()
         }
     };
     let input = match &line.empire {
         Some(empire) => {
-            view! { <p><strong>{empire.clone()}</strong>" "<code>{line.input.clone()}</code></p> }.into_any()
+            view! { <p><strong>{empire.clone()}</strong>" "<code>{line.input.clone()}</code></p> }.into_html()
         }
-        None => view! { <p><em>{line.input.clone()}</em></p> }.into_any(),
+        None => view! { <p><em>{line.input.clone()}</em></p> }.into_html(),
     };
-    view! { <li>{input}{outcome}</li> }.into_any()
+    view! { <li>{input}{outcome}</li> }.into_html()
 }
 
 pub(super) fn example(worked: &Example) -> Html {
     let content = match worked {
         Example::GalaxyIIBattle(outcome, numbers) => battle_example(outcome, numbers),
-        Example::Play(lines) => view! { <ol>{lines.iter().map(line).collect_view()}</ol> }.into_any(),
+        Example::Play(lines) => view! { <ol>{lines.iter().map(line).collect_view()}</ol> }.into_html(),
     };
-    view! { <div class="example"><p class="kicker">"Worked by the referee"</p>{content}</div> }.into_any()
+    view! { <div class="example"><p class="kicker">"Worked by the referee"</p>{content}</div> }.into_html()
 }

@@ -11,6 +11,7 @@ use crate::{
         forms::{FormState, button_form, submit},
         frame, heading, here, time,
     },
+    html::IntoHtml,
     rule_links::rule_link,
 };
 
@@ -48,7 +49,7 @@ impl Card {
             (Some(game), Some(_)) => format!("An edition of {game}"),
         };
         let author = self.author.as_ref().map(|(name, at)| (format!(" · {name} · "), time::date_of(*at)));
-        view! { <p class="byline">{self.is_draft.then(|| (view! { <span class="tag">"Draft"</span> }, " "))}{kind}{author}</p> }.into_any()
+        view! { <p class="byline">{self.is_draft.then(|| (view! { <span class="tag">"Draft"</span> }, " "))}{kind}{author}</p> }.into_html()
     }
 }
 
@@ -83,15 +84,15 @@ pub fn about(card: Card, fork_key: Option<String>) -> Html {
             </div>
         </div>
     }
-    .into_any()
+    .into_html()
 }
 
 /// Above a campaign's book.
 pub fn in_campaign(book: &Rulebook, is_changing: bool) -> Html {
     let house_rule = |each: &Setting| view! { <li>{format!("{}: {} ", each.label, each.value)}{each.rule.map(|id| rule_link("", id))}</li> };
     let house_rules = match book.house_rules.is_empty() {
-        true => (!book.settings.is_empty()).then(|| view! { <p class="muted">"This campaign plays every house rule as its edition has it."</p> }).into_any(),
-        false => view! { <section class="panel"><h2>"This campaign’s house rules"</h2><ul>{book.house_rules.iter().map(house_rule).collect_view()}</ul></section> }.into_any(),
+        true => (!book.settings.is_empty()).then(|| view! { <p class="muted">"This campaign plays every house rule as its edition has it."</p> }).into_html(),
+        false => view! { <section class="panel"><h2>"This campaign’s house rules"</h2><ul>{book.house_rules.iter().map(house_rule).collect_view()}</ul></section> }.into_html(),
     };
     let is_served = !frame().is_export;
     view! {
@@ -99,14 +100,14 @@ pub fn in_campaign(book: &Rulebook, is_changing: bool) -> Html {
         {is_served.then(|| view! { <p class="byline no-print">"Edition: "<a href=format!("/rulesets/{}", book.id)>{book.title.clone()}</a></p> })}
         {house_rules}
     }
-    .into_any()
+    .into_html()
 }
 
 impl Comparison {
     /// `book` is where its rules link to.
     pub(super) fn view(self, book: &str) -> Html {
         if self.settings.is_empty() && self.passages.is_empty() {
-            return view! { <p class="muted">"The two have the same settings and the same words."</p> }.into_any();
+            return view! { <p class="muted">"The two have the same settings and the same words."</p> }.into_html();
         }
         let row = |each: Setting| view! { <tr><th scope="row">{each.label}" "{each.rule.map(|id| rule_link(book, id))}</th><td>{each.old}</td><td><strong>{each.value}</strong></td></tr> };
         let settings = (!self.settings.is_empty()).then(|| {
@@ -118,7 +119,7 @@ impl Comparison {
             }
         });
         let passage = |(anchor, title, change): (String, String, Difference)| view! { <section><h2 class="passage"><a href=format!("{book}#{anchor}")>{title}</a></h2>{change.view()}</section> };
-        (settings, self.passages.into_iter().map(passage).collect_view()).into_any()
+        (settings, self.passages.into_iter().map(passage).collect_view()).into_html()
     }
 }
 

@@ -12,6 +12,7 @@ use leptos::prelude::*;
 use self::book::Rulebook;
 use crate::{
     frame::{Html, forms::FormState, frame, here},
+    html::IntoHtml,
     rule_links::rule_link,
 };
 
@@ -22,11 +23,11 @@ pub(crate) fn rules_tabs() -> Html {
     let tabs = [("/rules", "Rulebook"), ("/questions", "Q&A"), ("/disputes", "Disputes"), ("/log", "Public log")];
     (frame.campaign.is_some() && !frame.is_export)
         .then(|| view! { <nav class="tabs wrapping no-print" aria-label="Rules and rulings">{tabs.map(tab)}</nav> })
-        .into_any()
+        .into_html()
 }
 
 pub(crate) fn cited(rules: &[String]) -> Html {
-    rules.iter().map(|id| (" · ", rule_link(&here("/rules"), id))).collect_view().into_any()
+    rules.iter().map(|id| (" · ", rule_link(&here("/rules"), id))).collect_view().into_html()
 }
 
 pub(crate) fn rule_choice(form: &FormState, book: &Rulebook, blank: &str) -> Html {
@@ -46,5 +47,5 @@ pub(crate) fn rule_choices(form: &FormState, book: &Rulebook, blank: &str) -> Ht
         rule_choice(form, book, blank),
         form.field("more_rules", "More rules").hint("Optional: their ids, with commas between.").input("text", "off"),
     )
-        .into_any()
+        .into_html()
 }

@@ -13,6 +13,7 @@ use crate::{
         forms::{FormState, button_form, choice, hidden, post_form, submit},
         frame, heading, here,
     },
+    html::IntoHtml,
 };
 
 pub struct EditionPage {
@@ -32,7 +33,7 @@ pub(crate) fn chooser(current: &str, editions: Vec<(String, String)>) -> Html {
             {submit("See what would change")}
         </form>
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn preview(id: &str, compared: Comparison, has_started: bool, form: &FormState) -> Page {

@@ -7,10 +7,13 @@ use galaxy_engine::kit::{
 use leptos::prelude::*;
 
 use super::{book::Rulebook, cited, rule_choice, rule_choices, rules_tabs};
-use crate::frame::{
-    Html, Page, Paging, SafeHtml, empty,
-    forms::{FormState, button_form, choice, guarded, hidden, post_form},
-    frame, heading, here, pager, prose, time,
+use crate::{
+    frame::{
+        Html, Page, Paging, SafeHtml, empty,
+        forms::{FormState, button_form, choice, guarded, hidden, post_form},
+        frame, heading, here, pager, prose, time,
+    },
+    html::IntoHtml,
 };
 
 pub struct Question {
@@ -53,13 +56,13 @@ fn question(question: Question, offers_answering: bool) -> Html {
     let label = if question.answer.is_some() || question.merged_into.is_some() { "Edit the answer" } else { "Answer" };
     let answer = match (question.merged_into, question.answer) {
         (Some((key, text)), _) => {
-            view! { <p class="answer">"Already answered: "<a href=self::href(&key)>{text}</a></p> }.into_any()
+            view! { <p class="answer">"Already answered: "<a href=self::href(&key)>{text}</a></p> }.into_html()
         }
         (_, Some((by, html))) => {
             view! { <div class="answer">{prose(html)}<p class="byline">{format!("Answered by {by}")}</p></div> }
-                .into_any()
+                .into_html()
         }
-        _ => view! { <p><span class="tag">"Waiting for an answer"</span></p> }.into_any(),
+        _ => view! { <p><span class="tag">"Waiting for an answer"</span></p> }.into_html(),
     };
     let old = |(by, at, html): (String, Moment, SafeHtml)| view! { <details class="rule-note"><summary>{format!("An answer by {by}, superseded on ")}{time::date_of(at)}</summary>{prose(html)}</details> };
     view! {
@@ -75,14 +78,14 @@ fn question(question: Question, offers_answering: bool) -> Html {
             </div>
         </article>
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn similar(found: Vec<Question>) -> Html {
     let item = |question: Question| view! { <details class="rule-note"><summary>{question.text}</summary>{question.answer.map(|(_, html)| prose(html))}</details> };
     (!found.is_empty())
         .then(|| view! { <p class="kicker">"Already answered"</p>{found.into_iter().map(item).collect_view()} })
-        .into_any()
+        .into_html()
 }
 
 pub fn questions(page: Questions, book: &Rulebook, form: &FormState) -> Page {
@@ -98,12 +101,12 @@ pub fn questions(page: Questions, book: &Rulebook, form: &FormState) -> Page {
         <div class="actions">{choice("ask", "Ask", "")}{choice("check", "Look for similar questions", "quiet")}</div>
     };
     let ask = match (page.can_ask, frame().user.is_some()) {
-        _ if frame().is_export => ().into_any(),
+        _ if frame().is_export => ().into_html(),
 (true, _) => { let is_open = !form.is_valid() || page.questions.is_empty() || form.values.contains_key("rule");
-            view! { <details class="panel" open=is_open><summary>"Ask a question"</summary>{post_form(here("/questions"), "", fields)}</details> }.into_any()
+            view! { <details class="panel" open=is_open><summary>"Ask a question"</summary>{post_form(here("/questions"), "", fields)}</details> }.into_html()
         }
-        (false, true) => view! { <p class="muted">"Members of the campaign can ask."</p> }.into_any(),
-        (false, false) => view! { <p class="muted">"Playing in this campaign? "<a href=format!("/sign-in?next={}", frame().path)>"Sign in to ask"</a>"."</p> }.into_any(),
+        (false, true) => view! { <p class="muted">"Members of the campaign can ask."</p> }.into_html(),
+        (false, false) => view! { <p class="muted">"Playing in this campaign? "<a href=format!("/sign-in?next={}", frame().path)>"Sign in to ask"</a>"."</p> }.into_html(),
     };
     let digest = (page.can_answer && page.undigested > 0).then(|| {
         button_form(
@@ -115,7 +118,7 @@ pub fn questions(page: Questions, book: &Rulebook, form: &FormState) -> Page {
     });
     let list = match page.questions.is_empty() {
         true => empty("No question has been answered yet.", Some(("Read the rules", here("/rules")))),
-        false => page.questions.into_iter().map(|each| question(each, page.can_answer)).collect_view().into_any(),
+        false => page.questions.into_iter().map(|each| question(each, page.can_answer)).collect_view().into_html(),
     };
     let lede = "What players asked, and what the moderator ruled.";
     let body = view! { <div class="narrow">{heading("Rules Q&A", lede)}{rules_tabs()}{ask}<div class="actions spaced">{digest}</div>{list}{pager(page.paging)}</div> };
@@ -135,7 +138,7 @@ pub fn question_page(
             return button_form(path, "Undo the merge", "quiet", &[("do", "unmerge".to_owned())]);
         }
         let buttons = match (&asked.answer, asked.is_private) {
-            (Some(_), _) => (choice("answer", "Save the correction", ""), choice("supersede", "Supersede the old answer", "quiet")).into_any(),
+            (Some(_), _) => (choice("answer", "Save the correction", ""), choice("supersede", "Supersede the old answer", "quiet")).into_html(),
             (None, true) => choice("answer", "Send the answer", ""),
             (None, false) => choice("answer", "Publish the answer", ""),
         };
@@ -149,7 +152,7 @@ pub fn question_page(
             let fields = (form.field("original", "It is answered by").select(originals), choice("merge", "Merge", "quiet"));
             view! { <details class="panel" open=form.values.contains_key("original")><summary>"Merge with another question"</summary>{post_form(path.clone(), "", fields)}</details> }
         });
-        (post_form(path.clone(), "panel", answer), merge).into_any()
+        (post_form(path.clone(), "panel", answer), merge).into_html()
     });
     let title = asked.text.clone();
     Page::new(

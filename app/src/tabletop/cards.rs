@@ -14,6 +14,7 @@ use crate::{
         forms::{FormState, button_form, choice, guarded, hidden, upload_form},
         heading, here,
     },
+    html::IntoHtml,
     turn::quarters::Quarters,
 };
 
@@ -46,9 +47,9 @@ fn rows(layout: &Layout, sheet: &Sheet) -> Html {
         layout.columns.iter().map(|column| column.name).filter(|name| sheet.rows.iter().any(|row| row.has(name)));
     let columns: Vec<&str> = filled.collect();
     let rows = sheet.rows.iter().map(|row| {
-        (row.number.to_string().into_any(), columns.iter().map(|column| row.text(column).replace(';', "; ")).collect())
+        (row.number.to_string().into_html(), columns.iter().map(|column| row.text(column).replace(';', "; ")).collect())
     });
-    view! { <div class="sheet">{grid("The cards", ["Row"].into_iter().chain(columns.iter().copied()), rows.collect())}</div> }.into_any()
+    view! { <div class="sheet">{grid("The cards", ["Row"].into_iter().chain(columns.iter().copied()), rows.collect())}</div> }.into_html()
 }
 
 fn value_on_a_face(row: &Row, column: &Column) -> Option<String> {
@@ -73,20 +74,20 @@ fn as_faces(layout: &Layout, sheet: &Sheet) -> Html {
 fn downloads(layout: &Layout) -> Html {
     let link =
         |of: &str, label| view! { <a href=here(&format!("/cards.csv?file={}&of={of}", layout.name))>{label}</a> };
-    view! { <p class="actions">{link("template", "Download the template")}{link("practice", "Download the practice set")}</p> }.into_any()
+    view! { <p class="actions">{link("template", "Download the template")}{link("practice", "Download the practice set")}</p> }.into_html()
 }
 
 fn guide(layout: &Layout) -> Html {
     let columns = layout.columns.iter().map(|column| {
         let need = if column.is_required { "Yes" } else { "No" };
-        (view! { <code>{column.name}</code> }.into_any(), vec![need.to_owned(), capitalized(column.takes())])
+        (view! { <code>{column.name}</code> }.into_html(), vec![need.to_owned(), capitalized(column.takes())])
     });
     view! {
         <p>{layout.about}</p>
         {downloads(layout)}
         <details class="pile"><summary>"Its columns"</summary>{grid("Columns", ["Column", "Needed", "Takes"], columns.collect())}</details>
     }
-    .into_any()
+    .into_html()
 }
 
 /// `checked` is what the form's text holds, once it has passed.
@@ -110,12 +111,12 @@ fn upload(action: String, layout: &Layout, form: &FormState, checked: Option<&Sh
     upload_form(action, content)
 }
 
-fn framed(is_desk: bool, form: &FormState, content: impl IntoAny) -> Page {
+fn framed(is_desk: bool, form: &FormState, content: impl IntoHtml) -> Page {
     match is_desk {
         true => desk_page("Cards", form, content),
         false => Page::new(
             "Cards",
-            view! { <div class="narrow">{heading("This game’s cards", "")}{content.into_any()}</div> },
+            view! { <div class="narrow">{heading("This game’s cards", "")}{content.into_html()}</div> },
         ),
     }
 }
@@ -161,7 +162,7 @@ pub fn file(file: &CardFile, can_change: bool, is_desk: bool, form: &FormState, 
     let content = view! {
         <p><a href=address(is_desk, "")>"← All card files"</a></p>
         <section class="panel"><h2>{capitalized(file.layout.name)}</h2>{guide(file.layout)}</section>
-        {can_change.then(|| upload(action.clone(), file.layout, form, checked, ().into_any()))}
+        {can_change.then(|| upload(action.clone(), file.layout, form, checked, ().into_html()))}
         <h2>{format!("In use: {source}")}</h2>
         {if is_desk { rows(file.layout, &file.sheet) } else { as_faces(file.layout, &file.sheet) }}
         {own_copy}

@@ -24,6 +24,7 @@ use crate::{
         notices::{DatedNotice, notice_list},
         time,
     },
+    html::IntoHtml,
     turn::quarters::Quarters,
 };
 
@@ -68,7 +69,7 @@ fn waiting(sight: &Sight) -> Html {
             <h2>"The game is over"</h2>
             <p>{summary.trim_start_matches("The game is over. ").to_owned()}" "{result}" "<a href=here("/record")>"Step through it"</a></p>
         }
-        .into_any();
+        .into_html();
     }
     let name = |clock: &Clock| {
         if is_seated && clock.wait.who == sight.who() { "You".to_owned() } else { company.name(clock.wait.who) }
@@ -104,7 +105,7 @@ fn waiting(sight: &Sight) -> Html {
     let proposal = company.proposal.as_ref().map(|(who, order)| {
         view! { <p class="caution">{format!("{} has declared “{order}”. That would end the game, so it waits for another player to second it.", company.name(*who))}</p> }
     });
-    view! { <p class="kicker">{sight.stage()}</p><h2>{title}</h2><ul>{lines}</ul>{proposal}{votes} }.into_any()
+    view! { <p class="kicker">{sight.stage()}</p><h2>{title}</h2><ul>{lines}</ul>{proposal}{votes} }.into_html()
 }
 
 fn body(page: &TablePage) -> Html {
@@ -116,10 +117,10 @@ fn body(page: &TablePage) -> Html {
     let outcome = match fresh {
         0 => {
             let latest: Vec<&str> = log.iter().take(JUST_NOW).rev().map(|each| each.notice.text.as_str()).collect();
-            view! { <p class="just-now">{latest.join(" ")}</p> }.into_any()
+            view! { <p class="just-now">{latest.join(" ")}</p> }.into_html()
         }
         _ => view! { <div class="banner good" role="status">{notice_list(log.iter().take(*fresh).rev())}</div> }
-            .into_any(),
+            .into_html(),
     };
     let is_due = sight.who().is_some() && sight.own_clock().is_some();
     let newest = live_key(log.first().map(DatedNotice::key));
@@ -153,7 +154,7 @@ fn body(page: &TablePage) -> Html {
             </div>
         </div>
     }
-    .into_any()
+    .into_html()
 }
 
 /// `quarters` are those of a player.

@@ -7,10 +7,13 @@ use galaxy_engine::tabletop::{
 use leptos::prelude::*;
 
 use super::live_key;
-use crate::frame::{
-    Html,
-    forms::{FormState, hidden, post_form, submit},
-    here,
+use crate::{
+    frame::{
+        Html,
+        forms::{FormState, hidden, post_form, submit},
+        here,
+    },
+    html::IntoHtml,
 };
 
 /// With more moves than this to choose from, each form is folded behind its name.
@@ -27,7 +30,7 @@ pub(super) struct Offers<'a> {
 }
 
 fn named(name: String, value: String) -> Html {
-    view! { <input type="hidden" name=name value=value /> }.into_any()
+    view! { <input type="hidden" name=name value=value /> }.into_html()
 }
 
 fn blank(id: &str, at: usize, blank: &Blank, sent: Option<&FormState>) -> Html {
@@ -45,17 +48,17 @@ fn blank(id: &str, at: usize, blank: &Blank, sent: Option<&FormState>) -> Html {
             control(value, first.map(|number| number.to_string()).unwrap_or_default()).input("number", "off")
         }
         Entry::Text => control(format!("text-{at}"), blank.suggestion.clone()).input("text", "off"),
-        Entry::Many(choices) if choices.is_empty() => ().into_any(),
+        Entry::Many(choices) if choices.is_empty() => ().into_html(),
         Entry::Many(choices) => {
             let ticks = choices.iter().enumerate().map(|(place, choice)| {
                 let name = format!("{value}-{place:03}");
                 let is_ticked = sent.is_some_and(|sent| sent.get(&name) == choice.value);
                 view! { <label class="check"><input type="checkbox" name=name value=choice.value.clone() checked=is_ticked />{choice.label.clone()}</label> }
             });
-            view! { <fieldset><legend>{blank.label.clone()}</legend>{ticks.collect_view()}</fieldset> }.into_any()
+            view! { <fieldset><legend>{blank.label.clone()}</legend>{ticks.collect_view()}</fieldset> }.into_html()
         }
     };
-    (named(format!("lead-{at}"), blank.lead.clone()), entry).into_any()
+    (named(format!("lead-{at}"), blank.lead.clone()), entry).into_html()
 }
 
 impl<'a> Offers<'a> {
@@ -72,9 +75,9 @@ impl<'a> Offers<'a> {
         self.sent.get("move") == id
     }
 
-    fn form(&self, id: &str, class: &'static str, content: impl IntoAny) -> Html {
+    fn form(&self, id: &str, class: &'static str, content: impl IntoHtml) -> Html {
         let stamp = self.stamp.iter().map(|(name, value)| named(name.clone(), value.clone())).collect_view();
-        post_form(here(self.path), class, (stamp, hidden("move", id), content.into_any()))
+        post_form(here(self.path), class, (stamp, hidden("move", id), content.into_html()))
     }
 
     fn offer(&self, offer: &Move, is_folded: bool) -> Html {
@@ -103,7 +106,7 @@ impl<'a> Offers<'a> {
             (true, _) => self.form(&id, "inline", content),
             (false, false) => self.form(&id, "move", content),
             (false, true) => {
-                view! { <details class="move" open=sent.is_some()><summary>{offer.label.clone()}</summary>{self.form(&id, "", content)}</details> }.into_any()
+                view! { <details class="move" open=sent.is_some()><summary>{offer.label.clone()}</summary>{self.form(&id, "", content)}</details> }.into_html()
             }
         }
     }
@@ -114,7 +117,7 @@ impl<'a> Offers<'a> {
 
     fn group(&self, group: &'static str) -> Html {
         let is_folded = group != NOW || self.in_group(group).count() > MOST_UNFOLDED;
-        view! { <div class="moves">{self.in_group(group).map(|offer| self.offer(offer, is_folded)).collect_view()}</div> }.into_any()
+        view! { <div class="moves">{self.in_group(group).map(|offer| self.offer(offer, is_folded)).collect_view()}</div> }.into_html()
     }
 
     /// What is half filled in survives any news that leaves these moves as they are.
@@ -133,11 +136,11 @@ impl<'a> Offers<'a> {
         });
         let pointer =
             self.is_asked_to_declare().then(|| view! { <p><a href="#other-moves">"Declare an effect first"</a></p> });
-        (self.group(NOW), pointer, files, fallback).into_any()
+        (self.group(NOW), pointer, files, fallback).into_html()
     }
 
     pub fn awaited(&self) -> Html {
-        view! { <div id="moves" data-live=self.key(true)>{self.now()}</div> }.into_any()
+        view! { <div id="moves" data-live=self.key(true)>{self.now()}</div> }.into_html()
     }
 
     fn is_asked_to_declare(&self) -> bool {
@@ -156,7 +159,7 @@ impl<'a> Offers<'a> {
                 || self.in_group(group).any(|offer| self.was_sent(&self.id(offer)));
             view! { <details class="group" open=is_open><summary>{group}</summary>{self.group(group)}</details> }
         };
-        (groups.into_iter().map(folded).collect_view(), self.typing()).into_any()
+        (groups.into_iter().map(folded).collect_view(), self.typing()).into_html()
     }
 
     fn typing(&self) -> Html {
@@ -170,7 +173,7 @@ impl<'a> Offers<'a> {
             <p>{submit("Send")}</p>
             <details class="rare"><summary>"How orders are written"</summary><ul class="usages">{usages.collect_view()}</ul></details>
         };
-        view! { <details class="group" open=self.was_sent(&id)><summary>"Type an order"</summary>{self.form(&id, "", content)}</details> }.into_any()
+        view! { <details class="group" open=self.was_sent(&id)><summary>"Type an order"</summary>{self.form(&id, "", content)}</details> }.into_html()
     }
 
     pub fn others(&self) -> Html {
@@ -183,7 +186,7 @@ impl<'a> Offers<'a> {
                 </section>
             }
         });
-        view! { <div id="other-moves" data-live=self.key(false)>{panel}</div> }.into_any()
+        view! { <div id="other-moves" data-live=self.key(false)>{panel}</div> }.into_html()
     }
 
     pub fn awaited_for_host(&self) -> Html {
@@ -191,13 +194,13 @@ impl<'a> Offers<'a> {
             .in_group(NOW)
             .next()
             .map(|_| view! { <section class="panel"><h2>"The host’s move"</h2>{self.now()}</section> });
-        view! { <div id="host-moves" data-live=self.key(true)>{panel}</div> }.into_any()
+        view! { <div id="host-moves" data-live=self.key(true)>{panel}</div> }.into_html()
     }
 
     pub fn others_for_host(&self) -> Html {
         let panel = (!self.moves.is_empty()).then(|| {
             view! { <section class="panel"><h2>"As the host"</h2><p class="hint">"The host sees no more than any reader."</p>{self.folded_groups()}</section> }
         });
-        view! { <div id="other-host-moves" data-live=self.key(false)>{panel}</div> }.into_any()
+        view! { <div id="other-host-moves" data-live=self.key(false)>{panel}</div> }.into_html()
     }
 }

@@ -3,7 +3,10 @@
 use galaxy_engine::{kit::seat::Seat, tabletop::Company};
 use leptos::prelude::*;
 
-use crate::frame::{Html, emblem::emblem};
+use crate::{
+    frame::{Html, emblem::emblem},
+    html::IntoHtml,
+};
 
 /// A card's face.
 #[derive(Default)]
@@ -43,7 +46,7 @@ impl Face {
                 {(!self.text.is_empty()).then(|| view! { <span>{self.text}</span> })}
             </li>
         }
-        .into_any()
+        .into_html()
     }
 }
 
@@ -51,8 +54,8 @@ impl Face {
 pub fn faces(cards: impl IntoIterator<Item = Face>, if_none: &'static str) -> Html {
     let cards: Vec<Html> = cards.into_iter().map(Face::view).collect();
     match cards.is_empty() {
-        true => (!if_none.is_empty()).then(|| view! { <p class="muted">{if_none}</p> }).into_any(),
-        false => view! { <ul class="faces">{cards}</ul> }.into_any(),
+        true => (!if_none.is_empty()).then(|| view! { <p class="muted">{if_none}</p> }).into_html(),
+        false => view! { <ul class="faces">{cards}</ul> }.into_html(),
     }
 }
 
@@ -62,23 +65,23 @@ pub fn pile(name: &str, cards: impl IntoIterator<Item = Face>) -> Html {
     let title = format!("{name} ({})", cards.len());
     (!cards.is_empty())
         .then(|| view! { <details class="pile"><summary>{title}</summary>{faces(cards, "")}</details> })
-        .into_any()
+        .into_html()
 }
 
-pub fn panel(title: impl Into<String>, content: impl IntoAny) -> Html {
-    view! { <section class="panel"><h2>{title.into()}</h2>{content.into_any()}</section> }.into_any()
+pub fn panel(title: impl Into<String>, content: impl IntoHtml) -> Html {
+    view! { <section class="panel"><h2>{title.into()}</h2>{content.into_html()}</section> }.into_html()
 }
 
 pub fn figures(figures: impl IntoIterator<Item = (impl Into<String>, impl ToString)>) -> Html {
     let figure = |(label, value): (String, String)| view! { <div><dt>{label}</dt><dd>{value}</dd></div> };
     let figures = figures.into_iter().map(|(label, value)| figure((label.into(), value.to_string())));
-    view! { <dl class="facts">{figures.collect_view()}</dl> }.into_any()
+    view! { <dl class="facts">{figures.collect_view()}</dl> }.into_html()
 }
 
 pub fn player(company: &Company, seat: Seat) -> Html {
     let name = company.name(seat);
     let gone = company.gone.contains(&seat).then(|| view! { <span class="tag loss">"Out"</span> });
-    view! { <span class="player">{emblem(seat.index(), &name)}{name.clone()}{gone}</span> }.into_any()
+    view! { <span class="player">{emblem(seat.index(), &name)}{name.clone()}{gone}</span> }.into_html()
 }
 
 /// A row of spaces, each with what is written on it and how many markers stand there.
@@ -87,7 +90,7 @@ pub fn track(title: impl Into<String>, spaces: impl IntoIterator<Item = (String,
         let stack = (markers > 1).then(|| format!(" ×{markers}"));
         view! { <li aria-current=(markers > 0).then_some("step")>{label}{stack}</li> }
     };
-    view! { <figure class="track"><figcaption>{title.into()}</figcaption><ol>{spaces.into_iter().map(space).collect_view()}</ol></figure> }.into_any()
+    view! { <figure class="track"><figcaption>{title.into()}</figcaption><ol>{spaces.into_iter().map(space).collect_view()}</ol></figure> }.into_html()
 }
 
 /// The first cell of each row names it.
@@ -106,5 +109,5 @@ pub fn grid<'a>(
             <table class="plain ledger"><thead><tr>{headings}</tr></thead><tbody>{rows.into_iter().map(row).collect_view()}</tbody></table>
         </div>
     }
-    .into_any()
+    .into_html()
 }

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use super::pieces::{figures, grid};
 use crate::{
     frame::{Html, emblem::emblem},
+    html::IntoHtml,
     news::empire_href,
 };
 
@@ -14,15 +15,15 @@ pub fn whole(report: &Report) -> Html {
         let (name, cells) = cells.split_first()?;
         let link =
             view! { <a class="player" href=empire_href(seat.index())>{emblem(seat.index(), name)}{name.clone()}</a> };
-        Some((link.into_any(), cells.to_vec()))
+        Some((link.into_html(), cells.to_vec()))
     });
     let rows = grid("Each seat", report.headings()[1..].iter().copied(), rows.collect());
-    view! { <section class="panel">{figures(report.standing.figures.clone())}{rows}</section> }.into_any()
+    view! { <section class="panel">{figures(report.standing.figures.clone())}{rows}</section> }.into_html()
 }
 
 pub fn in_brief(report: &Report) -> Html {
     let marks = report.standing.marks.iter().map(|mark| (mark.name.clone(), mark.value));
-    view! { <p>{report.standing.summary.clone()}</p>{figures(marks)} }.into_any()
+    view! { <p>{report.standing.summary.clone()}</p>{figures(marks)} }.into_html()
 }
 
 /// One seat's rows, newest first. `reports` are oldest first.
@@ -38,5 +39,5 @@ pub fn by_week(reports: &[&Report], seat: usize) -> Html {
         };
         view! { <h3>{format!("Week {}", report.week)}</h3>{own.map(|(_, cells)| row(cells)).collect_view()} }
     };
-    reports.iter().rev().map(week).collect_view().into_any()
+    reports.iter().rev().map(week).collect_view().into_html()
 }

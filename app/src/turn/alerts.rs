@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::frame::Html;
+use crate::{frame::Html, html::IntoHtml};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Alert {
@@ -14,5 +14,5 @@ pub struct Alert {
 
 pub(crate) fn alert_list(alerts: &[Alert]) -> Html {
     let item = |alert: &Alert| view! { <li class:urgent=alert.is_urgent><a href=alert.href.clone()>{alert.text.clone()}</a></li> };
-    (!alerts.is_empty()).then(|| view! { <ul class="alerts">{alerts.iter().map(item).collect_view()}</ul> }).into_any()
+    (!alerts.is_empty()).then(|| view! { <ul class="alerts">{alerts.iter().map(item).collect_view()}</ul> }).into_html()
 }

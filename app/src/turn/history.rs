@@ -4,11 +4,14 @@ use jiff::civil::Date;
 use leptos::prelude::*;
 
 use super::quarters::Quarters;
-use crate::frame::{
-    Html, Page, Paging, empty, here,
-    notices::{DatedNotice, notice_list},
-    pager,
-    time::{day_name, short_day},
+use crate::{
+    frame::{
+        Html, Page, Paging, empty, here,
+        notices::{DatedNotice, notice_list},
+        pager,
+        time::{day_name, short_day},
+    },
+    html::IntoHtml,
 };
 
 /// A day, and its closing figures by label.
@@ -22,7 +25,7 @@ fn figure(tally: &Tally, label: &str) -> u64 {
 
 /// A line from zero, with its peak and both ends named.
 fn plot(days: &[Tally], label: &str) -> Html {
-    let (Some(first), Some(last)) = (days.first(), days.last()) else { return ().into_any() };
+    let (Some(first), Some(last)) = (days.first(), days.last()) else { return ().into_html() };
     let peak = days.iter().map(|day| figure(day, label)).max().unwrap_or(0);
     let steps = (days.len() as u64 - 1).max(1);
     let point = |(day, at): (&Tally, u64)| {
@@ -40,7 +43,7 @@ fn plot(days: &[Tally], label: &str) -> Html {
             <p><span>{short_day(first.0)}</span><span>{format!("peak {peak}")}</span><span>"now"</span></p>
         </figure>
     }
-    .into_any()
+    .into_html()
 }
 
 /// `days` are oldest first, and end with today so far.
@@ -54,7 +57,7 @@ pub fn history(quarters: &Quarters, days: &[Tally]) -> Page {
     let plots = match days.len() {
         ..2 => empty("Charts begin when your first day ends.", None),
         _ => {
-            view! { <div class="plots">{labels.iter().map(|label| plot(days, label)).collect_view()}</div> }.into_any()
+            view! { <div class="plots">{labels.iter().map(|label| plot(days, label)).collect_view()}</div> }.into_html()
         }
     };
     let body = view! {

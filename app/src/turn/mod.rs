@@ -19,6 +19,7 @@ use crate::{
         worded,
     },
     galaxy_ii::{advice::Counselling, command::Post, pages},
+    html::IntoHtml,
 };
 
 pub struct Turn {
@@ -104,7 +105,7 @@ impl Turn {
             let fields: Vec<_> = revision.chain([("do", "commit".to_owned()), ("sure", "yes".to_owned())]).collect();
             view! { <div class="confirm">{button_form(here("/turn"), "Yes, leave the game for good", "danger", &fields)}</div> }
         });
-        (self.form.summary(), rival_draft, confirmation).into_any()
+        (self.form.summary(), rival_draft, confirmation).into_html()
     }
 
     /// What the player has just ordered is folded away, so that dice and news stand out.
@@ -113,7 +114,7 @@ impl Turn {
         let (routine, news): (Vec<&DatedNotice>, Vec<&DatedNotice>) =
             self.latest.iter().partition(|each| each.is_routine());
         let lists = match routine.len() > MOST_UNFOLDED {
-            true => view! { {notice_list(news)}<details><summary>{format!("{} other orders", routine.len())}</summary>{notice_list(routine)}</details> }.into_any(),
+            true => view! { {notice_list(news)}<details><summary>{format!("{} other orders", routine.len())}</summary>{notice_list(routine)}</details> }.into_html(),
             false => notice_list(&self.latest),
         };
         let title = if self.just_committed { "Committed" } else { "Since you were away" };
@@ -121,6 +122,6 @@ impl Turn {
             .then(|| view! { <section class="panel latest"><h2>{title}</h2>{lists}</section> });
         let newest =
             self.latest.last().map(|each| format!("{} {}", each.at, each.notice.text.len())).unwrap_or_default();
-        view! { <div id="latest" data-live=newest>{panel}</div> }.into_any()
+        view! { <div id="latest" data-live=newest>{panel}</div> }.into_html()
     }
 }

@@ -4,10 +4,13 @@ use galaxy_engine::kit::seat::Seat;
 use leptos::prelude::*;
 
 use super::alerts::{Alert, alert_list};
-use crate::frame::{
-    Page,
-    emblem::{colour, emblem},
-    here, worded,
+use crate::{
+    frame::{
+        Page,
+        emblem::{colour, emblem},
+        here, worded,
+    },
+    html::IntoHtml,
 };
 
 pub struct Quarters {
@@ -39,7 +42,7 @@ impl Quarters {
     }
 
     /// `tab` is the label of the tab that the page belongs under.
-    pub fn page(&self, tab: &'static str, body: impl IntoAny) -> Page {
+    pub fn page(&self, tab: &'static str, body: impl IntoHtml) -> Page {
         let tabs =
             TABS.into_iter().filter_map(|(key, path, at_table)| Some((key == tab, path, worded(Some(key), at_table)?)));
         let title = tabs.clone().find(|(is_current, ..)| *is_current).map_or(tab, |(.., label)| label);
@@ -55,7 +58,7 @@ impl Quarters {
                 <div id="alerts" role="status" data-stream=here("/turn/live") data-mark=self.mark.clone() data-live=alerts>
                     {alert_list(&self.alerts)}
                 </div>
-                {body.into_any()}
+                {body.into_html()}
             </div>
         };
         Page { is_live: true, ..Page::new(if title == "Turn" { "Your turn" } else { title }, body) }

@@ -12,6 +12,7 @@ use leptos::prelude::*;
 use super::{Post, slip::slip};
 use crate::{
     galaxy_ii::globe::globe,
+    html::IntoHtml,
     rule_links::{rule_link, with_rule_links},
 };
 
@@ -21,12 +22,12 @@ const MOST_UNFOLDED: usize = 12;
 pub fn reason(book: &str, refusal: &Refusal) -> AnyView {
     let ask = |id| view! { <a class="rule-link" href=format!("{}questions?rule={id}", book.trim_end_matches("rules"))>"Ask"</a> };
     (with_rule_links(book, &refusal.message), refusal.rule().map(|id| (" ", rule_link(book, id), " ", ask(id))))
-        .into_any()
+        .into_html()
 }
 
 pub(super) fn final_tag() -> AnyView {
     view! { <span class="tag final" title="Commits your draft up to here, and cannot be undone">"Final"</span> }
-        .into_any()
+        .into_html()
 }
 
 /// `anchor` is where a page without scripts comes back to.
@@ -40,7 +41,7 @@ pub fn button(choice: &Choice, anchor: &str, class: &'static str, post: &Post) -
             {note}
         </button>
     }
-    .into_any()
+    .into_html()
 }
 
 fn choices(choices: &[Choice], anchor: &str, post: &Post) -> AnyView {
@@ -63,18 +64,18 @@ fn choices(choices: &[Choice], anchor: &str, post: &Post) -> AnyView {
             ..=3 => format!("{}: ", list(labels, "and")),
             more => format!("{}, and {} more: ", labels[0], more - 1),
         };
-        view! { <p class="why-not">{what}{reason(&post.book, refusal)}</p> }.into_any()
+        view! { <p class="why-not">{what}{reason(&post.book, refusal)}</p> }.into_html()
     };
-    (buttons, refused.into_iter().map(why_not).collect_view()).into_any()
+    (buttons, refused.into_iter().map(why_not).collect_view()).into_html()
 }
 
 fn group(group: &Group, anchor: &str, id: String, post: &Post) -> AnyView {
     let is_refused = post.typed.get("slip") == Some(&id);
     let content =
         (choices(&group.choices, anchor, post), group.slip.as_ref().map(|each| slip(each, &id, anchor, post)))
-            .into_any();
+            .into_html();
     match group.fold {
-        Some(label) => view! { <details class="fold" open=is_refused><summary>{label}</summary><div class="choices">{content}</div></details> }.into_any(),
+        Some(label) => view! { <details class="fold" open=is_refused><summary>{label}</summary><div class="choices">{content}</div></details> }.into_html(),
         None => content,
     }
 }
@@ -87,7 +88,7 @@ fn icon(icon: Icon) -> AnyView {
         Icon::Building => "M5 28V18a11 11 0 0 1 10-11V3h2v4a11 11 0 0 1 10 11v10h-8v-8h-6v8z",
         Icon::Letter => "M4 7h24L16 17zM4 10l12 10 12-10v15H4z",
     };
-    view! { <svg class="sign" viewBox="0 0 32 32" aria-hidden="true"><path d=shape /></svg> }.into_any()
+    view! { <svg class="sign" viewBox="0 0 32 32" aria-hidden="true"><path d=shape /></svg> }.into_html()
 }
 
 fn card(card: &Card, id: String, is_folded: bool, post: &Post) -> AnyView {
@@ -103,9 +104,9 @@ fn card(card: &Card, id: String, is_folded: bool, post: &Post) -> AnyView {
     let body = view! { <div class="choices">{groups(false)}</div><div class="folds">{groups(true)}</div> };
     if is_folded {
         let is_open = post.typed.get("slip").is_some_and(|slip| slip.starts_with(&format!("{id}-")));
-        return view! { <details class="card" id=id tabindex="-1" open=is_open><summary class="card-head">{head}</summary>{body}</details> }.into_any();
+        return view! { <details class="card" id=id tabindex="-1" open=is_open><summary class="card-head">{head}</summary>{body}</details> }.into_html();
     }
-    view! { <div class="card" role="group" aria-labelledby=format!("{id}-title") id=id.clone() tabindex="-1"><div class="card-head">{head}</div>{body}</div> }.into_any()
+    view! { <div class="card" role="group" aria-labelledby=format!("{id}-title") id=id.clone() tabindex="-1"><div class="card-head">{head}</div>{body}</div> }.into_html()
 }
 
 /// `name` keeps their ids apart from those of other cards on the page.
@@ -116,5 +117,5 @@ pub fn cards(cards: &[Card], name: &str, post: &Post) -> AnyView {
     );
     let drawn =
         cards.iter().enumerate().map(|(at, each)| card(each, format!("{name}-{at}"), is_folded, post)).collect_view();
-    view! { {search}<div class="card-list">{drawn}</div> }.into_any()
+    view! { {search}<div class="card-list">{drawn}</div> }.into_html()
 }

@@ -8,7 +8,7 @@ use galaxy_engine::{
 use leptos::prelude::*;
 
 use super::{Post, Working, cards::reason};
-use crate::escaping::textarea_content;
+use crate::{escaping::textarea_content, html::IntoHtml};
 
 /// Drawn once: the text is the browser's to keep, so nothing typed is lost when the engine arrives.
 pub(super) fn text_form(view: &View, text: &str, post: &Post) -> AnyView {
@@ -24,7 +24,7 @@ pub(super) fn text_form(view: &View, text: &str, post: &Post) -> AnyView {
         <div id="completions" role="group" aria-label="Completions"></div>
         <div id="draft-alert" role="alert"></div>
     }
-    .into_any()
+    .into_html()
 }
 
 fn button(
@@ -36,21 +36,21 @@ fn button(
     about: Option<String>,
 ) -> AnyView {
     let action = if value == "commit" { post.action.clone() } else { format!("{}#draft", post.action) };
-    view! { <button form=post.form_id.clone() formaction=action name=name value=value class=class aria-label=about>{label}</button> }.into_any()
+    view! { <button form=post.form_id.clone() formaction=action name=name value=value class=class aria-label=about>{label}</button> }.into_html()
 }
 
 fn line(view: &View, line: PreviewLine, post: &Post) -> AnyView {
     let (class, label, outcome) = match &line.verdict {
-        Verdict::Legal(forecast) if forecast.is_final => ("final", "Final", forecast.summary.clone().into_any()),
-        Verdict::Legal(forecast) => ("legal", "Legal", forecast.summary.clone().into_any()),
+        Verdict::Legal(forecast) if forecast.is_final => ("final", "Final", forecast.summary.clone().into_html()),
+        Verdict::Legal(forecast) => ("legal", "Legal", forecast.summary.clone().into_html()),
         Verdict::Refused(refusal) if !view.incoming.is_empty() && refusal.rule() == Some("G2-R11") => {
-            ("unsure", "Waits", "It is checked once the attack is settled.".into_any())
+            ("unsure", "Waits", "It is checked once the attack is settled.".into_html())
         }
         Verdict::Refused(refusal) => ("refused", "Refused", reason(&post.book, refusal)),
         Verdict::Unsure(refusal) => (
             "unsure",
             "Depends",
-            ("Checked again after the final order above. As things stand: ", reason(&post.book, refusal)).into_any(),
+            ("Checked again after the final order above. As things stand: ", reason(&post.book, refusal)).into_html(),
         ),
     };
     let remove = button(
@@ -61,7 +61,7 @@ fn line(view: &View, line: PreviewLine, post: &Post) -> AnyView {
         "remove",
         Some(format!("Remove line {}: {}", line.number, line.text)),
     );
-    view! { <li class=class><p><span class="line-number">{line.number.to_string()}</span><span class="tag">{label}</span>" "{outcome}</p>{remove}</li> }.into_any()
+    view! { <li class=class><p><span class="line-number">{line.number.to_string()}</span><span class="tag">{label}</span>" "{outcome}</p>{remove}</li> }.into_html()
 }
 
 fn promise(view: &View) -> &'static str {
@@ -90,5 +90,5 @@ pub(super) fn checked_lines(view: &View, working: &Working, _: &[String], post: 
         </div>
         <p class="hint">"A "<span class="tag final">"Final"</span>" order rolls dice, reveals something or touches another empire. It commits the draft up to itself, and what is committed cannot be undone."</p>
     }
-    .into_any()
+    .into_html()
 }

@@ -14,6 +14,8 @@ use galaxy_engine::{
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::html::IntoHtml;
+
 /// What every form of a page sends, and where.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Post {
@@ -31,7 +33,7 @@ pub struct Post {
 
 impl Post {
     pub fn hidden_fields(&self) -> AnyView {
-        self.hidden.iter().map(|(name, value)| hidden(name, value)).collect_view().into_any()
+        self.hidden.iter().map(|(name, value)| hidden(name, value)).collect_view().into_html()
     }
 
     fn at_step(&self, step: Step) -> Self {
@@ -42,7 +44,7 @@ impl Post {
 }
 
 fn hidden(name: &str, value: &str) -> AnyView {
-    view! { <input type="hidden" name=name.to_owned() value=value.to_owned() /> }.into_any()
+    view! { <input type="hidden" name=name.to_owned() value=value.to_owned() /> }.into_html()
 }
 
 /// All that changes while the page is open.

@@ -11,6 +11,7 @@ use galaxy_engine::{
 use leptos::prelude::*;
 
 use super::{Post, cards::final_tag, hidden};
+use crate::html::IntoHtml;
 
 /// What was typed into this slip, if the server refused it.
 type Typed<'a> = Option<&'a Form>;
@@ -21,7 +22,7 @@ fn value(typed: Typed<'_>, key: &str, start: String) -> String {
 
 fn number(typed: Typed<'_>, key: String, start: u32, label: Option<String>) -> AnyView {
     let value = value(typed, &key, start.to_string());
-    view! { <input type="number" min="0" inputmode="numeric" name=key value=value aria-label=label /> }.into_any()
+    view! { <input type="number" min="0" inputmode="numeric" name=key value=value aria-label=label /> }.into_html()
 }
 
 fn select(
@@ -33,11 +34,11 @@ fn select(
 ) -> AnyView {
     let chosen = value(typed, &key, start);
     let option = |(words, label): &(String, String)| view! { <option value=words.clone() selected=*words == chosen>{label.clone()}</option> };
-    view! { <select name=key aria-label=label>{options.iter().map(option).collect_view()}</select> }.into_any()
+    view! { <select name=key aria-label=label>{options.iter().map(option).collect_view()}</select> }.into_html()
 }
 
 fn labelled(class: &'static str, label: &str, control: AnyView) -> AnyView {
-    view! { <label class=class><span>{label.to_owned()}</span>{control}</label> }.into_any()
+    view! { <label class=class><span>{label.to_owned()}</span>{control}</label> }.into_html()
 }
 
 /// Drawn as the columns stand, 5 3 1 2 4; the keys put column 1 first.
@@ -47,7 +48,7 @@ fn formation(typed: Typed<'_>, key: &str, columns: &[Column], upgrades: &[Techno
         [none].into_iter().chain(upgrades.iter().map(|each| (each.code(), each.name().to_owned()))).collect();
     let column = |place: usize| {
         let Some(column) = columns.get(place - 1) else {
-            return view! { <div class="column absent" aria-hidden="true">{place.to_string()}</div> }.into_any();
+            return view! { <div class="column absent" aria-hidden="true">{place.to_string()}</div> }.into_html();
         };
         let nudge = |sign: &'static str, by: &'static str, words: &str| {
             let label = format!("{words} column {place}");
@@ -64,7 +65,7 @@ fn formation(typed: Typed<'_>, key: &str, columns: &[Column], upgrades: &[Techno
                 {select(typed, format!("{key}.{place}c"), &options, column.upgrade.map(Technology::code).unwrap_or_default(), Some(format!("Upgrade in column {place}")))}
             </div>
         }
-        .into_any()
+        .into_html()
     };
     LINE_OF_BATTLE.into_iter().map(column).collect()
 }
@@ -72,11 +73,11 @@ fn formation(typed: Typed<'_>, key: &str, columns: &[Column], upgrades: &[Techno
 fn part(part: &Part, key: String, typed: Typed<'_>) -> AnyView {
     match part {
         Part::Words(words) => hidden(&key, words),
-        Part::Heading(text) => view! { <p class="slip-heading">{*text}</p> }.into_any(),
+        Part::Heading(text) => view! { <p class="slip-heading">{*text}</p> }.into_html(),
         Part::Number { label, value } => labelled("short", label, number(typed, key, *value, None)),
         Part::NewName { label, .. } => {
             let value = value(typed, &key, String::new());
-            labelled("", label, view! { <input type="text" autocomplete="off" name=key value=value /> }.into_any())
+            labelled("", label, view! { <input type="text" autocomplete="off" name=key value=value /> }.into_html())
         }
         Part::Pick { label, options } => {
             let first = options.first().map(|(words, _)| words.clone()).unwrap_or_default();
@@ -87,7 +88,7 @@ fn part(part: &Part, key: String, typed: Typed<'_>) -> AnyView {
             labelled(
                 "check",
                 label,
-                view! { <input type="checkbox" name=key value=words.clone() checked=is_ticked /> }.into_any(),
+                view! { <input type="checkbox" name=key value=words.clone() checked=is_ticked /> }.into_html(),
             )
         }
         Part::Formation { label, columns, upgrades, is_exact } => {
@@ -103,7 +104,7 @@ fn part(part: &Part, key: String, typed: Typed<'_>) -> AnyView {
                     <div class="line">{formation(typed, &key, columns, upgrades)}</div>
                 </fieldset>
             }
-            .into_any()
+            .into_html()
         }
     }
 }
@@ -113,10 +114,10 @@ fn run_of_parts(run: &[(usize, &Part)], typed: Typed<'_>) -> AnyView {
     const MOST_UNFOLDED: usize = 3;
     let parts = run.iter().map(|&(place, each)| part(each, each.key(place), typed)).collect_view();
     if run.len() <= MOST_UNFOLDED {
-        return parts.into_any();
+        return parts.into_html();
     }
     let is_open = typed.is_some() || run.iter().any(|(_, part)| matches!(part, Part::Tick { is_ticked: true, .. }));
-    view! { <details class="fold ticks" open=is_open><summary>"Technologies, loans and planets…"</summary><div class="choices">{parts}</div></details> }.into_any()
+    view! { <details class="fold ticks" open=is_open><summary>"Technologies, loans and planets…"</summary><div class="choices">{parts}</div></details> }.into_html()
 }
 
 /// It stands after the slip's own button, which Enter must still press.
@@ -124,7 +125,7 @@ fn adviser(key: String, label: &str, typed: Typed<'_>, post: &Post) -> AnyView {
     let answer = post.counselling.as_ref().filter(|counselling| typed.is_some() && counselling.key == key);
     let field = |name: &str, label| {
         let name = format!("enemy-{name}-{key}");
-        labelled("short", label, view! { <input type="number" min="1" inputmode="numeric" value=value(typed, &name, String::new()) name=name /> }.into_any())
+        labelled("short", label, view! { <input type="number" min="1" inputmode="numeric" value=value(typed, &name, String::new()) name=name /> }.into_html())
     };
     view! {
         <details class="fold adviser" id=answer.is_some().then_some("advice") open=answer.is_some()>
@@ -138,7 +139,7 @@ fn adviser(key: String, label: &str, typed: Typed<'_>, post: &Post) -> AnyView {
             <div class="answer" aria-live="polite">{answer.map(|answer| answer.view())}</div>
         </details>
     }
-    .into_any()
+    .into_html()
 }
 
 pub(super) fn slip(slip: &Slip, id: &str, anchor: &str, post: &Post) -> AnyView {
@@ -161,5 +162,5 @@ pub(super) fn slip(slip: &Slip, id: &str, anchor: &str, post: &Post) -> AnyView 
             {advisers.collect_view()}
         </form>
     }
-    .into_any()
+    .into_html()
 }

@@ -16,6 +16,7 @@ use galaxy_engine::{
 use leptos::prelude::*;
 
 use super::{Post, Working, cards};
+use crate::html::IntoHtml;
 
 fn title(step: Step) -> &'static str {
     match step {
@@ -42,7 +43,7 @@ fn go(post: &Post, step: Step, label: String, class: &'static str, is_current: b
         <button form=post.form_id.clone() formaction=format!("{}#steps", post.action) name="go" value=step.label() class=class
             aria-current=is_current.then_some("step")>{label}</button>
     }
-    .into_any()
+    .into_html()
 }
 
 pub(super) fn bar(view: &View, working: &Working, _: &[String], post: &Post) -> AnyView {
@@ -53,7 +54,7 @@ pub(super) fn bar(view: &View, working: &Working, _: &[String], post: &Post) -> 
     let total = |&resource: &Resource| {
         let (now, then) = (view.me.stock.of(resource), after.me.stock.of(resource));
         let figure = if now == then { now.to_string() } else { format!("{now} → {then}") };
-        view! { <div class=if now == then { "" } else { "changed" }><dt>{capitalized(resource)}</dt><dd>{figure}</dd></div> }.into_any()
+        view! { <div class=if now == then { "" } else { "changed" }><dt>{capitalized(resource)}</dt><dd>{figure}</dd></div> }.into_html()
     };
     let tab = |&step: &Step| go(post, step, tab_label(step).to_owned(), "", step == working.step);
     view! {
@@ -62,18 +63,18 @@ pub(super) fn bar(view: &View, working: &Working, _: &[String], post: &Post) -> 
             <nav class="steps" aria-label="Steps of the turn">{Step::ALL.iter().map(tab).collect_view()}</nav>
         </div>
     }
-    .into_any()
+    .into_html()
 }
 
-fn note(class: &'static str, text: impl IntoAny) -> AnyView {
-    view! { <p class=class>{text.into_any()}</p> }.into_any()
+fn note(class: &'static str, text: impl IntoHtml) -> AnyView {
+    view! { <p class=class>{text.into_html()}</p> }.into_html()
 }
 
 pub(super) fn step(view: &View, working: &Working, yesterday: &[String], post: &Post) -> AnyView {
     let step = working.step;
     let heading = view! { <h2 id="step-title" tabindex="-1">{title(step)}</h2> };
     if let Err(refusal) = draft::check_size(&working.draft) {
-        return (heading, note("error", refusal.message)).into_any();
+        return (heading, note("error", refusal.message)).into_html();
     }
     let following = Step::ALL.iter().copied().find(|&each| each > step);
     let next = |class| following.map(|next| go(post, next, format!("Next: {}", title(next)), class, false));
@@ -103,7 +104,7 @@ pub(super) fn step(view: &View, working: &Working, yesterday: &[String], post: &
         {content}
         {(cards.len() > 3).then(|| next("next again"))}
     }
-    .into_any()
+    .into_html()
 }
 
 fn review(view: &View, text: &str, post: &Post) -> AnyView {
@@ -125,7 +126,7 @@ fn review(view: &View, text: &str, post: &Post) -> AnyView {
     };
     let item = |Unused { step, text }| {
         view! { <li><span>{text}</span>{go(post, step, format!("Go to {}", tab_label(step)), "link", false)}</li> }
-            .into_any()
+            .into_html()
     };
     let left: Vec<AnyView> = unused(view, text).into_iter().map(item).collect();
     let heading = if left.is_empty() { "Nothing is left unused" } else { "Still unused" };
@@ -138,5 +139,5 @@ fn review(view: &View, text: &str, post: &Post) -> AnyView {
             <button form=post.form_id.clone() name="do" value="end" class="end">{label}</button>
         </div>
     }
-    .into_any()
+    .into_html()
 }

@@ -9,6 +9,7 @@ use leptos::prelude::*;
 use crate::{
     frame::{Html, here, time},
     galaxy_ii::command::{Post, cards::cards},
+    html::IntoHtml,
     rule_links::with_rule_links,
 };
 
@@ -22,8 +23,8 @@ pub fn answer(view: &View, post: &Post) -> Html {
         let attacker = format!("{force}, {} {} of {empire}, attacks {}.", with_article(attack.experience), attack.kind, attack.planet.name);
         let later = (view.incoming.len() > 1).then(|| view! { <p>{format!("After this one: {}.", count(view.incoming.len() - 1, "more attack"))}</p> });
         let deadline = match view.calendar.paused {
-            true => view! { "The clock is stopped while the game is paused. When it runs out," }.into_any(),
-            false => view! { "Answer by "<strong>{time::moment(attack.deadline)}</strong>". After that" }.into_any(),
+            true => view! { "The clock is stopped while the game is paused. When it runs out," }.into_html(),
+            false => view! { "Answer by "<strong>{time::moment(attack.deadline)}</strong>". After that" }.into_html(),
         };
         let consequence = " your largest force there follows its standing order. Until then your other orders wait (G2-R11).";
         view! {
@@ -36,5 +37,5 @@ pub fn answer(view: &View, post: &Post) -> Html {
             </section>
         }
     });
-    view! { <div id="answer" data-live=attack.map(|attack| attack.key()).unwrap_or_default()>{panel}</div> }.into_any()
+    view! { <div id="answer" data-live=attack.map(|attack| attack.key()).unwrap_or_default()>{panel}</div> }.into_html()
 }

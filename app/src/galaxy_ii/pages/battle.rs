@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use super::simulator::address_of_battle;
 use crate::{
     frame::{Html, frame, here},
+    html::IntoHtml,
     rule_links::rule_link,
 };
 
@@ -31,11 +32,11 @@ fn field(outcome: &Outcome, names: Pair<&str>) -> Html {
             <tbody>{Side::BOTH.map(row)}</tbody>
         </table>
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn working(outcome: &Outcome, names: Pair<&str>, book: &str) -> Html {
-    (field(outcome, names), sums(outcome, names, book)).into_any()
+    (field(outcome, names), sums(outcome, names, book)).into_html()
 }
 
 fn sums(outcome: &Outcome, names: Pair<&str>, book: &str) -> Html {
@@ -60,7 +61,7 @@ fn sums(outcome: &Outcome, names: Pair<&str>, book: &str) -> Html {
         {results}
         {outcome.columns.iter().map(column).collect_view()}
     }
-    .into_any()
+    .into_html()
 }
 
 fn names(report: &BattleReport) -> Pair<&str> {
@@ -70,7 +71,7 @@ fn names(report: &BattleReport) -> Pair<&str> {
 /// Beside a notice. `href` is the battle's own page.
 pub fn battle_summary(report: &BattleReport, href: Option<String>) -> Html {
     let link = href.map(|href| view! { <p><a href=href>"The battle report"</a></p> });
-    view! { <details class="battle"><summary>"The working"</summary>{working(&report.outcome, names(report), &here("/rules"))}</details>{link} }.into_any()
+    view! { <details class="battle"><summary>"The working"</summary>{working(&report.outcome, names(report), &here("/rules"))}</details>{link} }.into_html()
 }
 
 pub fn battle_page(report: &BattleReport) -> Html {
@@ -78,7 +79,7 @@ pub fn battle_page(report: &BattleReport) -> Html {
         {working(&report.outcome, names(report), &here("/rules"))}
         <p><a class="button quiet" href=here(&format!("/simulator?{}", address_of_battle(&report.outcome, &report.numbers)))>"Open in the simulator"</a></p>
     }
-    .into_any()
+    .into_html()
 }
 
 /// In a story: the result and the field, with the sums folded away.
@@ -89,7 +90,7 @@ pub fn battle_embed(report: &BattleReport, href: Option<String>) -> Html {
         <details class="battle"><summary>"The working"</summary>{sums(&report.outcome, names(report), &here("/rules"))}</details>
         {href.map(|href| view! { <p><a href=href>"The battle report"</a></p> })}
     }
-    .into_any()
+    .into_html()
 }
 
 /// In a rulebook.
@@ -100,5 +101,5 @@ pub fn battle_example(outcome: &Outcome, numbers: &Form) -> Html {
         <details class="battle"><summary>"The working"</summary>{sums(outcome, names, "")}</details>
         {(!frame().is_export).then(|| view! { <p class="no-print"><a href=here(&format!("/simulator?{}", address_of_battle(outcome, numbers)))>"Open in the simulator"</a></p> })}
     }
-    .into_any()
+    .into_html()
 }

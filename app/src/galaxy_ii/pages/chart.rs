@@ -27,6 +27,7 @@ use crate::{
         notices::DatedNotice,
     },
     galaxy_ii::globe::{globe, globe_shapes},
+    html::IntoHtml,
 };
 
 const PER_ROW: usize = 4;
@@ -99,8 +100,8 @@ fn planet(view: &View, mark: &Mark, x: usize, y: usize) -> Html {
         name.to_owned()
     };
     let body = match mark.kind {
-        Some(kind) => view! { <g class=format!("globe {kind}")>{globe_shapes(kind)}</g> }.into_any(),
-        None => view! { <circle class="unknown" cx="16" cy="16" r="13" /><text x="16" y="21">"?"</text> }.into_any(),
+        Some(kind) => view! { <g class=format!("globe {kind}")>{globe_shapes(kind)}</g> }.into_html(),
+        None => view! { <circle class="unknown" cx="16" cy="16" r="13" /><text x="16" y="21">"?"</text> }.into_html(),
     };
     let fleet = |((owner, _), at): (&(Seat, Name), usize)| {
         view! { <path class=format!("fleet {}", colour(owner.index())) d=format!("M41 {}l5 11-5-3-5 3z", 11 * at) /> }
@@ -114,7 +115,7 @@ fn planet(view: &View, mark: &Mark, x: usize, y: usize) -> Html {
             <text x="16" y="47">{label}</text>
         </g>
     }
-    .into_any()
+    .into_html()
 }
 
 fn cluster(view: &View, owner: Seat, marks: &[Mark]) -> Html {
@@ -130,8 +131,8 @@ fn cluster(view: &View, owner: Seat, marks: &[Mark]) -> Html {
     let row = |mark: &Mark| view! { <tr><th scope="row">{mark.name.to_string()}</th>{mark.facts(view).map(|fact| view! { <td>{fact}</td> })}</tr> };
     let name = view.name_of(owner).to_owned();
     let title = match owner == view.me.seat {
-        true => format!("{name} (you)").into_any(),
-        false => view! { <a href=here(&format!("/turn/intelligence/{}", owner.0))>{name.clone()}</a> }.into_any(),
+        true => format!("{name} (you)").into_html(),
+        false => view! { <a href=here(&format!("/turn/intelligence/{}", owner.0))>{name.clone()}</a> }.into_html(),
     };
     view! {
         <section class=format!("cluster {}", colour(owner.index()))>
@@ -143,7 +144,7 @@ fn cluster(view: &View, owner: Seat, marks: &[Mark]) -> Html {
             </details>
         </section>
     }
-    .into_any()
+    .into_html()
 }
 
 /// `intelligence` is the player's notices about rivals, newest first.
@@ -161,5 +162,5 @@ pub fn chart(view: &View, intelligence: &[DatedNotice]) -> Html {
         <ul class="chips">{types}<li>"? not yet seen"</li><li>"▲ fleet"</li><li>"Dashed ring: blockade"</li><li>"Small and italic: uncolonized"</li></ul>
         <div class="chart">{owners.map(|owner| cluster(view, owner, &marks(view, owner, &seen))).collect_view()}</div>
     }
-    .into_any()
+    .into_html()
 }

@@ -9,12 +9,13 @@ use leptos::prelude::*;
 use crate::{
     frame::{Html, emblem::emblem, here},
     galaxy_ii::command::{Post, cards::cards},
+    html::IntoHtml,
 };
 
 /// `partner` is the empire that a new offer is being made to.
 pub fn dealings(view: &View, partner: Option<Seat>, post: &Post) -> Html {
     if view.me.out || view.winners.is_some() {
-        return ().into_any();
+        return ().into_html();
     }
     let offers = view.offers.iter().map(|offer| dealings::offer_card(view, offer));
     let open: Vec<_> = offers.chain(view.loans.iter().map(|loan| dealings::loan_card(view, loan))).collect();
@@ -40,5 +41,5 @@ pub fn dealings(view: &View, partner: Option<Seat>, post: &Post) -> Html {
         </section>
         <section><h2>"The end of the game"</h2>{cards(&[dealings::vote_card(view)], "vote", post)}</section>
     }
-    .into_any()
+    .into_html()
 }

@@ -7,7 +7,10 @@ use galaxy_engine::{
 use leptos::prelude::*;
 
 use super::empire::rival;
-use crate::frame::{Html, here};
+use crate::{
+    frame::{Html, here},
+    html::IntoHtml,
+};
 
 /// `reports` are newest first.
 pub fn dossier(view: &View, seat: Seat, reports: &[&Report]) -> Html {
@@ -24,7 +27,7 @@ pub fn dossier(view: &View, seat: Seat, reports: &[&Report]) -> Html {
     };
     let rows: Vec<_> = reports.iter().filter_map(row).collect();
     let table = match rows.is_empty() {
-        true => view! { <p class="muted">"It has been in no report yet."</p> }.into_any(),
+        true => view! { <p class="muted">"It has been in no report yet."</p> }.into_html(),
         false => view! {
             <div class="scrolls" tabindex="0" role="group" aria-label="Its reports">
                 <table class="plain">
@@ -33,11 +36,11 @@ pub fn dossier(view: &View, seat: Seat, reports: &[&Report]) -> Html {
                 </table>
             </div>
         }
-        .into_any(),
+        .into_html(),
     };
     view! {
         <section><h2>"As far as you know"</h2><ul class="things">{view.roster.get(seat.index()).map(|entry| rival(view, entry))}</ul></section>
         <section><h2>"From the reports"</h2>{table}</section>
     }
-    .into_any()
+    .into_html()
 }

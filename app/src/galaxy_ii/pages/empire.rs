@@ -14,17 +14,21 @@ use galaxy_engine::{
 };
 use leptos::prelude::*;
 
-use crate::frame::{Html, emblem::emblem, time};
 use crate::galaxy_ii::globe::globe;
+use crate::{
+    frame::{Html, emblem::emblem, time},
+    html::IntoHtml,
+};
 
 fn section(title: String, rows: Vec<Html>) -> Html {
-    (!rows.is_empty()).then(|| folding(title, rows.len(), view! { <ul class="things">{rows}</ul> })).into_any()
+    (!rows.is_empty()).then(|| folding(title, rows.len(), view! { <ul class="things">{rows}</ul> })).into_html()
 }
 
 /// A long list starts folded.
-fn folding(title: String, items: usize, content: impl IntoAny) -> Html {
+fn folding(title: String, items: usize, content: impl IntoHtml) -> Html {
     const MOST_UNFOLDED: usize = 12;
-    view! { <details open={items <= MOST_UNFOLDED}><summary>{title}</summary>{content.into_any()}</details> }.into_any()
+    view! { <details open={items <= MOST_UNFOLDED}><summary>{title}</summary>{content.into_html()}</details> }
+        .into_html()
 }
 
 fn thing(icon: Option<Html>, name: String, figure: String, details: Vec<String>, warnings: Vec<Html>) -> Html {
@@ -38,7 +42,7 @@ fn thing(icon: Option<Html>, name: String, figure: String, details: Vec<String>,
             </div>
         </li>
     }
-    .into_any()
+    .into_html()
 }
 
 fn planet(view: &View, planet: &Planet) -> Html {
@@ -54,7 +58,7 @@ fn planet(view: &View, planet: &Planet) -> Html {
         (planet.excess() > 0).then(|| format!("{} too many", count(planet.excess(), "improvement"))),
         view.me.burden_on(planet).map(|force| format!("Cannot collect: {} has no building", force.name)),
     ];
-    let warnings = warnings.into_iter().flatten().map(IntoAny::into_any).collect();
+    let warnings = warnings.into_iter().flatten().map(IntoHtml::into_html).collect();
     thing(
         Some(globe(planet.kind)),
         planet.name.to_string(),
@@ -77,9 +81,9 @@ fn force(view: &View, force: &Force) -> Html {
     let attack = view.outgoing.iter().find(|attack| attack.force == force.name);
     let warnings = [
         attack
-            .map(|attack| view! { "Attacking. The defender has until "{time::moment(attack.deadline)}"." }.into_any()),
-        force.resting.then(|| "Just reborn: takes orders from your next turn".into_any()),
-        view.me.support_of(&force.name).is_none().then(|| format!("Has no {}", force.kind.building()).into_any()),
+            .map(|attack| view! { "Attacking. The defender has until "{time::moment(attack.deadline)}"." }.into_html()),
+        force.resting.then(|| "Just reborn: takes orders from your next turn".into_html()),
+        view.me.support_of(&force.name).is_none().then(|| format!("Has no {}", force.kind.building()).into_html()),
     ];
     thing(None, force.name.to_string(), count(force.units, "unit"), details, warnings.into_iter().flatten().collect())
 }
@@ -122,7 +126,7 @@ pub(super) fn rival(view: &View, rival: &RosterEntry) -> Html {
         [known("Planets", None), known("Armies", Some(ForceKind::Army)), known("Fleets", Some(ForceKind::Fleet)), vote];
     let seen = view.sightings.iter().filter(|seen| seen.fleet.owner == rival.seat);
     let warnings =
-        seen.map(|seen| format!("{} ({}) is above {}", seen.fleet.name, seen.experience, seen.planet.name).into_any());
+        seen.map(|seen| format!("{} ({}) is above {}", seen.fleet.name, seen.experience, seen.planet.name).into_html());
     let figure = if rival.truce_days_left > 0 {
         format!("truce: {}", count(rival.truce_days_left, "day"))
     } else {
@@ -183,5 +187,5 @@ pub fn at_a_glance(view: &View) -> Html {
             {section("What you know of your rivals".to_owned(), view.rivals().map(|each| rival(view, each)).collect())}
         </div>
     }
-    .into_any()
+    .into_html()
 }

@@ -14,10 +14,13 @@ use galaxy_engine::{
 };
 use leptos::prelude::*;
 
-use crate::frame::{
-    Html, Page, empty,
-    forms::{FormState, button_form, hidden, post_form, submit},
-    frame, heading, time,
+use crate::{
+    frame::{
+        Html, Page, empty,
+        forms::{FormState, button_form, hidden, post_form, submit},
+        frame, heading, time,
+    },
+    html::IntoHtml,
 };
 
 /// Games of each edition.
@@ -67,7 +70,7 @@ impl Findings {
             let (charts, figures): (Vec<_>, Vec<_>) = lines.unzip();
             view! { <tr><th scope="row">{capitalized(&label)}</th><td>{charts}</td><td>{figures}</td></tr> }
         };
-        view! { <table class="study"><thead><tr>{heads.map(|head| view! { <th scope="col">{head}</th> })}</tr></thead><tbody>{rows.into_iter().map(row).collect_view()}</tbody></table> }.into_any()
+        view! { <table class="study"><thead><tr>{heads.map(|head| view! { <th scope="col">{head}</th> })}</tr></thead><tbody>{rows.into_iter().map(row).collect_view()}</tbody></table> }.into_html()
     }
 
     fn rates(&self, what: &'static str, of: fn(&Tally) -> &BTreeMap<String, Rate>) -> Html {
@@ -81,7 +84,7 @@ impl Findings {
             let ([low, high], even) = (rate.interval(), tally.finished() as f64 / tally.seats().max(1) as f64);
             let [from, to, at, even] = [low, high, rate.share(), even].map(|share| percent(share / scale));
             let chart = view! { <line class="even" x1=even.clone() x2=even y1="0" y2="18" /><line x1=from x2=to y1="9" y2="9" /><circle cx=at cy="9" r="5" /> };
-            (chart.into_any(), format!("{} ({:.0}–{})", whole(rate.share()), 100.0 * low, whole(high)))
+            (chart.into_html(), format!("{} ({:.0}–{})", whole(rate.share()), 100.0 * low, whole(high)))
         })
     }
 
@@ -114,7 +117,7 @@ impl Findings {
         self.table(["Technology", "Empires that knew it, and fitted it", "Knew, fitted"], labels, |label, tally| {
             let uses = tally.technologies.get(label.split(' ').next().unwrap_or_default()).copied().unwrap_or_default();
             let [known, fitted] = uses.map(|empires| empires as f64 / tally.seats().max(1) as f64);
-            ((bar(known, "faint"), bar(fitted, "whole")).into_any(), format!("{}, {}", whole(known), whole(fitted)))
+            ((bar(known, "faint"), bar(fitted, "whole")).into_html(), format!("{}, {}", whole(known), whole(fitted)))
         })
     }
 }
@@ -128,7 +131,7 @@ fn whole(share: f64) -> String {
 }
 
 fn bar(share: f64, class: &'static str) -> Html {
-    view! { <rect class=class x="0" y="3" width=percent(share) height="12" /> }.into_any()
+    view! { <rect class=class x="0" y="3" width=percent(share) height="12" /> }.into_html()
 }
 
 /// `others` are the ids and titles of the editions to compare with, for a visitor who may start a study.
@@ -152,13 +155,13 @@ pub fn lab(
             };
             post_form(frame().path.clone(), "panel", fields)
         }
-        None => view! { <p class="muted">"A campaign’s host can start a study here. Anyone can run one with "<code>"galaxy simulate"</code>"."</p> }.into_any(),
+        None => view! { <p class="muted">"A campaign’s host can start a study here. Anyone can run one with "<code>"galaxy simulate"</code>"."</p> }.into_html(),
     };
     let row = |study: &Findings| view! { <li><a href=format!("?study={}", study.key)>{study.title()}</a><span class="muted">{study.progress()}", "{time::date_of(study.at)}</span></li> };
     let list = if studies.is_empty() {
         empty("This edition has not been studied yet.", None)
     } else {
-        view! { <ul class="rows">{studies.iter().map(row).collect_view()}</ul> }.into_any()
+        view! { <ul class="rows">{studies.iter().map(row).collect_view()}</ul> }.into_html()
     };
     let body = view! { <div class="narrow">{heading(format!("Balance lab: {title}"), LEDE)}{form.summary()}{new}{list}<p><a href=format!("/rulesets/{id}")>"Read the book"</a></p></div> };
     Page::new("Balance lab", body)

@@ -15,6 +15,7 @@ use crate::{
         here,
         time::day_name,
     },
+    html::IntoHtml,
     news::empire_href,
     rule_links::with_rule_links,
 };
@@ -30,7 +31,7 @@ fn change(now: usize, before: Option<usize>) -> Html {
     let text = before
         .filter(|&before| before != now)
         .map(|before| format!("{}{}", if now > before { '+' } else { '−' }, now.abs_diff(before)));
-    text.map(|text| view! { " "<small class="change">{text}</small> }).into_any()
+    text.map(|text| view! { " "<small class="change">{text}</small> }).into_html()
 }
 
 /// With `previous`, even if that is none, it also shows the change and the distance to victory.
@@ -54,7 +55,7 @@ pub fn standings(report: &Report, previous: Option<Option<&Report>>) -> Html {
             <tbody>{ranked(report).into_iter().map(row).collect_view()}</tbody>
         </table>
     }
-    .into_any()
+    .into_html()
 }
 
 fn empire(empire: &EmpireReport, before: Option<&EmpireReport>) -> Html {
@@ -62,7 +63,7 @@ fn empire(empire: &EmpireReport, before: Option<&EmpireReport>) -> Html {
     let Movement { planets_gained, planets_lost, forces_gained, forces_lost, former_government } =
         before.map(|before| empire.since(before)).unwrap_or_default();
     let chip = |name: &Name, note: Option<String>, gained: &[Name]| {
-        view! { <li>{name.to_string()}" "{note.map(|note| view! { <small>{note}</small> })}{gained.contains(name).then(|| view! { " "<span class="tag done">"New"</span> })}</li> }.into_any()
+        view! { <li>{name.to_string()}" "{note.map(|note| view! { <small>{note}</small> })}{gained.contains(name).then(|| view! { " "<span class="tag done">"New"</span> })}</li> }.into_html()
     };
     let group = |label: &'static str, count: fn(&EmpireReport) -> usize, chips: Vec<Html>| {
         view! { <h4>{format!("{label} ({})", count(empire))}{change(count(empire), before.map(count))}</h4>{(!chips.is_empty()).then(|| view! { <ul class="chips">{chips}</ul> })} }
@@ -86,12 +87,12 @@ fn empire(empire: &EmpireReport, before: Option<&EmpireReport>) -> Html {
             {(!lost.is_empty()).then(|| view! { <p><span class="tag loss">"Lost"</span>" "{list(lost, "and")}</p> })}
         </section>
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn report_empires(report: &Report, previous: Option<&Report>) -> Html {
     let card = |each: &EmpireReport| empire(each, previous.and_then(|previous| previous.entry_of(each)));
-    view! { <div class="cards">{report.empires.iter().map(card).collect_view()}</div> }.into_any()
+    view! { <div class="cards">{report.empires.iter().map(card).collect_view()}</div> }.into_html()
 }
 
 pub fn report_totals(report: &Report, previous: Option<&Report>) -> Html {
@@ -122,7 +123,7 @@ pub fn report_totals(report: &Report, previous: Option<&Report>) -> Html {
             {standings(report, Some(previous))}
         </div>
     }
-    .into_any()
+    .into_html()
 }
 
 /// One empire's figures in each report. `reports` are oldest first.
@@ -140,5 +141,5 @@ pub fn empire_by_week(reports: &[&Report], seat: usize) -> Html {
             <tbody>{reports.iter().rev().filter_map(row).collect_view()}</tbody>
         </table>
     }
-    .into_any()
+    .into_html()
 }

@@ -14,6 +14,7 @@ use leptos::prelude::*;
 use crate::{
     frame::{Html, forms::hidden},
     galaxy_ii::command::{Post, cards},
+    html::IntoHtml,
     rule_links::with_rule_links,
 };
 
@@ -28,11 +29,13 @@ fn node(view: &View, technology: Technology, post: &Post) -> Html {
     };
     let needs = technology.needs().map(|unique| {
         match (view.deposits().contains(&unique), me.government == Government::Democracy) {
-            (true, _) => view! { <p class="muted">{format!("Needs {unique}, which you have.")}</p> }.into_any(),
+            (true, _) => view! { <p class="muted">{format!("Needs {unique}, which you have.")}</p> }.into_html(),
             (false, true) => {
-                view! { <p class="muted">{format!("A Democracy fits it without {unique}.")}</p> }.into_any()
+                view! { <p class="muted">{format!("A Democracy fits it without {unique}.")}</p> }.into_html()
             }
-            (false, false) => view! { <p class="warning">{format!("You lack the {unique} to fit it.")}</p> }.into_any(),
+            (false, false) => {
+                view! { <p class="warning">{format!("You lack the {unique} to fit it.")}</p> }.into_html()
+            }
         }
     });
     let research = is_next.then(|| {
@@ -40,7 +43,7 @@ fn node(view: &View, technology: Technology, post: &Post) -> Html {
             Choice::new(view, format!("Research {}", technology.name()), &Order::Research { technology, from: None });
         match &choice.commits {
             Ok(_) => cards::button(&choice, "steps", "choice", post),
-            Err(refusal) => view! { <p class="why-not">{cards::reason(&post.book, refusal)}</p> }.into_any(),
+            Err(refusal) => view! { <p class="why-not">{cards::reason(&post.book, refusal)}</p> }.into_html(),
         }
     });
     view! {
@@ -51,7 +54,7 @@ fn node(view: &View, technology: Technology, post: &Post) -> Html {
             {research}
         </li>
     }
-    .into_any()
+    .into_html()
 }
 
 /// Costs are as the saved draft would leave them.
@@ -76,5 +79,5 @@ pub fn technology(view: &View, draft: &str, post: &Post) -> Html {
         <form method="post" action=post.action.clone() id=post.form_id.clone()>{post.hidden_fields()}{hidden("step", Step::Expansion.label())}</form>
         <div class="tree">{Class::ALL.map(branch)}</div>
     }
-    .into_any()
+    .into_html()
 }

@@ -15,6 +15,7 @@ use crate::{
     campaigns::{Standing, practice},
     frame::{Html, time},
     galaxy_ii::command::{CommandScreen, Working},
+    html::IntoHtml,
     turn::Turn,
 };
 
@@ -58,5 +59,5 @@ pub fn turn(view: &View, turn: &Turn) -> Html {
         <h2 class="glance-title" id="empire">{format!("Your empire, a {}", view.me.government.label())}</h2>
         {at_a_glance(view)}
     }
-    .into_any()
+    .into_html()
 }

@@ -18,6 +18,7 @@ use leptos::prelude::*;
 use super::Board;
 use crate::{
     frame::{Html, emblem::colour},
+    html::IntoHtml,
     tabletop::pieces::{Face, faces, figures, grid, panel, pile, player, track},
 };
 
@@ -60,7 +61,7 @@ fn order(view: &View, order: Order) -> Html {
             <ul>{holders}</ul>
         </div>
     }
-    .into_any()
+    .into_html()
 }
 
 fn scores(view: &View) -> Html {
@@ -115,7 +116,7 @@ fn warzone(view: &View, seat: Seat) -> Html {
             {declared.collect_view()}
         </section>
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn board(sight: &Sight) -> Option<Board> {
@@ -150,5 +151,5 @@ pub fn board(sight: &Sight) -> Option<Board> {
         .map(|me| panel("Your hand", (stores(view, me), faces(faces_of(view, &view.seen.hand), "It is empty."))));
     let focus =
         open.event().filter(|_| open.phase == Phase::Event).map(|event| panel("The Event", faces([face(event)], "")));
-    Some(Board { focus: focus.into_any(), own: own.into_any(), common: common.into_any() })
+    Some(Board { focus: focus.into_html(), own: own.into_html(), common: common.into_html() })
 }

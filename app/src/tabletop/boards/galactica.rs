@@ -23,6 +23,7 @@ use leptos::prelude::*;
 use super::Board;
 use crate::{
     frame::Html,
+    html::IntoHtml,
     tabletop::pieces::{Face, faces, figures, panel, pile, player, track},
 };
 
@@ -82,7 +83,7 @@ fn dial(view: &View, resource: Resource) -> Html {
             </dd>
         </div>
     }
-    .into_any()
+    .into_html()
 }
 
 fn tracks(view: &View) -> Html {
@@ -109,7 +110,7 @@ fn tracks(view: &View) -> Html {
         (label, usize::from(space == open.distance.min(KOBOL_DISTANCE)))
     });
     let aboard = format!("Boarding party: {} aboard", count(open.centurions.len(), "Centurion"));
-    (track("Jump preparation", jump), track(aboard, boarding), track("Distance", distance)).into_any()
+    (track("Jump preparation", jump), track(aboard, boarding), track("Distance", distance)).into_html()
 }
 
 fn area(view: &View, area: Area) -> Html {
@@ -139,7 +140,7 @@ fn area(view: &View, area: Area) -> Html {
             <ul>{basestars.chain(others).chain(pilots).collect_view()}</ul>
         </div>
     }
-    .into_any()
+    .into_html()
 }
 
 fn space(view: &View) -> Html {
@@ -173,14 +174,14 @@ fn check(view: &View, check: &Check) -> Html {
     let cards = match &check.result {
         None => {
             let backs = (0..view.seen.pile).map(|_| view! { <span></span> }).collect_view();
-            view! { <div class="backs" aria-hidden="true">{backs}</div><p>{format!("{} face down.", count(view.seen.pile, "card"))}</p> }.into_any()
+            view! { <div class="backs" aria-hidden="true">{backs}</div><p>{format!("{} face down.", count(view.seen.pile, "card"))}</p> }.into_html()
         }
         Some(result) => {
             let shown = all_of(&view.open.cards.skills, &result.cards).map(|card| {
                 view! { <li class=crate::frame::emblem::colour(skill_colour(card.skill))>{format!("{} {}", card.skill, signed(check.worth(card)))}</li> }
             });
             let verdict = format!("Strength {}: {}.", result.strength, result.verdict).replace('-', "−");
-            view! { <ul class="chips skills">{shown.collect_view()}</ul><p><strong>{verdict}</strong></p> }.into_any()
+            view! { <ul class="chips skills">{shown.collect_view()}</ul><p><strong>{verdict}</strong></p> }.into_html()
         }
     };
     // A Crisis card that is shown above says the same.
@@ -188,7 +189,7 @@ fn check(view: &View, check: &Check) -> Html {
         let title = if check.result.is_some() { "The last one" } else { "Under way" };
         view! { <h3>{format!("{title}: {}", check.title)}</h3><p>{format!("{}.", capitalized(check.terms()))}</p> }
     });
-    (heading, cards, added).into_any()
+    (heading, cards, added).into_html()
 }
 
 fn crisis(view: &View) -> Html {
@@ -199,7 +200,7 @@ fn crisis(view: &View) -> Html {
     let latest = open.check.as_ref().filter(|each| !is_stale(each));
     let content = (faces(open.crisis().map(crisis_face), ""), latest.map(|each| check(view, each)));
     let title = if open.crisis.is_some() { "The Crisis" } else { "Skill checks" };
-    (open.crisis.is_some() || open.check.is_some()).then(|| panel(title, content)).into_any()
+    (open.crisis.is_some() || open.check.is_some()).then(|| panel(title, content)).into_html()
 }
 
 fn crew(view: &View) -> Html {
@@ -265,14 +266,14 @@ pub fn board(sight: &Sight) -> Option<Board> {
         view! { <dl class="fleet-dials">{Resource::ALL.iter().map(|each| dial(view, *each)).collect_view()}</dl> };
     let is_pressing = view.open.crisis.is_some() || view.open.is_checking();
     Some(Board {
-        focus: is_pressing.then(|| crisis(view)).into_any(),
-        own: view.who.map(|me| own(view, me)).into_any(),
+        focus: is_pressing.then(|| crisis(view)).into_html(),
+        own: view.who.map(|me| own(view, me)).into_html(),
         common: (
             panel("The fleet", (dials, tracks(view))),
             space(view),
             crew(view),
             (!is_pressing).then(|| crisis(view)),
         )
-            .into_any(),
+            .into_html(),
     })
 }

@@ -22,6 +22,7 @@ use leptos::prelude::*;
 use super::Board;
 use crate::{
     frame::{Html, emblem::colour},
+    html::IntoHtml,
     tabletop::pieces::{Face, faces, grid, panel, pile, player},
 };
 
@@ -80,7 +81,7 @@ fn side(view: &View, at: SideId) -> Html {
             {shown("Unique Pile", &side.unique)}
         </div>
     }
-    .into_any()
+    .into_html()
 }
 
 fn seats(view: &View) -> Html {
@@ -164,9 +165,9 @@ fn ledger(view: &View) -> Html {
         .ledger
         .iter()
         .rev()
-        .map(|entry| (open.sides[entry.side].name().into_any(), vec![signed(entry.points), entry.reason.clone()]));
+        .map(|entry| (open.sides[entry.side].name().into_html(), vec![signed(entry.points), entry.reason.clone()]));
     let content = match open.ledger.is_empty() {
-        true => view! { <p class="muted">"Nobody has scored."</p> }.into_any(),
+        true => view! { <p class="muted">"Nobody has scored."</p> }.into_html(),
         false => grid("Each entry", ["Seat", "Points", "For"], entries.collect()),
     };
     panel("The score ledger", content)
@@ -188,7 +189,7 @@ fn own(view: &View, at: SideId, own: &Own) -> Html {
             {pile("Tent", of(&own.tent))}
         </details>
     }
-    .into_any()
+    .into_html()
 }
 
 pub fn board(sight: &Sight) -> Option<Board> {
@@ -203,8 +204,8 @@ pub fn board(sight: &Sight) -> Option<Board> {
         .then(|| panel("The host’s terms", terms.into_iter().map(|text| view! { <p>{text}</p> }).collect_view()));
     let attempts = open.attempts.iter().map(|each| attempt(view, each)).collect_view();
     Some(Board {
-        focus: attempts.into_any(),
-        own: (!hands.is_empty()).then(|| panel("Your cards", hands)).into_any(),
-        common: (terms, seats(view), spaceline(view), treaties(view), ledger(view)).into_any(),
+        focus: attempts.into_html(),
+        own: (!hands.is_empty()).then(|| panel("Your cards", hands)).into_html(),
+        common: (terms, seats(view), spaceline(view), treaties(view), ledger(view)).into_html(),
     })
 }

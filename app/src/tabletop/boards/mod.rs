@@ -8,7 +8,7 @@ use galaxy_engine::tabletop::Sight;
 use leptos::prelude::*;
 
 use super::pieces::panel;
-use crate::frame::Html;
+use crate::{frame::Html, html::IntoHtml};
 
 /// Each draws its own game, and gives none for any other.
 const BOARDS: &[fn(&Sight) -> Option<Board>] = &[galactica::board, garrison::board, galactic_orders::board];
@@ -26,6 +26,6 @@ pub struct Board {
 pub fn board(sight: &Sight) -> Board {
     BOARDS.iter().find_map(|draw| draw(sight)).unwrap_or_else(|| {
         let lines = sight.in_words().into_iter().map(|line| view! { <p>{line}</p> });
-        Board { focus: ().into_any(), own: ().into_any(), common: panel("The table", lines.collect_view()) }
+        Board { focus: ().into_html(), own: ().into_html(), common: panel("The table", lines.collect_view()) }
     })
 }

@@ -16,12 +16,15 @@ pub(super) use self::address::address_of_battle;
 use self::address::{BATTLE_OPTIONS, OWN_NUMBERS, address, example, is_number, key, kind_of, read};
 pub use self::starts::{Start, starts};
 use super::battle::working;
-use crate::frame::{
-    Html, Page,
-    forms::{FormState, hidden, submit},
-    frame, heading,
-};
 use crate::galaxy_ii::advice::{Counselling, Suggestion};
+use crate::{
+    frame::{
+        Html, Page,
+        forms::{FormState, hidden, submit},
+        frame, heading,
+    },
+    html::IntoHtml,
+};
 
 const NAMES: [&str; 2] = ["Attacker", "Defender"];
 
@@ -32,7 +35,7 @@ fn words<T: Vocabulary>() -> impl Iterator<Item = (String, String)> {
 fn start_links(form: &FormState, side: Side, starts: &[Start]) -> Html {
     let link = |start: &Start| view! { <li><a href=format!("?{}", address(&start.placed(&form.values, side)))>{start.label.clone()}</a></li> };
     let links = view! { <details class="starts"><summary>"Start from a force that you know"</summary><ul>{starts.iter().map(link).collect_view()}</ul></details> };
-    (!starts.is_empty()).then_some(links).into_any()
+    (!starts.is_empty()).then_some(links).into_html()
 }
 
 fn side_fields(form: &FormState, kind: ForceKind, side: Side, starts: &[Start]) -> Html {
@@ -63,7 +66,7 @@ fn side_fields(form: &FormState, kind: ForceKind, side: Side, starts: &[Start]) 
             </div>
         </fieldset>
     }
-    .into_any()
+    .into_html()
 }
 
 /// The other side's formation is set aside: only its units, columns and upgrades count.
