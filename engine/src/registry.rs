@@ -163,7 +163,7 @@ impl AnyView {
     /// Whether any of an earlier day's orders is worth offering again.
     pub fn has_routine(&self, orders: &[String]) -> bool {
         match self {
-            Self::GalaxyII(view) => !galaxy_ii::screen::bulk::routine(view, orders).is_empty(),
+            Self::GalaxyII(view) => galaxy_ii::screen::bulk::repeatable(view, orders).next().is_some(),
         }
     }
 

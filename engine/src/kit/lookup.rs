@@ -47,6 +47,12 @@ pub fn stem(text: &str) -> String {
     unaccented(text).split(|letter: char| !letter.is_alphanumeric()).map(singular).collect()
 }
 
+/// For the game's own words. Most are told apart by their first letter, which is far cheaper than stemming them.
+pub(crate) fn has_stem(spelling: &str, wanted: &str) -> bool {
+    let initial = spelling.chars().next().filter(char::is_ascii_alphanumeric);
+    initial.is_none_or(|initial| wanted.starts_with(initial.to_ascii_lowercase())) && stem(spelling) == wanted
+}
+
 fn singular(word: &str) -> String {
     let single = if let Some(start) = word.strip_suffix("ies") {
         format!("{start}y")
@@ -107,7 +113,7 @@ pub trait Vocabulary: Copy + 'static {
 
     fn find(typed: &str) -> Option<Self> {
         let wanted = stem(typed);
-        let is_wanted = |spelling: &&str| stem(spelling) == wanted;
+        let is_wanted = |spelling: &&str| has_stem(spelling, &wanted);
         Self::ALL.iter().copied().find(|word| is_wanted(&word.label()) || word.aliases().iter().any(is_wanted))
     }
 

@@ -100,7 +100,13 @@ fn is_ignorable(letter: char) -> bool {
 }
 
 pub(crate) fn tidy(text: &str) -> String {
-    let spaced = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut spaced = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if !spaced.is_empty() {
+            spaced.push(' ');
+        }
+        spaced.push_str(word);
+    }
     if spaced.is_ascii() { spaced } else { spaced.nfc().collect() }
 }
 
@@ -111,7 +117,9 @@ pub(crate) fn straight_double_quotes(text: &str) -> String {
 /// Text without its case, its Unicode form or the curl of its quotes.
 pub fn caseless(text: &str) -> String {
     if text.is_ascii() {
-        return tidy(text).to_ascii_lowercase();
+        let mut lowered = tidy(text);
+        lowered.make_ascii_lowercase();
+        return lowered;
     }
     let straight = straight_double_quotes(&tidy(text)).replace(['‘', '’', 'ʼ'], "'");
     straight

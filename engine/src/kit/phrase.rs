@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{
-    lookup::stem,
+    lookup::{has_stem, stem},
     name::{Name, straight_double_quotes},
     refusal::Refusal,
 };
@@ -127,7 +127,7 @@ impl<'a> Phrase<'a> {
             let token = rest.tokens.first().filter(|token| token.quoted.is_none())?;
             let same = match token.stem.as_str() {
                 "" => &self.source[token.span.clone()] == keyword,
-                word => word == keyword || word == stem(keyword),
+                word => word == keyword || has_stem(keyword, word),
             };
             same.then(|| rest.split_at(1).1)
         })

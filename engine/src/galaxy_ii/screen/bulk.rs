@@ -158,13 +158,16 @@ pub fn same_as_before(view: &View, lines: &[String]) -> Option<Choice> {
 }
 
 pub fn routine(view: &View, lines: &[String]) -> Vec<Order> {
-    let mut routine: Vec<Order> =
-        lines.iter().filter_map(|line| read(view, line).ok()).filter_map(|order| repeated(view, order)).collect();
+    let mut routine: Vec<Order> = repeatable(view, lines).collect();
     routine.sort_by_key(|order| match order.timing() {
         Timing::InPhase(phase) => Some(phase),
         _ => None,
     });
     routine
+}
+
+pub(crate) fn repeatable(view: &View, lines: &[String]) -> impl Iterator<Item = Order> {
+    lines.iter().filter_map(|line| repeated(view, read(view, line).ok()?))
 }
 
 fn repeated(view: &View, order: Order) -> Option<Order> {
