@@ -15,6 +15,7 @@ mod diplomacy;
 mod disputes;
 #[cfg(test)]
 mod fuzz;
+mod heap;
 mod intelligence;
 mod limits;
 mod metrics;

@@ -46,7 +46,8 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(file: File) -> Self {
-        Self { output: GzEncoder::new(BufWriter::new(file), Compression::fast()), hash: Sha256::new() }
+        // Level 1 uses fixed codes, which make the file far larger.
+        Self { output: GzEncoder::new(BufWriter::new(file), Compression::new(2)), hash: Sha256::new() }
     }
 
     pub fn write(&mut self, line: &impl Serialize) -> Result<()> {

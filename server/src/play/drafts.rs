@@ -26,10 +26,7 @@ impl Sitting {
 
     /// All that the seat has been told so far no longer counts as having happened while it was away.
     pub async fn mark_seen(&mut self, seat: Seat) -> Result<()> {
-        let id = self.campaign.id;
-        let draft =
-            Draft { seen_notice: self.db.latest_notice(&self.campaign, seat).await?, ..self.db.draft(id, seat).await? };
-        self.db.save_draft(id, seat, &draft).await
+        self.db.mark_notices_seen(&self.campaign, seat).await
     }
 
     /// An answer that opens a saved draft is given before the clock can answer instead.

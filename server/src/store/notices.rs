@@ -31,6 +31,10 @@ fn audience(campaign: &Campaign) -> &'static str {
     if campaign.ruleset.tabletop().is_some() { "(seat = $2 OR seat IS NULL)" } else { "seat = $2" }
 }
 
+fn latest(campaign: &Campaign) -> String {
+    format!("SELECT COALESCE(MAX(id), 0) AS n FROM notices WHERE campaign_id = $1 AND {}", audience(campaign))
+}
+
 /// Every list is newest first.
 impl Db {
     /// Each with its battle's key, if it has one.
@@ -134,9 +138,17 @@ impl Db {
 
     /// The id of a seat's latest notice. Ids count everyone's notices, so they are never shown.
     pub async fn latest_notice(&mut self, campaign: &Campaign, seat: Seat) -> Result<i64> {
-        let sql =
-            format!("SELECT COALESCE(MAX(id), 0) AS n FROM notices WHERE campaign_id = $1 AND {}", audience(campaign));
-        self.number(AssertSqlSafe(sql), params![campaign.id, seat]).await
+        self.number(AssertSqlSafe(latest(campaign)), params![campaign.id, seat]).await
+    }
+
+    pub async fn mark_notices_seen(&mut self, campaign: &Campaign, seat: Seat) -> Result<()> {
+        let sql = format!(
+            "INSERT INTO drafts (campaign_id, seat, text, writer, revision, last_commit, seen_notice)
+             VALUES ($1, $2, '', '', 0, '', ({})) ON CONFLICT (campaign_id, seat) DO UPDATE
+             SET seen_notice = excluded.seen_notice",
+            latest(campaign)
+        );
+        self.run(AssertSqlSafe(sql), params![campaign.id, seat]).await.map(drop)
     }
 
     /// A battle's notices that this viewer may read: their own, and the public one if it has been shared.
