@@ -1,19 +1,26 @@
 // The command screen's events. Every control is a real form, so until the engine has loaded, the server answers.
 
 const version = new URL(import.meta.url).search;
-const [{ keepDraft }] = await Promise.all([import(`./draft.js${version}`), import(`./formation.js${version}`)]);
+const [{ keepDraft }, live] = await Promise.all(["draft", "live", "formation"].map((name) => import(`./${name}.js${version}`)));
 
 const TYPING_PAUSE_MS = 120;
 
 const island = document.querySelector("leptos-island");
 const area = document.getElementById("orders");
-/** The engine, while it can be trusted: news from the server outdates the view that it holds. */
 let engine = null;
-let isOutdated = false;
+/** The game as the screen shows it. */
+let shown = island && gameIn(document);
 let redraw;
 
 const fieldsOf = (form, button) => Object.fromEntries(new FormData(form, button));
 const nextFrame = () => new Promise(requestAnimationFrame);
+
+/** All that the screen is drawn from, apart from the draft. */
+function gameIn(page) {
+  const { day, revision } = page.getElementById("orders-form").elements;
+  const props = JSON.parse(page.querySelector("leptos-island").dataset.props);
+  return JSON.stringify([day.value, revision.value, { ...props, start: null, post: null }]);
+}
 
 function setText(text) {
   area.value = text;
@@ -28,16 +35,23 @@ function say(element, { Ok: summary, Err: refusal }) {
   element.append(" ", Object.assign(document.createElement("a"), { href: `${book}#${refusal.cause.rule}`, textContent: refusal.cause.rule }));
 }
 
-/** A slip sends the draft as it stands on this page, which may be ahead of the saved one. */
-function attachDraft(form) {
-  if (form === area.form) return;
-  form.addEventListener("formdata", ({ formData }) => {
-    formData.set("orders", area.value);
-    for (const name of ["base", "tab"]) formData.set(name, area.form.elements[name].value);
-  }, { once: true });
+/** Says why a press came to nothing: in its slip, or else wherever the page is scrolled. */
+function refuse(form, refusal) {
+  const verdict = form.querySelector(".verdict") ?? document.createElement("p");
+  say(verdict, { Err: refusal });
+  if (verdict.isConnected) verdict.scrollIntoView({ block: "nearest" });
+  else draft.tell(verdict);
+  return verdict;
 }
 
-/** Redrawing reuses elements, so whatever was open or half typed is put away, and the focus is given a home. */
+function checkSlip(slip) {
+  say(slip.querySelector(".verdict"), JSON.parse(engine.try_slip(JSON.stringify(fieldsOf(slip)))));
+}
+
+/**
+ * Redrawing reuses elements, so whatever was open or half typed is put away, and the focus is given a home.
+ * That is never a button that commits, which a second Enter would press.
+ */
 async function afterPress(button, step, hasMoved) {
   const card = button.closest(".card")?.id;
   const wasInDraft = Boolean(button.closest("#draft"));
@@ -53,35 +67,39 @@ async function afterPress(button, step, hasMoved) {
   } else if (card) {
     document.getElementById(card)?.focus({ preventScroll: true });
   } else if (!wasInDraft) {
-    island.querySelector(".shortcuts button")?.focus({ preventScroll: true });
+    (island.querySelector(".shortcuts button:not([name=play])") ?? document.getElementById("step-title")).focus({ preventScroll: true });
   } else if (!button.isConnected) {
-    island.querySelector("#draft .actions button").focus({ preventScroll: true });
+    island.querySelector("#draft button[value=preview]").focus({ preventScroll: true });
   }
 }
 
 function onSubmit(event) {
   const { target: form, submitter: button } = event;
+  if (!island.isConnected || (form !== area.form && !form.matches(".slip"))) return;
   const fields = fieldsOf(form, button);
-  const verdict = form.querySelector(".verdict") ?? document.getElementById("draft-alert");
+  const { pathname } = new URL(button?.getAttribute("formaction") ?? form.getAttribute("action"), location);
+  const actsAlone = pathname.endsWith("/answer");
+  const isEdit = !actsAlone && !pathname.endsWith("/end-day");
   engine?.retype(area.value);
-  const result = engine && !isOutdated ? JSON.parse(engine.press(JSON.stringify(fields))) : null;
-  document.getElementById("draft-alert").replaceChildren();
+  const result = engine && isEdit ? JSON.parse(engine.press(JSON.stringify(fields))) : null;
+  draft.tell(null);
   if (result?.Err) {
     event.preventDefault();
-    say(verdict, result);
-    verdict.scrollIntoView({ block: "nearest" });
+    refuse(form, result.Err);
   } else if (result && result.Ok.commit_lines === null) {
     event.preventDefault();
+    live.settle();
     setText(result.Ok.text);
     afterPress(button, result.Ok.step, "go" in fields);
   } else if (!navigator.onLine) {
     event.preventDefault();
-    say(verdict, { Err: { message: "You are offline. Your draft is kept on this device; try again when you are back.", cause: {} } });
-    addEventListener("online", () => verdict.replaceChildren(), { once: true });
-    verdict.scrollIntoView({ block: "nearest" });
+    const verdict = refuse(form, { message: "You are offline. Your draft is kept on this device; try again when you are back.", cause: {} });
+    addEventListener("online", () => (form.contains(verdict) ? verdict.replaceChildren() : verdict.remove()), { once: true });
+  } else if (!actsAlone && fields.do !== "commit" && draft.insist()) {
+    // Commit goes on, since the server shows both drafts before it lets one replace the other.
+    event.preventDefault();
   } else {
-    attachDraft(form);
-    draft.sending();
+    form.addEventListener("formdata", ({ formData }) => (actsAlone ? draft.attachIfWaiting(formData) : draft.attach(formData)), { once: true });
   }
 }
 
@@ -118,24 +136,70 @@ function onInput({ target }) {
     offerCompletions();
   } else if (target.matches(".find")) {
     filterCards(target.value);
-  } else if (engine && !isOutdated && target.form?.matches(".slip")) {
-    say(target.form.querySelector(".verdict"), JSON.parse(engine.try_slip(JSON.stringify(fieldsOf(target.form)))));
+  } else if (engine && target.form?.matches(".slip") && island.contains(target)) {
+    checkSlip(target.form);
   }
+}
+
+/** The game or the empire has ended. What was typed stays to be read. */
+function retire() {
+  const { element } = live;
+  const text = element("textarea", { readOnly: true, rows: 5, value: area.value });
+  const label = element("label", { className: "field" }, "No more orders can be given. This is what you had written", text);
+  island.replaceWith(area.value.trim() ? label : "");
+  live.announce("draft", document.getElementById("day").textContent);
+}
+
+/** Returns whether the screen now shows the game as `fresh` has it. */
+async function catchUp(fresh) {
+  const freshIsland = fresh.querySelector("leptos-island");
+  if (!island.isConnected) return !freshIsland;
+  if (!freshIsland) {
+    retire();
+    return true;
+  }
+  const game = gameIn(fresh);
+  const hasGameChanged = game !== shown;
+  // The stamp waits with the screen, or yesterday's buttons would act on today.
+  if (hasGameChanged && !engine) return false;
+  if (!engine || (!hasGameChanged && fresh.getElementById("draft").dataset.saved === area.value.trimEnd())) {
+    draft.catchUp(fresh);
+    return true;
+  }
+
+  const [text, day] = [area.value, area.form.elements.day.value];
+  const restore = live.keepPlace(island);
+  if (hasGameChanged) engine.renew(freshIsland.dataset.props);
+  shown = game;
+  draft.catchUp(fresh);
+  if (!hasGameChanged && area.value === text) return true;
+  engine.retype(area.value);
+  live.settle();
+  if (fresh.getElementById("orders-form").elements.day.value !== day) history.replaceState(null, "", area.form.getAttribute("action"));
+  // The engine draws once this task is over.
+  await new Promise((resolve) => setTimeout(resolve));
+  restore();
+  filterCards(island.querySelector(".find")?.value ?? "");
+  const hadVerdict = island.querySelector(".verdict:not(:empty)");
+  for (const verdict of island.querySelectorAll(".verdict")) verdict.replaceChildren();
+  if (hadVerdict) island.querySelectorAll("details[open] > * > form.slip").forEach(checkSlip);
+  return true;
 }
 
 const draft = area && keepDraft(area, setText);
 
 if (island) {
-  island.addEventListener("submit", onSubmit);
+  document.addEventListener("submit", onSubmit);
   document.addEventListener("input", onInput);
-  document.addEventListener("galaxy:news", ({ detail }) => (isOutdated ||= detail.hasGameChanged));
+  live.follow(catchUp);
 
   const app = await import(`./app.js${version}`);
   await app.default({ module_or_path: `/assets/app.wasm${version}` });
   app.hydrate();
   await app[island.dataset.component](island);
   engine = app;
-  // Whatever was typed before the engine arrived counts too.
+  // Whatever was typed, and whatever news came, before the engine arrived counts too.
   engine.retype(area.value);
+  live.follow(catchUp);
   island.dataset.awake = "yes";
 }

@@ -2,6 +2,11 @@
 // Nothing depends on this script. It loads before the page so that a chosen theme does not flash.
 
 const root = document.documentElement;
+/** Longer than the gap in a slow double tap. */
+const SETTLING_MS = 600;
+/** A form that went through is answered by a redirect. */
+const wasRedirected = performance.getEntriesByType("navigation")[0]?.redirectCount > 0;
+let settling;
 
 function storedTheme() {
   try {
@@ -86,7 +91,30 @@ function forgetDraftsOnSignOut() {
   });
 }
 
+// `draft.js` keeps a copy of the text that a form takes, in case it never arrives. Only the next page can tell.
+function forgetDeliveredDraft() {
+  try {
+    const key = JSON.parse(sessionStorage.getItem("sent draft"));
+    sessionStorage.removeItem("sent draft");
+    const wasShownAgain = document.getElementById("draft") && document.querySelector(".banner.bad");
+    if (key && (wasRedirected || wasShownAgain)) localStorage.removeItem(key);
+  } catch {
+    // Without storage there is no copy.
+  }
+}
+
+// Just after a page has changed, buttons that commit take no taps: one may have slid under the finger.
+function settle(duration) {
+  root.classList.add("settling");
+  clearTimeout(settling);
+  settling = setTimeout(() => root.classList.remove("settling"), duration);
+}
+
 root.classList.add("has-scripts");
+// A page's clock starts at the tap that asked for it.
+if (wasRedirected) settle(SETTLING_MS - performance.now());
+document.addEventListener("galaxy:moved", () => settle(SETTLING_MS));
+document.addEventListener("pointerdown", () => root.classList.contains("settling") && settle(SETTLING_MS));
 document.addEventListener("galaxy:news", localizeTimes);
 if (storedTheme()) root.dataset.theme = storedTheme();
 
@@ -98,4 +126,5 @@ document.addEventListener("DOMContentLoaded", () => {
   offerPrinting();
   refuseLargeFiles();
   forgetDraftsOnSignOut();
+  forgetDeliveredDraft();
 });
