@@ -14,7 +14,7 @@ use flate2::{Compression, write::GzEncoder};
 const TARGET: &str = "wasm32-unknown-unknown";
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for path in ["../app", "../engine/src", "../migrations", "../Cargo.lock"] {
+    for path in ["../app/src", "../app/Cargo.toml", "../engine/src", "../migrations", "../Cargo.lock"] {
         println!("cargo::rerun-if-changed={path}");
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -28,7 +28,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         .remove_name_section(true)
         .remove_producers_section(true)
         .generate(&out)?;
-    let mut packed = GzEncoder::new(Vec::new(), Compression::best());
+    let effort = if is_debug() { Compression::fast() } else { Compression::best() };
+    let mut packed = GzEncoder::new(Vec::new(), effort);
     packed.write_all(&fs::read(out.join("app_bg.wasm"))?)?;
     Ok(fs::write(out.join("app_bg.wasm.gz"), packed.finish()?)?)
 }
@@ -47,9 +48,10 @@ fn install_target() -> Result<(), Box<dyn Error>> {
 fn build_module(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     // Sharing the outer build's directory would wait for ever on its lock. This one serves every profile.
     let directory = out.ancestors().nth(4).unwrap_or(out).join("page");
+    let profile = if is_debug() { "wasm-dev" } else { "wasm" };
     let status = Command::new(env::var("CARGO")?)
         .args(["rustc", "--locked", "-p", "galaxy-app", "--lib", "--crate-type", "cdylib", "--features", "hydrate"])
-        .args(["--profile", "wasm", "--target", TARGET, "--target-dir"])
+        .args(["--profile", profile, "--target", TARGET, "--target-dir"])
         .arg(&directory)
         .env_remove("CARGO_BUILD_BUILD_DIR")
         .env_remove("CARGO_ENCODED_RUSTFLAGS")
@@ -59,5 +61,9 @@ fn build_module(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     if !status.success() {
         return Err("the wasm build failed; its errors are above".into());
     }
-    Ok(directory.join(TARGET).join("wasm/galaxy_app.wasm"))
+    Ok(directory.join(TARGET).join(profile).join("galaxy_app.wasm"))
+}
+
+fn is_debug() -> bool {
+    env::var("PROFILE").is_ok_and(|profile| profile == "debug")
 }
