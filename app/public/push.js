@@ -1,9 +1,40 @@
 // Subscribes this browser to pushes, and sends the subscription as an ordinary form.
 
+// Where this and worker.js keep the device's endpoint, since a browser need not say which subscription it dropped.
+const [STORE, ENDPOINT] = ["push", "/endpoint"];
+
 const panel = document.getElementById("push");
 const state = document.getElementById("push-state");
 const form = panel.querySelector(":scope > form");
 const button = form.querySelector("button");
+
+// The site's name for a device, as in worker.js.
+async function keyOf(endpoint) {
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(`device\0${endpoint}`));
+  return [...new Uint8Array(digest, 0, 20)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+const isListed = (device) => panel.querySelector(`[name="device"][value="${device}"]`) !== null;
+
+// Notes the endpoint for the worker, and removes the device's earlier one, which can receive nothing now.
+async function adopt(endpoint) {
+  const store = await caches.open(STORE);
+  const old = await (await store.match(ENDPOINT))?.text();
+  await store.put(ENDPOINT, new Response(endpoint));
+  if (!old || old === endpoint) return;
+  const body = new URLSearchParams({ csrf: form.elements.csrf.value, do: "forget", device: await keyOf(old) });
+  await fetch(form.getAttribute("action"), { method: "POST", body });
+}
+
+// The browser keeps its subscription when the site drops the device, as on signing out, and the reverse. It takes both.
+async function showState() {
+  const registration = await navigator.serviceWorker.getRegistration();
+  const subscription = await registration?.pushManager.getSubscription().catch(() => null);
+  const isOn = Boolean(subscription) && Notification.permission === "granted" && isListed(await keyOf(subscription.endpoint));
+  state.textContent = isOn ? "Pushes are on for this device, until you sign out here." : "Pushes are off for this device.";
+  button.hidden = isOn;
+  if (isOn) await adopt(subscription.endpoint).catch(() => {});
+}
 
 async function subscribe() {
   if ((await Notification.requestPermission()) !== "granted") {
@@ -19,6 +50,8 @@ async function subscribe() {
   });
   const { endpoint, keys } = subscription.toJSON();
   for (const [name, value] of Object.entries({ endpoint, ...keys })) form.elements[name].value = value;
+  // Without storage, pushes still work.
+  await adopt(endpoint).catch(() => {});
   form.submit();
 }
 
@@ -26,7 +59,7 @@ if (!isSecureContext) {
   state.textContent = "Pushes need the site to be served over https.";
 } else if ("serviceWorker" in navigator && "PushManager" in window) {
   state.textContent = "";
-  button.hidden = false;
+  showState().catch(() => (button.hidden = false));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     state.textContent = "Asking the browser…";
