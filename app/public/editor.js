@@ -5,11 +5,19 @@ import { applyTool, insertBlock, insertText } from "./editor-tools.js";
 const PAUSE_MS = 600;
 const LONGEST_WAIT_MS = 5000;
 const CHECK_IN_MS = 20000;
+const PATIENCE_MS = 30000;
+const REFUSED = 422;
+const TOO_LARGE = 413;
 
 const form = document.querySelector("form.editor");
 const body = form.elements.body;
 const address = form.getAttribute("action");
 const status = document.getElementById("save-status");
+const mainButton = form.querySelector('.actions > button:not([value="preview"])');
+const isDraft = form.querySelector('button[value="save"]') !== null;
+// Apart from the status, which the next autosave overwrites.
+const unsent = Object.assign(document.createElement("p"), { className: "error" });
+unsent.setAttribute("role", "alert");
 
 // Edits are counted, so that an answer to an earlier one is never taken for the latest.
 let edits = 0;
@@ -17,6 +25,8 @@ let savedEdits = 0;
 let waitingSince = 0;
 let timer = null;
 let saving = null;
+let isSending = false;
+let isHandingOver = false;
 let isLeaving = false;
 
 function say(text, isFault = false) {
@@ -24,20 +34,32 @@ function say(text, isFault = false) {
   status.classList.toggle("error", isFault);
 }
 
-function typed() {
-  const fields = new URLSearchParams();
-  for (const [name, value] of new FormData(form)) if (typeof value === "string") fields.set(name, value);
-  return fields;
+// As the browser sends a plain form: of a file, only its name.
+function fieldsOf(source) {
+  return new URLSearchParams([...new FormData(source)].map(([name, value]) => [name, value.name ?? value]));
+}
+
+// Null if no answer came. A picture may take any time.
+function post(fields) {
+  const signal = fields instanceof FormData ? null : AbortSignal.timeout(PATIENCE_MS);
+  return fetch(address, { method: "POST", body: fields, signal }).catch(() => null);
+}
+
+// Null if it is the connection or the server that failed.
+function refusalIn(response) {
+  if (!response || response.status >= 500 || [408, 429].includes(response.status)) return null;
+  if (response.status === TOO_LARGE) return "That is too large to send.";
+  return "You are signed out, or may no longer edit this post. Copy your text, then reload.";
 }
 
 async function ask(action, fields) {
   fields.set("do", action);
   fields.set("csrf", form.elements.csrf.value);
-  const response = await fetch(address, { method: "POST", body: fields }).catch(() => null);
-  if (response?.ok && !response.redirected) return response.json();
-  if (response?.status === 413) return { faults: ["That is too large to send."] };
-  if (response && response.status < 500) return { faults: ["You are signed out, or may no longer edit this post. Copy your text, then reload."] };
-  return { faults: ["The site cannot be reached. Keep this page open."], isPassing: true };
+  const response = await post(fields);
+  const unreached = { faults: ["The site cannot be reached. Keep this page open."], isPassing: true };
+  if (response?.ok && !response.redirected) return response.json().catch(() => unreached);
+  const refusal = refusalIn(response);
+  return refusal ? { faults: [refusal] } : unreached;
 }
 
 function showCompany(names) {
@@ -48,7 +70,7 @@ function showCompany(names) {
 
 async function save() {
   const sent = edits;
-  const answer = await ask("autosave", typed());
+  const answer = await ask("autosave", fieldsOf(form));
   if (!answer.kept) {
     if (answer.isPassing) timer = setTimeout(flush, LONGEST_WAIT_MS);
     return say(`Not saved. ${answer.faults.join(" ")}`, true);
@@ -63,26 +85,69 @@ async function save() {
     document.getElementById("revisions").href = `${address}/revisions`;
     for (const part of document.querySelectorAll("[data-once-saved]")) part.hidden = false;
   }
+  const waiting = answer.kept === "aside" ? ` Readers will not see your edit until you press “${mainButton.textContent}”.` : "";
   if (answer.clash) say("Someone else has saved this post. Your text is kept aside; save to compare the two.", true);
-  else if (answer.faults.length) say(`Only the headline and text are saved. ${answer.faults.join(" ")}`, true);
-  else if (sent === edits) say({ nothing: "", draft: "Draft saved.", aside: "Your headline and text are kept, but not yet in the post." }[answer.kept]);
+  else if (answer.faults.length) say(`Only the headline and text are saved. ${answer.faults.join(" ")}${waiting}`, true);
+  else if (sent === edits) say({ nothing: "", draft: "Draft saved.", aside: `Kept for you.${waiting}` }[answer.kept]);
 }
 
 async function flush() {
   clearTimeout(timer);
   while (saving) await saving;
   waitingSince = 0;
-  if (edits === savedEdits || isLeaving) return;
+  if (edits === savedEdits || isSending || isLeaving) return;
   saving = save().finally(() => (saving = null));
 }
 
 function noteEdit(event) {
-  if (["image", "alt", "caption", "when"].includes(event.target.name)) return;
+  // A draft has no time until it is scheduled.
+  if (["image", "alt", "caption"].includes(event.target.name) || (event.target.name === "when" && isDraft)) return;
   edits += 1;
+  // The writer may have stopped the browser from leaving.
+  isLeaving = false;
   waitingSince ||= Date.now();
   say("Saving…");
   clearTimeout(timer);
   timer = setTimeout(flush, Math.min(PAUSE_MS, waitingSince + LONGEST_WAIT_MS - Date.now()));
+}
+
+function whyUnsent(response, wasOnline, button) {
+  const refusal = refusalIn(response);
+  if (refusal) return `Nothing was changed. ${refusal}`;
+  // A request that was not answered may still have arrived.
+  const why = wasOnline || response ? "The site did not answer, so that may not have gone through." : "You were offline, so nothing was sent.";
+  return `${why} Your text is still here: keep this page open, and press “${button.textContent}” again.`;
+}
+
+// A form that the browser sends and cannot deliver is replaced by an error page, text and all. So the page is left only once the site has answered.
+async function send(source, button) {
+  if (isSending) return;
+  isSending = true;
+  unsent.remove();
+  // An autosave that landed after this would put the older text back.
+  while (saving) await saving;
+  const [fields, sent, wasOnline, before] = [fieldsOf(source), edits, navigator.onLine, status.textContent];
+  if (button.name) fields.set(button.name, button.value);
+  say("Sending…");
+  const response = await post(fields);
+  isSending = false;
+  if (response?.redirected && new URL(response.url).pathname !== "/sign-in") {
+    // What was typed meanwhile is not in the post, so the browser asks before it leaves.
+    isLeaving = sent === edits;
+    location.assign(response.url);
+  } else if (response?.status === REFUSED) {
+    // Nothing was changed, and the answer is this form with its faults marked, which the browser can ask for and show.
+    isLeaving = true;
+    isHandingOver = true;
+    source.requestSubmit(button);
+    isHandingOver = false;
+  } else {
+    say(edits === savedEdits ? before : "Saving…");
+    unsent.textContent = whyUnsent(response, wasOnline, button);
+    (button.closest(".actions") ?? button).after(unsent);
+    unsent.scrollIntoView({ block: "nearest" });
+  }
+  flush();
 }
 
 function openDrawer(id) {
@@ -150,21 +215,18 @@ form.addEventListener("click", (event) => {
   if (button?.dataset.tool) useTool(button.dataset.tool);
   if (button?.dataset.insert) (button.dataset.insert.startsWith("{{") ? insertBlock : insertText)(body, button.dataset.insert);
 });
-form.addEventListener("submit", async (event) => {
+form.addEventListener("submit", (event) => {
   const button = event.submitter;
-  if (["picture", "preview"].includes(button.value)) {
-    event.preventDefault();
-    const isInPictureDrawer = button.value === "picture" || document.activeElement.closest("#pictures");
-    return isInPictureDrawer ? addPicture(form.querySelector('[value="picture"]')) : flush();
-  }
-  isLeaving = true;
-  if (!saving) return;
-  // An autosave that landed after this would put the older text back.
+  if (!["picture", "preview"].includes(button.value)) return;
   event.preventDefault();
-  await saving;
-  form.requestSubmit(button);
+  const isInPictureDrawer = button.value === "picture" || document.activeElement.closest("#pictures");
+  return isInPictureDrawer ? addPicture(form.querySelector('[value="picture"]')) : flush();
 });
-for (const other of document.querySelectorAll("main form:not(.editor)")) other.addEventListener("submit", () => (isLeaving = true));
+document.querySelector("main").addEventListener("submit", (event) => {
+  if (event.defaultPrevented || isHandingOver || event.target.getAttribute("action") !== address) return;
+  event.preventDefault();
+  send(event.target, event.submitter);
+});
 body.addEventListener("paste", paste);
 body.addEventListener("drop", (event) => offerPicture(event, event.dataTransfer.files));
 form.addEventListener("keydown", (event) => {
@@ -177,5 +239,6 @@ form.addEventListener("keydown", (event) => {
 });
 addEventListener("pageshow", () => (isLeaving = false));
 addEventListener("beforeunload", (event) => edits !== savedEdits && !isLeaving && event.preventDefault());
+addEventListener("online", flush);
 document.addEventListener("visibilitychange", flush);
 setInterval(async () => document.hidden || showCompany((await ask("watch", new URLSearchParams())).company ?? []), CHECK_IN_MS);
