@@ -46,6 +46,31 @@ pub fn split_after(text: &str, count: usize) -> (String, String) {
     (first.join("\n"), rest.join("\n"))
 }
 
+/// The lines of `text` without the change from `before` to `after`. Whatever has been typed since stays.
+pub fn take_back<'a>(text: &'a str, before: &'a str, after: &str) -> Vec<&'a str> {
+    let [mut now, before] = [text, before].map(|text| lines(text.trim_end()));
+    let mut added = lines(after.trim_end());
+    if added == now {
+        return before;
+    }
+    let mut removed = Vec::new();
+    for (place, line) in before.into_iter().enumerate().take(MAX_DRAFT_LINES) {
+        match added.iter().position(|each| *each == line) {
+            Some(kept) => drop(added.remove(kept)),
+            None => removed.push((place, line)),
+        }
+    }
+    for line in added.into_iter().take(MAX_DRAFT_LINES) {
+        if let Some(place) = now.iter().position(|each| *each == line) {
+            now.remove(place);
+        }
+    }
+    for (place, line) in removed {
+        now.insert(place.min(now.len()), line);
+    }
+    now
+}
+
 /// Refuses a draft that is past its limits, before any work is spent on it.
 pub fn check_size(text: &str) -> Result<(), Refusal> {
     if text.len() > MAX_DRAFT_BYTES || lines(text).len() > MAX_DRAFT_LINES {

@@ -59,6 +59,16 @@ pub trait Game: Send + Sync {
     /// Applies the stored events of one entry, and returns what they told people.
     fn replay(&mut self, events: &str) -> serde_json::Result<Vec<Publication>>;
 
+    /// Applies the stored events of one entry, and checks their rolls. Returns how many shuffles it made.
+    fn audit(&mut self, _events: &str, _dice: &mut Dice) -> Result<u64, String> {
+        Ok(0)
+    }
+
+    /// Whether the events so far add up to a game.
+    fn is_sound(&self) -> bool {
+        true
+    }
+
     /// The whole state as JSON, to be stored and never shown.
     fn snapshot(&self) -> serde_json::Result<String>;
 
@@ -185,6 +195,16 @@ impl<R: Ruleset> Game for Running<R> {
         let events: Vec<R::Event> = serde_json::from_str(events)?;
         events.iter().for_each(|event| R::apply(&mut self.0, event));
         Ok(events.iter().filter_map(R::publication).collect())
+    }
+
+    fn audit(&mut self, events: &str, dice: &mut Dice) -> Result<u64, String> {
+        let events: Vec<R::Event> =
+            serde_json::from_str(events).map_err(|error| format!("it cannot be read: {error}"))?;
+        R::audit(&mut self.0, &events, dice)
+    }
+
+    fn is_sound(&self) -> bool {
+        R::is_sound(&self.0)
     }
 
     fn snapshot(&self) -> serde_json::Result<String> {

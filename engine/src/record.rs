@@ -15,6 +15,7 @@ use crate::{
 
 pub const FORMAT: u32 = 1;
 
+/// All of a record's file but its `steps`, which can be too many to hold at once.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     pub format: u32,
@@ -25,7 +26,6 @@ pub struct Record {
     pub seed: String,
     /// The demo's opening has given dice. No other game does.
     pub has_scripted_opening: bool,
-    pub steps: Vec<Step>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,6 +46,10 @@ pub struct Verified {
     pub events: usize,
     pub seeded_rolls: usize,
     pub scripted_rolls: usize,
+    /// Steps of an older revision. Their chance was checked, and their rules were not replayed.
+    pub older_steps: usize,
+    /// Among those steps.
+    pub shuffles: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -68,56 +72,115 @@ fn read_seed(hex: &str) -> Option<Seed> {
     bytes?.try_into().ok()
 }
 
-impl Record {
-    /// Plays the game again from its orders, and stops at the first thing that differs.
+/// Takes a record's steps in order, and stops at the first thing that differs.
+pub struct Verifier<'a> {
+    game: Box<dyn Game>,
+    seed: Seed,
+    revision: u32,
+    latest_revision: u32,
+    /// The dice that are still to be given in advance.
+    script: &'a [u8],
+    verified: Verified,
+}
+
+impl<'a> Verifier<'a> {
     /// `opening` is the only dice that a record may have been given in advance: the demo's.
-    pub fn verify(&self, opening: &[u8]) -> Result<Verified, Fault> {
-        if self.format != FORMAT {
-            return Err(Fault::Unsupported(format!(
-                "the record has format {}, and this version reads format {FORMAT}",
-                self.format
-            )));
+    pub fn new(record: &Record, opening: &'a [u8]) -> Result<Self, Fault> {
+        if record.format != FORMAT {
+            let message = format!("the record has format {}, and this version reads format {FORMAT}", record.format);
+            return Err(Fault::Unsupported(message));
         }
-        let ruleset = registry::find(&self.ruleset)
-            .ok_or_else(|| Fault::Unsupported(format!("this version has no ruleset “{}”", self.ruleset)))?;
-        let seed = read_seed(&self.seed).filter(|seed| commitment(seed) == self.commitment);
+        let ruleset = registry::find(&record.ruleset)
+            .ok_or_else(|| Fault::Unsupported(format!("this version has no ruleset “{}”", record.ruleset)))?;
+        let seed = read_seed(&record.seed).filter(|seed| commitment(seed) == record.commitment);
         let seed =
             seed.ok_or_else(|| Fault::Tampered("The seed is not the one that the commitment was made to.".to_owned()))?;
-        let mut game = (ruleset.new_game)();
-        let mut verified = Verified::default();
-        for (step, expected) in self.steps.iter().zip(1..) {
-            if step.step != expected {
-                return Err(Fault::Tampered(format!(
-                    "Step {expected} is missing: step {} stands in its place.",
-                    step.step
-                )));
-            }
-            if step.revision != ruleset.revision {
-                let message = format!(
-                    "step {expected} was played under revision {} of the rules, and this version has {}",
-                    step.revision, ruleset.revision
-                );
-                return Err(Fault::Unsupported(message));
-            }
-            let given = if self.has_scripted_opening { &opening[verified.scripted_rolls..] } else { &[] };
-            let script = &given[..count_rolls(&step.events).min(given.len())];
-            step.check(&mut *game, &mut Dice::scripted(seed, script))
-                .map_err(|fault| Fault::Tampered(format!("{}: {fault}", step.title(&*game))))?;
-            verified.steps += 1;
-            verified.events += step.events.len();
-            verified.scripted_rolls += script.len();
-            verified.seeded_rolls += count_rolls(&step.events) - script.len();
+        Ok(Self {
+            game: (ruleset.new_game)(),
+            seed,
+            revision: ruleset.revision,
+            latest_revision: 0,
+            script: if record.has_scripted_opening { opening } else { &[] },
+            verified: Verified::default(),
+        })
+    }
+
+    pub fn check(&mut self, step: &Step) -> Result<(), Fault> {
+        let expected = self.verified.steps + 1;
+        if usize::try_from(step.step) != Ok(expected) {
+            return Err(Fault::Tampered(format!(
+                "Step {expected} is missing: step {} stands in its place.",
+                step.step
+            )));
         }
-        match game.status().winners {
-            Some(_) => Ok(verified),
-            None => {
-                Err(Fault::Tampered(format!("The record stops after step {}, before the game's end.", verified.steps)))
-            }
+        if step.revision > self.revision {
+            return Err(Fault::Unsupported(format!(
+                "step {expected} was played under revision {} of the rules, and this version has {}",
+                step.revision, self.revision
+            )));
         }
+        let rolls = count_rolls(&step.events);
+        let (script, later) = self.script.split_at(rolls.min(self.script.len()));
+        let mut dice = Dice::scripted(self.seed, script);
+        let outcome = match self.game.status().date.filter(|day| day.to_string() != step.day) {
+            Some(day) => Err(format!("it belongs to {day}.")),
+            None if step.revision < self.latest_revision => Err("it goes back to older rules.".to_owned()),
+            None if step.revision == self.revision => step.check(&mut *self.game, &mut dice).map(|()| 0),
+            None => step.audit(&mut *self.game, &mut dice),
+        };
+        let shuffles = outcome.map_err(|fault| Fault::Tampered(format!("{}: {fault}", step.title(&*self.game))))?;
+        (self.script, self.latest_revision) = (later, step.revision);
+        self.verified.steps += 1;
+        self.verified.events += step.events.len();
+        self.verified.scripted_rolls += script.len();
+        self.verified.seeded_rolls += rolls - script.len();
+        self.verified.older_steps += usize::from(step.revision < self.revision);
+        self.verified.shuffles += shuffles;
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Verified, Fault> {
+        let stops = || format!("The record stops after step {}, before the game's end.", self.verified.steps);
+        self.game.status().winners.map(|_| self.verified).ok_or_else(|| Fault::Tampered(stops()))
     }
 }
 
+/// Every list of cards in a table's hidden state.
+fn piles(game: &dyn Game) -> Vec<Vec<Value>> {
+    fn gather(value: Value, piles: &mut Vec<Vec<Value>>) {
+        match value {
+            Value::Array(items) if items.iter().all(Value::is_string) => {
+                piles.extend((!items.is_empty()).then_some(items))
+            }
+            Value::Array(items) => items.into_iter().for_each(|item| gather(item, piles)),
+            Value::Object(fields) => fields.into_iter().for_each(|(_, field)| gather(field, piles)),
+            _ => {}
+        }
+    }
+    let state = game.snapshot().and_then(|state| serde_json::from_str::<Value>(&state));
+    let mut piles = Vec::new();
+    gather(state.unwrap_or_default().get_mut("secret").map(Value::take).unwrap_or_default(), &mut piles);
+    piles
+}
+
 impl Step {
+    /// For a step of an older revision, whose rules are gone. Returns how many shuffles it made.
+    fn audit(&self, game: &mut dyn Game, dice: &mut Dice) -> Result<u64, String> {
+        // An event holds a shuffle's outcome and not what went in, so that much is dealt again.
+        let mut before = game.public_view().is_some().then(|| game.quick_copy()).flatten();
+        if game.status().seats.is_empty() {
+            before = game.quick_copy();
+        }
+        let mut same_dice = dice.clone();
+        let shuffles = game.audit(&Value::from(self.events.clone()).to_string(), dice)?;
+        if let Some(mut again) = before.filter(|_| shuffles > 0)
+            && (self.replay(&mut *again, &mut same_dice).is_err() || piles(&*again) != piles(game))
+        {
+            return Err("its shuffle is not the one that the seed gives.".to_owned());
+        }
+        Ok(shuffles)
+    }
+
     fn title(&self, game: &dyn Game) -> String {
         let actor = self
             .seat
@@ -143,9 +206,6 @@ impl Step {
     }
 
     fn check(&self, game: &mut dyn Game, dice: &mut Dice) -> Result<(), String> {
-        if let Some(day) = game.status().date.filter(|day| day.to_string() != self.day) {
-            return Err(format!("it belongs to {day}."));
-        }
         let computed: Vec<Value> =
             serde_json::from_str(&self.replay(game, dice)?.events).map_err(|error| error.to_string())?;
         let Some(at) = (0..computed.len().max(self.events.len())).find(|&at| computed.get(at) != self.events.get(at))

@@ -78,6 +78,15 @@ pub trait Ruleset: Sized + 'static {
     /// What an event tells people, if anything.
     fn publication(event: &Self::Event) -> Option<Publication>;
 
+    /// Whether the events that have been applied add up to a game.
+    fn is_sound(_state: &Self::State) -> bool {
+        true
+    }
+
+    /// Applies one step's recorded events with no rules, and checks each roll among them against `dice`.
+    /// Returns how many shuffles the step made.
+    fn audit(state: &mut Self::State, events: &[Self::Event], dice: &mut Dice) -> Result<u64, String>;
+
     /// Public: each vote to end the game, with the winners that it names.
     fn votes(_state: &Self::State) -> Vec<(Seat, Vec<Seat>)> {
         Vec::new()
@@ -168,6 +177,11 @@ pub enum Directive {
         from: String,
         to: Name,
     },
+    /// The site's clock ran ahead and has been corrected. Today takes this date, and deadlines come so much sooner.
+    TurnBack {
+        date: Date,
+        seconds: Moment,
+    },
     /// The seat's next orders belong to its held turn, until `CloseHeldTurn`.
     OpenHeldTurn(Seat),
     CloseHeldTurn(Seat),
@@ -188,6 +202,8 @@ pub struct Status {
     pub date: Option<Date>,
     /// Public.
     pub paused: bool,
+    /// Public: a report day has passed in a pause, so the next day that is played ends with a report.
+    pub is_report_due: bool,
     /// Public: the winners once the game is over; none in a draw.
     pub winners: Option<Vec<Seat>>,
     pub next_deadline: Option<Moment>,

@@ -12,6 +12,7 @@ use crate::{
     kit::{
         Moment,
         news::{Chart, Lead},
+        seat::Seat,
     },
     registry::{AnyReport, AnyView},
     tabletop::{self, Sight},
@@ -56,6 +57,19 @@ impl SeatView {
         self.either(
             |view| view.grave_line(text),
             |_| draft::lines(text).into_iter().position(tabletop::is_resignation).map(|at| at + 1),
+        )
+    }
+
+    /// Names what the seat is being asked, so that a late answer cannot be taken for the next one.
+    pub fn question(&self) -> Option<String> {
+        self.either(AnyView::question, Sight::question)
+    }
+
+    /// The order that votes to end the game with these winners.
+    pub fn vote_for(&self, winners: &[Seat]) -> String {
+        self.either(
+            |AnyView::GalaxyII(view)| galaxy_ii::order::Order::Vote(Some(winners.to_vec())).line(view),
+            |_| "vote draw".to_owned(),
         )
     }
 

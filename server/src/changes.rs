@@ -68,8 +68,10 @@ async fn hear(site: Arc<Site>, mut hearing: Hearing) {
     while !site.is_stopping() {
         match hearing.next().await {
             Ok(Some(slugs)) => slugs.split(' ').for_each(|slug| site.changes.wake(slug)),
-            Ok(None) => site.changes.wake(EVERYTHING),
-            Err(_) => drop(site.rest(Duration::from_secs(1)).await),
+            Ok(None) | Err(_) => {
+                site.rest(Duration::from_secs(1)).await;
+                site.changes.wake(EVERYTHING);
+            }
         }
     }
 }

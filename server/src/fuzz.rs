@@ -224,14 +224,16 @@ fn records() {
         commitment: commitment(&seed),
         seed: hex::encode(seed),
         has_scripted_opening: false,
-        steps: steps.collect(),
     };
-    fuzz("records", vec![serde_json::to_vec(&record).unwrap()], |bytes| {
-        let input = Input::of_text("fuzz", &text(bytes));
-        input
-            .only_value("record")
-            .and_then(|record| record.parse::<Record>())
-            .is_ok_and(|record| record.verify(&[]).is_ok())
+    let mut file = serde_json::to_value(&record).unwrap();
+    file["steps"] = serde_json::to_value(steps.collect::<Vec<_>>()).unwrap();
+    let older = file.to_string().replace(&format!("\"revision\":{}", RULESETS[0].revision), "\"revision\":1");
+    fuzz("records", vec![file.to_string().into_bytes(), older.into_bytes()], |bytes| {
+        let text = text(bytes);
+        let record = Input::of_text("fuzz", &text).only_value("record").and_then(|record| record.parse::<Record>());
+        record
+            .and_then(|record| crate::commands::verify::verify(&record, text.as_bytes(), &[]))
+            .is_ok_and(|verdict| verdict.is_ok())
     });
 }
 
@@ -259,7 +261,7 @@ fn blog_exports() {
 #[test]
 fn pasted_html_and_markdown() {
     fuzz("pastes", files("pastes"), |bytes| {
-        let markdown = html::pasted_as_markdown(&text(bytes)).unwrap_or_default();
+        let markdown = html::convert_pasted(&text(bytes)).map(|pasted| pasted.markdown).unwrap_or_default();
         crate::news::markdown::check_depth(&markdown).is_ok()
             && !article::render(&markdown, &Default::default()).is_empty()
     });

@@ -17,6 +17,7 @@ use galaxy_engine::{
 };
 
 use crate::{
+    accounts::tokens,
     campaigns::InCampaign,
     limits::MAX_PASSAGE_CHARS,
     news::reports::report_in,
@@ -47,10 +48,11 @@ fn subject(at: &InCampaign) -> Result<Seat, WebError> {
 
 async fn page(at: &InCampaign, mut form: FormState) -> Reply {
     let (about, id) = (subject(at)?, at.campaign.id);
-    let Seated { mut db, seat, view, quarters } = at.seated().await?;
+    let Seated { mut db, seat, view, quarters, .. } = at.seated().await?;
     let view = empire(view)?;
     let findings = db.findings(id, seat, crate::store::Window::first(i64::MAX)).await?;
     let notes = db.notes(id, at.visit.user()?.id, about).await?;
+    form.set("base", tokens::digest("notes", &notes));
     form.values.entry("notes".to_owned()).or_insert(notes);
     if about == seat {
         return Ok(at.form_page(form.is_valid(), || intelligence(&quarters, &view, &findings, &form)));
@@ -67,10 +69,19 @@ pub async fn save_notes(at: InCampaign) -> Reply {
     let about = subject(&at)?;
     let mut form = at.visit.form();
     let notes = fields::text(&mut form, "notes", "Your notes", false, MAX_PASSAGE_CHARS);
+    let (user, mut db) = (at.visit.user()?.id, at.visit.site.store.begin().await?);
+    let id = db.lock_campaign(at.campaign.id).await?.id;
+    let stored = db.notes(id, user, about).await?;
+    if stored != notes && !["", &tokens::digest("notes", &stored)].contains(&form.get("base")) {
+        form.refuse("notes", "Your notes were changed on another device. Both are below: add what you want to keep to yours, then save again.");
+        form.set("other_notes", stored);
+    }
     if !form.is_valid() {
+        drop(db);
         return page(&at, form).await;
     }
-    at.visit.db().await?.save_notes(at.campaign.id, at.visit.user()?.id, about, &notes).await?;
+    db.save_notes(id, user, about, &notes).await?;
+    db.commit().await?;
     Ok(redirect(&format!("{}?done=saved", at.visit.path())))
 }
 

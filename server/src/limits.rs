@@ -33,7 +33,13 @@ pub const INVITATION_LIFE: Moment = 14 * DAY;
 pub const LINK_LIFE: Moment = 7 * DAY;
 
 pub const ATTEMPT_WINDOW: Moment = HOUR / 4;
+/// From one known browser; and again from all others together, which then get one guess in `GUESS_INTERVAL`.
 pub const WRONG_PASSWORDS_PER_ACCOUNT: i64 = 10;
+pub const GUESS_INTERVAL: Moment = 60;
+/// As long as its cookie.
+pub const KNOWN_BROWSER_LIFE: Moment = 400 * DAY;
+/// A clock that goes back by less is waited for.
+pub const CLOCK_SLACK: Moment = HOUR;
 pub const WRONG_PASSWORDS_PER_ADDRESS: i64 = 50;
 pub const NEW_ACCOUNTS_PER_ADDRESS: i64 = 30;
 
@@ -57,8 +63,14 @@ pub const MAX_HTML_DEPTH: usize = 200;
 pub const STATION_MOVE_INTERVAL: Moment = 7 * DAY;
 
 pub const MIB: usize = 1024 * 1024;
-pub const MAX_IMAGE_BYTES: usize = 15 * MIB;
-pub const MAX_IMAGE_PIXELS: u64 = 50_000_000;
+pub const MAX_IMAGE_BYTES: usize = 25 * MIB;
+pub const MAX_IMAGE_PIXELS: u64 = 120_000_000;
+/// Of one picture, decoded.
+pub const MAX_DECODED_IMAGE_BYTES: u64 = 400_000_000;
+/// Of all the uploads that are in memory at once.
+pub const MAX_UPLOADS_BYTES: usize = 384 * MIB;
+/// The cells that a text's tables may leave out of their rows.
+pub const MAX_MISSING_CELLS: usize = 1000;
 pub const MAX_IMAGE_BYTES_PER_CAMPAIGN: usize = 256 * MIB;
 /// An uploaded image that no post or revision uses is then deleted.
 pub const UNUSED_IMAGE_LIFE: Moment = 30 * DAY;
@@ -121,6 +133,8 @@ pub const BACK_OFF: [Moment; 7] = [60, 5 * 60, 30 * 60, 2 * HOUR, 6 * HOUR, 12 *
 pub const LONGEST_RETRY_AFTER: Moment = DAY;
 pub const DELIVERY_TIMEOUT: Duration = Duration::from_secs(15);
 
+/// RFC 5321, section 4.5.3.2: a server may take this long over a message that it then delivers.
+pub const SMTP_TIMEOUT: Duration = Duration::from_secs(600);
 pub const MAX_TOKENS: usize = 20;
 pub const MAX_API_PAGE: i64 = 100;
 pub const MAX_IDEMPOTENCY_KEY_CHARS: usize = 200;

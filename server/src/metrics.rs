@@ -59,7 +59,7 @@ pub async fn text(site: &Site) -> Result<String> {
         let mut db = site.store.connect().await?;
         anyhow::Ok((db.earliest_job().await?, db.count_deliveries().await?))
     };
-    let from_database = from_database.await.ok();
+    let from_database = tokio::time::timeout(Duration::from_secs(2), from_database).await.ok().and_then(Result::ok);
     let mut gauge = |name: &str, help: &str, value: i64| registry.register(name, help, ConstGauge::new(value));
     gauge("database_up", "Whether the database answers", from_database.is_some().into());
     if let Some((earliest, (waiting, given_up))) = from_database {

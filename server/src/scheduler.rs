@@ -1,17 +1,18 @@
 //! Runs each campaign's clock and all else that falls due. What is due is a row in the database, so a restart
 //! loses nothing; each job takes its campaign's lock and then looks again, so two servers double nothing.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use anyhow::Result;
-use galaxy_engine::kit::{HOUR, Moment};
+use galaxy_engine::kit::Moment;
 
 use crate::{
-    limits::{DAY, PRACTICE_LIFE, UNUSED_IMAGE_LIFE},
+    campaigns::duties,
+    damage,
     news::publishing,
     play::Sitting,
     site::Site,
-    store::jobs::Job,
+    store::{campaigns::Damaged, jobs::Job},
 };
 
 const TICK: Duration = Duration::from_secs(1);
@@ -25,55 +26,67 @@ enum Work {
     Posts,
 }
 
-pub async fn run(site: Arc<Site>) {
-    let mut swept_at = 0;
-    loop {
-        tick_or_log(&site).await;
-        site.pages.forget_old();
-        site.changes.forget_unwatched();
-        let now = site.clock.now();
-        if now - swept_at >= HOUR && sweep(&site, now).await.is_ok() {
-            swept_at = now;
-        }
-        if !site.rest(TICK).await {
-            return;
-        }
-    }
+pub struct Scheduler {
+    site: Arc<Site>,
+    /// When each campaign's work last failed.
+    failed_at: HashMap<i64, Moment>,
 }
 
-pub async fn tick_or_log(site: &Site) {
-    if let Err(error) = tick(site).await {
-        tracing::error!("the scheduler could not reach the database: {error:#}");
+impl Scheduler {
+    pub fn new(site: Arc<Site>) -> Self {
+        Self { site, failed_at: HashMap::new() }
     }
-}
 
-/// Does all that is due. One campaign's fault does not hold up the others.
-async fn tick(site: &Site) -> Result<()> {
-    let now = site.game_time().await?;
-    for work in [Work::Job(Job::Clock), Work::Business, Work::Posts, Work::Job(Job::Reminder)] {
-        let mut db = site.store.connect().await?;
-        let due = match work {
-            Work::Job(job) => db.jobs_due(job, now).await?,
-            Work::Business => db.campaigns_with_business_due(now).await?,
-            Work::Posts => db.campaigns_with_posts_due(now).await?,
-        };
-        drop(db);
-        for campaign in due.into_iter().take_while(|_| !site.is_stopping()) {
-            if let Err(error) = carry_out(site, work, campaign).await {
-                tracing::error!(campaign, ?work, "what is due is stuck: {error:#}");
-                if let Work::Job(job) = work {
-                    site.store.connect().await?.schedule(job, campaign, Some(now + RETRY_AFTER)).await?;
+    pub async fn run(mut self) {
+        while self.site.rest(TICK).await {
+            self.tick_or_log().await;
+            self.site.pages.forget_old();
+            self.site.repeats.forget_old();
+            self.site.changes.forget_unwatched();
+        }
+    }
+
+    pub async fn tick_or_log(&mut self) {
+        if let Err(error) = self.tick().await {
+            tracing::error!("the scheduler could not reach the database: {error:#}");
+        }
+    }
+
+    /// Does all that is due. One campaign's fault does not hold up the others.
+    async fn tick(&mut self) -> Result<()> {
+        let (site, now) = (&self.site, self.site.game_time().await?);
+        self.failed_at.retain(|_, at| (0..RETRY_AFTER).contains(&(now - *at)));
+        for work in [Work::Job(Job::Clock), Work::Business, Work::Posts, Work::Job(Job::Reminder)] {
+            let mut db = site.store.connect().await?;
+            let mut due = match work {
+                Work::Job(job) => db.jobs_due(job, now).await?,
+                Work::Business => db.campaigns_with_business_due(now).await?,
+                Work::Posts => db.campaigns_with_posts_due(now).await?,
+            };
+            drop(db);
+            due.retain(|campaign| !self.failed_at.contains_key(campaign));
+            for campaign in due.into_iter().take_while(|_| !site.is_stopping()) {
+                // In a task of its own, a panic ends only this job.
+                let outcome = tokio::spawn(carry_out(Arc::clone(site), work, campaign)).await;
+                let panicked = |_| Err(Damaged { campaign, cause: "the referee failed on it".to_owned() }.into());
+                if let Err(error) = outcome.unwrap_or_else(panicked) {
+                    tracing::error!(campaign, ?work, "what is due is stuck: {error:#}");
+                    damage::report(site, &error).await;
+                    self.failed_at.insert(campaign, now);
                 }
             }
         }
+        Ok(())
     }
-    Ok(())
 }
 
-async fn carry_out(site: &Site, work: Work, campaign: i64) -> Result<()> {
-    let mut sitting = Sitting::open(site, campaign).await?;
+async fn carry_out(site: Arc<Site>, work: Work, campaign: i64) -> Result<()> {
+    let mut sitting = Sitting::open(&site, campaign).await?;
     match work {
-        Work::Job(Job::Clock) => sitting.wind_clock(),
+        Work::Job(Job::Clock) => {
+            sitting.wind_clock();
+            sitting.settle_business().await?;
+        }
         Work::Job(Job::Reminder) => sitting.remind_players().await?,
         Work::Business => sitting.settle_business().await?,
         Work::Posts => publishing::send_out_due(&mut sitting.db, &sitting.campaign, sitting.now).await?,
@@ -81,13 +94,6 @@ async fn carry_out(site: &Site, work: Work, campaign: i64) -> Result<()> {
     let slug = sitting.campaign.slug.clone();
     sitting.close().await?;
     site.changes.announce(&slug);
+    duties::call_or_log(&site, &slug, None).await;
     Ok(())
-}
-
-async fn sweep(site: &Site, now: Moment) -> Result<()> {
-    let mut db = site.store.connect().await?;
-    db.delete_unused_images(now - UNUSED_IMAGE_LIFE).await?;
-    db.delete_uploads_before(now - DAY).await?;
-    db.delete_practice_idle_since(now - PRACTICE_LIFE).await?;
-    db.delete_expired(now).await
 }

@@ -11,18 +11,19 @@ use std::{
 use anyhow::Result;
 use galaxy_engine::kit::Moment;
 use ipnet::IpNet;
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 
 use crate::{
     backup::schedule::Schedule,
     changes::Changes,
     clock::Clock,
     delivery::{egress::Egress, mail::Mailer},
+    limits::CLOCK_SLACK,
     metrics::Metrics,
     moving::upload::Running,
     news::publishing,
     store::Store,
-    web::cache::PageCache,
+    web::{cache::PageCache, repeats::Repeats},
 };
 
 const BEAT_EVERY: Moment = 20;
@@ -51,6 +52,7 @@ pub struct Site {
     pub imports: Running,
     pub changes: Changes,
     pub pages: PageCache,
+    pub repeats: Repeats,
     pub metrics: Metrics,
     last_beat: AtomicI64,
     is_stopping: watch::Sender<bool>,
@@ -61,6 +63,15 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Does slow work off the async threads, when it is its turn. The turn lasts as long as the work, even if the caller leaves.
+pub async fn aside<T: Send + 'static>(
+    turns: &'static Semaphore,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T> {
+    let turn = turns.acquire().await?;
+    Ok(tokio::task::spawn_blocking(move || (work(), turn)).await?.0)
+}
+
 impl Site {
     /// Records any outage that has just ended, before a request or a job can act on the time.
     pub async fn start(store: Store, clock: Clock, setup: Setup) -> Arc<Self> {
@@ -69,6 +80,9 @@ impl Site {
             site.beat(site.clock.now(), true).await?;
             let mut db = site.store.begin().await?;
             publishing::index_missing(&mut db).await?;
+            if let Some(url) = &site.setup.base_url {
+                db.site_key("id origin", || url.clone()).await?;
+            }
             db.commit().await
         };
         // On a full disk the site can still be read. Nothing is played until a heartbeat has been written.
@@ -76,6 +90,13 @@ impl Site {
             tracing::error!("the database cannot be written: {error:#}");
         }
         Arc::new(site)
+    }
+
+    /// What the ids in feeds and calendars are made from: the address at which the site first gave one out.
+    pub async fn id_origin(&self, present: &str) -> String {
+        let stored = async { self.store.connect().await?.site_key("id origin", || present.to_owned()).await };
+        // On a full disk the site can still be read.
+        stored.await.unwrap_or_else(|_| present.to_owned())
     }
 
     /// For a command. It records no heartbeat, since players cannot reach it.
@@ -101,6 +122,7 @@ impl Site {
             imports: Running::default(),
             changes: Changes::default(),
             pages: PageCache::default(),
+            repeats: Repeats::default(),
             metrics: Metrics::default(),
             last_beat: AtomicI64::new(0),
             is_stopping: watch::Sender::new(false),
@@ -110,7 +132,7 @@ impl Site {
     /// The time, once any silence before it is on record. A machine that slept was down too.
     pub async fn game_time(&self) -> Result<Moment> {
         let now = self.clock.now();
-        if now - self.last_beat.load(Ordering::Acquire) >= BEAT_EVERY {
+        if (now - self.last_beat.load(Ordering::Acquire)).abs() >= BEAT_EVERY {
             // A test clock jumps while the site is up.
             self.beat(now, matches!(self.clock, Clock::System) || self.last_beat.load(Ordering::Acquire) == 0).await?;
         }
@@ -136,7 +158,12 @@ impl Site {
 
     async fn beat(&self, now: Moment, silence_is_outage: bool) -> Result<()> {
         let mut db = self.store.begin().await?;
-        if let Some(last) = db.beat(now).await?.filter(|last| silence_is_outage && now - last > LONGEST_SILENCE) {
+        let last = db.beat(now).await?;
+        if let Some(last) = last.filter(|last| last - now > CLOCK_SLACK) {
+            tracing::warn!("the clock has gone back by {} hours; every campaign returns to today", (last - now) / 3600);
+            db.turn_back(now).await?;
+        }
+        if let Some(last) = last.filter(|last| silence_is_outage && now - last > LONGEST_SILENCE) {
             tracing::info!("the site was down for {} minutes; that time costs no player anything", (now - last) / 60);
             db.add_outage(last..now).await?;
         }

@@ -46,7 +46,7 @@ pub struct PendingReset {
     /// The user's.
     pub id: i64,
     pub user: String,
-    pub carrier: String,
+
     pub due_at: Moment,
     pub is_due: bool,
 }
@@ -64,6 +64,10 @@ impl PendingReset {
 pub struct OwnersDesk {
     pub resets: Vec<PendingReset>,
     pub notice_days: i64,
+    /// One that has just been made, with its user's id.
+    pub link: Option<(i64, String)>,
+    /// Since a restore.
+    pub is_holding_deliveries: bool,
     /// When each was made, oldest first; none if they are off.
     pub backups: Option<Vec<Moment>>,
     pub failures: Vec<Trouble>,
@@ -71,12 +75,24 @@ pub struct OwnersDesk {
 
 pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
     let pending = desk.resets.into_iter().map(|reset| {
-        let is_own = frame().user.as_ref() == Some(&reset.carrier);
+        let link = desk.link.clone().filter(|(user, _)| *user == reset.id).map(|(_, link)| {
+            view! { {copyable("The reset link", link)}<p class="muted">"Pass it to them alone. It works once, for three days, and its use is announced."</p> }
+        });
         view! {
             <li>
-                <span><strong>{reset.user.clone()}</strong>{format!(": the link is shown to {} ", reset.carrier)}{reset.when()}"."</span>
-                <span class="actions">{(is_own && reset.is_due).then(|| reset.button("/account/resets", "show", "Show the link", ""))}{reset.button("/owner", "cancel", "Call it off", "quiet")}</span>
+                <span><strong>{reset.user.clone()}</strong>": you can see the link "{reset.when()}"."</span>
+                <span class="actions">{(reset.is_due && link.is_none()).then(|| reset.button("/owner", "show", "Show the link", ""))}{reset.button("/owner", "cancel", "Call it off", "quiet")}</span>
+                {link}
             </li>
+        }
+    });
+    let held = desk.is_holding_deliveries.then(|| {
+        view! {
+            <section class="panel alarm">
+                <h2>"Nothing is being sent"</h2>
+                <p>"This site was restored from a backup. If it is only a copy, leave it so. If it is now the real site, turn sending on, or players will miss their warnings."</p>
+                {button_form("/owner", "Send mail, pushes and webhooks", "", &[("do", "resume".to_owned())])}
+            </section>
         }
     });
     let about = format!(
@@ -86,7 +102,7 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
     let propose = view! {
         {hidden("do", "propose")}
         {form.field("name", "The account").required().input("text", "off")}
-        {form.field("carrier", "Who passes the link on").hint("An account that does not play against them. Leave it empty for yourself.").input("text", "off")}
+
         {submit("Ask for a reset link")}
     };
     let backups = match desk.backups.as_deref() {
@@ -98,6 +114,7 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
         <div class="narrow">
             {heading("Owner’s desk", "")}
             {form.summary()}
+            {held}
             {troubles(desk.failures, ().into_html())}
             <section class="panel"><h2>"Forgotten passwords"</h2><p>{about}</p><ul class="rows">{pending.collect_view()}</ul>{post_form("/owner", "", propose)}</section>
             <section class="panel"><h2>"Backups"</h2><p>{backups}</p></section>
@@ -107,33 +124,21 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
     Page::new("Owner’s desk", body)
 }
 
-/// `link` is one that has just been made, and whom it is for.
-pub fn resets(
-    own: Vec<PendingReset>,
-    carried: Vec<PendingReset>,
-    link: Option<(String, String)>,
-    form: &FormState,
-) -> Page {
+pub fn own_reset(own: Option<PendingReset>, form: &FormState) -> Page {
     const PATH: &str = "/account/resets";
-    let nothing = (own.is_empty() && carried.is_empty()).then(|| empty("No reset is waiting for you.", None));
-    let own = own.into_iter().map(|reset| {
+    let nothing = own.is_none().then(|| empty("No reset is waiting for you.", None));
+    let own = own.map(|reset| {
         view! {
             <section class="panel">
                 <h2>"Your password"</h2>
-                <p>{format!("The site’s owner has asked for a link that sets a new password for you. It will be shown to {} ", reset.carrier)}{reset.when()}". If you did not ask for it, refuse."</p>
+                <p>"The site’s owner has asked for a link that sets a new password for you. It will be shown to them "{reset.when()}". If you did not ask for it, refuse."</p>
                 <div class="actions">{reset.button(PATH, "refuse", "Refuse", "")}{(!reset.is_due).then(|| reset.button(PATH, "consent", "Agree, without the wait", "quiet"))}</div>
             </section>
         }
     });
-    let carried = carried.into_iter().map(|reset| {
-        let action = match link.clone().filter(|(user, _)| *user == reset.user) {
-            Some((_, link)) => view! { {copyable("The reset link", link)}<p class="muted">"It works once, for three days. Its use is announced."</p> }.into_html(),
-            None => reset.is_due.then(|| reset.button(PATH, "show", "Show the link", "")).into_html(),
-        };
-        view! { <section class="panel"><h2>{format!("A link for {}", reset.user)}</h2><p>"You can see it "{reset.when()}". Pass it to them alone."</p>{action}</section> }
-    });
+
     Page::new(
         "Password resets",
-        view! { <div class="narrow">{heading("Password resets", "")}{form.summary()}{nothing}{own.collect_view()}{carried.collect_view()}</div> },
+        view! { <div class="narrow">{heading("Password resets", "")}{form.summary()}{nothing}{own}</div> },
     )
 }

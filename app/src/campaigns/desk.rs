@@ -24,6 +24,8 @@ pub struct Applicant {
 pub struct Desk {
     pub standing: Standing,
     pub min_empires: usize,
+    /// The card files that the practice set would supply beside the host's own.
+    pub gaps_in_cards: Vec<String>,
     pub pause_is_ordered: bool,
     pub requests: Vec<Applicant>,
     /// Those that are in the lobby, or still in the game.
@@ -74,6 +76,11 @@ fn lobby(desk: &Desk) -> Html {
     let can_join = frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join);
     let start = match (&desk.standing, missing) {
         (Standing::Starting { .. }, _) => act("postpone", "Go back to the lobby", "quiet", None),
+        (Standing::Lobby, 0) if !desk.gaps_in_cards.is_empty() => {
+            let label = format!("Use the practice cards for {}", desk.gaps_in_cards.join(", "));
+            let consent = FormState::default().field("practice_cards", label).required().checkbox();
+            post_form(here("/settings"), "", (hidden("do", "start"), consent, submit("Start the game")))
+        }
         (Standing::Lobby, 0) => act("start", "Start the game", "", None),
         _ => ().into_html(),
     };

@@ -38,14 +38,19 @@ pub fn start(present: Option<String>, form: &FormState) -> Page {
     )
 }
 
-pub(crate) fn panel(today: Date, hints: Option<(&'static str, Vec<String>)>, has_ended_turn: bool) -> Html {
+/// `orders` is the id of the draft's form. The button sends that, so that nothing typed is left behind.
+pub(crate) fn panel(
+    today: Date,
+    orders: Option<String>,
+    hints: Option<(&'static str, Vec<String>)>,
+    has_ended_turn: bool,
+) -> Html {
     let label = if hints.is_some() && !has_ended_turn { "End the day without finishing" } else { "End day" };
-    let end_day = button_form(
-        here("/turn/end-day"),
-        label,
-        if has_ended_turn { "" } else { "quiet" },
-        &[("day", today.to_string())],
-    );
+    let (action, class) = (here("/turn/end-day"), if has_ended_turn { "" } else { "quiet" });
+    let end_day = match orders {
+        Some(form) => view! { <button form=form formaction=action class=class>{label}</button> }.into_html(),
+        None => button_form(action, label, class, &[("day", today.to_string())]),
+    };
     let (title, steps) = match hints {
         _ if has_ended_turn => ("Your turn is done", vec!["End the day, and the bots will play.".to_owned()]),
         Some(hints) => hints,

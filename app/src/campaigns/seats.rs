@@ -64,7 +64,8 @@ fn act(action: &str, label: impl Into<String>, class: &'static str, field: (&'st
 
 fn proposal(pending: &Pending, tools: Html) -> Html {
     let (heir, when) = match (frame().user.as_ref() == Some(&pending.to.1), pending.is_accepted) {
-        (true, _) => ("you", ", once you accept, from "),
+        (true, true) => ("you", ", on "),
+        (true, false) => ("you", ", once you accept, from "),
         (false, true) => (pending.to.1.as_str(), ", who has accepted, on "),
         (false, false) => (pending.to.1.as_str(), ", once they accept, from "),
     };
@@ -170,7 +171,7 @@ fn own(seat: OwnSeat, form: &FormState) -> Html {
     (pending, post_form(frame().path.clone(), "panel", absence), bot).into_html()
 }
 
-/// `offers` wait for the visitor to accept them.
+/// `offers` are the handovers to the visitor.
 pub fn own_seat(seat: Option<OwnSeat>, offers: Vec<Pending>, form: &FormState) -> Page {
     let offer = |offer: &Pending| {
         let empire = || ("empire", offer.id.to_string());
@@ -178,16 +179,17 @@ pub fn own_seat(seat: Option<OwnSeat>, offers: Vec<Pending>, form: &FormState) -
         proposal(
             offer,
             (
-                guarded("Accept", warning, act("accept", "Take the seat", "", empire())),
+                (!offer.is_accepted).then(|| guarded("Accept", warning, act("accept", "Take the seat", "", empire()))),
                 act("decline", "Decline", "quiet", empire()),
             )
                 .into_html(),
         )
     };
-    let lede = seat
-        .as_ref()
-        .map_or(worded("You play no empire now.", "You hold no seat now."), |seat| &seat.empire)
-        .to_owned();
+    let lede = match (&seat, offers.iter().find(|offer| offer.is_accepted)) {
+        (Some(seat), _) => seat.empire.clone(),
+        (None, Some(offer)) => format!("You have accepted {}, and will be told when it is yours.", offer.empire),
+        (None, None) => worded("You play no empire now.", "You hold no seat now.").to_owned(),
+    };
     let body = view! { <div class="narrow">{heading("Your seat", lede)}{form.summary()}{offers.iter().map(offer).collect_view()}{seat.map(|seat| own(seat, form))}</div> };
     Page::new("Your seat", body)
 }

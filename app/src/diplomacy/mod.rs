@@ -71,6 +71,8 @@ pub struct Diplomacy {
     pub view: SeatView,
     /// What the last deal did.
     pub latest: Vec<DatedNotice>,
+    /// The latest news of offers and loans, newest first.
+    pub trades: Vec<DatedNotice>,
     pub threads: Vec<Thread>,
     pub declarations: Vec<Declaration>,
     pub partner: Option<Seat>,
@@ -127,7 +129,7 @@ fn declarations(quarters: &Quarters, declarations: &[Declaration], form: &FormSt
         <section>
             <h2>"Declarations"</h2>
             <p class="muted">"They stand on the roster for all to see, and bind nobody."</p>
-            <ul class="rows">{declarations.iter().filter(|each| each.from == quarters.seat || each.to == quarters.seat).map(line).collect_view()}</ul>
+            <ul class="rows" id="declarations" data-live=format!("{declarations:?}")>{declarations.iter().filter(|each| each.from == quarters.seat || each.to == quarters.seat).map(line).collect_view()}</ul>
             {post_form(here("/turn/declare"), "panel", fields)}
         </section>
     }
@@ -141,6 +143,9 @@ pub fn diplomacy(quarters: &Quarters, page: &Diplomacy) -> Page {
     };
     let AnyView::GalaxyII(view) = &**view;
     let dealings = pages::dealings(view, page.partner, &post("/turn/diplomacy", &page.stamp, &page.form));
+    let newest = page.trades.first().map(DatedNotice::key).unwrap_or_default();
+    let trades = (!page.trades.is_empty())
+        .then(|| view! { <section><h2>"News of your trades"</h2>{notice_list(&page.trades)}</section> });
     let body = view! {
         {page.form.summary()}
         {(!page.latest.is_empty()).then(|| view! { <div class="banner good" role="status">{notice_list(&page.latest)}</div> })}
@@ -149,7 +154,7 @@ pub fn diplomacy(quarters: &Quarters, page: &Diplomacy) -> Page {
                 {messages}
                 {declarations(quarters, &page.declarations, &page.form)}
             </div>
-            <div>{dealings}</div>
+            <div><div id="latest" data-live=newest>{trades}</div>{dealings}</div>
         </div>
     };
     quarters.page("Diplomacy", body)

@@ -38,6 +38,8 @@ pub struct Powers {
     pub exhibits: Vec<DatedNotice>,
     pub can_withdraw: bool,
     pub can_appeal: bool,
+    /// The ids and names of those whom the visitor could make a party.
+    pub addable: Vec<(String, String)>,
     pub can_unseal: bool,
     pub can_rule: bool,
     pub is_by_vote: bool,
@@ -140,6 +142,11 @@ fn forms(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
         {form.field("owner", "Whose orders").choose(page.docket.parties.clone())}
         {choice("unseal", "Unseal them", "danger")}
     };
+    let adding = view! {
+        <p>"They will read all that has been said here, and a ruling can fall on them."</p>
+        {form.field("added", "Who").choose(powers.addable.clone())}
+        {choice("add", "Add them as a party", "")}
+    };
     let publish = view! {
         <p>"It goes on the blog, and stands beside its rules as a precedent. Take out anything secret."</p>
         {form.field("title", "Title").required().input("text", "off")}
@@ -168,6 +175,7 @@ fn forms(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
         {orphan}
         {panel(powers.can_write, &["state"], "Add a statement", statement("Your statement", "state", "Add the statement"))}
         {panel(!powers.exhibits.is_empty(), &["show"], "Attach evidence", (exhibits, choice("show", "Attach it", "")).into_html())}
+        {panel(!powers.addable.is_empty(), &["add"], "Add a party", adding.into_html())}
         {panel(powers.can_unseal && page.scope.is_some(), &["unseal"], "Unseal the disputed orders", unseal.into_html())}
         {panel(powers.can_rule, &["preview", "rule"], if powers.is_by_vote { "Propose a ruling" } else { "Give a ruling" }, ruling_fields(page, book, form))}
         {panel(powers.can_appeal, &["appeal"], "Appeal", statement("Your grounds", "appeal", "Send the appeal"))}

@@ -54,7 +54,8 @@ impl FormState {
                 <ul>{self.errors.iter().map(item).collect_view()}</ul>
             </div>
         };
-        (!self.is_valid()).then_some(summary).into_html()
+        let encoding = self.values.get("file_encoding").map(|name| encoding_note(name));
+        ((!self.is_valid()).then_some(summary), encoding).into_html()
     }
 
     pub(crate) fn field(&self, key: impl Into<String>, label: impl Into<String>) -> Control {
@@ -205,12 +206,19 @@ impl Control {
     }
 }
 
+pub(crate) fn encoding_note(name: &str) -> Html {
+    let note = format!(
+        "The file is not Unicode, and was read as {name}. If its letters look wrong, save it as UTF-8 and send it again."
+    );
+    view! { <p class="banner wary" role="status">{note}</p> }.into_html()
+}
+
 pub(crate) fn hidden(name: &'static str, value: impl Into<String>) -> Html {
     view! { <input type="hidden" name=name value=value.into() /> }.into_html()
 }
 
 pub(crate) fn csrf() -> Html {
-    hidden("csrf", frame().csrf.clone())
+    (hidden("csrf", frame().csrf.clone()), hidden("once", frame().once.clone())).into_html()
 }
 
 pub(crate) fn post_form(action: impl Into<String>, class: &'static str, content: impl IntoHtml) -> Html {

@@ -30,6 +30,8 @@ pub struct Frame {
     /// The site can send mail.
     pub has_mail: bool,
     pub csrf: String,
+    /// New for each page, so that a form which is sent twice from one is known for a repeat.
+    pub once: String,
     /// Scheme and host.
     pub origin: String,
     pub path: String,

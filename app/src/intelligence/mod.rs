@@ -7,10 +7,11 @@ use galaxy_engine::{
 use leptos::prelude::*;
 
 use crate::{
+    escaping::textarea_content,
     frame::{
         Html, Page,
         emblem::emblem,
-        forms::{FormState, button_form, guarded, post_form, submit},
+        forms::{FormState, button_form, guarded, hidden, post_form, submit},
         frame, here,
         notices::{DatedNotice, notice_list},
         time,
@@ -21,7 +22,12 @@ use crate::{
 };
 
 fn notes(form: &FormState, label: &'static str) -> Html {
+    let other = form.values.get("other_notes").map(|text| {
+        view! { <label class="field">"The notes that were saved elsewhere"<textarea readonly rows="5" inner_html=textarea_content(text)></textarea></label> }
+    });
     let fields = (
+        other,
+        hidden("base", form.get("base")),
         form.field("notes", label).hint("Nobody else can read them, even after the game.").textarea(5),
         submit("Save notes"),
     );

@@ -112,7 +112,8 @@ impl Thread {
                 &[("do", "delete".to_owned()), ("target", key.clone())],
             );
             (
-                self.small_form(form, ["Edit", "edit", "target"], key, text),
+                (self.is_open || form.get("target") == key)
+                    .then(|| self.small_form(form, ["Edit", "edit", "target"], key, text)),
                 guarded("Delete", "It cannot be brought back.", delete),
             )
         });

@@ -13,7 +13,10 @@ pub mod search;
 pub mod shelves;
 pub mod tips;
 
-use galaxy_engine::kit::{Moment, name::unaccented};
+use galaxy_engine::kit::{
+    Moment,
+    name::{for_addresses, unaccented},
+};
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -85,7 +88,7 @@ pub fn tag_key(tag: &str) -> String {
 }
 
 fn tag_href(tag: &str) -> String {
-    here(&format!("/tags/{}", segment(&tag_key(tag))))
+    here(&format!("/tags/{}", segment(&for_addresses(tag).replace(' ', "-"))))
 }
 
 fn author_href(name: &str) -> String {
@@ -143,7 +146,7 @@ impl Headline {
                 {cover}
                 <div>
                     {self.kicker()}
-                    <h2><a href=self.href.clone()>{self.title.clone()}</a></h2>
+                    <h2 dir="auto"><a href=self.href.clone()>{self.title.clone()}</a></h2>
                     <p class="summary">{self.summary.clone()}</p>
                     {self.byline()}
                 </div>

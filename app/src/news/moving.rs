@@ -11,7 +11,7 @@ use crate::{
     campaigns::desk::desk_page,
     frame::{
         Html, Page,
-        forms::{FormState, button_form, post_form, submit},
+        forms::{FormState, button_form, encoding_note, post_form, submit},
         here, time,
     },
     html::IntoHtml,
@@ -40,6 +40,12 @@ pub struct ImportSummary {
     pub drafts: usize,
     pub pages: usize,
     pub comments: usize,
+    /// Posts and comments of an earlier import whose words are put right.
+    #[serde(default)]
+    pub repaired: usize,
+    /// The file's, if it is not Unicode.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<String>,
     pub skipped: Vec<Skipped>,
     pub remote_images: Vec<String>,
     pub format: String,
@@ -75,10 +81,21 @@ impl ImportSummary {
         )
     }
 
+    pub fn repairs(&self) -> Option<String> {
+        (self.repaired > 0).then(|| format!("Repaired from this file, where nobody has edited them: {} of the posts and comments that were imported before.", self.repaired))
+    }
+
     fn lists(&self) -> Html {
         let skipped =
             folded_list("Skipped", self.skipped.iter().map(|each| format!("{}: {}.", each.what, each.why)).collect());
-        (skipped, folded_list("Pictures that stay on the old site, as links", self.remote_images.clone())).into_html()
+        let repairs = self.repairs().map(|repairs| view! { <p>{repairs}</p> });
+        (
+            self.encoding.as_deref().map(encoding_note),
+            repairs,
+            skipped,
+            folded_list("Pictures that stay on the old site, as links", self.remote_images.clone()),
+        )
+            .into_html()
     }
 }
 
@@ -116,7 +133,7 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
         <form method="post" action=action.clone() enctype="multipart/form-data" class="panel">
             {crate::frame::forms::csrf()}
             <h2>"Import a blog"</h2>
-            <p>"From Blogger, use “Back up content” or Google Takeout. From WordPress, use Tools, then Export. Drafts and private posts stay unpublished, old addresses redirect, and importing twice adds nothing."</p>
+            <p>"From Blogger, use “Back up content” or Google Takeout. From WordPress, use Tools, then Export. Drafts and private posts stay unpublished, old addresses redirect, and importing again adds nothing twice."</p>
             {form.field("export", "The export file").hint(format!("XML or a zip, up to {} MiB.", largest >> 20)).required().file(".xml,.atom,.wxr,.zip,.gz", largest)}
             {submit("Preview the import")}
         </form>

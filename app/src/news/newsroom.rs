@@ -15,6 +15,9 @@ pub struct Row {
     pub state: PostState,
     pub is_pinned: bool,
     pub is_shared: bool,
+    /// The viewer has typed a change that the post does not have yet.
+    pub has_waiting_edit: bool,
+    pub is_taken_down: bool,
 }
 
 pub struct OfferedLead {
@@ -43,9 +46,9 @@ pub(super) fn room(tab: &'static str, new_tips: i64, content: impl IntoHtml) -> 
 
 pub(super) fn post_rows(rows: Vec<Row>) -> Html {
     let tag = |label: &'static str| view! { <span class="tag">{label}</span>" " };
-    let row = |Row { headline, state, is_pinned, is_shared }: Row| {
+    let row = |Row { headline, state, is_pinned, is_shared, has_waiting_edit, is_taken_down }: Row| {
         let (label, when) = match state {
-            PostState::Draft => (Some("Draft"), time::date_of(headline.at)),
+            PostState::Draft => (Some(if is_taken_down { "Taken down" } else { "Draft" }), time::date_of(headline.at)),
             PostState::Scheduled(due) => (Some("Scheduled"), time::moment(due)),
             PostState::Queued => (Some("Queued"), "waits for silence to lift".into_html()),
             PostState::Published => (None, time::date_of(headline.at)),
@@ -54,14 +57,27 @@ pub(super) fn post_rows(rows: Vec<Row>) -> Html {
         view! {
             <li>
                 <a href=headline.href>{title}</a>
-                <span class="byline">{label.map(tag)}{is_pinned.then(|| tag("Pinned"))}{is_shared.then(|| tag("Shared"))}{headline.kind.label()}" · "{when}</span>
+                <span class="byline">{label.map(tag)}{has_waiting_edit.then(|| tag("Edit waiting"))}{is_pinned.then(|| tag("Pinned"))}{is_shared.then(|| tag("Shared"))}{headline.kind.label()}" · "{when}</span>
             </li>
         }
     };
     view! { <ul class="rows">{rows.into_iter().map(row).collect_view()}</ul> }.into_html()
 }
 
-pub fn newsroom(rows: Vec<Row>, paging: Paging, new_tips: i64, silenced: Option<String>) -> Page {
+/// `taken_down` are the addresses and titles of the posts that wait for the host's leave to go out again.
+pub fn newsroom(
+    rows: Vec<Row>,
+    taken_down: Vec<(String, String)>,
+    paging: Paging,
+    new_tips: i64,
+    silenced: Option<String>,
+) -> Page {
+    let held = |(action, title): &(String, String)| {
+        view! { <li><span>{title.clone()}</span>{button_form(action, "Allow it again", "quiet", &[("do", "allow".to_owned())])}</li> }
+    };
+    let taken_down = (!taken_down.is_empty()).then(|| {
+        view! { <section class="panel"><h2>"Taken down"</h2><p>"Their authors cannot publish these until you allow it."</p><ul class="rows">{taken_down.iter().map(held).collect_view()}</ul></section> }
+    });
     let list = match rows.is_empty() {
         true => empty(
             "Nothing is written yet. A lead is a good place to start.",
@@ -72,7 +88,7 @@ pub fn newsroom(rows: Vec<Row>, paging: Paging, new_tips: i64, silenced: Option<
                 .into_html()
         }
     };
-    room("Posts", new_tips, (silence_banner(silenced), list, pager(paging)))
+    room("Posts", new_tips, (silence_banner(silenced), taken_down, list, pager(paging)))
 }
 
 pub fn leads(leads: Vec<OfferedLead>, new_tips: i64) -> Page {

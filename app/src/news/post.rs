@@ -86,9 +86,9 @@ impl Block {
 pub(super) fn head(headline: &Headline, standfirst: &str, is_preview: bool) -> Html {
     let title = headline.title.clone();
     let title = if is_preview {
-        view! { <h2 class="headline">{title}</h2> }.into_html()
+        view! { <h2 class="headline" dir="auto">{title}</h2> }.into_html()
     } else {
-        view! { <h1>{title}</h1> }.into_html()
+        view! { <h1 dir="auto">{title}</h1> }.into_html()
     };
     let is_news = headline.kind != PostKind::Page;
     view! {

@@ -52,6 +52,8 @@ pub struct PressOffice {
     pub readers: Vec<String>,
     pub facts: Vec<OfferedFact>,
     pub sent: Vec<Tip>,
+    /// The keys of those whose readers have all left the newsroom.
+    pub stranded: Vec<String>,
     pub dispatches: Vec<Row>,
     pub paging: Paging,
 }
@@ -129,7 +131,12 @@ pub fn press_office(office: PressOffice, form: &FormState) -> Page {
                 "link",
                 &[("do", "withdraw".to_owned()), ("key", tip.key.clone())],
             );
-            tip.view(None, withdraw)
+            let is_stranded = office.stranded.contains(&tip.key);
+            let resend = is_stranded.then(|| {
+                let label = format!("Send it to {}", list(&office.readers, "and"));
+                button_form(here("/press"), label, "", &[("do", "resend".to_owned()), ("key", tip.key.clone())])
+            });
+            tip.view(is_stranded.then_some("Its reader has stepped down"), (resend, withdraw).into_html())
         }
     };
     let body = view! {

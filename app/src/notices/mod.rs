@@ -25,6 +25,10 @@ keyed! {
         Message = "message",
         Report = "report",
         Ruling = "ruling",
+        Vote = "vote",
+        Campaign = "campaign",
+        Desk = "desk",
+        Blog = "blog",
         Seat = "seat",
     }
 }
@@ -38,6 +42,10 @@ impl Kind {
             Self::Message => ["Message", "A message"],
             Self::Report => ["Report", "A status report"],
             Self::Ruling => ["Dispute", "A ruling, or news of your dispute"],
+            Self::Vote => ["Vote", "A vote that you have a say in"],
+            Self::Campaign => ["Campaign", "The game’s start and end, or something done to your seat"],
+            Self::Desk => ["Desk", "A request, a question or a tip that waits for you"],
+            Self::Blog => ["Blog", "An answer, a reply, or news of your post"],
             Self::Seat => ["Account", "A handover, or a reset of your password"],
         }
     }
@@ -131,8 +139,12 @@ impl Default for Preferences {
 }
 
 impl Preferences {
+    /// Someone who has turned all mail off gets none of a kind that is newer than their choice.
     pub fn mail_pace(&self, kind: Kind) -> Pace {
-        self.mail.get(kind.key()).copied().unwrap_or(Pace::Now)
+        let takes_none = self.mail.len() > 1
+            && self.mail.values().all(|pace| *pace == Pace::Never)
+            && self.mail.contains_key(Kind::Seat.key());
+        self.mail.get(kind.key()).copied().unwrap_or(if takes_none { Pace::Never } else { Pace::Now })
     }
 
     pub fn takes_push(&self, kind: Kind) -> bool {

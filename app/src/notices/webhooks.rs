@@ -40,16 +40,21 @@ pub struct Hook {
     pub secret: Option<String>,
     pub takes_wire: bool,
     pub delivered_at: Option<Moment>,
+    /// It no longer exists, by its own answer.
+    pub is_gone: bool,
 }
 
 fn row(hook: Hook) -> Html {
     let button = |action: &str, label, class| {
         button_form(here("/settings/notices"), label, class, &[("do", action.to_owned()), ("hook", hook.key.clone())])
     };
-    let last = hook.delivered_at.map_or_else(
-        || "Nothing delivered yet.".into_html(),
-        |at| view! { "Last delivered "{time::moment(at)}"." }.into_html(),
-    );
+    let last = match hook.delivered_at {
+        _ if hook.is_gone => {
+            "It no longer exists, so nothing is sent to it. A test that arrives starts it again.".into_html()
+        }
+        Some(at) => view! { "Last delivered "{time::moment(at)}"." }.into_html(),
+        None => "Nothing delivered yet.".into_html(),
+    };
     view! {
         <li>
             <span><strong>{hook.format.label()}</strong>{format!(" at {}: posts{}", hook.host, if hook.takes_wire { " and the wire" } else { "" })}<br /><small class="muted">{last}</small></span>

@@ -6,11 +6,11 @@ use galaxy_engine::kit::{
 };
 use leptos::prelude::*;
 
-use super::library::Card;
+use super::library::{Card, Comparison};
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormState, button_form, choice, guarded, hidden, post_form, submit, upload_form},
+        forms::{FormState, button_form, choice, csrf, guarded, hidden, submit, upload_form},
         heading, segment,
     },
     html::IntoHtml,
@@ -23,7 +23,21 @@ pub enum Tab {
     Contents(Vec<(String, String)>),
     /// An anchor, or `all`.
     Section(String),
+    /// What would be published, set against its parent if it has one.
+    Review(Option<Comparison>),
 }
+
+/// Each with the rest of its address.
+pub const TABS: [(&str, &str); 5] = [
+    ("/edit?tab=numbers", "Settings"),
+    ("/edit?tab=text", "Text"),
+    ("", "Read"),
+    ("/diff", "Compare"),
+    ("/edit", "Name and publish"),
+];
+
+const READERS: [(&str, &str); 2] =
+    [("anyone", "Anyone, in the site’s library"), ("campaigns", "Only those who can read a campaign that plays it")];
 
 pub fn new_ruleset(form: &FormState, largest: usize) -> Page {
     let fields = view! {
@@ -75,8 +89,12 @@ fn numbers(card: &Card, options: &[Field], dials: &[Dial], form: &FormState) -> 
 }
 
 pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
-    let send = |query: &str, class, fields: Html| {
-        post_form(card.href(&format!("/edit{query}")), class, (hidden("version", form.get("version")), fields))
+    let has_fields = !matches!(tab, Tab::Contents(_) | Tab::Review(_));
+    let send = |query: &str, class: &'static str, fields: Html| {
+        view! {
+            <form method="post" action=card.href(&format!("/edit{query}")) class=class id="draft-form">{csrf()}{hidden("version", form.get("version"))}{fields}</form>
+        }
+        .into_html()
     };
     let section_query = |anchor: &str| format!("?section={}", segment(anchor));
     let (current, content) = match tab {
@@ -84,8 +102,8 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
             let fields = view! {
                 {form.field("title", "Title").required().input("text", "off")}
                 {form.field("note", "Note").hint("What is different, and why. Players read it when a campaign moves to this edition.").textarea(3)}
-                <p class="hint">"A published edition can be read by anyone, and never changes. To correct one, fork it."</p>
-                <div class="actions">{choice("save", "Save the draft", "quiet")}{choice("publish", "Publish for good", "")}</div>
+                {form.field("readers", "Who may read it, once it is published").select(READERS)}
+                <div class="actions">{choice("save", "Save the draft", "quiet")}{choice("review", "Review and publish", "")}</div>
             };
             let delete = button_form(card.href("/edit"), "Delete this draft", "danger", &[("do", "delete".to_owned())]);
             (
@@ -93,6 +111,20 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
                 (send("", "panel", fields.into_html()), guarded("Delete", "The draft goes for good.", delete))
                     .into_html(),
             )
+        }
+        Tab::Review(compared) => {
+            let readers = READERS.iter().find(|(key, _)| *key == form.get("readers")).map_or("", |(_, label)| label);
+            let fields = view! {
+                <h2>"Check it, then publish"</h2>
+                <p>{card.note.clone()}</p>
+                <p>{format!("Who may read it: {}.", readers.to_lowercase())}</p>
+                {compared.map(|compared| compared.view(&card.href("")))}
+                {hidden("title", form.get("title"))}
+                {hidden("note", form.get("note"))}
+                <p class="hint">"A published edition never changes. To correct one, fork it."</p>
+                <div class="actions">{choice("publish", "Publish for good", "")}<a href=card.href("/edit")>"Go on editing"</a></div>
+            };
+            ("Name and publish", send("", "panel", fields.into_html()))
         }
         Tab::Numbers(options, dials) => ("Settings", send("?tab=numbers", "", numbers(&card, &options, dials, form))),
         Tab::Contents(sections) => {
@@ -116,21 +148,21 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
             )
         }
     };
-    let tabs = [
-        ("/edit?tab=numbers", "Settings"),
-        ("/edit?tab=text", "Text"),
-        ("", "Read"),
-        ("/diff", "Compare"),
-        ("/edit", "Name and publish"),
-    ];
     let tab = |(rest, label): (&str, &'static str)| {
-        (label != "Settings" || card.engine.is_some())
-            .then(|| view! { <a href=card.href(rest) aria-current=(label == current).then_some("page")>{label}</a> })
+        let is_current = (label == current).then_some("page");
+        (label != "Settings" || card.engine.is_some()).then(|| match has_fields {
+            // Leaving a tab saves it.
+            true => view! { <button form="draft-form" name="go" value=label aria-current=is_current>{label}</button> }
+                .into_html(),
+            false => view! { <a href=card.href(rest) aria-current=is_current>{label}</a> }.into_html(),
+        })
     };
     let body = view! {
         <div class="narrow">
             {heading(card.title.clone(), "A draft, which only you can see.")}
-            <nav class="tabs wrapping" aria-label="Draft">{tabs.map(tab)}</nav>
+            // Enter presses a form's first button, which must not be a tab.
+            {has_fields.then(|| view! { <button form="draft-form" hidden>"Save"</button> })}
+            <nav class="tabs wrapping" aria-label="Draft">{TABS.map(tab)}</nav>
             {form.summary()}
             {content}
         </div>

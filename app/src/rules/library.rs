@@ -88,7 +88,11 @@ pub fn about(card: Card, fork_key: Option<String>) -> Html {
 }
 
 /// Above a campaign's book.
-pub fn in_campaign(book: &Rulebook, is_changing: bool) -> Html {
+pub fn in_campaign(book: &Rulebook, is_changing: bool, fork_key: Option<String>) -> Html {
+    let fork = fork_key.zip(frame().campaign.as_ref().map(|campaign| campaign.slug.clone())).map(|(key, slug)| {
+        let fields = [("key", key), ("campaign", slug)];
+        view! { <div class="no-print spaced">{button_form(format!("/rulesets/{}", book.id), "Fork these rules", "quiet", &fields)}</div> }
+    });
     let house_rule = |each: &Setting| view! { <li>{format!("{}: {} ", each.label, each.value)}{each.rule.map(|id| rule_link("", id))}</li> };
     let house_rules = match book.house_rules.is_empty() {
         true => (!book.settings.is_empty()).then(|| view! { <p class="muted">"This campaign plays every house rule as its edition has it."</p> }).into_html(),
@@ -99,6 +103,7 @@ pub fn in_campaign(book: &Rulebook, is_changing: bool) -> Html {
         {(is_changing && is_served).then(|| view! { <p class="caution">"The rules may be about to change. This book is what holds today. "<a href=here("/edition")>"See the change, and any vote"</a>"."</p> })}
         {is_served.then(|| view! { <p class="byline no-print">"Edition: "<a href=format!("/rulesets/{}", book.id)>{book.title.clone()}</a></p> })}
         {house_rules}
+        {fork}
     }
     .into_html()
 }

@@ -31,6 +31,8 @@ pub struct Question {
     pub merged_into: Option<(String, String)>,
     pub can_withdraw: bool,
     pub can_make_public: bool,
+    /// Those who could be sent it, if the visitor asked it and its readers have all stepped down.
+    pub heirs: Option<String>,
 }
 
 pub struct Questions {
@@ -73,6 +75,7 @@ fn question(question: Question, offers_answering: bool) -> Html {
             {question.old_answers.into_iter().map(old).collect_view()}
             <div class="actions">
                 {offers_answering.then(|| view! { <a class="button quiet" href=href.clone()>{label}</a> })}
+                {question.heirs.as_ref().map(|heirs| guarded("Send it on", format!("Whoever you asked has stepped down. It would go to {heirs}."), act("resend", "Send this question on", "")))}
                 {question.can_make_public.then(|| guarded("Make it public", "Everyone will read the question and its answer.", act("open", "Make this question public", "")))}
                 {question.can_withdraw.then(|| guarded("Remove", "The question goes for good, with any answer.", act("remove", "Remove this question", "danger")))}
             </div>

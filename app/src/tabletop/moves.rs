@@ -10,7 +10,7 @@ use super::live_key;
 use crate::{
     frame::{
         Html,
-        forms::{FormState, hidden, post_form, submit},
+        forms::{FormState, csrf, hidden, submit},
         here,
     },
     html::IntoHtml,
@@ -77,7 +77,10 @@ impl<'a> Offers<'a> {
 
     fn form(&self, id: &str, class: &'static str, content: impl IntoHtml) -> Html {
         let stamp = self.stamp.iter().map(|(name, value)| named(name.clone(), value.clone())).collect_view();
-        post_form(here(self.path), class, (stamp, hidden("move", id), content.into_html()))
+        view! {
+            <form method="post" action=here(self.path) class=class id=id.to_owned()>{csrf()}{stamp}{hidden("move", id)}{content.into_html()}</form>
+        }
+        .into_html()
     }
 
     fn offer(&self, offer: &Move, is_folded: bool) -> Html {
@@ -140,7 +143,17 @@ impl<'a> Offers<'a> {
     }
 
     pub fn awaited(&self) -> Html {
-        view! { <div id="moves" data-live=self.key(true)>{self.now()}</div> }.into_html()
+        view! { <div id="moves" data-live=self.key(true)>{self.now()}{self.question_for_typing()}</div> }.into_html()
+    }
+
+    fn typing_id(&self) -> String {
+        format!("typed{}", self.path.replace('/', "-"))
+    }
+
+    /// It stands among the awaited moves, so that news renews it and leaves what is half typed.
+    fn question_for_typing(&self) -> Html {
+        let question = self.sight.question().unwrap_or_default();
+        view! { <input type="hidden" form=self.typing_id() name="question" value=question /> }.into_html()
     }
 
     fn is_asked_to_declare(&self) -> bool {
@@ -163,7 +176,7 @@ impl<'a> Offers<'a> {
     }
 
     fn typing(&self) -> Html {
-        let id = format!("typed{}", self.path.replace('/', "-"));
+        let id = self.typing_id();
         let sent = if self.was_sent(&id) { self.sent.clone() } else { FormState::default() };
         let is_doubted = sent.errors.iter().any(|(key, _)| key == "sure");
         let usages = self.sight.usages().into_iter().map(|usage| view! { <li><code>{usage}</code></li> });
@@ -194,7 +207,7 @@ impl<'a> Offers<'a> {
             .in_group(NOW)
             .next()
             .map(|_| view! { <section class="panel"><h2>"The host’s move"</h2>{self.now()}</section> });
-        view! { <div id="host-moves" data-live=self.key(true)>{panel}</div> }.into_html()
+        view! { <div id="host-moves" data-live=self.key(true)>{panel}{self.question_for_typing()}</div> }.into_html()
     }
 
     pub fn others_for_host(&self) -> Html {

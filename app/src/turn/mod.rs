@@ -26,11 +26,15 @@ pub struct Turn {
     pub view: AnyView,
     pub standing: Standing,
     pub draft: String,
+    /// The draft that will run, which is not the one shown if a form was refused.
+    pub saved: String,
     /// The draft before the last button was pressed.
     pub earlier: Option<String>,
     /// What tells the server which draft this page was made from.
     pub stamp: Vec<(String, String)>,
     pub step: Option<String>,
+    /// Changes whenever the game does, as far as this seat can tell.
+    pub mark: String,
     /// The orders of the player's last turn.
     pub yesterday: Vec<String>,
     /// Oldest first: what the last commit did, or what has happened since it.
@@ -42,6 +46,8 @@ pub struct Turn {
     pub rival_draft: Option<String>,
     /// The draft holds an order that needs confirming.
     pub is_grave: bool,
+    /// Ending the practice day would lose its turn, which needs confirming.
+    pub would_lose_turn: bool,
     pub counselling: Option<Counselling>,
 }
 
@@ -105,7 +111,12 @@ impl Turn {
             let fields: Vec<_> = revision.chain([("do", "commit".to_owned()), ("sure", "yes".to_owned())]).collect();
             view! { <div class="confirm">{button_form(here("/turn"), "Yes, leave the game for good", "danger", &fields)}</div> }
         });
-        (self.form.summary(), rival_draft, confirmation).into_html()
+        let skipping = self.would_lose_turn.then(|| {
+            let day = self.stamp.iter().filter(|(name, _)| name == "day").map(|(_, value)| ("day", value.clone()));
+            let fields: Vec<_> = day.chain([("sure", "yes".to_owned())]).collect();
+            view! { <div class="confirm">{button_form(here("/turn/end-day"), "Yes, end the day without a turn", "danger", &fields)}</div> }
+        });
+        (self.form.summary(), rival_draft, confirmation, skipping).into_html()
     }
 
     /// What the player has just ordered is folded away, so that dice and news stand out.

@@ -34,7 +34,7 @@ pub const TOKENS: u32 = 21;
 impl Tabletop for GalacticOrders {
     const ID: &'static str = "galactic-orders";
     const TITLE: &'static str = "Core Worlds: Galactic Orders";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PLAYERS: RangeInclusive<usize> = 2..=5;
     const FILES: &'static [Layout] = cards::FILES;
     const CHANGEABLE: &'static [&'static str] = &["dealer"];

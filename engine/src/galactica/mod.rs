@@ -40,7 +40,7 @@ type Judged = tabletop::Judged<Galactica>;
 impl Tabletop for Galactica {
     const ID: &'static str = "battlestar-galactica";
     const TITLE: &'static str = "Battlestar Galactica";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PLAYERS: RangeInclusive<usize> = 3..=6;
     const FILES: &'static [Layout] = cards::FILES;
     const SECONDS_ENDINGS: bool = true;

@@ -192,7 +192,9 @@ impl Empire {
 
             Change::Attacked => self.has_attacked = true,
             Change::ReportUnfiled(unfiled) => self.report_unfiled = *unfiled,
-            Change::YieldCut(cut) => self.yield_cut = *cut,
+            Change::YieldCut(cut) => self.yield_cuts = Vec::from_iter(*cut),
+            Change::YieldCuts(cuts) => self.yield_cuts.clone_from(cuts),
+            Change::LostTurns(turns) => self.lost_turns.clone_from(turns),
             Change::LostDays(days) => self.lost_days.clone_from(days),
             Change::Voted(vote) => self.vote.clone_from(vote),
             Change::Out => self.out = true,

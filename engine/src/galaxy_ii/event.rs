@@ -133,7 +133,10 @@ pub enum Change {
 
     Attacked,
     ReportUnfiled(bool),
+    /// In place of any other.
     YieldCut(Option<YieldCut>),
+    YieldCuts(Vec<YieldCut>),
+    LostTurns(Vec<MissedDay>),
     LostDays(Vec<std::ops::Range<u32>>),
     Voted(Option<Vec<Seat>>),
     Out,

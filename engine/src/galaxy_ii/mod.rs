@@ -42,7 +42,13 @@ use self::{
     order::Order,
 };
 use crate::{
-    kit::{news::Place, phrase::Phrase, refusal::Refusal, seat::Seat},
+    kit::{
+        dice::{D6, Dice},
+        news::Place,
+        phrase::Phrase,
+        refusal::Refusal,
+        seat::Seat,
+    },
     registry::{AnyReport, Editions},
     ruleset::{Directive, Forecast, Forms, Publication, Ruleset, SeatStatus, Status, Table},
 };
@@ -53,7 +59,7 @@ pub struct GalaxyII;
 impl Ruleset for GalaxyII {
     const ID: &'static str = "galaxy-ii";
     const TITLE: &'static str = "Galaxy II";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const EDITIONS: Editions = Editions {
         dials: Numbers::dials,
         clean: Options::changes_in,
@@ -134,6 +140,21 @@ impl Ruleset for GalaxyII {
         state.apply(event);
     }
 
+    fn audit(state: &mut State, events: &[Event], dice: &mut Dice) -> Result<u64, String> {
+        for event in events {
+            if let &Event::Rolled { seat, purpose, value, scripted } = event {
+                let luck = state.luck.get(seat.index()).ok_or("it rolls for an empire that is not in the game.")?;
+                let (stream, index) = referee::next_roll(luck, seat, purpose);
+                let roll = dice.roll(&stream, index, D6);
+                if (roll.value, roll.scripted) != (value, scripted) {
+                    return Err(format!("it records a roll of {value}, and the seed gives {}.", roll.value));
+                }
+            }
+            state.apply(event);
+        }
+        state.fault().map_or(Ok(0), |fault| Err(format!("its events do not add up: {fault}")))
+    }
+
     fn view(state: &State, seat: Seat) -> Option<View> {
         state.empires.get(seat.index()).map(|empire| View::of(state, empire))
     }
@@ -157,6 +178,7 @@ impl Ruleset for GalaxyII {
         Status {
             date: (!state.empires.is_empty()).then_some(state.calendar.date),
             paused: state.calendar.paused,
+            is_report_due: state.calendar.report_due,
             winners: state.winners.clone(),
             next_deadline: under_way.map(|attack| attack.deadline).min(),
             seats: seats.collect(),

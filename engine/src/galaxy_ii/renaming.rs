@@ -70,7 +70,12 @@ impl Renaming<'_> {
             self.turn(owner, &mut late.turn);
             late.day.planets.iter_mut().for_each(|planet| self.name(owner, planet));
         }
-        empire.owed.iter_mut().flat_map(|day| &mut day.planets).for_each(|planet| self.name(owner, planet));
+        empire
+            .owed
+            .iter_mut()
+            .chain(&mut empire.lost_turns)
+            .flat_map(|day| &mut day.planets)
+            .for_each(|planet| self.name(owner, planet));
     }
 }
 

@@ -22,6 +22,9 @@ pub struct Report {
     pub allowed: usize,
     pub needed: usize,
     pub empires: Vec<EmpireReport>,
+    /// Set if the game ends with this report.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub winner: Option<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,6 +65,7 @@ impl Report {
             allowed: state.options.numbers.planets_per_player() as usize * state.in_play().count(),
             needed: needed_to_win(colonized),
             empires: state.in_play().map(EmpireReport::of).collect(),
+            winner: None,
         }
     }
 
@@ -72,6 +76,9 @@ impl Report {
 
     pub fn summary(&self) -> String {
         let most = self.empires.iter().map(|empire| empire.planets.len()).max().unwrap_or(0);
+        if let Some(winner) = &self.winner {
+            return format!("{winner} wins the game, with {most} of the {} colonized planets.", self.colonized);
+        }
         let leaders: Vec<&Name> =
             self.empires.iter().filter(|empire| empire.planets.len() == most).map(|empire| &empire.name).collect();
         let lead = match leaders.len() {

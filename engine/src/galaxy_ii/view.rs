@@ -200,8 +200,7 @@ impl View {
 
     /// G2-3.1, less any handicap.
     pub fn yield_of(&self, planet: &Planet) -> u32 {
-        let cut = self.me.yield_cut.filter(|cut| self.calendar.day < cut.until);
-        planet.spare_population().saturating_sub(cut.map_or(0, |cut| cut.amount))
+        self.me.yield_on(planet, self.me.day_in_play(self.calendar.day))
     }
 }
 

@@ -41,7 +41,7 @@ pub const MISSIONS: usize = 54;
 impl Tabletop for Garrison {
     const ID: &'static str = "galaxy-garrison";
     const TITLE: &'static str = "Star Trek: Galaxy Garrison";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PLAYERS: RangeInclusive<usize> = 2..=15;
     const FILES: &'static [Layout] = &[cards::MISSION_FILE];
     const OWN_FILE: Option<&'static Layout> = Some(&cards::DECK_FILE);

@@ -1,6 +1,7 @@
 //! The parts that every ruleset shares. Nothing here knows any one game.
 
 pub mod chance;
+pub mod counts;
 pub mod dials;
 pub mod dice;
 pub mod fields;

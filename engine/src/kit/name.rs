@@ -141,6 +141,17 @@ pub fn unaccented(text: &str) -> String {
         .fold(bare, |text, (letter, plain)| text.replace(letter, plain))
 }
 
+/// As `unaccented` for Latin letters. Other scripts keep their marks: "Война" gives "война".
+pub fn for_addresses(text: &str) -> String {
+    let letters = caseless(text);
+    let plain = |letter: char| match letter {
+        ..'\u{250}' | '\u{1E00}'..='\u{1EFF}' if letter.is_alphabetic() => unaccented(letter.encode_utf8(&mut [0; 4])),
+        _ if is_accent(letter) => String::new(),
+        _ => letter.to_string(),
+    };
+    letters.chars().map(plain).collect()
+}
+
 /// Only the marks of Latin, Greek and Cyrillic: in other scripts a mark is part of the letter.
 fn is_accent(letter: char) -> bool {
     is_combining_mark(letter) && letter < '\u{370}'

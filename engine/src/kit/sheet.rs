@@ -15,7 +15,7 @@ pub const MAX_SHEET_BYTES: usize = 256 * 1024;
 pub const MAX_ROWS: usize = 1000;
 /// Copies included.
 pub const MAX_CARDS: i64 = 2000;
-pub const MAX_TEXT_CHARS: usize = 400;
+pub const MAX_TEXT_CHARS: usize = 2000;
 const MAX_FAULTS: usize = 50;
 const LATEST_HEADER: usize = 20;
 
@@ -221,10 +221,37 @@ impl Column {
     }
 }
 
+/// The line of the first quotation mark that opens a cell and does not close it. The reader would drop such marks, or
+/// take the rows after them for part of the cell.
+fn stray_quote(text: &str, delimiter: u8) -> Option<usize> {
+    let (ends, mut rest) = ([char::from(delimiter), '\n'], text);
+    while !rest.is_empty() {
+        let Some(inside) = rest.strip_prefix('"') else {
+            rest = rest.split_once(ends).map_or("", |(_, next)| next);
+            continue;
+        };
+        let mut marks = inside.match_indices('"').map(|(at, _)| at).peekable();
+        let mut close = None;
+        while let (None, Some(at)) = (close, marks.next()) {
+            close = marks.next_if_eq(&(at + 1)).is_none().then_some(at);
+        }
+        // Between tabs, a cell that holds both a tab and a line break is rows.
+        let holds_rows = |cell: &str| delimiter == b'\t' && cell.contains('\t') && cell.contains('\n');
+        match close.filter(|&at| !holds_rows(&inside[..at])).map(|at| inside[at + 1..].trim_start_matches(' ')) {
+            Some(after) if after.is_empty() || after.starts_with(ends) => rest = after,
+            _ => return Some(text[..text.len() - rest.len()].matches('\n').count() + 1),
+        }
+    }
+    None
+}
+
 /// Each record's cells, with its row. A quoted line break does not begin a row, and a blank line does.
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
+    // Spreadsheets quote between tabs, and most other programs do not.
+    let is_quoted = delimiter != b'\t' || stray_quote(text, delimiter).is_none();
+    let mut reader = csv::ReaderBuilder::new();
     let reader =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
+        reader.has_headers(false).flexible(true).quoting(is_quoted).delimiter(delimiter).from_reader(text.as_bytes());
     let mut breaks_in_cells = 0;
     reader.into_records().map_while(Result::ok).map(move |record| {
         // A record's position is before any blank lines that were skipped to reach it.
@@ -254,6 +281,17 @@ impl Layout {
         });
         let known = |cells: &[String]| cells.iter().filter(|cell| self.column(cell).is_some()).count();
         candidates.filter(|(_, _, cells)| known(cells) >= 2).min_by_key(|(_, _, cells)| std::cmp::Reverse(known(cells)))
+    }
+
+    /// Where one heading is a column's very name, others that only resemble it are blanked.
+    fn without_lookalikes(&self, headings: &[String]) -> Vec<String> {
+        let is_exact = |column: &Column, heading: &str| caseless(heading).replace(' ', "_") == column.name;
+        let is_lookalike = |heading: &str| {
+            self.column(heading).is_some_and(|column| {
+                !is_exact(column, heading) && headings.iter().any(|other| is_exact(column, other))
+            })
+        };
+        headings.iter().map(|heading| if is_lookalike(heading) { String::new() } else { heading.clone() }).collect()
     }
 
     fn header_faults(&self, row: usize, headings: &[String]) -> Vec<Fault> {
@@ -303,17 +341,23 @@ impl Layout {
         }
         let text =
             text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}').replace("\r\n", "\n").replace('\r', "\n");
-        let (delimiter, header_row, headings) = self.header(&text).ok_or_else(|| {
+        let (delimiter, header_row, typed_headings) = self.header(&text).ok_or_else(|| {
             let names = list(self.columns.iter().map(|column| column.name), "and");
             refuse(format!("No row names the columns. {}.csv has {names}.", self.name))
         })?;
+        if let Some(line) = stray_quote(&text, delimiter).filter(|_| delimiter != b'\t') {
+            return Err(refuse(format!(
+                "On line {line}, a quotation mark opens a cell and does not close it. Put the whole cell in quotation marks, and double any inside it."
+            )));
+        }
+        let headings = self.without_lookalikes(&typed_headings);
         let mut faults = self.header_faults(header_row, &headings);
         if !faults.is_empty() {
             return Err(faults);
         }
         let (mut rows, mut keys) = (Vec::new(), HashSet::new());
         let is_data = |(row, cells): &(usize, Vec<String>)| {
-            *row > header_row && *cells != headings && cells.iter().any(|cell| !cell.is_empty())
+            *row > header_row && *cells != typed_headings && cells.iter().any(|cell| !cell.is_empty())
         };
         for (number, cells) in records(&text, delimiter).filter(is_data) {
             if rows.len() == MAX_ROWS {
@@ -326,7 +370,11 @@ impl Layout {
             }
             rows.push(row);
         }
-        let ignored = headings.into_iter().filter(|each| !each.is_empty() && self.column(each).is_none()).collect();
+        let unused = typed_headings
+            .into_iter()
+            .zip(headings)
+            .filter(|(typed, used)| !typed.is_empty() && self.column(used).is_none());
+        let ignored = unused.map(|(typed, _)| typed).collect();
         let sheet = Sheet { rows, ignored };
         if sheet.rows.is_empty() {
             faults.push(Fault::of_file("There is no row below the header."));

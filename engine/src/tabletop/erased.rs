@@ -169,7 +169,7 @@ impl Sight {
 
     /// Names what the viewer is asked now, so that a late button cannot land on the next question.
     pub fn question(&self) -> Option<String> {
-        self.own_clock().map(|clock| format!("{}: {}", clock.stage, clock.wait.what))
+        self.own_clock().map(|clock| format!("{}: {} by {}", clock.stage, clock.wait.what, clock.deadline))
     }
 
     /// The view, with its legal moves.

@@ -1,6 +1,6 @@
 //! A tabletop game as a `Ruleset`. The rules work on a copy of the state, and the difference is the event.
 
-use std::{marker::PhantomData, sync::OnceLock};
+use std::{marker::PhantomData, num::NonZeroU8, sync::OnceLock};
 
 use jiff::civil::Weekday;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     kit::{
+        dice::Dice,
         fields::{self, Field, FieldError, FieldKind, Form},
         notice::Notice,
         phrase::Phrase,
@@ -227,6 +228,30 @@ impl<G: Tabletop> Ruleset for Hosted<G> {
         state.pending.extend_from_slice(patch);
     }
 
+    fn is_sound(state: &State<G>) -> bool {
+        state.pending.is_empty() || state.session().is_some()
+    }
+
+    fn audit(state: &mut State<G>, events: &[Event], dice: &mut Dice) -> Result<u64, String> {
+        let mut uses = state.session().map(|session| session.uses.clone()).unwrap_or_default();
+        events.iter().for_each(|event| Self::apply(state, event));
+        let session = state.session().ok_or("its events do not add up to a game.")?;
+        for event in events {
+            let Event::Rolled { purpose, sides, value } = event else { continue };
+            let used = uses.entry(purpose.clone()).or_default();
+            let sides = NonZeroU8::new(*sides).unwrap_or(NonZeroU8::MIN);
+            let roll = dice.roll(&format!("{}/{purpose}", session.mix), *used, sides);
+            if roll.value != *value {
+                return Err(format!("it records a roll of {value}, and the seed gives {}.", roll.value));
+            }
+            *used += 1;
+        }
+        // Whatever else has drawn on a stream is a shuffle.
+        let [after, rolled] =
+            [&session.uses, &uses].map(|uses| uses.values().fold(0, |sum, used| u64::saturating_add(sum, *used)));
+        after.checked_sub(rolled).ok_or_else(|| "it skips back in the dice.".to_owned())
+    }
+
     fn view(state: &State<G>, seat: Seat) -> Option<View<G>> {
         state
             .session()
@@ -253,6 +278,7 @@ impl<G: Tabletop> Ruleset for Hosted<G> {
         Status {
             date: Some(session.date),
             paused: session.is_paused,
+            is_report_due: session.is_report_due,
             winners: session.winners.clone(),
             next_deadline: running().map(|clock| clock.deadline).min(),
             seats: seats.collect(),

@@ -68,7 +68,7 @@ pub struct Scenario {
     #[serde(default)]
     pub ruleset: String,
     pub start: Option<Date>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "crate::kit::counts::whole")]
     pub seed: u64,
     #[serde(default)]
     pub options: BTreeMap<String, Value>,
@@ -78,7 +78,7 @@ pub struct Scenario {
     #[serde(default)]
     pub cards: BTreeMap<String, Text>,
     /// The rolls of the set-up.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "crate::kit::counts::whole")]
     pub dice: Vec<u8>,
     #[serde(default)]
     pub steps: Vec<Step>,
@@ -94,6 +94,7 @@ pub struct Step {
     /// Puts values straight into the state, by JSON pointer.
     pub set: BTreeMap<String, Value>,
     /// Gives so many safe defaults, each for the first seat that is awaited.
+    #[serde(deserialize_with = "crate::kit::counts::whole")]
     pub defaults: u32,
     /// Gives defaults until a wait, or the stage, has these words.
     pub until: Option<String>,
@@ -105,8 +106,11 @@ pub struct Step {
     pub orders: Option<Text>,
     /// The host's orders.
     pub host: Option<Text>,
+    #[serde(deserialize_with = "crate::kit::counts::whole")]
     pub hours: u32,
+    #[serde(deserialize_with = "crate::kit::counts::whole")]
     pub days: u32,
+    #[serde(deserialize_with = "crate::kit::counts::whole")]
     pub dice: Vec<u8>,
 }
 

@@ -55,11 +55,11 @@ pub struct Session<G: Tabletop> {
     pub secret: G::Secret,
     reports: u32,
     /// A report day has passed, perhaps in a pause.
-    is_report_due: bool,
+    pub is_report_due: bool,
     next_settings: Option<Form>,
     corrections: Vec<Correction>,
-    mix: String,
-    uses: BTreeMap<String, u64>,
+    pub(super) mix: String,
+    pub(super) uses: BTreeMap<String, u64>,
 }
 
 /// The dice, the time and the events of one order or directive.
@@ -370,6 +370,10 @@ impl<G: Tabletop> Session<G> {
             Directive::PassDeadlines => self.pass_deadlines(at),
             Directive::StopClocks { seconds } => {
                 self.clocks.iter_mut().chain(&mut self.set_aside).for_each(|clock| clock.deadline += seconds)
+            }
+            Directive::TurnBack { date, seconds } => {
+                self.date = *date;
+                self.clocks.iter_mut().chain(&mut self.set_aside).for_each(|clock| clock.deadline -= seconds);
             }
             Directive::ChangeOptions(options) => self.change_settings(options)?,
             Directive::HostOrder(line) => self.play(None, line, at)?,

@@ -5,7 +5,7 @@ use galaxy_app::{accounts::own, frame::forms::FormState};
 use super::{profile, throttle::Attempt};
 use crate::{
     limits::{CONFIRMATION_LIFE, DAY},
-    notices::send_letter,
+    notices::{TOKEN_PLACE, send_letter, send_link},
     store::recovery::Purpose,
     web::{Reply, Visit, WebError, fields, redirect},
 };
@@ -43,15 +43,15 @@ pub async fn submit(visit: Visit) -> Reply {
         return page(&visit, form).await;
     }
     let mut db = visit.site.store.begin().await?;
-    let token = db.new_link(user.id, Purpose::Address, &email, Some(visit.now + CONFIRMATION_LIFE)).await?;
+
     let text = format!(
-        "The Galaxy account {} asks to use this address. To agree, open this link within {} days:\n\n{}/confirm/{token}\n\n\
+        "The Galaxy account {} asks to use this address. To agree, open this link within {} days:\n\n{}/confirm/{TOKEN_PLACE}\n\n\
          If that was not you, do nothing, and you will hear no more.",
         user.name,
         CONFIRMATION_LIFE / DAY,
         visit.site.setup.origin
     );
-    send_letter(&mut db, &email, Some(user.id), ("Confirm your address", text), visit.now).await?;
+    send_link(&mut db, &email, user.id, Purpose::Address, ("Confirm your address", text), visit.now).await?;
     db.commit().await?;
     Ok(redirect("/account/address?done=confirming"))
 }

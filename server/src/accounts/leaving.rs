@@ -10,9 +10,12 @@ use super::{announce_in, profile};
 use crate::{
     changes::EVERYTHING,
     news::publishing,
-    store::{Db, people::Role},
+    store::{Db, jobs::Job, people::Role},
     web::{Reply, Visit, WebError, download, redirect, session_cookie},
 };
+
+/// With a number, this is the name of a deleted account.
+pub const FORMER_PLAYER: &str = "Former player";
 
 pub async fn export(visit: Visit) -> Reply {
     let user = visit.user()?;
@@ -76,8 +79,10 @@ pub async fn delete(visit: Visit) -> Reply {
     if !form.is_valid() {
         return page(&visit, &form);
     }
-    let new_name = format!("Former player {}", user.id);
+    let new_name = format!("{FORMER_PLAYER} {}", user.id);
     for campaign in &campaigns {
+        // Votes are counted again without them, and what waited for them goes to others.
+        db.schedule(Job::Clock, campaign.id, Some(visit.now)).await?;
         let entrants = db.entrants(campaign.id).await?;
         if let Some(empire) = entrants
             .iter()

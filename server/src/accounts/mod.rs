@@ -28,7 +28,9 @@ use crate::{
 /// Signs a user in under a fresh token, so that one planted beforehand is worth nothing.
 pub async fn begin_session(visit: &Visit, mut db: Db, user: i64, next: &str) -> Result<Response> {
     let token = tokens::random();
-    db.end_session(&tokens::digest("session", &visit.token)).await?;
+    let old = tokens::digest("session", &visit.token);
+    db.follow_browser(&old, &tokens::digest("session", &token), Some(user), visit.now).await?;
+    db.end_session(&old).await?;
     db.create_session(&tokens::digest("session", &token), user, &sessions::device_name(visit), visit.now).await?;
     db.commit().await?;
     Ok((session_cookie(visit, &token), redirect(next)).into_response())

@@ -1,7 +1,7 @@
 //! The owner's desk, and resets that go through it.
 //!
-//! A reset link opens an account's secrets. So it is announced, waits for consent or for its notice to run out,
-//! and is shown only to someone who does not play against that account.
+//! A reset link opens an account's secrets, and an owner can have any number of accounts. So nothing rests on who
+//! is shown it: it is announced at each step, and waits for its user's consent or for its notice to run out.
 
 use anyhow::Result;
 use galaxy_app::{
@@ -16,8 +16,7 @@ use crate::{
     campaigns::OVERTAKEN,
     limits::{DAY, RESET_NOTICE},
     notices::{notify, webhooks::troubles},
-    play,
-    store::{Db, accounts::User, campaigns::Stage, recovery::Reset},
+    store::{accounts::User, recovery::Reset},
     web::{Reply, Visit, WebError, redirect},
 };
 
@@ -25,42 +24,19 @@ fn owner(visit: &Visit) -> Result<&User, WebError> {
     Some(visit.user()?).filter(|user| user.is_owner).ok_or(WebError::Forbidden("That page is for the site’s owner."))
 }
 
-async fn is_rival(db: &mut Db, carrier: i64, user: i64) -> Result<bool> {
-    for campaign in db
-        .campaigns_of(user)
-        .await?
-        .iter()
-        .filter(|campaign| !matches!(campaign.stage, Stage::Finished { .. }) && !campaign.is_practice)
-    {
-        let own = db
-            .entrants(campaign.id)
-            .await?
-            .iter()
-            .find(|entrant| entrant.user_id == user)
-            .map_or(0, |entrant| entrant.id);
-        if play::empire_known_to(db, campaign.id, carrier, own).await?.is_some() {
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
 fn shown(reset: Reset, visit: &Visit) -> PendingReset {
-    PendingReset {
-        id: reset.user.0,
-        user: reset.user.1,
-        carrier: reset.carrier.1,
-        due_at: reset.due_at,
-        is_due: reset.due_at <= visit.now,
-    }
+    PendingReset { id: reset.user.0, user: reset.user.1, due_at: reset.due_at, is_due: reset.due_at <= visit.now }
 }
 
-async fn page(visit: &Visit, form: FormState) -> Reply {
+/// `link` is one that has just been made, and whom it is for.
+async fn page(visit: &Visit, link: Option<(i64, String)>, form: FormState) -> Reply {
     owner(visit)?;
     let mut db = visit.db().await?;
     let desk = OwnersDesk {
         resets: db.resets().await?.into_iter().map(|reset| shown(reset, visit)).collect(),
         notice_days: RESET_NOTICE / DAY,
+        link,
+        is_holding_deliveries: db.are_deliveries_held().await?,
         backups: visit
             .site
             .setup
@@ -73,57 +49,39 @@ async fn page(visit: &Visit, form: FormState) -> Reply {
 }
 
 pub async fn show(visit: Visit) -> Reply {
-    page(&visit, FormState::default()).await
-}
-
-async fn named(db: &mut Db, form: &mut FormState, key: &str) -> Result<Option<User>> {
-    let user = db.user_named(&caseless(form.get(key))).await?;
-    if user.is_none() {
-        form.refuse(key, format!("There is no account named “{}”.", form.get(key).trim()));
-    }
-    Ok(user)
+    page(&visit, None, FormState::default()).await
 }
 
 async fn propose(visit: &Visit, owner: &User, form: &mut FormState) -> Result<()> {
     let mut db = visit.site.store.begin().await?;
-    let user = named(&mut db, form, "name").await?;
-    let carrier = if form.get("carrier").trim().is_empty() {
-        Some(owner.clone())
-    } else {
-        named(&mut db, form, "carrier").await?
+    let Some(user) = db.user_named(&caseless(form.get("name"))).await? else {
+        form.refuse("name", format!("There is no account named “{}”.", form.get("name").trim()));
+        return Ok(());
     };
-    let Some((user, carrier)) = user.zip(carrier) else { return Ok(()) };
-    if user.id == carrier.id || user.id == owner.id {
-        form.refuse(
-            "name",
-            "The link must be for one person, and be shown to another. Your own password is on your account page.",
-        );
-    } else if is_rival(&mut db, carrier.id, user.id).await? {
-        form.refuse("carrier", format!("{} plays an empire in a campaign that {} is in, so cannot be shown the link. Name someone who does not.", carrier.name, user.name));
-    }
-    if !form.is_valid() {
+    if user.id == owner.id {
+        form.refuse("name", "Your own password is on your account page.");
         return Ok(());
     }
     let due_at = visit.now + if db.campaigns_of(user.id).await?.is_empty() { 0 } else { RESET_NOTICE };
     db.drop_reset(user.id).await?;
-    db.save_reset(user.id, carrier.id, due_at).await?;
+    db.save_reset(user.id, due_at).await?;
     let deed = format!(
-        "asked, as the site’s owner, for a link that resets the password of {}. It will be shown to {} in {} days, unless {0} answers first.",
+        "asked, as the site’s owner, for a link that resets the password of {}. It will be shown in {} days, unless {0} answers first.",
         user.name,
-        carrier.name,
         RESET_NOTICE / DAY
     );
     announce_everywhere(&mut db, user.id, (&owner.name, &deed), visit.now).await?;
-    let about = |text: String| Item::new(Kind::Seat, visit.now, text, "/account/resets");
-    notify(
-        &mut db,
-        None,
-        user.id,
-        about("The site’s owner has asked to reset your password. You can refuse.".to_owned()),
-    )
-    .await?;
-    notify(&mut db, None, carrier.id, about(format!("You are asked to pass a reset link to {}.", user.name))).await?;
+    let text = "The site’s owner has asked to reset your password. You can refuse.";
+    notify(&mut db, None, user.id, Item::new(Kind::Seat, visit.now, text, "/account/resets")).await?;
     db.commit().await
+}
+
+async fn take_link(visit: &Visit, owner: &User, reset: &Reset) -> Result<String> {
+    let mut db = visit.site.store.begin().await?;
+    let path = reset::issue_link(&mut db, reset.user.0, visit.now).await?;
+    let deed = format!("has been shown the link that resets the password of {}.", reset.user.1);
+    announce_everywhere(&mut db, reset.user.0, (&owner.name, &deed), visit.now).await?;
+    db.commit().await.map(|()| format!("{}{path}", visit.origin))
 }
 
 async fn call_off(visit: &Visit, by: &User, reset: &Reset) -> Result<()> {
@@ -149,22 +107,25 @@ pub async fn submit(visit: Visit) -> Reply {
     match (visit.field("do"), in_form(&visit).await?) {
         ("propose", _) => propose(&visit, owner, &mut form).await?,
         ("cancel", Some(reset)) => call_off(&visit, owner, &reset).await?,
+        ("show", Some(reset)) if reset.due_at <= visit.now => {
+            return page(&visit, Some((reset.user.0, take_link(&visit, owner, &reset).await?)), form).await;
+        }
+        ("resume", _) => {
+            return Ok(visit.db().await?.release_deliveries().await.map(|()| redirect("/owner?done=resumed"))?);
+        }
         _ => form.refuse("", OVERTAKEN),
     }
-    if form.is_valid() { Ok(redirect("/owner?done=answered")) } else { page(&visit, form).await }
+    if form.is_valid() { Ok(redirect("/owner?done=answered")) } else { page(&visit, None, form).await }
 }
 
-/// `link` is one that has just been made, and whom it is for.
-async fn resets_page(visit: &Visit, link: Option<(String, String)>, form: FormState) -> Reply {
+async fn resets_page(visit: &Visit, form: FormState) -> Reply {
     let user = visit.user()?.id;
-    let involved =
-        visit.db().await?.resets().await?.into_iter().filter(|reset| reset.user.0 == user || reset.carrier.0 == user);
-    let (own, carried) = involved.map(|reset| shown(reset, visit)).partition(|reset| reset.id == user);
-    Ok(visit.form_page(form.is_valid(), || recovery::resets(own, carried, link, &form)))
+    let own = visit.db().await?.resets().await?.into_iter().find(|reset| reset.user.0 == user);
+    Ok(visit.form_page(form.is_valid(), || recovery::own_reset(own.map(|reset| shown(reset, visit)), &form)))
 }
 
 pub async fn show_resets(visit: Visit) -> Reply {
-    resets_page(&visit, None, FormState::default()).await
+    resets_page(&visit, FormState::default()).await
 }
 
 pub async fn answer_reset(visit: Visit) -> Reply {
@@ -174,23 +135,17 @@ pub async fn answer_reset(visit: Visit) -> Reply {
         ("refuse", Some(reset)) if reset.user.0 == user.id => call_off(&visit, user, &reset).await?,
         ("consent", Some(reset)) if reset.user.0 == user.id => {
             let mut db = visit.site.store.begin().await?;
-            db.save_reset(user.id, reset.carrier.0, visit.now).await?;
+            db.save_reset(user.id, visit.now).await?;
+            for owner in db.owners().await? {
+                let text = format!("{} agrees to the reset. You can now see the link.", reset.user.1);
+                notify(&mut db, None, owner, Item::new(Kind::Seat, visit.now, text, "/owner")).await?;
+            }
             announce_everywhere(&mut db, user.id, (&user.name, "agreed to the reset of their password."), visit.now)
                 .await?;
             db.commit().await?;
         }
-        ("show", Some(reset)) if reset.carrier.0 == user.id && reset.due_at <= visit.now => {
-            let mut db = visit.db().await?;
-            if is_rival(&mut db, user.id, reset.user.0).await? {
-                return Err(WebError::Forbidden(
-                    "You now play in a campaign that this account is in. Ask the owner to name someone else.",
-                ));
-            }
-            let link = format!("{}{}", visit.origin, reset::issue_link(&mut db, reset.user.0, visit.now).await?);
-            drop(db);
-            return resets_page(&visit, Some((reset.user.1, link)), form).await;
-        }
+
         _ => form.refuse("", OVERTAKEN),
     }
-    if form.is_valid() { Ok(redirect("/account/resets?done=answered")) } else { resets_page(&visit, None, form).await }
+    if form.is_valid() { Ok(redirect("/account/resets?done=answered")) } else { resets_page(&visit, form).await }
 }

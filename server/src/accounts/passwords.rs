@@ -15,12 +15,7 @@ static HASHERS: Semaphore = Semaphore::const_new(2);
 /// Phones and desktops can compose the same accent differently.
 async fn off_thread<T: Send + 'static>(password: &str, work: impl FnOnce(&[u8]) -> T + Send + 'static) -> Result<T> {
     let password: String = password.nfkc().collect();
-    let permit = HASHERS.acquire().await?;
-    let hashing = tokio::task::spawn_blocking(move || {
-        let _held = permit;
-        work(password.as_bytes())
-    });
-    Ok(hashing.await?)
+    crate::site::aside(&HASHERS, move || work(password.as_bytes())).await
 }
 
 pub fn check_new(form: &mut FormState) {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use galaxy_app::{accounts::own, frame::forms::FormState};
 use galaxy_engine::kit::name::caseless;
 
-use super::{begin_session, passwords, throttle::Attempt};
+use super::{begin_session, passwords, throttle::Guess};
 use crate::{
     store::accounts::User,
     web::{Reply, Visit, fields, redirect},
@@ -35,7 +35,7 @@ pub async fn set_zone(visit: Visit) -> Reply {
 
 pub async fn check_current_password(visit: &Visit, user: &User, form: &mut FormState) -> Result<()> {
     if user.password_hash.is_some() {
-        let attempt = Attempt::password(visit, &caseless(&user.name));
+        let attempt = Guess::at(visit, &caseless(&user.name)).await?;
         match attempt.count(visit).await? {
             Some(refusal) => form.refuse("", refusal),
             None if passwords::verify(visit.field("current_password"), user.password_hash.clone()).await? => {

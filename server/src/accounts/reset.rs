@@ -4,10 +4,13 @@ use anyhow::Result;
 use galaxy_app::{accounts::recovery, frame::forms::FormState};
 use galaxy_engine::kit::{Moment, name::caseless};
 
-use super::{announce_everywhere, begin_session, passwords, throttle::Attempt};
+use super::{
+    announce_everywhere, begin_session, passwords,
+    throttle::{Attempt, forget_guesses},
+};
 use crate::{
-    limits::{ISSUED_RESET_LIFE, MAILED_RESET_LIFE},
-    notices::send_letter,
+    limits::ISSUED_RESET_LIFE,
+    notices::{TOKEN_PLACE, send_link},
     store::{Db, accounts::User, recovery::Purpose},
     web::{Reply, Visit, WebError, redirect},
 };
@@ -41,13 +44,13 @@ pub async fn request(visit: Visit) -> Reply {
     }
     if let Some((user, email)) = user.zip(email).filter(|_| visit.site.setup.mailer.is_some()) {
         let mut db = visit.site.store.begin().await?;
-        let token = db.new_link(user.id, Purpose::MailedReset, "", Some(visit.now + MAILED_RESET_LIFE)).await?;
+
         let text = format!(
             "Someone asked for a new password for the Galaxy account {}. To choose one, open this link within an hour:\n\n\
-             {}/reset/{token}\n\nIf that was not you, do nothing. Your password has not changed.",
+             {}/reset/{TOKEN_PLACE}\n\nIf that was not you, do nothing. Your password has not changed.",
             user.name, visit.site.setup.origin
         );
-        send_letter(&mut db, &email, Some(user.id), ("Choose a new password", text), visit.now).await?;
+        send_link(&mut db, &email, user.id, Purpose::MailedReset, ("Choose a new password", text), visit.now).await?;
         db.commit().await?;
     }
     Ok(redirect("/forgot?done=mailed"))
@@ -81,6 +84,7 @@ pub async fn submit(visit: Visit) -> Reply {
         return Err(WebError::DeadLink);
     }
     db.set_password(user.id, &hash).await?;
+    forget_guesses(&mut db, &caseless(&user.name)).await?;
     if matches!(purpose, Purpose::IssuedReset) {
         announce_everywhere(
             &mut db,

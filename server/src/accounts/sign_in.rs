@@ -2,7 +2,7 @@ use axum::{http::StatusCode, response::IntoResponse};
 use galaxy_app::{accounts, frame::forms::FormState};
 use galaxy_engine::kit::name::caseless;
 
-use super::{begin_session, link_hash, local_path, passwords, throttle::Attempt, tokens};
+use super::{begin_session, link_hash, local_path, passwords, throttle::Guess, tokens};
 use crate::web::{Reply, Visit, WebError, redirect, session_cookie};
 
 pub async fn show(visit: Visit) -> Reply {
@@ -13,8 +13,8 @@ pub async fn show(visit: Visit) -> Reply {
 pub async fn submit(visit: Visit) -> Reply {
     let mut form = visit.form();
     let key = caseless(visit.field("name"));
-    let attempt = Attempt::password(&visit, &key);
-    if let Some(refusal) = attempt.count(&visit).await? {
+    let guess = Guess::at(&visit, &key).await?;
+    if let Some(refusal) = guess.count(&visit).await? {
         form.refuse("", refusal);
         return Ok((StatusCode::TOO_MANY_REQUESTS, visit.page(|| accounts::sign_in(&form))).into_response());
     }
@@ -25,14 +25,17 @@ pub async fn submit(visit: Visit) -> Reply {
         form.refuse("password", "That name and password do not match an account.");
         return Ok(visit.form_page(false, || accounts::sign_in(&form)));
     };
-    attempt.forgive(&visit).await?;
+    guess.forgive(&visit).await?;
     Ok(begin_session(&visit, visit.db().await?, user.id, local_path(visit.field("next"))).await?)
 }
 
 pub async fn sign_out(visit: Visit) -> Reply {
-    visit.db().await?.end_session(&tokens::digest("session", &visit.token)).await?;
+    let (old, guests) = (tokens::digest("session", &visit.token), tokens::random());
+    let mut db = visit.db().await?;
+    db.end_session(&old).await?;
+    db.follow_browser(&old, &tokens::digest("session", &guests), None, visit.now).await?;
     // So that the back button on a shared device shows no turn page.
-    Ok((session_cookie(&visit, ""), [("clear-site-data", "\"cache\"")], redirect("/")).into_response())
+    Ok((session_cookie(&visit, &guests), [("clear-site-data", "\"cache\"")], redirect("/")).into_response())
 }
 
 pub async fn show_link(visit: Visit) -> Reply {

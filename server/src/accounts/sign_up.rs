@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use galaxy_app::{accounts, frame::forms::FormState};
-use galaxy_engine::kit::name::Name;
+use galaxy_engine::kit::name::{Name, caseless};
 
-use super::{begin_session, link_hash, local_path, passwords, throttle::Attempt};
+use super::{begin_session, leaving::FORMER_PLAYER, link_hash, local_path, passwords, throttle::Attempt};
 use crate::{
     store::Db,
     web::{Reply, Visit, WebError},
@@ -13,6 +13,9 @@ use crate::{
 /// Makes the account that a form describes, in a transaction that the caller finishes. None if the form is refused.
 pub async fn create(visit: &Visit, form: &mut FormState, is_owner: bool) -> Result<Option<(Db, i64)>> {
     let name = Name::new(form.get("name")).map_err(|error| form.refuse("name", error.to_string()));
+    if caseless(form.get("name")).starts_with(&caseless(FORMER_PLAYER)) {
+        form.refuse("name", format!("Names that start with “{FORMER_PLAYER}” are kept for deleted accounts."));
+    }
     passwords::check_new(form);
     let Some(name) = name.ok().filter(|_| form.is_valid()) else { return Ok(None) };
     if let Some(refusal) = Attempt::new_account(visit).count(visit).await? {

@@ -1,6 +1,6 @@
 //! Limits on guessing passwords, making accounts and asking for mail. The counts are in the database, so a restart keeps them.
 
-use std::net::IpAddr;
+use std::{net::IpAddr, time::Duration};
 
 use anyhow::Result;
 use galaxy_engine::kit::prose::count;
@@ -8,9 +8,10 @@ use galaxy_engine::kit::prose::count;
 use super::tokens;
 use crate::{
     limits::{
-        ATTEMPT_WINDOW, LETTERS_PER_ADDRESS, LETTERS_PER_RECIPIENT, NEW_ACCOUNTS_PER_ADDRESS,
+        ATTEMPT_WINDOW, GUESS_INTERVAL, LETTERS_PER_ADDRESS, LETTERS_PER_RECIPIENT, NEW_ACCOUNTS_PER_ADDRESS,
         WRONG_PASSWORDS_PER_ACCOUNT, WRONG_PASSWORDS_PER_ADDRESS,
     },
+    store::Db,
     web::Visit,
 };
 
@@ -27,13 +28,6 @@ fn network(visit: &Visit) -> String {
 }
 
 impl Attempt {
-    pub fn password(visit: &Visit, account_key: &str) -> Self {
-        Self(vec![
-            (tokens::digest("password from", &network(visit)), WRONG_PASSWORDS_PER_ADDRESS),
-            (tokens::digest("password for", account_key), WRONG_PASSWORDS_PER_ACCOUNT),
-        ])
-    }
-
     pub fn new_account(visit: &Visit) -> Self {
         Self(vec![(tokens::digest("account from", &network(visit)), NEW_ACCOUNTS_PER_ADDRESS)])
     }
@@ -60,11 +54,73 @@ impl Attempt {
         }
         Ok(None)
     }
+}
+
+/// A try at an account's password. Strangers can slow an account's guesses, but not in a browser that it has used.
+pub struct Guess {
+    account: String,
+    /// Set for a browser in which the account has signed in.
+    browser: Option<Attempt>,
+}
+
+fn guesses_at(account_key: &str) -> String {
+    tokens::digest("password for", account_key)
+}
+
+fn guesses_from(visit: &Visit) -> Attempt {
+    Attempt(vec![(tokens::digest("password from", &network(visit)), WRONG_PASSWORDS_PER_ADDRESS)])
+}
+
+/// After a reset.
+pub async fn forget_guesses(db: &mut Db, account_key: &str) -> Result<()> {
+    db.forget_attempts(&guesses_at(account_key)).await
+}
+
+impl Guess {
+    pub async fn at(visit: &Visit, account_key: &str) -> Result<Self> {
+        let (cookie, account) = (tokens::digest("session", &visit.token), guesses_at(account_key));
+        let is_known = visit.db().await?.is_known_browser(&cookie, account_key).await?;
+        let browser = is_known.then(|| Attempt(vec![(format!("{account} {cookie}"), WRONG_PASSWORDS_PER_ACCOUNT)]));
+        Ok(Self { account, browser })
+    }
+
+    /// Returns why it is refused, if it is.
+    pub async fn count(&self, visit: &Visit) -> Result<Option<String>> {
+        if let Some(browser) = &self.browser {
+            return browser.count(visit).await;
+        }
+        match guesses_from(visit).count(visit).await? {
+            // That is a proxy's address, which everyone shares. So it is slowed, and not shut out.
+            Some(_) if visit.address.is_some_and(|address| address.is_loopback()) => {
+                static QUEUE: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+                let _turn = QUEUE.lock().await;
+                tokio::time::sleep(Duration::from_secs(1)).await;
+            }
+            Some(refusal) => return Ok(Some(refusal)),
+            None => {}
+        }
+        let mut db = visit.db().await?;
+        let (guesses, _) = db.count_attempt(&self.account, visit.now, ATTEMPT_WINDOW).await?;
+        if guesses < WRONG_PASSWORDS_PER_ACCOUNT {
+            return Ok(None);
+        }
+        let (lately, until) = db.count_attempt(&format!("{} lately", self.account), visit.now, GUESS_INTERVAL).await?;
+        Ok((lately > 1 && guesses > WRONG_PASSWORDS_PER_ACCOUNT).then(|| {
+            format!(
+                "There have been too many attempts. Try again in {}, or in a browser that you have used before.",
+                count(until - visit.now, "second")
+            )
+        }))
+    }
 
     /// A right password is not held against anyone.
     pub async fn forgive(&self, visit: &Visit) -> Result<()> {
         let mut db = visit.db().await?;
-        for (subject, _) in &self.0 {
+        let subjects = match &self.browser {
+            Some(browser) => vec![browser.0[0].0.clone()],
+            None => vec![guesses_from(visit).0.remove(0).0, self.account.clone(), format!("{} lately", self.account)],
+        };
+        for subject in &subjects {
             db.forgive_attempt(subject).await?;
         }
         Ok(())

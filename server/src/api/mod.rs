@@ -25,7 +25,7 @@ use utoipa::{
 
 pub use self::problem::Problem;
 use crate::{
-    commands::input::decode,
+    text::decode,
     web::{Visit, Visitor, WebError, bearer},
 };
 
@@ -125,7 +125,7 @@ fn body<T: DeserializeOwned>(visit: &Visit) -> Result<T, WebError> {
 
 pub fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, WebError> {
     let unreadable = |why: String| WebError::from(Problem::new(StatusCode::BAD_REQUEST, "unreadable", why));
-    let text = decode(body).map_err(|fault| unreadable(format!("The body {fault}.")))?;
+    let text = decode(body, None).map_err(|fault| unreadable(format!("The body {fault}.")))?.text;
     if !text.trim_start().starts_with('{') {
         return Err(unreadable("The body must be a JSON object.".to_owned()));
     }

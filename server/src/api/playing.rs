@@ -32,7 +32,7 @@ pub struct View {
     pub has_turn_to_take: bool,
     /// When an attack must be answered by; until it is, most other orders are refused. At a table: when your move is due.
     pub answer_by: Option<String>,
-    /// Raised by every commit, here or on the site.
+    /// Raised by every commit, here or on the site, and whenever your day or what you are asked changes.
     pub revision: i64,
     /// What is saved on the turn page. It runs at the day's end unless the turn has been ended.
     pub draft: String,
@@ -167,6 +167,9 @@ pub struct Committed {
     /// A line that a roll or battle earlier in this commit made illegal. It and the rest were not carried out.
     pub refusal: Option<Refused>,
     pub revision: i64,
+    /// What is still saved on the turn page. It will run at the end of a day whose turn you have not ended.
+    #[serde(default)]
+    pub draft: String,
 }
 
 /// Commit orders
@@ -188,7 +191,7 @@ pub(super) async fn commit(at: InCampaign, headers: HeaderMap) -> Answer {
         return Err(Problem::new(
             StatusCode::CONFLICT,
             "stale",
-            format!("Orders have been committed since: the revision is now {revision}."),
+            format!("The game has moved on since: the revision is now {revision}."),
         )
         .into());
     }
@@ -215,11 +218,13 @@ pub(super) async fn commit(at: InCampaign, headers: HeaderMap) -> Answer {
         })));
     }
     let notices = sitting.db.seat_notices(&at.campaign, seat, 0, Window::first(fresh)).await?;
+    let left = sitting.db.draft(id, seat).await?;
     let answer = Committed {
         committed: commit.entries.into_iter().map(|entry| entry.input).collect(),
         notices: notices.into_iter().rev().map(|dated| notice(&at, dated)).collect(),
         refusal,
-        revision: revision + 1,
+        revision: left.revision,
+        draft: left.text,
     };
     sitting.mark_seen(seat).await?;
     let response = once.answer(&mut sitting.db, &answer).await?;

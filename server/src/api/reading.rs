@@ -396,6 +396,6 @@ pub(super) async fn rules(at: InCampaign) -> Answer {
 pub(super) async fn ruleset(visit: Visit) -> Answer {
     let mut db = visit.db().await?;
     let slug =
-        book::find(&mut db, visit.param("id")).await?.and_then(|edition| edition.slug).ok_or(WebError::NotFound)?;
+        crate::rules::library::visible(&visit, &mut db, visit.param("id")).await?.slug.ok_or(WebError::NotFound)?;
     rulebook(&*book::published(&mut db, &slug, None).await?)
 }

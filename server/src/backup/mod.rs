@@ -9,6 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use galaxy_app::notices::{Item, Kind};
 use galaxy_engine::kit::{Moment, prose::count};
 use jiff::Timestamp;
 use serde_json::Value;
@@ -16,6 +17,7 @@ use serde_json::Value;
 use self::file::{Head, Line, Reader, Writer};
 use crate::{
     accounts::tokens,
+    clock::Clock,
     news::publishing,
     store::{Store, schema, tables::Table},
 };
@@ -100,7 +102,8 @@ pub fn verify((head, mut reader): (Head, Reader)) -> Result<(Head, Contents)> {
 }
 
 /// Replaces the site in one transaction, so that a failure leaves it as it was.
-pub async fn restore(store: &Store, path: &Path) -> Result<()> {
+/// Unless the site `is_moving`, the backup may be old and the original may live on, so nothing in it is trusted to be current.
+pub async fn restore(store: &Store, path: &Path, is_moving: bool) -> Result<()> {
     let (head, mut reader) = Reader::open(path)?;
     let mut db = store.begin().await?;
     db.drop_tables().await?;
@@ -135,5 +138,13 @@ pub async fn restore(store: &Store, path: &Path) -> Result<()> {
     db.migrate_to(schema::latest()).await?;
     db.settle_restored_tables().await?;
     publishing::index_missing(&mut db).await?;
+    if !is_moving {
+        db.end_everyones_access().await?;
+        db.hold_deliveries().await?;
+        let text = "This site was restored from a backup, and sends no mail, push or webhook until you say so.";
+        for owner in db.owners().await? {
+            db.add_to_inbox(owner, None, &Item::new(Kind::Seat, Clock::System.now(), text, "/owner"), false, 0).await?;
+        }
+    }
     db.commit().await
 }

@@ -12,6 +12,7 @@ use galaxy_engine::kit::{HOUR, Moment};
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 
 use crate::{
+    limits::CLOCK_SLACK,
     site::Site,
     store::{Store, create_private},
 };
@@ -54,7 +55,14 @@ pub async fn keep(store: &Store, folder: &Path, (occasion, kept): (&str, usize),
         entry.path().extension().is_some_and(|ending| ending == "partial")
             && age.is_some_and(|age| age > ABANDONED_AFTER)
     };
-    let old = made_on(occasion, folder).into_iter().rev().skip(kept).map(|(_, old)| old).filter(|old| *old != path);
+    // One from a time when the clock was ahead takes no place from a later one.
+    let old = made_on(occasion, folder)
+        .into_iter()
+        .filter(|(made, _)| *made <= now + CLOCK_SLACK)
+        .rev()
+        .skip(kept)
+        .map(|(_, old)| old)
+        .filter(|old| *old != path);
     old.chain(fs::read_dir(folder)?.flatten().filter(is_abandoned).map(|entry| entry.path()))
         .try_for_each(fs::remove_file)?;
     Ok(path)
@@ -67,7 +75,13 @@ impl Schedule {
 
     /// Returns when the next is due.
     async fn make_if_due(&self, store: &Store, now: Moment) -> Result<Moment> {
-        if let Some(due) = self.made().last().map(|(last, _)| last + self.every).filter(|due| *due > now) {
+        if let Some(due) = self
+            .made()
+            .iter()
+            .rfind(|(made, _)| *made <= now + CLOCK_SLACK)
+            .map(|(last, _)| last + self.every)
+            .filter(|due| *due > now)
+        {
             return Ok(due);
         }
         let path = keep(store, &self.folder, (SCHEDULED, self.kept), now).await?;
@@ -81,7 +95,8 @@ pub async fn run(site: Arc<Site>, started_at: Moment) {
     let mut due = started_at + REST;
     while site.rest(LOOK_EVERY).await {
         let now = site.clock.now();
-        if now < due {
+        // A wait longer than any that is ever set means that the clock has gone back.
+        if now < due && due - now <= schedule.every.max(REST) + CLOCK_SLACK {
             continue;
         }
         let (schedule, store, runtime) = (schedule.clone(), site.store.clone(), tokio::runtime::Handle::current());

@@ -7,8 +7,12 @@ use crate::{disputes::ruling, play::Sitting};
 impl Sitting {
     pub async fn settle_business(&mut self) -> Result<()> {
         let (id, now) = (self.campaign.id, self.now);
-        for poll in self.db.polls(id).await?.iter().filter(|poll| poll.closes_at <= now) {
-            self.count_votes(poll).await?;
+        if self.campaign.is_archived {
+            return Ok(());
+        }
+        // A voter who has left can decide one early.
+        for poll in self.db.polls(id).await? {
+            self.count_votes(&poll).await?;
         }
         for mut dispute in
             self.db.disputes(id).await?.into_iter().filter(|dispute| dispute.final_at().is_some_and(|at| at <= now))

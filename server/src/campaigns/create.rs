@@ -16,7 +16,7 @@ use crate::{
     accounts::tokens,
     limits::{MAX_SLUG_CHARS, MAX_TITLE_CHARS},
     news::slug,
-    rules::{book, library},
+    rules::library,
     store::{
         accounts::User,
         campaigns::{Campaign, Stage},
@@ -113,7 +113,7 @@ fn blank(now: Moment) -> Result<Campaign> {
 }
 
 async fn page(visit: &Visit, form: &FormState) -> Reply {
-    let editions = library::all(&mut visit.db().await?, None)
+    let editions = library::published(visit, &mut visit.db().await?)
         .await?
         .iter()
         .map(|edition| (edition.id().to_owned(), edition.title.clone()))
@@ -133,7 +133,8 @@ pub async fn submit(visit: Visit) -> Reply {
     let mut form = visit.form();
     let mut campaign = blank(visit.now)?;
     let wanted = Some(visit.field("edition")).filter(|id| !id.is_empty()).unwrap_or(campaign.ruleset.id);
-    match book::find(&mut visit.db().await?, wanted).await?.filter(|edition| edition.slug.is_some()) {
+    let offered = library::published(&visit, &mut visit.db().await?).await?;
+    match offered.into_iter().find(|edition| edition.id() == wanted) {
         Some(edition) => {
             (campaign.ruleset, campaign.edition, campaign.options) =
                 (edition.ruleset, edition.id().to_owned(), edition.settings)

@@ -4,9 +4,10 @@ use anyhow::Result;
 use galaxy_app::{
     campaigns::desk::{Applicant, Desk, desk},
     frame::forms::FormState,
+    notices::{Item, Kind},
 };
 use galaxy_engine::{
-    kit::{fields, seat::Seat},
+    kit::{fields, prose::list, seat::Seat},
     ruleset::Directive,
 };
 
@@ -17,13 +18,15 @@ use crate::{
     news::markdown,
     play::Sitting,
     store::{
+        Db,
         campaigns::Stage,
         people::{Entrant, Role},
     },
     web::{Reply, redirect},
 };
 
-fn page(at: &InCampaign, form: &FormState) -> Reply {
+async fn page(at: &InCampaign, form: &FormState) -> Reply {
+    let gaps_in_cards = gaps_in_cards(at, &mut at.visit.db().await?).await?;
     let mut form = form.clone();
     form.set("key", tokens::random());
     let applicant = |entrant: &Entrant| Applicant {
@@ -41,6 +44,7 @@ fn page(at: &InCampaign, form: &FormState) -> Reply {
         requests: at.entrants.iter().filter(|entrant| !entrant.is_accepted).map(applicant).collect(),
         empires: at.entrants.iter().filter(|entrant| entrant.is_accepted && !entrant.is_out).map(applicant).collect(),
         handicap_fields: forms.handicap,
+        gaps_in_cards,
     };
     Ok(at.form_page(form.is_valid(), || desk(page, &form)))
 }
@@ -51,7 +55,7 @@ pub async fn show(at: InCampaign) -> Reply {
         return Ok(redirect(&at.href("/join")));
     }
     at.host()?;
-    page(&at, &FormState::default())
+    page(&at, &FormState::default()).await
 }
 
 pub async fn submit(at: InCampaign) -> Reply {
@@ -66,9 +70,23 @@ pub async fn submit(at: InCampaign) -> Reply {
             drop(sitting);
             let mut form = FormState::default();
             form.refuse("", refusal);
-            page(&at, &form)
+            page(&at, &form).await
         }
     }
+}
+
+/// The files that the practice set would supply to a game that has some of the host's own.
+async fn gaps_in_cards(at: &InCampaign, db: &mut Db) -> Result<Vec<String>> {
+    let files = db.card_files(at.campaign.id).await?;
+    let wanted = at
+        .campaign
+        .ruleset
+        .tabletop()
+        .iter()
+        .flat_map(|kind| kind.files)
+        .map(|layout| format!("{}.csv", layout.name))
+        .collect::<Vec<_>>();
+    Ok(wanted.into_iter().filter(|name| !files.is_empty() && !files.contains_key(name)).collect())
 }
 
 /// Returns the key of a confirmation, or why not.
@@ -86,6 +104,13 @@ async fn act(at: &InCampaign, sitting: &mut Sitting) -> Result<Result<&'static s
             )));
         }
         ("start", Stage::Lobby, _) if at.campaign.ruleset.is_refereed() => {
+            let gaps = gaps_in_cards(at, &mut sitting.db).await?;
+            if !gaps.is_empty() && at.visit.field("practice_cards").is_empty() {
+                let gaps = list(gaps, "and");
+                return Ok(Err(format!(
+                    "You have loaded cards of your own, but no {gaps}. Load those too, or tick the box to use the practice cards for them."
+                )));
+            }
             if let Err(refusal) = sitting.rehearse_start().await? {
                 return Ok(Err(format!("The game cannot start. {}", refusal.cited())));
             }
@@ -114,6 +139,9 @@ async fn act(at: &InCampaign, sitting: &mut Sitting) -> Result<Result<&'static s
         }
         ("approve", _, Some(entrant)) => {
             at.log(&mut sitting.db, &format!("let {} join.", entrant.name())).await?;
+            sitting
+                .notify(entrant.user_id, Item::new(Kind::Campaign, sitting.now, "The host has let you join.", "/turn"))
+                .await?;
             return Ok(sitting.admit(entrant.clone()).await?.map(|()| "approved").map_err(|refusal| refusal.message));
         }
         ("remove", _, Some(entrant)) => {
@@ -123,6 +151,12 @@ async fn act(at: &InCampaign, sitting: &mut Sitting) -> Result<Result<&'static s
                 "declined a request to join.".to_owned()
             };
             at.log(&mut sitting.db, &deed).await?;
+            let news = if entrant.is_accepted {
+                "The host has taken you off the roster."
+            } else {
+                "The host has declined your request to join."
+            };
+            sitting.notify(entrant.user_id, Item::new(Kind::Campaign, sitting.now, news, "/players")).await?;
             sitting.db.delete_entrant(id, entrant.user_id).await?;
             sitting.db.revoke(id, entrant.user_id, Role::Player).await?;
             "removed"
@@ -144,18 +178,21 @@ async fn decree(at: &InCampaign, mut form: FormState, directive: Option<Directiv
     if let Some(directive) = directive.filter(|_| form.is_valid()) {
         let mut sitting = at.sit().await?;
         // A fine cannot be undone, so a double click must not levy it twice.
-        let key = tokens::digest("decree", &tokens::given_or_new(form.get("key")));
+        let key = tokens::digest("decree", &format!("{} {directive:?}", tokens::given_or_new(form.get("key"))));
         if sitting.db.count_attempt(&key, sitting.now, DAY).await?.0 > 1 {
             return Ok(redirect(&at.href("/settings?done=repeat")));
         }
         let announcement = sitting.rehearse(&directive)?.unwrap_or_default();
         at.log(&mut sitting.db, &format!("used the host’s powers. {announcement}")).await?;
+        if let Directive::Handicap(seat, _) | Directive::Expel(seat) = directive {
+            sitting.call(seat, Item::new(Kind::Campaign, sitting.now, announcement, "/wire")).await?;
+        }
         match sitting.direct(&directive).await? {
             Ok(()) => return Ok(sitting.close().await.map(|()| redirect(&at.href("/settings?done=announced")))?),
             Err(refusal) => form.refuse("", refusal.message),
         }
     }
-    page(at, &form)
+    page(at, &form).await
 }
 
 pub async fn handicap(at: InCampaign) -> Reply {

@@ -120,6 +120,7 @@ pub async fn submit(at: InCampaign) -> Reply {
                     "Each empire votes on its diplomacy page (G2-10.4)."
                 };
                 sitting.announce(format!("The host calls a vote on ending the game. {how}")).await?;
+                sitting.call_to_vote_on_ending().await?;
                 Ok("called a vote on ending the game.")
             }
         }
@@ -143,6 +144,7 @@ pub async fn submit(at: InCampaign) -> Reply {
         ("delete", _) if campaign.is_archived && form.get("address").trim().eq_ignore_ascii_case(&campaign.slug) => {
             sitting.db.delete_campaign(&campaign).await?;
             sitting.db.commit().await?;
+            crate::housekeeping::purge(&at.visit.site.store).await?;
             return Ok(redirect("/?done=removed"));
         }
         ("delete", _) if campaign.is_archived => Err("That is not the campaign’s address. Nothing was deleted."),

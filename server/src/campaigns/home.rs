@@ -5,16 +5,13 @@ use galaxy_app::{
 };
 use galaxy_engine::kit::prose::count;
 
-use super::{empire_names, standing};
+use super::{
+    duties::{self, Task},
+    empire_names, standing,
+};
 use crate::{
-    disputes,
     play::quarters,
-    rules::questions::may_read,
-    store::{
-        Db,
-        campaigns::Campaign,
-        people::{Entrant, Role},
-    },
+    store::{Db, campaigns::Campaign, people::Entrant},
     web::{Reply, Visit},
 };
 
@@ -24,36 +21,23 @@ async fn alerts(db: &mut Db, campaign: &Campaign, entrants: &[Entrant], user: i6
         Some(seat) => quarters::alerts(db, campaign, seat).await?,
         None => Vec::new(),
     };
-    let roles = db.roles(campaign.id, user).await?;
-    let duty = |text, path| Alert { text, href: format!("/c/{}/{path}", campaign.slug), is_urgent: false };
-    let requests = entrants.iter().filter(|entrant| !entrant.is_accepted).count();
-    if roles.contains(&Role::Host) && requests > 0 {
-        alerts.push(duty(format!("{} to join", count(requests, "request")), "settings"));
-    }
-    if (roles.contains(&Role::Host) || roles.contains(&Role::Moderator))
-        && let questions @ 1.. = db
-            .questions(campaign.id)
-            .await?
-            .iter()
-            .filter(|question| question.is_waiting() && may_read(question, Some(user), true))
-            .count()
-    {
-        alerts.push(duty(format!("{} to answer", count(questions, "question")), "questions"));
-    }
-    let own = entrants.iter().find(|entrant| entrant.user_id == user).map(|entrant| entrant.id);
-    if let disputes @ 1.. = disputes::showing::waiting_for(db, campaign.id, user, own).await? {
-        alerts.push(duty(format!("{} waiting for you", count(disputes, "dispute")), "disputes"));
-    }
-    if !super::seat::offers(db, campaign.id, user).await?.is_empty() {
-        alerts.push(duty("You are offered a seat".to_owned(), "seat"));
-    }
-    if own.is_some() && db.poll(campaign.id, 0).await?.is_some() {
-        alerts.push(duty("A vote on the rules".to_owned(), "edition"));
-    }
-    if let tips @ 1.. = db.count_new_tips(campaign.id, user).await?
-        && (roles.contains(&Role::Host) || roles.contains(&Role::Reporter))
-    {
-        alerts.push(duty(count(tips, "new tip"), "newsroom/tips"));
+    let mut own = duties::all(db, campaign).await?;
+    own.retain(|duty| duty.user == user);
+    for alike in own.chunk_by(|a, b| a.task == b.task) {
+        let many = |noun| count(alike.len(), noun);
+        let (text, list) = match alike[0].task {
+            Task::AnswerRequest => (format!("{} to join", many("request")), None),
+            Task::AnswerQuestion => (format!("{} to answer", many("question")), Some("/questions")),
+            Task::ResendQuestion => (format!("{} to send on", many("question")), None),
+            Task::HearDispute => (format!("{} waiting for you", many("dispute")), Some("/disputes")),
+            Task::Vote if alike[0].path == "/edition" => ("A vote on the rules".to_owned(), None),
+            Task::Vote => ("A vote on a ruling".to_owned(), None),
+            Task::AnswerSeatOffer => ("You are offered a seat".to_owned(), None),
+            Task::ReadTip => (many("new tip"), None),
+            Task::ResendTip => (format!("{} to send on", many("tip")), None),
+        };
+        let href = format!("/c/{}{}", campaign.slug, list.unwrap_or(&alike[0].path));
+        alerts.push(Alert { text, href, is_urgent: false });
     }
     Ok(alerts)
 }
@@ -66,11 +50,20 @@ pub async fn show(visit: Visit) -> Reply {
     let mut db = visit.db().await?;
     let mut campaigns = Vec::new();
     for campaign in db.campaigns_for(user.map(|user| user.id)).await? {
-        let entrants = db.entrants(campaign.id).await?;
-        let alerts = match user {
-            Some(user) => alerts(&mut db, &campaign, &entrants, user.id).await?,
-            None => Vec::new(),
+        let read = async {
+            let entrants = db.entrants(campaign.id).await?;
+            let alerts = match user {
+                Some(user) => alerts(&mut db, &campaign, &entrants, user.id).await?,
+                None => Vec::new(),
+            };
+            anyhow::Ok((entrants, alerts))
         };
+        // One campaign's trouble must not take the page from everyone.
+        let (entrants, alerts) = read.await.unwrap_or_else(|error| {
+            tracing::error!(campaign = campaign.id, "its card cannot be drawn: {error:#}");
+            let text = "This game cannot be read just now".to_owned();
+            (Vec::new(), vec![Alert { text, href: format!("/c/{}/turn", campaign.slug), is_urgent: true }])
+        });
         campaigns.push(CampaignCard {
             alerts,
             standing: standing(&campaign, &entrants)?,

@@ -43,6 +43,9 @@ fn page(at: &InCampaign, stage: JoinStage, form: &FormState) -> Reply {
 }
 
 pub async fn show(at: InCampaign) -> Reply {
+    if at.is_away() {
+        return Ok(redirect(&at.href("/seat")));
+    }
     let entrant = at.entrant().cloned().unwrap_or_default();
     let mut form = FormState::with(entrant.entry);
     form.set("lore", entrant.lore);

@@ -1,12 +1,17 @@
 //! The host invites people and gives out roles.
 
 use anyhow::Result;
-use galaxy_app::{campaigns::people, frame::forms::FormState};
+use galaxy_app::{
+    campaigns::people,
+    frame::forms::FormState,
+    notices::{Item, Kind},
+};
 
 use super::{InCampaign, OVERTAKEN};
 use crate::{
     accounts::tokens,
     limits::{INVITATION_LIFE, MAX_OPEN_INVITATIONS, MAX_TITLE_CHARS},
+    notices::notify,
     store::{
         Db,
         people::{Invitation, Member, Role},
@@ -79,6 +84,16 @@ pub async fn submit(at: InCampaign) -> Reply {
                         format!("ended {}’s time as a {}.", member.name, duty.key())
                     };
                     at.log(db, &deed).await?;
+                    if member.user_id != host.id {
+                        let news = format!("You are {} a {}.", if is_wanted { "now" } else { "no longer" }, duty.key());
+                        notify(
+                            db,
+                            Some(&at.campaign),
+                            member.user_id,
+                            Item::new(Kind::Campaign, at.visit.now, news, "/players"),
+                        )
+                        .await?;
+                    }
                 }
                 match is_wanted {
                     false => db.revoke(id, member.user_id, duty).await?,
@@ -101,6 +116,7 @@ pub async fn submit(at: InCampaign) -> Reply {
         }
     };
     db.revoke_former_hosts_invitations(id).await?;
+    db.unschedule_orphans(id).await?;
     let hosts: Vec<i64> = db
         .members(id)
         .await?

@@ -5,6 +5,7 @@ pub mod calendar;
 pub mod cards;
 pub mod create;
 pub mod desk;
+pub mod duties;
 pub mod ending;
 pub mod home;
 pub mod invitations;
@@ -108,6 +109,12 @@ impl InCampaign {
         self.entrants.iter().find(|entrant| entrant.user_id == user.id)
     }
 
+    /// A stand-in is playing the visitor's seat.
+    pub fn is_away(&self) -> bool {
+        let user = self.visit.user().ok().map(|user| user.id);
+        self.entrants.iter().any(|entrant| entrant.absence.is_some_and(|(away, _)| Some(away) == user))
+    }
+
     pub async fn sit(&self) -> Result<Sitting> {
         Sitting::open(&self.visit.site, self.campaign.id).await
     }
@@ -151,7 +158,7 @@ impl InCampaign {
             is_archived: campaign.is_archived,
             is_member: !self.roles.is_empty(),
             has_empire,
-            can_join: !has_empire && !campaign.is_archived && campaign.takes_players(),
+            can_join: !has_empire && !self.is_away() && !campaign.is_archived && campaign.takes_players(),
             can_write: self.is(Role::Host) || self.is(Role::Reporter),
             is_host: self.is(Role::Host),
             can_moderate: self.is(Role::Host) || self.is(Role::Moderator),

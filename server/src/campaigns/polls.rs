@@ -49,6 +49,10 @@ impl Poll {
         }
     }
 
+    pub fn has_heard_from(&self, voter: i64) -> bool {
+        self.ballots.contains_key(&voter)
+    }
+
     fn ayes_and_noes(&self, voters: &[i64]) -> [usize; 2] {
         [true, false].map(|side| voters.iter().filter(|voter| self.ballots.get(voter) == Some(&side)).count())
     }

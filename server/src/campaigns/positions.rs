@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::InCampaign;
 use crate::{
-    commands::input::{Input, mend_numbers},
+    commands::input::Input,
     limits::MAX_FORM_BYTES,
     store::{campaigns::Stage, people::Entrant},
     web::{Reply, WebError, fields, redirect},
@@ -24,9 +24,8 @@ fn read(at: &InCampaign, text: &str) -> Result<Positions, String> {
         input.only_value("game").and_then(|record| record.parse()).map_err(|fault| format!("{fault:#}."))?;
     // It starts today, whenever it began.
     file.insert("start".to_owned(), at.campaign.calendar.start_date.to_string().into());
-    let mut file = Value::Object(file);
-    mend_numbers(&mut file, false);
-    // The engine would give a place in the mended text, which the host has never seen.
+    let file = Value::Object(file);
+    // The engine would give a place in the rewritten text, which the host has never seen.
     serde_path_to_error::deserialize::<_, Scenario>(&file).map_err(|fault| format!("{fault}."))?;
     let given = file["options"].as_object().into_iter().flatten().map(|(key, value)| match value {
         Value::Bool(is_on) => (key.clone(), (if *is_on { "on" } else { "off" }).to_owned()),

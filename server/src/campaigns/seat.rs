@@ -4,6 +4,7 @@ use anyhow::Result;
 use galaxy_app::{
     campaigns::seats::{self as pages, OwnSeat},
     frame::forms::FormState,
+    notices::{Item, Kind},
 };
 use galaxy_engine::{galaxy_ii::bots::Character, kit::Moment};
 
@@ -77,9 +78,9 @@ pub(super) fn pending(handover: &Handover, entrant: &Entrant) -> pages::Pending 
     }
 }
 
-/// The handovers that wait for the visitor to accept them.
-pub(super) async fn offers(db: &mut Db, campaign: i64, user: i64) -> Result<Vec<Handover>> {
-    Ok(db.handovers(campaign).await?.into_iter().filter(|each| each.to.0 == user && !each.is_accepted).collect())
+/// The handovers to the visitor, accepted or not.
+async fn offers(db: &mut Db, campaign: i64, user: i64) -> Result<Vec<Handover>> {
+    Ok(db.handovers(campaign).await?.into_iter().filter(|each| each.to.0 == user).collect())
 }
 
 async fn page(at: &InCampaign, form: &FormState) -> Reply {
@@ -120,7 +121,11 @@ async fn answer_offer(sitting: &mut Sitting, user: &User, form: &FormState) -> R
         return sitting.advance_handover(&Handover { is_accepted: true, ..offer }).await;
     }
     sitting.db.drop_handover(offer.entrant).await?;
-    sitting.announce(format!("{} declines the seat that was offered.", user.name)).await.map(Ok)
+    let news = format!("{} declines the seat that was offered.", user.name);
+    if let Some(entrant) = sitting.find_entrant(|entrant| entrant.id == offer.entrant).await? {
+        sitting.notify(entrant.user_id, Item::new(Kind::Seat, sitting.now, &news, "/seat")).await?;
+    }
+    sitting.announce(news).await.map(Ok)
 }
 
 async fn act_on_own(
@@ -138,7 +143,9 @@ async fn act_on_own(
         .find(|each| each.entrant == entrant.id && each.to.0.to_string() == form.get("to"));
     Ok(match (at.visit.field("do"), proposed) {
         ("consent", Some(handover)) => sitting.advance_handover(&Handover { due_at: now, ..handover }).await?,
-        ("refuse", Some(_)) => {
+        ("refuse", Some(handover)) => {
+            let news = format!("The handover of {} is off.", entrant.name());
+            sitting.notify(handover.to.0, Item::new(Kind::Seat, now, news, "/seat")).await?;
             sitting.db.drop_handover(entrant.id).await?;
             sitting
                 .announce(format!("{} keeps {}: the handover is off.", entrant.player, entrant.name()))

@@ -83,7 +83,7 @@ async fn propose(sitting: &mut Sitting, entrant: &Entrant, form: &mut FormState)
             Item { deadline: Some(due_at), ..about(format!("The host proposes {plan}. You can refuse.")) },
         )
         .await?;
-    sitting.notify(handover.to.0, about(format!("You are offered the seat of {}.", entrant.name()))).await?;
+
     Ok(Ok(format!("proposed {plan}.")))
 }
 
@@ -194,6 +194,12 @@ pub async fn submit(at: InCampaign) -> Reply {
                     entrant.player,
                     entrant.name()
                 ))
+                .await?;
+            sitting
+                .notify(
+                    entrant.user_id,
+                    Item::new(Kind::Seat, sitting.now, "You can join again, with a new empire.", "/join"),
+                )
                 .await?;
             Ok(format!("let {} start afresh.", entrant.player))
         }

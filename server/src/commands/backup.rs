@@ -28,6 +28,9 @@ pub struct RestoreOptions {
     /// Replace the site that is there, after backing it up
     #[arg(long, visible_alias = "force")]
     replace: bool,
+    /// The site that made FILE has stopped for good: keep sessions, tokens and queued mail, and go on sending
+    #[arg(long)]
+    moving: bool,
     /// Only verify FILE
     #[arg(long, conflicts_with = "replace")]
     check: bool,
@@ -52,7 +55,7 @@ pub async fn back_up(BackupOptions { storage, replace, file }: BackupOptions) ->
 }
 
 #[tokio::main]
-pub async fn restore(RestoreOptions { storage, replace, check, file }: RestoreOptions) -> Result<String> {
+pub async fn restore(RestoreOptions { storage, replace, moving, check, file }: RestoreOptions) -> Result<String> {
     let place = file.display();
     let (head, contents) = Reader::open(&file).and_then(backup::verify).with_context(|| place.to_string())?;
     let contents = format!("{}, as of {}", contents.description(), head.made);
@@ -73,9 +76,11 @@ pub async fn restore(RestoreOptions { storage, replace, check, file }: RestoreOp
                 .await?;
         output = format!("The site that was there is kept as {}.\n", kept.display());
     }
-    backup::restore(&store, &file)
+    backup::restore(&store, &file, moving)
         .await
         .with_context(|| format!("{place} was not restored, and nothing has changed"))?;
     store.close().await;
-    Ok(format!("{output}Restored {contents}.\n"))
+    let caution = "Everyone is signed out, and tokens and links no longer work. No mail, push or webhook is sent\n\
+                   until the owner turns them on at /owner. To move a site as it is, restore with --moving.\n";
+    Ok(format!("{output}Restored {contents}.\n{}", if moving { "" } else { caution }))
 }

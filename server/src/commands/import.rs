@@ -20,6 +20,7 @@ use crate::{
     moving::{
         Blog,
         import::{self, Present, Progress},
+        storing,
     },
     news::{article::shortened, slug},
     store::{Store, campaigns::Campaign},
@@ -29,7 +30,7 @@ use crate::{
 pub struct Options {
     #[command(flatten)]
     storage: Storage,
-    /// The campaign's address, as in /c/SLUG; a public one is created if there is none
+    /// The campaign's address, as in /c/SLUG; a private one is created if there is none
     #[arg(long, value_name = "SLUG")]
     campaign: String,
     /// Print JSON, not text
@@ -62,7 +63,8 @@ async fn show(progress: Arc<Progress>, bar: ProgressBar) {
     }
 }
 
-async fn bring_in(store: &Store, slug: &str, blog: Blog, progress: &Arc<Progress>) -> Result<ImportSummary> {
+/// Also returns whether it made the campaign.
+async fn bring_in(store: &Store, slug: &str, blog: Blog, progress: &Arc<Progress>) -> Result<(ImportSummary, bool)> {
     let now = Clock::System.now();
     let existing = store.connect().await?.campaign(slug).await?;
     let present = match &existing {
@@ -70,11 +72,13 @@ async fn bring_in(store: &Store, slug: &str, blog: Blog, progress: &Arc<Progress
         None => Present::default(),
     };
     let plan = import::plan_aside(blog, present, format!("/c/{slug}"), now, Arc::clone(progress)).await?;
-    let mut db = store.begin().await?;
+    let (mut db, is_new) = (store.begin().await?, existing.is_none());
     let campaign = match existing {
         Some(campaign) => campaign,
         None => {
             let mut new = Campaign::new(slug.to_owned(), &RULESETS[0], jiff::civil::Date::default());
+            // The address may be mistyped.
+            new.is_public = false;
             new.calendar.start_date = new.calendar.day_of(now)?;
             new.title = Some(shortened(&plan.summary.title, MAX_TITLE_CHARS - 1))
                 .filter(|title| !title.is_empty())
@@ -85,12 +89,18 @@ async fn bring_in(store: &Store, slug: &str, blog: Blog, progress: &Arc<Progress
             created
         }
     };
-    let summary = import::carry_out(&mut db, campaign.id, plan, progress).await?;
-    db.commit().await.map(|()| summary)
+    db.commit().await?;
+    let stored = storing::carry_out(store, campaign.id, plan, now, progress).await;
+    if stored.is_err() && is_new {
+        store.connect().await?.delete_campaign(&campaign).await?;
+    }
+    Ok((stored?, is_new))
 }
 
 fn as_text(summary: &ImportSummary, slug: &str) -> String {
     let mut text = format!("Added {} to /c/{slug}.\n", summary.counts());
+    text.extend(summary.repairs().map(|repairs| repairs + "\n"));
+    text.extend(summary.encoding.as_ref().map(|name| format!("The file is not Unicode, and was read as {name}.\n")));
     if !summary.skipped.is_empty() {
         text += "\nSkipped:\n";
         text.extend(summary.skipped.iter().map(|skipped| format!("  {}: {}\n", skipped.what, skipped.why)));
@@ -118,6 +128,15 @@ pub async fn run(options: Options) -> Result<String> {
     watcher.abort();
     bar.finish_and_clear();
     store.close().await;
-    let summary = ImportSummary { samples: Vec::new(), ..summary? };
-    Ok(if options.json { serde_json::to_string(&summary)? + "\n" } else { as_text(&summary, &slug) })
+    let (summary, is_new) = summary?;
+    let summary = ImportSummary { samples: Vec::new(), ..summary };
+    if options.json {
+        let mut json = serde_json::to_value(&summary)?;
+        json["created_private_campaign"] = is_new.into();
+        return Ok(format!("{json}\n"));
+    }
+    let created = format!(
+        "There was no campaign /c/{slug}, so a private one was created. Its host can make it public in its settings.\n"
+    );
+    Ok(if is_new { created } else { String::new() } + &as_text(&summary, &slug))
 }

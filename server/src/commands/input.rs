@@ -8,7 +8,8 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::Value;
+
+use crate::text::{self, Text};
 
 pub const MAX_FILE_BYTES: u64 = 32 * 1024 * 1024;
 
@@ -41,7 +42,10 @@ impl Input {
         if bytes.len() as u64 > limit {
             bail!("{name}: is larger than the limit of {} MiB", limit >> 20);
         }
-        let text = decode(&bytes).with_context(|| name.clone())?;
+        let Text { text, legacy } = text::decode(&bytes, None).with_context(|| name.clone())?;
+        if let Some(encoding) = legacy {
+            eprintln!("{name}: is not Unicode, and is read as {encoding}");
+        }
         // Ctrl-Z ends files from some Windows tools.
         Ok(Self { name, text: text.trim_end_matches('\u{1A}').replace("\r\n", "\n").replace('\r', "\n") })
     }
@@ -109,13 +113,9 @@ impl Record<'_> {
             bail!("{}: expected an object, in {{ }}", self.place());
         }
         let strictly = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(self.text));
-        strictly.or_else(|error| {
-            let mut value: Value = serde_json::from_str(self.text)?;
-            if mend_numbers(&mut value, false) {
-                return serde_path_to_error::deserialize(value).with_context(|| self.place());
-            }
+        strictly.map_err(|error| {
             let path = error.path().to_string();
-            Err(self.fault(error.inner(), if path == "." { "at the top level" } else { &path }))
+            self.fault(error.inner(), if path == "." { "at the top level" } else { &path })
         })
     }
 
@@ -130,56 +130,4 @@ impl Record<'_> {
         let line = self.line + error.line().max(1) - 1;
         anyhow!("{}, line {line}, column {}: {context}: {cause}", self.input.name, error.column())
     }
-}
-
-/// Spreadsheets write 30 as `30.0` or `"30"`. Returns whether there was any such count.
-pub fn mend_numbers(value: &mut Value, is_count: bool) -> bool {
-    const COUNTS: [&str; 14] = [
-        "units",
-        "population",
-        "defences",
-        "food",
-        "energy",
-        "minerals",
-        "science",
-        "days",
-        "hours",
-        "dice",
-        "week",
-        "owed_turns",
-        "seed",
-        "defaults",
-    ];
-    let typed = match value {
-        Value::Object(fields) => {
-            return fields
-                .iter_mut()
-                .filter_map(|(key, value)| mend_numbers(value, COUNTS.contains(&key.as_str())).then_some(()))
-                .count()
-                > 0;
-        }
-        Value::Array(items) => {
-            return items.iter_mut().filter_map(|item| mend_numbers(item, is_count).then_some(())).count() > 0;
-        }
-        Value::Number(number) if is_count && number.is_f64() => number.to_string(),
-        Value::String(text) if is_count => text.trim().to_owned(),
-        _ => return false,
-    };
-    typed.strip_suffix(".0").unwrap_or(&typed).parse::<u32>().map(|count| *value = count.into()).is_ok()
-}
-
-/// UTF-8 or UTF-16, with or without a byte-order mark; anything else is read as Windows-1252.
-pub fn decode(bytes: &[u8]) -> Result<String> {
-    let marked = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-    let encoding = marked.unwrap_or(match bytes {
-        [_, 0, ..] => encoding_rs::UTF_16LE,
-        [0, _, ..] => encoding_rs::UTF_16BE,
-        _ if std::str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        _ => encoding_rs::WINDOWS_1252,
-    });
-    let (text, _, is_damaged) = encoding.decode(bytes);
-    if is_damaged || text.contains('\0') {
-        bail!("is not a text file, or is damaged; save it as UTF-8");
-    }
-    Ok(text.into_owned())
 }

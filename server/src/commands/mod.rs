@@ -12,7 +12,7 @@ mod serve;
 mod simulate;
 mod storage;
 mod turn;
-mod verify;
+pub(crate) mod verify;
 
 use std::{
     io::{ErrorKind, Write},

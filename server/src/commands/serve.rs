@@ -21,11 +21,12 @@ use crate::{
     changes,
     clock::Clock,
     delivery::{self, egress::Egress, mail::Mailer},
-    demo,
+    demo, housekeeping,
     limits::SHUTDOWN_GRACE,
     rules::lab,
-    scheduler,
+    scheduler::Scheduler,
     site::{Setup, Site},
+    store::deliveries::Channels,
     web,
 };
 
@@ -124,7 +125,11 @@ pub async fn run(options: Options) -> Result<()> {
     }
     let origin = options.base_url.clone().unwrap_or_else(|| format!("http://{address}"));
     let clock = options.clock_file.map_or(Ok(Clock::System), Clock::from_file)?;
-    let mailer = options.smtp.zip(options.mail_from).map(|(url, from)| Mailer::new(&url, &from)).transpose()?;
+    let mailer = options
+        .smtp
+        .zip(options.mail_from)
+        .map(|(url, from)| Mailer::new(&url, &from, options.base_url.as_deref()))
+        .transpose()?;
     if mailer.is_some() && options.base_url.is_none() {
         tracing::warn!("links in mail will lead to {origin}; give --base-url if people use another address");
     }
@@ -162,11 +167,19 @@ pub async fn run(options: Options) -> Result<()> {
         );
     }
     drop(db);
-    scheduler::tick_or_log(&site).await;
+    if site.store.connect().await?.are_deliveries_held().await? {
+        tracing::warn!(
+            "this site was restored from a backup, and sends nothing until its owner says so at {origin}/owner"
+        );
+    }
+    let mut scheduler = Scheduler::new(Arc::clone(&site));
+    scheduler.tick_or_log().await;
 
     let mut workers = JoinSet::new();
-    workers.spawn(scheduler::run(Arc::clone(&site)));
-    workers.spawn(delivery::run(Arc::clone(&site)));
+    workers.spawn(scheduler.run());
+    workers.spawn(housekeeping::run(Arc::clone(&site)));
+    workers.spawn(delivery::run(Arc::clone(&site), Channels::Mail));
+    workers.spawn(delivery::run(Arc::clone(&site), Channels::Web));
     workers.spawn(lab::run(Arc::clone(&site)));
     workers.spawn(schedule::run(Arc::clone(&site), site.clock.now()));
     let (stopping, asked) = (Arc::clone(&site), asked_to_stop()?);

@@ -111,7 +111,10 @@ impl Turn {
             Ok(done) => {
                 let stopped =
                     done.refusal.as_ref().map(|refused| format!("{} The lines before it stand.", refusal(refused)));
-                self.say(&done, done.notices.iter().map(|notice| notice.text.clone()).chain(stopped))?;
+                let draft = (!done.draft.trim().is_empty()).then(|| {
+                    format!("This draft is still on your turn page, and will run at the end of a day whose turn you have not ended:\n{}", done.draft)
+                });
+                self.say(&done, done.notices.iter().map(|notice| notice.text.clone()).chain(stopped).chain(draft))?;
                 Ok(done.refusal.map(|refused| refused.line))
             }
             Err(problem) => match &problem.refusal {

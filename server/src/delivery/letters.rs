@@ -7,8 +7,9 @@ use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
 
 use super::{Fault, Outcome, mail::Mail};
 use crate::{
+    limits::{CONFIRMATION_LIFE, MAILED_RESET_LIFE},
     news::article::{self, Links, Piece},
-    notices::timing::Hours,
+    notices::{TOKEN_PLACE, timing::Hours},
     site::Site,
     store::{
         Db,
@@ -74,12 +75,13 @@ fn of_story(origin: &str, campaign: &Campaign, post: &Post, to: String, token: &
         .shown_author()
         .map_or_else(|| campaign.title.clone(), |author| format!("By {author}, for {}", campaign.title));
     let link = |href: &str, label: &str| format!("<p><a href=\"{}\">{label}</a></p>", attribute(href));
-    let pieces = article::render(&post.body, &Links { origin: origin.to_owned(), home, ..Links::default() })
-        .into_iter()
-        .map(|piece| match piece {
-            Piece::Prose(html) => html.0,
-            Piece::Embed(_) => link(&address, "See this part on the site"),
-        });
+    let pieces =
+        article::render(&post.body, &Links { origin: origin.to_owned(), home, path: post.path(), ..Links::default() })
+            .into_iter()
+            .map(|piece| match piece {
+                Piece::Prose(html) => html.0,
+                Piece::Embed(_) => link(&address, "See this part on the site"),
+            });
     let html = format!(
         "<!DOCTYPE html><html lang=\"en\"><body style=\"max-width:40em;margin:auto;font:18px/1.5 Georgia,serif\"><h1>{}</h1><p><i>{}</i></p><p>{}</p>{}<hr>{}{}</body></html>",
         encode_text(&post.title),
@@ -104,10 +106,21 @@ pub(super) async fn send(site: &Site, delivery: &Delivery) -> Result<Outcome> {
         return Ok(Err(Fault::Lasting("the site has no mail server".to_owned())));
     };
     let mut db = site.store.connect().await?;
-    let mut digested = None;
+    let (mut digested, mut unsent_link) = (None, None);
     let mail = match (&delivery.target, &delivery.parcel) {
         (Target::Address(to), Parcel::Letter { subject, text }) => {
             Some(Mail { to: to.clone(), subject: subject.clone(), text: text.clone(), html: None, unsubscribe: None })
+        }
+        (Target::Address(to), Parcel::Link { subject, text, purpose }) => {
+            let (user, now) = (delivery.user.unwrap_or_default(), site.clock.now());
+            let life = if matches!(purpose, Purpose::MailedReset) { MAILED_RESET_LIFE } else { CONFIRMATION_LIFE };
+            if db.link_of(user, *purpose, now).await?.is_none_or(|(_, address)| address != *to) {
+                return Ok(Ok(()));
+            }
+            let token = db.new_link(user, *purpose, to, Some(now + life)).await?;
+            unsent_link = Some((user, *purpose, to));
+            let text = text.replace(&format!("/{TOKEN_PLACE}"), &format!("/{token}"));
+            Some(Mail { to: to.clone(), subject: subject.clone(), text, html: None, unsubscribe: None })
         }
         (Target::User(user), parcel) => of_notices(site, &mut db, *user, parcel).await?.map(|(mail, last)| {
             digested = matches!(parcel, Parcel::Digest).then_some((*user, last));
@@ -125,6 +138,13 @@ pub(super) async fn send(site: &Site, delivery: &Delivery) -> Result<Outcome> {
     drop(db);
     let Some(mail) = mail else { return Ok(Ok(())) };
     let outcome = mailer.send(mail, &delivery.key).await?;
+    if let (Err(_), Some((user, purpose, to))) = (&outcome, unsent_link) {
+        // The request must outlast the wait for the next try, and this token must not.
+        let (now, mut db) = (site.clock.now(), site.store.connect().await?);
+        if db.link_of(user, purpose, now).await?.is_some_and(|(_, address)| address == *to) {
+            db.new_link(user, purpose, to, Some(now + CONFIRMATION_LIFE)).await?;
+        }
+    }
     if let (Ok(()), Some((user, last))) = (&outcome, digested) {
         site.store.connect().await?.mark_digested(user, last).await?;
     }

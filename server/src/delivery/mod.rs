@@ -15,14 +15,14 @@ use galaxy_engine::kit::Moment;
 use crate::{
     limits::{BACK_OFF, LONGEST_RETRY_AFTER},
     site::Site,
-    store::deliveries::{Delivery, Target},
+    store::deliveries::{Channels, Delivery, Target},
 };
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
-const BATCH: i64 = 16;
+const WEB_BATCH: i64 = 16;
 /// Targets served at once.
 const LANES: usize = 4;
-/// Longer than a whole batch can take.
+/// Longer than a batch of requests can take, or one mail.
 const LEASE: Moment = 15 * 60;
 
 /// Why something was not delivered, in words that hold no address and no secret.
@@ -38,9 +38,9 @@ pub enum Fault {
 /// Ok also when there turned out to be nothing to send.
 pub type Outcome = Result<(), Fault>;
 
-pub async fn run(site: Arc<Site>) {
+pub async fn run(site: Arc<Site>, channels: Channels) {
     loop {
-        let was_busy = send_batch(&site).await.unwrap_or_else(|error| {
+        let was_busy = send_batch(&site, channels).await.unwrap_or_else(|error| {
             tracing::error!("deliveries are held up: {error:#}");
             false
         });
@@ -51,9 +51,9 @@ pub async fn run(site: Arc<Site>) {
 }
 
 /// Returns whether there was anything to send.
-async fn send_batch(site: &Site) -> Result<bool> {
-    let now = site.clock.now();
-    let claimed = site.store.connect().await?.claim_deliveries(now, now + LEASE, BATCH).await?;
+async fn send_batch(site: &Site, channels: Channels) -> Result<bool> {
+    let (now, most) = (site.clock.now(), if channels == Channels::Web { WEB_BATCH } else { LANES as i64 });
+    let claimed = site.store.connect().await?.claim_deliveries(channels, now, now + LEASE, most).await?;
     let mut queues = BTreeMap::<Target, Vec<Delivery>>::new();
     claimed.into_iter().for_each(|delivery| queues.entry(delivery.target.clone()).or_default().push(delivery));
     let sends: Vec<_> = queues.into_values().map(|queue| send_in_order(site, queue)).collect();
@@ -64,7 +64,15 @@ async fn send_batch(site: &Site) -> Result<bool> {
 
 async fn send_in_order(site: &Site, queue: Vec<Delivery>) -> Result<()> {
     let mut resting = site.store.connect().await?.resting_until(&queue[0].target, &queue, site.clock.now()).await?;
-    for delivery in &queue {
+    let mut leased_at = site.clock.now();
+    for (place, delivery) in queue.iter().enumerate() {
+        // After a slow mail, the rest need a new lease.
+        if site.clock.now() - leased_at > 60 {
+            leased_at = site.clock.now();
+            for waiting in &queue[place..] {
+                site.store.connect().await?.put_off_delivery(&waiting.key, leased_at + LEASE).await?;
+            }
+        }
         match resting.or(site.is_stopping().then(|| site.clock.now())) {
             Some(until) => site.store.connect().await?.put_off_delivery(&delivery.key, until).await?,
             None => resting = attempt(site, delivery).await?,
@@ -91,6 +99,10 @@ async fn attempt(site: &Site, delivery: &Delivery) -> Result<Option<Moment>> {
             return db.finish_delivery(&delivery.key).await.map(|()| None);
         }
         (Err(Fault::Gone(_)), Target::Device(key)) => return db.delete_device(key).await.map(|()| None),
+        (Err(Fault::Gone(fault)), Target::Webhook(key)) => {
+            webhook::give_up(&mut db, delivery, key, now).await?;
+            (fault, None)
+        }
         (Err(Fault::Gone(fault) | Fault::Lasting(fault)), _) => (fault, None),
         (Err(Fault::Passing(fault, asked)), _) => {
             let wait = usize::try_from(delivery.attempts).ok().and_then(|attempts| BACK_OFF.get(attempts));

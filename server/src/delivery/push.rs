@@ -14,7 +14,7 @@ use super::{Outcome, letters::sentence};
 use crate::{
     accounts::tokens,
     limits::DAY,
-    site::Site,
+    site::{Setup, Site},
     store::{
         Db,
         deliveries::{Delivery, Parcel},
@@ -50,7 +50,20 @@ pub fn keys_of(subscription: &Subscription) -> Option<(PublicKey, [u8; 16])> {
     Some((PublicKey::from_sec1_bytes(&bytes(&subscription.p256dh)?).ok()?, bytes(&subscription.auth)?.try_into().ok()?))
 }
 
+/// RFC 8292, section 2.1: a `mailto:` or `https:` address.
+fn contact(setup: &Setup, subscription: &Subscription) -> String {
+    match (setup.origin.split_once("://"), &setup.mailer) {
+        (Some(("https", _)), _) => setup.origin.clone(),
+        (_, Some(mailer)) => format!("mailto:{}", mailer.sender()),
+        (own, None) => {
+            format!("https://{}", subscription.site.as_deref().or(own.map(|(_, host)| host)).unwrap_or_default())
+        }
+    }
+}
+
+/// Apple asks for no more than one new token an hour. Signing is deterministic, so within an hour they are the same.
 fn authorization(key: &SigningKey, endpoint: &str, contact: &str, now: Moment) -> Result<String> {
+    let now = now - now % HOUR;
     let claims = json!({"aud": Url::parse(endpoint)?.origin().ascii_serialization(), "exp": now + SIGNATURE_LIFE, "sub": contact});
     let signed = format!("{}.{}", BASE64.encode(r#"{"typ":"JWT","alg":"ES256"}"#), BASE64.encode(claims.to_string()));
     let signature: Signature = key.sign(signed.as_bytes());
@@ -76,10 +89,12 @@ pub(super) async fn send(site: &Site, delivery: &Delivery, device: &str) -> Resu
     drop(db);
     let subscription = &device.subscription;
     let (public_key, auth) = keys_of(subscription).context("a device's keys cannot be read")?;
-    let body = web_push_native::encrypt(message.to_string().into_bytes(), &public_key, &auth.into())
+    let mut body = web_push_native::encrypt(message.to_string().into_bytes(), &public_key, &auth.into())
         .map_err(|error| anyhow!("{error}"))?;
+    // RFC 8291, section 4, wants a record size greater than the record, and the library writes one that is equal.
+    body.get_mut(16..20).context("a push has no header")?.copy_from_slice(&4096_u32.to_be_bytes());
     let headers = vec![
-        ("authorization", authorization(&key, &subscription.endpoint, &site.setup.origin, now)?),
+        ("authorization", authorization(&key, &subscription.endpoint, &contact(&site.setup, subscription), now)?),
         ("content-encoding", "aes128gcm".to_owned()),
         ("content-type", "application/octet-stream".to_owned()),
         ("ttl", deadline.map_or(DAY, |deadline| (deadline - now).min(DAY)).to_string()),

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use galaxy_app::notices::webhooks::Format;
+use galaxy_app::notices::{Item, Kind, webhooks::Format};
 use galaxy_engine::kit::Moment;
 use hmac::{Hmac, Mac};
 use jiff::Timestamp;
@@ -12,10 +12,14 @@ use sha2::Sha256;
 use super::{Outcome, letters::published};
 use crate::{
     news::article::shortened,
+    notices::notify,
     site::Site,
     store::{
+        Db,
         campaigns::Campaign,
         deliveries::{Delivery, Parcel},
+        outlets::Webhook,
+        people::Role,
     },
 };
 
@@ -66,10 +70,32 @@ fn for_anyone(news: &News, campaign: &Campaign) -> Result<Value> {
     }))
 }
 
+/// With no version in its address, Discord answers as v6, whose `Retry-After` is in milliseconds.
+fn address(hook: &Webhook) -> String {
+    let older =
+        ["/api/webhooks/", "/api/v6/webhooks/", "/api/v7/webhooks/"].into_iter().find(|path| hook.url.contains(path));
+    older
+        .filter(|_| hook.format == Format::Discord)
+        .map_or_else(|| hook.url.clone(), |path| hook.url.replacen(path, "/api/v10/webhooks/", 1))
+}
+
+/// The receiver says that it no longer exists. Nothing more is posted to it, and the hosts are told.
+pub(super) async fn give_up(db: &mut Db, delivery: &Delivery, key: &str, now: Moment) -> Result<()> {
+    let Some(campaign) = db.campaign_by_id(delivery.campaign.unwrap_or_default()).await? else { return Ok(()) };
+    db.mark_gone(key).await?;
+    let text = "A webhook no longer exists, so nothing more is sent to it.";
+    for host in db.members(campaign.id).await?.iter().filter(|member| member.roles.contains(&Role::Host)) {
+        notify(db, Some(&campaign), host.user_id, Item::new(Kind::Desk, now, text, "/settings/notices")).await?;
+    }
+    Ok(())
+}
+
 pub(super) async fn send(site: &Site, delivery: &Delivery, key: &str) -> Result<Outcome> {
     let (now, id) = (site.clock.now(), delivery.campaign.unwrap_or_default());
     let mut db = site.store.connect().await?;
-    let hook = db.webhooks(id).await?.into_iter().find(|hook| hook.key == key);
+    // A test is how a host brings back one that was gone.
+    let is_test = matches!(delivery.parcel, Parcel::Test);
+    let hook = db.webhooks(id).await?.into_iter().find(|hook| hook.key == key && (is_test || !hook.is_gone));
     let Some((hook, campaign)) = hook.zip(db.campaign_by_id(id).await?) else { return Ok(Ok(())) };
     let url = |path: &str| format!("{}/c/{}{path}", site.setup.origin, campaign.slug);
     let of_campaign = |event, text: &str, path, at| News {
@@ -115,7 +141,7 @@ pub(super) async fn send(site: &Site, delivery: &Delivery, key: &str) -> Result<
             ("webhook-signature", format!("v1,{}", BASE64_STANDARD.encode(signature.into_bytes()))),
         ]);
     }
-    let outcome = site.setup.egress.post(&hook.url, headers, body.into_bytes(), now).await?;
+    let outcome = site.setup.egress.post(&address(&hook), headers, body.into_bytes(), now).await?;
     if outcome.is_ok() {
         site.store.connect().await?.mark_delivered(key, now).await?;
     }

@@ -394,7 +394,7 @@ impl Demo {
                     state: CommentState::Shown,
                     text: remark.text.clone(),
                 };
-                self.sitting.db.add_comment(post.id, &comment).await?;
+                self.sitting.db.add_comment(post.id, &comment, "").await?;
             }
         }
         let moderator = self.moderator()?;

@@ -5,6 +5,7 @@ pub mod messages;
 use galaxy_app::{
     diplomacy::{Diplomacy, Stance, Thread, diplomacy},
     frame::forms::FormState,
+    notices::{Item, Kind},
 };
 
 use crate::{
@@ -12,7 +13,7 @@ use crate::{
     campaigns::InCampaign,
     limits::{DAY, MAX_DECLARATIONS_A_DAY},
     play::{
-        orders::{commit_alone, stamp},
+        orders::{Alone, commit_alone, stamp},
         quarters::Seated,
     },
     store::Window,
@@ -21,9 +22,10 @@ use crate::{
 
 const EXCERPT_CHARS: usize = 120;
 const MOST_NOTICES: i64 = 20;
+const TRADES_SHOWN: i64 = 4;
 
 async fn page(at: &InCampaign, mut form: FormState) -> Reply {
-    let Seated { mut db, seat, view, quarters } = at.seated().await?;
+    let Seated { mut db, seat, view, quarters, draft, .. } = at.seated().await?;
     let id = at.campaign.id;
     let threads = db.conversations(id, seat).await?.into_iter().map(|(circle, latest, unread)| Thread {
         href: messages::address(at, circle),
@@ -38,11 +40,17 @@ async fn page(at: &InCampaign, mut form: FormState) -> Reply {
     form.set("key", tokens::random());
     let page = Diplomacy {
         view,
+        trades: db
+            .trade_notices(id, seat, TRADES_SHOWN)
+            .await?
+            .into_iter()
+            .filter(|trade| latest.iter().all(|shown| shown.key() != trade.key()))
+            .collect(),
         latest,
         threads: threads.collect(),
         declarations: db.declarations(id).await?,
         partner: at.rival(at.visit.query("with").unwrap_or(form.get("with"))),
-        stamp: stamp(&db.draft(id, seat).await?),
+        stamp: stamp(&at.campaign, &draft),
         form,
     };
     Ok(at.form_page(page.form.is_valid(), || diplomacy(&quarters, &page)))
@@ -60,9 +68,11 @@ async fn refused(at: &InCampaign, key: &str, message: impl Into<String>) -> Repl
 
 pub async fn deal(at: InCampaign) -> Reply {
     match commit_alone(&at).await? {
-        Ok(0) => Ok(redirect(&at.href("/turn/diplomacy?done=repeat"))),
-        Ok(fresh) => Ok(redirect(&at.href(&format!("/turn/diplomacy?fresh={fresh}")))),
-        Err(message) => refused(&at, "", message).await,
+        Alone::Repeat => Ok(redirect(&at.href("/turn/diplomacy?done=repeat"))),
+        // A vote is told on the wire, and brings no private notice.
+        Alone::Done(0) => Ok(redirect(&at.href("/turn/diplomacy?done=voted"))),
+        Alone::Done(fresh) => Ok(redirect(&at.href(&format!("/turn/diplomacy?fresh={fresh}")))),
+        Alone::Refused(message) => refused(&at, "", message).await,
     }
 }
 
@@ -93,7 +103,9 @@ pub async fn declare(at: InCampaign) -> Reply {
             || format!("takes back its declaration towards {}", name(to)),
             |stance| format!("declares {}", stance.towards(name(to))),
         );
-        sitting.announce(format!("{} {deed}.", name(seat))).await?;
+        let news = format!("{} {deed}.", name(seat));
+        sitting.call(to, Item::new(Kind::Campaign, sitting.now, &news, "/turn/diplomacy")).await?;
+        sitting.announce(news).await?;
     }
     sitting.close().await?;
     Ok(redirect(&at.href("/turn/diplomacy?done=announced")))

@@ -16,6 +16,7 @@ use crate::{
     },
     limits::{MAX_DEEDS_PER_PERSON, MAX_PASSAGE_CHARS},
     play::Sitting,
+    store::people::Entrant,
     web::{Reply, WebError, fields, redirect},
 };
 
@@ -30,6 +31,10 @@ fn check_right(action: &str, part: Part, dispute: &Dispute) -> Result<(), WebErr
         "withdraw" => {
             (part.party.is_some() && part.party == dispute.mover(), "Only the party that brought it can withdraw it.")
         }
+        "add" => (
+            part.is_on_the_bench() || (part.party.is_some() && part.party == dispute.mover()),
+            "Only the party that brought it, and those who hear it, can add a party.",
+        ),
         "state" => (
             part.party.is_some() || part.is_on_the_bench(),
             "Only the parties, and those who hear them, can write here.",
@@ -77,6 +82,25 @@ async fn rule(
     Ok(None)
 }
 
+async fn add_party(
+    sitting: &mut Sitting,
+    dispute: &mut Dispute,
+    form: &FormState,
+) -> anyhow::Result<Result<Option<Deed>, String>> {
+    let is_chosen = |entrant: &Entrant| {
+        entrant.is_accepted && entrant.id.to_string() == form.get("added") && !dispute.parties.contains(&entrant.id)
+    };
+    let Some(added) = sitting.find_entrant(is_chosen).await? else {
+        return Ok(Err("Choose a player who is not a party yet.".to_owned()));
+    };
+    dispute.parties.push(added.id);
+    dispute.users.push(added.user_id);
+    // Its voters have changed.
+    sitting.db.delete_poll(sitting.campaign.id, dispute.number).await?;
+    tell_parties(sitting, dispute, &format!("{} is now a party.", added.name()), false).await?;
+    Ok(Ok(Some(Deed::Added(added.name().to_owned()))))
+}
+
 /// Everything that adds one entry.
 async fn add(
     at: &InCampaign,
@@ -86,7 +110,7 @@ async fn add(
     form: &mut FormState,
 ) -> Result<(), WebError> {
     let (user, state) = (at.visit.user()?, dispute.state());
-    let sent = ["do", "statement", "exhibit", "owner"].map(|name| form.get(name)).join("\0");
+    let sent = ["do", "statement", "exhibit", "owner", "added"].map(|name| form.get(name)).join("\0");
     let key = tokens::key_of("deed", &format!("{} {} {sent}", user.id, tokens::given_or_new(form.get("key"))));
     if dispute.entries.iter().any(|entry| entry.key == key) {
         return Ok(());
@@ -106,6 +130,10 @@ async fn add(
                 .ok_or_else(|| "Choose an event from your own log.".to_owned())
         }
         "unseal" if state.is_being_heard() => Ok(evidence::unseal(sitting, dispute, user, form).await?),
+        "add" if matches!(state, State::Open | State::Statements) => add_party(sitting, dispute, form).await?,
+        "appeal" if part.party.is_some_and(|party| dispute.has_appealed(party)) && state == State::Ruled => {
+            Err("You have used your appeal.".to_owned())
+        }
         "appeal" if dispute.final_at().is_some_and(|at| sitting.now < at) => {
             Ok(Some(Deed::Appealed(fields::markdown(form, "statement", "Your grounds", true, MAX_PASSAGE_CHARS))))
         }
@@ -123,7 +151,11 @@ async fn add(
             tell_parties(
                 sitting,
                 dispute,
-                if state == State::Appealed { "the appeal is withdrawn." } else { "it is withdrawn." },
+                if state == State::Appealed {
+                    "the appeal is withdrawn. A party that has not appealed still can."
+                } else {
+                    "it is withdrawn."
+                },
                 false,
             )
             .await?;
@@ -133,7 +165,7 @@ async fn add(
     let name = at.entrant().filter(|_| part.party.is_some()).map_or(user.name.as_str(), |entrant| entrant.name());
     let entry = dispute.add(sitting.now, (Some(user.id), name), deed);
     (entry.key, entry.party) = (key, part.party);
-    if state == State::Appealed && dispute.state() == State::Final {
+    if dispute.state() == State::Ruled && dispute.parties.iter().all(|party| dispute.has_appealed(*party)) {
         ruling::make_final(sitting, dispute).await?;
     }
     Ok(sitting.db.save_dispute(at.campaign.id, dispute).await?)

@@ -36,8 +36,9 @@ impl Bench {
             dispute.rulings().next().filter(|_| dispute.state() == State::Appealed && !moderators.is_empty())
         {
             let hosts = members
-                .into_iter()
+                .iter()
                 .filter(|member| member.roles.contains(&Role::Host) && !involved.contains(&member.user_id))
+                .cloned()
                 .collect();
             let fresh = [moderators.clone(), hosts].map(|group: Vec<_>| {
                 group.into_iter().filter(|member| Some(member.user_id) != first.user).collect::<Vec<_>>()
@@ -52,6 +53,11 @@ impl Bench {
         }
         let (parties, others): (Vec<_>, Vec<_>) =
             entrants.iter().filter(|entrant| entrant.votes()).partition(|entrant| involved.contains(&entrant.user_id));
+        if parties.is_empty() && others.is_empty() {
+            // Everyone with a vote has left, and a dispute must not be left with nobody to rule.
+            let last_resort = moderators_among(members).into_iter().map(|member| (member.user_id, member.name));
+            return Ok(Self { moderators: last_resort.collect(), ..Self::default() });
+        }
         let needs_all = others.is_empty();
         Ok(Self {
             moderators: Vec::new(),

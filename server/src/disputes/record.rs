@@ -49,6 +49,8 @@ pub enum Deed {
     /// With its remedies as they were announced.
     Ruled(Ruling, Vec<String>),
     Appealed(String),
+    /// With the name of the one who became a party.
+    Added(String),
     Withdrew,
     BecameFinal,
     Published {
@@ -83,7 +85,8 @@ impl Dispute {
     pub fn state(&self) -> State {
         self.entries.iter().fold(State::Open, |state, entry| match (&entry.deed, state) {
             (Deed::Stated(_), State::Open) if entry.party != self.parties.first().copied() => State::Statements,
-            (Deed::Ruled(..) | Deed::Withdrew, State::Appealed) | (Deed::BecameFinal, _) => State::Final,
+            (Deed::Ruled(..), State::Appealed) | (Deed::BecameFinal, _) => State::Final,
+            (Deed::Withdrew, State::Appealed) => State::Ruled,
             (Deed::Ruled(..), _) => State::Ruled,
             (Deed::Appealed(_), _) => State::Appealed,
             (Deed::Withdrew, _) => State::Withdrawn,
@@ -103,14 +106,25 @@ impl Dispute {
         self.rulings().skip(usize::from(is_reversed)).map(|(_, ruling)| ruling)
     }
 
-    /// When the time to appeal runs out.
+    /// When the time to appeal runs out. It stands still while another party's appeal is open.
     pub fn final_at(&self) -> Option<Moment> {
-        self.rulings().next().filter(|_| self.state() == State::Ruled).map(|(entry, _)| entry.at + APPEAL_TIME)
+        let (first, _) = self.rulings().next().filter(|_| self.state() == State::Ruled)?;
+        let stood_still = self.entries.iter().map(|entry| match entry.deed {
+            Deed::Appealed(_) => -entry.at,
+            Deed::Withdrew => entry.at,
+            _ => 0,
+        });
+        Some(first.at + APPEAL_TIME + stood_still.sum::<Moment>())
     }
 
-    /// The party that opened it, or that appealed.
+    /// Each party may appeal once.
+    pub fn has_appealed(&self, party: i64) -> bool {
+        self.entries.iter().any(|entry| matches!(entry.deed, Deed::Appealed(_)) && entry.party == Some(party))
+    }
+
+    /// The party that opened it, or that appealed last.
     pub fn mover(&self) -> Option<i64> {
-        let appeal = self.entries.iter().find(|entry| matches!(entry.deed, Deed::Appealed(_)));
+        let appeal = self.entries.iter().rfind(|entry| matches!(entry.deed, Deed::Appealed(_)));
         appeal.map_or(self.parties.first().copied(), |entry| entry.party)
     }
 

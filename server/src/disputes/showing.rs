@@ -1,6 +1,5 @@
 //! Disputes as each visitor may read them. The public sees that there is one, its state, its rules and any clarification.
 
-use anyhow::Result;
 use galaxy_app::{
     disputes::{
         self as pages, Docket, State,
@@ -76,6 +75,7 @@ fn item(at: &InCampaign, dispute: &Dispute, entry: &Entry, part: Part) -> Item {
             Item { notices: vec![notice.clone()], ..Item::default() },
         ),
         Deed::Ruled(ruling, sentences) => ("ruled".to_owned(), ruled(at, ruling, sentences.clone())),
+        Deed::Added(name) => (format!("added {name} as a party"), Item::default()),
         Deed::Withdrew => ("withdrew".to_owned(), Item::default()),
         Deed::BecameFinal => ("The ruling is final".to_owned(), Item::default()),
         Deed::Published { .. } => ("published a Rule Clarification".to_owned(), Item::default()),
@@ -113,7 +113,14 @@ pub(super) async fn page(at: &InCampaign, mut form: FormState, preview: Option<V
         can_write: is_heard && (is_party || part.is_on_the_bench()),
         exhibits: if is_heard && is_party { evidence::on_offer(at, &mut db).await? } else { Vec::new() },
         can_withdraw: is_heard && is_party && part.party == dispute.mover(),
-        can_appeal: is_party && state == State::Ruled,
+        can_appeal: state == State::Ruled && part.party.is_some_and(|party| !dispute.has_appealed(party)),
+        addable: at
+            .empires()
+            .filter(|_| matches!(state, State::Open | State::Statements))
+            .filter(|_| part.is_on_the_bench() || part.party == dispute.mover())
+            .filter(|entrant| !dispute.parties.contains(&entrant.id))
+            .map(|entrant| (entrant.id.to_string(), entrant.name().to_owned()))
+            .collect(),
         can_unseal: is_heard && part.is_moderator,
         can_rule: is_heard && (part.is_moderator || (part.voter.is_some() && poll.is_none())),
         is_by_vote: bench.moderators.is_empty(),
@@ -160,18 +167,4 @@ pub(super) async fn page(at: &InCampaign, mut form: FormState, preview: Option<V
 
 pub async fn show(at: InCampaign) -> Reply {
     page(&at, FormState::default(), None).await
-}
-
-/// How many disputes wait for this user: to be heard, or for their first word.
-pub async fn waiting_for(db: &mut crate::store::Db, campaign: i64, user: i64, entrant: Option<i64>) -> Result<usize> {
-    let mut waiting = 0;
-    for dispute in db.disputes(campaign).await?.iter().filter(|dispute| dispute.state().is_being_heard()) {
-        let bench = Bench::of(db, campaign, dispute).await?;
-        let is_silent =
-            |id: i64| dispute.parties.contains(&id) && dispute.entries.iter().all(|entry| entry.party != Some(id));
-        waiting += usize::from(
-            bench.has_moderator(user) || entrant.is_some_and(|id| bench.voters.contains(&id) || is_silent(id)),
-        );
-    }
-    Ok(waiting)
 }

@@ -32,8 +32,34 @@ async fn moved(visit: &Visit, address: &str, campaign: Option<&str>) -> Result<O
     }))
 }
 
-/// WordPress's `?p=12`.
+/// Where Blogger and WordPress keep a blog's feed.
+fn is_feed(path: &str) -> bool {
+    let ends = [
+        "/feed",
+        "/feed/atom",
+        "/feed/rss",
+        "/feed/rss2",
+        "/atom.xml",
+        "/rss.xml",
+        "/feeds/posts/default",
+        "/feeds/posts/summary",
+        "/feeds/posts/full",
+    ];
+    ends.iter().any(|end| path.ends_with(end))
+}
+
+async fn to_feed(visit: &Visit, campaign: Option<&str>) -> Result<Option<Response>> {
+    let found = visit.db().await?.home_of_a_blog(campaign, visit.user().ok().map(|user| user.id)).await?;
+    Ok(found.map(|slug| {
+        (StatusCode::MOVED_PERMANENTLY, [(header::LOCATION, format!("/c/{slug}/feed.atom"))]).into_response()
+    }))
+}
+
+/// WordPress's `?p=12` and `?feed=rss2`.
 pub async fn by_number(visit: &Visit, campaign: Option<&str>) -> Result<Option<Response>> {
+    if visit.query("feed").is_some() {
+        return to_feed(visit, campaign).await;
+    }
     match visit.query("p").or(visit.query("page_id")) {
         Some(number) => moved(visit, &numbered(number), campaign).await,
         None => Ok(None),
@@ -48,6 +74,9 @@ pub async fn by_path(visit: &Visit) -> Result<Option<Response>> {
     };
     match by_number(visit, campaign).await? {
         Some(response) => Ok(Some(response)),
-        None => moved(visit, &plain(path), campaign).await,
+        None => match moved(visit, &plain(path), campaign).await? {
+            None if is_feed(&plain(path)) => to_feed(visit, campaign).await,
+            found => Ok(found),
+        },
     }
 }

@@ -3,16 +3,20 @@
 use std::io::{Read, Seek};
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
+use quick_xml::{Reader, events::Event};
 use zip::ZipArchive;
 
-use crate::limits::{MAX_IMPORT_BYTES, MAX_ZIP_RATIO, MIB};
+use crate::{
+    limits::{MAX_IMPORT_BYTES, MAX_ZIP_RATIO, MIB},
+    text::{self, Text},
+};
 
 const DAMAGED_ZIP: &str = "the zip is damaged or cut short; download it again";
 
 pub struct Contents {
     /// Each with its name, if it was in a zip.
-    pub documents: Vec<(Option<String>, String)>,
+    pub documents: Vec<(Option<String>, Text)>,
     pub home: Option<url::Url>,
 }
 
@@ -41,7 +45,7 @@ pub fn open(mut source: impl Read + Seek) -> Result<Contents> {
         _ if size > MAX_IMPORT_BYTES as u64 => bail!(too_large()),
         _ => read_within(source, &mut room)?,
     };
-    Ok(Contents { documents: vec![(None, decode(&bytes))], home: None })
+    Ok(Contents { documents: vec![(None, decode(&bytes)?)], home: None })
 }
 
 fn unzip(source: impl Read + Seek) -> Result<Contents> {
@@ -83,7 +87,7 @@ fn unzip(source: impl Read + Seek) -> Result<Contents> {
         read_within(entry, &mut room)
     };
     let documents =
-        chosen.iter().map(|&at| Ok((Some(names[at].clone()), decode(&extract(at)?)))).collect::<Result<_>>()?;
+        chosen.iter().map(|&at| Ok((Some(names[at].clone()), decode(&extract(at)?)?))).collect::<Result<_>>()?;
     Ok(Contents { documents, home: settings.and_then(|at| blogspot_home(&extract(at).ok()?)) })
 }
 
@@ -96,23 +100,19 @@ fn blogspot_home(settings: &[u8]) -> Option<url::Url> {
 }
 
 fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
-    let (_, rest) = start.split_once("?>")?.0.split_once("encoding")?;
+    let Event::Decl(declaration) = Reader::from_reader(bytes.trim_ascii_start()).read_event().ok()? else {
+        return None;
+    };
     // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-    Encoding::for_label(rest.split(['"', '\'']).nth(1)?.as_bytes()).map(Encoding::output_encoding)
+    Encoding::for_label(&declaration.encoding()?.ok()?).map(Encoding::output_encoding)
 }
 
-/// An editor that saves in another encoding leaves the declaration as it was, so the bytes count first.
-fn decode(bytes: &[u8]) -> String {
-    let has_utf8 = || bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
-    let encoding =
-        Encoding::for_bom(bytes).map(|(encoding, _)| encoding).unwrap_or_else(|| match (bytes, declared(bytes)) {
-            ([_, 0, ..], _) => UTF_16LE,
-            ([0, _, ..], _) => UTF_16BE,
-            _ if !bytes.is_ascii() && std::str::from_utf8(bytes).is_ok() => UTF_8,
-            (_, Some(legacy)) if legacy != UTF_8 => legacy,
-            _ if has_utf8() => UTF_8,
-            _ => WINDOWS_1252,
-        });
-    crate::web::tidy(&encoding.decode(bytes).0)
+fn decode(bytes: &[u8]) -> Result<Text> {
+    // An editor that saves in another encoding leaves the declaration as it was.
+    let (sound, stray) = bytes.utf8_chunks().fold((0, 0), |(sound, stray), chunk| {
+        (sound + chunk.valid().bytes().filter(|byte| !byte.is_ascii()).count() / 2, stray + chunk.invalid().len())
+    });
+    let encoding = if sound > 4 * stray { Some(UTF_8) } else { declared(bytes).filter(|declared| *declared != UTF_8) };
+    let Text { text, legacy } = text::decode(bytes, encoding).map_err(|fault| anyhow::anyhow!("it {fault}"))?;
+    Ok(Text { text: crate::web::tidy(&text), legacy })
 }

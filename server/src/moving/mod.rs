@@ -7,6 +7,7 @@ mod file;
 pub mod import;
 mod links;
 mod static_site;
+pub mod storing;
 pub mod upload;
 mod wordpress;
 mod xml;
@@ -24,6 +25,8 @@ use crate::{limits::MAX_IMPORT_ENTRIES, news::article::shortened};
 pub struct Blog {
     pub format: &'static str,
     pub title: String,
+    /// If it is not Unicode.
+    encoding: Option<&'static str>,
     /// Where it was, if the export says.
     home: Option<url::Url>,
     entries: Vec<Entry>,
@@ -39,6 +42,7 @@ struct Entry {
     is_page: bool,
     is_public: bool,
     is_pinned: bool,
+    are_comments_closed: bool,
     title: String,
     html: String,
     excerpt: String,
@@ -63,10 +67,11 @@ impl Blog {
     /// Reads an export, zipped or not. Any fault refuses the whole file.
     pub fn read(source: impl Read + Seek) -> Result<Self> {
         let file::Contents { documents, home } = file::open(source)?;
-        let mut blog = Self { home, ..Self::default() };
+        let encoding = documents.iter().find_map(|(_, text)| text.legacy);
+        let mut blog = Self { home, encoding, ..Self::default() };
         let has_several = documents.len() > 1;
         for (name, text) in documents {
-            let read = xml::parse(&text).and_then(|root| match (root.name.as_str(), &name) {
+            let read = xml::parse(&text.text).and_then(|root| match (root.name.as_str(), &name) {
                 ("feed" | "rss", _) | (_, None) => blog.add(&root),
                 (_, Some(_)) if !has_several => blog.add(&root),
                 (_, Some(name)) => {

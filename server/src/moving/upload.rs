@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard},
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use axum::{body::Bytes, http::header, response::IntoResponse};
 use galaxy_app::{
     frame::forms::FormState,
@@ -16,6 +16,7 @@ use galaxy_app::{
 use super::{
     Blog,
     import::{self, Plan, Present, Progress},
+    storing,
 };
 use crate::{
     accounts::tokens,
@@ -42,6 +43,9 @@ impl Running {
     }
 }
 
+/// An export takes several times its size in memory, so the site works on one at a time.
+static TURNS: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(1);
+
 /// The outer error is the site's, and the inner one the file's.
 async fn plan_of(site: &Site, campaign: &Campaign, file: Bytes, progress: Arc<Progress>) -> Result<Result<Plan>> {
     let blog = match tokio::task::spawn_blocking(|| Blog::read(Cursor::new(file))).await? {
@@ -53,18 +57,13 @@ async fn plan_of(site: &Site, campaign: &Campaign, file: Bytes, progress: Arc<Pr
 }
 
 async fn run(site: &Site, campaign: &Campaign, key: String, progress: Arc<Progress>) -> Result<()> {
-    let file = site
-        .store
-        .connect()
-        .await?
-        .uploaded_file(campaign.id, &key)
-        .await?
-        .context("the upload is gone; send it again")?;
+    let _turn = TURNS.acquire().await?;
+    let file = storing::read_file(&site.store, campaign.id, &key).await?;
     let plan = plan_of(site, campaign, file.into(), Arc::clone(&progress)).await??;
-    let mut db = site.store.begin().await?;
-    let summary = import::carry_out(&mut db, campaign.id, plan, &progress).await?;
-    db.save_upload(campaign.id, site.clock.now(), &Upload { key, is_done: true, summary }, Vec::new()).await?;
-    db.commit().await
+    let summary = storing::carry_out(&site.store, campaign.id, plan, site.clock.now(), &progress).await?;
+    let done = Upload { key, is_done: true, summary };
+    site.store.connect().await?.save_upload(campaign.id, site.clock.now(), &done).await?;
+    storing::clear_files(&site.store, &done.key, 0).await
 }
 
 fn start(at: &InCampaign, key: String) {
@@ -123,9 +122,13 @@ pub async fn submit(at: InCampaign) -> Reply {
             at.log(&mut at.visit.db().await?, "began to import a blog.").await?;
             start(&at, upload.key);
         }
-        ("cancel", Some(_)) => at.visit.db().await?.delete_upload(id).await?,
+        ("cancel", Some(upload)) => {
+            at.visit.db().await?.delete_upload(id).await?;
+            storing::clear_files(&site.store, &upload.key, 0).await?;
+        }
         ("import" | "cancel", None) => {}
         _ => {
+            let _turn = TURNS.acquire().await.map_err(anyhow::Error::from)?;
             let planned = match at.visit.file() {
                 Some(file) => plan_of(site, &at.campaign, file.clone(), Arc::default())
                     .await?
@@ -138,7 +141,12 @@ pub async fn submit(at: InCampaign) -> Reply {
                 return page(&at, form).await;
             };
             let upload = Upload { key: tokens::random(), is_done: false, summary: plan.summary };
-            at.visit.db().await?.save_upload(id, at.visit.now, &upload, file.into()).await?;
+            storing::save_file(&site.store, id, &upload.key, &file, at.visit.now).await?;
+            let earlier = at.visit.db().await?.upload(id).await?;
+            at.visit.db().await?.save_upload(id, at.visit.now, &upload).await?;
+            if let Some(earlier) = earlier {
+                storing::clear_files(&site.store, &earlier.key, 0).await?;
+            }
         }
     }
     Ok(again)

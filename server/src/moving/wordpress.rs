@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use galaxy_engine::kit::Moment;
+use html_escape::encode_double_quoted_attribute;
 use jiff::{civil::DateTime, fmt::rfc2822::DateTimeParser, tz::TimeZone};
 
 use super::{Blog, Entry, Remark, xml::Node};
@@ -94,12 +95,86 @@ fn with_paragraphs(text: &str) -> String {
     html
 }
 
+/// An embed block holds its address as bare text.
+fn with_embeds_linked(html: &str) -> String {
+    const WRAPPER: &str = "wp-block-embed__wrapper\">";
+    let mut pieces = html.split(WRAPPER);
+    let linked = |piece: &str| match piece.split_once('<').map(|(text, rest)| (text.trim(), rest)) {
+        Some((address, rest)) if address.starts_with("http") && !address.contains('"') => {
+            format!("{WRAPPER}<a href=\"{address}\">{address}</a><{rest}")
+        }
+        _ => format!("{WRAPPER}{piece}"),
+    };
+    pieces.next().unwrap_or_default().to_owned() + &pieces.map(linked).collect::<String>()
+}
+
 fn setting<'a>(settings: &'a str, name: &str) -> Option<&'a str> {
     settings.split_once(&format!("{name}=\""))?.1.split('"').next()
 }
 
-/// Expands WordPress's own shortcodes. Other bracketed text stays. Returns whether a gallery was dropped.
-fn expand_shortcodes(text: &str) -> (String, bool) {
+fn meta<'a>(item: &'a Node, key: &str) -> Option<&'a str> {
+    item.all("wp:postmeta").find(|meta| meta.get("wp:meta_key") == key).map(|meta| meta.get("wp:meta_value"))
+}
+
+/// The export's attachments. It holds their addresses, and not their files.
+struct Attachments<'a> {
+    by_id: HashMap<&'a str, &'a Node>,
+    by_post: HashMap<&'a str, Vec<&'a str>>,
+}
+
+impl<'a> Attachments<'a> {
+    fn of(channel: &'a Node) -> Self {
+        let mut found = Self { by_id: HashMap::new(), by_post: HashMap::new() };
+        for item in channel.all("item").filter(|item| !item.get("wp:attachment_url").is_empty()) {
+            found.by_id.insert(item.get("wp:post_id"), item);
+            found.by_post.entry(item.get("wp:post_parent")).or_default().push(item.get("wp:post_id"));
+        }
+        found
+    }
+
+    fn picture(&self, id: &str) -> Option<String> {
+        let item = self.by_id.get(id.trim())?;
+        let [address, title] =
+            ["wp:attachment_url", "title"].map(|name| encode_double_quoted_attribute(item.get(name)));
+        Some(format!("\n\n<p><img src=\"{address}\" alt=\"{title}\"></p>\n\n"))
+    }
+
+    /// A gallery that names no pictures shows the post's own. Also returns whether any is missing.
+    fn gallery(&self, settings: &str, post: &str) -> (String, bool) {
+        let named = setting(settings, "ids").or(setting(settings, "include")).map(|ids| ids.split(',').collect());
+        let ids: Vec<&str> = named.or_else(|| self.by_post.get(post).cloned()).unwrap_or_default();
+        let pictures: Vec<String> = ids.iter().filter_map(|id| self.picture(id)).collect();
+        (pictures.concat(), pictures.is_empty() || pictures.len() < ids.len())
+    }
+}
+
+/// The block editor keeps a post's footnotes beside it, as JSON.
+fn footnotes(item: &Node) -> String {
+    let notes: Vec<serde_json::Value> =
+        meta(item, "footnotes").and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+    let note = |note: &serde_json::Value| {
+        let id = encode_double_quoted_attribute(note["id"].as_str()?);
+        Some(format!("<aside data-footnote=\"{id}\">{}</aside>", note["content"].as_str()?))
+    };
+    notes.iter().filter_map(note).collect()
+}
+
+/// A video's address, from a shortcode that gives it or only an id.
+fn video(name: &str, settings: &str) -> Option<String> {
+    let mut parts = settings.split(['"', '\'', ' ']).filter(|part| !part.is_empty());
+    let address = parts.clone().find_map(|part| part.find("http").map(|at| part[at..].to_owned()));
+    let id = parts.find(|part| !part.ends_with('='))?.trim_start_matches("id=");
+    address.or_else(|| match name {
+        "youtube" => Some(format!("https://www.youtube.com/watch?v={id}")),
+        "vimeo" => Some(format!("https://vimeo.com/{id}")),
+        "wpvideo" | "videopress" => Some(format!("https://videopress.com/v/{id}")),
+        "dailymotion" => Some(format!("https://www.dailymotion.com/video/{id}")),
+        _ => None,
+    })
+}
+
+/// Expands WordPress's own shortcodes. Other bracketed text stays. Returns whether a gallery lost a picture.
+fn expand_shortcodes(text: &str, gallery: impl Fn(&str) -> (String, bool)) -> (String, bool) {
     const LONGEST: usize = 2000;
     let mut pieces = text.split('[');
     let (mut html, mut has_gallery) = (pieces.next().unwrap_or_default().to_owned(), false);
@@ -120,15 +195,17 @@ fn expand_shortcodes(text: &str) -> (String, bool) {
             }
             "/caption" | "/wp_caption" => format!("{}\n\n{rest}", std::mem::take(&mut caption)),
             "embed" => link(rest),
-            "youtube" | "vimeo" | "video" | "audio" => {
-                link(settings.split(['"', ' ']).find(|part| part.starts_with("http")).unwrap_or_default()) + rest
+            "youtube" | "vimeo" | "video" | "audio" | "wpvideo" | "videopress" | "dailymotion" | "googlevideo" => {
+                video(name, settings).map_or_else(|| format!("[{piece}"), |address| link(&address) + rest)
             }
             "code" | "sourcecode" => format!("<pre><code>{}", as_code(rest.trim_start_matches('\n'))),
             "/code" | "/sourcecode" => format!("</code></pre>{rest}"),
-            "gallery" | "/embed" | "/video" | "/audio" => {
-                has_gallery |= name == "gallery";
-                rest.to_owned()
+            "gallery" => {
+                let (pictures, is_short) = gallery(settings);
+                has_gallery |= is_short;
+                pictures + rest
             }
+            "/embed" | "/video" | "/audio" => rest.to_owned(),
             _ => format!("[{piece}"),
         };
     }
@@ -175,6 +252,7 @@ pub fn read(rss: &Node, blog: &mut Blog) -> Result<()> {
         .all("wp:author")
         .map(|author| (author.get("wp:author_login"), author.get("wp:author_display_name")))
         .collect();
+    let attachments = Attachments::of(channel);
     for item in channel.all("item") {
         let (title, status, number) = (item.get("title"), item.get("wp:status"), item.get("wp:post_id"));
         let kind = Some(item.get("wp:post_type")).filter(|kind| !kind.is_empty()).unwrap_or("post");
@@ -195,9 +273,14 @@ pub fn read(rss: &Node, blog: &mut Blog) -> Result<()> {
             .find(|id| !id.is_empty())
             .unwrap_or_default()
             .to_owned();
-        let (html, has_gallery) = expand_shortcodes(item.get("content:encoded"));
+        let (html, has_gallery) =
+            expand_shortcodes(item.get("content:encoded"), |settings| attachments.gallery(settings, number));
         if has_gallery {
-            blog.skip("A gallery in", title, "an export holds no files, and none is fetched");
+            blog.skip("A gallery in", title, "the export does not say where all its pictures are");
+        }
+        let featured = meta(item, "_thumbnail_id").map(|id| attachments.picture(id));
+        if featured == Some(None) {
+            blog.skip("The featured picture of", title, "the export does not say where it is");
         }
         read_comments(item, &id, blog);
         let login = item.get("dc:creator");
@@ -210,7 +293,10 @@ pub fn read(rss: &Node, blog: &mut Blog) -> Result<()> {
             is_public: status == "publish" && item.get("wp:post_password").is_empty(),
             is_pinned: item.get("wp:is_sticky") == "1",
             title: title.to_owned(),
-            html: with_paragraphs(&html),
+            are_comments_closed: item.get("wp:comment_status") == "closed",
+            html: featured.flatten().unwrap_or_default()
+                + &with_embeds_linked(&with_paragraphs(&html))
+                + &footnotes(item),
             excerpt: item.get("excerpt:encoded").to_owned(),
             author: (*names.get(login).filter(|name| !name.is_empty()).unwrap_or(&login)).to_owned(),
             labels: labels

@@ -5,22 +5,27 @@ use std::{collections::HashMap, sync::LazyLock};
 use galaxy_app::{frame::SafeHtml, news::Cover};
 use galaxy_engine::kit::name::unaccented;
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
-use pulldown_cmark::{CowStr, Event, LinkType, Options, Parser, Tag, TagEnd, html};
+use pulldown_cmark::{CowStr, Event, LinkType, Options, Tag, TagEnd};
+use url::Url;
 
-use super::{embeds::Embed, images, markdown, pasted};
+use super::{
+    anchors::Anchors,
+    embeds::Embed,
+    images,
+    markdown::{self, Sanitizer},
+    pasted,
+};
 
 const OPENING_CHARS: usize = 220;
 const EXTENSIONS: Options = markdown::EXTENSIONS.union(Options::ENABLE_WIKILINKS);
 
-/// Typed HTML has become text by now, so every tag that this lets through is the renderer's own.
-static SANITIZER: LazyLock<ammonia::Builder<'static>> = LazyLock::new(|| {
-    let mut builder = ammonia::Builder::default();
-    builder
-        .url_schemes(["http", "https", "mailto"].into())
-        .add_tag_attributes("img", ["srcset", "sizes", "loading"])
-        .add_allowed_classes("strong", ["dateline"])
-        .set_tag_attribute_value("table", "tabindex", "0");
-    builder
+static SANITIZER: LazyLock<Sanitizer> = LazyLock::new(|| {
+    Sanitizer::new(|builder| {
+        builder
+            .add_tag_attributes("img", ["srcset", "sizes", "loading"])
+            .add_allowed_classes("strong", ["dateline"])
+            .set_tag_attribute_value("table", "tabindex", "0");
+    })
 });
 
 /// What a post refers to, and its words.
@@ -40,6 +45,8 @@ pub struct Links {
     pub origin: String,
     /// The campaign's address.
     pub home: String,
+    /// The post's own address within the campaign, which its relative links start from.
+    pub path: String,
     /// Addresses within the campaign, by `name_key`.
     pub names: HashMap<String, String>,
     /// The width and height of the campaign's pictures.
@@ -60,7 +67,7 @@ pub fn name_key(name: &str) -> String {
 fn blocks(source: &str) -> Vec<Result<Vec<Event<'_>>, Embed>> {
     let mut blocks = Vec::new();
     let (mut block, mut depth) = (Vec::new(), 0_usize);
-    for (event, span) in Parser::new_ext(source, EXTENSIONS).into_offset_iter() {
+    for (event, span) in markdown::parse(source, EXTENSIONS) {
         match event {
             Event::Start(_) => depth += 1,
             Event::End(_) => depth = depth.saturating_sub(1),
@@ -141,7 +148,7 @@ fn link_to(address: String, title: CowStr<'_>) -> Event<'_> {
     Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url: address.into(), title, id: "".into() })
 }
 
-/// A paragraph that opens with bold words and a dash.
+/// A paragraph that opens with a bold place and a dash.
 fn mark_dateline(events: &mut [Event<'_>]) {
     let Some(end) = events.iter().position(|event| *event == Event::End(TagEnd::Strong)) else { return };
     let following: String = events[end + 1..]
@@ -149,7 +156,10 @@ fn mark_dateline(events: &mut [Event<'_>]) {
         .take(2)
         .filter_map(|event| if let Event::Text(text) = event { Some(&**text) } else { None })
         .collect();
+    let words =
+        events[..end].iter().filter_map(|event| if let Event::Text(text) = event { Some(&**text) } else { None });
     if events.starts_with(&[Event::Start(Tag::Paragraph), Event::Start(Tag::Strong)])
+        && (pasted::is_place(&words.collect::<String>()) || following.trim_start().starts_with(['—', '–']))
         && following.trim_start().starts_with(['—', '–', '-'])
     {
         events[1] = own_html(r#"<strong class="dateline">"#);
@@ -175,8 +185,15 @@ impl Links {
         ))
     }
 
+    /// Away from the site, a relative address would lead nowhere.
+    fn whole(&self, address: &str) -> String {
+        let page = Url::parse(&format!("{}{}{}", self.origin, self.home, self.path)).ok();
+        let joined = page.filter(|_| Url::parse(address).is_err()).and_then(|page| page.join(address).ok());
+        joined.map_or_else(|| address.to_owned(), String::from)
+    }
+
     fn resolve<'a>(&self, block: Vec<Event<'a>>) -> Vec<Event<'a>> {
-        let mut events = block.into_iter().map(markdown::tamed).peekable();
+        let mut events = block.into_iter().peekable();
         let mut output = Vec::new();
         let (mut is_in_link, mut is_dead_link) = (false, false);
         while let Some(event) = events.next() {
@@ -203,8 +220,7 @@ impl Links {
                             } else {
                                 format!("Picture: {alt}").into()
                             });
-                            let link =
-                                [link_to(dest_url.into_string(), title), label.clone(), Event::End(TagEnd::Link)];
+                            let link = [link_to(self.whole(&dest_url), title), label.clone(), Event::End(TagEnd::Link)];
                             output.extend(if is_in_link { vec![label] } else { link.into() });
                         }
                     }
@@ -214,11 +230,9 @@ impl Links {
                     (is_in_link, is_dead_link) = (true, path.is_none());
                     output.extend(path.map(|path| link_to(format!("{}{}{path}", self.origin, self.home), title)));
                 }
-                Event::Start(Tag::Link { dest_url, title, .. })
-                    if dest_url.starts_with('/') && !dest_url.starts_with("//") =>
-                {
+                Event::Start(Tag::Link { link_type, dest_url, title, .. }) if link_type != LinkType::Email => {
                     is_in_link = true;
-                    output.push(link_to(format!("{}{dest_url}", self.origin), title));
+                    output.push(link_to(self.whole(&dest_url), title));
                 }
                 Event::End(TagEnd::Link) => {
                     is_in_link = false;
@@ -238,15 +252,19 @@ impl Links {
 pub fn render(text: &str, links: &Links) -> Vec<Piece> {
     let book = format!("{}{}/rules", links.origin, links.home);
     let prose = |events: Vec<Event<'_>>| {
-        let mut unsafe_html = String::new();
-        html::push_html(&mut unsafe_html, markdown::link_rules(events.into_iter(), &book));
-        (!unsafe_html.is_empty()).then(|| Piece::Prose(SafeHtml(SANITIZER.clean(&unsafe_html).to_string())))
+        (!events.is_empty()).then(|| Piece::Prose(SafeHtml(SANITIZER.html(events.into_iter(), &book))))
     };
     let source = pasted::as_markdown(text);
     let (mut pieces, mut run) = (Vec::new(), Vec::new());
-    for block in blocks(&source) {
+    let blocks = blocks(&source);
+    let mut anchors = Anchors::of("", blocks.iter().flatten().flatten());
+    for block in blocks {
         match block {
-            Ok(events) => run.extend(links.resolve(events)),
+            Ok(events) => {
+                run.extend(
+                    links.resolve(events.into_iter().map(|event| anchors.apply(markdown::tamed(event))).collect()),
+                );
+            }
             Err(embed) => pieces.extend(prose(std::mem::take(&mut run)).into_iter().chain([Piece::Embed(embed)])),
         }
     }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use galaxy_app::{
     frame::forms::FormState,
     news::comments::{self as pages, CommentState, Thread},
+    notices::{Item, Kind},
 };
 use galaxy_engine::kit::HOUR;
 
@@ -12,6 +13,7 @@ use crate::{
     accounts::tokens,
     campaigns::InCampaign,
     limits::{MAX_COMMENT_CHARS, MAX_COMMENTS_AN_HOUR},
+    notices::notify,
     store::{Db, accounts::User, comments::Comment, people::Role, posts::Post},
     web::{Reply, WebError, fields, redirect},
 };
@@ -122,7 +124,18 @@ async fn add(
             state: CommentState::Shown,
             text,
         };
-        db.add_comment(post.id, &comment).await?;
+        if db.add_comment(post.id, &comment, "").await? {
+            let answered =
+                all.iter().find(|each| Some(&each.key) == comment.parent.as_ref()).and_then(|each| each.user_id);
+            let author = post.author.as_ref().map(|(author, _)| *author).filter(|author| Some(*author) != answered);
+            for (reader, text) in [(answered, "Your comment has a reply."), (author, "Your post has a new comment.")] {
+                let Some(reader) = reader.filter(|reader| *reader != user.id) else { continue };
+                if !db.roles(at.campaign.id, reader).await?.is_empty() {
+                    let item = Item::new(Kind::Blog, at.visit.now, text, format!("{}#comments", post.path()));
+                    notify(db, Some(&at.campaign), reader, item).await?;
+                }
+            }
+        }
     }
     Ok(key)
 }
@@ -164,6 +177,18 @@ pub async fn submit(at: InCampaign) -> Reply {
         "hide" | "show" | "delete" | "edit" => {
             let comment = all.iter().find(|each| each.key == at.visit.field("target")).ok_or(WebError::NotFound)?;
             db.change_comment(post.id, &changed(&at, comment, &mut form)?).await?;
+            if at.visit.field("do") == "edit" && !post.takes_comments {
+                form.refuse("", "Comments on this post are closed, so none can be changed.");
+            }
+            if let Some(writer) = comment.user_id.filter(|_| at.visit.field("do") == "hide" && !is_own(&at, comment)) {
+                let item = Item::new(
+                    Kind::Blog,
+                    at.visit.now,
+                    "A moderator has hidden a comment of yours.",
+                    format!("{}#comments", post.path()),
+                );
+                notify(&mut db, Some(&at.campaign), writer, item).await?;
+            }
             if let wish @ ("hide" | "show") = at.visit.field("do") {
                 at.log(
                     &mut db,

@@ -108,7 +108,7 @@ pub struct Rendered {
 /// `origin` is empty, except for a feed.
 pub async fn render(at: &InCampaign, db: &mut Db, post: &Post, origin: &str) -> Result<Rendered, WebError> {
     let outline = article::outline(&post.body);
-    let mut links = Links { origin: origin.to_owned(), home: at.href(""), ..Links::default() };
+    let mut links = Links { origin: origin.to_owned(), home: at.href(""), path: post.path(), ..Links::default() };
     let mut warnings = Vec::new();
     if !outline.names.is_empty() {
         let book = at.book(db).await?;
@@ -125,7 +125,14 @@ pub async fn render(at: &InCampaign, db: &mut Db, post: &Post, origin: &str) -> 
     }
     for image in outline.images.into_iter().take(MAX_IMAGES_IN_A_POST) {
         match db.image_size(at.campaign.id, &image.key).await? {
-            Some(size) => drop(links.sizes.insert(image.key, size)),
+            Some((size, was_animated)) => {
+                warnings.extend(
+                    was_animated.then(|| {
+                        format!("The picture “{}” was an animation. Only its first frame is kept.", image.alt)
+                    }),
+                );
+                links.sizes.insert(image.key, size);
+            }
             None => warnings.push(format!("The picture “{}” is not one of this campaign’s.", image.alt)),
         }
     }

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     campaigns::InCampaign,
     store::{Db, Window, posts::Post},
-    web::{Reply, WebError},
+    web::{Reply, WebError, cache::entity_tag},
 };
 
 const ENTRIES: i64 = 20;
@@ -33,10 +33,11 @@ fn link(rel: &str, href: String) -> Link {
 /// Markdown can spell a control character as an entity, and XML cannot hold one.
 pub(super) fn xml(media_type: &'static str, text: &str) -> Response {
     let text = text.replace(|c: char| (c < ' ' && c != '\n' && c != '\t') || matches!(c, '\u{FFFE}' | '\u{FFFF}'), "");
-    ([(header::CONTENT_TYPE, media_type)], text).into_response()
+    ([(header::CONTENT_TYPE, media_type)], entity_tag(&text), text).into_response()
 }
 
-async fn entry(at: &InCampaign, db: &mut Db, post: &Post) -> Result<Entry, WebError> {
+/// `home` is the campaign's address as ids have it.
+async fn entry(at: &InCampaign, db: &mut Db, post: &Post, home: &str) -> Result<Entry, WebError> {
     let blocks = match post.week {
         Some(_) => vec![galaxy_app::news::post::Block::Report(report_in(post)?)],
         None => embeds::render(at, db, post, &at.visit.origin).await?.blocks,
@@ -45,7 +46,7 @@ async fn entry(at: &InCampaign, db: &mut Db, post: &Post) -> Result<Entry, WebEr
     let content = at.fragment(|| for_feed(blocks, &address, post.filed_at.is_some()));
     Ok(Entry {
         // A post that changes kind keeps its id.
-        id: at.url(&super::path_of(galaxy_app::news::PostKind::Story, post.slug.as_deref(), post.week)),
+        id: format!("{home}{}", super::path_of(galaxy_app::news::PostKind::Story, post.slug.as_deref(), post.week)),
         title: post.title.clone().into(),
         updated: time(post.updated_at.max(post.at)),
         published: Some(time(post.at)),
@@ -63,17 +64,18 @@ async fn entry(at: &InCampaign, db: &mut Db, post: &Post) -> Result<Entry, WebEr
 }
 
 pub async fn show(at: InCampaign) -> Reply {
+    let home = format!("{}{}", at.visit.site.id_origin(&at.visit.origin).await, at.href(""));
     let mut db = at.visit.db().await?;
     let Named { shelf, title, path, .. } = shelves::named(&at, &mut db).await?;
     let mut entries = Vec::new();
     for post in db.shelf(at.campaign.id, &shelf, Window::first(ENTRIES)).await? {
-        entries.push(entry(&at, &mut db, &post).await?);
+        entries.push(entry(&at, &mut db, &post, &home).await?);
     }
     let feed = Feed {
-        id: at.url(&path),
+        id: format!("{home}{path}"),
         title: if path.is_empty() { title } else { format!("{title} · {}", at.campaign.title) }.into(),
         subtitle: (!at.campaign.tagline.is_empty()).then(|| at.campaign.tagline.clone().into()),
-        updated: entries.iter().map(|entry| entry.updated).max().unwrap_or_else(|| time(at.visit.now)),
+        updated: entries.iter().map(|entry| entry.updated).max().unwrap_or_else(|| time(0)),
         links: vec![link("alternate", at.url(&path)), link("self", at.url(&format!("{path}/feed.atom")))],
         entries,
         ..Feed::default()

@@ -1,14 +1,19 @@
 //! HTML from another blog or from the clipboard, as Markdown. Nothing in it is fetched, and no markup survives.
 
-use std::sync::LazyLock;
+use std::{collections::HashSet, sync::LazyLock};
 
 use htmd::{
     Element, HtmlToMarkdown,
-    element_handler::{Context, HandlerResult, Handlers},
+    element_handler::{HandlerResult, Handlers},
     node::Node,
     options::{BulletListMarker, Options},
 };
 
+use percent_encoding::percent_decode_str;
+use pulldown_cmark::{Event, Tag};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{article, html_tables, markdown, slug};
 use crate::limits::MAX_HTML_DEPTH;
 
 const EMPTY: [&str; 14] =
@@ -16,6 +21,10 @@ const EMPTY: [&str; 14] =
 /// The next of its kind closes it.
 const LEFT_OPEN: [&str; 8] = ["p", "li", "td", "th", "tr", "dd", "dt", "option"];
 const MOST_TAGS: usize = 40_000;
+/// What is in these is not for reading.
+const UNREAD: [&str; 6] = ["script", "style", "head", "title", "template", "xml"];
+const PLAYERS: [&str; 5] = ["iframe", "embed", "video", "audio", "object"];
+const MOST_LOSSES: usize = 10;
 
 fn children(handlers: &dyn Handlers, element: &Element) -> String {
     handlers.walk_children_content(element.node, element.context)
@@ -69,34 +78,82 @@ fn styled(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
     Some(marks.fold(children(handlers, element), |text, (_, mark)| wrapped(&text, mark, touches)).into())
 }
 
+fn web_address(source: &str) -> Option<String> {
+    let source = source.trim();
+    let address = url::Url::parse("https://localhost").ok()?.join(source).ok();
+    address.filter(|_| source.starts_with("http") || source.starts_with("//")).map(String::from)
+}
+
+/// What a player shows, in any of the markups that have been used for that.
+fn source_of(node: &Node<'_>) -> Option<String> {
+    let named = match node.tag_name()? {
+        "param" => node
+            .attr("name")
+            .filter(|name| ["movie", "src", "url", "filename"].contains(&&*name.to_lowercase()))
+            .and(node.attr("value")),
+        "object" => node.attr("data"),
+        "iframe" | "embed" | "video" | "audio" | "source" => node.attr("src").or(node.attr("data-src")),
+        _ => None,
+    };
+    let own =
+        named.and_then(|source| web_address(&source).or_else(|| source.starts_with('/').then(|| source.to_string())));
+    own.or_else(|| node.children().iter().find_map(|child| source_of(&child)))
+}
+
 /// A player or a frame cannot be carried over, so it becomes a link.
-fn framed(_: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
-    let source = element.node.attr("src")?;
-    let address = url::Url::parse("https://localhost")
-        .ok()?
-        .join(&source)
-        .ok()
-        .filter(|_| source.starts_with("http") || source.starts_with("//"))?;
-    Some(format!("\n\n<{address}>\n\n").into())
+fn framed(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+    let link = match source_of(element.node) {
+        Some(path) if path.starts_with('/') => format!("[{}](<{path}>)", markdown::escape(&path)),
+        Some(address) => format!("<{address}>"),
+        None if element.tag == "iframe" => return None,
+        None => children(handlers, element),
+    };
+    Some(format!("\n\n{link}\n\n").into())
+}
+
+/// Markdown has neither, and "10<sup>3</sup>" must not become 103.
+fn raised_or_lowered(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+    if let Some(note) = element.node.attr("data-fn") {
+        return Some(format!("[^{}]", slug::ascii(&note)).into());
+    }
+    let (plain, small, mark) = match element.tag {
+        "sup" => ("0123456789+-−=()ni[]", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿⁱ⁽⁾", "^"),
+        _ => ("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎", "\\_"),
+    };
+    let text = text_in(element.node);
+    let leads_away =
+        element.node.find(|node| node.attr("href").is_some_and(|address| !address.starts_with('#'))).is_some();
+    let shrink = |letter| small.chars().nth(plain.chars().position(|each| each == letter)?);
+    Some(
+        match text.trim().chars().map(shrink).collect::<Option<String>>().filter(|_| !leads_away) {
+            Some(small) => small,
+            None if ["st", "nd", "rd", "th", "™", "®", "*", "†"].contains(&text.trim()) => {
+                children(handlers, element)
+            }
+            None => format!("{mark}({})", children(handlers, element).trim()),
+        }
+        .into(),
+    )
+}
+
+/// WordPress keeps a post's footnotes apart from it. Its reader puts each in one of these.
+fn footnote(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+    let Some(note) = element.node.attr("data-footnote") else { return handlers.fallback(element) };
+    let text = children(handlers, element).split_whitespace().collect::<Vec<_>>().join(" ");
+    Some(format!("\n\n[^{}]: {text}\n\n", slug::ascii(&note)).into())
 }
 
 fn is_picture_frame(node: &Node<'_>) -> bool {
     node.attr("class").is_some_and(|class| class.contains("tr-caption-container"))
 }
 
-/// Blogger lays out a captioned picture as a table.
+/// Blogger lays out a captioned picture as a table, and older pages lay out anything so.
 fn table_part(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
-    let is_layout = is_picture_frame(element.node)
-        || std::iter::successors(element.node.parent(), Node::parent).take(3).any(|node| is_picture_frame(&node));
-    if is_layout {
-        return Some(format!("\n\n{}\n\n", children(handlers, element).trim()).into());
-    }
-    let has = |tag| element.node.children().iter().any(|part| part.find(|node| node.tag_name() == Some(tag)).is_some());
-    if element.tag == "table" && has("table") {
-        return Some(format!("\n\n{}\n\n", children(handlers, element).trim()).into());
-    }
-    let headless = (element.tag == "table" && !has("th")).then(|| headless_table(handlers, element.node)).flatten();
-    headless.map(Into::into).or_else(|| handlers.fallback(element))
+    let holds_table =
+        || element.node.children().iter().any(|part| part.find(|node| node.tag_name() == Some("table")).is_some());
+    let is_data = element.tag == "table" && !is_picture_frame(element.node) && !holds_table();
+    let table = is_data.then(|| html_tables::as_markdown(handlers, element.node)).flatten();
+    Some(table.unwrap_or_else(|| format!("\n\n{}\n\n", children(handlers, element).trim())).into())
 }
 
 fn text_in(node: &Node<'_>) -> String {
@@ -113,32 +170,12 @@ fn preformatted(_: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
     Some(format!("\n\n{fence}\n{}\n{fence}\n\n", code.trim_matches('\n')).into())
 }
 
-/// Markdown's tables need a heading, so the first row becomes one. A single row or column is only a layout.
-fn headless_table(handlers: &dyn Handlers, table: &Node<'_>) -> Option<String> {
-    let sections = table.children();
-    let mut rows: Vec<Vec<String>> = Vec::new();
-    for section in &sections {
-        for row in section.children().iter().filter(|row| row.tag_name() == Some("tr")) {
-            let cell = |cell: Node<'_>| {
-                handlers
-                    .walk_children_content(&cell, Context::INLINE)
-                    .split_whitespace()
-                    .collect::<Vec<_>>()
-                    .join(" ")
-                    .replace('|', "&#124;")
-            };
-            rows.push(row.children().iter().filter(|cell| cell.tag_name() == Some("td")).map(cell).collect());
-        }
-    }
-    let width = rows.iter().map(Vec::len).max().filter(|&width| width > 1 && rows.len() > 1)?;
-    rows[0].resize(width, String::new());
-    rows.insert(1, vec!["---".to_owned(); width]);
-    Some(format!("\n\n{}\n", rows.iter().map(|cells| format!("| {} |\n", cells.join(" | "))).collect::<String>()))
+fn is_footer(node: &Node<'_>) -> bool {
+    node.attr("class").is_some_and(|class| class.contains("blogger-post-footer"))
 }
 
 fn block(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
-    let is_footer = element.node.attr("class").is_some_and(|class| class.contains("blogger-post-footer"));
-    (!is_footer).then(|| handlers.fallback(element)).flatten()
+    (!is_footer(element.node)).then(|| handlers.fallback(element)).flatten()
 }
 
 fn is_harmless(address: &str) -> bool {
@@ -165,10 +202,12 @@ static CONVERTER: LazyLock<HtmlToMarkdown> = LazyLock::new(|| {
             ol_number_spacing: 1,
             ..Options::default()
         })
-        .skip_tags(vec!["script", "style", "head", "title", "noscript", "template", "svg", "object", "textarea", "xml"])
+        .skip_tags(UNREAD.into_iter().chain(["noscript", "svg", "textarea"]).collect())
         .add_handler(vec!["span", "font", "b", "strong", "i", "em", "s", "strike", "del"], styled)
-        .add_handler(vec!["iframe", "embed", "video", "audio"], framed)
-        .add_handler(vec!["table", "tbody", "tr", "td"], table_part)
+        .add_handler(PLAYERS.into(), framed)
+        .add_handler(vec!["sup", "sub"], raised_or_lowered)
+        .add_handler(vec!["aside"], footnote)
+        .add_handler(vec!["table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"], table_part)
         .add_handler(vec!["div"], block)
         .add_handler(vec!["pre"], preformatted)
         .add_handler(vec!["a"], anchor)
@@ -239,7 +278,81 @@ fn is_too_deep(node: &Node<'_>, room: usize) -> bool {
     room == 0 || node.children().iter().any(|child| is_too_deep(&child, room - 1))
 }
 
-pub fn as_markdown(html: &str) -> Result<String, String> {
+pub struct Converted {
+    pub markdown: String,
+    /// The first few texts and links of the source that are not in it.
+    pub losses: Vec<String>,
+}
+
+fn letters(text: &str) -> String {
+    text.nfkc().filter(|letter| letter.is_alphanumeric()).collect()
+}
+
+/// Looks for each text and link of the source in the result, so that nothing goes missing unannounced.
+struct Audit {
+    words: String,
+    /// How far into the words the last text was found. The next is most often just beyond.
+    reached: usize,
+    links: HashSet<String>,
+    losses: Vec<String>,
+}
+
+impl Audit {
+    fn of(markdown: &str) -> Self {
+        let (mut words, mut links) = (String::new(), HashSet::new());
+        for (event, _) in markdown::parse(markdown, markdown::EXTENSIONS) {
+            match event {
+                Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => words += &text,
+                Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                    links.insert(Self::key(&dest_url));
+                }
+                _ => {}
+            }
+        }
+        Self { words: letters(&words), reached: 0, links, losses: Vec::new() }
+    }
+
+    fn key(address: &str) -> String {
+        letters(&percent_decode_str(&web_address(address).unwrap_or_else(|| address.to_owned())).decode_utf8_lossy())
+    }
+
+    fn look_for(&mut self, node: &Node<'_>) {
+        let tag = node.tag_name().unwrap_or_default();
+        if self.losses.len() >= MOST_LOSSES
+            || UNREAD.contains(&tag)
+            || tag == "noscript"
+            || is_footer(node)
+            || node.attr("data-fn").is_some()
+        {
+            return;
+        }
+        if let Some(text) = node.text() {
+            let sought = letters(&text);
+            match self.words[self.reached..].find(&sought) {
+                Some(at) => self.reached += at + sought.len(),
+                None if self.words.contains(&sought) => self.reached = self.words.find(&sought).unwrap_or(0),
+                None => self.losses.push(format!("“{}”", article::shortened(text.trim(), 60))),
+            }
+        }
+        let link = match tag {
+            "a" => node.attr("href").map(|address| address.to_string()).filter(|address| !address.starts_with('#')),
+            "img" => node.attr("src").map(|address| address.to_string()),
+            _ if PLAYERS.contains(&tag) => {
+                Some(source_of(node).unwrap_or_else(|| "a video with no address".to_owned()))
+            }
+            _ => None,
+        };
+        let is_lost =
+            |link: &String| is_harmless(link) && !link.trim().is_empty() && !self.links.contains(&Self::key(link));
+        self.losses.extend(link.filter(is_lost).map(|link| article::shortened(&link, 200)));
+        // What a player holds is for browsers that cannot show it.
+        if !PLAYERS.contains(&tag) {
+            node.children().iter().for_each(|child| self.look_for(&child));
+        }
+    }
+}
+
+pub fn convert(html: &str) -> Result<Converted, String> {
     check_depth(html)?;
     let unreadable = |error| format!("its HTML cannot be read: {error}");
     let tree = CONVERTER.html_to_tree(html).map_err(unreadable)?;
@@ -262,7 +375,9 @@ pub fn as_markdown(html: &str) -> Result<String, String> {
             output.push('\n');
         }
     }
-    Ok(output.trim().to_owned())
+    let mut audit = Audit::of(&output);
+    audit.look_for(&tree.root());
+    Ok(Converted { markdown: output.trim().to_owned(), losses: audit.losses })
 }
 
 /// Word writes a list as paragraphs that start with their bullet or number.
@@ -280,8 +395,9 @@ fn word_list_item(paragraph: &str) -> Option<String> {
     Some(format!("{marker} {}", text.trim_start()))
 }
 
-pub fn pasted_as_markdown(html: &str) -> Result<String, String> {
-    let markdown = as_markdown(html).map_err(|fault| format!("That cannot be pasted with its formatting: {fault}."))?;
+pub fn convert_pasted(html: &str) -> Result<Converted, String> {
+    let Converted { markdown, losses } =
+        convert(html).map_err(|fault| format!("That cannot be pasted with its formatting: {fault}."))?;
     let (mut output, mut last_marker) = (String::new(), None);
     for paragraph in markdown.split("\n\n") {
         let item = word_list_item(paragraph).filter(|_| html.contains("mso-list"));
@@ -290,5 +406,5 @@ pub fn pasted_as_markdown(html: &str) -> Result<String, String> {
         output.push_str(item.as_deref().unwrap_or(paragraph));
         last_marker = marker;
     }
-    Ok(output.trim().to_owned())
+    Ok(Converted { markdown: output.trim().to_owned(), losses })
 }

@@ -1,21 +1,73 @@
 //! Users' Markdown as safe HTML. HTML in it is shown as typed; the result is sanitized as well.
 
-use std::sync::LazyLock;
+use std::{ops::Range, sync::LazyLock};
 
 use galaxy_app::frame::SafeHtml;
 use galaxy_engine::kit::prose::cut_at_rule_ids;
+use linkify::{LinkFinder, LinkKind};
 use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream, html};
 
-use crate::limits::MAX_MARKDOWN_DEPTH;
+use super::anchors::Anchors;
+use crate::{
+    accounts::tokens,
+    limits::{MAX_MARKDOWN_DEPTH, MAX_MISSING_CELLS},
+};
 
-pub const EXTENSIONS: Options =
-    Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH).union(Options::ENABLE_SMART_PUNCTUATION);
+pub const EXTENSIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_SMART_PUNCTUATION)
+    .union(Options::ENABLE_FOOTNOTES);
 
-static SANITIZER: LazyLock<ammonia::Builder<'static>> = LazyLock::new(|| {
-    let mut builder = ammonia::Builder::default();
-    builder.rm_tags(["img"]).url_schemes(["http", "https", "mailto"].into());
-    builder
-});
+const HEADINGS: [&str; 5] = ["h2", "h3", "h4", "h5", "h6"];
+
+/// Typed HTML has become text by now, so every tag that this lets through is the renderer's own.
+pub(super) struct Sanitizer {
+    plain: ammonia::Builder<'static>,
+    /// For a text with a script that runs from right to left, whose blocks each take their own direction.
+    two_way: ammonia::Builder<'static>,
+}
+
+impl Sanitizer {
+    pub fn new(adjust: fn(&mut ammonia::Builder<'static>)) -> Self {
+        let [plain, mut two_way] = [(); 2].map(|()| {
+            let mut builder = ammonia::Builder::default();
+            builder.url_schemes(["http", "https", "mailto"].into()).add_allowed_classes("div", ["footnote"]);
+            HEADINGS.into_iter().chain(["div"]).for_each(|tag| _ = builder.add_tag_attributes(tag, ["id"]));
+            adjust(&mut builder);
+            builder
+        });
+        for tag in HEADINGS.into_iter().chain(["p", "ul", "ol", "blockquote", "table", "figcaption"]) {
+            two_way.set_tag_attribute_value(tag, "dir", "auto");
+        }
+        Self { plain, two_way }
+    }
+
+    pub fn html<'a>(&self, events: impl Iterator<Item = Event<'a>>, book: &str) -> String {
+        let mut unsafe_html = String::new();
+        html::push_html(&mut unsafe_html, with_links(events, book));
+        // Pages allow no inline style.
+        for cell in ["<th ", "<td "] {
+            unsafe_html = unsafe_html.replace(&format!("{cell}style=\"text-align: "), &format!("{cell}align=\""));
+        }
+        let runs_leftwards =
+            |letter| matches!(letter, '\u{590}'..='\u{8FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}');
+        if unsafe_html.contains(runs_leftwards) { &self.two_way } else { &self.plain }.clean(&unsafe_html).to_string()
+    }
+}
+
+static SANITIZER: LazyLock<Sanitizer> = LazyLock::new(|| Sanitizer::new(|builder| _ = builder.rm_tags(["img"])));
+
+/// The parser fills each short row of a table with empty cells, so a small text can stand for a vast table.
+/// Past a limit, those cells are left out.
+pub(super) fn parse(text: &str, options: Options) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+    let mut missing = 0;
+    Parser::new_ext(text, options).into_offset_iter().filter(move |(event, span)| {
+        let is_filler =
+            span.is_empty() && matches!(event, Event::Start(Tag::TableCell) | Event::End(TagEnd::TableCell));
+        missing += usize::from(is_filler);
+        !is_filler || missing <= 2 * MAX_MISSING_CELLS
+    })
+}
 
 /// As typed, and as it will be read: a pasted bullet can turn plain text into a list.
 pub fn check_depth(text: &str) -> Result<(), String> {
@@ -23,8 +75,14 @@ pub fn check_depth(text: &str) -> Result<(), String> {
 }
 
 fn check_depth_of(text: &str) -> Result<(), String> {
-    let mut depth = 0_usize;
+    let (mut depth, mut missing) = (0_usize, 0);
     for (event, span) in Parser::new_ext(text, EXTENSIONS).into_offset_iter() {
+        missing += usize::from(span.is_empty() && event == Event::Start(Tag::TableCell));
+        if missing > MAX_MISSING_CELLS {
+            return Err(format!(
+                "Its tables lack more than {MAX_MISSING_CELLS} cells. Give each row a cell for every heading."
+            ));
+        }
         match event {
             Event::Start(_) => depth += 1,
             Event::End(_) => depth = depth.saturating_sub(1),
@@ -54,7 +112,10 @@ pub fn tamed(event: Event<'_>) -> Event<'_> {
 
 /// `book` is the rulebook's address, for links to rules.
 pub fn render(text: &str, book: &str) -> SafeHtml {
-    let events = Parser::new_ext(text, EXTENSIONS).map(tamed).map(|event| match event {
+    let events: Vec<Event<'_>> = parse(text, EXTENSIONS).map(|(event, _)| tamed(event)).collect();
+    // A page can hold many of these texts.
+    let mut anchors = Anchors::of(&format!("t{}-", &tokens::digest("text", text)[..6]), events.iter());
+    let events = events.into_iter().map(|event| match anchors.apply(event) {
         // No page calls a third party, so a picture is a link to it.
         Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
             Event::Start(Tag::Link { link_type, dest_url, title, id })
@@ -62,9 +123,7 @@ pub fn render(text: &str, book: &str) -> SafeHtml {
         Event::End(TagEnd::Image) => Event::End(TagEnd::Link),
         other => other,
     });
-    let mut unsafe_html = String::new();
-    html::push_html(&mut unsafe_html, link_rules(events, book));
-    SafeHtml(SANITIZER.clean(&unsafe_html).to_string())
+    SafeHtml(SANITIZER.html(events, book))
 }
 
 /// For text from people who may not know Markdown: it keeps their lines and bullets.
@@ -87,15 +146,15 @@ pub fn escape(text: &str) -> String {
     escaped
 }
 
-/// Makes each rule id a link, except inside links and code.
-pub fn link_rules<'a>(events: impl Iterator<Item = Event<'a>>, book: &str) -> impl Iterator<Item = Event<'a>> {
+/// Makes each bare address and rule id a link, except inside links and code.
+fn with_links<'a>(events: impl Iterator<Item = Event<'a>>, book: &str) -> impl Iterator<Item = Event<'a>> {
     let mut sheltered = 0_usize;
     TextMergeStream::new(events).flat_map(move |event| {
         match &event {
             Event::Start(Tag::Link { .. } | Tag::CodeBlock(_)) => sheltered += 1,
             Event::End(TagEnd::Link | TagEnd::CodeBlock) => sheltered = sheltered.saturating_sub(1),
             Event::Text(text) if sheltered == 0 => {
-                return cut_at_rule_ids(text).into_iter().flat_map(|piece| linked(piece, book)).collect();
+                return linked(text, book);
             }
             _ => {}
         }
@@ -103,15 +162,30 @@ pub fn link_rules<'a>(events: impl Iterator<Item = Event<'a>>, book: &str) -> im
     })
 }
 
-fn linked((text, id): (&str, Option<&str>), book: &str) -> Vec<Event<'static>> {
-    let link = id.map(|id| {
-        let start = Tag::Link {
-            link_type: LinkType::Inline,
-            dest_url: format!("{book}#{id}").into(),
-            title: "".into(),
-            id: "".into(),
-        };
-        [Event::Start(start), Event::Text(id.to_owned().into()), Event::End(TagEnd::Link)]
-    });
-    [Event::Text(text.to_owned().into())].into_iter().chain(link.into_iter().flatten()).collect()
+fn link(address: String, label: &str) -> [Event<'static>; 3] {
+    let start = Tag::Link { link_type: LinkType::Inline, dest_url: address.into(), title: "".into(), id: "".into() };
+    [Event::Start(start), Event::Text(label.to_owned().into()), Event::End(TagEnd::Link)]
+}
+
+fn linked(text: &str, book: &str) -> Vec<Event<'static>> {
+    let mut events = Vec::new();
+    for span in LinkFinder::new().kinds(&[LinkKind::Url]).url_must_have_scheme(!text.contains("www.")).spans(text) {
+        let typed = span.as_str();
+        if span.kind().is_some() && ["http://", "https://", "www."].iter().any(|start| typed.starts_with(start)) {
+            // Smart punctuation has been at it, and may have curled a quotation mark onto its end.
+            let address = typed.trim_end_matches(['”', '’', '…', '.', ',']);
+            let plain = address.replace('–', "--").replace('—', "---").replace('’', "'").replace('…', "...");
+            events.extend(link(
+                if plain.starts_with("www.") { format!("https://{plain}") } else { plain.clone() },
+                &plain,
+            ));
+            events.push(Event::Text(typed[address.len()..].to_owned().into()));
+            continue;
+        }
+        for (words, id) in cut_at_rule_ids(typed) {
+            events.push(Event::Text(words.to_owned().into()));
+            events.extend(id.into_iter().flat_map(|id| link(format!("{book}#{id}"), id)));
+        }
+    }
+    events
 }

@@ -1,5 +1,6 @@
 //! The blog.
 
+mod anchors;
 pub mod article;
 pub mod comments;
 pub mod editor;
@@ -7,6 +8,7 @@ pub mod embeds;
 pub mod empire;
 pub mod feed;
 pub mod html;
+mod html_tables;
 pub mod images;
 pub mod leads;
 pub mod markdown;

@@ -7,7 +7,7 @@ use galaxy_app::news::{
 
 use crate::{
     campaigns::InCampaign,
-    store::{accounts::User, people::Role, posts::Post},
+    store::{Db, accounts::User, people::Role, posts::Post},
     web::{Reply, WebError},
 };
 
@@ -34,7 +34,7 @@ pub(super) fn can_edit(at: &InCampaign, post: &Post) -> bool {
         _ => staff(at).is_ok_and(|user| {
             post.is_by(user.id)
                 || post.is_shared
-                || (at.is(Role::Host) && (post.is_published() || post.author.is_none()))
+                || (at.is(Role::Host) && (post.is_published() || post.is_taken_down || post.author.is_none()))
         }),
     }
 }
@@ -47,14 +47,17 @@ pub fn editor_path(post: &Post) -> String {
     format!("/{}/{}", if post.kind == PostKind::Dispatch { "press" } else { "newsroom" }, post.key)
 }
 
-pub(super) fn rows(at: &InCampaign, posts: &[Post]) -> Vec<Row> {
+pub(super) async fn rows(at: &InCampaign, db: &mut Db, posts: &[Post]) -> Result<Vec<Row>, WebError> {
+    let pending = db.posts_with_pending_changes(at.campaign.id, at.visit.user()?.id).await?;
     let row = |post: &Post| Row {
         headline: galaxy_app::news::Headline { href: at.href(&editor_path(post)), ..at.headline(post) },
         state: post.state,
         is_pinned: post.is_pinned,
         is_shared: post.is_shared,
+        has_waiting_edit: pending.contains(&post.id),
+        is_taken_down: post.is_taken_down,
     };
-    posts.iter().map(row).collect()
+    Ok(posts.iter().map(row).collect())
 }
 
 pub async fn list(at: InCampaign) -> Reply {
@@ -64,5 +67,8 @@ pub async fn list(at: InCampaign) -> Reply {
     let (posts, paging) =
         pages.cut(db.editable_posts(at.campaign.id, user.id, at.is(Role::Host), pages.window()).await?);
     let new_tips = db.count_new_tips(at.campaign.id, user.id).await?;
-    Ok(at.page(|| pages::newsroom(rows(&at, &posts), paging, new_tips, at.silenced_station())))
+    let rows = rows(&at, &mut db, &posts).await?;
+    let taken_down = if at.is(Role::Host) { db.posts_taken_down(at.campaign.id).await? } else { Vec::new() };
+    let taken_down = taken_down.into_iter().map(|(key, title)| (at.href(&format!("/newsroom/{key}")), title)).collect();
+    Ok(at.page(|| pages::newsroom(rows, taken_down, paging, new_tips, at.silenced_station())))
 }

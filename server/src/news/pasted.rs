@@ -7,7 +7,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use super::markdown::EXTENSIONS;
 
 const BULLETS: [char; 10] = ['•', '·', '▪', '■', '●', '◦', '○', '‣', '\u{F0B7}', '\u{F0A7}'];
-const DASHES: [&str; 4] = [" — ", " – ", " -- ", " - "];
+const DASHES: [&str; 5] = [" — ", "—", " – ", " -- ", " - "];
 const BLANKS: [char; 3] = [' ', '\t', '\u{A0}'];
 const TITLES: [&str; 8] = ["Mr.", "Mrs.", "Ms.", "Dr.", "St.", "Gen.", "Adm.", "No."];
 /// A line this long that stops in the middle of a sentence was broken by a program, not by its writer.
@@ -87,16 +87,24 @@ fn with_blocks(text: &str) -> String {
     output
 }
 
+/// A name in capitals, perhaps with more names after a comma: "THAIN, Tharinian Republic".
+pub(super) fn is_place(text: &str) -> bool {
+    let (first, rest) = text.split_once(", ").unwrap_or((text, ""));
+    let is_allowed = |letter: char| letter.is_uppercase() || letter.is_ascii_digit() || " '’.,()-".contains(letter);
+    let is_name = |word: &str| !word.starts_with(char::is_lowercase) || ["of", "the", "and"].contains(&word);
+    first.starts_with(char::is_uppercase)
+        && first.chars().all(is_allowed)
+        && first.chars().filter(|letter| letter.is_uppercase()).count() > 2
+        && rest.chars().all(|letter| letter.is_alphabetic() || is_allowed(letter))
+        && rest.split(' ').all(is_name)
+        && text.chars().count() <= LONGEST_DATELINE
+}
+
 /// "THAIN — text" as "**THAIN** — text".
 fn with_dateline(line: &str) -> Option<String> {
     let (place, text) = DASHES.iter().filter_map(|dash| line.split_once(dash)).min_by_key(|(place, _)| place.len())?;
-    let is_allowed = |letter: char| letter.is_uppercase() || letter.is_ascii_digit() || " '’.,()-".contains(letter);
-    let is_place = place.starts_with(char::is_uppercase)
-        && place.chars().all(is_allowed)
-        && place.chars().filter(|letter| letter.is_uppercase()).count() > 2
-        && place.chars().count() <= LONGEST_DATELINE;
     let is_story = starts_a_sentence(text) || !line[place.len()..].starts_with(" - ");
-    (is_place && is_story).then(|| format!("**{}** — {text}", place.trim_end()))
+    (is_place(place) && is_story).then(|| format!("**{}** — {text}", place.trim_end()))
 }
 
 /// `runs` are a paragraph's text, cut at each plain line break that is not inside emphasis, a link or code.

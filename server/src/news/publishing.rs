@@ -101,6 +101,7 @@ pub async fn send_out_unattended(db: &mut Db, campaign: &Campaign, mut post: Pos
 }
 
 pub async fn send_out_due(db: &mut Db, campaign: &Campaign, now: Moment) -> Result<()> {
+    db.unschedule_orphans(campaign.id).await?;
     for post in db.posts_due(campaign.id, now).await? {
         let due = if let PostState::Scheduled(due) = post.state { due } else { now };
         send_out_unattended(db, campaign, post, due).await?;
@@ -109,6 +110,7 @@ pub async fn send_out_due(db: &mut Db, campaign: &Campaign, now: Moment) -> Resu
 }
 
 pub async fn send_out_queue(db: &mut Db, campaign: &Campaign, now: Moment) -> Result<()> {
+    db.unschedule_orphans(campaign.id).await?;
     for post in db.queued_posts(campaign.id).await? {
         send_out_unattended(db, campaign, post, now).await?;
     }
@@ -133,7 +135,7 @@ async fn free_slug(db: &mut Db, campaign: i64, title: &str) -> Result<String> {
     let stem = slug::of_post(title);
     let mut slug = stem.clone();
     let mut numeral = 1;
-    while db.post_by_slug(campaign, &slug).await?.is_some() {
+    while db.is_slug_taken(campaign, &slug).await? {
         numeral += 1;
         slug = format!("{stem}-{numeral}");
     }

@@ -58,7 +58,7 @@ pub async fn front(at: InCampaign) -> Reply {
         paging,
         standing: at.standing()?,
         now: at.visit.now,
-        next_report_at: next_report_at(&at, latest_report.as_ref(), &holidays)?,
+        next_report_at: next_report_at(&at, &mut db, &holidays).await?,
         breaks: at.campaign.calendar.days_off_sentence().into_iter().chain(coming).collect(),
         silenced: at.silenced_station(),
         latest_report,

@@ -33,22 +33,24 @@ pub(super) async fn with_history(db: &mut Db, campaign: i64, week: i64) -> Resul
     Ok(ReportHistory { report: reports.pop().context("a report is missing")?, previous: reports.pop(), charts })
 }
 
-/// The end of the first played day from the report day after the latest report (G2-R1); none in an open-ended pause.
-pub(super) fn next_report_at(
+/// The end of the first played day from the next report day on (G2-R1); none in an open-ended pause.
+pub(super) async fn next_report_at(
     at: &InCampaign,
-    latest: Option<&StatusReport>,
+    db: &mut Db,
     holidays: &[(i64, Holiday)],
 ) -> Result<Option<Moment>> {
     let (&Stage::Running(today), false) = (&at.campaign.stage, at.campaign.is_practice) else { return Ok(None) };
-    let calendar = &at.campaign.calendar;
-    let reported_until = latest.map_or(calendar.start_date.yesterday()?, StatusReport::date);
-    let mut day =
-        reported_until.nth_weekday(1, (at.campaign.ruleset.editions.report_day)(&at.campaign.options))?.max(today.date);
+    let (calendar, report_day) = (&at.campaign.calendar, at.campaign.ruleset.editions.report_day);
+    let mut is_due = report_day(at.campaign.rules_in_force().1) == today.date.weekday() || at.is_report_due(db).await;
+    if is_due && !today.is_paused {
+        return Ok(Some(today.ends_at));
+    }
+    let (mut day, weekday) = (today.date, report_day(&at.campaign.options));
     for _ in 0..MAX_DAYS_AHEAD {
-        match (day == today.date, today.is_paused) {
-            (true, false) => return Ok(Some(today.ends_at)),
-            (false, _) if !calendar.is_paused_on(day, holidays) => return calendar.end_of(day).map(Some),
-            _ => day = day.tomorrow()?,
+        day = day.tomorrow()?;
+        is_due |= day.weekday() == weekday;
+        if is_due && !calendar.is_paused_on(day, holidays) {
+            return calendar.end_of(day).map(Some);
         }
     }
     Ok(None)
@@ -60,7 +62,8 @@ pub async fn list(at: InCampaign) -> Reply {
     let pages = at.visit.pages(POSTS_PER_PAGE);
     let (posts, paging) = pages.cut(db.reports(id, pages.window()).await?);
     let reports = reports_until(&mut db, id, i64::MAX).await?;
-    let next_at = next_report_at(&at, reports.last(), &db.holidays(id).await?)?;
+    let holidays = db.holidays(id).await?;
+    let next_at = next_report_at(&at, &mut db, &holidays).await?;
     let race = StatusReport::charts(&reports).into_iter().next().filter(|chart| chart.weeks.len() > 1);
     Ok(at.page(|| post::reports(at.headlines(&posts), paging, next_at, race)))
 }

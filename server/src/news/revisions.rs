@@ -30,8 +30,16 @@ pub async fn record(
     at: Moment,
 ) -> Result<()> {
     let is_open = occasion != Occasion::Pending && (post.is_shared || post.is_published());
-    let mut new =
-        Revision { number: 1, at, user, occasion, is_open, title: post.title.clone(), body: post.body.clone() };
+    let mut new = Revision {
+        number: 1,
+        at,
+        user,
+        occasion,
+        is_open,
+        title: post.title.clone(),
+        body: post.body.clone(),
+        fields: Default::default(),
+    };
     if let Some(last) = db.latest_revision(post.id).await? {
         let next = last.number + 1;
         // Two people can type over one post at once, each in a revision of their own.
@@ -60,6 +68,12 @@ pub async fn record(
         new.number = if replaces { latest.number } else { next };
     }
     db.save_revision(post.id, &new).await
+}
+
+pub fn imported(post: &Post, number: i64, at: Moment) -> Revision {
+    let occasion = if post.is_published() { Occasion::Published } else { Occasion::Saved };
+    let (title, body) = (post.title.clone(), post.body.clone());
+    Revision { number, at, user: None, occasion, is_open: true, title, body, fields: Default::default() }
 }
 
 /// An author with a pen name goes by it here too.

@@ -79,7 +79,14 @@ async fn page(at: &InCampaign, mut form: FormState) -> Reply {
         readers,
         facts,
         sent: db.tips_from(id, user.id, Window::first(TIPS_SHOWN_TO_SENDER)).await?,
-        dispatches: rows(at, &dispatches),
+        stranded: db
+            .stranded_tips(id)
+            .await?
+            .into_iter()
+            .filter(|(_, sender)| *sender == user.id)
+            .map(|(key, _)| key)
+            .collect(),
+        dispatches: rows(at, &mut db, &dispatches).await?,
         paging,
     };
     form.set("key", tokens::given_or_new(form.get("key")));
@@ -93,6 +100,12 @@ pub async fn press_office(at: InCampaign) -> Reply {
 pub async fn send(at: InCampaign) -> Reply {
     let (user, id) = (spokesperson(&at)?, at.campaign.id);
     let mut form = at.visit.form();
+    if form.get("do") == "resend" {
+        for reader in readers(&at).await? {
+            at.visit.db().await?.send_tip_on(id, user.id, form.get("key"), reader.user_id).await?;
+        }
+        return Ok(redirect(&at.href("/press?done=tipped")));
+    }
     if form.get("do") == "withdraw" {
         if at.visit.db().await?.withdraw_tip(id, user.id, form.get("key")).await? {
             return Ok(redirect(&at.href("/press?done=withdrawn")));

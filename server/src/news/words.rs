@@ -21,9 +21,9 @@ fn is_in_a_word(letter: char) -> bool {
     letter.is_alphanumeric() || is_combining_mark(letter)
 }
 
-/// Thai, kana and ideographs are written without spaces, so each counts as a word, and a query as a phrase.
+/// Thai, kana and ideographs are written without spaces, and Korean joins its particles on. So each counts as a word, and a query as a phrase.
 fn stands_alone(letter: char) -> bool {
-    matches!(letter, '\u{E00}'..='\u{EFF}' | '\u{3040}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}')
+    matches!(letter, '\u{E00}'..='\u{EFF}' | '\u{3040}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}')
 }
 
 /// Each word's place in the text, and its folded form.

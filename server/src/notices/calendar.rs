@@ -13,7 +13,7 @@ use crate::{
         campaigns::{Campaign, Stage},
         recovery::Purpose,
     },
-    web::{Reply, Visit, WebError},
+    web::{Reply, Visit, WebError, cache::entity_tag},
 };
 
 const DAYS_AHEAD: usize = 14;
@@ -50,14 +50,17 @@ fn stamp(time: Moment) -> Result<String> {
 }
 
 pub async fn feed(visit: Visit) -> Reply {
+    let origin = visit.site.id_origin(&visit.origin).await;
     let mut db = visit.db().await?;
     let (user, _) =
         db.follow_link(Purpose::Calendar, visit.param("token"), visit.now).await?.ok_or(WebError::DeadLink)?;
     let mut calendar = Calendar::new();
     calendar.name("Galaxy deadlines").append_property(("X-PUBLISHED-TTL", "PT1H"));
-    let host = visit.origin.rsplit('/').next().unwrap_or_default();
+    let mut listed = String::new();
+    let host = origin.rsplit('/').next().unwrap_or_default();
     for campaign in db.campaigns_of(user.id).await? {
         for (name, time, what) in deadlines(&mut db, &campaign, user.id).await? {
+            listed += &format!("{} {} {name} {time}\n", campaign.slug, campaign.title);
             let mut event = Event::new();
             event
                 .uid(&format!("{name}-{}@{host}", campaign.slug))
@@ -69,5 +72,10 @@ pub async fn feed(visit: Visit) -> Reply {
             calendar.push(event.done());
         }
     }
-    Ok(([(header::CONTENT_TYPE, "text/calendar; charset=utf-8")], calendar.to_string()).into_response())
+    Ok((
+        [(header::CONTENT_TYPE, "text/calendar; charset=utf-8")],
+        entity_tag(&format!("{} {listed}", visit.origin)),
+        calendar.to_string(),
+    )
+        .into_response())
 }

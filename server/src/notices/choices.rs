@@ -57,7 +57,8 @@ pub async fn show(visit: Visit) -> Reply {
 
 async fn add_device(visit: &Visit, user: i64, form: &mut FormState) -> Result<()> {
     let [endpoint, p256dh, auth] = ["endpoint", "p256dh", "auth"].map(|key| form.get(key).trim().to_owned());
-    let subscription = Subscription { endpoint, p256dh, auth };
+    let site = visit.origin.split_once("://").map(|(_, host)| host.to_owned());
+    let subscription = Subscription { endpoint, p256dh, auth, site };
     let key = tokens::key_of("device", &subscription.endpoint);
     let others = visit.db().await?.devices(user).await?.iter().filter(|device| device.key != key).count();
     let fault = match push::keys_of(&subscription) {
@@ -78,7 +79,11 @@ async fn add_device(visit: &Visit, user: i64, form: &mut FormState) -> Result<()
             visit
                 .db()
                 .await?
-                .save_device(user, &Device { key, name: device_name(visit), at: visit.now, subscription })
+                .save_device(
+                    user,
+                    &tokens::digest("session", &visit.token),
+                    &Device { key, name: device_name(visit), at: visit.now, subscription },
+                )
                 .await?
         }
         Err(fault) => form.refuse("", fault),

@@ -23,6 +23,7 @@ use crate::store::{
     campaigns::Campaign,
     deliveries::{Delivery, Parcel, Target},
     posts::Post,
+    recovery::Purpose,
 };
 
 /// An unread notice is not repeated within this time.
@@ -83,8 +84,13 @@ pub async fn spread_post(db: &mut Db, campaign: &Campaign, post: &Post, now: Mom
     if post.kind == PostKind::Page {
         return Ok(());
     }
-    let mut targets: Vec<Target> =
-        db.webhooks(campaign.id).await?.into_iter().map(|hook| Target::Webhook(hook.key)).collect();
+    let mut targets: Vec<Target> = db
+        .webhooks(campaign.id)
+        .await?
+        .into_iter()
+        .filter(|hook| !hook.is_gone)
+        .map(|hook| Target::Webhook(hook.key))
+        .collect();
     if post.kind == PostKind::Story && campaign.is_public {
         targets.extend(db.subscribers(campaign.id).await?.into_iter().map(Target::Subscriber));
     }
@@ -104,7 +110,7 @@ pub async fn spread_wire(db: &mut Db, campaign: &Campaign, texts: &[&str], now: 
     if texts.is_empty() {
         return Ok(());
     }
-    for hook in db.webhooks(campaign.id).await?.into_iter().filter(|hook| hook.takes_wire) {
+    for hook in db.webhooks(campaign.id).await?.into_iter().filter(|hook| hook.takes_wire && !hook.is_gone) {
         for text in texts {
             let parcel = Parcel::Wire { text: (*text).to_owned(), at: now };
             db.post(&public(campaign, Target::Webhook(hook.key.clone()), parcel), now).await?;
@@ -123,4 +129,24 @@ pub async fn send_letter(
 ) -> Result<()> {
     let letter = Delivery::new(Target::Address(to.to_owned()), Parcel::Letter { subject: subject.to_owned(), text });
     db.post(&Delivery { user, ..letter }, now).await
+}
+
+/// Stands in a queued letter for its link's token.
+pub const TOKEN_PLACE: &str = "{token}";
+
+/// A letter with a link into an account. The token is made as the letter is sent, so the queue holds none, and a
+/// delayed letter's link has its whole life.
+pub async fn send_link(
+    db: &mut Db,
+    to: &str,
+    user: i64,
+    purpose: Purpose,
+    (subject, text): (&str, String),
+    now: Moment,
+) -> Result<()> {
+    // Nobody learns this token. Whatever would revoke the link removes it, and so stops the letter.
+    db.new_link(user, purpose, to, Some(now + crate::limits::CONFIRMATION_LIFE)).await?;
+    let letter =
+        Delivery::new(Target::Address(to.to_owned()), Parcel::Link { subject: subject.to_owned(), text, purpose });
+    db.post(&Delivery { user: Some(user), ..letter }, now).await
 }

@@ -68,6 +68,7 @@ async fn page(at: &InCampaign, form: FormState) -> Reply {
         secret: (hook.format == Format::Signed).then(|| format!("whsec_{}", hook.secret)),
         takes_wire: hook.takes_wire,
         delivered_at: hook.delivered_at,
+        is_gone: hook.is_gone,
     });
     let subscribers = db.subscribers(at.campaign.id).await?.len();
     Ok(at.form_page(form.is_valid(), || pages::desk(shown.collect(), subscribers, failures, &form)))
@@ -98,6 +99,7 @@ async fn add(at: &InCampaign, hooks: &[Webhook], form: &mut FormState) -> Result
         secret: BASE64_STANDARD.encode(tokens::random_bytes::<32>()),
         takes_wire: !form.get("wire").is_empty(),
         delivered_at: None,
+        is_gone: false,
     };
     let mut db = at.visit.site.store.begin().await?;
     db.add_webhook(at.campaign.id, at.visit.now, &hook).await?;

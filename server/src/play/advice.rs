@@ -17,8 +17,7 @@ use crate::{accounts::tokens, campaigns::InCampaign, web::Reply};
 /// Off the async threads and one at a time, since anyone can ask, and a search fights thousands of battles.
 pub async fn search<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> anyhow::Result<T> {
     static SEARCHER: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(1);
-    let permit = SEARCHER.acquire().await?;
-    Ok(tokio::task::spawn_blocking(move || (work(), permit)).await?.0)
+    crate::site::aside(&SEARCHER, work).await
 }
 
 /// Shows the page again, with one of the formations, drawn by its share, filled in.

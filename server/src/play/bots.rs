@@ -109,6 +109,23 @@ impl Sitting {
         (is_fair && wishes.all(|wish| wish == Some(first))).then(|| first.clone())
     }
 
+    /// A seat whose account is deleted votes as everyone else does, so that it keeps no game alive.
+    pub(super) async fn vote_for_the_departed(&mut self) -> Result<()> {
+        let votes = self.game.votes();
+        if votes.is_empty() {
+            return Ok(());
+        }
+        let entrants = self.db.entrants(self.campaign.id).await?;
+        let Some(motion) = self.motion(&entrants) else { return Ok(()) };
+        let departed = entrants.iter().filter(|entrant| entrant.has_a_voice() && entrant.is_abandoned);
+        for seat in departed.filter_map(|entrant| entrant.seat).filter(|seat| !votes.contains(&(*seat, motion.clone())))
+        {
+            let order = self.view(seat)?.vote_for(&motion);
+            self.commit(seat, &order, Leniency::AsFarAsLegal).await?;
+        }
+        Ok(())
+    }
+
     /// Bots answer at once, and take their turns as the day begins. A caretaker leaves the turn to its player until the day ends.
     pub(super) async fn play_bots(&mut self, is_day_ending: bool) -> Result<()> {
         if !self.campaign.has_bots || !self.is_running() {
@@ -143,6 +160,9 @@ impl Sitting {
             else {
                 break;
             };
+            if pilot.is_caretaker && urgency == 0 && self.send_drafted_answer(seat).await? {
+                continue;
+            }
             let government = (!pilot.is_caretaker)
                 .then(|| pilot.character.governments()[(seat.index() + usize::from(self.campaign.seed[0])) % 2]);
             let bot = Bot {

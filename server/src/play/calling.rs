@@ -48,6 +48,53 @@ impl Sitting {
         Ok(())
     }
 
+    /// Tells the members that the game has started or ended, and the players of a new vote to end it.
+    pub(super) async fn call_about_the_game(&mut self) -> Result<()> {
+        let has_ended = |stage: &Stage| matches!(stage, Stage::Finished { .. });
+        let news = if has_ended(&self.campaign.stage) && !has_ended(&self.opened.campaign.stage) {
+            Some(("The game is over.", "/record"))
+        } else if self.campaign.has_started() && !self.opened.campaign.has_started() {
+            Some(("The game has started.", "/turn"))
+        } else {
+            None
+        };
+        if let Some((text, path)) = news {
+            for member in self.db.members(self.campaign.id).await? {
+                let path =
+                    if member.roles.contains(&Role::Player) || has_ended(&self.campaign.stage) { path } else { "" };
+                self.notify(member.user_id, Item::new(Kind::Campaign, self.now, text, path)).await?;
+            }
+        }
+        let votes = self.game.votes();
+        if votes.iter().any(|(_, motion)| self.opened.votes.iter().all(|(_, old)| old != motion)) {
+            self.call_to_vote_on_ending().await?;
+        }
+        Ok(())
+    }
+
+    pub async fn call_to_vote_on_ending(&mut self) -> Result<()> {
+        let votes = self.game.votes();
+        let path = if self.campaign.ruleset.tabletop().is_some() { "/turn" } else { "/turn/diplomacy#ending" };
+        for (seat, _) in self.seats().filter(|(seat, _)| votes.iter().all(|(voter, _)| voter != seat)) {
+            if self.is_running() {
+                self.call(seat, Item::new(Kind::Vote, self.now, "There is a vote on ending the game.", path)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells each seat at a table whose time has run out, before the referee moves for it.
+    pub(super) async fn call_the_late(&mut self) -> Result<()> {
+        let clocks = self.game.public_view().map(|sight| sight.clocks().to_vec()).unwrap_or_default();
+        for clock in clocks {
+            if let Some(seat) = clock.wait.who.filter(|_| clock.deadline <= self.now) {
+                let text = "Your time ran out, so the referee made a safe move for you.";
+                self.call(seat, Item::new(Kind::Turn, self.now, text, "/turn")).await?;
+            }
+        }
+        Ok(())
+    }
+
     /// Tells each player, or the host, for whom a table has begun to wait.
     pub(super) async fn call_to_the_table(&mut self) -> Result<()> {
         let Some(sight) = self.game.public_view().filter(|sight| !sight.is_paused()) else { return Ok(()) };

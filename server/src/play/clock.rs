@@ -11,7 +11,10 @@ use galaxy_engine::{
 use jiff::civil::Date;
 
 use super::Sitting;
-use crate::store::campaigns::{Day, Stage};
+use crate::{
+    limits::CLOCK_SLACK,
+    store::campaigns::{Day, Stage},
+};
 
 /// G2-R1: a day on which the site was down for longer counts as paused.
 const LONGEST_HARMLESS_OUTAGE: Moment = 6 * HOUR;
@@ -38,6 +41,12 @@ impl Sitting {
         if self.campaign.stage == Stage::Starting && self.next_due()?.is_some_and(|start| start <= now) {
             self.start().await?;
         }
+        if let Stage::Running(day) = self.campaign.stage
+            && day.began_at > now + CLOCK_SLACK
+            && !self.campaign.is_practice
+        {
+            self.turn_back(day).await?;
+        }
         let Stage::Running(Day { began_at, .. }) = self.campaign.stage else { return Ok(()) };
         let outages = self.db.outages_since(began_at).await?;
         let mut reached = began_at;
@@ -59,6 +68,7 @@ impl Sitting {
             if due < day.ends_at {
                 self.send_drafted_answers().await?;
                 if self.is_running() {
+                    self.call_the_late().await?;
                     self.insist(Directive::PassDeadlines).await?;
                 }
             } else {
@@ -73,6 +83,16 @@ impl Sitting {
         }
         self.now = now;
         Ok(())
+    }
+
+    /// The day in play began in the future, so the site's clock was ahead. The same turn goes on under the true date.
+    async fn turn_back(&mut self, day: Day) -> Result<()> {
+        let date = self.campaign.calendar.day_of(self.now)?;
+        self.insist(Directive::TurnBack { date, seconds: day.began_at - self.now }).await?;
+        let outgoing_rules = self.campaign.outgoing_rules.take();
+        self.begin_day(date, day.is_paused)?;
+        self.campaign.outgoing_rules = outgoing_rules;
+        self.announce(format!("The site’s clock was wrong, and has been corrected. Today is {}.", day_name(date))).await
     }
 
     /// For what the calendar asks, which a running game never refuses.

@@ -1,6 +1,7 @@
 //! Drafts that their players did not commit.
 
 use anyhow::Result;
+use galaxy_app::notices::{Item, Kind};
 use galaxy_engine::{
     draft,
     game::Leniency,
@@ -32,13 +33,20 @@ impl Sitting {
     /// An answer that opens a saved draft is given before the clock can answer instead.
     pub(super) async fn send_drafted_answers(&mut self) -> Result<()> {
         for (seat, _) in self.seats().filter(|(_, status)| status.must_answer) {
-            let draft = self.db.draft(self.campaign.id, seat).await?;
-            let (answers, rest) = draft::split_after(&draft.text, self.view(seat)?.leading_answers(&draft.text));
-            if !self.commit(seat, &answers, Leniency::AsFarAsLegal).await?.entries.is_empty() {
-                self.replace_draft(seat, draft, rest).await?;
-            }
+            self.send_drafted_answer(seat).await?;
         }
         Ok(())
+    }
+
+    /// Returns whether there was one.
+    pub(super) async fn send_drafted_answer(&mut self, seat: Seat) -> Result<bool> {
+        let draft = self.db.draft(self.campaign.id, seat).await?;
+        let (answers, rest) = draft::split_after(&draft.text, self.view(seat)?.leading_answers(&draft.text));
+        let has_answered = !self.commit(seat, &answers, Leniency::AsFarAsLegal).await?.entries.is_empty();
+        if has_answered {
+            self.replace_draft(seat, draft, rest).await?;
+        }
+        Ok(has_answered)
     }
 
     /// At a day's end. Returns the seats whose drafts an unanswered attack bars.
@@ -103,6 +111,10 @@ impl Sitting {
         let left = Some(format!("{}\n{withheld}", commit.rest))
             .filter(|left| !left.trim().is_empty())
             .map(|left| format!(" Not carried out:\n{}", left.trim()));
+        if left.is_some() {
+            self.call(seat, Item::new(Kind::Turn, self.now, "Part of your draft was not carried out.", "/turn"))
+                .await?;
+        }
         let done = count(commit.entries.len(), "order");
         self.tell(
             seat,
@@ -117,7 +129,13 @@ impl Sitting {
             .save_draft(
                 self.campaign.id,
                 seat,
-                &Draft { text, revision: old.revision + 1, seen_notice: old.seen_notice, ..Draft::default() },
+                &Draft {
+                    text,
+                    revision: old.revision + 1,
+                    generation: old.generation + 1,
+                    seen_notice: old.seen_notice,
+                    ..Draft::default()
+                },
             )
             .await
     }

@@ -1,6 +1,7 @@
 //! A seat changes hands. Nobody ever comes to know the secrets of two empires that are both in play.
 
 use anyhow::{Context, Result};
+use galaxy_app::notices::{Item, Kind};
 use galaxy_engine::kit::Moment;
 
 use super::Sitting;
@@ -71,6 +72,9 @@ impl Sitting {
             Some(_) => format!("{new} stands in for {old} at {empire}."),
             None => format!("{empire} passes from {old} to {new}."),
         };
+        for (user, path) in [(handover.to.0, "/turn"), (entrant.user_id, "/seat")] {
+            self.notify(user, Item::new(Kind::Seat, self.now, &news, path)).await?;
+        }
         self.announce(news).await.map(Ok)
     }
 
@@ -81,7 +85,11 @@ impl Sitting {
             return self.db.reseat(entrant, None, None).await;
         }
         self.reseat(entrant, user, None).await?;
-        self.announce(format!("{} gives {} back to its player.", entrant.player, entrant.name())).await
+        let news = format!("{} gives {} back to its player.", entrant.player, entrant.name());
+        for (user, path) in [(user, "/turn"), (entrant.user_id, "/seat")] {
+            self.notify(user, Item::new(Kind::Seat, self.now, &news, path)).await?;
+        }
+        self.announce(news).await
     }
 
     async fn reseat(&mut self, entrant: &Entrant, user: i64, until: Option<Moment>) -> Result<()> {

@@ -10,41 +10,46 @@ use axum::{
     },
 };
 use futures_util::stream;
+use galaxy_engine::kit::seat::Seat;
 use tokio::time::Instant;
 
-use super::quarters::news_mark;
-use crate::{campaigns::InCampaign, web::Reply};
+use super::quarters::{news_mark, page_mark};
+use crate::{campaigns::InCampaign, site::Site, web::Reply};
 
 /// In case word of a change was lost.
 const LOOK_EVERY: Duration = Duration::from_secs(20);
 /// Then the browser connects again, and is asked again who it is.
 const LIFE: Duration = Duration::from_secs(300);
 
+/// Someone who has lost the seat gets one last mark, and learns nothing more.
+async fn mark(site: &Site, campaign: i64, seat: Seat, user: i64) -> anyhow::Result<String> {
+    let mut db = site.store.connect().await?;
+    let is_seated = db.entrants(campaign).await?.iter().any(|each| each.seat == Some(seat) && each.user_id == user);
+    let Some(campaign) = db.campaign_by_id(campaign).await?.filter(|_| is_seated) else { return Ok("gone".to_owned()) };
+    Ok(page_mark(&news_mark(&mut db, &campaign, seat).await?, &db.draft(campaign.id, seat).await?))
+}
+
 pub async fn stream(at: InCampaign, headers: HeaderMap) -> Reply {
-    let (seat, campaign, site) = (at.seat()?, at.campaign.clone(), Arc::clone(&at.visit.site));
+    let (seat, user, campaign, site) = (at.seat()?, at.visit.user()?.id, at.campaign.id, Arc::clone(&at.visit.site));
     // Anything but an EventSource gets the one event, and is not left hanging.
     let is_listener = headers.get(header::ACCEPT).is_some_and(|accept| accept == "text/event-stream");
     let (changes, ends) = (site.changes.watch(&at.campaign.slug), Instant::now() + LIFE);
-    let marks =
-        stream::unfold((site, campaign, changes, None), move |(site, campaign, mut changes, sent)| async move {
-            loop {
-                if sent.is_some() {
-                    tokio::select! {
-                        () = tokio::time::sleep_until(ends) => return None,
-                        () = std::future::ready(()), if !is_listener => return None,
-                        is_running = site.rest(LOOK_EVERY) => is_running.then_some(())?,
-                        changed = changes.changed(), if is_listener => changed.ok()?,
-                    }
-                }
-                let mark = news_mark(&mut site.store.connect().await.ok()?, &campaign, seat).await.ok()?;
-                if sent.as_ref() != Some(&mark) {
-                    return Some((
-                        Ok::<_, Infallible>(Event::default().data(&mark)),
-                        (site, campaign, changes, Some(mark)),
-                    ));
+    let marks = stream::unfold((site, changes, None), move |(site, mut changes, sent)| async move {
+        loop {
+            if sent.is_some() {
+                tokio::select! {
+                    () = tokio::time::sleep_until(ends) => return None,
+                    () = std::future::ready(()), if !is_listener => return None,
+                    is_running = site.rest(LOOK_EVERY) => is_running.then_some(())?,
+                    changed = changes.changed(), if is_listener => changed.ok()?,
                 }
             }
-        });
+            let mark = mark(&site, campaign, seat, user).await.ok()?;
+            if sent.as_ref() != Some(&mark) {
+                return Some((Ok::<_, Infallible>(Event::default().data(&mark)), (site, changes, Some(mark))));
+            }
+        }
+    });
     // nginx would otherwise hold events back.
     Ok(([("x-accel-buffering", "no")], Sse::new(marks).keep_alive(KeepAlive::default())).into_response())
 }

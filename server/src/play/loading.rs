@@ -6,13 +6,17 @@ use std::{
     time::Instant,
 };
 
-use anyhow::{Context, Result};
-use galaxy_engine::{game::Game, kit::dice::Seed};
+use anyhow::Result;
+use galaxy_engine::{game::Game, kit::dice::Seed, ruleset::Publication};
 
 use crate::{
     limits::GAMES_IN_MEMORY,
     site::locked,
-    store::{Db, campaigns::Campaign},
+    store::{
+        Db,
+        campaigns::{Campaign, Damaged},
+        games::LogRow,
+    },
 };
 
 /// A game, and the length of its log.
@@ -36,6 +40,29 @@ pub(super) fn keep(campaign: &Campaign, loaded: Loaded) {
     }
 }
 
+pub(super) fn is_kept(campaign: i64) -> bool {
+    locked(&KEPT).keys().any(|(id, _)| *id == campaign)
+}
+
+/// Applies a row of the log, and returns what it told people.
+pub(super) fn replay(campaign: &Campaign, game: &mut dyn Game, row: &LogRow) -> Result<Vec<Publication>> {
+    // Serde's own message could quote a secret.
+    let cause = || format!("step {} of its log cannot be read", row.sequence);
+    Ok(game.replay(&row.events).map_err(|_| Damaged { campaign: campaign.id, cause: cause() })?)
+}
+
+pub(super) fn check_sound(campaign: &Campaign, game: &dyn Game) -> Result<()> {
+    let cause = "the steps of its log do not add up to a game".to_owned();
+    if game.is_sound() { Ok(()) } else { Err(Damaged { campaign: campaign.id, cause }.into()) }
+}
+
+/// The game at a stored state, with its step; or, without a readable one, before its first step.
+pub(super) fn resume(campaign: &Campaign, stored: Option<(i64, String)>) -> (Box<dyn Game>, i64) {
+    let mut game = (campaign.ruleset.new_game)();
+    let sequence = stored.filter(|(_, state)| game.restore(state).is_ok()).map_or(0, |(sequence, _)| sequence);
+    (game, sequence)
+}
+
 pub(super) fn copy(campaign: &Campaign, game: &dyn Game) -> Result<Box<dyn Game>> {
     if let Some(copy) = game.quick_copy() {
         return Ok(copy);
@@ -56,20 +83,21 @@ pub(super) async fn load(db: &mut Db, campaign: &Campaign) -> Result<Loaded> {
         Some(loaded) if loaded.1 == length => return Ok(loaded),
         Some((game, sequence)) => (copy(campaign, &*game)?, sequence),
         None => {
-            let mut game = (campaign.ruleset.new_game)();
             let snapshot = db.snapshot(campaign.id, campaign.ruleset.revision).await?;
-            // A snapshot is only a cache: without a readable one, the whole log is replayed.
-            let sequence =
-                snapshot.filter(|(_, state)| game.restore(state).is_ok()).map_or(0, |(sequence, _)| sequence);
-            (game, sequence)
+            resume(campaign, snapshot.filter(|(sequence, _)| *sequence <= length))
         }
     };
-    for row in db.log_after(campaign.id, sequence).await? {
-        // Serde's own message could quote a secret.
-        game.replay(&row.events)
-            .ok()
-            .with_context(|| format!("step {} of the game's log cannot be read", row.sequence))?;
-        sequence = row.sequence;
+    let is_long = length - sequence > 2 * super::STEPS_BETWEEN_SNAPSHOTS;
+    while sequence < length {
+        for row in db.log_page(campaign.id, sequence, length).await? {
+            replay(campaign, &mut *game, &row)?;
+            sequence = row.sequence;
+        }
+    }
+    check_sound(campaign, &*game)?;
+    if is_long && !db.is_transaction() {
+        // On a full disk the game can still be read.
+        let _unsaved = db.save_snapshot(campaign.id, sequence, campaign.ruleset.revision, &game.snapshot()?).await;
     }
     let loaded = (Arc::from(game), sequence);
     if !db.is_transaction() {

@@ -38,6 +38,8 @@ use galaxy_engine::{
     tabletop::Clock,
 };
 
+use jiff::civil::Date;
+
 pub use self::handover::empire_known_to;
 use self::loading::load;
 use crate::{
@@ -55,6 +57,8 @@ use crate::{
 
 /// The log is replayed from the last snapshot, so one is not needed at every commit.
 const STEPS_BETWEEN_SNAPSHOTS: i64 = 128;
+/// A day of the record is replayed from the last of these before it.
+const STEPS_BETWEEN_CHECKPOINTS: i64 = 16 * STEPS_BETWEEN_SNAPSHOTS;
 
 /// What a seat may know, without taking the campaign's lock.
 pub async fn seat_of(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<(SeatView, SeatStatus)> {
@@ -77,9 +81,14 @@ pub struct Sitting {
     /// Notices that each seat has been sent in this sitting.
     told: BTreeMap<Seat, i64>,
     to_call: Vec<(Seat, Kind)>,
+    /// What each seat was being asked when its revision was last looked at.
+    questions: Vec<Question>,
     /// The player whose order this is, who needs no calling.
     actor: Option<Seat>,
 }
+
+/// A seat's day, unless it is at a table, and what it must answer.
+type Question = (Option<Date>, Option<String>);
 
 /// How things stood, so that only what has changed is written.
 struct Opening {
@@ -88,6 +97,7 @@ struct Opening {
     seats: Vec<SeatStatus>,
     /// At a table.
     clocks: Vec<Clock>,
+    votes: Vec<(Seat, Vec<Seat>)>,
     /// When the clock's job is due; none if that is not known.
     due_at: Option<Option<Moment>>,
 }
@@ -96,6 +106,12 @@ impl Sitting {
     /// Brings the clock up to date first, so that no order can land in a day that has ended.
     pub async fn open(site: &Site, campaign: i64) -> Result<Self> {
         let now = site.game_time().await?;
+        if !loading::is_kept(campaign) {
+            // A long log is read before the lock is taken.
+            let mut db = site.store.connect().await?;
+            let found = db.campaign_by_id(campaign).await?.context("the campaign is gone")?;
+            load(&mut db, &found).await?;
+        }
         Self::within(site.store.begin().await?, campaign, now).await
     }
 
@@ -104,7 +120,14 @@ impl Sitting {
         let (game, sequence) = load(&mut db, &campaign).await?;
         let (game, dice) = (loading::copy(&campaign, &*game)?, Dice::seeded(campaign.seed));
         let clocks = game.public_view().map(|sight| sight.clocks().to_vec()).unwrap_or_default();
-        let opened = Opening { campaign: campaign.clone(), sequence, seats: game.status().seats, clocks, due_at: None };
+        let opened = Opening {
+            campaign: campaign.clone(),
+            sequence,
+            seats: game.status().seats,
+            clocks,
+            votes: game.votes(),
+            due_at: None,
+        };
         let mut sitting = Self {
             db,
             campaign,
@@ -115,11 +138,39 @@ impl Sitting {
             opened,
             told: BTreeMap::new(),
             to_call: Vec::new(),
+            questions: Vec::new(),
             actor: None,
         };
         sitting.opened.due_at = Some(sitting.next_due()?);
+        sitting.questions = sitting.questions_now();
         sitting.advance_to(now).await?;
+        if sitting.sequence != sequence {
+            sitting.raise_revisions(None).await?;
+        }
         Ok(sitting)
+    }
+
+    fn questions_now(&self) -> Vec<Question> {
+        let (status, is_table) = (self.game.status(), self.campaign.ruleset.tabletop().is_some());
+        let question = |(own, seat): (&SeatStatus, Seat)| {
+            let is_asked = own.must_answer || (is_table && own.has_turn_to_take);
+            let asked = is_asked.then(|| self.game.seat_view(seat)?.question()).flatten();
+            (status.date.filter(|_| !is_table), asked)
+        };
+        status.seats.iter().zip((0..).map(Seat)).map(question).collect()
+    }
+
+    /// So that an order which was written for one day or question is refused for the next.
+    /// `raised` is a seat whose own commit has just done this.
+    async fn raise_revisions(&mut self, raised: Option<Seat>) -> Result<()> {
+        let now = self.questions_now();
+        for ((old, new), seat) in self.questions.iter().zip(&now).zip((0..).map(Seat)) {
+            if old != new && Some(seat) != raised {
+                self.db.raise_revision(self.campaign.id, seat).await?;
+            }
+        }
+        self.questions = now;
+        Ok(())
     }
 
     /// For the clock's own job, whose time an outage or a failure may have moved.
@@ -128,6 +179,7 @@ impl Sitting {
     }
 
     pub async fn close(mut self) -> Result<()> {
+        self.vote_for_the_departed().await?;
         self.play_bots(false).await?;
         let before = self.sequence;
         self.run_held_drafts().await?;
@@ -135,7 +187,11 @@ impl Sitting {
             // A held draft may have attacked a bot.
             self.play_bots(false).await?;
         }
+        if self.sequence != self.opened.sequence {
+            self.raise_revisions(None).await?;
+        }
         self.call_players().await?;
+        self.call_about_the_game().await?;
         self.call_to_the_table().await?;
         let has_table_moved = self.campaign.ruleset.tabletop().is_some() && self.sequence != self.opened.sequence;
         if has_table_moved || self.campaign.day_ends_at() != self.opened.campaign.day_ends_at() {
@@ -143,7 +199,12 @@ impl Sitting {
         }
         let Campaign { id, ruleset, .. } = self.campaign;
         if self.sequence / STEPS_BETWEEN_SNAPSHOTS != self.opened.sequence / STEPS_BETWEEN_SNAPSHOTS {
-            self.db.save_snapshot(id, self.sequence, ruleset.revision, &self.game.snapshot()?).await?;
+            let state = self.game.snapshot()?;
+            self.db.save_snapshot(id, self.sequence, ruleset.revision, &state).await?;
+            if self.sequence / STEPS_BETWEEN_CHECKPOINTS != self.opened.sequence / STEPS_BETWEEN_CHECKPOINTS {
+                let day = self.when()?.day;
+                self.db.save_checkpoint(id, (self.sequence, day), ruleset.revision, &state).await?;
+            }
         }
         for (status, seat) in self.game.status().seats.into_iter().zip((0..).map(Seat)) {
             if status.out && self.opened.seats.get(seat.index()).is_none_or(|before| !before.out) {

@@ -5,9 +5,12 @@ use axum::{http::StatusCode, response::IntoResponse};
 use galaxy_app::frame::forms::FormState;
 use galaxy_engine::{
     draft::{self, Edit},
-    game::{Commit, Leniency},
+    galaxy_ii::model::Turn,
+    game::{Commit, Game, Leniency},
     kit::seat::Seat,
+    registry::AnyView,
 };
+use jiff::civil::Date;
 
 use super::{
     Sitting,
@@ -17,14 +20,23 @@ use super::{
 use crate::{
     accounts::tokens,
     campaigns::InCampaign,
-    store::games::Draft,
-    web::{Reply, WebError, redirect},
+    limits::DAY,
+    store::{
+        campaigns::{Campaign, Stage},
+        games::Draft,
+    },
+    web::{Reply, WebError, encoded, redirect},
 };
 
-/// The hidden fields by which a form says which draft it was made from, and on which open page.
-pub fn stamp(draft: &Draft) -> Vec<(String, String)> {
+fn day_of(campaign: &Campaign) -> String {
+    if let Stage::Running(day) = campaign.stage { day.date.to_string() } else { String::new() }
+}
+
+/// The hidden fields by which a form says which day and draft it was made for, and on which open page.
+pub fn stamp(campaign: &Campaign, draft: &Draft) -> Vec<(String, String)> {
     let fields = [
-        ("revision", draft.revision.to_string()),
+        ("day", day_of(campaign)),
+        ("revision", draft.generation.to_string()),
         ("base", tokens::digest("draft", &draft.text)),
         ("tab", tokens::random()),
         ("saved_by", draft.writer.clone()),
@@ -39,25 +51,31 @@ pub(super) enum Freshness {
     Repeat,
     /// It was made before the latest commit.
     Stale,
+    DayHasEnded,
     /// It would overwrite a draft that its page has never seen.
     Conflict,
 }
 
 pub(super) fn fingerprint(at: &InCampaign) -> String {
-    let fields = at.visit.form().values.into_iter().filter(|(key, _)| key != "csrf");
+    let fields = at.visit.form().values.into_iter().filter(|(key, _)| key != "csrf" && key != "once");
     tokens::digest("commit", &fields.map(|(key, value)| format!("{key}={value}\0")).collect::<String>())
 }
 
-pub(super) fn freshness(at: &InCampaign, draft: &Draft) -> Freshness {
+fn is_for_another_day(at: &InCampaign, campaign: &Campaign) -> bool {
+    !["", &day_of(campaign)].contains(&at.visit.field("day"))
+}
+
+pub(super) fn freshness(at: &InCampaign, campaign: &Campaign, draft: &Draft) -> Freshness {
     let form = at.visit.form();
     let overwrites = form.values.get("orders").is_some_and(|text| text.trim_end() != draft.text);
     let has_seen_it =
         ["", &tokens::digest("draft", &draft.text)].contains(&form.get("base")) || form.get("tab") == draft.writer;
-    match form.get("revision").parse() == Ok(draft.revision) {
+    match form.get("revision").parse() == Ok(draft.generation) {
+        false if draft.last_commit == fingerprint(at) => Freshness::Repeat,
+        _ if is_for_another_day(at, campaign) => Freshness::DayHasEnded,
+        false => Freshness::Stale,
         true if overwrites && !has_seen_it => Freshness::Conflict,
         true => Freshness::Current,
-        false if draft.last_commit == fingerprint(at) => Freshness::Repeat,
-        false => Freshness::Stale,
     }
 }
 
@@ -65,6 +83,44 @@ fn complaint(at: &InCampaign, key: &str, message: impl Into<String>) -> Aftermat
     let mut form = at.visit.form();
     form.refuse(key, message);
     Aftermath { form, ..Aftermath::default() }
+}
+
+/// Shows the page as it is now, with the text that came in a form which is out of date.
+pub(super) async fn refuse(at: &InCampaign, sitting: Sitting, freshness: &Freshness) -> Reply {
+    sitting.close().await?;
+    let message = match freshness {
+        Freshness::Conflict => {
+            "Your draft was changed in another tab or on another device. Both are below: send yours again to replace the other."
+        }
+        Freshness::DayHasEnded => {
+            "The day ended after this page was loaded, so nothing was saved or applied. This is the new day: check your orders, then send them again."
+        }
+        _ => {
+            "Orders were committed after this page was loaded, in another tab or at the day’s end. \
+             Nothing below has been saved or applied: check it against your log, then send it again."
+        }
+    };
+    let unsaved = at.visit.form().values.get("orders").map(|text| text.trim_end().to_owned());
+    page(at, Aftermath { unsaved, ..complaint(at, "orders", message) }).await
+}
+
+pub(super) async fn has_unsent_text(at: &InCampaign, sitting: &mut Sitting, seat: Seat) -> Result<bool> {
+    let (text, draft) = (at.visit.field("orders").trim_end(), sitting.db.draft(at.campaign.id, seat).await?);
+    Ok(!text.is_empty() && text != draft.text && tokens::digest("draft", text) != at.visit.field("base"))
+}
+
+/// Saves the text that comes with a button which is not the draft's own, unless the page is out of date.
+pub(super) async fn save_text(at: &InCampaign, sitting: &mut Sitting, seat: Seat) -> Result<Result<(), Freshness>> {
+    let draft = sitting.db.draft(at.campaign.id, seat).await?;
+    let typed = at.visit.form().values.get("orders").map(|text| text.trim_end().to_owned());
+    let Some(text) = typed.filter(|text| *text != draft.text) else { return Ok(Ok(())) };
+    match freshness(at, &sitting.campaign, &draft) {
+        Freshness::Current if draft::check_size(&text).is_ok() => {
+            let writer = at.visit.field("tab").chars().take(64).collect();
+            sitting.db.save_draft(at.campaign.id, seat, &Draft { text, earlier: None, writer, ..draft }).await.map(Ok)
+        }
+        freshness => Ok(Err(freshness)),
+    }
 }
 
 pub async fn submit(at: InCampaign) -> Reply {
@@ -77,7 +133,7 @@ pub async fn submit(at: InCampaign) -> Reply {
     let ((mut sitting, seat, entrant), form) = (at.sit_as_player().await?, at.visit.form());
     let draft = sitting.db.draft(at.campaign.id, seat).await?;
     let text = form.values.get("orders").map_or(draft.text.as_str(), |text| text.trim_end()).to_owned();
-    let freshness = freshness(&at, &draft);
+    let freshness = freshness(&at, &sitting.campaign, &draft);
     if form.get("do") == "save" {
         return autosave(&at, sitting, Draft { text, ..draft }, &freshness).await;
     }
@@ -87,15 +143,7 @@ pub async fn submit(at: InCampaign) -> Reply {
         Freshness::Current => draft::check_size(&text)
             .and_then(|()| view.edit(&text, &form.values))
             .map_err(|refusal| complaint(&at, "", refusal.cited())),
-        Freshness::Stale => {
-            let message = "Orders were committed after this page was loaded, in another tab or at the day’s end. \
-                           Nothing below has been saved or applied: check it against your log, then send it again.";
-            Err(complaint(&at, "orders", message))
-        }
-        Freshness::Conflict => {
-            let message = "Your draft was changed in another tab or on another device. Both are below: send yours again to replace the other.";
-            Err(Aftermath { is_conflict: true, ..complaint(&at, "orders", message) })
-        }
+        _ => return refuse(&at, sitting, &freshness).await,
     };
     let Edit { text: edited, commit_lines, step } = match edit {
         Ok(edit) => edit,
@@ -156,6 +204,12 @@ async fn autosave(at: &InCampaign, mut sitting: Sitting, draft: Draft, freshness
     Ok(status.into_response())
 }
 
+/// How far a seat has got in its turn, and which missed day that is. None at a table.
+fn turn_in_play(game: &dyn Game, seat: Seat) -> Option<(Turn, Option<Date>, usize)> {
+    let AnyView::GalaxyII(view) = game.seat_view(seat)?.empire()?;
+    Some((view.me.turn().clone(), view.me.catching_up.as_ref().map(|late| late.day.date), view.me.owed.len()))
+}
+
 impl Sitting {
     /// The orders, their outcomes and the draft's new revision are stored together or not at all.
     /// `kept` gives the draft that is left. Returns the commit, and how many notices it brought its player.
@@ -169,47 +223,42 @@ impl Sitting {
         let id = self.campaign.id;
         self.told.remove(&seat);
         self.actor = Some(seat);
+        let before = turn_in_play(&*self.game, seat);
         let commit = self.commit(seat, orders, Leniency::AllOrNothing).await?;
         if !commit.entries.is_empty() {
             let draft = self.db.draft(id, seat).await?;
-            let text = kept(&commit).unwrap_or(draft.text);
-            self.db
-                .save_draft(
-                    id,
-                    seat,
-                    &Draft { text, earlier: None, revision: draft.revision + 1, last_commit, ..draft },
-                )
-                .await?;
+            let kept = kept(&commit);
+            // A trade or a vote leaves the turn, and so the pages that are open on it, as they were.
+            let is_aside = kept.is_none() && before.is_some() && before == turn_in_play(&*self.game, seat);
+            let draft = Draft {
+                earlier: draft.earlier.filter(|_| is_aside),
+                revision: draft.revision + 1,
+                generation: draft.generation + i64::from(!is_aside),
+                last_commit: if is_aside { draft.last_commit } else { last_commit },
+                text: kept.unwrap_or(draft.text),
+                ..draft
+            };
+            self.db.save_draft(id, seat, &draft).await?;
             self.dismiss_caretaker(seat).await?;
             self.play_bots(false).await?;
             self.run_held_drafts().await?;
+            self.raise_revisions(Some(seat)).await?;
         }
         Ok((commit, self.told.get(&seat).copied().unwrap_or(0)))
     }
 }
 
-async fn commit(
-    at: &InCampaign,
-    mut sitting: Sitting,
-    seat: Seat,
-    orders: &str,
-    kept: impl FnOnce(&Commit) -> Option<String>,
-) -> Result<(Commit, i64)> {
-    let (commit, fresh) = sitting.commit_for_player(seat, orders, fingerprint(at), kept).await?;
-    // A trade made on another page does not mean that the turn page's news has been read.
-    if fresh > 0 && !at.visit.path().ends_with("/diplomacy") {
-        sitting.mark_seen(seat).await?;
-    }
-    sitting.close().await?;
-    Ok((commit, fresh))
-}
-
-async fn commit_draft(at: &InCampaign, sitting: Sitting, draft: Draft, lines: usize, step: &str) -> Reply {
+async fn commit_draft(at: &InCampaign, mut sitting: Sitting, draft: Draft, lines: usize, step: &str) -> Reply {
     let (orders, later) = draft::split_after(&draft.text, lines);
     let kept = |commit: &Commit| {
         Some([commit.rest.as_str(), &later].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n"))
     };
-    let (commit, fresh) = commit(at, sitting, at.seat()?, &orders, kept).await?;
+    let seat = at.seat()?;
+    let (commit, fresh) = sitting.commit_for_player(seat, &orders, fingerprint(at), kept).await?;
+    if fresh > 0 {
+        sitting.mark_seen(seat).await?;
+    }
+    sitting.close().await?;
     let Some((line, refusal)) = commit.refusal else {
         return Ok(redirect(&at.href(&format!("/turn?fresh={fresh}&{step}#latest"))));
     };
@@ -230,38 +279,68 @@ async fn commit_draft(at: &InCampaign, sitting: Sitting, draft: Draft, lines: us
     page(at, Aftermath { form, fresh: (fresh > 0).then_some(fresh), ..Aftermath::default() }).await
 }
 
-/// Commits a button's or a slip's orders by themselves, leaving the draft as it is.
-/// Returns how many notices that brought, which is none for a form sent again; or why it was refused.
-pub async fn commit_alone(at: &InCampaign) -> Result<Result<i64, String>, WebError> {
-    let ((mut sitting, seat, _), form) = (at.sit_as_player().await?, at.visit.form());
-    let view = empire(sitting.view(seat)?)?;
-    let is_late = form.values.get("attack").is_some_and(|attack| view.question().as_ref() != Some(attack));
-    let orders = match freshness(at, &sitting.db.draft(at.campaign.id, seat).await?) {
-        Freshness::Repeat => return Ok(Ok(0)),
-        _ if is_late => Err("That attack has been settled already. See what happened below.".to_owned()),
-        Freshness::Current => view.edit("", &form.values).map_err(|refusal| refusal.cited()),
-        _ => Err("Things have changed since this page was loaded. Check them, then send this again.".to_owned()),
-    };
-    match orders.and_then(|edit| {
-        Some(edit.text)
-            .filter(|text| view.grave_line(text).is_none())
-            .ok_or_else(|| "Give that order on your turn page.".to_owned())
-    }) {
-        Ok(orders) => {
-            let (commit, fresh) = commit(at, sitting, seat, &orders, |_| None).await?;
-            Ok(commit.refusal.map_or(Ok(fresh), |(_, refusal)| Err(refusal.cited())))
-        }
-        Err(message) => Ok(sitting.close().await.map(|()| Err(message))?),
-    }
+pub enum Alone {
+    /// With the number of notices that it brought.
+    Done(i64),
+    Repeat,
+    Refused(String),
 }
 
+/// Commits a button's or a slip's orders by themselves, leaving the draft as it is.
+pub async fn commit_alone(at: &InCampaign) -> Result<Alone, WebError> {
+    let ((mut sitting, seat, _), form) = (at.sit_as_player().await?, at.visit.form());
+    let view = empire(sitting.view(seat)?)?;
+    let key = tokens::digest("alone", &format!("{} {} {}", at.campaign.id, seat.0, fingerprint(at)));
+    if sitting.db.attempts(&key, sitting.now).await? > 0 {
+        return Ok(Alone::Repeat);
+    }
+    let is_late = form.values.get("attack").is_some_and(|attack| view.question().as_ref() != Some(attack));
+    // An attack outlasts the day, and is named by its own field.
+    let is_stale = !form.values.contains_key("attack") && is_for_another_day(at, &sitting.campaign);
+    let is_text_kept =
+        save_text(at, &mut sitting, seat).await?.is_ok() || !has_unsent_text(at, &mut sitting, seat).await?;
+    let orders = match view.edit("", &form.values) {
+        _ if is_late => Err("That attack has been settled already. See what happened below.".to_owned()),
+        _ if is_stale || !is_text_kept => {
+            Err("Things have changed since this page was loaded. Check them, then send this again.".to_owned())
+        }
+        Ok(edit) if view.grave_line(&edit.text).is_some() => Err("Give that order on your turn page.".to_owned()),
+        Ok(edit) => Ok(edit.text),
+        Err(refusal) => Err(refusal.cited()),
+    };
+    let outcome = match orders {
+        Ok(orders) => {
+            let (commit, fresh) = sitting.commit_for_player(seat, &orders, String::new(), |_| None).await?;
+            if !commit.entries.is_empty() {
+                sitting.db.count_attempt(&key, sitting.now, DAY).await?;
+            }
+            // A trade made on another page does not mean that the turn page's news has been read.
+            if fresh > 0 && !at.visit.path().ends_with("/diplomacy") {
+                sitting.mark_seen(seat).await?;
+            }
+            commit.refusal.map_or(Alone::Done(fresh), |(_, refusal)| Alone::Refused(refusal.cited()))
+        }
+        Err(message) => Alone::Refused(message),
+    };
+    sitting.close().await?;
+    Ok(outcome)
+}
+
+/// An answer to an attack, or a standing order.
 pub async fn answer(at: InCampaign) -> Reply {
     if !at.visit.field("advise").is_empty() {
         return super::advice::show(&at).await;
     }
     match commit_alone(&at).await? {
-        Ok(0) => Ok(redirect(&at.href("/turn?done=repeat"))),
-        Ok(fresh) => Ok(redirect(&at.href(&format!("/turn?fresh={fresh}")))),
-        Err(message) => page(&at, complaint(&at, "", message)).await,
+        Alone::Repeat => Ok(redirect(&at.href("/turn?done=repeat"))),
+        Alone::Done(fresh) => {
+            let step = Some(at.visit.field("step")).filter(|step| !step.is_empty());
+            let step = step.map(|step| format!("&step={}", encoded(step))).unwrap_or_default();
+            Ok(redirect(&at.href(&format!("/turn?fresh={fresh}{step}"))))
+        }
+        Alone::Refused(message) => {
+            let unsaved = at.visit.form().values.get("orders").map(|text| text.trim_end().to_owned());
+            page(&at, Aftermath { unsaved, ..complaint(&at, "", message) }).await
+        }
     }
 }

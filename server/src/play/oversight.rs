@@ -37,6 +37,11 @@ impl InCampaign {
         Ok(rows.collect())
     }
 
+    /// Whether a report is owed for a day that was not played. A game that cannot be read owes none.
+    pub async fn is_report_due(&self, db: &mut Db) -> bool {
+        super::load(db, &self.campaign).await.is_ok_and(|(game, _)| game.status().is_report_due)
+    }
+
     /// Each vote to end the game, in words.
     pub async fn votes_to_end(&self, db: &mut Db) -> Result<Vec<String>> {
         let names = empire_names(&self.entrants);
@@ -75,14 +80,12 @@ impl Sitting {
             Some(_) => tabletop::verb_of,
             None => |order: &str| order.split_whitespace().next().map(str::to_owned),
         };
-        for row in self.db.log_after(self.campaign.id, 0).await?.into_iter().take_while(|row| row.when.day <= day) {
-            let publications = game.replay(&row.events)?;
-            if row.seat != Some(seat)
-                || row.when.day != day
-                || verb(&row.input).map(|verb| spelt(&verb)) != Some(spelt(word))
-            {
+        for row in self.db.log_of_seat(self.campaign.id, seat, day).await? {
+            if verb(&row.input).map(|verb| spelt(&verb)) != Some(spelt(word)) {
                 continue;
             }
+            // What a step told people is in its own events, so no earlier step is needed.
+            let publications = super::loading::replay(&self.campaign, &mut *game, &row)?;
             orders.push(row.input);
             notices.extend(publications.into_iter().filter_map(|publication| match publication {
                 Publication::Notice(notice) if notice.audience == Audience::Only(seat) => {

@@ -5,7 +5,11 @@ use galaxy_app::{campaigns::practice as pages, frame::forms::FormState};
 use galaxy_engine::{galaxy_ii::bots::Character, kit::name::Name, registry::RULESETS};
 use jiff::civil::Date;
 
-use super::{Sitting, turn};
+use super::{
+    Sitting,
+    orders::{self, Freshness},
+    turn,
+};
 use crate::{
     accounts::{begin_session, sign_up, tokens},
     campaigns::InCampaign,
@@ -83,18 +87,34 @@ pub async fn end_day(at: InCampaign) -> Reply {
         return Ok(redirect(&at.href("/turn")));
     }
     let (mut sitting, seat, _) = at.sit_as_player().await?;
-    if sitting.empire(seat)?.question().is_some() {
-        drop(sitting);
-        let mut form = FormState::default();
-        form.refuse("", "Answer the attack before you end the day.");
-        return turn::page(&at, turn::Aftermath { form, ..Default::default() }).await;
-    }
     // A double click ends one day.
-    if let Stage::Running(day) = sitting.campaign.stage
-        && day.date.to_string() == at.visit.field("day")
-    {
-        sitting.end_day(day, false).await?;
+    let day = match sitting.campaign.stage {
+        Stage::Running(day) if day.date.to_string() == at.visit.field("day") => day,
+        _ => {
+            if orders::has_unsent_text(&at, &mut sitting, seat).await? {
+                return orders::refuse(&at, sitting, &Freshness::DayHasEnded).await;
+            }
+            return Ok(redirect(&at.href("/turn")));
+        }
+    };
+    if let Err(freshness) = orders::save_text(&at, &mut sitting, seat).await? {
+        return orders::refuse(&at, sitting, &freshness).await;
     }
+    let has_no_turn = sitting.db.draft(at.campaign.id, seat).await?.text.trim().is_empty()
+        && sitting.seats().any(|(each, status)| each == seat && status.has_turn_to_take);
+    let would_lose_turn = has_no_turn && at.visit.field("sure") != "yes";
+    let (doubt, would_lose_turn) = match sitting.view(seat)?.question() {
+        Some(_) => ("Answer the attack before you end the day.", false),
+        None if would_lose_turn => {
+            ("You have not ended your turn, and your draft is empty. End the day all the same?", true)
+        }
+        None => {
+            sitting.end_day(day, false).await?;
+            return Ok(sitting.close().await.map(|()| redirect(&at.href("/turn")))?);
+        }
+    };
     sitting.close().await?;
-    Ok(redirect(&at.href("/turn")))
+    let mut form = FormState::default();
+    form.refuse("", doubt);
+    turn::page(&at, turn::Aftermath { form, would_lose_turn, ..Default::default() }).await
 }

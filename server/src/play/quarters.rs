@@ -13,7 +13,12 @@ use super::Sitting;
 use crate::{
     accounts::tokens,
     campaigns::{InCampaign, empire_names},
-    store::{Db, campaigns::Campaign, people::Entrant},
+    store::{
+        Db,
+        campaigns::{Campaign, Stage},
+        games::Draft,
+        people::Entrant,
+    },
     web::WebError,
 };
 
@@ -24,6 +29,9 @@ pub struct Seated {
     pub db: Db,
     pub seat: Seat,
     pub view: SeatView,
+    /// Changes whenever the game does, as far as the seat can tell.
+    pub news: String,
+    pub draft: Draft,
     pub quarters: Quarters,
 }
 
@@ -57,18 +65,32 @@ impl InCampaign {
         let seat = self.seat()?;
         let mut db = self.visit.db().await?;
         // Taken first: news that comes while the page is being made then shows as a change.
-        let mark = news_mark(&mut db, &self.campaign, seat).await?;
+        let (news, draft) = (news_mark(&mut db, &self.campaign, seat).await?, db.draft(self.campaign.id, seat).await?);
+        let mark = page_mark(&news, &draft);
         let (view, status) = super::seat_of(&mut db, &self.campaign, seat).await?;
         let mut alerts = alerts_from(&mut db, &self.campaign, seat, &status).await?;
         alerts.retain(|alert| alert.is_urgent);
-        Ok(Seated { db, seat, view, quarters: Quarters { seat, empires: empire_names(&self.entrants), alerts, mark } })
+        Ok(Seated {
+            db,
+            seat,
+            view,
+            news,
+            draft,
+            quarters: Quarters { seat, empires: empire_names(&self.entrants), alerts, mark },
+        })
     }
 }
 
 /// It changes only with what the seat may read. A notice's id would count everyone's, so it is hashed with the seed.
 pub(super) async fn news_mark(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<String> {
-    let latest = format!("{} {}", hex::encode(campaign.seed), db.latest_notice(campaign, seat).await?);
-    Ok(format!("{}-{}", &tokens::digest("mark", &latest)[..12], db.count_messages(campaign.id, seat).await?))
+    let (notice, messages) = (db.latest_notice(campaign.id, seat).await?, db.count_messages(campaign.id, seat).await?);
+    let day = if let Stage::Running(day) = campaign.stage { Some(day.date) } else { None };
+    Ok(tokens::key_of("mark", &format!("{} {notice} {messages} {day:?}", hex::encode(campaign.seed))))
+}
+
+/// Changes whenever anything on the seat's pages does.
+pub(super) fn page_mark(news: &str, draft: &Draft) -> String {
+    tokens::key_of("page", &format!("{news} {} {}", draft.generation, draft.text))
 }
 
 pub async fn alerts(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<Vec<Alert>> {

@@ -1,7 +1,10 @@
 //! A finished game's record. Until the game is over, only the commitment leaves here.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
-use axum::{http::header, response::IntoResponse};
+use axum::{body::Body, http::header, response::IntoResponse};
+use futures_util::{StreamExt, stream};
 use galaxy_app::{
     campaigns::record::{EmpireDay, OpenRecord, record},
     frame::notices::DatedNotice,
@@ -11,51 +14,73 @@ use galaxy_engine::{
     record::{FORMAT, Record, Step},
     ruleset::Publication,
 };
+use tokio::sync::Semaphore;
 
+use super::{STEPS_BETWEEN_CHECKPOINTS, loading};
 use crate::{
     campaigns::InCampaign,
-    store::{campaigns::Stage, games::LogRow},
+    damage,
+    site::{Site, aside},
+    store::{
+        campaigns::{Campaign, Stage},
+        games::LogRow,
+    },
     web::{Reply, WebError},
 };
 
-async fn open_log(at: &InCampaign) -> Result<Option<Vec<LogRow>>> {
-    match at.campaign.stage {
-        Stage::Finished { .. } => at.visit.db().await?.log_after(at.campaign.id, 0).await.map(Some),
-        _ => Ok(None),
+/// Anyone can ask for a record, so only one piece of one is worked on at a time.
+static REPLAYS: Semaphore = Semaphore::const_new(1);
+
+/// The length of the log, once the game is over.
+async fn open_length(at: &InCampaign) -> Result<Option<i64>, WebError> {
+    let Stage::Finished { .. } = at.campaign.stage else { return Ok(None) };
+    let mut db = at.visit.db().await?;
+    if at.tabletop().is_ok() && db.log_holds_cards(at.campaign.id).await? {
+        at.member("This game was played with its group’s own cards, so only its members can read its record.")?;
     }
+    Ok(Some(db.log_length(at.campaign.id).await?))
 }
 
-fn replay(at: &InCampaign, log: &[LogRow]) -> Result<OpenRecord> {
-    let mut days: Vec<_> = log.iter().map(|row| row.when.day).collect();
-    days.dedup();
-    let asked = at.visit.query("day").and_then(|day| day.parse().ok()).filter(|day| days.contains(day));
+/// Replays from the last checkpoint before the day, and leaves any checkpoints that are missing on the way.
+async fn replay_day(site: &Site, campaign: &Campaign, length: i64, asked: Option<&str>) -> Result<OpenRecord> {
+    let (id, revision, mut db) = (campaign.id, campaign.ruleset.revision, site.store.connect().await?);
+    let days = db.log_days(id, length).await?;
+    let asked = asked.and_then(|day| day.parse().ok()).filter(|day| days.contains(day));
     let day = asked.or(days.first().copied()).context("a finished game has no log")?;
-    let mut game = (at.campaign.ruleset.new_game)();
-    let mut notices = Vec::new();
-    for row in log.iter().take_while(|row| row.when.day <= day) {
-        for publication in game.replay(&row.events)?.into_iter().filter(|_| row.when.day == day) {
-            if let Publication::Notice(notice) = publication {
-                notices.push(DatedNotice { at: row.when.at, day, notice, battle_key: None });
+    let (mut game, mut sequence) = loading::resume(campaign, db.checkpoint_before(id, revision, day).await?);
+    let (mut notices, mut orders, resumed_at) = (Vec::new(), Vec::new(), sequence);
+    'log: while sequence < length {
+        for row in db.log_page(id, sequence, length).await? {
+            if row.when.day > day && !(notices.is_empty() && orders.is_empty()) {
+                break 'log;
+            }
+            let publications = loading::replay(campaign, &mut *game, &row)?;
+            sequence = row.sequence;
+            if row.when.day == day {
+                notices.extend(publications.into_iter().filter_map(|publication| match publication {
+                    Publication::Notice(notice) => Some(DatedNotice { at: row.when.at, day, notice, battle_key: None }),
+                    _ => None,
+                }));
+                orders.push((row.seat, row.input));
+            } else if sequence % STEPS_BETWEEN_CHECKPOINTS == 0 && sequence - resumed_at >= STEPS_BETWEEN_CHECKPOINTS {
+                // On a full disk the record can still be read.
+                let _unsaved = db.save_checkpoint(id, (sequence, row.when.day), revision, &game.snapshot()?).await;
             }
         }
     }
+    loading::check_sound(campaign, &*game)?;
     let told = |audience| notices.iter().filter(|each| each.notice.audience == audience).cloned().collect();
     let empires = (0..).map(Seat).zip(game.status().seats).filter_map(|(seat, status)| {
-        let orders = log
-            .iter()
-            .filter(|row| row.when.day == day && row.seat == Some(seat))
-            .map(|row| row.input.clone())
-            .collect();
         Some(EmpireDay {
             seat,
             name: status.name.to_string(),
-            orders,
+            orders: orders.iter().filter(|(by, _)| *by == Some(seat)).map(|(_, order)| order.clone()).collect(),
             notices: told(Audience::Only(seat)),
             view: game.seat_view(seat)?,
         })
     });
     Ok(OpenRecord {
-        seed: hex::encode(at.campaign.seed),
+        seed: hex::encode(campaign.seed),
         empires: empires.collect(),
         wire: told(Audience::Everyone),
         days,
@@ -64,12 +89,38 @@ fn replay(at: &InCampaign, log: &[LogRow]) -> Result<OpenRecord> {
 }
 
 pub async fn show(at: InCampaign) -> Reply {
-    let open = open_log(&at).await?.map(|log| replay(&at, &log)).transpose()?;
-    Ok(at.page(|| record(commitment(&at.campaign.seed), open)))
+    let Some(length) = open_length(&at).await? else {
+        return Ok(at.page(|| record(commitment(&at.campaign.seed), None)));
+    };
+    let runtime = tokio::runtime::Handle::current();
+    let page = aside(&REPLAYS, move || {
+        let open = runtime.block_on(replay_day(&at.visit.site, &at.campaign, length, at.visit.query("day")))?;
+        anyhow::Ok(at.page(|| record(commitment(&at.campaign.seed), Some(open))))
+    });
+    Ok(page.await??)
 }
 
-fn as_json(at: &InCampaign, log: Vec<LogRow>) -> Result<String> {
-    let campaign = &at.campaign;
+/// A step to a line, so that the file can be read and compared.
+fn as_lines(rows: Vec<LogRow>) -> Result<String> {
+    let mut lines = String::new();
+    for LogRow { sequence, when, seat, input, events, revision } in rows {
+        let events = serde_json::from_str(&events)?;
+        let step = Step { step: sequence, day: when.day.to_string(), at: when.at, revision, seat, input, events };
+        lines += if sequence == 1 { "\n" } else { ",\n" };
+        lines += &serde_json::to_string(&step)?;
+    }
+    Ok(lines)
+}
+
+async fn next_lines(site: &Site, campaign: i64, sequence: i64, length: i64) -> Result<Option<(String, i64)>> {
+    let rows = site.store.connect().await?.log_page(campaign, sequence, length).await?;
+    let Some(last) = rows.last().map(|row| row.sequence) else { return Ok(None) };
+    Ok(Some((aside(&REPLAYS, move || as_lines(rows)).await??, last)))
+}
+
+pub async fn download(at: InCampaign) -> Reply {
+    let length = open_length(&at).await?.ok_or(WebError::Forbidden("The record opens when the game ends."))?;
+    let (campaign, id, site) = (&at.campaign, at.campaign.id, Arc::clone(&at.visit.site));
     let head = Record {
         format: FORMAT,
         ruleset: campaign.ruleset.id.to_owned(),
@@ -77,27 +128,20 @@ fn as_json(at: &InCampaign, log: Vec<LogRow>) -> Result<String> {
         commitment: commitment(&campaign.seed),
         seed: hex::encode(campaign.seed),
         has_scripted_opening: campaign.is_demo && campaign.ruleset.is_galaxy_ii(),
-        steps: Vec::new(),
     };
-    let step = |LogRow { sequence, when, seat, input, events, revision }| {
-        let step = Step {
-            step: sequence,
-            day: when.day.to_string(),
-            at: when.at,
-            revision,
-            seat,
-            input,
-            events: serde_json::from_str(&events)?,
-        };
-        serde_json::to_string(&step)
-    };
-    // A step to a line, so that the file can be read and compared.
-    let steps = log.into_iter().map(step).collect::<Result<Vec<_>, _>>()?.join(",\n");
-    let head = serde_json::to_string(&head)?;
-    Ok(format!("{}\n{steps}\n]}}\n", head.strip_suffix("]}").context("the record's steps come last")?))
-}
-
-pub async fn download(at: InCampaign) -> Reply {
-    let log = open_log(&at).await?.ok_or(WebError::Forbidden("The record opens when the game ends."))?;
-    Ok(([(header::CONTENT_TYPE, "application/json")], as_json(&at, log)?).into_response())
+    let head = serde_json::to_string(&head).map_err(anyhow::Error::from)?;
+    let head = format!("{},\"steps\":[", head.trim_end_matches('}'));
+    // An error breaks the download off, so that it cannot pass for a whole record.
+    let steps = stream::try_unfold(0, move |sequence| {
+        let site = Arc::clone(&site);
+        async move {
+            let next = next_lines(&site, id, sequence, length).await;
+            if let Err(error) = &next {
+                damage::report(&site, error).await;
+            }
+            next
+        }
+    });
+    let pieces = stream::iter([Ok(head)]).chain(steps).chain(stream::iter([Ok("\n]}\n".to_owned())]));
+    Ok(([(header::CONTENT_TYPE, "application/json")], Body::from_stream(pieces)).into_response())
 }

@@ -48,8 +48,8 @@ pub(super) async fn page(at: &InCampaign, form: FormState) -> Reply {
     let fresh = at.visit.query("fresh").and_then(|count| count.parse().ok()).unwrap_or(0).min(MOST_FRESH);
     let (id, window) = (at.campaign.id, Window::first(fresh.max(LOG_SHOWN) as i64));
     let (mut db, quarters, own, stamp, log) = if at.seat().is_ok() {
-        let Seated { mut db, seat, view, quarters } = at.seated().await?;
-        let stamp = vec![("revision".to_owned(), db.draft(id, seat).await?.revision.to_string())];
+        let Seated { mut db, seat, view, quarters, draft, .. } = at.seated().await?;
+        let stamp = vec![("revision".to_owned(), draft.generation.to_string())];
         let log = db.seat_notices(&at.campaign, seat, 0, window).await?;
         (db, Some(quarters), view.table(), stamp, log)
     } else {
@@ -82,7 +82,7 @@ fn orders(form: &FormState) -> String {
 }
 
 fn is_late(form: &FormState, sight: &Sight) -> bool {
-    form.values.get("question").is_some_and(|asked| sight.question().as_ref() != Some(asked))
+    form.values.get("question").is_some_and(|asked| sight.question().unwrap_or_default() != *asked)
 }
 
 async fn refused(at: &InCampaign, sitting: Sitting, key: &str, message: impl Into<String>) -> Reply {
@@ -118,9 +118,9 @@ pub(super) async fn submit(at: &InCampaign) -> Reply {
     let (view, orders) = (sitting.view(seat)?, orders(&form));
     let is_grave = view.grave_line(&orders).is_some();
     let sight = view.table().context("the game has no table")?;
-    let doubt = match freshness(at, &sitting.db.draft(at.campaign.id, seat).await?) {
+    let doubt = match freshness(at, &sitting.campaign, &sitting.db.draft(at.campaign.id, seat).await?) {
         Freshness::Repeat => return Ok(redirect(&at.href("/turn?done=repeat"))),
-        Freshness::Stale => Some(("", MOVED_ON)),
+        Freshness::Stale | Freshness::DayHasEnded => Some(("", MOVED_ON)),
         _ if is_late(&form, &sight) => Some(("", MOVED_ON)),
         _ if is_grave && entrant.absence.is_some() => Some(("", "A stand-in cannot take a seat out of the game.")),
         _ if is_grave && form.get("sure") != "yes" => Some(("sure", "Resigning is final. Tick the box to confirm it.")),

@@ -29,8 +29,9 @@ pub(super) struct Aftermath {
     pub unsaved: Option<String>,
     /// How many notices a commit has just brought.
     pub fresh: Option<i64>,
-    pub is_conflict: bool,
+
     pub is_grave: bool,
+    pub would_lose_turn: bool,
     pub counselling: Option<Counselling>,
 }
 
@@ -40,6 +41,7 @@ pub async fn show(at: InCampaign) -> Reply {
         Some(entrant) if entrant.seat.is_some() && at.tabletop().is_ok() => {
             table::page(&at, FormState::default()).await
         }
+        None if at.is_away() => Ok(redirect(&at.href("/seat"))),
         None if at.tabletop().is_ok() && at.campaign.has_started() => Ok(redirect(&at.href("/table"))),
         Some(entrant) if entrant.seat.is_some() => {
             page(
@@ -60,9 +62,8 @@ pub async fn show(at: InCampaign) -> Reply {
 }
 
 pub(super) async fn page(at: &InCampaign, after: Aftermath) -> Reply {
-    let Seated { mut db, seat, view, quarters } = at.seated().await?;
+    let Seated { mut db, seat, view, quarters, news, draft } = at.seated().await?;
     let (id, view) = (at.campaign.id, empire(view)?);
-    let draft = db.draft(id, seat).await?;
     let (since, most) = after.fresh.map_or((draft.seen_notice, LATEST), |fresh| (0, fresh.clamp(0, LATEST)));
     let mut latest = db.private_notices(id, seat, since, Window::first(most)).await?;
     latest.reverse();
@@ -72,15 +73,20 @@ pub(super) async fn page(at: &InCampaign, after: Aftermath) -> Reply {
     let turn = Turn {
         view,
         standing: at.standing()?,
-        stamp: stamp(&draft),
+        stamp: stamp(&at.campaign, &draft),
+        mark: news,
+        saved: draft.text.clone(),
         step: at.visit.query("step").or(Some(at.visit.field("step"))).map(str::to_owned),
-        rival_draft: after.is_conflict.then(|| draft.text.clone()),
+        rival_draft: Some(draft.text.clone()).filter(|saved| {
+            !after.form.is_valid() && !saved.is_empty() && after.unsaved.as_ref().is_some_and(|shown| shown != saved)
+        }),
         earlier: draft.earlier.filter(|_| after.unsaved.is_none()),
         draft: after.unsaved.unwrap_or(draft.text),
         yesterday,
         latest,
         just_committed: after.fresh.is_some(),
         is_grave: after.is_grave,
+        would_lose_turn: after.would_lose_turn,
         counselling: after.counselling,
         form: after.form,
     };
@@ -88,13 +94,13 @@ pub(super) async fn page(at: &InCampaign, after: Aftermath) -> Reply {
 }
 
 pub async fn technology(at: InCampaign) -> Reply {
-    let Seated { mut db, seat, view, quarters } = at.seated().await?;
-    let (view, draft) = (empire(view)?, db.draft(at.campaign.id, seat).await?);
-    Ok(at.page(|| turn::technology(&quarters, &view, &draft.text, &stamp(&draft))))
+    let Seated { view, quarters, draft, .. } = at.seated().await?;
+    let view = empire(view)?;
+    Ok(at.page(|| turn::technology(&quarters, &view, &draft.text, &stamp(&at.campaign, &draft))))
 }
 
 pub async fn history(at: InCampaign) -> Reply {
-    let Seated { mut db, seat, view, quarters } = at.seated().await?;
+    let Seated { mut db, seat, view, quarters, .. } = at.seated().await?;
     let mut days = db.tallies(at.campaign.id, seat).await?;
     let today = at.campaign.today(at.visit.now)?;
     days.retain(|(day, _)| *day < today);

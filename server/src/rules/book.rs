@@ -43,6 +43,7 @@ pub fn own_book(ruleset: &'static Registered) -> Option<Edition> {
         author: None,
         at: 0,
         version: 0,
+        is_private: false,
         settings: Form::new(),
         text: String::from_utf8_lossy(&source.data).into_owned(),
     })

@@ -18,13 +18,14 @@ use crate::{
         MAX_TITLE_CHARS,
     },
     news::{article::shortened, slug},
-    store::{Db, accounts::User, editions::Edition},
+    store::{Db, accounts::User, campaigns::Campaign, editions::Edition, people::Role},
     web::{Reply, Visit, WebError, fields, redirect, tidy},
 };
 
 /// Addresses that the site needs, or will.
 const RESERVED: [&str; 5] = ["new", "text-only", "galaxy-garrison", "galactic-orders", "battlestar-galactica"];
 const MOST_FAULTS: usize = 20;
+const MAX_ANCHORED_BOOK_CHARS: usize = MAX_BOOK_CHARS + MAX_BOOK_SECTIONS * 100;
 
 pub(super) async fn author<'a>(visit: &'a Visit, db: &mut Db) -> Result<&'a User, WebError> {
     let user = visit.user()?;
@@ -38,9 +39,18 @@ pub(super) async fn author<'a>(visit: &'a Visit, db: &mut Db) -> Result<&'a User
 /// Checks a whole text, and gives it its anchors. Faults go on `key`.
 fn check_text(edition: &mut Edition, form: &mut FormState, key: &str) {
     let mut whole = FormState::with([(key, edition.text.as_str())]);
-    edition.text = fields::markdown(&mut whole, key, "The rulebook", true, MAX_BOOK_CHARS);
+    edition.text = fields::markdown(&mut whole, key, "The rulebook", true, MAX_ANCHORED_BOOK_CHARS);
     if whole.is_valid() && !edition.ruleset.is_refereed() {
         edition.text = source::with_anchors(&edition.text);
+    }
+    // Anchors are the site's addition, and do not count.
+    let anchors: usize = source::cut(&edition.text).iter().map(|cut| cut.anchor().chars().count() + " {#}".len()).sum();
+    if let length @ MAX_BOOK_CHARS.. = edition.text.trim().chars().count().saturating_sub(anchors + 1) {
+        whole.errors.clear();
+        whole.refuse(
+            key,
+            format!("The rulebook can have at most {MAX_BOOK_CHARS} characters; this has {}.", length + 1),
+        );
     }
     if whole.is_valid() && source::cut(&edition.text).len() > MAX_BOOK_SECTIONS {
         whole.refuse(key, format!("A rulebook can have at most {MAX_BOOK_SECTIONS} sections."));
@@ -71,6 +81,16 @@ fn check_text(edition: &mut Edition, form: &mut FormState, key: &str) {
     }
 }
 
+async fn hosted(db: &mut Db, user: &User) -> Result<Vec<Campaign>> {
+    let mut hosted = Vec::new();
+    for campaign in db.campaigns_of(user.id).await? {
+        if db.roles(campaign.id, user.id).await?.contains(&Role::Host) {
+            hosted.push(campaign);
+        }
+    }
+    Ok(hosted)
+}
+
 /// Sending a form twice makes one draft.
 async fn add(visit: &Visit, db: &mut Db, user: &User, edition: Edition) -> Result<Result<String, String>> {
     if db.count_attempt(&format!("editions {}", user.id), visit.now, DAY).await?.0 > MAX_NEW_EDITIONS_A_DAY {
@@ -80,7 +100,9 @@ async fn add(visit: &Visit, db: &mut Db, user: &User, edition: Edition) -> Resul
         "edition",
         &format!("{} {} {}", user.id, tokens::given_or_new(visit.field("key")), edition.text),
     );
+    let is_private = edition.is_private || hosted(db, user).await?.iter().any(|campaign| !campaign.is_public);
     let draft = Edition {
+        is_private,
         key: key.clone(),
         slug: None,
         author: Some((user.id, user.name.clone())),
@@ -97,7 +119,21 @@ pub async fn fork(visit: Visit) -> Reply {
     let user = author(&visit, &mut db).await?;
     let parent = library::visible(&visit, &mut db, visit.param("id")).await?;
     let title = format!("{}, {}’s edition", parent.title, user.name).chars().take(MAX_TITLE_CHARS).collect();
-    let fork = Edition { title, note: String::new(), parent: parent.slug.clone().or(parent.parent.clone()), ..parent };
+    // A host who forks what a campaign plays means the game as they play it.
+    let mut playing = hosted(&mut db, user).await?;
+    playing.retain(|campaign| campaign.edition == parent.id());
+    let campaign = match playing.as_slice() {
+        [only] => Some(only),
+        several => several.iter().find(|campaign| campaign.slug == visit.field("campaign")),
+    };
+    let settings = campaign.map_or(&parent.settings, |campaign| &campaign.options).clone();
+    let fork = Edition {
+        title,
+        note: String::new(),
+        settings,
+        parent: parent.slug.clone().or(parent.parent.clone()),
+        ..parent
+    };
     add(&visit, &mut db, user, fork)
         .await?
         .map(|address| redirect(&address))
@@ -126,7 +162,7 @@ pub async fn submit_new(visit: Visit) -> Reply {
         form.set("title", tidy(&read.title.unwrap_or_default()));
     }
     let parent = match &read.parent {
-        Some(parent) => book::find(&mut db, parent).await?.and_then(|parent| parent.slug),
+        Some(parent) => library::visible(&visit, &mut db, parent).await.ok().and_then(|parent| parent.slug),
         None => None,
     };
     let mut edition = Edition {
@@ -139,12 +175,16 @@ pub async fn submit_new(visit: Visit) -> Reply {
         author: None,
         at: 0,
         version: 0,
+        is_private: false,
         settings: read.settings,
         text: read.text,
     };
     check_text(&mut edition, &mut form, "body");
     if form.is_valid() {
         match add(&visit, &mut db, user, edition).await? {
+            Ok(address) if form.values.contains_key("file_encoding") => {
+                return Ok(redirect(&address.replace("/edit?done=drafted", "?done=decoded")));
+            }
             Ok(address) => return Ok(redirect(&address)),
             Err(refusal) => form.refuse("", refusal),
         }
@@ -168,10 +208,14 @@ fn span_of(edition: &Edition, section: &str) -> Result<std::ops::Range<usize>, W
     found.or((section == "all").then_some(0..edition.text.len())).ok_or(WebError::NotFound)
 }
 
-fn edit_page(visit: &Visit, edition: &Edition, typed: FormState) -> Reply {
+async fn edit_page(visit: &Visit, edition: &Edition, typed: FormState) -> Reply {
     let mut form = FormState::with([("title", &edition.title), ("note", &edition.note)]);
+    form.set("readers", if edition.is_private { "campaigns" } else { "anyone" });
     form.values.extend(edition.settings.clone());
-    let tab = match (visit.query("tab").or(Some(typed.get("do"))), visit.query("section")) {
+    let tab = match (
+        visit.query("tab").or(Some(typed.get("do")).filter(|action| *action != "review")),
+        visit.query("section"),
+    ) {
         (_, Some(section)) => {
             form.set("body", edition.text[span_of(edition, section)?].trim());
             Tab::Section(section.to_owned())
@@ -180,6 +224,11 @@ fn edit_page(visit: &Visit, edition: &Edition, typed: FormState) -> Reply {
             source::cut(&edition.text).iter().map(|cut| (cut.anchor().to_owned(), cut.title().to_owned())).collect(),
         ),
         (Some("numbers"), _) => Tab::Numbers((edition.ruleset.forms)().options, (edition.ruleset.editions.dials)()),
+        (Some("review"), _) => {
+            let parent =
+                library::visible(visit, &mut visit.db().await?, edition.parent.as_deref().unwrap_or_default()).await;
+            Tab::Review(parent.ok().map(|old| library::comparison((&old, &old.settings), (edition, &edition.settings))))
+        }
         _ => Tab::About,
     };
     form.values.extend(typed.values);
@@ -190,7 +239,7 @@ fn edit_page(visit: &Visit, edition: &Edition, typed: FormState) -> Reply {
 
 pub async fn show(visit: Visit) -> Reply {
     match draft(&visit, &mut visit.db().await?).await? {
-        Ok(edition) => edit_page(&visit, &edition, FormState::default()),
+        Ok(edition) => edit_page(&visit, &edition, FormState::default()).await,
         Err(published) => Ok(redirect(&published)),
     }
 }
@@ -214,7 +263,8 @@ pub async fn submit(visit: Visit) -> Reply {
         Err(_) => return Err(WebError::Forbidden("A published edition never changes. Fork it to make another.")),
     };
     let mut edition = Edition { version: saved.version + 1, at: visit.now, ..saved.clone() };
-    let next = match (visit.field("do"), visit.query("section")) {
+    let action = if visit.query("tab") == Some("numbers") { "numbers" } else { visit.field("do") };
+    let next = match (action, visit.query("section")) {
         ("delete", _) => {
             return Ok(db.delete_draft_edition(&saved.key).await.map(|()| redirect("/rulesets?done=removed"))?);
         }
@@ -231,20 +281,34 @@ pub async fn submit(visit: Visit) -> Reply {
         (action, _) => {
             edition.title = fields::line(&mut form, "title", "The title", true, MAX_TITLE_CHARS);
             edition.note = fields::line(&mut form, "note", "The note", false, MAX_STANDFIRST_CHARS);
-            if action == "publish" {
-                check_text(&mut edition, &mut form, "");
-                edition.slug = Some(free_slug(&mut db, &edition.title).await?);
+            if form.values.contains_key("readers") {
+                edition.is_private = form.get("readers") != "anyone";
             }
-            "edit?done=saved"
+            if action == "publish" || action == "review" {
+                check_text(&mut edition, &mut form, "");
+            }
+            if action == "review" { "edit?tab=review" } else { "edit?done=saved" }
         }
     };
+    // A tab's button saves what is typed, and then goes there.
+    let next = pages::TABS
+        .iter()
+        .find(|(_, label)| *label == form.get("go"))
+        .map_or(format!("/{next}"), |(path, _)| (*path).to_owned());
+    drop(db);
+    let mut db = visit.site.store.begin().await?;
+    if action == "publish" && visit.query("section").is_none() {
+        db.lock_library().await?;
+        edition.slug = Some(free_slug(&mut db, &edition.title).await?);
+    }
     let is_stale = form.get("version").parse().is_ok_and(|version: i64| version != saved.version);
     if form.is_valid() && (is_stale || !db.save_edition(&edition).await?) {
         form.refuse("", "This draft has been changed in another tab. Nothing was saved: send this again to go ahead.");
     }
+    db.commit().await?;
     match &edition.slug {
-        _ if !form.is_valid() => edit_page(&visit, &saved, form),
+        _ if !form.is_valid() => edit_page(&visit, &saved, form).await,
         Some(slug) => Ok(redirect(&format!("/rulesets/{slug}?done=edition"))),
-        None => Ok(redirect(&format!("/rulesets/{}/{next}", edition.key))),
+        None => Ok(redirect(&format!("/rulesets/{}{next}", edition.key))),
     }
 }

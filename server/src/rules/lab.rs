@@ -59,7 +59,7 @@ async fn play_one(site: &Site) -> Result<bool> {
 
 /// The edition in the address, and the other published ones of its game. A draft could change under a study.
 async fn editions(visit: &Visit, db: &mut Db) -> Result<(Edition, Vec<Edition>), WebError> {
-    let mut all = library::all(db, None).await?;
+    let mut all = library::published(visit, db).await?;
     let place = all.iter().position(|edition| edition.id() == visit.param("id") && edition.ruleset.is_galaxy_ii());
     let own = all.remove(place.ok_or(WebError::NotFound)?);
     all.retain(|other| other.ruleset.id == own.ruleset.id);

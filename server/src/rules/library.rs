@@ -19,22 +19,33 @@ use crate::{
     disputes,
     limits::MAX_SEARCH_CHARS,
     news::{markdown, revisions::compare, slug, words::Query},
-    store::{Db, editions::Edition},
+    store::{Db, editions::Edition, people::Role},
     web::{Reply, Visit, WebError, download},
 };
 
 const MOST_HITS: usize = 30;
 
-/// A draft exists only for its author.
-pub(super) async fn visible(visit: &Visit, db: &mut Db, id: &str) -> Result<Edition, WebError> {
-    let is_own = |edition: &Edition| {
-        visit.user().is_ok_and(|user| edition.author.as_ref().is_some_and(|(id, _)| *id == user.id))
-    };
-    book::find(db, id).await?.filter(|edition| edition.slug.is_some() || is_own(edition)).ok_or(WebError::NotFound)
+/// A draft or a private edition does not exist for those who may not read it.
+pub async fn visible(visit: &Visit, db: &mut Db, id: &str) -> Result<Edition, WebError> {
+    let edition = book::find(db, id).await?.ok_or(WebError::NotFound)?;
+    let user = visit.user().ok().map(|user| user.id);
+    let is_open = edition.slug.is_some() && !edition.is_private;
+    if is_open || db.editions_for(user).await?.iter().any(|each| each.key == edition.key) {
+        Ok(edition)
+    } else {
+        Err(WebError::NotFound)
+    }
 }
 
-/// The rulesets' own books, then every published edition and the user's drafts.
-pub async fn all(db: &mut Db, user: Option<i64>) -> Result<Vec<Edition>> {
+/// The published editions that the visitor may read.
+pub async fn published(visit: &Visit, db: &mut Db) -> Result<Vec<Edition>> {
+    let mut editions = all(db, visit.user().ok().map(|user| user.id)).await?;
+    editions.retain(|edition| edition.slug.is_some());
+    Ok(editions)
+}
+
+/// The rulesets' own books, then the editions that the user may read.
+async fn all(db: &mut Db, user: Option<i64>) -> Result<Vec<Edition>> {
     let stored = db.editions_for(user).await?;
     Ok(RULESETS.iter().filter_map(book::own_book).chain(stored).collect())
 }
@@ -146,7 +157,8 @@ pub async fn of_campaign(at: InCampaign) -> Reply {
         can_dispute: at.entrant().is_some_and(|entrant| entrant.is_accepted),
     };
     let is_changing = at.campaign.outgoing_rules.is_some() || db.poll(at.campaign.id, 0).await?.is_some();
-    Ok(at.page(|| pages::rulebook(&book, page, library::in_campaign(&book, is_changing))))
+    let fork_key = at.is(Role::Host).then(tokens::random);
+    Ok(at.page(|| pages::rulebook(&book, page, library::in_campaign(&book, is_changing, fork_key))))
 }
 
 /// The lines of a passage that the other side lacks, without the marks of Markdown. All of them, if they were only reordered.
@@ -194,7 +206,12 @@ pub fn comparison((old, old_settings): (&Edition, &Form), (new, new_settings): (
 pub async fn difference(visit: Visit) -> Reply {
     let mut db = visit.db().await?;
     let new = visible(&visit, &mut db, visit.param("id")).await?;
-    let old = visible(&visit, &mut db, visit.query("from").or(new.parent.as_deref()).unwrap_or(new.id())).await?;
+    let old = match (visit.query("from"), &new.parent) {
+        (Some(from), _) => visible(&visit, &mut db, from).await?,
+        // Its parent may be private.
+        (None, Some(parent)) => visible(&visit, &mut db, parent).await.unwrap_or_else(|_| new.clone()),
+        (None, None) => new.clone(),
+    };
     let others = all(&mut db, visit.user().ok().map(|user| user.id)).await?.iter().map(card).collect();
     let (card, from) = (card(&new), old.id().to_owned());
     let compared = tokio::task::spawn_blocking(move || comparison((&old, &old.settings), (&new, &new.settings)))

@@ -54,6 +54,7 @@ pub async fn carry_out(sitting: &mut Sitting, id: &str, by: &str) -> Result<Resu
     let new = edition(&mut sitting.db, id).await?;
     let compared = comparison_with(&mut sitting.db, &sitting.campaign, &new).await?;
     let from = sitting.campaign.edition.clone();
+    sitting.db.open_edition_to(sitting.campaign.id, &from).await?;
     if let Err(refusal) = sitting.change_rules(new.id().to_owned(), settings_under(&new, &sitting.campaign)).await? {
         return Ok(Err(refusal.message));
     }
@@ -99,7 +100,7 @@ pub async fn carry_out(sitting: &mut Sitting, id: &str, by: &str) -> Result<Resu
 
 /// The published editions that the campaign's engine can play.
 pub async fn choices(at: &InCampaign, db: &mut Db) -> Result<Vec<Edition>> {
-    Ok(library::all(db, None)
+    Ok(library::published(&at.visit, db)
         .await?
         .into_iter()
         .filter(|edition| edition.ruleset.id == at.campaign.ruleset.id)
@@ -149,6 +150,7 @@ pub async fn submit_move(at: InCampaign) -> Reply {
             Err("There are no players to vote yet.".to_owned())
         }
         ("vote", None) => {
+            sitting.db.open_edition_to(id, new.id()).await?;
             sitting.db.save_poll(id, &Poll::new(Motion::Edition(new.id().to_owned()), sitting.now)).await?;
             sitting
                 .announce(format!(

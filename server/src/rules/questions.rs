@@ -4,19 +4,21 @@ use anyhow::Result;
 use axum::response::{Html, IntoResponse};
 use galaxy_app::{
     frame::forms::FormState,
+    notices::{Item, Kind},
     rules::questions::{self as pages, Questions},
 };
 
 use super::{cited_rules, digest};
 use crate::{
     accounts::tokens,
-    campaigns::{InCampaign, moderators_among},
+    campaigns::{InCampaign, duties::answerers_left, moderators_among},
     limits::{MAX_OPEN_QUESTIONS, MAX_PASSAGE_CHARS, MAX_QUESTION_CHARS},
     news::{markdown, words::Query},
+    notices::notify,
     store::{
         Db,
         accounts::User,
-        people::Role,
+        people::{Member, Role},
         questions::{Answer, OldAnswer, Question},
     },
     web::{Reply, WebError, fields, redirect},
@@ -34,7 +36,7 @@ fn is_asker(at: &InCampaign, question: &Question) -> bool {
 }
 
 /// A private question goes to those whom its form named, not to whoever holds the role later.
-pub fn may_read(question: &Question, user: Option<i64>, is_member: bool) -> bool {
+fn may_read(question: &Question, user: Option<i64>, is_member: bool) -> bool {
     match &question.readers {
         Some(readers) => is_member && user.is_some_and(|user| user == question.asker_id || readers.contains(&user)),
         None => is_member || question.is_public_answer(),
@@ -54,6 +56,17 @@ async fn readable(at: &InCampaign, db: &mut Db) -> Result<Vec<Question>> {
 
 fn can_withdraw(at: &InCampaign, question: &Question) -> bool {
     answerer(at).is_ok() || (is_asker(at, question) && !question.is_public_answer())
+}
+
+/// Those to whom the visitor could send on their private question, if nobody whom they asked can answer it now.
+async fn heirs(at: &InCampaign, db: &mut Db, question: &Question) -> Result<Vec<Member>> {
+    let members = db.members(at.campaign.id).await?;
+    let is_stranded = question.readers.as_ref().is_some_and(|readers| answerers_left(readers, &members).is_empty());
+    Ok(if is_stranded && question.is_waiting() && is_asker(at, question) {
+        moderators_among(members)
+    } else {
+        Vec::new()
+    })
 }
 
 fn shown(at: &InCampaign, question: &Question, all: &[Question]) -> pages::Question {
@@ -76,6 +89,7 @@ fn shown(at: &InCampaign, question: &Question, all: &[Question]) -> pages::Quest
         merged_into: original.map(|original| (original.key.clone(), original.text.clone())),
         can_withdraw: can_withdraw(at, question),
         can_make_public: question.readers.is_some() && is_asker(at, question),
+        heirs: None,
     }
 }
 
@@ -192,7 +206,12 @@ async fn question_page(at: &InCampaign, typed: FormState) -> Reply {
         .filter(|each| each.is_public_answer() && each.key != question.key)
         .map(|each| (each.key.clone(), each.text.clone()));
     let originals = answerer(at).is_ok().then(|| originals.collect());
-    Ok(at.form_page(form.is_valid(), || pages::question_page(shown(at, question, &all), originals, &book, &form)))
+    let heirs = heirs(at, &mut db, question).await?;
+    let heirs =
+        (!heirs.is_empty()).then(|| galaxy_engine::kit::prose::list(heirs.iter().map(|heir| &heir.name), "and"));
+    Ok(at.form_page(form.is_valid(), || {
+        pages::question_page(pages::Question { heirs, ..shown(at, question, &all) }, originals, &book, &form)
+    }))
 }
 
 pub async fn show(at: InCampaign) -> Reply {
@@ -264,6 +283,14 @@ pub async fn submit(at: InCampaign) -> Reply {
                 "/questions?done=removed".to_owned(),
             )
         }
+        "resend" if is_asker(&at, before) => {
+            let heirs = heirs(&at, &mut db, before).await?;
+            if !heirs.is_empty() {
+                let readers = Some(heirs.iter().map(|heir| heir.user_id).collect());
+                db.save_question(id, &Question { readers, ..question.clone() }).await?;
+            }
+            (None, "/questions?done=question".to_owned())
+        }
         "open" if is_asker(&at, before) => {
             db.save_question(id, &Question { readers: None, ..question.clone() }).await?;
             (None, format!("/questions/{}?done=saved", before.key))
@@ -285,6 +312,13 @@ pub async fn submit(at: InCampaign) -> Reply {
         _ => "a question.".to_owned(),
     };
     if let Some(deed) = deed {
+        if !is_asker(&at, before) {
+            let path = if deed == "removed" { "/questions".to_owned() } else { format!("/questions/{}", before.key) };
+            let news =
+                if deed == "answered" { "Your question has an answer." } else { "There is news of your question." };
+            notify(&mut db, Some(&at.campaign), before.asker_id, Item::new(Kind::Blog, at.visit.now, news, path))
+                .await?;
+        }
         at.log(&mut db, &format!("{deed} {what}")).await?;
     }
     db.commit().await?;

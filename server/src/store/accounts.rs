@@ -8,7 +8,7 @@ use super::{
     db::{Row, params},
 };
 
-use crate::limits::{FAILURE_LIFE, IDEMPOTENCY_LIFE, INBOX_LIFE, RESET_OFFER_LIFE, SESSION_LIFE};
+use crate::limits::{FAILURE_LIFE, IDEMPOTENCY_LIFE, INBOX_LIFE, KNOWN_BROWSER_LIFE, RESET_OFFER_LIFE, SESSION_LIFE};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct User {
@@ -81,10 +81,45 @@ impl Db {
             "DELETE FROM resets WHERE user_id = $1",
             "DELETE FROM api_tokens WHERE user_id = $1",
             "DELETE FROM devices WHERE user_id = $1",
+            "DELETE FROM known_browsers WHERE user_id = $1",
         ] {
             self.run(sql, params![user]).await?;
         }
         Ok(())
+    }
+
+    /// After a restore, any of these may have been revoked since the backup.
+    pub async fn end_everyones_access(&mut self) -> Result<()> {
+        for sql in [
+            "DELETE FROM sessions",
+            "DELETE FROM links",
+            "DELETE FROM user_links WHERE purpose <> 'unsubscribe'",
+            "DELETE FROM resets",
+            "DELETE FROM api_tokens",
+            "DELETE FROM devices",
+            "DELETE FROM known_browsers",
+            "DELETE FROM invitations",
+        ] {
+            self.run(sql, params![]).await?;
+        }
+        Ok(())
+    }
+
+    /// A browser's cookie changes at each signing in or out. It stays known to those who have used it, and
+    /// `user`, who is signing in, keeps any push that they had turned on in it.
+    pub async fn follow_browser(&mut self, old: &str, new: &str, user: Option<i64>, now: Moment) -> Result<()> {
+        self.run("UPDATE known_browsers SET token_hash = $2 WHERE token_hash = $1", params![old, new]).await?;
+        let Some(user) = user else { return Ok(()) };
+        let sql = "INSERT INTO known_browsers (token_hash, user_id, expires_at) VALUES ($1, $2, $3)
+                   ON CONFLICT (token_hash, user_id) DO UPDATE SET expires_at = $3";
+        self.run(sql, params![new, user, now + KNOWN_BROWSER_LIFE]).await?;
+        let sql = "UPDATE devices SET session_hash = $2 WHERE session_hash = $1 AND user_id = $3";
+        self.run(sql, params![old, new, user]).await.map(drop)
+    }
+
+    pub async fn is_known_browser(&mut self, token_hash: &str, name_key: &str) -> Result<bool> {
+        let sql = "SELECT COUNT(*) AS n FROM known_browsers JOIN users ON users.id = user_id WHERE token_hash = $1 AND name_key = $2";
+        Ok(self.number(sql, params![token_hash, name_key]).await? > 0)
     }
 
     pub async fn create_session(&mut self, token_hash: &str, user: i64, device: &str, now: Moment) -> Result<()> {
@@ -117,7 +152,11 @@ impl Db {
         .await
     }
 
+    /// Its pushes end with it.
     pub async fn end_session(&mut self, token_hash: &str) -> Result<()> {
+        let sql = "DELETE FROM devices WHERE session_hash = $1
+                   OR (session_hash IS NULL AND user_id IN (SELECT user_id FROM sessions WHERE token_hash = $1))";
+        self.run(sql, params![token_hash]).await?;
         self.run("DELETE FROM sessions WHERE token_hash = $1", params![token_hash]).await.map(drop)
     }
 
@@ -156,16 +195,26 @@ impl Db {
         Ok(counted.await?.unwrap_or_default())
     }
 
+    pub async fn attempts(&mut self, subject: &str, now: Moment) -> Result<i64> {
+        let sql = "SELECT attempts FROM attempts WHERE subject = $1 AND expires_at > $2";
+        Ok(self.first(sql, params![subject, now], |row| row.get("attempts")).await?.unwrap_or(0))
+    }
+
     pub async fn forgive_attempt(&mut self, subject: &str) -> Result<()> {
         self.run("UPDATE attempts SET attempts = attempts - 1 WHERE subject = $1 AND attempts > 0", params![subject])
             .await
             .map(drop)
     }
 
+    pub async fn forget_attempts(&mut self, subject: &str) -> Result<()> {
+        self.run("DELETE FROM attempts WHERE subject = $1", params![subject]).await.map(drop)
+    }
+
     pub async fn delete_expired(&mut self, now: Moment) -> Result<()> {
         for (sql, life) in [
             ("DELETE FROM sessions WHERE expires_at <= $1", 0),
             ("DELETE FROM links WHERE expires_at <= $1", 0),
+            ("DELETE FROM known_browsers WHERE expires_at <= $1", 0),
             ("DELETE FROM attempts WHERE expires_at <= $1", 0),
             ("DELETE FROM invitations WHERE expires_at <= $1", 0),
             ("DELETE FROM user_links WHERE expires_at <= $1", 0),

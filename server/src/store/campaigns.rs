@@ -5,6 +5,7 @@ use galaxy_engine::{
 };
 use jiff::{civil::Date, tz::TimeZone};
 use serde::{Deserialize, Serialize};
+use sqlx::AssertSqlSafe;
 
 use super::{
     Db,
@@ -71,7 +72,27 @@ pub struct Day {
     pub outages_counted_until: Moment,
 }
 
+/// What is stored of a campaign is not what was written.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+pub struct Damaged {
+    pub campaign: i64,
+    /// It holds no secret.
+    pub cause: String,
+}
+
 fn campaign(row: &Row) -> Result<Campaign> {
+    let id = row.get("id")?;
+    read_campaign(row)
+        .map_err(|error| Damaged { campaign: id, cause: format!("its settings cannot be read ({error})") }.into())
+}
+
+/// For a list, which one damaged campaign must not spoil.
+fn sound_campaign(row: &Row) -> Result<Option<Campaign>> {
+    Ok(campaign(row).inspect_err(|error| tracing::error!("a campaign is left out of a list: {error}")).ok())
+}
+
+fn read_campaign(row: &Row) -> Result<Campaign> {
     let text = |column| row.get::<String>(column);
     let ruleset = text("ruleset")?;
     let mut seed = Seed::default();
@@ -154,16 +175,59 @@ impl Db {
         if changeable(old)? == changeable(new)? { Ok(()) } else { self.save_campaign(new).await }
     }
 
-    /// All that belongs to it goes too.
+    /// Nobody can reach it from now on, and its address is free. `purge_some` then removes what it held.
     pub async fn delete_campaign(&mut self, campaign: &Campaign) -> Result<()> {
         self.run("UPDATE campaigns SET rematch = NULL WHERE rematch = $1", params![&campaign.slug]).await?;
-        self.run("DELETE FROM campaigns WHERE id = $1", params![campaign.id]).await.map(drop)
+        for table in ["roles", "jobs", "invitations", "deliveries", "subscribers", "inbox", "api_tokens"] {
+            self.run(AssertSqlSafe(format!("DELETE FROM {table} WHERE campaign_id = $1")), params![campaign.id])
+                .await?;
+        }
+        // No address can hold a space.
+        let sql = "UPDATE campaigns SET slug = 'deleted ' || id, is_public = 0, is_archived = 1 WHERE id = $1";
+        self.run(sql, params![campaign.id]).await.map(drop)
+    }
+
+    pub async fn deleted_campaign(&mut self) -> Result<Option<i64>> {
+        self.first("SELECT id FROM campaigns WHERE slug LIKE 'deleted %' LIMIT 1", params![], |row| row.get("id")).await
+    }
+
+    /// Removes a few rows of a deleted campaign, and at last the campaign. Returns whether there may be more.
+    pub async fn purge_some(&mut self, campaign: i64) -> Result<bool> {
+        for sql in [
+            "DELETE FROM posts WHERE id IN (SELECT id FROM posts WHERE campaign_id = $1 LIMIT 20)",
+            "DELETE FROM images WHERE image_key IN (SELECT image_key FROM images WHERE campaign_id = $1 LIMIT 4)",
+            "DELETE FROM notices WHERE id IN (SELECT id FROM notices WHERE campaign_id = $1 LIMIT 500)",
+            "DELETE FROM messages WHERE id IN (SELECT id FROM messages WHERE campaign_id = $1 LIMIT 500)",
+            "DELETE FROM game_log WHERE campaign_id = $1 AND sequence IN (SELECT sequence FROM game_log WHERE campaign_id = $1 LIMIT 500)",
+            "DELETE FROM checkpoints WHERE campaign_id = $1 AND sequence IN (SELECT sequence FROM checkpoints WHERE campaign_id = $1 LIMIT 4)",
+            "DELETE FROM import_parts WHERE (import_key, number) IN (SELECT import_key, number FROM import_parts WHERE campaign_id = $1 LIMIT 4)",
+        ] {
+            if self.run(sql, params![campaign]).await? > 0 {
+                return Ok(true);
+            }
+        }
+        self.run("DELETE FROM campaigns WHERE id = $1", params![campaign]).await.map(|_| false)
+    }
+
+    /// A campaign's slug, and its hosts with the site's owner. It works for one whose row is damaged.
+    pub async fn keepers(&mut self, campaign: i64) -> Result<(String, Vec<i64>)> {
+        let slug =
+            self.first("SELECT slug FROM campaigns WHERE id = $1", params![campaign], |row| row.get("slug")).await?;
+        let sql = "SELECT user_id FROM roles WHERE campaign_id = $1 AND role = 'host' UNION SELECT id FROM users WHERE is_owner = 1";
+        Ok((slug.unwrap_or_default(), self.all(sql, params![campaign], |row| row.get("user_id")).await?))
+    }
+
+    pub async fn owners(&mut self) -> Result<Vec<i64>> {
+        self.all("SELECT id FROM users WHERE is_owner = 1", params![], |row| row.get("id")).await
     }
 
     /// Also the users of bots that are no longer seated.
     pub async fn delete_practice_idle_since(&mut self, since: Moment) -> Result<()> {
-        let sql = "DELETE FROM campaigns WHERE is_practice = 1 AND NOT EXISTS (SELECT 1 FROM game_log WHERE campaign_id = campaigns.id AND at > $1)";
-        self.run(sql, params![since]).await?;
+        let sql = "SELECT * FROM campaigns WHERE is_practice = 1 AND is_archived = 0
+                   AND NOT EXISTS (SELECT 1 FROM game_log WHERE campaign_id = campaigns.id AND at > $1)";
+        for idle in self.all(sql, params![since], sound_campaign).await?.into_iter().flatten() {
+            self.delete_campaign(&idle).await?;
+        }
         let sql = "DELETE FROM users WHERE is_deleted = 1 AND name_key LIKE 'bot%'
                    AND id NOT IN (SELECT user_id FROM entrants WHERE user_id IS NOT NULL UNION SELECT user_id FROM former_players)";
         self.run(sql, params![]).await.map(drop)
@@ -179,12 +243,8 @@ impl Db {
 
     /// Those that the user is a member of, oldest first.
     pub async fn campaigns_of(&mut self, user: i64) -> Result<Vec<Campaign>> {
-        self.all(
-            "SELECT * FROM campaigns WHERE id IN (SELECT campaign_id FROM roles WHERE user_id = $1) ORDER BY id",
-            params![user],
-            campaign,
-        )
-        .await
+        let sql = "SELECT * FROM campaigns WHERE id IN (SELECT campaign_id FROM roles WHERE user_id = $1) ORDER BY id";
+        Ok(self.all(sql, params![user], sound_campaign).await?.into_iter().flatten().collect())
     }
 
     /// Reads a campaign, and makes every other writer of it wait for this transaction.
@@ -200,7 +260,7 @@ impl Db {
     /// The public campaigns and the user's own, newest first.
     pub async fn campaigns_for(&mut self, user: Option<i64>) -> Result<Vec<Campaign>> {
         let sql = "SELECT * FROM campaigns WHERE is_public = 1 OR id IN (SELECT campaign_id FROM roles WHERE user_id = $1) ORDER BY id DESC";
-        self.all(sql, params![user], campaign).await
+        Ok(self.all(sql, params![user], sound_campaign).await?.into_iter().flatten().collect())
     }
 
     /// With their ids, earliest first.

@@ -39,7 +39,8 @@ macro_rules! comments_where {
     ($rest:literal) => {
         concat!(
             "SELECT comments.*, COALESCE(guest_name, users.name) AS shown, posts.form_key AS post_key FROM comments
-             JOIN posts ON posts.id = post_id LEFT JOIN users ON users.id = user_id WHERE ",
+             JOIN posts ON posts.id = post_id LEFT JOIN users ON users.id = user_id
+             WHERE comments.batch NOT IN (SELECT batch FROM import_batches) AND ",
             $rest
         )
     };
@@ -47,13 +48,23 @@ macro_rules! comments_where {
 
 impl Db {
     /// Returns whether it was new: sending twice with one key adds one.
-    pub async fn add_comment(&mut self, post: i64, new: &Comment) -> Result<bool> {
+    /// `batch` is that of its import, or empty.
+    pub async fn add_comment(&mut self, post: i64, new: &Comment, batch: &str) -> Result<bool> {
         let sql =
-            "INSERT INTO comments (post_id, form_key, parent_key, user_id, guest_name, at, is_edited, state, text)
-                   VALUES ($1, $2, $3, $4, $5, $6, 0, $7, $8) ON CONFLICT DO NOTHING";
+            "INSERT INTO comments (post_id, form_key, parent_key, user_id, guest_name, at, is_edited, state, text, batch)
+                   VALUES ($1, $2, $3, $4, $5, $6, 0, $7, $8, $9) ON CONFLICT DO NOTHING";
         let guest = new.user_id.is_none().then_some(new.name.as_str());
-        let params =
-            params![post, &new.key, new.parent.as_deref(), new.user_id, guest, new.at, new.state.key(), &new.text];
+        let params = params![
+            post,
+            &new.key,
+            new.parent.as_deref(),
+            new.user_id,
+            guest,
+            new.at,
+            new.state.key(),
+            &new.text,
+            batch
+        ];
         Ok(self.run(sql, params).await? == 1)
     }
 
@@ -66,7 +77,7 @@ impl Db {
 
     pub async fn set_takes_comments(&mut self, post: i64, takes: bool) -> Result<()> {
         self.run(
-            "UPDATE posts SET takes_comments = $2, version = version + 1, writer = '' WHERE id = $1",
+            "UPDATE posts SET takes_comments = $2, are_comments_locked = 1 - $2, version = version + 1, writer = '' WHERE id = $1",
             params![post, takes],
         )
         .await

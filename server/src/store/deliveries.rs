@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Db,
     db::{Row, params},
+    recovery::Purpose,
 };
 use crate::accounts::tokens;
 
@@ -64,6 +65,20 @@ pub enum Parcel {
         subject: String,
         text: String,
     },
+    /// A letter whose link is made as it is sent.
+    Link {
+        subject: String,
+        text: String,
+        purpose: Purpose,
+    },
+}
+
+/// A mail server may be slow, so each of these has a worker of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channels {
+    Mail,
+    /// Pushes and webhooks.
+    Web,
 }
 
 #[derive(Clone, Debug)]
@@ -117,7 +132,13 @@ macro_rules! failures_where {
 
 macro_rules! claiming {
     ($lock:literal) => {
-        concat!("UPDATE deliveries SET due_at = $2 WHERE id IN (SELECT id FROM deliveries WHERE due_at <= $1 ORDER BY target LIKE 'subscriber %', due_at, id LIMIT $3 ", $lock, ") RETURNING *")
+        concat!(
+            "UPDATE deliveries SET due_at = $2 WHERE id IN (SELECT id FROM deliveries WHERE due_at <= $1
+                 AND CASE WHEN target LIKE 'webhook %' OR target LIKE 'device %' THEN 1 ELSE 0 END = $4
+                 ORDER BY target LIKE 'subscriber %', due_at, id LIMIT $3 ",
+            $lock,
+            ") RETURNING *"
+        )
     };
 }
 
@@ -134,14 +155,22 @@ impl Db {
     }
 
     /// Takes what is due, oldest first and subscribers' mail last. If this server dies, it falls due again at `until`.
-    pub async fn claim_deliveries(&mut self, now: Moment, until: Moment, most: i64) -> Result<Vec<Delivery>> {
+    pub async fn claim_deliveries(
+        &mut self,
+        channels: Channels,
+        now: Moment,
+        until: Moment,
+        most: i64,
+    ) -> Result<Vec<Delivery>> {
         // Looking first keeps an idle SQLite site from taking the write lock each second.
-        if self.first("SELECT 1 FROM deliveries WHERE due_at <= $1 LIMIT 1", params![now], |_| Ok(())).await?.is_none()
-        {
+        let sql = "SELECT 1 FROM deliveries WHERE due_at <= $1
+                   AND CASE WHEN target LIKE 'webhook %' OR target LIKE 'device %' THEN 1 ELSE 0 END = $2 LIMIT 1";
+        let is_web = channels == Channels::Web;
+        if self.first(sql, params![now, is_web], |_| Ok(())).await?.is_none() || self.are_deliveries_held().await? {
             return Ok(Vec::new());
         }
         let sql = if self.is_sqlite() { claiming!("") } else { claiming!("FOR UPDATE SKIP LOCKED") };
-        let claimed = self.all(sql, params![now, until, most], |row| {
+        let claimed = self.all(sql, params![now, until, most, is_web], |row| {
             let delivery = Delivery {
                 key: row.get("delivery_key")?,
                 campaign: row.get("campaign_id")?,
@@ -156,6 +185,20 @@ impl Db {
         let mut claimed = claimed.await?;
         claimed.sort_by_key(|(id, _)| *id);
         Ok(claimed.into_iter().map(|(_, delivery)| delivery).collect())
+    }
+
+    /// After a restore. What was queued has been sent by the original, or will be.
+    pub async fn hold_deliveries(&mut self) -> Result<()> {
+        self.run("DELETE FROM deliveries", params![]).await?;
+        self.site_key("deliveries held", String::new).await.map(drop)
+    }
+
+    pub async fn are_deliveries_held(&mut self) -> Result<bool> {
+        Ok(self.number("SELECT COUNT(*) AS n FROM site_keys WHERE name = 'deliveries held'", params![]).await? > 0)
+    }
+
+    pub async fn release_deliveries(&mut self) -> Result<()> {
+        self.run("DELETE FROM site_keys WHERE name = 'deliveries held'", params![]).await.map(drop)
     }
 
     pub async fn finish_delivery(&mut self, key: &str) -> Result<()> {

@@ -11,19 +11,34 @@ pub struct Image {
     pub key: String,
     pub width: u32,
     pub height: u32,
+    pub was_animated: bool,
     pub large: Vec<u8>,
     pub small: Vec<u8>,
 }
 
 impl Db {
     pub async fn add_image(&mut self, campaign: i64, uploader: i64, at: Moment, image: Image) -> Result<()> {
-        let sql = "INSERT INTO images (image_key, campaign_id, uploader_id, at, width, height, size, large, small)
-                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)";
+        let sql = "INSERT INTO images (image_key, campaign_id, uploader_id, at, width, height, size, large, small, was_animated)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)";
         let size = i64::try_from(image.large.len() + image.small.len())?;
         let (width, height) = (i64::from(image.width), i64::from(image.height));
-        self.run(sql, params![&image.key, campaign, uploader, at, width, height, size, image.large, image.small])
-            .await
-            .map(drop)
+        self.run(
+            sql,
+            params![
+                &image.key,
+                campaign,
+                uploader,
+                at,
+                width,
+                height,
+                size,
+                image.large,
+                image.small,
+                image.was_animated
+            ],
+        )
+        .await
+        .map(drop)
     }
 
     pub async fn bytes_of_images(&mut self, campaign: i64) -> Result<usize> {
@@ -31,9 +46,13 @@ impl Db {
         Ok(self.number(sql, params![campaign]).await?.try_into()?)
     }
 
-    pub async fn image_size(&mut self, campaign: i64, key: &str) -> Result<Option<(i64, i64)>> {
-        let sql = "SELECT width, height FROM images WHERE campaign_id = $1 AND image_key = $2";
-        self.first(sql, params![campaign, key], |row| Ok((row.get("width")?, row.get("height")?))).await
+    /// Its width and height, and whether it was an animation.
+    pub async fn image_size(&mut self, campaign: i64, key: &str) -> Result<Option<((i64, i64), bool)>> {
+        let sql = "SELECT width, height, was_animated FROM images WHERE campaign_id = $1 AND image_key = $2";
+        self.first(sql, params![campaign, key], |row| {
+            Ok(((row.get("width")?, row.get("height")?), row.flag("was_animated")?))
+        })
+        .await
     }
 
     /// Only for its uploader, or if it stands in a post that the viewer may open.

@@ -66,6 +66,21 @@ impl Db {
         Ok(last)
     }
 
+    /// The clock was ahead and has been corrected. Whatever was put off to the wrong time is looked at again.
+    pub async fn turn_back(&mut self, now: Moment) -> Result<()> {
+        for sql in [
+            "UPDATE heartbeat SET at = $1",
+            "DELETE FROM outages WHERE began_at >= $1",
+            "UPDATE outages SET ended_at = $1 WHERE ended_at > $1",
+            "UPDATE jobs SET due_at = $1 WHERE due_at > $1",
+            "UPDATE deliveries SET due_at = $1 WHERE due_at > $1",
+            "DELETE FROM attempts WHERE expires_at > $1",
+        ] {
+            self.run(sql, params![now]).await?;
+        }
+        Ok(())
+    }
+
     /// Also makes every clock due, since deadlines must move.
     pub async fn add_outage(&mut self, outage: Range<Moment>) -> Result<()> {
         self.run("INSERT INTO outages (began_at, ended_at) VALUES ($1, $2)", params![outage.start, outage.end]).await?;

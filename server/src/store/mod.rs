@@ -10,6 +10,7 @@ mod db;
 pub mod deliveries;
 pub mod diplomacy;
 pub mod disputes;
+mod duties;
 pub mod editions;
 pub mod games;
 pub mod images;
@@ -28,6 +29,7 @@ pub mod revisions;
 pub mod schema;
 pub mod search;
 pub mod seats;
+pub mod shifts;
 pub mod studies;
 pub mod tables;
 pub mod tips;
@@ -39,8 +41,8 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use sqlx::{
-    PgPool, SqlitePool,
-    postgres::PgPoolOptions,
+    Executor, PgPool, SqlitePool,
+    postgres::{PgConnectOptions, PgPoolOptions},
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
@@ -123,9 +125,13 @@ impl Store {
 
     async fn postgres(url: &str) -> Result<Self> {
         // The URL may hold a password, so errors leave it out.
+        let options: PgConnectOptions = url.parse().ok().context("the PostgreSQL URL cannot be read")?;
+        // A frozen server loses its locks. These are set once connected, since PgBouncer refuses unknown start-up settings.
+        const LIMITS: &str = "SET idle_in_transaction_session_timeout = '10s'; SET tcp_user_timeout = '10s'";
         let pool = PgPoolOptions::new()
             .max_connections(CONNECTIONS)
-            .connect(url)
+            .after_connect(|connection, _| Box::pin(async move { connection.execute(LIMITS).await.map(drop) }))
+            .connect_with(options.extra_float_digits(None))
             .await
             .context("cannot connect to PostgreSQL")?;
         Ok(Self::Postgres(pool))
@@ -151,7 +157,9 @@ impl Store {
         Ok(match self {
             Self::Sqlite(pool, _) => Db::SqliteTransaction(pool.begin().await?),
             Self::Postgres(pool) => {
-                Db::PostgresTransaction(pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?)
+                // A backup may pause over a slow disk, and holds no lock that a writer needs.
+                let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = '1h'; SET LOCAL tcp_user_timeout = 0";
+                Db::PostgresTransaction(pool.begin_with(begin).await?)
             }
         })
     }

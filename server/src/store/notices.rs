@@ -136,9 +136,17 @@ impl Db {
         .await
     }
 
-    /// The id of a seat's latest notice. Ids count everyone's notices, so they are never shown.
-    pub async fn latest_notice(&mut self, campaign: &Campaign, seat: Seat) -> Result<i64> {
-        self.number(AssertSqlSafe(latest(campaign)), params![campaign.id, seat]).await
+    /// The id of the latest notice that a seat may read. Ids count everyone's notices, so they are never shown.
+    pub async fn latest_notice(&mut self, campaign: i64, seat: Seat) -> Result<i64> {
+        let sql = "SELECT COALESCE(MAX(id), 0) AS n FROM (
+                   SELECT MAX(id) AS id FROM notices WHERE campaign_id = $1 AND seat = $2 UNION ALL
+                   SELECT MAX(id) FROM notices WHERE campaign_id = $1 AND seat IS NULL) latest";
+        self.number(sql, params![campaign, seat]).await
+    }
+
+    pub async fn trade_notices(&mut self, campaign: i64, seat: Seat, most: i64) -> Result<Vec<DatedNotice>> {
+        let sql = r#"SELECT * FROM notices WHERE campaign_id = $1 AND seat = $2 AND notice LIKE '%"topic":"trade"%' ORDER BY id DESC LIMIT $3"#;
+        self.all(sql, params![campaign, seat, most], notice).await
     }
 
     pub async fn mark_notices_seen(&mut self, campaign: &Campaign, seat: Seat) -> Result<()> {

@@ -20,6 +20,8 @@ pub struct Webhook {
     pub secret: String,
     pub takes_wire: bool,
     pub delivered_at: Option<Moment>,
+    /// It has answered 404 or 410.
+    pub is_gone: bool,
 }
 
 /// As a browser gives it. The keys are URL-safe Base64.
@@ -28,6 +30,9 @@ pub struct Subscription {
     pub endpoint: String,
     pub p256dh: String,
     pub auth: String,
+    /// The host name by which the browser knows this site.
+    #[serde(default)]
+    pub site: Option<String>,
 }
 
 pub struct Device {
@@ -51,6 +56,7 @@ fn webhook(row: &Row) -> Result<Webhook> {
         secret: row.get("secret")?,
         takes_wire: row.flag("takes_wire")?,
         delivered_at: row.get("delivered_at")?,
+        is_gone: row.flag("is_gone")?,
     })
 }
 
@@ -81,7 +87,13 @@ impl Db {
     }
 
     pub async fn mark_delivered(&mut self, webhook: &str, at: Moment) -> Result<()> {
-        self.run("UPDATE webhooks SET delivered_at = $2 WHERE hook_key = $1", params![webhook, at]).await.map(drop)
+        self.run("UPDATE webhooks SET delivered_at = $2, is_gone = 0 WHERE hook_key = $1", params![webhook, at])
+            .await
+            .map(drop)
+    }
+
+    pub async fn mark_gone(&mut self, webhook: &str) -> Result<()> {
+        self.run("UPDATE webhooks SET is_gone = 1 WHERE hook_key = $1", params![webhook]).await.map(drop)
     }
 
     pub async fn delete_webhook(&mut self, key: &str) -> Result<()> {
@@ -90,12 +102,15 @@ impl Db {
     }
 
     /// A browser serves one account at a time.
-    pub async fn save_device(&mut self, user: i64, new: &Device) -> Result<()> {
-        let sql = "INSERT INTO devices (device_key, user_id, name, at, subscription) VALUES ($1, $2, $3, $4, $5)
-                   ON CONFLICT (device_key) DO UPDATE SET user_id = $2, name = $3, at = $4, subscription = $5";
-        self.run(sql, params![&new.key, user, &new.name, new.at, &serde_json::to_string(&new.subscription)?])
-            .await
-            .map(drop)
+    pub async fn save_device(&mut self, user: i64, session_hash: &str, new: &Device) -> Result<()> {
+        let sql = "INSERT INTO devices (device_key, user_id, name, at, subscription, session_hash) VALUES ($1, $2, $3, $4, $5, $6)
+                   ON CONFLICT (device_key) DO UPDATE SET user_id = $2, name = $3, at = $4, subscription = $5, session_hash = $6";
+        self.run(
+            sql,
+            params![&new.key, user, &new.name, new.at, &serde_json::to_string(&new.subscription)?, session_hash],
+        )
+        .await
+        .map(drop)
     }
 
     pub async fn devices(&mut self, user: i64) -> Result<Vec<Device>> {

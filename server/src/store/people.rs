@@ -94,6 +94,8 @@ pub struct Entrant {
     /// While a stand-in plays: the user who is away, and until when.
     pub absence: Option<(i64, Moment)>,
     pub bot: Option<Pilot>,
+    /// Its player has deleted their account.
+    pub is_abandoned: bool,
 }
 
 impl Entrant {
@@ -106,9 +108,9 @@ impl Entrant {
         self.bot.is_some_and(|bot| !bot.is_caretaker)
     }
 
-    /// Bots take no part in the players' votes. A player whose empire is being minded keeps theirs.
+    /// Bots and deleted accounts take no part in the players' votes. A player whose empire is being minded keeps theirs.
     pub fn votes(&self) -> bool {
-        self.has_a_voice() && !self.is_seated_bot()
+        self.has_a_voice() && !self.is_seated_bot() && !self.is_abandoned
     }
 
     /// As readers see it.
@@ -131,6 +133,8 @@ fn entrant(row: &Row) -> Result<Entrant> {
         user_id: row.get::<Option<i64>>("user_id")?.unwrap_or(0),
         absence: row.get::<Option<i64>>("away_user_id")?.zip(row.get("away_until")?),
         player: row.get("player")?,
+        is_abandoned: row.get::<Option<i64>>("is_deleted")? == Some(1)
+            && row.get::<Option<String>>("user_key")?.is_some_and(|key| key.starts_with("deleted")),
         bot: row.get::<Option<String>>("bot")?.map(|json| serde_json::from_str(&json)).transpose()?,
         entry: row.json("entry")?,
         lore: row.get("lore")?,
@@ -175,7 +179,7 @@ impl Db {
     pub async fn give_hostless_campaigns_to_owner(&mut self) -> Result<()> {
         let sql =
             "INSERT INTO roles (campaign_id, user_id, role) SELECT campaigns.id, users.id, 'host' FROM campaigns, users
-                   WHERE is_owner = 1 AND is_practice = 0 AND campaigns.id NOT IN (SELECT campaign_id FROM roles WHERE role = 'host')";
+                   WHERE is_owner = 1 AND is_practice = 0 AND is_archived = 0 AND campaigns.id NOT IN (SELECT campaign_id FROM roles WHERE role = 'host')";
         self.run(sql, params![]).await.map(drop)
     }
 
@@ -224,7 +228,7 @@ impl Db {
 
     /// By seat, and then in order of asking.
     pub async fn entrants(&mut self, campaign: i64) -> Result<Vec<Entrant>> {
-        let sql = "SELECT entrants.*, COALESCE(users.name, last_player) AS player FROM entrants LEFT JOIN users ON users.id = user_id
+        let sql = "SELECT entrants.*, COALESCE(users.name, last_player) AS player, is_deleted, users.name_key AS user_key FROM entrants LEFT JOIN users ON users.id = user_id
                    WHERE campaign_id = $1 ORDER BY seat IS NULL, seat, entrants.id";
         self.all(sql, params![campaign], entrant).await
     }

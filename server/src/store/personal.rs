@@ -76,7 +76,7 @@ impl Db {
             "DELETE FROM post_revisions WHERE user_id = $1 AND is_open = 0",
             "DELETE FROM editions WHERE author_id = $1 AND slug IS NULL",
             "DELETE FROM invitations WHERE created_by = $1",
-            "DELETE FROM resets WHERE carrier_id = $1",
+            "DELETE FROM duties_told WHERE user_id = $1",
             "DELETE FROM handovers WHERE user_id = $1",
             "DELETE FROM roles WHERE user_id = $1",
             "DELETE FROM player_notes WHERE user_id = $1",

@@ -38,6 +38,12 @@ pub struct Post {
     /// The rest of the newsroom may edit it.
     pub is_shared: bool,
     pub takes_comments: bool,
+    /// A moderator has closed them, so its author cannot open them.
+    pub are_comments_locked: bool,
+    /// By the host, whose leave it needs to go out again.
+    pub is_taken_down: bool,
+    /// That of the import which brought it, or empty.
+    pub batch: String,
     /// When it was first published, or else last saved.
     pub at: Moment,
     pub updated_at: Moment,
@@ -70,6 +76,9 @@ impl Post {
             is_pinned: false,
             is_shared: false,
             takes_comments: true,
+            are_comments_locked: false,
+            is_taken_down: false,
+            batch: String::new(),
             at,
             updated_at: at,
             filed_at: None,
@@ -109,6 +118,9 @@ pub(super) fn post(row: &Row) -> Result<Post> {
         is_pinned: row.flag("is_pinned")?,
         is_shared: row.flag("is_shared")?,
         takes_comments: row.flag("takes_comments")?,
+        are_comments_locked: row.flag("are_comments_locked")?,
+        is_taken_down: row.flag("is_taken_down")?,
+        batch: row.get("batch")?,
         at,
         updated_at: row.get::<Option<i64>>("updated_at")?.unwrap_or(at),
         filed_at: row.get("filed_at")?,
@@ -117,9 +129,17 @@ pub(super) fn post(row: &Row) -> Result<Post> {
     })
 }
 
+/// An import's posts are there for nobody until all of them are.
+macro_rules! arrived {
+    () => {
+        "posts.batch NOT IN (SELECT batch FROM import_batches)"
+    };
+}
+pub(super) use arrived;
+
 macro_rules! posts_where {
     ($rest:literal) => {
-        concat!("SELECT posts.*, users.name AS author FROM posts LEFT JOIN users ON users.id = author_id WHERE campaign_id = $1 AND ", $rest)
+        concat!("SELECT posts.*, users.name AS author FROM posts LEFT JOIN users ON users.id = author_id WHERE campaign_id = $1 AND ", arrived!(), " AND ", $rest)
     };
 }
 
@@ -160,7 +180,7 @@ fn stub(row: &Row) -> Result<Stub> {
 
 macro_rules! stubs_where {
     ($rest:literal) => {
-        concat!("SELECT kind, slug, week, title, at, COALESCE(updated_at, at) AS changed_at FROM posts WHERE campaign_id = $1 AND is_published = 1 ", $rest)
+        concat!("SELECT kind, slug, week, title, at, COALESCE(updated_at, at) AS changed_at FROM posts WHERE campaign_id = $1 AND is_published = 1 AND ", arrived!(), " ", $rest)
     };
 }
 
@@ -169,12 +189,12 @@ impl Db {
     pub async fn save_post(&mut self, campaign: i64, post: &Post) -> Result<i64> {
         let sql = "INSERT INTO posts (campaign_id, form_key, slug, kind, title, summary, body, author_id, week, is_published, at,
                        standfirst, byline, entrant_id, tags, cover, publish_at, is_queued, filed_at, is_pinned, is_shared,
-                       takes_comments, updated_at, version, writer, is_indexed)
-                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, 1)
+                       takes_comments, updated_at, version, writer, is_indexed, are_comments_locked, is_taken_down, batch)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, 1, $26, $27, $28)
                    ON CONFLICT (campaign_id, form_key) DO UPDATE
                    SET slug = $3, kind = $4, title = $5, summary = $6, body = $7, is_published = $10, at = $11, standfirst = $12,
                        byline = $13, tags = $15, cover = $16, publish_at = $17, is_queued = $18, filed_at = $19, is_pinned = $20,
-                       is_shared = $21, takes_comments = $22, updated_at = $23, version = $24, writer = $25, is_indexed = 1
+                       is_shared = $21, takes_comments = $22, updated_at = $23, version = $24, writer = $25, is_indexed = 1, are_comments_locked = $26, is_taken_down = $27
                    RETURNING id AS n";
         let params = params![
             campaign,
@@ -202,6 +222,9 @@ impl Db {
             post.updated_at,
             post.version,
             &post.writer,
+            post.are_comments_locked,
+            post.is_taken_down,
+            &post.batch,
         ];
         self.number(sql, params).await
     }
@@ -234,6 +257,30 @@ impl Db {
     /// Published or not.
     pub async fn post_by_slug(&mut self, campaign: i64, slug: &str) -> Result<Option<Post>> {
         self.first(posts_where!("slug = $2"), params![campaign, slug], post).await
+    }
+
+    /// Also by a post that is still being imported.
+    pub async fn is_slug_taken(&mut self, campaign: i64, slug: &str) -> Result<bool> {
+        Ok(self
+            .number("SELECT COUNT(*) AS n FROM posts WHERE campaign_id = $1 AND slug = $2", params![campaign, slug])
+            .await?
+            > 0)
+    }
+
+    /// Each one's key, and the title that it was published under.
+    pub async fn posts_taken_down(&mut self, campaign: i64) -> Result<Vec<(String, String)>> {
+        let sql = "SELECT form_key, COALESCE((SELECT title FROM post_revisions WHERE post_id = posts.id AND occasion = 'published'
+                   ORDER BY number DESC LIMIT 1), title) AS title FROM posts WHERE campaign_id = $1 AND is_taken_down = 1 ORDER BY at DESC";
+        self.all(sql, params![campaign], |row| Ok((row.get("form_key")?, row.get("title")?))).await
+    }
+
+    /// A post that is waiting to go out becomes a draft again if its author may no longer publish it.
+    pub async fn unschedule_orphans(&mut self, campaign: i64) -> Result<()> {
+        let sql = "UPDATE posts SET publish_at = NULL, is_queued = 0 WHERE campaign_id = $1 AND is_published = 0
+                   AND (publish_at IS NOT NULL OR is_queued = 1) AND author_id IS NOT NULL AND CASE WHEN kind = 'dispatch'
+                   THEN NOT EXISTS (SELECT 1 FROM entrants WHERE entrants.id = entrant_id AND user_id = author_id)
+                   ELSE author_id NOT IN (SELECT user_id FROM roles WHERE campaign_id = $1 AND role IN ('host', 'reporter')) END";
+        self.run(sql, params![campaign]).await.map(drop)
     }
 
     pub async fn report(&mut self, campaign: i64, week: i64) -> Result<Option<Post>> {
@@ -294,18 +341,23 @@ impl Db {
 
     /// Each tag's key, label and number of published posts; most used first.
     pub async fn tags(&mut self, campaign: i64) -> Result<Vec<(String, String, i64)>> {
-        let sql =
+        let sql = concat!(
             "SELECT target, MIN(label) AS label, COUNT(*) AS n FROM post_links links JOIN posts ON posts.id = post_id
-                   WHERE campaign_id = $1 AND is_published = 1 AND links.kind = 'tag' AND posts.kind <> 'page'
-                   GROUP BY target ORDER BY n DESC, target";
+             WHERE campaign_id = $1 AND is_published = 1 AND links.kind = 'tag' AND posts.kind <> 'page' AND ",
+            arrived!(),
+            " GROUP BY target ORDER BY n DESC, target"
+        );
         self.all(sql, params![campaign], |row| Ok((row.get("target")?, row.get("label")?, row.get("n")?))).await
     }
 
     /// Each name that readers see, and its number of published posts.
     pub async fn bylines(&mut self, campaign: i64) -> Result<Vec<(String, i64)>> {
-        let sql = "SELECT COALESCE(byline, users.name) AS shown, COUNT(*) AS n FROM posts LEFT JOIN users ON users.id = author_id
-                   WHERE campaign_id = $1 AND is_published = 1 AND kind <> 'page' AND COALESCE(byline, users.name) IS NOT NULL
-                   GROUP BY shown ORDER BY n DESC, shown";
+        let sql = concat!(
+            "SELECT COALESCE(byline, users.name) AS shown, COUNT(*) AS n FROM posts LEFT JOIN users ON users.id = author_id
+             WHERE campaign_id = $1 AND is_published = 1 AND kind <> 'page' AND COALESCE(byline, users.name) IS NOT NULL AND ",
+            arrived!(),
+            " GROUP BY shown ORDER BY n DESC, shown"
+        );
         self.all(sql, params![campaign], |row| Ok((row.get("shown")?, row.get("n")?))).await
     }
 
@@ -325,7 +377,7 @@ impl Db {
         window: Window,
     ) -> Result<Vec<Post>> {
         let sql = posts_where!(
-            "week IS NULL AND kind <> 'dispatch' AND (author_id = $2 OR is_shared = 1 OR ($3 = 1 AND (is_published = 1 OR author_id IS NULL)))
+            "week IS NULL AND kind <> 'dispatch' AND (author_id = $2 OR is_shared = 1 OR ($3 = 1 AND (is_published = 1 OR is_taken_down = 1 OR author_id IS NULL)))
              ORDER BY is_published, at DESC, posts.id DESC LIMIT $4 OFFSET $5"
         );
         self.all(sql, params![campaign, user, is_host, window.limit, window.offset], post).await

@@ -48,6 +48,8 @@ impl Store {
         let options = pool.connect_options().as_ref().clone().application_name(CHANNEL);
         let own_pool = sqlx::postgres::PgPoolOptions::new().max_connections(1).max_lifetime(None).idle_timeout(None);
         let mut listener = PgListener::connect_with(&own_pool.connect_with(options).await?).await?;
+        // It would otherwise connect again and again, with no pause.
+        listener.eager_reconnect(false);
         listener.listen(CHANNEL).await?;
         Ok(Some(Hearing(listener)))
     }

@@ -10,7 +10,8 @@ use super::{
 };
 use crate::accounts::tokens;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Purpose {
     /// Its detail is the address to confirm.
     Address,
@@ -41,10 +42,9 @@ impl Purpose {
     }
 }
 
-/// Ids and names.
 pub struct Reset {
+    /// Id and name.
     pub user: (i64, String),
-    pub carrier: (i64, String),
     pub due_at: Moment,
 }
 
@@ -95,20 +95,16 @@ impl Db {
         self.drop_link(user, Purpose::MailedReset).await.map(drop)
     }
 
-    pub async fn save_reset(&mut self, user: i64, carrier: i64, due_at: Moment) -> Result<()> {
-        let sql = "INSERT INTO resets (user_id, carrier_id, due_at) VALUES ($1, $2, $3) ON CONFLICT (user_id) DO UPDATE SET carrier_id = $2, due_at = $3";
-        self.run(sql, params![user, carrier, due_at]).await.map(drop)
+    pub async fn save_reset(&mut self, user: i64, due_at: Moment) -> Result<()> {
+        let sql =
+            "INSERT INTO resets (user_id, due_at) VALUES ($1, $2) ON CONFLICT (user_id) DO UPDATE SET due_at = $2";
+        self.run(sql, params![user, due_at]).await.map(drop)
     }
 
     pub async fn resets(&mut self) -> Result<Vec<Reset>> {
-        let sql = "SELECT resets.*, users.name, carriers.name AS carrier FROM resets JOIN users ON users.id = user_id
-                   JOIN users carriers ON carriers.id = carrier_id ORDER BY due_at, user_id";
+        let sql = "SELECT resets.*, name FROM resets JOIN users ON users.id = user_id ORDER BY due_at, user_id";
         self.all(sql, params![], |row| {
-            Ok(Reset {
-                user: (row.get("user_id")?, row.get("name")?),
-                carrier: (row.get("carrier_id")?, row.get("carrier")?),
-                due_at: row.get("due_at")?,
-            })
+            Ok(Reset { user: (row.get("user_id")?, row.get("name")?), due_at: row.get("due_at")? })
         })
         .await
     }

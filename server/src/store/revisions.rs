@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use galaxy_app::news::revisions::Occasion;
-use galaxy_engine::kit::Moment;
+use galaxy_engine::kit::{Moment, fields::Form};
 
 use super::{
     Db,
@@ -21,6 +21,8 @@ pub struct Revision {
     pub is_open: bool,
     pub title: String,
     pub body: String,
+    /// For a pending change: the editor's other fields.
+    pub fields: Form,
 }
 
 fn revision(row: &Row) -> Result<Revision> {
@@ -33,6 +35,10 @@ fn revision(row: &Row) -> Result<Revision> {
         is_open: row.flag("is_open")?,
         title: row.get("title")?,
         body: row.get("body")?,
+        fields: row
+            .get::<Option<String>>("fields")?
+            .and_then(|json| serde_json::from_str(&json).ok())
+            .unwrap_or_default(),
     })
 }
 
@@ -58,6 +64,18 @@ impl Db {
         let sql = "SELECT post_revisions.*, name FROM post_revisions LEFT JOIN users ON users.id = user_id
                    WHERE post_id = $1 AND user_id = $2 AND occasion = 'pending' ORDER BY number DESC LIMIT 1";
         self.first(sql, params![post, user], revision).await
+    }
+
+    pub async fn keep_pending_fields(&mut self, post: i64, user: i64, fields: &Form) -> Result<()> {
+        let sql = "UPDATE post_revisions SET fields = $3 WHERE post_id = $1 AND user_id = $2 AND occasion = 'pending'";
+        self.run(sql, params![post, user, &serde_json::to_string(fields)?]).await.map(drop)
+    }
+
+    /// The posts that have a change of the user's waiting.
+    pub async fn posts_with_pending_changes(&mut self, campaign: i64, user: i64) -> Result<Vec<i64>> {
+        let sql = "SELECT DISTINCT post_id FROM posts JOIN post_revisions ON post_id = posts.id
+                   WHERE campaign_id = $1 AND user_id = $2 AND occasion = 'pending'";
+        self.all(sql, params![campaign, user], |row| row.get("post_id")).await
     }
 
     /// Whoever wrote it.

@@ -33,6 +33,16 @@ impl Db {
     }
 
     pub async fn migrate_to(&mut self, schema: i64) -> Result<()> {
+        if !self.is_sqlite() {
+            let encoding: Option<String> =
+                self.first("SHOW server_encoding", params![], |row| row.get("server_encoding")).await?;
+            ensure!(
+                matches!(encoding.as_deref(), Some("UTF8" | "SQL_ASCII")),
+                "the database's encoding is {}, which cannot hold every letter. Make one with `createdb -E UTF8 -T template0`; \
+                 `galaxy backup` and `galaxy restore --moving` bring a site across",
+                encoding.unwrap_or_default()
+            );
+        }
         let migrated = match self {
             Self::Sqlite(db) => SQLITE.run_direct(Some(schema), &mut **db, false).await,
             Self::SqliteTransaction(db) => SQLITE.run_direct(Some(schema), &mut **db, false).await,

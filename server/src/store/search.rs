@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{
     Db, Window,
     db::{Param, params},
-    posts::{Post, post},
+    posts::{Post, arrived, post},
 };
 
 /// PostgreSQL's last position. Later words are found, but not as phrases.
@@ -37,13 +37,13 @@ macro_rules! matching {
     ($on_sqlite:literal, $on_postgres:literal) => {(
         concat!(
             "SELECT posts.*, users.name AS author FROM post_search CROSS JOIN posts ON posts.id = post_search.rowid
-             LEFT JOIN users ON users.id = author_id WHERE post_search MATCH $2 AND campaign_id = $1 AND is_published = 1 ",
+             LEFT JOIN users ON users.id = author_id WHERE post_search MATCH $2 AND campaign_id = $1 AND is_published = 1 AND ", arrived!(), " ",
             $on_sqlite,
             " at DESC, posts.id DESC LIMIT $3 OFFSET $4"
         ),
         concat!(
             "SELECT posts.*, users.name AS author FROM post_search JOIN posts ON posts.id = post_id
-             LEFT JOIN users ON users.id = author_id WHERE words @@ $2::tsquery AND campaign_id = $1 AND is_published = 1 ",
+             LEFT JOIN users ON users.id = author_id WHERE words @@ $2::tsquery AND campaign_id = $1 AND is_published = 1 AND ", arrived!(), " ",
             $on_postgres,
             " at DESC, posts.id DESC LIMIT $3 OFFSET $4"
         ),

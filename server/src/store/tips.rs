@@ -65,6 +65,26 @@ impl Db {
         self.first(tips_to_reader!("AND (form_key = $3 OR battle_key = $3)"), params![campaign, reader, key], tip).await
     }
 
+    /// Each unread tip's key, with a reader.
+    pub async fn new_tips(&mut self, campaign: i64) -> Result<Vec<(String, i64)>> {
+        let sql = "SELECT form_key, user_id FROM tips JOIN tip_readers ON tip_id = tips.id WHERE campaign_id = $1 AND state = 'new'";
+        self.all(sql, params![campaign], |row| Ok((row.get("form_key")?, row.get("user_id")?))).await
+    }
+
+    /// The unused tips whose readers have all left the newsroom, each with its sender, who alone may be told.
+    pub async fn stranded_tips(&mut self, campaign: i64) -> Result<Vec<(String, i64)>> {
+        let sql = "SELECT form_key, sender_id FROM tips WHERE campaign_id = $1 AND NOT EXISTS (
+                   SELECT 1 FROM tip_readers WHERE tip_id = tips.id AND (state = 'used' OR user_id IN
+                   (SELECT user_id FROM roles WHERE campaign_id = $1 AND role IN ('host', 'reporter'))))";
+        self.all(sql, params![campaign], |row| Ok((row.get("form_key")?, row.get("sender_id")?))).await
+    }
+
+    pub async fn send_tip_on(&mut self, campaign: i64, sender: i64, key: &str, reader: i64) -> Result<()> {
+        let sql = "INSERT INTO tip_readers (tip_id, user_id, state) SELECT id, $4, 'new' FROM tips
+                   WHERE campaign_id = $1 AND sender_id = $2 AND form_key = $3 ON CONFLICT DO NOTHING";
+        self.run(sql, params![campaign, sender, key, reader]).await.map(drop)
+    }
+
     pub async fn count_new_tips(&mut self, campaign: i64, reader: i64) -> Result<i64> {
         let sql = "SELECT COUNT(*) AS n FROM tips JOIN tip_readers ON tip_id = tips.id WHERE campaign_id = $1 AND user_id = $2 AND state = 'new'";
         self.number(sql, params![campaign, reader]).await

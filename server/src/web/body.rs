@@ -1,23 +1,45 @@
 //! Reads a POST's body: a plain form, or one with a file.
 
+use std::time::Duration;
+
 use axum::{
-    body::{Body, Bytes, to_bytes},
+    body::{BodyDataStream, Bytes},
     http::{header, request::Parts},
 };
+use futures_util::StreamExt;
 use galaxy_engine::kit::fields::Form;
 use multer::{Constraints, Multipart, SizeLimit};
 
+use tokio::sync::{Semaphore, SemaphorePermit};
+
 use super::WebError;
 use crate::{
-    limits::{MAX_FORM_BYTES, MAX_FORM_FIELDS, MAX_IMAGE_BYTES, MAX_IMPORT_BYTES, MAX_UPLOAD_BYTES, UPLOAD_TIMEOUTS},
+    limits::{
+        MAX_FORM_BYTES, MAX_FORM_FIELDS, MAX_IMAGE_BYTES, MAX_IMPORT_BYTES, MAX_UPLOAD_BYTES, MAX_UPLOADS_BYTES, MIB,
+        UPLOAD_TIMEOUTS,
+    },
     site::Site,
     store::accounts::User,
 };
 
-#[derive(Clone, Default)]
+/// A permit for each MiB.
+static ROOM: Semaphore = Semaphore::const_new(MAX_UPLOADS_BYTES / MIB);
+
+#[derive(Default)]
 pub(super) struct Sent {
     pub form: Form,
     pub file: Option<Bytes>,
+    /// Held for as long as the file is.
+    pub room: Option<SemaphorePermit<'static>>,
+}
+
+/// Reads what is left of a refused body. A proxy that is still sending it would lose the answer, and say 502.
+pub(super) async fn discard(parts: &Parts, body: &mut BodyDataStream) {
+    const PAUSE: Duration = Duration::from_millis(500);
+    if !parts.headers.contains_key(header::EXPECT) {
+        let reading = async { while let Ok(Some(Ok(_))) = tokio::time::timeout(PAUSE, body.next()).await {} };
+        let _still_coming = tokio::time::timeout(10 * PAUSE, reading).await;
+    }
 }
 
 /// Line endings become `\n`, and other control characters go: they would break a feed or a database.
@@ -26,7 +48,12 @@ pub fn tidy(text: &str) -> String {
     text.replace(|c: char| (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{FFFE}' | '\u{FFFF}'), "")
 }
 
-pub(super) async fn read(site: &Site, user: Option<&User>, parts: &Parts, body: Body) -> Result<Sent, WebError> {
+pub(super) async fn read(
+    site: &Site,
+    user: Option<&User>,
+    parts: &Parts,
+    body: &mut BodyDataStream,
+) -> Result<Sent, WebError> {
     let text = |name| parts.headers.get(name).and_then(|value| value.to_str().ok());
     let Some(boundary) = text(header::CONTENT_TYPE).and_then(|media_type| multer::parse_boundary(media_type).ok())
     else {
@@ -42,16 +69,21 @@ pub(super) async fn read(site: &Site, user: Option<&User>, parts: &Parts, body: 
         }
         _ => (MAX_UPLOAD_BYTES, MAX_IMAGE_BYTES),
     };
-    if text(header::CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok()).is_some_and(|length| length > limit)
-    {
+    let length = text(header::CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok()).unwrap_or(limit);
+    if length > limit {
         return Err(WebError::FileTooLarge(stated));
     }
-    let reading = multipart(body, boundary, user.is_some(), (limit, stated));
+    let reading = async {
+        // A guest's file is not kept.
+        let mebibytes = if user.is_some() { u32::try_from(length / MIB).unwrap_or(u32::MAX) } else { 0 };
+        let room = ROOM.acquire_many(mebibytes).await.ok();
+        Ok(Sent { room, ..multipart(body, boundary, user.is_some(), (limit, stated)).await? })
+    };
     tokio::time::timeout(site.setup.timeout * UPLOAD_TIMEOUTS, reading).await.or(Err(WebError::TooSlow))?
 }
 
 async fn multipart(
-    body: Body,
+    body: &mut BodyDataStream,
     boundary: String,
     is_signed_in: bool,
     (limit, stated): (usize, usize),
@@ -61,7 +93,7 @@ async fn multipart(
         multer::Error::StreamSizeExceeded { .. } => WebError::FileTooLarge(stated),
         _ => WebError::BrokenUpload,
     };
-    let mut fields = Multipart::with_constraints(body.into_data_stream(), boundary, constraints);
+    let mut fields = Multipart::with_constraints(body, boundary, constraints);
     let (mut sent, mut typed_bytes) = (Sent::default(), 0);
     for _ in 0..=MAX_FORM_FIELDS {
         let Some(mut field) = fields.next_field().await.map_err(fault)? else { return Ok(sent) };
@@ -71,10 +103,13 @@ async fn multipart(
             Some(is_unchosen) if is_unchosen || !is_signed_in => while field.chunk().await.map_err(fault)?.is_some() {},
             Some(_) => sent.file = Some(field.bytes().await.map_err(fault)?),
             None => {
-                let value = field.bytes().await.map_err(fault)?;
-                typed_bytes += value.len();
-                if typed_bytes > MAX_FORM_BYTES {
-                    break;
+                let mut value = Vec::new();
+                while let Some(chunk) = field.chunk().await.map_err(fault)? {
+                    typed_bytes += chunk.len();
+                    if typed_bytes > MAX_FORM_BYTES {
+                        return Err(WebError::TooLarge);
+                    }
+                    value.extend_from_slice(&chunk);
                 }
                 sent.form.insert(name, tidy(&String::from_utf8_lossy(&value)));
             }
@@ -83,21 +118,33 @@ async fn multipart(
     Err(WebError::TooLarge)
 }
 
-async fn whole(site: &Site, body: Body) -> Result<Bytes, WebError> {
-    let bytes = tokio::time::timeout(site.setup.timeout, to_bytes(body, MAX_FORM_BYTES)).await;
-    bytes.or(Err(WebError::TooSlow))?.or(Err(WebError::TooLarge))
+async fn whole(site: &Site, body: &mut BodyDataStream) -> Result<Bytes, WebError> {
+    let reading = async {
+        let mut bytes = Vec::new();
+        while let Some(chunk) = body.next().await {
+            bytes.extend_from_slice(&chunk.or(Err(WebError::BrokenUpload))?);
+            if bytes.len() > MAX_FORM_BYTES {
+                return Err(WebError::TooLarge);
+            }
+        }
+        Ok(bytes.into())
+    };
+    tokio::time::timeout(site.setup.timeout, reading).await.or(Err(WebError::TooSlow))?
 }
 
 /// For the API, which reads it as JSON.
-pub(super) async fn raw(site: &Site, body: Body) -> Result<Sent, WebError> {
-    Ok(Sent { form: Form::new(), file: Some(whole(site, body).await?) })
+pub(super) async fn raw(site: &Site, body: &mut BodyDataStream) -> Result<Sent, WebError> {
+    Ok(Sent { file: Some(whole(site, body).await?), ..Sent::default() })
 }
 
-async fn plain(site: &Site, body: Body) -> Result<Sent, WebError> {
+async fn plain(site: &Site, body: &mut BodyDataStream) -> Result<Sent, WebError> {
     let bytes = whole(site, body).await?;
     let fields: Vec<_> = form_urlencoded::parse(&bytes).take(MAX_FORM_FIELDS + 1).collect();
     if fields.len() > MAX_FORM_FIELDS {
         return Err(WebError::TooLarge);
     }
-    Ok(Sent { form: fields.into_iter().map(|(key, value)| (key.into_owned(), tidy(&value))).collect(), file: None })
+    Ok(Sent {
+        form: fields.into_iter().map(|(key, value)| (key.into_owned(), tidy(&value))).collect(),
+        ..Sent::default()
+    })
 }

@@ -15,7 +15,7 @@ use axum::{
     Router,
     body::{Body, Bytes, to_bytes},
     extract::Request,
-    http::{HeaderMap, Method, StatusCode, header},
+    http::{HeaderMap, HeaderValue, Method, StatusCode, header},
     response::{IntoResponse, Response},
 };
 use galaxy_engine::kit::Moment;
@@ -125,4 +125,24 @@ pub(super) async fn respond(site: &Site, router: &Router, request: Request) -> R
     let response = kept.response();
     site.pages.keep(key, kept);
     response
+}
+
+/// A validator for `content`. It is weak, since the body may be compressed.
+pub fn entity_tag(content: &str) -> [(header::HeaderName, String); 1] {
+    [(header::ETAG, format!("W/\"{}\"", crate::accounts::tokens::key_of("etag", content)))]
+}
+
+/// "Not modified", if the request's `If-None-Match` names the response's tag.
+pub(super) fn unless_known(response: Response, known: Option<&HeaderValue>) -> Response {
+    let [known, tag] =
+        [known, response.headers().get(header::ETAG)].map(|value| value.and_then(|value| value.to_str().ok()));
+    if !known.zip(tag).is_some_and(|(known, tag)| known.contains(tag.trim_start_matches("W/"))) {
+        return response;
+    }
+    let (mut head, _) = response.into_parts();
+    head.status = StatusCode::NOT_MODIFIED;
+    for name in [header::CONTENT_LENGTH, header::CONTENT_ENCODING, header::CONTENT_TYPE] {
+        head.headers.remove(name);
+    }
+    Response::from_parts(head, Body::empty())
 }

@@ -29,6 +29,11 @@ pub(super) fn text(key: &str) -> Option<&'static str> {
         "question" => "Your question is with the moderator.",
         "drafted" => "The draft is yours to edit. Nobody else sees it until you publish it.",
         "edition" => "The edition is published, and will never change. A host can now move a campaign to it.",
+        "decoded" => {
+            "The draft is made. Its file was not Unicode: if the letters below look wrong, save it as UTF-8 and send it again."
+        }
+        "allowed" => "Its author can publish it again.",
+        "resumed" => "Mail, pushes and webhooks go out again.",
         "voted" => "Your vote is counted.",
         "closed" => "That vote has closed.",
         "logged" => "Done. It is in the public log.",

@@ -101,8 +101,12 @@ impl WebError {
             Self::BrokenUpload => (StatusCode::BAD_REQUEST, "The upload broke off", "Only part of it arrived. Send it again.".to_owned(), reload),
             Self::Problem(_) => return api::Problem::response(self),
             Self::TooSlow => (StatusCode::REQUEST_TIMEOUT, "That took too long to arrive", "Go back, and send it again.".to_owned(), reload),
-            Self::Internal(error) => {
-                tracing::error!("a request failed: {error:#}");
+            Self::Internal(error) if error.is::<crate::store::campaigns::Damaged>() => {
+                tracing::error!("a campaign is stopped: {error:#}");
+                let message = format!("Nothing can be played until it is mended, because {error}. Its host and the site’s owner have been told.");
+                (StatusCode::SERVICE_UNAVAILABLE, "This game is stopped", message, home)
+            }
+            Self::Internal(error) => { tracing::error!("a request failed: {error:#}");
                 (
                     StatusCode::INTERNAL_SERVER_ERROR,
                     "Something went wrong",

@@ -5,9 +5,9 @@ use jiff::{ToSpan, civil::Date, tz::TimeZone};
 
 use super::{Visit, tidy};
 use crate::{
-    commands::input::decode,
     limits::{MAX_ADDRESS_CHARS, MAX_DAYS_AHEAD, MAX_FORM_BYTES},
     news::markdown,
+    text::{Text, decode},
 };
 
 /// `what` names the field in a sentence: "The headline".
@@ -35,7 +35,11 @@ pub fn text(form: &mut FormState, key: &str, what: &str, is_required: bool, most
 
 pub fn markdown(form: &mut FormState, key: &str, what: &str, is_required: bool, most: usize) -> String {
     let faults = form.errors.len();
-    let text = text(form, key, what, is_required, most);
+    // An indent means something, also on the first line.
+    let typed = form.get(key).trim_end();
+    let first_line = typed[..typed.len() - typed.trim_start().len()].rfind('\n').map_or(0, |end| end + 1);
+    let text = typed[first_line..].to_owned();
+    let text = within(form, key, what, text, is_required, most);
     if form.errors.len() == faults
         && let Err(fault) = markdown::check_depth(&text)
     {
@@ -46,8 +50,9 @@ pub fn markdown(form: &mut FormState, key: &str, what: &str, is_required: bool, 
 
 /// A file that came with the form takes the place of what was typed in `key`.
 pub fn text_file(visit: &Visit, form: &mut FormState, key: &str) {
-    match visit.file().map(|file| (file.len() <= MAX_FORM_BYTES).then(|| decode(&file))) {
-        Some(Some(Ok(text))) => {
+    match visit.file().map(|file| (file.len() <= MAX_FORM_BYTES).then(|| decode(&file, None))) {
+        Some(Some(Ok(Text { text, legacy }))) => {
+            form.values.extend(legacy.map(|name| ("file_encoding".to_owned(), name.to_owned())));
             form.set(key, tidy(&text.trim_end_matches('\u{1A}').replace("\r\n", "\n").replace('\r', "\n")))
         }
         Some(Some(Err(fault))) => form.refuse("file", format!("That file {fault}.")),

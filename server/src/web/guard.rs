@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::{
     body::Body,
     extract::{Request, State},
-    http::{HeaderMap, HeaderValue, Method, header, request::Parts},
+    http::{HeaderMap, HeaderValue, Method, StatusCode, header, request::Parts},
     middleware::Next,
     response::Response,
 };
@@ -17,11 +17,14 @@ use super::{
     WebError,
     body::{self, Sent},
     campaign_in, proxy,
+    repeats::Turn,
     visit::{Visit, Visitor},
 };
 use crate::{
     accounts::tokens,
     api,
+    campaigns::duties,
+    damage,
     limits::{DAY, HANDLER_TIMEOUTS, SESSION_LIFE},
     site::Site,
 };
@@ -51,45 +54,81 @@ pub fn session_cookie(visit: &Visit, token: &str) -> [(header::HeaderName, Strin
         .path("/")
         .http_only(true)
         .same_site(SameSite::Lax)
-        .secure(visit.origin.starts_with("https:"))
+        .secure(visit.is_secure)
         .max_age(Duration::days(if token.is_empty() { 0 } else { 400 }));
     [(header::SET_COOKIE, cookie.to_string())]
 }
 
 pub(super) async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
-    let (mut parts, body) = request.into_parts();
+    let (parts, body) = request.into_parts();
+    let mut body = body.into_data_stream();
     let (is_post, is_api) = (parts.method == Method::POST, parts.uri.path().starts_with("/api/"));
     let mut visitor = visitor(site, &parts);
     let identified =
         if is_api { api::identify(&mut visitor, &parts.headers).await } else { identify(&mut visitor).await };
     let sent = match (is_post, is_api) {
-        (true, true) => body::raw(&visitor.site, body).await,
-        (true, false) => body::read(&visitor.site, visitor.user.as_ref(), &parts, body).await,
+        (true, true) => body::raw(&visitor.site, &mut body).await,
+        (true, false) => body::read(&visitor.site, visitor.user.as_ref(), &parts, &mut body).await,
         (false, _) => Ok(Sent::default()),
     };
-    let received = sent.map(|Sent { form, file }| (visitor.form, visitor.file) = (form, file));
-    let visit = Visit::new(visitor);
-    // The API reads no cookie, and a mail program unsubscribes with no form (RFC 8058).
-    let needs_token = is_post && !is_api && !visit.path().starts_with("/unsubscribe/");
-    let is_forged = needs_token && is_forged(&visit, &parts.headers);
-    let shown = |error: WebError| if is_api { api::Problem::response(&error) } else { error.page(&visit) };
-    if let Some(fault) = identified.err().or(received.err()).or(is_forged.then_some(WebError::Forged)) {
-        return shown(fault);
+    if matches!(sent, Err(WebError::TooLarge | WebError::FileTooLarge(_))) || !(is_post || parts.method.is_safe()) {
+        body::discard(&parts, &mut body).await;
     }
+    let received =
+        sent.map(|Sent { form, file, room }| (visitor.form, visitor.file, visitor.room) = (form, file, room));
+    let visit = Visit::new(visitor);
+    if let Some(fault) = identified.err().or(received.err()) {
+        return shown(&visit, &fault);
+    }
+    if !is_post {
+        return answer(visit, parts, next).await;
+    }
+    let turn = visit.site.repeats.wait_turn(&visit).await;
+    if let Some(earlier) = turn.as_ref().and_then(Turn::earlier_answer) {
+        return earlier;
+    }
+    // The API reads no cookie, and a mail program unsubscribes with no form (RFC 8058).
+    if !is_api && !visit.path().starts_with("/unsubscribe/") && is_forged(&visit, &parts.headers) {
+        return shown(&visit, &WebError::Forged);
+    }
+    // A second click drops the first connection. Its work must still be finished, and told.
+    let work = tokio::spawn({
+        let visit = visit.clone();
+        async move {
+            let response = answer(visit.clone(), parts, next).await;
+            after_form(&visit, response.status()).await;
+            turn.into_iter().for_each(|turn| turn.finish(&response));
+            response
+        }
+    });
+    work.await.unwrap_or_else(|_| shown(&visit, &anyhow::anyhow!("its handler panicked").into()))
+}
+
+fn shown(visit: &Visit, error: &WebError) -> Response {
+    if visit.path().starts_with("/api/") { api::Problem::response(error) } else { error.page(visit) }
+}
+
+async fn answer(visit: Visit, mut parts: Parts, next: Next) -> Response {
     parts.extensions.insert(visit.clone());
     let answer = next.run(Request::from_parts(parts, Body::empty()));
     let Ok(mut response) = tokio::time::timeout(visit.site.setup.timeout * HANDLER_TIMEOUTS, answer).await else {
-        return shown(anyhow::anyhow!("it ran out of time").into());
+        return shown(&visit, &anyhow::anyhow!("it ran out of time").into());
     };
-    match response.extensions_mut().remove::<WebError>() {
-        Some(error) => shown(error),
-        None => {
-            // Even a refused form may have ended a day.
-            if let Some(slug) = campaign_in(visit.path()).filter(|_| is_post) {
-                visit.site.changes.announce(slug);
-            }
-            response
-        }
+    let Some(error) = response.extensions_mut().remove::<WebError>() else { return response };
+    if let WebError::Internal(cause) = &error {
+        damage::report(&visit.site, cause).await;
+    }
+    shown(&visit, &error)
+}
+
+async fn after_form(visit: &Visit, status: StatusCode) {
+    let was_heard = status.is_success() || status.is_redirection() || status == StatusCode::UNPROCESSABLE_ENTITY;
+    let Some(slug) = campaign_in(visit.path()).filter(|_| was_heard) else { return };
+    // Even a refused form may have ended a day.
+    visit.site.changes.announce(slug);
+    // The referee calls the players itself, and orders are too many to look after each.
+    if status.is_redirection() && !visit.path().ends_with("/turn") {
+        duties::call_or_log(&visit.site, slug, visit.user().ok().map(|user| user.id)).await;
     }
 }
 
@@ -97,6 +136,9 @@ pub(super) async fn guard(State(site): State<Arc<Site>>, request: Request, next:
 fn visitor(site: Arc<Site>, parts: &Parts) -> Visitor {
     let (address, origin) = proxy::seen_through(&site.setup, parts);
     let sent_token = token_in(&parts.headers);
+    // Whoever forges one of these only keeps their own cookie from working.
+    let says = |name, start: &[u8]| parts.headers.get(name).is_some_and(|value| value.as_bytes().starts_with(start));
+    let is_secure = origin.starts_with("https:") || says("x-forwarded-proto", b"https") || says("origin", b"https:");
     Visitor {
         now: site.clock.now(),
         user: None,
@@ -111,6 +153,8 @@ fn visitor(site: Arc<Site>, parts: &Parts) -> Visitor {
         query: form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes()).into_owned().collect(),
         form: Default::default(),
         file: None,
+        room: None,
+        is_secure,
         exporting: parts.extensions.get::<Exporting>().map(|exporting| exporting.0),
         site,
     }

@@ -2,13 +2,14 @@
 
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
-use axum::{body::Body, extract::ConnectInfo};
+use axum::{body::Body, extract::ConnectInfo, http::header};
 use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
     server::graceful::GracefulShutdown,
 };
 use tokio::net::TcpListener;
+use tokio_io_timeout::TimeoutStream;
 
 use super::cache;
 use crate::{
@@ -38,9 +39,16 @@ pub async fn serve(site: Arc<Site>, listener: TcpListener) {
         let service = service_fn(move |mut request: Request<Incoming>| {
             let shared = Arc::clone(&shared);
             request.extensions_mut().insert(ConnectInfo(peer));
-            async move { Ok::<_, Infallible>(cache::respond(&shared.0, &shared.1, request.map(Body::new)).await) }
+            async move {
+                let known = request.headers().get(header::IF_NONE_MATCH).cloned();
+                let response = cache::respond(&shared.0, &shared.1, request.map(Body::new)).await;
+                Ok::<_, Infallible>(cache::unless_known(response, known.as_ref()))
+            }
         });
-        tokio::spawn(connections.watch(http.serve_connection(TokioIo::new(stream), service)));
+        // A client that stops reading must not keep its answer in memory.
+        let mut stream = TimeoutStream::new(stream);
+        stream.set_write_timeout(Some(site.setup.timeout));
+        tokio::spawn(connections.watch(http.serve_connection(TokioIo::new(Box::pin(stream)), service)));
     }
     drop(listener);
     if tokio::time::timeout(SHUTDOWN_GRACE, connections.shutdown()).await.is_err() {

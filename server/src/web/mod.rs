@@ -9,6 +9,7 @@ pub mod fields;
 mod guard;
 pub mod listening;
 mod proxy;
+pub mod repeats;
 pub mod spreadsheet;
 mod visit;
 mod watching;

@@ -41,6 +41,9 @@ pub struct Visitor {
     pub(super) query: Form,
     pub(super) form: Form,
     pub(super) file: Option<Bytes>,
+    pub(super) room: Option<tokio::sync::SemaphorePermit<'static>>,
+    /// The browser reached the site by HTTPS.
+    pub(super) is_secure: bool,
 }
 
 #[derive(Clone)]
@@ -180,6 +183,7 @@ impl Visit {
             is_owner: user.is_some_and(|user| user.is_owner),
             has_mail: self.site.setup.mailer.is_some(),
             csrf: self.csrf(),
+            once: if self.exporting.is_some() { String::new() } else { tokens::random() },
             origin: self.origin.clone(),
             path: self.path().to_owned(),
             is_export: self.exporting.is_some(),

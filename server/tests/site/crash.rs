@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use crate::harness::{Database, War, on_both_databases};
+use crate::harness::{Database, War, on_both_databases, whole_log};
 
 on_both_databases!(every_acknowledged_order_is_there_and_none_twice);
 
@@ -25,7 +25,7 @@ fn every_acknowledged_order_is_there_and_none_twice(database: Database) {
         let log = war.server.database.with_store(async |store| {
             let mut db = store.connect().await?;
             let id = db.campaign("war").await?.unwrap().id;
-            db.log_after(id, 0).await
+            whole_log(&mut db, id).await
         });
         log.into_iter().map(|row| row.input).filter(|input| input.starts_with("standing")).collect::<Vec<_>>()
     };

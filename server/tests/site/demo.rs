@@ -1,6 +1,6 @@
 use galaxy_engine::galaxy_ii::scenario::Scenario;
 
-use crate::harness::{Database, Server, eventually, on_both_databases};
+use crate::harness::{Database, Server, eventually, on_both_databases, whole_log};
 
 on_both_databases!(the_demo_is_added_once_and_plays_on);
 
@@ -70,7 +70,7 @@ fn the_demo_is_added_once_and_plays_on(database: Database) {
     let log = server.database.with_store(async |store| {
         let mut db = store.connect().await?;
         let id = db.campaign("galaxy-ii").await?.unwrap().id;
-        db.log_after(id, 0).await
+        whole_log(&mut db, id).await
     });
     let rolls: Vec<bool> = log
         .iter()

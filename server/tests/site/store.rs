@@ -18,7 +18,7 @@ use galaxy_engine::{
 
 use galaxy::store::jobs::Job;
 
-use crate::harness::{Database, War, on_both_databases};
+use crate::harness::{Database, War, on_both_databases, whole_log};
 
 on_both_databases!(
     what_is_stored_comes_back,
@@ -100,7 +100,7 @@ fn a_step_is_appended_once_and_only_on_commit(database: Database) {
         assert!(store.begin().await?.append(id, 1, When::default(), &[entry("second")], 1).await.is_err());
 
         let mut db = store.connect().await?;
-        assert_eq!(db.log_after(id, 0).await?.iter().map(|row| row.input.as_str()).collect::<Vec<_>>(), ["first"]);
+        assert_eq!(whole_log(&mut db, id).await?.iter().map(|row| row.input.as_str()).collect::<Vec<_>>(), ["first"]);
         assert_eq!(db.draft(id, Seat(0)).await?, Draft::default());
         Ok(())
     });

@@ -2,10 +2,9 @@
 
 use std::io::Read;
 
-use galaxy::store::{campaigns::Campaign, editions::Edition};
 use galaxy_engine::{registry::AnyReport, ruleset::Publication};
 
-use crate::harness::{Database, PASSWORD, Server, THURSDAY, run};
+use crate::harness::{Database, PASSWORD, Server, THURSDAY, run, whole_log};
 
 fn stored(release: &[u8]) -> Database {
     let (database, mut file) = (Database::sqlite(), Vec::new());
@@ -37,7 +36,7 @@ fn every_stored_database_replays() {
             let (taken_at, snapshot) = db.snapshot(campaign.id, 1).await?.unwrap();
             let (mut game, mut saved, mut reports) = ((campaign.ruleset.new_game)(), (campaign.ruleset.new_game)(), 0);
             saved.restore(&snapshot)?;
-            for row in db.log_after(campaign.id, 0).await? {
+            for row in whole_log(&mut db, campaign.id).await? {
                 for publication in game.replay(&row.events)? {
                     if let Publication::Report(report) = publication {
                         let post = db.report(campaign.id, report.week().into()).await?.unwrap();
@@ -119,7 +118,7 @@ fn the_tables_of_the_seventh_schema_open_and_play_on() {
         {
             let campaign = db.campaign(slug).await?.unwrap();
             let mut game = (campaign.ruleset.new_game)();
-            for row in db.log_after(campaign.id, 0).await? {
+            for row in whole_log(&mut db, campaign.id).await? {
                 game.replay(&row.events)?;
             }
             assert_eq!(game.public_view().unwrap().stage(), stage);
@@ -137,27 +136,12 @@ fn the_tables_of_the_seventh_schema_open_and_play_on() {
 #[test]
 fn an_edition_named_like_a_tabletop_game_is_not_hidden_by_it() {
     let database = stored(include_bytes!("../data/releases/schema-6.db.gz"));
-    database.with_unmigrated_store(async |store| {
-        let mut db = store.connect().await?;
-        let old = db.campaign("galaxy-ii").await?.unwrap();
-        let edition = Edition {
-            key: "key".to_owned(),
-            slug: Some("galactic-orders".to_owned()),
-            title: "Galactic Orders".to_owned(),
-            note: String::new(),
-            ruleset: old.ruleset,
-            parent: None,
-            author: Some((db.members(old.id).await?[0].user_id, String::new())),
-            at: 0,
-            version: 1,
-            settings: Default::default(),
-            text: "## Ours {#ours}\n\nOur own words.".to_owned(),
-        };
-        db.save_edition(&edition).await?;
-        let (edition, outgoing_rules) =
-            ("galactic-orders".to_owned(), Some(("galactic-orders".to_owned(), Default::default())));
-        db.save_campaign_if_changed(&old, &Campaign { edition, outgoing_rules, ..old.clone() }).await
-    });
+    database.execute(
+        r#"INSERT INTO editions (form_key, slug, title, note, ruleset, author_id, at, version, settings, text)
+           VALUES ('key', 'galactic-orders', 'Galactic Orders', '', 'galaxy-ii', 1, 0, 1, '{}', '## Ours {#ours}
+
+Our own words.');
+           UPDATE campaigns SET edition = 'galactic-orders', outgoing_rules = '["galactic-orders",{}]' WHERE slug = 'galaxy-ii'"#);
     let server = Server::start(database, THURSDAY, &[]);
     for path in ["/c/galaxy-ii/rules", "/rulesets/galactic-orders--local"] {
         server.guest().get(path).says("Our own words.");

@@ -1,6 +1,6 @@
 //! What `command.js` can ask of the engine. Text and JSON go in and out; the script owns the page's events.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use galaxy_engine::{
     galaxy_ii::{
@@ -13,23 +13,38 @@ use leptos::prelude::*;
 use serde::Serialize;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use super::Working;
+use super::{Given, Working};
 
 thread_local! {
-    static SCREEN: RefCell<Option<(View, RwSignal<Working>)>> = const { RefCell::new(None) };
+    static SCREEN: Cell<Option<(RwSignal<Given>, RwSignal<Working>)>> = const { Cell::new(None) };
 }
 
-pub(super) fn connect(view: View, working: RwSignal<Working>) {
-    SCREEN.set(Some((view, working)));
+pub(super) fn connect(given: RwSignal<Given>, working: RwSignal<Working>) {
+    SCREEN.set(Some((given, working)));
 }
 
 /// JSON: `{"Ok": …}` or `{"Err": refusal}`.
 fn answer<T: Serialize>(work: impl FnOnce(&View, RwSignal<Working>) -> Result<T, Refusal>) -> String {
-    SCREEN
-        .with_borrow(|screen| {
-            screen.as_ref().and_then(|(view, working)| serde_json::to_string(&work(view, *working)).ok())
-        })
-        .unwrap_or_default()
+    let outcome = SCREEN.get().map(|(given, working)| given.with_untracked(|given| work(&given.view, working)));
+    outcome.and_then(|outcome| serde_json::to_string(&outcome).ok()).unwrap_or_default()
+}
+
+/// Takes the props of a newer page. Returns whether it could read them.
+#[wasm_bindgen]
+pub fn renew(props: &str) -> bool {
+    let (Some((given, working)), Ok(new)) = (SCREEN.get(), serde_json::from_str::<Given>(props)) else { return false };
+    let differs = |name: &str| {
+        let value = |given: &Given| given.post.hidden.iter().find(|(key, _)| key == name).cloned();
+        given.with_untracked(value) != value(&new)
+    };
+    if differs("day") {
+        working.update(|working| working.step = Step::first_for(&new.view));
+    }
+    if differs("day") || differs("revision") {
+        working.update(|working| working.earlier.clear());
+    }
+    given.set(new);
+    true
 }
 
 fn form(json: &str) -> Form {
@@ -57,7 +72,7 @@ pub fn press(fields: &str) -> String {
             if fields.contains_key("undo") {
                 working.earlier.pop();
             } else if edit.text != working.draft {
-                working.earlier.push(working.draft);
+                working.earlier.push((working.draft, edit.text.clone()));
             }
             signal.set(Working {
                 draft: edit.text.clone(),

@@ -70,6 +70,8 @@ fn choices(choices: &[Choice], anchor: &str, post: &Post) -> AnyView {
 }
 
 fn group(group: &Group, anchor: &str, id: String, post: &Post) -> AnyView {
+    let immediate = group.is_immediate.then(|| Post { action: format!("{}/answer", post.action), ..post.clone() });
+    let post = immediate.as_ref().unwrap_or(post);
     let is_refused = post.typed.get("slip") == Some(&id);
     let content =
         (choices(&group.choices, anchor, post), group.slip.as_ref().map(|each| slip(each, &id, anchor, post)))

@@ -42,6 +42,9 @@ fn button(
 fn line(view: &View, line: PreviewLine, post: &Post) -> AnyView {
     let (class, label, outcome) = match &line.verdict {
         Verdict::Legal(forecast) if forecast.is_final => ("final", "Final", forecast.summary.clone().into_html()),
+        Verdict::Legal(forecast) if line.text.to_lowercase().starts_with("standing") => {
+            ("unsure", "Waits", format!("Only once you commit this: {}", forecast.summary).into_html())
+        }
         Verdict::Legal(forecast) => ("legal", "Legal", forecast.summary.clone().into_html()),
         Verdict::Refused(refusal) if !view.incoming.is_empty() && refusal.rule() == Some("G2-R11") => {
             ("unsure", "Waits", "It is checked once the attack is settled.".into_html())
@@ -77,16 +80,20 @@ pub(super) fn checked_lines(view: &View, working: &Working, _: &[String], post: 
     let lines: Vec<AnyView> = draft::preview::<GalaxyII>(&mut view.clone(), &draft::lines(text), 1)
         .map(|each| line(view, each, post))
         .collect();
-    let saved = (!lines.is_empty()).then(|| view! { <span class="if-saved">"Your draft is saved. "</span><span class="if-unsaved">"Your draft is kept on this device, and is not saved yet. "</span>{promise(view)} });
+    let saved = (!lines.is_empty()).then(|| view! { <span class="if-saved">"Your draft is saved. "</span><span class="if-unsaved">"This text is not saved yet. "</span><span class="if-saved">{promise(view)}</span> });
+    let undone = working.earlier.last().map(|(_, after)| {
+        view! { <input type="hidden" form=post.form_id.clone() name="undone" value=after.clone() /> }
+    });
     let step = view! { <input type="hidden" form=post.form_id.clone() name="step" value=working.step.label() /> };
     view! {
         {step}
+        {undone}
         <ol class="preview">{lines}</ol>
         <p class="hint" role="status">{saved}</p>
         <div class="actions">
             {button(post, "do", "commit".to_owned(), "Commit", "", None)}
             {button(post, "do", "preview".to_owned(), "Preview", "quiet", None)}
-            {working.earlier.last().map(|earlier| button(post, "undo", earlier.clone(), "Undo", "quiet", None))}
+            {working.earlier.last().map(|(earlier, _)| button(post, "undo", earlier.clone(), "Undo", "quiet", None))}
         </div>
         <p class="hint">"A "<span class="tag final">"Final"</span>" order rolls dice, reveals something or touches another empire. It commits the draft up to itself, and what is committed cannot be undone."</p>
     }

@@ -47,27 +47,37 @@ fn hidden(name: &str, value: &str) -> AnyView {
     view! { <input type="hidden" name=name.to_owned() value=value.to_owned() /> }.into_html()
 }
 
-/// All that changes while the page is open.
+/// What the server gives, and gives again when there is news.
+#[derive(Deserialize)]
+struct Given {
+    view: View,
+    yesterday: Vec<String>,
+    post: Post,
+}
+
+/// All that the player changes while the page is open.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Working {
     pub draft: String,
     pub step: Step,
-    /// Earlier texts of the draft, latest last, back to the last commit.
-    pub earlier: Vec<String>,
+    /// The draft before and after each button, latest last, back to the last commit.
+    pub earlier: Vec<(String, String)>,
 }
 
 /// Its props are written into the page, so it takes a view and never the state.
 #[island]
-pub fn CommandScreen(view: View, start: Working, yesterday: Vec<String>, post: Post) -> impl IntoView {
+pub fn CommandScreen(view: View, start: Working, saved: String, yesterday: Vec<String>, post: Post) -> impl IntoView {
     let text_form = draft::text_form(&view, &start.draft, &post);
+    let class = if start.draft == saved { "panel draft" } else { "panel draft unsaved" };
     let working = RwSignal::new(start);
-    let fixed = StoredValue::new((view, yesterday, post));
+    let given = RwSignal::new(Given { view, yesterday, post });
     #[cfg(feature = "hydrate")]
-    bridge::connect(fixed.with_value(|(view, ..)| view.clone()), working);
+    bridge::connect(given, working);
     let draw = move |part: fn(&View, &Working, &[String], &Post) -> AnyView| {
         move || {
             working.with(|working| {
-                fixed.with_value(|(view, yesterday, post)| part(view, working, yesterday, &post.at_step(working.step)))
+                given
+                    .with(|Given { view, yesterday, post }| part(view, working, yesterday, &post.at_step(working.step)))
             })
         }
     };
@@ -75,7 +85,7 @@ pub fn CommandScreen(view: View, start: Working, yesterday: Vec<String>, post: P
         <div class="command">
             {draw(steps::bar)}
             <div class="step" id="step">{draw(steps::step)}</div>
-            <section class="panel draft" id="draft" aria-labelledby="draft-title">{text_form}{draw(draft::checked_lines)}</section>
+            <section class=class id="draft" data-saved=saved aria-labelledby="draft-title">{text_form}{draw(draft::checked_lines)}</section>
         </div>
     }
 }

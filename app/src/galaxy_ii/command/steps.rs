@@ -93,7 +93,7 @@ pub(super) fn step(view: &View, working: &Working, yesterday: &[String], post: &
         (_, None) => cards::cards(&cards, step.label(), post),
     };
     // On a phone the draft's own Undo is below every card.
-    let take_back = working.earlier.last().map(|earlier| {
+    let take_back = working.earlier.last().map(|(earlier, _)| {
         view! { <button form=post.form_id.clone() formaction=format!("{}#steps", post.action) name="undo" value=earlier.clone() class="link">"Take that back"</button> }
     });
     let shortcuts = shortcuts.iter().map(|choice| cards::button(choice, "steps", "shortcut", post)).collect_view();

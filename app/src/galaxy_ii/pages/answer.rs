@@ -37,5 +37,7 @@ pub fn answer(view: &View, post: &Post) -> Html {
             </section>
         }
     });
-    view! { <div id="answer" data-live=attack.map(|attack| attack.key()).unwrap_or_default()>{panel}</div> }.into_html()
+    let state = attack
+        .map(|attack| format!("{} {} {} {}", attack.key(), attack.deadline, view.incoming.len(), view.calendar.paused));
+    view! { <div id="answer" data-live=state.unwrap_or_default()>{panel}</div> }.into_html()
 }

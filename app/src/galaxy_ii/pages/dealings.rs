@@ -26,10 +26,18 @@ pub fn dealings(view: &View, partner: Option<Seat>, post: &Post) -> Html {
     };
     let mut offer_post = post.clone();
     offer_post.hidden.extend(partner.map(|seat| ("with".to_owned(), seat.0.to_string())));
-    let numbers: Vec<String> = view.offers.iter().map(|offer| offer.number.to_string()).collect();
+    let state: Vec<String> = open
+        .iter()
+        .map(|card| {
+            let legal =
+                card.groups.iter().flat_map(|group| &group.choices).filter(|choice| choice.commits.is_ok()).count();
+            format!("{} {} {legal}", card.title, card.facts)
+        })
+        .collect();
+    let vote = dealings::vote_card(view);
     view! {
         <form method="post" action=post.action.clone() id=post.form_id.clone()>{post.hidden_fields()}</form>
-        <section id="offers" data-live=numbers.join(" ")>
+        <section id="offers" data-live=state.join(" ")>
             <h2>"Offers and loans"</h2>
             {open.is_empty().then(|| view! { <p class="muted">"No offer is open, and nothing is on loan."</p> })}
             {cards(&open, "dealing", post)}
@@ -39,7 +47,7 @@ pub fn dealings(view: &View, partner: Option<Seat>, post: &Post) -> Html {
             <div class="actions partners">{view.rivals().map(|rival| link(rival.seat)).collect_view()}</div>
             {partner.map(|seat| cards(&[dealings::new_offer_card(view, seat)], "offer", &offer_post))}
         </section>
-        <section><h2>"The end of the game"</h2>{cards(&[dealings::vote_card(view)], "vote", post)}</section>
+        <section id="ending" data-live=vote.facts.clone()><h2>"The end of the game"</h2>{cards(std::slice::from_ref(&vote), "vote", post)}</section>
     }
     .into_html()
 }

@@ -40,24 +40,29 @@ pub fn turn(view: &View, turn: &Turn) -> Html {
     let post = turn.post();
     let command = (!view.me.out && view.winners.is_none()).then(|| {
         let step = turn.step.as_deref().and_then(Step::find).unwrap_or_else(|| Step::first_for(view));
-        let start = Working { draft: turn.draft.clone(), step, earlier: turn.earlier.iter().cloned().collect() };
-        view! { <CommandScreen view=view.clone() start=start yesterday=turn.yesterday.clone() post=post.clone() /> }
+        let earlier = turn.earlier.iter().map(|before| (before.clone(), turn.draft.clone())).collect();
+        let start = Working { draft: turn.draft.clone(), step, earlier };
+        view! { <CommandScreen view=view.clone() start=start saved=turn.saved.clone() yesterday=turn.yesterday.clone() post=post.clone() /> }
     });
     let practice = match turn.standing {
         Standing::Practice { today } if view.incoming.is_empty() => {
-            Some(practice::panel(today, hints(view), view.me.today.progress == Progress::Ended || view.me.out))
+            let form = command.is_some().then(|| post.form_id.clone());
+            Some(practice::panel(today, form, hints(view), view.me.today.progress == Progress::Ended || view.me.out))
         }
         _ => None,
     };
+    let state = turn.mark.clone();
     view! {
-        <p class="day">{turn.standing.sentence()}" "<strong>{progress(view)}</strong></p>
+        <p class="day" id="day" data-live=state.clone()>{turn.standing.sentence()}" "<strong>{progress(view)}</strong></p>
         {turn.complaints()}
         {answer(view, &post)}
         {turn.latest_news()}
-        {practice}
+        <div id="practice-panel" data-live=state.clone()>{practice}</div>
         {command}
-        <h2 class="glance-title" id="empire">{format!("Your empire, a {}", view.me.government.label())}</h2>
-        {at_a_glance(view)}
+        <div id="glance" data-live=state>
+            <h2 class="glance-title" id="empire">{format!("Your empire, a {}", view.me.government.label())}</h2>
+            {at_a_glance(view)}
+        </div>
     }
     .into_html()
 }

@@ -24,7 +24,9 @@ struct SideFile {
     columns: Vec<Column>,
     experience: Option<Experience>,
     government: Option<Government>,
+    #[serde(default, deserialize_with = "crate::kit::counts::whole")]
     defences: Option<u32>,
+    #[serde(default, deserialize_with = "crate::kit::counts::whole")]
     population: Option<u32>,
 }
 

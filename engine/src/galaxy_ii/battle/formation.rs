@@ -20,6 +20,7 @@ pub const LINE_OF_BATTLE: [usize; MAX_COLUMNS] = [5, 3, 1, 2, 4];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Column {
+    #[serde(deserialize_with = "crate::kit::counts::whole")]
     pub units: u32,
     #[serde(default)]
     pub upgrade: Option<Technology>,

@@ -8,7 +8,7 @@ use crate::{
         battle::{Column, Muster, Prospect, Side},
         check::ready,
         data::{ForceKind, Government, Technology},
-        model::{Allowance, Force, Location, Operation, PlanetRef},
+        model::{Allowance, Force, Location, Operation, PlanetRef, StandingOrder},
         order::{AttackOrder, Order},
     },
     kit::{name::Name, seat::Seat},
@@ -51,6 +51,17 @@ impl Plan<'_> {
         else {
             return;
         };
+        // A player's own standing order comes before a caretaker's judgement.
+        let own_answer = force.standing.as_ref().filter(|_| self.bot.is_caretaker).map(|standing| match standing {
+            StandingOrder::Withdraw => Order::Withdraw { to: None },
+            StandingOrder::Fight(proportions) => {
+                let formation = Some(proportions.scaled_to(&force).columns().to_vec());
+                Order::Defend { force: force.name.clone(), formation, retreat: None }
+            }
+        });
+        if own_answer.is_some_and(|answer| self.give(&answer)) {
+            return;
+        }
         let findings = self.findings;
         let known = findings.force(attack.force.owner, attack.kind, &attack.force.name);
         if !self.give_if(

@@ -58,7 +58,13 @@ pub(super) fn collect(view: &View, name: &Name, stock: Stock) -> Verdict {
             stock.total()
         );
     }
-    let checked = Checked::new(format!("{name} yields {stock}."));
+    let mut checked = Checked::new(format!("{name} yields {stock}."));
+    // A player who takes less than is allowed loses nothing by a cut.
+    let chief = stock.amounts().max_by_key(|(_, amount)| *amount).filter(|_| stock.total() == u64::from(most));
+    if let Some(cuts) = me.withholding(chief.map(|(resource, _)| (planet, resource)), me.day_in_play(view.calendar.day))
+    {
+        checked = checked.with(Change::YieldCuts(cuts));
+    }
     Ok(checked.using(Allowance::Collect(name.clone())).with(Change::Stock(me.stock.plus(stock))))
 }
 

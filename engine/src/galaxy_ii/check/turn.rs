@@ -5,7 +5,7 @@ use crate::{
     galaxy_ii::{
         data::{Stock, limits::MAX_ORDERS_A_DAY},
         event::Change,
-        model::{Force, Phase, Progress},
+        model::{Force, Phase, Planet, Progress},
         order::{Order, Timing},
         view::View,
     },
@@ -82,7 +82,7 @@ fn enter_turn(view: &View, order: &Order) -> Result<Vec<Change>, Refusal> {
     };
     no_excess(view)?;
     let is_routine = matches!(order, Order::Collect { .. } | Order::Explore { .. } | Order::Grow { .. } | Order::End);
-    if view.me.catching_up.is_some() && !is_routine {
+    if view.me.is_in_a_short_turn() && !is_routine {
         refuse!(certainly "G2-2.3", "In a missed turn you can only collect, explore and grow. Close it with “end” to move on.");
     }
     if let Timing::InPhase(phase) = order.timing() {
@@ -107,13 +107,25 @@ fn open_turn(view: &View) -> Result<Vec<Change>, Refusal> {
             count(owed, "missed turn")
         );
     }
-    // G2-R4, G2-R17
+    let mut changes = vec![Change::TurnOpened { day: view.calendar.day }];
+    changes.extend(ready_forces(view));
+    changes.extend(withhold_from_barren(view, me.day_in_play(view.calendar.day), |planet| !planet.is_blockaded()));
+    Ok(changes)
+}
+
+/// G2-R4, G2-R17
+fn ready_forces(view: &View) -> impl Iterator<Item = Change> {
+    let me = &view.me;
     let woken = me.forces.iter().filter(|force| force.resting).map(|force| Force { resting: false, ..force.clone() });
     let reborn = me.awaiting_rebirth().filter_map(|(name, _)| me.reborn(name, None, None));
-    Ok([Change::TurnOpened { day: view.calendar.day }]
-        .into_iter()
-        .chain(woken.chain(reborn).map(Change::Force))
-        .collect())
+    woken.chain(reborn).map(Change::Force)
+}
+
+/// A planet that cuts leave with nothing cannot be collected from, so its loss is counted as the turn opens.
+fn withhold_from_barren(view: &View, day: u32, could_collect: impl Fn(&Planet) -> bool) -> Option<Change> {
+    let barren = view.me.planets.iter().filter(|planet| could_collect(planet) && view.me.yield_on(planet, day) == 0);
+    let yields = barren.filter_map(|planet| Some((planet, *planet.yields().first()?)));
+    view.me.withholding(yields, day).map(Change::YieldCuts)
 }
 
 fn report_is_in(view: &View) -> Result<(), Refusal> {
@@ -148,8 +160,14 @@ pub(super) fn catch_up(view: &View) -> Verdict {
     };
     report_is_in(view)?;
     no_excess(view)?;
-    let summary = format!("The missed turn of {} opens: you may collect, explore and grow.", day_name(oldest.date));
-    Ok(Checked::new(summary).with(Change::CatchUpBegan).with(Change::TurnOpened { day: view.calendar.day }))
+    let allowed = if oldest.is_whole { "give any order" } else { "collect, explore and grow" };
+    let summary = format!("The missed turn of {} opens: you may {allowed}.", day_name(oldest.date));
+    let day = oldest.number.unwrap_or(view.calendar.day);
+    let changes = [Change::CatchUpBegan, Change::TurnOpened { day: view.calendar.day }]
+        .into_iter()
+        .chain(ready_forces(view).filter(|_| oldest.is_whole))
+        .chain(withhold_from_barren(view, day, |planet| oldest.planets.contains(&planet.name)));
+    Ok(changes.fold(Checked::new(summary), Checked::with))
 }
 
 pub(super) fn skip_missed_turns(view: &View) -> Checked {

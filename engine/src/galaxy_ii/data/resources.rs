@@ -51,9 +51,13 @@ impl Unique {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Stock {
+    #[serde(deserialize_with = "crate::kit::counts::whole")]
     pub food: u32,
+    #[serde(deserialize_with = "crate::kit::counts::whole")]
     pub energy: u32,
+    #[serde(deserialize_with = "crate::kit::counts::whole")]
     pub minerals: u32,
+    #[serde(deserialize_with = "crate::kit::counts::whole")]
     pub science: u32,
 }
 

@@ -3,6 +3,7 @@ use std::{cmp::Reverse, collections::BTreeSet, ops::Range};
 use serde::{Deserialize, Serialize};
 
 use super::{Building, Force, LateTurn, Location, MissedDay, Planet, PlanetRef, Survey, Turn};
+use crate::galaxy_ii::data::Resource;
 use crate::{
     galaxy_ii::data::{ForceKind, Government, Stock, Technology},
     kit::{name::Name, seat::Seat},
@@ -36,10 +37,15 @@ pub struct Empire {
 
     pub has_attacked: bool,
     pub report_unfiled: bool,
-    pub yield_cut: Option<YieldCut>,
+    /// Oldest first. One that has run out stays, for missed turns and for an appeal.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub yield_cuts: Vec<YieldCut>,
     /// Days on which a ruling allows it no turn (G2-2.4).
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lost_days: Vec<Range<u32>>,
+    /// Those of them that have passed, as an appeal would give them back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lost_turns: Vec<MissedDay>,
     /// A vote to end the game, with the winners that it names; none for a draw (G2-R22).
     pub vote: Option<Vec<Seat>>,
     pub next_serial: u32,
@@ -50,8 +56,16 @@ pub struct Empire {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct YieldCut {
     pub amount: u32,
+    #[serde(default)]
+    pub from: u32,
     /// The first day on which it no longer holds.
     pub until: u32,
+    /// None for the host's handicap.
+    #[serde(default)]
+    pub ruling: Option<u32>,
+    /// What a ruling's cut has cost so far.
+    #[serde(default)]
+    pub withheld: Stock,
 }
 
 /// What a ruling really did to an empire, so that an appeal can undo just that.
@@ -63,7 +77,7 @@ pub struct Sanction {
     pub given: Stock,
     pub population: Option<(Name, i64)>,
     pub units: Option<(Name, i64)>,
-    /// The cut, and the one that it replaced.
+    /// The cut. The second is one that it replaced, under the first revision of the rules.
     pub yield_cut: Option<(YieldCut, Option<YieldCut>)>,
     pub lost_days: Option<Range<u32>>,
 }
@@ -112,8 +126,9 @@ impl Empire {
             last_turn_on: joined_on,
             has_attacked: false,
             report_unfiled: false,
-            yield_cut: None,
+            yield_cuts: Vec::new(),
             lost_days: Vec::new(),
+            lost_turns: Vec::new(),
             vote: None,
             next_serial: 0,
             last_offer_number: 0,
@@ -133,10 +148,49 @@ impl Empire {
             .fold(self.last_turn_on, u32::max)
     }
 
+    fn late_turn(&self) -> Option<&LateTurn> {
+        self.catching_up.as_ref().or(self.held.as_ref().filter(|_| self.playing_held))
+    }
+
     /// The turn that orders now belong to.
     pub fn turn(&self) -> &Turn {
-        let held = self.held.as_ref().filter(|_| self.playing_held);
-        self.catching_up.as_ref().or(held).map_or(&self.today, |late| &late.turn)
+        self.late_turn().map_or(&self.today, |late| &late.turn)
+    }
+
+    /// The number of that turn's day.
+    pub fn day_in_play(&self, today: u32) -> u32 {
+        self.late_turn().and_then(|late| late.day.number).unwrap_or(today)
+    }
+
+    /// G2-2.3: the turn in play allows only collecting, exploring and growing.
+    pub fn is_in_a_short_turn(&self) -> bool {
+        self.catching_up.as_ref().is_some_and(|late| !late.day.is_whole)
+    }
+
+    /// What a planet yields on a day, after every cut that holds then (G2-3.1, G2-2.4).
+    pub fn yield_on(&self, planet: &Planet, day: u32) -> u32 {
+        let holding = self.yield_cuts.iter().filter(|cut| (cut.from..cut.until).contains(&day));
+        holding.fold(planet.spare_population(), |left, cut| left.saturating_sub(cut.amount))
+    }
+
+    /// The cuts, once each ruling's has counted what it keeps from these planets. None if that is nothing.
+    pub fn withholding<'a>(
+        &self,
+        yields: impl IntoIterator<Item = (&'a Planet, Resource)>,
+        day: u32,
+    ) -> Option<Vec<YieldCut>> {
+        let mut cuts = self.yield_cuts.clone();
+        for (planet, resource) in yields {
+            let mut left = planet.spare_population();
+            for cut in cuts.iter_mut().filter(|cut| (cut.from..cut.until).contains(&day)) {
+                let taken = cut.amount.min(left);
+                left -= taken;
+                if cut.ruling.is_some() {
+                    cut.withheld = cut.withheld.plus(Stock::only(resource, taken));
+                }
+            }
+        }
+        (cuts != self.yield_cuts).then_some(cuts)
     }
 
     pub fn planet(&self, name: &Name) -> Option<&Planet> {

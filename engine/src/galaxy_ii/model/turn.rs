@@ -95,6 +95,12 @@ pub struct MissedDay {
     pub date: Date,
     /// The planets that were held and unblockaded when it ended.
     pub planets: Vec<Name>,
+    /// Its number, which says what lower yields hold in it. A position and the first revision of the rules give none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<u32>,
+    /// A reversed ruling took it, so every order is allowed in it (G2-2.4).
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_whole: bool,
 }
 
 /// A past day's turn: one being caught up, or one held back by an unanswered attack.

@@ -48,11 +48,15 @@ impl Referee<'_> {
     fn close_turn(&mut self, seat: Seat, counts: bool, hold: bool) {
         let me = self.empire(seat);
         let free = me.planets.iter().filter(|planet| !planet.is_blockaded());
-        let day =
-            MissedDay { date: self.state().calendar.date, planets: free.map(|planet| planet.name.clone()).collect() };
+        let today = self.state().calendar;
+        let planets = free.map(|planet| planet.name.clone()).collect();
+        let day = MissedDay { date: today.date, planets, number: Some(today.day), is_whole: false };
         if hold && me.held.is_none() && me.today.progress != Progress::Ended {
             self.change(seat, Change::TurnHeld(day));
-        } else if counts && me.today.progress == Progress::NotOpened && !me.has_lost(self.state().calendar.day) {
+        } else if counts && me.has_lost(today.day) {
+            let turns = me.lost_turns.iter().cloned().chain([MissedDay { is_whole: true, ..day }]).collect();
+            self.change(seat, Change::LostTurns(turns));
+        } else if counts && me.today.progress == Progress::NotOpened {
             self.owe(seat, day);
         }
         self.change(seat, Change::NewDay);
@@ -60,7 +64,8 @@ impl Referee<'_> {
 
     fn owe(&mut self, seat: Seat, day: MissedDay) {
         self.change(seat, Change::Owed(day));
-        let kept = self.state().options.catch_up_days as usize;
+        let given_back = self.empire(seat).owed.iter().filter(|day| day.is_whole).count();
+        let kept = self.state().options.catch_up_days as usize + given_back;
         if let lapsed @ 1.. = self.empire(seat).owed.len().saturating_sub(kept) {
             self.change(seat, Change::OwedLapsed(lapsed));
         }
@@ -80,7 +85,7 @@ impl Referee<'_> {
 
     /// G2-10.1, G2-R21
     fn publish_report(&mut self) {
-        let report = Report::of(self.state());
+        let mut report = Report::of(self.state());
         // G2-4.2
         self.record(Event::Calendar(Calendar {
             week: report.week,
@@ -88,6 +93,7 @@ impl Referee<'_> {
             ..self.state().calendar
         }));
         self.record(Event::Census(self.state().in_play().flat_map(|empire| empire.public_names()).collect()));
+        report.winner = self.majority_winner().map(|seat| self.empire(seat).name.clone());
         self.record(Event::Reported(report));
         if self.state().options.reports_are_filed {
             for seat in self.state().seats_in_play() {

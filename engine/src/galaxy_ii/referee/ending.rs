@@ -60,14 +60,17 @@ impl Referee<'_> {
         self.state().winners.is_some()
     }
 
-    pub(super) fn judge_majority(&mut self) {
+    pub(super) fn majority_winner(&self) -> Option<Seat> {
         let state = self.state();
         if state.winners.is_some() || state.calendar.week < state.options.victory_week {
-            return;
+            return None;
         }
         let needed = needed_to_win(colonized_planets(state));
-        let winner = state.in_play().find(|empire| empire.planets.len() >= needed).map(|empire| empire.seat);
-        if let Some(winner) = winner {
+        state.in_play().find(|empire| empire.planets.len() >= needed).map(|empire| empire.seat)
+    }
+
+    pub(super) fn judge_majority(&mut self) {
+        if let Some(winner) = self.majority_winner() {
             self.end_game(vec![winner], "with more than two thirds of all colonized planets");
         }
     }

@@ -5,7 +5,7 @@ use crate::{
     galaxy_ii::{
         data::{Options, Stock, limits::MAX_SIZE},
         event::{Change, Event},
-        model::{Calendar, YieldCut},
+        model::Calendar,
         scenario,
     },
     kit::{
@@ -77,6 +77,10 @@ impl Referee<'_> {
             Directive::Join(form) => self.join(&Entry::from_form(form)?)?,
             Directive::EndDay { lost, pause_next, held } => self.end_day(*lost, *pause_next, held),
             Directive::PassDeadlines => {}
+            Directive::TurnBack { date, seconds } => {
+                self.record(Event::Calendar(Calendar { date: *date, ..self.state().calendar }));
+                self.record(Event::ClocksStopped { seconds: -seconds });
+            }
             Directive::StopClocks { .. } if self.state().attacks.is_empty() => {}
             Directive::StopClocks { seconds } => self.record(Event::ClocksStopped { seconds: *seconds }),
             Directive::ChangeOptions(form) => {
@@ -121,7 +125,7 @@ impl Referee<'_> {
             terms.push(format!("a fine of {fine}"));
         }
         if amount > 0 {
-            self.change(seat, Change::YieldCut(Some(YieldCut { amount, until: self.state().calendar.day + days })));
+            self.cut_yield(seat, amount, days, None);
             terms.push(format!("{amount} less from each planet for {}", count(days, "day")));
         }
         self.announce(format!("The host gives {} a handicap: {}.", self.empire(seat).name, list(terms, "and")));

@@ -22,7 +22,7 @@ use super::{
     check::{Action, Checked},
     data::ForceKind,
     event::{Change, Event},
-    model::{Empire, Force, Known, Purpose},
+    model::{Empire, Force, Known, Luck, Purpose},
     view::sightings,
 };
 use crate::{
@@ -35,6 +35,15 @@ use crate::{
 };
 
 pub(super) type Referee<'a> = Table<'a, GalaxyII>;
+
+/// A stream for each empire and purpose, so that nobody can shift another's luck; and the place in it.
+pub(super) fn next_roll(luck: &Luck, seat: Seat, purpose: Purpose) -> (String, u64) {
+    let label = match purpose {
+        Purpose::Exploration => "exploration",
+        Purpose::Democracy => "democracy",
+    };
+    (format!("{}/{}/{label}", luck.mix, seat.0), luck.rolled[purpose as usize])
+}
 
 impl Referee<'_> {
     pub(super) fn carry_out(&mut self, seat: Seat, order: Checked) {
@@ -94,14 +103,8 @@ impl Referee<'_> {
         passes
     }
 
-    /// A stream for each empire and purpose, so that nobody can shift another's luck.
     fn roll(&mut self, seat: Seat, purpose: Purpose) -> u8 {
-        let luck = &self.state().luck[seat.index()];
-        let label = match purpose {
-            Purpose::Exploration => "exploration",
-            Purpose::Democracy => "democracy",
-        };
-        let (stream, index) = (format!("{}/{}/{label}", luck.mix, seat.0), luck.rolled[purpose as usize]);
+        let (stream, index) = next_roll(&self.state().luck[seat.index()], seat, purpose);
         let roll = self.dice.roll(&stream, index, D6);
         self.record(Event::Rolled { seat, purpose, value: roll.value, scripted: roll.scripted });
         roll.value

@@ -4,14 +4,12 @@
 
 use std::cmp::Reverse;
 
-use jiff::ToSpan;
-
 use super::{Referee, host::number};
 use crate::{
     galaxy_ii::{
         data::{Stock, limits::MAX_SIZE},
         event::{Change, Event},
-        model::{Force, Known, MissedDay, Sanction, YieldCut},
+        model::{Force, Known, Sanction, YieldCut},
     },
     kit::{
         HOUR,
@@ -19,7 +17,7 @@ use crate::{
         lookup::Vocabulary,
         name::{Name, caseless},
         notice::Topic,
-        prose::{count, list},
+        prose::{count, day_name, list},
         refusal::{Refusal, refuse},
         seat::Seat,
     },
@@ -85,6 +83,19 @@ impl Terms {
             (self.hours > 0).then(|| format!("{} more to answer any attack now waiting", count(self.hours, "hour"))),
         ];
         phrases.into_iter().flatten().collect()
+    }
+}
+
+/// What a reversal did to a planet or force, where `due` was wanted.
+fn undoing(name: &Name, what: &str, due: i64, done: i64) -> String {
+    let verb = if due > 0 { "gets back" } else { "gives back" };
+    match done == due {
+        true => format!("{name} {verb} {} {what}.", done.abs()),
+        false => format!(
+            "{name} {verb} only {} of {} {what}: it is lost, attacking, or at its limit.",
+            done.abs(),
+            due.abs()
+        ),
     }
 }
 
@@ -181,6 +192,14 @@ impl Referee<'_> {
         Some((name.clone(), moved))
     }
 
+    /// From today. It adds to any cut that holds already.
+    pub(super) fn cut_yield(&mut self, seat: Seat, amount: u32, days: u32, ruling: Option<u32>) -> YieldCut {
+        let from = self.state().calendar.day;
+        let cut = YieldCut { amount, from, until: from + days, ruling, withheld: Stock::default() };
+        self.change(seat, Change::YieldCuts(self.empire(seat).yield_cuts.iter().copied().chain([cut]).collect()));
+        cut
+    }
+
     pub(super) fn remedy(&mut self, ruling: u32, seat: Seat, form: &Form) -> Result<(), Refusal> {
         let terms = self.terms(seat, form)?;
         let (day, me) = (self.state().calendar.day, self.empire(seat).clone());
@@ -192,12 +211,10 @@ impl Referee<'_> {
             given: terms.gift,
             population: self.shift_population(seat, terms.planet.as_ref(), terms.population),
             units: terms.force.as_ref().and_then(|force| self.shift_units(seat, force, terms.units)),
-            yield_cut: terms.cut.map(|(amount, days)| (YieldCut { amount, until: day + 1 + days }, me.yield_cut)),
+            yield_cut: terms.cut.map(|(amount, days)| (self.cut_yield(seat, amount, days + 1, Some(ruling)), None)),
             lost_days: (terms.lost_turns > 0).then(|| first_lost..first_lost + terms.lost_turns),
         };
-        if let Some((cut, _)) = sanction.yield_cut {
-            self.change(seat, Change::YieldCut(Some(cut)));
-        }
+
         if let Some(days) = &sanction.lost_days {
             self.change(seat, Change::LostDays(me.lost_days.into_iter().chain([days.clone()]).collect()));
         }
@@ -220,72 +237,87 @@ impl Referee<'_> {
         Ok(())
     }
 
-    /// Gives back what was taken and takes back what was given, as far as the empire still has it.
+    /// Gives back what was taken and takes back what was given. Its owner is told of each part, and of any that fails.
     pub(super) fn reverse(&mut self, ruling: u32) {
         let sanctions: Vec<Sanction> =
             self.state().sanctions.iter().filter(|each| each.ruling == ruling).cloned().collect();
         self.record(Event::SanctionsLifted { ruling });
-        for Sanction { seat, taken, given, population, units, yield_cut, lost_days, .. } in sanctions {
-            let me = self.empire(seat).clone();
-            if me.out {
+        for sanction in sanctions {
+            let seat = sanction.seat;
+            if self.empire(seat).out {
                 continue;
             }
-            self.shift_stock(seat, taken, given);
-            if let Some((planet, moved)) = population {
-                // People go back to another planet if theirs has been lost.
-                self.shift_population(
-                    seat,
-                    Some(&planet).filter(|planet| moved > 0 || me.planet(planet).is_some()),
-                    -moved,
-                );
-            }
-            if let Some((force, moved)) = units {
-                self.shift_units(seat, &force, -moved);
-            }
-            // A later ruling that replaced this cut must not bring it back when it is reversed in its turn.
-            if let Some((cut, earlier)) = yield_cut
-                && let Some(later) = self
-                    .state()
-                    .sanctions
-                    .iter()
-                    .find(|each| each.seat == seat && each.yield_cut.is_some_and(|(_, replaced)| replaced == Some(cut)))
-                    .cloned()
-            {
-                self.record(Event::SanctionsLifted { ruling: later.ruling });
-                self.record(Event::Sanctioned(Box::new(Sanction {
-                    yield_cut: later.yield_cut.map(|(own, _)| (own, earlier)),
-                    ..later
-                })));
-            }
-            if let Some((_, earlier)) = yield_cut.filter(|(cut, _)| me.yield_cut == Some(*cut)) {
-                self.change(seat, Change::YieldCut(earlier));
-            }
-            if let Some(days) = lost_days {
-                self.change(
-                    seat,
-                    Change::LostDays(me.lost_days.iter().filter(|each| **each != days).cloned().collect()),
-                );
-                let today = self.state().calendar;
-                for day in days.filter(|&day| day < today.day) {
-                    let planets = me
-                        .planets
-                        .iter()
-                        .filter(|planet| !planet.is_blockaded())
-                        .map(|planet| planet.name.clone())
-                        .collect();
-                    self.change(
-                        seat,
-                        Change::Owed(MissedDay {
-                            date: today.date.saturating_sub(i64::from(today.day - day).days()),
-                            planets,
-                        }),
-                    );
-                }
-            }
-            self.announce(format!("On appeal, the ruling’s remedies for {} are reversed.", me.name));
-            let news = "The ruling is reversed: what it took or gave is restored, any lower yield ends, and turns lost to it can be caught up.";
-            self.tell(seat, Topic::Campaign, news.to_owned());
+            let mut news = vec!["The ruling is reversed.".to_owned()];
+            news.extend(self.undo_yield_cut(&sanction));
+            news.extend(self.undo_stock(&sanction));
+            news.extend(self.undo_population(&sanction));
+            news.extend(self.undo_units(&sanction));
+            news.extend(self.undo_lost_turns(&sanction));
+            self.announce(format!("On appeal, the ruling’s remedies for {} are reversed.", self.empire(seat).name));
+            self.tell(seat, Topic::Campaign, news.join(" "));
         }
+    }
+
+    fn undo_yield_cut(&mut self, sanction: &Sanction) -> Option<String> {
+        let (given, _) = sanction.yield_cut?;
+        let mut cuts = self.empire(sanction.seat).yield_cuts.clone();
+        let place = cuts.iter().position(|cut| YieldCut { withheld: given.withheld, ..*cut } == given);
+        let withheld = place.map(|place| cuts.remove(place).withheld).unwrap_or_default();
+        self.change(sanction.seat, Change::YieldCuts(cuts));
+        self.shift_stock(sanction.seat, withheld, Stock::default());
+        Some(match (given.ruling, withheld.total()) {
+            (None, _) => {
+                "The lower yield ends. What it cost you was not recorded, and cannot be given back.".to_owned()
+            }
+            (_, 0) => "The lower yield ends, and had cost you nothing.".to_owned(),
+            _ => format!("The lower yield ends, and you get the {withheld} that it cost you."),
+        })
+    }
+
+    fn undo_stock(&mut self, &Sanction { seat, taken, given, .. }: &Sanction) -> Vec<String> {
+        let returned = self.shift_stock(seat, taken, given);
+        let spent = given.minus(returned);
+        let parts = [
+            (taken, format!("You get back {taken}.")),
+            (returned, format!("You return {returned}.")),
+            (spent, format!("You have spent {spent} that it gave you, which cannot be taken back.")),
+        ];
+        parts.into_iter().filter(|(stock, _)| stock.total() > 0).map(|(_, sentence)| sentence).collect()
+    }
+
+    fn undo_population(&mut self, sanction: &Sanction) -> Option<String> {
+        let (planet, moved) = sanction.population.as_ref()?;
+        // People go back to another planet if theirs has been lost.
+        let home = Some(planet).filter(|planet| *moved > 0 || self.empire(sanction.seat).planet(planet).is_some());
+        let (place, undone) = self.shift_population(sanction.seat, home, -moved).unwrap_or((planet.clone(), 0));
+        let meanwhile = if *moved < 0 { " What they would have yielded meanwhile is not made up." } else { "" };
+        Some(undoing(&place, "population", -moved, undone) + meanwhile)
+    }
+
+    fn undo_units(&mut self, sanction: &Sanction) -> Option<String> {
+        let (force, moved) = sanction.units.as_ref()?;
+        let undone = self.shift_units(sanction.seat, force, -moved).map_or(0, |(_, undone)| undone);
+        Some(undoing(force, "units", -moved, undone))
+    }
+
+    fn undo_lost_turns(&mut self, sanction: &Sanction) -> Option<String> {
+        let (seat, days) = (sanction.seat, sanction.lost_days.clone()?);
+        let me = self.empire(seat).clone();
+        let (back, others): (Vec<_>, Vec<_>) =
+            me.lost_turns.into_iter().partition(|turn| turn.number.is_some_and(|day| days.contains(&day)));
+        self.change(seat, Change::LostDays(me.lost_days.into_iter().filter(|each| *each != days).collect()));
+        self.change(seat, Change::LostTurns(others));
+        back.iter().for_each(|turn| self.change(seat, Change::Owed(turn.clone())));
+        let mut news = "You lose no more turns to it.".to_owned();
+        if !back.is_empty() {
+            let dates = list(back.iter().map(|turn| day_name(turn.date)), "and");
+            news += &format!(" With “catch up” you can play {dates} in full.");
+        }
+        let passed = days.filter(|&day| day < self.state().calendar.day).count();
+        if let unrecorded @ 1.. = passed.saturating_sub(back.len()) {
+            news += &format!(" No record was kept of {}, which cannot be given back.", count(unrecorded, "lost turn"));
+        }
+        Some(news)
     }
 
     /// Corrects the name of an empire, or of a planet or force that everyone knows of.

@@ -45,10 +45,10 @@ pub struct Scenario {
     #[serde(default)]
     steps: Vec<Step>,
     /// For the dice that the steps do not give.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "crate::kit::counts::whole")]
     seed: u64,
     /// The week of the latest report, for a game in progress.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "crate::kit::counts::whole")]
     week: u16,
     #[serde(default)]
     cap_closed: bool,
@@ -71,14 +71,16 @@ fn year_first<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Date,
 struct Step {
     empire: Option<String>,
     orders: Option<Orders>,
+    #[serde(default, deserialize_with = "crate::kit::counts::whole")]
     days: Option<u32>,
+    #[serde(default, deserialize_with = "crate::kit::counts::whole")]
     hours: Option<u32>,
     pause: Option<bool>,
     options: Option<GivenOptions>,
     join: Option<Form>,
     expel: Option<String>,
     handicap: Option<serde_json::Map<String, serde_json::Value>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "crate::kit::counts::whole")]
     dice: Vec<u8>,
 }
 

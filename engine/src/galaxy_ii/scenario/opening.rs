@@ -38,7 +38,7 @@ pub(super) struct EmpireFile {
     uncolonized: Vec<Survey>,
     armies: Option<Vec<ForceFile>>,
     fleets: Option<Vec<ForceFile>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "crate::kit::counts::whole")]
     owed_turns: u8,
 }
 
@@ -49,7 +49,7 @@ struct PlanetFile {
     #[serde(rename = "type", default)]
     kind: PlanetType,
     unique: Option<Unique>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "crate::kit::counts::whole")]
     population: u32,
     #[serde(default)]
     improvements: Vec<Improvement>,
@@ -62,6 +62,7 @@ struct PlanetFile {
 struct ForceFile {
     name: Name,
     location: String,
+    #[serde(default, deserialize_with = "crate::kit::counts::whole")]
     units: Option<u32>,
     class: Option<Technology>,
     upgrades: Option<Vec<Technology>>,
@@ -350,7 +351,12 @@ fn mark_blockades(empires: &mut [Empire]) -> Result<(), ScenarioError> {
 fn owe_turns(empire: &mut Empire, days: u8, start: Date) {
     let planets: Vec<Name> =
         empire.planets.iter().filter(|planet| !planet.is_blockaded()).map(|planet| planet.name.clone()).collect();
-    let missed = |ago: u8| MissedDay { date: start.saturating_sub(i32::from(ago).days()), planets: planets.clone() };
+    let missed = |ago: u8| MissedDay {
+        date: start.saturating_sub(i32::from(ago).days()),
+        planets: planets.clone(),
+        number: None,
+        is_whole: false,
+    };
     empire.owed = (1..=days).rev().map(missed).collect();
 }
 

@@ -34,7 +34,7 @@ fn card(view: &View, planet: &Planet) -> Card {
     if !has_collected && (does_both || !has_built) {
         collecting(&mut card, view, planet);
     }
-    if !has_built && (does_both || !has_collected) && view.me.catching_up.is_none() {
+    if !has_built && (does_both || !has_collected) && !view.me.is_in_a_short_turn() {
         building(&mut card, view, planet);
     }
     card.offer(Some("Demolish…"), demolitions(view, planet), None);

@@ -76,10 +76,13 @@ pub fn try_slip(view: &View, draft: &str, form: &Form) -> Result<String, Refusal
 }
 
 /// Applies the button that sent `form`: `add` or `play` with lines, a `slip`, `remove` with a line's number,
-/// `undo` with an earlier text, `go` with a step, or `do` with `commit` or `end`.
+/// `undo` with an earlier text and `undone` with what a button made of it, `go` with a step, or `do` with `commit` or `end`.
 pub fn edit(view: &View, text: &str, form: &Form) -> Result<Edit, Refusal> {
     let step = step_in(form, "step").unwrap_or(Step::Review);
-    let mut lines = draft::lines(form.get("undo").map_or(text, String::as_str).trim_end());
+    let mut lines = match form.get("undo") {
+        Some(before) => draft::take_back(text, before, form.get("undone").map_or(text, String::as_str)),
+        None => draft::lines(text.trim_end()),
+    };
     let mut commit_lines = None;
     let added = match (form.get("add").or(form.get("play")), form.contains_key("slip")) {
         (Some(lines), _) => Some(lines.clone()),

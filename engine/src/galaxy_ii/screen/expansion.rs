@@ -18,9 +18,9 @@ const MOST_UNFOLDED: usize = 3;
 const MOST_GROWTH_UNFOLDED: usize = 10;
 
 pub(super) fn cards(view: &View) -> Vec<Card> {
-    match view.me.catching_up {
-        Some(_) => vec![people(view), observatories(view)],
-        None => vec![
+    match view.me.is_in_a_short_turn() {
+        true => vec![people(view), observatories(view)],
+        false => vec![
             people(view),
             observatories(view),
             colony_centers(view),

@@ -1,6 +1,6 @@
 //! A card for each force, and the forms for meeting an attack.
 
-use super::{Card, Choice, Icon, Part, Slip};
+use super::{Card, Choice, Group, Icon, Part, Slip};
 use crate::{
     galaxy_ii::{
         check::{check, ready},
@@ -63,7 +63,12 @@ fn card(view: &View, force: &Force) -> Card {
     let withdraw = (force.kind == ForceKind::Fleet)
         .then(|| Choice::new(view, "Always withdraw", &Order::Standing { force: name.clone(), formation: None }));
     let parts = [Part::words(format!("standing {} formation", name.typed())), Part::formation(force, false)];
-    card.offer(Some("Standing order…"), withdraw, Some(Slip::new("Fight like this if I do not answer", parts)));
+    card.groups.push(Group {
+        fold: Some("Standing order…"),
+        choices: withdraw.into_iter().collect(),
+        slip: Some(Slip::new("Fight like this if I do not answer", parts)),
+        is_immediate: true,
+    });
     if view.me.support_of(name).is_none() {
         card.offer(
             Some("Disband…"),

@@ -102,6 +102,8 @@ pub struct Group {
     pub fold: Option<&'static str>,
     pub choices: Vec<Choice>,
     pub slip: Option<Slip>,
+    /// Its orders are committed at once and by themselves, since in a draft they would come too late.
+    pub is_immediate: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -162,7 +164,7 @@ impl Card {
     fn offer(&mut self, fold: Option<&'static str>, choices: impl IntoIterator<Item = Choice>, slip: Option<Slip>) {
         let choices: Vec<Choice> = choices.into_iter().collect();
         if !choices.is_empty() || slip.is_some() {
-            self.groups.push(Group { fold, choices, slip });
+            self.groups.push(Group { fold, choices, slip, is_immediate: false });
         }
     }
 

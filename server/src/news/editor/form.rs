@@ -7,6 +7,7 @@ use galaxy_app::{
 };
 use galaxy_engine::kit::{
     Moment,
+    fields::Form,
     name::{Name, caseless},
 };
 use jiff::{Timestamp, civil::DateTime, tz::AmbiguousOffset};
@@ -73,6 +74,16 @@ pub(super) fn values_of(post: &Post, at: &InCampaign) -> FormState {
         ),
         ("version", post.version.to_string()),
     ])
+}
+
+/// What a waiting change holds besides its headline and text, as it was typed.
+pub(super) fn other_fields(form: &FormState) -> Form {
+    let is_tick = |key: &str| ["pinned", "shared", "no_comments"].contains(&key);
+    ["kind", "standfirst", "tags", "pen_name", "when", "pinned", "shared", "no_comments"]
+        .into_iter()
+        .filter(|key| is_tick(key) || form.values.contains_key(*key))
+        .map(|key| (key.to_owned(), form.get(key).chars().take(MAX_PASSAGE_CHARS).collect()))
+        .collect()
 }
 
 fn tags(form: &mut FormState, saved: &[String]) -> Vec<String> {
@@ -179,6 +190,20 @@ pub(super) async fn read(writing: &Writing<'_>, db: &mut Db, form: &mut FormStat
     post.standfirst = fields::line(form, "standfirst", "The standfirst", false, MAX_STANDFIRST_CHARS);
     post.tags = tags(form, &saved.tags);
     post.takes_comments = form.get("no_comments").is_empty();
+    if post.takes_comments && saved.are_comments_locked {
+        if at.is(Role::Host) || at.is(Role::Moderator) {
+            post.are_comments_locked = false;
+        } else {
+            form.refuse("no_comments", "A moderator has closed the comments, and only a moderator can open them.");
+        }
+    }
+    if goes_out && saved.is_taken_down {
+        if at.is(Role::Host) {
+            post.is_taken_down = false;
+        } else {
+            form.refuse("", "The host has taken this post down. It can go out again only when the host allows that.");
+        }
+    }
     if saved.kind != PostKind::Dispatch {
         match PostKind::from_key(form.get("kind")).filter(|kind| writing.kinds().contains(kind)) {
             Some(kind) => post.kind = kind,

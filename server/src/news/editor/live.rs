@@ -40,6 +40,7 @@ async fn autosave(at: &InCampaign) -> Result<Value, WebError> {
         return Ok(json!({ "faults": faults(&rate) }));
     } else if clashes || writing.post.state != PostState::Draft {
         writing.keep_pending(&mut db, &typed).await?;
+        db.keep_pending_fields(writing.post.id, writing.user.id, &form::other_fields(&form)).await?;
         "aside"
     } else {
         writing.keep(&mut db, &campaign, typed.clone(), Occasion::Autosave).await?;
@@ -58,8 +59,9 @@ async fn autosave(at: &InCampaign) -> Result<Value, WebError> {
     }))
 }
 
-async fn convert(pasted: String) -> anyhow::Result<Result<String, String>> {
-    Ok(tokio::task::spawn_blocking(move || html::pasted_as_markdown(&pasted)).await?)
+async fn convert(pasted: String) -> anyhow::Result<Result<html::Converted, String>> {
+    static TURNS: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(1);
+    crate::site::aside(&TURNS, move || html::convert_pasted(&pasted)).await
 }
 
 pub(super) async fn respond(at: &InCampaign, action: &str) -> Reply {
@@ -68,7 +70,10 @@ pub(super) async fn respond(at: &InCampaign, action: &str) -> Reply {
         "autosave" => autosave(at).await?,
         "watch" => json!({ "company": writing.company(&mut at.visit.db().await?).await? }),
         "paste" => match convert(at.visit.field("html").to_owned()).await? {
-            Ok(markdown) => json!({ "markdown": markdown }),
+            Ok(html::Converted { markdown, losses }) => {
+                let lost = (!losses.is_empty()).then(|| format!("This could not be pasted: {}.", losses.join(", ")));
+                json!({ "markdown": markdown, "faults": Vec::from_iter(lost) })
+            }
             Err(fault) => json!({ "faults": [fault] }),
         },
         _ => {

@@ -7,6 +7,7 @@ mod page;
 use galaxy_app::{
     frame::forms::FormState,
     news::{PostKind, PostState, revisions::Occasion, tips::TipState},
+    notices::{Item, Kind},
 };
 
 pub use self::page::show;
@@ -21,6 +22,7 @@ use crate::{
     accounts::tokens,
     campaigns::InCampaign,
     limits::{DAY, MAX_NEW_POSTS_A_DAY, MAX_STANDFIRST_CHARS},
+    notices::notify,
     store::{Db, accounts::User, campaigns::Campaign, people::Role, posts::Post},
     web::{Reply, WebError, fields, redirect},
 };
@@ -191,13 +193,43 @@ async fn unpublish(at: &InCampaign) -> Reply {
         PostKind::Dispatch if can_edit(at, &post) => "/press",
         _ => "/newsroom",
     };
-    if post.is_published() && !can_edit(at, &post) {
+    let user = at.visit.user()?.id;
+    let author = post.author.as_ref().map(|(author, _)| *author).filter(|author| *author != user);
+    let is_taking_down = post.is_published() && at.is(Role::Host) && author.is_some();
+    if let Some(author) = author.filter(|_| post.state != PostState::Draft) {
+        let text = if is_taking_down {
+            "The host has taken a post of yours down."
+        } else {
+            "A post of yours has been unpublished."
+        };
+        notify(&mut db, Some(&at.campaign), author, Item::new(Kind::Blog, at.visit.now, text, editor_path(&post)))
+            .await?;
+    }
+    if is_taking_down {
         at.log(&mut db, &format!("took down “{}”.", post.title)).await?;
     }
-    let filed_at = post.filed_at.filter(|_| post.slug.is_some());
-    publishing::store(&mut db, at.campaign.id, &mut Post { state: PostState::Draft, filed_at, ..post }).await?;
+    let (filed_at, is_taken_down) =
+        (post.filed_at.filter(|_| post.slug.is_some()), post.is_taken_down || is_taking_down);
+    publishing::store(&mut db, at.campaign.id, &mut Post { state: PostState::Draft, filed_at, is_taken_down, ..post })
+        .await?;
     db.commit().await?;
     Ok(redirect(&at.href(&format!("{list}?done=unpublished"))))
+}
+
+/// The host lets the author publish again what was taken down.
+async fn allow(at: &InCampaign) -> Reply {
+    at.host()?;
+    let mut db = at.visit.site.store.begin().await?;
+    db.lock_campaign(at.campaign.id).await?;
+    if let Some(post) = db.post_by_key(at.campaign.id, at.visit.param("key")).await?.filter(|post| post.is_taken_down) {
+        if let Some((author, _)) = post.author {
+            let item = Item::new(Kind::Blog, at.visit.now, "You can publish your post again.", editor_path(&post));
+            notify(&mut db, Some(&at.campaign), author, item).await?;
+        }
+        db.save_post(at.campaign.id, &Post { is_taken_down: false, ..post }).await?;
+    }
+    db.commit().await?;
+    Ok(redirect(&at.href("/newsroom?done=allowed")))
 }
 
 pub async fn submit(at: InCampaign) -> Reply {
@@ -205,6 +237,7 @@ pub async fn submit(at: InCampaign) -> Reply {
     let mut form = at.visit.form();
     match action {
         "unpublish" => return unpublish(&at).await,
+        "allow" => return allow(&at).await,
         "autosave" | "watch" | "paste" | "upload" => return live::respond(&at, action).await,
         "picture" => {
             let uploader = Writing::open(&at, &mut at.visit.db().await?).await?.user.id;

@@ -16,7 +16,7 @@ use crate::{
     campaigns::InCampaign,
     limits::MAX_IMAGE_BYTES,
     news::{article, embeds, newsroom::editor_path, publishing, reports::reports_until, revisions},
-    store::{Db, Window, posts::Post},
+    store::{Db, Window, posts::Post, revisions::Revision},
     web::{Reply, WebError},
 };
 
@@ -121,13 +121,17 @@ pub async fn show(at: InCampaign) -> Reply {
     let own_latest = revisions.iter().position(|each| each.user.as_ref().is_some_and(|(id, _)| *id == writing.user.id));
     let pending =
         own_latest.map(|place| (place, &revisions[place])).filter(|(_, each)| each.occasion == Occasion::Pending);
-    let pending = pending.filter(|(_, each)| (&each.title, &each.body) != (&writing.post.title, &writing.post.body));
+    let stored = form::values_of(&writing.post, &at);
+    let differs = |each: &Revision| each.fields.iter().any(|(key, value)| stored.get(key) != value);
+    let pending = pending
+        .filter(|(_, each)| (&each.title, &each.body) != (&writing.post.title, &writing.post.body) || differs(each));
     let typed = pending.map_or_else(
         || writing.post.clone(),
         |(_, each)| Post { title: each.title.clone(), body: each.body.clone(), ..writing.post.clone() },
     );
     let mut form = form::values_of(&typed, &at);
-    if let Some((later_revisions, _)) = pending {
+    if let Some((later_revisions, waiting)) = pending {
+        form.values.extend(waiting.fields.clone());
         form.set("pending", "yes");
         // They were typed over a text that someone else has since replaced.
         if later_revisions > 0 || writing.post.state == galaxy_app::news::PostState::Draft {

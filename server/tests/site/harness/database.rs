@@ -8,7 +8,8 @@ use std::{
     process::Command,
 };
 
-use galaxy::store::Store;
+use galaxy::store::{Db, Store, games::LogRow};
+use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
 
 /// PostgreSQL refuses to run as root.
@@ -76,6 +77,22 @@ impl Database {
         })
     }
 
+    /// Changes it behind the server's back.
+    pub fn execute(&self, sql: &str) {
+        let sql = sqlx::raw_sql(AssertSqlSafe(sql.to_owned()));
+        let changed = tokio::runtime::Runtime::new().unwrap().block_on(async {
+            match self.url.starts_with("sqlite") {
+                true => {
+                    sql.execute(&mut SqliteConnection::connect(&self.url).await.unwrap()).await.unwrap().rows_affected()
+                }
+                false => {
+                    sql.execute(&mut PgConnection::connect(&self.url).await.unwrap()).await.unwrap().rows_affected()
+                }
+            }
+        });
+        assert!(changed > 0, "no row changed");
+    }
+
     pub fn with_unmigrated_store<T>(&self, work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>) -> T {
         tokio::runtime::Runtime::new().unwrap().block_on(async {
             let store = Store::unmigrated(Some(&self.url), Path::new("")).await.unwrap();
@@ -92,6 +109,14 @@ impl Drop for Database {
             let _stopped = self.tool("pg_ctl").args(["stop", "-D", "pg", "-m", "immediate"]).output();
         }
     }
+}
+
+pub async fn whole_log(db: &mut Db, campaign: i64) -> anyhow::Result<Vec<LogRow>> {
+    let (length, mut log) = (db.log_length(campaign).await?, Vec::new());
+    while (log.len() as i64) < length {
+        log.extend(db.log_page(campaign, log.len() as i64, length).await?);
+    }
+    Ok(log)
 }
 
 /// Debian keeps the server's programs off the PATH.

@@ -10,7 +10,7 @@ mod table;
 pub(crate) use self::database::on_both_databases;
 pub use self::{
     browser::{Browser, Fields, Page},
-    database::Database,
+    database::{Database, whole_log},
     mocks::Mock,
     outside::{Outside, Program, opened},
     server::{Server, eventually, run},

@@ -12,6 +12,11 @@ use tempfile::TempDir;
 
 use super::{Browser, Database};
 
+/// `GALAXY_BIN` names another, such as a release on which a new test should fail.
+fn program() -> String {
+    std::env::var("GALAXY_BIN").unwrap_or_else(|_| env!("CARGO_BIN_EXE_galaxy").to_owned())
+}
+
 pub struct Server {
     process: Option<Child>,
     pub origin: String,
@@ -63,7 +68,7 @@ impl Server {
     pub fn restart(&mut self) {
         self.kill();
         let log = fs::File::options().create(true).append(true).open(self.folder.path().join("log")).unwrap();
-        let mut process = Command::new(env!("CARGO_BIN_EXE_galaxy"))
+        let mut process = Command::new(program())
             .args([
                 "serve",
                 "--database",
@@ -160,7 +165,7 @@ impl Output {
 }
 
 pub fn run(arguments: &[&str], input: &str) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_galaxy"));
+    let mut command = Command::new(program());
     let mut process = command
         .args(arguments)
         .env_clear()

@@ -1,0 +1,31 @@
+//! The one place where a file's bytes become text.
+
+use anyhow::{Result, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+
+pub struct Text {
+    pub text: String,
+    /// The encoding's name, if it is not Unicode. The letters are then worth a look.
+    pub legacy: Option<&'static str>,
+}
+
+fn detect(bytes: &[u8]) -> &'static Encoding {
+    if std::str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Deny)
+}
+
+/// A byte-order mark counts first, then what the file declares, and then what its bytes look like.
+pub fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> Result<Text> {
+    let (text, encoding, is_damaged) = declared.unwrap_or_else(|| detect(bytes)).decode(bytes);
+    let is_sound = declared.is_some() || !is_damaged;
+    ensure!(
+        is_sound && !text.chars().take(1024).any(|letter| letter == '\0'),
+        "is not a text file, or is damaged, or is UTF-16 with no byte-order mark; save it as UTF-8"
+    );
+    Ok(Text { text: text.into_owned(), legacy: (encoding.output_encoding() != UTF_8).then(|| encoding.name()) })
+}
