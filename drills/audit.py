@@ -16,13 +16,14 @@ STEPS_BETWEEN_SNAPSHOTS = 128
 
 SEATS = """
     SELECT users.name, entrants.campaign_id, entrants.seat, drafts.revision,
-        (SELECT COUNT(*) FROM api_replies WHERE api_replies.user_id = users.id) AS replies
+        (SELECT COUNT(*) FROM api_replies WHERE api_replies.user_id = users.id) AS replies,
+        (SELECT COUNT(*) FROM game_log WHERE campaign_id = entrants.campaign_id AND input LIKE '%end-day%') AS day_ends
     FROM entrants JOIN users ON users.id = entrants.user_id
     LEFT JOIN drafts ON drafts.campaign_id = entrants.campaign_id AND drafts.seat = entrants.seat
 """
 ORDERS = "SELECT campaign_id, seat, input FROM game_log WHERE seat IS NOT NULL ORDER BY campaign_id, sequence"
 CAMPAIGNS = f"""
-    SELECT slug,
+    SELECT slug, log_length,
         (SELECT COUNT(*) FROM game_log WHERE campaign_id = campaigns.id) AS steps,
         (SELECT MAX(sequence) FROM game_log WHERE campaign_id = campaigns.id) AS last_step,
         (SELECT sequence FROM snapshots WHERE campaign_id = campaigns.id) AS snapshot,
@@ -74,14 +75,14 @@ def _player_faults(database: Database, clients: list[Client], promised: Promised
         firsts, lasts = positions[key][::LINES], positions[key][LINES - 1 :: LINES]
         if any(last - first != LINES - 1 for first, last in zip(firsts, lasts, strict=False)):
             yield f"{name}: a commit is split by another player's orders"
-        if not len(steps[key]) // LINES == (seat["revision"] or 0) == seat["replies"]:
+        if not len(steps[key]) // LINES == (seat["revision"] or 0) - seat["day_ends"] == seat["replies"]:
             yield f"{name}: the log, the draft's revision and the stored answers disagree"
 
 
 def _campaign_faults(database: Database, is_final: bool) -> Iterator[str]:
     for row in database.rows(CAMPAIGNS):
         last, snapshot = row["last_step"], row["snapshot"] or 0
-        if row["steps"] != last:
+        if not row["steps"] == last == row["log_length"]:
             yield f"{row['slug']}: the log has a gap"
         if not last - last % STEPS_BETWEEN_SNAPSHOTS <= snapshot <= last:
             yield f"{row['slug']}: the log ends at step {last}, but its snapshot is of step {snapshot}"

@@ -42,7 +42,8 @@ def _move(
     _back_up_under_load(run, source, create("busy"), clients, clock)
     target, file = create("quiet"), f"quiet-{source.database.kind}.backup"
     run.galaxy("backup", "--database", source.database.url, file)
-    run.galaxy("restore", "--database", target.url, file)
+    # Any other restore signs everyone out.
+    run.galaxy("restore", "--moving", "--database", target.url, file)
     audit(target, clients)
     restored = Server(run, f"restored-{target.kind}", target, clock)
     players = [*demo, *(client.player for client in clients)]

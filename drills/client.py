@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from http.client import HTTPException
 
+from .clock import FRIDAY
 from .players import Player
 from .run import PATIENCE, Failure, require
 from .server import Life, Server
@@ -80,7 +81,10 @@ class Client:
         require(response.status == (200 if is_legal else 422), surprise)
         answer = json.loads(response.body)
         if is_legal:
-            require(answer["committed"] == orders and answer["revision"] == len(self.acknowledged) + 1, surprise)
+            require(answer["committed"] == orders, surprise)
+            # Friday's end raises the revision too.
+            day_ends = answer["notices"][0]["day"] != FRIDAY
+            require(answer["revision"] == len(self.acknowledged) + 1 + day_ends, surprise)
             self.acknowledged.append(orders)
             self.answered_by[life] += 1
             self.replayed += "Idempotent-Replayed" in response.headers

@@ -16,8 +16,8 @@ PUBLIC_API = ["", "/posts", "/posts?q=fleet", "/wire", "/reports", "/reports/1"]
 LINK = re.compile(rf'(?:href="|src="|<loc>)(?:{re.escape(ORIGIN)})?(/[^"<#]*)')
 # These depend on no database, or go on for ever.
 NOT_FOLLOWED = re.compile(r"^/(assets|sign-in|register|rulesets)|/simulator")
-# Made afresh for each request: a form's key, an open page's name, and a new guest's CSRF token.
-RANDOM = re.compile(rb'(name="(?:key|tab)" value="|\[&quot;tab&quot;,&quot;)[0-9a-f]{40}')
+# Made afresh for each request: a form's key and mark, an open page's name, and a new guest's CSRF token.
+RANDOM = re.compile(rb'(name="(?:key|once|tab)" value="|\[&quot;tab&quot;,&quot;)[0-9a-f]{40}')
 GUEST_CSRF = re.compile(rb'(name="csrf" value=")[^"]*')
 
 
