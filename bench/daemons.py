@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -11,11 +10,6 @@ from pathlib import Path
 
 from drills.databases import NOBODY
 from drills.run import Failure, require, wait_until
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return int(free.getsockname()[1])
 
 
 def program(pattern: str) -> str:

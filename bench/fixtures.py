@@ -4,12 +4,12 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
 from drills.clock import FRIDAYS_END
+from drills.posts import Post
 from drills.run import Run
 
 from .cloning import serve_copies
 from .crowds import Friday, pass_friday, visit
 from .plan import GROWTH, Plan
-from .posts import Post
 from .seeding import HALF_DAY, Campaign
 from .sites import Saved, Site, serve
 

@@ -2,7 +2,9 @@
 
 from contextlib import ExitStack
 
-from .daemons import Yard, free_port, program
+from drills.databases import free_port
+
+from .daemons import Yard, program
 from .machine import CORES
 
 

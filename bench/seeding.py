@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime, timedelta
 
+from drills import posts, routine
 from drills.players import PASSWORD, Player
 from drills.run import require
 from drills.web import Browser
 
-from . import posts, routine
 from .plan import EMPIRES
 from .sites import DAY, SLUG, Site
 

@@ -6,10 +6,12 @@ from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 
+from drills.databases import free_port
+from drills.posts import Post
+
 from . import nginx
-from .daemons import Yard, free_port, program
+from .daemons import Yard, program
 from .machine import CORES
-from .posts import Post
 
 PACKAGE = Path("/usr/share/wordpress")
 THEME = "twentytwentyone"

@@ -17,8 +17,9 @@ from .run import Failure, Run, environment, require
 
 Row = dict[str, Any]
 
-# PostgreSQL refuses to run as root.
 NOBODY = 65534
+# PostgreSQL and PgBouncer refuse to run as root.
+DAEMON_USER = NOBODY if os.geteuid() == 0 else None
 
 
 @dataclass(frozen=True)
@@ -35,16 +36,25 @@ class Sqlite:
             connection.row_factory = sqlite3.Row
             return [dict(row) for row in connection.execute(query)]
 
+    def execute(self, statement: str) -> None:
+        with closing(sqlite3.connect(self.file, isolation_level=None, timeout=30)) as connection:
+            connection.execute(statement)
+
 
 @dataclass(frozen=True)
 class Postgres:
     cluster: "Cluster"
     name: str
+    # How a server reaches it, if not by the plain address.
+    route: str = ""
     kind = "PostgreSQL"
 
     @property
     def url(self) -> str:
-        return self.cluster.url(self.name)
+        return self.route or self.cluster.url(self.name)
+
+    def execute(self, statement: str) -> None:
+        self.cluster.psql(self.name, statement)
 
     def rows(self, query: str) -> list[Row]:
         lines = self.cluster.psql(self.name, f"SELECT row_to_json(found) FROM ({query}) AS found").splitlines()
@@ -62,20 +72,28 @@ def postgres_programs() -> Path:
     raise Failure("PostgreSQL's initdb was not found: scripts/test installs it")
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return int(free.getsockname()[1])
+
+
+def folder_for_a_daemon(run: Run, name: str) -> Path:
+    """Outside the run's folder, which is closed to other users."""
+    folder = Path(run.cleanup.enter_context(tempfile.TemporaryDirectory(prefix=f"galaxy-drill-{name}-")))
+    if DAEMON_USER is not None:
+        os.chown(folder, DAEMON_USER, DAEMON_USER)
+    return folder
+
+
 class Cluster:
     """A PostgreSQL server on a free loopback port, with fsync on."""
 
     def __init__(self, run: Run) -> None:
         self._programs = postgres_programs()
-        self._user = NOBODY if os.geteuid() == 0 else None
-        # Outside the run's folder, which is closed to other users.
-        self._folder = Path(run.cleanup.enter_context(tempfile.TemporaryDirectory(prefix="galaxy-drill-cluster-")))
-        if self._user is not None:
-            os.chown(self._folder, self._user, self._user)
+        self._folder = folder_for_a_daemon(run, "cluster")
         made = self._tool("initdb", "-D", "pg", "-U", "galaxy", "--auth=trust", "-E", "UTF8", "--no-locale", "-N")
         require(made.returncode == 0, f"initdb: {made.stderr}")
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self._port: int = free.getsockname()[1]
+        self.port = free_port()
         run.cleanup.callback(shutil.copy, self._folder / "log", run.folder / "postgres.log")
         run.cleanup.callback(self._tool, "pg_ctl", "stop", "-D", "pg", "-m", "immediate")
         self.start()
@@ -85,14 +103,14 @@ class Cluster:
             [self._programs / name, *arguments],
             cwd=self._folder,
             env=environment(),
-            user=self._user,
-            group=self._user,
+            user=DAEMON_USER,
+            group=DAEMON_USER,
             capture_output=True,
             text=True,
         )
 
     def start(self) -> None:
-        options = f"-p {self._port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=on"
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=on"
         # An outgoing connection can hold the port for a moment.
         for _ in range(5):
             if self._tool("pg_ctl", "start", "-w", "-D", "pg", "-l", "log", "-o", options).returncode == 0:
@@ -106,7 +124,7 @@ class Cluster:
         require(stopped.returncode == 0, f"pg_ctl: {stopped.stderr}")
 
     def url(self, database: str) -> str:
-        return f"postgres://galaxy@127.0.0.1:{self._port}/{database}"
+        return f"postgres://galaxy@127.0.0.1:{self.port}/{database}"
 
     def psql(self, database: str, statement: str) -> str:
         done = self._tool("psql", "-XAtq", "-d", self.url(database), "-c", statement)

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from dataclasses import asdict
 
 from . import disks
 from .audit import audit
@@ -11,7 +12,7 @@ from .clock import Clock
 from .databases import Sqlite
 from .load import Load, clients_for, describe
 from .players import found_campaigns
-from .run import SHORT, Run, require, say
+from .run import Run, require, say
 from .server import Server
 from .web import request
 
@@ -83,7 +84,7 @@ def drill(run: Run) -> None:
     elif disks.can_mount_in_a_namespace(folder):
         say("again, in a mount namespace:")
         command = [*disks.UNSHARE, sys.executable, "-m", __package__, "full-disk", f"--seed={run.seed}"]
-        with subprocess.Popen([*command, *(["--short"] if run.size == SHORT else [])]) as child:
+        with subprocess.Popen([*command, *(f"--{name}={value}" for name, value in asdict(run.size).items())]) as child:
             try:
                 require(child.wait() == 0, "see above")
             finally:

@@ -20,7 +20,7 @@ class Player:
 
 
 def _with_token(browser: Browser, name: str, campaign: str) -> Player:
-    page = browser.post("/account/tokens", name="drill", play="yes", campaign="", days="365", current_password=PASSWORD)
+    page = browser.post("/account/tokens", name="drill", play="yes", campaign="", days="", current_password=PASSWORD)
     return Player(name, campaign, browser.cookie, page.find(r"(galaxy_[\w-]{20,})"))
 
 
@@ -34,17 +34,32 @@ def _join(server: Server, host: Browser, campaign: str, number: int) -> Player:
     return _with_token(browser, name, campaign)
 
 
-def found_campaigns(server: Server, size: Size) -> list[Player]:
-    """Their games start at once, on the Friday."""
+def set_up(server: Server) -> Browser:
+    """The owner, who hosts every campaign."""
     host = Browser(server)
     host.post(server.links("setup")[0], name="owner", password=PASSWORD)
-    players = []
-    for index in range(size.campaigns):
-        slug = f"war-{index + 1}"
-        host.post("/campaigns/new", title=slug, visibility="public", zone="UTC", day_end="04:00", start_date=FRIDAY)
-        players += [_join(server, host, slug, number) for number in range(index, size.clients, size.campaigns)]
-        host.post(f"/c/{slug}/settings", do="start").find("(The game is under way)")
+    return host
+
+
+def open_lobby(host: Browser, slug: str, start_date: str = FRIDAY) -> None:
+    host.post("/campaigns/new", title=slug, visibility="public", zone="UTC", day_end="04:00", start_date=start_date)
+
+
+def found(server: Server, host: Browser, slug: str, numbers: range, start_date: str = FRIDAY) -> list[Player]:
+    """The game starts at once. No two players of a site can have one number."""
+    open_lobby(host, slug, start_date)
+    players = [_join(server, host, slug, number) for number in numbers]
+    host.post(f"/c/{slug}/settings", do="start").find("(The game is under way)")
     return players
+
+
+def found_campaigns(server: Server, size: Size) -> list[Player]:
+    host = set_up(server)
+    return [
+        player
+        for index in range(size.campaigns)
+        for player in found(server, host, f"war-{index + 1}", range(index, size.clients, size.campaigns))
+    ]
 
 
 def demo_of(browser: Browser) -> str:

@@ -11,10 +11,16 @@ from pathlib import Path
 
 # Seconds to wait for anything. It is generous, so that a busy machine does not fail a drill.
 PATIENCE = 120
+# For work that may be slow, so long as it holds nobody else up.
+LONG_PATIENCE = 1800
 
 
 class Failure(Exception):
     """The site broke a promise, or the drill could not test one."""
+
+
+class Skipped(Exception):
+    """The machine lacks a program that the scenario needs."""
 
 
 @dataclass(frozen=True)
@@ -23,10 +29,58 @@ class Size:
     campaigns: int
     kills: int
     fillings: int
+    empires: int
+    days: int
+    guests: int
+    megabytes: int
+    megapixels: int
+    comments: int
+    posts: int
+    timeout: int
 
 
-FULL = Size(clients=50, campaigns=5, kills=100, fillings=5)
-SHORT = Size(clients=6, campaigns=2, kills=8, fillings=2)
+MEANINGS = {
+    "clients": "players who commit at once",
+    "campaigns": "campaigns that they play in",
+    "kills": "times that a server is killed",
+    "fillings": "times that the disk is filled",
+    "empires": "empires in the finished game, behind the frozen server's lock, and behind PgBouncer",
+    "days": "days of the finished game",
+    "guests": "people who read, upload or stop reading at once",
+    "megabytes": "the larger import; the smaller is a tenth of it",
+    "megapixels": "the abandoned picture",
+    "comments": "comments with wide tables",
+    "posts": "posts in the smaller export; the larger has ten times as many",
+    "timeout": "the server's --timeout, for clients that stop reading",
+}
+FULL = Size(
+    clients=50,
+    campaigns=5,
+    kills=100,
+    fillings=5,
+    empires=24,
+    days=200,
+    guests=6,
+    megabytes=100,
+    megapixels=100,
+    comments=10,
+    posts=1000,
+    timeout=30,
+)
+SHORT = Size(
+    clients=6,
+    campaigns=2,
+    kills=8,
+    fillings=2,
+    empires=3,
+    days=8,
+    guests=2,
+    megabytes=1,
+    megapixels=2,
+    comments=2,
+    posts=20,
+    timeout=2,
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +91,8 @@ class Run:
     random: random.Random
     folder: Path
     cleanup: ExitStack
+    # For the scenarios that work on either database.
+    prefers_postgres: bool = False
 
     def galaxy(self, *arguments: str) -> None:
         command = [str(self.binary), *arguments]
@@ -58,8 +114,8 @@ def require(holds: object, otherwise: str) -> None:
         raise Failure(otherwise)
 
 
-def wait_until(what: str, holds: Callable[[], object]) -> None:
-    deadline = time.monotonic() + PATIENCE
+def wait_until(what: str, holds: Callable[[], object], patience: float = PATIENCE) -> None:
+    deadline = time.monotonic() + patience
     while not holds():
-        require(time.monotonic() < deadline, f"in {PATIENCE} s it never happened that {what}")
+        require(time.monotonic() < deadline, f"in {patience} s it never happened that {what}")
         time.sleep(0.01)

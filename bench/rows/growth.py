@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from statistics import mean, median
 
+from drills.posts import SEARCHED_WORD
 from drills.run import require
 
 from .. import turns
@@ -14,7 +15,6 @@ from ..cloning import serve_copies
 from ..fixtures import Fixtures
 from ..load import encode, exchange
 from ..plan import GROWTH
-from ..posts import SEARCHED_WORD
 from ..sites import DAY, SLUG, Site, signed_in
 from ..table import Line, at_most, judged, milliseconds
 

@@ -1,4 +1,4 @@
-"""The posts that Galaxy and WordPress both hold."""
+"""A made-up blog, and its WordPress export."""
 
 import random
 from dataclasses import dataclass
