@@ -126,7 +126,14 @@ impl<'a> Verifier<'a> {
             Some(day) => Err(format!("it belongs to {day}.")),
             None if step.revision < self.latest_revision => Err("it goes back to older rules.".to_owned()),
             None if step.revision == self.revision => step.check(&mut *self.game, &mut dice).map(|()| 0),
-            None => step.audit(&mut *self.game, &mut dice),
+            None => match step.audit(&mut *self.game, &mut dice) {
+                Ok(None) => {
+                    return Err(Fault::Unsupported(format!(
+                        "the shuffle of step {expected} cannot be confirmed: it was altered, or the rules for what goes into it have changed"
+                    )));
+                }
+                audited => audited.map(Option::unwrap_or_default),
+            },
         };
         let shuffles = outcome.map_err(|fault| Fault::Tampered(format!("{}: {fault}", step.title(&*self.game))))?;
         (self.script, self.latest_revision) = (later, step.revision);
@@ -164,8 +171,8 @@ fn piles(game: &dyn Game) -> Vec<Vec<Value>> {
 }
 
 impl Step {
-    /// For a step of an older revision, whose rules are gone. Returns how many shuffles it made.
-    fn audit(&self, game: &mut dyn Game, dice: &mut Dice) -> Result<u64, String> {
+    /// For a step of an older revision, whose rules are gone. Returns how many shuffles it made, if they come out the same.
+    fn audit(&self, game: &mut dyn Game, dice: &mut Dice) -> Result<Option<u64>, String> {
         // An event holds a shuffle's outcome and not what went in, so that much is dealt again.
         let mut before = game.public_view().is_some().then(|| game.quick_copy()).flatten();
         if game.status().seats.is_empty() {
@@ -176,9 +183,9 @@ impl Step {
         if let Some(mut again) = before.filter(|_| shuffles > 0)
             && (self.replay(&mut *again, &mut same_dice).is_err() || piles(&*again) != piles(game))
         {
-            return Err("its shuffle is not the one that the seed gives.".to_owned());
+            return Ok(None);
         }
-        Ok(shuffles)
+        Ok(Some(shuffles))
     }
 
     fn title(&self, game: &dyn Game) -> String {

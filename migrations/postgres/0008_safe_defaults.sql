@@ -64,8 +64,6 @@ ALTER TABLE posts ADD COLUMN is_taken_down BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE posts ADD COLUMN are_comments_locked BIGINT NOT NULL DEFAULT 0;
 -- JSON: the editor's other fields, for a change that is waiting.
 ALTER TABLE post_revisions ADD COLUMN fields TEXT;
--- Hangul is now indexed by syllable.
-UPDATE posts SET is_indexed = 0 WHERE title || standfirst || tags || COALESCE(byline, '') || body ~ '[가-힣]';
 
 -- While an import's row stands here, nobody sees the posts and comments of its batch.
 CREATE TABLE import_batches (
@@ -89,3 +87,6 @@ CREATE TABLE import_parts (
 INSERT INTO import_parts (campaign_id, import_key, number, at, bytes)
 SELECT campaign_id, import_key, 0, at, file FROM imports WHERE is_done = 0;
 ALTER TABLE imports DROP COLUMN file;
+
+-- Set for a time in which only that campaign was stopped.
+ALTER TABLE outages ADD COLUMN campaign_id BIGINT REFERENCES campaigns (id) ON DELETE CASCADE;

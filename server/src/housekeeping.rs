@@ -18,7 +18,7 @@ pub async fn run(site: Arc<Site>) {
     if let Err(error) = seal_the_log(&site).await {
         tracing::warn!("old rows of the log could not be given checksums: {error:#}");
     }
-    // Not at the start, when a wrong clock is likeliest, and would make everything look expired.
+    // Not at the start, before an outage has been noted.
     let mut swept_at = site.clock.now();
     while site.rest(LOOK_EVERY).await {
         let now = site.clock.now();
@@ -48,6 +48,10 @@ pub async fn purge(store: &Store) -> Result<()> {
 }
 
 async fn sweep(site: &Site, now: Moment) -> Result<()> {
+    // A wrong clock looks like a long outage, and makes everything look expired.
+    if site.store.connect().await?.is_fresh_from_outage(7 * DAY, now).await? {
+        return Ok(());
+    }
     storing::clear_away(&site.store, now - DAY).await?;
     let mut db = site.store.connect().await?;
     db.delete_unused_images(now - UNUSED_IMAGE_LIFE).await?;

@@ -26,6 +26,7 @@ use crate::{
     web::{cache::PageCache, repeats::Repeats},
 };
 
+const ID_ORIGIN: &str = "id origin";
 const BEAT_EVERY: Moment = 20;
 /// A longer silence is an outage.
 const LONGEST_SILENCE: Moment = 120;
@@ -81,7 +82,7 @@ impl Site {
             let mut db = site.store.begin().await?;
             publishing::index_missing(&mut db).await?;
             if let Some(url) = &site.setup.base_url {
-                db.site_key("id origin", || url.clone()).await?;
+                db.site_key(ID_ORIGIN, || url.clone()).await?;
             }
             db.commit().await
         };
@@ -92,11 +93,14 @@ impl Site {
         Arc::new(site)
     }
 
-    /// What the ids in feeds and calendars are made from: the address at which the site first gave one out.
-    pub async fn id_origin(&self, present: &str) -> String {
-        let stored = async { self.store.connect().await?.site_key("id origin", || present.to_owned()).await };
-        // On a full disk the site can still be read.
-        stored.await.unwrap_or_else(|_| present.to_owned())
+    /// What the ids in feeds and calendars are made from: the first address that the site was known to have.
+    pub async fn id_origin(&self, present: &str) -> Result<String> {
+        Ok(self.store.connect().await?.stored_site_key(ID_ORIGIN).await?.unwrap_or_else(|| present.to_owned()))
+    }
+
+    /// For an address that a host has used. Anyone else's `Host` header could be anything.
+    pub async fn learn_origin(&self, origin: &str) -> Result<()> {
+        self.store.connect().await?.site_key(ID_ORIGIN, || origin.to_owned()).await.map(drop)
     }
 
     /// For a command. It records no heartbeat, since players cannot reach it.
@@ -161,11 +165,11 @@ impl Site {
         let last = db.beat(now).await?;
         if let Some(last) = last.filter(|last| last - now > CLOCK_SLACK) {
             tracing::warn!("the clock has gone back by {} hours; every campaign returns to today", (last - now) / 3600);
-            db.turn_back(now).await?;
+            db.turn_back(last, now).await?;
         }
         if let Some(last) = last.filter(|last| silence_is_outage && now - last > LONGEST_SILENCE) {
             tracing::info!("the site was down for {} minutes; that time costs no player anything", (now - last) / 60);
-            db.add_outage(last..now).await?;
+            db.add_outage(None, last..now).await?;
         }
         db.commit().await?;
         self.last_beat.store(now, Ordering::Release);

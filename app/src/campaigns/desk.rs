@@ -77,7 +77,10 @@ fn lobby(desk: &Desk) -> Html {
     let start = match (&desk.standing, missing) {
         (Standing::Starting { .. }, _) => act("postpone", "Go back to the lobby", "quiet", None),
         (Standing::Lobby, 0) if !desk.gaps_in_cards.is_empty() => {
-            let label = format!("Use the practice cards for {}", desk.gaps_in_cards.join(", "));
+            let label = format!(
+                "Start without {}. Practice cards take the place of any cards that are missing.",
+                desk.gaps_in_cards.join(", ")
+            );
             let consent = FormState::default().field("practice_cards", label).required().checkbox();
             post_form(here("/settings"), "", (hidden("do", "start"), consent, submit("Start the game")))
         }

@@ -185,6 +185,7 @@ impl Empire {
             }
             Change::Owed(day) => self.owed.insert(self.owed.partition_point(|each| each.date <= day.date), day.clone()),
             Change::OwedLapsed(days) => drop(self.owed.drain(..self.owed.len().min(*days))),
+            Change::MissedLapsed(days) => self.owed.extract_if(.., |day| !day.is_whole).take(*days).for_each(drop),
             Change::TurnHeld(day) => self.held = Some(LateTurn { day: day.clone(), turn: self.today.clone() }),
             Change::HeldTurnResumed => self.playing_held = true,
             Change::HeldTurnDropped => (self.held, self.playing_held) = (None, false),

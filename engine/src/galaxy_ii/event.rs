@@ -125,6 +125,8 @@ pub enum Change {
     Owed(MissedDay),
     /// So many of the oldest owed turns are gone.
     OwedLapsed(usize),
+    /// So many of the oldest, but for those that a reversal gave back.
+    MissedLapsed(usize),
     /// Today's turn, as far as it has got, is put aside to be finished later.
     TurnHeld(MissedDay),
     HeldTurnResumed,

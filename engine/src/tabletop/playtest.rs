@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::date;
+use serde_json::Value;
 
 use super::{
     Session, Tabletop, View, Who,
@@ -29,6 +30,7 @@ const MOST_ORDERS: usize = 30_000;
 const ORDERS_WITH_A_BUSY_HOST: usize = 1_000;
 /// Secrecy and the offered moves are dearer to check than the rest.
 const ORDERS_BETWEEN_PROBES: u32 = 40;
+const ORDERS_BETWEEN_TWINS: u32 = 4;
 
 /// A seat's order, or else a directive.
 pub type Step = Result<(Seat, String), Directive>;
@@ -43,6 +45,8 @@ pub struct Playtest {
     /// The first word of every kind of order that was accepted.
     pub verbs: BTreeSet<String>,
     pub winners: Vec<Seat>,
+    /// Public notices that would have read otherwise, had the hidden cards lain otherwise.
+    pub revelations: BTreeSet<String>,
     /// The final state, as a snapshot has it.
     pub state: String,
 }
@@ -96,6 +100,46 @@ fn probe<G: Tabletop>(session: &Session<G>, who: Who, chance: &mut Chance) -> Re
         return Err(format!("{who:?} is awaited and offered no move: {}", view.waiting()));
     }
     Ok(())
+}
+
+/// Pairs each name in `own` with the one that stands in its place in `other`.
+fn counterparts(own: &Value, other: &Value, pairs: &mut BTreeMap<String, String>) {
+    match (own, other) {
+        (Value::String(own), Value::String(other)) => drop(pairs.entry(own.clone()).or_insert_with(|| other.clone())),
+        (Value::Array(own), Value::Array(other)) => {
+            own.iter().zip(other).for_each(|(own, other)| counterparts(own, other, pairs))
+        }
+        (Value::Object(own), _) => own.iter().for_each(|(key, own)| counterparts(own, &other[key], pairs)),
+        _ => {}
+    }
+}
+
+fn public_notices(events: &[Event]) -> impl Iterator<Item = &String> {
+    events.iter().filter_map(|event| match event {
+        Event::Told(notice) if notice.audience == Audience::Everyone => Some(&notice.text),
+        _ => None,
+    })
+}
+
+/// The public notices of an order, in a copy of the game whose hidden cards are all dealt afresh. The order names
+/// the cards that have taken the places of its own. None if those do not allow it.
+fn told_in_a_twin<G: Tabletop>(
+    session: &Session<G>,
+    (seat, line): (Seat, &str),
+    at: &mut Occasion<'_>,
+    chance: &mut Chance,
+) -> Option<Vec<String>> {
+    let (mut twin, mut pairs) = (session.clone(), BTreeMap::new());
+    G::scramble(&twin.open, &mut twin.secret, None, chance);
+    let [own, other] =
+        [session, &twin].map(|each| serde_json::to_value(each.view(Some(seat)).seen).unwrap_or_default());
+    counterparts(&own, &other, &mut pairs);
+    let renamed = |word: &str| {
+        let name = word.trim_end_matches([' ', ',']);
+        pairs.get(name).map_or(name, String::as_str).to_owned() + &word[name.len()..]
+    };
+    twin.play(Some(seat), &line.split_inclusive(' ').map(renamed).collect::<String>(), at).ok()?;
+    Some(public_notices(&at.events).cloned().collect())
 }
 
 fn random_options<G: Tabletop>(chance: &mut Chance) -> Form {
@@ -154,14 +198,27 @@ impl<G: Tabletop> Tester<G> {
 
     fn take_step(&mut self) -> Result<(), String> {
         let step = self.next_step()?;
+        let order = step.as_ref().ok().filter(|_| self.chance.one_in(ORDERS_BETWEEN_TWINS));
+        let told_otherwise = order.and_then(|(seat, line)| {
+            told_in_a_twin(
+                &self.session,
+                (*seat, line),
+                &mut Occasion::new(&mut self.dice.clone(), self.now),
+                &mut self.chance,
+            )
+        });
         let mut at = Occasion::new(&mut self.dice, self.now);
         match &step {
             Ok((seat, line)) => self.session.play(Some(*seat), line, &mut at),
             Err(directive) => self.session.direct(directive, &mut at),
         }
         .map_err(|refusal| format!("{step:?} is refused: {refusal}"))?;
-        let is_public = |event: &Event| matches!(event, Event::Told(notice) if notice.audience == Audience::Everyone);
-        if step.is_ok() && !at.events.iter().any(is_public) {
+        if let Some(others) = told_otherwise {
+            // All that follows the first difference may follow from it.
+            let differing = public_notices(&at.events).zip(others).find(|(own, other)| *own != other);
+            self.result.revelations.extend(differing.map(|(own, other)| format!("{own} | {other}")));
+        }
+        if step.is_ok() && public_notices(&at.events).next().is_none() {
             return Err(format!("{step:?} leaves nothing in the log"));
         }
         let mut counted = BTreeMap::<String, i64>::new();

@@ -7,7 +7,6 @@ use jiff::civil::date;
 
 /// Orders through the site's door give the same game, and so do their stored events, with or without a snapshot between.
 fn replays(ruleset: &str, seed: u64, played: &Playtest) {
-    const STEPS: usize = 250;
     let new_game = registry::find(ruleset).expect("a ruleset").new_game;
     let (mut game, mut dice, mut log) = (new_game(), Playtest::dice(seed), Vec::new());
     let start = Directive::Start {
@@ -16,7 +15,7 @@ fn replays(ruleset: &str, seed: u64, played: &Playtest) {
         options: played.options.clone(),
         entries: played.entries.clone(),
     };
-    for (now, step) in [(0, Err(start))].iter().chain(&played.steps).take(STEPS + 1) {
+    for (now, step) in [(0, Err(start))].iter().chain(&played.steps) {
         match step {
             Ok((seat, line)) => {
                 let commit = game.commit(*seat, line, Leniency::AllOrNothing, &mut dice, *now).expect("JSON");
@@ -37,21 +36,23 @@ fn replays(ruleset: &str, seed: u64, played: &Playtest) {
     }
     let state = game.snapshot().expect("JSON");
     assert!(state == replayed.snapshot().expect("JSON") && state == restored.snapshot().expect("JSON"));
-    assert!(played.steps.len() > STEPS || state == played.state);
-    assert_eq!(game.view(Seat(0)), restored.view(Seat(0)));
+    assert!(state == played.state);
+    for seat in (0..).map(Seat).take(played.entries.len()) {
+        let [own, other] =
+            [&game, &restored].map(|game| game.seat_view(seat).and_then(|view| view.table()).expect("a view"));
+        assert!(own == other, "{seat:?}");
+    }
 }
 
-/// The verbs given, the steps taken, and whether anyone won.
-fn play_one(ruleset: &str, seed: u64) -> (BTreeSet<String>, usize, bool) {
+fn play_one(ruleset: &str, seed: u64) -> Playtest {
     let played =
         (registry::tabletop(ruleset).expect("a ruleset").playtest)(seed).unwrap_or_else(|fault| panic!("{fault}"));
-    if seed.is_multiple_of(100) {
-        replays(ruleset, seed, &played);
-    }
-    (played.verbs, played.steps.len(), !played.winners.is_empty())
+    replays(ruleset, seed, &played);
+    Playtest { state: String::new(), ..played }
 }
 
-fn play(ruleset: &str, usual_verbs: &[&str]) {
+/// `revealing` has words from each kind of public notice by which the rules show something hidden.
+fn play(ruleset: &str, usual_verbs: &[&str], revealing: &[&str]) {
     let games: u64 = std::env::var("GALAXY_TEST_GAMES").map_or(10, |games| games.parse().expect("a number"));
     let threads = thread::available_parallelism().map_or(1, usize::from);
     let share =
@@ -60,12 +61,16 @@ fn play(ruleset: &str, usual_verbs: &[&str]) {
         let workers: Vec<_> = (0..threads).map(|first| scope.spawn(move || share(first))).collect();
         workers.into_iter().flat_map(|worker| worker.join().expect("games with no fault")).collect()
     });
-    let verbs: BTreeSet<&str> = results.iter().flat_map(|(verbs, ..)| verbs).map(String::as_str).collect();
-    let steps: usize = results.iter().map(|(_, steps, _)| steps).sum();
-    let (games, won) = (results.len(), results.iter().filter(|(.., is_won)| *is_won).count());
+    let verbs: BTreeSet<&str> = results.iter().flat_map(|game| &game.verbs).map(String::as_str).collect();
+    let steps: usize = results.iter().map(|game| game.steps.len()).sum();
+    let (games, won) = (results.len(), results.iter().filter(|game| !game.winners.is_empty()).count());
     println!("{ruleset}: {games} games, {won} with a winner, {steps} steps. Orders given: {verbs:?}");
     let unused: Vec<_> = usual_verbs.iter().filter(|verb| !verbs.contains(**verb)).collect();
     assert!(unused.is_empty(), "random play never ordered {unused:?}");
+    let revelations: BTreeSet<&String> = results.iter().flat_map(|game| &game.revelations).collect();
+    let leaks: Vec<_> =
+        revelations.iter().filter(|notices| !revealing.iter().any(|words| notices.contains(words))).collect();
+    assert!(!revelations.is_empty() && leaks.is_empty(), "these public notices depend on a secret: {leaks:#?}");
 }
 
 #[test]
@@ -73,15 +78,24 @@ fn battlestar_galactica() {
     play(
         "battlestar-galactica",
         &["pick", "draw", "move", "attack", "contribute", "areas", "keep", "reveal", "adjust"],
+        &[],
     );
 }
 
 #[test]
 fn galaxy_garrison() {
-    play("galaxy-garrison", &["claim", "deck", "seed", "play", "attempt", "reveal", "complete", "discard", "confirm"]);
+    play(
+        "galaxy-garrison",
+        &["claim", "deck", "seed", "play", "attempt", "reveal", "complete", "discard", "confirm"],
+        &[],
+    );
 }
 
 #[test]
 fn galactic_orders() {
-    play("galactic-orders", &["faction", "draft", "deploy", "invade", "garrison", "spend", "play", "pass", "score"]);
+    play(
+        "galactic-orders",
+        &["faction", "draft", "deploy", "invade", "garrison", "spend", "play", "pass", "score"],
+        &[],
+    );
 }

@@ -97,6 +97,48 @@ fn faults_are_placed_by_row_and_column() {
     assert_eq!(faults("quorum", &format!("id,name\n{long}")), ["A file can have at most 1000 rows."]);
 }
 
+fn quorum(text: &str) -> Vec<String> {
+    let layout = layouts().find(|layout| layout.name == "quorum").expect("the file");
+    layout
+        .read(text)
+        .expect("cards")
+        .rows
+        .iter()
+        .map(|row| format!("{}: {}", row.text("name"), row.text("text")))
+        .collect()
+}
+
+#[test]
+fn quotation_marks_between_tabs_are_kept() {
+    assert_eq!(
+        quorum("id\tname\ttext\na\t\"Hush\" Order\t\"Stops\" a guard.\nb\tPlain\tText"),
+        ["\"Hush\" Order: \"Stops\" a guard.", "Plain: Text"]
+    );
+    assert_eq!(
+        quorum("id\tname\ttext\na\t\"\"\"Hush\"\" Order\"\tAs a spreadsheet saves it"),
+        ["\"Hush\" Order: As a spreadsheet saves it"]
+    );
+}
+
+#[test]
+fn an_unclosed_quotation_mark_swallows_no_rows() {
+    assert!(
+        faults("quorum", "id,name,text\na,One,\"Open\nb,Two,Lost\nc,Three,Lost")[0]
+            .starts_with("On line 2, a quotation mark")
+    );
+}
+
+#[test]
+fn a_column_with_a_similar_name_is_no_duplicate() {
+    assert_eq!(quorum("id,name,names,text,texts\na,One,Uno,Yes,Sí"), ["One: Yes"]);
+}
+
+#[test]
+fn a_card_holds_a_long_text() {
+    let text = "word ".repeat(399) + "ends.";
+    assert_eq!(quorum(&format!("id,name,text\na,One,{text}")), [format!("One: {text}")]);
+}
+
 #[test]
 fn shuffles_are_pinned_and_even() {
     let dice = Dice::seeded([7; 32]);

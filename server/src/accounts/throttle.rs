@@ -7,6 +7,7 @@ use galaxy_engine::kit::prose::count;
 
 use super::tokens;
 use crate::{
+    delivery::egress,
     limits::{
         ATTEMPT_WINDOW, GUESS_INTERVAL, LETTERS_PER_ADDRESS, LETTERS_PER_RECIPIENT, NEW_ACCOUNTS_PER_ADDRESS,
         WRONG_PASSWORDS_PER_ACCOUNT, WRONG_PASSWORDS_PER_ADDRESS,
@@ -14,6 +15,8 @@ use crate::{
     store::Db,
     web::Visit,
 };
+
+const LONGEST_QUEUE: Duration = Duration::from_secs(15);
 
 /// What an attempt is counted against, and how many each allows.
 pub struct Attempt(Vec<(String, i64)>);
@@ -90,10 +93,12 @@ impl Guess {
             return browser.count(visit).await;
         }
         match guesses_from(visit).count(visit).await? {
-            // That is a proxy's address, which everyone shares. So it is slowed, and not shut out.
-            Some(_) if visit.address.is_some_and(|address| address.is_loopback()) => {
+            // That may be a proxy's address, which everyone shares. So it is slowed, and not shut out.
+            Some(_) if visit.address.is_some_and(|address| !egress::is_public(address)) => {
                 static QUEUE: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
-                let _turn = QUEUE.lock().await;
+                let Ok(_turn) = tokio::time::timeout(LONGEST_QUEUE, QUEUE.lock()).await else {
+                    return Ok(Some("Many people are signing in just now. Try again in a moment.".to_owned()));
+                };
                 tokio::time::sleep(Duration::from_secs(1)).await;
             }
             Some(refusal) => return Ok(Some(refusal)),

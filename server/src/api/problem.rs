@@ -78,6 +78,10 @@ impl Problem {
             WebError::TooSlow => {
                 Self::new(StatusCode::REQUEST_TIMEOUT, "too-slow", "The body took too long to arrive.")
             }
+            WebError::Internal(error) if error.is::<crate::store::campaigns::Damaged>() => {
+                let detail = format!("The game is stopped until it is mended, because {error}.");
+                Self::new(StatusCode::SERVICE_UNAVAILABLE, "damaged", detail)
+            }
             WebError::Internal(error) => {
                 tracing::error!("a request failed: {error:#}");
                 let advice = "Send the request again in a moment, with the same idempotency key.";

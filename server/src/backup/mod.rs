@@ -1,6 +1,7 @@
 //! The whole site as one file, which either database can write and read.
 
 pub mod file;
+pub mod mending;
 pub mod schedule;
 
 use std::{
@@ -139,6 +140,17 @@ pub async fn restore(store: &Store, path: &Path, is_moving: bool) -> Result<()> 
     db.settle_restored_tables().await?;
     publishing::index_missing(&mut db).await?;
     if !is_moving {
+        let text = "The site was restored from a backup. Turn pushes on again, and make new tokens and calendar links.";
+        for user in db.users_with_outside_access().await? {
+            db.add_to_inbox(
+                user,
+                None,
+                &Item::new(Kind::Seat, Clock::System.now(), text, "/account/notices"),
+                false,
+                0,
+            )
+            .await?;
+        }
         db.end_everyones_access().await?;
         db.hold_deliveries().await?;
         let text = "This site was restored from a backup, and sends no mail, push or webhook until you say so.";

@@ -108,7 +108,7 @@ async fn act(at: &InCampaign, sitting: &mut Sitting) -> Result<Result<&'static s
             if !gaps.is_empty() && at.visit.field("practice_cards").is_empty() {
                 let gaps = list(gaps, "and");
                 return Ok(Err(format!(
-                    "You have loaded cards of your own, but no {gaps}. Load those too, or tick the box to use the practice cards for them."
+                    "You have loaded cards of your own, but no {gaps}. Load those too, or tick the box to start without them."
                 )));
             }
             if let Err(refusal) = sitting.rehearse_start().await? {

@@ -26,6 +26,7 @@ pub enum Task {
     AnswerQuestion,
     ResendQuestion,
     HearDispute,
+    StateCase,
     Vote,
     AnswerSeatOffer,
     ReadTip,
@@ -34,8 +35,10 @@ pub enum Task {
 
 impl Task {
     /// A notice passes through other people's servers, so it holds nobody's words.
-    fn notice(self) -> (Kind, &'static str) {
-        match self {
+    fn notice(self) -> Option<(Kind, &'static str)> {
+        Some(match self {
+            // A party is told of every step of its dispute.
+            Self::StateCase => return None,
             Self::AnswerRequest => (Kind::Desk, "Someone asks to join."),
             Self::AnswerQuestion => (Kind::Desk, "A question waits for your answer."),
             Self::ResendQuestion => (Kind::Blog, "Your private question has lost its reader. You can send it on."),
@@ -44,7 +47,7 @@ impl Task {
             Self::AnswerSeatOffer => (Kind::Seat, "You are offered a seat."),
             Self::ReadTip => (Kind::Desk, "There is a new tip for you."),
             Self::ResendTip => (Kind::Blog, "Your tip has lost its reader. You can send it on."),
-        }
+        })
     }
 }
 
@@ -115,10 +118,13 @@ async fn of_disputes_and_votes(db: &mut Db, campaign: i64, entrants: &[Entrant])
         duties.extend(votes(dispute.number, &bench.voters, &path));
         let has_poll = polls.iter().any(|poll| poll.subject() == dispute.number);
         let silent = dispute.parties.iter().filter(|id| dispute.entries.iter().all(|entry| entry.party != Some(**id)));
-        let awaited = bench.voters.iter().filter(|_| !has_poll).chain(silent).filter_map(player);
+        let awaited = bench.voters.iter().filter(|_| !has_poll).filter_map(player);
         let subject = format!("{} {}", dispute.number, dispute.state() == State::Appealed);
         let users = bench.moderators.iter().map(|(user, _)| *user).chain(awaited);
-        duties.extend(users.map(|user| Duty::new(user, Task::HearDispute, &subject, &path)));
+        let users: Vec<i64> = users.collect();
+        duties.extend(users.iter().map(|user| Duty::new(*user, Task::HearDispute, &subject, &path)));
+        let silent = silent.filter_map(player).filter(|user| !users.contains(user));
+        duties.extend(silent.map(|user| Duty::new(user, Task::StateCase, &subject, &path)));
     }
     Ok(duties)
 }
@@ -170,9 +176,8 @@ async fn call(site: &Site, slug: &str, actor: Option<i64>) -> Result<()> {
     }
     for duty in new {
         db.mark_duty_told(campaign.id, duty.user, &duty.key().1).await?;
-        let ((kind, text), at) = (duty.task.notice(), site.clock.now());
-        if Some(duty.user) != actor {
-            let item = Item { deadline: duty.deadline, ..Item::new(kind, at, text, duty.path) };
+        if let Some((kind, text)) = duty.task.notice().filter(|_| Some(duty.user) != actor) {
+            let item = Item { deadline: duty.deadline, ..Item::new(kind, site.clock.now(), text, duty.path) };
             notify(&mut db, Some(&campaign), duty.user, item).await?;
         }
     }

@@ -29,7 +29,7 @@ async fn alerts(db: &mut Db, campaign: &Campaign, entrants: &[Entrant], user: i6
             Task::AnswerRequest => (format!("{} to join", many("request")), None),
             Task::AnswerQuestion => (format!("{} to answer", many("question")), Some("/questions")),
             Task::ResendQuestion => (format!("{} to send on", many("question")), None),
-            Task::HearDispute => (format!("{} waiting for you", many("dispute")), Some("/disputes")),
+            Task::HearDispute | Task::StateCase => (format!("{} waiting for you", many("dispute")), Some("/disputes")),
             Task::Vote if alike[0].path == "/edition" => ("A vote on the rules".to_owned(), None),
             Task::Vote => ("A vote on a ruling".to_owned(), None),
             Task::AnswerSeatOffer => ("You are offered a seat".to_owned(), None),

@@ -105,6 +105,8 @@ pub async fn submit(at: InCampaign) -> Reply {
         ("remove", Some(member)) if !is_in_the_game(&at, &member) => {
             at.log(db, &format!("removed {} from the campaign.", member.name)).await?;
             db.delete_entrant(id, member.user_id).await?;
+            let news = format!("The host has removed you from {}.", at.campaign.title);
+            notify(db, None, member.user_id, Item::new(Kind::Campaign, at.visit.now, news, "/")).await?;
             for role in member.roles {
                 db.revoke(id, member.user_id, role).await?;
             }
@@ -116,7 +118,7 @@ pub async fn submit(at: InCampaign) -> Reply {
         }
     };
     db.revoke_former_hosts_invitations(id).await?;
-    db.unschedule_orphans(id).await?;
+    crate::news::publishing::hold_back_orphans(db, &at.campaign, at.visit.now).await?;
     let hosts: Vec<i64> = db
         .members(id)
         .await?

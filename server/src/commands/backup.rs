@@ -8,6 +8,7 @@ use super::Storage;
 use crate::{
     backup::{self, file::Reader, schedule},
     clock::Clock,
+    store::schema,
 };
 
 #[derive(clap::Args)]
@@ -31,6 +32,9 @@ pub struct RestoreOptions {
     /// The site that made FILE has stopped for good: keep sessions, tokens and queued mail, and go on sending
     #[arg(long)]
     moving: bool,
+    /// Only copy from FILE the steps that the log of /c/SLUG has lost. The server may be running
+    #[arg(long, value_name = "SLUG", conflicts_with_all = ["replace", "moving", "check"])]
+    mend: Option<String>,
     /// Only verify FILE
     #[arg(long, conflicts_with = "replace")]
     check: bool,
@@ -55,12 +59,22 @@ pub async fn back_up(BackupOptions { storage, replace, file }: BackupOptions) ->
 }
 
 #[tokio::main]
-pub async fn restore(RestoreOptions { storage, replace, moving, check, file }: RestoreOptions) -> Result<String> {
+pub async fn restore(RestoreOptions { storage, replace, moving, mend, check, file }: RestoreOptions) -> Result<String> {
     let place = file.display();
     let (head, contents) = Reader::open(&file).and_then(backup::verify).with_context(|| place.to_string())?;
     let contents = format!("{}, as of {}", contents.description(), head.made);
     if check {
         return Ok(format!("{place} is sound. It holds {contents}.\n"));
+    }
+    if let Some(slug) = mend {
+        let store = storage.existing()?.as_it_is().await?;
+        ensure!(store.known_schema().await? == schema::latest(), "start this version's server on that database first");
+        let mended = backup::mending::mend(&store, &file, &slug, Clock::System.now()).await;
+        store.close().await;
+        return Ok(match mended.with_context(|| format!("nothing was copied from {place}"))? {
+            0 => format!("No step of /c/{slug} is missing or changed.\n"),
+            steps => format!("Put back {} of /c/{slug}.\n", galaxy_engine::kit::prose::count(steps, "step")),
+        });
     }
     let store = storage.as_it_is().await?;
     ensure!(!store.is_served().await?, "a server is running on that database; stop it first");

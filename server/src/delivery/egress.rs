@@ -27,7 +27,7 @@ use crate::limits::{DELIVERY_TIMEOUT, MAX_URL_CHARS};
 /// What ureq's list of addresses holds.
 const MOST_ADDRESSES: usize = 16;
 
-fn is_public(address: IpAddr) -> bool {
+pub fn is_public(address: IpAddr) -> bool {
     /// IANA's special-purpose ranges, and multicast.
     static SPECIAL: LazyLock<Vec<IpNet>> = LazyLock::new(|| {
         "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24 192.0.2.0/24 192.88.99.0/24 \

@@ -22,6 +22,9 @@ pub struct Dispute {
     /// All that can be unsealed: the parties' orders of this day that start with this word.
     pub scope: Option<(Date, String)>,
     pub entries: Vec<Entry>,
+    /// Added to the time to appeal, since the site was down for so long.
+    #[serde(default)]
+    pub respite: Moment,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -114,7 +117,7 @@ impl Dispute {
             Deed::Withdrew => entry.at,
             _ => 0,
         });
-        Some(first.at + APPEAL_TIME + stood_still.sum::<Moment>())
+        Some(first.at + APPEAL_TIME + self.respite + stood_still.sum::<Moment>())
     }
 
     /// Each party may appeal once.

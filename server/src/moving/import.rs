@@ -140,15 +140,20 @@ fn as_post(entry: &Entry, key: String, now: Moment, losses: &mut Vec<String>) ->
         .labels
         .iter()
         .map(|label| shortened(&one_line(&one_line(label).replace([',', ';'], " ")), MAX_TAG_CHARS - 1));
+    let mut excerpt_losses = Vec::new();
     let excerpt = if entry.excerpt.is_empty() {
         String::new()
     } else {
-        article::outline(&converted(&entry.excerpt, &mut Vec::new())?).text
+        article::outline(&converted(&entry.excerpt, &mut excerpt_losses)?).text
     };
+    let standfirst = within(excerpt, MAX_STANDFIRST_CHARS, "excerpt");
+    losses.extend(excerpt_losses);
+    let long_labels = entry.labels.iter().filter(|label| one_line(label).chars().count() >= MAX_TAG_CHARS);
+    losses.extend(long_labels.map(|label| format!("the end of its tag “{label}”")));
     Ok(Post {
         state: if entry.is_public && at <= now { PostState::Published } else { PostState::Draft },
         title,
-        standfirst: within(excerpt, MAX_STANDFIRST_CHARS, "excerpt"),
+        standfirst,
         body,
         tags: tags.filter(|tag| !tag.trim_matches('.').is_empty() && seen.insert(tag_key(tag))).collect(),
         byline: Some(name_of(&entry.author).unwrap_or_else(|| "Unknown".to_owned())),

@@ -64,7 +64,7 @@ async fn entry(at: &InCampaign, db: &mut Db, post: &Post, home: &str) -> Result<
 }
 
 pub async fn show(at: InCampaign) -> Reply {
-    let home = format!("{}{}", at.visit.site.id_origin(&at.visit.origin).await, at.href(""));
+    let home = format!("{}{}", at.visit.site.id_origin(&at.visit.origin).await?, at.href(""));
     let mut db = at.visit.db().await?;
     let Named { shelf, title, path, .. } = shelves::named(&at, &mut db).await?;
     let mut entries = Vec::new();

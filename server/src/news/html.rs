@@ -318,7 +318,7 @@ impl Audit {
 
     fn look_for(&mut self, node: &Node<'_>) {
         let tag = node.tag_name().unwrap_or_default();
-        if self.losses.len() >= MOST_LOSSES
+        if self.losses.len() > MOST_LOSSES
             || UNREAD.contains(&tag)
             || tag == "noscript"
             || is_footer(node)
@@ -377,6 +377,10 @@ pub fn convert(html: &str) -> Result<Converted, String> {
     }
     let mut audit = Audit::of(&output);
     audit.look_for(&tree.root());
+    if audit.losses.len() > MOST_LOSSES {
+        audit.losses.truncate(MOST_LOSSES);
+        audit.losses.push("and more, so compare it with the original".to_owned());
+    }
     Ok(Converted { markdown: output.trim().to_owned(), losses: audit.losses })
 }
 

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use galaxy_app::news::{PostKind, PostState, revisions::Occasion, tag_key};
+use galaxy_app::notices::{Item, Kind};
 use galaxy_engine::{kit::Moment, shown::StatusReport};
 
 use super::{article, reports::report_in, revisions, slug, words};
@@ -101,7 +102,7 @@ pub async fn send_out_unattended(db: &mut Db, campaign: &Campaign, mut post: Pos
 }
 
 pub async fn send_out_due(db: &mut Db, campaign: &Campaign, now: Moment) -> Result<()> {
-    db.unschedule_orphans(campaign.id).await?;
+    hold_back_orphans(db, campaign, now).await?;
     for post in db.posts_due(campaign.id, now).await? {
         let due = if let PostState::Scheduled(due) = post.state { due } else { now };
         send_out_unattended(db, campaign, post, due).await?;
@@ -110,7 +111,7 @@ pub async fn send_out_due(db: &mut Db, campaign: &Campaign, now: Moment) -> Resu
 }
 
 pub async fn send_out_queue(db: &mut Db, campaign: &Campaign, now: Moment) -> Result<()> {
-    db.unschedule_orphans(campaign.id).await?;
+    hold_back_orphans(db, campaign, now).await?;
     for post in db.queued_posts(campaign.id).await? {
         send_out_unattended(db, campaign, post, now).await?;
     }
@@ -146,6 +147,15 @@ async fn free_slug(db: &mut Db, campaign: i64, title: &str) -> Result<String> {
 pub async fn index_missing(db: &mut Db) -> Result<()> {
     for (campaign, mut post) in db.unindexed_posts().await? {
         store(db, campaign, &mut post).await?;
+    }
+    Ok(())
+}
+
+/// What waits to go out becomes a draft if its author may no longer publish it.
+pub async fn hold_back_orphans(db: &mut Db, campaign: &Campaign, now: Moment) -> Result<()> {
+    let text = "A post of yours will not go out, because you no longer write for its campaign.";
+    for author in db.unschedule_orphans(campaign.id).await? {
+        crate::notices::notify(db, None, author, Item::new(Kind::Blog, now, text, "/")).await?;
     }
     Ok(())
 }

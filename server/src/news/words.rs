@@ -21,9 +21,9 @@ fn is_in_a_word(letter: char) -> bool {
     letter.is_alphanumeric() || is_combining_mark(letter)
 }
 
-/// Thai, kana and ideographs are written without spaces, and Korean joins its particles on. So each counts as a word, and a query as a phrase.
+/// Thai, kana and ideographs are written without spaces. So each counts as a word, and a query as a phrase.
 fn stands_alone(letter: char) -> bool {
-    matches!(letter, '\u{E00}'..='\u{EFF}' | '\u{3040}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}')
+    matches!(letter, '\u{E00}'..='\u{EFF}' | '\u{3040}'..='\u{9FFF}'  | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}')
 }
 
 /// Each word's place in the text, and its folded form.
@@ -64,6 +64,10 @@ pub fn exact_phrase(text: &str) -> Phrase {
 
 /// The forms that a typed word stands for: "blockades" finds "blockaded".
 fn forms_of(word: &str) -> Vec<Word> {
+    // Korean joins its particles to the end of a word.
+    if word.ends_with(|letter| matches!(letter, '\u{1100}'..='\u{11FF}' | '\u{AC00}'..='\u{D7A3}')) {
+        return vec![Word { text: word.to_owned(), is_prefix: true }];
+    }
     let stem = Stemmer::create(Algorithm::English).stem(word);
     let shared: String = word.chars().zip(stem.chars()).take_while(|(a, b)| a == b).map(|(letter, _)| letter).collect();
     if shared.chars().count() >= SHORTEST_PREFIX {

@@ -50,7 +50,7 @@ fn stamp(time: Moment) -> Result<String> {
 }
 
 pub async fn feed(visit: Visit) -> Reply {
-    let origin = visit.site.id_origin(&visit.origin).await;
+    let origin = visit.site.id_origin(&visit.origin).await?;
     let mut db = visit.db().await?;
     let (user, _) =
         db.follow_link(Purpose::Calendar, visit.param("token"), visit.now).await?.ok_or(WebError::DeadLink)?;

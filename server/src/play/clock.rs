@@ -48,7 +48,7 @@ impl Sitting {
             self.turn_back(day).await?;
         }
         let Stage::Running(Day { began_at, .. }) = self.campaign.stage else { return Ok(()) };
-        let outages = self.db.outages_since(began_at).await?;
+        let outages = self.db.outages_since(self.campaign.id, began_at).await?;
         let mut reached = began_at;
         while let (&Stage::Running(day), Some(due)) = (&self.campaign.stage, self.next_due()?) {
             let uncounted = outages

@@ -70,14 +70,10 @@ async fn page(visit: &Visit, mut form: FormState) -> Reply {
     let mut db = visit.db().await?;
     let (own, others) = editions(visit, &mut db).await?;
     let can_run = drafting::author(visit, &mut db).await.is_ok();
+    let edition = |id: &String| others.iter().chain([&own]).find(|edition| edition.id() == id);
+    let may_read = |study: &StoredStudy| study.editions.iter().all(|id| edition(id).is_some());
     let shown = |study: StoredStudy| {
-        let title = |id: &String| {
-            others
-                .iter()
-                .chain([&own])
-                .find(|edition| edition.id() == id)
-                .map_or_else(|| id.clone(), |edition| edition.title.clone())
-        };
+        let title = |id| edition(id).map(|edition| edition.title.clone()).unwrap_or_default();
         Findings {
             key: study.key,
             at: study.at,
@@ -91,12 +87,12 @@ async fn page(visit: &Visit, mut form: FormState) -> Reply {
         let study = db
             .study(key)
             .await?
-            .filter(|study| study.editions.iter().any(|id| id == own.id()))
+            .filter(|study| may_read(study) && study.editions.iter().any(|id| id == own.id()))
             .ok_or(WebError::NotFound)?;
         let refresh = (study.played < study.games).then_some([(header::REFRESH, "3")]);
         return Ok((refresh, visit.page(|| pages::study(shown(study), can_run))).into_response());
     }
-    let studies = db.studies_of(own.id()).await?.into_iter().map(shown).collect();
+    let studies = db.studies_of(own.id()).await?.into_iter().filter(may_read).map(shown).collect();
     form.set("key", tokens::random());
     form.values.entry("other".to_owned()).or_insert_with(|| own.parent.clone().unwrap_or_default());
     let others =

@@ -88,6 +88,13 @@ impl Db {
         Ok(())
     }
 
+    /// Those with a push, a token or a calendar link.
+    pub async fn users_with_outside_access(&mut self) -> Result<Vec<i64>> {
+        let sql = "SELECT user_id FROM devices UNION SELECT user_id FROM api_tokens
+                   UNION SELECT user_id FROM user_links WHERE purpose = 'calendar'";
+        self.all(sql, params![], |row| row.get("user_id")).await
+    }
+
     /// After a restore, any of these may have been revoked since the backup.
     pub async fn end_everyones_access(&mut self) -> Result<()> {
         for sql in [

@@ -1,5 +1,7 @@
 //! A game's log and snapshot, and each seat's draft, figures and notes.
 
+use std::collections::{BTreeSet, HashMap};
+
 use anyhow::{Result, ensure};
 use galaxy_app::turn::history::Tally;
 use galaxy_engine::{
@@ -7,6 +9,7 @@ use galaxy_engine::{
     kit::{Moment, seat::Seat},
 };
 use jiff::civil::Date;
+use serde_json::Value;
 
 use super::{
     Db,
@@ -131,6 +134,43 @@ impl Db {
             Some(missing) => Err(damaged_step(campaign, missing, "is missing")),
             None => Ok(rows),
         }
+    }
+
+    /// Those that are missing or have changed.
+    pub async fn damaged_steps(&mut self, campaign: i64) -> Result<BTreeSet<i64>> {
+        let (length, mut damaged) = (self.log_length(campaign).await?, BTreeSet::new());
+        let sql = "SELECT * FROM game_log WHERE campaign_id = $1 AND sequence > $2 AND sequence <= $3";
+        for before in (0..length).step_by(LOG_PAGE as usize) {
+            let last = length.min(before + LOG_PAGE);
+            damaged.extend(before + 1..=last);
+            for row in
+                self.all(sql, params![campaign, before, last], |row| Ok(log_row(row).ok())).await?.into_iter().flatten()
+            {
+                damaged.remove(&row.sequence);
+            }
+        }
+        Ok(damaged)
+    }
+
+    /// `cells` are a row of a backup's log, by column.
+    pub async fn put_step_back(&mut self, campaign: i64, cells: &HashMap<String, Value>) -> Result<()> {
+        let number = |column: &str| cells.get(column).and_then(Value::as_i64);
+        let text = |column: &str| cells.get(column).and_then(Value::as_str);
+        let sql = "INSERT INTO game_log (campaign_id, sequence, at, day, seat, input, events, revision, checksum)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (campaign_id, sequence)
+                   DO UPDATE SET at = $3, day = $4, seat = $5, input = $6, events = $7, revision = $8, checksum = $9";
+        let params = params![
+            campaign,
+            number("sequence"),
+            number("at"),
+            text("day"),
+            number("seat"),
+            text("input"),
+            text("events"),
+            number("revision"),
+            number("checksum")
+        ];
+        self.run(sql, params).await.map(drop)
     }
 
     pub async fn log_of_seat(&mut self, campaign: i64, seat: Seat, day: Date) -> Result<Vec<LogRow>> {

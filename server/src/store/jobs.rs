@@ -6,6 +6,7 @@ use anyhow::Result;
 use galaxy_engine::kit::Moment;
 
 use super::{Db, db::params};
+use crate::{campaigns::polls::Poll, disputes::record::Dispute};
 
 /// What a campaign can have due. Mail, pushes and webhooks are in `deliveries`.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +68,8 @@ impl Db {
     }
 
     /// The clock was ahead and has been corrected. Whatever was put off to the wrong time is looked at again.
-    pub async fn turn_back(&mut self, now: Moment) -> Result<()> {
+    pub async fn turn_back(&mut self, wrong: Moment, now: Moment) -> Result<()> {
+        self.put_off_business(None, wrong, now - wrong).await?;
         for sql in [
             "UPDATE heartbeat SET at = $1",
             "DELETE FROM outages WHERE began_at >= $1",
@@ -81,17 +83,55 @@ impl Db {
         Ok(())
     }
 
-    /// Also makes every clock due, since deadlines must move.
-    pub async fn add_outage(&mut self, outage: Range<Moment>) -> Result<()> {
-        self.run("INSERT INTO outages (began_at, ended_at) VALUES ($1, $2)", params![outage.start, outage.end]).await?;
+    /// Of the whole site, or of one campaign. Also makes every clock due, since deadlines must move.
+    pub async fn add_outage(&mut self, campaign: Option<i64>, outage: Range<Moment>) -> Result<()> {
+        let sql = "INSERT INTO outages (began_at, ended_at, campaign_id) VALUES ($1, $2, $3)";
+        self.run(sql, params![outage.start, outage.end, campaign]).await?;
+        self.put_off_business(campaign, outage.start, outage.end - outage.start).await?;
         self.run("UPDATE jobs SET due_at = $1 WHERE kind = 'clock' AND due_at > $1", params![outage.end])
             .await
             .map(drop)
     }
 
+    /// The times to vote, to appeal and to refuse stand still while nobody can use them.
+    async fn put_off_business(&mut self, only: Option<i64>, after: Moment, by: Moment) -> Result<()> {
+        let sql = "SELECT campaign_id, record FROM polls WHERE closes_at > $1 AND ($2 IS NULL OR campaign_id = $2)";
+        // One that cannot be read must not stop the site's clock.
+        let polls = self
+            .all(sql, params![after, only], |row| Ok((row.get("campaign_id")?, row.json::<Poll>("record"))))
+            .await?;
+        for (campaign, poll) in polls {
+            let Ok(mut poll) = poll else { continue };
+            poll.closes_at += by;
+            self.save_poll(campaign, &poll).await?;
+        }
+        let sql = "SELECT campaign_id, record FROM disputes WHERE due_at > $1 AND ($2 IS NULL OR campaign_id = $2)";
+        let disputes = self
+            .all(sql, params![after, only], |row| Ok((row.get("campaign_id")?, row.json::<Dispute>("record"))))
+            .await?;
+        for (campaign, dispute) in disputes {
+            let Ok(dispute) = dispute else { continue };
+            self.save_dispute(campaign, &Dispute { respite: dispute.respite + by, ..dispute }).await?;
+        }
+        for sql in [
+            "UPDATE handovers SET due_at = due_at + $3 WHERE due_at > $1
+             AND entrant_id IN (SELECT id FROM entrants WHERE $2 IS NULL OR campaign_id = $2)",
+            "UPDATE resets SET due_at = due_at + $3 WHERE due_at > $1 AND $2 IS NULL",
+        ] {
+            self.run(sql, params![after, only, by]).await?;
+        }
+        Ok(())
+    }
+
+    /// Whether the site has been down, or its clock has leapt, for longer than `length`, and since then for less.
+    pub async fn is_fresh_from_outage(&mut self, length: Moment, now: Moment) -> Result<bool> {
+        let sql = "SELECT COUNT(*) AS n FROM outages WHERE ended_at - began_at > $1 AND ended_at > $2";
+        Ok(self.number(sql, params![length, now - length]).await? > 0)
+    }
+
     /// Earliest first.
-    pub async fn outages_since(&mut self, since: Moment) -> Result<Vec<Range<Moment>>> {
-        let sql = "SELECT began_at, ended_at FROM outages WHERE ended_at > $1 ORDER BY began_at";
-        self.all(sql, params![since], |row| Ok(row.get("began_at")?..row.get("ended_at")?)).await
+    pub async fn outages_since(&mut self, campaign: i64, since: Moment) -> Result<Vec<Range<Moment>>> {
+        let sql = "SELECT began_at, ended_at FROM outages WHERE ended_at > $1 AND COALESCE(campaign_id, $2) = $2 ORDER BY began_at";
+        self.all(sql, params![since, campaign], |row| Ok(row.get("began_at")?..row.get("ended_at")?)).await
     }
 }

@@ -63,15 +63,16 @@ fn webhook(row: &Row) -> Result<Webhook> {
 impl Db {
     /// Makes the key if the site has none of that name.
     pub async fn site_key(&mut self, name: &str, new: impl FnOnce() -> String) -> Result<String> {
-        let read = async |db: &mut Self| {
-            db.first("SELECT value FROM site_keys WHERE name = $1", params![name], |row| row.get("value")).await
-        };
-        if let Some(key) = read(self).await? {
+        if let Some(key) = self.stored_site_key(name).await? {
             return Ok(key);
         }
         self.run("INSERT INTO site_keys (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING", params![name, &new()])
             .await?;
-        read(self).await?.context("a key of the site is gone")
+        self.stored_site_key(name).await?.context("a key of the site is gone")
+    }
+
+    pub async fn stored_site_key(&mut self, name: &str) -> Result<Option<String>> {
+        self.first("SELECT value FROM site_keys WHERE name = $1", params![name], |row| row.get("value")).await
     }
 
     pub async fn add_webhook(&mut self, campaign: i64, at: Moment, new: &Webhook) -> Result<()> {

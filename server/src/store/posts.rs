@@ -275,12 +275,14 @@ impl Db {
     }
 
     /// A post that is waiting to go out becomes a draft again if its author may no longer publish it.
-    pub async fn unschedule_orphans(&mut self, campaign: i64) -> Result<()> {
+    /// Returns those authors.
+    pub async fn unschedule_orphans(&mut self, campaign: i64) -> Result<Vec<i64>> {
         let sql = "UPDATE posts SET publish_at = NULL, is_queued = 0 WHERE campaign_id = $1 AND is_published = 0
                    AND (publish_at IS NOT NULL OR is_queued = 1) AND author_id IS NOT NULL AND CASE WHEN kind = 'dispatch'
-                   THEN NOT EXISTS (SELECT 1 FROM entrants WHERE entrants.id = entrant_id AND user_id = author_id)
-                   ELSE author_id NOT IN (SELECT user_id FROM roles WHERE campaign_id = $1 AND role IN ('host', 'reporter')) END";
-        self.run(sql, params![campaign]).await.map(drop)
+                   THEN NOT EXISTS (SELECT 1 FROM entrants WHERE entrants.id = entrant_id AND author_id IN (user_id, away_user_id))
+                   ELSE author_id NOT IN (SELECT user_id FROM roles WHERE campaign_id = $1 AND role IN ('host', 'reporter')) END
+                   RETURNING author_id";
+        self.all(sql, params![campaign], |row| row.get("author_id")).await
     }
 
     pub async fn report(&mut self, campaign: i64, week: i64) -> Result<Option<Post>> {

@@ -66,7 +66,20 @@ impl Store {
     }
 
     pub async fn migrate(&self) -> Result<()> {
-        self.known_schema().await?;
-        self.connect().await?.migrate_to(latest()).await
+        let is_behind = self.known_schema().await? < latest();
+        self.connect().await?.migrate_to(latest()).await?;
+        // A connection that has read the old tables would prepare `SELECT *` with their old columns.
+        if let (Self::Sqlite(readers, writer), true) = (self, is_behind) {
+            for pool in [readers, writer] {
+                let all = futures_util::future::try_join_all(
+                    (0..pool.options().get_max_connections()).map(|_| pool.acquire()),
+                )
+                .await?;
+                for connection in all {
+                    connection.close().await?;
+                }
+            }
+        }
+        Ok(())
     }
 }

@@ -73,12 +73,7 @@ pub(super) async fn read(
     if length > limit {
         return Err(WebError::FileTooLarge(stated));
     }
-    let reading = async {
-        // A guest's file is not kept.
-        let mebibytes = if user.is_some() { u32::try_from(length / MIB).unwrap_or(u32::MAX) } else { 0 };
-        let room = ROOM.acquire_many(mebibytes).await.ok();
-        Ok(Sent { room, ..multipart(body, boundary, user.is_some(), (limit, stated)).await? })
-    };
+    let reading = multipart(body, boundary, user.is_some(), (limit, stated));
     tokio::time::timeout(site.setup.timeout * UPLOAD_TIMEOUTS, reading).await.or(Err(WebError::TooSlow))?
 }
 
@@ -101,7 +96,17 @@ async fn multipart(
         match field.file_name().map(str::is_empty) {
             // A guest's file is not kept, but what they typed is, to be shown back to them.
             Some(is_unchosen) if is_unchosen || !is_signed_in => while field.chunk().await.map_err(fault)?.is_some() {},
-            Some(_) => sent.file = Some(field.bytes().await.map_err(fault)?),
+            Some(_) => {
+                let (mut file, mut room) = (Vec::new(), ROOM.acquire_many(0).await.or(Err(WebError::BrokenUpload))?);
+                while let Some(chunk) = field.chunk().await.map_err(fault)? {
+                    // Room is taken as the bytes come, so a slow sender holds little.
+                    while room.num_permits() < (file.len() + chunk.len()) / MIB {
+                        room.merge(ROOM.acquire().await.or(Err(WebError::BrokenUpload))?);
+                    }
+                    file.extend_from_slice(&chunk);
+                }
+                (sent.file, sent.room) = (Some(file.into()), Some(room));
+            }
             None => {
                 let mut value = Vec::new();
                 while let Some(chunk) = field.chunk().await.map_err(fault)? {

@@ -126,6 +126,11 @@ async fn after_form(visit: &Visit, status: StatusCode) {
     let Some(slug) = campaign_in(visit.path()).filter(|_| was_heard) else { return };
     // Even a refused form may have ended a day.
     visit.site.changes.announce(slug);
+    let is_at_a_desk = matches!(visit.path().split('/').nth(3), Some("settings" | "newsroom"));
+    if is_at_a_desk && status.is_redirection() && visit.user().is_ok() {
+        // It is tried again at the next form.
+        let _unlearnt = visit.site.learn_origin(&visit.origin).await;
+    }
     // The referee calls the players itself, and orders are too many to look after each.
     if status.is_redirection() && !visit.path().ends_with("/turn") {
         duties::call_or_log(&visit.site, slug, visit.user().ok().map(|user| user.id)).await;

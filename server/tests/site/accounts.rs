@@ -30,9 +30,42 @@ fn sign_in_is_rate_limited_across_restarts(database: Database) {
         sign_in("not the password").is(422).says("do not match");
     }
     server.restart();
-    sign_in(PASSWORD).is(429).says("Try again in 15 minutes");
-    server.set_clock("2027-01-07T12:15:00Z");
+    sign_in(PASSWORD).is(429).says("Try again in 60 seconds");
+    server.set_clock("2027-01-07T12:01:00Z");
     sign_in(PASSWORD).says("Sign out");
+}
+
+fn guess_wrong(server: &Server, name: &str, times: usize) {
+    let stranger = server.guest();
+    (0..times).for_each(|_| drop(stranger.post("/sign-in", &[("name", name), ("password", "not the password")])));
+}
+
+#[test]
+fn a_strangers_guesses_do_not_keep_a_known_browser_out() {
+    let server = server();
+    let keeper = server.register("keeper");
+    keeper.post("/sign-out", &[]);
+    guess_wrong(&server, "keeper", 11);
+    keeper.post("/sign-in", &[("name", "keeper"), ("password", PASSWORD)]).says("Sign out");
+}
+
+#[test]
+fn a_reset_lifts_the_wait() {
+    let server = server();
+    server.register("keeper");
+    guess_wrong(&server, "keeper", 11);
+    let printed = crate::harness::run(&["reset-link", "--database", &server.database.url, "keeper"], "").text;
+    let token = printed.split("/reset/").nth(1).unwrap().split_whitespace().next().unwrap();
+    server.guest().post(&format!("/reset/{token}"), &[("password", PASSWORD)]).says("Your password is set");
+    server.sign_in("keeper");
+}
+
+#[test]
+fn behind_a_proxy_one_stranger_shuts_nobody_out() {
+    let server = server();
+    server.register("keeper");
+    (0..51).for_each(|number| guess_wrong(&server, &format!("nobody{number}"), 1));
+    server.sign_in("keeper");
 }
 
 #[test]

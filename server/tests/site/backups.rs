@@ -5,7 +5,7 @@ use tempfile::TempDir;
 
 use crate::harness::{Database, Server, THURSDAY, War, eventually, run};
 
-fn rows(database: &Database) -> Vec<String> {
+pub fn rows(database: &Database) -> Vec<String> {
     database.with_store(async |store| {
         let (mut db, mut rows) = (store.connect().await?, Vec::new());
         for table in db.tables().await? {
@@ -42,9 +42,9 @@ fn a_site_moves_to_postgres_and_back_whole() {
     assert!(before.iter().any(|row| row.starts_with("images ")));
 
     let (postgres, sqlite) = (Database::postgres(), Database::sqlite());
-    run(&["restore", "--database", &postgres.url, &first], "").exits(0, "Restored 10 accounts");
+    run(&["restore", "--moving", "--database", &postgres.url, &first], "").exits(0, "Restored 10 accounts");
     run(&["backup", "--database", &postgres.url, &second], "").exits(0, "Backed up");
-    run(&["restore", "--database", &sqlite.url, &second], "").exits(0, "Restored");
+    run(&["restore", "--moving", "--database", &sqlite.url, &second], "").exits(0, "Restored");
     assert_eq!(rows(&postgres), before);
     assert_eq!(rows(&sqlite), before);
 
@@ -92,7 +92,8 @@ fn restore_verifies_first_and_never_overwrites_unasked() {
     let replaced = run(&["restore", "--replace", "--database", &url, &path("unpacked")], "");
     let kept = replaced.exits(0, "is kept as ").text.split("is kept as ").nth(1).unwrap().split(".\n").next().unwrap();
     assert_ne!(rows(&war.server.database), before);
-    run(&["restore", "--replace", "--backups", &path("aside"), "--database", &url, kept], "").exits(0, "Restored");
+    run(&["restore", "--moving", "--replace", "--backups", &path("aside"), "--database", &url, kept], "")
+        .exits(0, "Restored");
     assert_eq!(rows(&war.server.database), before);
 }
 

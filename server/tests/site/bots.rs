@@ -72,7 +72,7 @@ fn a_newcomer_practises_at_their_own_pace(database: Database) {
     newcomer.post("/practice", &[("empire", " "), ("name", "new"), ("password", PASSWORD)]).is(422);
     let turn = newcomer.post("/practice", &[("empire", "Terra"), ("name", "new"), ("password", PASSWORD)]);
     let home = turn.says("Your first turn").says("Thursday 7 January, until you end the day").path.replace("/turn", "");
-    let end = |day: &str| newcomer.post(&format!("{home}/turn/end-day"), &[("day", day)]);
+    let end = |day: &str| newcomer.post(&format!("{home}/turn/end-day"), &[("day", day), ("sure", "yes")]);
     newcomer.post(&turn.path, &[("revision", "0"), ("orders", "collect 5 food from Haven"), ("do", "preview")]);
     end("2027-01-07").says("Your second turn").says("1 order carried out");
     end("2027-01-07").says("Friday 8 January");

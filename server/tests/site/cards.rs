@@ -47,7 +47,12 @@ fn files_that_do_not_fit_each_other_stop_the_start() {
         .load("characters", &practice.replace("Hangar Deck", "Gift Shop"))
         .says("until the files fit each other")
         .says("Gift Shop");
-    table.host().post("/c/war/settings", &[("do", "start")]).is(422).says("The game cannot start").says("Gift Shop");
+    table
+        .host()
+        .post("/c/war/settings", &[("do", "start"), ("practice_cards", "yes")])
+        .is(422)
+        .says("The game cannot start")
+        .says("Gift Shop");
     table.host().post("/c/war/settings/cards?file=characters", &[("do", "remove")]).omits("Gift Shop");
     table.start().server.guest().get("/c/war/log").says("went back to the practice set for characters.csv");
 }
@@ -76,4 +81,39 @@ fn a_player_brings_a_deck_that_nobody_else_sees() {
         table.host().get(path).is(200).omits("Zqx");
     }
     table.programs[0].get("/view").omits("Zqx");
+}
+
+#[test]
+fn practice_cards_fill_no_gap_unasked() {
+    let table = Table::lobby(Database::sqlite(), "battlestar-galactica", 3);
+    table.load("quorum", "id,name\nq1,Decree").says("Saved");
+    table.host().post("/c/war/settings", &[("do", "start")]).is(422).says("but no characters.csv");
+    table
+        .host()
+        .send_slip(&table.host().get("/c/war/settings"), "Start the game", &[("practice_cards", "yes")])
+        .says("under way");
+}
+
+#[test]
+fn a_record_with_the_groups_own_cards_is_for_its_members() {
+    let table = Table::lobby(Database::sqlite(), "battlestar-galactica", 3);
+    table.load("quorum", "id,name\nq1,Zqx Decree").says("Saved");
+    let table = table.start();
+    table.players.iter().for_each(|player| drop(player.order("vote draw")));
+    assert!(table.players[1].get("/c/war/record.json").html.contains("Zqx Decree"));
+    for outsider in [table.server.guest(), table.server.register("outsider")] {
+        for path in ["/c/war/record", "/c/war/record.json"] {
+            outsider.get(path).omits("Zqx").omits("here is the seed");
+        }
+    }
+}
+
+#[test]
+fn a_card_file_in_an_older_encoding_is_read_and_named() {
+    let table = Table::lobby(Database::sqlite(), "battlestar-galactica", 3);
+    let text = "id,name,text\nq1,Указ президента,Возьмите две карты и сбросьте одну из них.";
+    let page = table.host().upload(QUORUM, &[("do", "check")], &encoding_rs::WINDOWS_1251.encode(text).0);
+    page.says("Указ президента").says("was read as windows-1251");
+    let unmarked: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    table.host().upload(QUORUM, &[("do", "check")], &unmarked).is(422).says("no byte-order mark");
 }

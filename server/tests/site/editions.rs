@@ -2,7 +2,11 @@
 
 use crate::harness::{Browser, Database, Page, War, eventually, on_both_databases};
 
-on_both_databases!(a_running_campaign_moves_to_an_edition_at_the_days_end, a_text_only_ruleset_hosts_a_campaign);
+on_both_databases!(
+    a_running_campaign_moves_to_an_edition_at_the_days_end,
+    a_text_only_ruleset_hosts_a_campaign,
+    editions_with_one_title_are_published_at_once
+);
 
 const MOVE: &str = "/c/war/settings/edition";
 
@@ -18,7 +22,7 @@ fn publish(host: &Browser, editor: &str, title: &str) -> Page {
     host.post(editor, &[("do", "publish"), ("title", title)])
 }
 
-fn lean_years(host: &Browser) -> String {
+pub fn lean_years(host: &Browser) -> String {
     let editor = fork(host);
     host.post(&editor, &[("do", "numbers"), ("growth_food", "4"), ("flank", "adjacent")]).says("Saved");
     publish(host, &editor, "Lean Years").says("will never change");
@@ -200,4 +204,67 @@ fn the_book_is_searched_printed_and_worked_by_the_engine() {
     guest.get("/rulesets/galaxy-ii?q=zebra").says("No rule has “zebra”");
     let reference = guest.get("/rulesets/galaxy-ii?part=quick-reference").html;
     assert!(!reference.contains("<h3 id=\"G2-") && reference.contains("href=\"/rulesets/galaxy-ii#G2-3.1\""));
+}
+
+#[test]
+fn leaving_a_tab_saves_it_and_publishing_shows_what_will_change() {
+    let war = War::unstarted(Database::sqlite());
+    let editor = fork(&war.host);
+    war.host
+        .post(&format!("{editor}?tab=numbers"), &[("growth_food", "4"), ("go", "Name and publish")])
+        .omits("Publish for good");
+    let review = war.host.post(&editor, &[("do", "review"), ("title", "Lean Years")]);
+    review.says("G2-4.5 3 4").says("Publish for good");
+    war.server.guest().get("/rulesets").omits("Lean Years");
+}
+
+#[test]
+fn a_fork_keeps_the_campaigns_house_rules() {
+    let war = War::unstarted(Database::sqlite());
+    war.host.post("/c/war/settings/rules", &[("victory_week", "9")]).says("Saved");
+    assert_eq!(war.host.get(&format!("{}?tab=numbers", fork(&war.host))).value_of("victory_week"), "9");
+}
+
+#[test]
+fn a_private_campaigns_edition_is_private_in_the_library_and_the_lab() {
+    let war = War::lobby(Database::sqlite(), crate::harness::THURSDAY, &[("visibility", "private")]);
+    lean_years(&war.host);
+    war.host.post(MOVE, &[("do", "move"), ("to", "lean-years")]).is(200);
+    war.red.get("/rulesets/lean-years").is(200);
+    let study =
+        war.host.post("/rulesets/lean-years/lab", &[("other", "galaxy-ii"), ("games", "10"), ("seed", "3")]).path;
+    let key = study.rsplit('=').next().unwrap();
+    war.host.post("/rulesets/lean-years/lab", &[("do", "stop"), ("key", key)]);
+    let outsider = war.server.register("outsider");
+    for rest in ["", "/export", "/diff", "/lab"] {
+        outsider.get(&format!("/rulesets/lean-years{rest}")).is(404);
+    }
+    outsider.get(&format!("/rulesets/galaxy-ii/lab?study={key}")).is(404);
+    for path in ["/rulesets", "/rulesets/galaxy-ii/lab", "/rulesets/galaxy-ii/diff", "/api/v1/rulesets", "/sitemap.xml"]
+    {
+        outsider.get(path).omits("lean-years").omits("Lean Years");
+    }
+}
+
+fn editions_with_one_title_are_published_at_once(database: Database) {
+    let war = War::unstarted(database);
+    let editors = [(); 6].map(|()| fork(&war.host));
+    let pages = std::thread::scope(|scope| {
+        editors
+            .each_ref()
+            .map(|editor| scope.spawn(|| publish(&war.host, editor, "Twin")))
+            .map(|sent| sent.join().unwrap())
+    });
+    let paths: std::collections::BTreeSet<_> = pages.iter().map(|page| &page.says("will never change").path).collect();
+    assert_eq!(paths.len(), 6);
+}
+
+#[test]
+fn a_rulebook_just_under_the_limit_is_published() {
+    let war = War::unstarted(Database::sqlite());
+    let mut book: String = (0..100).map(|number| format!("## Part {number}\n\nText.\n\n")).collect();
+    book += &"x".repeat(200_000 - book.len() - 5);
+    let draft = war.host.post("/rulesets/new", &[("body", &book)]);
+    publish(&war.host, draft.says("The draft is yours").path.split('?').next().unwrap(), "Long")
+        .says("will never change");
 }

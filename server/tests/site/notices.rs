@@ -46,7 +46,7 @@ fn each_kind_of_news_reaches_the_inbox_the_mailbox_and_the_phone(database: Datab
 
     assert_eq!(outside.smtp.count(BLUE, "a new message"), 1);
     assert_eq!(outside.smtp.count(BLUE, "The day is ending"), 1);
-    war.blue.get("/").says("Inbox 7 unread");
+    war.blue.get("/").says("Inbox 8 unread");
     war.blue.get("/inbox").says("You are under attack").says("Time ran out");
     war.blue.get("/").omits("unread");
 
@@ -100,7 +100,7 @@ fn quiet_hours_hold_mail_and_a_digest_gathers_it(database: Database) {
         .unwrap()
         .is(200)
         .says("You are unsubscribed");
-    assert_eq!(war.blue.get("/account/notices").html.matches("selected value=\"never\"").count(), 7);
+    assert_eq!(war.blue.get("/account/notices").html.matches("selected value=\"never\"").count(), 11);
 }
 
 fn a_reader_subscribes_and_leaves(database: Database) {

@@ -1,6 +1,6 @@
 use std::io::Cursor;
 
-use image::{GenericImageView, ImageFormat, Rgb, RgbImage};
+use image::{GenericImageView, ImageEncoder, ImageFormat, Rgb, RgbImage};
 
 use crate::harness::{Browser, Database, Page, THURSDAY, War, on_both_databases};
 
@@ -58,8 +58,8 @@ fn a_bad_picture_is_refused_with_its_cause_and_the_text_is_kept() {
         ("Alt", b"<svg onload='alert(1)'/>", "not a JPEG, PNG, GIF or WebP"),
         ("Alt", &png[..png.len() / 2], "cut short"),
         ("Alt", &jpeg[..jpeg.len() / 2], "cut short"),
-        ("Alt", &vast, "at most 50 million pixels"),
-        ("Alt", &vec![0; 16 << 20], "at most 15 MiB"),
+        ("Alt", &vast, "at most 120 million pixels"),
+        ("Alt", &vec![0; 26 << 20], "at most 25 MiB"),
     ];
     for (alt, file, cause) in cases {
         assert_eq!(add(&war.host, alt, file).is(422).says(cause).typed_in("body"), "Kept");
@@ -74,4 +74,40 @@ fn a_private_campaigns_pictures_are_private() {
     let address = war.host.write("publish", "Ship", &body).between("<img src=\"", "\"");
     war.red.get(&address).is(200);
     war.server.guest().get(&address).is(404);
+}
+
+fn address_in(page: &Page) -> String {
+    page.is(200).typed_in("body").split_once("](").unwrap().1.trim_end().trim_end_matches(')').to_owned()
+}
+
+#[test]
+fn a_wide_gamut_picture_keeps_its_colours() {
+    let war = War::unstarted(Database::sqlite());
+    let mut file = Vec::new();
+    let mut encoder = image::codecs::png::PngEncoder::new(&mut file);
+    encoder.set_icc_profile(moxcms::ColorProfile::new_display_p3().encode().unwrap()).unwrap();
+    RgbImage::from_pixel(16, 16, Rgb([234, 51, 35])).write_with_encoder(encoder).unwrap();
+    let stored = war.host.get(&address_in(&add(&war.host, "Red", &file))).bytes;
+    // That colour of Display P3 is the pure red of sRGB.
+    let Rgb([red, green, blue]) = image::load_from_memory(&stored).unwrap().to_rgb8()[(8, 8)];
+    assert!(red > 250 && green < 8 && blue < 8, "{red} {green} {blue}");
+}
+
+#[test]
+fn a_phones_largest_photograph_is_taken() {
+    let war = War::unstarted(Database::sqlite());
+    let mut file = Cursor::new(Vec::new());
+    image::GrayImage::new(8160, 6144).write_to(&mut file, ImageFormat::Png).unwrap();
+    let stored = war.host.get(&address_in(&add(&war.host, "Night", file.get_ref()))).bytes;
+    assert_eq!(image::load_from_memory(&stored).unwrap().width(), 1600);
+}
+
+#[test]
+fn an_animation_is_said_to_become_a_still() {
+    let war = War::unstarted(Database::sqlite());
+    let mut file = Vec::new();
+    let frames =
+        [0, 255].map(|shade| image::Frame::new(image::RgbaImage::from_pixel(8, 8, image::Rgba([shade, 0, 0, 255]))));
+    image::codecs::gif::GifEncoder::new(&mut file).encode_frames(frames).unwrap();
+    add(&war.host, "Blink", &file).says("Only its first frame is kept");
 }

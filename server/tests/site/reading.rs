@@ -133,6 +133,6 @@ fn an_empire_has_a_page_of_its_stories_dispatches_and_reports() {
     war.red.edit(&editor, "publish", &[]).is(404);
     war.red.post(&editor, &[("do", "unpublish")]).is(404);
     war.host.edit(&editor.replace("press", "newsroom"), "publish", &[]).is(404);
-    war.host.post(&editor, &[("do", "unpublish")]).omits("Denial");
+    war.host.post(&editor, &[("do", "unpublish")]).says("Denial Allow it again");
     war.server.guest().get("/c/war/posts/denial").is(404);
 }

@@ -1,10 +1,10 @@
 //! Addresses, forgotten passwords, sessions, and leaving.
 
-use crate::harness::{Database, Outside, PASSWORD, War, on_both_databases, run};
+use crate::harness::{Browser, Database, Outside, PASSWORD, War, on_both_databases, run};
 
 on_both_databases!(
     a_mailed_link_sets_a_password_once,
-    an_owners_link_is_announced_waits_and_never_goes_to_a_rival,
+    an_owners_link_is_announced_and_waits_for_consent_or_notice,
     a_deleted_account_leaves_its_empire_and_no_name
 );
 
@@ -50,26 +50,31 @@ fn a_mailed_link_sets_a_password_once(database: Database) {
     assert!(!war.server.log().contains(&link[7..]));
 }
 
-fn an_owners_link_is_announced_waits_and_never_goes_to_a_rival(database: Database) {
+fn an_owners_link_is_announced_and_waits_for_consent_or_notice(database: Database) {
     let war = War::started(database);
     let (friend, red) = (war.invite("reader", "friend"), war.member("red"));
     war.server.guest().get("/forgot").says("This site sends no mail").says("ask the site’s owner");
     war.red.get("/owner").is(403);
-    let propose = |carrier| war.host.post("/owner", &[("do", "propose"), ("name", "red"), ("carrier", carrier)]);
-    let answer =
-        |browser: &crate::harness::Browser, action| browser.post("/account/resets", &[("do", action), ("user", &red)]);
-    propose("blue").is(422).says("blue plays an empire");
-    propose("friend").says("shown to friend from Sun 10 Jan");
+    let owner = |action| war.host.post("/owner", &[("do", action), ("name", "red"), ("user", &red)]);
+    let answer = |browser: &Browser, action| browser.post("/account/resets", &[("do", action), ("user", &red)]);
+    owner("propose").says("you can see the link from Sun 10 Jan");
     war.server.guest().get("/c/war/wire").says("resets the password of red");
     war.red.get("/inbox").says("You can refuse");
-    answer(&friend, "show").is(422).omits("/reset/");
+    owner("show").is(422).omits("/reset/");
+    // No other account can hurry it, whoever holds that account.
     answer(&friend, "consent").is(422);
     answer(&war.red, "refuse").says("No reset is waiting");
 
-    propose("friend");
+    owner("propose");
+    answer(&war.red, "consent");
+    war.host.get("/inbox").says("red agrees to the reset");
+    owner("cancel");
+
+    owner("propose");
     war.server.set_clock("2027-01-10T12:00:00Z");
-    answer(&war.host, "show").is(422);
-    let link = format!("/reset/{}", answer(&friend, "show").between("/reset/", "\""));
+    answer(&friend, "show").is(422).omits("/reset/");
+    let link = format!("/reset/{}", owner("show").between("/reset/", "\""));
+    war.blue.get("/c/war/log").says("has been shown the link");
     war.server.guest().post(&link, &[("password", NEW)]).says("Your password is set");
     war.blue.get("/c/war/log").says("red had their password set anew");
 

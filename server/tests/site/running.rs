@@ -100,7 +100,7 @@ fn forwarding_headers_count_only_from_a_trusted_proxy() {
             .unwrap()
             .contains("Secure")
     };
-    assert_eq!((asks(&server, "a", &|number| format!("203.0.113.{number}")), is_secure(&server)), (10, false));
+    assert_eq!((asks(&server, "a", &|number| format!("203.0.113.{number}")), is_secure(&server)), (10, true));
     server.restart_with(&["--trusted-proxy", "127.0.0.1,192.0.2.0/24"]);
     assert_eq!(
         (asks(&server, "b", &|number| format!("203.0.113.{number}, 192.0.2.1")), is_secure(&server)),

@@ -3,6 +3,8 @@
 use crate::harness::{Browser, Database, Outside, THURSDAY, Table, War, opened};
 
 const SECRET: &str = "ZQX-771";
+/// From a battle's report, which only its two sides may read.
+const BATTLE: &str = "Strength G2-8.3 10 10";
 
 /// Each route with its blanks filled in every way that could name something.
 fn addresses(values: &[&str]) -> Vec<String> {
@@ -45,10 +47,23 @@ fn find_a_planet(war: &War) {
     panic!("over a hundred explorations found no planet");
 }
 
+/// Red's picture, private question, dispatch and battle, by their keys.
+fn keyed_secrets(war: &War, ally: &Browser) -> [String; 4] {
+    let picture = crate::pictures::add(&war.red, "Map", &crate::pictures::small_png()).between("/c/war/images/", ")");
+    war.invite("moderator", "confessor");
+    let question =
+        war.red.post("/c/war/questions", &[("question", SECRET), ("private", "yes")]).between("id=\"q-", "\"");
+    let dispatch = war.red.edit("/c/war/press/new", "save", &[("title", SECRET)]).path;
+    let dispatch = dispatch.trim_start_matches("/c/war/press/").split('?').next().unwrap().to_owned();
+    war.red.commit("skip missed turns\nattack Drak with Red Fleet formation 10").is(200);
+    let battle = ally.commit("defend with Green Fleet formation 10").between("/c/war/battles/", "\"");
+    [picture, question, dispatch, battle]
+}
+
 #[test]
 fn no_role_finds_a_secret_by_any_door() {
     let (outside, war) = Outside::and_war(Database::sqlite());
-    let (reporter, moderator) = (war.invite("reporter", "scribe"), war.invite("moderator", "judge"));
+    let reporter = war.invite("reporter", "scribe");
     for (browser, name) in [(&war.red, "red"), (&war.blue, "blue"), (&reporter, "scribe"), (&war.host, "host")] {
         outside.confirm_address(browser, &format!("{name}@players.test"));
         outside.add_device(browser, &format!("/{name}"));
@@ -92,15 +107,31 @@ fn no_role_finds_a_secret_by_any_door() {
         .with_store(async |store| Ok(hex::encode(store.connect().await?.campaign("war").await?.unwrap().seed)));
     war.red.edit("/c/war/press/new", "save", &[("title", SECRET)]).says(SECRET);
     war.red.edit("/c/war/newsroom/new", "schedule", &[("title", SECRET), ("when", "2027-06-01T12:00")]).says(SECRET);
-    let mut addresses =
-        addresses(&["1", "0", "0-2", "0-1", "0-1-2", "galaxy-ii", "zqx-771", "story", "2027-02", &editor]);
+    let keys = keyed_secrets(&war, &ally);
+    let fixed = ["1", "0", "0-2", "0-1", "0-1-2", "galaxy-ii", "zqx-771", "story", "2027-02", &editor];
+    let mut addresses = addresses(&fixed.into_iter().chain(keys.iter().map(String::as_str)).collect::<Vec<_>>());
+    // A private question stays with the moderator of its day.
+    let moderator = war.invite("moderator", "judge");
+    // Every route that takes a random key opens for the one whose secret it is.
+    let picture = war.red.get(&format!("/c/war/images/{}", keys[0])).is(200).bytes.clone();
+    for (route, _) in galaxy::web::routes().into_iter().filter(|(route, _)| route.contains("{key}")) {
+        let opens = |key: &String| war.red.get(&route.replace("{slug}", "war").replace("{key}", key));
+        assert!(
+            keys.iter()
+                .chain([&editor])
+                .map(opens)
+                .any(|page| page.html.contains(SECRET) || page.bytes == picture || page.has(BATTLE)),
+            "{route}"
+        );
+    }
     addresses.extend(["/c/war/search?q=zqx", "/c/war/settings/export?as=site"].map(str::to_owned));
     assert!(addresses.iter().filter(|address| war.red.get(address).html.contains(SECRET)).count() >= 8);
     for viewer in [&war.server.guest(), &war.blue, &reporter, &moderator, &war.host] {
         for address in &addresses {
             let page = viewer.get(address);
-            assert!(page.status < 500, "{address}");
+            assert!(page.status < 500 && page.bytes != picture, "{address}");
             page.omits(SECRET).omits(&seed);
+            assert!(!(address.contains(&keys[3]) && page.has(BATTLE)), "{address}");
             assert!(![SECRET, &seed].iter().any(|secret| unzipped(&page.bytes).contains(secret)), "{address}");
         }
     }
@@ -171,6 +202,46 @@ fn nobody_at_a_table_learns_a_hand_a_loyalty_or_who_added_a_card() {
     }
     let is_cylon = |seat: &usize| table.state(*seat)["cards"]["hand"]["loyalty"].to_string().contains("\"cylon\"");
     (0..5).for_each(|seat| assert_eq!(table.players[seat].turn().has("You are a Cylon, whatever"), is_cylon(&seat)));
+}
+
+#[test]
+fn nobody_learns_a_hand_in_galactic_orders() {
+    let table = Table::lobby(Database::sqlite(), "galactic-orders", 2);
+    // Each card of a starting deck gets a name of its own.
+    let mut number = 100;
+    let mut apart = |row: &str| match row.splitn(4, ',').collect::<Vec<_>>()[..] {
+        [_, _, copies, rest] if rest.contains(",start,") => (0..copies.parse().unwrap())
+            .map(|_: u8| {
+                number += 1;
+                format!("zq{number},Zqx{number},1,{rest}\n")
+            })
+            .collect(),
+        _ => format!("{row}\n"),
+    };
+    let practice = |file: &str| table.host().get(&format!("/c/war/cards.csv?file={file}&of=practice")).html;
+    table.load("cards", &practice("cards").lines().map(&mut apart).collect::<String>()).says("Saved");
+    table.load("rounds", &practice("rounds")).says("Saved");
+    let table = table.start();
+    table.default_until("Round 1, turn 1");
+    let hand: Vec<String> = serde_json::from_value(table.state(1)["cards"]["hand"].take()).unwrap();
+    let cards: Vec<String> =
+        hand.iter().filter(|id| id.starts_with("zq")).flat_map(|id| [id.clone(), id.replace("zq", "Zqx")]).collect();
+    table.players[1].turn().says(&cards[1]);
+
+    let mut addresses = addresses(&["1", "2", "0-1"]);
+    addresses.push("/c/war/settings/export?as=site".to_owned());
+    // The list of all cards is no secret.
+    addresses.retain(|address| !address.contains("/cards"));
+    for viewer in [table.host(), &table.server.guest()] {
+        for address in &addresses {
+            let page = viewer.get(address);
+            let whole = format!("{}{}", page.html, unzipped(&page.bytes));
+            assert!(page.status < 500 && !cards.iter().any(|card| whole.contains(card)), "{address}");
+        }
+    }
+    let mut state = table.state(0);
+    state["table"]["cards"].take();
+    assert!(!cards.iter().any(|card| state.to_string().contains(card)));
 }
 
 #[test]

@@ -57,7 +57,10 @@ fn a_move_is_made_once_and_a_refused_one_keeps_what_was_typed() {
         .is(200)
         .says("<b>Riots</b>, again")
         .omits("not go through");
-    player.send_slip(&page, "Change a dial or a track", &dial).says("had already been sent");
+    // Without its `once`, as when the second sending reaches another server.
+    player
+        .send_slip(&page, "Change a dial or a track", &[&dial[..], &[("once", "")]].concat())
+        .says("had already been sent");
     assert_eq!(table.state(0)["table"]["dials"][2], 8);
     assert!(!other.turn().html.contains("<b>Riots"));
     player.send_slip(&page, "End, and draw the Crisis", &[]).is(422).says("The game has moved on");
@@ -112,7 +115,7 @@ fn whoever_is_newly_awaited_is_told() {
         .send_slip(page.says("The host’s move"), "Deal the Central Zone", &[])
         .is(200)
         .omits("No cards are on offer");
-    table.host().send_slip(&page, "Deal the Central Zone", &[]).says("had already been sent");
+    table.host().send_slip(&page, "Deal the Central Zone", &[("once", "")]).says("had already been sent");
     table.server.guest().get("/c/war/log").says("gave the order “deal” at the table");
 }
 

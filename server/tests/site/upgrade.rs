@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use galaxy::store::Store;
 use galaxy_engine::{registry::AnyReport, ruleset::Publication};
 
 use crate::harness::{Database, PASSWORD, Server, THURSDAY, run, whole_log};
@@ -33,7 +34,9 @@ fn every_stored_database_replays() {
         server.database.with_store(async |store| {
             let mut db = store.connect().await?;
             let campaign = db.campaign("galaxy-ii").await?.unwrap();
-            let (taken_at, snapshot) = db.snapshot(campaign.id, 1).await?.unwrap();
+            let Store::Sqlite(pool, _) = store else { unreachable!() };
+            let sql = "SELECT sequence, state FROM snapshots WHERE campaign_id = $1 AND revision = 1";
+            let (taken_at, snapshot): (i64, String) = sqlx::query_as(sql).bind(campaign.id).fetch_one(pool).await?;
             let (mut game, mut saved, mut reports) = ((campaign.ruleset.new_game)(), (campaign.ruleset.new_game)(), 0);
             saved.restore(&snapshot)?;
             for row in whole_log(&mut db, campaign.id).await? {
@@ -63,7 +66,7 @@ fn the_demo_of_the_sixth_schema_keeps_its_passwords_tokens_and_bots() {
     player.get("/account/notices").says("Replace the link");
     player.get("/c/galaxy-ii/disputes").says("Dispute 1");
     let practice = format!("/c/practice-{}", player.get("/practice").between("/c/practice-", "\""));
-    player.post(&format!("{practice}/end-day"), &[("day", "2027-01-07")]).says("Your second turn");
+    player.post(&format!("{practice}/end-day"), &[("day", "2027-01-07"), ("sure", "yes")]).says("Your second turn");
 }
 
 #[test]
@@ -147,4 +150,45 @@ Our own words.');
         server.guest().get(path).says("Our own words.");
     }
     server.guest().get("/rulesets/galactic-orders").says("Mystic Brotherhood");
+}
+
+/// Their games began under the first revision of the rules, and end under today's.
+#[test]
+fn records_from_an_older_revision_verify_without_its_rules() {
+    let server = Server::start(stored(include_bytes!("../data/releases/schema-7.db.gz")), THURSDAY, &["--demo"]);
+    let links = server.console.lines().filter_map(|line| line.split_once(&server.origin));
+    for (_, link) in links.filter(|(_, link)| link.starts_with("/link/")) {
+        let player = server.guest();
+        player.post(link.trim(), &[]);
+        for slug in ["galaxy-ii", "battlestar-galactica"] {
+            let turn = player.get(&format!("/c/{slug}/turn"));
+            if turn.html.contains("name=\"revision\"") {
+                player.post(
+                    &turn.path,
+                    &[
+                        ("revision", &turn.value_of("revision")),
+                        ("orders", "vote draw"),
+                        ("do", "commit"),
+                        ("sure", "yes"),
+                    ],
+                );
+            }
+        }
+    }
+    let [empires, table] = ["galaxy-ii", "battlestar-galactica"]
+        .map(|slug| server.guest().get(&format!("/c/{slug}/record.json")).is(200).html.clone());
+    for record in [&empires, &table] {
+        run(&["verify", "-"], record).exits(0, "did not replay the rules");
+    }
+    run(&["verify", "-"], &empires.replacen("\"value\":6", "\"value\":5", 1)).exits(1, "it records a roll of 5");
+
+    // Two cards change places in the opening shuffle.
+    let mut forged: serde_json::Value = serde_json::from_str(&table).unwrap();
+    let events = forged["steps"][0]["events"].to_string();
+    let deck = events.split("\"crises\":{\"cards\":[").nth(1).unwrap();
+    let mut cards = deck.split(',');
+    let (first, second) = (cards.next().unwrap(), cards.next().unwrap());
+    forged["steps"][0]["events"] =
+        serde_json::from_str(&events.replace(&format!("[{first},{second}"), &format!("[{second},{first}"))).unwrap();
+    run(&["verify", "-"], &forged.to_string()).exits(2, "the shuffle of step 1 cannot be confirmed");
 }

@@ -67,7 +67,7 @@ impl Referee<'_> {
         let given_back = self.empire(seat).owed.iter().filter(|day| day.is_whole).count();
         let kept = self.state().options.catch_up_days as usize + given_back;
         if let lapsed @ 1.. = self.empire(seat).owed.len().saturating_sub(kept) {
-            self.change(seat, Change::OwedLapsed(lapsed));
+            self.change(seat, Change::MissedLapsed(lapsed));
         }
     }
 

@@ -245,6 +245,11 @@ impl Referee<'_> {
         for sanction in sanctions {
             let seat = sanction.seat;
             if self.empire(seat).out {
+                self.tell(
+                    seat,
+                    Topic::Campaign,
+                    "The ruling is reversed. Your empire is out, so nothing can be given back.".to_owned(),
+                );
                 continue;
             }
             let mut news = vec!["The ruling is reversed.".to_owned()];

@@ -11,7 +11,7 @@ pub struct Browser {
     pub cookie: Arc<Mutex<String>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Page {
     pub status: u16,
     /// Where the redirects ended.

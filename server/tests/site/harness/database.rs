@@ -77,10 +77,15 @@ impl Database {
         })
     }
 
-    /// Changes it behind the server's back.
+    /// Changes rows behind the server's back.
+    #[track_caller]
     pub fn execute(&self, sql: &str) {
+        assert!(self.execute_any(sql) > 0, "no row changed");
+    }
+
+    pub fn execute_any(&self, sql: &str) -> u64 {
         let sql = sqlx::raw_sql(AssertSqlSafe(sql.to_owned()));
-        let changed = tokio::runtime::Runtime::new().unwrap().block_on(async {
+        tokio::runtime::Runtime::new().unwrap().block_on(async {
             match self.url.starts_with("sqlite") {
                 true => {
                     sql.execute(&mut SqliteConnection::connect(&self.url).await.unwrap()).await.unwrap().rows_affected()
@@ -89,8 +94,7 @@ impl Database {
                     sql.execute(&mut PgConnection::connect(&self.url).await.unwrap()).await.unwrap().rows_affected()
                 }
             }
-        });
-        assert!(changed > 0, "no row changed");
+        })
     }
 
     pub fn with_unmigrated_store<T>(&self, work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>) -> T {

@@ -58,6 +58,7 @@ impl<T: Clone + Send + 'static> Mock<T> {
 
 #[derive(Clone, Debug)]
 pub struct Mail {
+    pub greeting: String,
     pub to: Vec<String>,
     pub raw: String,
     /// Decoded: the subject, and every part.
@@ -90,6 +91,8 @@ impl Mock<Mail> {
         Self::start(|mut stream, answer, keep| {
             let (mut reader, mut to) = (BufReader::new(stream.try_clone()?), Vec::new());
             write!(stream, "220 mock\r\n")?;
+            let greeting = line(&mut reader)?;
+            write!(stream, "250 hello\r\n")?;
             loop {
                 let command = line(&mut reader)?;
                 let reply = match command.split([' ', ':']).next().unwrap_or_default() {
@@ -113,7 +116,7 @@ impl Mock<Mail> {
                             .chain(parts)
                             .collect::<Vec<_>>()
                             .join("\n");
-                        keep(Mail { to: to.clone(), raw, text });
+                        keep(Mail { greeting: greeting.clone(), to: to.clone(), raw, text });
                         "250 kept"
                     }
                     "QUIT" => return write!(stream, "221 bye\r\n"),

@@ -30,6 +30,12 @@ impl Server {
         owner
     }
 
+    pub fn sign_in(&self, name: &str) -> Browser {
+        let browser = self.guest();
+        browser.post("/sign-in", &[("name", name), ("password", PASSWORD)]).says("Sign out");
+        browser
+    }
+
     pub fn register(&self, name: &str) -> Browser {
         let browser = self.guest();
         browser.post("/register", &[("name", name), ("password", PASSWORD)]).says("Sign out");

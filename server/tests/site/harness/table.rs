@@ -31,7 +31,9 @@ impl Table {
     }
 
     pub fn start(self) -> Self {
-        self.host().post("/c/war/settings", &[("do", "start")]).says("The game is under way");
+        self.host()
+            .post("/c/war/settings", &[("do", "start"), ("practice_cards", "yes")])
+            .says("The game is under way");
         self
     }
 
