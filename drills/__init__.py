@@ -1,1 +1,1 @@
-"""Drills that crash, starve and move a running site, and then audit its database."""
+"""Drills that crash, starve, move and overload a running site, and check that it keeps its promises."""

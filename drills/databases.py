@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import socket
 import sqlite3
@@ -12,6 +13,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from .run import Failure, Run, environment, require
 
@@ -110,7 +112,7 @@ class Cluster:
         )
 
     def start(self) -> None:
-        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=on"
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -k {shlex.quote(str(self._folder))} -c fsync=on"
         # An outgoing connection can hold the port for a moment.
         for _ in range(5):
             if self._tool("pg_ctl", "start", "-w", "-D", "pg", "-l", "log", "-o", options).returncode == 0:
@@ -125,6 +127,9 @@ class Cluster:
 
     def url(self, database: str) -> str:
         return f"postgres://galaxy@127.0.0.1:{self.port}/{database}"
+
+    def socket_url(self, database: str) -> str:
+        return f"{self.url(database)}?{urlencode({'host': self._folder})}"
 
     def psql(self, database: str, statement: str) -> str:
         done = self._tool("psql", "-XAtq", "-d", self.url(database), "-c", statement)

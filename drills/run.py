@@ -42,7 +42,7 @@ class Size:
 MEANINGS = {
     "clients": "players who commit at once",
     "campaigns": "campaigns that they play in",
-    "kills": "times that a server is killed",
+    "kills": "times that a server is killed, or frozen in search of a shared lock",
     "fillings": "times that the disk is filled",
     "empires": "empires in the finished game, behind the frozen server's lock, and behind PgBouncer",
     "days": "days of the finished game",
@@ -62,7 +62,7 @@ FULL = Size(
     days=200,
     guests=6,
     megabytes=100,
-    megapixels=100,
+    megapixels=50,
     comments=10,
     posts=1000,
     timeout=30,

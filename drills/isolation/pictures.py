@@ -16,7 +16,9 @@ from .bystander import Bystander
 from .site import Site
 
 SLUG = "gallery"
-PIXEL_BYTES = 4
+CHANNELS = 4
+# Opaque blue, with 16 bits to a channel. At 50 megapixels, that is the most that the site will decode.
+DEEP_PIXEL = bytes.fromhex("2000 4000 8000 ffff")
 # Long enough for the server to begin decoding.
 SECONDS_BEFORE_LEAVING = 0.1
 # The site keeps a transparent picture of this size as it is. Its 10 MB are more than a socket's buffers hold.
@@ -24,13 +26,13 @@ NOISE_SIDE = 1600
 ESTABLISHED = "01"
 
 
-def _png(side: int, rows: Iterable[bytes]) -> bytes:
+def _png(side: int, bits: int, rows: Iterable[bytes]) -> bytes:
     def chunk(kind: bytes, content: bytes) -> bytes:
         return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))
 
     packer = zlib.compressobj(1)
     pixels = b"".join(packer.compress(b"\0" + row) for row in rows) + packer.flush()
-    head = struct.pack(">IIBBBBB", side, side, 8, 6, 0, 0, 0)
+    head = struct.pack(">IIBBBBB", side, side, bits, 6, 0, 0, 0)
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", head) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
 
 
@@ -48,7 +50,7 @@ def _store(site: Site, upload: Upload) -> str:
 
 def abandoned_uploads(run: Run) -> None:
     site, side = Site(run), math.isqrt(run.size.megapixels * 10**6)
-    upload = _form(site, _png(side, repeat(b"\x20\x40\x80\xff" * side, side)))
+    upload = _form(site, _png(side, 16, repeat(DEEP_PIXEL * side, side)))
     trouble = f"{run.size.guests} abandoned uploads of {side} by {side} pixels, and one that waits"
     with Bystander(site) as bystander, bystander.during(trouble):
         for _ in range(run.size.guests):
@@ -81,7 +83,7 @@ def _ask_and_stop_reading(site: Site, path: str, sockets: ExitStack) -> int:
 def stalled_readers(run: Run) -> None:
     timeout = run.size.timeout
     site = Site(run, "--timeout", str(timeout))
-    noise = _png(NOISE_SIDE, (run.random.randbytes(NOISE_SIDE * PIXEL_BYTES) for _ in range(NOISE_SIDE)))
+    noise = _png(NOISE_SIDE, 8, (run.random.randbytes(NOISE_SIDE * CHANNELS) for _ in range(NOISE_SIDE)))
     path = _store(site, _form(site, noise))
     with (
         Bystander(site) as bystander,

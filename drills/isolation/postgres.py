@@ -22,11 +22,13 @@ from .processes import processor_seconds
 from .site import Site, at_once
 
 FROZEN = "frozen"
-# A transaction has an id once it has changed a row, and a commit's first change is to its campaign's.
-HOLDING_A_LOCK = f"""
-    SELECT COUNT(*) FROM pg_stat_activity
-    WHERE application_name = '{FROZEN}' AND state = 'idle in transaction' AND backend_xid IS NOT NULL
+LOCKED_TABLES = f"""
+    SELECT relation::regclass::text AS name FROM pg_locks JOIN pg_stat_activity USING (pid)
+    WHERE application_name = '{FROZEN}' AND state = 'idle in transaction' AND mode = 'RowExclusiveLock'
 """
+# A server writes its heartbeat once its clock has moved by this.
+BEAT_EVERY = 20
+TRIES_TO_CATCH_A_COMMIT = 500
 # PostgreSQL is told to end such a transaction after 10 s.
 LONGEST_LOCK = 20
 
@@ -38,7 +40,8 @@ SECONDS_WATCHED = 3
 BUSIEST_WAIT = 0.1
 
 
-def _freeze_with_a_lock(run: Run, site: Site, victim: Server, player: Player) -> None:
+def _freeze_while_writing(run: Run, site: Site, victim: Server, player: Player, table: str, tries: int) -> bool:
+    """Returns whether it was caught with a lock on a row of the table. Only then is it left frozen."""
     process, is_over = victim.life.process, threading.Event()
 
     def commit() -> None:
@@ -46,61 +49,85 @@ def _freeze_with_a_lock(run: Run, site: Site, victim: Server, player: Player) ->
             while not is_over.is_set():
                 site.send_idle_order(player, victim)
 
-    def is_caught() -> bool:
-        process.send_signal(signal.SIGCONT)
-        time.sleep(run.random.uniform(0.01, 0.05))
-        process.send_signal(signal.SIGSTOP)
-        # A commit that had been sent would still go through.
-        time.sleep(0.1)
-        return site.number(HOLDING_A_LOCK) > 0
-
     threading.Thread(target=commit, daemon=True).start()
     try:
-        wait_until("a server was frozen while it held a lock", is_caught)
+        for _ in range(tries):
+            site.clock.step(BEAT_EVERY)
+            time.sleep(run.random.uniform(0, 0.02))
+            process.send_signal(signal.SIGSTOP)
+            # A commit that had been sent would still go through.
+            time.sleep(0.05)
+            if {"name": table} in site.database.rows(LOCKED_TABLES):
+                return True
+            process.send_signal(signal.SIGCONT)
+        return False
     finally:
         is_over.set()
 
 
-def frozen_server(run: Run) -> None:
-    database = Cluster(run).create("site")
-    site = Site(run, database=database)
-    players = site.found("locked", run.size.empires)
-    victim = Server(run, FROZEN, replace(database, route=f"{database.url}?application_name={FROZEN}"), site.clock)
-    with Bystander(site) as bystander, ThreadPoolExecutor(len(players)) as pool:
-        _freeze_with_a_lock(run, site, victim, players[0])
+def _outlast(site: Site, bystander: Bystander, victim: Server, players: list[Player], lock: str) -> None:
+    with ThreadPoolExecutor(len(players)) as pool:
         try:
-            with bystander.during(f"a frozen server's lock, with {len(players)} players waiting for it"):
+            with bystander.during(f"a frozen server's lock on {lock}, while {len(players)} players commit"):
+                site.clock.step(BEAT_EVERY)
                 commits = [pool.submit(site.send_idle_order, player) for player in players]
-                wait_until("the lock was lost", lambda: all(commit.done() for commit in commits), LONGEST_LOCK)
+                wait_until("the players were answered", lambda: all(each.done() for each in commits), LONGEST_LOCK)
         finally:
             victim.life.process.send_signal(signal.SIGCONT)
-        statuses = {commit.result().status for commit in commits}
-        require(statuses == {200}, f"the players who waited were answered with {statuses}")
-        wait_until("the thawed server took a commit", lambda: site.send_idle_order(players[0], victim).status == 200)
-        say("each of them was answered, and the thawed server plays on")
+    statuses = {commit.result().status for commit in commits}
+    require(statuses == {200}, f"the players who waited were answered with {statuses}")
+    wait_until("the thawed server took a commit", lambda: site.send_idle_order(players[0], victim).status == 200)
+
+
+def frozen_server(run: Run) -> None:
+    database = Cluster(run).create("site")
+    site = Site(run, "--backup-every", "0", database=database)
+    players = site.found("locked", run.size.empires)
+    marked = replace(database, route=f"{database.url}?application_name={FROZEN}")
+    victim = Server(run, FROZEN, marked, site.clock, "--backup-every", "0")
+    with Bystander(site) as bystander:
+        is_caught = _freeze_while_writing(run, site, victim, players[0], "campaigns", TRIES_TO_CATCH_A_COMMIT)
+        require(is_caught, "no server was frozen in a commit, so nothing was shown")
+        _outlast(site, bystander, victim, players, "their campaign")
+        # Every campaign shares this row. A server that writes it outside any transaction cannot be caught.
+        if _freeze_while_writing(run, site, victim, players[0], "heartbeat", run.size.kills):
+            _outlast(site, bystander, victim, players, "the heartbeat")
+        else:
+            say(f"in {run.size.kills} freezes, the server never held the heartbeat's lock")
+        say("every player was answered, and the thawed server plays on")
+
+
+def _probe(bystander: Bystander, server: Server, route: str) -> None:
+    for path, words in {"/metrics": "galaxy_database_up 0", "/healthz": "does not answer"}.items():
+        began = time.monotonic()
+        answer = request(server.life, path, {"Authorization": f"Bearer {METRICS_TOKEN}"})
+        took = time.monotonic() - began
+        say(f"with {route}, {path} answered {answer.status} in {took:.1f} s")
+        bystander.expect(words in answer.text, f"with {route}, {path} did not say '{words}'")
+        bystander.expect(took <= LONGEST_PROBE, f"with {route}, {path} took {took:.1f} s")
+    before = processor_seconds(server.life.process.pid)
+    time.sleep(SECONDS_WATCHED)
+    busy = (processor_seconds(server.life.process.pid) - before) / SECONDS_WATCHED
+    say(f"with {route}, the waiting server used {busy:.0%} of a core")
+    bystander.expect(busy <= BUSIEST_WAIT, f"with {route}, the server spins on {busy:.0%} of a core")
 
 
 def database_down(run: Run) -> None:
-    cluster = Cluster(run)
-    site = Site(run, "--metrics-token", METRICS_TOKEN, database=cluster.create("site"))
+    """The driver waits long for a closed port, and not at all for a missing socket, so each can hide a fault."""
+    cluster, flags = Cluster(run), ["--metrics-token", METRICS_TOKEN]
+    database = cluster.create("site")
+    site = Site(run, *flags, database=database)
     [player, _] = site.found("waiting", 2)
-    life = site.server.life
+    by_socket = Server(run, "by-socket", replace(database, route=cluster.socket_url("site")), site.clock, *flags)
     with Bystander(site) as bystander:
         cluster.crash()
-        for path, words in {"/metrics": "galaxy_database_up 0", "/healthz": "does not answer"}.items():
-            began = time.monotonic()
-            answer = request(life, path, {"Authorization": f"Bearer {METRICS_TOKEN}"})
-            took = time.monotonic() - began
-            say(f"{path} answered {answer.status} in {took:.1f} s")
-            bystander.expect(words in answer.text, f"{path} did not say “{words}”")
-            bystander.expect(took <= LONGEST_PROBE, f"{path} took {took:.1f} s")
-        before = processor_seconds(life.process.pid)
-        time.sleep(SECONDS_WATCHED)
-        busy = (processor_seconds(life.process.pid) - before) / SECONDS_WATCHED
-        say(f"the waiting server used {busy:.0%} of a core")
-        bystander.expect(busy <= BUSIEST_WAIT, f"the server spins, on {busy:.0%} of a core")
+        _probe(bystander, by_socket, "a missing socket")
+        _probe(bystander, site.server, "a closed port")
         cluster.start()
-        wait_until("the server found its database again", lambda: site.send_idle_order(player).status == 200)
+        wait_until(
+            "both servers found their database again",
+            lambda: all(site.send_idle_order(player, server).status == 200 for server in [site.server, by_socket]),
+        )
         with bystander.during("the database's return"):
             time.sleep(1)
 

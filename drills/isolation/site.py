@@ -18,8 +18,12 @@ DAY = 24 * HOUR
 
 
 def at_once(count: int, work: Callable[[int], object]) -> None:
-    with ThreadPoolExecutor(count) as pool:
+    pool = ThreadPoolExecutor(count)
+    try:
         list(pool.map(work, range(count)))
+    finally:
+        # After a failure or a cancelling, the others end when the server is stopped.
+        pool.shutdown(wait=False)
 
 
 class Site:

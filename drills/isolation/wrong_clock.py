@@ -1,5 +1,6 @@
 """One start with the clock a year ahead. Once it is corrected, days must end and backups be made."""
 
+from ..players import PASSWORD
 from ..run import Run, say, wait_until
 from .bystander import Bystander
 from .site import DAY, HOUR, Site
@@ -51,6 +52,8 @@ def drill(run: Run) -> None:
         site.server.kill()
         site.clock.step(-YEAR)
         site.server.start()
+        # A year ahead, the host's session may have been cleared away as expired.
+        site.host.post("/sign-in", name="owner", password=PASSWORD)
 
         with bystander.during("the corrected clock, and its next two days"):
             site.found("newer", 2)
