@@ -18,8 +18,8 @@ const nextFrame = () => new Promise(requestAnimationFrame);
 /** All that the screen is drawn from, apart from the draft. */
 function gameIn(page) {
   const { day, revision } = page.getElementById("orders-form").elements;
-  const props = JSON.parse(page.querySelector("leptos-island").dataset.props);
-  return JSON.stringify([day.value, revision.value, { ...props, start: null, post: null }]);
+  const { view, yesterday } = JSON.parse(page.querySelector("leptos-island").dataset.props);
+  return JSON.stringify([day.value, revision.value, view, yesterday]);
 }
 
 function setText(text) {
@@ -169,7 +169,7 @@ async function catchUp(fresh) {
 
   const [text, day] = [area.value, area.form.elements.day.value];
   const restore = live.keepPlace(island);
-  if (hasGameChanged) engine.renew(freshIsland.dataset.props);
+  if (hasGameChanged && !engine.renew(freshIsland.dataset.props)) return false;
   shown = game;
   draft.catchUp(fresh);
   if (!hasGameChanged && area.value === text) return true;

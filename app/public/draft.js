@@ -130,11 +130,11 @@ export function keepDraft(area, setText) {
   }
 
   function askAboutClash() {
-    const keep = quietButton(saved ? "Keep this text" : "Use this text", () => {
+    const keep = quietButton(saved ? "Keep this page’s text" : "Use this page’s text", () => {
       endClash();
       changed();
     });
-    const drop = quietButton(saved ? "Load the saved draft" : "Discard this text", () => {
+    const drop = quietButton(saved ? "Load the saved draft" : "Discard it", () => {
       if (saved && area.value.trim()) setAside(area.value);
       setText(saved);
     });

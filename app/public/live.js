@@ -108,6 +108,16 @@ function repeatAlert(link) {
   say(link.href, "urgent", element("p", {}, copy), quietButton("Later", () => unsay(link.href)));
 }
 
+const alertLinks = () => [...alerts.querySelectorAll("a")];
+
+function repeatNewAlerts(earlier) {
+  const links = alertLinks();
+  for (const { href } of earlier) if (!links.some((link) => link.href === href)) unsay(href);
+  const { top, bottom } = alerts.getBoundingClientRect();
+  const isNew = (link) => !earlier.some(({ textContent }) => textContent === link.textContent);
+  if (top < 0 || bottom > innerHeight) links.filter(isNew).forEach(repeatAlert);
+}
+
 // What the player was in the middle of.
 
 function focusOn(part) {
@@ -129,7 +139,7 @@ function setValue(control, value) {
 
 /** Names each control by what it means, since ids and places shift when a card comes or goes. */
 function controlsOf(root) {
-  const unmeaning = [...STAMP, "tab", "csrf", "step", "slip"];
+  const unmeaning = [...STAMP, "tab", "csrf", "once", "step", "slip"];
   const meaningOf = (form) => [...form.querySelectorAll("[type=hidden]")].filter(({ name }) => !unmeaning.includes(name)).map(({ value }) => value);
   const forms = new Map([...root.querySelectorAll("form")].map((form) => [form, meaningOf(form)]));
   const label = (control) => {
@@ -178,6 +188,16 @@ export function keepPlace(root) {
   };
 }
 
+/** Returns what scrolls the field being typed in back to where it is now. */
+function keepFieldInView() {
+  const topOfField = () => (document.activeElement.matches("input, select, textarea") ? document.activeElement.getBoundingClientRect().top : NaN);
+  const top = topOfField();
+  return () => {
+    const shift = topOfField() - top;
+    if (shift && top > 0 && top < innerHeight) scrollBy({ top: shift, behavior: "instant" });
+  };
+}
+
 // Catching up.
 
 function dayOf(page) {
@@ -218,16 +238,9 @@ function copyHidden(fresh, names) {
 /** Returns whether all of the page is now as `fresh` has it. */
 async function catchUp(fresh) {
   const isNewDay = Boolean(day && dayOf(fresh)) && dayOf(fresh) !== day;
-  const earlier = [...alerts.querySelectorAll("a")];
   day = dayOf(fresh);
   copyHidden(fresh, ["csrf"]);
   swapParts(fresh, isNewDay);
-
-  const links = [...alerts.querySelectorAll("a")];
-  for (const { href } of earlier) if (!links.some((link) => link.href === href)) unsay(href);
-  const { top, bottom } = alerts.getBoundingClientRect();
-  const isNew = (link) => !earlier.some(({ textContent }) => textContent === link.textContent);
-  if (top < 0 || bottom > innerHeight) links.filter(isNew).forEach(repeatAlert);
   document.title = alerts.dataset.live ? `(!) ${title}` : title;
   document.dispatchEvent(new CustomEvent("galaxy:news"));
   if (isNewDay) announce("draft", `A new day has begun. ${document.getElementById("day")?.textContent ?? ""}`);
@@ -253,7 +266,13 @@ async function fetchAndCatchUp(signal) {
   mark = fresh.getElementById("alerts").dataset.mark;
   // Another empire's page, or another release's, cannot be mixed with this one.
   const identity = (page) => [page.querySelector("h1").textContent, page.querySelector("script[src]").getAttribute("src")].join();
-  return identity(fresh) === identity(document) && (await catchUp(fresh)) ? null : "behind";
+  if (identity(fresh) !== identity(document)) return "behind";
+  const earlierAlerts = alertLinks();
+  const scrollBack = keepFieldInView();
+  const isCurrent = await catchUp(fresh);
+  scrollBack();
+  repeatNewAlerts(earlierAlerts);
+  return isCurrent ? null : "behind";
 }
 
 export function refresh() {
@@ -301,7 +320,9 @@ function listen() {
 const isShutOut = () => fault === "signedOut" || fault === "unseated";
 
 function tick() {
-  if (!isShutOut() && (fault === "unreachable" || Date.now() - heardAt > LONGEST_QUIET_MS)) listen();
+  if (document.hidden || isShutOut()) return;
+  if (Date.now() - heardAt > LONGEST_QUIET_MS) listen();
+  else if (fault === "unreachable") refresh();
 }
 
 function stay() {
@@ -314,7 +335,7 @@ tray.setAttribute("aria-live", "polite");
 main.append(tray);
 new ResizeObserver(() => document.documentElement.style.setProperty("--tray", `${tray.offsetHeight}px`)).observe(tray);
 new IntersectionObserver((entries) => {
-  if (entries.at(-1).intersectionRatio > 0.9) for (const { href } of alerts.querySelectorAll("a")) unsay(href);
+  if (entries.at(-1).intersectionRatio > 0.9) for (const { href } of alertLinks()) unsay(href);
 }, { threshold: 0.95 }).observe(alerts);
 
 addEventListener("submit", ({ defaultPrevented }) => {
