@@ -4,46 +4,15 @@ import type { Page } from "@playwright/test";
 
 import { awakeEngine, card, choice, dice, draft, draftLines, expectAwake, expectSaved } from "../support/command";
 import { orders, step, totals } from "../support/command";
+import { DISCONNECTED, REFUSED_SAVE, TURN, disconnect, openTurn, test } from "../support/devices";
 import { button, link, panel } from "../support/page";
 import { DEMO, signInToDemo } from "../support/steps";
-import { PHONE, expect, test as base } from "../support/test";
+import { PHONE, expect } from "../support/test";
 
-const TURN = `${DEMO}/turn`;
 const ARISNE = "collect 9 minerals from Arisne";
 const ANTIOCH = "collect 11 food from Antioch";
 const MIDGARD = "collect 5 energy from Midgard";
-const [SAVED, CONFLICT] = [204, 409];
-const DISCONNECTED = /net::ERR_INTERNET_DISCONNECTED/;
-const REFUSED_SAVE = /^409: POST .*\/turn$/;
-
-interface Fixtures {
-  /** The same player's turn page, in another browser. */
-  otherDevice: () => Promise<Page>;
-  /** Names a fault that the test brings about on purpose. */
-  excuse: (fault: RegExp) => void;
-}
-
-const test = base.extend<Fixtures>({
-  otherDevice: async ({ context, newVisitor }, use) => {
-    await use(async () => {
-      const device = await newVisitor();
-      await device.context().addCookies(await context.cookies());
-      await openTurn(device);
-      return device;
-    });
-  },
-
-  excuse: async ({ watchdog: { faults } }, use) => {
-    const excused: RegExp[] = [];
-    await use((fault) => excused.push(fault));
-    faults.splice(0, faults.length, ...faults.filter((fault) => !excused.some((pattern) => pattern.test(fault))));
-  },
-});
-
-async function openTurn(page: Page): Promise<void> {
-  await page.goto(TURN);
-  await expectAwake(page);
-}
+const SAVED = 204;
 
 const collect = (page: Page, planet: string) => choice(card(page, planet), "Collect").click();
 const warning = (page: Page) => draft(page).getByRole("alert");
@@ -195,7 +164,7 @@ test.describe("keeping", () => {
     excuse(DISCONNECTED);
     await page.route("**/turn*", (route) => (route.request().method() === "POST" ? route.abort("internetdisconnected") : route.continue()));
     await collect(page, "Arisne");
-    await expect(draft(page).getByText("Your draft is kept on this device")).toBeVisible();
+    await expect(draft(page).getByText("This text is not saved yet.")).toBeVisible();
     await openTurn(page);
 
     await page.goto(DEMO);
@@ -228,25 +197,29 @@ test.describe("two devices at once", () => {
 
   test.beforeEach(async ({ page, otherDevice, excuse }) => {
     excuse(REFUSED_SAVE);
+    excuse(DISCONNECTED);
     await openTurn(page);
     tablet = await otherDevice();
+    const reconnect = await disconnect(tablet);
     await collect(page, "Arisne");
     await expectSaved(page);
     await collect(tablet, "Antioch");
+    await reconnect();
     await expect(warning(tablet)).toContainText("changed or committed elsewhere, so this text is not saved");
     await expectDraft(tablet, ANTIOCH);
   });
 
   test("the later one can load the other’s draft, and still go back to its own", async ({ page }) => {
-    await button(tablet, "Load the latest").click();
+    await button(tablet, "Load the saved draft").click();
     await expectDraft(tablet, ARISNE);
     await button(warning(tablet), "Use that one").click();
     await expectDraft(tablet, ANTIOCH);
     await expectSaved(tablet);
 
+    await expectDraft(page, ANTIOCH);
     await collect(page, "Midgard");
-    await expect(warning(page)).toContainText("this text is not saved");
-    await expectDraft(page, ARISNE, MIDGARD);
+    await expectSaved(page);
+    await expectDraft(tablet, ANTIOCH, MIDGARD);
   });
 
   test("committing shows both drafts before one replaces the other", async () => {
@@ -261,9 +234,8 @@ test.describe("two devices at once", () => {
 
   test("the warning is in view on a phone, where the tap was made", async () => {
     await tablet.setViewportSize(PHONE);
-    const refusal = tablet.waitForResponse((response) => response.status() === CONFLICT);
     await collect(tablet, "Thain");
-    await refusal;
+    await expect(card(tablet, "Thain")).toContainText("Collected");
     await expect(tablet.getByText(/not saved/).filter({ visible: true }).first()).toBeInViewport();
   });
 });
