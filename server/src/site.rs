@@ -161,6 +161,11 @@ impl Site {
     }
 
     async fn beat(&self, now: Moment, silence_is_outage: bool) -> Result<()> {
+        // One statement, so that a server which freezes here holds no lock that every campaign needs.
+        if self.store.connect().await?.beat_if_steady(now, now - LONGEST_SILENCE..now + CLOCK_SLACK).await? {
+            self.last_beat.store(now, Ordering::Release);
+            return Ok(());
+        }
         let mut db = self.store.begin().await?;
         let last = db.beat(now).await?;
         if let Some(last) = last.filter(|last| last - now > CLOCK_SLACK) {

@@ -47,11 +47,15 @@ pub struct Playtest {
     pub winners: Vec<Seat>,
     /// Public notices that would have read otherwise, had the hidden cards lain otherwise.
     pub revelations: BTreeSet<String>,
+    /// The state after `EARLY_STEPS`, as a snapshot has it.
+    pub early_state: String,
     /// The final state, as a snapshot has it.
     pub state: String,
 }
 
 impl Playtest {
+    pub const EARLY_STEPS: usize = 120;
+
     pub fn dice(seed: u64) -> Dice {
         Dice::seeded(seed_of(seed))
     }
@@ -121,7 +125,7 @@ fn public_notices(events: &[Event]) -> impl Iterator<Item = &String> {
     })
 }
 
-/// The public notices of an order, in a copy of the game whose hidden cards are all dealt afresh. The order names
+/// The public notices of an order, in a copy of the game whose hidden cards are dealt afresh. The order names
 /// the cards that have taken the places of its own. None if those do not allow it.
 fn told_in_a_twin<G: Tabletop>(
     session: &Session<G>,
@@ -130,7 +134,7 @@ fn told_in_a_twin<G: Tabletop>(
     chance: &mut Chance,
 ) -> Option<Vec<String>> {
     let (mut twin, mut pairs) = (session.clone(), BTreeMap::new());
-    G::scramble(&twin.open, &mut twin.secret, None, chance);
+    G::scramble(&twin.open, &mut twin.secret, chance.one_in(2).then_some(seat), chance);
     let [own, other] =
         [session, &twin].map(|each| serde_json::to_value(each.view(Some(seat)).seen).unwrap_or_default());
     counterparts(&own, &other, &mut pairs);
@@ -215,8 +219,9 @@ impl<G: Tabletop> Tester<G> {
         .map_err(|refusal| format!("{step:?} is refused: {refusal}"))?;
         if let Some(others) = told_otherwise {
             // All that follows the first difference may follow from it.
-            let differing = public_notices(&at.events).zip(others).find(|(own, other)| *own != other);
-            self.result.revelations.extend(differing.map(|(own, other)| format!("{own} | {other}")));
+            let own: Vec<&String> = public_notices(&at.events).collect();
+            let same = own.iter().zip(&others).take_while(|(own, other)| **own == *other).count();
+            self.result.revelations.extend(own.get(same).copied().or(others.get(same)).cloned());
         }
         if step.is_ok() && public_notices(&at.events).next().is_none() {
             return Err(format!("{step:?} leaves nothing in the log"));
@@ -233,6 +238,9 @@ impl<G: Tabletop> Tester<G> {
             return Err(format!("after {step:?} a deadline has passed"));
         }
         self.result.steps.push((self.now, step));
+        if self.result.steps.len() == Playtest::EARLY_STEPS {
+            self.result.early_state = serde_json::to_string(&self.session).map_err(|error| error.to_string())?;
+        }
         if self.chance.one_in(ORDERS_BETWEEN_PROBES) && self.session.winners.is_none() {
             let who = self.chance.pick(self.session.company.seats().map(Some).chain([None])).flatten();
             probe(&self.session, who, &mut self.chance)?;

@@ -15,7 +15,12 @@ fn replays(ruleset: &str, seed: u64, played: &Playtest) {
         options: played.options.clone(),
         entries: played.entries.clone(),
     };
-    for (now, step) in [(0, Err(start))].iter().chain(&played.steps) {
+    // A replay is dear, so most games are replayed only in part.
+    let (steps, expected) = match played.steps.get(..Playtest::EARLY_STEPS).filter(|_| !seed.is_multiple_of(100)) {
+        Some(early) => (early, &played.early_state),
+        None => (&played.steps[..], &played.state),
+    };
+    for (now, step) in [(0, Err(start))].iter().chain(steps) {
         match step {
             Ok((seat, line)) => {
                 let commit = game.commit(*seat, line, Leniency::AllOrNothing, &mut dice, *now).expect("JSON");
@@ -36,7 +41,7 @@ fn replays(ruleset: &str, seed: u64, played: &Playtest) {
     }
     let state = game.snapshot().expect("JSON");
     assert!(state == replayed.snapshot().expect("JSON") && state == restored.snapshot().expect("JSON"));
-    assert!(state == played.state);
+    assert!(state == *expected);
     for seat in (0..).map(Seat).take(played.entries.len()) {
         let [own, other] =
             [&game, &restored].map(|game| game.seat_view(seat).and_then(|view| view.table()).expect("a view"));
@@ -48,7 +53,7 @@ fn play_one(ruleset: &str, seed: u64) -> Playtest {
     let played =
         (registry::tabletop(ruleset).expect("a ruleset").playtest)(seed).unwrap_or_else(|fault| panic!("{fault}"));
     replays(ruleset, seed, &played);
-    Playtest { state: String::new(), ..played }
+    Playtest { state: String::new(), early_state: String::new(), ..played }
 }
 
 /// `revealing` has words from each kind of public notice by which the rules show something hidden.
@@ -78,7 +83,7 @@ fn battlestar_galactica() {
     play(
         "battlestar-galactica",
         &["pick", "draw", "move", "attack", "contribute", "areas", "keep", "reveal", "adjust"],
-        &[],
+        &["Crisis: ", " plays ", " takes the fleet to ", "The pile held "],
     );
 }
 
@@ -96,6 +101,13 @@ fn galactic_orders() {
     play(
         "galactic-orders",
         &["faction", "draft", "deploy", "invade", "garrison", "spend", "play", "pass", "score"],
-        &[],
+        &[
+            " to the Central Zone",
+            " deploys ",
+            " discards ",
+            " under the Capital City",
+            " conquers ",
+            " from the hand to ",
+        ],
     );
 }

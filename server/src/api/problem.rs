@@ -75,6 +75,9 @@ impl Problem {
                 "too-large",
                 format!("A body can have at most {} KiB.", MAX_FORM_BYTES / 1024),
             ),
+            WebError::Busy => {
+                Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", "The site is busy. Try again in a minute.")
+            }
             WebError::TooSlow => {
                 Self::new(StatusCode::REQUEST_TIMEOUT, "too-slow", "The body took too long to arrive.")
             }

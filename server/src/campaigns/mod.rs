@@ -68,7 +68,10 @@ impl<S: Send + Sync> FromRequestParts<S> for InCampaign {
             Ok(user) => db.roles(campaign.id, user.id).await?,
             Err(_) => BTreeSet::new(),
         };
-        if !campaign.is_public && roles.is_empty() && visit.exporting != Some(campaign.id) {
+        if !campaign.is_public
+            && roles.is_empty()
+            && visit.exporting.as_ref().is_none_or(|export| export.campaign != campaign.id)
+        {
             return Err(WebError::NotFound);
         }
         if campaign.is_archived

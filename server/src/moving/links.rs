@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use pulldown_cmark::{Event, LinkType, Parser, Tag};
+use pulldown_cmark::{Event, LinkType, Tag};
 use url::Url;
 
 use super::addresses::normal;
@@ -33,7 +33,7 @@ struct Found {
 }
 
 fn links_in(markdown: &str) -> impl Iterator<Item = Found> {
-    Parser::new_ext(markdown, EXTENSIONS).into_offset_iter().filter_map(|(event, span)| {
+    crate::news::markdown::parse(markdown, EXTENSIONS).filter_map(|(event, span)| {
         let is_image = matches!(event, Event::Start(Tag::Image { .. }));
         let (Event::Start(Tag::Link { link_type, dest_url, .. })
         | Event::Start(Tag::Image { link_type, dest_url, .. })) = event

@@ -134,8 +134,9 @@ pub async fn build(site: &Arc<Site>, campaign: &Campaign) -> Result<Files> {
     let mut queue = vec![(home.clone(), "index.html".to_owned())];
     let mut seen: HashSet<String> = ["index.html".to_owned()].into();
     let (mut files, mut pages) = (Files::new(), BTreeMap::new());
+    let exporting = Exporting { campaign: campaign.id, ..Exporting::default() };
     while let Some((address, file)) = queue.pop() {
-        let Ok(request) = Request::get(&address).extension(Exporting(campaign.id)).body(Body::empty()) else {
+        let Ok(request) = Request::get(&address).extension(exporting.clone()).body(Body::empty()) else {
             continue;
         };
         let response = router.clone().oneshot(request).await?;

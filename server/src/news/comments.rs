@@ -19,6 +19,7 @@ use crate::{
 };
 
 /// Conversations, each with its replies.
+const LONG_COMMENT_BYTES: usize = 500;
 const THREADS_PER_PAGE: i64 = 50;
 const LATEST_PER_PAGE: i64 = 30;
 
@@ -67,25 +68,33 @@ fn conversations(all: &[Comment]) -> Vec<Vec<&Comment>> {
     conversations
 }
 
-pub(super) async fn thread(at: &InCampaign, db: &mut Db, post: &Post) -> Result<Thread> {
-    let all = db.comments(post.id).await?;
+pub(super) async fn thread(at: &InCampaign, post: &Post) -> Result<Thread> {
+    let all = at.visit.db().await?.comments(post.id).await?;
     let pages = at.visit.pages(THREADS_PER_PAGE);
     let window = pages.window();
     let wanted = conversations(&all).into_iter().skip(window.offset.try_into()?).take(window.limit.try_into()?);
     let (wanted, paging) = pages.cut(wanted.collect());
-    let visible = |conversation: Vec<&Comment>| {
-        let mut comments: Vec<_> = conversation.into_iter().map(|comment| shown(at, comment, &all)).collect();
+    let mut visible = Vec::new();
+    for conversation in wanted {
+        let mut comments = Vec::new();
+        for comment in conversation {
+            comments.push(shown(at, comment, &all));
+            // A conversation can be of any length, so other requests get their turns.
+            if comment.text.len() > LONG_COMMENT_BYTES || comments.len() % 20 == 0 {
+                tokio::task::yield_now().await;
+            }
+        }
         // A removed comment leaves a mark only where others have answered it.
         while comments.last().is_some_and(|last| last.words.is_none()) {
             comments.pop();
         }
-        (!comments.is_empty()).then_some(comments)
-    };
+        visible.extend((!comments.is_empty()).then_some(comments));
+    }
     Ok(Thread {
         action: at.href(&post.path()),
         new_key: tokens::random(),
         count: all.iter().filter(|comment| comment.state == CommentState::Shown).count(),
-        conversations: wanted.into_iter().filter_map(visible).collect(),
+        conversations: visible,
         paging,
         is_open: post.takes_comments,
         is_member: !at.roles.is_empty(),

@@ -58,15 +58,28 @@ impl Sanitizer {
 static SANITIZER: LazyLock<Sanitizer> = LazyLock::new(|| Sanitizer::new(|builder| _ = builder.rm_tags(["img"])));
 
 /// The parser fills each short row of a table with empty cells, so a small text can stand for a vast table.
-/// Past a limit, those cells are left out.
-pub(super) fn parse(text: &str, options: Options) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
-    let mut missing = 0;
-    Parser::new_ext(text, options).into_offset_iter().filter(move |(event, span)| {
-        let is_filler =
-            span.is_empty() && matches!(event, Event::Start(Tag::TableCell) | Event::End(TagEnd::TableCell));
-        missing += usize::from(is_filler);
-        !is_filler || missing <= 2 * MAX_MISSING_CELLS
-    })
+fn has_sparse_tables(text: &str) -> bool {
+    let (mut columns, mut missing) = (0_usize, 0);
+    for line in text.lines() {
+        let is_rule =
+            line.contains('|') && line.chars().all(|letter| letter.is_whitespace() || "|-:>".contains(letter));
+        missing += columns.saturating_sub(line.matches('|').count() - line.matches("\\|").count() + 1)
+            * usize::from(!line.trim().is_empty());
+        if line.trim().is_empty() {
+            columns = 0;
+        } else if is_rule {
+            columns = columns.max(line.split('|').filter(|cell| cell.contains('-')).count());
+        }
+    }
+    missing > MAX_MISSING_CELLS
+}
+
+/// A stored text whose tables are too sparse is shown without them.
+pub fn parse(text: &str, mut options: Options) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+    if has_sparse_tables(text) {
+        options.remove(Options::ENABLE_TABLES);
+    }
+    Parser::new_ext(text, options).into_offset_iter()
 }
 
 /// As typed, and as it will be read: a pasted bullet can turn plain text into a list.
@@ -75,14 +88,13 @@ pub fn check_depth(text: &str) -> Result<(), String> {
 }
 
 fn check_depth_of(text: &str) -> Result<(), String> {
-    let (mut depth, mut missing) = (0_usize, 0);
-    for (event, span) in Parser::new_ext(text, EXTENSIONS).into_offset_iter() {
-        missing += usize::from(span.is_empty() && event == Event::Start(Tag::TableCell));
-        if missing > MAX_MISSING_CELLS {
-            return Err(format!(
-                "Its tables lack more than {MAX_MISSING_CELLS} cells. Give each row a cell for every heading."
-            ));
-        }
+    if has_sparse_tables(text) {
+        return Err(format!(
+            "Its tables lack more than {MAX_MISSING_CELLS} cells. Give each row a cell for every heading."
+        ));
+    }
+    let mut depth = 0_usize;
+    for (event, span) in parse(text, EXTENSIONS) {
         match event {
             Event::Start(_) => depth += 1,
             Event::End(_) => depth = depth.saturating_sub(1),
@@ -169,11 +181,17 @@ fn link(address: String, label: &str) -> [Event<'static>; 3] {
 
 fn linked(text: &str, book: &str) -> Vec<Event<'static>> {
     let mut events = Vec::new();
-    for span in LinkFinder::new().kinds(&[LinkKind::Url]).url_must_have_scheme(!text.contains("www.")).spans(text) {
+    let mut finder = LinkFinder::new();
+    finder.kinds(&[LinkKind::Url]).url_must_have_scheme(!text.contains("www."));
+    // The finder would take a curled quotation mark for part of a name.
+    for span in text.split_inclusive(['“', '”', '‘']).flat_map(|piece| {
+        let (words, mark) = piece.split_at(piece.trim_end_matches(['“', '”', '‘']).len());
+        finder.spans(words).chain(finder.spans(mark))
+    }) {
         let typed = span.as_str();
         if span.kind().is_some() && ["http://", "https://", "www."].iter().any(|start| typed.starts_with(start)) {
             // Smart punctuation has been at it, and may have curled a quotation mark onto its end.
-            let address = typed.trim_end_matches(['”', '’', '…', '.', ',']);
+            let address = typed.trim_end_matches(['’', '…', '.', ',']);
             let plain = address.replace('–', "--").replace('—', "---").replace('’', "'").replace('…', "...");
             events.extend(link(
                 if plain.starts_with("www.") { format!("https://{plain}") } else { plain.clone() },

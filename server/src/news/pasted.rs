@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
 use super::markdown::EXTENSIONS;
 
@@ -30,7 +30,7 @@ fn verbatim(text: &str) -> Vec<Range<usize>> {
             && (text[span.clone()].starts_with(BULLETS)
                 || (starts_a_sentence(&text[span.clone()]) && ends_a_sentence(text[span.clone()].trim_end())))
     };
-    let spans = Parser::new_ext(text, EXTENSIONS).into_offset_iter().filter_map(|(event, span)| match event {
+    let spans = super::markdown::parse(text, EXTENSIONS).filter_map(|(event, span)| match event {
         Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) if is_prose(&span) => None,
         Event::Start(Tag::CodeBlock(_) | Tag::Table(_)) => Some(span),
         _ => None,
@@ -138,7 +138,7 @@ pub fn as_markdown(text: &str) -> String {
     let text = with_blocks(&text.replace(['\u{2028}', '\u{2029}'], "\n"));
     let mut output = String::with_capacity(text.len());
     let (mut depth, mut done, mut runs) = (0, 0, None);
-    for (event, span) in Parser::new_ext(&text, EXTENSIONS).into_offset_iter() {
+    for (event, span) in super::markdown::parse(&text, EXTENSIONS) {
         match (event, &mut runs) {
             (Event::Start(Tag::Paragraph), None) if depth == 0 => {
                 output.push_str(&text[std::mem::replace(&mut done, span.start)..span.start]);

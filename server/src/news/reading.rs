@@ -38,7 +38,7 @@ pub async fn front(at: InCampaign) -> Reply {
     let mut db = at.visit.db().await?;
     let pages = at.visit.pages(POSTS_PER_PAGE);
     let shelf = |is_pinned| Shelf { is_pinned: Some(is_pinned), ..Shelf::default() };
-    let (posts, paging) = pages.cut(db.shelf(id, &shelf(false), pages.window()).await?);
+    let (posts, paging) = pages.cut(super::shelves::posts_on(&at, &mut db, &shelf(false), pages.window()).await?);
     let pinned = if paging.page == 1 {
         db.shelf(id, &shelf(true), Window::first(POSTS_PER_PAGE * MAX_PINNED)).await?
     } else {
@@ -89,6 +89,7 @@ pub async fn post(at: InCampaign) -> Reply {
 
 /// `form` is a comment's.
 pub(super) async fn page(at: &InCampaign, post: &Post, form: FormState) -> Reply {
+    let thread = comments::thread(at, post).await?;
     let mut db = at.visit.db().await?;
     let neighbours =
         if post.kind == PostKind::Page { [None, None] } else { db.neighbours(at.campaign.id, post).await? };
@@ -101,7 +102,7 @@ pub(super) async fn page(at: &InCampaign, post: &Post, form: FormState) -> Reply
         neighbours: neighbours.map(|stub| stub.map(|stub| (at.href(&stub.path()), stub.title))),
         edit_href: can_edit(at, post).then(|| editor.clone()),
         withdraw_href: (can_withdraw(at, post) && !can_edit(at, post)).then_some(editor),
-        thread: comments::thread(at, &mut db, post).await?,
+        thread,
     };
     if let Some(week) = post.week {
         let report = super::reports::with_history(&mut db, at.campaign.id, week).await?;

@@ -33,12 +33,12 @@ pub(super) async fn named(at: &InCampaign, db: &mut Db) -> Result<Named, WebErro
     let (kicker, title, path) = if let Some(tag) = param("tag") {
         let key = tag_key(tag);
         shelf.tag = Some(key.clone());
-        let latest = db.shelf(at.campaign.id, &shelf, Window::first(1)).await?.pop().ok_or(WebError::NotFound)?;
+        let latest = posts_on(at, db, &shelf, Window::first(1)).await?.pop().ok_or(WebError::NotFound)?;
         let label = latest.tags.into_iter().find(|tag| tag_key(tag) == key).ok_or(WebError::NotFound)?;
         ("Tag", label, format!("/tags/{}", segment(&key)))
     } else if let Some(author) = param("author") {
         shelf.author = Some(author.to_owned());
-        db.shelf(at.campaign.id, &shelf, Window::first(1)).await?.pop().ok_or(WebError::NotFound)?;
+        posts_on(at, db, &shelf, Window::first(1)).await?.pop().ok_or(WebError::NotFound)?;
         ("Author", author.to_owned(), format!("/authors/{}", segment(author)))
     } else if let Some(kind) = param("kind") {
         let kind = PostKind::from_key(kind).filter(|&kind| kind != PostKind::Page).ok_or(WebError::NotFound)?;
@@ -56,11 +56,28 @@ pub(super) async fn named(at: &InCampaign, db: &mut Db) -> Result<Named, WebErro
     Ok(Named { shelf, kicker, title, path })
 }
 
+pub(super) async fn posts_on(
+    at: &InCampaign,
+    db: &mut Db,
+    shelf: &Shelf,
+    window: Window,
+) -> anyhow::Result<Vec<crate::store::posts::Post>> {
+    let Some(export) = &at.visit.exporting else { return db.shelf(at.campaign.id, shelf, window).await };
+    let (mut shelves, mut posts) = (export.shelves.lock().await, Vec::new());
+    if !shelves.contains_key(shelf) {
+        shelves.insert(shelf.clone(), db.ids_on_shelf(at.campaign.id, shelf).await?);
+    }
+    for &id in shelves[shelf].iter().skip(window.offset.try_into()?).take(window.limit.try_into()?) {
+        posts.extend(db.post_by_id(at.campaign.id, id).await?.filter(|post| post.is_published()));
+    }
+    Ok(posts)
+}
+
 pub async fn show(at: InCampaign) -> Reply {
     let mut db = at.visit.db().await?;
     let Named { shelf, kicker, title, path } = named(&at, &mut db).await?;
     let pages = at.visit.pages(POSTS_PER_PAGE);
-    let (posts, paging) = pages.cut(db.shelf(at.campaign.id, &shelf, pages.window()).await?);
+    let (posts, paging) = pages.cut(posts_on(&at, &mut db, &shelf, pages.window()).await?);
     let feed = (shelf.period.is_none() && at.campaign.is_public).then(|| at.href(&format!("{path}/feed.atom")));
     Ok(at.page(|| shelves::shelf(ShelfPage { kicker, title, headlines: at.headlines(&posts), paging, feed })))
 }

@@ -18,7 +18,12 @@ mod station;
 pub mod table;
 pub mod turn;
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
+};
+
+use tokio::sync::OwnedMutexGuard;
 
 use anyhow::{Context, Result};
 use galaxy_app::notices::Kind;
@@ -85,6 +90,18 @@ pub struct Sitting {
     questions: Vec<Question>,
     /// The player whose order this is, who needs no calling.
     actor: Option<Seat>,
+    _place: Option<OwnedMutexGuard<()>>,
+}
+
+/// Sittings queue here, so that those who wait for one campaign do not take all the connections.
+async fn wait_for(campaign: i64) -> OwnedMutexGuard<()> {
+    static QUEUES: Mutex<BTreeMap<i64, Arc<tokio::sync::Mutex<()>>>> = Mutex::new(BTreeMap::new());
+    let queue = {
+        let mut queues = crate::site::locked(&QUEUES);
+        queues.retain(|_, queue| Arc::strong_count(queue) > 1);
+        Arc::clone(queues.entry(campaign).or_default())
+    };
+    queue.lock_owned().await
 }
 
 /// A seat's day, unless it is at a table, and what it must answer.
@@ -105,6 +122,7 @@ struct Opening {
 impl Sitting {
     /// Brings the clock up to date first, so that no order can land in a day that has ended.
     pub async fn open(site: &Site, campaign: i64) -> Result<Self> {
+        let _place = Some(wait_for(campaign).await);
         let now = site.game_time().await?;
         if !loading::is_kept(campaign) {
             // A long log is read before the lock is taken.
@@ -112,7 +130,7 @@ impl Sitting {
             let found = db.campaign_by_id(campaign).await?.context("the campaign is gone")?;
             load(&mut db, &found).await?;
         }
-        Self::within(site.store.begin().await?, campaign, now).await
+        Ok(Self { _place, ..Self::within(site.store.begin().await?, campaign, now).await? })
     }
 
     pub async fn within(mut db: Db, campaign: i64, now: Moment) -> Result<Self> {
@@ -140,6 +158,7 @@ impl Sitting {
             to_call: Vec::new(),
             questions: Vec::new(),
             actor: None,
+            _place: None,
         };
         sitting.opened.due_at = Some(sitting.next_due()?);
         sitting.questions = sitting.questions_now();

@@ -106,7 +106,9 @@ impl Db {
 
     /// Makes others who would publish an edition wait for this transaction, so that no two choose one address.
     pub async fn lock_library(&mut self) -> Result<()> {
-        self.run("UPDATE heartbeat SET id = id", params![]).await.map(drop)
+        let sql =
+            "INSERT INTO site_keys (name, value) VALUES ('library', '') ON CONFLICT (name) DO UPDATE SET value = ''";
+        self.run(sql, params![]).await.map(drop)
     }
 
     pub async fn delete_draft_edition(&mut self, key: &str) -> Result<()> {

@@ -59,6 +59,12 @@ impl Db {
             .flatten())
     }
 
+    /// Notes that the site is up, if it last was within `lately`. Returns whether it was.
+    pub async fn beat_if_steady(&mut self, now: Moment, lately: Range<Moment>) -> Result<bool> {
+        let sql = "UPDATE heartbeat SET at = CASE WHEN at < $1 THEN $1 ELSE at END WHERE at BETWEEN $2 AND $3";
+        Ok(self.run(sql, params![now, lately.start, lately.end]).await? == 1)
+    }
+
     /// Notes that the site is up, and returns when it last was. Other servers wait for this transaction.
     pub async fn beat(&mut self, now: Moment) -> Result<Option<Moment>> {
         let last =

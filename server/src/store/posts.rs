@@ -137,6 +137,17 @@ macro_rules! arrived {
 }
 pub(super) use arrived;
 
+macro_rules! on_shelf {
+    ($columns:literal, $tagged:literal) => {
+        concat!(
+            "SELECT ", $columns, " LEFT JOIN users ON users.id = author_id WHERE campaign_id = $1 AND ", arrived!(), " AND ", $tagged,
+            " AND is_published = 1 AND posts.kind <> 'page' AND at >= $2 AND at < $3 AND ($4 IS NULL OR posts.kind = $4)
+             AND ($6 IS NULL OR COALESCE(byline, users.name) = $6) AND ($7 IS NULL OR entrant_id = $7)
+             AND ($8 IS NULL OR is_pinned = $8) ORDER BY at DESC, posts.id DESC LIMIT $9 OFFSET $10"
+        )
+    };
+}
+
 macro_rules! posts_where {
     ($rest:literal) => {
         concat!("SELECT posts.*, users.name AS author FROM posts LEFT JOIN users ON users.id = author_id WHERE campaign_id = $1 AND ", arrived!(), " AND ", $rest)
@@ -144,7 +155,7 @@ macro_rules! posts_where {
 }
 
 /// Which published posts a list holds. Standing pages are on no shelf.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Shelf {
     pub kind: Option<PostKind>,
     /// A tag's key.
@@ -154,6 +165,24 @@ pub struct Shelf {
     pub entrant: Option<i64>,
     pub period: Option<Range<Moment>>,
     pub is_pinned: Option<bool>,
+}
+
+impl Shelf {
+    fn params(&self, campaign: i64, window: Window) -> Vec<super::db::Param> {
+        let period = self.period.clone().unwrap_or(Moment::MIN..Moment::MAX);
+        params![
+            campaign,
+            period.start,
+            period.end,
+            self.kind.map(PostKind::key),
+            self.tag.as_deref(),
+            self.author.as_deref(),
+            self.entrant,
+            self.is_pinned.map(i64::from),
+            window.limit,
+            window.offset
+        ]
+    }
 }
 
 /// A published post without its text, for menus and sitemaps.
@@ -300,26 +329,27 @@ impl Db {
     }
 
     pub async fn shelf(&mut self, campaign: i64, shelf: &Shelf, window: Window) -> Result<Vec<Post>> {
-        let sql = posts_where!(
-            "is_published = 1 AND kind <> 'page' AND at >= $2 AND at < $3 AND ($4 IS NULL OR kind = $4)
-             AND ($5 IS NULL OR EXISTS (SELECT 1 FROM post_links links WHERE post_id = posts.id AND links.kind = 'tag' AND target = $5))
-             AND ($6 IS NULL OR COALESCE(byline, users.name) = $6) AND ($7 IS NULL OR entrant_id = $7)
-             AND ($8 IS NULL OR is_pinned = $8) ORDER BY at DESC, posts.id DESC LIMIT $9 OFFSET $10"
+        let sql = on_shelf!(
+            "posts.*, users.name AS author FROM posts",
+            "($5 IS NULL OR EXISTS (SELECT 1 FROM post_links links WHERE post_id = posts.id AND links.kind = 'tag' AND target = $5))"
         );
-        let period = shelf.period.clone().unwrap_or(Moment::MIN..Moment::MAX);
-        let params = params![
-            campaign,
-            period.start,
-            period.end,
-            shelf.kind.map(PostKind::key),
-            shelf.tag.as_deref(),
-            shelf.author.as_deref(),
-            shelf.entrant,
-            shelf.is_pinned.map(i64::from),
-            window.limit,
-            window.offset,
-        ];
-        self.all(sql, params, post).await
+        self.all(sql, shelf.params(campaign, window), post).await
+    }
+
+    /// The whole of it.
+    pub async fn ids_on_shelf(&mut self, campaign: i64, shelf: &Shelf) -> Result<Vec<i64>> {
+        let sql = match shelf.tag {
+            Some(_) => on_shelf!(
+                "posts.id FROM post_links links CROSS JOIN posts",
+                "post_id = posts.id AND links.kind = 'tag' AND target = $5"
+            ),
+            None => on_shelf!("posts.id FROM posts", "$5 IS NULL"),
+        };
+        self.all(sql, shelf.params(campaign, Window::first(i64::MAX)), |row| row.get("id")).await
+    }
+
+    pub async fn post_by_id(&mut self, campaign: i64, id: i64) -> Result<Option<Post>> {
+        self.first(posts_where!("posts.id = $2"), params![campaign, id], post).await
     }
 
     /// The published posts before and after one.

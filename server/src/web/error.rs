@@ -28,6 +28,7 @@ pub enum WebError {
     BrokenUpload,
     /// The body took too long to arrive.
     TooSlow,
+    Busy,
     /// Only the API has these.
     Problem(Arc<api::Problem>),
     Internal(Arc<anyhow::Error>),
@@ -100,7 +101,8 @@ impl WebError {
             }
             Self::BrokenUpload => (StatusCode::BAD_REQUEST, "The upload broke off", "Only part of it arrived. Send it again.".to_owned(), reload),
             Self::Problem(_) => return api::Problem::response(self),
-            Self::TooSlow => (StatusCode::REQUEST_TIMEOUT, "That took too long to arrive", "Go back, and send it again.".to_owned(), reload),
+            Self::Busy => (StatusCode::SERVICE_UNAVAILABLE, "The site is busy", "It is sending many large files just now. Try again in a minute.".to_owned(), reload),
+Self::TooSlow => (StatusCode::REQUEST_TIMEOUT, "That took too long to arrive", "Go back, and send it again.".to_owned(), reload),
             Self::Internal(error) if error.is::<crate::store::campaigns::Damaged>() => {
                 tracing::error!("a campaign is stopped: {error:#}");
                 let message = format!("Nothing can be played until it is mended, because {error}. Its host and the site’s owner have been told.");

@@ -1,6 +1,7 @@
 //! Before every page: who is asking, and is this form really theirs?
 
-use std::sync::Arc;
+use crate::store::posts::Shelf;
+use std::{collections::HashMap, sync::Arc};
 
 use axum::{
     body::Body,
@@ -31,9 +32,13 @@ use crate::{
 
 const COOKIE: &str = "galaxy";
 
-/// Marks a request that the site makes to itself, to export the campaign with this id.
-#[derive(Clone, Copy)]
-pub struct Exporting(pub i64);
+/// Marks a request that the site makes to itself, to export a campaign.
+#[derive(Clone, Default)]
+pub struct Exporting {
+    pub campaign: i64,
+    /// The ids on each shelf, so that its last page costs no more than its first.
+    pub shelves: Arc<tokio::sync::Mutex<HashMap<Shelf, Vec<i64>>>>,
+}
 
 /// No inline script or style, and nothing from another site.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; style-src 'self'; \
@@ -114,7 +119,9 @@ async fn answer(visit: Visit, mut parts: Parts, next: Next) -> Response {
     let Ok(mut response) = tokio::time::timeout(visit.site.setup.timeout * HANDLER_TIMEOUTS, answer).await else {
         return shown(&visit, &anyhow::anyhow!("it ran out of time").into());
     };
-    let Some(error) = response.extensions_mut().remove::<WebError>() else { return response };
+    let Some(error) = response.extensions_mut().remove::<WebError>() else {
+        return super::sending::counted(response).await.unwrap_or_else(|error| shown(&visit, &error));
+    };
     if let WebError::Internal(cause) = &error {
         damage::report(&visit.site, cause).await;
     }
@@ -160,7 +167,7 @@ fn visitor(site: Arc<Site>, parts: &Parts) -> Visitor {
         file: None,
         room: None,
         is_secure,
-        exporting: parts.extensions.get::<Exporting>().map(|exporting| exporting.0),
+        exporting: parts.extensions.get::<Exporting>().cloned(),
         site,
     }
 }

@@ -10,6 +10,7 @@ mod guard;
 pub mod listening;
 mod proxy;
 pub mod repeats;
+mod sending;
 pub mod spreadsheet;
 mod visit;
 mod watching;

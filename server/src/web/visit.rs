@@ -29,7 +29,7 @@ pub struct Visitor {
     /// The cookie. A guest gets one with their first form, and a new one on signing in.
     pub token: String,
     /// Set when the site is reading its own pages of this campaign, to export them. No request from outside can set it.
-    pub exporting: Option<i64>,
+    pub exporting: Option<super::Exporting>,
     pub(super) token_is_new: bool,
     pub user_agent: Option<HeaderValue>,
     pub user: Option<User>,

@@ -51,7 +51,8 @@ fn a_strangers_guesses_do_not_keep_a_known_browser_out() {
 
 #[test]
 fn a_reset_lifts_the_wait() {
-    let server = server();
+    // The command reads the real clock.
+    let server = Server::start(Database::sqlite(), &jiff::Timestamp::now().to_string(), &[]);
     server.register("keeper");
     guess_wrong(&server, "keeper", 11);
     let printed = crate::harness::run(&["reset-link", "--database", &server.database.url, "keeper"], "").text;

@@ -11,14 +11,14 @@ on_both_databases!(
 const MOVE: &str = "/c/war/settings/edition";
 
 /// The draft's editor.
-fn fork(host: &Browser) -> String {
+pub fn fork(host: &Browser) -> String {
     format!(
         "/rulesets/{}/edit",
         host.post("/rulesets/galaxy-ii", &[]).says("The draft is yours").path.split('/').nth(2).unwrap()
     )
 }
 
-fn publish(host: &Browser, editor: &str, title: &str) -> Page {
+pub fn publish(host: &Browser, editor: &str, title: &str) -> Page {
     host.post(editor, &[("do", "publish"), ("title", title)])
 }
 
@@ -262,7 +262,8 @@ fn editions_with_one_title_are_published_at_once(database: Database) {
 #[test]
 fn a_rulebook_just_under_the_limit_is_published() {
     let war = War::unstarted(Database::sqlite());
-    let mut book: String = (0..100).map(|number| format!("## Part {number}\n\nText.\n\n")).collect();
+    let mut book = "# Long\n\n".to_owned();
+    book.extend((0..100).map(|number| format!("## Part {number}\n\nText.\n\n")));
     book += &"x".repeat(200_000 - book.len() - 5);
     let draft = war.host.post("/rulesets/new", &[("body", &book)]);
     publish(&war.host, draft.says("The draft is yours").path.split('?').next().unwrap(), "Long")

@@ -170,7 +170,10 @@ fn nobody_takes_the_name_of_a_deleted_account() {
 fn the_next_report_is_named_truly_after_the_report_day_changes() {
     let war = War::started(Database::sqlite());
     war.pass_to("2027-01-12T12:00:00Z", "Tuesday’s turn");
-    war.host.post("/c/war/settings/rules", &[("report_day", "Sunday")]).says("announced");
+    let editor = crate::editions::fork(&war.host);
+    war.host.post(&editor, &[("do", "numbers"), ("report_day", "Sunday")]);
+    crate::editions::publish(&war.host, &editor, "Sundays");
+    war.host.post("/c/war/settings/edition", &[("do", "move"), ("to", "sundays")]).is(200);
     for (time, day) in [("2027-01-13T12:00:00Z", "Wednesday’s turn"), ("2027-01-14T12:00:00Z", "Thursday’s turn")] {
         war.pass_to(time, day);
         war.host.get("/c/war").says("Next report: Mon 18 Jan, 04:00 UTC");

@@ -30,7 +30,7 @@ fn import(database: &Database, file: impl AsRef<[u8]>) -> Value {
     saved.write_all(file.as_ref()).unwrap();
     let path = saved.path().to_str().unwrap();
     let output = run(&["import", "--database", &database.url, "--campaign", "war", "--json", path], "");
-    serde_json::from_str(&output.exits(0, "").text).unwrap()
+    serde_json::from_str(output.exits(0, "").text.lines().next().unwrap()).unwrap()
 }
 
 fn imported(items: &str) -> (War, Value) {
@@ -50,7 +50,7 @@ fn rows(page: &Page) -> Vec<String> {
     let text = |cell: &str| Page { html: format!("<{cell}"), ..page.clone() }.text();
     let row =
         |html: &str| html.split("</tr>").next().unwrap().split("<t").skip(1).map(text).collect::<Vec<_>>().join("|");
-    page.html.split("<tr>").skip(1).map(row).collect()
+    page.html.split("<tr").skip(1).map(row).collect()
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn videos_galleries_and_featured_pictures_keep_their_links() {
 fn a_title_shows_no_markup() {
     let titled = |number, title: &str| item(number, "Text", "").replace(&format!("Post {number}"), title);
     let (war, _) = imported(&(titled(1, "&lt;em&gt;Hush&lt;/em&gt; falls") + &titled(2, "When x &lt; y &gt; z")));
-    war.red.get("/c/war/archive").says("Hush falls").omits("<em>").says("When x < y > z");
+    war.red.get("/c/war").says("Hush falls").omits("<em>").says("When x < y > z");
 }
 
 #[test]

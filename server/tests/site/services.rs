@@ -141,16 +141,16 @@ fn ids_in_feeds_and_calendars_outlive_a_change_of_address() {
     let mut war = War::started(Database::sqlite());
     war.host.publish(&[]);
     let calendar = war.blue.post("/account/notices", &[("do", "calendar")]).between("/calendar/", "\"");
-    let ids = |war: &War| {
-        let feed = war.server.guest().get("/c/war/feed.atom");
+    let reader = war.server.guest();
+    let ids = || {
         [
-            feed.between("<entry>", "</id>"),
-            war.server.guest().get(&format!("/calendar/{calendar}")).between("UID:", "\r"),
+            reader.get("/c/war/feed.atom").between("<entry>", "</id>"),
+            reader.get(&format!("/calendar/{calendar}")).between("UID:", "\r"),
         ]
     };
-    war.server.guest().send("/c/war/feed.atom", None, &[("host", "stranger.test")]).unwrap();
-    let before = ids(&war);
+    reader.send("/c/war/feed.atom", None, &[("host", "stranger.test")]).unwrap();
+    let before = ids();
     assert!(before[0].ends_with(&format!("<id>{}/c/war/posts/title", war.server.origin)), "{before:?}");
     war.server.restart_with(&["--base-url", "https://galaxy.test"]);
-    assert_eq!(ids(&war), before);
+    assert_eq!(ids(), before);
 }

@@ -25,7 +25,7 @@ fn yesterdays_page_does_not_end_todays_turn() {
     let yesterday = war.red.turn();
     war.pass_to("2027-01-08T05:00:00Z", "Friday’s turn");
     let refused = send_from(&war.red, &yesterday, "/c/war/turn", &[("orders", "grow Axis"), ("do", "end")]);
-    refused.is(422).says("The day ended after this page was loaded").says("You have not started today’s turn");
+    refused.is(422).says("The day ended after this page was loaded").says("You have 1 missed turn");
     assert_eq!(refused.typed_in("orders"), "grow Axis");
     send_from(&war.red, &yesterday, "/c/war/turn", &[("orders", "explore"), ("do", "save")]).is(409);
 }
@@ -69,10 +69,10 @@ fn undo_takes_back_only_what_its_button_added() {
 fn a_caretaker_gives_the_defence_that_its_player_drafted() {
     let war = War::started(Database::sqlite());
     war.blue.post("/c/war/seat", &[("do", "mind")]).says("A bot is minding your empire");
-    war.blue.save_draft("defend with Blue Fleet formation 1, 9");
+    war.blue.save_draft("defend with Blue Fleet formation 4 / 6");
     war.red.commit("attack Thain with Red Fleet formation 10").is(200);
     assert_eq!(war.blue.turn().omits("You are under attack").typed_in("orders"), "");
-    assert!(war.blue.get("/account/export").html.contains("formation 1, 9"));
+    assert!(war.blue.get("/account/export").html.contains("formation 4 / 6"));
 }
 
 #[test]

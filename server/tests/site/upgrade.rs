@@ -29,14 +29,18 @@ fn every_stored_database_replays() {
             }
             false => stored(&std::fs::read(&file).unwrap()),
         };
+        let (taken_at, snapshot): (i64, String) = database.with_unmigrated_store(async |store| {
+            let Store::Sqlite(pool, _) = store else { unreachable!() };
+            let sql =
+                "SELECT sequence, state FROM snapshots JOIN campaigns ON id = campaign_id WHERE slug = 'galaxy-ii'";
+            Ok(sqlx::query_as(sql).fetch_one(pool).await?)
+        });
         let server = Server::start(database, THURSDAY, &[]);
         server.guest().get("/c/galaxy-ii/reports/2").says("113");
         server.database.with_store(async |store| {
             let mut db = store.connect().await?;
             let campaign = db.campaign("galaxy-ii").await?.unwrap();
-            let Store::Sqlite(pool, _) = store else { unreachable!() };
-            let sql = "SELECT sequence, state FROM snapshots WHERE campaign_id = $1 AND revision = 1";
-            let (taken_at, snapshot): (i64, String) = sqlx::query_as(sql).bind(campaign.id).fetch_one(pool).await?;
+
             let (mut game, mut saved, mut reports) = ((campaign.ruleset.new_game)(), (campaign.ruleset.new_game)(), 0);
             saved.restore(&snapshot)?;
             for row in whole_log(&mut db, campaign.id).await? {
