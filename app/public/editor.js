@@ -16,8 +16,8 @@ const status = document.getElementById("save-status");
 const mainButton = form.querySelector('.actions > button:not([value="preview"])');
 const isDraft = form.querySelector('button[value="save"]') !== null;
 // Apart from the status, which the next autosave overwrites.
-const unsent = Object.assign(document.createElement("p"), { className: "error" });
-unsent.setAttribute("role", "alert");
+const unsent = newAlert();
+const unpasted = newAlert();
 
 // Edits are counted, so that an answer to an earlier one is never taken for the latest.
 let edits = 0;
@@ -28,6 +28,12 @@ let saving = null;
 let isSending = false;
 let isHandingOver = false;
 let isLeaving = false;
+
+function newAlert() {
+  const alert = Object.assign(document.createElement("p"), { className: "error" });
+  alert.setAttribute("role", "alert");
+  return alert;
+}
 
 function say(text, isFault = false) {
   status.textContent = text;
@@ -86,8 +92,10 @@ async function save() {
     for (const part of document.querySelectorAll("[data-once-saved]")) part.hidden = false;
   }
   const waiting = answer.kept === "aside" ? ` Readers will not see your edit until you press “${mainButton.textContent}”.` : "";
+  // What is kept aside holds every field as it was typed, faults and all.
+  const partly = { nothing: "Not saved.", draft: "Only the headline and text are saved.", aside: "Kept for you." }[answer.kept];
   if (answer.clash) say("Someone else has saved this post. Your text is kept aside; save to compare the two.", true);
-  else if (answer.faults.length) say(`Only the headline and text are saved. ${answer.faults.join(" ")}${waiting}`, true);
+  else if (answer.faults.length) say(`${partly} ${answer.faults.join(" ")}${waiting}`, true);
   else if (sent === edits) say({ nothing: "", draft: "Draft saved.", aside: `Kept for you.${waiting}` }[answer.kept]);
 }
 
@@ -188,9 +196,17 @@ async function addPicture(button) {
   insertBlock(body, answer.markdown);
 }
 
+function reportPaste(faults) {
+  if (!faults.length) return;
+  unpasted.textContent = faults.join(" ");
+  body.after(unpasted);
+  unpasted.scrollIntoView({ block: "nearest" });
+}
+
 // The plain text goes in at once. It is replaced by the formatted one unless the writer has typed on.
 async function paste(event) {
   const [html, plain] = ["text/html", "text/plain"].map((type) => event.clipboardData.getData(type));
+  unpasted.remove();
   if (!plain) return offerPicture(event, event.clipboardData.files);
   // A code editor's HTML only colours text that is Markdown already. Google Docs has the same style, but on spans.
   if (!html || /<div[^>]*white-space:\s*pre[;"]/.test(html.slice(0, 600))) return;
@@ -198,10 +214,15 @@ async function paste(event) {
   const start = body.selectionStart;
   insertText(body, plain);
   const [end, text] = [body.selectionEnd, body.value];
-  const { markdown } = await ask("paste", new URLSearchParams({ html }));
-  if (!markdown || markdown === plain.trim() || body.value !== text || document.activeElement !== body) return;
+  const { markdown, faults } = await ask("paste", new URLSearchParams({ html }));
+  if (markdown === plain.trim()) return reportPaste(faults);
+  if (!markdown || body.value !== text || document.activeElement !== body) {
+    // Faults that come with Markdown are what it lacks, which the plain text may well have.
+    return reportPaste(["Only the plain text was pasted.", ...(markdown === undefined ? faults : [])]);
+  }
   body.setSelectionRange(start, end);
   (markdown.includes("\n") ? insertBlock : insertText)(body, markdown);
+  reportPaste(faults);
 }
 
 const toolbar = form.querySelector(".toolbar");

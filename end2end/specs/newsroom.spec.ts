@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 
 import { button, expectPicture, field, follow, heading, leave, link, open, panel, press, unfold } from "../support/page";
 import { sample } from "../support/programs";
@@ -13,6 +13,8 @@ test.use({ demo: true });
 
 const HEADLINE = "Quiet day on Thain";
 const PICTURE = "Smoke over the shipyards";
+const RIGHT_TO_LEFT = { alignedTo: "right", endsOn: "left" };
+const LEFT_TO_RIGHT = { alignedTo: "left", endsOn: "right" };
 
 const text = (page: Page) => field(page, "Text");
 const preview = (page: Page) => page.getByRole("region", { name: "Preview" });
@@ -40,6 +42,18 @@ async function paste(page: Page, clipboard: { html: string; plain: string }): Pr
     return { isLeftToBrowser: area.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true })) };
   }, clipboard);
 }
+
+/** Where one line of text is drawn in its block, and on which side of the line its closing mark falls. */
+const layoutOf = (block: Locator) =>
+  block.evaluate((element) => {
+    const words = document.createTreeWalker(element, NodeFilter.SHOW_TEXT).nextNode() as Text;
+    const range = document.createRange();
+    range.selectNodeContents(words);
+    const [box, line] = [element.getBoundingClientRect(), range.getBoundingClientRect()];
+    range.setStart(words, words.length - 1);
+    const sideOf = (inner: DOMRect, outer: DOMRect) => (["left", "right"] as const).find((side) => Math.abs(inner[side] - outer[side]) < 2);
+    return { alignedTo: sideOf(line, box), endsOn: sideOf(range.getBoundingClientRect(), line) };
+  });
 
 test("a tip becomes a story, which goes out on time and draws a comment", async ({ site, page: reporter, newVisitor }) => {
   const headline = "Admiral mislays a fleet";
@@ -135,6 +149,24 @@ test("a tip becomes a story, which goes out on time and draws a comment", async 
     await reader.reload();
     await expect(panel(reader, "1 comment")).toContainText(/dominion.*Who could have told them\?/);
   });
+});
+
+test("a right-to-left headline, paragraph and comment start at the right", async ({ site, page }) => {
+  const [headline, paragraph, comment] = ["הצי הגיע!", "הצי עזב את Axis ויגיע אל Traxon מחר.", "وصل الأسطول إلى Traxon اليوم!"];
+  const english = "The fleet is in.";
+  await signInToDemo(page, site, "reporter");
+  await writePost(page, headline, `${paragraph}\n\n${english}`);
+  await press(page, "Publish");
+  await open(page, "News");
+  expect(await layoutOf(heading(page, headline)), "on the front page").toEqual(RIGHT_TO_LEFT);
+  await follow(page, headline);
+  await field(page, "Your comment").fill(comment);
+  await press(page, "Send the comment");
+
+  expect(await layoutOf(heading(page, headline)), "the headline").toEqual(RIGHT_TO_LEFT);
+  for (const [words, layout] of [[paragraph, RIGHT_TO_LEFT], [english, LEFT_TO_RIGHT], [comment, RIGHT_TO_LEFT]] as const) {
+    expect(await layoutOf(page.getByRole("paragraph").filter({ hasText: words })), words).toEqual(layout);
+  }
 });
 
 test.describe("with JavaScript off", () => {
@@ -279,5 +311,47 @@ test.describe("in the editor", () => {
 
     const html = `<meta charset='utf-8'><div style="font-family: monospace;white-space: pre;"><div><span>**dawn**</span></div></div>`;
     expect(await paste(page, { html, plain: "**dawn**" }), "Markdown from a code editor").toEqual({ isLeftToBrowser: true });
+  });
+
+  test("a paste says what it left out, until the next paste", async ({ page }) => {
+    const drawing = "<svg><text>Here be dragons</text></svg>";
+    const lost = "This could not be pasted: “Here be dragons”.";
+    const pastes = [
+      { html: `<p>A <b>map</b>.</p>${drawing}`, plain: "A map.\nHere be dragons", result: "A **map**.", alerts: [lost] },
+      { html: drawing, plain: "Here be dragons", result: "Here be dragons", alerts: ["Only the plain text was pasted."] },
+      { html: `<p>A chart.</p>${drawing}`, plain: "A chart.", result: "A chart.", alerts: [lost] },
+      { html: "<p>A <b>globe</b>.</p>", plain: "A globe.", result: "A **globe**.", alerts: [] },
+    ];
+    for (const { html, plain, result, alerts } of pastes) {
+      await text(page).clear();
+      await paste(page, { html, plain });
+      await expect(text(page)).toHaveValue(result);
+      await expect(status(page, "Draft saved.")).toBeVisible();
+      await expect(page.getByRole("alert"), html).toHaveText(alerts);
+    }
+  });
+
+  test("with a fault in one field, the status says which fields are kept", async ({ page }) => {
+    const typeWithFault = async (body: string) => {
+      await unfold(page, "Standfirst, tags and byline");
+      await fill(page, { "Pen name": "The Dominion", Standfirst: "All is calm.", Text: body });
+    };
+    const fault = "The Dominion is the name of a member or an empire. Choose another pen name.";
+
+    await typeWithFault("Little exploded.");
+    await expect(status(page, fault)).toHaveText(`Only the headline and text are saved. ${fault}`);
+    await page.reload();
+    await expect(text(page)).toHaveValue("Little exploded.");
+    await expect(field(page, "Standfirst")).toHaveValue("");
+
+    const editor = page.url();
+    await press(page, "Publish");
+    await page.goto(editor);
+    await typeWithFault("Much exploded.");
+    await expect(status(page, fault)).toHaveText(`Kept for you. ${fault} Readers will not see your edit until you press “Update the post”.`);
+    await page.reload();
+    await expect(text(page)).toHaveValue("Much exploded.");
+    await expect(field(page, "Standfirst")).toHaveValue("All is calm.");
+    await expect(field(page, "Pen name")).toHaveValue("The Dominion");
   });
 });
