@@ -10,6 +10,7 @@ import { expect, test } from "../support/test";
 
 const WAR = "/c/border-war";
 const FORBIDDEN = 403;
+const NOT_FOUND = 404;
 
 const line = (page: Page, number: number) =>
   page.getByRole("listitem").filter({ has: button(page, new RegExp(`^Remove line ${number}:`)) });
@@ -196,6 +197,48 @@ test("a dispute over a battle brings a handicap, and an appeal reverses it", asy
   });
 });
 
+test("an edition’s typed numbers survive a change of tab, and are reviewed before it is published", async ({ site, page: host }) => {
+  const growth = "Food to grow a planet";
+  await createCampaign(host, site);
+  await leave(host, link(host.getByRole("contentinfo"), "Rulebooks"));
+  await follow(host, "Galaxy II");
+  await press(host, "Fork this edition");
+  await field(host, "Title").fill("Lean Years");
+  await press(host, "Settings");
+  await unfold(host, "Costs");
+
+  await test.step("a number that cannot be saved keeps its tab open", async () => {
+    await field(host, growth).fill("many");
+    await press(host, "Text");
+    await expect(field(host, growth)).toHaveValue("many");
+    await expect(field(host, growth)).toHaveAccessibleDescription(/“many” is not a whole number/);
+  });
+
+  await test.step("one that can is there on coming back", async () => {
+    await field(host, growth).fill("4");
+    await press(host, "Text");
+    await expect(link(host, "edit the whole text")).toBeVisible();
+    await follow(host, "Settings");
+    await expect(field(host, growth)).toHaveValue("4");
+  });
+
+  await test.step("the review shows the number typed last, and publishes nothing by itself", async () => {
+    await field(host, growth).fill("5");
+    await press(host, "Name and publish");
+    await expect(field(host, "Title")).toHaveValue("Lean Years");
+    await expect(button(host, "Publish for good")).toHaveCount(0);
+    await press(host, "Review and publish");
+    await expect(host.getByRole("row", { name: growth }).getByRole("cell")).toHaveText(["3", "5"]);
+    await expect(host.getByText("A draft, which only you can see.")).toBeVisible();
+    expect((await host.request.get("/rulesets/lean-years")).status()).toBe(NOT_FOUND);
+    await inspect(host);
+  });
+
+  await press(host, "Publish for good");
+  await host.goto("/rulesets/lean-years");
+  await expect(underGrowth(host).filter({ hasText: "to add 1 population" })).toContainText("Pay 5 food");
+});
+
 test("a running campaign moves to a fork, and book, page and server agree", async ({ site, page: host, newVisitor, watchdog }) => {
   const dominion = await newVisitor();
   const republic = await newVisitor();
@@ -212,7 +255,7 @@ test("a running campaign moves to a fork, and book, page and server agree", asyn
     await leave(host, link(host.getByRole("contentinfo"), "Rulebooks"));
     await follow(host, "Galaxy II");
     await press(host, "Fork this edition");
-    await follow(host, "Settings");
+    await press(host, "Settings");
     await unfold(host, "Costs");
     await unfold(host, "Battle bonuses");
     await fill(host, { [growth]: "-1", "Flank bonus": "many" });
@@ -226,8 +269,9 @@ test("a running campaign moves to a fork, and book, page and server agree", asyn
     await fill(host, { [growth]: "4", "Flank bonus": "" });
     await field(host, "Flank").selectOption("adjacent");
     await press(host, "Save the settings");
-    await follow(host, "Name and publish");
+    await press(host, "Name and publish");
     await field(host, "Title").fill("Lean Years");
+    await press(host, "Review and publish");
     await press(host, "Publish for good");
 
     await host.goto(WAR);
