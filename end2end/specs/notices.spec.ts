@@ -246,7 +246,7 @@ test.describe("in the middle of a game", () => {
     const signer = createPublicKey({ format: "jwk", key: { kty: "EC", crv: "P-256", x, y } });
     expect(verify("sha256", Buffer.from(`${head}.${claims}`), { key: signer, dsaEncoding: "ieee-p1363" }, bytes(signature))).toBe(true);
     expect(JSON.parse(bytes(head).toString())).toEqual({ typ: "JWT", alg: "ES256" });
-    expect(JSON.parse(bytes(claims).toString())).toEqual({ aud: web.origin, sub: site.origin, exp: seconds(site) + 12 * 60 * 60 });
+    expect(JSON.parse(bytes(claims).toString())).toEqual({ aud: web.origin, sub: "mailto:gnn@example.org", exp: seconds(site) + 12 * 60 * 60 });
 
     const data = ece.decrypt(body, { version: "aes128gcm", privateKey: device, authSecret }).toString();
     expect(data).not.toMatch(/Great Britain|High Fleet|Tharinian/);

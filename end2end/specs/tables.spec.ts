@@ -3,7 +3,7 @@
 import type { Page } from "@playwright/test";
 
 import { inspect } from "../support/inspect";
-import { field, follow, heading, open, panel, press, unfold } from "../support/page";
+import { button, field, follow, heading, open, panel, press, unfold } from "../support/page";
 import { signInToDemo } from "../support/steps";
 import {
   awaited, disputeAndCorrect, gather, move, offered, outcome, playUntil, readFirstReport, setHouseRules, start, TABLE, type, waiting,
@@ -45,7 +45,16 @@ test("Battlestar Galactica", async ({ page: Ann, newVisitor, site }) => {
     await press(Ann, "Check and preview");
     await inspect(Ann);
     await press(Ann, "Use these cards");
-    await start(Ann);
+  });
+
+  await test.step("the game starts only once the host agrees to practice cards for the rest", async () => {
+    await open(Ann, "Host’s desk");
+    const consent = Ann.getByRole("checkbox", { name: /^Start without .+\. Practice cards take the place of any cards that are missing\.$/ });
+    await button(Ann, "Start the game").click();
+    await expect(consent.and(Ann.locator(":invalid"))).toBeFocused();
+    await consent.check();
+    await press(Ann, "Start the game");
+    await expect(Ann.getByRole("status")).toHaveText("The game is under way.");
   });
 
   await test.step("a skill check is played face down, and shows on a table that is left open", async () => {
