@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from itertools import repeat
 from pathlib import Path
 
-from ..run import Run, require, wait_until
+from ..run import Run, require, say, wait_until
 from ..web import Upload, connect
 from .bystander import Bystander
 from .site import Site
@@ -68,16 +68,16 @@ def _ports_connected_to(port: int) -> set[int]:
     }
 
 
-def _ask_and_stop_reading(site: Site, path: str, sockets: ExitStack) -> int:
-    """Returns the client's port."""
+def _ask_and_stop_reading(site: Site, path: str, sockets: ExitStack) -> int | None:
+    """Returns the client's port; none if the server said that it has no room for another large answer."""
     client = sockets.enter_context(socket.socket())
     client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     client.settimeout(site.host.patience)
     client.connect(("127.0.0.1", site.server.life.port))
     client.sendall(f"GET {path} HTTP/1.1\r\nHost: galaxy.test\r\nCookie: {site.host.cookie}\r\n\r\n".encode())
     status = client.recv(len("HTTP/1.1 200"))
-    require(status.endswith(b"200"), f"{path} answered {status!r}")
-    return int(client.getsockname()[1])
+    require(status.endswith((b"200", b"503")), f"{path} answered {status!r}")
+    return int(client.getsockname()[1]) if status.endswith(b"200") else None
 
 
 def stalled_readers(run: Run) -> None:
@@ -90,7 +90,8 @@ def stalled_readers(run: Run) -> None:
         ExitStack() as sockets,
         bystander.during(f"{run.size.guests} clients that stop reading a picture, until they are dropped"),
     ):
-        ports = {_ask_and_stop_reading(site, path, sockets) for _ in range(run.size.guests)}
+        ports = {port for _ in range(run.size.guests) if (port := _ask_and_stop_reading(site, path, sockets))}
+        say(f"{len(ports)} clients were served, and {run.size.guests - len(ports)} told that the site is busy")
         require(ports & _ports_connected_to(site.server.life.port), "no connection stalled, so nothing was shown")
 
         def are_dropped() -> bool:
@@ -98,3 +99,5 @@ def stalled_readers(run: Run) -> None:
             return not ports & _ports_connected_to(site.server.life.port)
 
         wait_until("the server dropped the clients that had stopped reading", are_dropped, patience=2 * timeout + 10)
+        status = site.host.get(path).status
+        require(status == 200, f"once they were dropped, the picture was answered with {status}")

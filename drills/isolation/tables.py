@@ -13,7 +13,7 @@ def _table(columns: int, rows: int) -> str:
     return "|a" * columns + "\n" + "|-" * columns + "\n" + "a\n" * rows
 
 
-# Each nearly fills a comment's 4,000 characters. The first lacks the most cells, and the second as few as are allowed.
+# Each nearly fills a comment's 4,000 characters. The first lacks the most cells, and the second has the most columns.
 SPARSE = _table(500, 990)
 WIDE = _table(990, 1)
 
@@ -31,7 +31,8 @@ def drill(run: Run) -> None:
 
     def read(guest: int) -> None:
         # Each has an address of its own, as anyone who wanted to miss the cache would.
-        site.read(f"{POST}?guest={guest}").find("(<table)")
+        shown = site.read(f"{POST}?guest={guest}").text.count('id="c-')
+        require(shown >= count, f"the page shows {shown} comments, of at least {count}")
 
     with Bystander(site) as bystander:
         with bystander.during(f"writing {count} sparse and {count} wide tables"):
