@@ -1,6 +1,6 @@
 // Running a campaign: who comes in, who can read, and when play stops.
 
-import { field, fold, follow, heading, link, open, panel, press } from "../support/page";
+import { button, field, fold, follow, heading, link, open, panel, press } from "../support/page";
 import { DEMO, commit, createCampaign, fill, invite, makeAccount, passDays, play, signInToDemo } from "../support/steps";
 import { expect, test } from "../support/test";
 
@@ -101,4 +101,30 @@ test("a private campaign does not exist for a guest, until invited", async ({ si
 
   await invite(host, page, "reader", "Reader");
   await expect(page).toHaveTitle("Border War");
+});
+
+test("with no mail, the owner sees a reset link once its days of notice are over", async ({ site, page: owner, newVisitor }) => {
+  const [member, laptop] = [await newVisitor(), await newVisitor()];
+  await createCampaign(owner, site);
+  await invite(owner, member, "forgetful", "Reader");
+  await owner.goto("/owner");
+  await field(owner, "The account").fill("forgetful");
+  await press(owner, "Ask for a reset link");
+  await member.goto("/account/resets");
+  await expect(button(member, "Refuse")).toBeVisible();
+
+  site.advanceMinutes(3 * 24 * 60 - 1);
+  await owner.goto("/owner");
+  await expect(button(owner, "Call it off")).toBeVisible();
+  await expect(button(owner, "Show the link")).toHaveCount(0);
+
+  site.advanceMinutes(1);
+  await owner.reload();
+  await press(owner, "Show the link");
+  await laptop.goto(await field(owner, "The reset link").inputValue());
+  await field(laptop, "New password").fill("some other words entirely");
+  await press(laptop, "Save password");
+  await expect(link(laptop.getByRole("banner"), "forgetful")).toBeVisible();
+  await member.goto("/");
+  await expect(link(member.getByRole("banner"), "Sign in")).toBeVisible();
 });
