@@ -103,6 +103,29 @@ function forgetDeliveredDraft() {
   }
 }
 
+// A page can hold several forms. What is typed in one outlasts the sending of another, for one page load.
+function carryTypedText() {
+  const boxes = () => [...document.querySelectorAll('form[method="post"] textarea:is([name="message"], [name="statement"])')];
+  let sent;
+  document.addEventListener("submit", (event) => (sent = event.target));
+  addEventListener("pagehide", () => {
+    const typed = boxes().filter((box) => box.form !== sent && box.value !== box.defaultValue);
+    if (typed.length) sessionStorage.setItem("typed", JSON.stringify([location.pathname, typed.map((box) => [box.id, box.value])]));
+  });
+  try {
+    const [path, typed] = JSON.parse(sessionStorage.getItem("typed")) ?? [];
+    sessionStorage.removeItem("typed");
+    for (const [id, text] of path === location.pathname ? typed : []) {
+      const box = boxes().find((each) => each.id === id && !each.value);
+      if (!box) continue;
+      box.value = text;
+      box.closest("details")?.setAttribute("open", "");
+    }
+  } catch {
+    // Without storage nothing is carried.
+  }
+}
+
 // Just after a page has changed, buttons that commit take no taps: one may have slid under the finger.
 function settle(duration) {
   root.classList.add("settling");
@@ -127,4 +150,5 @@ document.addEventListener("DOMContentLoaded", () => {
   refuseLargeFiles();
   forgetDraftsOnSignOut();
   forgetDeliveredDraft();
+  carryTypedText();
 });

@@ -399,6 +399,17 @@ test.describe("in the demo", () => {
     expect(await savedDraft(page)).toBe(ARISNE);
   });
 
+  test("a message that is half typed outlasts the making of an offer", async ({ page }) => {
+    await openTab(page, "Diplomacy");
+    const message = page.locator('textarea[name="message"]');
+    await unfold(page, "New message");
+    await message.fill("Half a thought");
+    await leave(page, link(panel(page, "Make an offer"), "The Dominion"));
+    await page.getByLabel("Energy to give").fill("2");
+    await press(page, /^Make the offer/);
+    await expect(message).toHaveValue("Half a thought");
+  });
+
   test("notes from a second device do not overwrite the first’s", async ({ page, otherDevice }) => {
     const tablet = await otherDevice({ javaScriptEnabled: false });
     for (const device of [page, tablet]) await openTab(device, "Intelligence");

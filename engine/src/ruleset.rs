@@ -219,6 +219,8 @@ pub struct SeatStatus {
     /// The seat must answer something before it may do anything else.
     pub must_answer: bool,
     pub has_turn_to_take: bool,
+    /// Today's turn is begun or, at a table, nothing is due.
+    pub has_played: bool,
     pub has_held_turn: bool,
     pub missed_turns: usize,
     pub offers_to_answer: usize,

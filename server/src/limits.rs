@@ -69,8 +69,8 @@ pub const MAX_IMAGE_PIXELS: u64 = 120_000_000;
 pub const MAX_DECODED_IMAGE_BYTES: u64 = 400_000_000;
 /// Of all the uploads that are in memory at once.
 pub const MAX_UPLOADS_BYTES: usize = 384 * MIB;
-/// Of all the large answers that are being sent at once.
-pub const MAX_ANSWERS_BYTES: usize = 512 * MIB;
+/// Of all the large answers that are being sent at once to guests; and again to users.
+pub const MAX_ANSWERS_BYTES: usize = 256 * MIB;
 /// The cells that a text's tables may leave out of their rows.
 pub const MAX_MISSING_CELLS: usize = 1000;
 pub const MAX_IMAGE_BYTES_PER_CAMPAIGN: usize = 256 * MIB;

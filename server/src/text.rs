@@ -4,6 +4,9 @@ use anyhow::{Result, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
+/// Some exports leave one after a text.
+const STRAY_NULS: usize = 3;
+
 pub struct Text {
     pub text: String,
     /// The encoding's name, if it is not Unicode. The letters are then worth a look.
@@ -24,7 +27,7 @@ pub fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> Result<Text>
     let (text, encoding, is_damaged) = declared.unwrap_or_else(|| detect(bytes)).decode(bytes);
     let is_sound = declared.is_some() || !is_damaged;
     ensure!(
-        is_sound && !text.chars().take(1024).any(|letter| letter == '\0'),
+        is_sound && text.chars().take(1024).filter(|letter| *letter == '\0').count() <= STRAY_NULS,
         "is not a text file, or is damaged, or is UTF-16 with no byte-order mark; save it as UTF-8"
     );
     Ok(Text { text: text.into_owned(), legacy: (encoding.output_encoding() != UTF_8).then(|| encoding.name()) })

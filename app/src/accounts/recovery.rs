@@ -81,7 +81,7 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
         view! {
             <li>
                 <span><strong>{reset.user.clone()}</strong>": you can see the link "{reset.when()}"."</span>
-                <span class="actions">{(reset.is_due && link.is_none()).then(|| reset.button("/owner", "show", "Show the link", ""))}{reset.button("/owner", "cancel", "Call it off", "quiet")}</span>
+                <span class="actions">{reset.is_due.then(|| reset.button("/owner", "show", if link.is_some() { "Show a new link" } else { "Show the link" }, ""))}{reset.button("/owner", "cancel", "Call it off", "quiet")}</span>
                 {link}
             </li>
         }

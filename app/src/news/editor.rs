@@ -46,6 +46,7 @@ pub struct Editor {
     pub pen_names: Vec<String>,
     pub zone: String,
     pub silenced: Option<String>,
+    pub is_taken_down: bool,
     /// Who else has it open.
     pub company: Vec<String>,
     /// From the stored text to the typed one, when another save has come between.
@@ -228,24 +229,25 @@ pub fn editor(editor: Editor, form: &FormState) -> Page {
     let (back, room) = if is_dispatch { ("/press", "Press office") } else { ("/newsroom", "Newsroom") };
     let last_resort = last_resort(&editor);
     let body = view! {
-        <header class="page-head editor-head">
-            <h1>{title}</h1>
-            <p class="byline">
-                <a href=here(back)>{room}</a>" · "{standing}
-                <span data-once-saved hidden=editor.state.is_none()>" · "<a id="revisions" href=editor.state.map(|_| format!("{}/revisions", editor.action))>"Revisions"</a></span>
-                {editor.view_href.map(|href| view! { " · "<a href=href>"View the post"</a> })}
-            </p>
-        </header>
-        {silence_banner(editor.silenced)}
-        {pending}
-        <p class="banner wary" id="company" role="status" hidden=company.is_none()>{company.clone()}</p>
-        <div class="writing">
-            <div>{post_form(editor.action.clone(), "panel editor", fields)}{last_resort}</div>
-            <div>
-                {editor.clash.map(|clash| view! { <section class="panel"><h2>"From their text to yours"</h2>{clash.view()}</section> })}
-                <section id="preview" aria-label="Preview" tabindex="0">{preview(editor.preview)}</section>
+            <header class="page-head editor-head">
+                <h1>{title}</h1>
+                <p class="byline">
+                    <a href=here(back)>{room}</a>" · "{standing}
+                    <span data-once-saved hidden=editor.state.is_none()>" · "<a id="revisions" href=editor.state.map(|_| format!("{}/revisions", editor.action))>"Revisions"</a></span>
+                    {editor.view_href.map(|href| view! { " · "<a href=href>"View the post"</a> })}
+                </p>
+            </header>
+            {silence_banner(editor.silenced)}
+    {editor.is_taken_down.then(|| view! { <p class="banner wary">"The host has taken this post down. It can go out again only when the host allows that."</p> })}
+            {pending}
+            <p class="banner wary" id="company" role="status" hidden=company.is_none()>{company.clone()}</p>
+            <div class="writing">
+                <div>{post_form(editor.action.clone(), "panel editor", fields)}{last_resort}</div>
+                <div>
+                    {editor.clash.map(|clash| view! { <section class="panel"><h2>"From their text to yours"</h2>{clash.view()}</section> })}
+                    <section id="preview" aria-label="Preview" tabindex="0">{preview(editor.preview)}</section>
+                </div>
             </div>
-        </div>
-    };
+        };
     Page { script: Some("editor.js"), ..Page::new(title, body) }
 }

@@ -134,11 +134,12 @@ pub fn difference(card: Card, from: &str, others: Vec<Card>, compared: Compariso
         .field("from", "Compared with")
         .select(others.into_iter().map(|other| (other.id, other.title)));
     let body = view! {
-        <div class="narrow">
-            {heading(title.clone(), card.note.clone())}
-            <form class="panel">{choice}<div class="actions">{submit("Compare")}<a href=card.href("")>"Read the book"</a></div></form>
-            {compared.view(&card.href(""))}
-        </div>
-    };
+            <div class="narrow">
+                {heading(title.clone(), card.note.clone())}
+                <form class="panel">{choice}<div class="actions">{submit("Compare")}<a href=card.href("")>"Read the book"</a>
+    {card.is_draft.then(|| view! { <a href=card.href("/edit")>"Go on editing"</a> })}</div></form>
+                {compared.view(&card.href(""))}
+            </div>
+        };
     Page::new(title, body)
 }

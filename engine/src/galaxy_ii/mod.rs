@@ -169,6 +169,7 @@ impl Ruleset for GalaxyII {
                 && !empire.out
                 && empire.today.progress != Progress::Ended
                 && !empire.has_lost(state.calendar.day),
+            has_played: empire.today.progress != Progress::NotOpened,
             has_held_turn: empire.held.is_some(),
             missed_turns: if is_live { empire.owed.len() } else { 0 },
             offers_to_answer: state.offers.iter().filter(|offer| is_live && offer.to.seat == empire.seat).count(),

@@ -271,6 +271,7 @@ impl<G: Tabletop> Ruleset for Hosted<G> {
             out: session.company.gone.contains(&seat),
             must_answer: false,
             has_turn_to_take: running().any(|clock| clock.wait.who == Some(seat)),
+            has_played: running().all(|clock| clock.wait.who != Some(seat)),
             has_held_turn: false,
             missed_turns: 0,
             offers_to_answer: 0,

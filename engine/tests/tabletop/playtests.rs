@@ -92,7 +92,7 @@ fn galaxy_garrison() {
     play(
         "galaxy-garrison",
         &["claim", "deck", "seed", "play", "attempt", "reveal", "complete", "discard", "confirm"],
-        &[],
+        &[" reveals "],
     );
 }
 

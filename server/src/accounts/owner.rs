@@ -81,6 +81,8 @@ async fn take_link(visit: &Visit, owner: &User, reset: &Reset) -> Result<String>
     let path = reset::issue_link(&mut db, reset.user.0, visit.now).await?;
     let deed = format!("has been shown the link that resets the password of {}.", reset.user.1);
     announce_everywhere(&mut db, reset.user.0, (&owner.name, &deed), visit.now).await?;
+    let text = "The site’s owner has been shown the link that resets your password.";
+    notify(&mut db, None, reset.user.0, Item::new(Kind::Seat, visit.now, text, "/account/resets")).await?;
     db.commit().await.map(|()| format!("{}{path}", visit.origin))
 }
 

@@ -65,7 +65,9 @@ pub async fn mend(store: &Store, path: &Path, slug: &str, now: Moment) -> Result
         }
     }
     // Nobody knows when play became impossible, so the whole of the day in play is given back.
-    if let Stage::Running(day) = campaign.stage {
+    if let Stage::Running(day) = campaign.stage
+        && day.outages_counted_until < now
+    {
         db.add_outage(Some(campaign.id), day.outages_counted_until..now).await?;
     }
     db.commit().await.map(|()| damaged.len())

@@ -29,6 +29,7 @@ pub enum Task {
     StateCase,
     Vote,
     AnswerSeatOffer,
+    FillSeat,
     ReadTip,
     ResendTip,
 }
@@ -45,6 +46,7 @@ impl Task {
             Self::HearDispute => (Kind::Ruling, "A dispute waits for you."),
             Self::Vote => (Kind::Vote, "A vote is open, and you have a say."),
             Self::AnswerSeatOffer => (Kind::Seat, "You are offered a seat."),
+            Self::FillSeat => (Kind::Desk, "A player has deleted their account. You can hand their seat on."),
             Self::ReadTip => (Kind::Desk, "There is a new tip for you."),
             Self::ResendTip => (Kind::Blog, "Your tip has lost its reader. You can send it on."),
         })
@@ -139,7 +141,18 @@ pub async fn all(db: &mut Db, campaign: &Campaign) -> Result<Vec<Duty>> {
         let hosts = holders(&members, &[Role::Host]).into_iter();
         duties.extend(hosts.map(|host| Duty::new(host, Task::AnswerRequest, request.id, "/settings")));
     }
-    for offer in db.handovers(id).await?.iter().filter(|handover| !handover.is_accepted) {
+    let handovers = db.handovers(id).await?;
+    let is_empty = |entrant: &&Entrant| {
+        entrant.is_abandoned
+            && entrant.has_a_voice()
+            && entrant.bot.is_none()
+            && handovers.iter().all(|each| each.entrant != entrant.id)
+    };
+    for seat in entrants.iter().filter(is_empty).filter(|_| campaign.day_ends_at().is_some()) {
+        let hosts = holders(&members, &[Role::Host]).into_iter();
+        duties.extend(hosts.map(|host| Duty::new(host, Task::FillSeat, seat.id, "/settings/seats")));
+    }
+    for offer in handovers.iter().filter(|handover| !handover.is_accepted) {
         duties.push(Duty::new(offer.to.0, Task::AnswerSeatOffer, offer.entrant, "/seat"));
     }
     duties.extend(of_questions(db, id, &members).await?);

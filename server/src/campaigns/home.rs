@@ -33,6 +33,7 @@ async fn alerts(db: &mut Db, campaign: &Campaign, entrants: &[Entrant], user: i6
             Task::Vote if alike[0].path == "/edition" => ("A vote on the rules".to_owned(), None),
             Task::Vote => ("A vote on a ruling".to_owned(), None),
             Task::AnswerSeatOffer => ("You are offered a seat".to_owned(), None),
+            Task::FillSeat => (format!("{} with no player", many("seat")), None),
             Task::ReadTip => (many("new tip"), None),
             Task::ResendTip => (format!("{} to send on", many("tip")), None),
         };

@@ -120,6 +120,7 @@ impl Sitting {
         let departed = entrants.iter().filter(|entrant| entrant.has_a_voice() && entrant.is_abandoned);
         for seat in departed.filter_map(|entrant| entrant.seat).filter(|seat| !votes.contains(&(*seat, motion.clone())))
         {
+            self.announce("A seat that has no player votes as all the others have.").await?;
             let order = self.view(seat)?.vote_for(&motion);
             self.commit(seat, &order, Leniency::AsFarAsLegal).await?;
         }

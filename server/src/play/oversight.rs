@@ -18,19 +18,16 @@ use crate::{
 impl InCampaign {
     /// Empty unless the game is running.
     pub async fn attendance(&self, db: &mut Db) -> Result<Vec<Attendance>> {
-        let Stage::Running(day) = self.campaign.stage else { return Ok(Vec::new()) };
+        let Stage::Running(_) = self.campaign.stage else { return Ok(Vec::new()) };
         let seats = super::load(db, &self.campaign).await?.0.status().seats;
-        let played = db.seats_that_played(self.campaign.id, day.date).await?;
+
         let rows = self.entrants.iter().filter(|entrant| entrant.has_a_voice()).filter_map(|entrant| {
             Some(Attendance {
                 id: entrant.id,
                 empire: entrant.name().to_owned(),
                 player: entrant.played_by(),
                 is_stand_in: entrant.absence.is_some(),
-                has_played: match self.tabletop() {
-                    Ok(_) => !seats.get(entrant.seat?.index())?.has_turn_to_take,
-                    Err(_) => played.contains(&entrant.seat?),
-                },
+                has_played: seats.get(entrant.seat?.index())?.has_played,
                 missed: seats.get(entrant.seat?.index())?.missed_turns,
             })
         });

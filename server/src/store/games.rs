@@ -315,11 +315,6 @@ impl Db {
         self.all(sql, params![campaign, seat], |row| Ok((row.date("day")?, row.json("figures")?))).await
     }
 
-    pub async fn seats_that_played(&mut self, campaign: i64, day: Date) -> Result<Vec<Seat>> {
-        let sql = "SELECT DISTINCT seat FROM game_log WHERE campaign_id = $1 AND day = $2";
-        Ok(self.all(sql, params![campaign, day], |row| row.maybe_seat("seat")).await?.into_iter().flatten().collect())
-    }
-
     pub async fn notes(&mut self, campaign: i64, user: i64, about: Seat) -> Result<String> {
         let sql = "SELECT text FROM player_notes WHERE campaign_id = $1 AND user_id = $2 AND about = $3";
         Ok(self.first(sql, params![campaign, user, about], |row| row.get("text")).await?.unwrap_or_default())

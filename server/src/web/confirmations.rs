@@ -45,7 +45,7 @@ pub(super) fn text(key: &str) -> Option<&'static str> {
         "subscribed" => "You are subscribed. Each story’s mail has a link to stop.",
         "testing" => "A test is on its way. If it fails, the reason will appear here.",
         "retrying" => "They will be tried again now.",
-        "answered" => "Done. It is announced in that account’s campaigns.",
+        "answered" => "Done. It is announced in the account’s campaigns.",
         "revoked" => "Revoked. It no longer works.",
         "signed-out" => "Signed out.",
         "deleted" => "Your account is deleted.",

@@ -120,7 +120,9 @@ async fn answer(visit: Visit, mut parts: Parts, next: Next) -> Response {
         return shown(&visit, &anyhow::anyhow!("it ran out of time").into());
     };
     let Some(error) = response.extensions_mut().remove::<WebError>() else {
-        return super::sending::counted(response).await.unwrap_or_else(|error| shown(&visit, &error));
+        return super::sending::counted(response, visit.user().is_ok())
+            .await
+            .unwrap_or_else(|error| shown(&visit, &error));
     };
     if let WebError::Internal(cause) = &error {
         damage::report(&visit.site, cause).await;

@@ -6,7 +6,7 @@ use tempfile::TempDir;
 use crate::harness::{Database, Server, THURSDAY, War, eventually, run};
 
 pub fn rows(database: &Database) -> Vec<String> {
-    database.with_store(async |store| {
+    database.with_unmigrated_store(async |store| {
         let (mut db, mut rows) = (store.connect().await?, Vec::new());
         for table in db.tables().await? {
             db.each_row(&table, |cells| {

@@ -213,6 +213,7 @@ fn leaving_a_tab_saves_it_and_publishing_shows_what_will_change() {
     war.host
         .post(&format!("{editor}?tab=numbers"), &[("growth_food", "4"), ("go", "Name and publish")])
         .omits("Publish for good");
+    war.host.get(&editor.replace("/edit", "/diff")).says("Go on editing");
     let review = war.host.post(&editor, &[("do", "review"), ("title", "Lean Years")]);
     review.says("G2-4.5 3 4").says("Publish for good");
     war.server.guest().get("/rulesets").omits("Lean Years");

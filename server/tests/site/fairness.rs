@@ -64,6 +64,20 @@ fn the_times_to_appeal_and_to_vote_stand_still_while_the_site_is_down() {
 }
 
 #[test]
+fn no_missed_turn_opens_on_a_day_that_is_lost() {
+    let war = with_blue_ruled(&[("lost_turns", "1")]);
+    war.pass_to("2027-01-08T12:00:00Z", "Friday’s turn");
+    war.blue.commit("catch up").is(422).says("G2-2.4");
+}
+
+#[test]
+fn a_trade_is_not_a_turn_played() {
+    let war = War::started(Database::sqlite());
+    war.red.commit("offer Blue 1 food");
+    war.blue.get("/c/war/log").says("Red , red Not yet");
+}
+
+#[test]
 fn a_reversal_says_what_it_could_not_undo() {
     let war = with_blue_ruled(&[("lost_population", "2")]);
     reverse(&war);
@@ -104,6 +118,7 @@ fn a_deleted_account_blocks_no_draw() {
     let green = war.invite("player", "green");
     green.join("Green", "Drak");
     delete_account(&green, "green");
+    crate::harness::eventually("the host is told", || war.host.get("/inbox").has("You can hand their seat on"));
     war.red.commit("vote draw");
     war.server.guest().get("/c/war").omits("ended in a draw");
     war.blue.commit("vote draw");

@@ -87,7 +87,8 @@ fn the_sites_own_table_pastes_as_it_is() {
     let pasted = war.host.edit("/c/war/newsroom/new", "paste", &[("html", &table)]);
     let markdown = serde_json::from_str::<Value>(&pasted.html).unwrap()["markdown"].take();
     let source = Page { html: table.replace("<thead>", "").replace("<tbody>", ""), ..pasted };
-    let squeezed = |page: &Page| rows(page).join("\n").replace(' ', "");
+    // Markdown gives a table with no heading row an empty one.
+    let squeezed = |page: &Page| rows(page).join("\n").replace(' ', "").trim_start_matches(['|', '\n']).to_owned();
     assert_eq!(squeezed(&war.host.write("publish", "Copy", markdown.as_str().unwrap())), squeezed(&source));
 }
 

@@ -36,6 +36,7 @@ fn a_story_that_is_taken_down_stays_in_the_hosts_sight() {
     let editor = editor_of(&reporter.publish(&[("title", "Libel")]), "newsroom");
     war.host.post(&editor, &[("do", "unpublish")]);
     war.host.get("/c/war/newsroom").says("Taken down").says("Libel");
+    reporter.get(&editor).says("The host has taken this post down");
     reporter.get("/inbox").says("The host has taken a post of yours down");
 }
 

@@ -73,8 +73,11 @@ fn an_owners_link_is_announced_and_waits_for_consent_or_notice(database: Databas
     owner("propose");
     war.server.set_clock("2027-01-10T12:00:00Z");
     answer(&friend, "show").is(422).omits("/reset/");
+    // A second tap must not land on “Call it off”.
+    owner("show").says("Show a new link Call it off");
     let link = format!("/reset/{}", owner("show").between("/reset/", "\""));
     war.blue.get("/c/war/log").says("has been shown the link");
+    war.red.get("/inbox").says("has been shown the link");
     war.server.guest().post(&link, &[("password", NEW)]).says("Your password is set");
     war.blue.get("/c/war/log").says("red had their password set anew");
 

@@ -34,6 +34,21 @@ fn mail_over_a_quota_is_tried_again() {
 }
 
 #[test]
+fn a_slow_mail_server_is_waited_for() {
+    let (outside, war) = Outside::and_war(Database::sqlite());
+    outside.confirm_address(&war.blue, BLUE);
+    outside.smtp.answer_next(crate::harness::SLOW);
+    message_blue(&war);
+    outside.smtp.mail(BLUE, "a new message");
+    // The mock serves one at a time, so this comes once the first is done with.
+    outside.confirm_address(&war.red, "red@players.test");
+    war.server.set_clock("2027-01-07T12:20:00Z");
+    war.red.commit("offer Blue 1 food");
+    outside.smtp.mail(BLUE, "An offer waits");
+    assert_eq!(outside.smtp.count(BLUE, "a new message"), 1);
+}
+
+#[test]
 fn a_delayed_reset_arrives_alive_and_the_queue_holds_no_link() {
     let (outside, war) = Outside::and_war(Database::sqlite());
     outside.confirm_address(&war.blue, BLUE);

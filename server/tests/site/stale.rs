@@ -69,10 +69,10 @@ fn undo_takes_back_only_what_its_button_added() {
 fn a_caretaker_gives_the_defence_that_its_player_drafted() {
     let war = War::started(Database::sqlite());
     war.blue.post("/c/war/seat", &[("do", "mind")]).says("A bot is minding your empire");
-    war.blue.save_draft("defend with Blue Fleet formation 4 / 6");
+    war.blue.save_draft("defend with Blue Fleet formation 10 FRIGATE");
     war.red.commit("attack Thain with Red Fleet formation 10").is(200);
     assert_eq!(war.blue.turn().omits("You are under attack").typed_in("orders"), "");
-    assert!(war.blue.get("/account/export").html.contains("formation 4 / 6"));
+    assert!(war.blue.get("/account/export").html.contains("formation 10 FRIGATE"));
 }
 
 #[test]

@@ -69,9 +69,7 @@ fn owed_turns(view: &View) -> usize {
 }
 
 fn enter_turn(view: &View, order: &Order) -> Result<Vec<Change>, Refusal> {
-    if view.me.has_lost(view.calendar.day) && !view.me.playing_held {
-        refuse!(certainly "G2-2.4", "A ruling has cost you today's turn. You can still talk, trade and answer attacks.");
-    }
+    not_lost(view)?;
     let turn = view.me.turn();
     let mut changes = match turn.progress {
         Progress::Ended => {
@@ -128,6 +126,13 @@ fn withhold_from_barren(view: &View, day: u32, could_collect: impl Fn(&Planet) -
     view.me.withholding(yields, day).map(Change::YieldCuts)
 }
 
+fn not_lost(view: &View) -> Result<(), Refusal> {
+    if view.me.has_lost(view.calendar.day) && !view.me.playing_held {
+        refuse!(certainly "G2-2.4", "A ruling has cost you today's turn. You can still talk, trade and answer attacks.");
+    }
+    Ok(())
+}
+
 fn report_is_in(view: &View) -> Result<(), Refusal> {
     if view.me.report_unfiled {
         refuse!(
@@ -158,6 +163,7 @@ pub(super) fn catch_up(view: &View) -> Verdict {
             if view.me.catching_up.is_some() { "Close this one with “end”, then give" } else { "Go straight to" };
         refuse!("G2-R3", "You have no further missed turn to catch up. {next} today's orders.");
     };
+    not_lost(view)?;
     report_is_in(view)?;
     no_excess(view)?;
     let allowed = if oldest.is_whole { "give any order" } else { "collect, explore and grow" };

@@ -104,6 +104,7 @@ pub(super) async fn with_form(writing: &Writing<'_>, typed: &Post, mut form: For
             db.pen_names(at.campaign.id, user.id).await?
         },
         zone: at.campaign.calendar.zone_name().to_owned(),
+        is_taken_down: post.is_taken_down,
         silenced: at.silenced_station().filter(|_| post.kind != PostKind::Dispatch),
         company: writing.company(&mut db).await?,
         clash: shows_clash.then(|| revisions::difference((&post.title, &post.body), (&typed.title, &typed.body))),

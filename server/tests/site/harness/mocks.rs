@@ -12,6 +12,8 @@ use mailparse::MailHeaderMap;
 
 use super::eventually;
 
+pub const SLOW: &str = "250 in a while";
+
 type Shared<T> = Arc<Mutex<T>>;
 type Serve<T> = fn(TcpStream, Option<&str>, &dyn Fn(T)) -> io::Result<()>;
 
@@ -86,7 +88,7 @@ fn line(reader: &mut impl BufRead) -> io::Result<String> {
 }
 
 impl Mock<Mail> {
-    /// An answer given in advance is the reply to RCPT.
+    /// An answer given in advance is the reply to RCPT. After `SLOW`, the message takes 17 seconds to be accepted.
     pub fn smtp() -> Self {
         Self::start(|mut stream, answer, keep| {
             let (mut reader, mut to) = (BufReader::new(stream.try_clone()?), Vec::new());
@@ -117,6 +119,9 @@ impl Mock<Mail> {
                             .collect::<Vec<_>>()
                             .join("\n");
                         keep(Mail { greeting: greeting.clone(), to: to.clone(), raw, text });
+                        if answer == Some(SLOW) {
+                            thread::sleep(std::time::Duration::from_secs(17));
+                        }
                         "250 kept"
                     }
                     "QUIT" => return write!(stream, "221 bye\r\n"),

@@ -11,7 +11,7 @@ pub(crate) use self::database::on_both_databases;
 pub use self::{
     browser::{Browser, Fields, Page},
     database::{Database, whole_log},
-    mocks::Mock,
+    mocks::{Mock, SLOW},
     outside::{Outside, Program, opened},
     server::{Server, eventually, run},
     table::Table,
@@ -93,7 +93,7 @@ impl War {
 
     /// An empire's id, as forms send it.
     pub fn entrant(&self, empire: &str) -> String {
-        self.server.database.with_store(async |store| {
+        self.server.database.with_unmigrated_store(async |store| {
             let mut db = store.connect().await?;
             let id = db.campaign("war").await?.unwrap().id;
             Ok(db.entrants(id).await?.iter().find(|entrant| entrant.name() == empire).unwrap().id.to_string())

@@ -46,7 +46,7 @@ impl Table {
     }
 
     pub fn entrant(&self, seat: usize) -> Entrant {
-        self.server.database.with_store(async |store| {
+        self.server.database.with_unmigrated_store(async |store| {
             let mut db = store.connect().await?;
             let id = db.campaign("war").await?.unwrap().id;
             Ok(db.entrants(id).await?.remove(seat))
