@@ -402,7 +402,7 @@ test.describe("in the demo", () => {
   test("a message that is half typed outlasts the making of an offer", async ({ page }) => {
     await openTab(page, "Diplomacy");
     const message = page.locator('textarea[name="message"]');
-    await unfold(page, "New message");
+    if (await message.isHidden()) await unfold(page, "New message");
     await message.fill("Half a thought");
     await leave(page, link(panel(page, "Make an offer"), "The Dominion"));
     await page.getByLabel("Energy to give").fill("2");

@@ -83,7 +83,16 @@ fn battlestar_galactica() {
     play(
         "battlestar-galactica",
         &["pick", "draw", "move", "attack", "contribute", "areas", "keep", "reveal", "adjust"],
-        &["Crisis: ", " plays ", " takes the fleet to ", "The pile held "],
+        &[
+            "Crisis: ",
+            " plays ",
+            " takes the fleet to ",
+            "The pile held ",
+            "The civilian ship ",
+            " shows the Sympathizer card",
+            "The Cylons were ",
+            "The Cylon was ",
+        ],
     );
 }
 
@@ -107,6 +116,7 @@ fn galactic_orders() {
             " discards ",
             " under the Capital City",
             " conquers ",
+            " plays ",
             " from the hand to ",
         ],
     );
