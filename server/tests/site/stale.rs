@@ -37,7 +37,7 @@ fn an_offer_on_one_device_leaves_the_others_page_good() {
     war.red
         .send_slip(&war.red.get("/c/war/turn/diplomacy?with=1"), "Make the offer", &[("w0002#", "1")])
         .says("You offer Blue 1 food");
-    send_from(&war.red, &desk, "/c/war/turn", &[("orders", "grow Axis"), ("do", "commit")]).says("Axis grows");
+    send_from(&war.red, &desk, "/c/war/turn", &[("orders", "grow Axis"), ("do", "commit")]).is(200).says("Axis grows");
 }
 
 #[test]
