@@ -17,6 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for path in ["../app/src", "../app/Cargo.toml", "../engine/src", "../migrations", "../Cargo.lock"] {
         println!("cargo::rerun-if-changed={path}");
     }
+    println!("cargo::rerun-if-env-changed=GALAXY_SMALL_WASM");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     install_target()?;
     let module = build_module(&out)?;
@@ -28,7 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .remove_name_section(true)
         .remove_producers_section(true)
         .generate(&out)?;
-    let effort = if is_debug() { Compression::fast() } else { Compression::best() };
+    let effort = if is_quick() { Compression::fast() } else { Compression::best() };
     let mut packed = GzEncoder::new(Vec::new(), effort);
     packed.write_all(&fs::read(out.join("app_bg.wasm"))?)?;
     Ok(fs::write(out.join("app_bg.wasm.gz"), packed.finish()?)?)
@@ -48,7 +49,7 @@ fn install_target() -> Result<(), Box<dyn Error>> {
 fn build_module(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     // Sharing the outer build's directory would wait for ever on its lock. This one serves every profile.
     let directory = out.ancestors().nth(4).unwrap_or(out).join("page");
-    let profile = if is_debug() { "wasm-dev" } else { "wasm" };
+    let profile = if is_quick() { "wasm-dev" } else { "wasm" };
     let status = Command::new(env::var("CARGO")?)
         .args(["rustc", "--locked", "-p", "galaxy-app", "--lib", "--crate-type", "cdylib", "--features", "hydrate"])
         .args(["--profile", profile, "--target", TARGET, "--target-dir"])
@@ -64,6 +65,7 @@ fn build_module(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     Ok(directory.join(TARGET).join(profile).join("galaxy_app.wasm"))
 }
 
-fn is_debug() -> bool {
-    env::var("PROFILE").is_ok_and(|profile| profile == "debug")
+/// The tests ask for the module that is released, since they measure it.
+fn is_quick() -> bool {
+    env::var("PROFILE").is_ok_and(|profile| profile == "debug") && env::var_os("GALAXY_SMALL_WASM").is_none()
 }

@@ -1,7 +1,12 @@
 //! A ruling: read from its form, previewed, handed down, and in time final.
 
 use anyhow::Result;
-use galaxy_app::{disputes::State, frame::forms::FormState, rules::book::Rulebook};
+use galaxy_app::{
+    disputes::State,
+    frame::forms::FormState,
+    notices::{Item, Kind},
+    rules::book::Rulebook,
+};
 use galaxy_engine::{
     kit::{fields::clean, prose::count},
     ruleset::Directive,
@@ -161,6 +166,10 @@ pub async fn hand_down(
     sitting
         .log(by.1, &format!("ruled on {}dispute {}.", if is_appeal { "the appeal in " } else { "" }, dispute.number))
         .await?;
+    if let Some(first_judge) = dispute.rulings().next().and_then(|(entry, _)| entry.user).filter(|_| is_appeal) {
+        let (text, path) = ("The appeal against your ruling is decided.", format!("/disputes/{}", dispute.number));
+        sitting.notify(first_judge, Item::new(Kind::Ruling, sitting.now, text, path)).await?;
+    }
     tell_parties(
         sitting,
         dispute,

@@ -74,7 +74,7 @@ impl Sitting {
 
     pub async fn call_to_vote_on_ending(&mut self) -> Result<()> {
         let votes = self.game.votes();
-        let path = if self.campaign.ruleset.tabletop().is_some() { "/turn" } else { "/turn/diplomacy#ending" };
+        let path = super::quarters::ending_path(&self.campaign);
         for (seat, _) in self.seats().filter(|(seat, _)| votes.iter().all(|(voter, _)| voter != seat)) {
             if self.is_running() {
                 self.call(seat, Item::new(Kind::Vote, self.now, "There is a vote on ending the game.", path)).await?;

@@ -1,6 +1,6 @@
 //! The visitor's own seat, and what waits for it.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use galaxy_app::turn::{alerts::Alert, quarters::Quarters};
 use galaxy_engine::{
     kit::{prose::count, seat::Seat},
@@ -94,8 +94,20 @@ pub(super) fn page_mark(news: &str, draft: &Draft) -> String {
 }
 
 pub async fn alerts(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<Vec<Alert>> {
-    let (_, status) = super::seat_of(db, campaign, seat).await?;
-    alerts_from(db, campaign, seat, &status).await
+    let (game, _) = super::load(db, campaign).await?;
+    let (status, votes) = (game.status(), game.votes());
+    let own = status.seats.get(seat.index()).context("an entrant's seat is not in the game")?;
+    let mut alerts = alerts_from(db, campaign, seat, own).await?;
+    if status.winners.is_none() && !own.out && !votes.is_empty() && votes.iter().all(|(voter, _)| *voter != seat) {
+        let href = format!("/c/{}{}", campaign.slug, ending_path(campaign));
+        alerts.push(Alert { text: "A vote on ending the game".to_owned(), href, is_urgent: false });
+    }
+    Ok(alerts)
+}
+
+/// Where a player votes to end the game.
+pub(super) fn ending_path(campaign: &Campaign) -> &'static str {
+    if campaign.ruleset.tabletop().is_some() { "/turn" } else { "/turn/diplomacy#ending" }
 }
 
 async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &SeatStatus) -> Result<Vec<Alert>> {

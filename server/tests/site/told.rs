@@ -49,6 +49,8 @@ fn a_dispute_and_its_appeal() {
     rule(&judge, &[]);
     war.blue.post(CASE, &[("do", "appeal"), ("statement", "No.")]);
     is_told(&war.host, "A dispute waits for you");
+    rule(&war.host, &[("verdict", "reverse")]);
+    is_told(&judge, "The appeal against your ruling is decided");
 }
 
 #[test]
@@ -129,6 +131,8 @@ fn the_games_start_a_vote_to_end_it_and_its_end() {
     is_told(&war.blue, "The game has started");
     war.red.commit("vote draw");
     is_told(&war.blue, "There is a vote on ending the game");
+    war.blue.get("/").says("A vote on ending the game");
+    war.red.get("/").omits("A vote on ending the game");
     war.blue.commit("vote draw");
     for member in [&war.red, &war.host] {
         is_told(member, "The game is over");
