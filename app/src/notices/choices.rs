@@ -111,7 +111,7 @@ pub fn choices(choices: Choices, form: &FormState) -> Page {
     let what = view! {
         {hidden("do", "choose")}
         <h2>"What you are sent"</h2>
-        <p>"Everything reaches your "<a href="/inbox">"inbox"</a>". "{mail}" Mail and pushes never name a planet, a force or a rival."</p>
+        <p>"Everything reaches your "<a href="/inbox">"inbox"</a>". "{mail}" Mail and pushes hold none of your secrets."</p>
         {kinds(form)}
         {hours(choices.zone, form)}
         {submit("Save choices")}
