@@ -168,13 +168,12 @@ fn nobody_at_a_table_learns_a_hand_a_loyalty_or_who_added_a_card() {
     let hand = |seat: usize| -> Vec<String> {
         serde_json::from_value(table.state(seat)["cards"]["hand"]["skills"].clone()).unwrap()
     };
-    let adder = (1..5).find(|seat| {
-        while table.awaited() != *seat {
-            table.give_default();
-        }
-        hand(*seat).len() > 1
-    });
-    let (adder, guest) = (adder.unwrap(), table.server.guest());
+    // The current player adds last, which turns the cards face up.
+    while hand(table.awaited()).len() < 2 || table.state(0)["table"]["current"] == table.awaited() {
+        table.give_default();
+        table.default_until("add to the skill check");
+    }
+    let (adder, guest) = (table.awaited(), table.server.guest());
     let cards = hand(adder);
     table.players[adder].order(&format!("contribute {}", cards[0])).is(200).says("face down");
     let cards: Vec<String> = cards.iter().flat_map(|id| [id.clone(), id.replace("zq", "Zqx")]).collect();
