@@ -19,7 +19,7 @@ from drills.run import SHORT, Failure, Run
 from . import machine
 from .fixtures import Fixtures
 from .plan import FULL, SMOKE
-from .rows import commits, footprint, friday, growth, simulate
+from .rows import bots, commits, footprint, friday, growth, moves, simulate
 from .rows.pages import TITLES, Pages
 from .table import HEADING, Line
 
@@ -29,8 +29,16 @@ SEED = 1
 NAMES = """A row is chosen by its name, or by any word of it:
   nginx-front      nginx-post      nginx-report      nginx-feed
   wordpress-front  wordpress-post  wordpress-report  wordpress-feed  wordpress-turn
-  bare-commit  growth-turn  growth-commit  growth-search
+  bare-order  bare-commit  table-move  bots  postgres
+  growth-turn  growth-commit  growth-search
   friday  simulate  memory-demo  memory-crowd  disk"""
+# The Debian packages that a row needs, by the first word of its name. php-fpm brings opcache with it.
+PACKAGES = {
+    "nginx": "nginx-light wrk",
+    "wordpress": "nginx-light wrk wordpress wordpress-theme-twentytwentyone "
+    "php-cli php-fpm php-mysql php-xml mariadb-server",
+    "postgres": "postgresql",
+}
 
 
 def _rows(fixtures: Fixtures) -> dict[str, Row]:
@@ -39,7 +47,11 @@ def _rows(fixtures: Fixtures) -> dict[str, Row]:
         **{f"nginx-{page}": partial(pages.against_nginx, page) for page in TITLES},
         **{f"wordpress-{page}": partial(pages.against_wordpress, page) for page in TITLES},
         "wordpress-turn": pages.turn,
-        "bare-commit": partial(commits.measure, fixtures),
+        "bare-order": partial(commits.order, fixtures),
+        "bare-commit": partial(commits.turn, fixtures),
+        "table-move": partial(moves.measure, fixtures),
+        "bots": partial(bots.measure, fixtures),
+        "postgres": partial(commits.on_postgres, fixtures),
         "growth-turn": partial(growth.turn, fixtures),
         "growth-commit": partial(growth.commit, fixtures),
         "growth-search": partial(growth.search, fixtures),
@@ -58,11 +70,16 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("rows", nargs="*", metavar="ROW", help="the rows to measure (default: all)")
     parser.add_argument("--seconds", type=int, help=f"the length of each timed load (default: {FULL.seconds})")
     parser.add_argument("--smoke", action="store_true", help="tiny sizes, which only show that the benchmark works")
+    parser.add_argument("--packages", action="store_true", help="only list the Debian packages that the rows need")
     return parser
 
 
 def _is_chosen(name: str, word: str) -> bool:
     return word in (name, *name.split("-"))
+
+
+def _packages(rows: list[str]) -> list[str]:
+    return sorted({package for name in rows for package in PACKAGES.get(name.split("-")[0], "").split()})
 
 
 def _measure(name: str, row: Row) -> bool:
@@ -86,8 +103,6 @@ def main() -> int:
     parser = _parser()
     options = parser.parse_args()
     binary = Path(os.environ.get("GALAXY_BIN", "")).resolve()
-    if not binary.is_file():
-        parser.error("GALAXY_BIN must be the path of a binary")
     plan = SMOKE if options.smoke else FULL
     if options.seconds is not None:
         if options.seconds < 1:
@@ -103,6 +118,11 @@ def main() -> int:
             if not any(_is_chosen(name, word) for name in rows):
                 parser.error(f"no row is called {word}")
         chosen = [name for name in rows if any(_is_chosen(name, word) for word in options.rows or [name])]
+        if options.packages:
+            print(*_packages(chosen))
+            return 0
+        if not binary.is_file():
+            parser.error("GALAXY_BIN must be the path of a binary")
         print(f"{machine.describe(binary, folder)}\n\n{HEADING}", flush=True)
         measured = [_measure(name, rows[name]) for name in chosen]
     return 0 if all(measured) else 1

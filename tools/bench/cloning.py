@@ -11,7 +11,7 @@ from pathlib import Path
 from drills.players import Player
 from drills.run import Run
 
-from .sites import Saved, Site, scratch_copy, serve
+from .sites import Node, Saved, Site, scratch_copy, serve, serve_on_postgres
 
 NOT_COPIED = {"links", "user_links", "invitations", "deliveries"}
 # What must differ between copies, other than ids.
@@ -91,3 +91,11 @@ def serve_copies(run: Run, saved: Saved, count: int) -> Iterator[tuple[Site, lis
         campaigns = _multiply(saved, file, count)
         with serve(run, saved.now, file) as site:
             yield site, campaigns
+
+
+@contextmanager
+def serve_copies_on_postgres(run: Run, saved: Saved, count: int) -> Iterator[tuple[list[Node], list[list[Player]]]]:
+    with scratch_copy(saved) as file:
+        campaigns = _multiply(saved, file, count)
+        with serve_on_postgres(run, saved.now, file) as nodes:
+            yield nodes, campaigns

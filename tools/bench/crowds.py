@@ -59,7 +59,7 @@ def pass_friday(site: Site, campaigns: list[list[Player]]) -> Friday:
     is_over = threading.Event()
 
     def waiting() -> int:
-        return site.count("jobs WHERE kind = 'clock' AND due_at <= ?", site.clock.now.timestamp())
+        return site.count(f"jobs WHERE kind = 'clock' AND due_at <= {site.clock.now.timestamp():.0f}")
 
     with ThreadPoolExecutor(1) as pool:
         reader = pool.submit(_read_until, site, campaigns[-1][0], is_over)

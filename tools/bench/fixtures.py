@@ -46,6 +46,14 @@ class Fixtures:
         return site.save(self.run.folder / "large.db", campaign.players)
 
     @cached_property
+    def settled(self) -> Saved:
+        """Old enough for turns of the usual length, and small enough to be moved to PostgreSQL many times over."""
+        with serve(self.run, FRIDAYS_END - HALF_DAY, None) as site:
+            campaign = Campaign(site)
+            campaign.play_until(self.plan.settled_days)
+            return site.save(self.run.folder / "settled.db", campaign.players)
+
+    @cached_property
     def eve_of_report(self) -> Saved:
         """A young campaign in which every turn has been taken, a second before Friday ends."""
         with serve(self.run, FRIDAYS_END - HALF_DAY - timedelta(days=self.plan.crowd_days), None) as site:

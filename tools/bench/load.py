@@ -49,6 +49,12 @@ def encode(path: str, headers: dict[str, str], body: bytes = b"") -> bytes:
     return "\r\n".join([*lines, "", ""]).encode() + body
 
 
+@dataclass(frozen=True)
+class Queue:
+    port: int
+    requests: list[bytes]
+
+
 @dataclass
 class _Client:
     connection: socket.socket
@@ -78,12 +84,12 @@ class _Client:
         return body
 
 
-def exchange(port: int, queues: list[list[bytes]]) -> tuple[float, list[bytes]]:
+def exchange(queues: list[Queue]) -> tuple[float, list[bytes]]:
     """Sends each queue in order on a connection of its own. Gives the seconds that it took, and the bodies."""
     with ExitStack() as cleanup, selectors.DefaultSelector() as selector:
         for queue in queues:
-            connection = cleanup.enter_context(socket.create_connection(("127.0.0.1", port), PATIENCE))
-            selector.register(connection, selectors.EVENT_READ, _Client(connection, iter(queue)))
+            connection = cleanup.enter_context(socket.create_connection(("127.0.0.1", queue.port), PATIENCE))
+            selector.register(connection, selectors.EVENT_READ, _Client(connection, iter(queue.requests)))
         bodies = []
         began = time.perf_counter()
         for key in selector.get_map().values():
@@ -97,3 +103,8 @@ def exchange(port: int, queues: list[list[bytes]]) -> tuple[float, list[bytes]]:
                     if not key.data.send_next():
                         selector.unregister(key.fileobj)
         return time.perf_counter() - began, bodies
+
+
+def time_one(port: int, request: bytes) -> tuple[float, bytes]:
+    taken, [body] = exchange([Queue(port, [request])])
+    return taken, body

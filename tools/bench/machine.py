@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 CORES = len(os.sched_getaffinity(0))
-PACKAGES = ["nginx", "wrk", "wordpress", "php-fpm", "mariadb-server"]
+PACKAGES = ["nginx", "wrk", "wordpress", "php-fpm", "mariadb-server", "postgresql"]
 
 
 def _output(*command: str) -> str:

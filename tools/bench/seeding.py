@@ -3,20 +3,43 @@
 from datetime import UTC, datetime, timedelta
 
 from drills import posts, routine
-from drills.players import PASSWORD, Player
+from drills.players import PASSWORD, Player, set_up
 from drills.run import require
 from drills.web import Browser
 
 from .plan import EMPIRES
-from .sites import DAY, SLUG, Site
+from .sites import DAY, SLUG, Node, Site
 
 HALF_DAY = timedelta(hours=12)
 REPLAN_EVERY = 30
 MESSAGE = "Our fleets will keep to their own skies this week, if yours do. Shall we talk of trade on Friday?"
 
 
-def todays_orders(site: Site, player: Player) -> list[str]:
-    return routine.plan(site.api(player, "/view")["state"]["position"])
+def todays_orders(node: Node, player: Player) -> list[str]:
+    return routine.plan(node.api(player, "/view")["state"]["position"])
+
+
+def open_lobby(host: Browser, slug: str, first_end: datetime, **fields: str) -> None:
+    # An end before noon falls on the date after its day's.
+    calendar = {"day_end": f"{first_end:%H:%M}", "start_date": f"{first_end - HALF_DAY:%Y-%m-%d}"}
+    host.post("/campaigns/new", title=slug, visibility="public", zone="UTC", **calendar, **fields)
+
+
+def join(site: Site, host: Browser, name: str, **entry: str) -> tuple[Browser, Player]:
+    invitation = host.post(f"/c/{SLUG}/settings/people", do="invite", role="player").find(r'(/invite/[^"<]+)')
+    browser = Browser(site.server)
+    browser.post(invitation, name=name, password=PASSWORD)
+    browser.post(f"/c/{SLUG}/join", name=name, **entry)
+    page = browser.post("/account/tokens", name="bench", play="yes", days="", current_password=PASSWORD)
+    return browser, Player(name, SLUG, browser.cookie, page.find(r"(galaxy_[\w-]{20,})"))
+
+
+def start(host: Browser, slug: str) -> None:
+    host.post(f"/c/{slug}/settings", do="start").find("(The game is under way)")
+
+
+def names(count: int) -> list[str]:
+    return [f"Realm{chr(ord('a') + seat)}" for seat in range(count)]
 
 
 class Campaign:
@@ -26,23 +49,16 @@ class Campaign:
         self._site = site
         self._started = site.clock.now
         self._day = 0
-        self._browsers: list[Browser] = []
         self._orders: dict[Player, list[str]] = {}
-        host = Browser(site.server)
-        host.post(site.server.links("setup")[0], name="owner", password=PASSWORD)
-        calendar = _calendar(self._started + HALF_DAY)
-        host.post("/campaigns/new", title=SLUG, visibility="public", zone="UTC", **calendar)
-        self.players = [self._join(host, f"Realm{chr(ord('a') + seat)}") for seat in range(EMPIRES)]
-        host.post(f"/c/{SLUG}/settings", do="start").find("(The game is under way)")
-
-    def _join(self, host: Browser, name: str) -> Player:
-        invitation = host.post(f"/c/{SLUG}/settings/people", do="invite", role="player").find(r'(/invite/[^"<]+)')
-        browser = Browser(self._site.server)
-        browser.post(invitation, name=name, password=PASSWORD)
-        browser.post(f"/c/{SLUG}/join", name=name, homeworld=f"{name} Home", army=f"{name} Army", fleet=f"{name} Fleet")
-        page = browser.post("/account/tokens", name="bench", play="yes", days="", current_password=PASSWORD)
-        self._browsers.append(browser)
-        return Player(name, SLUG, browser.cookie, page.find(r"(galaxy_[\w-]{20,})"))
+        self.host = set_up(site.server)
+        open_lobby(self.host, SLUG, self._started + HALF_DAY)
+        joined = [
+            join(site, self.host, name, homeworld=f"{name} Home", army=f"{name} Army", fleet=f"{name} Fleet")
+            for name in names(EMPIRES)
+        ]
+        self._browsers = [browser for browser, _ in joined]
+        self.players = [player for _, player in joined]
+        start(self.host, SLUG)
 
     def take_turns(self) -> None:
         for seat, player in enumerate(self.players):
@@ -72,8 +88,3 @@ class Campaign:
         stored = self._site.count("posts WHERE week IS NULL AND is_published")
         require(stored == count, f"the blog has {stored} posts in place of {count}")
         return written
-
-
-def _calendar(first_end: datetime) -> dict[str, str]:
-    # An end before noon falls on the date after its day's.
-    return {"day_end": f"{first_end:%H:%M}", "start_date": f"{first_end - HALF_DAY:%Y-%m-%d}"}

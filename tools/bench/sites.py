@@ -1,4 +1,4 @@
-"""A Galaxy server on a SQLite database of its own, and the saved state from which one starts."""
+"""A Galaxy server on a database of its own, and the saved state from which one starts."""
 
 import json
 import shutil
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from drills.clock import FRIDAYS_END, Clock
-from drills.databases import Sqlite
+from drills.databases import Cluster, Sqlite
 from drills.players import Player
 from drills.run import Run, require, wait_until
 from drills.server import Server
@@ -20,6 +20,7 @@ from drills.web import Response, request
 
 DAY = 24 * 60 * 60
 SLUG = "rim"
+NO_BACKUPS = ("--backup-every", "0")
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,12 @@ def with_token(player: Player) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Site:
+class Node:
+    """One server, on either kind of database."""
+
     run: Run
     server: Server
     clock: Clock
-    file: Path
-    database: sqlite3.Connection
 
     @property
     def port(self) -> int:
@@ -69,12 +70,25 @@ class Site:
         path = f"/api/v1/campaigns/{player.campaign}{route}"
         return json.loads(self.fetch(path, with_token(player), None if body is None else json.dumps(body)).body)
 
-    def count(self, rows: str, *values: object) -> int:
-        return int(self.database.execute(f"SELECT COUNT(*) FROM {rows}", values).fetchall()[0][0])
+    def count(self, rows: str) -> int:
+        return int(self.server.database.rows(f"SELECT COUNT(*) AS count FROM {rows}")[0]["count"])
+
+    def is_idle(self) -> bool:
+        return not self.count(f"jobs WHERE due_at <= {self.clock.now.timestamp():.0f}")
 
     def wait_until_idle(self) -> None:
-        now = self.clock.now.timestamp()
-        wait_until("the scheduler caught up", lambda: not self.count("jobs WHERE due_at <= ?", now))
+        wait_until("the scheduler caught up", self.is_idle)
+
+
+@dataclass(frozen=True)
+class Site(Node):
+    """The only server of a SQLite database, which stays open so that it is cheap to watch."""
+
+    file: Path
+    database: sqlite3.Connection
+
+    def count(self, rows: str) -> int:
+        return int(self.database.execute(f"SELECT COUNT(*) FROM {rows}").fetchall()[0][0])
 
     def save(self, file: Path, players: list[Player]) -> Saved:
         self.wait_until_idle()
@@ -84,16 +98,34 @@ class Site:
 
 
 @contextmanager
-def serve(run: Run, now: datetime, file: Path | None, *flags: str, kind: type[Server] = Server) -> Iterator[Site]:
-    """It changes the database that it is given. With none, it starts a new one."""
+def _scope(run: Run, now: datetime) -> Iterator[tuple[Run, Clock]]:
+    """A folder and a clock for some servers, which are stopped at the end."""
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(dir=run.folder)))
-        run = replace(run, folder=folder, cleanup=cleanup)
-        file = file or folder / "galaxy.db"
-        clock = Clock(folder, int((FRIDAYS_END - now).total_seconds()))
-        server = kind(run, "galaxy", Sqlite(file), clock, "--backup-every", "0", *flags)
-        database = cleanup.enter_context(closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True, timeout=30)))
-        yield Site(run, server, clock, file, database)
+        yield replace(run, folder=folder, cleanup=cleanup), Clock(folder, int((FRIDAYS_END - now).total_seconds()))
+
+
+@contextmanager
+def serve(run: Run, now: datetime, file: Path | None, *flags: str, kind: type[Server] = Server) -> Iterator[Site]:
+    """It changes the database that it is given. With none, it starts a new one."""
+    with _scope(run, now) as (run, clock):
+        file = file or run.folder / "galaxy.db"
+        server = kind(run, "galaxy", Sqlite(file), clock, *NO_BACKUPS, *flags)
+        with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True, timeout=30)) as database:
+            yield Site(run, server, clock, file, database)
+
+
+@contextmanager
+def serve_on_postgres(run: Run, now: datetime, file: Path) -> Iterator[list[Node]]:
+    """Moves a SQLite database into a new cluster, and starts two servers on it."""
+    with _scope(run, now) as (run, clock):
+        database = Cluster(run).create("site")
+        run.galaxy("backup", "--database", Sqlite(file).url, "site.backup")
+        run.galaxy("restore", "--moving", "--database", database.url, "site.backup")
+        # Otherwise the first commits would be planned without statistics, and share the disk with the restored rows.
+        database.execute("VACUUM ANALYZE")
+        database.execute("CHECKPOINT")
+        yield [Node(run, Server(run, name, database, clock, *NO_BACKUPS), clock) for name in ("first", "second")]
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Commits of routine turns, ready to be sent and timed."""
+"""Requests to the API, ready to be sent and timed."""
 
 import json
 
@@ -7,12 +7,26 @@ from drills.run import require
 
 from .load import encode
 from .seeding import todays_orders
-from .sites import Site, with_token
+from .sites import Node, with_token
 
 
-def prepare(site: Site, player: Player) -> bytes:
-    body = json.dumps({"orders": "\n".join(todays_orders(site, player))}).encode()
+def commit(player: Player, orders: list[str]) -> bytes:
+    body = json.dumps({"orders": "\n".join(orders)}).encode()
     return encode(f"/api/v1/campaigns/{player.campaign}/orders", with_token(player), body)
+
+
+def view(player: Player) -> bytes:
+    return encode(f"/api/v1/campaigns/{player.campaign}/view", with_token(player))
+
+
+def prepare(node: Node, player: Player) -> bytes:
+    """Today's routine turn, in one commit."""
+    return commit(player, todays_orders(node, player))
+
+
+def prepare_singly(node: Node, player: Player) -> list[bytes]:
+    """Today's routine turn, in a commit for each order."""
+    return [commit(player, [order]) for order in todays_orders(node, player)]
 
 
 def orders_carried_out(body: bytes) -> int:

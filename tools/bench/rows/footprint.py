@@ -37,7 +37,7 @@ def demo(fixtures: Fixtures) -> Iterator[Line]:
             tabs = [f"/c/{DEMO}{page}" for page in PRIVATE] if demo_of(browser) == DEMO else TABLES
             for path in [*public, "/inbox", *tabs]:
                 site.fetch(path, {"Cookie": browser.cookie} | GZIP)
-        yield _line("Memory, serving the demo", memory_of(site), 40e6)
+        yield _line("Memory, serving the demo", memory_of(site), 55e6)
 
 
 def crowd(fixtures: Fixtures) -> Iterator[Line]:

@@ -13,7 +13,7 @@ from drills.run import require
 from .. import turns
 from ..cloning import serve_copies
 from ..fixtures import Fixtures
-from ..load import encode, exchange
+from ..load import encode, time_one
 from ..plan import GROWTH
 from ..sites import DAY, SLUG, Site, signed_in
 from ..table import Line, at_most, judged, milliseconds
@@ -29,7 +29,7 @@ class Samples:
     items: list[int] = field(default_factory=list)
 
     def time(self, request: bytes) -> bytes:
-        taken, [body] = exchange(self.site.port, [[request]])
+        taken, body = time_one(self.site.port, request)
         self.seconds.append(taken)
         return body
 

@@ -60,7 +60,7 @@ class Pages:
             require(download(port, f"/{page}") == body, "nginx sent other bytes")
             theirs = requests_a_second(port, f"/{page}", self._fixtures.plan.seconds)
         work = f"{TITLES[page]} ({len(body) / 1000:.1f} kB gzipped)"
-        yield judged(work, rate(ours), f"nginx, {rate(theirs)}", ours / theirs, at_least(0.7))
+        yield judged(work, rate(ours), f"nginx, {rate(theirs)}", ours / theirs, at_least(0.9))
 
     def against_wordpress(self, page: str) -> Iterator[Line]:
         theirs, ours = self._wordpress_rate(page), self._rate(self._site.port, self._paths[page])
