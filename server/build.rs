@@ -14,7 +14,7 @@ use flate2::{Compression, write::GzEncoder};
 const TARGET: &str = "wasm32-unknown-unknown";
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for path in ["../app/src", "../app/Cargo.toml", "../engine/src", "../migrations", "../Cargo.lock"] {
+    for path in ["../app/islands", "../engine/src", "../engine/games/galaxy-ii/src", "../migrations", "../Cargo.lock"] {
         println!("cargo::rerun-if-changed={path}");
     }
     println!("cargo::rerun-if-env-changed=GALAXY_SMALL_WASM");
@@ -51,7 +51,7 @@ fn build_module(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     let directory = out.ancestors().nth(4).unwrap_or(out).join("page");
     let profile = if is_quick() { "wasm-dev" } else { "wasm" };
     let status = Command::new(env::var("CARGO")?)
-        .args(["rustc", "--locked", "-p", "galaxy-app", "--lib", "--crate-type", "cdylib", "--features", "hydrate"])
+        .args(["rustc", "--locked", "-p", "galaxy-islands", "--lib", "--crate-type", "cdylib", "--features", "hydrate"])
         .args(["--profile", profile, "--target", TARGET, "--target-dir"])
         .arg(&directory)
         .env_remove("CARGO_BUILD_BUILD_DIR")
@@ -62,7 +62,7 @@ fn build_module(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     if !status.success() {
         return Err("the wasm build failed; its errors are above".into());
     }
-    Ok(directory.join(TARGET).join(profile).join("galaxy_app.wasm"))
+    Ok(directory.join(TARGET).join(profile).join("galaxy_islands.wasm"))
 }
 
 /// The tests ask for the module that is released, since they measure it.

@@ -1,9 +1,8 @@
 //! A draft is typed orders that have not been committed. Previewing one needs only a view.
 
-use crate::{
-    kit::{phrase::Line, refusal::Refusal},
-    ruleset::{Forecast, Ruleset},
-};
+use serde::{Deserialize, Serialize};
+
+use crate::kit::refusal::Refusal;
 
 pub const MAX_DRAFT_LINES: usize = 1000;
 pub const MAX_DRAFT_BYTES: usize = 100_000;
@@ -25,7 +24,7 @@ pub enum Verdict {
 }
 
 /// A draft after a button has been pressed.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Edit {
     pub text: String,
     /// So many of its first lines are to be committed now.
@@ -82,26 +81,52 @@ pub fn check_size(text: &str) -> Result<(), Refusal> {
     Ok(())
 }
 
-pub(crate) fn check_line<R: Ruleset>(view: &R::View, text: &str) -> Result<Option<R::Checked>, Refusal> {
-    let line = Line::new(text)?;
-    if line.phrase().is_empty() {
-        return Ok(None);
-    }
-    R::check(view, &R::parse(view, line.phrase())?).map(Some)
+/// What a legal order would do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Forecast {
+    pub summary: String,
+    /// It rolls dice, reveals something or touches another seat, so it can never be taken back.
+    pub is_final: bool,
+    /// It ends the player's game, so it must be confirmed, and is never committed for them.
+    pub is_grave: bool,
 }
 
-/// Checks each order in turn, leaving `view` as the legal ones would leave it.
-/// `first_number` is the number of the first line given.
-pub fn preview<'a, R: Ruleset>(
-    view: &'a mut R::View,
+/// What an adviser suggests for a part of an order's form.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Advice {
+    /// Of the part that was asked about.
+    pub key: String,
+    pub assumption: String,
+    pub options: Vec<Suggestion>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Suggestion {
+    pub title: String,
+    /// What to expect of it.
+    pub figures: String,
+    pub way: Way,
+    /// Chance picked it, by the shares in which the options should be mixed.
+    pub is_drawn: bool,
+}
+
+/// How a suggestion is taken up.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Way {
+    Link(String),
+    Fields(crate::kit::fields::Form),
+}
+
+/// Judges each order in turn. `check` gives none for a blank line, and `first_number` is that of the first line given.
+pub fn preview<'a>(
+    mut check: impl FnMut(&str) -> Result<Option<Forecast>, Refusal> + 'a,
     lines: &'a [&'a str],
     first_number: usize,
 ) -> impl Iterator<Item = PreviewLine> + 'a {
     let mut past_final = false;
     lines.iter().zip(first_number..).filter_map(move |(text, number)| {
-        let verdict = match check_line::<R>(view, text).transpose()? {
-            Ok(order) => {
-                let forecast = R::foresee(view, &order);
+        let verdict = match check(text).transpose()? {
+            Ok(forecast) => {
                 past_final |= forecast.is_final;
                 Verdict::Legal(forecast)
             }

@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    game::{Entry, Game, Leniency},
+    catalog::Catalog,
+    game::{Entry, Failure, Leniency, State},
     kit::{
         Moment,
         dice::{Dice, Seed, commitment},
         seat::Seat,
     },
-    registry,
 };
 
 pub const FORMAT: u32 = 1;
@@ -74,7 +74,7 @@ fn read_seed(hex: &str) -> Option<Seed> {
 
 /// Takes a record's steps in order, and stops at the first thing that differs.
 pub struct Verifier<'a> {
-    game: Box<dyn Game>,
+    game: Box<dyn State>,
     seed: Seed,
     revision: u32,
     latest_revision: u32,
@@ -85,18 +85,19 @@ pub struct Verifier<'a> {
 
 impl<'a> Verifier<'a> {
     /// `opening` is the only dice that a record may have been given in advance: the demo's.
-    pub fn new(record: &Record, opening: &'a [u8]) -> Result<Self, Fault> {
+    pub fn new(record: &Record, catalog: &Catalog, opening: &'a [u8]) -> Result<Self, Fault> {
         if record.format != FORMAT {
             let message = format!("the record has format {}, and this version reads format {FORMAT}", record.format);
             return Err(Fault::Unsupported(message));
         }
-        let ruleset = registry::find(&record.ruleset)
+        let ruleset = catalog
+            .find(&record.ruleset)
             .ok_or_else(|| Fault::Unsupported(format!("this version has no ruleset “{}”", record.ruleset)))?;
         let seed = read_seed(&record.seed).filter(|seed| commitment(seed) == record.commitment);
         let seed =
             seed.ok_or_else(|| Fault::Tampered("The seed is not the one that the commitment was made to.".to_owned()))?;
         Ok(Self {
-            game: (ruleset.new_game)(),
+            game: ruleset.rules.new_state(),
             seed,
             revision: ruleset.revision,
             latest_revision: 0,
@@ -153,7 +154,7 @@ impl<'a> Verifier<'a> {
 }
 
 /// Every list of cards in a table's hidden state.
-fn piles(game: &dyn Game) -> Vec<Vec<Value>> {
+fn piles(game: &dyn State) -> Vec<Vec<Value>> {
     fn gather(value: Value, piles: &mut Vec<Vec<Value>>) {
         match value {
             Value::Array(items) if items.iter().all(Value::is_string) => {
@@ -172,12 +173,10 @@ fn piles(game: &dyn Game) -> Vec<Vec<Value>> {
 
 impl Step {
     /// For a step of an older revision, whose rules are gone. Returns how many shuffles it made, if they come out the same.
-    fn audit(&self, game: &mut dyn Game, dice: &mut Dice) -> Result<Option<u64>, String> {
+    fn audit(&self, game: &mut (dyn State + 'static), dice: &mut Dice) -> Result<Option<u64>, String> {
         // An event holds a shuffle's outcome and not what went in, so that much is dealt again.
-        let mut before = game.public_view().is_some().then(|| game.quick_copy()).flatten();
-        if game.status().seats.is_empty() {
-            before = game.quick_copy();
-        }
+        let can_shuffle = game.public_view().is_some() || game.status().seats.is_empty();
+        let before = can_shuffle.then(|| game.copy());
         let mut same_dice = dice.clone();
         let shuffles = game.audit(&Value::from(self.events.clone()).to_string(), dice)?;
         if let Some(mut again) = before.filter(|_| shuffles > 0)
@@ -188,21 +187,21 @@ impl Step {
         Ok(Some(shuffles))
     }
 
-    fn title(&self, game: &dyn Game) -> String {
+    fn title(&self, game: &dyn State) -> String {
         let actor = self
             .seat
             .and_then(|seat| Some(format!("{}’s “{}”", game.status().seats.get(seat.index())?.name, self.input)));
         format!("Step {} ({}, {})", self.step, self.day, actor.as_deref().unwrap_or("the calendar or the host"))
     }
 
-    fn replay(&self, game: &mut dyn Game, dice: &mut Dice) -> Result<Entry, String> {
+    fn replay(&self, game: &mut (dyn State + 'static), dice: &mut Dice) -> Result<Entry, String> {
         let unreadable = |error: serde_json::Error| format!("it cannot be read: {error}");
         let Some(seat) = self.seat else {
             let directive = serde_json::from_str(&self.input).map_err(unreadable)?;
-            return game
-                .direct(&directive, dice, self.at)
-                .map_err(unreadable)?
-                .map_err(|refusal| format!("the rules refuse it. {refusal}"));
+            return game.direct(&directive, dice, self.at).map_err(|failure| match failure {
+                Failure::Refused(refusal) => format!("the rules refuse it. {refusal}"),
+                Failure::Broken(error) => unreadable(error),
+            });
         };
         let mut commit = game.commit(seat, &self.input, Leniency::AsFarAsLegal, dice, self.at).map_err(unreadable)?;
         match (commit.refusal, commit.entries.pop()) {
@@ -212,7 +211,7 @@ impl Step {
         }
     }
 
-    fn check(&self, game: &mut dyn Game, dice: &mut Dice) -> Result<(), String> {
+    fn check(&self, game: &mut (dyn State + 'static), dice: &mut Dice) -> Result<(), String> {
         let computed: Vec<Value> =
             serde_json::from_str(&self.replay(game, dice)?.events).map_err(|error| error.to_string())?;
         let Some(at) = (0..computed.len().max(self.events.len())).find(|&at| computed.get(at) != self.events.get(at))

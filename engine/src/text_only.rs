@@ -1,64 +1,72 @@
-//! A ruleset that the site hosts and does not referee: its campaigns have a roster, and no game ever starts.
+//! Rules that the site hosts and does not referee: their campaigns have a roster, and no game ever starts.
+
+use std::sync::Arc;
 
 use crate::{
-    game::{Commit, Entry, Game, Leniency},
+    game::{Directive, Failure, Forms, Game, Nouns, Outcome, Play, Publication, Rules, State, Status, Supports, View},
     kit::{
         Moment,
         dice::Dice,
-        fields::{self, Field, FieldKind},
+        fields::{self, Field, FieldError, FieldKind, Form},
         refusal::Refusal,
         seat::Seat,
     },
-    registry::{AnyView, Editions, Registered},
-    ruleset::{Directive, Forms, Publication, Status},
 };
 
 const MAX_SIDES: usize = 24;
 
-pub const TEXT_ONLY: Registered = Registered {
-    id: "text-only",
-    title: "Text only",
-    revision: 1,
-    forms,
-    rulebook_table: |_| None,
-    new_game: || Box::new(NoGame),
-    editions: Editions::NONE,
-};
+const ENTRY: [Field; 1] = [Field {
+    key: "name",
+    label: "Empire",
+    hint: "Your side, as it will stand on the roster.",
+    rule: None,
+    kind: FieldKind::Name { required: true },
+}];
 
-fn entry() -> Vec<Field> {
-    vec![Field {
-        key: "name",
-        label: "Empire",
-        hint: "Your side, as it will stand on the roster.",
-        rule: None,
-        kind: FieldKind::Name { required: true },
-    }]
-}
-
-fn forms() -> Forms {
-    Forms {
-        options: Vec::new(),
-        entry: entry(),
-        clean_entry: |form| fields::clean(&entry(), form),
-        handicap: Vec::new(),
-        min_seats: 1,
-        max_seats: MAX_SIDES,
+pub fn game() -> Game {
+    Game {
+        id: "text-only".to_owned(),
+        title: "Text only".to_owned(),
+        revision: 1,
+        nouns: Nouns::things("an empire", "empires"),
+        supports: Supports { late_joining: true, ..Supports::only(Play::Unrefereed) },
+        forms: Forms { entry: ENTRY.into(), min_seats: 1, max_seats: MAX_SIDES, ..Forms::default() },
+        rulebook: "".into(),
+        rules: Box::new(TextOnly),
     }
 }
 
-struct NoGame;
+struct TextOnly;
 
-impl Game for NoGame {
-    fn commit(&mut self, _: Seat, draft: &str, _: Leniency, _: &mut Dice, _: Moment) -> serde_json::Result<Commit> {
-        Ok(Commit { entries: Vec::new(), refusal: Some((1, unrefereed())), rest: draft.to_owned() })
+fn unrefereed() -> Failure {
+    Refusal::unreadable("This campaign’s rules are text only, so the site does not referee it.").into()
+}
+
+impl Rules for TextOnly {
+    fn new_state(&self) -> Box<dyn State> {
+        Box::new(Self)
     }
 
-    fn direct(&mut self, _: &Directive, _: &mut Dice, _: Moment) -> serde_json::Result<Result<Entry, Refusal>> {
-        Ok(Err(unrefereed()))
+    fn clean_entry(&self, entry: &Form) -> Result<Form, Vec<FieldError>> {
+        fields::clean(&ENTRY, entry)
+    }
+}
+
+impl State for TextOnly {
+    fn play(&mut self, _: Seat, _: &str, _: &mut Dice, _: Moment) -> Result<Outcome, Failure> {
+        Err(unrefereed())
+    }
+
+    fn obey(&mut self, _: &Directive, _: &mut Dice, _: Moment) -> Result<Outcome, Failure> {
+        Err(unrefereed())
     }
 
     fn replay(&mut self, _: &str) -> serde_json::Result<Vec<Publication>> {
         Ok(Vec::new())
+    }
+
+    fn audit(&mut self, _: &str, _: &mut Dice) -> Result<u64, String> {
+        Ok(0)
     }
 
     fn snapshot(&self) -> serde_json::Result<String> {
@@ -69,15 +77,15 @@ impl Game for NoGame {
         Ok(())
     }
 
-    fn view(&self, _: Seat) -> Option<AnyView> {
+    fn copy(&self) -> Box<dyn State> {
+        Box::new(Self)
+    }
+
+    fn view(&self, _: Seat) -> Option<Arc<dyn View>> {
         None
     }
 
     fn status(&self) -> Status {
         Status::default()
     }
-}
-
-fn unrefereed() -> Refusal {
-    Refusal::unreadable("This campaign’s rules are text only, so the site does not referee it.")
 }

@@ -12,8 +12,7 @@ use std::{
 };
 
 use galaxy_engine::{
-    galaxy_ii::scenario::Scenario,
-    game::Leniency,
+    game::{Directive, Leniency},
     kit::{
         chance::Chance,
         dice::{Dice, commitment},
@@ -21,9 +20,8 @@ use galaxy_engine::{
         sheet::Layout,
     },
     record::{FORMAT, Record, Step},
-    registry::{self, RULESETS, TABLETOPS},
-    ruleset::Directive,
 };
+use galaxy_ii::scenario::Scenario;
 use serde_json::Value;
 
 use crate::{
@@ -39,7 +37,7 @@ use crate::{
 const QUICK_CASES: u64 = 400;
 /// No input of a few kilobytes has a reason to take this long.
 const HANG: Duration = Duration::from_secs(60);
-const SCENARIOS: &str = include_str!("../../engine/tests/data/scenarios.json");
+const SCENARIOS: &str = include_str!("../../engine/games/galaxy-ii/tests/data/scenarios.json");
 const SPLINTERS: &str = "0|-1|1e309|0.5|255|256|65536|1000000|4294967295|4294967296|9223372036854775807|null|[]|{}|\"\"|\"|\\|,|:|/|#|\n|\r|\0|é|戦|\u{202E}|\u{FEFF}|\
                          <|>|</|<![CDATA[|]]>|&amp;|&#x0;|<!--|<table><tr><td>|<ul><li>|<a href=|[[|]]|{{|}}|**|```|9999-12-31|0000-00-00| to | with | formation | then invade ";
 
@@ -151,8 +149,9 @@ fn scenario_files() {
 #[test]
 fn tabletop_orders() {
     static DEMOS: std::sync::LazyLock<Vec<Value>> = std::sync::LazyLock::new(|| {
-        let read = |id| fs::read_to_string(format!("{}/../content/demo/tables/{id}.toml", env!("CARGO_MANIFEST_DIR")));
-        TABLETOPS.iter().map(|kind| toml::from_str(&read(kind.id).unwrap()).unwrap()).collect()
+        let read =
+            |id: &str| fs::read_to_string(format!("{}/../content/demo/tables/{id}.toml", env!("CARGO_MANIFEST_DIR")));
+        tabletops().into_iter().map(|kind| toml::from_str(&read(&kind.id).unwrap()).unwrap()).collect()
     });
     let sample = |(number, demo): (usize, &Value)| {
         let moves = demo["moves"].as_array().unwrap().iter().take(60).map(|each| each[1].as_str().unwrap());
@@ -166,7 +165,9 @@ fn tabletop_orders() {
         let steps: Vec<Value> = demo["moves"].as_array().unwrap().iter().zip(orders.split('\u{1}')).map(step).collect();
         let scenario =
             serde_json::json!({"seed": demo["seed"], "options": demo["options"], "players": players, "steps": steps});
-        (TABLETOPS[number].play)(&serde_json::from_value(scenario).unwrap())
+        tabletops()[number]
+            .rules
+            .play_scenario(&serde_json::from_value(scenario).unwrap())
             .is_ok_and(|played| played.refusals.is_empty())
     });
 }
@@ -174,29 +175,38 @@ fn tabletop_orders() {
 /// A file that is accepted must also be playable.
 #[test]
 fn card_files() {
-    fn layouts() -> impl Iterator<Item = (&'static str, &'static Layout)> + Clone {
-        TABLETOPS.iter().flat_map(|kind| kind.files.iter().map(|layout| (kind.id, layout)))
+    fn layouts() -> impl Iterator<Item = (String, &'static Layout)> + Clone {
+        tabletops()
+            .into_iter()
+            .flat_map(|kind| kind.supports.cards.hosts.iter().map(move |layout| (kind.id.clone(), layout)))
     }
     let sample = |(number, (_, layout)): (usize, (_, &Layout))| format!("{number:02}{}", layout.practice).into_bytes();
     fuzz("cards", layouts().enumerate().map(sample).collect(), |bytes| {
         let (number, file) = bytes.split_at(bytes.len().min(2));
         let (id, layout) = layouts().cycle().nth(text(number).parse().unwrap_or(0)).unwrap();
         let scenario = serde_json::json!({"players": ["A", "B", "C"], "cards": {layout.name: text(file)}, "steps": [{"defaults": 25}]});
-        (registry::tabletop(id).unwrap().play)(&serde_json::from_value(scenario).unwrap()).is_ok()
+        galaxy_catalog::built_in()
+            .find(&id)
+            .unwrap()
+            .rules
+            .play_scenario(&serde_json::from_value(scenario).unwrap())
+            .is_ok()
     });
 }
 
 #[test]
 fn battle_files() {
     let battle = |line| serde_json::from_str::<Value>(line).unwrap()["battle"].to_string().into_bytes();
-    fuzz("battles", include_str!("../../engine/tests/data/battles.jsonl").lines().map(battle).collect(), |bytes| {
-        battle::work(&Input::of_text("fuzz", &text(bytes)), false).is_ok()
-    });
+    fuzz(
+        "battles",
+        include_str!("../../engine/games/galaxy-ii/tests/data/battles.jsonl").lines().map(battle).collect(),
+        |bytes| battle::work(&Input::of_text("fuzz", &text(bytes)), false).is_ok(),
+    );
 }
 
 #[test]
 fn records() {
-    let (seed, mut game) = ([3; 32], (RULESETS[0].new_game)());
+    let (seed, mut game) = ([3; 32], galaxy_ii::game().rules.new_state());
     let mut dice = Dice::seeded(seed);
     let entry =
         |name: &str| ["name", "homeworld", "army", "fleet"].map(|key| (key.to_owned(), format!("{name} {key}"))).into();
@@ -206,20 +216,20 @@ fn records() {
         options: Default::default(),
         entries: vec![entry("Red"), entry("Blue")],
     };
-    let mut entries = vec![game.direct(&start, &mut dice, 0).unwrap().unwrap()];
+    let mut entries = vec![game.direct(&start, &mut dice, 0).unwrap()];
     entries.extend(game.commit(Seat(0), "explore\nresign", Leniency::AsFarAsLegal, &mut dice, 0).unwrap().entries);
     let steps = entries.into_iter().zip(1..).map(|(entry, step)| Step {
         step,
         day: "2027-01-07".to_owned(),
         at: 0,
-        revision: RULESETS[0].revision,
+        revision: galaxy_ii::game().revision,
         seat: entry.seat,
         input: entry.input,
         events: serde_json::from_str(&entry.events).unwrap(),
     });
     let record = Record {
         format: FORMAT,
-        ruleset: RULESETS[0].id.to_owned(),
+        ruleset: galaxy_ii::game().id.to_owned(),
         title: "War".to_owned(),
         commitment: commitment(&seed),
         seed: hex::encode(seed),
@@ -227,7 +237,7 @@ fn records() {
     };
     let mut file = serde_json::to_value(&record).unwrap();
     file["steps"] = serde_json::to_value(steps.collect::<Vec<_>>()).unwrap();
-    let older = file.to_string().replace(&format!("\"revision\":{}", RULESETS[0].revision), "\"revision\":1");
+    let older = file.to_string().replace(&format!("\"revision\":{}", galaxy_ii::game().revision), "\"revision\":1");
     fuzz("records", vec![file.to_string().into_bytes(), older.into_bytes()], |bytes| {
         let text = text(bytes);
         let record = Input::of_text("fuzz", &text).only_value("record").and_then(|record| record.parse::<Record>());
@@ -269,12 +279,12 @@ fn pasted_html_and_markdown() {
 
 #[test]
 fn edition_files() {
-    let mut edition = rules::book::own_book(&RULESETS[0]).unwrap();
+    let mut edition = rules::book::own_book(galaxy_catalog::built_in().first());
     edition.text =
         "# Rules\n\n## G2-1.1 Start {#G2-1.1}\n\n{{exploration}}\n\nGrowth costs {{growth_food}}.".to_owned();
     edition.settings.insert("flank".to_owned(), "adjacent".to_owned());
     fuzz("editions", vec![rules::file::write(&edition).unwrap().into_bytes()], |bytes| {
-        rules::file::read(&text(bytes)).is_ok()
+        rules::file::read(&text(bytes), &galaxy_catalog::built_in()).is_ok()
     });
 }
 
@@ -291,4 +301,8 @@ fn backups() {
     fuzz("backups", vec![packed, plain], |bytes| {
         backup::file::Reader::of(Cursor::new(bytes.to_vec())).and_then(backup::verify).is_ok()
     });
+}
+
+fn tabletops() -> Vec<std::sync::Arc<galaxy_engine::game::Game>> {
+    galaxy_catalog::built_in().games().iter().filter(|game| game.has_table()).cloned().collect()
 }

@@ -16,7 +16,7 @@ mod diplomacy;
 mod disputes;
 #[cfg(test)]
 mod fuzz;
-mod heap;
+mod games;
 mod housekeeping;
 mod intelligence;
 mod limits;

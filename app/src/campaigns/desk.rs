@@ -1,6 +1,9 @@
 //! The host's desk: starting, pausing, and the host's powers over empires.
 
-use galaxy_engine::kit::{fields::Field, prose::count};
+use galaxy_engine::kit::{
+    fields::Field,
+    prose::{capitalized, count},
+};
 use leptos::prelude::*;
 
 use super::{Standing, roster::facts};
@@ -8,7 +11,7 @@ use crate::{
     frame::{
         Html, Page, SafeHtml,
         forms::{FormState, button_form, guarded, hidden, post_form, submit},
-        frame, heading, here, is_tabletop, prose, worded,
+        frame, heading, here, nouns, prose, supports, worded,
     },
     html::IntoHtml,
 };
@@ -53,7 +56,7 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
     let body = view! {
         <div class="narrow">
             {heading("Host’s desk", "")}
-            <nav class="tabs wrapping" aria-label="Host’s desk">{tabs.into_iter().filter(|(path, _)| *path != "/cards" || is_tabletop()).map(tab).collect_view()}</nav>
+            <nav class="tabs wrapping" aria-label="Host’s desk">{tabs.into_iter().filter(|(path, _)| *path != "/cards" || supports(|game| !game.cards.hosts.is_empty())).map(tab).collect_view()}</nav>
             {form.summary()}
             {content.into_html()}
         </div>
@@ -96,7 +99,7 @@ fn lobby(desk: &Desk) -> Html {
             "Starting deals the cards. Nobody can join afterwards, though a seat can be handed over.",
         )
         .to_owned(),
-        _ => format!("The game needs {} before it can start.", count(missing, worded("more empire", "more player"))),
+        _ => format!("The game needs {} before it can start.", count(missing, &format!("more {}", nouns().side))),
     };
     view! {
         <ul class="rows">{joined.collect_view()}</ul>
@@ -105,9 +108,9 @@ fn lobby(desk: &Desk) -> Html {
             {start}
             <a class="button quiet" href=here("/settings/people")>"Invite players"</a>
             {can_join.then(|| view! { <a class="button quiet" href=here("/join")>{worded("Found your own empire", "Take a seat yourself")}</a> })}
-            {is_tabletop().then(|| view! { <a class="button quiet" href=here("/settings/cards")>"Choose the cards"</a> })}
-            {(desk.standing != Standing::Unrefereed && !is_tabletop()).then(|| view! { <a class="button quiet" href=here("/settings/seats")>"Seat a bot"</a> })}
-            {(desk.standing == Standing::Lobby && !is_tabletop()).then(|| view! { <a class="button quiet" href=here("/settings/positions")>"Bring in a game in progress"</a> })}
+            {supports(|game| !game.cards.hosts.is_empty()).then(|| view! { <a class="button quiet" href=here("/settings/cards")>"Choose the cards"</a> })}
+            {crate::frame::game().is_some_and(|game| game.rules.bots().is_some()).then(|| view! { <a class="button quiet" href=here("/settings/seats")>"Seat a bot"</a> })}
+            {(desk.standing == Standing::Lobby && supports(|game| game.moving_in)).then(|| view! { <a class="button quiet" href=here("/settings/positions")>"Bring in a game in progress"</a> })}
         </div>
     }
     .into_html()
@@ -159,13 +162,13 @@ fn discipline(desk: &Desk, form: &FormState) -> Html {
     };
     let expulsion = view! {
         <p>{worded("Its planets and forces leave the game for good. This cannot be undone.", "The referee then gives that seat’s safe defaults, and it cannot win. This cannot be undone.")}</p>
-        {form.field("expelled", worded("Empire to expel", "Player to expel")).choose(empires())}
+        {form.field("expelled", format!("{} to expel", capitalized(nouns().side))).choose(empires())}
         {form.field("sure", "I understand that this is final").checkbox()}
-        <p><button type="submit" class="danger">{worded("Expel this empire", "Expel this player")}</button></p>
+        <p><button type="submit" class="danger">{format!("Expel this {}", nouns().side)}</button></p>
     };
     view! {
         {(!desk.handicap_fields.is_empty()).then(|| view! { <details class="panel" open=form.values.contains_key("handicapped")><summary>"Handicap an empire"</summary>{post_form(here("/settings/handicap"), "", handicap)}</details> })}
-        <details class="panel" open=form.values.contains_key("expelled")><summary>{worded("Expel an empire", "Expel a player")}</summary>{post_form(here("/settings/expel"), "", expulsion)}</details>
+        <details class="panel" open=form.values.contains_key("expelled")><summary>{format!("Expel {}", nouns().a_side)}</summary>{post_form(here("/settings/expel"), "", expulsion)}</details>
     }
     .into_html()
 }

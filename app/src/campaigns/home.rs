@@ -1,6 +1,8 @@
 //! The site's front page.
 
-use galaxy_engine::{kit::prose::count, registry::RULESETS};
+use std::sync::Arc;
+
+use galaxy_engine::game::{Game, Nouns};
 use leptos::prelude::*;
 
 use super::Standing;
@@ -19,9 +21,7 @@ pub struct CampaignCard {
     /// By seat.
     pub empires: Vec<String>,
     pub has_empire: bool,
-    pub is_tabletop: bool,
-    /// None for rules that are text only.
-    pub game: Option<&'static str>,
+    pub game: Arc<Game>,
     /// What waits for the visitor there.
     pub alerts: Vec<Alert>,
 }
@@ -30,23 +30,31 @@ pub struct Home {
     pub campaigns: Vec<CampaignCard>,
     pub is_owner: bool,
     pub has_owner: bool,
+    pub catalog: galaxy_engine::catalog::Catalog,
 }
 
 fn card(card: CampaignCard) -> Html {
     let href = format!("/c/{}", card.slug);
     let emblems = card.empires.iter().enumerate().map(|(seat, name)| emblem(seat, name)).collect_view();
     let privacy = if card.is_public { "" } else { " · Private" };
-    let game = card.game.filter(|game| *game != card.title);
+    let game = Some(&card.game.title).filter(|game| card.game.is_refereed() && **game != card.title);
+    let Nouns { side, sides, .. } = &card.game.nouns;
+    let players = format!("{} {}", card.empires.len(), if card.empires.len() == 1 { side } else { sides });
+    let to_play = match card.standing {
+        Standing::Finished { .. } => "See how it ended",
+        _ if card.game.has_table() => "Go to the table",
+        _ => "Your turn",
+    };
     view! {
         <article class="panel campaign-card">
-            <p class="kicker">{format!("{} · {}{privacy}", card.standing.label(), count(card.empires.len(), if card.is_tabletop { "player" } else { "empire" }))}</p>
+            <p class="kicker">{format!("{} · {}{privacy}", card.standing.label(), players)}</p>
             <h2><a href=href.clone()>{card.title}</a></h2>
             {game.map(|game| view! { <p class="byline">{format!("A game of {game}")}</p> })}
             <p>{card.tagline}</p>
             <div class="emblems">{emblems}</div>
             {alert_list(&card.alerts)}
             <div class="actions">
-                {card.has_empire.then(|| view! { <a class="button" href=format!("{href}/turn")>{if card.is_tabletop { "Go to the table" } else { "Your turn" }}</a> })}
+                {card.has_empire.then(|| view! { <a class="button" href=format!("{href}/turn")>{to_play}</a> })}
                 <a class="button quiet" href=href.clone()>"Read the news"</a>
             </div>
         </article>
@@ -71,8 +79,11 @@ pub fn home(home: Home) -> Page {
         }
         .into_html(),
     };
-    let books =
-        RULESETS.iter().map(|ruleset| view! { <a href=format!("/rulesets/{}", ruleset.id)>{ruleset.title}</a>", " });
+    let books = home
+        .catalog
+        .games()
+        .iter()
+        .map(|game| view! { <a href=format!("/rulesets/{}", game.id)>{game.title.clone()}</a>", " });
     let body = view! {
         <header class="hero">
             <p class="network">"Galactic News Network"</p>

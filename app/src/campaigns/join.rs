@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use crate::frame::{
     Page,
     forms::{FormState, button_form, guarded, post_form, submit},
-    heading, here, is_tabletop, worded,
+    has_table, heading, here, worded,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,16 +21,14 @@ pub enum JoinStage {
 
 pub fn join(stage: JoinStage, fields: &[Field], form: &FormState) -> Page {
     let (title, lede, button) = match stage {
-        JoinStage::Invited if is_tabletop() => {
+        JoinStage::Invited if has_table() => {
             ("Take a seat", "Choose the name that the table will know you by.", "Join")
         }
-        JoinStage::MustAsk if is_tabletop() => {
+        JoinStage::MustAsk if has_table() => {
             ("Ask to join", "Choose your name at the table. The host decides who comes in.", "Send request")
         }
-        JoinStage::InLobby if is_tabletop() => {
-            ("Your place", "You can change your name until the game starts.", "Save")
-        }
-        JoinStage::Playing if is_tabletop() => ("Your profile", "It stands on the roster, for all to read.", "Save"),
+        JoinStage::InLobby if has_table() => ("Your place", "You can change your name until the game starts.", "Save"),
+        JoinStage::Playing if has_table() => ("Your profile", "It stands on the roster, for all to read.", "Save"),
         JoinStage::Invited => ("Found your empire", "Name it, and tell the galaxy where it came from.", "Join"),
         JoinStage::MustAsk => ("Ask to join", "Name your empire. The host decides who comes in.", "Send request"),
         JoinStage::Asked => ("Your request", "It is waiting for the host. You can change it until then.", "Save"),

@@ -1,12 +1,12 @@
 //! The public log, and who has played today.
 
 use galaxy_engine::kit::{Moment, prose::count};
+use galaxy_islands::rule_links::with_rule_links;
 use leptos::prelude::*;
 
 use crate::{
     frame::{Html, Page, Paging, empty, heading, here, pager, time, worded},
     html::IntoHtml,
-    rule_links::with_rule_links,
     rules::rules_tabs,
 };
 

@@ -15,12 +15,12 @@ pub mod roster;
 pub mod seats;
 pub mod settings;
 
-use galaxy_engine::kit::Moment;
+use galaxy_engine::kit::{Moment, prose::capitalized};
 use jiff::civil::Date;
 use leptos::prelude::*;
 
 use crate::{
-    frame::{Html, is_tabletop, time, worded},
+    frame::{Html, has_table, nouns, time},
     html::IntoHtml,
 };
 
@@ -64,11 +64,11 @@ impl Standing {
     pub(crate) fn sentence(&self) -> Html {
         match self {
             Self::Lobby => {
-                format!("{} are gathering. The host will start the game.", worded("Empires", "Players")).into_html()
+                format!("{} are gathering. The host will start the game.", capitalized(nouns().sides)).into_html()
             }
             Self::Unrefereed => "The game is played elsewhere. Its news, rules and rulings are here.".into_html(),
             Self::Starting { at } => view! { "The first day begins "{time::moment(*at)}"." }.into_html(),
-            Self::Running { is_paused: false, .. } if is_tabletop() => "The game goes on a move at a time.".into_html(),
+            Self::Running { is_paused: false, .. } if has_table() => "The game goes on a move at a time.".into_html(),
             Self::Running { today, ends_at, is_paused } => {
                 let state = if *is_paused { " is a paused day. It ends" } else { "’s turn closes" };
                 view! { {format!("{}{state} ", today.strftime("%A"))}{time::moment(*ends_at)}"." }.into_html()

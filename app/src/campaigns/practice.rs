@@ -1,6 +1,9 @@
 //! Starting a practice game, and its panel on the turn page.
 
-use galaxy_engine::{galaxy_ii::bots::Character, kit::prose::capitalized};
+use galaxy_engine::{
+    game::{BotCharacter, Game},
+    kit::prose::capitalized,
+};
 use jiff::civil::Date;
 use leptos::prelude::*;
 
@@ -15,22 +18,28 @@ use crate::{
 };
 
 /// `present` is the slug of the visitor's practice game.
-pub fn start(present: Option<String>, form: &FormState) -> Page {
+pub fn start(game: &Game, present: Option<String>, form: &FormState) -> Page {
     let account = frame().user.is_none().then(|| {
         view! { <p>"An account keeps your game for you. Have one? "<a href="/sign-in?next=/practice">"Sign in"</a>"."</p>{account_fields(form)} }
     });
     let fields = view! {
         {form.summary()}
-        {form.field("empire", "Your empire’s name").required().input("text", "off")}
+        {form.field("empire", format!("Your {}’s name", game.nouns.side)).required().input("text", "off")}
         {account}
         {present.is_some().then(|| view! { <p class="muted">"A new game deletes the one that you have."</p> })}
         {submit(if present.is_some() { "Start afresh" } else { "Start the game" })}
     };
     let go_on = present
         .map(|slug| view! { <p><a class="button" href=format!("/c/{slug}/turn")>"Go on with your game"</a></p> });
-    let rivals =
-        Character::PLAYING.map(|bot| view! { <li><strong>{capitalized(bot)}</strong>". "{bot.description()}</li> });
-    let lede = "A private game of Galaxy II against three bots. You end each day yourself, and the first three turns come with hints.";
+    let bots = game.rivals_on_offer();
+    let rival =
+        |bot: &BotCharacter| view! { <li><strong>{capitalized(&bot.key)}</strong>". "{bot.description.clone()}</li> };
+    let rivals = bots.iter().map(rival).collect_view();
+    let lede = &format!(
+        "A private game of {} against {} bots. You end each day yourself, and the first three turns come with hints.",
+        game.title,
+        bots.len()
+    );
     slim(
         "Practise against bots",
         lede,

@@ -1,6 +1,8 @@
 //! The dice commitment, and a finished game laid open day by day.
 
-use galaxy_engine::{kit::seat::Seat, registry::AnyView, shown::SeatView};
+use std::sync::Arc;
+
+use galaxy_engine::{game::View, kit::seat::Seat};
 use jiff::civil::Date;
 use leptos::prelude::*;
 
@@ -14,7 +16,7 @@ use crate::{
         time::day_name,
         worded,
     },
-    galaxy_ii::pages,
+    games,
     html::IntoHtml,
 };
 
@@ -33,18 +35,11 @@ pub struct EmpireDay {
     pub orders: Vec<String>,
     pub notices: Vec<DatedNotice>,
     /// As the day ended.
-    pub view: SeatView,
+    pub view: Arc<dyn View>,
 }
 
 fn empire(empire: &EmpireDay) -> Html {
-    let position = match &empire.view {
-        SeatView::Empire(view) => {
-            let AnyView::GalaxyII(view) = &**view;
-            view! { <p>{format!("A {}, holding {}.", view.me.government, view.me.stock)}</p>{pages::at_a_glance(view)} }
-                .into_html()
-        }
-        SeatView::Table(sight) => crate::tabletop::own_cards(sight),
-    };
+    let position = games::draw(|screens| screens.position(&empire.view));
     let orders = match empire.orders.is_empty() {
         true => view! { <p class="muted">{worded("It gave no order.", "They gave no order.")}</p> }.into_html(),
         false => view! { <pre class="orders">{empire.orders.join("\n")}</pre> }.into_html(),

@@ -3,12 +3,16 @@
 use galaxy_engine::kit::prose::list;
 use leptos::prelude::*;
 
-use crate::frame::{
-    Html, Page, SafeHtml,
-    emblem::{colour, emblem},
-    empty, frame, heading, here, prose, worded,
+use crate::{
+    diplomacy::Stance,
+    frame::{
+        Html, Page, SafeHtml,
+        emblem::{colour, emblem},
+        empty, frame, heading, here, nouns, prose, worded,
+    },
+    html::IntoHtml,
+    news::empire_href,
 };
-use crate::{diplomacy::Stance, html::IntoHtml, news::empire_href};
 
 pub struct RosterEmpire {
     pub seat: usize,
@@ -100,9 +104,9 @@ pub fn roster(roster: Roster) -> Page {
         }
     });
     let body = view! {
-        {heading(worded("The empires", "The players"), worded("Who is out there, in their own words.", "Who is at the table, in their own words."))}
+        {heading(format!("The {}", nouns().sides), worded("Who is out there, in their own words.", "Who is at the table, in their own words."))}
         {empires}
         {colophon}
     };
-    Page::new(worded("The empires", "The players"), body)
+    Page::new(format!("The {}", nouns().sides), body)
 }

@@ -1,9 +1,6 @@
 //! Seats changing hands: the host's page, and the player's own.
 
-use galaxy_engine::{
-    galaxy_ii::bots::Character,
-    kit::{Moment, prose::capitalized},
-};
+use galaxy_engine::kit::{Moment, prose::capitalized};
 use leptos::prelude::*;
 
 use super::{
@@ -109,11 +106,13 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
         {form.field("right", "Right name").required().input("text", "off")}
         {choice("correct", "Correct the name", "")}
     };
-    let bots = Character::PLAYING.map(|bot| (bot.to_string(), capitalized(bot)));
-    let natures = Character::PLAYING.map(|bot| format!("{}: {}", capitalized(bot), bot.description())).join(" ");
+    let characters = crate::frame::game().map(|game| game.rivals_on_offer()).unwrap_or_default();
+    let bots = characters.iter().map(|bot| (bot.key.clone(), capitalized(&bot.key)));
+    let natures: Vec<String> =
+        characters.iter().map(|bot| format!("{}: {}", capitalized(&bot.key), bot.description)).collect();
     let new_bot = view! {
         <p>"A bot gets a new empire, with “(bot)” in its name. It sees only what a player would, plays as each day begins, and answers at once."</p>
-        {form.field("character", "Bot").hint(natures).select(bots)}
+        {form.field("character", "Bot").hint(natures.join(" ")).select(bots)}
         {choice("seat-bot", "Seat the bot", "")}
     };
     let minding = view! {
@@ -129,7 +128,7 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
         {seats.pending.iter().map(pending).collect_view()}
         {attendance(&seats.attendance, remind)}
         {panel("propose", "Hand a seat to someone else", handover.into_html())}
-        {frame().campaign.as_ref().is_some_and(|campaign| campaign.is_refereed && !campaign.is_tabletop).then(|| panel("seat-bot", "Seat a bot", new_bot.into_html()))}
+        {(!characters.is_empty()).then(|| panel("seat-bot", "Seat a bot", new_bot.into_html()))}
         {(!seats.unminded.is_empty()).then(|| panel("mind", "Have a bot mind an absent player’s empire", minding.into_html()))}
         {(!seats.attendance.is_empty()).then(|| panel("correct", "Correct a name", correction.into_html()))}
         {(!seats.fallen.is_empty()).then(|| view! { <section class="panel"><h2>"Out of the game"</h2><ul class="rows">{seats.fallen.iter().map(fallen).collect_view()}</ul></section> })}

@@ -2,10 +2,11 @@
 
 pub mod conversation;
 
+use std::sync::Arc;
+
 use galaxy_engine::{
+    game::View,
     kit::{Moment, prose::list, seat::Seat},
-    registry::AnyView,
-    shown::SeatView,
 };
 use leptos::prelude::*;
 
@@ -17,9 +18,9 @@ use crate::{
         notices::{DatedNotice, notice_list},
         time,
     },
-    galaxy_ii::pages,
+    games,
     html::IntoHtml,
-    turn::{post, quarters::Quarters},
+    turn::quarters::Quarters,
 };
 
 /// A public word about another empire. It binds nobody.
@@ -68,7 +69,7 @@ pub struct Thread {
 }
 
 pub struct Diplomacy {
-    pub view: SeatView,
+    pub view: Arc<dyn View>,
     /// What the last deal did.
     pub latest: Vec<DatedNotice>,
     /// The latest news of offers and loans, newest first.
@@ -138,11 +139,10 @@ fn declarations(quarters: &Quarters, declarations: &[Declaration], form: &FormSt
 
 pub fn diplomacy(quarters: &Quarters, page: &Diplomacy) -> Page {
     let messages = view! { <section><h2>"Messages"</h2>{threads(quarters, &page.threads)}{new_message(quarters, &page.form, page.threads.is_empty())}</section> };
-    let SeatView::Empire(view) = &page.view else {
+    let Some(dealings) = games::draw(|screens| screens.dealings(page)) else {
         return quarters.page("Diplomacy", view! { <div class="narrow">{page.form.summary()}{messages}</div> });
     };
-    let AnyView::GalaxyII(view) = &**view;
-    let dealings = pages::dealings(view, page.partner, &post("/turn/diplomacy", &page.stamp, &page.form));
+
     let newest = page.trades.first().map(DatedNotice::key).unwrap_or_default();
     let trades = (!page.trades.is_empty())
         .then(|| view! { <section><h2>"News of your trades"</h2>{notice_list(&page.trades)}</section> });

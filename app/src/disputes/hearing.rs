@@ -1,6 +1,6 @@
 //! A dispute, for its parties and those who hear it.
 
-use galaxy_engine::{kit::Moment, registry::FieldGroups};
+use galaxy_engine::{game::FieldGroups, kit::Moment};
 use leptos::prelude::*;
 
 use super::{Docket, State};

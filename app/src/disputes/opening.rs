@@ -20,14 +20,14 @@ pub struct Opening {
     pub post: Option<(String, String)>,
     /// The other empires: ids and names.
     pub others: Vec<(i64, String)>,
-    pub order_words: &'static [&'static str],
+    pub order_words: Vec<String>,
 }
 
 pub fn opening(page: Opening, book: &Rulebook, form: &FormState) -> Page {
     let event = page.event.map(|event| view! { <h2>"About this"</h2><p class="caution">"It is attached as evidence, so the other parties and whoever rules will read it."</p>{notice_list([&event])} });
     let post = page.post.map(|(path, title)| view! { <p>"About the post "<a href=here(&path)>{title}</a>"."</p> });
     let party = |(id, name): (i64, String)| form.field(format!("party_{id}"), name).checkbox();
-    let words = [("", "None")].into_iter().chain(page.order_words.iter().map(|word| (*word, *word)));
+    let words = [("", "None")].into_iter().chain(page.order_words.iter().map(|word| (word.as_str(), word.as_str())));
     let scope = (!page.order_words.is_empty()).then(|| {
         view! {
             <details class="spaced" open=!form.get("word").is_empty()>

@@ -1,14 +1,14 @@
 //! Plain forms. A refused one keeps what was typed, and a summary at its top links to each error.
 
 use galaxy_engine::kit::fields::{Field, FieldError, FieldKind, Form};
+use galaxy_islands::{
+    escaping::textarea_content,
+    rule_links::{rule_link, with_rule_links},
+};
 use leptos::prelude::*;
 
 use super::{Html, frame, here};
-use crate::{
-    escaping::textarea_content,
-    html::IntoHtml,
-    rule_links::{rule_link, with_rule_links},
-};
+use crate::html::IntoHtml;
 
 #[derive(Clone, Debug, Default)]
 pub struct FormState {

@@ -1,6 +1,7 @@
+use galaxy_engine::kit::prose::capitalized;
 use leptos::prelude::*;
 
-use super::{CampaignFrame, Frame, Html, forms::button_form, here, worded};
+use super::{CampaignFrame, Frame, Html, forms::button_form, here};
 use crate::html::IntoHtml;
 
 pub(super) fn masthead(frame: &Frame) -> Html {
@@ -58,17 +59,17 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
         "tags" | "authors" | "sections" | "search" => "archive",
         other => other,
     };
-    let links = |links: &[(&'static str, &'static str, bool)]| {
-        let link = |&(to, label, _): &(&'static str, &'static str, bool)| {
+    let links = |links: &[(&str, &str, bool)]| {
+        let link = |&(to, label, _): &(&str, &str, bool)| {
             let href = if to.is_empty() { home.clone() } else { format!("{home}/{to}") };
-            view! { <a href=href class=["turn", "join"].contains(&to).then_some("call") aria-current=(to == section).then_some("page")>{label}</a> }
+            view! { <a href=href class=["turn", "join"].contains(&to).then_some("call") aria-current=(to == section).then_some("page")>{label.to_owned()}</a> }
         };
         links.iter().filter(|(_, _, is_shown)| *is_shown).map(link).collect_view()
     };
     let reading = [
         ("", "News", true),
-        ("reports", "Reports", campaign.is_refereed),
-        ("players", worded("Empires", "Players"), true),
+        ("reports", "Reports", campaign.game.is_refereed()),
+        ("players", &capitalized(&campaign.game.nouns.sides), true),
         ("rules", "Rules", true),
         ("questions", "Q&A", true),
         ("archive", "Archive", true),
@@ -77,8 +78,12 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
         ("newsroom", "Newsroom", campaign.can_write),
         ("press", "Press", campaign.has_empire),
         ("settings", "Host’s desk", campaign.is_host),
-        ("turn", worded("Your turn", "Table"), campaign.has_empire && campaign.is_refereed),
-        ("table", "Table", campaign.is_tabletop && !campaign.has_empire),
+        (
+            "turn",
+            if campaign.game.has_table() { "Table" } else { "Your turn" },
+            campaign.has_empire && campaign.game.is_refereed(),
+        ),
+        ("table", "Table", campaign.game.has_table() && !campaign.has_empire),
         ("join", "Join", campaign.can_join && !frame.is_export),
     ];
     view! {
@@ -97,12 +102,12 @@ pub(super) fn footer(frame: &Frame) -> Html {
     let campaign = frame.campaign.iter().flat_map(|campaign| {
         let tools = [
             ("/wire", "The wire", true),
-            ("/simulator", "Battle simulator", is_served && campaign.is_refereed && !campaign.is_tabletop),
-            ("/cards", "Cards", campaign.is_member && campaign.is_tabletop),
+            ("/simulator", "Battle simulator", is_served && campaign.game.supports.laboratory),
+            ("/cards", "Cards", campaign.is_member && !campaign.game.supports.cards.hosts.is_empty()),
             ("/disputes", "Disputes", is_served),
             ("/log", "Public log", is_served),
             ("/seat", "Your seat", campaign.is_member),
-            ("/record", "Dice and record", campaign.is_refereed),
+            ("/record", "Dice and record", campaign.game.is_refereed()),
             ("/comments", "Latest comments", campaign.can_moderate),
             (
                 "/subscribe",

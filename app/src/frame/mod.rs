@@ -11,14 +11,16 @@ pub mod time;
 
 use std::sync::Arc;
 
+use galaxy_engine::game::{Game, Nouns, Supports};
 use jiff::tz::TimeZone;
 use leptos::prelude::*;
-
-pub use leptos::prelude::AnyView as Html;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-pub use self::head::Card;
 use crate::html::IntoHtml;
+
+pub use leptos::prelude::AnyView as Html;
+
+pub use self::head::Card;
 
 /// Who is looking, and at which campaign.
 #[derive(Clone, Debug)]
@@ -53,8 +55,7 @@ pub struct CampaignFrame {
     pub title: String,
     pub tagline: String,
     pub is_public: bool,
-    pub is_refereed: bool,
-    pub is_tabletop: bool,
+    pub game: Arc<Game>,
     pub is_archived: bool,
     pub has_empire: bool,
     pub is_member: bool,
@@ -156,13 +157,30 @@ pub(crate) fn frame() -> Arc<Frame> {
     expect_context()
 }
 
-pub(crate) fn is_tabletop() -> bool {
-    frame().campaign.as_ref().is_some_and(|campaign| campaign.is_tabletop)
+/// That of the campaign being shown.
+pub(crate) fn game() -> Option<Arc<Game>> {
+    frame().campaign.as_ref().map(|campaign| Arc::clone(&campaign.game))
 }
 
-/// Galaxy II has empires, and a table has seats.
-pub(crate) fn worded<T>(for_empires: T, for_a_table: T) -> T {
-    if is_tabletop() { for_a_table } else { for_empires }
+pub(crate) fn has_table() -> bool {
+    game().is_some_and(|game| game.has_table())
+}
+
+pub(crate) fn supports(feature: impl FnOnce(&Supports) -> bool) -> bool {
+    game().is_some_and(|game| feature(&game.supports))
+}
+
+pub(crate) fn nouns() -> Nouns {
+    game().map_or_else(Nouns::players, |game| game.nouns.clone())
+}
+
+/// One wording where a side is a thing, and another where it is a person.
+pub(crate) fn worded<T>(for_a_thing: T, for_a_person: T) -> T {
+    if nouns().is_person { for_a_person } else { for_a_thing }
+}
+
+pub(crate) fn battle_headline(detail: &serde_json::Value) -> String {
+    game().and_then(|game| game.rules.battle_headline(detail)).unwrap_or_default()
 }
 
 /// An address inside the campaign being shown.

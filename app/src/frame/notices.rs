@@ -1,17 +1,15 @@
 //! Lists of what has happened: the public wire, and an empire's own log.
 
-use galaxy_engine::{
-    kit::{
-        Moment,
-        notice::{Notice, Topic},
-    },
-    registry::Detail,
+use galaxy_engine::kit::{
+    Moment,
+    notice::{Notice, Topic},
 };
+use galaxy_islands::rule_links::with_rule_links;
 use jiff::civil::Date;
 use leptos::prelude::*;
 
 use super::{Html, Page, Paging, empty, frame, heading, here, pager, time, worded};
-use crate::{disputes::dispute_link, galaxy_ii::pages, html::IntoHtml, rule_links::with_rule_links};
+use crate::{disputes::dispute_link, games, html::IntoHtml};
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct DatedNotice {
@@ -54,13 +52,9 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
             Topic::Loss => ("loss", "Loss"),
             Topic::Campaign => ("campaign", "Notice"),
         };
-        let detail = notice.detail.as_deref().map(|detail| match detail {
-            Detail::GalaxyIIBattle(report) => {
-                pages::battle_summary(report, battle_key.as_ref().map(|key| here(&format!("/battles/{key}"))))
-            }
-            Detail::GalaxyIIExploration(exploration) => pages::exploration(exploration),
-            Detail::GalaxyIIRecon(_) => ().into_html(),
-        });
+        let href = battle_key.as_ref().map(|key| here(&format!("/battles/{key}")));
+        let detail =
+            notice.detail.as_deref().and_then(|detail| games::draw(|screens| screens.detail(detail, href.clone())));
         let when = (previous.replace(*at) != Some(*at)).then(|| time::moment(*at));
         view! { <li class=class>{when}<p>{(!label.is_empty()).then(|| view! { <span class="tag">{label}</span>" " })}{with_rule_links(&book, &notice.text)}</p>{detail}{dispute}</li> }
     };

@@ -1,9 +1,9 @@
 //! The page for a request that could not be met.
 
+use galaxy_islands::escaping::textarea_content;
 use leptos::prelude::*;
 
 use super::{Page, heading};
-use crate::escaping::textarea_content;
 
 pub struct Problem {
     pub title: &'static str,

@@ -1,13 +1,15 @@
 //! The galaxy chart, dossiers, private notes and battle reports.
 
+use std::sync::Arc;
+
 use galaxy_engine::{
+    game::{Report, View},
     kit::seat::Seat,
-    registry::{AnyReport, AnyView, Detail},
 };
+use galaxy_islands::escaping::textarea_content;
 use leptos::prelude::*;
 
 use crate::{
-    escaping::textarea_content,
     frame::{
         Html, Page,
         emblem::emblem,
@@ -16,7 +18,7 @@ use crate::{
         notices::{DatedNotice, notice_list},
         time,
     },
-    galaxy_ii::pages,
+    games,
     html::IntoHtml,
     turn::quarters::Quarters,
 };
@@ -35,10 +37,8 @@ fn notes(form: &FormState, label: &'static str) -> Html {
 }
 
 /// `findings` are the player's notices about rivals, newest first.
-pub fn intelligence(quarters: &Quarters, view: &AnyView, findings: &[DatedNotice], form: &FormState) -> Page {
-    let chart = match view {
-        AnyView::GalaxyII(view) => pages::chart(view, findings),
-    };
+pub fn intelligence(quarters: &Quarters, view: &dyn View, findings: &[DatedNotice], form: &FormState) -> Page {
+    let chart = games::draw(|screens| screens.chart(view, findings));
     let dossier = |seat: Seat| {
         let name = quarters.name_of(seat);
         view! { <a class="button quiet" href=here(&format!("/turn/intelligence/{}", seat.0))>{emblem(seat.index(), name)}{name.to_owned()}</a> }
@@ -57,17 +57,13 @@ pub fn intelligence(quarters: &Quarters, view: &AnyView, findings: &[DatedNotice
 
 pub fn dossier(
     quarters: &Quarters,
-    view: &AnyView,
+    view: &dyn View,
     seat: Seat,
-    reports: &[AnyReport],
+    reports: &[Arc<dyn Report>],
     findings: &[DatedNotice],
     form: &FormState,
 ) -> Page {
-    let facts = match view {
-        AnyView::GalaxyII(view) => {
-            pages::dossier(view, seat, &reports.iter().map(|AnyReport::GalaxyII(report)| report).collect::<Vec<_>>())
-        }
-    };
+    let facts = games::draw(|screens| screens.dossier(view, seat, reports));
     let findings: Vec<&DatedNotice> = findings.iter().filter(|each| each.notice.about == Some(seat)).collect();
     let nothing = findings
         .is_empty()
@@ -93,11 +89,8 @@ pub fn dossier(
 /// `is_shared` once either side has given it to the GNN.
 pub fn battle(found: &DatedNotice, is_shared: bool) -> Page {
     let detail = found.notice.detail.as_deref();
-    let title = detail.and_then(Detail::battle_headline).unwrap_or_default();
-    let working = match detail {
-        Some(Detail::GalaxyIIBattle(report)) => Some(pages::battle_page(report)),
-        _ => None,
-    };
+    let title = detail.map(crate::frame::battle_headline).unwrap_or_default();
+    let working = detail.and_then(|detail| games::draw(|screens| screens.battle(detail)));
     let sharing = match is_shared {
         true => view! { <p class="muted">"This report has been shared with the GNN, and anyone who can read the campaign can read it."</p> }.into_html(),
         false => guarded(

@@ -1,18 +1,18 @@
 //! The comments under a post, and the moderators' list of the latest.
 
 use galaxy_engine::kit::{Moment, prose::count};
+use galaxy_islands::escaping::textarea_content;
 use leptos::prelude::*;
 
 use super::Headline;
-use crate::keyed::keyed;
 use crate::{
-    escaping::textarea_content,
     frame::{
         Html, Page, Paging, SafeHtml, empty,
         forms::{FormState, button_form, guarded, hidden, post_form, submit},
         frame, heading, here, pager, pager_with, prose, time,
     },
     html::IntoHtml,
+    keyed::keyed,
 };
 
 keyed! {

@@ -1,6 +1,8 @@
 //! All that is public about one empire.
 
-use galaxy_engine::{kit::news::Chart, shown::StatusReport};
+use std::sync::Arc;
+
+use galaxy_engine::{game::Report, kit::news::Chart};
 use leptos::prelude::*;
 
 use super::{Headline, author_href, chart::chart, teasers};
@@ -12,7 +14,7 @@ use crate::{
         emblem::{colour, emblem},
         here, pager, worded,
     },
-    galaxy_ii::pages,
+    games,
     html::IntoHtml,
 };
 
@@ -23,7 +25,7 @@ pub struct EmpirePage {
     /// The anchor and name of each planet that everyone knows to be its.
     pub planets: Vec<(String, String)>,
     /// Oldest first.
-    pub reports: Vec<StatusReport>,
+    pub reports: Vec<Arc<dyn Report>>,
     pub charts: Vec<Chart>,
     pub dispatches: Vec<Headline>,
     pub stories: Vec<Headline>,
@@ -43,12 +45,9 @@ pub fn empire(page: EmpirePage) -> Page {
         race.series.retain(|series| series.seat.is_none_or(|each| each.index() == seat));
         chart(&race)
     });
-    let empires: Vec<_> = reports.iter().filter_map(StatusReport::galaxy_ii).collect();
-    let tables: Vec<_> = reports.iter().filter_map(StatusReport::tabletop).collect();
-    let record = match (empires.is_empty(), tables.is_empty()) {
-        (true, true) => view! { <p class="muted">{worded("Its figures will appear with the first report.", "Figures will appear with the first report.")}</p> }.into_html(),
-        (true, false) => (race, crate::tabletop::report::by_week(&tables, seat)).into_html(),
-        _ => (race, pages::empire_by_week(&empires, seat)).into_html(),
+    let record = match games::draw(|screens| screens.side_by_week(&reports, seat)) {
+        None => view! { <p class="muted">{worded("Its figures will appear with the first report.", "Figures will appear with the first report.")}</p> }.into_html(),
+        Some(weeks) => (race, weeks).into_html(),
     };
     let dispatches = (!dispatches.is_empty()).then(|| {
         view! { <section><h2 class="section-head">{worded("In its own words", "In their own words")}</h2>{teasers(dispatches)}<p><a href=author_href(&name)>{worded("All its dispatches", "All their dispatches")}</a></p></section> }

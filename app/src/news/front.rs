@@ -1,8 +1,10 @@
 //! A campaign's front page.
 
+use std::sync::Arc;
+
 use galaxy_engine::{
+    game::Report,
     kit::{HOUR, Moment, prose::count},
-    shown::StatusReport,
 };
 use leptos::prelude::*;
 
@@ -14,7 +16,7 @@ use crate::{
         emblem::emblem,
         empty, frame, here,
         notices::{DatedNotice, notice_list},
-        pager, time, worded,
+        nouns, pager, time, worded,
     },
     html::IntoHtml,
 };
@@ -30,7 +32,7 @@ pub struct Front {
     pub next_report_at: Option<Moment>,
     /// Days off and holidays to come.
     pub breaks: Vec<String>,
-    pub latest_report: Option<StatusReport>,
+    pub latest_report: Option<Arc<dyn Report>>,
     /// At a table: the stage, and who must do what.
     pub waiting: Option<String>,
     /// By seat.
@@ -43,7 +45,7 @@ fn standings(front: &Front) -> Html {
         Some(report) => view! {
             <section>
                 <h2>{format!("Standings, week {}", report.week())}</h2>
-                {super::post::in_brief(report)}
+                {super::post::in_brief(&**report)}
                 <p><a href=here(&format!("/reports/{}", report.week()))>"The full report"</a></p>
             </section>
         }
@@ -53,7 +55,7 @@ fn standings(front: &Front) -> Html {
             let empire = |(seat, name): (usize, &String)| {
                 view! { <li>{emblem(seat, name)}<a href=empire_href(seat)>{name.clone()}</a></li> }
             };
-            view! { <section><h2>{worded("The empires", "The players")}</h2><ul class="empire-list">{front.empires.iter().enumerate().map(empire).collect_view()}</ul></section> }.into_html()
+            view! { <section><h2>{format!("The {}", nouns().sides)}</h2><ul class="empire-list">{front.empires.iter().enumerate().map(empire).collect_view()}</ul></section> }.into_html()
         }
     }
 }

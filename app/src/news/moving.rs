@@ -109,7 +109,7 @@ pub fn blog_settings(form: &FormState, homes: Vec<(String, String)>) -> Page {
         {submit("Save")}
     };
     let content = view! {
-        {(!crate::frame::is_tabletop()).then(|| post_form(here("/settings/blog"), "panel", silence))}
+        {crate::frame::supports(|game| game.radio_silence || game.play == galaxy_engine::game::Play::Unrefereed).then(|| post_form(here("/settings/blog"), "panel", silence))}
         <section class="panel">
             <h2>"Move a blog in"</h2>
             <p>"Bring the posts, pages and comments of a Blogger or WordPress blog. You see a preview first."</p>

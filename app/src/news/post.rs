@@ -1,11 +1,13 @@
 //! One post, one report, and the list of reports.
 
+use std::sync::Arc;
+
 use galaxy_engine::{
+    game::Report,
     kit::{Moment, news::Chart},
-    registry::{AnyReport, Detail},
-    shown::StatusReport,
 };
 use leptos::prelude::*;
+use serde_json::Value;
 
 use super::{Headline, PostKind, chart::chart, comments::Thread, tag_href, teasers};
 use crate::{
@@ -14,9 +16,8 @@ use crate::{
         forms::{FormState, button_form, guarded},
         heading, here, pager, prose, time, worded,
     },
-    galaxy_ii::pages,
+    games,
     html::IntoHtml,
-    tabletop,
 };
 
 /// A run of a post's text, or something embedded in it.
@@ -24,11 +25,11 @@ pub enum Block {
     Prose(SafeHtml),
     /// It has a page of its own only if it has been shared with everyone.
     Battle {
-        detail: Box<Detail>,
+        detail: Box<Value>,
         href: Option<String>,
     },
     Fact(String),
-    Report(StatusReport),
+    Report(Arc<dyn Report>),
     Chart(Chart),
 }
 
@@ -48,16 +49,13 @@ pub struct Article {
 }
 
 pub struct ReportHistory {
-    pub report: StatusReport,
-    pub previous: Option<StatusReport>,
+    pub report: Arc<dyn Report>,
+    pub previous: Option<Arc<dyn Report>>,
     pub charts: Vec<Chart>,
 }
 
-pub(super) fn in_brief(report: &StatusReport) -> Html {
-    match report {
-        StatusReport::Empires(AnyReport::GalaxyII(report)) => pages::standings(report, None),
-        StatusReport::Table(report) => tabletop::report::in_brief(report),
-    }
+pub(super) fn in_brief(report: &dyn Report) -> Html {
+    games::draw(|screens| screens.report_in_brief(report)).unwrap_or_else(|| report.summary().into_html())
 }
 
 impl Block {
@@ -67,16 +65,13 @@ impl Block {
         };
         match self {
             Self::Prose(html) => prose(html),
-            Self::Battle { detail, href } => match *detail {
-                Detail::GalaxyIIBattle(report) => {
-                    framed("Battle report, certified by the referee", pages::battle_embed(&report, href))
-                }
-                Detail::GalaxyIIExploration(_) | Detail::GalaxyIIRecon(_) => ().into_html(),
-            },
+            Self::Battle { detail, href } => games::draw(|screens| screens.battle_in_a_post(&detail, href.clone()))
+                .map(|battle| framed("Battle report, certified by the referee", battle))
+                .into_html(),
             Self::Fact(text) => framed("Certified by the referee", view! { <p class="fact">{text}</p> }.into_html()),
             Self::Report(report) => {
                 let link = view! { <p><a href=here(&format!("/reports/{}", report.week()))>{format!("The full report for week {}", report.week())}</a></p> };
-                framed("Status report", (in_brief(&report), link).into_html())
+                framed("Status report", (in_brief(&*report), link).into_html())
             }
             Self::Chart(figures) => view! { <div class="embed">{chart(&figures)}</div> }.into_html(),
         }
@@ -113,19 +108,12 @@ pub fn for_feed(blocks: Vec<Block>, address: &str, is_delayed: bool) -> Html {
     };
     let block = |block| match block {
         Block::Prose(html) => view! { <div inner_html=html.0></div> }.into_html(),
-        Block::Battle { detail, .. } => pointer(detail.battle_headline().unwrap_or_default(), "The battle report"),
+        Block::Battle { detail, .. } => pointer(crate::frame::battle_headline(&detail), "The battle report"),
         Block::Fact(text) => pointer(text, "Certified by the referee"),
         Block::Chart(chart) => pointer(format!("{}, week by week.", chart.title), "The chart"),
-        Block::Report(StatusReport::Table(report)) => pointer(report.standing.summary, "The report"),
-        Block::Report(StatusReport::Empires(AnyReport::GalaxyII(report))) => {
-            let line = |empire: &galaxy_engine::galaxy_ii::EmpireReport| {
-                view! { <li>{format!("{}: {}", empire.name, galaxy_engine::kit::prose::list(&empire.planets, "and"))}</li> }
-            };
-            (
-                pointer(report.summary(), "The report"),
-                view! { <ul>{report.empires.iter().map(line).collect_view()}</ul> },
-            )
-                .into_html()
+        Block::Report(report) => {
+            let figures = games::draw(|screens| screens.report_in_a_feed(&*report));
+            (pointer(report.summary(), "The report"), figures).into_html()
         }
     };
     (
@@ -185,14 +173,8 @@ pub fn post(article: Article, blocks: Vec<Block>, form: &FormState) -> Page {
 
 pub fn report(article: Article, history: &ReportHistory, form: &FormState) -> Page {
     let ReportHistory { report, previous, charts } = history;
-    let (totals, details) = match report {
-        StatusReport::Empires(AnyReport::GalaxyII(report)) => {
-            let previous = previous.as_ref().and_then(StatusReport::galaxy_ii);
-            let empires = view! { <h2>"What each empire declares"</h2>{pages::report_empires(report, previous)} };
-            (pages::report_totals(report, previous), Some(empires))
-        }
-        StatusReport::Table(report) => (tabletop::report::whole(report), None),
-    };
+    let parts = games::draw(|screens| screens.report(&**report, previous.as_deref()));
+    let [totals, details] = parts.unwrap_or_else(|| [in_brief(&**report), ().into_html()]);
     let content = view! {
         {totals}
         <h2>"Across the weeks"</h2>
@@ -211,7 +193,7 @@ pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>
     let list = match headlines.is_empty() {
         true => empty(
             "There is no report yet. The first comes when the game’s first report day ends.",
-            Some((worded("Meet the empires", "Meet the players"), here("/players"))),
+            Some(("See who plays", here("/players"))),
         ),
         false => (
             teasers(headlines),

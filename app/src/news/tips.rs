@@ -109,7 +109,7 @@ fn tip_form(office: &PressOffice, form: &FormState) -> Html {
         <p class="muted">{format!("It goes to {}.", list(&office.readers, "and"))}</p>
         {hidden("key", form.get("key"))}{hidden("warned", form.get("warned"))}
         {form.field("tip", "Your tip").hint("News, rumour or outright lies.").textarea(4)}
-        {worded(Some(view! { <fieldset id="fact"><legend>"A certified fact"</legend>{facts}</fieldset> }), None)}
+        {crate::frame::supports(|game| game.facts).then(|| view! { <fieldset id="fact"><legend>"A certified fact"</legend>{facts}</fieldset> })}
         <fieldset>
             <legend>"From"</legend>
             {radio(form, "signed", "", view! { "Anonymous"<small>"The reporter sees only the day."</small> }.into_html())}

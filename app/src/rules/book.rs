@@ -1,6 +1,6 @@
 //! A rulebook: whole, one chapter by itself, or searched.
 
-use galaxy_engine::registry::Example;
+use galaxy_engine::game::Example;
 use leptos::prelude::*;
 
 use super::{examples::example, rules_tabs};

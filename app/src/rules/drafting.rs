@@ -18,7 +18,7 @@ use crate::{
 
 pub enum Tab {
     About,
-    Numbers(Vec<Field>, &'static [Dial]),
+    Numbers(Vec<Field>, Vec<Dial>),
     /// Anchors and titles.
     Contents(Vec<(String, String)>),
     /// An anchor, or `all`.
@@ -126,7 +126,7 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
             };
             ("Name and publish", send("", "panel", fields.into_html()))
         }
-        Tab::Numbers(options, dials) => ("Settings", send("?tab=numbers", "", numbers(&card, &options, dials, form))),
+        Tab::Numbers(options, dials) => ("Settings", send("?tab=numbers", "", numbers(&card, &options, &dials, form))),
         Tab::Contents(sections) => {
             let link = |(anchor, title): (String, String)| view! { <li><a href=section_query(&anchor)>{title}</a>" "<span class="muted">{anchor.contains(char::is_uppercase).then_some(anchor.clone())}</span></li> };
             ("Text", view! { <p>"Choose a passage, or "<a href=section_query("all")>"edit the whole text"</a>"."</p><ol class="passages">{sections.into_iter().map(link).collect_view()}</ol> }.into_html())

@@ -1,9 +1,10 @@
 //! A rulebook's examples, as the engine worked them.
 
-use galaxy_engine::registry::{Example, ExampleLine};
+use galaxy_engine::game::{Example, ExampleLine};
+use galaxy_islands::rule_links::with_rule_links;
 use leptos::prelude::*;
 
-use crate::{frame::Html, galaxy_ii::pages::battle_example, html::IntoHtml, rule_links::with_rule_links};
+use crate::{frame::Html, games, html::IntoHtml};
 
 fn line(line: &ExampleLine) -> Html {
     let outcome = match &line.outcome {
@@ -24,7 +25,7 @@ fn line(line: &ExampleLine) -> Html {
 
 pub(super) fn example(worked: &Example) -> Html {
     let content = match worked {
-        Example::GalaxyIIBattle(outcome, numbers) => battle_example(outcome, numbers),
+        Example::Own(example) => games::draw(|screens| screens.example(&**example)).into_html(),
         Example::Play(lines) => view! { <ol>{lines.iter().map(line).collect_view()}</ol> }.into_html(),
     };
     view! { <div class="example"><p class="kicker">"Worked by the referee"</p>{content}</div> }.into_html()

@@ -1,6 +1,7 @@
 //! The library of rulebooks, and the difference between two editions.
 
 use galaxy_engine::kit::Moment;
+use galaxy_islands::rule_links::rule_link;
 use leptos::prelude::*;
 
 use super::book::{Rulebook, Setting};
@@ -12,7 +13,6 @@ use crate::{
         frame, heading, here, time,
     },
     html::IntoHtml,
-    rule_links::rule_link,
 };
 
 pub struct Card {
@@ -20,7 +20,7 @@ pub struct Card {
     pub title: String,
     pub note: String,
     /// The game that the site referees it as; none if it is text only.
-    pub engine: Option<&'static str>,
+    pub engine: Option<String>,
     /// None for a ruleset's own book.
     pub author: Option<(String, Moment)>,
     pub parent: Option<String>,
@@ -43,7 +43,7 @@ impl Card {
     }
 
     fn byline(&self) -> Html {
-        let kind = match (self.engine, &self.author) {
+        let kind = match (&self.engine, &self.author) {
             (None, _) => "Text only".to_owned(),
             (Some(_), None) => "The standard edition, refereed by the site".to_owned(),
             (Some(game), Some(_)) => format!("An edition of {game}"),

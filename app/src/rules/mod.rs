@@ -7,13 +7,13 @@ pub mod library;
 pub mod moving;
 pub mod questions;
 
+use galaxy_islands::rule_links::rule_link;
 use leptos::prelude::*;
 
 use self::book::Rulebook;
 use crate::{
     frame::{Html, forms::FormState, frame, here},
     html::IntoHtml,
-    rule_links::rule_link,
 };
 
 /// Between a campaign's pages about its rules.

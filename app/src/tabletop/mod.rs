@@ -1,20 +1,23 @@
 //! The table of any tabletop game: whose move it is, the legal moves, the game's own board, and the log.
 
-mod boards;
 pub mod cards;
 mod moves;
-mod pieces;
+pub(crate) mod pieces;
 pub(crate) mod report;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
+};
 
 use galaxy_engine::{
+    game::{Report, View},
     kit::prose::{capitalized, list},
-    tabletop::{Clock, Sight},
+    tabletop::{Clock, TableView},
 };
 use leptos::prelude::*;
 
-use self::{boards::Board, moves::Offers};
+use self::moves::Offers;
 use crate::{
     campaigns::Standing,
     frame::{
@@ -33,13 +36,13 @@ const JUST_NOW: usize = 2;
 
 /// A viewer who may give orders, and the hidden fields that tell the server which page they came from.
 pub struct Mover {
-    pub sight: Sight,
+    pub sight: Arc<dyn TableView>,
     pub stamp: Vec<(String, String)>,
 }
 
 pub struct TablePage {
     /// The player's view, or else a reader's.
-    pub sight: Sight,
+    pub sight: Arc<dyn TableView>,
     pub stamp: Vec<(String, String)>,
     pub host: Option<Mover>,
     /// Newest first.
@@ -56,7 +59,7 @@ fn live_key(content: impl Hash) -> String {
     format!("{:x}", hasher.finish())
 }
 
-fn waiting(sight: &Sight) -> Html {
+fn waiting(sight: &dyn TableView) -> Html {
     let (company, is_seated) = (sight.company(), sight.who().is_some());
     if let Some(winners) = sight.winners() {
         let (summary, names) = (sight.standing().summary, list(winners.iter().map(|seat| company.name(*seat)), "and"));
@@ -110,10 +113,10 @@ fn waiting(sight: &Sight) -> Html {
 
 fn body(page: &TablePage) -> Html {
     let TablePage { sight, stamp, host, log, fresh, form } = page;
-    let Board { focus, own, common } = boards::board(sight);
-    let state = live_key(sight.as_json().to_string());
-    let player = sight.who().map(|_| Offers::new(sight, "/turn", stamp, form));
-    let host = host.as_ref().map(|host| Offers::new(&host.sight, "/table", &host.stamp, form));
+    let Board { focus, own, common } = board(&**sight);
+    let state = live_key(sight.to_json());
+    let player = sight.who().map(|_| Offers::new(&**sight, "/turn", stamp, form));
+    let host = host.as_ref().map(|host| Offers::new(&*host.sight, "/table", &host.stamp, form));
     let outcome = match fresh {
         0 => {
             let latest: Vec<&str> = log.iter().take(JUST_NOW).rev().map(|each| each.notice.text.as_str()).collect();
@@ -131,7 +134,7 @@ fn body(page: &TablePage) -> Html {
             <div class="at-hand">
                 <div id="outcome" data-live=newest.clone()>{outcome}</div>
                 <div class="panel to-move">
-                    <div id="waiting" data-live=state.clone()><div class="whose-move" class:due=is_due>{waiting(sight)}</div></div>
+                    <div id="waiting" data-live=state.clone()><div class="whose-move" class:due=is_due>{waiting(&**sight)}</div></div>
                     {player.as_ref().map(Offers::awaited)}
                 </div>
                 {host.as_ref().map(Offers::awaited_for_host)}
@@ -170,7 +173,41 @@ pub fn before_the_start(standing: &Standing) -> Page {
     Page::new("The table", view! { <div class="narrow">{heading("The table", "")}{notice}</div> })
 }
 
-/// For the record of a finished game.
-pub(crate) fn own_cards(sight: &Sight) -> Html {
-    boards::board(sight).own
+pub struct Board {
+    /// What the next move is about, such as a card that has just been drawn. Everyone sees it.
+    pub focus: Html,
+    /// The viewer's own cards.
+    pub own: Html,
+    /// What everyone sees.
+    pub common: Html,
+}
+
+/// A game with no board of its own is shown in words.
+fn board(sight: &dyn TableView) -> Board {
+    crate::games::draw(|screens| screens.board(sight)).unwrap_or_else(|| {
+        let lines = sight.in_words().into_iter().map(|line| view! { <p>{line}</p> });
+        Board { focus: ().into_html(), own: ().into_html(), common: pieces::panel("The table", lines.collect_view()) }
+    })
+}
+
+/// What every tabletop game gets without drawing it.
+pub(crate) struct SharedScreens;
+
+impl crate::games::Screens for SharedScreens {
+    fn position(&self, view: &Arc<dyn View>) -> Option<Html> {
+        Some(board(&*Arc::clone(view).into_table()?).own)
+    }
+
+    fn report_in_brief(&self, report: &dyn Report) -> Option<Html> {
+        report.downcast().map(report::in_brief)
+    }
+
+    fn report(&self, report: &dyn Report, _: Option<&dyn Report>) -> Option<[Html; 2]> {
+        Some([report::whole(report.downcast()?), ().into_html()])
+    }
+
+    fn side_by_week(&self, reports: &[Arc<dyn Report>], seat: usize) -> Option<Html> {
+        let reports = <dyn Report>::downcast_all(reports);
+        (!reports.is_empty()).then(|| report::by_week(&reports, seat))
+    }
 }

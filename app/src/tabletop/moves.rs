@@ -1,7 +1,7 @@
 //! Legal moves as plain forms.
 
 use galaxy_engine::tabletop::{
-    Sight,
+    TableView,
     moves::{Blank, DECLARE, Entry, Move, NOW},
 };
 use leptos::prelude::*;
@@ -21,7 +21,7 @@ const MOST_UNFOLDED: usize = 2;
 
 /// One viewer's moves.
 pub(super) struct Offers<'a> {
-    sight: &'a Sight,
+    sight: &'a dyn TableView,
     moves: Vec<Move>,
     path: &'static str,
     stamp: &'a [(String, String)],
@@ -62,7 +62,12 @@ fn blank(id: &str, at: usize, blank: &Blank, sent: Option<&FormState>) -> Html {
 }
 
 impl<'a> Offers<'a> {
-    pub fn new(sight: &'a Sight, path: &'static str, stamp: &'a [(String, String)], sent: &'a FormState) -> Self {
+    pub fn new(
+        sight: &'a dyn TableView,
+        path: &'static str,
+        stamp: &'a [(String, String)],
+        sent: &'a FormState,
+    ) -> Self {
         Self { sight, moves: sight.moves(), path, stamp, sent }
     }
 

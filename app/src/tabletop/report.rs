@@ -17,7 +17,7 @@ pub fn whole(report: &Report) -> Html {
             view! { <a class="player" href=empire_href(seat.index())>{emblem(seat.index(), name)}{name.clone()}</a> };
         Some((link.into_html(), cells.to_vec()))
     });
-    let rows = grid("Each seat", report.headings()[1..].iter().copied(), rows.collect());
+    let rows = grid("Each seat", report.headings[1..].iter().copied(), rows.collect());
     view! { <section class="panel">{figures(report.standing.figures.clone())}{rows}</section> }.into_html()
 }
 
@@ -31,10 +31,8 @@ pub fn by_week(reports: &[&Report], seat: usize) -> Html {
     let week = |report: &&Report| {
         let own = report.standing.rows.iter().filter(|(each, _)| each.index() == seat);
         let row = |cells: &[String]| {
-            let cells = report.headings()[1..]
-                .iter()
-                .zip(cells)
-                .filter(|(label, cell)| **label != "Player" && !cell.is_empty());
+            let cells =
+                report.headings[1..].iter().zip(cells).filter(|(label, cell)| **label != "Player" && !cell.is_empty());
             figures(cells.map(|(label, cell)| (*label, cell)))
         };
         view! { <h3>{format!("Week {}", report.week)}</h3>{own.map(|(_, cells)| row(cells)).collect_view()} }

@@ -4,13 +4,15 @@ pub mod alerts;
 pub mod history;
 pub mod quarters;
 
-use galaxy_engine::registry::AnyView;
+use std::sync::Arc;
+
+use galaxy_engine::{draft::Advice, game::View};
+use galaxy_islands::escaping::textarea_content;
 use leptos::prelude::*;
 
 use self::quarters::Quarters;
 use crate::{
     campaigns::Standing,
-    escaping::textarea_content,
     frame::{
         Html, Page, empty,
         forms::{FormState, button_form},
@@ -18,12 +20,12 @@ use crate::{
         notices::{DatedNotice, notice_list},
         worded,
     },
-    galaxy_ii::{advice::Counselling, command::Post, pages},
+    games,
     html::IntoHtml,
 };
 
 pub struct Turn {
-    pub view: AnyView,
+    pub view: Arc<dyn View>,
     pub standing: Standing,
     pub draft: String,
     /// The draft that will run, which is not the one shown if a form was refused.
@@ -48,35 +50,16 @@ pub struct Turn {
     pub is_grave: bool,
     /// Ending the practice day would lose its turn, which needs confirming.
     pub would_lose_turn: bool,
-    pub counselling: Option<Counselling>,
-}
-
-/// Where a page's orders are sent, and with what.
-pub(crate) fn post(path: &str, stamp: &[(String, String)], form: &FormState) -> Post {
-    let hidden = [("csrf".to_owned(), frame().csrf.clone())].into_iter().chain(stamp.iter().cloned()).collect();
-    let mut typed = form.values.clone();
-    typed.retain(|key, _| key == "slip" || key.starts_with('w') || key.starts_with("enemy-"));
-    Post {
-        action: here(path),
-        form_id: "orders-form".to_owned(),
-        hidden,
-        book: here("/rules"),
-        typed,
-        counselling: None,
-    }
+    pub advice: Option<Advice>,
 }
 
 pub fn turn(quarters: &Quarters, turn: &Turn) -> Page {
-    let body = match &turn.view {
-        AnyView::GalaxyII(view) => pages::turn(view, turn),
-    };
+    let body = games::draw(|screens| screens.turn(turn));
     Page { has_islands: true, ..quarters.page("Turn", body) }
 }
 
-pub fn technology(quarters: &Quarters, view: &AnyView, draft: &str, stamp: &[(String, String)]) -> Page {
-    let body = match view {
-        AnyView::GalaxyII(view) => pages::technology(view, draft, &post("/turn", stamp, &FormState::default())),
-    };
+pub fn technology(quarters: &Quarters, view: &dyn View, draft: &str, stamp: &[(String, String)]) -> Page {
+    let body = games::draw(|screens| screens.technology(view, draft, stamp));
     quarters.page("Technology", body)
 }
 
@@ -98,10 +81,6 @@ pub fn without_an_empire(has_asked: bool) -> Page {
 }
 
 impl Turn {
-    pub(crate) fn post(&self) -> Post {
-        Post { counselling: self.counselling.clone(), ..post("/turn", &self.stamp, &self.form) }
-    }
-
     pub(crate) fn complaints(&self) -> Html {
         let rival_draft = self.rival_draft.as_ref().map(|text| {
             view! { <label class="field">"The draft that was saved elsewhere"<textarea readonly rows="5" inner_html=textarea_content(text)></textarea></label> }

@@ -43,8 +43,9 @@ impl Quarters {
 
     /// `tab` is the label of the tab that the page belongs under.
     pub fn page(&self, tab: &'static str, body: impl IntoHtml) -> Page {
-        let tabs =
-            TABS.into_iter().filter_map(|(key, path, at_table)| Some((key == tab, path, worded(Some(key), at_table)?)));
+        let tabs = TABS.into_iter().filter_map(|(key, path, at_table)| {
+            Some((key == tab, path, if crate::frame::has_table() { at_table? } else { key }))
+        });
         let title = tabs.clone().find(|(is_current, ..)| *is_current).map_or(tab, |(.., label)| label);
         let link = |(is_current, path, label): (bool, &str, &'static str)| view! { <a href=here(path) aria-current=is_current.then_some("page")>{label}</a> };
         let name = self.name_of(self.seat);

@@ -98,7 +98,7 @@ pub fn clean(fields: &[Field], form: &Form) -> Result<Form, Vec<FieldError>> {
 }
 
 /// A number from a form that `clean` has passed.
-pub(crate) fn number(cleaned: &Form, key: &str) -> u32 {
+pub fn number(cleaned: &Form, key: &str) -> u32 {
     cleaned.get(key).and_then(|value| value.parse().ok()).unwrap_or_default()
 }
 

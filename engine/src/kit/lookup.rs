@@ -48,7 +48,7 @@ pub fn stem(text: &str) -> String {
 }
 
 /// For the game's own words. Most are told apart by their first letter, which is far cheaper than stemming them.
-pub(crate) fn has_stem(spelling: &str, wanted: &str) -> bool {
+pub fn has_stem(spelling: &str, wanted: &str) -> bool {
     let initial = spelling.chars().next().filter(char::is_ascii_alphanumeric);
     initial.is_none_or(|initial| wanted.starts_with(initial.to_ascii_lowercase())) && stem(spelling) == wanted
 }
@@ -126,6 +126,7 @@ pub trait Vocabulary: Copy + 'static {
 }
 
 /// Declares a `Vocabulary` enum. It is written as its hyphenated name, and read in any spelling.
+#[macro_export]
 macro_rules! vocabulary {
     ($(#[$meta:meta])* $name:ident, $what:literal {
         $($(#[$variant_meta:meta])* $variant:ident = $label:literal $(| $alias:literal)*),+ $(,)?
@@ -166,4 +167,4 @@ macro_rules! vocabulary {
         }
     };
 }
-pub(crate) use vocabulary;
+pub use vocabulary;

@@ -34,7 +34,7 @@ impl Name {
     }
 
     /// A name from the engine's own word lists.
-    pub(crate) fn coined(text: String) -> Self {
+    pub fn coined(text: String) -> Self {
         Self(text.into())
     }
 
@@ -99,7 +99,7 @@ fn is_ignorable(letter: char) -> bool {
     matches!(letter, '\u{AD}' | '\u{34F}' | '\u{115F}' | '\u{1160}' | '\u{200C}'..='\u{200F}' | '\u{2060}'..='\u{2064}' | '\u{FE00}'..='\u{FE0F}')
 }
 
-pub(crate) fn tidy(text: &str) -> String {
+pub fn tidy(text: &str) -> String {
     let mut spaced = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         if !spaced.is_empty() {
@@ -110,7 +110,7 @@ pub(crate) fn tidy(text: &str) -> String {
     if spaced.is_ascii() { spaced } else { spaced.nfc().collect() }
 }
 
-pub(crate) fn straight_double_quotes(text: &str) -> String {
+pub fn straight_double_quotes(text: &str) -> String {
     text.replace(['“', '”', '„'], "\"")
 }
 

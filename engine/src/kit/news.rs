@@ -1,9 +1,9 @@
 //! What a game gives its campaign's blog: places, certified facts, leads and charts.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{name::Name, seat::Seat};
-use crate::registry::Detail;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
@@ -17,7 +17,7 @@ pub struct Fact {
     pub text: String,
     pub dateline: Option<String>,
     /// A battle's working.
-    pub detail: Option<Box<Detail>>,
+    pub detail: Option<Box<Value>>,
     /// Why others could tell who passed it on. It is for the teller alone, and is not stored.
     #[serde(skip)]
     pub giveaway: String,

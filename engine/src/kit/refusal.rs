@@ -49,6 +49,7 @@ impl Refusal {
 }
 
 /// Returns a refusal that cites a rule, with a formatted message.
+#[macro_export]
 macro_rules! refuse {
     (certainly $rule:expr, $($message:tt)+) => {
         return Err($crate::kit::refusal::Refusal {
@@ -60,4 +61,4 @@ macro_rules! refuse {
         return Err($crate::kit::refusal::Refusal::by($rule, format!($($message)+)))
     };
 }
-pub(crate) use refuse;
+pub use refuse;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::{Referee, Tabletop, moves::Blank, said::items};
+use super::{moves::Blank, said::items};
 use crate::kit::{
     chance::Chance,
     fields::Form,
@@ -26,6 +26,7 @@ pub trait Card {
 }
 
 /// Implements `Card` for types with the fields `id` and `name`.
+#[macro_export]
 macro_rules! cards {
     ($($card:ty),+) => {$(
         impl $crate::tabletop::cards::Card for $card {
@@ -39,7 +40,7 @@ macro_rules! cards {
         }
     )+};
 }
-pub(crate) use cards;
+pub use cards;
 
 /// The `count` of a row that gives none.
 pub fn one() -> u32 {
@@ -234,14 +235,6 @@ pub struct Deck {
 impl Deck {
     pub fn all(&self) -> impl Iterator<Item = &Id> {
         self.cards.iter().chain(&self.discards)
-    }
-}
-
-impl<G: Tabletop> Referee<'_, G> {
-    pub fn shuffled(&mut self, purpose: &str, cards: impl IntoIterator<Item = Id>) -> Vec<Id> {
-        let mut cards: Vec<Id> = cards.into_iter().collect();
-        self.luck.shuffle(purpose, &mut cards);
-        cards
     }
 }
 

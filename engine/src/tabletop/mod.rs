@@ -1,11 +1,10 @@
 //! What card and board games share: seats that act in order, hidden piles, declarations, clocks and safe defaults.
 //!
 //! A game is a `Tabletop`. Its state is in two parts, and `glimpse` is the only way from the secret part to a view.
-//! `Hosted` makes any such game a `Ruleset`, and `Kind` and `Sight` let the site handle it without its types.
+//! `game` makes it a value that the site can run.
 
 pub mod cards;
-mod erased;
-mod hosted;
+mod game;
 pub mod moves;
 mod patch;
 pub mod playtest;
@@ -15,6 +14,8 @@ pub mod said;
 pub mod scenario;
 mod session;
 mod shared_orders;
+mod state;
+mod table_view;
 mod view;
 
 use std::{fmt::Debug, ops::RangeInclusive};
@@ -22,16 +23,8 @@ use std::{fmt::Debug, ops::RangeInclusive};
 use serde::{Serialize, de::DeserializeOwned};
 
 use self::{cards::Files, moves::Move, said::Said};
-pub use self::{
-    erased::{Kind, Sight},
-    hosted::Hosted,
-    referee::Referee,
-    report::{Mark, Report, Standing},
-    session::Session,
-    shared_orders::{is_resignation, verb_of},
-    view::{Clock, Company, View, Wait},
-};
 use crate::{
+    game::Rows,
     kit::{
         chance::Chance,
         fields::Field,
@@ -39,11 +32,17 @@ use crate::{
         seat::Seat,
         sheet::{Layout, Sheet},
     },
-    registry::Rows,
 };
 
-/// A seat, or none for the host, who sees only what any reader does.
-pub type Who = Option<Seat>;
+pub use self::{
+    game::game,
+    referee::{Luck, Referee},
+    report::{Mark, Report, Standing},
+    session::Session,
+    table_view::TableView,
+    view::{Company, View},
+};
+pub use crate::game::{Clock, Wait, Who};
 
 /// What a legal order will do. It is made from a view, so whether there is one never depends on a secret.
 pub type Deed<G> = Box<dyn FnOnce(&mut Referee<'_, G>)>;
@@ -62,12 +61,13 @@ pub struct Verb<G: Tabletop> {
 }
 
 /// Builds a game's list of verbs from rows of word, example and function.
+#[macro_export]
 macro_rules! verbs {
     ($($word:literal, $usage:literal, $judge:expr;)+) => {
         &[$($crate::tabletop::Verb { word: $word, usage: $usage, judge: $judge }),+]
     };
 }
-pub(crate) use verbs;
+pub use verbs;
 
 pub trait Tabletop: Sized + Clone + Debug + 'static {
     const ID: &'static str;

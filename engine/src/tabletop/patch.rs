@@ -1,37 +1,47 @@
 //! The difference between two states, which is what an order's event records.
 
-use serde_json::Value;
+use std::collections::BTreeMap;
+
+use serde_json::{Value, from_str, value::RawValue};
 
 /// JSON pointers, each with its new value.
 pub type Patch = Vec<(String, Value)>;
 
-pub fn between(old: &Value, new: &Value) -> Patch {
+/// It compares texts, and reads only the parts that differ.
+pub fn between(old: &RawValue, new: &RawValue) -> serde_json::Result<Patch> {
     let mut patch = Patch::new();
-    compare(old, new, "", &mut patch);
-    patch
+    compare(old.get(), new.get(), "", &mut patch)?;
+    Ok(patch)
 }
 
-fn compare(old: &Value, new: &Value, path: &str, patch: &mut Patch) {
-    match (old, new) {
-        _ if old == new => {}
-        (Value::Object(old), Value::Object(new)) if old.keys().all(|key| new.contains_key(key)) => {
-            for (key, value) in new.iter().filter(|(key, value)| old.get(*key) != Some(value)) {
-                let path = format!("{path}/{}", key.replace('~', "~0").replace('/', "~1"));
-                match old.get(key) {
-                    Some(before) => compare(before, value, &path, patch),
-                    None => patch.push((path, value.clone())),
+fn compare(old: &str, new: &str, path: &str, patch: &mut Patch) -> serde_json::Result<()> {
+    if old == new {
+        return Ok(());
+    }
+    if old.starts_with('{') && new.starts_with('{') {
+        let [old, new]: [BTreeMap<String, &RawValue>; 2] = [from_str(old)?, from_str(new)?];
+        if old.keys().all(|key| new.contains_key(key)) {
+            for (key, value) in new {
+                let before = old.get(&key).map_or("", |before| before.get());
+                if before != value.get() {
+                    let path = format!("{path}/{}", key.replace('~', "~0").replace('/', "~1"));
+                    compare(before, value.get(), &path, patch)?;
                 }
             }
+            return Ok(());
         }
-        (Value::Array(old), Value::Array(new))
-            if old.len() == new.len() && old.iter().all(|item| item.is_object() || item.is_array()) =>
-        {
-            for (at, (before, after)) in old.iter().zip(new).enumerate() {
-                compare(before, after, &format!("{path}/{at}"), patch);
-            }
-        }
-        _ => patch.push((path.to_owned(), new.clone())),
     }
+    if old.starts_with('[') && new.starts_with('[') {
+        let [old, new]: [Vec<&RawValue>; 2] = [from_str(old)?, from_str(new)?];
+        if old.len() == new.len() && old.iter().all(|item| item.get().starts_with(['{', '['])) {
+            for (at, (before, after)) in old.iter().zip(new).enumerate() {
+                compare(before.get(), after.get(), &format!("{path}/{at}"), patch)?;
+            }
+            return Ok(());
+        }
+    }
+    patch.push((path.to_owned(), from_str(new)?));
+    Ok(())
 }
 
 /// Fails with the first pointer that leads nowhere.

@@ -6,14 +6,15 @@ use jiff::civil::date;
 use serde_json::Value;
 
 use super::{
-    Session, Tabletop, View, Who,
-    erased::Seen,
-    hosted::{CLOCK, Event},
+    Session, TableView, Tabletop, View, Who,
+    game::CLOCK,
     moves::{Entry, LEAVE, Move, NOW},
     scenario::seed_of,
     session::Occasion,
+    state::Event,
 };
 use crate::{
+    game::{Directive, View as _},
     kit::{
         HOUR, Moment,
         chance::Chance,
@@ -22,7 +23,6 @@ use crate::{
         notice::Audience,
         seat::Seat,
     },
-    ruleset::Directive,
 };
 
 const MOST_ORDERS: usize = 30_000;
@@ -90,7 +90,7 @@ fn probe<G: Tabletop>(session: &Session<G>, who: Who, chance: &mut Chance) -> Re
     let mut other = session.clone();
     G::scramble(&other.open, &mut other.secret, who, chance);
     let (view, twin) = (session.view(who), other.view(who));
-    if view.as_json() != twin.as_json() {
+    if view.to_json() != twin.to_json() {
         return Err(format!("the view of {who:?} depends on a secret"));
     }
     let moves = view.moves();
@@ -249,7 +249,7 @@ impl<G: Tabletop> Tester<G> {
     }
 }
 
-pub(super) fn game<G: Tabletop>(seed: u64) -> Result<Playtest, String> {
+pub fn game<G: Tabletop>(seed: u64) -> Result<Playtest, String> {
     let (mut chance, mut dice) = (Chance::new(seed), Playtest::dice(seed));
     // Some settings do not suit some numbers of players.
     let start = |_| {

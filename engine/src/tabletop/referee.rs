@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, num::NonZeroU8, sync::Arc};
 
-use super::{Company, Report, Tabletop, Who, hosted::Event};
+use super::{Company, Report, Tabletop, Who, state::Event};
 use crate::kit::{
     dice::Dice,
     notice::{Audience, Notice, Topic},
@@ -26,6 +26,10 @@ pub struct Luck<'a> {
 }
 
 impl Luck<'_> {
+    pub fn reborrow(&mut self) -> Luck<'_> {
+        Luck { dice: self.dice, mix: self.mix, uses: self.uses, events: self.events }
+    }
+
     fn next(&mut self, purpose: &str) -> (String, u64) {
         let uses = self.uses.entry(purpose.to_owned()).or_default();
         *uses += 1;
@@ -82,4 +86,59 @@ impl<G: Tabletop> Referee<'_, G> {
     pub(super) fn publish(&mut self, report: Report) {
         self.luck.events.push(Event::Reported(report));
     }
+}
+
+/// Gives a game's crate a `Referee` of its own, to which it can add its rules as methods; and a `deed` to match.
+#[macro_export]
+macro_rules! referee {
+    ($game:ty) => {
+        struct Referee<'a> {
+            open: &'a mut <$game as $crate::tabletop::Tabletop>::Open,
+            secret: &'a mut <$game as $crate::tabletop::Tabletop>::Secret,
+            company: &'a mut std::sync::Arc<$crate::tabletop::Company>,
+            luck: $crate::tabletop::Luck<'a>,
+        }
+
+        fn deed(act: impl FnOnce(&mut Referee<'_>) + 'static) -> $crate::tabletop::Judged<$game> {
+            $crate::tabletop::deed(|referee| act(&mut Referee::of(referee)))
+        }
+
+        #[allow(dead_code, reason = "a game need not use them all")]
+        impl<'a> Referee<'a> {
+            fn of(kit: &'a mut $crate::tabletop::Referee<'_, $game>) -> Self {
+                Self { open: kit.open, secret: kit.secret, company: kit.company, luck: kit.luck.reborrow() }
+            }
+
+            fn kit(&mut self) -> $crate::tabletop::Referee<'_, $game> {
+                let luck = self.luck.reborrow();
+                $crate::tabletop::Referee { open: self.open, secret: self.secret, company: self.company, luck }
+            }
+
+            fn name(&self, who: impl Into<$crate::tabletop::Who>) -> String {
+                self.company.name(who)
+            }
+
+            fn log(&mut self, text: impl Into<String>) {
+                self.kit().log(text);
+            }
+
+            fn log_of(&mut self, who: impl Into<$crate::tabletop::Who>, deed: impl std::fmt::Display) {
+                self.kit().log_of(who, deed);
+            }
+
+            fn announce(&mut self, topic: $crate::kit::notice::Topic, text: impl Into<String>) {
+                self.kit().announce(topic, text);
+            }
+
+            fn tell(&mut self, seat: $crate::kit::seat::Seat, text: impl Into<String>) {
+                self.kit().tell(seat, text);
+            }
+
+            fn shuffled<T>(&mut self, purpose: &str, cards: impl IntoIterator<Item = T>) -> Vec<T> {
+                let mut cards: Vec<T> = cards.into_iter().collect();
+                self.luck.shuffle(purpose, &mut cards);
+                cards
+            }
+        }
+    };
 }

@@ -1,14 +1,16 @@
 //! A tabletop game's status report, which is made from a reader's view.
 
+use std::sync::Arc;
+
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    game,
     kit::{
         news::{Chart, Lead, Series},
         seat::Seat,
     },
-    registry,
 };
 
 /// One line's value in the reports' chart.
@@ -37,20 +39,38 @@ pub struct Report {
     pub date: Date,
     #[serde(flatten)]
     pub standing: Standing,
+    /// The game's, and not stored. The first is "Week", which the rows leave out.
+    #[serde(skip)]
+    pub headings: &'static [&'static str],
+    /// Its key and title, likewise.
+    #[serde(skip)]
+    pub(super) chart: (&'static str, &'static str),
 }
 
-impl Report {
-    /// The first is "Week", which the rows leave out.
-    pub fn headings(&self) -> &'static [&'static str] {
-        registry::tabletop(&self.ruleset).map_or(&["Week"], |kind| kind.report_headings)
+impl game::Report for Report {
+    fn week(&self) -> u32 {
+        self.week
     }
 
-    pub(crate) fn table(&self) -> (&'static [&'static str], Vec<Vec<String>>) {
+    fn date(&self) -> Date {
+        self.date
+    }
+
+    fn summary(&self) -> String {
+        self.standing.summary.clone()
+    }
+
+    fn figures(&self) -> serde_json::Result<serde_json::Value> {
+        serde_json::to_value(self)
+    }
+
+    fn table(&self) -> (&'static [&'static str], Vec<Vec<String>>) {
         let row = |(_, cells): &(Seat, Vec<String>)| [vec![self.week.to_string()], cells.clone()].concat();
-        (self.headings(), self.standing.rows.iter().map(row).collect())
+        (self.headings, self.standing.rows.iter().map(row).collect())
     }
 
-    pub(crate) fn leads(&self, previous: Option<&Self>) -> Vec<Lead> {
+    fn leads(&self, previous: Option<&dyn game::Report>) -> Vec<Lead> {
+        let previous = previous.and_then(|previous| previous.downcast::<Self>());
         let lead = |headline| Lead { headline, dateline: None, facts: self.standing.summary.clone() };
         let moved = self.standing.marks.iter().filter_map(|mark| {
             let before = previous?.standing.marks.iter().find(|earlier| earlier.name == mark.name)?;
@@ -63,23 +83,19 @@ impl Report {
         vec![most.unwrap_or_else(|| lead(format!("How things stand in week {}", self.week)))]
     }
 
-    /// `reports` are oldest first.
-    pub(crate) fn charts(reports: &[&Self]) -> Vec<Chart> {
-        let Some((latest, kind)) = reports.last().and_then(|last| Some((last, registry::tabletop(&last.ruleset)?)))
-        else {
-            return Vec::new();
-        };
+    fn charts(&self, history: &[Arc<dyn game::Report>]) -> Vec<Chart> {
+        let reports = <dyn game::Report>::downcast_all::<Self>(history);
         let value = |report: &Self, name: &str| {
             let mark = report.standing.marks.iter().find(|mark| mark.name == name)?;
             usize::try_from(mark.value).ok()
         };
-        let series = latest.standing.marks.iter().map(|mark| Series {
+        let series = self.standing.marks.iter().map(|mark| Series {
             name: mark.name.clone(),
             seat: mark.seat,
             is_mark: false,
             values: reports.iter().map(|report| value(report, &mark.name)).collect(),
         });
         let weeks = reports.iter().map(|report| report.week).collect();
-        vec![Chart { key: kind.chart.0, title: kind.chart.1, weeks, series: series.collect() }]
+        vec![Chart { key: self.chart.0, title: self.chart.1, weeks, series: series.collect() }]
     }
 }

@@ -6,15 +6,10 @@ use jiff::civil::{Date, date};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{
-    Report, Session, Tabletop, Who,
-    erased::Seen,
-    hosted::{Event, option_fields},
-    patch,
-    session::Occasion,
-};
+use super::{Report, Session, Tabletop, Who, game::option_fields, patch, session::Occasion, state::Event};
 use crate::{
     draft,
+    game::{Directive, Example, ExampleLine, View as _, Worked},
     kit::{
         HOUR, Moment,
         dice::{Dice, Seed},
@@ -28,8 +23,6 @@ use crate::{
         seat::Seat,
         sheet::written,
     },
-    registry::{Example, ExampleLine, Worked},
-    ruleset::Directive,
 };
 
 const MAX_STEPS: usize = 10_000;
@@ -363,7 +356,11 @@ pub(super) fn play<G: Tabletop>(scenario: &Scenario) -> Result<Played, String> {
         date: session.date,
         summary: session.view(None).in_words(),
         winners: session.winners.as_ref().map(|seats| seats.iter().copied().map(name).collect()),
-        views: session.company.seats().map(|seat| (name(seat), session.view(Some(seat)).as_json())).collect(),
+        views: session
+            .company
+            .seats()
+            .map(|seat| (name(seat), serde_json::to_value(session.view(Some(seat))).unwrap_or_default()))
+            .collect(),
         state: serde_json::to_value(&session).map_err(|error| error.to_string())?,
         refusals,
         wire,

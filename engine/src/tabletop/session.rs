@@ -8,12 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::{
     Clock, Company, Referee, Report, Tabletop, View, Wait, Who,
     cards::{Files, in_file},
-    hosted::{CLOCK, Event, entry_fields, option_fields},
+    game::{CLOCK, entry_fields, option_fields},
     referee::Luck,
     said::signed,
     shared_orders::with_parts,
+    state::Event,
 };
 use crate::{
+    game::Directive,
     kit::{
         HOUR, Moment,
         dice::{Dice, mix},
@@ -25,7 +27,6 @@ use crate::{
         refusal::Refusal,
         seat::Seat,
     },
-    ruleset::Directive,
 };
 
 /// No stage of a game takes this many defaults of one seat.
@@ -243,7 +244,14 @@ impl<G: Tabletop> Session<G> {
         if self.winners.is_some() && G::winners(&self.open).is_none() {
             standing.summary.insert_str(0, "The game was called off. ");
         }
-        let report = Report { ruleset: G::ID.to_owned(), week: self.reports, date: self.date, standing };
+        let report = Report {
+            ruleset: G::ID.to_owned(),
+            week: self.reports,
+            date: self.date,
+            standing,
+            headings: G::REPORT_HEADINGS,
+            chart: G::CHART,
+        };
         self.referee(at).publish(report);
     }
 

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Judged, Tabletop, Verb, Who, said::Said, shared_orders};
-use crate::kit::{
-    Moment,
-    fields::{self, Form},
-    lookup::{Slack, hint, matches},
-    name::Name,
-    phrase::{Line, Phrase},
-    refusal::Refusal,
-    seat::Seat,
+use crate::{
+    game::Clock,
+    kit::{
+        fields::{self, Form},
+        lookup::{Slack, hint, matches},
+        name::Name,
+        phrase::{Line, Phrase},
+        refusal::Refusal,
+        seat::Seat,
+    },
 };
 
 /// Who plays, and under which settings.
@@ -65,28 +67,6 @@ impl Company {
             Refusal::unknown(format!("No player is called “{typed}”.{}", hint(typed, &names)))
         })
     }
-}
-
-/// Something that the game waits for.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Wait {
-    pub who: Who,
-    /// It follows "must": "pick a character".
-    pub what: String,
-}
-
-impl Wait {
-    pub fn on(who: impl Into<Who>, what: impl Into<String>) -> Self {
-        Self { who: who.into(), what: what.into() }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Clock {
-    #[serde(flatten)]
-    pub wait: Wait,
-    pub stage: String,
-    pub deadline: Moment,
 }
 
 #[derive(Clone, Debug, Serialize)]

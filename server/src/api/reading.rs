@@ -151,7 +151,7 @@ fn described(campaign: &campaigns::Campaign, entrants: &[Entrant]) -> Result<Cam
         slug: campaign.slug.clone(),
         title: campaign.title.clone(),
         tagline: campaign.tagline.clone(),
-        ruleset: campaign.ruleset.id.to_owned(),
+        ruleset: campaign.ruleset.id.clone(),
         edition: campaign.rules_in_force().0.to_owned(),
         is_public: campaign.is_public,
         stage: stage.to_owned(),
@@ -312,7 +312,7 @@ struct Report {
 }
 
 fn reported(at: &InCampaign, post: &posts::Post) -> Result<Report> {
-    let report = report_in(post)?;
+    let report = report_in(&at.visit.site.store.catalog, post)?;
     Ok(Report {
         week: report.week(),
         day: report.date().to_string(),

@@ -45,17 +45,17 @@ fn card_file(files: &Form, layout: &'static Layout) -> anyhow::Result<CardFile> 
 }
 
 async fn page(at: &InCampaign, form: &FormState, checked: Option<&Sheet>) -> Reply {
-    let (kind, is_desk) = (at.tabletop()?, at.visit.path().ends_with("/settings/cards"));
+    let (kind, is_desk) = (at.card_files()?, at.visit.path().ends_with("/settings/cards"));
     let can_change = is_desk && at.is(Role::Host) && !at.campaign.has_started();
     let files = at.visit.db().await?.card_files(at.campaign.id).await?;
     if at.visit.query("file").is_some() {
-        let file = card_file(&files, asked(at, kind.files)?)?;
+        let file = card_file(&files, asked(at, kind.hosts)?)?;
         return Ok(at.form_page(form.is_valid(), || pages::file(&file, can_change, is_desk, form, checked)));
     }
     let shelf = Shelf {
-        files: kind.files.iter().map(|layout| card_file(&files, layout)).collect::<anyhow::Result<_>>()?,
-        own_file: kind.own_file,
-        misfit: (kind.check_files)(&Files::among(&files)).err().map(|refusal| refusal.message),
+        files: kind.hosts.iter().map(|layout| card_file(&files, layout)).collect::<anyhow::Result<_>>()?,
+        own_file: kind.own,
+        misfit: at.campaign.ruleset.rules.check_files(&Files::among(&files)).err().map(|refusal| refusal.message),
         can_change,
     };
     Ok(at.page(|| pages::shelf(&shelf, is_desk)))
@@ -73,7 +73,7 @@ pub async fn show_to_host(at: InCampaign) -> Reply {
 
 pub async fn submit(at: InCampaign) -> Reply {
     at.host()?;
-    let (layout, mut form) = (asked(&at, at.tabletop()?.files)?, at.visit.form());
+    let (layout, mut form) = (asked(&at, at.card_files()?.hosts)?, at.visit.form());
     let (content, deed) = if form.get("do") == "remove" {
         (None, format!("went back to the practice set for {}.", key(layout)))
     } else {
@@ -99,8 +99,8 @@ pub async fn submit(at: InCampaign) -> Reply {
 /// A file's template, its practice set, or what the host supplied.
 pub async fn spreadsheet(at: InCampaign) -> Reply {
     at.member(MEMBERS_ONLY)?;
-    let kind = at.tabletop()?;
-    let layout = asked(&at, kind.files.iter().chain(kind.own_file))?;
+    let kind = at.card_files()?;
+    let layout = asked(&at, kind.hosts.iter().chain(kind.own))?;
     let rows = match at.visit.query("of") {
         Some("template") => Vec::new(),
         Some("practice") => card_file(&Form::new(), layout)?.sheet.rows,

@@ -1,10 +1,12 @@
 //! A new campaign, and the fields that its settings share.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use galaxy_app::{campaigns::create::new_campaign, frame::forms::FormState};
 use galaxy_engine::{
+    game::Game,
     kit::{Moment, fields::Form},
-    registry::{RULESETS, Registered},
 };
 use jiff::{
     civil::{Date, Time, time},
@@ -30,11 +32,10 @@ const DEFAULT_DAY_END: Time = time(4, 0, 0, 0);
 
 impl Campaign {
     /// A public lobby with a fresh seed, not yet stored.
-    pub fn new(slug: String, ruleset: &'static Registered, start_date: Date) -> Self {
+    pub fn new(slug: String, ruleset: Arc<Game>, start_date: Date) -> Self {
         Self {
             id: 0,
             slug,
-            ruleset,
             title: String::new(),
             tagline: String::new(),
             is_public: true,
@@ -42,7 +43,8 @@ impl Campaign {
             is_practice: false,
             has_bots: false,
             seed: tokens::random_bytes(),
-            edition: ruleset.id.to_owned(),
+            edition: ruleset.id.clone(),
+            ruleset,
             options: Form::new(),
             outgoing_rules: None,
             is_archived: false,
@@ -106,9 +108,9 @@ fn owner(visit: &Visit) -> Result<&User, WebError> {
         .ok_or(WebError::Forbidden("Only the site’s owner can create a campaign."))
 }
 
-fn blank(now: Moment) -> Result<Campaign> {
-    let mut campaign = Campaign::new(String::new(), &RULESETS[0], Date::default());
-    campaign.calendar.start_date = campaign.calendar.day_of(now)?;
+fn blank(visit: &Visit) -> Result<Campaign> {
+    let mut campaign = Campaign::new(String::new(), Arc::clone(visit.site.store.catalog.first()), Date::default());
+    campaign.calendar.start_date = campaign.calendar.day_of(visit.now)?;
     Ok(campaign)
 }
 
@@ -123,7 +125,7 @@ async fn page(visit: &Visit, form: &FormState) -> Reply {
 
 pub async fn show(visit: Visit) -> Reply {
     owner(&visit)?;
-    let mut form = blank(visit.now)?.as_form();
+    let mut form = blank(&visit)?.as_form();
     form.set("start_date", "");
     page(&visit, &form).await
 }
@@ -131,13 +133,13 @@ pub async fn show(visit: Visit) -> Reply {
 pub async fn submit(visit: Visit) -> Reply {
     let user = owner(&visit)?;
     let mut form = visit.form();
-    let mut campaign = blank(visit.now)?;
-    let wanted = Some(visit.field("edition")).filter(|id| !id.is_empty()).unwrap_or(campaign.ruleset.id);
+    let mut campaign = blank(&visit)?;
+    let wanted = Some(visit.field("edition")).filter(|id| !id.is_empty()).unwrap_or(&campaign.ruleset.id);
     let offered = library::published(&visit, &mut visit.db().await?).await?;
     match offered.into_iter().find(|edition| edition.id() == wanted) {
         Some(edition) => {
             (campaign.ruleset, campaign.edition, campaign.options) =
-                (edition.ruleset, edition.id().to_owned(), edition.settings)
+                (Arc::clone(&edition.ruleset), edition.id().to_owned(), edition.settings)
         }
         None => form.refuse("edition", "Choose a rulebook from the list."),
     }

@@ -7,8 +7,8 @@ use galaxy_app::{
     notices::{Item, Kind},
 };
 use galaxy_engine::{
+    game::Directive,
     kit::{fields, prose::list, seat::Seat},
-    ruleset::Directive,
 };
 
 use super::{InCampaign, OVERTAKEN, roster::facts};
@@ -36,14 +36,14 @@ async fn page(at: &InCampaign, form: &FormState) -> Reply {
         facts: facts(at, entrant),
         lore: markdown::render(&entrant.lore, &at.href("/rules")),
     };
-    let forms = (at.campaign.ruleset.forms)();
+    let forms = &at.campaign.ruleset.forms;
     let page = Desk {
         standing: at.standing()?,
         min_empires: forms.min_seats,
         pause_is_ordered: at.campaign.calendar.pause_is_ordered,
         requests: at.entrants.iter().filter(|entrant| !entrant.is_accepted).map(applicant).collect(),
         empires: at.entrants.iter().filter(|entrant| entrant.is_accepted && !entrant.is_out).map(applicant).collect(),
-        handicap_fields: forms.handicap,
+        handicap_fields: forms.handicap.clone(),
         gaps_in_cards,
     };
     Ok(at.form_page(form.is_valid(), || desk(page, &form)))
@@ -81,9 +81,10 @@ async fn gaps_in_cards(at: &InCampaign, db: &mut Db) -> Result<Vec<String>> {
     let wanted = at
         .campaign
         .ruleset
-        .tabletop()
+        .supports
+        .cards
+        .hosts
         .iter()
-        .flat_map(|kind| kind.files)
         .map(|layout| format!("{}.csv", layout.name))
         .collect::<Vec<_>>();
     Ok(wanted.into_iter().filter(|name| !files.is_empty() && !files.contains_key(name)).collect())
@@ -95,13 +96,10 @@ async fn act(at: &InCampaign, sitting: &mut Sitting) -> Result<Result<&'static s
     let entrants = sitting.db.entrants(id).await?;
     let unseated =
         entrants.iter().find(|entrant| entrant.id.to_string() == at.visit.field("empire") && entrant.seat.is_none());
-    let fewest = (at.campaign.ruleset.forms)().min_seats;
+    let fewest = at.campaign.ruleset.forms.min_seats;
     Ok(Ok(match (at.visit.field("do"), &sitting.campaign.stage, unseated) {
         ("start", Stage::Lobby, _) if entrants.iter().filter(|entrant| entrant.is_accepted).count() < fewest => {
-            return Ok(Err(format!(
-                "The game needs at least {fewest} {} to start.",
-                if at.tabletop().is_ok() { "players" } else { "empires" }
-            )));
+            return Ok(Err(format!("The game needs at least {fewest} {} to start.", at.campaign.ruleset.nouns.sides)));
         }
         ("start", Stage::Lobby, _) if at.campaign.ruleset.is_refereed() => {
             let gaps = gaps_in_cards(at, &mut sitting.db).await?;
@@ -199,7 +197,7 @@ pub async fn handicap(at: InCampaign) -> Reply {
     at.host()?;
     let mut form = at.visit.form();
     let seat = chosen_seat(&at, &mut form, "handicapped");
-    let cleaned = fields::clean(&(at.campaign.ruleset.forms)().handicap, &form.values);
+    let cleaned = fields::clean(&at.campaign.ruleset.forms.handicap.clone(), &form.values);
     let terms = form.accept(cleaned);
     decree(&at, form, seat.zip(terms).map(|(seat, terms)| Directive::Handicap(seat, terms))).await
 }

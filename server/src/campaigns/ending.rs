@@ -1,5 +1,7 @@
 //! The end of a campaign: a vote, the archive, deletion and a rematch.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use galaxy_app::{
     campaigns::ending::{Ending, ending},
@@ -72,7 +74,7 @@ async fn rematch(sitting: &mut Sitting) -> Result<String> {
             edition: old.edition.clone(),
             options: old.options.clone(),
             calendar: Calendar { start_date, pause_is_ordered: false, ..old.calendar.clone() },
-            ..Campaign::new(slug, old.ruleset, start_date)
+            ..Campaign::new(slug, Arc::clone(&old.ruleset), start_date)
         };
         match sitting.db.create_campaign(&new).await? {
             Some(new) => break new,
@@ -91,8 +93,9 @@ async fn rematch(sitting: &mut Sitting) -> Result<String> {
     for entrant in sitting.db.entrants(old.id).await?.into_iter().filter(|entrant| entrant.is_accepted) {
         let user_id = entrant.absence.map_or(entrant.user_id, |(away, _)| away);
         // A game that moved in has entries that a new one could not start from.
-        let is_whole = (old.ruleset.forms)().clean_entry;
-        if members.iter().any(|member| member.user_id == user_id) && is_whole(&entrant.entry).is_ok() {
+        if members.iter().any(|member| member.user_id == user_id)
+            && old.ruleset.rules.clean_entry(&entrant.entry).is_ok()
+        {
             sitting
                 .db
                 .save_entrant(new.id, &Entrant { user_id, seat: None, is_out: false, bot: None, ..entrant })
@@ -114,10 +117,9 @@ pub async fn submit(at: InCampaign) -> Reply {
             if sitting.db.count_attempt(&format!("end vote {id}"), sitting.now, DAY).await?.0 > 1 {
                 Err("You have already called a vote in the last day.")
             } else {
-                let how = if at.tabletop().is_ok() {
-                    "Each player votes at the table."
-                } else {
-                    "Each empire votes on its diplomacy page (G2-10.4)."
+                let how = match campaign.ruleset.supports.ending_rule {
+                    Some(rule) => format!("Each {} votes on its diplomacy page ({rule}).", campaign.ruleset.nouns.side),
+                    None => "Each player votes at the table.".to_owned(),
                 };
                 sitting.announce(format!("The host calls a vote on ending the game. {how}")).await?;
                 sitting.call_to_vote_on_ending().await?;

@@ -72,8 +72,7 @@ pub async fn show(visit: Visit) -> Reply {
             has_empire: entrants
                 .iter()
                 .any(|entrant| entrant.is_accepted && user.is_some_and(|user| user.id == entrant.user_id)),
-            is_tabletop: campaign.ruleset.tabletop().is_some(),
-            game: campaign.ruleset.is_refereed().then_some(campaign.ruleset.title),
+            game: campaign.ruleset,
             slug: campaign.slug,
             title: campaign.title,
             tagline: campaign.tagline,
@@ -81,6 +80,11 @@ pub async fn show(visit: Visit) -> Reply {
         });
     }
     campaigns.sort_by_key(|card| !card.has_empire);
-    let page = Home { campaigns, is_owner: user.is_some_and(|user| user.is_owner), has_owner: db.has_owner().await? };
+    let page = Home {
+        campaigns,
+        is_owner: user.is_some_and(|user| user.is_owner),
+        has_owner: db.has_owner().await?,
+        catalog: db.catalog.clone(),
+    };
     Ok(visit.page(|| home(page)))
 }

@@ -39,7 +39,7 @@ fn stage(at: &InCampaign, entrant: Option<&Entrant>) -> Result<JoinStage, WebErr
 }
 
 fn page(at: &InCampaign, stage: JoinStage, form: &FormState) -> Reply {
-    Ok(at.form_page(form.is_valid(), || join(stage, &(at.campaign.ruleset.forms)().entry, form)))
+    Ok(at.form_page(form.is_valid(), || join(stage, &at.campaign.ruleset.forms.entry, form)))
 }
 
 pub async fn show(at: InCampaign) -> Reply {
@@ -49,7 +49,7 @@ pub async fn show(at: InCampaign) -> Reply {
     let entrant = at.entrant().cloned().unwrap_or_default();
     let mut form = FormState::with(entrant.entry);
     form.set("lore", entrant.lore);
-    if at.tabletop().is_ok() {
+    if at.campaign.ruleset.nouns.is_person {
         form.values.entry("name".to_owned()).or_insert(at.visit.user()?.name.clone());
     }
     page(&at, stage(&at, at.entrant())?, &form)
@@ -69,14 +69,14 @@ pub async fn submit(at: InCampaign) -> Reply {
         form.refuse("", "The game has started, so your names are fixed. Send this again to save the history alone.");
     }
     if stage != JoinStage::Playing {
-        let cleaned = ((at.campaign.ruleset.forms)().clean_entry)(&form.values);
+        let cleaned = at.campaign.ruleset.rules.clean_entry(&form.values);
         entrant.entry = form.accept(cleaned).unwrap_or_default();
         if let Some(other) = others.iter().find(|other| caseless(other.name()) == caseless(entrant.name())) {
             form.refuse(
                 "name",
                 format!(
                     "{} is already called {}. Choose another name.",
-                    if at.tabletop().is_ok() { "A player" } else { "An empire" },
+                    galaxy_engine::kit::prose::capitalized(&at.campaign.ruleset.nouns.a_side),
                     other.name()
                 ),
             );
@@ -98,7 +98,7 @@ pub async fn submit(at: InCampaign) -> Reply {
     }
     sitting.close().await?;
     Ok(redirect(&at.href(match stage {
-        JoinStage::Invited if at.tabletop().is_ok() => "/players?done=seated",
+        JoinStage::Invited if at.campaign.ruleset.nouns.is_person => "/players?done=seated",
         JoinStage::Invited => "/players?done=joined",
         JoinStage::MustAsk | JoinStage::Asked => "/join?done=asked",
         JoinStage::InLobby | JoinStage::Playing => "/players?done=saved",

@@ -19,7 +19,7 @@ pub mod seat;
 pub mod settings;
 pub mod stewardship;
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use anyhow::Result;
 use axum::{extract::FromRequestParts, http::request::Parts, response::Response};
@@ -156,8 +156,7 @@ impl InCampaign {
             title: campaign.title.clone(),
             tagline: campaign.tagline.clone(),
             is_public: campaign.is_public,
-            is_refereed: campaign.ruleset.is_refereed(),
-            is_tabletop: campaign.ruleset.tabletop().is_some(),
+            game: Arc::clone(&campaign.ruleset),
             is_archived: campaign.is_archived,
             is_member: !self.roles.is_empty(),
             has_empire,
@@ -175,11 +174,10 @@ impl Campaign {
         matches!(self.stage, Stage::Running(_) | Stage::Finished { .. })
     }
 
-    /// At a table, nobody joins once the cards are dealt.
     pub fn takes_players(&self) -> bool {
         match self.stage {
             Stage::Lobby | Stage::Starting => true,
-            Stage::Running(_) => self.ruleset.tabletop().is_none(),
+            Stage::Running(_) => self.ruleset.supports.late_joining,
             Stage::Finished { .. } => false,
         }
     }

@@ -1,7 +1,7 @@
 //! A game that is in progress elsewhere moves in, from a file of its positions.
 
 use galaxy_app::{campaigns::positions::positions, frame::forms::FormState};
-use galaxy_engine::{galaxy_ii::scenario::Scenario, kit::fields::Form};
+use galaxy_engine::kit::fields::{FieldKind, Form};
 use serde_json::{Map, Value};
 
 use super::InCampaign;
@@ -26,18 +26,23 @@ fn read(at: &InCampaign, text: &str) -> Result<Positions, String> {
     file.insert("start".to_owned(), at.campaign.calendar.start_date.to_string().into());
     let file = Value::Object(file);
     // The engine would give a place in the rewritten text, which the host has never seen.
-    serde_path_to_error::deserialize::<_, Scenario>(&file).map_err(|fault| format!("{fault}."))?;
+    at.campaign.ruleset.rules.check_positions(&file)?;
     let given = file["options"].as_object().into_iter().flatten().map(|(key, value)| match value {
         Value::Bool(is_on) => (key.clone(), (if *is_on { "on" } else { "off" }).to_owned()),
         _ => (key.clone(), value.as_str().map_or_else(|| value.to_string(), str::to_owned)),
     });
     let settings =
-        (at.campaign.ruleset.editions.clean)(&at.campaign.options.clone().into_iter().chain(given).collect());
+        at.campaign.ruleset.rules.clean_settings(&at.campaign.options.clone().into_iter().chain(given).collect());
     let settings = settings.map_err(|faults| faults.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))?;
     // The roster is public, so it takes only the names.
     let entry = |empire: &Value| {
-        ["name", "homeworld", "army", "fleet"]
-            .into_iter()
+        at.campaign
+            .ruleset
+            .forms
+            .entry
+            .iter()
+            .filter(|field| matches!(field.kind, FieldKind::Name { required: true }))
+            .map(|field| field.key)
             .filter_map(|key| Some((key.to_owned(), empire[key].as_str()?.trim().to_owned())))
             .collect()
     };
@@ -50,7 +55,7 @@ fn read(at: &InCampaign, text: &str) -> Result<Positions, String> {
 
 fn check_stage(at: &InCampaign, stage: &Stage) -> Result<(), WebError> {
     at.host()?;
-    let is_open = *stage == Stage::Lobby && at.campaign.ruleset.is_galaxy_ii();
+    let is_open = *stage == Stage::Lobby && at.campaign.ruleset.supports.moving_in;
     is_open
         .then_some(())
         .ok_or(WebError::Forbidden("A game can move only into a refereed campaign that has not started."))

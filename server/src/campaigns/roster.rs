@@ -13,7 +13,7 @@ use crate::{
 
 /// The names that an entrant had to give, besides its own.
 pub fn facts(at: &InCampaign, entrant: &Entrant) -> Vec<(&'static str, String)> {
-    let fields = (at.campaign.ruleset.forms)().entry.into_iter();
+    let fields = at.campaign.ruleset.forms.entry.iter();
     let names = fields.filter(|field| field.key != "name" && matches!(field.kind, FieldKind::Name { required: true }));
     names.filter_map(|field| Some((field.label, entrant.entry.get(field.key)?.clone()))).collect()
 }

@@ -6,7 +6,7 @@ use galaxy_app::{
     frame::forms::FormState,
     notices::{Item, Kind},
 };
-use galaxy_engine::{galaxy_ii::bots::Character, kit::Moment};
+use galaxy_engine::kit::Moment;
 
 use super::{InCampaign, OVERTAKEN};
 use crate::{
@@ -99,7 +99,7 @@ async fn page(at: &InCampaign, form: &FormState) -> Reply {
             is_minded: (entrant.seat.is_some()
                 && entrant.has_a_voice()
                 && !at.campaign.is_practice
-                && at.campaign.ruleset.is_galaxy_ii())
+                && at.campaign.ruleset.rules.bots().is_some())
             .then_some(entrant.bot.is_some()),
         }),
         None => None,
@@ -157,10 +157,10 @@ async fn act_on_own(
             if !at.campaign.is_practice
                 && entrant.seat.is_some()
                 && entrant.has_a_voice()
-                && at.campaign.ruleset.is_galaxy_ii()
+                && at.campaign.ruleset.rules.bots().is_some()
                 && entrant.bot.is_some() == (action == "unmind") =>
         {
-            sitting.let_bot_mind(entrant, (action == "mind").then_some(Character::Expander)).await.map(Ok)?
+            sitting.let_bot_mind(entrant, action == "mind").await.map(Ok)?
         }
         ("away", _) => match read_handover(sitting, form, entrant.id, now, true).await? {
             Some(handover) => sitting.advance_handover(&handover).await?,

@@ -130,12 +130,10 @@ async fn change_holidays(sitting: &mut Sitting, form: &mut FormState) -> Result<
     Ok(Some(format!("The host sets a break. {}.", holiday.description())))
 }
 
-/// Most of a tabletop game's settings shape its set-up, and are fixed from then on.
+/// Settings that shape the set-up are fixed from then on.
 fn open_options(campaign: &Campaign) -> Vec<Field> {
-    let mut fields = (campaign.ruleset.forms)().options;
-    if let Some(kind) = campaign.ruleset.tabletop().filter(|_| campaign.has_started()) {
-        fields.retain(|field| kind.can_change(field.key));
-    }
+    let mut fields = campaign.ruleset.forms.options.clone();
+    fields.retain(|field| !campaign.has_started() || campaign.ruleset.forms.can_change_in_play(field.key));
     fields
 }
 
@@ -163,7 +161,7 @@ pub async fn show_rules(at: InCampaign) -> Reply {
 pub async fn submit_rules(at: InCampaign) -> Reply {
     at.host()?;
     let mut form = at.visit.form();
-    let ruleset = at.campaign.ruleset;
+    let ruleset = &at.campaign.ruleset;
     let mut sitting = at.sit().await?;
     // The edition's numbers stay.
     let mut wanted = sitting.campaign.options.clone();
@@ -171,7 +169,8 @@ pub async fn submit_rules(at: InCampaign) -> Reply {
         wanted
             .insert(field.key.to_owned(), form.values.get(field.key).cloned().unwrap_or_else(|| field.default_value()));
     }
-    let options = form.accept((ruleset.editions.clean)(&wanted)).unwrap_or_else(|| sitting.campaign.options.clone());
+    let options =
+        form.accept(ruleset.rules.clean_settings(&wanted)).unwrap_or_else(|| sitting.campaign.options.clone());
     let changes = rules::settings::changes(ruleset, &sitting.campaign.options, &options);
     if !changes.is_empty()
         && let Err(refusal) = sitting.change_rules(sitting.campaign.edition.clone(), options).await?

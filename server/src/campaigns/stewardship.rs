@@ -7,12 +7,8 @@ use galaxy_app::{
     notices::{Item, Kind},
 };
 use galaxy_engine::{
-    galaxy_ii::bots::Character,
-    kit::{
-        lookup::Vocabulary,
-        name::{Name, caseless},
-    },
-    ruleset::Directive,
+    game::Directive,
+    kit::name::{Name, caseless},
 };
 
 use super::{InCampaign, OVERTAKEN, seat};
@@ -46,9 +42,11 @@ async fn page(at: &InCampaign, form: &FormState) -> Reply {
         members: seat::bystanders(at, &mut db).await?,
         unminded: choices(|entrant| entrant.has_a_voice() && entrant.bot.is_none() && entrant.seat.is_some()),
     };
-    if at.tabletop().is_ok() {
-        // No bot plays at a table, and nobody joins one afresh.
-        (seats.unminded, seats.fallen) = Default::default();
+    if at.campaign.ruleset.rules.bots().is_none() {
+        seats.unminded.clear();
+    }
+    if !at.campaign.ruleset.supports.late_joining {
+        seats.fallen.clear();
     }
     Ok(at.form_page(form.is_valid(), || pages::seats(seats, form)))
 }
@@ -134,7 +132,15 @@ pub async fn submit(at: InCampaign) -> Reply {
     let is_pending = sitting.db.handovers(id).await?.iter().any(|each| each.entrant.to_string() == form.get("empire"));
     let outcome = match (at.visit.field("do"), &entrant) {
         ("seat-bot", _) => {
-            match Character::find(form.get("character")).filter(|_| at.campaign.ruleset.is_galaxy_ii()) {
+            let character = at
+                .campaign
+                .ruleset
+                .rules
+                .bots()
+                .iter()
+                .flat_map(|bots| bots.characters())
+                .find(|bot| bot.key == form.get("character"));
+            match character {
                 Some(character) => sitting
                     .seat_bot(character)
                     .await?
@@ -162,7 +168,7 @@ pub async fn submit(at: InCampaign) -> Reply {
         }
         ("mind", Some(entrant @ Entrant { seat: Some(seat), is_out: false, bot: None, .. })) => {
             if sitting.missed_turns(*seat) >= MISSED_TURNS_FOR_A_BOT {
-                sitting.let_bot_mind(entrant, Some(Character::Expander)).await?;
+                sitting.let_bot_mind(entrant, true).await?;
                 let text = "A bot is minding your empire. Give any order to take it back.";
                 sitting.notify(entrant.user_id, Item::new(Kind::Seat, sitting.now, text, "/seat")).await?;
                 Ok(format!("had a bot mind {}.", entrant.name()))

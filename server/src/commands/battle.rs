@@ -3,7 +3,7 @@
 use std::{fmt::Write, path::Path};
 
 use anyhow::{Context, Result};
-use galaxy_engine::galaxy_ii::battle::{BattleFile, BattleResult, Outcome, Side};
+use galaxy_ii::battle::{BattleFile, BattleResult, Outcome, Side};
 
 use super::input::Input;
 

@@ -10,7 +10,6 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use galaxy_app::news::moving::ImportSummary;
-use galaxy_engine::registry::RULESETS;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Storage;
@@ -76,7 +75,8 @@ async fn bring_in(store: &Store, slug: &str, blog: Blog, progress: &Arc<Progress
     let campaign = match existing {
         Some(campaign) => campaign,
         None => {
-            let mut new = Campaign::new(slug.to_owned(), &RULESETS[0], jiff::civil::Date::default());
+            let mut new =
+                Campaign::new(slug.to_owned(), Arc::clone(store.catalog.first()), jiff::civil::Date::default());
             // The address may be mistyped.
             new.is_public = false;
             new.calendar.start_date = new.calendar.day_of(now)?;

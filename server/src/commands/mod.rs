@@ -91,10 +91,7 @@ pub fn run() -> ExitCode {
     let failure = if matches!(command, Command::Serve(_)) { ExitCode::FAILURE } else { UNREADABLE_INPUT.into() };
     let succeed = |output| (output, ExitCode::SUCCESS);
     let outcome = match command {
-        Command::Serve(options) => {
-            crate::heap::keep_an_arena_to_a_core();
-            serve::run(*options).map(|()| succeed(String::new()))
-        }
+        Command::Serve(options) => serve::run(*options).map(|()| succeed(String::new())),
         Command::Battle(options) => battle::run(&options.file, options.json).map(succeed),
         Command::Play(options) => play::run(&options.file, options.json).map(succeed),
         Command::Import(options) => import::run(options).map(succeed),

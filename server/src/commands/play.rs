@@ -3,11 +3,8 @@
 use std::{fmt::Write, path::Path};
 
 use anyhow::{Context, Result, ensure};
-use galaxy_engine::{
-    galaxy_ii::scenario::Scenario,
-    kit::{lookup::hint, prose::count},
-    registry,
-};
+use galaxy_engine::kit::{lookup::hint, prose::count};
+use galaxy_ii::scenario::Scenario;
 use jiff::civil::Date;
 use serde::Deserialize;
 
@@ -22,16 +19,20 @@ pub fn run(file: &Path, json: bool) -> Result<String> {
     let input = Input::read(file)?;
     let (scenario, mut output) = (input.only_value("scenario")?, String::new());
     let named = scenario.parse::<Head>().ok().and_then(|head| head.ruleset).unwrap_or_default();
-    let known: Vec<&str> = registry::RULESETS.iter().map(|ruleset| ruleset.id).collect();
+    let catalog = galaxy_catalog::built_in();
+    let known: Vec<&str> = catalog.games().iter().map(|game| game.id.as_str()).collect();
     ensure!(
         named.is_empty() || known.contains(&named.as_str()),
         "{}: ruleset: “{named}” is not a ruleset.{}",
         input.name(),
         hint(&named, &known)
     );
-    if let Some(kind) = registry::tabletop(&named) {
-        let played =
-            (kind.play)(&scenario.parse()?).map_err(anyhow::Error::msg).with_context(|| input.name().to_owned())?;
+    if let Some(game) = catalog.find(&named).filter(|game| game.has_table()) {
+        let played = game
+            .rules
+            .play_scenario(&scenario.parse()?)
+            .map_err(anyhow::Error::msg)
+            .with_context(|| input.name().to_owned())?;
         if json {
             return Ok(serde_json::to_string(&played)? + "\n");
         }

@@ -3,16 +3,14 @@
 use std::{collections::BTreeMap, fmt::Write, path::PathBuf, process::ExitCode, time::Instant};
 
 use anyhow::{Result, anyhow, ensure};
-use galaxy_engine::{
-    galaxy_ii::{
-        bots::Character,
-        data::{
-            Options as Settings, Technology,
-            limits::{MAX_EMPIRES, MIN_EMPIRES},
-        },
-        lab::{Rate, Study, Tally},
+use galaxy_engine::kit::{fields::Form, lookup::Vocabulary};
+use galaxy_ii::{
+    bots::Character,
+    data::{
+        Options as Settings, Technology,
+        limits::{MAX_EMPIRES, MIN_EMPIRES},
     },
-    kit::{fields::Form, lookup::Vocabulary},
+    lab::{Rate, Study, Tally},
 };
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
@@ -60,10 +58,11 @@ fn seat(typed: &str) -> Result<Option<Character>, String> {
 fn settings_in(path: &std::path::Path) -> Result<Form> {
     let input = Input::read(path)?;
     let name = input.name().to_owned();
-    let edition = file::read(&input.into_text()).map_err(|faults| anyhow!("{name}: {}", faults.join(" ")))?;
+    let edition = file::read(&input.into_text(), &galaxy_catalog::built_in())
+        .map_err(|faults| anyhow!("{name}: {}", faults.join(" ")))?;
     ensure!(edition.ruleset.is_refereed(), "{name}: is a text-only rulebook, which bots cannot play");
     ensure!(
-        edition.ruleset.is_galaxy_ii(),
+        edition.ruleset.id == galaxy_ii::ID,
         "{name}: is a rulebook for {}, and bots play only Galaxy II",
         edition.ruleset.title
     );

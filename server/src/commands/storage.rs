@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use galaxy_engine::catalog::Catalog;
 
 use crate::{
     backup::schedule,
@@ -21,6 +22,8 @@ pub struct Storage {
     /// The folder for automatic backups [default: "backups", beside the SQLite database or in the data folder]
     #[arg(long, env = "GALAXY_BACKUPS", value_name = "DIR")]
     backups: Option<PathBuf>,
+    #[arg(skip = galaxy_catalog::built_in())]
+    pub catalog: Catalog,
 }
 
 impl Storage {
@@ -29,7 +32,7 @@ impl Storage {
     }
 
     pub async fn as_it_is(&self) -> Result<Store> {
-        Store::unmigrated(self.database.as_deref(), &self.data).await
+        Store::unmigrated(self.database.as_deref(), &self.data, self.catalog.clone()).await
     }
 
     /// Backs the database up before it migrates it.

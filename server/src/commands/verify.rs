@@ -65,7 +65,7 @@ impl<'de> Visitor<'de> for &mut Steps<'_> {
 
 /// `file` is the whole of the record's file. The outer error is that it cannot be read.
 pub fn verify(record: &Record, file: impl Read, opening: &[u8]) -> Result<Result<Verified, Fault>> {
-    let mut steps = match Verifier::new(record, opening) {
+    let mut steps = match Verifier::new(record, &galaxy_catalog::built_in(), opening) {
         Ok(verifier) => Steps { verifier, fault: None },
         Err(fault) => return Ok(Err(fault)),
     };

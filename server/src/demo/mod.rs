@@ -12,7 +12,6 @@ use galaxy_app::{
 use galaxy_engine::{
     game::Leniency,
     kit::{HOUR, Moment, fields::Form, name::Name, news::Place, seat::Seat},
-    registry,
 };
 use jiff::{ToSpan, civil::Date};
 use serde::Deserialize;
@@ -138,7 +137,7 @@ struct Case {
 }
 
 pub struct Installed {
-    pub slugs: Vec<&'static str>,
+    pub slugs: Vec<String>,
     /// A description and a fresh sign-in link for each of its people.
     pub links: Vec<(String, String)>,
 }
@@ -152,10 +151,10 @@ pub async fn install(site: &Site) -> Result<Installed> {
         Some(_) => bail!("the demo needs the address /c/{SLUG}, which another campaign has"),
         None => create(site.store.begin().await?, now).await?,
     };
-    let campaigns = [vec![(id, SLUG)], tables::install(site, now).await?].concat();
+    let campaigns = [vec![(id, SLUG.to_owned())], tables::install(site, now).await?].concat();
     let mut db = site.store.connect().await?;
     let (mut links, mut linked) = (Vec::new(), Vec::new());
-    for &(id, slug) in &campaigns {
+    for (id, slug) in campaigns.clone() {
         let entrants = db.entrants(id).await?;
         // Anyone with a password is a real person, whom the console must not be able to become.
         for member in db.members(id).await?.into_iter().filter(|member| !member.has_password) {
@@ -197,7 +196,7 @@ pub fn dice() -> Result<Vec<u8>> {
 async fn create(mut db: Db, now: Moment) -> Result<i64> {
     let script = script()?;
     let story: Story = toml::from_str(include_str!("../../../content/demo/story.toml"))?;
-    let ruleset = registry::find(&script.ruleset).context("the demo's ruleset")?;
+    let ruleset = db.catalog.find(&script.ruleset).cloned().context("the demo's ruleset")?;
     let mut campaign = Campaign {
         title: story.title.clone(),
         tagline: story.tagline.clone(),

@@ -1,11 +1,12 @@
 //! A demo campaign for each tabletop game: written moves with the practice cards. They hold only for their own seed.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail};
 use galaxy_app::news::PostKind;
 use galaxy_engine::{
-    game::Leniency,
+    game::{Game, Leniency},
     kit::{HOUR, Moment, fields::Form, seat::Seat},
-    registry::{self, Registered},
     tabletop::scenario::seed_of,
 };
 use jiff::ToSpan;
@@ -48,17 +49,18 @@ struct Script {
 }
 
 /// Adds those that are missing, unless another campaign has the address. Returns each one's id and slug.
-pub(super) async fn install(site: &Site, now: Moment) -> Result<Vec<(i64, &'static str)>> {
+pub(super) async fn install(site: &Site, now: Moment) -> Result<Vec<(i64, String)>> {
     let (mut installed, mut friends) = (Vec::new(), Vec::new());
-    for ruleset in registry::RULESETS {
-        let Some(script) = Scripts::get(&format!("{}.toml", ruleset.id)) else { continue };
-        let existing = site.store.connect().await?.campaign(ruleset.id).await?;
+    for ruleset in site.store.catalog.games() {
+        let Some(script) = Scripts::get(&format!("{}.toml", ruleset.id.clone())) else { continue };
+        let existing = site.store.connect().await?.campaign(&ruleset.id).await?;
         match existing {
-            Some(campaign) if campaign.is_demo => installed.push((campaign.id, ruleset.id)),
+            Some(campaign) if campaign.is_demo => installed.push((campaign.id, ruleset.id.clone())),
             Some(_) => {}
             None => {
                 let script = toml::from_slice(&script.data)?;
-                installed.push((create(site, ruleset, script, &mut friends, now).await?, ruleset.id));
+                installed
+                    .push((create(site, Arc::clone(ruleset), script, &mut friends, now).await?, ruleset.id.clone()));
             }
         }
     }
@@ -68,7 +70,7 @@ pub(super) async fn install(site: &Site, now: Moment) -> Result<Vec<(i64, &'stat
 /// `friends` are ids and names, and are made by the first campaign that needs them.
 async fn create(
     site: &Site,
-    ruleset: &'static Registered,
+    ruleset: Arc<Game>,
     script: Script,
     friends: &mut Vec<(i64, String)>,
     now: Moment,
@@ -80,7 +82,7 @@ async fn create(
         is_demo: true,
         seed: seed_of(script.seed),
         options: script.options.clone(),
-        ..Campaign::new(ruleset.id.to_owned(), ruleset, Default::default())
+        ..Campaign::new(ruleset.id.clone(), ruleset, Default::default())
     };
     campaign.calendar.start_date = campaign.calendar.day_of(now)? - DAYS_PLAYED.days();
     let id = db.create_campaign(&campaign).await?.context("another server is adding the demo")?.id;

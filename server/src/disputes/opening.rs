@@ -60,7 +60,7 @@ async fn page(at: &InCampaign, mut form: FormState) -> Reply {
         .filter(|entrant| entrant.id != me.id)
         .map(|entrant| (entrant.id, entrant.name().to_owned()))
         .collect();
-    let order_words = if at.campaign.has_started() { at.campaign.ruleset.editions.order_words } else { &[] };
+    let order_words = if at.campaign.has_started() { at.campaign.ruleset.forms.unsealable.clone() } else { Vec::new() };
     let book = at.book(&mut db).await?;
     form.set("key", tokens::random());
     let query = ["event", "battle", "post"]
@@ -106,7 +106,7 @@ pub async fn submit(at: InCampaign) -> Reply {
     dispute.rules = cited_rules(&*at.book(&mut sitting.db).await?, &mut form);
     let statement = fields::markdown(&mut form, "statement", "Your statement", true, MAX_PASSAGE_CHARS);
     let today = sitting.campaign.today(sitting.now)?;
-    let word = at.campaign.ruleset.editions.order_words.iter().find(|word| **word == form.get("word"));
+    let word = at.campaign.ruleset.forms.unsealable.iter().find(|word| **word == form.get("word"));
     match (
         word,
         form.get("day").trim().parse().ok().filter(|day| (at.campaign.calendar.start_date..=today).contains(day)),

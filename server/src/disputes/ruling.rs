@@ -8,8 +8,8 @@ use galaxy_app::{
     rules::book::Rulebook,
 };
 use galaxy_engine::{
+    game::Directive,
     kit::{fields::clean, prose::count},
-    ruleset::Directive,
 };
 use jiff::ToSpan;
 
@@ -27,8 +27,7 @@ use crate::{
 };
 
 pub(super) fn read(campaign: &Campaign, dispute: &Dispute, book: &Rulebook, form: &mut FormState) -> Ruling {
-    let term_fields: Vec<_> =
-        (campaign.ruleset.editions.remedies)().into_iter().flat_map(|(_, fields)| fields).collect();
+    let term_fields: Vec<_> = campaign.ruleset.forms.remedies.iter().flat_map(|(_, fields)| fields.clone()).collect();
     let cleaned = clean(&term_fields, &form.values);
     let mut terms = form.accept(cleaned).unwrap_or_default();
     terms.retain(|_, value| !["", "0"].contains(&value.as_str()));

@@ -125,7 +125,7 @@ pub(super) async fn page(at: &InCampaign, mut form: FormState, preview: Option<V
         can_rule: is_heard && (part.is_moderator || (part.voter.is_some() && poll.is_none())),
         is_by_vote: bench.moderators.is_empty(),
         can_publish: state.is_ruled() && part.is_on_the_bench() && dispute.clarification().is_none(),
-        remedies: (at.campaign.ruleset.editions.remedies)(),
+        remedies: at.campaign.ruleset.forms.remedies.clone(),
     };
     let book = at.book(&mut db).await?;
     drop(db);

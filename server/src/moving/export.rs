@@ -8,7 +8,10 @@ use std::{
 
 use anyhow::Result;
 use galaxy_app::news::{PostKind, comments::CommentState, post::Block};
-use galaxy_engine::{kit::news::Series, shown::StatusReport};
+use galaxy_engine::{
+    game::{Game, Report},
+    kit::news::Series,
+};
 use jiff::Timestamp;
 use serde_json::json;
 use zip::{ZipWriter, write::SimpleFileOptions};
@@ -44,7 +47,7 @@ fn table(headings: Vec<String>, rows: Vec<Vec<String>>) -> String {
     format!("{}{}|\n{}", line(&headings), "|---".repeat(headings.len()), rows.iter().map(line).collect::<String>())
 }
 
-fn report_as_markdown(report: &StatusReport) -> String {
+fn report_as_markdown(report: &dyn Report) -> String {
     let (headings, rows) = report.table();
     format!(
         "{}\n\n{}",
@@ -53,12 +56,14 @@ fn report_as_markdown(report: &StatusReport) -> String {
     )
 }
 
-fn embed_as_markdown(block: Block) -> String {
+fn embed_as_markdown(game: &Game, block: Block) -> String {
     match block {
         Block::Prose(_) => String::new(),
-        Block::Battle { detail, .. } => format!("> {}", escape(&detail.battle_headline().unwrap_or_default())),
+        Block::Battle { detail, .. } => {
+            format!("> {}", escape(&game.rules.battle_headline(&detail).unwrap_or_default()))
+        }
         Block::Fact(text) => format!("> Certified by the referee: {}", escape(&text)),
-        Block::Report(report) => report_as_markdown(&report),
+        Block::Report(report) => report_as_markdown(&*report),
         Block::Chart(chart) => {
             let headings =
                 [chart.title.to_owned()].into_iter().chain(chart.weeks.iter().map(|week| format!("Week {week}")));
@@ -79,7 +84,11 @@ async fn body_of(db: &mut Db, campaign: &Campaign, post: &Post) -> Result<String
     let mut lines = Vec::new();
     for line in post.body.lines() {
         lines.push(match Embed::parse(line).filter(|embed| embeds.contains(embed)) {
-            Some(embed) => embed.fetch(campaign, db, post).await?.map(embed_as_markdown).unwrap_or_default(),
+            Some(embed) => embed
+                .fetch(campaign, db, post)
+                .await?
+                .map(|block| embed_as_markdown(&campaign.ruleset, block))
+                .unwrap_or_default(),
             None => line.replace(&format!("(/c/{}/images/", campaign.slug), "(../images/"),
         });
     }
@@ -117,7 +126,7 @@ async fn as_markdown(site: &Site, campaign: &Campaign, viewer: Option<i64>) -> R
             (_, None) => format!("drafts/{}-{}", slug::of_post(&post.title), &post.key[..8]),
         };
         let body = match post.week {
-            Some(_) => report_as_markdown(&report_in(&post)?),
+            Some(_) => report_as_markdown(&*report_in(&db.catalog, &post)?),
             None => body_of(&mut db, campaign, &post).await?,
         };
         files.insert(format!("{name}.md"), format!("{}{}\n", front_matter(&post), body.trim_end()).into_bytes());

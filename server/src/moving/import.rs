@@ -360,7 +360,7 @@ pub fn plan(blog: Blog, present: &Present, home: &str, now: Moment, progress: &P
     let published = |kind| posts.iter().filter(move |new| new.post.is_published() && new.post.kind == kind);
     let sample = |new: &NewPost| {
         let mut post = new.post.clone();
-        publishing::derive(&mut post)?;
+        publishing::derive(&mut post);
         Ok(Sample { title: post.title, author: post.byline.unwrap_or_default(), at: post.at, opening: post.summary })
     };
     let summary = ImportSummary {

@@ -72,7 +72,7 @@ impl Storing<'_> {
             let some: Vec<NewPost> = posts.by_ref().take(POSTS_AT_ONCE).collect();
             // No transaction is held while the words are worked out.
             shifts.pause().await?;
-            let derive = |mut new: NewPost| Ok((publishing::derive(&mut new.post)?, new));
+            let derive = |mut new: NewPost| Ok((publishing::derive(&mut new.post), new));
             let derived = tokio::task::spawn_blocking(move || some.into_iter().map(derive).collect::<Result<Vec<_>>>());
             for (derived, NewPost { mut post, old_addresses }) in derived.await?? {
                 self.progress.step();

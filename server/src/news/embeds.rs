@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use galaxy_app::news::post::Block;
-use galaxy_engine::shown::StatusReport;
+use galaxy_engine::game::Report;
 
 use super::{
     article::{self, Links, Piece, name_key},
@@ -68,14 +68,15 @@ impl Embed {
                 tip.map(|fact| Block::Fact(fact.text)).ok_or_else(|| format!("No fact {key} has been tipped to you."))
             }
             Self::Report(week) => {
-                let report = db.report(id, *week).await?.as_ref().map(report_in).transpose()?;
+                let report =
+                    db.report(id, *week).await?.as_ref().map(|post| report_in(&db.catalog, post)).transpose()?;
                 report.map(Block::Report).ok_or_else(|| format!("There is no report for week {week} yet."))
             }
             Self::Chart(key, week) => {
-                let charts = StatusReport::charts(&reports_until(db, id, week.unwrap_or(i64::MAX)).await?);
+                let charts = <dyn Report>::charts_of(&reports_until(db, id, week.unwrap_or(i64::MAX)).await?);
                 let keys = charts.iter().map(|chart| chart.key).collect::<Vec<_>>().join(", ");
                 match charts.into_iter().find(|chart| chart.key == key) {
-                    Some(chart) if chart.weeks.is_empty() => Err("Charts begin with the first report.".to_owned()),
+                    None if keys.is_empty() => Err("Charts begin with the first report.".to_owned()),
                     Some(chart) => Ok(Block::Chart(chart)),
                     None => Err(format!("There is no chart “{key}”. Choose from {keys}.")),
                 }

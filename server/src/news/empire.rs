@@ -1,7 +1,7 @@
 //! An empire's public page.
 
 use galaxy_app::news::empire::{EmpirePage, empire};
-use galaxy_engine::{kit::seat::Seat, shown::StatusReport};
+use galaxy_engine::{game::Report, kit::seat::Seat};
 
 use super::{article::name_key, embeds::planet_anchor, reading::POSTS_PER_PAGE, reports::reports_until, words};
 use crate::{
@@ -26,10 +26,12 @@ pub async fn show(at: InCampaign) -> Reply {
     let mut db = at.visit.db().await?;
     let declarations = db.declarations(id).await?;
     let names = empire_names(&at.entrants);
-    let reports = reports_until(&mut db, id, i64::MAX).await?;
+    let reports = reports_until(&mut db, at.campaign.id, i64::MAX).await?;
 
     // A story is about an empire if it names it or its homeworld.
-    let subjects = [name_key(entrant.name())].into_iter().chain(entrant.entry.get("homeworld").cloned());
+    let subjects = [name_key(entrant.name())]
+        .into_iter()
+        .chain(at.campaign.ruleset.forms.home.and_then(|home| entrant.entry.get(home)).cloned());
     let phrases: Vec<_> = subjects.map(|name| words::exact_phrase(&name)).filter(|phrase| !phrase.is_empty()).collect();
     let groups = if phrases.is_empty() { Vec::new() } else { vec![phrases] };
     let pages = at.visit.pages(POSTS_PER_PAGE);
@@ -47,7 +49,7 @@ pub async fn show(at: InCampaign) -> Reply {
             .filter_map(|each| Some((each.stance, names.get(each.from.index())?.clone())))
             .collect(),
         planets: planets.map(|place| (planet_anchor(place.name.as_str()), place.name.to_string())).collect(),
-        charts: StatusReport::charts(&reports),
+        charts: <dyn Report>::charts_of(&reports),
         reports,
         dispatches: at.headlines(&dispatches),
         stories: at.headlines(&stories),

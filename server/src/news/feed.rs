@@ -39,7 +39,7 @@ pub(super) fn xml(media_type: &'static str, text: &str) -> Response {
 /// `home` is the campaign's address as ids have it.
 async fn entry(at: &InCampaign, db: &mut Db, post: &Post, home: &str) -> Result<Entry, WebError> {
     let blocks = match post.week {
-        Some(_) => vec![galaxy_app::news::post::Block::Report(report_in(post)?)],
+        Some(_) => vec![galaxy_app::news::post::Block::Report(report_in(&at.visit.site.store.catalog, post)?)],
         None => embeds::render(at, db, post, &at.visit.origin).await?.blocks,
     };
     let address = at.url(&post.path());

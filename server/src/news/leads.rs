@@ -6,12 +6,9 @@ use galaxy_app::news::{
     newsroom::{self as pages, OfferedLead},
     revisions::Occasion,
 };
-use galaxy_engine::{
-    kit::{
-        news::{Lead, Place},
-        notice::Topic,
-    },
-    registry::Detail,
+use galaxy_engine::kit::{
+    news::{Lead, Place},
+    notice::Topic,
 };
 
 use super::{
@@ -63,7 +60,7 @@ async fn gather(at: &InCampaign, db: &mut Db, user: i64) -> Result<Vec<(OfferedL
         is_taken: false,
     };
     for each in db.public_news(id, Window::first(WIRE_SEARCHED)).await? {
-        let battle = each.notice.detail.as_deref().and_then(Detail::battle_headline);
+        let battle = each.notice.detail.as_deref().and_then(|detail| at.campaign.ruleset.rules.battle_headline(detail));
         let facts = battle.unwrap_or(each.notice.text);
         let source = match (&each.battle_key, each.notice.topic) {
             (Some(_), _) => "Shared battle",
@@ -79,11 +76,14 @@ async fn gather(at: &InCampaign, db: &mut Db, user: i64) -> Result<Vec<(OfferedL
         ));
     }
     let posts = db.reports(id, Window::first(2)).await?;
-    let reports = posts.iter().map(report_in).collect::<Result<Vec<_>>>()?;
+    let reports = posts.iter().map(|post| report_in(&at.visit.site.store.catalog, post)).collect::<Result<Vec<_>>>()?;
     if let (Some(post), Some(latest)) = (posts.first(), reports.first()) {
         let embeds = vec![format!("{{{{report {}}}}}", latest.week())];
         found.extend(
-            latest.leads(reports.get(1)).into_iter().map(|lead| (offer("Report", post.at, lead), embeds.clone())),
+            latest
+                .leads(reports.get(1).map(|previous| &**previous))
+                .into_iter()
+                .map(|lead| (offer("Report", post.at, lead), embeds.clone())),
         );
     }
     found.sort_by_key(|(offered, _)| std::cmp::Reverse(offered.at));

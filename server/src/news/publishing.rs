@@ -1,9 +1,11 @@
 //! Storing a post with all that is derived from it, and sending it out: now, when it is due, or when silence lifts.
 
-use anyhow::Result;
-use galaxy_app::news::{PostKind, PostState, revisions::Occasion, tag_key};
-use galaxy_app::notices::{Item, Kind};
-use galaxy_engine::{kit::Moment, shown::StatusReport};
+use anyhow::{Context, Result};
+use galaxy_app::{
+    news::{PostKind, PostState, revisions::Occasion, tag_key},
+    notices::{Item, Kind},
+};
+use galaxy_engine::{game::Report, kit::Moment};
 
 use super::{article, reports::report_in, revisions, slug, words};
 use crate::{
@@ -19,25 +21,19 @@ pub struct Derived {
     body_words: Vec<String>,
 }
 
-/// Also sets the post's summary and cover.
-pub fn derive(post: &mut Post) -> Result<Derived> {
-    let (images, text) = match post.week {
-        Some(_) => (Vec::new(), report_text(&report_in(post)?)),
-        None => {
-            let outline = article::outline(&post.body);
-            post.summary =
-                if post.standfirst.is_empty() { article::opening(&outline.text) } else { post.standfirst.clone() };
-            post.cover = outline.images.first().cloned();
-            let text = [&post.standfirst, &outline.text].into_iter().chain(&post.tags);
-            let text = text.map(String::as_str).chain(post.shown_author()).collect::<Vec<_>>().join("\n");
-            (outline.images.into_iter().map(|image| image.key).collect(), text)
-        }
-    };
-    Ok(Derived { images, title_words: words::of(&post.title), body_words: words::of(&text) })
+/// Not for a report. Also sets the post's summary and cover.
+pub fn derive(post: &mut Post) -> Derived {
+    let outline = article::outline(&post.body);
+    post.summary = if post.standfirst.is_empty() { article::opening(&outline.text) } else { post.standfirst.clone() };
+    post.cover = outline.images.first().cloned();
+    let text = [&post.standfirst, &outline.text].into_iter().chain(&post.tags);
+    let text = text.map(String::as_str).chain(post.shown_author()).collect::<Vec<_>>().join("\n");
+    let images = outline.images.into_iter().map(|image| image.key).collect();
+    Derived { images, title_words: words::of(&post.title), body_words: words::of(&text) }
 }
 
 /// A report's summary and every name in it.
-pub fn report_text(report: &StatusReport) -> String {
+pub fn report_text(report: &dyn Report) -> String {
     let is_wordy = |cell: &String| cell.contains(char::is_alphabetic);
     let rows =
         report.table().1.into_iter().map(|row| row.into_iter().filter(is_wordy).collect::<Vec<_>>().join(": ") + ".");
@@ -65,7 +61,13 @@ pub async fn store_derived(db: &mut Db, campaign: i64, post: &mut Post, derived:
 
 /// Stores a post in the state that it has.
 pub async fn store(db: &mut Db, campaign: i64, post: &mut Post) -> Result<()> {
-    let derived = derive(post)?;
+    let derived = match post.week {
+        Some(_) => {
+            let text = report_text(&*report_in(&db.catalog, post)?);
+            Derived { images: Vec::new(), title_words: words::of(&post.title), body_words: words::of(&text) }
+        }
+        None => derive(post),
+    };
     store_derived(db, campaign, post, &derived).await
 }
 
@@ -119,11 +121,12 @@ pub async fn send_out_queue(db: &mut Db, campaign: &Campaign, now: Moment) -> Re
 }
 
 /// Part of the transaction that ends the day, so a report appears exactly once.
-pub async fn publish_report(db: &mut Db, campaign: &Campaign, report: &StatusReport, at: Moment) -> Result<()> {
+pub async fn publish_report(db: &mut Db, campaign: &Campaign, stored: &str, at: Moment) -> Result<()> {
+    let report = campaign.ruleset.rules.read_report(stored).context("a game cannot read its own report")?;
     let mut post = Post {
         title: format!("Status report: week {}", report.week()),
         summary: report.summary(),
-        body: serde_json::to_string(report)?,
+        body: stored.to_owned(),
         week: Some(report.week().into()),
         state: PostState::Published,
         ..Post::new(tokens::random(), PostKind::Report, at)

@@ -44,7 +44,7 @@ pub async fn front(at: InCampaign) -> Reply {
     } else {
         Vec::new()
     };
-    let latest_report = latest_report(&mut db, id).await?;
+    let latest_report = latest_report(&mut db, at.campaign.id).await?;
     let holidays = db.holidays(id).await?;
     let today = at.campaign.today(at.visit.now)?;
     let coming = holidays

@@ -1,8 +1,10 @@
 //! Status reports: their list, their history and their spreadsheet.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use galaxy_app::news::post::{self, ReportHistory};
-use galaxy_engine::{kit::Moment, shown::StatusReport};
+use galaxy_engine::{catalog::Catalog, game::Report, kit::Moment};
 
 use super::reading::POSTS_PER_PAGE;
 use crate::{
@@ -14,22 +16,27 @@ use crate::{
 
 const WEEKS_IN_A_CHART: i64 = 104;
 
-pub fn report_in(post: &Post) -> Result<StatusReport> {
-    serde_json::from_str(&post.body).context("a stored report cannot be read")
+pub fn report_in(catalog: &Catalog, post: &Post) -> Result<Arc<dyn Report>> {
+    catalog.games().iter().find_map(|game| game.rules.read_report(&post.body)).context("a stored report cannot be read")
 }
 
-pub async fn latest_report(db: &mut Db, campaign: i64) -> Result<Option<StatusReport>> {
-    db.reports(campaign, Window::first(1)).await?.first().map(report_in).transpose()
+pub async fn latest_report(db: &mut Db, campaign: i64) -> Result<Option<Arc<dyn Report>>> {
+    db.reports(campaign, Window::first(1)).await?.first().map(|post| report_in(&db.catalog, post)).transpose()
 }
 
 /// As many as a chart shows, oldest first.
-pub async fn reports_until(db: &mut Db, campaign: i64, week: i64) -> Result<Vec<StatusReport>> {
-    db.reports_until(campaign, week, Window::first(WEEKS_IN_A_CHART)).await?.iter().rev().map(report_in).collect()
+pub async fn reports_until(db: &mut Db, campaign: i64, week: i64) -> Result<Vec<Arc<dyn Report>>> {
+    db.reports_until(campaign, week, Window::first(WEEKS_IN_A_CHART))
+        .await?
+        .iter()
+        .rev()
+        .map(|post| report_in(&db.catalog, post))
+        .collect()
 }
 
 pub(super) async fn with_history(db: &mut Db, campaign: i64, week: i64) -> Result<ReportHistory> {
     let mut reports = reports_until(db, campaign, week).await?;
-    let charts = StatusReport::charts(&reports);
+    let charts = <dyn Report>::charts_of(&reports);
     Ok(ReportHistory { report: reports.pop().context("a report is missing")?, previous: reports.pop(), charts })
 }
 
@@ -40,7 +47,8 @@ pub(super) async fn next_report_at(
     holidays: &[(i64, Holiday)],
 ) -> Result<Option<Moment>> {
     let (&Stage::Running(today), false) = (&at.campaign.stage, at.campaign.is_practice) else { return Ok(None) };
-    let (calendar, report_day) = (&at.campaign.calendar, at.campaign.ruleset.editions.report_day);
+    let calendar = &at.campaign.calendar;
+    let report_day = |settings| at.campaign.ruleset.rules.report_day(settings);
     let mut is_due = report_day(at.campaign.rules_in_force().1) == today.date.weekday() || at.is_report_due(db).await;
     if is_due && !today.is_paused {
         return Ok(Some(today.ends_at));
@@ -61,10 +69,10 @@ pub async fn list(at: InCampaign) -> Reply {
     let mut db = at.visit.db().await?;
     let pages = at.visit.pages(POSTS_PER_PAGE);
     let (posts, paging) = pages.cut(db.reports(id, pages.window()).await?);
-    let reports = reports_until(&mut db, id, i64::MAX).await?;
+    let reports = reports_until(&mut db, at.campaign.id, i64::MAX).await?;
     let holidays = db.holidays(id).await?;
     let next_at = next_report_at(&at, &mut db, &holidays).await?;
-    let race = StatusReport::charts(&reports).into_iter().next().filter(|chart| chart.weeks.len() > 1);
+    let race = <dyn Report>::charts_of(&reports).into_iter().next().filter(|chart| chart.weeks.len() > 1);
     Ok(at.page(|| post::reports(at.headlines(&posts), paging, next_at, race)))
 }
 
@@ -73,7 +81,11 @@ pub async fn spreadsheet(at: InCampaign) -> Reply {
     let week = at.visit.query("week").map(str::parse::<i64>).transpose().or(Err(WebError::NotFound))?;
     let mut posts = at.visit.db().await?.reports(at.campaign.id, Window::first(i64::MAX)).await?;
     posts.retain(|post| week.is_none() || post.week == week);
-    let tables = posts.iter().rev().map(|post| Ok(report_in(post)?.table())).collect::<Result<Vec<_>>>()?;
+    let tables = posts
+        .iter()
+        .rev()
+        .map(|post| Ok(report_in(&at.visit.site.store.catalog, post)?.table()))
+        .collect::<Result<Vec<_>>>()?;
     let (headings, _) = tables.first().ok_or(WebError::NotFound)?;
     let file = spreadsheet::write(headings, tables.iter().flat_map(|(_, rows)| rows.clone()))?;
     let name = format!(

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use galaxy_app::news::search::{self, Hit, Results};
+use galaxy_engine::catalog::Catalog;
 
 use super::{article, publishing::report_text, reading::POSTS_PER_PAGE, reports::report_in, words::Query};
 use crate::{
@@ -14,9 +15,9 @@ use crate::{
 
 const OTHERS_OF_A_KIND: usize = 4;
 
-fn text_of(post: &Post) -> Result<String> {
+fn text_of(catalog: &Catalog, post: &Post) -> Result<String> {
     Ok(match post.week {
-        Some(_) => report_text(&report_in(post)?),
+        Some(_) => report_text(&*report_in(catalog, post)?),
         None => format!("{} {}", post.standfirst, article::outline(&post.body).text),
     })
 }
@@ -71,7 +72,7 @@ pub async fn show(at: InCampaign) -> Reply {
             label: post.kind.label(),
             href: at.href(&post.path()),
             title: query.snippet(&post.title),
-            text: query.snippet(text_of(post)?.trim()),
+            text: query.snippet(text_of(&db.catalog, post)?.trim()),
             at: Some(post.at),
         })
     };

@@ -43,7 +43,7 @@ async fn facts(at: &InCampaign) -> Result<Vec<OfferedFact>, WebError> {
     }
     let mut seated = at.seated().await?;
     // At a table, all that could be certified is public already.
-    let Some(view) = seated.view.empire() else { return Ok(Vec::new()) };
+    let view = seated.view;
     let notices = seated.db.newsworthy_notices(at.campaign.id, seated.seat, NOTICES_SEARCHED).await?;
     let mut offered: Vec<_> = notices
         .into_iter()

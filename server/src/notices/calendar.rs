@@ -27,7 +27,7 @@ async fn deadlines(db: &mut Db, campaign: &Campaign, user: i64) -> Result<Vec<(S
         return Ok(Vec::new());
     };
     let (view, _) = play::seat_of(db, campaign, seat).await?;
-    if campaign.ruleset.tabletop().is_some() {
+    if campaign.ruleset.has_table() {
         let deadline = view.deadline().filter(|_| !today.is_paused);
         return Ok(deadline.map(|deadline| ("move".to_owned(), deadline, "your move is due")).into_iter().collect());
     }

@@ -1,15 +1,9 @@
 //! "Ask the adviser", in a formation on the turn page. It changes nothing.
 
-use galaxy_app::galaxy_ii::advice::Counselling;
-use galaxy_engine::{
-    galaxy_ii::{battle::Advice, screen::counsel},
-    kit::chance::Chance,
-    registry::AnyView,
-};
+use galaxy_engine::{draft::Way, kit::chance::Chance};
 
 use super::{
     bots::findings,
-    quarters::empire,
     turn::{Aftermath, page},
 };
 use crate::{accounts::tokens, campaigns::InCampaign, web::Reply};
@@ -24,8 +18,8 @@ pub async fn search<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static
 pub async fn show(at: &InCampaign) -> Reply {
     let (seat, mut form) = (at.seat()?, at.visit.form());
     let mut db = at.visit.db().await?;
-    let AnyView::GalaxyII(view) = empire(super::seat_of(&mut db, &at.campaign, seat).await?.0)?;
-    let findings = findings(&mut db, at.campaign.id, &view).await?;
+    let view = at.with_drafts(super::seat_of(&mut db, &at.campaign, seat).await?.0)?;
+    let findings = findings(&mut db, at.campaign.id, seat).await?;
     let unsaved = form.values.get("orders").cloned();
     let draft = match &unsaved {
         Some(text) => text.clone(),
@@ -36,15 +30,21 @@ pub async fn show(at: &InCampaign) -> Reply {
     let searching = move || {
         // Fresh each time: advice that a rival could work out would be worthless.
         let mut chance = Chance::new(u64::from_le_bytes(tokens::random_bytes()));
-        counsel(&view, &draft, &fields, &findings, &mut chance)
-            .map(|counsel| (Advice::draw(&counsel.advice, &mut chance).cloned(), counsel))
+        view.advise(&draft, &fields, &findings, &mut chance)
     };
-    let counselling = match search(searching).await? {
-        Ok((drawn, counsel)) => Some(Counselling::for_slip(&mut form.values, counsel, drawn.as_ref())),
+    let advice = match search(searching).await? {
+        Ok(advice) => {
+            if let Some(Way::Fields(drawn)) =
+                advice.options.iter().find(|option| option.is_drawn).map(|option| &option.way)
+            {
+                form.values.extend(drawn.clone());
+            }
+            Some(advice)
+        }
         Err(refusal) => {
             form.refuse("", refusal.cited());
             None
         }
     };
-    page(at, Aftermath { form, unsaved, counselling, ..Aftermath::default() }).await
+    page(at, Aftermath { form, unsaved, advice, ..Aftermath::default() }).await
 }

@@ -2,13 +2,10 @@
 
 use anyhow::{Context, Result};
 use galaxy_engine::{
-    galaxy_ii::{
-        bots::{Bot, Character},
-        findings::Findings,
+    game::{BotCall, BotCharacter, Leniency},
+    kit::{
+        chance::Chance, fields::Form, name::caseless, notice::Notice, prose::capitalized, refusal::Refusal, seat::Seat,
     },
-    game::Leniency,
-    kit::{chance::Chance, fields::Form, name::caseless, prose::capitalized, refusal::Refusal, seat::Seat},
-    registry::AnyView,
 };
 use sha2::{Digest, Sha256};
 
@@ -24,60 +21,46 @@ use crate::{
 /// No day needs a tenth of this many rounds of orders.
 const MOST_ROUNDS: usize = 5000;
 const FINDINGS: i64 = 24;
-/// An empire's name, and its homeworld's.
-const PEOPLES: [(&str, &str); 8] = [
-    ("Ossian Reach", "Ossia"),
-    ("Korrath Dominate", "Korr"),
-    ("Vellum League", "Vellum"),
-    ("Tessaly Compact", "Tessaly"),
-    ("Umbral Court", "Umbra"),
-    ("Halcyon Union", "Halcyon"),
-    ("Ninefold Host", "Ennead"),
-    ("Marrow Combine", "Marrow"),
-];
 
-pub async fn findings(db: &mut Db, campaign: i64, view: &galaxy_engine::galaxy_ii::View) -> Result<Findings> {
-    let mut findings = Findings::default();
-    for dated in db.findings(campaign, view.me.seat, Window::first(FINDINGS)).await?.iter().rev() {
-        findings.learn(&view.me.name, &dated.notice);
-    }
-    Ok(findings)
+/// A seat's latest notices about rivals, oldest first.
+pub async fn findings(db: &mut Db, campaign: i64, seat: Seat) -> Result<Vec<Notice>> {
+    Ok(db
+        .findings(campaign, seat, Window::first(FINDINGS))
+        .await?
+        .into_iter()
+        .rev()
+        .map(|dated| dated.notice)
+        .collect())
 }
 
 impl Sitting {
     /// Its empire's name says that it is a bot, so every report and wire item does too.
-    pub async fn seat_bot(&mut self, character: Character) -> Result<Result<String, Refusal>> {
+    pub async fn seat_bot(&mut self, character: BotCharacter) -> Result<Result<String, Refusal>> {
         let id = self.campaign.id;
         let taken: Vec<String> = self.db.entrants(id).await?.iter().map(|entrant| caseless(entrant.name())).collect();
-        let mut peoples = (1..).flat_map(|round| {
-            let numeral = if round == 1 { String::new() } else { format!(" {round}") };
-            PEOPLES.map(|(name, home)| (format!("{name}{numeral} (bot)"), format!("{home}{numeral}")))
-        });
-        let (name, home) = peoples.find(|(name, _)| !taken.contains(&caseless(name))).context("no name is free")?;
-        let entry: Form = [
-            ("name", name.clone()),
-            ("army", format!("{home} Guard")),
-            ("fleet", format!("{home} Navy")),
-            ("homeworld", home),
-        ]
-        .map(|(key, value)| (key.to_owned(), value))
-        .into();
-        let user_id = self.db.create_bot_user(&format!("{} bot", capitalized(character)), &tokens::random()).await?;
+        let bots = self.campaign.ruleset.rules.bots().context("the game has no bots")?;
+        let is_free = |entry: &Form| entry.get("name").is_some_and(|name| !taken.contains(&caseless(name)));
+        let entry = bots.entries().find(is_free).context("no name is free")?;
+        let name = entry["name"].clone();
+        let user_id =
+            self.db.create_bot_user(&format!("{} bot", capitalized(&character.key)), &tokens::random()).await?;
         self.campaign.has_bots = true;
-        let bot = Some(Pilot { character, is_caretaker: false });
+        let bot = Some(Pilot { character: character.key, is_caretaker: false });
         Ok(self
-            .admit(Entrant { user_id, entry, lore: character.description().to_owned(), bot, ..Entrant::default() })
+            .admit(Entrant { user_id, entry, lore: character.description, bot, ..Entrant::default() })
             .await?
             .map(|()| name))
     }
 
-    /// With no character, the player has their empire back.
-    pub async fn let_bot_mind(&mut self, entrant: &Entrant, character: Option<Character>) -> Result<()> {
+    /// Or gives the seat back to its player.
+    pub async fn let_bot_mind(&mut self, entrant: &Entrant, is_minded: bool) -> Result<()> {
         self.campaign.has_bots = true;
-        let bot = character.map(|character| Pilot { character, is_caretaker: true });
+        let character = self.campaign.ruleset.rules.bots().and_then(|bots| bots.characters().into_iter().next());
+        let bot =
+            character.filter(|_| is_minded).map(|character| Pilot { character: character.key, is_caretaker: true });
         self.db.save_entrant(self.campaign.id, &Entrant { bot, ..entrant.clone() }).await?;
         let (empire, player) = (entrant.name(), &entrant.player);
-        self.announce(if bot.is_some() {
+        self.announce(if is_minded {
             format!("A bot minds {empire} while {player} is away.")
         } else {
             format!("{player} takes {empire} back from its bot.")
@@ -91,7 +74,7 @@ impl Sitting {
             && let Some(entrant) =
                 self.find_entrant(|entrant| entrant.seat == Some(seat) && entrant.bot.is_some()).await?
         {
-            self.let_bot_mind(&entrant, None).await?;
+            self.let_bot_mind(&entrant, false).await?;
         }
         Ok(())
     }
@@ -99,7 +82,7 @@ impl Sitting {
     /// What all the people in the game have voted for. Seated bots then agree, so that they never keep a game alive;
     /// but one person alone gets only a draw from them.
     fn motion(&self, entrants: &[Entrant]) -> Option<Vec<Seat>> {
-        let votes = self.game.votes();
+        let votes = self.game.status().votes;
         let mut wishes = entrants
             .iter()
             .filter(|entrant| entrant.votes())
@@ -111,7 +94,7 @@ impl Sitting {
 
     /// A seat whose account is deleted votes as everyone else does, so that it keeps no game alive.
     pub(super) async fn vote_for_the_departed(&mut self) -> Result<()> {
-        let votes = self.game.votes();
+        let votes = self.game.status().votes;
         if votes.is_empty() {
             return Ok(());
         }
@@ -120,9 +103,10 @@ impl Sitting {
         let departed = entrants.iter().filter(|entrant| entrant.has_a_voice() && entrant.is_abandoned);
         for seat in departed.filter_map(|entrant| entrant.seat).filter(|seat| !votes.contains(&(*seat, motion.clone())))
         {
-            self.announce("A seat that has no player votes as all the others have.").await?;
             let order = self.view(seat)?.vote_for(&motion);
-            self.commit(seat, &order, Leniency::AsFarAsLegal).await?;
+            if !self.commit(seat, &order, Leniency::AsFarAsLegal).await?.entries.is_empty() {
+                self.announce("A seat that has no player votes as all the others have.").await?;
+            }
         }
         Ok(())
     }
@@ -137,10 +121,10 @@ impl Sitting {
         let seed = Sha256::new().chain_update(self.campaign.seed).chain_update(self.sequence.to_le_bytes()).finalize();
         let mut chance = Chance::new(seed.iter().take(8).fold(0, |bits, byte| bits << 8 | u64::from(*byte)));
         let mut bots: Vec<(Seat, Pilot)> =
-            entrants.iter().filter_map(|entrant| entrant.seat.zip(entrant.bot)).collect();
+            entrants.iter().filter_map(|entrant| entrant.seat.zip(entrant.bot.clone())).collect();
         chance.shuffle(&mut bots);
         for _ in 0..MOST_ROUNDS {
-            let (status, votes) = (self.game.status(), self.game.votes());
+            let (status, votes) = (self.game.status(), self.game.status().votes);
             let takes_turn = |pilot: &Pilot| is_day_ending || !pilot.is_caretaker;
             let urgency = |(seat, pilot): &(Seat, Pilot)| {
                 let own = status.seats.get(seat.index()).filter(|own| !own.out && status.winners.is_none())?;
@@ -157,25 +141,26 @@ impl Sitting {
                 .position(|is_due| *is_due)
             };
             let Some((urgency, (seat, pilot))) =
-                bots.iter().filter_map(|bot| Some((urgency(bot)?, *bot))).min_by_key(|(urgency, _)| *urgency)
+                bots.iter().filter_map(|bot| Some((urgency(bot)?, bot.clone()))).min_by_key(|(urgency, _)| *urgency)
             else {
                 break;
             };
             if pilot.is_caretaker && urgency == 0 && self.send_drafted_answer(seat).await? {
                 continue;
             }
-            let government = (!pilot.is_caretaker)
-                .then(|| pilot.character.governments()[(seat.index() + usize::from(self.campaign.seed[0])) % 2]);
-            let bot = Bot {
-                character: pilot.character,
-                government,
+            let (view, findings) = (self.view(seat)?, findings(&mut self.db, self.campaign.id, seat).await?);
+            let call = BotCall {
+                character: &pilot.character,
                 is_caretaker: pilot.is_caretaker,
                 motion: motion.clone().filter(|_| !pilot.is_caretaker),
+                takes_turn: urgency == 3,
+                view: &*view,
+                findings: &findings,
+                leaning: self.campaign.seed[0],
             };
-            let AnyView::GalaxyII(view) = self.empire(seat)?;
-            let findings = findings(&mut self.db, self.campaign.id, &view).await?;
-            let lines = bot.orders(view, &findings, urgency == 3, &mut chance);
-            let commit = self.commit(seat, &lines.join("\n"), Leniency::AsFarAsLegal).await?;
+            let orders =
+                self.campaign.ruleset.rules.bots().map(|bots| bots.orders(call, &mut chance)).unwrap_or_default();
+            let commit = self.commit(seat, &orders, Leniency::AsFarAsLegal).await?;
             if commit.refusal.is_some() || commit.entries.is_empty() {
                 // The refusal could name a secret.
                 tracing::warn!(campaign = self.campaign.id, seat = seat.0, "a bot could not go on");

@@ -8,7 +8,7 @@ use galaxy_engine::{
         notice::{Audience, Notice, Topic},
         seat::Seat,
     },
-    tabletop::{Clock, Sight, Wait},
+    tabletop::{Clock, TableView, Wait},
 };
 
 use super::Sitting;
@@ -65,7 +65,7 @@ impl Sitting {
                 self.notify(member.user_id, Item::new(Kind::Campaign, self.now, text, path)).await?;
             }
         }
-        let votes = self.game.votes();
+        let votes = self.game.status().votes;
         if votes.iter().any(|(_, motion)| self.opened.votes.iter().all(|(_, old)| old != motion)) {
             self.call_to_vote_on_ending().await?;
         }
@@ -73,7 +73,7 @@ impl Sitting {
     }
 
     pub async fn call_to_vote_on_ending(&mut self) -> Result<()> {
-        let votes = self.game.votes();
+        let votes = self.game.status().votes;
         let path = super::quarters::ending_path(&self.campaign);
         for (seat, _) in self.seats().filter(|(seat, _)| votes.iter().all(|(voter, _)| voter != seat)) {
             if self.is_running() {
@@ -134,7 +134,7 @@ impl Sitting {
     }
 
     /// Once for each clock, unless the move was announced so late that a reminder would only repeat that.
-    async fn remind_the_table(&mut self, sight: &Sight) -> Result<()> {
+    async fn remind_the_table(&mut self, sight: &dyn TableView) -> Result<()> {
         let (id, mut next) = (self.campaign.id, None::<Moment>);
         for &Clock { wait: Wait { who, .. }, deadline, .. } in sight.clocks().iter().filter(|_| !sight.is_paused()) {
             let Some(entrant) = self.find_entrant(|entrant| who.is_some() && entrant.seat == who).await? else {
@@ -157,7 +157,7 @@ impl Sitting {
         let id = self.campaign.id;
         let Stage::Running(day) = self.campaign.stage else { return self.db.schedule(Job::Reminder, id, None).await };
         if let Some(sight) = self.game.public_view() {
-            return self.remind_the_table(&sight).await;
+            return self.remind_the_table(&*sight).await;
         }
         let (reminded, seats) = (self.db.reminded(id, day.ends_at).await?, self.game.status().seats);
         let mut next: Moment = day.ends_at;

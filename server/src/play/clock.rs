@@ -5,8 +5,8 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use galaxy_app::frame::time::day_name;
 use galaxy_engine::{
+    game::Directive,
     kit::{HOUR, Moment},
-    ruleset::Directive,
 };
 use jiff::civil::Date;
 
@@ -137,7 +137,7 @@ impl Sitting {
             self.announce(format!(
                 "The site was down for over six hours on {}, so that day counts as paused{}.",
                 day_name(day.date),
-                if self.campaign.ruleset.is_galaxy_ii() { " (G2-R1)" } else { "" }
+                self.campaign.ruleset.supports.outage_rule.map(|rule| format!(" ({rule})")).unwrap_or_default()
             ))
             .await?;
         }

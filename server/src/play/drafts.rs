@@ -4,13 +4,12 @@ use anyhow::Result;
 use galaxy_app::notices::{Item, Kind};
 use galaxy_engine::{
     draft,
-    game::Leniency,
+    game::{Directive, Leniency, SeatStatus},
     kit::{
         notice::{Audience, Notice, Topic},
         prose::count,
         seat::Seat,
     },
-    ruleset::{Directive, SeatStatus},
 };
 
 use super::Sitting;

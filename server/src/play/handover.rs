@@ -15,7 +15,7 @@ use crate::store::{
 pub async fn empire_known_to(db: &mut Db, campaign: i64, user: i64, except: i64) -> Result<Option<Entrant>> {
     let former = db.former_players(campaign).await?;
     // At a table, a seat whose player has left still holds its cards.
-    let is_table = db.campaign_by_id(campaign).await?.is_some_and(|campaign| campaign.ruleset.tabletop().is_some());
+    let is_table = db.campaign_by_id(campaign).await?.is_some_and(|campaign| campaign.ruleset.has_table());
     let is_in_play = |entrant: &Entrant| entrant.has_a_voice() || (is_table && entrant.is_accepted);
     let knows = |entrant: &Entrant| entrant.user_id == user || former.contains(&(entrant.id, user));
     Ok(db

@@ -7,7 +7,10 @@ use std::{
 };
 
 use anyhow::Result;
-use galaxy_engine::{game::Game, kit::dice::Seed, ruleset::Publication};
+use galaxy_engine::{
+    game::{Publication, State},
+    kit::dice::Seed,
+};
 
 use crate::{
     limits::GAMES_IN_MEMORY,
@@ -20,7 +23,7 @@ use crate::{
 };
 
 /// A game, and the length of its log.
-pub(super) type Loaded = (Arc<dyn Game>, i64);
+pub(super) type Loaded = (Arc<dyn State>, i64);
 
 /// By seed as well as id, since an id is only unique within one database.
 type Shelf = HashMap<(i64, Seed), (Loaded, Instant)>;
@@ -45,31 +48,22 @@ pub(super) fn is_kept(campaign: i64) -> bool {
 }
 
 /// Applies a row of the log, and returns what it told people.
-pub(super) fn replay(campaign: &Campaign, game: &mut dyn Game, row: &LogRow) -> Result<Vec<Publication>> {
+pub(super) fn replay(campaign: &Campaign, game: &mut dyn State, row: &LogRow) -> Result<Vec<Publication>> {
     // Serde's own message could quote a secret.
     let cause = || format!("step {} of its log cannot be read", row.sequence);
     Ok(game.replay(&row.events).map_err(|_| Damaged { campaign: campaign.id, cause: cause() })?)
 }
 
-pub(super) fn check_sound(campaign: &Campaign, game: &dyn Game) -> Result<()> {
+pub(super) fn check_sound(campaign: &Campaign, game: &dyn State) -> Result<()> {
     let cause = "the steps of its log do not add up to a game".to_owned();
     if game.is_sound() { Ok(()) } else { Err(Damaged { campaign: campaign.id, cause }.into()) }
 }
 
 /// The game at a stored state, with its step; or, without a readable one, before its first step.
-pub(super) fn resume(campaign: &Campaign, stored: Option<(i64, String)>) -> (Box<dyn Game>, i64) {
-    let mut game = (campaign.ruleset.new_game)();
+pub(super) fn resume(campaign: &Campaign, stored: Option<(i64, String)>) -> (Box<dyn State>, i64) {
+    let mut game = campaign.ruleset.rules.new_state();
     let sequence = stored.filter(|(_, state)| game.restore(state).is_ok()).map_or(0, |(sequence, _)| sequence);
     (game, sequence)
-}
-
-pub(super) fn copy(campaign: &Campaign, game: &dyn Game) -> Result<Box<dyn Game>> {
-    if let Some(copy) = game.quick_copy() {
-        return Ok(copy);
-    }
-    let mut copy = (campaign.ruleset.new_game)();
-    copy.restore(&game.snapshot()?)?;
-    Ok(copy)
 }
 
 pub(super) async fn load(db: &mut Db, campaign: &Campaign) -> Result<Loaded> {
@@ -81,7 +75,7 @@ pub(super) async fn load(db: &mut Db, campaign: &Campaign) -> Result<Loaded> {
     // One that is ahead of the log is of no use: a read began before it, or the database has been rolled back.
     let (mut game, mut sequence) = match kept.filter(|(_, sequence)| *sequence <= length) {
         Some(loaded) if loaded.1 == length => return Ok(loaded),
-        Some((game, sequence)) => (copy(campaign, &*game)?, sequence),
+        Some((game, sequence)) => (game.copy(), sequence),
         None => {
             let snapshot = db.snapshot(campaign.id, campaign.ruleset.revision).await?;
             resume(campaign, snapshot.filter(|(sequence, _)| *sequence <= length))

@@ -23,12 +23,10 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use tokio::sync::OwnedMutexGuard;
-
 use anyhow::{Context, Result};
 use galaxy_app::notices::Kind;
 use galaxy_engine::{
-    game::{Commit, Entry, Game, Leniency},
+    game::{Commit, Directive, Entry, Failure, Leniency, Publication, SeatStatus, State, View},
     kit::{
         Moment,
         dice::Dice,
@@ -37,15 +35,11 @@ use galaxy_engine::{
         refusal::Refusal,
         seat::Seat,
     },
-    registry::AnyView,
-    ruleset::{Directive, Publication, SeatStatus},
-    shown::{SeatView, StatusReport},
     tabletop::Clock,
 };
-
 use jiff::civil::Date;
+use tokio::sync::OwnedMutexGuard;
 
-pub use self::handover::empire_known_to;
 use self::loading::load;
 use crate::{
     accounts::tokens,
@@ -60,17 +54,17 @@ use crate::{
     },
 };
 
+pub use self::handover::empire_known_to;
+
 /// The log is replayed from the last snapshot, so one is not needed at every commit.
 const STEPS_BETWEEN_SNAPSHOTS: i64 = 128;
 /// A day of the record is replayed from the last of these before it.
 const STEPS_BETWEEN_CHECKPOINTS: i64 = 16 * STEPS_BETWEEN_SNAPSHOTS;
 
 /// What a seat may know, without taking the campaign's lock.
-pub async fn seat_of(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<(SeatView, SeatStatus)> {
+pub async fn seat_of(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<(Arc<dyn View>, SeatStatus)> {
     let (game, _) = load(db, campaign).await?;
-    game.seat_view(seat)
-        .zip(game.status().seats.get(seat.index()).cloned())
-        .context("an entrant's seat is not in the game")
+    game.view(seat).zip(game.status().seats.get(seat.index()).cloned()).context("an entrant's seat is not in the game")
 }
 
 /// One transaction on a campaign, which every other writer waits for. Dropping it changes nothing.
@@ -79,7 +73,7 @@ pub struct Sitting {
     pub campaign: Campaign,
     /// The time at which things now happen.
     pub now: Moment,
-    game: Box<dyn Game>,
+    game: Box<dyn State>,
     dice: Dice,
     sequence: i64,
     opened: Opening,
@@ -136,14 +130,14 @@ impl Sitting {
     pub async fn within(mut db: Db, campaign: i64, now: Moment) -> Result<Self> {
         let campaign = db.lock_campaign(campaign).await?;
         let (game, sequence) = load(&mut db, &campaign).await?;
-        let (game, dice) = (loading::copy(&campaign, &*game)?, Dice::seeded(campaign.seed));
+        let (game, dice) = (game.copy(), Dice::seeded(campaign.seed));
         let clocks = game.public_view().map(|sight| sight.clocks().to_vec()).unwrap_or_default();
         let opened = Opening {
             campaign: campaign.clone(),
             sequence,
             seats: game.status().seats,
             clocks,
-            votes: game.votes(),
+            votes: game.status().votes,
             due_at: None,
         };
         let mut sitting = Self {
@@ -170,10 +164,10 @@ impl Sitting {
     }
 
     fn questions_now(&self) -> Vec<Question> {
-        let (status, is_table) = (self.game.status(), self.campaign.ruleset.tabletop().is_some());
+        let (status, is_table) = (self.game.status(), self.campaign.ruleset.has_table());
         let question = |(own, seat): (&SeatStatus, Seat)| {
             let is_asked = own.must_answer || (is_table && own.has_turn_to_take);
-            let asked = is_asked.then(|| self.game.seat_view(seat)?.question()).flatten();
+            let asked = is_asked.then(|| self.game.view(seat)?.question()).flatten();
             (status.date.filter(|_| !is_table), asked)
         };
         status.seats.iter().zip((0..).map(Seat)).map(question).collect()
@@ -212,11 +206,11 @@ impl Sitting {
         self.call_players().await?;
         self.call_about_the_game().await?;
         self.call_to_the_table().await?;
-        let has_table_moved = self.campaign.ruleset.tabletop().is_some() && self.sequence != self.opened.sequence;
+        let has_table_moved = self.campaign.ruleset.has_table() && self.sequence != self.opened.sequence;
         if has_table_moved || self.campaign.day_ends_at() != self.opened.campaign.day_ends_at() {
             self.remind_players().await?;
         }
-        let Campaign { id, ruleset, .. } = self.campaign;
+        let (id, ruleset) = (self.campaign.id, Arc::clone(&self.campaign.ruleset));
         if self.sequence / STEPS_BETWEEN_SNAPSHOTS != self.opened.sequence / STEPS_BETWEEN_SNAPSHOTS {
             let state = self.game.snapshot()?;
             self.db.save_snapshot(id, self.sequence, ruleset.revision, &state).await?;
@@ -240,13 +234,8 @@ impl Sitting {
         Ok(())
     }
 
-    pub fn view(&self, seat: Seat) -> Result<SeatView> {
-        self.game.seat_view(seat).context("an entrant's seat is not in the game")
-    }
-
-    /// For what only Galaxy II has.
-    fn empire(&self, seat: Seat) -> Result<AnyView> {
-        self.view(seat)?.empire().context("the game has no empires")
+    pub fn view(&self, seat: Seat) -> Result<Arc<dyn View>> {
+        self.game.view(seat).context("an entrant's seat is not in the game")
     }
 
     /// As they stand under the lock, which may not be as the request first read them.
@@ -255,7 +244,7 @@ impl Sitting {
     }
 
     pub async fn direct(&mut self, directive: &Directive) -> Result<Result<(), Refusal>> {
-        match self.game.direct(directive, &mut self.dice, self.now)? {
+        match split(self.game.direct(directive, &mut self.dice, self.now))? {
             Ok(entry) => self.record(&[entry]).await.map(Ok),
             Err(refusal) => Ok(Err(refusal)),
         }
@@ -305,8 +294,7 @@ impl Sitting {
                         self.note_for_calling(notice, entry.seat);
                         notices.push((notice, self.battle_key(notice)));
                     }
-                    Publication::Report(report) => self.publish(StatusReport::Empires(report.clone())).await?,
-                    Publication::TableReport(report) => self.publish(StatusReport::Table(report.clone())).await?,
+                    Publication::Report(report) => self.publish(report).await?,
                 }
             }
         }
@@ -317,13 +305,13 @@ impl Sitting {
         self.watch_station().await
     }
 
-    async fn publish(&mut self, report: StatusReport) -> Result<()> {
-        news::publishing::publish_report(&mut self.db, &self.campaign, &report, self.now).await
+    async fn publish(&mut self, report: &str) -> Result<()> {
+        news::publishing::publish_report(&mut self.db, &self.campaign, report, self.now).await
     }
 
     /// The same for both sides of a battle. The seed keeps it from telling how much has happened before.
     fn battle_key(&self, notice: &Notice) -> Option<String> {
-        let headline = notice.detail.as_ref()?.battle_headline()?;
+        let headline = self.campaign.ruleset.rules.battle_headline(notice.detail.as_ref()?)?;
         Some(
             tokens::digest("battle", &format!("{} {} {headline}", hex::encode(self.campaign.seed), self.sequence))
                 [..20]
@@ -336,7 +324,7 @@ impl Sitting {
         for (notice, _) in notices {
             // At a table, the wire is part of each seat's log.
             let reader = match notice.audience {
-                Audience::Everyone => self.actor.filter(|_| self.campaign.ruleset.tabletop().is_some()),
+                Audience::Everyone => self.actor.filter(|_| self.campaign.ruleset.has_table()),
                 Audience::Only(seat) => Some(seat),
             };
             reader.into_iter().for_each(|seat| *self.told.entry(seat).or_default() += 1);
@@ -355,5 +343,13 @@ impl Sitting {
 
     pub async fn announce(&mut self, text: impl Into<String>) -> Result<()> {
         self.send(&Notice::new(Audience::Everyone, Topic::Campaign, text), None).await
+    }
+}
+
+fn split<T>(result: Result<T, Failure>) -> Result<Result<T, Refusal>> {
+    match result {
+        Ok(done) => Ok(Ok(done)),
+        Err(Failure::Refused(refusal)) => Ok(Err(refusal)),
+        Err(Failure::Broken(error)) => Err(error.into()),
     }
 }

@@ -5,16 +5,12 @@ use axum::{http::StatusCode, response::IntoResponse};
 use galaxy_app::frame::forms::FormState;
 use galaxy_engine::{
     draft::{self, Edit},
-    galaxy_ii::model::Turn,
-    game::{Commit, Game, Leniency},
+    game::{Commit, Leniency},
     kit::seat::Seat,
-    registry::AnyView,
 };
-use jiff::civil::Date;
 
 use super::{
     Sitting,
-    quarters::empire,
     turn::{Aftermath, page},
 };
 use crate::{
@@ -124,7 +120,7 @@ pub(super) async fn save_text(at: &InCampaign, sitting: &mut Sitting, seat: Seat
 }
 
 pub async fn submit(at: InCampaign) -> Reply {
-    if at.tabletop().is_ok() {
+    if at.campaign.ruleset.has_table() {
         return super::table::submit(&at).await;
     }
     if !at.visit.field("advise").is_empty() {
@@ -137,7 +133,7 @@ pub async fn submit(at: InCampaign) -> Reply {
     if form.get("do") == "save" {
         return autosave(&at, sitting, Draft { text, ..draft }, &freshness).await;
     }
-    let view = sitting.empire(seat)?;
+    let view = sitting.view(seat)?;
     let edit = match freshness {
         Freshness::Repeat => return Ok(redirect(&at.href("/turn?done=repeat"))),
         Freshness::Current => draft::check_size(&text)
@@ -204,12 +200,6 @@ async fn autosave(at: &InCampaign, mut sitting: Sitting, draft: Draft, freshness
     Ok(status.into_response())
 }
 
-/// How far a seat has got in its turn, and which missed day that is. None at a table.
-fn turn_in_play(game: &dyn Game, seat: Seat) -> Option<(Turn, Option<Date>, usize)> {
-    let AnyView::GalaxyII(view) = game.seat_view(seat)?.empire()?;
-    Some((view.me.turn().clone(), view.me.catching_up.as_ref().map(|late| late.day.date), view.me.owed.len()))
-}
-
 impl Sitting {
     /// The orders, their outcomes and the draft's new revision are stored together or not at all.
     /// `kept` gives the draft that is left. Returns the commit, and how many notices it brought its player.
@@ -223,13 +213,13 @@ impl Sitting {
         let id = self.campaign.id;
         self.told.remove(&seat);
         self.actor = Some(seat);
-        let before = turn_in_play(&*self.game, seat);
+        let before = self.view(seat)?.turn_mark();
         let commit = self.commit(seat, orders, Leniency::AllOrNothing).await?;
         if !commit.entries.is_empty() {
             let draft = self.db.draft(id, seat).await?;
             let kept = kept(&commit);
             // A trade or a vote leaves the turn, and so the pages that are open on it, as they were.
-            let is_aside = kept.is_none() && before.is_some() && before == turn_in_play(&*self.game, seat);
+            let is_aside = kept.is_none() && before.is_some() && before == self.view(seat)?.turn_mark();
             let draft = Draft {
                 earlier: draft.earlier.filter(|_| is_aside),
                 revision: draft.revision + 1,
@@ -289,7 +279,7 @@ pub enum Alone {
 /// Commits a button's or a slip's orders by themselves, leaving the draft as it is.
 pub async fn commit_alone(at: &InCampaign) -> Result<Alone, WebError> {
     let ((mut sitting, seat, _), form) = (at.sit_as_player().await?, at.visit.form());
-    let view = empire(sitting.view(seat)?)?;
+    let view = at.with_drafts(sitting.view(seat)?)?;
     let key = tokens::digest("alone", &format!("{} {} {}", at.campaign.id, seat.0, fingerprint(at)));
     if sitting.db.attempts(&key, sitting.now).await? > 0 {
         return Ok(Alone::Repeat);

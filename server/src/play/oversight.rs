@@ -3,9 +3,8 @@
 use anyhow::Result;
 use galaxy_app::{campaigns::log::Attendance, frame::notices::DatedNotice};
 use galaxy_engine::{
+    game::{Directive, Publication},
     kit::{dice::Dice, lookup::stem, notice::Audience, prose::list, refusal::Refusal, seat::Seat},
-    ruleset::{Directive, Publication},
-    tabletop,
 };
 use jiff::civil::Date;
 
@@ -47,19 +46,19 @@ impl InCampaign {
             true => format!("{} votes for a draw.", name(voter)),
             false => format!("{} votes for a win by {}.", name(voter), list(winners.iter().map(name), "and")),
         };
-        Ok(super::load(db, &self.campaign).await?.0.votes().iter().map(sentence).collect())
+        Ok(super::load(db, &self.campaign).await?.0.status().votes.iter().map(sentence).collect())
     }
 }
 
 impl Sitting {
     /// Tries a directive on a copy of the game, and returns how it would be announced. What follows from it could depend on a secret, and is left out.
     pub fn rehearse(&self, directive: &Directive) -> Result<Result<String, Refusal>> {
-        let mut copy = super::loading::copy(&self.campaign, &*self.game)?;
+        let mut copy = self.game.copy();
         let public = |publication| match publication {
             Publication::Notice(notice) if notice.audience == Audience::Everyone => Some(notice.text),
             _ => None,
         };
-        let entry = copy.direct(directive, &mut Dice::seeded(self.campaign.seed), self.now)?;
+        let entry = super::split(copy.direct(directive, &mut Dice::seeded(self.campaign.seed), self.now))?;
         Ok(entry.map(|entry| entry.publications.into_iter().find_map(public).unwrap_or_default()))
     }
 
@@ -71,14 +70,10 @@ impl Sitting {
     /// A seat's orders of one kind on one day, and what it was told of them. These are secrets: the caller makes the reading public.
     pub async fn unseal(&mut self, seat: Seat, day: Date, word: &str) -> Result<(Vec<String>, Vec<DatedNotice>)> {
         let (mut orders, mut notices) = (Vec::new(), Vec::new());
-        let mut game = (self.campaign.ruleset.new_game)();
+        let mut game = self.campaign.ruleset.rules.new_state();
         let spelt = |word: &str| stem(word).replace("ise", "ize");
-        let verb = match self.campaign.ruleset.tabletop() {
-            Some(_) => tabletop::verb_of,
-            None => |order: &str| order.split_whitespace().next().map(str::to_owned),
-        };
         for row in self.db.log_of_seat(self.campaign.id, seat, day).await? {
-            if verb(&row.input).map(|verb| spelt(&verb)) != Some(spelt(word)) {
+            if self.campaign.ruleset.rules.verb_of(&row.input).map(|verb| spelt(&verb)) != Some(spelt(word)) {
                 continue;
             }
             // What a step told people is in its own events, so no earlier step is needed.

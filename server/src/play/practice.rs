@@ -1,8 +1,13 @@
 //! A private game against bots, whose days end when its player says so.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use galaxy_app::{campaigns::practice as pages, frame::forms::FormState};
-use galaxy_engine::{galaxy_ii::bots::Character, kit::name::Name, registry::RULESETS};
+use galaxy_engine::{
+    game::{Game, Practice},
+    kit::name::Name,
+};
 use jiff::civil::Date;
 
 use super::{
@@ -22,25 +27,30 @@ use crate::{
     web::{Reply, Visit, WebError, redirect},
 };
 
-/// Long enough to learn in. And with four empires, a lucky first week should not end the game.
-const HOUSE_RULES: [(&str, &str); 2] = [("truce_days", "7"), ("victory_week", "3")];
-
 async fn present_game(db: &mut Db, user: i64) -> Result<Option<Campaign>> {
     Ok(db.campaigns_of(user).await?.into_iter().find(|campaign| campaign.is_practice))
 }
 
+/// The first game that can be practised.
+fn practised(visit: &Visit) -> Result<(&Arc<Game>, &Practice), WebError> {
+    let mut games = visit.site.store.catalog.games().iter();
+    games.find_map(|game| Some((game, game.supports.practice.as_ref()?))).ok_or(WebError::NotFound)
+}
+
 async fn page(visit: &Visit, form: &FormState) -> Reply {
+    let (game, _) = practised(visit)?;
     let present = present_game(&mut visit.db().await?, visit.user().map_or(0, |user| user.id)).await?;
-    Ok(visit.form_page(form.is_valid(), || pages::start(present.map(|campaign| campaign.slug), form)))
+    Ok(visit.form_page(form.is_valid(), || pages::start(game, present.map(|campaign| campaign.slug), form)))
 }
 
 pub async fn show(visit: Visit) -> Reply {
-    page(&visit, &FormState::with([("empire", "Terran Union")])).await
+    page(&visit, &FormState::with(practised(&visit)?.1.entry.get("name").map(|name| ("empire", name)))).await
 }
 
 /// Its player is no host, so that practice gives a stranger none of a host's powers.
 pub async fn start(visit: Visit) -> Reply {
     let mut form = visit.form();
+    let (game, practice) = practised(&visit)?;
     let name = Name::new(form.get("empire")).map_err(|fault| form.refuse("empire", fault.to_string()));
     let account = match visit.user() {
         Ok(user) => Some((visit.site.store.begin().await?, user.id)),
@@ -59,16 +69,15 @@ pub async fn start(visit: Visit) -> Reply {
         title: "Practice game".to_owned(),
         is_public: false,
         is_practice: true,
-        options: HOUSE_RULES.map(|(key, value)| (key.to_owned(), value.to_owned())).into(),
-        ..Campaign::new(format!("practice-{}", &tokens::random()[..12]), &RULESETS[0], Date::default())
+        options: practice.settings.clone(),
+        ..Campaign::new(format!("practice-{}", &tokens::random()[..12]), Arc::clone(game), Date::default())
     };
     let campaign = db.create_campaign(&new).await?.ok_or(WebError::NotFound)?;
     let mut sitting = Sitting::within(db, campaign.id, visit.now).await?;
-    let entry = [("name", name.as_str()), ("homeworld", "Haven"), ("army", "First Army"), ("fleet", "Home Fleet")]
-        .map(|(key, value)| (key.to_owned(), value.to_owned()))
-        .into();
+    let mut entry = practice.entry.clone();
+    entry.insert("name".to_owned(), name.to_string());
     sitting.admit(Entrant { user_id: user, entry, ..Entrant::default() }).await?.map_err(anyhow::Error::from)?;
-    for character in Character::PLAYING {
+    for character in game.rivals_on_offer() {
         sitting.seat_bot(character).await?.map_err(anyhow::Error::from)?;
     }
     sitting.start().await?;

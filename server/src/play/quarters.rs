@@ -1,12 +1,12 @@
 //! The visitor's own seat, and what waits for it.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use galaxy_app::turn::{alerts::Alert, quarters::Quarters};
 use galaxy_engine::{
+    game::{SeatStatus, View},
     kit::{prose::count, seat::Seat},
-    registry::AnyView,
-    ruleset::SeatStatus,
-    shown::SeatView,
 };
 
 use super::Sitting;
@@ -28,19 +28,19 @@ const NO_SEAT: WebError = WebError::Forbidden("You have no seat in this game.");
 pub struct Seated {
     pub db: Db,
     pub seat: Seat,
-    pub view: SeatView,
+    pub view: Arc<dyn View>,
     /// Changes whenever the game does, as far as the seat can tell.
     pub news: String,
     pub draft: Draft,
     pub quarters: Quarters,
 }
 
-/// For a page that only Galaxy II has.
-pub fn empire(view: SeatView) -> Result<AnyView, WebError> {
-    view.empire().ok_or(WebError::NotFound)
-}
-
 impl InCampaign {
+    /// For a page that only a game with drafts has.
+    pub fn with_drafts<T>(&self, view: T) -> Result<T, WebError> {
+        self.campaign.ruleset.has_drafts().then_some(view).ok_or(WebError::NotFound)
+    }
+
     /// The visitor's own seat: the only one that any route acts on or shows.
     pub fn seat(&self) -> Result<Seat, WebError> {
         self.visit.user()?;
@@ -95,7 +95,8 @@ pub(super) fn page_mark(news: &str, draft: &Draft) -> String {
 
 pub async fn alerts(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<Vec<Alert>> {
     let (game, _) = super::load(db, campaign).await?;
-    let (status, votes) = (game.status(), game.votes());
+    let status = game.status();
+    let votes = &status.votes;
     let own = status.seats.get(seat.index()).context("an entrant's seat is not in the game")?;
     let mut alerts = alerts_from(db, campaign, seat, own).await?;
     if status.winners.is_none() && !own.out && !votes.is_empty() && votes.iter().all(|(voter, _)| *voter != seat) {
@@ -107,7 +108,7 @@ pub async fn alerts(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<Vec<
 
 /// Where a player votes to end the game.
 pub(super) fn ending_path(campaign: &Campaign) -> &'static str {
-    if campaign.ruleset.tabletop().is_some() { "/turn" } else { "/turn/diplomacy#ending" }
+    if campaign.ruleset.has_table() { "/turn" } else { "/turn/diplomacy#ending" }
 }
 
 async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &SeatStatus) -> Result<Vec<Alert>> {
@@ -128,9 +129,9 @@ async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &Seat
             true,
         ),
         (status.missed_turns > 0, format!("{} to catch up", count(status.missed_turns, "day")), "", false),
-        match campaign.ruleset.tabletop() {
-            Some(_) => (status.has_turn_to_take, "It is your move".to_owned(), "", true),
-            None => (status.has_turn_to_take, "Today’s turn is not finished".to_owned(), "", false),
+        match campaign.ruleset.has_table() {
+            true => (status.has_turn_to_take, "It is your move".to_owned(), "", true),
+            false => (status.has_turn_to_take, "Today’s turn is not finished".to_owned(), "", false),
         },
     ];
     let alert =

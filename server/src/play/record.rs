@@ -10,9 +10,9 @@ use galaxy_app::{
     frame::notices::DatedNotice,
 };
 use galaxy_engine::{
+    game::Publication,
     kit::{dice::commitment, notice::Audience, seat::Seat},
     record::{FORMAT, Record, Step},
-    ruleset::Publication,
 };
 use tokio::sync::Semaphore;
 
@@ -35,7 +35,7 @@ static REPLAYS: Semaphore = Semaphore::const_new(1);
 async fn open_length(at: &InCampaign) -> Result<Option<i64>, WebError> {
     let Stage::Finished { .. } = at.campaign.stage else { return Ok(None) };
     let mut db = at.visit.db().await?;
-    if at.tabletop().is_ok() && db.log_holds_cards(at.campaign.id).await? {
+    if db.log_holds_cards(at.campaign.id).await? {
         at.member("This game was played with its group’s own cards, so only its members can read its record.")?;
     }
     Ok(Some(db.log_length(at.campaign.id).await?))
@@ -76,7 +76,7 @@ async fn replay_day(site: &Site, campaign: &Campaign, length: i64, asked: Option
             name: status.name.to_string(),
             orders: orders.iter().filter(|(by, _)| *by == Some(seat)).map(|(_, order)| order.clone()).collect(),
             notices: told(Audience::Only(seat)),
-            view: game.seat_view(seat)?,
+            view: game.view(seat)?,
         })
     });
     Ok(OpenRecord {
@@ -123,11 +123,11 @@ pub async fn download(at: InCampaign) -> Reply {
     let (campaign, id, site) = (&at.campaign, at.campaign.id, Arc::clone(&at.visit.site));
     let head = Record {
         format: FORMAT,
-        ruleset: campaign.ruleset.id.to_owned(),
+        ruleset: campaign.ruleset.id.clone(),
         title: campaign.title.clone(),
         commitment: commitment(&campaign.seed),
         seed: hex::encode(campaign.seed),
-        has_scripted_opening: campaign.is_demo && campaign.ruleset.is_galaxy_ii(),
+        has_scripted_opening: campaign.is_demo && campaign.slug == crate::demo::SLUG,
     };
     let head = serde_json::to_string(&head).map_err(anyhow::Error::from)?;
     let head = format!("{},\"steps\":[", head.trim_end_matches('}'));

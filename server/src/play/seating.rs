@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 use galaxy_engine::{
+    game::Directive,
     kit::{dice::commitment, fields::Form, refusal::Refusal, seat::Seat},
-    ruleset::Directive,
 };
-
 use jiff::civil::Date;
 
 use super::Sitting;
@@ -88,7 +87,7 @@ impl Sitting {
     /// Lets an entrant into the lobby, or into the game if it is running.
     pub async fn admit(&mut self, entrant: Entrant) -> Result<Result<(), Refusal>> {
         let id = self.campaign.id;
-        let most = (self.campaign.ruleset.forms)().max_seats;
+        let most = self.campaign.ruleset.forms.max_seats;
         let others = self
             .db
             .entrants(id)

@@ -17,7 +17,10 @@ impl InCampaign {
             return Ok(super::load(db, &self.campaign).await?.0.atlas());
         }
         let homeworld = |(empire, seat): (&crate::store::people::Entrant, u8)| {
-            Some(Place { name: Name::new(empire.entry.get("homeworld")?).ok()?, owner: Seat(seat) })
+            Some(Place {
+                name: Name::new(empire.entry.get(self.campaign.ruleset.forms.home?)?).ok()?,
+                owner: Seat(seat),
+            })
         };
         Ok(self.empires().zip(0..).filter_map(homeworld).collect())
     }

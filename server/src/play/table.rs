@@ -1,5 +1,7 @@
 //! A tabletop game's table. Everyone sees each move, so there are no drafts: an order is carried out as it is sent.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use galaxy_app::{
     frame::forms::FormState,
@@ -7,9 +9,9 @@ use galaxy_app::{
 };
 use galaxy_engine::{
     draft,
+    game::Directive,
     kit::{refusal::Refusal, sheet::Sheet},
-    ruleset::Directive,
-    tabletop::{Kind, Sight, moves::order_in},
+    tabletop::{TableView, moves::order_in},
 };
 
 use super::{
@@ -31,13 +33,15 @@ const MOVED_ON: &str =
     "The game has moved on since this page was loaded, so nothing was done. Here is the table as it stands.";
 
 impl InCampaign {
-    pub fn tabletop(&self) -> Result<&'static Kind, WebError> {
-        self.campaign.ruleset.tabletop().ok_or(WebError::NotFound)
+    pub fn card_files(&self) -> Result<galaxy_engine::game::CardFiles, WebError> {
+        Some(self.campaign.ruleset.supports.cards)
+            .filter(|_| self.campaign.ruleset.has_table())
+            .ok_or(WebError::NotFound)
     }
 
     /// What any reader may know; none before the start, and in a game that has no table.
-    pub async fn public_sight(&self, db: &mut Db) -> Result<Option<Sight>> {
-        if self.tabletop().is_err() {
+    pub async fn public_sight(&self, db: &mut Db) -> Result<Option<Arc<dyn TableView>>> {
+        if !self.campaign.ruleset.has_table() {
             return Ok(None);
         }
         Ok(super::load(db, &self.campaign).await?.0.public_view())
@@ -51,7 +55,7 @@ pub(super) async fn page(at: &InCampaign, form: FormState) -> Reply {
         let Seated { mut db, seat, view, quarters, draft, .. } = at.seated().await?;
         let stamp = vec![("revision".to_owned(), draft.generation.to_string())];
         let log = db.seat_notices(&at.campaign, seat, 0, window).await?;
-        (db, Some(quarters), view.table(), stamp, log)
+        (db, Some(quarters), view.into_table(), stamp, log)
     } else {
         let mut db = at.visit.db().await?;
         let log = db.public_notices(id, window).await?;
@@ -69,7 +73,7 @@ pub(super) async fn page(at: &InCampaign, form: FormState) -> Reply {
 }
 
 pub async fn show(at: InCampaign) -> Reply {
-    at.tabletop()?;
+    at.card_files()?;
     match at.seat() {
         Ok(_) => Ok(redirect(&at.href("/turn"))),
         Err(_) => page(&at, FormState::default()).await,
@@ -81,7 +85,7 @@ fn orders(form: &FormState) -> String {
     form.values.get("orders").cloned().unwrap_or_else(|| order_in(&form.values))
 }
 
-fn is_late(form: &FormState, sight: &Sight) -> bool {
+fn is_late(form: &FormState, sight: &dyn TableView) -> bool {
     form.values.get("question").is_some_and(|asked| sight.question().unwrap_or_default() != *asked)
 }
 
@@ -95,7 +99,7 @@ async fn refused(at: &InCampaign, sitting: Sitting, key: &str, message: impl Int
 impl Sitting {
     /// Declarations are free and public, so without a limit one seat could bury the log.
     pub async fn count_move(&mut self, user: i64, orders: &str) -> Result<Result<(), Refusal>> {
-        if self.campaign.ruleset.tabletop().is_none() {
+        if !self.campaign.ruleset.has_table() {
             return Ok(Ok(()));
         }
         let (made, _) = self.db.count_attempt(&format!("moves {} {user}", self.campaign.id), self.now, DAY).await?;
@@ -117,11 +121,11 @@ pub(super) async fn submit(at: &InCampaign) -> Reply {
     let (mut sitting, seat, entrant) = at.sit_as_player().await?;
     let (view, orders) = (sitting.view(seat)?, orders(&form));
     let is_grave = view.grave_line(&orders).is_some();
-    let sight = view.table().context("the game has no table")?;
+    let sight = view.into_table().context("the game has no table")?;
     let doubt = match freshness(at, &sitting.campaign, &sitting.db.draft(at.campaign.id, seat).await?) {
         Freshness::Repeat => return Ok(redirect(&at.href("/turn?done=repeat"))),
         Freshness::Stale | Freshness::DayHasEnded => Some(("", MOVED_ON)),
-        _ if is_late(&form, &sight) => Some(("", MOVED_ON)),
+        _ if is_late(&form, &*sight) => Some(("", MOVED_ON)),
         _ if is_grave && entrant.absence.is_some() => Some(("", "A stand-in cannot take a seat out of the game.")),
         _ if is_grave && form.get("sure") != "yes" => Some(("sure", "Resigning is final. Tick the box to confirm it.")),
         _ => None,
@@ -156,7 +160,7 @@ pub(super) async fn submit(at: &InCampaign) -> Reply {
 /// The host's own orders, which are given from a reader's view.
 pub async fn direct(at: InCampaign) -> Reply {
     let host = at.host()?;
-    at.tabletop()?;
+    at.card_files()?;
     let (form, mut sitting) = (at.visit.form(), at.sit().await?);
     let back = if at.seat().is_ok() { "/turn" } else { "/table" };
     let key = tokens::digest("host order", &format!("{} {}", tokens::given_or_new(form.get("key")), fingerprint(&at)));
@@ -166,7 +170,7 @@ pub async fn direct(at: InCampaign) -> Reply {
     let orders = orders(&form);
     let lines: Vec<&str> = draft::lines(&orders).into_iter().map(str::trim).filter(|line| !line.is_empty()).collect();
     let outcome = match (sitting.game.public_view(), &lines[..]) {
-        (Some(sight), _) if is_late(&form, &sight) => Err(Refusal::unreadable(MOVED_ON)),
+        (Some(sight), _) if is_late(&form, &*sight) => Err(Refusal::unreadable(MOVED_ON)),
         (_, [line]) => match sitting.count_move(host.id, line).await? {
             Ok(()) => sitting.direct(&Directive::HostOrder((*line).to_owned())).await?,
             excess => excess,
@@ -185,9 +189,9 @@ pub async fn direct(at: InCampaign) -> Reply {
 }
 
 async fn own_cards_page(at: &InCampaign, form: &FormState, checked: Option<&Sheet>) -> Reply {
-    let layout = at.tabletop()?.own_file.ok_or(WebError::NotFound)?;
+    let layout = at.card_files()?.own.ok_or(WebError::NotFound)?;
     let Seated { view, quarters, .. } = at.seated().await?;
-    let sides = view.table().map(|sight| sight.sides_to_load()).unwrap_or_default();
+    let sides = view.into_table().map(|sight| sight.sides_to_load()).unwrap_or_default();
     if sides.is_empty() && form.is_valid() {
         return Ok(redirect(&at.href("/turn")));
     }
@@ -201,7 +205,7 @@ pub async fn show_own_cards(at: InCampaign) -> Reply {
 
 pub async fn submit_own_cards(at: InCampaign) -> Reply {
     at.seat()?;
-    let (layout, mut form) = (at.tabletop()?.own_file.ok_or(WebError::NotFound)?, at.visit.form());
+    let (layout, mut form) = (at.card_files()?.own.ok_or(WebError::NotFound)?, at.visit.form());
     let Some(sheet) = read_upload(&at.visit, &mut form, layout) else { return own_cards_page(&at, &form, None).await };
     let (mut sitting, seat, _) = at.sit_as_player().await?;
     let load = Directive::Load { seat, side: form.get("side").to_owned(), text: form.get("cards").to_owned() };

@@ -2,15 +2,11 @@
 
 use galaxy_app::{
     frame::{Paging, forms::FormState},
-    galaxy_ii::advice::Counselling,
     turn::{self, Turn, history},
 };
+use galaxy_engine::draft::Advice;
 
-use super::{
-    orders::stamp,
-    quarters::{Seated, empire},
-    table,
-};
+use super::{orders::stamp, quarters::Seated, table};
 use crate::{
     campaigns::InCampaign,
     store::Window,
@@ -32,17 +28,17 @@ pub(super) struct Aftermath {
 
     pub is_grave: bool,
     pub would_lose_turn: bool,
-    pub counselling: Option<Counselling>,
+    pub advice: Option<Advice>,
 }
 
 pub async fn show(at: InCampaign) -> Reply {
     at.visit.user()?;
     match at.entrant() {
-        Some(entrant) if entrant.seat.is_some() && at.tabletop().is_ok() => {
+        Some(entrant) if entrant.seat.is_some() && at.campaign.ruleset.has_table() => {
             table::page(&at, FormState::default()).await
         }
         None if at.is_away() => Ok(redirect(&at.href("/seat"))),
-        None if at.tabletop().is_ok() && at.campaign.has_started() => Ok(redirect(&at.href("/table"))),
+        None if at.campaign.ruleset.has_table() && at.campaign.has_started() => Ok(redirect(&at.href("/table"))),
         Some(entrant) if entrant.seat.is_some() => {
             page(
                 &at,
@@ -63,7 +59,7 @@ pub async fn show(at: InCampaign) -> Reply {
 
 pub(super) async fn page(at: &InCampaign, after: Aftermath) -> Reply {
     let Seated { mut db, seat, view, quarters, news, draft } = at.seated().await?;
-    let (id, view) = (at.campaign.id, empire(view)?);
+    let (id, view) = (at.campaign.id, at.with_drafts(view)?);
     let (since, most) = after.fresh.map_or((draft.seen_notice, LATEST), |fresh| (0, fresh.clamp(0, LATEST)));
     let mut latest = db.private_notices(id, seat, since, Window::first(most)).await?;
     latest.reverse();
@@ -87,7 +83,7 @@ pub(super) async fn page(at: &InCampaign, after: Aftermath) -> Reply {
         just_committed: after.fresh.is_some(),
         is_grave: after.is_grave,
         would_lose_turn: after.would_lose_turn,
-        counselling: after.counselling,
+        advice: after.advice,
         form: after.form,
     };
     Ok(at.form_page(turn.form.is_valid(), || turn::turn(&quarters, &turn)))
@@ -95,8 +91,8 @@ pub(super) async fn page(at: &InCampaign, after: Aftermath) -> Reply {
 
 pub async fn technology(at: InCampaign) -> Reply {
     let Seated { view, quarters, draft, .. } = at.seated().await?;
-    let view = empire(view)?;
-    Ok(at.page(|| turn::technology(&quarters, &view, &draft.text, &stamp(&at.campaign, &draft))))
+    let view = at.with_drafts(view)?;
+    Ok(at.page(|| turn::technology(&quarters, &*view, &draft.text, &stamp(&at.campaign, &draft))))
 }
 
 pub async fn history(at: InCampaign) -> Reply {

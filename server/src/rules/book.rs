@@ -10,12 +10,8 @@ use galaxy_app::{
     frame::SafeHtml,
     rules::book::{Part, Rulebook, Section},
 };
-use galaxy_engine::{
-    kit::fields::Form,
-    registry::{RULESETS, Registered},
-};
+use galaxy_engine::{game::Game, kit::fields::Form};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
-use rust_embed::Embed;
 
 use super::{settings, source};
 use crate::{
@@ -27,43 +23,38 @@ use crate::{
 
 const BOOKS_KEPT: usize = 32;
 
-#[derive(Embed)]
-#[folder = "../content/rulesets"]
-struct Sources;
-
-pub fn own_book(ruleset: &'static Registered) -> Option<Edition> {
-    let source = Sources::get(&format!("{}.md", ruleset.id))?;
-    Some(Edition {
-        key: ruleset.id.to_owned(),
-        slug: Some(ruleset.id.to_owned()),
+pub fn own_book(ruleset: &Arc<Game>) -> Edition {
+    Edition {
+        key: ruleset.id.clone(),
+        slug: Some(ruleset.id.clone()),
         title: ruleset.title.to_owned(),
         note: String::new(),
-        ruleset,
+        ruleset: Arc::clone(ruleset),
         parent: None,
         author: None,
         at: 0,
         version: 0,
         is_private: false,
         settings: Form::new(),
-        text: String::from_utf8_lossy(&source.data).into_owned(),
-    })
+        text: ruleset.rulebook.to_string(),
+    }
 }
 
 /// Published or not.
 pub async fn find(db: &mut Db, id: &str) -> Result<Option<Edition>> {
-    match RULESETS.iter().find(|ruleset| ruleset.id == id) {
-        Some(ruleset) => Ok(own_book(ruleset)),
+    match db.catalog.games().iter().find(|ruleset| ruleset.id == id) {
+        Some(ruleset) => Ok(Some(own_book(ruleset))),
         None => db.edition(id).await,
     }
 }
 
 /// Replaces each line like `{{exploration}}` with the engine's table of that name.
-fn with_tables(text: &str, ruleset: &Registered, settings: &Form) -> String {
+fn with_tables(text: &str, ruleset: &Game, settings: &Form) -> String {
     let mut room = MAX_EXAMPLES;
     let mut expand = |line: &str| {
         let name = line.trim().strip_prefix("{{")?.strip_suffix("}}")?;
         room = room.checked_sub(1)?;
-        let rows = (ruleset.editions.table)(name, settings)?;
+        let rows = ruleset.rules.table(name, settings)?;
         let mut lines: Vec<String> = rows.iter().map(|cells| format!("| {} |", cells.join(" | "))).collect();
         lines.insert(1, format!("{}|", "|---".repeat(rows.first()?.len())));
         Some(format!("\n{}\n", lines.join("\n")))
@@ -81,13 +72,13 @@ fn prose(text: &str) -> Option<Part> {
 }
 
 /// Also returns the words, without the examples. `room` is how many more examples may be run.
-fn parts(body: &str, ruleset: &Registered, settings: &Form, room: &mut usize) -> (Vec<Part>, String) {
+fn parts(body: &str, ruleset: &Game, settings: &Form, room: &mut usize) -> (Vec<Part>, String) {
     let (mut parts, mut words, mut done) = (Vec::new(), String::new(), 0);
     for (event, span) in Parser::new_ext(body, markdown::EXTENSIONS).into_offset_iter() {
         let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(kind))) = event else { continue };
         let fenced =
             body[span.clone()].trim_end().split_once('\n').map_or("", |(_, rest)| rest).trim_end_matches(['`', '~']);
-        let Some(worked) = (ruleset.editions.example)(&kind, if *room > 0 { fenced } else { "" }, settings) else {
+        let Some(worked) = ruleset.rules.example(&kind, if *room > 0 { fenced } else { "" }, settings) else {
             continue;
         };
         let before = &body[std::mem::replace(&mut done, span.end)..span.start];
@@ -106,13 +97,13 @@ fn parts(body: &str, ruleset: &Registered, settings: &Form, room: &mut usize) ->
 
 /// `in_force` are the edition's settings, or a campaign's on top of them.
 pub fn render(edition: &Edition, in_force: &Form) -> Rulebook {
-    let values = settings::compared(edition.ruleset, &Form::new(), in_force);
-    let (text, unknown) = settings::filled(&with_tables(&edition.text, edition.ruleset, in_force), &values);
+    let values = settings::compared(&edition.ruleset, &Form::new(), in_force);
+    let (text, unknown) = settings::filled(&with_tables(&edition.text, &edition.ruleset, in_force), &values);
     let cuts = source::cut(&text);
     let top = cuts.iter().filter_map(|cut| cut.heading.as_ref()).map(|heading| heading.level).min().unwrap_or(2);
     let mut room = MAX_EXAMPLES;
     let section = |cut: &source::Cut<'_>| {
-        let (parts, text) = parts(cut.body, edition.ruleset, in_force, &mut room);
+        let (parts, text) = parts(cut.body, &edition.ruleset, in_force, &mut room);
         let anchor = cut.anchor().to_owned();
         let is_rule = cut.heading.is_some() && (anchor.contains(char::is_uppercase) || !edition.ruleset.is_refereed());
         let is_ruling = is_rule && anchor.split_once("-R").is_some_and(|(_, number)| number.parse::<u32>().is_ok());
@@ -135,7 +126,7 @@ pub fn render(edition: &Edition, in_force: &Form) -> Rulebook {
         id: edition.id().to_owned(),
         title: edition.title.clone(),
         sections: cuts.iter().map(section).collect(),
-        house_rules: settings::changes(edition.ruleset, &edition.settings, in_force),
+        house_rules: settings::changes(&edition.ruleset, &edition.settings, in_force),
         settings: values.into_iter().filter(|setting| setting.is_option || setting.old != setting.value).collect(),
         unknown_keys: if edition.ruleset.is_refereed() { unknown } else { Vec::new() },
     }

@@ -27,7 +27,7 @@ const RESERVED: [&str; 5] = ["new", "text-only", "galaxy-garrison", "galactic-or
 const MOST_FAULTS: usize = 20;
 const MAX_ANCHORED_BOOK_CHARS: usize = MAX_BOOK_CHARS + MAX_BOOK_SECTIONS * 100;
 
-pub(super) async fn author<'a>(visit: &'a Visit, db: &mut Db) -> Result<&'a User, WebError> {
+pub async fn author<'a>(visit: &'a Visit, db: &mut Db) -> Result<&'a User, WebError> {
     let user = visit.user()?;
     if user.is_owner || db.is_a_host(user.id).await? {
         Ok(user)
@@ -58,7 +58,7 @@ fn check_text(edition: &mut Edition, form: &mut FormState, key: &str) {
     if !whole.is_valid() {
         return form.errors.extend(whole.errors);
     }
-    let own = book::own_book(edition.ruleset).map(|own| own.text).unwrap_or_default();
+    let own = book::own_book(&edition.ruleset).text;
     let rules: Vec<String> = source::cut(&own)
         .iter()
         .map(|cut| cut.anchor().to_owned())
@@ -155,7 +155,7 @@ pub async fn submit_new(visit: Visit) -> Reply {
     let user = author(&visit, &mut db).await?;
     let mut form = visit.form();
     fields::text_file(&visit, &mut form, "body");
-    let read = file::read(form.get("body"))
+    let read = file::read(form.get("body"), &visit.site.store.catalog)
         .map_err(|faults| faults.into_iter().take(MOST_FAULTS).for_each(|fault| form.refuse("body", fault)));
     let Some(read) = read.ok().filter(|_| form.is_valid()) else { return new_page(&visit, form) };
     if form.get("title").trim().is_empty() {
@@ -170,7 +170,7 @@ pub async fn submit_new(visit: Visit) -> Reply {
         slug: None,
         title: fields::line(&mut form, "title", "The title", true, MAX_TITLE_CHARS),
         note: shortened(&tidy(&read.note).replace('\n', " "), MAX_STANDFIRST_CHARS - 1),
-        parent: parent.or(read.ruleset.is_refereed().then(|| read.ruleset.id.to_owned())),
+        parent: parent.or(read.ruleset.is_refereed().then(|| read.ruleset.id.clone())),
         ruleset: read.ruleset,
         author: None,
         at: 0,
@@ -223,7 +223,9 @@ async fn edit_page(visit: &Visit, edition: &Edition, typed: FormState) -> Reply 
         (Some("text"), _) => Tab::Contents(
             source::cut(&edition.text).iter().map(|cut| (cut.anchor().to_owned(), cut.title().to_owned())).collect(),
         ),
-        (Some("numbers"), _) => Tab::Numbers((edition.ruleset.forms)().options, (edition.ruleset.editions.dials)()),
+        (Some("numbers"), _) => {
+            Tab::Numbers(edition.ruleset.forms.options.clone(), edition.ruleset.forms.dials.to_vec())
+        }
         (Some("review"), _) => {
             let parent =
                 library::visible(visit, &mut visit.db().await?, edition.parent.as_deref().unwrap_or_default()).await;
@@ -275,7 +277,7 @@ pub async fn submit(visit: Visit) -> Reply {
         }
         ("numbers", _) => {
             let typed: Form = saved.settings.clone().into_iter().chain(form.values.clone()).collect();
-            edition.settings = form.accept((edition.ruleset.editions.clean)(&typed)).unwrap_or_default();
+            edition.settings = form.accept(edition.ruleset.rules.clean_settings(&typed)).unwrap_or_default();
             "edit?tab=numbers&done=saved"
         }
         (action, _) => {

@@ -1,10 +1,12 @@
 //! An edition as one file: its facts and settings in TOML between two lines of `+++`, then its Markdown.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use galaxy_engine::{
+    catalog::Catalog,
+    game::Game,
     kit::{fields::Form, lookup::hint},
-    registry::{self, Registered},
-    text_only::TEXT_ONLY,
 };
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
@@ -31,7 +33,7 @@ struct Head {
 pub struct Read {
     pub title: Option<String>,
     pub note: String,
-    pub ruleset: &'static Registered,
+    pub ruleset: Arc<Game>,
     pub parent: Option<String>,
     pub settings: Form,
     pub text: String,
@@ -43,7 +45,7 @@ pub fn write(edition: &Edition) -> Result<String> {
         format: Some(FORMAT),
         title: edition.title.clone(),
         note: edition.note.clone(),
-        ruleset: Some(edition.ruleset.id.to_owned()),
+        ruleset: Some(edition.ruleset.id.clone()),
         based_on: edition.parent.clone(),
         settings: edition.settings.iter().map(|(key, text)| (key.clone(), value(text))).collect(),
     };
@@ -51,7 +53,7 @@ pub fn write(edition: &Edition) -> Result<String> {
 }
 
 /// Markdown with no head is a ruleset that is text only. Returns every fault.
-pub fn read(file: &str) -> Result<Read, Vec<String>> {
+pub fn read(file: &str, catalog: &Catalog) -> Result<Read, Vec<String>> {
     let file = file.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '\u{FEFF}');
     // Word processors put in no-break spaces, which would keep a heading from being one.
     let file = &file
@@ -63,7 +65,7 @@ pub fn read(file: &str) -> Result<Read, Vec<String>> {
         return Ok(Read {
             title,
             note: String::new(),
-            ruleset: &TEXT_ONLY,
+            ruleset: Arc::clone(catalog.text_only()),
             parent: None,
             settings: Form::new(),
             text: text.to_owned(),
@@ -81,8 +83,8 @@ pub fn read(file: &str) -> Result<Read, Vec<String>> {
         return Err(vec![format!("The file has a newer format than this version reads, which is {FORMAT}.")]);
     }
     let ruleset = match &head.ruleset {
-        Some(id) => registry::find(id).ok_or_else(|| vec![format!("This site has no ruleset “{id}”.")])?,
-        None => &TEXT_ONLY,
+        Some(id) => catalog.find(id).ok_or_else(|| vec![format!("This site has no ruleset “{id}”.")])?,
+        None => catalog.text_only(),
     };
     let plain = |value: Value| match value {
         Value::String(text) => text,
@@ -98,14 +100,16 @@ pub fn read(file: &str) -> Result<Read, Vec<String>> {
         .take(20)
         .map(|key| format!("“{key}” is not a setting.{}", hint(key, &keys)))
         .collect();
-    let settings = (ruleset.editions.clean)(&given)
+    let settings = ruleset
+        .rules
+        .clean_settings(&given)
         .map_err(|errors| faults.extend(errors.iter().map(ToString::to_string)))
         .unwrap_or_default();
     match faults.is_empty() {
         true => Ok(Read {
             title: Some(head.title),
             note: head.note,
-            ruleset,
+            ruleset: Arc::clone(ruleset),
             parent: head.based_on,
             settings,
             text: text.trim().to_owned(),

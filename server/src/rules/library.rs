@@ -10,7 +10,7 @@ use galaxy_app::{
         library::{self, Card, Comparison},
     },
 };
-use galaxy_engine::{kit::fields::Form, registry::RULESETS};
+use galaxy_engine::kit::fields::Form;
 
 use super::{book, drafting, file, settings, source};
 use crate::{
@@ -47,7 +47,7 @@ pub async fn published(visit: &Visit, db: &mut Db) -> Result<Vec<Edition>> {
 /// The rulesets' own books, then the editions that the user may read.
 async fn all(db: &mut Db, user: Option<i64>) -> Result<Vec<Edition>> {
     let stored = db.editions_for(user).await?;
-    Ok(RULESETS.iter().filter_map(book::own_book).chain(stored).collect())
+    Ok(db.catalog.games().iter().map(book::own_book).chain(stored).collect())
 }
 
 pub(super) fn card(edition: &Edition) -> Card {
@@ -55,11 +55,11 @@ pub(super) fn card(edition: &Edition) -> Card {
         id: edition.id().to_owned(),
         title: edition.title.clone(),
         note: edition.note.clone(),
-        engine: edition.ruleset.is_refereed().then_some(edition.ruleset.title),
+        engine: edition.ruleset.is_refereed().then(|| edition.ruleset.title.clone()),
         author: edition.author.as_ref().map(|(_, name)| (name.clone(), edition.at)),
         parent: edition.parent.clone(),
         is_draft: edition.slug.is_none(),
-        has_lab: edition.ruleset.is_galaxy_ii(),
+        has_lab: edition.ruleset.supports.laboratory,
     }
 }
 
@@ -171,7 +171,7 @@ fn lines_not_in(passage: &str, other: &str) -> String {
 /// Each side is an edition and the settings that it is played with.
 pub fn comparison((old, old_settings): (&Edition, &Form), (new, new_settings): (&Edition, &Form)) -> Comparison {
     let text_of = |edition: &Edition, in_force| {
-        settings::filled(&edition.text, &settings::compared(edition.ruleset, in_force, in_force)).0
+        settings::filled(&edition.text, &settings::compared(&edition.ruleset, in_force, in_force)).0
     };
     let (old_text, new_text) = (text_of(old, old_settings), text_of(new, new_settings));
     let (before, after) = (source::cut(&old_text), source::cut(&new_text));
@@ -195,7 +195,7 @@ pub fn comparison((old, old_settings): (&Edition, &Form), (new, new_settings): (
     Comparison {
         titles: [old, new].map(|edition| edition.title.clone()),
         settings: if old.ruleset.id == new.ruleset.id {
-            settings::changes(new.ruleset, old_settings, new_settings)
+            settings::changes(&new.ruleset, old_settings, new_settings)
         } else {
             Vec::new()
         },

@@ -4,7 +4,6 @@ pub mod book;
 pub mod digest;
 pub mod drafting;
 pub mod file;
-pub mod lab;
 pub mod library;
 pub mod moving;
 pub mod questions;

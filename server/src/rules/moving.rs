@@ -31,13 +31,14 @@ async fn edition(db: &mut Db, id: &str) -> Result<Edition> {
     book::find(db, id).await?.with_context(|| format!("the edition {id} is missing"))
 }
 
-/// An edition's settings, but for those that a running tabletop game has fixed.
+/// An edition's settings, but for those that a running game has fixed.
 fn settings_under(new: &Edition, campaign: &Campaign) -> Form {
-    let Some(kind) = campaign.ruleset.tabletop().filter(|_| campaign.has_started()) else {
+    let forms = &campaign.ruleset.forms;
+    if !campaign.has_started() {
         return new.settings.clone();
-    };
-    let fixed = campaign.options.iter().filter(|(key, _)| !kind.can_change(key));
-    let open = new.settings.iter().filter(|(key, _)| kind.can_change(key));
+    }
+    let fixed = campaign.options.iter().filter(|(key, _)| !forms.can_change_in_play(key));
+    let open = new.settings.iter().filter(|(key, _)| forms.can_change_in_play(key));
     fixed.chain(open).map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 
@@ -139,7 +140,7 @@ pub async fn submit_move(at: InCampaign) -> Reply {
     }
     let new = chosen(&at, &mut sitting.db, at.visit.field("to")).await?;
     let is_same = new.id() == sitting.campaign.edition
-        && super::settings::changes(new.ruleset, &sitting.campaign.options, &settings_under(&new, &sitting.campaign))
+        && super::settings::changes(&new.ruleset, &sitting.campaign.options, &settings_under(&new, &sitting.campaign))
             .is_empty();
     let outcome = match (at.visit.field("do"), under_way) {
         _ if is_same => Err("The campaign has that edition already.".to_owned()),

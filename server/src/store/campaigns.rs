@@ -1,7 +1,9 @@
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use galaxy_engine::{
+    game::Game,
     kit::{Moment, dice::Seed, fields::Form, news::Place, seat::Seat},
-    registry::{self, Registered},
 };
 use jiff::{civil::Date, tz::TimeZone};
 use serde::{Deserialize, Serialize};
@@ -17,7 +19,7 @@ use crate::campaigns::calendar::{Calendar, Holiday};
 pub struct Campaign {
     pub id: i64,
     pub slug: String,
-    pub ruleset: &'static Registered,
+    pub ruleset: Arc<Game>,
     pub title: String,
     pub tagline: String,
     pub is_public: bool,
@@ -100,7 +102,7 @@ fn read_campaign(row: &Row) -> Result<Campaign> {
     Ok(Campaign {
         id: row.get("id")?,
         slug: text("slug")?,
-        ruleset: registry::find(&ruleset).with_context(|| format!("this version has no ruleset {ruleset}"))?,
+        ruleset: row.game()?,
         title: text("title")?,
         tagline: text("tagline")?,
         is_public: row.flag("is_public")?,
@@ -155,7 +157,7 @@ impl Db {
         let sql = "INSERT INTO campaigns (slug, ruleset, is_demo, seed, title, tagline, is_public, options, zone, day_end,
                        start_date, days_off, pause_is_ordered, stage)
                    VALUES ($1, $2, $3, $4, '', '', 0, '', '', '', '', 0, 0, '') ON CONFLICT (slug) DO NOTHING RETURNING id";
-        let params = params![&new.slug, new.ruleset.id, new.is_demo, &hex::encode(new.seed)];
+        let params = params![&new.slug, &new.ruleset.id, new.is_demo, &hex::encode(new.seed)];
         let Some(id) = self.first(sql, params, |row| row.get("id")).await? else { return Ok(None) };
         let created = Campaign { id, ..new.clone() };
         self.save_campaign(&created).await?;
@@ -249,10 +251,10 @@ impl Db {
 
     /// Reads a campaign, and makes every other writer of it wait for this transaction.
     pub async fn lock_campaign(&mut self, id: i64) -> Result<Campaign> {
-        let sql = match self {
+        let sql = match self.is_sqlite() && self.is_transaction() {
             // It has had the whole database to itself since it began.
-            Self::SqliteTransaction(_) => "SELECT * FROM campaigns WHERE id = $1",
-            _ => "UPDATE campaigns SET is_demo = is_demo WHERE id = $1 RETURNING *",
+            true => "SELECT * FROM campaigns WHERE id = $1",
+            false => "UPDATE campaigns SET is_demo = is_demo WHERE id = $1 RETURNING *",
         };
         self.first(sql, params![id], campaign).await?.context("the campaign is gone")
     }

@@ -1,7 +1,9 @@
 //! One connection type over SQLite and PostgreSQL, so that each query is written once.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
-use galaxy_engine::kit::seat::Seat;
+use galaxy_engine::{catalog::Catalog, game::Game, kit::seat::Seat};
 use jiff::civil::Date;
 use sqlx::{
     AssertSqlSafe, Column, Decode, Postgres, Row as _, SqlSafeStr, Sqlite, Transaction, Type, pool::PoolConnection,
@@ -9,7 +11,13 @@ use sqlx::{
 };
 
 /// A connection, or a transaction that is rolled back unless it is committed.
-pub enum Db {
+pub struct Db {
+    pub(super) connection: Connection,
+    /// The games that stored rows can name.
+    pub catalog: Catalog,
+}
+
+pub(super) enum Connection {
     Sqlite(PoolConnection<Sqlite>),
     SqliteTransaction(Transaction<'static, Sqlite>),
     Postgres(PoolConnection<Postgres>),
@@ -90,26 +98,36 @@ macro_rules! params {
 }
 pub(super) use params;
 
-pub(super) enum Row {
+pub(super) struct Row<'a> {
+    pub(super) cells: Cells,
+    pub(super) catalog: &'a Catalog,
+}
+
+pub(super) enum Cells {
     Sqlite(SqliteRow),
     Postgres(PgRow),
 }
 
-impl Row {
+impl Row<'_> {
+    pub fn game(&self) -> Result<Arc<Game>> {
+        let id: String = self.get("ruleset")?;
+        self.catalog.find(&id).cloned().with_context(|| format!("this version has no ruleset {id}"))
+    }
+
     pub fn get<T>(&self, column: &str) -> Result<T>
     where
         T: for<'r> Decode<'r, Sqlite> + Type<Sqlite> + for<'r> Decode<'r, Postgres> + Type<Postgres>,
     {
-        Ok(match self {
-            Self::Sqlite(row) => row.try_get(column)?,
-            Self::Postgres(row) => row.try_get(column)?,
+        Ok(match &self.cells {
+            Cells::Sqlite(row) => row.try_get(column)?,
+            Cells::Postgres(row) => row.try_get(column)?,
         })
     }
 
     pub fn names(&self) -> Vec<&str> {
-        match self {
-            Self::Sqlite(row) => row.columns().iter().map(Column::name).collect(),
-            Self::Postgres(row) => row.columns().iter().map(Column::name).collect(),
+        match &self.cells {
+            Cells::Sqlite(row) => row.columns().iter().map(Column::name).collect(),
+            Cells::Postgres(row) => row.columns().iter().map(Column::name).collect(),
         }
     }
 
@@ -149,15 +167,15 @@ macro_rules! bound {
 
 macro_rules! on_either {
     ($db:expr, |$connection:ident, $row:pat_param| $body:expr) => {
-        match $db {
-            Db::Sqlite($connection) => on_either!(@with $row = Row::Sqlite, $body),
-            Db::SqliteTransaction($connection) => on_either!(@with $row = Row::Sqlite, $body),
-            Db::Postgres($connection) => on_either!(@with $row = Row::Postgres, $body),
-            Db::PostgresTransaction($connection) => on_either!(@with $row = Row::Postgres, $body),
+        match &mut $db.connection {
+            Connection::Sqlite($connection) => on_either!(@with $db, $row = Sqlite, $body),
+            Connection::SqliteTransaction($connection) => on_either!(@with $db, $row = Sqlite, $body),
+            Connection::Postgres($connection) => on_either!(@with $db, $row = Postgres, $body),
+            Connection::PostgresTransaction($connection) => on_either!(@with $db, $row = Postgres, $body),
         }
     };
-    (@with $row:pat_param = $wrap:expr, $body:expr) => {{
-        let $row = $wrap;
+    (@with $db:expr, $row:pat_param = $kind:ident, $body:expr) => {{
+        let $row = |row| Row { cells: Cells::$kind(row), catalog: &$db.catalog };
         $body
     }};
 }
@@ -167,11 +185,11 @@ pub(super) use on_either;
 impl Db {
     /// For the few queries that cannot be written once.
     pub(super) fn is_sqlite(&self) -> bool {
-        matches!(self, Self::Sqlite(_) | Self::SqliteTransaction(_))
+        matches!(self.connection, Connection::Sqlite(_) | Connection::SqliteTransaction(_))
     }
 
     pub fn is_transaction(&self) -> bool {
-        matches!(self, Self::SqliteTransaction(_) | Self::PostgresTransaction(_))
+        matches!(self.connection, Connection::SqliteTransaction(_) | Connection::PostgresTransaction(_))
     }
 
     /// `into` is a table and its columns. Rows go in runs of a few fixed lengths, so that few statements are prepared.
@@ -219,10 +237,10 @@ impl Db {
 
     /// Returns once the transaction is on disk.
     pub async fn commit(self) -> Result<()> {
-        match self {
-            Self::SqliteTransaction(transaction) => Ok(transaction.commit().await?),
-            Self::PostgresTransaction(transaction) => Ok(transaction.commit().await?),
-            Self::Sqlite(_) | Self::Postgres(_) => Ok(()),
+        match self.connection {
+            Connection::SqliteTransaction(transaction) => Ok(transaction.commit().await?),
+            Connection::PostgresTransaction(transaction) => Ok(transaction.commit().await?),
+            Connection::Sqlite(_) | Connection::Postgres(_) => Ok(()),
         }
     }
 }

@@ -1,7 +1,9 @@
-use anyhow::{Context, Result};
+use std::sync::Arc;
+
+use anyhow::Result;
 use galaxy_engine::{
+    game::Game,
     kit::{Moment, fields::Form},
-    registry::{self, Registered},
 };
 
 use super::{
@@ -17,7 +19,7 @@ pub struct Edition {
     pub slug: Option<String>,
     pub title: String,
     pub note: String,
-    pub ruleset: &'static Registered,
+    pub ruleset: Arc<Game>,
     pub parent: Option<String>,
     /// Id and name; none for a ruleset's own book.
     pub author: Option<(i64, String)>,
@@ -38,13 +40,12 @@ impl Edition {
 }
 
 fn edition(row: &Row) -> Result<Edition> {
-    let ruleset: String = row.get("ruleset")?;
     Ok(Edition {
         key: row.get("form_key")?,
         slug: row.get("slug")?,
         title: row.get("title")?,
         note: row.get("note")?,
-        ruleset: registry::find(&ruleset).with_context(|| format!("this version has no ruleset {ruleset}"))?,
+        ruleset: row.game()?,
         parent: row.get("parent")?,
         author: Some((row.get("author_id")?, row.get("author")?)),
         at: row.get("at")?,
@@ -69,7 +70,7 @@ impl Db {
             new.slug.as_deref(),
             &new.title,
             &new.note,
-            new.ruleset.id,
+            &new.ruleset.id,
             new.parent.as_deref(),
             author,
             new.at,

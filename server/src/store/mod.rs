@@ -40,11 +40,14 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
+use galaxy_engine::catalog::Catalog;
 use sqlx::{
     Executor, PgPool, SqlitePool,
     postgres::{PgConnectOptions, PgPoolOptions},
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
+
+use self::db::Connection;
 
 pub use self::db::Db;
 
@@ -52,7 +55,13 @@ const PATIENCE: Duration = Duration::from_secs(30);
 const CONNECTIONS: u32 = 16;
 
 #[derive(Clone, Debug)]
-pub enum Store {
+pub struct Store {
+    pub pools: Pools,
+    pub catalog: Catalog,
+}
+
+#[derive(Clone, Debug)]
+pub enum Pools {
     /// With one connection for transactions, so that writers queue in order and do not poll for the lock.
     Sqlite(SqlitePool, SqlitePool),
     Postgres(PgPool),
@@ -72,15 +81,9 @@ impl Window {
 }
 
 impl Store {
-    /// Opens the database at `url`, or else SQLite in `folder`, and brings its tables up to date.
-    pub async fn open(url: Option<&str>, folder: &Path) -> Result<Self> {
-        let store = Self::unmigrated(url, folder).await?;
-        store.migrate().await?;
-        Ok(store)
-    }
-
-    pub async fn unmigrated(url: Option<&str>, folder: &Path) -> Result<Self> {
-        match url {
+    /// Opens the database at `url`, or else SQLite in `folder`.
+    pub async fn unmigrated(url: Option<&str>, folder: &Path, catalog: Catalog) -> Result<Self> {
+        let pools = match url {
             Some(url) if url.starts_with("postgres:") || url.starts_with("postgresql:") => Self::postgres(url).await,
             Some(url) if url.starts_with("sqlite:") => {
                 Self::sqlite(url.parse().context("the SQLite URL cannot be read")?).await
@@ -91,7 +94,8 @@ impl Store {
                     .with_context(|| format!("cannot create the data folder {}", folder.display()))?;
                 Self::sqlite(SqliteConnectOptions::new().filename(Self::file_in(folder))).await
             }
-        }
+        };
+        Ok(Self { pools: pools?, catalog })
     }
 
     /// The file that a `sqlite:` URL names.
@@ -102,7 +106,7 @@ impl Store {
 
     /// Where a SQLite database is kept.
     pub fn folder(&self) -> Option<PathBuf> {
-        let Self::Sqlite(pool, _) = self else { return None };
+        let Pools::Sqlite(pool, _) = &self.pools else { return None };
         pool.connect_options().get_filename().parent().map(Path::to_owned)
     }
 
@@ -110,7 +114,7 @@ impl Store {
         folder.join("galaxy.db")
     }
 
-    async fn sqlite(options: SqliteConnectOptions) -> Result<Self> {
+    async fn sqlite(options: SqliteConnectOptions) -> Result<Pools> {
         let file = options.get_filename().display().to_string();
         let options = options
             .create_if_missing(true)
@@ -120,10 +124,10 @@ impl Store {
         let pool = |most| SqlitePoolOptions::new().max_connections(most).test_before_acquire(false);
         let readers =
             pool(CONNECTIONS).connect_with(options.clone()).await.with_context(|| format!("cannot open {file}"))?;
-        Ok(Self::Sqlite(readers, pool(1).connect_lazy_with(options)))
+        Ok(Pools::Sqlite(readers, pool(1).connect_lazy_with(options)))
     }
 
-    async fn postgres(url: &str) -> Result<Self> {
+    async fn postgres(url: &str) -> Result<Pools> {
         // The URL may hold a password, so errors leave it out.
         let options: PgConnectOptions = url.parse().ok().context("the PostgreSQL URL cannot be read")?;
         // A frozen server loses its locks. These are set once connected, since PgBouncer refuses unknown start-up settings.
@@ -134,43 +138,46 @@ impl Store {
             .connect_with(options.extra_float_digits(None))
             .await
             .context("cannot connect to PostgreSQL")?;
-        Ok(Self::Postgres(pool))
+        Ok(Pools::Postgres(pool))
     }
 
     pub async fn connect(&self) -> Result<Db> {
-        Ok(match self {
-            Self::Sqlite(pool, _) => Db::Sqlite(pool.acquire().await?),
-            Self::Postgres(pool) => Db::Postgres(pool.acquire().await?),
-        })
+        let connection = match &self.pools {
+            Pools::Sqlite(pool, _) => Connection::Sqlite(pool.acquire().await?),
+            Pools::Postgres(pool) => Connection::Postgres(pool.acquire().await?),
+        };
+        Ok(Db { connection, catalog: self.catalog.clone() })
     }
 
     pub async fn begin(&self) -> Result<Db> {
-        Ok(match self {
+        let connection = match &self.pools {
             // A deferred transaction that reads and then writes can fail without waiting its turn.
-            Self::Sqlite(_, writer) => Db::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?),
-            Self::Postgres(pool) => Db::PostgresTransaction(pool.begin().await?),
-        })
+            Pools::Sqlite(_, writer) => Connection::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?),
+            Pools::Postgres(pool) => Connection::PostgresTransaction(pool.begin().await?),
+        };
+        Ok(Db { connection, catalog: self.catalog.clone() })
     }
 
     /// For reading: it sees the database as it was at one instant, and holds up no writer.
     pub async fn snapshot(&self) -> Result<Db> {
-        Ok(match self {
-            Self::Sqlite(pool, _) => Db::SqliteTransaction(pool.begin().await?),
-            Self::Postgres(pool) => {
+        let connection = match &self.pools {
+            Pools::Sqlite(pool, _) => Connection::SqliteTransaction(pool.begin().await?),
+            Pools::Postgres(pool) => {
                 // A backup may pause over a slow disk, and holds no lock that a writer needs.
                 let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = '1h'; SET LOCAL tcp_user_timeout = 0";
-                Db::PostgresTransaction(pool.begin_with(begin).await?)
+                Connection::PostgresTransaction(pool.begin_with(begin).await?)
             }
-        })
+        };
+        Ok(Db { connection, catalog: self.catalog.clone() })
     }
 
     pub async fn close(&self) {
-        match self {
-            Self::Sqlite(readers, writer) => {
+        match &self.pools {
+            Pools::Sqlite(readers, writer) => {
                 writer.close().await;
                 readers.close().await
             }
-            Self::Postgres(pool) => pool.close().await,
+            Pools::Postgres(pool) => pool.close().await,
         }
     }
 }

@@ -3,10 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
-use galaxy_engine::{
-    galaxy_ii::bots::Character,
-    kit::{Moment, fields::Form, name::caseless, seat::Seat},
-};
+use galaxy_engine::kit::{Moment, fields::Form, name::caseless, seat::Seat};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -72,9 +69,9 @@ fn invitation(row: &Row) -> Result<Invitation> {
 }
 
 /// A bot in a seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pilot {
-    pub character: Character,
+    pub character: String,
     /// The empire is still its player's.
     pub is_caretaker: bool,
 }
@@ -105,7 +102,7 @@ impl Entrant {
     }
 
     pub fn is_seated_bot(&self) -> bool {
-        self.bot.is_some_and(|bot| !bot.is_caretaker)
+        self.bot.as_ref().is_some_and(|bot| !bot.is_caretaker)
     }
 
     /// Bots and deleted accounts take no part in the players' votes. A player whose empire is being minded keeps theirs.
@@ -115,7 +112,7 @@ impl Entrant {
 
     /// As readers see it.
     pub fn played_by(&self) -> String {
-        if self.bot.is_some_and(|bot| bot.is_caretaker) {
+        if self.bot.as_ref().is_some_and(|bot| bot.is_caretaker) {
             format!("a bot, for {}", self.player)
         } else {
             self.player.clone()

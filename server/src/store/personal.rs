@@ -1,7 +1,7 @@
 //! All that is one user's own: to take away, and to erase.
 
 use anyhow::Result;
-use galaxy_engine::{kit::Moment, text_only::TEXT_ONLY};
+use galaxy_engine::kit::Moment;
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
@@ -60,7 +60,7 @@ impl Db {
         self.run(sql, params![user, new_name]).await?;
         let sql = "DELETE FROM entrants WHERE user_id = $1 AND seat IS NULL
                    AND (is_accepted = 0 OR campaign_id IN (SELECT id FROM campaigns WHERE ruleset <> $2))";
-        self.run(sql, params![user, TEXT_ONLY.id]).await?;
+        self.run(sql, params![user, &self.catalog.text_only().id]).await?;
         // A stand-in's time is up; one who stood in for this user keeps the seat.
         self.run(
             "UPDATE entrants SET away_until = $2 WHERE user_id = $1 AND away_user_id IS NOT NULL",

@@ -5,7 +5,7 @@ use std::fs::{File, TryLockError};
 use anyhow::{Context, Result};
 use sqlx::{SqlitePool, postgres::PgListener};
 
-use super::{Store, db::params};
+use super::{Pools, Store, db::params};
 
 const CHANNEL: &str = "galaxy_changes";
 
@@ -27,14 +27,14 @@ impl Hearing {
 impl Store {
     /// Held while serving. On PostgreSQL a server's connections show that it is there.
     pub fn mark_served(&self) -> Result<Option<File>> {
-        let Self::Sqlite(pool, _) = self else { return Ok(None) };
+        let Pools::Sqlite(pool, _) = &self.pools else { return Ok(None) };
         let file = lock_file(pool)?;
         file.lock_shared()?;
         Ok(Some(file))
     }
 
     pub async fn is_served(&self) -> Result<bool> {
-        if let Self::Sqlite(pool, _) = self {
+        if let Pools::Sqlite(pool, _) = &self.pools {
             return Ok(matches!(lock_file(pool)?.try_lock(), Err(TryLockError::WouldBlock)));
         }
         let sql =
@@ -44,7 +44,7 @@ impl Store {
 
     /// None on SQLite, which has one server.
     pub async fn listen(&self) -> Result<Option<Hearing>> {
-        let Self::Postgres(pool) = self else { return Ok(None) };
+        let Pools::Postgres(pool) = &self.pools else { return Ok(None) };
         let options = pool.connect_options().as_ref().clone().application_name(CHANNEL);
         let own_pool = sqlx::postgres::PgPoolOptions::new().max_connections(1).max_lifetime(None).idle_timeout(None);
         let mut listener = PgListener::connect_with(&own_pool.connect_with(options).await?).await?;

@@ -3,7 +3,10 @@
 use anyhow::{Context, Result, ensure};
 use sqlx::migrate::Migrator;
 
-use super::{Db, Store, db::params};
+use super::{
+    Db, Pools, Store,
+    db::{Connection, params},
+};
 
 static SQLITE: Migrator = sqlx::migrate!("../migrations/sqlite");
 static POSTGRES: Migrator = sqlx::migrate!("../migrations/postgres");
@@ -43,11 +46,11 @@ impl Db {
                 encoding.unwrap_or_default()
             );
         }
-        let migrated = match self {
-            Self::Sqlite(db) => SQLITE.run_direct(Some(schema), &mut **db, false).await,
-            Self::SqliteTransaction(db) => SQLITE.run_direct(Some(schema), &mut **db, false).await,
-            Self::Postgres(db) => POSTGRES.run_direct(Some(schema), &mut **db, false).await,
-            Self::PostgresTransaction(db) => POSTGRES.run_direct(Some(schema), &mut **db, false).await,
+        let migrated = match &mut self.connection {
+            Connection::Sqlite(db) => SQLITE.run_direct(Some(schema), &mut **db, false).await,
+            Connection::SqliteTransaction(db) => SQLITE.run_direct(Some(schema), &mut **db, false).await,
+            Connection::Postgres(db) => POSTGRES.run_direct(Some(schema), &mut **db, false).await,
+            Connection::PostgresTransaction(db) => POSTGRES.run_direct(Some(schema), &mut **db, false).await,
         };
         migrated.context("cannot bring the database up to date")
     }
@@ -69,7 +72,7 @@ impl Store {
         let is_behind = self.known_schema().await? < latest();
         self.connect().await?.migrate_to(latest()).await?;
         // A connection that has read the old tables would prepare `SELECT *` with their old columns.
-        if let (Self::Sqlite(readers, writer), true) = (self, is_behind) {
+        if let (Pools::Sqlite(readers, writer), true) = (&self.pools, is_behind) {
             for pool in [readers, writer] {
                 let all = futures_util::future::try_join_all(
                     (0..pool.options().get_max_connections()).map(|_| pool.acquire()),

@@ -1,7 +1,8 @@
 //! The balance lab's jobs, and their results.
 
 use anyhow::Result;
-use galaxy_engine::{galaxy_ii::lab::Tally, kit::Moment};
+use galaxy_engine::kit::Moment;
+use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
     Db,
@@ -9,7 +10,7 @@ use super::{
 };
 
 #[derive(Clone, Debug)]
-pub struct StoredStudy {
+pub struct StoredStudy<T> {
     pub key: String,
     pub at: Moment,
     /// One id, or two to compare.
@@ -18,10 +19,10 @@ pub struct StoredStudy {
     /// Of each edition, as is the next.
     pub games: i64,
     pub played: i64,
-    pub tallies: Vec<Tally>,
+    pub tallies: Vec<T>,
 }
 
-fn study(row: &Row) -> Result<StoredStudy> {
+fn study<T: DeserializeOwned>(row: &Row) -> Result<StoredStudy<T>> {
     Ok(StoredStudy {
         key: row.get("study_key")?,
         at: row.get("at")?,
@@ -35,7 +36,7 @@ fn study(row: &Row) -> Result<StoredStudy> {
 
 impl Db {
     /// Does nothing if there is one with its key.
-    pub async fn add_study(&mut self, user: i64, new: &StoredStudy) -> Result<()> {
+    pub async fn add_study<T: Serialize>(&mut self, user: i64, new: &StoredStudy<T>) -> Result<()> {
         let sql = "INSERT INTO studies (study_key, user_id, at, edition, other, seed, games, played, tallies, due_at)
                    VALUES ($1, $2, $3, $4, $5, $6, $7, 0, $8, $3) ON CONFLICT DO NOTHING";
         let [edition, other] = [0, 1].map(|at| new.editions.get(at).map(String::as_str));
@@ -48,7 +49,7 @@ impl Db {
     }
 
     /// Newest first.
-    pub async fn studies_of(&mut self, edition: &str) -> Result<Vec<StoredStudy>> {
+    pub async fn studies_of<T: DeserializeOwned>(&mut self, edition: &str) -> Result<Vec<StoredStudy<T>>> {
         self.all(
             "SELECT * FROM studies WHERE edition = $1 OR other = $1 ORDER BY at DESC, study_key LIMIT 30",
             params![edition],
@@ -57,14 +58,18 @@ impl Db {
         .await
     }
 
-    pub async fn study(&mut self, key: &str) -> Result<Option<StoredStudy>> {
+    pub async fn study<T: DeserializeOwned>(&mut self, key: &str) -> Result<Option<StoredStudy<T>>> {
         self.first("SELECT * FROM studies WHERE study_key = $1", params![key], study).await
     }
 
     /// Takes the one that has waited longest. If this server dies, it falls due again at `until`.
-    pub async fn claim_study(&mut self, now: Moment, until: Moment) -> Result<Option<StoredStudy>> {
+    pub async fn claim_study<T: DeserializeOwned>(
+        &mut self,
+        now: Moment,
+        until: Moment,
+    ) -> Result<Option<StoredStudy<T>>> {
         let Some(due) = self
-            .first("SELECT * FROM studies WHERE due_at <= $1 ORDER BY due_at, played LIMIT 1", params![now], study)
+            .first("SELECT * FROM studies WHERE due_at <= $1 ORDER BY due_at, played LIMIT 1", params![now], study::<T>)
             .await?
         else {
             return Ok(None);
@@ -78,7 +83,7 @@ impl Db {
     }
 
     /// Does nothing if another server has got there first, or it has been stopped.
-    pub async fn advance_study(&mut self, study: &StoredStudy, from: i64, now: Moment) -> Result<()> {
+    pub async fn advance_study<T: Serialize>(&mut self, study: &StoredStudy<T>, from: i64, now: Moment) -> Result<()> {
         let sql = "UPDATE studies SET played = $3, tallies = $4, due_at = $5 WHERE study_key = $1 AND played = $2 AND due_at IS NOT NULL";
         let due_at = (study.played < study.games).then_some(now);
         self.run(sql, params![&study.key, from, study.played, &serde_json::to_string(&study.tallies)?, due_at])

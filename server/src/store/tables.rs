@@ -8,7 +8,7 @@ use sqlx::AssertSqlSafe;
 
 use super::{
     Db,
-    db::{Param, Row, on_either, params},
+    db::{Cells, Connection, Param, Row, on_either, params},
     schema::table_names,
 };
 

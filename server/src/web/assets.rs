@@ -22,7 +22,7 @@ const GLUE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/app.js"));
 const WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/app_bg.wasm"));
 const WASM_GZIPPED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/app_bg.wasm.gz"));
 
-/// One sheet: the files of `style/`, in the order of their names.
+/// One sheet: the files of `style/`, in the order of their names, which puts `_layers.css` first.
 static STYLESHEET: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let mut names: Vec<_> = Styles::iter().collect();
     names.sort();

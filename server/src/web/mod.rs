@@ -26,12 +26,6 @@ use axum::{
 };
 use tower_http::{CompressionLevel, compression::CompressionLayer};
 
-pub use self::{
-    body::tidy,
-    error::WebError,
-    guard::{Exporting, bearer, session_cookie},
-    visit::{Visit, Visitor},
-};
 use crate::{
     accounts::{address, leaving, owner, profile, reset, sessions, sign_in, sign_up},
     api,
@@ -41,6 +35,7 @@ use crate::{
     },
     diplomacy::{self, messages},
     disputes::{acting, opening, showing},
+    games::galaxy_ii::{lab, simulator},
     intelligence,
     moving::{export, upload},
     news::{
@@ -49,8 +44,15 @@ use crate::{
     },
     notices::{calendar, choices, inbox, subscribing, webhooks},
     play::{live, orders, practice, record, table, turn},
-    rules::{drafting, lab, library, moving, questions},
+    rules::{drafting, library, moving, questions},
     site::Site,
+};
+
+pub use self::{
+    body::tidy,
+    error::WebError,
+    guard::{Exporting, bearer, session_cookie},
+    visit::{Visit, Visitor},
 };
 
 pub type Reply = Result<Response, WebError>;
@@ -69,7 +71,7 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/practice", get(practice::show).post(practice::start)),
         ("/robots.txt", get(sitemap::robots)),
         ("/sitemap.xml", get(sitemap::of_site)),
-        ("/simulator", get(intelligence::simulate)),
+        ("/simulator", get(simulator::simulate)),
         ("/sign-in", get(sign_in::show).post(sign_in::submit)),
         ("/sign-out", post(sign_in::sign_out)),
         ("/link/{token}", get(sign_in::show_link).post(sign_in::use_link)),
@@ -128,7 +130,7 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/c/{slug}/seat", get(seat::show).post(seat::submit)),
         ("/c/{slug}/questions", get(questions::list).post(questions::submit_list)),
         ("/c/{slug}/questions/{key}", get(questions::show).post(questions::submit)),
-        ("/c/{slug}/simulator", get(intelligence::simulate_in_campaign)),
+        ("/c/{slug}/simulator", get(simulator::simulate_in_campaign)),
         ("/c/{slug}/battles/{key}", get(intelligence::show_battle).post(intelligence::share_battle)),
         ("/c/{slug}/record", get(record::show)),
         ("/c/{slug}/record.json", get(record::download)),

@@ -1,4 +1,4 @@
-use galaxy_engine::galaxy_ii::scenario::Scenario;
+use galaxy_ii::scenario::Scenario;
 
 use crate::harness::{Database, Server, eventually, on_both_databases, whole_log};
 
@@ -99,7 +99,10 @@ fn the_demo_has_each_tabletop_game_in_progress() {
     server.restart();
     let (reader, player) = (server.guest(), server.guest());
     player.post(&server.link_after("Marek (player"), &[]);
-    assert_eq!(reader.get("/").text().matches("In play · 4 players").count(), galaxy_engine::registry::TABLETOPS.len());
+    assert_eq!(
+        reader.get("/").text().matches("In play · 4 players").count(),
+        galaxy_catalog::built_in().games().iter().filter(|game| game.has_table()).count()
+    );
     for (slug, board) in [
         ("battlestar-galactica", "Jump preparation"),
         ("galaxy-garrison", "The spaceline"),

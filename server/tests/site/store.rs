@@ -4,6 +4,7 @@ use galaxy::store::{
     Db, Window,
     campaigns::Campaign,
     games::{Draft, When},
+    jobs::Job,
     people::Entrant,
 };
 use galaxy_engine::{
@@ -13,10 +14,7 @@ use galaxy_engine::{
         notice::{Audience, Notice, Topic},
         seat::Seat,
     },
-    registry::RULESETS,
 };
-
-use galaxy::store::jobs::Job;
 
 use crate::harness::{Database, War, on_both_databases, whole_log};
 
@@ -27,7 +25,7 @@ on_both_databases!(
 );
 
 async fn campaign(db: &mut Db) -> anyhow::Result<Campaign> {
-    let mut new = Campaign::new("war".to_owned(), &RULESETS[0], jiff::civil::date(2027, 1, 7));
+    let mut new = Campaign::new("war".to_owned(), galaxy_ii::game().into(), jiff::civil::date(2027, 1, 7));
     new.title = "Hôgdig’s '; DROP TABLE users; -- 戦争".to_owned();
     new.calendar.zone = jiff::tz::TimeZone::get("Europe/Berlin")?;
     new.calendar.days_off = 0b110_0000;
@@ -113,7 +111,7 @@ fn a_game_opens_from_its_log_alone(database: Database) {
     war.server.database.with_store(async |store| {
         let mut db = store.connect().await?;
         let id = db.campaign("war").await?.unwrap().id;
-        db.save_snapshot(id, 4, RULESETS[0].revision, "damaged").await
+        db.save_snapshot(id, 4, galaxy_ii::game().revision, "damaged").await
     });
     assert_eq!(war.red.turn().text(), before);
 }

@@ -176,7 +176,7 @@ fn what_only_galaxy_ii_has_is_not_offered_at_a_table() {
 #[test]
 fn each_rulebook_works_its_examples() {
     let table = Table::lobby(Database::sqlite(), ORDERS, 2);
-    for kind in galaxy_engine::registry::TABLETOPS {
+    for kind in galaxy_catalog::built_in().games().iter().filter(|game| game.has_table()) {
         let book = table.server.guest().get(&format!("/rulesets/{}", kind.id));
         book.says("publisher").omits("{{").omits("\"steps\"").omits("does not run");
         assert!(

@@ -2,8 +2,7 @@
 
 use std::io::Read;
 
-use galaxy::store::Store;
-use galaxy_engine::{registry::AnyReport, ruleset::Publication};
+use galaxy_engine::game::Publication;
 
 use crate::harness::{Database, PASSWORD, Server, THURSDAY, run, whole_log};
 
@@ -30,7 +29,7 @@ fn every_stored_database_replays() {
             false => stored(&std::fs::read(&file).unwrap()),
         };
         let (taken_at, snapshot): (i64, String) = database.with_unmigrated_store(async |store| {
-            let Store::Sqlite(pool, _) = store else { unreachable!() };
+            let galaxy::store::Pools::Sqlite(pool, _) = &store.pools else { unreachable!() };
             let sql =
                 "SELECT sequence, state FROM snapshots JOIN campaigns ON id = campaign_id WHERE slug = 'galaxy-ii'";
             Ok(sqlx::query_as(sql).fetch_one(pool).await?)
@@ -41,13 +40,15 @@ fn every_stored_database_replays() {
             let mut db = store.connect().await?;
             let campaign = db.campaign("galaxy-ii").await?.unwrap();
 
-            let (mut game, mut saved, mut reports) = ((campaign.ruleset.new_game)(), (campaign.ruleset.new_game)(), 0);
+            let (mut game, mut saved, mut reports) =
+                (campaign.ruleset.rules.new_state(), campaign.ruleset.rules.new_state(), 0);
             saved.restore(&snapshot)?;
             for row in whole_log(&mut db, campaign.id).await? {
                 for publication in game.replay(&row.events)? {
                     if let Publication::Report(report) = publication {
-                        let post = db.report(campaign.id, report.week().into()).await?.unwrap();
-                        assert_eq!(serde_json::from_str::<AnyReport>(&post.body)?, report, "{file:?}");
+                        let read = |stored| campaign.ruleset.rules.read_report(stored).unwrap();
+                        let post = db.report(campaign.id, read(&report).week().into()).await?.unwrap();
+                        assert_eq!(read(&post.body).figures()?, read(&report).figures()?, "{file:?}");
                         reports += 1;
                     }
                 }
@@ -124,7 +125,7 @@ fn the_tables_of_the_seventh_schema_open_and_play_on() {
             [("battlestar-galactica", "Turn 7"), ("galaxy-garrison", "Turn 9"), ("galactic-orders", "Round 4, turn 4")]
         {
             let campaign = db.campaign(slug).await?.unwrap();
-            let mut game = (campaign.ruleset.new_game)();
+            let mut game = campaign.ruleset.rules.new_state();
             for row in whole_log(&mut db, campaign.id).await? {
                 game.replay(&row.events)?;
             }

@@ -8,7 +8,7 @@ use galaxy_app::{
         revisions::Occasion,
     },
 };
-use galaxy_engine::{kit::Moment, registry::Detail, shown::StatusReport};
+use galaxy_engine::{game::Report, kit::Moment};
 
 use super::{Writing, form};
 use crate::{
@@ -27,7 +27,7 @@ const OFFERED_OF_A_KIND: i64 = 10;
 impl Writing<'_> {
     pub(super) async fn preview(&self, db: &mut Db, typed: &Post) -> Result<Preview, WebError> {
         let mut typed = typed.clone();
-        publishing::derive(&mut typed)?;
+        publishing::derive(&mut typed);
         let embeds::Rendered { blocks, warnings } = embeds::render(self.at, db, &typed, "").await?;
         Ok(Preview {
             words: article::outline(&typed.body).text.split_whitespace().count(),
@@ -59,7 +59,8 @@ impl Writing<'_> {
             })
             .collect();
         for shared in db.shared_battles(id, Window::first(OFFERED_OF_A_KIND)).await? {
-            let headline = shared.notice.detail.as_deref().and_then(Detail::battle_headline);
+            let headline =
+                shared.notice.detail.as_deref().and_then(|detail| at.campaign.ruleset.rules.battle_headline(detail));
             items.extend(
                 headline
                     .zip(shared.battle_key)
@@ -71,10 +72,11 @@ impl Writing<'_> {
                 items.extend(tip.embed().zip(tip.fact).map(|(code, fact)| item("From tips", fact.text, code)));
             }
         }
-        let reports = reports_until(db, id, i64::MAX).await?;
-        let weeks = reports.iter().rev().take(OFFERED_OF_A_KIND.try_into().unwrap_or_default()).map(StatusReport::week);
+        let reports = reports_until(db, at.campaign.id, i64::MAX).await?;
+        let weeks =
+            reports.iter().rev().take(OFFERED_OF_A_KIND.try_into().unwrap_or_default()).map(|report| report.week());
         items.extend(weeks.map(|week| item("Reports", format!("Week {week}"), format!("{{{{report {week}}}}}"))));
-        for chart in StatusReport::charts(&reports) {
+        for chart in <dyn Report>::charts_of(&reports) {
             items.extend(
                 chart
                     .weeks

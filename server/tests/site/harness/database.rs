@@ -99,7 +99,7 @@ impl Database {
 
     pub fn with_unmigrated_store<T>(&self, work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>) -> T {
         tokio::runtime::Runtime::new().unwrap().block_on(async {
-            let store = Store::unmigrated(Some(&self.url), Path::new("")).await.unwrap();
+            let store = Store::unmigrated(Some(&self.url), Path::new(""), galaxy_catalog::built_in()).await.unwrap();
             let result = work(&store).await.unwrap();
             store.close().await;
             result

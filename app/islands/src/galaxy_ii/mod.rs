@@ -1,0 +1,5 @@
+//! Galaxy II's command screen.
+
+pub mod advice;
+pub mod command;
+pub mod globe;

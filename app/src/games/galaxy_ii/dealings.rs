@@ -1,0 +1,51 @@
+//! Offers, loans and the vote, on the diplomacy page.
+
+use galaxy_engine::kit::seat::Seat;
+use galaxy_ii::{View, screen::dealings};
+use galaxy_islands::galaxy_ii::command::{Post, cards::cards};
+use leptos::prelude::*;
+
+use crate::{
+    frame::{Html, emblem::emblem, here},
+    html::IntoHtml,
+};
+
+/// `partner` is the empire that a new offer is being made to.
+pub fn dealings(view: &View, partner: Option<Seat>, post: &Post) -> Html {
+    if view.me.out || view.winners.is_some() {
+        return ().into_html();
+    }
+    let offers = view.offers.iter().map(|offer| dealings::offer_card(view, offer));
+    let open: Vec<_> = offers.chain(view.loans.iter().map(|loan| dealings::loan_card(view, loan))).collect();
+    let partner = view.rivals().find(|rival| Some(rival.seat) == partner).map(|rival| rival.seat);
+    let link = |seat: Seat| {
+        let href = here(&format!("/turn/diplomacy?with={}#offer", seat.0));
+        view! { <a class="button quiet" href=href aria-current=(Some(seat) == partner).then_some("true")>{emblem(seat.index(), view.name_of(seat))}{view.name_of(seat).to_owned()}</a> }
+    };
+    let mut offer_post = post.clone();
+    offer_post.hidden.extend(partner.map(|seat| ("with".to_owned(), seat.0.to_string())));
+    let state: Vec<String> = open
+        .iter()
+        .map(|card| {
+            let legal =
+                card.groups.iter().flat_map(|group| &group.choices).filter(|choice| choice.commits.is_ok()).count();
+            format!("{} {} {legal}", card.title, card.facts)
+        })
+        .collect();
+    let vote = dealings::vote_card(view);
+    view! {
+        <form method="post" action=post.action.clone() id=post.form_id.clone()>{post.hidden_fields()}</form>
+        <section id="offers" data-live=state.join(" ")>
+            <h2>"Offers and loans"</h2>
+            {open.is_empty().then(|| view! { <p class="muted">"No offer is open, and nothing is on loan."</p> })}
+            {cards(&open, "dealing", post)}
+        </section>
+        <section id="offer">
+            <h2>"Make an offer"</h2>
+            <div class="actions partners">{view.rivals().map(|rival| link(rival.seat)).collect_view()}</div>
+            {partner.map(|seat| cards(&[dealings::new_offer_card(view, seat)], "offer", &offer_post))}
+        </section>
+        <section id="ending" data-live=vote.facts.clone()><h2>"The end of the game"</h2>{cards(std::slice::from_ref(&vote), "vote", post)}</section>
+    }
+    .into_html()
+}

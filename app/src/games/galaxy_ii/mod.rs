@@ -1,0 +1,17 @@
+//! Galaxy II's parts of pages that only the server draws.
+
+mod answer;
+mod battle;
+mod chart;
+mod dealings;
+mod dossier;
+mod empire;
+mod finds;
+pub mod lab;
+mod report;
+mod screens;
+pub mod simulator;
+mod technology;
+mod turn;
+
+pub(super) use self::screens::Screens;

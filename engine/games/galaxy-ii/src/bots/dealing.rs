@@ -1,0 +1,121 @@
+//! A bot's trades, standing orders, and giving up.
+
+use super::{Character, Plan};
+use crate::{
+    battle::Formation,
+    check::{can_give, can_receive},
+    data::{Class, ForceKind, Government, Resource, Stock},
+    model::Goods,
+    order::{Order, Reply, WhichOffer},
+};
+
+/// Rough prices, in resources.
+const PLANET: u32 = 40;
+const LOAN: u32 = 6;
+
+impl Plan<'_> {
+    /// A resource that it has heaps of is worth half.
+    fn worth(&self, goods: &Goods, is_given: bool) -> u32 {
+        let me = &self.view.me;
+        let stock = goods.stock.amounts().map(|(resource, amount)| {
+            if resource != Resource::Minerals && me.stock.of(resource) > 60 { amount / 2 } else { amount }
+        });
+        // The giver keeps a technology, and loses only a lead.
+        let technologies = goods
+            .technologies
+            .iter()
+            .filter(|each| is_given || !me.knows(**each))
+            .map(|each| each.science() / if is_given { 3 } else { 1 });
+        stock
+            .chain(technologies)
+            .fold(PLANET * goods.planets.len() as u32 + LOAN * goods.loans.len() as u32, u32::saturating_add)
+    }
+
+    pub(super) fn answer_offers(&mut self) {
+        let Some(offer) = self.view.offers.iter().find(|offer| !offer.is_mine && !self.bot.is_caretaker).cloned()
+        else {
+            return;
+        };
+        let is_good = match self.bot.character {
+            Character::Random => self.chance.one_in(2),
+            _ => self.worth(&offer.i_get, false) > self.worth(&offer.i_give, true),
+        };
+        let is_possible =
+            can_receive(&self.view, &offer.i_get).and(can_give(&self.view, &offer.i_give, offer.partner)).is_ok();
+        self.give(&Order::Reply {
+            reply: if is_good && is_possible { Reply::Accept } else { Reply::Decline },
+            offer: WhichOffer::Number(offer.number),
+        });
+    }
+
+    /// Once a day, before its turn opens.
+    pub(super) fn deal(&mut self) {
+        if self.bot.is_caretaker {
+            return;
+        }
+        let (me, prey) = (&self.view.me, self.prey());
+        let rivals_planets = me.known.iter().filter(|known| known.force.is_none()).count();
+        let is_hopeless = me.planets.len() == 1
+            && rivals_planets > 20
+            && me.forces.iter().all(|force| force.units < 3)
+            && me.stock.minerals < 10
+            && self.view.calendar.day > 30;
+        let stale = self.view.offers.iter().find(|offer| offer.is_mine && offer.days_left <= 1);
+        let unwanted =
+            self.view.loans.iter().find(|loan| !loan.called_off && Some(loan.partner) == prey && me.has_attacked);
+        // It does not starve an empire that it has a loan with.
+        let is_partner = |seat| Some(seat) != prey && self.view.loans.iter().any(|loan| loan.partner == seat);
+        let unfriendly = me
+            .forces
+            .iter()
+            .find(|fleet| fleet.blockading && fleet.planet().is_some_and(|planet| is_partner(planet.owner)));
+        let unready = me.forces.iter().find(|force| force.standing.is_none() && force.columns() > 1);
+        let orders = [
+            is_hopeless.then_some(Order::Resign),
+            stale.map(|offer| Order::Reply { reply: Reply::Cancel, offer: WhichOffer::Number(offer.number) }),
+            unwanted.map(|loan| Order::CallOffLoan {
+                unique: loan.unique,
+                partner: loan.partner,
+                is_lent_by_me: loan.is_lent_by_me,
+            }),
+            unfriendly.map(|fleet| Order::Lift { fleet: fleet.name.clone() }),
+            unready.map(|force| Order::Standing {
+                force: force.name.clone(),
+                formation: (force.kind == ForceKind::Army || force.units > 20)
+                    .then(|| Formation::even(force).columns().to_vec()),
+            }),
+        ];
+        orders.iter().flatten().for_each(|order| _ = self.give(order));
+        if self.bot.character == Character::Trader && self.view.offers.is_empty() && self.chance.one_in(2) {
+            self.make_an_offer();
+        }
+    }
+
+    /// A technology, a loan or spare stock, for minerals.
+    fn make_an_offer(&mut self) {
+        let prey = self.prey().filter(|_| self.view.me.has_attacked);
+        let Some(to) = self.chance.pick(self.view.rivals().map(|rival| rival.seat).filter(|seat| Some(*seat) != prey))
+        else {
+            return;
+        };
+        let me = &self.view.me;
+        let newest = self
+            .chance
+            .pick(Class::ALL)
+            .and_then(|class| class.technologies().skip(1).filter(|each| me.knows(*each)).last());
+        let gives = match self.chance.below(if me.government == Government::HiveMind { 1 } else { 3 }) {
+            0 => Goods { stock: Stock::only(Resource::Energy, (me.stock.energy / 3).min(20)), ..Goods::default() },
+            1 => Goods { technologies: newest.into_iter().collect(), ..Goods::default() },
+            _ => Goods { loans: self.chance.pick(self.view.own_deposits()).into_iter().collect(), ..Goods::default() },
+        };
+        let price = self.worth(&gives, true).saturating_sub(1);
+        self.give_if(
+            price > 0,
+            &Order::Offer {
+                to,
+                gives,
+                asks: Goods { stock: Stock::only(Resource::Minerals, price), ..Goods::default() },
+            },
+        );
+    }
+}

@@ -1,0 +1,62 @@
+use galaxy_engine::{
+    game::{BotCall, BotCharacter, Bots},
+    kit::{chance::Chance, fields::Form, lookup::Vocabulary},
+};
+
+use super::{GalaxyII, form};
+use crate::{
+    View,
+    bots::{Bot, Character},
+    findings::Findings,
+};
+
+/// An empire's name, and its homeworld's.
+const PEOPLES: [(&str, &str); 8] = [
+    ("Ossian Reach", "Ossia"),
+    ("Korrath Dominate", "Korr"),
+    ("Vellum League", "Vellum"),
+    ("Tessaly Compact", "Tessaly"),
+    ("Umbral Court", "Umbra"),
+    ("Halcyon Union", "Halcyon"),
+    ("Ninefold Host", "Ennead"),
+    ("Marrow Combine", "Marrow"),
+];
+
+impl Bots for GalaxyII {
+    fn characters(&self) -> Vec<BotCharacter> {
+        let described = |character: &Character| BotCharacter {
+            key: character.to_string(),
+            description: character.description().to_owned(),
+            plays_to_win: Character::PLAYING.contains(character),
+        };
+        Character::ALL.iter().map(described).collect()
+    }
+
+    fn entries(&self) -> Box<dyn Iterator<Item = Form>> {
+        Box::new((1..).flat_map(|round: u32| {
+            let numeral = if round == 1 { String::new() } else { format!(" {round}") };
+            PEOPLES.map(|(name, home)| {
+                form([
+                    ("name", &format!("{name}{numeral} (bot)")),
+                    ("homeworld", &format!("{home}{numeral}")),
+                    ("army", &format!("{home}{numeral} Guard")),
+                    ("fleet", &format!("{home}{numeral} Navy")),
+                ])
+            })
+        }))
+    }
+
+    fn orders(&self, call: BotCall<'_>, chance: &mut Chance) -> String {
+        let Some((view, character)) = call.view.downcast::<View>().zip(Character::find(call.character)) else {
+            return String::new();
+        };
+        let government = character.governments()[(view.me.seat.index() + usize::from(call.leaning)) % 2];
+        let bot = Bot {
+            character,
+            government: (!call.is_caretaker).then_some(government),
+            is_caretaker: call.is_caretaker,
+            motion: call.motion,
+        };
+        bot.orders(view.clone(), &Findings::among(view, call.findings), call.takes_turn, chance).join("\n")
+    }
+}

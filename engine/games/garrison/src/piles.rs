@@ -1,0 +1,331 @@
+//! A seat's own cards: drawing, playing, the two discard piles, and treaties.
+
+use std::sync::Arc;
+
+use galaxy_engine::{
+    kit::{
+        lookup::{Vocabulary, vocabulary},
+        notice::Topic,
+        phrase::Phrase,
+        prose::count,
+        refusal::{Refusal, refuse},
+    },
+    tabletop::{
+        cards::{self, Id, all_of, by_id, find, names_of, sorted, take},
+        said::{Said, optional_number, split},
+    },
+};
+
+use super::{
+    Judged, Referee, View,
+    cards::{CARD_VALUES, Card, MISSION_VALUES, Reach},
+    state::{Own, Phase, SideId},
+};
+use crate::{decks::DeckView, deed, seating::SeatingView, turns::TurnView};
+
+vocabulary!(Zone, "a place for a card" {
+    Play = "play", Hand = "hand", Tent = "tent" | "Q's Tent", Deck = "deck" | "draw deck", Seeded = "seeded" | "seeded cards",
+});
+
+const MOST_DRAWN: u32 = 20;
+
+#[easy_ext::ext(PileView)]
+pub(crate) impl View {
+    fn own(&self, side: SideId) -> Result<&Own, Refusal> {
+        self.seen.own[side].as_ref().map_or_else(|| self.not_now("GG-1.1", "That seat has no cards yet."), Ok)
+    }
+
+    fn zone(&self, side: SideId, zone: Zone) -> Vec<&Card> {
+        let Ok(own) = self.own(side) else { return Vec::new() };
+        match zone {
+            Zone::Play => all_of(&own.list, &self.open.sides[side].in_play).collect(),
+            Zone::Hand => all_of(&own.list, &own.hand).collect(),
+            Zone::Tent => all_of(&own.list, &own.tent).collect(),
+            Zone::Deck => all_of(&own.list, &own.deck).collect(),
+            Zone::Seeded => own.seeded.iter().filter_map(|(_, id)| by_id(&own.list, id)).collect(),
+        }
+    }
+
+    /// "CARD", found in the first of `usual` that has it; or "CARD from ZONE".
+    fn locate(&self, side: SideId, words: Phrase<'_>, usual: &[Zone]) -> Result<(Card, Zone), Refusal> {
+        let named = words
+            .cuts(&["from"])
+            .last()
+            .and_then(|(name, zone)| Some((name, Zone::find(zone.without(&["the", "my"]).text())?)));
+        let (name, zones) = named.map_or((words, usual.to_vec()), |(name, zone)| (name, vec![zone]));
+        let place =
+            format!("in your {}", galaxy_engine::kit::prose::list(zones.iter().map(|zone| zone.in_words()), "or"));
+        let mut found =
+            zones.iter().map(|zone| find(name, self.zone(side, *zone), &place).map(|card| (card.clone(), *zone)));
+        let first = found.next().unwrap_or_else(|| Err(Refusal::unreadable("Say where the card is.")));
+        first.or_else(|refusal| found.find_map(Result::ok).ok_or(refusal))
+    }
+
+    /// For what a seat may do at any time in play: the first of the speaker's seats for which `suits`, an active one before the rest.
+    fn at_any_time(&self, said: &Said<'_>, suits: impl Fn(SideId) -> bool) -> Result<SideId, Refusal> {
+        let active = self.my_sides().find(|at| self.open.active.contains(at) && suits(*at));
+        let side = self.side(said, |at| active.map_or_else(|| suits(at), |active| active == at))?;
+        if self.open.phase != Phase::Play {
+            return self.not_now("GG-1.4", "Play has not begun.");
+        }
+        if self.open.sides[side].is_eliminated {
+            refuse!("GG-R10", "{} has been eliminated.", self.open.sides[side].name());
+        }
+        Ok(side)
+    }
+
+    fn may_sign(&self, side: SideId, card: &Card) -> Result<(), Refusal> {
+        if !card.treaty.is_empty() && !card.treaty.contains(&self.open.sides[side].affiliation) {
+            refuse!("GG-6.1", "A Treaty is played by one of the two affiliations that it names.");
+        }
+        Ok(())
+    }
+
+    /// In its turn, or at any time if a card is declared to allow it.
+    fn with_leave(&self, said: &Said<'_>, suits: impl Fn(SideId) -> bool) -> Result<SideId, Refusal> {
+        if said.reason.is_some() { self.at_any_time(said, suits) } else { self.in_turn(said, suits) }
+    }
+}
+
+fn known(card: &Card) -> Result<(), Refusal> {
+    if card.kind.is_none() {
+        refuse!(
+            "GG-R7",
+            "The referee needs that card’s type. First order “describe {} with type ship, universal yes”, or whatever it is.",
+            card.name
+        );
+    }
+    Ok(())
+}
+
+impl Referee<'_> {
+    pub(super) fn show(&mut self, side: SideId, card: &Card) {
+        if by_id(&self.open.sides[side].shown, &card.id).is_none() {
+            Arc::make_mut(&mut self.open.sides[side].shown).push(card.face());
+        }
+    }
+
+    pub(super) fn draw_cards(&mut self, side: SideId, cards: u32) -> usize {
+        let (own, recycle, purpose) =
+            (&mut self.secret.sides[side], &mut self.open.sides[side].recycle, format!("deck of side {side}"));
+        let drawn: Vec<Id> = (0..cards).map_while(|_| self.luck.draw(&purpose, &mut own.deck, recycle)).collect();
+        own.hand.extend_from_slice(&drawn);
+        if !drawn.is_empty() {
+            let (names, seat) = (names_of(&own.list, &sorted(&drawn)), &self.open.sides[side]);
+            self.tell(seat.holder, format!("As {}, you draw {names}.", seat.name()));
+        }
+        drawn.len()
+    }
+
+    fn lift(&mut self, side: SideId, card: &Card, zone: Zone) {
+        let own = &mut self.secret.sides[side];
+        match zone {
+            Zone::Play => drop(take(&mut self.open.sides[side].in_play, &card.id)),
+            Zone::Hand => drop(take(&mut own.hand, &card.id)),
+            Zone::Tent => drop(take(&mut own.tent, &card.id)),
+            Zone::Deck => {
+                take(&mut own.deck, &card.id);
+                self.luck.shuffle(&format!("deck of side {side}"), &mut own.deck);
+            }
+            Zone::Seeded => {
+                let Some(at) = own.seeded.iter().position(|(_, id)| *id == card.id) else { return };
+                let marks = &mut self.open.progress[own.seeded.remove(at).0].seeded;
+                marks.iter().position(|owner| *owner == side).map(|mark| marks.remove(mark));
+            }
+        }
+    }
+
+    /// Returns the name of the pile.
+    pub(super) fn route(&mut self, side: SideId, card: &Card) -> &'static str {
+        self.show(side, card);
+        let side = &mut self.open.sides[side];
+        (if card.recycles() { &mut side.recycle } else { &mut side.unique }).push(card.id.clone());
+        if card.recycles() { "Recycle Deck" } else { "Unique Pile" }
+    }
+
+    /// Does something, and announces any alliance that it makes or ends.
+    pub(super) fn minding_treaties(&mut self, act: impl FnOnce(&mut Self)) {
+        let alliances = |referee: &Self| {
+            referee.open.treaties().into_iter().filter(|(_, _, is_active)| *is_active).collect::<Vec<_>>()
+        };
+        let before = alliances(self);
+        act(self);
+        let after = alliances(self);
+        for (these, those, news) in
+            [(&after, &before, "are now allied by treaty"), (&before, &after, "are no longer allied")]
+        {
+            for (a, b, _) in these.iter().filter(|treaty| !those.contains(treaty)) {
+                self.announce(Topic::Trade, format!("{a} and {b} {news}."));
+            }
+        }
+    }
+}
+
+pub(super) fn draw(view: &View, said: &Said<'_>) -> Judged {
+    let cards = optional_number(Some(split(said.words, &["card"]).0))?.unwrap_or(1);
+    let (side, warrant) = (view.with_leave(said, |_| true)?, said.warrant());
+    if !(1..=MOST_DRAWN).contains(&cards) {
+        return Err(Refusal::unreadable(format!("Draw 1 to {MOST_DRAWN} cards at a time.")));
+    }
+    let is_rebuilt = cards as usize > view.seen.held[side].deck && !view.open.sides[side].recycle.is_empty();
+    deed(move |referee| {
+        let drawn = count(referee.draw_cards(side, cards), "card");
+        referee.log_side(
+            side,
+            format!(
+                "{}draws {drawn}{warrant}",
+                if is_rebuilt { "shuffles its Recycle Deck into a new draw deck, and " } else { "" }
+            ),
+        );
+    })
+}
+
+pub(super) fn play(view: &View, said: &Said<'_>) -> Judged {
+    let locate = |side| view.locate(side, said.words, &[Zone::Hand]);
+    let side = view.with_leave(said, |side| locate(side).is_ok())?;
+    let (card, zone) = locate(side)?;
+    let warrant = if zone == Zone::Hand { said.warrant() } else { said.needed_warrant("GG-1.4")? };
+    if zone == Zone::Play {
+        refuse!("GG-1.4", "{} is already in play.", card.name);
+    }
+    view.unbanned(&card)?;
+    known(&card)?;
+    view.may_sign(side, &card)?;
+    deed(move |referee| {
+        referee.minding_treaties(|referee| {
+            referee.lift(side, &card, zone);
+            referee.show(side, &card);
+            referee.open.sides[side].in_play.push(card.id.clone());
+            referee.log_side(
+                side,
+                format!(
+                    "plays {}{}{warrant}",
+                    card.name,
+                    if zone == Zone::Hand { String::new() } else { format!(" from its {}", zone.in_words()) }
+                ),
+            );
+        });
+    })
+}
+
+impl Zone {
+    pub fn in_words(self) -> &'static str {
+        ["cards in play", "hand", "Q’s Tent", "draw deck", "seeded cards"][self as usize]
+    }
+}
+
+pub(super) fn discard(view: &View, said: &Said<'_>) -> Judged {
+    let locate = |side| view.locate(side, said.words, &[Zone::Play, Zone::Hand]);
+    let side = view.at_any_time(said, |side| locate(side).is_ok())?;
+    let (card, zone) = locate(side)?;
+    let warrant = if zone <= Zone::Hand { said.warrant() } else { said.needed_warrant("GG-1.4")? };
+    known(&card)?;
+    deed(move |referee| {
+        referee.minding_treaties(|referee| {
+            referee.lift(side, &card, zone);
+            let pile = referee.route(side, &card);
+            referee
+                .log_side(side, format!("discards {} from its {} to its {pile}{warrant}", card.name, zone.in_words()));
+        });
+    })
+}
+
+/// Into the hand, as a card allows.
+pub(super) fn take_card(view: &View, said: &Said<'_>) -> Judged {
+    let locate = |side| view.locate(side, said.words, &[Zone::Tent, Zone::Deck, Zone::Play, Zone::Seeded]);
+    let side = view.at_any_time(said, |side| locate(side).is_ok())?;
+    let ((card, zone), warrant) = (locate(side)?, said.needed_warrant("GG-1.4")?);
+    if zone == Zone::Hand {
+        refuse!("GG-1.4", "{} is already in your hand.", card.name);
+    }
+    deed(move |referee| {
+        referee.minding_treaties(|referee| {
+            referee.lift(side, &card, zone);
+            referee.secret.sides[side].hand.push(card.id.clone());
+            let name = if zone == Zone::Play { card.name.as_str() } else { "a card" };
+            referee.log_side(side, format!("takes {name} from its {} into hand{warrant}", zone.in_words()));
+        });
+    })
+}
+
+pub(super) fn retrieve(view: &View, said: &Said<'_>) -> Judged {
+    let (name, means) = split(said.words, &["using"]);
+    let means = means.ok_or_else(|| Refusal::unreadable("Name the card that retrieves it."))?;
+    let locate = |side| view.locate(side, means, &[Zone::Hand, Zone::Play]);
+    let side = view.at_any_time(said, |side| locate(side).is_ok())?;
+    let ((means, zone), piles, list) = (locate(side)?, &view.open.sides[side], &view.own(side)?.list);
+    let card =
+        find(name, all_of(list, &piles.recycle).chain(all_of(list, &piles.unique)), "in your discard piles")?.clone();
+    let is_recycled = piles.recycle.contains(&card.id);
+    view.unbanned(&means)?;
+    match means.reach().filter(|_| zone <= Zone::Hand) {
+        None => refuse!(
+            if is_recycled { "GG-5.1" } else { "GG-5.2" },
+            "{} is not a card in your hand or in play that fetches from a discard pile.",
+            means.name
+        ),
+        Some(Reach::Recycle) if !is_recycled => {
+            refuse!("GG-5.2", "{} is in the Unique Pile, and {} reaches only the Recycle Deck.", card.name, means.name)
+        }
+        Some(_) => {}
+    }
+    deed(move |referee| {
+        let (piles, own) = (&mut referee.open.sides[side], &mut referee.secret.sides[side]);
+        let taken = take(if is_recycled { &mut piles.recycle } else { &mut piles.unique }, &card.id);
+        match card.dilemma_pile {
+            Some(pile) => {
+                own.dilemmas[pile as usize].extend(taken);
+                referee.luck.shuffle(&format!("dilemmas of side {side}"), &mut own.dilemmas[pile as usize]);
+            }
+            None => own.hand.extend(taken),
+        }
+        // It is played to be used. Its owner discards it if its text says so.
+        if zone == Zone::Hand {
+            referee.lift(side, &means, zone);
+            referee.show(side, &means);
+            referee.open.sides[side].in_play.push(means.id.clone());
+        }
+        referee.log_side(side, format!("retrieves {} using {}", card.name, means.name));
+    })
+}
+
+pub(super) fn describe(view: &View, said: &Said<'_>) -> Judged {
+    let (name, values) = split(said.words, &["with"]);
+    let values = values.ok_or_else(|| Refusal::unreadable("Give the card’s values."))?;
+    // A deck and the spaceline may use the same ids. An order that names a seat means that seat's card.
+    let own = view.side(said, |_| true).and_then(|side| view.own(side));
+    let is_own = said.side.is_some() && own.is_ok_and(|own| find(name, own.list.iter(), "").is_ok());
+    if let Some(mission) = find(name, view.open.missions.iter(), "").ok().filter(|_| !is_own) {
+        let ((mission, words), who) = (cards::describe(mission, &MISSION_VALUES, values, "GG-4.1")?, view.who);
+        return deed(move |referee| {
+            referee.log_of(who, format!("describes {}: {words}", mission.name));
+            cards::replace(Arc::make_mut(&mut referee.open.missions).as_mut_slice(), mission);
+        });
+    }
+    let locate = |side| find(name, view.own(side)?.list.iter(), "among your cards, or on the spaceline");
+    let side = view.side(said, |side| locate(side).is_ok_and(|card| card.kind.is_none()))?;
+    let old = locate(side)?;
+    if !view.open.sides[side].is_on_trust && old.kind.is_some() {
+        refuse!("GG-2.2", "{} was checked as your file has it, and cannot change.", old.name);
+    }
+    let (card, words) = cards::describe(old, &CARD_VALUES, values, "GG-R7")?;
+    if ![0, 2].contains(&card.treaty.len()) {
+        refuse!("GG-6.1", "A treaty names two affiliations.");
+    }
+    let (was, is_shown) = (old.name.clone(), by_id(&view.open.sides[side].shown, &old.id).is_some());
+    deed(move |referee| {
+        referee.log_side(
+            side,
+            if is_shown {
+                format!("describes {was}: {words}")
+            } else {
+                "describes one of its hidden cards to the referee".to_owned()
+            },
+        );
+        referee.tell(referee.open.sides[side].holder, format!("You describe {was}: {words}."));
+        referee.minding_treaties(|referee| {
+            cards::replace(Arc::make_mut(&mut referee.open.sides[side].shown).as_mut_slice(), card.face());
+        });
+        cards::replace(Arc::make_mut(&mut referee.secret.sides[side].list).as_mut_slice(), card);
+    })
+}

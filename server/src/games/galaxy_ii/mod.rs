@@ -1,0 +1,4 @@
+//! Pages that only Galaxy II has.
+
+pub mod lab;
+pub mod simulator;

@@ -1,0 +1,3 @@
+//! The pages that a game brings of its own.
+
+pub mod galaxy_ii;
