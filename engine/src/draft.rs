@@ -88,7 +88,7 @@ pub struct Forecast {
     /// It rolls dice, reveals something or touches another seat, so it can never be taken back.
     pub is_final: bool,
     /// It ends the player's game, so it must be confirmed, and is never committed for them.
-    pub is_grave: bool,
+    pub needs_confirmation: bool,
 }
 
 /// What an adviser suggests for a part of an order's form.

@@ -10,7 +10,7 @@ use crate::{
     campaigns::duties,
     damage,
     news::publishing,
-    play::Sitting,
+    play::CampaignTx,
     site::Site,
     store::{campaigns::Damaged, jobs::Job},
 };
@@ -60,7 +60,7 @@ impl Scheduler {
             let mut db = site.store.connect().await?;
             let mut due = match work {
                 Work::Job(job) => db.jobs_due(job, now).await?,
-                Work::Business => db.campaigns_with_business_due(now).await?,
+                Work::Business => db.campaigns_with_work_due(now).await?,
                 Work::Posts => db.campaigns_with_posts_due(now).await?,
             };
             drop(db);
@@ -81,18 +81,18 @@ impl Scheduler {
 }
 
 async fn carry_out(site: Arc<Site>, work: Work, campaign: i64) -> Result<()> {
-    let mut sitting = Sitting::open(&site, campaign).await?;
+    let mut tx = CampaignTx::open(&site, campaign).await?;
     match work {
         Work::Job(Job::Clock) => {
-            sitting.wind_clock();
-            sitting.settle_business().await?;
+            tx.wind_clock();
+            tx.settle_due_work().await?;
         }
-        Work::Job(Job::Reminder) => sitting.remind_players().await?,
-        Work::Business => sitting.settle_business().await?,
-        Work::Posts => publishing::send_out_due(&mut sitting.db, &sitting.campaign, sitting.now).await?,
+        Work::Job(Job::Reminder) => tx.remind_players().await?,
+        Work::Business => tx.settle_due_work().await?,
+        Work::Posts => publishing::send_out_due(&mut tx.db, &tx.campaign, tx.now).await?,
     }
-    let slug = sitting.campaign.slug.clone();
-    sitting.close().await?;
+    let slug = tx.campaign.slug.clone();
+    tx.commit().await?;
     site.changes.announce(&slug);
     duties::call_or_log(&site, &slug, None).await;
     Ok(())

@@ -10,7 +10,7 @@ use crate::{
         forms::{FormState, hidden, post_form, submit},
         frame, pager, time,
     },
-    turn::quarters::Quarters,
+    turn::player_nav::PlayerNav,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,17 +21,11 @@ pub struct Message {
 }
 
 /// `messages` are newest first.
-pub fn conversation(
-    quarters: &Quarters,
-    others: &[Seat],
-    messages: &[Message],
-    paging: Paging,
-    form: &FormState,
-) -> Page {
+pub fn conversation(nav: &PlayerNav, others: &[Seat], messages: &[Message], paging: Paging, form: &FormState) -> Page {
     let message = |message: &Message| {
-        let name = quarters.name_of(message.from);
+        let name = nav.name_of(message.from);
         view! {
-            <li class=colour(message.from.index()) class:mine=message.from == quarters.seat>
+            <li class=colour(message.from.index()) class:mine=message.from == nav.seat>
                 <p class="byline">{emblem(message.from.index(), name)}<strong>{name.to_owned()}</strong>{time::moment(message.at)}</p>
                 <p>{message.text.clone()}</p>
             </li>
@@ -42,12 +36,12 @@ pub fn conversation(
     let state = format!("{} {}", messages.len(), messages.first().map_or(0, |latest| latest.at));
     let body = view! {
         <div class="narrow">
-            <h2>{format!("With {}", list(others.iter().map(|&seat| quarters.name_of(seat)), "and"))}</h2>
+            <h2>{format!("With {}", list(others.iter().map(|&seat| nav.name_of(seat)), "and"))}</h2>
             {form.summary()}
             {post_form(frame().path.clone(), "panel", reply)}
             <ol class="messages" id="messages" data-live=state aria-live="polite">{messages.iter().map(message).collect_view()}</ol>
             {pager(paging)}
         </div>
     };
-    quarters.page("Diplomacy", body)
+    nav.page("Diplomacy", body)
 }

@@ -20,7 +20,7 @@ use crate::{
     },
     games,
     html::IntoHtml,
-    turn::quarters::Quarters,
+    turn::player_nav::PlayerNav,
 };
 
 /// A public word about another empire. It binds nobody.
@@ -81,13 +81,13 @@ pub struct Diplomacy {
     pub form: FormState,
 }
 
-fn threads(quarters: &Quarters, threads: &[Thread]) -> Html {
+fn threads(nav: &PlayerNav, threads: &[Thread]) -> Html {
     let row = |thread: &Thread| {
         let unread =
             (thread.unread > 0).then(|| view! { " "<span class="tag loss">{format!("{} new", thread.unread)}</span> });
         view! {
             <li>
-                <span><a href=thread.href.clone()>{list(thread.others.iter().map(|&seat| quarters.name_of(seat)), "and")}</a>{unread}</span>
+                <span><a href=thread.href.clone()>{list(thread.others.iter().map(|&seat| nav.name_of(seat)), "and")}</a>{unread}</span>
                 <span class="byline">{time::moment(thread.at)}</span>
                 <span class="excerpt muted">{thread.latest.clone()}</span>
             </li>
@@ -97,11 +97,9 @@ fn threads(quarters: &Quarters, threads: &[Thread]) -> Html {
     view! { <ul class="rows" id="threads" data-live=state>{threads.iter().map(row).collect_view()}</ul> }.into_html()
 }
 
-fn new_message(quarters: &Quarters, form: &FormState, is_first: bool) -> Html {
-    let recipients = quarters
-        .rivals()
-        .map(|seat| form.field(format!("to-{}", seat.0), quarters.name_of(seat)).checkbox())
-        .collect_view();
+fn new_message(nav: &PlayerNav, form: &FormState, is_first: bool) -> Html {
+    let recipients =
+        nav.rivals().map(|seat| form.field(format!("to-{}", seat.0), nav.name_of(seat)).checkbox()).collect_view();
     let fields = view! {
         {hidden("key", form.get("key"))}
         <fieldset id="to"><legend>"To"</legend>{recipients}</fieldset>
@@ -112,9 +110,9 @@ fn new_message(quarters: &Quarters, form: &FormState, is_first: bool) -> Html {
     view! { <details class="panel" open=is_open><summary>"New message"</summary>{post_form(here("/turn/messages"), "", fields)}</details> }.into_html()
 }
 
-fn declarations(quarters: &Quarters, declarations: &[Declaration], form: &FormState) -> Html {
+fn declarations(nav: &PlayerNav, declarations: &[Declaration], form: &FormState) -> Html {
     let line = |each: &Declaration| {
-        let (from, to) = (quarters.name_of(each.from), quarters.name_of(each.to));
+        let (from, to) = (nav.name_of(each.from), nav.name_of(each.to));
         view! { <li><span>{format!("{from} declares {}", each.stance.towards(to))}</span><span class="byline">{time::date_of(each.at)}</span></li> }
     };
     let stances =
@@ -122,7 +120,7 @@ fn declarations(quarters: &Quarters, declarations: &[Declaration], form: &FormSt
     let fields = view! {
         <div class="field-grid">
             {form.field("stance", "Declare").select(stances)}
-            {form.field("towards", "Towards").select(quarters.rivals().map(|seat| (seat.0.to_string(), quarters.name_of(seat).to_owned())))}
+            {form.field("towards", "Towards").select(nav.rivals().map(|seat| (seat.0.to_string(), nav.name_of(seat).to_owned())))}
         </div>
         {submit("Declare publicly")}
     };
@@ -130,17 +128,17 @@ fn declarations(quarters: &Quarters, declarations: &[Declaration], form: &FormSt
         <section>
             <h2>"Declarations"</h2>
             <p class="muted">"They stand on the roster for all to see, and bind nobody."</p>
-            <ul class="rows" id="declarations" data-live=format!("{declarations:?}")>{declarations.iter().filter(|each| each.from == quarters.seat || each.to == quarters.seat).map(line).collect_view()}</ul>
+            <ul class="rows" id="declarations" data-live=format!("{declarations:?}")>{declarations.iter().filter(|each| each.from == nav.seat || each.to == nav.seat).map(line).collect_view()}</ul>
             {post_form(here("/turn/declare"), "panel", fields)}
         </section>
     }
     .into_html()
 }
 
-pub fn diplomacy(quarters: &Quarters, page: &Diplomacy) -> Page {
-    let messages = view! { <section><h2>"Messages"</h2>{threads(quarters, &page.threads)}{new_message(quarters, &page.form, page.threads.is_empty())}</section> };
+pub fn diplomacy(nav: &PlayerNav, page: &Diplomacy) -> Page {
+    let messages = view! { <section><h2>"Messages"</h2>{threads(nav, &page.threads)}{new_message(nav, &page.form, page.threads.is_empty())}</section> };
     let Some(dealings) = games::draw(|screens| screens.dealings(page)) else {
-        return quarters.page("Diplomacy", view! { <div class="narrow">{page.form.summary()}{messages}</div> });
+        return nav.page("Diplomacy", view! { <div class="narrow">{page.form.summary()}{messages}</div> });
     };
 
     let newest = page.trades.first().map(DatedNotice::key).unwrap_or_default();
@@ -152,10 +150,10 @@ pub fn diplomacy(quarters: &Quarters, page: &Diplomacy) -> Page {
         <div class="halves">
             <div>
                 {messages}
-                {declarations(quarters, &page.declarations, &page.form)}
+                {declarations(nav, &page.declarations, &page.form)}
             </div>
             <div><div id="latest" data-live=newest>{trades}</div>{dealings}</div>
         </div>
     };
-    quarters.page("Diplomacy", body)
+    nav.page("Diplomacy", body)
 }

@@ -5,7 +5,7 @@ use galaxy_engine::{
     tabletop::{
         TableView,
         cards::{Id, all_of, name_of},
-        said::signed,
+        parsed::signed,
     },
 };
 use galaxy_galactic_orders::{
@@ -121,8 +121,8 @@ fn warzone(view: &View, seat: Seat) -> Html {
     .into_html()
 }
 
-fn board(sight: &dyn TableView) -> Option<Board> {
-    let view = sight.of::<GalacticOrders>()?;
+fn board(table_view: &dyn TableView) -> Option<Board> {
+    let view = table_view.of::<GalacticOrders>()?;
     let open = &view.open;
     let rounds = (1..=ROUNDS).map(|round| (round.to_string(), usize::from(round == open.round)));
     let central = (
@@ -159,7 +159,7 @@ fn board(sight: &dyn TableView) -> Option<Board> {
 pub(super) struct Screens;
 
 impl super::Screens for Screens {
-    fn board(&self, sight: &dyn TableView) -> Option<Board> {
-        board(sight)
+    fn board(&self, table_view: &dyn TableView) -> Option<Board> {
+        board(table_view)
     }
 }

@@ -9,7 +9,7 @@ use galaxy_engine::{
     tabletop::{
         TableView,
         cards::{all_of, names_of},
-        said::signed,
+        parsed::signed,
     },
 };
 use galaxy_galactica::{
@@ -262,8 +262,8 @@ fn own(view: &View, me: Seat) -> Html {
     panel("Your cards", content)
 }
 
-fn board(sight: &dyn TableView) -> Option<Board> {
-    let view = sight.of::<Galactica>()?;
+fn board(table_view: &dyn TableView) -> Option<Board> {
+    let view = table_view.of::<Galactica>()?;
     let dials =
         view! { <dl class="fleet-dials">{Resource::ALL.iter().map(|each| dial(view, *each)).collect_view()}</dl> };
     let is_pressing = view.open.crisis.is_some() || view.open.is_checking();
@@ -283,7 +283,7 @@ fn board(sight: &dyn TableView) -> Option<Board> {
 pub(super) struct Screens;
 
 impl super::Screens for Screens {
-    fn board(&self, sight: &dyn TableView) -> Option<Board> {
-        board(sight)
+    fn board(&self, table_view: &dyn TableView) -> Option<Board> {
+        board(table_view)
     }
 }

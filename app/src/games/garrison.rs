@@ -8,7 +8,7 @@ use galaxy_engine::{
     tabletop::{
         TableView,
         cards::{Id, all_of, by_id},
-        said::signed,
+        parsed::signed,
     },
 };
 use galaxy_garrison::{
@@ -194,8 +194,8 @@ fn own(view: &View, at: SideId, own: &Own) -> Html {
     .into_html()
 }
 
-fn board(sight: &dyn TableView) -> Option<Board> {
-    let view = sight.of::<Garrison>()?;
+fn board(table_view: &dyn TableView) -> Option<Board> {
+    let view = table_view.of::<Garrison>()?;
     let open = &view.open;
     let held = view.seen.own.iter().enumerate().filter(|(at, _)| open.sides[*at].has_deck);
     let hands: Vec<Html> = held.filter_map(|(at, cards)| Some(own(view, at, cards.as_ref()?))).collect();
@@ -215,7 +215,7 @@ fn board(sight: &dyn TableView) -> Option<Board> {
 pub(super) struct Screens;
 
 impl super::Screens for Screens {
-    fn board(&self, sight: &dyn TableView) -> Option<Board> {
-        board(sight)
+    fn board(&self, table_view: &dyn TableView) -> Option<Board> {
+        board(table_view)
     }
 }

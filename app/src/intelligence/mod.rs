@@ -20,7 +20,7 @@ use crate::{
     },
     games,
     html::IntoHtml,
-    turn::quarters::Quarters,
+    turn::player_nav::PlayerNav,
 };
 
 fn notes(form: &FormState, label: &'static str) -> Html {
@@ -37,26 +37,26 @@ fn notes(form: &FormState, label: &'static str) -> Html {
 }
 
 /// `findings` are the player's notices about rivals, newest first.
-pub fn intelligence(quarters: &Quarters, view: &dyn View, findings: &[DatedNotice], form: &FormState) -> Page {
+pub fn intelligence(nav: &PlayerNav, view: &dyn View, findings: &[DatedNotice], form: &FormState) -> Page {
     let chart = games::draw(|screens| screens.chart(view, findings));
     let dossier = |seat: Seat| {
-        let name = quarters.name_of(seat);
+        let name = nav.name_of(seat);
         view! { <a class="button quiet" href=here(&format!("/turn/intelligence/{}", seat.0))>{emblem(seat.index(), name)}{name.to_owned()}</a> }
     };
     let body = view! {
         {form.summary()}
         <h2>"Dossiers"</h2>
-        <div class="actions partners">{quarters.rivals().map(dossier).collect_view()}<a class="button quiet" href=here("/simulator")>"Battle simulator"</a></div>
+        <div class="actions partners">{nav.rivals().map(dossier).collect_view()}<a class="button quiet" href=here("/simulator")>"Battle simulator"</a></div>
         <h2>"The galaxy as you know it"</h2>
         <p class="muted">"Every planet is one move from every other, so nearness here means nothing. Rivals may hold more than you have heard of."</p>
         {chart}
         {notes(form, "Your notes")}
     };
-    quarters.page("Intelligence", body)
+    nav.page("Intelligence", body)
 }
 
 pub fn dossier(
-    quarters: &Quarters,
+    nav: &PlayerNav,
     view: &dyn View,
     seat: Seat,
     reports: &[Arc<dyn Report>],
@@ -70,7 +70,7 @@ pub fn dossier(
         .then(|| view! { <p class="muted">"Nothing yet. Build black ops and send spies, or meet them in battle."</p> });
     let body = view! {
         {form.summary()}
-        <p class="kicker">{format!("Dossier: {}", quarters.name_of(seat))}</p>
+        <p class="kicker">{format!("Dossier: {}", nav.name_of(seat))}</p>
         <div class="halves">
             <div>
                 {facts}
@@ -83,7 +83,7 @@ pub fn dossier(
             <section><h2>"From spies and battles"</h2>{nothing}{notice_list(findings)}</section>
         </div>
     };
-    quarters.page("Intelligence", body)
+    nav.page("Intelligence", body)
 }
 
 /// `is_shared` once either side has given it to the GNN.

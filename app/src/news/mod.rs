@@ -1,5 +1,6 @@
 //! The blog: its front page, posts, reports and the newsroom.
 
+pub mod archives;
 pub mod chart;
 pub mod comments;
 pub mod editor;
@@ -10,7 +11,6 @@ pub mod newsroom;
 pub mod post;
 pub mod revisions;
 pub mod search;
-pub mod shelves;
 pub mod tips;
 
 use galaxy_engine::kit::{

@@ -1,8 +1,8 @@
 //! Editing a draft edition: its name, its numbers and its text.
 
 use galaxy_engine::kit::{
-    dials::{Dial, Range},
     fields::Field,
+    numeric_settings::{NumericSetting, Range},
 };
 use leptos::prelude::*;
 
@@ -18,7 +18,7 @@ use crate::{
 
 pub enum Tab {
     About,
-    Numbers(Vec<Field>, Vec<Dial>),
+    Numbers(Vec<Field>, Vec<NumericSetting>),
     /// Anchors and titles.
     Contents(Vec<(String, String)>),
     /// An anchor, or `all`.
@@ -55,7 +55,7 @@ pub fn new_ruleset(form: &FormState, largest: usize) -> Page {
     )
 }
 
-fn dial(form: &FormState, dial: &Dial) -> Html {
+fn dial(form: &FormState, dial: &NumericSetting) -> Html {
     let control = form.field(&dial.key, dial.label()).or_value(&dial.standard);
     match &dial.range {
         Range::Number(range) => {
@@ -70,12 +70,12 @@ fn dial(form: &FormState, dial: &Dial) -> Html {
     }
 }
 
-fn numbers(card: &Card, options: &[Field], dials: &[Dial], form: &FormState) -> Html {
+fn numbers(card: &Card, options: &[Field], numeric_settings: &[NumericSetting], form: &FormState) -> Html {
     let mut names: Vec<&str> = Vec::new();
-    dials.iter().for_each(|dial| names.extend((!names.contains(&dial.group)).then_some(dial.group)));
+    numeric_settings.iter().for_each(|dial| names.extend((!names.contains(&dial.group)).then_some(dial.group)));
     let group = |name: &str| {
-        let members = || dials.iter().filter(move |dial| dial.group == name);
-        let stands_out = |dial: &Dial| {
+        let members = || numeric_settings.iter().filter(move |dial| dial.group == name);
+        let stands_out = |dial: &NumericSetting| {
             form.errors.iter().any(|(key, _)| *key == dial.key) || !["", &dial.standard].contains(&form.get(&dial.key))
         };
         view! { <details class="panel" open=members().any(stands_out)><summary>{name.to_owned()}</summary><div class="field-grid dials">{members().map(|each| dial(form, each)).collect_view()}</div></details> }
@@ -126,7 +126,9 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
             };
             ("Name and publish", send("", "panel", fields.into_html()))
         }
-        Tab::Numbers(options, dials) => ("Settings", send("?tab=numbers", "", numbers(&card, &options, &dials, form))),
+        Tab::Numbers(options, numeric_settings) => {
+            ("Settings", send("?tab=numbers", "", numbers(&card, &options, &numeric_settings, form)))
+        }
         Tab::Contents(sections) => {
             let link = |(anchor, title): (String, String)| view! { <li><a href=section_query(&anchor)>{title}</a>" "<span class="muted">{anchor.contains(char::is_uppercase).then_some(anchor.clone())}</span></li> };
             ("Text", view! { <p>"Choose a passage, or "<a href=section_query("all")>"edit the whole text"</a>"."</p><ol class="passages">{sections.into_iter().map(link).collect_view()}</ol> }.into_html())

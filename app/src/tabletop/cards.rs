@@ -15,7 +15,7 @@ use crate::{
         heading, here,
     },
     html::IntoHtml,
-    turn::quarters::Quarters,
+    turn::player_nav::PlayerNav,
 };
 
 pub struct CardFile {
@@ -172,13 +172,7 @@ pub fn file(file: &CardFile, can_change: bool, is_desk: bool, form: &FormState, 
 }
 
 /// `sides` are those of the player's that still want a file.
-pub fn own_file(
-    quarters: &Quarters,
-    layout: &Layout,
-    sides: &[String],
-    form: &FormState,
-    checked: Option<&Sheet>,
-) -> Page {
+pub fn own_file(nav: &PlayerNav, layout: &Layout, sides: &[String], form: &FormState, checked: Option<&Sheet>) -> Page {
     let side = match sides {
         [only] => hidden("side", only.clone()),
         _ => form.field("side", "For").select(sides.iter().map(|side| (side, side))),
@@ -190,5 +184,5 @@ pub fn own_file(
             {upload(here("/turn/cards"), layout, form, checked, side)}
         </div>
     };
-    quarters.page("Turn", body)
+    nav.page("Turn", body)
 }

@@ -28,7 +28,7 @@ use crate::{
         time,
     },
     html::IntoHtml,
-    turn::quarters::Quarters,
+    turn::player_nav::PlayerNav,
 };
 
 /// How many of the latest notices stand above the moves.
@@ -36,13 +36,13 @@ const JUST_NOW: usize = 2;
 
 /// A viewer who may give orders, and the hidden fields that tell the server which page they came from.
 pub struct Mover {
-    pub sight: Arc<dyn TableView>,
+    pub table_view: Arc<dyn TableView>,
     pub stamp: Vec<(String, String)>,
 }
 
 pub struct TablePage {
     /// The player's view, or else a reader's.
-    pub sight: Arc<dyn TableView>,
+    pub table_view: Arc<dyn TableView>,
     pub stamp: Vec<(String, String)>,
     pub host: Option<Mover>,
     /// Newest first.
@@ -59,10 +59,11 @@ fn live_key(content: impl Hash) -> String {
     format!("{:x}", hasher.finish())
 }
 
-fn waiting(sight: &dyn TableView) -> Html {
-    let (company, is_seated) = (sight.company(), sight.who().is_some());
-    if let Some(winners) = sight.winners() {
-        let (summary, names) = (sight.standing().summary, list(winners.iter().map(|seat| company.name(*seat)), "and"));
+fn waiting(table_view: &dyn TableView) -> Html {
+    let (company, is_seated) = (table_view.company(), table_view.who().is_some());
+    if let Some(winners) = table_view.winners() {
+        let (summary, names) =
+            (table_view.standing().summary, list(winners.iter().map(|seat| company.name(*seat)), "and"));
         let result = match winners {
             [] => "Nobody wins.".to_owned(),
             _ if summary.contains(&names) => String::new(),
@@ -75,7 +76,7 @@ fn waiting(sight: &dyn TableView) -> Html {
         .into_html();
     }
     let name = |clock: &Clock| {
-        if is_seated && clock.wait.who == sight.who() { "You".to_owned() } else { company.name(clock.wait.who) }
+        if is_seated && clock.wait.who == table_view.who() { "You".to_owned() } else { company.name(clock.wait.who) }
     };
     let line = |alike: &[Clock]| {
         let names = alike.iter().enumerate().map(|(at, clock)| {
@@ -88,18 +89,18 @@ fn waiting(sight: &dyn TableView) -> Html {
             };
             view! { {joint}<strong>{name(clock)}</strong> }
         });
-        let due =
-            (!sight.is_paused()).then(|| view! { <span class="byline">"Due "{time::moment(alike[0].deadline)}</span> });
+        let due = (!table_view.is_paused())
+            .then(|| view! { <span class="byline">"Due "{time::moment(alike[0].deadline)}</span> });
         view! { <li>{names.collect_view()}{format!(" must {}. ", alike[0].wait.what)}{due}</li> }
     };
-    let mut clocks = sight.clocks().to_vec();
-    clocks.sort_by_key(|clock| clock.wait.who != sight.who());
+    let mut clocks = table_view.clocks().to_vec();
+    clocks.sort_by_key(|clock| clock.wait.who != table_view.who());
     let lines =
         clocks.chunk_by(|a, b| (&a.wait.what, a.deadline) == (&b.wait.what, b.deadline)).map(line).collect_view();
-    let title = match sight.own_clock().filter(|_| is_seated) {
-        _ if sight.is_paused() => "The game is paused".to_owned(),
+    let title = match table_view.own_clock().filter(|_| is_seated) {
+        _ if table_view.is_paused() => "The game is paused".to_owned(),
         Some(_) => "It is your move".to_owned(),
-        None => capitalized(sight.waiting_for()),
+        None => capitalized(table_view.waiting_for()),
     };
     let votes = (!company.votes.is_empty()).then(|| {
         let voters = list(company.votes.iter().map(|seat| company.name(*seat)), "and");
@@ -108,15 +109,15 @@ fn waiting(sight: &dyn TableView) -> Html {
     let proposal = company.proposal.as_ref().map(|(who, order)| {
         view! { <p class="caution">{format!("{} has declared “{order}”. That would end the game, so it waits for another player to second it.", company.name(*who))}</p> }
     });
-    view! { <p class="kicker">{sight.stage()}</p><h2>{title}</h2><ul>{lines}</ul>{proposal}{votes} }.into_html()
+    view! { <p class="kicker">{table_view.stage()}</p><h2>{title}</h2><ul>{lines}</ul>{proposal}{votes} }.into_html()
 }
 
 fn body(page: &TablePage) -> Html {
-    let TablePage { sight, stamp, host, log, fresh, form } = page;
-    let Board { focus, own, common } = board(&**sight);
-    let state = live_key(sight.to_json());
-    let player = sight.who().map(|_| Offers::new(&**sight, "/turn", stamp, form));
-    let host = host.as_ref().map(|host| Offers::new(&*host.sight, "/table", &host.stamp, form));
+    let TablePage { table_view, stamp, host, log, fresh, form } = page;
+    let Board { focus, own, common } = board(&**table_view);
+    let state = live_key(table_view.to_json());
+    let player = table_view.who().map(|_| Offers::new(&**table_view, "/turn", stamp, form));
+    let host = host.as_ref().map(|host| Offers::new(&*host.table_view, "/table", &host.stamp, form));
     let outcome = match fresh {
         0 => {
             let latest: Vec<&str> = log.iter().take(JUST_NOW).rev().map(|each| each.notice.text.as_str()).collect();
@@ -125,16 +126,16 @@ fn body(page: &TablePage) -> Html {
         _ => view! { <div class="banner good" role="status">{notice_list(log.iter().take(*fresh).rev())}</div> }
             .into_html(),
     };
-    let is_due = sight.who().is_some() && sight.own_clock().is_some();
+    let is_due = table_view.who().is_some() && table_view.own_clock().is_some();
     let newest = live_key(log.first().map(DatedNotice::key));
-    let whole_log = here(if sight.who().is_some() { "/turn/log" } else { "/wire" });
+    let whole_log = here(if table_view.who().is_some() { "/turn/log" } else { "/wire" });
     view! {
         {form.summary()}
         <div class="tabletop">
             <div class="at-hand">
                 <div id="outcome" data-live=newest.clone()>{outcome}</div>
                 <div class="panel to-move">
-                    <div id="waiting" data-live=state.clone()><div class="whose-move" class:due=is_due>{waiting(&**sight)}</div></div>
+                    <div id="waiting" data-live=state.clone()><div class="whose-move" class:due=is_due>{waiting(&**table_view)}</div></div>
                     {player.as_ref().map(Offers::awaited)}
                 </div>
                 {host.as_ref().map(Offers::awaited_for_host)}
@@ -150,7 +151,7 @@ fn body(page: &TablePage) -> Html {
                     {notice_list(log)}
                     <p class="actions">
                         <a href=whole_log>"The whole log"</a>
-                        {sight.who().map(|_| view! { <a href=here("/wire")>"Dispute a move"</a> })}
+                        {table_view.who().map(|_| view! { <a href=here("/wire")>"Dispute a move"</a> })}
                         {frame().campaign.as_ref().filter(|campaign| campaign.is_member).map(|_| view! { <a href=here("/cards")>"Look up a card"</a> })}
                     </p>
                 </section>
@@ -160,10 +161,10 @@ fn body(page: &TablePage) -> Html {
     .into_html()
 }
 
-/// `quarters` are those of a player.
-pub fn table(quarters: Option<&Quarters>, page: &TablePage) -> Page {
-    match quarters {
-        Some(quarters) => quarters.page("Turn", body(page)),
+/// `nav` are those of a player.
+pub fn table(nav: Option<&PlayerNav>, page: &TablePage) -> Page {
+    match nav {
+        Some(nav) => nav.page("Turn", body(page)),
         None => Page::new("The table", (heading("The table", "All that lies face up."), body(page))),
     }
 }
@@ -183,9 +184,9 @@ pub struct Board {
 }
 
 /// A game with no board of its own is shown in words.
-fn board(sight: &dyn TableView) -> Board {
-    crate::games::draw(|screens| screens.board(sight)).unwrap_or_else(|| {
-        let lines = sight.in_words().into_iter().map(|line| view! { <p>{line}</p> });
+fn board(table_view: &dyn TableView) -> Board {
+    crate::games::draw(|screens| screens.board(table_view)).unwrap_or_else(|| {
+        let lines = table_view.in_words().into_iter().map(|line| view! { <p>{line}</p> });
         Board { focus: ().into_html(), own: ().into_html(), common: pieces::panel("The table", lines.collect_view()) }
     })
 }

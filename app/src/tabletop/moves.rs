@@ -21,7 +21,7 @@ const MOST_UNFOLDED: usize = 2;
 
 /// One viewer's moves.
 pub(super) struct Offers<'a> {
-    sight: &'a dyn TableView,
+    table_view: &'a dyn TableView,
     moves: Vec<Move>,
     path: &'static str,
     stamp: &'a [(String, String)],
@@ -63,12 +63,12 @@ fn blank(id: &str, at: usize, blank: &Blank, sent: Option<&FormState>) -> Html {
 
 impl<'a> Offers<'a> {
     pub fn new(
-        sight: &'a dyn TableView,
+        table_view: &'a dyn TableView,
         path: &'static str,
         stamp: &'a [(String, String)],
         sent: &'a FormState,
     ) -> Self {
-        Self { sight, moves: sight.moves(), path, stamp, sent }
+        Self { table_view, moves: table_view.moves(), path, stamp, sent }
     }
 
     /// The same for a move on every page, so that a refusal finds its form again.
@@ -96,21 +96,21 @@ impl<'a> Offers<'a> {
         let rare = offer.rare_from.filter(|from| *from < usual.len()).map(|from| {
             view! { <details class="rare" open=sent.is_some()><summary>"More"</summary><div class="blanks">{usual.split_off(from)}</div></details> }
         });
-        let is_button = offer.blanks.is_empty() && !offer.is_grave;
-        let class = match (offer.is_grave, is_button && is_folded) {
+        let is_button = offer.blanks.is_empty() && !offer.needs_confirmation;
+        let class = match (offer.needs_confirmation, is_button && is_folded) {
             (true, _) => "danger",
             (_, true) => "quiet",
             _ => "",
         };
         let content = view! {
             {hidden("order", offer.order.clone())}
-            {self.sight.question().filter(|_| offer.group == NOW).map(|question| hidden("question", question))}
-            {offer.is_grave.then(|| view! { {hidden("sure", "yes")}<p>"This cannot be taken back."</p> })}
+            {self.table_view.question().filter(|_| offer.group == NOW).map(|question| hidden("question", question))}
+            {offer.needs_confirmation.then(|| view! { {hidden("sure", "yes")}<p>"This cannot be taken back."</p> })}
             {(!usual.is_empty()).then(|| view! { <div class="blanks">{usual}</div> })}
             {rare}
             <button type="submit" class=class>{offer.label.clone()}</button>
         };
-        match (is_button, is_folded || offer.is_grave) {
+        match (is_button, is_folded || offer.needs_confirmation) {
             (true, _) => self.form(&id, "inline", content),
             (false, false) => self.form(&id, "move", content),
             (false, true) => {
@@ -132,14 +132,19 @@ impl<'a> Offers<'a> {
     fn key(&self, is_now: bool) -> String {
         let moves: Vec<&Move> = self.moves.iter().filter(|offer| (offer.group == NOW) == is_now).collect();
         let revision = self.stamp.iter().find(|(name, _)| name == "revision");
-        live_key((format!("{moves:?}"), self.sight.question().filter(|_| is_now), self.is_asked_to_declare(), revision))
+        live_key((
+            format!("{moves:?}"),
+            self.table_view.question().filter(|_| is_now),
+            self.is_asked_to_declare(),
+            revision,
+        ))
     }
 
     fn now(&self) -> Html {
-        let files = (!self.sight.sides_to_load().is_empty()).then(|| {
+        let files = (!self.table_view.sides_to_load().is_empty()).then(|| {
             view! { <p><a class="button quiet" href=here("/turn/cards")>"Bring your own cards"</a></p> }
         });
-        let fallback = self.sight.fallback().filter(|_| !self.sight.is_paused()).map(|order| {
+        let fallback = self.table_view.fallback().filter(|_| !self.table_view.is_paused()).map(|order| {
             view! { <p class="hint">"If the time runs out, the referee orders: "<code>{order}</code></p> }
         });
         let pointer =
@@ -157,12 +162,12 @@ impl<'a> Offers<'a> {
 
     /// It stands among the awaited moves, so that news renews it and leaves what is half typed.
     fn question_for_typing(&self) -> Html {
-        let question = self.sight.question().unwrap_or_default();
+        let question = self.table_view.question().unwrap_or_default();
         view! { <input type="hidden" form=self.typing_id() name="question" value=question /> }.into_html()
     }
 
     fn is_asked_to_declare(&self) -> bool {
-        self.sight.own_clock().is_some_and(|clock| clock.wait.what.starts_with("declare"))
+        self.table_view.own_clock().is_some_and(|clock| clock.wait.what.starts_with("declare"))
     }
 
     fn folded_groups(&self) -> Html {
@@ -184,7 +189,7 @@ impl<'a> Offers<'a> {
         let id = self.typing_id();
         let sent = if self.was_sent(&id) { self.sent.clone() } else { FormState::default() };
         let is_doubted = sent.errors.iter().any(|(key, _)| key == "sure");
-        let usages = self.sight.usages().into_iter().map(|usage| view! { <li><code>{usage}</code></li> });
+        let usages = self.table_view.usages().into_iter().map(|usage| view! { <li><code>{usage}</code></li> });
         let content = view! {
             {sent.field(format!("{id}-orders"), "Orders, one to a line").named("orders").or_value(sent.get("orders")).required().textarea(2)}
             {is_doubted.then(|| sent.field("sure", "I leave the game for good").checkbox())}

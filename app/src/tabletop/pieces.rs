@@ -1,6 +1,6 @@
 //! What boards are built from.
 
-use galaxy_engine::{kit::seat::Seat, tabletop::Company};
+use galaxy_engine::{kit::seat::Seat, tabletop::Players};
 use leptos::prelude::*;
 
 use crate::{
@@ -78,7 +78,7 @@ pub fn figures(figures: impl IntoIterator<Item = (impl Into<String>, impl ToStri
     view! { <dl class="facts">{figures.collect_view()}</dl> }.into_html()
 }
 
-pub fn player(company: &Company, seat: Seat) -> Html {
+pub fn player(company: &Players, seat: Seat) -> Html {
     let name = company.name(seat);
     let gone = company.gone.contains(&seat).then(|| view! { <span class="tag loss">"Out"</span> });
     view! { <span class="player">{emblem(seat.index(), &name)}{name.clone()}{gone}</span> }.into_html()

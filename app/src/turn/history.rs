@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use leptos::prelude::*;
 
-use super::quarters::Quarters;
+use super::player_nav::PlayerNav;
 use crate::{
     frame::{
         Html, Page, Paging, empty, here,
@@ -47,7 +47,7 @@ fn plot(days: &[Tally], label: &str) -> Html {
 }
 
 /// `days` are oldest first, and end with today so far.
-pub fn history(quarters: &Quarters, days: &[Tally]) -> Page {
+pub fn history(nav: &PlayerNav, days: &[Tally]) -> Page {
     let labels: Vec<&str> =
         days.last().iter().flat_map(|(_, figures)| figures).map(|(label, _)| label.as_str()).collect();
     let row = |day: &Tally| {
@@ -71,16 +71,16 @@ pub fn history(quarters: &Quarters, days: &[Tally]) -> Page {
             </table>
         </div>
     };
-    quarters.page("History", body)
+    nav.page("History", body)
 }
 
 /// One day's notices, or a page of them all.
-pub fn log(quarters: &Quarters, day: Option<Date>, notices: &[DatedNotice], paging: Paging) -> Page {
+pub fn log(nav: &PlayerNav, day: Option<Date>, notices: &[DatedNotice], paging: Paging) -> Page {
     let list = if notices.is_empty() {
         empty("Nothing happened.", Some(("Back to your history", here("/turn/history"))))
     } else {
         notice_list(notices)
     };
     let title = day.map_or_else(|| "Your log".to_owned(), day_name);
-    quarters.page("History", view! { <div class="narrow"><h2>{title}</h2>{list}{pager(paging)}</div> })
+    nav.page("History", view! { <div class="narrow"><h2>{title}</h2>{list}{pager(paging)}</div> })
 }

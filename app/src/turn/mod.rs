@@ -2,7 +2,7 @@
 
 pub mod alerts;
 pub mod history;
-pub mod quarters;
+pub mod player_nav;
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use galaxy_engine::{draft::Advice, game::View};
 use galaxy_islands::escaping::textarea_content;
 use leptos::prelude::*;
 
-use self::quarters::Quarters;
+use self::player_nav::PlayerNav;
 use crate::{
     campaigns::Standing,
     frame::{
@@ -47,20 +47,20 @@ pub struct Turn {
     /// A different draft that another tab or device has saved.
     pub rival_draft: Option<String>,
     /// The draft holds an order that needs confirming.
-    pub is_grave: bool,
+    pub needs_confirmation: bool,
     /// Ending the practice day would lose its turn, which needs confirming.
     pub would_lose_turn: bool,
     pub advice: Option<Advice>,
 }
 
-pub fn turn(quarters: &Quarters, turn: &Turn) -> Page {
+pub fn turn(nav: &PlayerNav, turn: &Turn) -> Page {
     let body = games::draw(|screens| screens.turn(turn));
-    Page { has_islands: true, ..quarters.page("Turn", body) }
+    Page { has_islands: true, ..nav.page("Turn", body) }
 }
 
-pub fn technology(quarters: &Quarters, view: &dyn View, draft: &str, stamp: &[(String, String)]) -> Page {
+pub fn technology(nav: &PlayerNav, view: &dyn View, draft: &str, stamp: &[(String, String)]) -> Page {
     let body = games::draw(|screens| screens.technology(view, draft, stamp));
-    quarters.page("Technology", body)
+    nav.page("Technology", body)
 }
 
 pub fn before_the_start(standing: &Standing) -> Page {
@@ -85,7 +85,7 @@ impl Turn {
         let rival_draft = self.rival_draft.as_ref().map(|text| {
             view! { <label class="field">"The draft that was saved elsewhere"<textarea readonly rows="5" inner_html=textarea_content(text)></textarea></label> }
         });
-        let confirmation = self.is_grave.then(|| {
+        let confirmation = self.needs_confirmation.then(|| {
             let revision = self.stamp.iter().filter(|(name, _)| name == "revision").map(|(_, value)| ("revision", value.clone()));
             let fields: Vec<_> = revision.chain([("do", "commit".to_owned()), ("sure", "yes".to_owned())]).collect();
             view! { <div class="confirm">{button_form(here("/turn"), "Yes, leave the game for good", "danger", &fields)}</div> }

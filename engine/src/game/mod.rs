@@ -24,8 +24,8 @@ pub use self::{
 };
 use crate::{
     kit::{
-        dials::Dial,
         fields::{Field, FieldError, Form},
+        numeric_settings::NumericSetting,
         refusal::Refusal,
         sheet::Layout,
     },
@@ -175,7 +175,7 @@ pub struct Forms {
     /// The keys of the house rules that can change during play; none if all can.
     pub changeable: Option<Vec<String>>,
     /// The numbers that an edition can change.
-    pub dials: Cow<'static, [Dial]>,
+    pub numeric_settings: Cow<'static, [NumericSetting]>,
     /// What a player gives on joining. The field `name` is the name of their side.
     pub entry: Vec<Field>,
     /// The field of an entry that names the side's first place.

@@ -34,9 +34,10 @@ pub trait View: Any + Debug + Send + Sync {
     fn vote_for(&self, winners: &[Seat]) -> String;
 
     /// The number of the first line that must be confirmed before it is committed.
-    fn grave_line(&self, draft: &str) -> Option<usize> {
-        let is_grave = |line: &PreviewLine| matches!(&line.verdict, Verdict::Legal(forecast) if forecast.is_grave);
-        self.preview(draft).into_iter().find(is_grave).map(|line| line.number)
+    fn line_to_confirm(&self, draft: &str) -> Option<usize> {
+        let needs_confirmation =
+            |line: &PreviewLine| matches!(&line.verdict, Verdict::Legal(forecast) if forecast.needs_confirmation);
+        self.preview(draft).into_iter().find(needs_confirmation).map(|line| line.number)
     }
 
     fn preview(&self, text: &str) -> Vec<PreviewLine> {

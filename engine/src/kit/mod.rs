@@ -2,13 +2,13 @@
 
 pub mod chance;
 pub mod counts;
-pub mod dials;
 pub mod dice;
 pub mod fields;
 pub mod lookup;
 pub mod name;
 pub mod news;
 pub mod notice;
+pub mod numeric_settings;
 pub mod phrase;
 pub mod prose;
 pub mod refusal;

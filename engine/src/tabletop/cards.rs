@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::{moves::Blank, said::items};
+use super::{moves::Blank, parsed::items};
 use crate::kit::{
     chance::Chance,
     fields::Form,

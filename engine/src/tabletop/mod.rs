@@ -1,16 +1,16 @@
 //! What card and board games share: seats that act in order, hidden piles, declarations, clocks and safe defaults.
 //!
-//! A game is a `Tabletop`. Its state is in two parts, and `glimpse` is the only way from the secret part to a view.
+//! A game is a `Tabletop`. Its state is in two parts, and `private_view` is the only way from the secret part to a view.
 //! `game` makes it a value that the site can run.
 
 pub mod cards;
 mod game;
 pub mod moves;
+pub mod parsed;
 mod patch;
 pub mod playtest;
 mod referee;
 mod report;
-pub mod said;
 pub mod scenario;
 mod session;
 mod shared_orders;
@@ -22,7 +22,7 @@ use std::{fmt::Debug, ops::RangeInclusive};
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use self::{cards::Files, moves::Move, said::Said};
+use self::{cards::Files, moves::Move, parsed::ParsedOrder};
 use crate::{
     game::Rows,
     kit::{
@@ -40,15 +40,15 @@ pub use self::{
     report::{Mark, Report, Standing},
     session::Session,
     table_view::TableView,
-    view::{Company, View},
+    view::{Players, View},
 };
 pub use crate::game::{Clock, Wait, Who};
 
 /// What a legal order will do. It is made from a view, so whether there is one never depends on a secret.
-pub type Deed<G> = Box<dyn FnOnce(&mut Referee<'_, G>)>;
-pub type Judged<G> = Result<Deed<G>, Refusal>;
+pub type Effect<G> = Box<dyn FnOnce(&mut Referee<'_, G>)>;
+pub type Judged<G> = Result<Effect<G>, Refusal>;
 
-pub fn deed<G: Tabletop>(act: impl FnOnce(&mut Referee<'_, G>) + 'static) -> Judged<G> {
+pub fn effect<G: Tabletop>(act: impl FnOnce(&mut Referee<'_, G>) + 'static) -> Judged<G> {
     Ok(Box::new(act))
 }
 
@@ -57,7 +57,7 @@ pub struct Verb<G: Tabletop> {
     pub word: &'static str,
     /// An example of it.
     pub usage: &'static str,
-    pub judge: fn(&View<G>, &Said<'_>) -> Judged<G>,
+    pub judge: fn(&View<G>, &ParsedOrder<'_>) -> Judged<G>,
 }
 
 /// Builds a game's list of verbs from rows of word, example and function.
@@ -98,7 +98,7 @@ pub trait Tabletop: Sized + Clone + Debug + 'static {
     /// All the rest, likewise stored.
     type Secret: Clone + Default + Send + Sync + Serialize + DeserializeOwned;
     /// What one viewer may know of the secret part: the sizes of piles, and their own cards.
-    type Glimpse: Clone + Debug + Send + Sync + Serialize;
+    type PrivateView: Clone + Debug + Send + Sync + Serialize;
 
     fn options() -> Vec<Field>;
 
@@ -120,7 +120,7 @@ pub trait Tabletop: Sized + Clone + Debug + 'static {
         Vec::new()
     }
 
-    fn glimpse(open: &Self::Open, secret: &Self::Secret, who: Who) -> Self::Glimpse;
+    fn private_view(open: &Self::Open, secret: &Self::Secret, who: Who) -> Self::PrivateView;
 
     /// Does all that needs nobody's decision. It follows every order.
     fn settle(referee: &mut Referee<'_, Self>);

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{
     Tabletop, View,
-    said::{quoted, typed},
+    parsed::{quoted, typed},
 };
 use crate::kit::{
     fields::Form,
@@ -100,7 +100,7 @@ pub struct Move {
     #[serde(skip)]
     pub is_vouched_for: bool,
     /// One slip of the thumb must not make it.
-    pub is_grave: bool,
+    pub needs_confirmation: bool,
     /// The blanks from this one on are seldom needed, and are folded away.
     pub rare_from: Option<usize>,
 }
@@ -113,7 +113,7 @@ impl Move {
             order: order.into(),
             blanks: Vec::new(),
             is_vouched_for: false,
-            is_grave: false,
+            needs_confirmation: false,
             rare_from: None,
         }
     }
@@ -168,7 +168,7 @@ impl Move {
     }
 
     pub fn grave(self) -> Self {
-        Self { is_grave: true, ..self }
+        Self { needs_confirmation: true, ..self }
     }
 
     pub fn rarely(self) -> Self {

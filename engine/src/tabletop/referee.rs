@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, num::NonZeroU8, sync::Arc};
 
-use super::{Company, Report, Tabletop, Who, state::Event};
+use super::{Players, Report, Tabletop, Who, state::Event};
 use crate::kit::{
     dice::Dice,
     notice::{Audience, Notice, Topic},
@@ -12,7 +12,7 @@ use crate::kit::{
 pub struct Referee<'a, G: Tabletop> {
     pub open: &'a mut G::Open,
     pub secret: &'a mut G::Secret,
-    pub company: &'a mut Arc<Company>,
+    pub company: &'a mut Arc<Players>,
     pub luck: Luck<'a>,
 }
 
@@ -69,8 +69,8 @@ impl<G: Tabletop> Referee<'_, G> {
     }
 
     /// Logs what someone does: "Ann passes."
-    pub fn log_of(&mut self, who: impl Into<Who>, deed: impl std::fmt::Display) {
-        self.log(format!("{} {deed}.", self.name(who)));
+    pub fn log_of(&mut self, who: impl Into<Who>, effect: impl std::fmt::Display) {
+        self.log(format!("{} {effect}.", self.name(who)));
     }
 
     /// News, which also goes to the campaign's webhooks.
@@ -88,19 +88,19 @@ impl<G: Tabletop> Referee<'_, G> {
     }
 }
 
-/// Gives a game's crate a `Referee` of its own, to which it can add its rules as methods; and a `deed` to match.
+/// Gives a game's crate a `Referee` of its own, to which it can add its rules as methods; and a `effect` to match.
 #[macro_export]
 macro_rules! referee {
     ($game:ty) => {
         struct Referee<'a> {
             open: &'a mut <$game as $crate::tabletop::Tabletop>::Open,
             secret: &'a mut <$game as $crate::tabletop::Tabletop>::Secret,
-            company: &'a mut std::sync::Arc<$crate::tabletop::Company>,
+            company: &'a mut std::sync::Arc<$crate::tabletop::Players>,
             luck: $crate::tabletop::Luck<'a>,
         }
 
-        fn deed(act: impl FnOnce(&mut Referee<'_>) + 'static) -> $crate::tabletop::Judged<$game> {
-            $crate::tabletop::deed(|referee| act(&mut Referee::of(referee)))
+        fn effect(act: impl FnOnce(&mut Referee<'_>) + 'static) -> $crate::tabletop::Judged<$game> {
+            $crate::tabletop::effect(|referee| act(&mut Referee::of(referee)))
         }
 
         #[allow(dead_code, reason = "a game need not use them all")]
@@ -122,8 +122,8 @@ macro_rules! referee {
                 self.kit().log(text);
             }
 
-            fn log_of(&mut self, who: impl Into<$crate::tabletop::Who>, deed: impl std::fmt::Display) {
-                self.kit().log_of(who, deed);
+            fn log_of(&mut self, who: impl Into<$crate::tabletop::Who>, effect: impl std::fmt::Display) {
+                self.kit().log_of(who, effect);
             }
 
             fn announce(&mut self, topic: $crate::kit::notice::Topic, text: impl Into<String>) {

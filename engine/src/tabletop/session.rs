@@ -6,11 +6,11 @@ use jiff::civil::{Date, Weekday};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Clock, Company, Referee, Report, Tabletop, View, Wait, Who,
+    Clock, Players, Referee, Report, Tabletop, View, Wait, Who,
     cards::{Files, in_file},
     game::{CLOCK, entry_fields, option_fields},
+    parsed::signed,
     referee::Luck,
-    said::signed,
     shared_orders::with_parts,
     state::Event,
 };
@@ -45,7 +45,7 @@ struct Correction {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub struct Session<G: Tabletop> {
-    pub company: Arc<Company>,
+    pub company: Arc<Players>,
     pub date: Date,
     pub is_paused: bool,
     pub clocks: Vec<Clock>,
@@ -101,7 +101,7 @@ impl<G: Tabletop> Session<G> {
         }
         let settings = fields::clean(&option_fields::<G>(), options)?;
         let mut session = Self {
-            company: Arc::new(Company { names, settings, ..Company::default() }),
+            company: Arc::new(Players { names, settings, ..Players::default() }),
             date,
             is_paused,
             clocks: Vec::new(),
@@ -131,7 +131,7 @@ impl<G: Tabletop> Session<G> {
             is_paused: self.is_paused,
             winners: self.winners.clone(),
             open: self.open.clone(),
-            seen: G::glimpse(&self.open, &self.secret, who),
+            seen: G::private_view(&self.open, &self.secret, who),
         }
     }
 
@@ -142,7 +142,7 @@ impl<G: Tabletop> Session<G> {
 
     /// A refused order changes nothing.
     pub fn play(&mut self, who: Who, line: &str, at: &mut Occasion<'_>) -> Result<(), Refusal> {
-        let deed = self.view(who).judge(line)?;
+        let effect = self.view(who).judge(line)?;
         if self.needs_a_second(who, line, at) {
             let order = Line::new(line)?.order().to_owned();
             let news = format!(
@@ -153,12 +153,12 @@ impl<G: Tabletop> Session<G> {
             self.referee(at).announce(Topic::Campaign, news);
             return Ok(());
         }
-        let is_second = with_parts(line, |said| said.verb.after("second").is_some()) == Some(true);
+        let is_second = with_parts(line, |parsed| parsed.verb.after("second").is_some()) == Some(true);
         let seconded = self.company.proposal.clone().filter(|_| is_second);
         let own: Vec<Clock> = self.clocks.iter().filter(|clock| clock.wait.who == who).cloned().collect();
-        deed(&mut self.referee(at));
+        effect(&mut self.referee(at));
         match seconded.map(|(proposer, order)| self.view(proposer).judge(&order)) {
-            Some(Ok(deed)) => deed(&mut self.referee(at)),
+            Some(Ok(effect)) => effect(&mut self.referee(at)),
             Some(Err(_)) => self.referee(at).log("The declaration can no longer be carried out."),
             None => {}
         }
@@ -171,13 +171,13 @@ impl<G: Tabletop> Session<G> {
     /// Tries a declaration on a copy of the game.
     fn needs_a_second(&self, who: Who, line: &str, at: &Occasion<'_>) -> bool {
         let has_company = self.company.seats().any(|seat| Some(seat) != who && !self.company.gone.contains(&seat));
-        if !G::SECONDS_ENDINGS || !has_company || with_parts(line, |said| said.reason.is_some()) != Some(true) {
+        if !G::SECONDS_ENDINGS || !has_company || with_parts(line, |parsed| parsed.reason.is_some()) != Some(true) {
             return false;
         }
         let (mut trial, mut dice) = (self.clone(), at.dice.clone());
         let mut occasion = Occasion::new(&mut dice, at.now);
-        let Ok(deed) = trial.view(who).judge(line) else { return false };
-        deed(&mut trial.referee(&mut occasion));
+        let Ok(effect) = trial.view(who).judge(line) else { return false };
+        effect(&mut trial.referee(&mut occasion));
         G::settle(&mut trial.referee(&mut occasion));
         G::winners(&trial.open).is_some()
     }
@@ -185,10 +185,10 @@ impl<G: Tabletop> Session<G> {
     /// Gives one safe default, and returns whether there was one to give.
     fn default_for(&mut self, who: Who, at: &mut Occasion<'_>) -> bool {
         let view = self.view(who);
-        let company = Arc::new(Company { gone: Vec::new(), ..(*view.company).clone() });
+        let company = Arc::new(Players { gone: Vec::new(), ..(*view.company).clone() });
         let view = View { company, is_paused: false, ..view };
-        let Some(Ok(deed)) = G::fallback(&view).map(|line| view.judge(&line)) else { return false };
-        deed(&mut self.referee(at));
+        let Some(Ok(effect)) = G::fallback(&view).map(|line| view.judge(&line)) else { return false };
+        effect(&mut self.referee(at));
         self.step(at);
         true
     }
@@ -207,7 +207,7 @@ impl<G: Tabletop> Session<G> {
     /// Lets the game run on, ends it if it is over, and winds the clocks.
     fn step(&mut self, at: &mut Occasion<'_>) {
         G::settle(&mut self.referee(at));
-        let Company { gone, votes, .. } = &*self.company;
+        let Players { gone, votes, .. } = &*self.company;
         let is_called_off = self.company.seats().all(|seat| gone.contains(&seat) || votes.contains(&seat));
         self.winners =
             G::winners(&self.open).map(|seats| seats.into_iter().filter(|seat| !gone.contains(seat)).collect());

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use serde_json::Value;
 
-use super::{Company, Standing, Tabletop, View, moves::Move, shared_orders::is_resignation};
+use super::{Players, Standing, Tabletop, View, moves::Move, shared_orders::is_resignation};
 use crate::{
     draft::{self, Forecast},
     game::{self, Checker, Clock, Who},
@@ -22,7 +22,7 @@ pub(super) fn question_of(clocks: &[Clock], who: Who) -> Option<String> {
 
 pub trait TableView: game::View {
     fn who(&self) -> Who;
-    fn company(&self) -> &Company;
+    fn company(&self) -> &Players;
     fn clocks(&self) -> &[Clock];
     fn winners(&self) -> Option<&[Seat]>;
     fn is_paused(&self) -> bool;
@@ -66,7 +66,7 @@ impl<G: Tabletop> TableView for View<G> {
         self.who
     }
 
-    fn company(&self) -> &Company {
+    fn company(&self) -> &Players {
         &self.company
     }
 
@@ -121,7 +121,7 @@ impl<G: Tabletop> game::View for View<G> {
             }
             let _allowed = self.judge(line.phrase().text())?;
             let summary = "It is legal now, and is carried out at once.".to_owned();
-            Ok(Some(Forecast { summary, is_final: true, is_grave: is_resignation(text) }))
+            Ok(Some(Forecast { summary, is_final: true, needs_confirmation: is_resignation(text) }))
         })
     }
 
@@ -164,7 +164,7 @@ impl<G: Tabletop> game::View for View<G> {
     }
 
     /// Whatever stands before it: an earlier line could make it legal.
-    fn grave_line(&self, text: &str) -> Option<usize> {
+    fn line_to_confirm(&self, text: &str) -> Option<usize> {
         draft::lines(text).into_iter().position(is_resignation).map(|at| at + 1)
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Judged, Tabletop, Verb, Who, said::Said, shared_orders};
+use super::{Judged, Tabletop, Verb, Who, parsed::ParsedOrder, shared_orders};
 use crate::{
     game::Clock,
     kit::{
@@ -19,7 +19,7 @@ use crate::{
 
 /// Who plays, and under which settings.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Company {
+pub struct Players {
     pub names: Vec<Name>,
     /// Every setting, standard or not.
     pub settings: Form,
@@ -31,7 +31,7 @@ pub struct Company {
     pub proposal: Option<(Who, String)>,
 }
 
-impl Company {
+impl Players {
     pub fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
         (0..).map(Seat).take(self.names.len())
     }
@@ -75,7 +75,7 @@ pub struct View<G: Tabletop> {
     #[serde(rename = "seat")]
     pub who: Who,
     #[serde(flatten)]
-    pub company: Arc<Company>,
+    pub company: Arc<Players>,
     #[serde(rename = "waiting")]
     pub clocks: Vec<Clock>,
     pub is_paused: bool,
@@ -83,7 +83,7 @@ pub struct View<G: Tabletop> {
     #[serde(rename = "table")]
     pub open: G::Open,
     #[serde(rename = "cards")]
-    pub seen: G::Glimpse,
+    pub seen: G::PrivateView,
 }
 
 impl<G: Tabletop> View<G> {
@@ -114,9 +114,9 @@ impl<G: Tabletop> View<G> {
 
     pub fn judge(&self, line: &str) -> Judged<G> {
         let line = Line::new(line)?;
-        let said = Said::of(line.phrase())?;
-        let Some(verb) = Self::verbs().find(|verb| said.verb.after(verb.word).is_some()) else {
-            let (typed, words) = (said.verb.text(), Self::verbs().map(|verb| verb.word).collect::<Vec<_>>());
+        let parsed = ParsedOrder::of(line.phrase())?;
+        let Some(verb) = Self::verbs().find(|verb| parsed.verb.after(verb.word).is_some()) else {
+            let (typed, words) = (parsed.verb.text(), Self::verbs().map(|verb| verb.word).collect::<Vec<_>>());
             return Err(Refusal::unreadable(format!("“{typed}” is not an order.{}", hint(typed, &words))));
         };
         let bar = match self.who {
@@ -128,7 +128,7 @@ impl<G: Tabletop> View<G> {
         if let Some(bar) = bar {
             return Err(Refusal { is_certain: true, ..Refusal::unknown(bar) });
         }
-        (verb.judge)(self, &said).map_err(|refusal| match refusal.is_certain && refusal.rule().is_none() {
+        (verb.judge)(self, &parsed).map_err(|refusal| match refusal.is_certain && refusal.rule().is_none() {
             true => Refusal { message: format!("{refusal} Write it like this: {}", verb.usage), ..refusal },
             false => refusal,
         })

@@ -11,15 +11,15 @@ use crate::{
     changes::EVERYTHING,
     news::publishing,
     store::{Db, jobs::Job, people::Role},
-    web::{Reply, Visit, WebError, download, redirect, session_cookie},
+    web::{Reply, RequestContext, WebError, download, redirect, session_cookie},
 };
 
 /// With a number, this is the name of a deleted account.
 pub const FORMER_PLAYER: &str = "Former player";
 
-pub async fn export(visit: Visit) -> Reply {
-    let user = visit.user()?;
-    let mut db = visit.site.store.snapshot().await?;
+pub async fn export(request: RequestContext) -> Reply {
+    let user = request.user()?;
+    let mut db = request.site.store.snapshot().await?;
     let recipient = db.recipient(user.id).await?.ok_or(WebError::MustSignIn)?;
     let mut records = db.personal_records(user.id).await?;
     records.insert(
@@ -45,23 +45,23 @@ async fn hosted_alone(db: &mut Db, user: i64) -> Result<Vec<String>> {
     Ok(titles)
 }
 
-fn page(visit: &Visit, form: &FormState) -> Reply {
-    let has_password = visit.user()?.password_hash.is_some();
-    Ok(visit.form_page(form.is_valid(), || own::data(has_password, form)))
+fn page(request: &RequestContext, form: &FormState) -> Reply {
+    let has_password = request.user()?.password_hash.is_some();
+    Ok(request.form_page(form.is_valid(), || own::data(has_password, form)))
 }
 
-pub async fn show(visit: Visit) -> Reply {
-    page(&visit, &FormState::default())
+pub async fn show(request: RequestContext) -> Reply {
+    page(&request, &FormState::default())
 }
 
-pub async fn delete(visit: Visit) -> Reply {
-    let user = visit.user()?;
-    let mut form = visit.form();
+pub async fn delete(request: RequestContext) -> Reply {
+    let user = request.user()?;
+    let mut form = request.form();
     if caseless(form.get("name")) != caseless(&user.name) {
         form.refuse("name", format!("Type {} to show that you mean it.", user.name));
     }
-    profile::check_current_password(&visit, user, &mut form).await?;
-    let mut db = visit.site.store.begin().await?;
+    profile::check_current_password(&request, user, &mut form).await?;
+    let mut db = request.site.store.begin().await?;
     let mut campaigns = Vec::new();
     for campaign in db.campaigns_of(user.id).await? {
         campaigns.push(db.lock_campaign(campaign.id).await?);
@@ -77,12 +77,12 @@ pub async fn delete(visit: Visit) -> Reply {
         );
     }
     if !form.is_valid() {
-        return page(&visit, &form);
+        return page(&request, &form);
     }
     let new_name = format!("{FORMER_PLAYER} {}", user.id);
     for campaign in &campaigns {
         // Votes are counted again without them, and what waited for them goes to others.
-        db.schedule(Job::Clock, campaign.id, Some(visit.now)).await?;
+        db.schedule(Job::Clock, campaign.id, Some(request.now)).await?;
         let entrants = db.entrants(campaign.id).await?;
         if let Some(empire) = entrants
             .iter()
@@ -93,13 +93,13 @@ pub async fn delete(visit: Visit) -> Reply {
                 "deleted their account. {} stays in the game, and the host can hand it to someone else.",
                 empire.name()
             );
-            announce_in(&mut db, campaign, (&new_name, &deed), visit.now).await?;
+            announce_in(&mut db, campaign, (&new_name, &deed), request.now).await?;
         }
     }
-    db.erase_user(user.id, &new_name, visit.now).await?;
+    db.erase_user(user.id, &new_name, request.now).await?;
     publishing::index_missing(&mut db).await?;
     db.commit().await?;
-    visit.site.changes.announce(EVERYTHING);
-    Ok((session_cookie(&visit, ""), [("clear-site-data", "\"cache\", \"storage\"")], redirect("/?done=deleted"))
+    request.site.changes.announce(EVERYTHING);
+    Ok((session_cookie(&request, ""), [("clear-site-data", "\"cache\", \"storage\"")], redirect("/?done=deleted"))
         .into_response())
 }

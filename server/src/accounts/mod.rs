@@ -22,18 +22,18 @@ use galaxy_engine::kit::{
 use crate::{
     limits::LINK_LIFE,
     store::{Db, campaigns::Campaign, games::When},
-    web::{Visit, redirect, session_cookie},
+    web::{RequestContext, redirect, session_cookie},
 };
 
 /// Signs a user in under a fresh token, so that one planted beforehand is worth nothing.
-pub async fn begin_session(visit: &Visit, mut db: Db, user: i64, next: &str) -> Result<Response> {
+pub async fn begin_session(request: &RequestContext, mut db: Db, user: i64, next: &str) -> Result<Response> {
     let token = tokens::random();
-    let old = tokens::digest("session", &visit.token);
-    db.follow_browser(&old, &tokens::digest("session", &token), Some(user), visit.now).await?;
+    let old = tokens::digest("session", &request.token);
+    db.follow_browser(&old, &tokens::digest("session", &token), Some(user), request.now).await?;
     db.end_session(&old).await?;
-    db.create_session(&tokens::digest("session", &token), user, &sessions::device_name(visit), visit.now).await?;
+    db.create_session(&tokens::digest("session", &token), user, &sessions::device_name(request), request.now).await?;
     db.commit().await?;
-    Ok((session_cookie(visit, &token), redirect(next)).into_response())
+    Ok((session_cookie(request, &token), redirect(next)).into_response())
 }
 
 /// The path of a one-time link that signs a user in, or, without one, makes the site's owner.
@@ -43,7 +43,7 @@ pub async fn issue_link(db: &mut Db, user: Option<i64>, now: Moment) -> Result<S
     Ok(format!("/{}/{token}", if user.is_some() { "link" } else { "setup" }))
 }
 
-/// Puts an act on the wire and in the public log. It opens no sitting, so a command cannot move a campaign's clock by it.
+/// Puts an act on the wire and in the public log. It opens no transaction, so a command cannot move a campaign's clock by it.
 async fn announce_in(db: &mut Db, campaign: &Campaign, (actor, deed): (&str, &str), now: Moment) -> Result<()> {
     db.log_act(campaign.id, now, actor, deed).await?;
     let notice = Notice::new(Audience::Everyone, Topic::Campaign, format!("{actor} {deed}"));
@@ -59,8 +59,8 @@ pub async fn announce_everywhere(db: &mut Db, user: i64, act: (&str, &str), now:
     Ok(())
 }
 
-fn link_hash(visit: &Visit) -> String {
-    tokens::digest("link", visit.param("token"))
+fn link_hash(request: &RequestContext) -> String {
+    tokens::digest("link", request.param("token"))
 }
 
 /// Where to go after signing in: a plain path on this site, or else its front page.

@@ -12,22 +12,22 @@ use crate::{
     limits::ISSUED_RESET_LIFE,
     notices::{TOKEN_PLACE, send_link},
     store::{Db, accounts::User, recovery::Purpose},
-    web::{Reply, Visit, WebError, redirect},
+    web::{Reply, RequestContext, WebError, redirect},
 };
 
 pub async fn issue_link(db: &mut Db, user: i64, now: Moment) -> Result<String> {
     Ok(format!("/reset/{}", db.new_link(user, Purpose::IssuedReset, "", Some(now + ISSUED_RESET_LIFE)).await?))
 }
 
-pub async fn show_request(visit: Visit) -> Reply {
-    Ok(visit.page(|| recovery::forgot(&FormState::default())))
+pub async fn show_request(request: RequestContext) -> Reply {
+    Ok(request.page(|| recovery::forgot(&FormState::default())))
 }
 
 /// The answer is the same whether or not there is such an account.
-pub async fn request(visit: Visit) -> Reply {
-    let mut form = visit.form();
-    let typed = visit.field("name").trim();
-    let mut db = visit.db().await?;
+pub async fn send_request(request: RequestContext) -> Reply {
+    let mut form = request.form();
+    let typed = request.field("name").trim();
+    let mut db = request.db().await?;
     let user = match db.user_named(&caseless(typed)).await? {
         None => db.user_at(&typed.to_lowercase()).await?,
         named => named,
@@ -36,50 +36,50 @@ pub async fn request(visit: Visit) -> Reply {
     drop(db);
     if typed.is_empty() {
         form.refuse("name", "Give your account’s name, or its address.");
-    } else if let Some(refusal) = Attempt::letter(&visit, &caseless(typed)).count(&visit).await? {
+    } else if let Some(refusal) = Attempt::letter(&request, &caseless(typed)).count(&request).await? {
         form.refuse("", refusal);
     }
     if !form.is_valid() {
-        return Ok(visit.form_page(false, || recovery::forgot(&form)));
+        return Ok(request.form_page(false, || recovery::forgot(&form)));
     }
-    if let Some((user, email)) = user.zip(email).filter(|_| visit.site.setup.mailer.is_some()) {
-        let mut db = visit.site.store.begin().await?;
+    if let Some((user, email)) = user.zip(email).filter(|_| request.site.setup.mailer.is_some()) {
+        let mut db = request.site.store.begin().await?;
 
         let text = format!(
             "Someone asked for a new password for the Galaxy account {}. To choose one, open this link within an hour:\n\n\
              {}/reset/{TOKEN_PLACE}\n\nIf that was not you, do nothing. Your password has not changed.",
-            user.name, visit.site.setup.origin
+            user.name, request.site.setup.origin
         );
-        send_link(&mut db, &email, user.id, Purpose::MailedReset, ("Choose a new password", text), visit.now).await?;
+        send_link(&mut db, &email, user.id, Purpose::MailedReset, ("Choose a new password", text), request.now).await?;
         db.commit().await?;
     }
     Ok(redirect("/forgot?done=mailed"))
 }
 
-async fn link(visit: &Visit, db: &mut Db) -> Result<(User, Purpose), WebError> {
+async fn link(request: &RequestContext, db: &mut Db) -> Result<(User, Purpose), WebError> {
     for purpose in [Purpose::MailedReset, Purpose::IssuedReset] {
-        if let Some((user, _)) = db.follow_link(purpose, visit.param("token"), visit.now).await? {
+        if let Some((user, _)) = db.follow_link(purpose, request.param("token"), request.now).await? {
             return Ok((user, purpose));
         }
     }
     Err(WebError::DeadLink)
 }
 
-pub async fn show(visit: Visit) -> Reply {
-    let (user, _) = link(&visit, &mut visit.db().await?).await?;
-    Ok(visit.page(|| recovery::new_password(&user.name, &FormState::default())))
+pub async fn show(request: RequestContext) -> Reply {
+    let (user, _) = link(&request, &mut request.db().await?).await?;
+    Ok(request.page(|| recovery::new_password(&user.name, &FormState::default())))
 }
 
-pub async fn submit(visit: Visit) -> Reply {
-    let (user, _) = link(&visit, &mut visit.db().await?).await?;
-    let mut form = visit.form();
+pub async fn submit(request: RequestContext) -> Reply {
+    let (user, _) = link(&request, &mut request.db().await?).await?;
+    let mut form = request.form();
     passwords::check_new(&mut form);
     if !form.is_valid() {
-        return Ok(visit.form_page(false, || recovery::new_password(&user.name, &form)));
+        return Ok(request.form_page(false, || recovery::new_password(&user.name, &form)));
     }
-    let hash = passwords::hash(visit.field("password")).await?;
-    let mut db = visit.site.store.begin().await?;
-    let (_, purpose) = link(&visit, &mut db).await?;
+    let hash = passwords::hash(request.field("password")).await?;
+    let mut db = request.site.store.begin().await?;
+    let (_, purpose) = link(&request, &mut db).await?;
     if !db.drop_link(user.id, purpose).await? {
         return Err(WebError::DeadLink);
     }
@@ -90,9 +90,9 @@ pub async fn submit(visit: Visit) -> Reply {
             &mut db,
             user.id,
             (&user.name, "had their password set anew, by the link that was announced."),
-            visit.now,
+            request.now,
         )
         .await?;
     }
-    Ok(begin_session(&visit, db, user.id, "/?done=password").await?)
+    Ok(begin_session(&request, db, user.id, "/?done=password").await?)
 }

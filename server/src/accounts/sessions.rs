@@ -5,11 +5,11 @@ use galaxy_app::accounts::own::{self, Session};
 use super::tokens;
 use crate::{
     limits::SESSION_LIFE,
-    web::{Reply, Visit, redirect},
+    web::{Reply, RequestContext, redirect},
 };
 
 /// "Firefox on Android". Only these words are kept, never the header.
-pub fn device_name(visit: &Visit) -> String {
+pub fn device_name(request: &RequestContext) -> String {
     const BROWSERS: [(&str, &str); 7] = [
         ("Edg", "Edge"),
         ("OPR/", "Opera"),
@@ -28,7 +28,7 @@ pub fn device_name(visit: &Visit) -> String {
         ("CrOS", "ChromeOS"),
         ("Linux", "Linux"),
     ];
-    let agent = visit.user_agent.as_ref().and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let agent = request.user_agent.as_ref().and_then(|value| value.to_str().ok()).unwrap_or_default();
     let find = |names: [(&str, &'static str); 7]| {
         names.into_iter().find(|(sign, _)| agent.contains(sign)).map(|(_, name)| name)
     };
@@ -36,9 +36,9 @@ pub fn device_name(visit: &Visit) -> String {
     find(SYSTEMS).map_or_else(|| browser.to_owned(), |system| format!("{browser} on {system}"))
 }
 
-pub async fn show(visit: Visit) -> Reply {
-    let own = tokens::digest("session", &visit.token);
-    let sessions = visit.db().await?.sessions(visit.user()?.id, visit.now).await?.into_iter().map(
+pub async fn show(request: RequestContext) -> Reply {
+    let own = tokens::digest("session", &request.token);
+    let sessions = request.db().await?.sessions(request.user()?.id, request.now).await?.into_iter().map(
         |(key, device, began_at, expires_at)| Session {
             is_this_one: key == own,
             key,
@@ -47,14 +47,14 @@ pub async fn show(visit: Visit) -> Reply {
             seen_at: expires_at - SESSION_LIFE,
         },
     );
-    Ok(visit.page(|| own::sessions(sessions.collect())))
+    Ok(request.page(|| own::sessions(sessions.collect())))
 }
 
-pub async fn submit(visit: Visit) -> Reply {
-    let (user, own) = (visit.user()?.id, tokens::digest("session", &visit.token));
-    let mut db = visit.db().await?;
-    for (key, ..) in db.sessions(user, visit.now).await? {
-        if key != own && (visit.field("do") == "others" || key == visit.field("session")) {
+pub async fn submit(request: RequestContext) -> Reply {
+    let (user, own) = (request.user()?.id, tokens::digest("session", &request.token));
+    let mut db = request.db().await?;
+    for (key, ..) in db.sessions(user, request.now).await? {
+        if key != own && (request.field("do") == "others" || key == request.field("session")) {
             db.end_session(&key).await?;
         }
     }

@@ -7,23 +7,23 @@ use galaxy_engine::kit::name::{Name, caseless};
 use super::{begin_session, leaving::FORMER_PLAYER, link_hash, local_path, passwords, throttle::Attempt};
 use crate::{
     store::Db,
-    web::{Reply, Visit, WebError},
+    web::{Reply, RequestContext, WebError},
 };
 
 /// Makes the account that a form describes, in a transaction that the caller finishes. None if the form is refused.
-pub async fn create(visit: &Visit, form: &mut FormState, is_owner: bool) -> Result<Option<(Db, i64)>> {
+pub async fn create(request: &RequestContext, form: &mut FormState, is_owner: bool) -> Result<Option<(Db, i64)>> {
     let name = Name::new(form.get("name")).map_err(|error| form.refuse("name", error.to_string()));
     if caseless(form.get("name")).starts_with(&caseless(FORMER_PLAYER)) {
         form.refuse("name", format!("Names that start with “{FORMER_PLAYER}” are kept for deleted accounts."));
     }
     passwords::check_new(form);
     let Some(name) = name.ok().filter(|_| form.is_valid()) else { return Ok(None) };
-    if let Some(refusal) = Attempt::new_account(visit).count(visit).await? {
+    if let Some(refusal) = Attempt::new_account(request).count(request).await? {
         form.refuse("", refusal);
         return Ok(None);
     }
     let hash = passwords::hash(form.get("password")).await?;
-    let mut db = visit.site.store.begin().await?;
+    let mut db = request.site.store.begin().await?;
     let user = db.create_user(&name, Some(&hash), is_owner).await?;
     if user.is_none() {
         form.refuse("name", format!("The name {name} is taken. Choose another, or sign in if it is yours."));
@@ -31,37 +31,37 @@ pub async fn create(visit: &Visit, form: &mut FormState, is_owner: bool) -> Resu
     Ok(user.map(|user| (db, user.id)))
 }
 
-pub async fn show(visit: Visit) -> Reply {
-    let form = FormState::with([("next", local_path(visit.query("next").unwrap_or_default()))]);
-    Ok(visit.page(|| accounts::register(&form)))
+pub async fn show(request: RequestContext) -> Reply {
+    let form = FormState::with([("next", local_path(request.query("next").unwrap_or_default()))]);
+    Ok(request.page(|| accounts::register(&form)))
 }
 
-pub async fn submit(visit: Visit) -> Reply {
-    let mut form = visit.form();
-    match create(&visit, &mut form, false).await? {
-        Some((db, user)) => Ok(begin_session(&visit, db, user, local_path(visit.field("next"))).await?),
-        None => Ok(visit.form_page(false, || accounts::register(&form))),
+pub async fn submit(request: RequestContext) -> Reply {
+    let mut form = request.form();
+    match create(&request, &mut form, false).await? {
+        Some((db, user)) => Ok(begin_session(&request, db, user, local_path(request.field("next"))).await?),
+        None => Ok(request.form_page(false, || accounts::register(&form))),
     }
 }
 
-async fn check_owner_link(visit: &Visit) -> Result<(), WebError> {
-    visit.db().await?.is_owner_link(&link_hash(visit), visit.now).await?.then_some(()).ok_or(WebError::DeadLink)
+async fn check_owner_link(request: &RequestContext) -> Result<(), WebError> {
+    request.db().await?.is_owner_link(&link_hash(request), request.now).await?.then_some(()).ok_or(WebError::DeadLink)
 }
 
-pub async fn show_setup(visit: Visit) -> Reply {
-    check_owner_link(&visit).await?;
-    Ok(visit.page(|| accounts::set_up(&FormState::default())))
+pub async fn show_setup(request: RequestContext) -> Reply {
+    check_owner_link(&request).await?;
+    Ok(request.page(|| accounts::set_up(&FormState::default())))
 }
 
-pub async fn submit_setup(visit: Visit) -> Reply {
-    check_owner_link(&visit).await?;
-    let mut form = visit.form();
-    let Some((mut db, user)) = create(&visit, &mut form, true).await? else {
-        return Ok(visit.form_page(false, || accounts::set_up(&form)));
+pub async fn submit_setup(request: RequestContext) -> Reply {
+    check_owner_link(&request).await?;
+    let mut form = request.form();
+    let Some((mut db, user)) = create(&request, &mut form, true).await? else {
+        return Ok(request.form_page(false, || accounts::set_up(&form)));
     };
-    if !db.use_link(&link_hash(&visit)).await? {
+    if !db.use_link(&link_hash(&request)).await? {
         return Err(WebError::DeadLink);
     }
     db.give_hostless_campaigns_to_owner().await?;
-    Ok(begin_session(&visit, db, user, "/?done=owner").await?)
+    Ok(begin_session(&request, db, user, "/?done=owner").await?)
 }

@@ -13,7 +13,7 @@ use crate::{
         WRONG_PASSWORDS_PER_ACCOUNT, WRONG_PASSWORDS_PER_ADDRESS,
     },
     store::Db,
-    web::Visit,
+    web::RequestContext,
 };
 
 const LONGEST_QUEUE: Duration = Duration::from_secs(15);
@@ -22,8 +22,8 @@ const LONGEST_QUEUE: Duration = Duration::from_secs(15);
 pub struct Attempt(Vec<(String, i64)>);
 
 /// One IPv6 customer holds a whole /64.
-fn network(visit: &Visit) -> String {
-    match visit.address.map(|address| address.to_canonical()) {
+fn network(request: &RequestContext) -> String {
+    match request.address.map(|address| address.to_canonical()) {
         Some(IpAddr::V6(address)) => format!("{:x}", address.to_bits() >> 64),
         Some(IpAddr::V4(address)) => address.to_string(),
         None => String::new(),
@@ -31,27 +31,27 @@ fn network(visit: &Visit) -> String {
 }
 
 impl Attempt {
-    pub fn new_account(visit: &Visit) -> Self {
-        Self(vec![(tokens::digest("account from", &network(visit)), NEW_ACCOUNTS_PER_ADDRESS)])
+    pub fn new_account(request: &RequestContext) -> Self {
+        Self(vec![(tokens::digest("account from", &network(request)), NEW_ACCOUNTS_PER_ADDRESS)])
     }
 
     /// Mail that anyone can ask for.
-    pub fn letter(visit: &Visit, recipient: &str) -> Self {
+    pub fn letter(request: &RequestContext, recipient: &str) -> Self {
         Self(vec![
-            (tokens::digest("letter from", &network(visit)), LETTERS_PER_ADDRESS),
+            (tokens::digest("letter from", &network(request)), LETTERS_PER_ADDRESS),
             (tokens::digest("letter to", recipient), LETTERS_PER_RECIPIENT),
         ])
     }
 
     /// Counts it before it is tried, so that attempts made at once cannot slip past. Returns why it is refused, if it is.
-    pub async fn count(&self, visit: &Visit) -> Result<Option<String>> {
-        let mut db = visit.db().await?;
+    pub async fn count(&self, request: &RequestContext) -> Result<Option<String>> {
+        let mut db = request.db().await?;
         for (subject, most) in &self.0 {
-            let (attempts, until) = db.count_attempt(subject, visit.now, ATTEMPT_WINDOW).await?;
+            let (attempts, until) = db.count_attempt(subject, request.now, ATTEMPT_WINDOW).await?;
             if attempts > *most {
                 return Ok(Some(format!(
                     "There have been too many attempts. Try again in {}.",
-                    count((until - visit.now + 59) / 60, "minute")
+                    count((until - request.now + 59) / 60, "minute")
                 )));
             }
         }
@@ -70,8 +70,8 @@ fn guesses_at(account_key: &str) -> String {
     tokens::digest("password for", account_key)
 }
 
-fn guesses_from(visit: &Visit) -> Attempt {
-    Attempt(vec![(tokens::digest("password from", &network(visit)), WRONG_PASSWORDS_PER_ADDRESS)])
+fn guesses_from(request: &RequestContext) -> Attempt {
+    Attempt(vec![(tokens::digest("password from", &network(request)), WRONG_PASSWORDS_PER_ADDRESS)])
 }
 
 /// After a reset.
@@ -80,21 +80,21 @@ pub async fn forget_guesses(db: &mut Db, account_key: &str) -> Result<()> {
 }
 
 impl Guess {
-    pub async fn at(visit: &Visit, account_key: &str) -> Result<Self> {
-        let (cookie, account) = (tokens::digest("session", &visit.token), guesses_at(account_key));
-        let is_known = visit.db().await?.is_known_browser(&cookie, account_key).await?;
+    pub async fn at(request: &RequestContext, account_key: &str) -> Result<Self> {
+        let (cookie, account) = (tokens::digest("session", &request.token), guesses_at(account_key));
+        let is_known = request.db().await?.is_known_browser(&cookie, account_key).await?;
         let browser = is_known.then(|| Attempt(vec![(format!("{account} {cookie}"), WRONG_PASSWORDS_PER_ACCOUNT)]));
         Ok(Self { account, browser })
     }
 
     /// Returns why it is refused, if it is.
-    pub async fn count(&self, visit: &Visit) -> Result<Option<String>> {
+    pub async fn count(&self, request: &RequestContext) -> Result<Option<String>> {
         if let Some(browser) = &self.browser {
-            return browser.count(visit).await;
+            return browser.count(request).await;
         }
-        match guesses_from(visit).count(visit).await? {
+        match guesses_from(request).count(request).await? {
             // That may be a proxy's address, which everyone shares. So it is slowed, and not shut out.
-            Some(_) if visit.address.is_some_and(|address| !egress::is_public(address)) => {
+            Some(_) if request.address.is_some_and(|address| !egress::is_public(address)) => {
                 static QUEUE: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
                 let Ok(_turn) = tokio::time::timeout(LONGEST_QUEUE, QUEUE.lock()).await else {
                     return Ok(Some("Many people are signing in just now. Try again in a moment.".to_owned()));
@@ -104,26 +104,27 @@ impl Guess {
             Some(refusal) => return Ok(Some(refusal)),
             None => {}
         }
-        let mut db = visit.db().await?;
-        let (guesses, _) = db.count_attempt(&self.account, visit.now, ATTEMPT_WINDOW).await?;
+        let mut db = request.db().await?;
+        let (guesses, _) = db.count_attempt(&self.account, request.now, ATTEMPT_WINDOW).await?;
         if guesses < WRONG_PASSWORDS_PER_ACCOUNT {
             return Ok(None);
         }
-        let (lately, until) = db.count_attempt(&format!("{} lately", self.account), visit.now, GUESS_INTERVAL).await?;
+        let (lately, until) =
+            db.count_attempt(&format!("{} lately", self.account), request.now, GUESS_INTERVAL).await?;
         Ok((lately > 1 && guesses > WRONG_PASSWORDS_PER_ACCOUNT).then(|| {
             format!(
                 "There have been too many attempts. Try again in {}, or in a browser that you have used before.",
-                count(until - visit.now, "second")
+                count(until - request.now, "second")
             )
         }))
     }
 
     /// A right password is not held against anyone.
-    pub async fn forgive(&self, visit: &Visit) -> Result<()> {
-        let mut db = visit.db().await?;
+    pub async fn forgive(&self, request: &RequestContext) -> Result<()> {
+        let mut db = request.db().await?;
         let subjects = match &self.browser {
             Some(browser) => vec![browser.0[0].0.clone()],
-            None => vec![guesses_from(visit).0.remove(0).0, self.account.clone(), format!("{} lately", self.account)],
+            None => vec![guesses_from(request).0.remove(0).0, self.account.clone(), format!("{} lately", self.account)],
         };
         for subject in &subjects {
             db.forgive_attempt(subject).await?;

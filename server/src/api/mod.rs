@@ -26,7 +26,7 @@ use utoipa::{
 pub use self::problem::Problem;
 use crate::{
     text::decode,
-    web::{Visit, Visitor, WebError, bearer},
+    web::{RequestContext, RequestData, WebError, bearer},
 };
 
 type Answer = Result<Response, WebError>;
@@ -48,7 +48,7 @@ type Answer = Result<Response, WebError>;
         reading::reports,
         reading::report,
         reading::rules,
-        reading::ruleset,
+        reading::game,
         playing::view,
         playing::log,
         playing::check,
@@ -62,7 +62,7 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
     vec![
         ("/api/v1/openapi.json", get(describe)),
         ("/api/v1/me", get(reading::me)),
-        ("/api/v1/rulesets/{id}", get(reading::ruleset)),
+        ("/api/v1/rulesets/{id}", get(reading::game)),
         ("/api/v1/campaigns", get(reading::campaigns)),
         ("/api/v1/campaigns/{slug}", get(reading::campaign)),
         ("/api/v1/campaigns/{slug}/posts", get(reading::posts).post(posting::create)),
@@ -92,23 +92,23 @@ async fn describe() -> Answer {
 }
 
 /// A request with no token is a guest's. One with a bad token is refused, so that the fault is seen.
-pub async fn identify(visitor: &mut Visitor, headers: &HeaderMap) -> Result<(), WebError> {
+pub async fn identify(data: &mut RequestData, headers: &HeaderMap) -> Result<(), WebError> {
     if !headers.contains_key(header::AUTHORIZATION) {
         return Ok(());
     }
-    let (hash, now) = (tokens::digest(bearer(headers).unwrap_or_default()), visitor.now);
-    let mut db = visitor.site.store.connect().await?;
+    let (hash, now) = (tokens::digest(bearer(headers).unwrap_or_default()), data.now);
+    let mut db = data.site.store.connect().await?;
     let (user, grant) = db.bearer_of(&hash, now).await?.ok_or(WebError::MustSignIn)?;
     if grant.used_at.is_none_or(|used| now - used >= HOUR) {
         // On a full disk the site can still be read.
         let _unnoted = db.mark_used(&hash, now).await;
     }
-    (visitor.user, visitor.grant) = (Some(user), Some(grant));
+    (data.user, data.grant) = (Some(user), Some(grant));
     Ok(())
 }
 
-fn require(visit: &Visit, scope: Scope) -> Result<(), WebError> {
-    if visit.grant.as_ref().ok_or(WebError::MustSignIn)?.scopes.contains(&scope) {
+fn require(request: &RequestContext, scope: Scope) -> Result<(), WebError> {
+    if request.grant.as_ref().ok_or(WebError::MustSignIn)?.scopes.contains(&scope) {
         return Ok(());
     }
     Err(Problem::new(
@@ -119,8 +119,8 @@ fn require(visit: &Visit, scope: Scope) -> Result<(), WebError> {
     .into())
 }
 
-fn body<T: DeserializeOwned>(visit: &Visit) -> Result<T, WebError> {
-    parse(&visit.file().unwrap_or_default())
+fn body<T: DeserializeOwned>(request: &RequestContext) -> Result<T, WebError> {
+    parse(&request.file().unwrap_or_default())
 }
 
 pub fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, WebError> {

@@ -17,7 +17,7 @@ use super::{
     require, time,
 };
 use crate::{
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     limits::MAX_API_PAGE,
     play,
     store::Window,
@@ -49,17 +49,17 @@ pub struct View {
 /// Your empire, and all that it knows
 #[utoipa::path(get, path = "/api/v1/campaigns/{slug}/view", operation_id = "get_view", tag = "play", params(("slug" = String, Path)), security(("token" = ["view"])),
     responses((status = 200, description = "Your view", body = View), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
-pub(super) async fn view(at: InCampaign) -> Answer {
-    require(&at.visit, Scope::View)?;
-    let seat = at.seat()?;
-    let mut db = at.visit.site.store.snapshot().await?;
-    let (view, status) = play::seat_of(&mut db, &at.campaign, seat).await?;
-    let draft = db.draft(at.campaign.id, seat).await?;
-    let news = db.seat_notices(&at.campaign, seat, draft.seen_notice, Window::first(MAX_API_PAGE)).await?;
+pub(super) async fn view(ctx: CampaignContext) -> Answer {
+    require(&ctx.request, Scope::View)?;
+    let seat = ctx.seat()?;
+    let mut db = ctx.request.site.store.snapshot().await?;
+    let (view, status) = play::seat_of(&mut db, &ctx.campaign, seat).await?;
+    let draft = db.draft(ctx.campaign.id, seat).await?;
+    let news = db.seat_notices(&ctx.campaign, seat, draft.seen_notice, Window::first(MAX_API_PAGE)).await?;
     json(&View {
-        news: news.into_iter().rev().map(|dated| notice(&at, dated)).collect(),
+        news: news.into_iter().rev().map(|dated| notice(&ctx, dated)).collect(),
         empire: status.name.to_string(),
-        day_ends_at: at.campaign.day_ends_at().map(time),
+        day_ends_at: ctx.campaign.day_ends_at().map(time),
         has_turn_to_take: status.has_turn_to_take,
         answer_by: view.deadline().map(time),
         revision: draft.revision,
@@ -72,11 +72,11 @@ pub(super) async fn view(at: InCampaign) -> Answer {
 /// What your empire has been told, newest first
 #[utoipa::path(get, path = "/api/v1/campaigns/{slug}/log", operation_id = "list_log", tag = "play", params(("slug" = String, Path), Paged), security(("token" = ["view"])),
     responses((status = 200, description = "A page of it", body = Page<Notice>), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
-pub(super) async fn log(at: InCampaign) -> Answer {
-    require(&at.visit, Scope::View)?;
-    let (seat, paged) = (at.seat()?, Paged::of(&at.visit)?);
-    let notices = at.visit.db().await?.seat_notices(&at.campaign, seat, 0, paged.window()).await?;
-    paged.answer(notices.into_iter().map(|dated| notice(&at, dated)).collect())
+pub(super) async fn log(ctx: CampaignContext) -> Answer {
+    require(&ctx.request, Scope::View)?;
+    let (seat, paged) = (ctx.seat()?, Paged::of(&ctx.request)?);
+    let notices = ctx.request.db().await?.seat_notices(&ctx.campaign, seat, 0, paged.window()).await?;
+    paged.answer(notices.into_iter().map(|dated| notice(&ctx, dated)).collect())
 }
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
@@ -140,8 +140,8 @@ fn refused(refusal: Refused) -> WebError {
     Problem { refusal: Some(refusal), ..Problem::new(StatusCode::UNPROCESSABLE_ENTITY, "refused", detail) }.into()
 }
 
-fn orders(at: &InCampaign) -> Result<Orders, WebError> {
-    let sent: Orders = body(&at.visit)?;
+fn orders(ctx: &CampaignContext) -> Result<Orders, WebError> {
+    let sent: Orders = body(&ctx.request)?;
     draft::check_size(&sent.orders)
         .map_err(|refusal| Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", refusal.message))?;
     Ok(Orders { orders: tidy(&sent.orders), ..sent })
@@ -150,10 +150,10 @@ fn orders(at: &InCampaign) -> Result<Orders, WebError> {
 /// Check orders, and change nothing
 #[utoipa::path(post, path = "/api/v1/campaigns/{slug}/orders/check", operation_id = "check_orders", tag = "play", params(("slug" = String, Path)), request_body = Orders, security(("token" = ["view"])),
     responses((status = 200, description = "A verdict on each line", body = Checked), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
-pub(super) async fn check(at: InCampaign) -> Answer {
-    require(&at.visit, Scope::View)?;
-    let (seat, sent) = (at.seat()?, orders(&at)?);
-    let (view, _) = play::seat_of(&mut at.visit.db().await?, &at.campaign, seat).await?;
+pub(super) async fn check(ctx: CampaignContext) -> Answer {
+    require(&ctx.request, Scope::View)?;
+    let (seat, sent) = (ctx.seat()?, orders(&ctx)?);
+    let (view, _) = play::seat_of(&mut ctx.request.db().await?, &ctx.campaign, seat).await?;
     let lines: Vec<Line> = view.preview(&sent.orders).into_iter().map(line).collect();
     json(&Checked { is_legal: lines.iter().all(|line| line.verdict != "refused"), lines })
 }
@@ -178,15 +178,15 @@ pub struct Committed {
 #[utoipa::path(post, path = "/api/v1/campaigns/{slug}/orders", operation_id = "commit_orders", tag = "play", request_body = Orders, security(("token" = ["play"])),
     params(("slug" = String, Path), ("Idempotency-Key" = Option<String>, Header, nullable = false, description = "Sent again with this key, the request changes nothing and gets its first answer.")),
     responses((status = 200, description = "What was carried out", body = Committed), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
-pub(super) async fn commit(at: InCampaign, headers: HeaderMap) -> Answer {
-    require(&at.visit, Scope::Play)?;
-    at.seat()?;
-    let (id, sent, once) = (at.campaign.id, orders(&at)?, Once::new(&at, &headers, StatusCode::OK)?);
-    let (mut sitting, seat, entrant) = at.sit_as_player().await?;
-    if let Some(earlier) = once.earlier_answer(&mut sitting.db).await? {
+pub(super) async fn commit(ctx: CampaignContext, headers: HeaderMap) -> Answer {
+    require(&ctx.request, Scope::Play)?;
+    ctx.seat()?;
+    let (id, sent, once) = (ctx.campaign.id, orders(&ctx)?, Once::new(&ctx, &headers, StatusCode::OK)?);
+    let (mut tx, seat, entrant) = ctx.begin_as_player().await?;
+    if let Some(earlier) = once.earlier_answer(&mut tx.db).await? {
         return Ok(earlier);
     }
-    let revision = sitting.db.draft(id, seat).await?.revision;
+    let revision = tx.db.draft(id, seat).await?.revision;
     if sent.revision.is_some_and(|expected| expected != revision) {
         return Err(Problem::new(
             StatusCode::CONFLICT,
@@ -195,7 +195,7 @@ pub(super) async fn commit(at: InCampaign, headers: HeaderMap) -> Answer {
         )
         .into());
     }
-    if let Some(line) = sitting.view(seat)?.grave_line(&sent.orders) {
+    if let Some(line) = tx.view(seat)?.line_to_confirm(&sent.orders) {
         let message = match (entrant.absence, sent.confirm) {
             (Some(_), _) => Some("A stand-in cannot take an empire out of the game."),
             (None, Some(true)) => None,
@@ -205,10 +205,10 @@ pub(super) async fn commit(at: InCampaign, headers: HeaderMap) -> Answer {
             return Err(refused(Refused { line, rule: None, message: message.to_owned() }));
         }
     }
-    if let Err(excess) = sitting.count_move(entrant.user_id, &sent.orders).await? {
+    if let Err(excess) = tx.count_move(entrant.user_id, &sent.orders).await? {
         return Err(refused(Refused::of(1, &excess)));
     }
-    let (commit, fresh) = sitting.commit_for_player(seat, &sent.orders, String::new(), |_| None).await?;
+    let (commit, fresh) = tx.commit_for_player(seat, &sent.orders, String::new(), |_| None).await?;
     let refusal = commit.refusal.map(|(line, refusal)| Refused::of(line, &refusal));
     if commit.entries.is_empty() {
         return Err(refused(refusal.unwrap_or_else(|| Refused {
@@ -217,17 +217,17 @@ pub(super) async fn commit(at: InCampaign, headers: HeaderMap) -> Answer {
             message: "There is no order to commit.".to_owned(),
         })));
     }
-    let notices = sitting.db.seat_notices(&at.campaign, seat, 0, Window::first(fresh)).await?;
-    let left = sitting.db.draft(id, seat).await?;
+    let notices = tx.db.seat_notices(&ctx.campaign, seat, 0, Window::first(fresh)).await?;
+    let left = tx.db.draft(id, seat).await?;
     let answer = Committed {
         committed: commit.entries.into_iter().map(|entry| entry.input).collect(),
-        notices: notices.into_iter().rev().map(|dated| notice(&at, dated)).collect(),
+        notices: notices.into_iter().rev().map(|dated| notice(&ctx, dated)).collect(),
         refusal,
         revision: left.revision,
         draft: left.text,
     };
-    sitting.mark_seen(seat).await?;
-    let response = once.answer(&mut sitting.db, &answer).await?;
-    sitting.close().await?;
+    tx.mark_seen(seat).await?;
+    let response = once.answer(&mut tx.db, &answer).await?;
+    tx.commit().await?;
     Ok(response)
 }

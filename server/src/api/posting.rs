@@ -13,7 +13,7 @@ use super::{
     repeats::Once,
     require,
 };
-use crate::{campaigns::InCampaign, news::editor, web::tidy};
+use crate::{campaigns::CampaignContext, news::editor, web::tidy};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -37,9 +37,9 @@ struct NewPost {
 #[utoipa::path(post, path = "/api/v1/campaigns/{slug}/posts", operation_id = "create_post", tag = "blog", request_body = NewPost, security(("token" = ["post"])),
     params(("slug" = String, Path), ("Idempotency-Key" = Option<String>, Header, nullable = false, description = "Sent again with this key, the request changes nothing and gets its first answer.")),
     responses((status = 201, description = "The post", body = Post), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
-pub(super) async fn create(at: InCampaign, headers: HeaderMap) -> Answer {
-    require(&at.visit, Scope::Post)?;
-    let (new, once) = (body::<NewPost>(&at.visit)?, Once::new(&at, &headers, StatusCode::CREATED)?);
+pub(super) async fn create(ctx: CampaignContext, headers: HeaderMap) -> Answer {
+    require(&ctx.request, Scope::Post)?;
+    let (new, once) = (body::<NewPost>(&ctx.request)?, Once::new(&ctx, &headers, StatusCode::CREATED)?);
     let fields = [
         ("title", Some(new.title)),
         ("body", Some(new.body)),
@@ -51,7 +51,7 @@ pub(super) async fn create(at: InCampaign, headers: HeaderMap) -> Answer {
     let mut form = FormState::with(fields.into_iter().filter_map(|(key, value)| Some((key, tidy(&value?)))));
     let action = match new.publish_at.map(|time| time.parse::<Timestamp>()) {
         Some(Ok(time)) => {
-            form.set("when", at.campaign.calendar.zone.to_datetime(time).to_string());
+            form.set("when", ctx.campaign.calendar.zone.to_datetime(time).to_string());
             "schedule"
         }
         Some(Err(_)) => {
@@ -61,12 +61,12 @@ pub(super) async fn create(at: InCampaign, headers: HeaderMap) -> Answer {
         None if new.publish == Some(true) => "publish",
         None => "save",
     };
-    let mut db = at.visit.site.store.begin().await?;
-    let campaign = db.lock_campaign(at.campaign.id).await?;
+    let mut db = ctx.request.site.store.begin().await?;
+    let campaign = db.lock_campaign(ctx.campaign.id).await?;
     if let Some(earlier) = once.earlier_answer(&mut db).await? {
         return Ok(earlier);
     }
-    let Some(post) = editor::write_new(&at, &mut db, &campaign, &mut form, action).await? else {
+    let Some(post) = editor::write_new(&ctx, &mut db, &campaign, &mut form, action).await? else {
         let detail = form.errors.iter().map(|(_, message)| message.as_str()).collect::<Vec<_>>().join(" ");
         let fault = |(key, detail): (String, String)| FieldFault {
             pointer: format!("#/{}", key.replace("when", "publish_at")),
@@ -75,7 +75,7 @@ pub(super) async fn create(at: InCampaign, headers: HeaderMap) -> Answer {
         let errors = form.errors.into_iter().filter(|(key, _)| !key.is_empty()).map(fault).collect();
         return Err(Problem { errors, ..Problem::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid", detail) }.into());
     };
-    let response = once.answer(&mut db, &summarized(&at, &post)).await?;
+    let response = once.answer(&mut db, &summarized(&ctx, &post)).await?;
     db.commit().await?;
     Ok(response)
 }

@@ -14,7 +14,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{Answer, Problem, json, time};
 use crate::{
-    campaigns::{InCampaign, standing},
+    campaigns::{CampaignContext, standing},
     limits::{MAX_API_PAGE, MAX_SEARCH_CHARS},
     news::{embeds, reading::find, reports::report_in, words::Query},
     rules::book,
@@ -23,7 +23,7 @@ use crate::{
         people::Entrant,
         posts::{self, Shelf},
     },
-    web::{Visit, WebError},
+    web::{RequestContext, WebError},
 };
 
 #[derive(IntoParams)]
@@ -48,8 +48,8 @@ fn bad_query(detail: String) -> WebError {
 }
 
 impl Paged {
-    pub fn of(visit: &Visit) -> Result<Self, WebError> {
-        let number = |name, default, most| match visit.query(name).map(str::parse::<i64>) {
+    pub fn of(request: &RequestContext) -> Result<Self, WebError> {
+        let number = |name, default, most| match request.query(name).map(str::parse::<i64>) {
             None => Ok(default),
             Some(Ok(number)) if (1..=most).contains(&number) => Ok(number),
             Some(_) => Err(bad_query(format!("{name} must be a whole number from 1 to {most}."))),
@@ -81,9 +81,9 @@ pub struct Me {
 /// The token's account
 #[utoipa::path(get, path = "/api/v1/me", operation_id = "get_me", tag = "account", security(("token" = [])),
     responses((status = 200, description = "The account", body = Me), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
-pub(super) async fn me(visit: Visit) -> Answer {
-    let (user, grant) = (visit.user()?, visit.grant.as_ref().ok_or(WebError::MustSignIn)?);
-    let mut db = visit.db().await?;
+pub(super) async fn me(request: RequestContext) -> Answer {
+    let (user, grant) = (request.user()?, request.grant.as_ref().ok_or(WebError::MustSignIn)?);
+    let mut db = request.db().await?;
     let mut playing = Vec::new();
     for campaign in db.campaigns_of(user.id).await? {
         let has_seat =
@@ -151,7 +151,7 @@ fn described(campaign: &campaigns::Campaign, entrants: &[Entrant]) -> Result<Cam
         slug: campaign.slug.clone(),
         title: campaign.title.clone(),
         tagline: campaign.tagline.clone(),
-        ruleset: campaign.ruleset.id.clone(),
+        ruleset: campaign.game.id.clone(),
         edition: campaign.rules_in_force().0.to_owned(),
         is_public: campaign.is_public,
         stage: stage.to_owned(),
@@ -165,10 +165,10 @@ fn described(campaign: &campaigns::Campaign, entrants: &[Entrant]) -> Result<Cam
 /// The campaigns that you may read, newest first
 #[utoipa::path(get, path = "/api/v1/campaigns", operation_id = "list_campaigns", tag = "campaigns", params(Paged), security((), ("token" = [])),
     responses((status = 200, description = "A page of them", body = Page<Campaign>), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
-pub(super) async fn campaigns(visit: Visit) -> Answer {
-    let (paged, only) = (Paged::of(&visit)?, visit.grant.as_ref().and_then(|grant| grant.campaign));
-    let mut db = visit.db().await?;
-    let all = db.campaigns_for(visit.user().ok().map(|user| user.id)).await?;
+pub(super) async fn campaigns(request: RequestContext) -> Answer {
+    let (paged, only) = (Paged::of(&request)?, request.grant.as_ref().and_then(|grant| grant.campaign));
+    let mut db = request.db().await?;
+    let all = db.campaigns_for(request.user().ok().map(|user| user.id)).await?;
     let readable = all.iter().filter(|campaign| only.is_none_or(|only| only == campaign.id));
     let mut items = Vec::new();
     for campaign in readable.skip(paged.window().offset as usize).take(paged.window().limit as usize) {
@@ -180,8 +180,8 @@ pub(super) async fn campaigns(visit: Visit) -> Answer {
 /// A campaign and its roster
 #[utoipa::path(get, path = "/api/v1/campaigns/{slug}", operation_id = "get_campaign", tag = "campaigns", params(("slug" = String, Path)), security((), ("token" = [])),
     responses((status = 200, description = "The campaign", body = Campaign), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
-pub(super) async fn campaign(at: InCampaign) -> Answer {
-    json(&described(&at.campaign, &at.entrants)?)
+pub(super) async fn campaign(ctx: CampaignContext) -> Answer {
+    json(&described(&ctx.campaign, &ctx.entrants)?)
 }
 
 #[derive(Serialize, ToSchema)]
@@ -207,7 +207,7 @@ pub(super) struct Post {
     html: Option<String>,
 }
 
-pub(super) fn summarized(at: &InCampaign, post: &posts::Post) -> Post {
+pub(super) fn summarized(ctx: &CampaignContext, post: &posts::Post) -> Post {
     let state = match post.state {
         PostState::Published => "published",
         PostState::Draft => "draft",
@@ -224,7 +224,7 @@ pub(super) fn summarized(at: &InCampaign, post: &posts::Post) -> Post {
         tags: post.tags.clone(),
         week: post.week,
         published_at: post.is_published().then(|| time(post.at)),
-        url: at.url(&if post.is_published() { post.path() } else { crate::news::newsroom::editor_path(post) }),
+        url: ctx.url(&if post.is_published() { post.path() } else { crate::news::newsroom::editor_path(post) }),
         html: None,
     }
 }
@@ -233,15 +233,15 @@ pub(super) fn summarized(at: &InCampaign, post: &posts::Post) -> Post {
 #[utoipa::path(get, path = "/api/v1/campaigns/{slug}/posts", operation_id = "list_posts", tag = "blog", security((), ("token" = [])),
     params(("slug" = String, Path), Paged, ("kind" = Option<String>, Query), ("tag" = Option<String>, Query), ("q" = Option<String>, Query, description = "Words to search for. It cannot be combined with kind or tag.")),
     responses((status = 200, description = "A page of them", body = Page<Post>), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
-pub(super) async fn posts(at: InCampaign) -> Answer {
-    let (paged, id) = (Paged::of(&at.visit)?, at.campaign.id);
-    let kind = at.visit.query("kind").map(|kind| {
+pub(super) async fn posts(ctx: CampaignContext) -> Answer {
+    let (paged, id) = (Paged::of(&ctx.request)?, ctx.campaign.id);
+    let kind = ctx.request.query("kind").map(|kind| {
         PostKind::from_key(kind)
             .ok_or_else(|| bad_query(format!("kind must be one of {}.", PostKind::ALL.map(PostKind::key).join(", "))))
     });
-    let shelf = Shelf { kind: kind.transpose()?, tag: at.visit.query("tag").map(tag_key), ..Shelf::default() };
-    let mut db = at.visit.db().await?;
-    let posts = match at.visit.query("q") {
+    let shelf = Shelf { kind: kind.transpose()?, tag: ctx.request.query("tag").map(tag_key), ..Shelf::default() };
+    let mut db = ctx.request.db().await?;
+    let posts = match ctx.request.query("q") {
         Some(words) if words.chars().count() > MAX_SEARCH_CHARS || shelf.kind.is_some() || shelf.tag.is_some() => {
             return Err(bad_query(format!(
                 "q can have at most {MAX_SEARCH_CHARS} characters, and cannot be combined with kind or tag."
@@ -250,18 +250,18 @@ pub(super) async fn posts(at: InCampaign) -> Answer {
         Some(words) => db.search_posts(id, &Query::parse(words).0, paged.window()).await?,
         None => db.shelf(id, &shelf, paged.window()).await?,
     };
-    paged.answer(posts.iter().map(|post| summarized(&at, post)).collect())
+    paged.answer(posts.iter().map(|post| summarized(&ctx, post)).collect())
 }
 
 /// A published post, with its text as HTML
 #[utoipa::path(get, path = "/api/v1/campaigns/{slug}/posts/{post}", operation_id = "get_post", tag = "blog", security((), ("token" = [])),
     params(("slug" = String, Path), ("post" = String, Path, description = "The post's slug")),
     responses((status = 200, description = "The post", body = Post), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
-pub(super) async fn post(at: InCampaign) -> Answer {
-    let post = find(&at).await?;
-    let blocks = embeds::render(&at, &mut at.visit.db().await?, &post, &at.visit.origin).await?.blocks;
-    let html = at.fragment(|| for_feed(blocks, &at.url(&post.path()), post.filed_at.is_some()));
-    json(&Post { html: Some(html), ..summarized(&at, &post) })
+pub(super) async fn post(ctx: CampaignContext) -> Answer {
+    let post = find(&ctx).await?;
+    let blocks = embeds::render(&ctx, &mut ctx.request.db().await?, &post, &ctx.request.origin).await?.blocks;
+    let html = ctx.fragment(|| for_feed(blocks, &ctx.url(&post.path()), post.filed_at.is_some()));
+    json(&Post { html: Some(html), ..summarized(&ctx, &post) })
 }
 
 /// Something that happened.
@@ -277,7 +277,7 @@ pub struct Notice {
     pub battle_url: Option<String>,
 }
 
-pub(super) fn notice(at: &InCampaign, dated: DatedNotice) -> Notice {
+pub(super) fn notice(ctx: &CampaignContext, dated: DatedNotice) -> Notice {
     Notice {
         at: time(dated.at),
         day: dated.day.to_string(),
@@ -286,17 +286,17 @@ pub(super) fn notice(at: &InCampaign, dated: DatedNotice) -> Notice {
             .and_then(|topic| Some(topic.as_str()?.to_owned()))
             .unwrap_or_default(),
         text: dated.notice.text,
-        battle_url: dated.battle_key.map(|key| at.url(&format!("/battles/{key}"))),
+        battle_url: dated.battle_key.map(|key| ctx.url(&format!("/battles/{key}"))),
     }
 }
 
 /// What everyone knows, newest first
 #[utoipa::path(get, path = "/api/v1/campaigns/{slug}/wire", operation_id = "list_wire", tag = "blog", params(("slug" = String, Path), Paged), security((), ("token" = [])),
     responses((status = 200, description = "A page of it", body = Page<Notice>), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
-pub(super) async fn wire(at: InCampaign) -> Answer {
-    let paged = Paged::of(&at.visit)?;
-    let notices = at.visit.db().await?.public_notices(at.campaign.id, paged.window()).await?;
-    paged.answer(notices.into_iter().map(|dated| notice(&at, dated)).collect())
+pub(super) async fn wire(ctx: CampaignContext) -> Answer {
+    let paged = Paged::of(&ctx.request)?;
+    let notices = ctx.request.db().await?.public_notices(ctx.campaign.id, paged.window()).await?;
+    paged.answer(notices.into_iter().map(|dated| notice(&ctx, dated)).collect())
 }
 
 #[derive(Serialize, ToSchema)]
@@ -311,13 +311,13 @@ struct Report {
     figures: Value,
 }
 
-fn reported(at: &InCampaign, post: &posts::Post) -> Result<Report> {
-    let report = report_in(&at.visit.site.store.catalog, post)?;
+fn reported(ctx: &CampaignContext, post: &posts::Post) -> Result<Report> {
+    let report = report_in(&ctx.request.site.store.catalog, post)?;
     Ok(Report {
         week: report.week(),
         day: report.date().to_string(),
         summary: report.summary(),
-        url: at.url(&post.path()),
+        url: ctx.url(&post.path()),
         figures: report.figures()?,
     })
 }
@@ -325,17 +325,17 @@ fn reported(at: &InCampaign, post: &posts::Post) -> Result<Report> {
 /// Status reports, newest first
 #[utoipa::path(get, path = "/api/v1/campaigns/{slug}/reports", operation_id = "list_reports", tag = "reports", params(("slug" = String, Path), Paged), security((), ("token" = [])),
     responses((status = 200, description = "A page of them", body = Page<Report>), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
-pub(super) async fn reports(at: InCampaign) -> Answer {
-    let paged = Paged::of(&at.visit)?;
-    let posts = at.visit.db().await?.reports(at.campaign.id, paged.window()).await?;
-    paged.answer(posts.iter().map(|post| reported(&at, post)).collect::<Result<_>>()?)
+pub(super) async fn reports(ctx: CampaignContext) -> Answer {
+    let paged = Paged::of(&ctx.request)?;
+    let posts = ctx.request.db().await?.reports(ctx.campaign.id, paged.window()).await?;
+    paged.answer(posts.iter().map(|post| reported(&ctx, post)).collect::<Result<_>>()?)
 }
 
 /// One week's status report
 #[utoipa::path(get, path = "/api/v1/campaigns/{slug}/reports/{week}", operation_id = "get_report", tag = "reports", params(("slug" = String, Path), ("week" = u32, Path)), security((), ("token" = [])),
     responses((status = 200, description = "The report", body = Report), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
-pub(super) async fn report(at: InCampaign) -> Answer {
-    json(&reported(&at, &find(&at).await?)?)
+pub(super) async fn report(ctx: CampaignContext) -> Answer {
+    json(&reported(&ctx, &find(&ctx).await?)?)
 }
 
 #[derive(Serialize, ToSchema)]
@@ -386,16 +386,16 @@ fn rulebook(book: &Rulebook) -> Answer {
 /// The rules that hold in a campaign today
 #[utoipa::path(get, path = "/api/v1/campaigns/{slug}/rules", operation_id = "get_rules", tag = "rules", params(("slug" = String, Path)), security((), ("token" = [])),
     responses((status = 200, description = "The rulebook", body = Rules), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
-pub(super) async fn rules(at: InCampaign) -> Answer {
-    rulebook(&*at.book(&mut at.visit.db().await?).await?)
+pub(super) async fn rules(ctx: CampaignContext) -> Answer {
+    rulebook(&*ctx.book(&mut ctx.request.db().await?).await?)
 }
 
 /// A ruleset, or a published edition
 #[utoipa::path(get, path = "/api/v1/rulesets/{id}", operation_id = "get_ruleset", tag = "rules", params(("id" = String, Path, example = "galaxy-ii")), security((), ("token" = [])),
     responses((status = 200, description = "The rulebook", body = Rules), (status = "default", description = "A problem", body = Problem, content_type = "application/problem+json")))]
-pub(super) async fn ruleset(visit: Visit) -> Answer {
-    let mut db = visit.db().await?;
+pub(super) async fn game(request: RequestContext) -> Answer {
+    let mut db = request.db().await?;
     let slug =
-        crate::rules::library::visible(&visit, &mut db, visit.param("id")).await?.slug.ok_or(WebError::NotFound)?;
+        crate::rules::library::visible(&request, &mut db, request.param("id")).await?.slug.ok_or(WebError::NotFound)?;
     rulebook(&*book::published(&mut db, &slug, None).await?)
 }

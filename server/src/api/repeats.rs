@@ -10,10 +10,10 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::{Problem, written};
-use crate::{campaigns::InCampaign, limits::MAX_IDEMPOTENCY_KEY_CHARS, store::Db, web::WebError};
+use crate::{campaigns::CampaignContext, limits::MAX_IDEMPOTENCY_KEY_CHARS, store::Db, web::WebError};
 
 pub(super) struct Once<'a> {
-    at: &'a InCampaign,
+    ctx: &'a CampaignContext,
     user: i64,
     key: Option<&'a str>,
     fingerprint: String,
@@ -22,19 +22,19 @@ pub(super) struct Once<'a> {
 }
 
 impl<'a> Once<'a> {
-    pub fn new(at: &'a InCampaign, headers: &'a HeaderMap, status: StatusCode) -> Result<Self, WebError> {
+    pub fn new(ctx: &'a CampaignContext, headers: &'a HeaderMap, status: StatusCode) -> Result<Self, WebError> {
         let key = headers.get("idempotency-key").map(|key| key.to_str().unwrap_or_default().trim_matches('"'));
         if key.is_some_and(|key| key.is_empty() || key.len() > MAX_IDEMPOTENCY_KEY_CHARS) {
             let detail = format!("An Idempotency-Key has 1 to {MAX_IDEMPOTENCY_KEY_CHARS} ASCII characters.");
             return Err(Problem::new(StatusCode::BAD_REQUEST, "unreadable", detail).into());
         }
-        let request = Sha256::new().chain_update(at.visit.path()).chain_update(at.visit.file().unwrap_or_default());
-        Ok(Self { at, user: at.visit.user()?.id, key, fingerprint: hex::encode(request.finalize()), status })
+        let sent = Sha256::new().chain_update(ctx.request.path()).chain_update(ctx.request.file().unwrap_or_default());
+        Ok(Self { ctx, user: ctx.request.user()?.id, key, fingerprint: hex::encode(sent.finalize()), status })
     }
 
     pub async fn earlier_answer(&self, db: &mut Db) -> Result<Option<Response>, WebError> {
         let Some(key) = self.key else { return Ok(None) };
-        match db.earlier_reply(self.at.campaign.id, self.user, key).await? {
+        match db.earlier_reply(self.ctx.campaign.id, self.user, key).await? {
             Some((fingerprint, _)) if fingerprint != self.fingerprint => Err(Problem::new(
                 StatusCode::UNPROCESSABLE_ENTITY,
                 "key-reused",
@@ -49,7 +49,8 @@ impl<'a> Once<'a> {
     pub async fn answer(&self, db: &mut Db, answer: &impl Serialize) -> Result<Response> {
         let body = serde_json::to_string(answer)?;
         if let Some(key) = self.key {
-            db.save_reply(self.at.campaign.id, self.user, key, (&self.fingerprint, &body), self.at.visit.now).await?;
+            db.save_reply(self.ctx.campaign.id, self.user, key, (&self.fingerprint, &body), self.ctx.request.now)
+                .await?;
         }
         Ok(written(self.status, body))
     }

@@ -8,7 +8,7 @@ use galaxy_app::{
 use crate::{
     accounts::{profile, tokens},
     limits::{DAY, MAX_TAG_CHARS, MAX_TOKENS},
-    web::{Reply, Visit, fields, redirect},
+    web::{Reply, RequestContext, fields, redirect},
 };
 
 /// So that a scanner for leaked secrets can know one.
@@ -19,30 +19,30 @@ pub(super) fn digest(token: &str) -> String {
 }
 
 /// `fresh` is a token that has just been made. It is never shown again.
-async fn page(visit: &Visit, fresh: Option<String>, form: FormState) -> Reply {
-    let user = visit.user()?.id;
-    let mut db = visit.db().await?;
+async fn page(request: &RequestContext, fresh: Option<String>, form: FormState) -> Reply {
+    let user = request.user()?.id;
+    let mut db = request.db().await?;
     let campaigns = db.campaigns_of(user).await?.into_iter().map(|campaign| (campaign.slug, campaign.title)).collect();
-    let tokens = db.tokens(user, visit.now).await?;
-    Ok(visit.form_page(form.is_valid(), || {
-        pages::tokens(tokens, campaigns, fresh, visit.user().is_ok_and(|user| user.password_hash.is_some()), &form)
+    let tokens = db.tokens(user, request.now).await?;
+    Ok(request.form_page(form.is_valid(), || {
+        pages::tokens(tokens, campaigns, fresh, request.user().is_ok_and(|user| user.password_hash.is_some()), &form)
     }))
 }
 
-pub async fn show(visit: Visit) -> Reply {
-    page(&visit, None, FormState::default()).await
+pub async fn show(request: RequestContext) -> Reply {
+    page(&request, None, FormState::default()).await
 }
 
-pub async fn submit(visit: Visit) -> Reply {
-    let user = visit.user()?.id;
-    if visit.field("do") == "revoke" {
-        visit.db().await?.revoke_token(user, visit.field("token")).await?;
+pub async fn submit(request: RequestContext) -> Reply {
+    let user = request.user()?.id;
+    if request.field("do") == "revoke" {
+        request.db().await?.revoke_token(user, request.field("token")).await?;
         return Ok(redirect("/account/tokens?done=revoked"));
     }
-    let mut form = visit.form();
+    let mut form = request.form();
     // A token outlasts its session, so a borrowed browser must not be enough to make one.
-    profile::check_current_password(&visit, visit.user()?, &mut form).await?;
-    let mut db = visit.db().await?;
+    profile::check_current_password(&request, request.user()?, &mut form).await?;
+    let mut db = request.db().await?;
     let name = fields::line(&mut form, "name", "The name", true, MAX_TAG_CHARS);
     let campaign = db.campaigns_of(user).await?.into_iter().find(|campaign| campaign.slug == form.get("campaign"));
     if campaign.is_none() && !form.get("campaign").is_empty() {
@@ -51,12 +51,12 @@ pub async fn submit(visit: Visit) -> Reply {
     if LIFETIMES.iter().all(|(days, _)| *days != form.get("days")) {
         form.refuse("days", "Choose a time from the list.");
     }
-    if db.tokens(user, visit.now).await?.len() >= MAX_TOKENS {
+    if db.tokens(user, request.now).await?.len() >= MAX_TOKENS {
         form.refuse("", format!("An account can have {MAX_TOKENS} tokens. Revoke one first."));
     }
     if !form.is_valid() {
         drop(db);
-        return page(&visit, None, form).await;
+        return page(&request, None, form).await;
     }
     let is_ticked = |scope: Scope| !form.get(scope.key()).is_empty();
     // What comes of an order is part of the view.
@@ -65,9 +65,10 @@ pub async fn submit(visit: Visit) -> Reply {
         .filter(|scope| is_ticked(*scope) || (*scope == Scope::View && is_ticked(Scope::Play)))
         .collect();
     let secret = format!("{PREFIX}{}", tokens::random());
-    let expires_at = form.get("days").parse::<i64>().ok().map(|days| visit.now + days * DAY);
-    let token = Token { key: digest(&secret), name, scopes, campaign: None, at: visit.now, used_at: None, expires_at };
+    let expires_at = form.get("days").parse::<i64>().ok().map(|days| request.now + days * DAY);
+    let token =
+        Token { key: digest(&secret), name, scopes, campaign: None, at: request.now, used_at: None, expires_at };
     db.create_token(user, campaign.map(|campaign| campaign.id), &token).await?;
     drop(db);
-    page(&visit, Some(secret), FormState::default()).await
+    page(&request, Some(secret), FormState::default()).await
 }

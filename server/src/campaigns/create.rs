@@ -24,7 +24,7 @@ use crate::{
         campaigns::{Campaign, Stage},
         people::Role,
     },
-    web::{Reply, Visit, WebError, fields, redirect},
+    web::{Reply, RequestContext, WebError, fields, redirect},
 };
 
 /// G2-R1
@@ -32,7 +32,7 @@ const DEFAULT_DAY_END: Time = time(4, 0, 0, 0);
 
 impl Campaign {
     /// A public lobby with a fresh seed, not yet stored.
-    pub fn new(slug: String, ruleset: Arc<Game>, start_date: Date) -> Self {
+    pub fn new(slug: String, game: Arc<Game>, start_date: Date) -> Self {
         Self {
             id: 0,
             slug,
@@ -43,8 +43,8 @@ impl Campaign {
             is_practice: false,
             has_bots: false,
             seed: tokens::random_bytes(),
-            edition: ruleset.id.clone(),
-            ruleset,
+            edition: game.id.clone(),
+            game,
             options: Form::new(),
             outgoing_rules: None,
             is_archived: false,
@@ -102,49 +102,49 @@ impl Campaign {
     }
 }
 
-fn owner(visit: &Visit) -> Result<&User, WebError> {
-    Some(visit.user()?)
+fn owner(request: &RequestContext) -> Result<&User, WebError> {
+    Some(request.user()?)
         .filter(|user| user.is_owner)
         .ok_or(WebError::Forbidden("Only the site’s owner can create a campaign."))
 }
 
-fn blank(visit: &Visit) -> Result<Campaign> {
-    let mut campaign = Campaign::new(String::new(), Arc::clone(visit.site.store.catalog.first()), Date::default());
-    campaign.calendar.start_date = campaign.calendar.day_of(visit.now)?;
+fn blank(request: &RequestContext) -> Result<Campaign> {
+    let mut campaign = Campaign::new(String::new(), Arc::clone(request.site.store.catalog.first()), Date::default());
+    campaign.calendar.start_date = campaign.calendar.day_of(request.now)?;
     Ok(campaign)
 }
 
-async fn page(visit: &Visit, form: &FormState) -> Reply {
-    let editions = library::published(visit, &mut visit.db().await?)
+async fn page(request: &RequestContext, form: &FormState) -> Reply {
+    let editions = library::published(request, &mut request.db().await?)
         .await?
         .iter()
         .map(|edition| (edition.id().to_owned(), edition.title.clone()))
         .collect();
-    Ok(visit.form_page(form.is_valid(), || new_campaign(form, editions)))
+    Ok(request.form_page(form.is_valid(), || new_campaign(form, editions)))
 }
 
-pub async fn show(visit: Visit) -> Reply {
-    owner(&visit)?;
-    let mut form = blank(&visit)?.as_form();
+pub async fn show(request: RequestContext) -> Reply {
+    owner(&request)?;
+    let mut form = blank(&request)?.as_form();
     form.set("start_date", "");
-    page(&visit, &form).await
+    page(&request, &form).await
 }
 
-pub async fn submit(visit: Visit) -> Reply {
-    let user = owner(&visit)?;
-    let mut form = visit.form();
-    let mut campaign = blank(&visit)?;
-    let wanted = Some(visit.field("edition")).filter(|id| !id.is_empty()).unwrap_or(&campaign.ruleset.id);
-    let offered = library::published(&visit, &mut visit.db().await?).await?;
+pub async fn submit(request: RequestContext) -> Reply {
+    let user = owner(&request)?;
+    let mut form = request.form();
+    let mut campaign = blank(&request)?;
+    let wanted = Some(request.field("edition")).filter(|id| !id.is_empty()).unwrap_or(&campaign.game.id);
+    let offered = library::published(&request, &mut request.db().await?).await?;
     match offered.into_iter().find(|edition| edition.id() == wanted) {
         Some(edition) => {
-            (campaign.ruleset, campaign.edition, campaign.options) =
-                (Arc::clone(&edition.ruleset), edition.id().to_owned(), edition.settings)
+            (campaign.game, campaign.edition, campaign.options) =
+                (Arc::clone(&edition.game), edition.id().to_owned(), edition.settings)
         }
         None => form.refuse("edition", "Choose a rulebook from the list."),
     }
     campaign.read_identity(&mut form);
-    campaign.read_clock(&mut form, visit.now)?;
+    campaign.read_clock(&mut form, request.now)?;
     campaign.slug = match form.get("slug").trim().to_lowercase() {
         typed if typed.is_empty() => slug::ascii(&campaign.title),
         typed => typed,
@@ -156,7 +156,7 @@ pub async fn submit(visit: Visit) -> Reply {
         );
     }
     if form.is_valid() {
-        let mut db = visit.site.store.begin().await?;
+        let mut db = request.site.store.begin().await?;
         if let Some(campaign) = db.create_campaign(&campaign).await? {
             db.grant(campaign.id, user.id, Role::Host).await?;
             db.commit().await?;
@@ -164,5 +164,5 @@ pub async fn submit(visit: Visit) -> Reply {
         }
         form.refuse("slug", format!("The address /c/{} is taken. Choose another.", campaign.slug));
     }
-    page(&visit, &form).await
+    page(&request, &form).await
 }

@@ -10,15 +10,15 @@ use super::{
     empire_names, standing,
 };
 use crate::{
-    play::quarters,
+    play::player_nav,
     store::{Db, campaigns::Campaign, people::Entrant},
-    web::{Reply, Visit},
+    web::{Reply, RequestContext},
 };
 
 /// What waits for a user in one campaign, in each of their roles.
 async fn alerts(db: &mut Db, campaign: &Campaign, entrants: &[Entrant], user: i64) -> Result<Vec<Alert>> {
     let mut alerts = match entrants.iter().find(|entrant| entrant.user_id == user).and_then(|entrant| entrant.seat) {
-        Some(seat) => quarters::alerts(db, campaign, seat).await?,
+        Some(seat) => player_nav::alerts(db, campaign, seat).await?,
         None => Vec::new(),
     };
     let mut own = duties::all(db, campaign).await?;
@@ -43,12 +43,12 @@ async fn alerts(db: &mut Db, campaign: &Campaign, entrants: &[Entrant], user: i6
     Ok(alerts)
 }
 
-pub async fn show(visit: Visit) -> Reply {
-    if let Some(moved) = crate::moving::addresses::by_number(&visit, None).await? {
+pub async fn show(request: RequestContext) -> Reply {
+    if let Some(moved) = crate::moving::addresses::by_number(&request, None).await? {
         return Ok(moved);
     }
-    let user = visit.user().ok();
-    let mut db = visit.db().await?;
+    let user = request.user().ok();
+    let mut db = request.db().await?;
     let mut campaigns = Vec::new();
     for campaign in db.campaigns_for(user.map(|user| user.id)).await? {
         let read = async {
@@ -72,7 +72,7 @@ pub async fn show(visit: Visit) -> Reply {
             has_empire: entrants
                 .iter()
                 .any(|entrant| entrant.is_accepted && user.is_some_and(|user| user.id == entrant.user_id)),
-            game: campaign.ruleset,
+            game: campaign.game,
             slug: campaign.slug,
             title: campaign.title,
             tagline: campaign.tagline,
@@ -86,5 +86,5 @@ pub async fn show(visit: Visit) -> Reply {
         has_owner: db.has_owner().await?,
         catalog: db.catalog.clone(),
     };
-    Ok(visit.page(|| home(page)))
+    Ok(request.page(|| home(page)))
 }

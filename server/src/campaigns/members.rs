@@ -7,7 +7,7 @@ use galaxy_app::{
     notices::{Item, Kind},
 };
 
-use super::{InCampaign, OVERTAKEN};
+use super::{CampaignContext, OVERTAKEN};
 use crate::{
     accounts::tokens,
     limits::{INVITATION_LIFE, MAX_OPEN_INVITATIONS, MAX_TITLE_CHARS},
@@ -21,54 +21,54 @@ use crate::{
 
 const DUTIES: [Role; 3] = [Role::Host, Role::Moderator, Role::Reporter];
 
-fn is_in_the_game(at: &InCampaign, member: &Member) -> bool {
-    at.entrants.iter().any(|entrant| {
+fn is_in_the_game(ctx: &CampaignContext, member: &Member) -> bool {
+    ctx.entrants.iter().any(|entrant| {
         (entrant.user_id == member.user_id && entrant.seat.is_some() && !entrant.is_out)
             || entrant.absence.is_some_and(|(away, _)| away == member.user_id)
     })
 }
 
-async fn page(at: &InCampaign, form: FormState) -> Reply {
-    let host = at.host()?;
-    let mut db = at.visit.db().await?;
+async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
+    let host = ctx.host()?;
+    let mut db = ctx.request.db().await?;
     let invitations =
-        db.invitations(at.campaign.id, at.visit.now).await?.into_iter().map(|invitation| people::Invitation {
-            url: format!("{}/invite/{}", at.visit.origin, invitation.token),
+        db.invitations(ctx.campaign.id, ctx.request.now).await?.into_iter().map(|invitation| people::Invitation {
+            url: format!("{}/invite/{}", ctx.request.origin, invitation.token),
             token: invitation.token,
             note: invitation.note,
             role: invitation.role.key(),
             expires_at: invitation.expires_at,
         });
-    let members = db.members(at.campaign.id).await?.into_iter().map(|member| people::Member {
+    let members = db.members(ctx.campaign.id).await?.into_iter().map(|member| people::Member {
         id: member.user_id,
-        empire: at
+        empire: ctx
             .entrants
             .iter()
             .find(|entrant| entrant.user_id == member.user_id && entrant.is_accepted)
             .map(|entrant| entrant.name().to_owned()),
         roles: member.roles.iter().map(|role| role.key()).collect(),
-        is_removable: member.user_id != host.id && !is_in_the_game(at, &member),
+        is_removable: member.user_id != host.id && !is_in_the_game(ctx, &member),
         name: member.name,
     });
-    Ok(at.form_page(form.is_valid(), || people::people(invitations.collect(), members.collect(), &form)))
+    Ok(ctx.form_page(form.is_valid(), || people::people(invitations.collect(), members.collect(), &form)))
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    page(&at, FormState::default()).await
+pub async fn show(ctx: CampaignContext) -> Reply {
+    page(&ctx, FormState::default()).await
 }
 
-pub async fn submit(at: InCampaign) -> Reply {
-    let host = at.host()?;
-    let id = at.campaign.id;
-    let mut form = at.visit.form();
-    let mut sitting = at.sit().await?;
-    let db = &mut sitting.db;
+pub async fn submit(ctx: CampaignContext) -> Reply {
+    let host = ctx.host()?;
+    let id = ctx.campaign.id;
+    let mut form = ctx.request.form();
+    let mut tx = ctx.begin().await?;
+    let db = &mut tx.db;
     let member = db.members(id).await?.into_iter().find(|member| member.user_id.to_string() == form.get("member"));
-    let done = match (at.visit.field("do"), member) {
-        ("invite", _) => invite(&at, db, host.id, &mut form).await.map(|()| "invited")?,
+    let done = match (ctx.request.field("do"), member) {
+        ("invite", _) => invite(&ctx, db, host.id, &mut form).await.map(|()| "invited")?,
         ("revoke", _) => {
             if db.take_invitation(id, form.get("token")).await? {
-                at.log(db, "revoked an invitation.").await?;
+                ctx.log(db, "revoked an invitation.").await?;
             }
             "removed"
         }
@@ -83,14 +83,14 @@ pub async fn submit(at: InCampaign) -> Reply {
                     } else {
                         format!("ended {}’s time as a {}.", member.name, duty.key())
                     };
-                    at.log(db, &deed).await?;
+                    ctx.log(db, &deed).await?;
                     if member.user_id != host.id {
                         let news = format!("You are {} a {}.", if is_wanted { "now" } else { "no longer" }, duty.key());
                         notify(
                             db,
-                            Some(&at.campaign),
+                            Some(&ctx.campaign),
                             member.user_id,
-                            Item::new(Kind::Campaign, at.visit.now, news, "/players"),
+                            Item::new(Kind::Campaign, ctx.request.now, news, "/players"),
                         )
                         .await?;
                     }
@@ -102,11 +102,11 @@ pub async fn submit(at: InCampaign) -> Reply {
             }
             "saved"
         }
-        ("remove", Some(member)) if !is_in_the_game(&at, &member) => {
-            at.log(db, &format!("removed {} from the campaign.", member.name)).await?;
+        ("remove", Some(member)) if !is_in_the_game(&ctx, &member) => {
+            ctx.log(db, &format!("removed {} from the campaign.", member.name)).await?;
             db.delete_entrant(id, member.user_id).await?;
-            let news = format!("The host has removed you from {}.", at.campaign.title);
-            notify(db, None, member.user_id, Item::new(Kind::Campaign, at.visit.now, news, "/")).await?;
+            let news = format!("The host has removed you from {}.", ctx.campaign.title);
+            notify(db, None, member.user_id, Item::new(Kind::Campaign, ctx.request.now, news, "/")).await?;
             for role in member.roles {
                 db.revoke(id, member.user_id, role).await?;
             }
@@ -118,7 +118,7 @@ pub async fn submit(at: InCampaign) -> Reply {
         }
     };
     db.revoke_former_hosts_invitations(id).await?;
-    crate::news::publishing::hold_back_orphans(db, &at.campaign, at.visit.now).await?;
+    crate::news::publishing::hold_back_orphans(db, &ctx.campaign, ctx.request.now).await?;
     let hosts: Vec<i64> = db
         .members(id)
         .await?
@@ -130,17 +130,17 @@ pub async fn submit(at: InCampaign) -> Reply {
         form.refuse("", "A campaign needs a host. Make someone else a host first.");
     }
     if !form.is_valid() {
-        drop(sitting);
-        return page(&at, form).await;
+        drop(tx);
+        return page(&ctx, form).await;
     }
-    sitting.close().await?;
+    tx.commit().await?;
     let place = if hosts.contains(&host.id) { "/settings/people" } else { "" };
-    Ok(redirect(&at.href(&format!("{place}?done={done}"))))
+    Ok(redirect(&ctx.href(&format!("{place}?done={done}"))))
 }
 
-async fn invite(at: &InCampaign, db: &mut Db, host: i64, form: &mut FormState) -> Result<()> {
+async fn invite(ctx: &CampaignContext, db: &mut Db, host: i64, form: &mut FormState) -> Result<()> {
     let note = fields::line(form, "note", "The note", false, MAX_TITLE_CHARS);
-    if db.invitations(at.campaign.id, at.visit.now).await?.len() >= MAX_OPEN_INVITATIONS {
+    if db.invitations(ctx.campaign.id, ctx.request.now).await?.len() >= MAX_OPEN_INVITATIONS {
         form.refuse(
             "",
             format!("A campaign can have at most {MAX_OPEN_INVITATIONS} open invitations. Revoke one first."),
@@ -148,11 +148,11 @@ async fn invite(at: &InCampaign, db: &mut Db, host: i64, form: &mut FormState) -
     }
     match Role::from_key(form.get("role")) {
         Some(role) => {
-            at.log(db, &format!("made an invitation for a {}.", role.key())).await?;
+            ctx.log(db, &format!("made an invitation for a {}.", role.key())).await?;
             db.create_invitation(
-                at.campaign.id,
+                ctx.campaign.id,
                 host,
-                &Invitation { token: tokens::random(), role, note, expires_at: at.visit.now + INVITATION_LIFE },
+                &Invitation { token: tokens::random(), role, note, expires_at: ctx.request.now + INVITATION_LIFE },
             )
             .await?
         }

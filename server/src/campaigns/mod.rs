@@ -1,10 +1,10 @@
 //! Campaigns: who may see one, and creating, joining and hosting it.
 
-mod business;
 pub mod calendar;
 pub mod cards;
 pub mod create;
 pub mod desk;
+mod due_work;
 pub mod duties;
 pub mod ending;
 pub mod home;
@@ -16,8 +16,8 @@ pub mod polls;
 pub mod positions;
 pub mod roster;
 pub mod seat;
+pub mod seat_admin;
 pub mod settings;
-pub mod stewardship;
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -32,21 +32,21 @@ use jiff::civil::Date;
 
 use crate::{
     limits::MAX_PAGES_IN_MENUS,
-    play::Sitting,
+    play::CampaignTx,
     store::{
         accounts::User,
         campaigns::{Campaign, Stage},
         people::{Entrant, Member, Role},
         posts::Stub,
     },
-    web::{Visit, WebError},
+    web::{RequestContext, WebError},
 };
 
 pub const OVERTAKEN: &str = "That can no longer be done: things have changed since the page was loaded.";
 
 /// A visit to a campaign that the visitor may read. A private one does not exist for anyone else.
-pub struct InCampaign {
-    pub visit: Visit,
+pub struct CampaignContext {
+    pub request: RequestContext,
     pub campaign: Campaign,
     pub roles: BTreeSet<Role>,
     pub entrants: Vec<Entrant>,
@@ -54,46 +54,46 @@ pub struct InCampaign {
     standing_pages: Vec<Stub>,
 }
 
-impl<S: Send + Sync> FromRequestParts<S> for InCampaign {
+impl<S: Send + Sync> FromRequestParts<S> for CampaignContext {
     type Rejection = WebError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, WebError> {
-        let visit = Visit::from_request_parts(parts, state).await?;
-        let mut db = visit.db().await?;
-        let campaign = db.campaign(visit.param("slug")).await?.ok_or(WebError::NotFound)?;
-        if visit.grant.as_ref().is_some_and(|grant| grant.campaign.is_some_and(|only| only != campaign.id)) {
+        let request = RequestContext::from_request_parts(parts, state).await?;
+        let mut db = request.db().await?;
+        let campaign = db.campaign(request.param("slug")).await?.ok_or(WebError::NotFound)?;
+        if request.grant.as_ref().is_some_and(|grant| grant.campaign.is_some_and(|only| only != campaign.id)) {
             return Err(WebError::NotFound);
         }
-        let roles = match visit.user() {
+        let roles = match request.user() {
             Ok(user) => db.roles(campaign.id, user.id).await?,
             Err(_) => BTreeSet::new(),
         };
         if !campaign.is_public
             && roles.is_empty()
-            && visit.exporting.as_ref().is_none_or(|export| export.campaign != campaign.id)
+            && request.exporting.as_ref().is_none_or(|export| export.campaign != campaign.id)
         {
             return Err(WebError::NotFound);
         }
         if campaign.is_archived
             && !parts.method.is_safe()
-            && visit.path() != format!("/c/{}/settings/end", campaign.slug)
+            && request.path() != format!("/c/{}/settings/end", campaign.slug)
         {
             return Err(WebError::Forbidden("This campaign is archived, so nothing in it can be changed."));
         }
         let entrants = db.entrants(campaign.id).await?;
         let standing_pages = db.standing_pages(campaign.id, MAX_PAGES_IN_MENUS).await?;
-        Ok(Self { visit, campaign, roles, entrants, standing_pages })
+        Ok(Self { request, campaign, roles, entrants, standing_pages })
     }
 }
 
-impl InCampaign {
+impl CampaignContext {
     pub fn is(&self, role: Role) -> bool {
         self.roles.contains(&role)
     }
 
     /// The visitor, if they hold one of these roles; `why` is what anyone else is told.
     pub fn require(&self, roles: &[Role], why: &'static str) -> Result<&User, WebError> {
-        let user = self.visit.user()?;
+        let user = self.request.user()?;
         if roles.iter().any(|&role| self.is(role)) { Ok(user) } else { Err(WebError::Forbidden(why)) }
     }
 
@@ -102,24 +102,24 @@ impl InCampaign {
     }
 
     pub fn member(&self, why: &'static str) -> Result<&User, WebError> {
-        let user = self.visit.user()?;
+        let user = self.request.user()?;
         if self.roles.is_empty() { Err(WebError::Forbidden(why)) } else { Ok(user) }
     }
 
     /// The visitor's own.
     pub fn entrant(&self) -> Option<&Entrant> {
-        let user = self.visit.user().ok()?;
+        let user = self.request.user().ok()?;
         self.entrants.iter().find(|entrant| entrant.user_id == user.id)
     }
 
     /// A stand-in is playing the visitor's seat.
     pub fn is_away(&self) -> bool {
-        let user = self.visit.user().ok().map(|user| user.id);
+        let user = self.request.user().ok().map(|user| user.id);
         self.entrants.iter().any(|entrant| entrant.absence.is_some_and(|(away, _)| Some(away) == user))
     }
 
-    pub async fn sit(&self) -> Result<Sitting> {
-        Sitting::open(&self.visit.site, self.campaign.id).await
+    pub async fn begin(&self) -> Result<CampaignTx> {
+        CampaignTx::open(&self.request.site, self.campaign.id).await
     }
 
     pub fn href(&self, path: &str) -> String {
@@ -128,7 +128,7 @@ impl InCampaign {
 
     /// With the site's origin, for links that leave it.
     pub fn url(&self, path: &str) -> String {
-        format!("{}{}", self.visit.origin, self.href(path))
+        format!("{}{}", self.request.origin, self.href(path))
     }
 
     pub fn standing(&self) -> Result<Standing> {
@@ -140,12 +140,12 @@ impl InCampaign {
     }
 
     pub fn form_page(&self, is_valid: bool, page: impl FnOnce() -> Page) -> Response {
-        self.visit.framed(Some(self.frame()), self.campaign.calendar.zone.clone(), is_valid, page)
+        self.request.framed(Some(self.frame()), self.campaign.calendar.zone.clone(), is_valid, page)
     }
 
     /// Part of a page, by itself.
     pub fn fragment(&self, part: impl FnOnce() -> Html) -> String {
-        render_part(self.visit.frame(Some(self.frame()), self.campaign.calendar.zone.clone()), part)
+        render_part(self.request.frame(Some(self.frame()), self.campaign.calendar.zone.clone()), part)
     }
 
     fn frame(&self) -> CampaignFrame {
@@ -156,7 +156,7 @@ impl InCampaign {
             title: campaign.title.clone(),
             tagline: campaign.tagline.clone(),
             is_public: campaign.is_public,
-            game: Arc::clone(&campaign.ruleset),
+            game: Arc::clone(&campaign.game),
             is_archived: campaign.is_archived,
             is_member: !self.roles.is_empty(),
             has_empire,
@@ -177,7 +177,7 @@ impl Campaign {
     pub fn takes_players(&self) -> bool {
         match self.stage {
             Stage::Lobby | Stage::Starting => true,
-            Stage::Running(_) => self.ruleset.supports.late_joining,
+            Stage::Running(_) => self.game.supports.late_joining,
             Stage::Finished { .. } => false,
         }
     }
@@ -202,7 +202,7 @@ impl Campaign {
 
 pub fn standing(campaign: &Campaign, entrants: &[Entrant]) -> Result<Standing> {
     Ok(match &campaign.stage {
-        _ if !campaign.ruleset.is_refereed() => Standing::Unrefereed,
+        _ if !campaign.game.is_refereed() => Standing::Unrefereed,
         Stage::Lobby => Standing::Lobby,
         Stage::Starting => Standing::Starting { at: campaign.calendar.start_of(campaign.calendar.start_date)? },
         Stage::Running(day) if campaign.is_practice => Standing::Practice { today: day.date },

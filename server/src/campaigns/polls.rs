@@ -7,12 +7,12 @@ use galaxy_app::campaigns::poll::Ballot;
 use galaxy_engine::kit::Moment;
 use serde::{Deserialize, Serialize};
 
-use super::InCampaign;
+use super::CampaignContext;
 use crate::{
     accounts::tokens,
     disputes::{bench::Bench, record::Ruling, ruling},
     limits::VOTE_TIME,
-    play::Sitting,
+    play::CampaignTx,
     rules::moving,
 };
 
@@ -68,15 +68,15 @@ impl Poll {
         }
     }
 
-    pub fn shown(&self, at: &InCampaign, voters: &[i64], needs_all: bool) -> Ballot {
+    pub fn shown(&self, ctx: &CampaignContext, voters: &[i64], needs_all: bool) -> Ballot {
         let [ayes, noes] = self.ayes_and_noes(voters);
-        let voter = at.entrant().filter(|entrant| voters.contains(&entrant.id));
+        let voter = ctx.entrant().filter(|entrant| voters.contains(&entrant.id));
         let mine = voter.map(|voter| self.ballots.get(&voter.id).copied());
         Ballot { key: self.key.clone(), closes_at: self.closes_at, voters: voters.len(), ayes, noes, needs_all, mine }
     }
 }
 
-impl Sitting {
+impl CampaignTx {
     /// Entrants, and whether all must agree.
     async fn voters(&mut self, poll: &Poll) -> Result<(Vec<i64>, bool)> {
         let id = self.campaign.id;

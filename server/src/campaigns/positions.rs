@@ -4,7 +4,7 @@ use galaxy_app::{campaigns::positions::positions, frame::forms::FormState};
 use galaxy_engine::kit::fields::{FieldKind, Form};
 use serde_json::{Map, Value};
 
-use super::InCampaign;
+use super::CampaignContext;
 use crate::{
     commands::input::Input,
     limits::MAX_FORM_BYTES,
@@ -18,26 +18,26 @@ struct Positions {
     settings: Form,
 }
 
-fn read(at: &InCampaign, text: &str) -> Result<Positions, String> {
+fn read(ctx: &CampaignContext, text: &str) -> Result<Positions, String> {
     let input = Input::of_text("The file", text);
     let mut file: Map<String, Value> =
         input.only_value("game").and_then(|record| record.parse()).map_err(|fault| format!("{fault:#}."))?;
     // It starts today, whenever it began.
-    file.insert("start".to_owned(), at.campaign.calendar.start_date.to_string().into());
+    file.insert("start".to_owned(), ctx.campaign.calendar.start_date.to_string().into());
     let file = Value::Object(file);
     // The engine would give a place in the rewritten text, which the host has never seen.
-    at.campaign.ruleset.rules.check_positions(&file)?;
+    ctx.campaign.game.rules.check_positions(&file)?;
     let given = file["options"].as_object().into_iter().flatten().map(|(key, value)| match value {
         Value::Bool(is_on) => (key.clone(), (if *is_on { "on" } else { "off" }).to_owned()),
         _ => (key.clone(), value.as_str().map_or_else(|| value.to_string(), str::to_owned)),
     });
     let settings =
-        at.campaign.ruleset.rules.clean_settings(&at.campaign.options.clone().into_iter().chain(given).collect());
+        ctx.campaign.game.rules.clean_settings(&ctx.campaign.options.clone().into_iter().chain(given).collect());
     let settings = settings.map_err(|faults| faults.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))?;
     // The roster is public, so it takes only the names.
     let entry = |empire: &Value| {
-        at.campaign
-            .ruleset
+        ctx.campaign
+            .game
             .forms
             .entry
             .iter()
@@ -53,48 +53,48 @@ fn read(at: &InCampaign, text: &str) -> Result<Positions, String> {
     })
 }
 
-fn check_stage(at: &InCampaign, stage: &Stage) -> Result<(), WebError> {
-    at.host()?;
-    let is_open = *stage == Stage::Lobby && at.campaign.ruleset.supports.moving_in;
+fn check_stage(ctx: &CampaignContext, stage: &Stage) -> Result<(), WebError> {
+    ctx.host()?;
+    let is_open = *stage == Stage::Lobby && ctx.campaign.game.supports.moving_in;
     is_open
         .then_some(())
         .ok_or(WebError::Forbidden("A game can move only into a refereed campaign that has not started."))
 }
 
-async fn page(at: &InCampaign, empires: Vec<String>, form: &FormState) -> Reply {
-    let members = at
-        .visit
+async fn page(ctx: &CampaignContext, empires: Vec<String>, form: &FormState) -> Reply {
+    let members = ctx
+        .request
         .db()
         .await?
-        .members(at.campaign.id)
+        .members(ctx.campaign.id)
         .await?
         .into_iter()
         .map(|member| (member.user_id.to_string(), member.name))
         .collect();
-    Ok(at.form_page(form.is_valid(), || positions(empires, members, form, MAX_FORM_BYTES)))
+    Ok(ctx.form_page(form.is_valid(), || positions(empires, members, form, MAX_FORM_BYTES)))
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    check_stage(&at, &at.campaign.stage)?;
-    page(&at, Vec::new(), &FormState::default()).await
+pub async fn show(ctx: CampaignContext) -> Reply {
+    check_stage(&ctx, &ctx.campaign.stage)?;
+    page(&ctx, Vec::new(), &FormState::default()).await
 }
 
-pub async fn submit(at: InCampaign) -> Reply {
-    let (host, id) = (at.host()?, at.campaign.id);
-    let mut form = at.visit.form();
-    fields::text_file(&at.visit, &mut form, "body");
-    let file = read(&at, form.get("body")).map_err(|fault| form.refuse("body", fault));
-    let Some(file) = file.ok().filter(|_| form.is_valid()) else { return page(&at, Vec::new(), &form).await };
-    let mut sitting = at.sit().await?;
-    check_stage(&at, &sitting.campaign.stage)?;
+pub async fn submit(ctx: CampaignContext) -> Reply {
+    let (host, id) = (ctx.host()?, ctx.campaign.id);
+    let mut form = ctx.request.form();
+    fields::text_file(&ctx.request, &mut form, "body");
+    let file = read(&ctx, form.get("body")).map_err(|fault| form.refuse("body", fault));
+    let Some(file) = file.ok().filter(|_| form.is_valid()) else { return page(&ctx, Vec::new(), &form).await };
+    let mut tx = ctx.begin().await?;
+    check_stage(&ctx, &tx.campaign.stage)?;
     // A check is the real thing, left uncommitted.
-    let names = sitting
+    let names = tx
         .move_in(file.json, file.settings)
         .await?
         .map_err(|refusal| form.refuse("body", refusal.message))
         .unwrap_or_default();
     if form.get("do") == "start" && form.is_valid() {
-        let (members, lobby) = (sitting.db.members(id).await?, sitting.db.entrants(id).await?);
+        let (members, lobby) = (tx.db.members(id).await?, tx.db.entrants(id).await?);
         let mut players: Vec<Entrant> = Vec::new();
         for (at, (mut entry, name)) in file.entries.into_iter().zip(&names).enumerate() {
             let key = format!("player_{at}");
@@ -112,12 +112,12 @@ pub async fn submit(at: InCampaign) -> Reply {
             }
         }
         if form.is_valid() {
-            sitting.seat_instead_of_lobby(players).await?;
-            sitting.log(&host.name, "brought in a game in progress, and so has seen its positions.").await?;
-            sitting.close().await?;
-            return Ok(redirect(&at.href("/settings?done=started")));
+            tx.seat_instead_of_lobby(players).await?;
+            tx.log(&host.name, "brought in a game in progress, and so has seen its positions.").await?;
+            tx.commit().await?;
+            return Ok(redirect(&ctx.href("/settings?done=started")));
         }
     }
-    drop(sitting);
-    page(&at, names, &form).await
+    drop(tx);
+    page(&ctx, names, &form).await
 }

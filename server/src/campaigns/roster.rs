@@ -4,7 +4,7 @@ use galaxy_app::{
 };
 use galaxy_engine::kit::fields::FieldKind;
 
-use super::{InCampaign, empire_names};
+use super::{CampaignContext, empire_names};
 use crate::{
     news::markdown,
     store::people::{Entrant, Role},
@@ -12,36 +12,36 @@ use crate::{
 };
 
 /// The names that an entrant had to give, besides its own.
-pub fn facts(at: &InCampaign, entrant: &Entrant) -> Vec<(&'static str, String)> {
-    let fields = at.campaign.ruleset.forms.entry.iter();
+pub fn facts(ctx: &CampaignContext, entrant: &Entrant) -> Vec<(&'static str, String)> {
+    let fields = ctx.campaign.game.forms.entry.iter();
     let names = fields.filter(|field| field.key != "name" && matches!(field.kind, FieldKind::Name { required: true }));
     names.filter_map(|field| Some((field.label, entrant.entry.get(field.key)?.clone()))).collect()
 }
 
-pub fn profile(at: &InCampaign, seat: usize, entrant: &Entrant, declarations: &[Declaration]) -> RosterEmpire {
-    let names = empire_names(&at.entrants);
+pub fn profile(ctx: &CampaignContext, seat: usize, entrant: &Entrant, declarations: &[Declaration]) -> RosterEmpire {
+    let names = empire_names(&ctx.entrants);
     RosterEmpire {
         seat,
         name: entrant.name().to_owned(),
         player: entrant.played_by(),
-        facts: facts(at, entrant),
-        lore: markdown::render(&entrant.lore, &at.href("/rules")),
+        facts: facts(ctx, entrant),
+        lore: markdown::render(&entrant.lore, &ctx.href("/rules")),
         declarations: declarations
             .iter()
             .filter(|each| Some(each.from) == entrant.seat)
             .filter_map(|each| Some((each.stance, names.get(each.to.index())?.clone())))
             .collect(),
         is_out: entrant.is_out,
-        is_mine: at.entrant() == Some(entrant),
+        is_mine: ctx.entrant() == Some(entrant),
     }
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    let members = at.visit.db().await?.members(at.campaign.id).await?;
-    let declarations = at.visit.db().await?.declarations(at.campaign.id).await?;
+pub async fn show(ctx: CampaignContext) -> Reply {
+    let members = ctx.request.db().await?.members(ctx.campaign.id).await?;
+    let declarations = ctx.request.db().await?.declarations(ctx.campaign.id).await?;
     let holders =
         |role| members.iter().filter(|member| member.roles.contains(&role)).map(|member| member.name.clone()).collect();
-    let empires = at.empires().enumerate().map(|(seat, entrant)| profile(&at, seat, entrant, &declarations));
+    let empires = ctx.empires().enumerate().map(|(seat, entrant)| profile(&ctx, seat, entrant, &declarations));
     let page = Roster {
         empires: empires.collect(),
         staff: vec![
@@ -50,5 +50,5 @@ pub async fn show(at: InCampaign) -> Reply {
             ("Reporter", holders(Role::Reporter)),
         ],
     };
-    Ok(at.page(|| roster(page)))
+    Ok(ctx.page(|| roster(page)))
 }

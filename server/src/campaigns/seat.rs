@@ -8,16 +8,16 @@ use galaxy_app::{
 };
 use galaxy_engine::kit::Moment;
 
-use super::{InCampaign, OVERTAKEN};
+use super::{CampaignContext, OVERTAKEN};
 use crate::{
-    play::Sitting,
+    play::CampaignTx,
     store::{Db, accounts::User, people::Entrant, seats::Handover},
     web::{Reply, WebError, fields, redirect},
 };
 
 /// The empire that the visitor plays, or is away from.
-fn own<'a>(at: &InCampaign, entrants: &'a [Entrant]) -> Result<&'a Entrant, WebError> {
-    let user = at.visit.user()?.id;
+fn own<'a>(ctx: &CampaignContext, entrants: &'a [Entrant]) -> Result<&'a Entrant, WebError> {
+    let user = ctx.request.user()?.id;
     let is_own = |entrant: &&Entrant| {
         entrant.is_accepted && (entrant.user_id == user || entrant.absence.is_some_and(|(away, _)| away == user))
     };
@@ -25,9 +25,9 @@ fn own<'a>(at: &InCampaign, entrants: &'a [Entrant]) -> Result<&'a Entrant, WebE
 }
 
 /// The members who play no empire that is in the game: ids and names.
-pub(super) async fn bystanders(at: &InCampaign, db: &mut Db) -> Result<Vec<(String, String)>> {
-    let members = db.members(at.campaign.id).await?.into_iter();
-    let is_free = |user| at.entrants.iter().all(|entrant| entrant.user_id != user || !entrant.has_a_voice());
+pub(super) async fn bystanders(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<(String, String)>> {
+    let members = db.members(ctx.campaign.id).await?.into_iter();
+    let is_free = |user| ctx.entrants.iter().all(|entrant| entrant.user_id != user || !entrant.has_a_voice());
     Ok(members
         .filter(|member| is_free(member.user_id))
         .map(|member| (member.user_id.to_string(), member.name))
@@ -36,22 +36,18 @@ pub(super) async fn bystanders(at: &InCampaign, db: &mut Db) -> Result<Vec<(Stri
 
 /// From the fields `to` and, for a stand-in, `last_day`.
 pub(super) async fn read_handover(
-    sitting: &mut Sitting,
+    tx: &mut CampaignTx,
     form: &mut FormState,
     entrant: i64,
     due_at: Moment,
     is_temporary: bool,
 ) -> Result<Option<Handover>> {
-    let member = sitting
-        .db
-        .members(sitting.campaign.id)
-        .await?
-        .into_iter()
-        .find(|member| member.user_id.to_string() == form.get("to"));
+    let member =
+        tx.db.members(tx.campaign.id).await?.into_iter().find(|member| member.user_id.to_string() == form.get("to"));
     if member.is_none() {
         form.refuse("to", "Choose a member of the campaign.");
     }
-    let calendar = &sitting.campaign.calendar;
+    let calendar = &tx.campaign.calendar;
     let earliest = calendar.day_of(due_at)?;
     let until = is_temporary
         .then(|| fields::date(form, "last_day", earliest))
@@ -83,106 +79,108 @@ async fn offers(db: &mut Db, campaign: i64, user: i64) -> Result<Vec<Handover>> 
     Ok(db.handovers(campaign).await?.into_iter().filter(|each| each.to.0 == user).collect())
 }
 
-async fn page(at: &InCampaign, form: &FormState) -> Reply {
-    let user = at.member("Only members of the campaign have a seat.")?;
-    let mut db = at.visit.db().await?;
+async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
+    let user = ctx.member("Only members of the campaign have a seat.")?;
+    let mut db = ctx.request.db().await?;
     let shown = |handover: &Handover| {
-        Some(pending(handover, at.entrants.iter().find(|entrant| entrant.id == handover.entrant)?))
+        Some(pending(handover, ctx.entrants.iter().find(|entrant| entrant.id == handover.entrant)?))
     };
-    let offers = offers(&mut db, at.campaign.id, user.id).await?.iter().filter_map(shown).collect();
-    let seat = match own(at, &at.entrants).ok() {
+    let offers = offers(&mut db, ctx.campaign.id, user.id).await?.iter().filter_map(shown).collect();
+    let seat = match own(ctx, &ctx.entrants).ok() {
         Some(entrant) => Some(OwnSeat {
             empire: entrant.name().to_owned(),
-            pending: db.handovers(at.campaign.id).await?.iter().find(|each| each.entrant == entrant.id).and_then(shown),
+            pending: db
+                .handovers(ctx.campaign.id)
+                .await?
+                .iter()
+                .find(|each| each.entrant == entrant.id)
+                .and_then(shown),
             stand_in: entrant.absence.map(|(_, until)| (entrant.player.clone(), until)),
-            members: bystanders(at, &mut db).await?,
+            members: bystanders(ctx, &mut db).await?,
             is_minded: (entrant.seat.is_some()
                 && entrant.has_a_voice()
-                && !at.campaign.is_practice
-                && at.campaign.ruleset.rules.bots().is_some())
+                && !ctx.campaign.is_practice
+                && ctx.campaign.game.rules.bots().is_some())
             .then_some(entrant.bot.is_some()),
         }),
         None => None,
     };
-    Ok(at.form_page(form.is_valid(), || pages::own_seat(seat, offers, form)))
+    Ok(ctx.form_page(form.is_valid(), || pages::own_seat(seat, offers, form)))
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    page(&at, &FormState::default()).await
+pub async fn show(ctx: CampaignContext) -> Reply {
+    page(&ctx, &FormState::default()).await
 }
 
-async fn answer_offer(sitting: &mut Sitting, user: &User, form: &FormState) -> Result<Result<(), String>> {
-    let offer = offers(&mut sitting.db, sitting.campaign.id, user.id)
+async fn answer_offer(tx: &mut CampaignTx, user: &User, form: &FormState) -> Result<Result<(), String>> {
+    let offer = offers(&mut tx.db, tx.campaign.id, user.id)
         .await?
         .into_iter()
         .find(|each| each.entrant.to_string() == form.get("empire"));
     let Some(offer) = offer else { return Ok(Err(OVERTAKEN.to_owned())) };
     if form.get("do") == "accept" {
-        return sitting.advance_handover(&Handover { is_accepted: true, ..offer }).await;
+        return tx.advance_handover(&Handover { is_accepted: true, ..offer }).await;
     }
-    sitting.db.drop_handover(offer.entrant).await?;
+    tx.db.drop_handover(offer.entrant).await?;
     let news = format!("{} declines the seat that was offered.", user.name);
-    if let Some(entrant) = sitting.find_entrant(|entrant| entrant.id == offer.entrant).await? {
-        sitting.notify(entrant.user_id, Item::new(Kind::Seat, sitting.now, &news, "/seat")).await?;
+    if let Some(entrant) = tx.find_entrant(|entrant| entrant.id == offer.entrant).await? {
+        tx.notify(entrant.user_id, Item::new(Kind::Seat, tx.now, &news, "/seat")).await?;
     }
-    sitting.announce(news).await.map(Ok)
+    tx.announce(news).await.map(Ok)
 }
 
 async fn act_on_own(
-    at: &InCampaign,
-    sitting: &mut Sitting,
+    ctx: &CampaignContext,
+    tx: &mut CampaignTx,
     form: &mut FormState,
 ) -> Result<Result<(), String>, WebError> {
-    let entrants = sitting.db.entrants(at.campaign.id).await?;
-    let (entrant, now) = (own(at, &entrants)?, sitting.now);
-    let proposed = sitting
+    let entrants = tx.db.entrants(ctx.campaign.id).await?;
+    let (entrant, now) = (own(ctx, &entrants)?, tx.now);
+    let proposed = tx
         .db
-        .handovers(at.campaign.id)
+        .handovers(ctx.campaign.id)
         .await?
         .into_iter()
         .find(|each| each.entrant == entrant.id && each.to.0.to_string() == form.get("to"));
-    Ok(match (at.visit.field("do"), proposed) {
-        ("consent", Some(handover)) => sitting.advance_handover(&Handover { due_at: now, ..handover }).await?,
+    Ok(match (ctx.request.field("do"), proposed) {
+        ("consent", Some(handover)) => tx.advance_handover(&Handover { due_at: now, ..handover }).await?,
         ("refuse", Some(handover)) => {
             let news = format!("The handover of {} is off.", entrant.name());
-            sitting.notify(handover.to.0, Item::new(Kind::Seat, now, news, "/seat")).await?;
-            sitting.db.drop_handover(entrant.id).await?;
-            sitting
-                .announce(format!("{} keeps {}: the handover is off.", entrant.player, entrant.name()))
-                .await
-                .map(Ok)?
+            tx.notify(handover.to.0, Item::new(Kind::Seat, now, news, "/seat")).await?;
+            tx.db.drop_handover(entrant.id).await?;
+            tx.announce(format!("{} keeps {}: the handover is off.", entrant.player, entrant.name())).await.map(Ok)?
         }
-        ("return", _) if entrant.absence.is_some() => sitting.end_absence(entrant).await.map(Ok)?,
+        ("return", _) if entrant.absence.is_some() => tx.end_absence(entrant).await.map(Ok)?,
         (action @ ("mind" | "unmind"), _)
-            if !at.campaign.is_practice
+            if !ctx.campaign.is_practice
                 && entrant.seat.is_some()
                 && entrant.has_a_voice()
-                && at.campaign.ruleset.rules.bots().is_some()
+                && ctx.campaign.game.rules.bots().is_some()
                 && entrant.bot.is_some() == (action == "unmind") =>
         {
-            sitting.let_bot_mind(entrant, action == "mind").await.map(Ok)?
+            tx.let_bot_mind(entrant, action == "mind").await.map(Ok)?
         }
-        ("away", _) => match read_handover(sitting, form, entrant.id, now, true).await? {
-            Some(handover) => sitting.advance_handover(&handover).await?,
+        ("away", _) => match read_handover(tx, form, entrant.id, now, true).await? {
+            Some(handover) => tx.advance_handover(&handover).await?,
             None => Ok(()),
         },
         _ => Err(OVERTAKEN.to_owned()),
     })
 }
 
-pub async fn submit(at: InCampaign) -> Reply {
-    let user = at.member("Only members of the campaign have a seat.")?;
-    let mut form = at.visit.form();
-    let mut sitting = at.sit().await?;
-    let outcome = match at.visit.field("do") {
-        "accept" | "decline" => answer_offer(&mut sitting, user, &form).await?,
-        _ => act_on_own(&at, &mut sitting, &mut form).await?,
+pub async fn submit(ctx: CampaignContext) -> Reply {
+    let user = ctx.member("Only members of the campaign have a seat.")?;
+    let mut form = ctx.request.form();
+    let mut tx = ctx.begin().await?;
+    let outcome = match ctx.request.field("do") {
+        "accept" | "decline" => answer_offer(&mut tx, user, &form).await?,
+        _ => act_on_own(&ctx, &mut tx, &mut form).await?,
     };
     outcome.unwrap_or_else(|refusal| form.refuse("", refusal));
     if !form.is_valid() {
-        drop(sitting);
-        return page(&at, &form).await;
+        drop(tx);
+        return page(&ctx, &form).await;
     }
-    sitting.close().await?;
-    Ok(redirect(&at.href("/seat?done=saved")))
+    tx.commit().await?;
+    Ok(redirect(&ctx.href("/seat?done=saved")))
 }

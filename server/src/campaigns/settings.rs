@@ -7,11 +7,11 @@ use galaxy_app::{
 };
 use galaxy_engine::kit::{HOUR, Moment, fields::Field, prose::list};
 
-use super::{InCampaign, calendar::Holiday};
+use super::{CampaignContext, calendar::Holiday};
 use crate::{
     disputes::ruling::PAUSE_REASON,
     limits::{MAX_HOLIDAYS, MAX_TITLE_CHARS},
-    play::Sitting,
+    play::CampaignTx,
     rules::{self, moving},
     store::campaigns::{Campaign, Stage},
     web::{Reply, fields, redirect},
@@ -29,56 +29,56 @@ fn in_the_past(news: &str) -> String {
         .unwrap_or_else(|| news.to_owned())
 }
 
-async fn finish(at: &InCampaign, mut sitting: Sitting, news: Option<String>, path: &str) -> Reply {
+async fn finish(ctx: &CampaignContext, mut tx: CampaignTx, news: Option<String>, path: &str) -> Reply {
     if let Some(news) = &news {
-        at.log(&mut sitting.db, &in_the_past(news)).await?;
+        ctx.log(&mut tx.db, &in_the_past(news)).await?;
     }
-    let news = news.filter(|_| sitting.is_running());
+    let news = news.filter(|_| tx.is_running());
     let done = if news.is_some() { "announced" } else { "saved" };
     if let Some(news) = news {
-        sitting.announce(news).await?;
+        tx.announce(news).await?;
     }
-    sitting.close().await?;
-    Ok(redirect(&at.href(&format!("/settings/{path}?done={done}"))))
+    tx.commit().await?;
+    Ok(redirect(&ctx.href(&format!("/settings/{path}?done={done}"))))
 }
 
-async fn calendar_page(at: &InCampaign, form: FormState) -> Reply {
-    let today = at.campaign.today(at.visit.now)?;
-    let holidays = at.visit.db().await?.holidays(at.campaign.id).await?;
+async fn calendar_page(ctx: &CampaignContext, form: FormState) -> Reply {
+    let today = ctx.campaign.today(ctx.request.now)?;
+    let holidays = ctx.request.db().await?.holidays(ctx.campaign.id).await?;
     let coming = holidays
         .into_iter()
         .filter(|(_, holiday)| holiday.last_day > today)
         .map(|(id, holiday)| (id, holiday.description()));
-    Ok(at.form_page(form.is_valid(), || settings::calendar(&form, at.campaign.has_started(), coming.collect())))
+    Ok(ctx.form_page(form.is_valid(), || settings::calendar(&form, ctx.campaign.has_started(), coming.collect())))
 }
 
-pub async fn show_calendar(at: InCampaign) -> Reply {
-    at.host()?;
-    calendar_page(&at, at.campaign.as_form()).await
+pub async fn show_calendar(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    calendar_page(&ctx, ctx.campaign.as_form()).await
 }
 
-pub async fn submit_calendar(at: InCampaign) -> Reply {
-    at.host()?;
-    let mut form = at.visit.form();
-    let mut sitting = at.sit().await?;
-    let news = if at.visit.field("do") == "week" {
-        set_week(&mut sitting, &mut form)?
+pub async fn submit_calendar(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    let mut form = ctx.request.form();
+    let mut tx = ctx.begin().await?;
+    let news = if ctx.request.field("do") == "week" {
+        set_week(&mut tx, &mut form)?
     } else {
         // The page's other form keeps its values.
-        form.values.extend(at.campaign.as_form().values);
-        change_holidays(&mut sitting, &mut form).await?
+        form.values.extend(ctx.campaign.as_form().values);
+        change_holidays(&mut tx, &mut form).await?
     };
     if !form.is_valid() {
-        drop(sitting);
-        return calendar_page(&at, form).await;
+        drop(tx);
+        return calendar_page(&ctx, form).await;
     }
-    finish(&at, sitting, news, "calendar").await
+    finish(&ctx, tx, news, "calendar").await
 }
 
-fn set_week(sitting: &mut Sitting, form: &mut FormState) -> Result<Option<String>> {
-    let campaign = &mut sitting.campaign;
+fn set_week(tx: &mut CampaignTx, form: &mut FormState) -> Result<Option<String>> {
+    let campaign = &mut tx.campaign;
     let before = campaign.calendar.clone();
-    campaign.read_clock(form, sitting.now)?;
+    campaign.read_clock(form, tx.now)?;
     let calendar = &mut campaign.calendar;
     calendar.days_off =
         WEEKDAYS.into_iter().zip(0..).map(|(day, bit)| u8::from(!form.get(day).is_empty()) << bit).sum();
@@ -100,10 +100,10 @@ fn set_week(sitting: &mut Sitting, form: &mut FormState) -> Result<Option<String
         .then(|| format!("The host changes the calendar, from the end of this day: days end at {ends}. {days_off}")))
 }
 
-async fn change_holidays(sitting: &mut Sitting, form: &mut FormState) -> Result<Option<String>> {
-    let id = sitting.campaign.id;
-    let tomorrow = sitting.campaign.today(sitting.now)?.tomorrow()?;
-    let mut holidays = sitting.db.holidays(id).await?;
+async fn change_holidays(tx: &mut CampaignTx, form: &mut FormState) -> Result<Option<String>> {
+    let id = tx.campaign.id;
+    let tomorrow = tx.campaign.today(tx.now)?.tomorrow()?;
+    let mut holidays = tx.db.holidays(id).await?;
     holidays.retain(|(_, holiday)| holiday.last_day >= tomorrow);
     if form.get("do") == "cancel" {
         let Some((found, holiday)) = holidays.iter().find(|(each, _)| each.to_string() == form.get("holiday")) else {
@@ -112,7 +112,7 @@ async fn change_holidays(sitting: &mut Sitting, form: &mut FormState) -> Result<
         if holiday.reason.starts_with(PAUSE_REASON) {
             form.refuse("", "That pause is part of a ruling, and only an appeal can lift it.");
         }
-        sitting.db.delete_holiday(id, *found).await?;
+        tx.db.delete_holiday(id, *found).await?;
         return Ok(Some(format!("The host cancels a break. {}.", holiday.description())));
     }
     let reason = fields::line(form, "reason", "The occasion", false, MAX_TITLE_CHARS);
@@ -126,90 +126,89 @@ async fn change_holidays(sitting: &mut Sitting, form: &mut FormState) -> Result<
     }
     let holiday = first_day.zip(last_day).map(|(first_day, last_day)| Holiday { first_day, last_day, reason });
     let Some(holiday) = holiday.filter(|new| holidays.iter().all(|(_, old)| old != new)) else { return Ok(None) };
-    sitting.db.add_holiday(id, &holiday).await?;
+    tx.db.add_holiday(id, &holiday).await?;
     Ok(Some(format!("The host sets a break. {}.", holiday.description())))
 }
 
 /// Settings that shape the set-up are fixed from then on.
 fn open_options(campaign: &Campaign) -> Vec<Field> {
-    let mut fields = campaign.ruleset.forms.options.clone();
-    fields.retain(|field| !campaign.has_started() || campaign.ruleset.forms.can_change_in_play(field.key));
+    let mut fields = campaign.game.forms.options.clone();
+    fields.retain(|field| !campaign.has_started() || campaign.game.forms.can_change_in_play(field.key));
     fields
 }
 
-async fn rules_page(at: &InCampaign, form: &FormState) -> Reply {
-    let editions = moving::choices(at, &mut at.visit.db().await?)
+async fn rules_page(ctx: &CampaignContext, form: &FormState) -> Reply {
+    let editions = moving::choices(ctx, &mut ctx.request.db().await?)
         .await?
         .iter()
         .map(|edition| (edition.id().to_owned(), edition.title.clone()))
         .collect();
-    Ok(at.form_page(form.is_valid(), || {
+    Ok(ctx.form_page(form.is_valid(), || {
         settings::house_rules(
             form,
-            &open_options(&at.campaign),
-            at.campaign.has_started(),
-            (&at.campaign.edition, editions),
+            &open_options(&ctx.campaign),
+            ctx.campaign.has_started(),
+            (&ctx.campaign.edition, editions),
         )
     }))
 }
 
-pub async fn show_rules(at: InCampaign) -> Reply {
-    at.host()?;
-    rules_page(&at, &FormState::with(at.campaign.options.clone())).await
+pub async fn show_rules(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    rules_page(&ctx, &FormState::with(ctx.campaign.options.clone())).await
 }
 
-pub async fn submit_rules(at: InCampaign) -> Reply {
-    at.host()?;
-    let mut form = at.visit.form();
-    let ruleset = &at.campaign.ruleset;
-    let mut sitting = at.sit().await?;
+pub async fn submit_rules(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    let mut form = ctx.request.form();
+    let game = &ctx.campaign.game;
+    let mut tx = ctx.begin().await?;
     // The edition's numbers stay.
-    let mut wanted = sitting.campaign.options.clone();
-    for field in open_options(&sitting.campaign) {
+    let mut wanted = tx.campaign.options.clone();
+    for field in open_options(&tx.campaign) {
         wanted
             .insert(field.key.to_owned(), form.values.get(field.key).cloned().unwrap_or_else(|| field.default_value()));
     }
-    let options =
-        form.accept(ruleset.rules.clean_settings(&wanted)).unwrap_or_else(|| sitting.campaign.options.clone());
-    let changes = rules::settings::changes(ruleset, &sitting.campaign.options, &options);
+    let options = form.accept(game.rules.clean_settings(&wanted)).unwrap_or_else(|| tx.campaign.options.clone());
+    let changes = rules::settings::changes(game, &tx.campaign.options, &options);
     if !changes.is_empty()
-        && let Err(refusal) = sitting.change_rules(sitting.campaign.edition.clone(), options).await?
+        && let Err(refusal) = tx.change_rules(tx.campaign.edition.clone(), options).await?
     {
         form.refuse("", refusal.message);
     }
     if !form.is_valid() {
-        drop(sitting);
-        return rules_page(&at, &form).await;
+        drop(tx);
+        return rules_page(&ctx, &form).await;
     }
     let described = list(changes.iter().map(|change| format!("“{}” becomes “{}”", change.label, change.value)), "and");
     let news = (!changes.is_empty())
         .then(|| format!("The host changes the house rules, from the end of this day: {described}."));
-    finish(&at, sitting, news, "rules").await
+    finish(&ctx, tx, news, "rules").await
 }
 
-pub async fn show_identity(at: InCampaign) -> Reply {
-    at.host()?;
-    Ok(at.page(|| settings::identity(&at.campaign.as_form())))
+pub async fn show_identity(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    Ok(ctx.page(|| settings::identity(&ctx.campaign.as_form())))
 }
 
-pub async fn submit_identity(at: InCampaign) -> Reply {
-    at.host()?;
-    let mut form = at.visit.form();
-    let mut sitting = at.sit().await?;
-    sitting.campaign.read_identity(&mut form);
+pub async fn submit_identity(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    let mut form = ctx.request.form();
+    let mut tx = ctx.begin().await?;
+    tx.campaign.read_identity(&mut form);
     if !form.is_valid() {
-        return Ok(at.form_page(false, || settings::identity(&form)));
+        return Ok(ctx.form_page(false, || settings::identity(&form)));
     }
-    let campaign = &sitting.campaign;
+    let campaign = &tx.campaign;
     if (&campaign.title, &campaign.tagline, campaign.is_public)
-        != (&at.campaign.title, &at.campaign.tagline, at.campaign.is_public)
+        != (&ctx.campaign.title, &ctx.campaign.tagline, ctx.campaign.is_public)
     {
         let deed = format!(
             "saved the campaign as “{}”, {}.",
             campaign.title,
             if campaign.is_public { "public" } else { "private" }
         );
-        at.log(&mut sitting.db, &deed).await?;
+        ctx.log(&mut tx.db, &deed).await?;
     }
-    finish(&at, sitting, None, "campaign").await
+    finish(&ctx, tx, None, "campaign").await
 }

@@ -60,11 +60,11 @@ fn settings_in(path: &std::path::Path) -> Result<Form> {
     let name = input.name().to_owned();
     let edition = file::read(&input.into_text(), &galaxy_catalog::built_in())
         .map_err(|faults| anyhow!("{name}: {}", faults.join(" ")))?;
-    ensure!(edition.ruleset.is_refereed(), "{name}: is a text-only rulebook, which bots cannot play");
+    ensure!(edition.game.is_refereed(), "{name}: is a text-only rulebook, which bots cannot play");
     ensure!(
-        edition.ruleset.id == galaxy_ii::ID,
+        edition.game.id == galaxy_ii::ID,
         "{name}: is a rulebook for {}, and bots play only Galaxy II",
-        edition.ruleset.title
+        edition.game.title
     );
     Settings::changes_in(&edition.settings).map_err(|faults| {
         anyhow!("{name}: {}", faults.into_iter().map(|fault| fault.message).collect::<Vec<_>>().join(" "))

@@ -18,7 +18,7 @@ use crate::{
     store::{
         Db,
         deliveries::{Delivery, Parcel},
-        outlets::Subscription,
+        subscriptions::Subscription,
     },
 };
 

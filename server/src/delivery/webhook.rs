@@ -18,8 +18,8 @@ use crate::{
         Db,
         campaigns::Campaign,
         deliveries::{Delivery, Parcel},
-        outlets::Webhook,
         people::Role,
+        subscriptions::Webhook,
     },
 };
 

@@ -25,7 +25,7 @@ use crate::{
         ruling,
     },
     news::{images, publishing},
-    play::Sitting,
+    play::CampaignTx,
     rules::digest,
     site::Site,
     store::{
@@ -196,12 +196,12 @@ pub fn dice() -> Result<Vec<u8>> {
 async fn create(mut db: Db, now: Moment) -> Result<i64> {
     let script = script()?;
     let story: Story = toml::from_str(include_str!("../../../content/demo/story.toml"))?;
-    let ruleset = db.catalog.find(&script.ruleset).cloned().context("the demo's ruleset")?;
+    let game = db.catalog.find(&script.ruleset).cloned().context("the demo's ruleset")?;
     let mut campaign = Campaign {
         title: story.title.clone(),
         tagline: story.tagline.clone(),
         is_demo: true,
-        ..Campaign::new(SLUG.to_owned(), ruleset, script.start)
+        ..Campaign::new(SLUG.to_owned(), game, script.start)
     };
 
     // Shifted by whole weeks, so that the script ends within the last week. The days since were a holiday.
@@ -222,17 +222,17 @@ async fn create(mut db: Db, now: Moment) -> Result<i64> {
         .await?;
     }
 
-    let sitting = Sitting::within(db, id, campaign.calendar.start_of(start)?).await?;
-    let mut demo = Demo { sitting, story, script, accounts: BTreeMap::new() };
+    let tx = CampaignTx::within(db, id, campaign.calendar.start_of(start)?).await?;
+    let mut demo = Demo { tx, story, script, accounts: BTreeMap::new() };
     demo.seat_players().await?;
     demo.play().await?;
-    demo.sitting.advance_to(now).await?;
-    demo.sitting.close().await?;
+    demo.tx.advance_to(now).await?;
+    demo.tx.commit().await?;
     Ok(id)
 }
 
 struct Demo {
-    sitting: Sitting,
+    tx: CampaignTx,
     story: Story,
     script: Script,
     /// Ids and names, by the story's account names.
@@ -250,7 +250,7 @@ impl Demo {
     }
 
     async fn seat_players(&mut self) -> Result<()> {
-        let id = self.sitting.campaign.id;
+        let id = self.tx.campaign.id;
         for entry in &self.script.empires {
             let person = self
                 .story
@@ -258,45 +258,45 @@ impl Demo {
                 .iter()
                 .find(|person| entry.get("name") == Some(&person.empire))
                 .context("a demo empire has no player")?;
-            let (user_id, name) = new_account(&mut self.sitting.db, &person.account).await?;
+            let (user_id, name) = new_account(&mut self.tx.db, &person.account).await?;
             for role in &person.roles {
-                self.sitting.db.grant(id, user_id, Role::from_key(role).context("a demo role")?).await?;
+                self.tx.db.grant(id, user_id, Role::from_key(role).context("a demo role")?).await?;
             }
-            self.sitting
+            self.tx
                 .admit(Entrant { user_id, entry: entry.clone(), lore: person.lore.clone(), ..Entrant::default() })
                 .await??;
             self.accounts.insert(person.account.clone(), (user_id, name));
         }
         let home = Place { name: self.story.station.name.clone(), owner: self.seat(&self.story.station.empire)? };
-        self.sitting.campaign.station = Some(Station { home, is_silent: false });
-        self.sitting.campaign.stage = Stage::Starting;
-        self.sitting.advance_to(self.sitting.now).await
+        self.tx.campaign.station = Some(Station { home, is_silent: false });
+        self.tx.campaign.stage = Stage::Starting;
+        self.tx.advance_to(self.tx.now).await
     }
 
     async fn play(&mut self) -> Result<()> {
         const BETWEEN_TURNS: Moment = 47 * 60;
-        let calendar = self.sitting.campaign.calendar.clone();
+        let calendar = self.tx.campaign.calendar.clone();
         let mut day = 1;
-        self.sitting.now += 4 * HOUR;
+        self.tx.now += 4 * HOUR;
         for step in std::mem::take(&mut self.script.steps) {
             match step {
                 Step::Orders { empire, orders, dice } => {
                     let seat = self.seat(&empire)?;
-                    self.sitting.now += BETWEEN_TURNS;
-                    self.sitting.script_dice(&dice);
+                    self.tx.now += BETWEEN_TURNS;
+                    self.tx.script_dice(&dice);
                     // Line by line, as in a scenario: one of them is the original's illegal growth, and is refused.
                     for line in &orders {
-                        self.sitting.commit(seat, line, Leniency::AsFarAsLegal).await?;
+                        self.tx.play(seat, line, Leniency::AsFarAsLegal).await?;
                     }
-                    self.sitting.script_dice(&[]);
-                    self.sitting.mark_seen(seat).await?;
+                    self.tx.script_dice(&[]);
+                    self.tx.mark_seen(seat).await?;
                 }
                 Step::Days { days } => {
                     self.hear_cases(day).await?;
                     self.tell_story(day).await?;
                     day += days;
-                    self.sitting.advance_to(calendar.start_of(calendar.start_date + (day - 1).days())?).await?;
-                    self.sitting.now += 4 * HOUR;
+                    self.tx.advance_to(calendar.start_of(calendar.start_date + (day - 1).days())?).await?;
+                    self.tx.now += 4 * HOUR;
                 }
             }
         }
@@ -310,9 +310,9 @@ impl Demo {
     }
 
     async fn hear_cases(&mut self, day: i32) -> Result<()> {
-        let (id, moderator) = (self.sitting.campaign.id, self.moderator()?);
+        let (id, moderator) = (self.tx.campaign.id, self.moderator()?);
         let by = (Some(moderator.0), moderator.1.as_str());
-        let entrants = self.sitting.db.entrants(id).await?;
+        let entrants = self.tx.db.entrants(id).await?;
         for case in self.story.disputes.iter().filter(|case| case.day == day) {
             let rules = vec![case.rule.clone()];
             let mut dispute = Dispute { title: case.title.clone(), rules: rules.clone(), ..Dispute::default() };
@@ -321,10 +321,9 @@ impl Demo {
                 let party =
                     entrants.iter().find(|entrant| entrant.user_id == user).context("a demo party has no empire")?;
                 dispute.parties.push(party.id);
-                dispute.add(self.sitting.now, (Some(user), party.name()), Deed::Stated(text.clone())).party =
-                    Some(party.id);
+                dispute.add(self.tx.now, (Some(user), party.name()), Deed::Stated(text.clone())).party = Some(party.id);
             }
-            opening::open(&mut self.sitting, &mut dispute).await?;
+            opening::open(&mut self.tx, &mut dispute).await?;
             let ruled = Ruling {
                 text: case.ruling.clone(),
                 rules,
@@ -332,26 +331,26 @@ impl Demo {
                 terms: case.terms.clone(),
                 ..Ruling::default()
             };
-            ruling::hand_down(&mut self.sitting, &mut dispute, ruled, by).await?.map_err(anyhow::Error::msg)?;
+            ruling::hand_down(&mut self.tx, &mut dispute, ruled, by).await?.map_err(anyhow::Error::msg)?;
             let mut form = FormState::with([("title", &case.title), ("body", &case.clarification)]);
-            let published = clarification::publish(&mut self.sitting, &dispute, moderator.clone(), &mut form).await?;
+            let published = clarification::publish(&mut self.tx, &dispute, moderator.clone(), &mut form).await?;
             dispute.add(
-                self.sitting.now,
+                self.tx.now,
                 by,
                 published.with_context(|| format!("the demo's clarification: {:?}", form.errors))?,
             );
-            self.sitting.db.save_dispute(id, &dispute).await?;
+            self.tx.db.save_dispute(id, &dispute).await?;
         }
         Ok(())
     }
 
     async fn tell_story(&mut self, day: i32) -> Result<()> {
         const BETWEEN_POSTS: Moment = 20 * 60;
-        let id = self.sitting.campaign.id;
+        let id = self.tx.campaign.id;
         for article in self.story.posts.iter().filter(|article| article.day == day) {
-            self.sitting.now += BETWEEN_POSTS;
+            self.tx.now += BETWEEN_POSTS;
             let empire = self
-                .sitting
+                .tx
                 .db
                 .entrants(id)
                 .await?
@@ -363,7 +362,7 @@ impl Demo {
             if body.contains(PICTURE.0) {
                 let image = images::prepare(PICTURE.1).map_err(anyhow::Error::msg)?;
                 body = body.replace(PICTURE.0, &format!("/c/{SLUG}/images/{}", image.key));
-                self.sitting.db.add_image(id, self.account(&article.author)?.0, self.sitting.now, image).await?;
+                self.tx.db.add_image(id, self.account(&article.author)?.0, self.tx.now, image).await?;
             }
             let post = Post {
                 title: article.title.clone(),
@@ -373,14 +372,12 @@ impl Demo {
                 author: Some(self.account(&article.author)?),
                 byline: empire.as_ref().map(|empire| empire.name().to_owned()).or(article.pen_name.clone()),
                 entrant: empire.map(|empire| empire.id),
-                ..Post::new(tokens::random(), kind, self.sitting.now)
+                ..Post::new(tokens::random(), kind, self.tx.now)
             };
-            let post =
-                publishing::send_out_unattended(&mut self.sitting.db, &self.sitting.campaign, post, self.sitting.now)
-                    .await?;
+            let post = publishing::send_out_unattended(&mut self.tx.db, &self.tx.campaign, post, self.tx.now).await?;
             let mut previous = None;
             for remark in &article.comments {
-                self.sitting.now += 60;
+                self.tx.now += 60;
                 let (user_id, name) = self.account(&remark.author)?;
                 let key = tokens::random();
                 let comment = Comment {
@@ -388,12 +385,12 @@ impl Demo {
                     key,
                     user_id: Some(user_id),
                     name,
-                    at: self.sitting.now,
+                    at: self.tx.now,
                     is_edited: false,
                     state: CommentState::Shown,
                     text: remark.text.clone(),
                 };
-                self.sitting.db.add_comment(post.id, &comment, "").await?;
+                self.tx.db.add_comment(post.id, &comment, "").await?;
             }
         }
         let moderator = self.moderator()?;
@@ -402,17 +399,17 @@ impl Demo {
             let question = Question {
                 key: tokens::random(),
                 asker_id,
-                asked_at: self.sitting.now,
+                asked_at: self.tx.now,
                 text: exchange.question.clone(),
                 rules: vec![exchange.rule.clone()],
                 answer: Some(Answer { by: moderator.clone(), text: exchange.answer.clone() }),
                 ..Question::default()
             };
-            self.sitting.db.save_question(id, &question).await?;
+            self.tx.db.save_question(id, &question).await?;
         }
         if self.story.questions.iter().map(|exchange| exchange.day).max() == Some(day) {
-            self.sitting.now += 60;
-            digest::publish(&mut self.sitting, moderator).await?;
+            self.tx.now += 60;
+            digest::publish(&mut self.tx, moderator).await?;
         }
         Ok(())
     }

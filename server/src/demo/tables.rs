@@ -17,7 +17,7 @@ use super::new_account;
 use crate::{
     accounts::tokens,
     news::publishing,
-    play::Sitting,
+    play::CampaignTx,
     site::Site,
     store::{
         campaigns::{Campaign, Stage},
@@ -51,16 +51,15 @@ struct Script {
 /// Adds those that are missing, unless another campaign has the address. Returns each one's id and slug.
 pub(super) async fn install(site: &Site, now: Moment) -> Result<Vec<(i64, String)>> {
     let (mut installed, mut friends) = (Vec::new(), Vec::new());
-    for ruleset in site.store.catalog.games() {
-        let Some(script) = Scripts::get(&format!("{}.toml", ruleset.id.clone())) else { continue };
-        let existing = site.store.connect().await?.campaign(&ruleset.id).await?;
+    for game in site.store.catalog.games() {
+        let Some(script) = Scripts::get(&format!("{}.toml", game.id.clone())) else { continue };
+        let existing = site.store.connect().await?.campaign(&game.id).await?;
         match existing {
-            Some(campaign) if campaign.is_demo => installed.push((campaign.id, ruleset.id.clone())),
+            Some(campaign) if campaign.is_demo => installed.push((campaign.id, game.id.clone())),
             Some(_) => {}
             None => {
                 let script = toml::from_slice(&script.data)?;
-                installed
-                    .push((create(site, Arc::clone(ruleset), script, &mut friends, now).await?, ruleset.id.clone()));
+                installed.push((create(site, Arc::clone(game), script, &mut friends, now).await?, game.id.clone()));
             }
         }
     }
@@ -70,7 +69,7 @@ pub(super) async fn install(site: &Site, now: Moment) -> Result<Vec<(i64, String
 /// `friends` are ids and names, and are made by the first campaign that needs them.
 async fn create(
     site: &Site,
-    ruleset: Arc<Game>,
+    game: Arc<Game>,
     script: Script,
     friends: &mut Vec<(i64, String)>,
     now: Moment,
@@ -82,7 +81,7 @@ async fn create(
         is_demo: true,
         seed: seed_of(script.seed),
         options: script.options.clone(),
-        ..Campaign::new(ruleset.id.clone(), ruleset, Default::default())
+        ..Campaign::new(game.id.clone(), game, Default::default())
     };
     campaign.calendar.start_date = campaign.calendar.day_of(now)? - DAYS_PLAYED.days();
     let id = db.create_campaign(&campaign).await?.context("another server is adding the demo")?.id;
@@ -90,33 +89,33 @@ async fn create(
         friends.push(new_account(&mut db, name).await?);
     }
     db.grant(id, friends[0].0, Role::Host).await?;
-    let mut sitting = Sitting::within(db, id, campaign.calendar.start_of(campaign.calendar.start_date)?).await?;
+    let mut tx = CampaignTx::within(db, id, campaign.calendar.start_of(campaign.calendar.start_date)?).await?;
     for (name, (user_id, _)) in FRIENDS.into_iter().zip(friends.iter()) {
         let entry = [("name".to_owned(), name.to_owned())].into();
-        sitting.admit(Entrant { user_id: *user_id, entry, ..Entrant::default() }).await??;
+        tx.admit(Entrant { user_id: *user_id, entry, ..Entrant::default() }).await??;
     }
-    sitting.campaign.stage = Stage::Starting;
-    sitting.advance_to(sitting.now).await?;
+    tx.campaign.stage = Stage::Starting;
+    tx.advance_to(tx.now).await?;
     let post = Post {
         title: script.headline.clone(),
         body: script.story.clone(),
         author: Some(friends[0].clone()),
-        ..Post::new(tokens::random(), PostKind::Story, sitting.now)
+        ..Post::new(tokens::random(), PostKind::Story, tx.now)
     };
-    publishing::send_out_unattended(&mut sitting.db, &sitting.campaign, post, sitting.now).await?;
-    play(&mut sitting, &script, now).await?;
-    sitting.close().await?;
+    publishing::send_out_unattended(&mut tx.db, &tx.campaign, post, tx.now).await?;
+    play(&mut tx, &script, now).await?;
+    tx.commit().await?;
     Ok(id)
 }
 
 /// The moves are spread evenly, up to an hour ago.
-async fn play(sitting: &mut Sitting, script: &Script, now: Moment) -> Result<()> {
-    let between_moves = (now - HOUR - sitting.now) / Moment::try_from(script.moves.len())?.max(1);
+async fn play(tx: &mut CampaignTx, script: &Script, now: Moment) -> Result<()> {
+    let between_moves = (now - HOUR - tx.now) / Moment::try_from(script.moves.len())?.max(1);
     for (seat, order) in &script.moves {
-        sitting.advance_to(sitting.now + between_moves).await?;
-        if let Some((_, refusal)) = sitting.commit(Seat(*seat), order, Leniency::AllOrNothing).await?.refusal {
+        tx.advance_to(tx.now + between_moves).await?;
+        if let Some((_, refusal)) = tx.play(Seat(*seat), order, Leniency::AllOrNothing).await?.refusal {
             bail!("the demo’s “{order}” is refused: {refusal}");
         }
     }
-    sitting.advance_to(now).await
+    tx.advance_to(now).await
 }

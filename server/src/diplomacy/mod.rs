@@ -10,11 +10,11 @@ use galaxy_app::{
 
 use crate::{
     accounts::tokens,
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     limits::{DAY, MAX_DECLARATIONS_A_DAY},
     play::{
         orders::{Alone, commit_alone, stamp},
-        quarters::Seated,
+        player_nav::Seated,
     },
     store::Window,
     web::{Reply, redirect},
@@ -24,17 +24,17 @@ const EXCERPT_CHARS: usize = 120;
 const MOST_NOTICES: i64 = 20;
 const TRADES_SHOWN: i64 = 4;
 
-async fn page(at: &InCampaign, mut form: FormState) -> Reply {
-    let Seated { mut db, seat, view, quarters, draft, .. } = at.seated().await?;
-    let id = at.campaign.id;
+async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
+    let Seated { mut db, seat, view, nav, draft, .. } = ctx.seated().await?;
+    let id = ctx.campaign.id;
     let threads = db.conversations(id, seat).await?.into_iter().map(|(circle, latest, unread)| Thread {
-        href: messages::address(at, circle),
+        href: messages::address(ctx, circle),
         others: circle.seats().filter(|&each| each != seat).collect(),
         latest: latest.text.chars().take(EXCERPT_CHARS).collect(),
         at: latest.at,
         unread,
     });
-    let fresh = at.visit.query("fresh").and_then(|count| count.parse().ok()).unwrap_or(0);
+    let fresh = ctx.request.query("fresh").and_then(|count| count.parse().ok()).unwrap_or(0);
     let mut latest = db.private_notices(id, seat, 0, Window::first(MOST_NOTICES.min(fresh).max(0))).await?;
     latest.reverse();
     form.set("key", tokens::random());
@@ -49,64 +49,64 @@ async fn page(at: &InCampaign, mut form: FormState) -> Reply {
         latest,
         threads: threads.collect(),
         declarations: db.declarations(id).await?,
-        partner: at.rival(at.visit.query("with").unwrap_or(form.get("with"))),
-        stamp: stamp(&at.campaign, &draft),
+        partner: ctx.rival(ctx.request.query("with").unwrap_or(form.get("with"))),
+        stamp: stamp(&ctx.campaign, &draft),
         form,
     };
-    Ok(at.form_page(page.form.is_valid(), || diplomacy(&quarters, &page)))
+    Ok(ctx.form_page(page.form.is_valid(), || diplomacy(&nav, &page)))
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    page(&at, FormState::default()).await
+pub async fn show(ctx: CampaignContext) -> Reply {
+    page(&ctx, FormState::default()).await
 }
 
-async fn refused(at: &InCampaign, key: &str, message: impl Into<String>) -> Reply {
-    let mut form = at.visit.form();
+async fn refused(ctx: &CampaignContext, key: &str, message: impl Into<String>) -> Reply {
+    let mut form = ctx.request.form();
     form.refuse(key, message);
-    page(at, form).await
+    page(ctx, form).await
 }
 
-pub async fn deal(at: InCampaign) -> Reply {
-    match commit_alone(&at).await? {
-        Alone::Repeat => Ok(redirect(&at.href("/turn/diplomacy?done=repeat"))),
+pub async fn deal(ctx: CampaignContext) -> Reply {
+    match commit_alone(&ctx).await? {
+        Alone::Repeat => Ok(redirect(&ctx.href("/turn/diplomacy?done=repeat"))),
         // A vote is told on the wire, and brings no private notice.
-        Alone::Done(0) => Ok(redirect(&at.href("/turn/diplomacy?done=voted"))),
-        Alone::Done(fresh) => Ok(redirect(&at.href(&format!("/turn/diplomacy?fresh={fresh}")))),
-        Alone::Refused(message) => refused(&at, "", message).await,
+        Alone::Done(0) => Ok(redirect(&ctx.href("/turn/diplomacy?done=voted"))),
+        Alone::Done(fresh) => Ok(redirect(&ctx.href(&format!("/turn/diplomacy?fresh={fresh}")))),
+        Alone::Refused(message) => refused(&ctx, "", message).await,
     }
 }
 
-pub async fn declare(at: InCampaign) -> Reply {
-    let seat = at.seat()?;
-    let stance = Stance::from_key(at.visit.field("stance"));
-    let Some(to) = at.rival(at.visit.field("towards")) else {
-        return refused(&at, "towards", "Choose another empire.").await;
+pub async fn declare(ctx: CampaignContext) -> Reply {
+    let seat = ctx.seat()?;
+    let stance = Stance::from_key(ctx.request.field("stance"));
+    let Some(to) = ctx.rival(ctx.request.field("towards")) else {
+        return refused(&ctx, "towards", "Choose another empire.").await;
     };
-    if stance.is_none() && at.visit.field("stance") != "none" {
-        return refused(&at, "stance", "Choose what to declare.").await;
+    if stance.is_none() && ctx.request.field("stance") != "none" {
+        return refused(&ctx, "stance", "Choose what to declare.").await;
     }
-    let (made, _) = at
-        .visit
+    let (made, _) = ctx
+        .request
         .db()
         .await?
-        .count_attempt(&format!("declarations {} {}", at.campaign.id, seat.0), at.visit.now, DAY)
+        .count_attempt(&format!("declarations {} {}", ctx.campaign.id, seat.0), ctx.request.now, DAY)
         .await?;
     if made > MAX_DECLARATIONS_A_DAY {
-        return refused(&at, "", format!("An empire can make at most {MAX_DECLARATIONS_A_DAY} declarations a day."))
+        return refused(&ctx, "", format!("An empire can make at most {MAX_DECLARATIONS_A_DAY} declarations a day."))
             .await;
     }
-    let mut sitting = at.sit().await?;
-    if sitting.db.declare(at.campaign.id, seat, to, stance, sitting.now).await? {
+    let mut tx = ctx.begin().await?;
+    if tx.db.declare(ctx.campaign.id, seat, to, stance, tx.now).await? {
         let name =
-            |seat| at.entrants.iter().find(|entrant| entrant.seat == Some(seat)).map_or("", |entrant| entrant.name());
+            |seat| ctx.entrants.iter().find(|entrant| entrant.seat == Some(seat)).map_or("", |entrant| entrant.name());
         let deed = stance.map_or_else(
             || format!("takes back its declaration towards {}", name(to)),
             |stance| format!("declares {}", stance.towards(name(to))),
         );
         let news = format!("{} {deed}.", name(seat));
-        sitting.call(to, Item::new(Kind::Campaign, sitting.now, &news, "/turn/diplomacy")).await?;
-        sitting.announce(news).await?;
+        tx.call(to, Item::new(Kind::Campaign, tx.now, &news, "/turn/diplomacy")).await?;
+        tx.announce(news).await?;
     }
-    sitting.close().await?;
-    Ok(redirect(&at.href("/turn/diplomacy?done=announced")))
+    tx.commit().await?;
+    Ok(redirect(&ctx.href("/turn/diplomacy?done=announced")))
 }

@@ -11,11 +11,11 @@ use super::{
 use crate::{
     accounts::tokens,
     campaigns::{
-        InCampaign, OVERTAKEN,
+        CampaignContext, OVERTAKEN,
         polls::{Motion, Poll},
     },
     limits::{MAX_DEEDS_PER_PERSON, MAX_PASSAGE_CHARS},
-    play::Sitting,
+    play::CampaignTx,
     store::people::Entrant,
     web::{Reply, WebError, fields, redirect},
 };
@@ -46,21 +46,21 @@ fn check_right(action: &str, part: Part, dispute: &Dispute) -> Result<(), WebErr
 
 /// A ruling is given only as it was previewed. Returns a preview instead, with its seal set on the form.
 async fn rule(
-    at: &InCampaign,
-    sitting: &mut Sitting,
+    ctx: &CampaignContext,
+    tx: &mut CampaignTx,
     dispute: &mut Dispute,
     part: Part,
     form: &mut FormState,
 ) -> Result<Option<Vec<String>>, WebError> {
-    let user = at.visit.user()?;
-    let ruling = ruling::read(&at.campaign, dispute, &*at.book(&mut sitting.db).await?, form);
-    if part.voter.is_some() && sitting.db.poll(at.campaign.id, dispute.number).await?.is_some() {
+    let user = ctx.request.user()?;
+    let ruling = ruling::read(&ctx.campaign, dispute, &*ctx.book(&mut tx.db).await?, form);
+    if part.voter.is_some() && tx.db.poll(ctx.campaign.id, dispute.number).await?.is_some() {
         form.refuse("", "A ruling is already being voted on. Vote it down to propose another.");
     }
     if !form.is_valid() {
         return Ok(None);
     }
-    let Ok(plan) = ruling::plan(sitting, dispute, &ruling).await?.map_err(|refusal| form.refuse("", refusal)) else {
+    let Ok(plan) = ruling::plan(tx, dispute, &ruling).await?.map_err(|refusal| form.refuse("", refusal)) else {
         return Ok(None);
     };
     let seal = tokens::digest("ruling", &format!("{} {ruling:?}", dispute.rulings().count()));
@@ -70,12 +70,12 @@ async fn rule(
     }
     match part.voter {
         Some(voter) => {
-            let poll = Poll::new(Motion::Ruling(dispute.number, ruling), sitting.now);
-            sitting.db.save_poll(at.campaign.id, &poll).await?;
-            sitting.announce(format!("A ruling in dispute {} is put to the players’ vote.", dispute.number)).await?;
-            sitting.cast(dispute.number, &poll.key, voter, true).await?;
+            let poll = Poll::new(Motion::Ruling(dispute.number, ruling), tx.now);
+            tx.db.save_poll(ctx.campaign.id, &poll).await?;
+            tx.announce(format!("A ruling in dispute {} is put to the players’ vote.", dispute.number)).await?;
+            tx.cast(dispute.number, &poll.key, voter, true).await?;
         }
-        None => ruling::hand_down(sitting, dispute, ruling, (Some(user.id), &user.name))
+        None => ruling::hand_down(tx, dispute, ruling, (Some(user.id), &user.name))
             .await?
             .unwrap_or_else(|refusal| form.refuse("", refusal)),
     }
@@ -83,40 +83,40 @@ async fn rule(
 }
 
 async fn add_party(
-    sitting: &mut Sitting,
+    tx: &mut CampaignTx,
     dispute: &mut Dispute,
     form: &FormState,
 ) -> anyhow::Result<Result<Option<Deed>, String>> {
     let is_chosen = |entrant: &Entrant| {
         entrant.is_accepted && entrant.id.to_string() == form.get("added") && !dispute.parties.contains(&entrant.id)
     };
-    let Some(added) = sitting.find_entrant(is_chosen).await? else {
+    let Some(added) = tx.find_entrant(is_chosen).await? else {
         return Ok(Err("Choose a player who is not a party yet.".to_owned()));
     };
     dispute.parties.push(added.id);
     dispute.users.push(added.user_id);
     // Its voters have changed.
-    sitting.db.delete_poll(sitting.campaign.id, dispute.number).await?;
-    tell_parties(sitting, dispute, &format!("{} is now a party.", added.name()), false).await?;
+    tx.db.delete_poll(tx.campaign.id, dispute.number).await?;
+    tell_parties(tx, dispute, &format!("{} is now a party.", added.name()), false).await?;
     Ok(Ok(Some(Deed::Added(added.name().to_owned()))))
 }
 
 /// Everything that adds one entry.
 async fn add(
-    at: &InCampaign,
-    sitting: &mut Sitting,
+    ctx: &CampaignContext,
+    tx: &mut CampaignTx,
     dispute: &mut Dispute,
     part: Part,
     form: &mut FormState,
 ) -> Result<(), WebError> {
-    let (user, state) = (at.visit.user()?, dispute.state());
+    let (user, state) = (ctx.request.user()?, dispute.state());
     let sent = ["do", "statement", "exhibit", "owner", "added"].map(|name| form.get(name)).join("\0");
     let key = tokens::key_of("deed", &format!("{} {} {sent}", user.id, tokens::given_or_new(form.get("key"))));
     if dispute.entries.iter().any(|entry| entry.key == key) {
         return Ok(());
     }
     let is_full = dispute.entries.iter().filter(|entry| entry.user == Some(user.id)).count() >= MAX_DEEDS_PER_PERSON;
-    let deed = match at.visit.field("do") {
+    let deed = match ctx.request.field("do") {
         "state" | "show" | "unseal" if is_full => {
             Err(format!("One person can add at most {MAX_DEEDS_PER_PERSON} things to a dispute."))
         }
@@ -124,32 +124,32 @@ async fn add(
             Ok(Some(Deed::Stated(fields::markdown(form, "statement", "Your statement", true, MAX_PASSAGE_CHARS))))
         }
         "show" if state.is_being_heard() => {
-            let notice = evidence::notice(at, &mut sitting.db, form.get("exhibit")).await?;
+            let notice = evidence::notice(ctx, &mut tx.db, form.get("exhibit")).await?;
             notice
                 .map(|notice| Some(Deed::Showed(notice)))
                 .ok_or_else(|| "Choose an event from your own log.".to_owned())
         }
-        "unseal" if state.is_being_heard() => Ok(evidence::unseal(sitting, dispute, user, form).await?),
-        "add" if matches!(state, State::Open | State::Statements) => add_party(sitting, dispute, form).await?,
+        "unseal" if state.is_being_heard() => Ok(evidence::unseal(tx, dispute, user, form).await?),
+        "add" if matches!(state, State::Open | State::Statements) => add_party(tx, dispute, form).await?,
         "appeal" if part.party.is_some_and(|party| dispute.has_appealed(party)) && state == State::Ruled => {
             Err("You have used your appeal.".to_owned())
         }
-        "appeal" if dispute.final_at().is_some_and(|at| sitting.now < at) => {
+        "appeal" if dispute.final_at().is_some_and(|at| tx.now < at) => {
             Ok(Some(Deed::Appealed(fields::markdown(form, "statement", "Your grounds", true, MAX_PASSAGE_CHARS))))
         }
         "withdraw" if state.is_being_heard() => Ok(Some(Deed::Withdrew)),
         "publish" if state.is_ruled() && dispute.clarification().is_none() => {
-            Ok(clarification::publish(sitting, dispute, (user.id, user.name.clone()), form).await?)
+            Ok(clarification::publish(tx, dispute, (user.id, user.name.clone()), form).await?)
         }
         _ => Err(OVERTAKEN.to_owned()),
     };
     let Ok(Some(deed)) = deed.map_err(|refusal| form.refuse("", refusal)) else { return Ok(()) };
     match deed {
-        Deed::Appealed(_) => tell_parties(sitting, dispute, "the ruling is appealed.", false).await?,
+        Deed::Appealed(_) => tell_parties(tx, dispute, "the ruling is appealed.", false).await?,
         Deed::Withdrew => {
-            sitting.db.delete_poll(at.campaign.id, dispute.number).await?;
+            tx.db.delete_poll(ctx.campaign.id, dispute.number).await?;
             tell_parties(
-                sitting,
+                tx,
                 dispute,
                 if state == State::Appealed {
                     "the appeal is withdrawn. A party that has not appealed still can."
@@ -162,37 +162,37 @@ async fn add(
         }
         _ => {}
     }
-    let name = at.entrant().filter(|_| part.party.is_some()).map_or(user.name.as_str(), |entrant| entrant.name());
-    let entry = dispute.add(sitting.now, (Some(user.id), name), deed);
+    let name = ctx.entrant().filter(|_| part.party.is_some()).map_or(user.name.as_str(), |entrant| entrant.name());
+    let entry = dispute.add(tx.now, (Some(user.id), name), deed);
     (entry.key, entry.party) = (key, part.party);
     if dispute.state() == State::Ruled && dispute.parties.iter().all(|party| dispute.has_appealed(*party)) {
-        ruling::make_final(sitting, dispute).await?;
+        ruling::make_final(tx, dispute).await?;
     }
-    Ok(sitting.db.save_dispute(at.campaign.id, dispute).await?)
+    Ok(tx.db.save_dispute(ctx.campaign.id, dispute).await?)
 }
 
-pub async fn submit(at: InCampaign) -> Reply {
-    at.visit.user()?;
-    let mut form = at.visit.form();
-    let mut sitting = at.sit().await?;
-    let mut dispute = find(&at, &mut sitting.db).await?;
-    let part = Part::of(&at, &dispute, &Bench::of(&mut sitting.db, at.campaign.id, &dispute).await?);
-    let action = at.visit.field("do");
+pub async fn submit(ctx: CampaignContext) -> Reply {
+    ctx.request.user()?;
+    let mut form = ctx.request.form();
+    let mut tx = ctx.begin().await?;
+    let mut dispute = find(&ctx, &mut tx.db).await?;
+    let part = Part::of(&ctx, &dispute, &Bench::of(&mut tx.db, ctx.campaign.id, &dispute).await?);
+    let action = ctx.request.field("do");
     check_right(action, part, &dispute)?;
     let (mut preview, mut done) = (None, "saved");
     match (action, part.voter) {
         ("preview" | "rule", _) if dispute.state().is_being_heard() => {
-            preview = rule(&at, &mut sitting, &mut dispute, part, &mut form).await?
+            preview = rule(&ctx, &mut tx, &mut dispute, part, &mut form).await?
         }
         ("for" | "against", Some(voter)) => {
-            done = sitting.cast(dispute.number, form.get("poll"), voter, action == "for").await?
+            done = tx.cast(dispute.number, form.get("poll"), voter, action == "for").await?
         }
-        _ => add(&at, &mut sitting, &mut dispute, part, &mut form).await?,
+        _ => add(&ctx, &mut tx, &mut dispute, part, &mut form).await?,
     }
     if preview.is_some() || !form.is_valid() {
-        drop(sitting);
-        return showing::page(&at, form, preview).await;
+        drop(tx);
+        return showing::page(&ctx, form, preview).await;
     }
-    sitting.close().await?;
-    Ok(redirect(&at.href(&format!("/disputes/{}?done={done}", dispute.number))))
+    tx.commit().await?;
+    Ok(redirect(&ctx.href(&format!("/disputes/{}?done={done}", dispute.number))))
 }

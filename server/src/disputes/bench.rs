@@ -5,7 +5,7 @@ use galaxy_app::disputes::State;
 
 use super::record::Dispute;
 use crate::{
-    campaigns::{InCampaign, moderators_among},
+    campaigns::{CampaignContext, moderators_among},
     store::{Db, people::Role},
 };
 
@@ -82,9 +82,9 @@ pub struct Part {
 }
 
 impl Part {
-    pub fn of(at: &InCampaign, dispute: &Dispute, bench: &Bench) -> Self {
-        let user = at.visit.user().ok().filter(|_| !at.roles.is_empty()).map(|user| user.id);
-        let entrant = user.and(at.entrant()).map(|entrant| entrant.id);
+    pub fn of(ctx: &CampaignContext, dispute: &Dispute, bench: &Bench) -> Self {
+        let user = ctx.request.user().ok().filter(|_| !ctx.roles.is_empty()).map(|user| user.id);
+        let entrant = user.and(ctx.entrant()).map(|entrant| entrant.id);
         Self {
             party: entrant.filter(|id| dispute.parties.contains(id)),
             voter: entrant.filter(|id| bench.voters.contains(id)),

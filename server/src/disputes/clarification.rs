@@ -7,10 +7,10 @@ use galaxy_engine::kit::prose::list;
 use super::record::{Deed, Dispute};
 use crate::{
     accounts::tokens,
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     limits::{MAX_PASSAGE_CHARS, MAX_TITLE_CHARS},
     news::{markdown, publishing, words},
-    play::Sitting,
+    play::CampaignTx,
     store::posts::Post,
     web::fields,
 };
@@ -19,27 +19,27 @@ fn rules(dispute: &Dispute) -> Vec<String> {
     dispute.rulings().next_back().map(|(_, ruling)| ruling.rules.clone()).unwrap_or_default()
 }
 
-pub fn precedent(at: &InCampaign, dispute: &Dispute) -> Option<Note> {
+pub fn precedent(ctx: &CampaignContext, dispute: &Dispute) -> Option<Note> {
     let (path, title, text) = dispute.clarification()?;
     Some(Note {
         rules: rules(dispute),
         label: "Precedent",
         title: title.to_owned(),
-        href: at.href(path),
-        text: markdown::render(text, &at.href("/rules")),
+        href: ctx.href(path),
+        text: markdown::render(text, &ctx.href("/rules")),
     })
 }
 
 /// From the fields `title`, `body` and `named`.
 pub async fn publish(
-    sitting: &mut Sitting,
+    tx: &mut CampaignTx,
     dispute: &Dispute,
     author: (i64, String),
     form: &mut FormState,
 ) -> Result<Option<Deed>> {
     let title = fields::line(form, "title", "The title", true, MAX_TITLE_CHARS - 20);
     let text = fields::markdown(form, "body", "The text", true, MAX_PASSAGE_CHARS);
-    let mut parties = sitting.db.entrants(sitting.campaign.id).await?;
+    let mut parties = tx.db.entrants(tx.campaign.id).await?;
     parties.retain(|entrant| dispute.parties.contains(&entrant.id));
     let is_named = !form.get("named").is_empty();
     let written = words::of(&format!("{title} {text}"));
@@ -61,19 +61,15 @@ pub async fn publish(
         String::new()
     };
     let cited: String = rules(dispute).iter().map(|rule| format!(" See [[{rule}]].")).collect();
-    let body = format!(
-        "{text}\n\nFrom [dispute {0}](/c/{1}/disputes/{0}).{names}{cited}",
-        dispute.number, sitting.campaign.slug
-    );
-    sitting
-        .log(&author.1, &format!("published the ruling in dispute {} as a Rule Clarification.", dispute.number))
-        .await?;
+    let body =
+        format!("{text}\n\nFrom [dispute {0}](/c/{1}/disputes/{0}).{names}{cited}", dispute.number, tx.campaign.slug);
+    tx.log(&author.1, &format!("published the ruling in dispute {} as a Rule Clarification.", dispute.number)).await?;
     let post = Post {
         title: format!("Rule Clarification: {title}"),
         body,
         author: Some(author),
-        ..Post::new(tokens::random(), PostKind::Answers, sitting.now)
+        ..Post::new(tokens::random(), PostKind::Answers, tx.now)
     };
-    let post = publishing::send_out_unattended(&mut sitting.db, &sitting.campaign, post, sitting.now).await?;
+    let post = publishing::send_out_unattended(&mut tx.db, &tx.campaign, post, tx.now).await?;
     Ok(Some(Deed::Published { path: post.path(), title, text }))
 }

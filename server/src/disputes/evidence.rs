@@ -6,25 +6,25 @@ use galaxy_engine::kit::Moment;
 
 use super::record::{Deed, Dispute};
 use crate::{
-    campaigns::InCampaign,
-    play::Sitting,
+    campaigns::CampaignContext,
+    play::CampaignTx,
     store::{Db, Window, accounts::User},
 };
 
 const OFFERED: i64 = 150;
 
 /// A notice that the visitor may read, by its key.
-pub(super) async fn notice(at: &InCampaign, db: &mut Db, key: &str) -> Result<Option<DatedNotice>> {
+pub(super) async fn notice(ctx: &CampaignContext, db: &mut Db, key: &str) -> Result<Option<DatedNotice>> {
     let Some(moment) = key.split_once('-').and_then(|(moment, _)| moment.parse::<Moment>().ok()) else {
         return Ok(None);
     };
-    Ok(db.notices_at(at.campaign.id, at.seat().ok(), moment).await?.into_iter().find(|each| each.key() == key))
+    Ok(db.notices_at(ctx.campaign.id, ctx.seat().ok(), moment).await?.into_iter().find(|each| each.key() == key))
 }
 
 /// The visitor's own latest notices.
-pub(super) async fn on_offer(at: &InCampaign, db: &mut Db) -> Result<Vec<DatedNotice>> {
-    match at.seat() {
-        Ok(seat) => db.private_notices(at.campaign.id, seat, 0, Window::first(OFFERED)).await,
+pub(super) async fn on_offer(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<DatedNotice>> {
+    match ctx.seat() {
+        Ok(seat) => db.private_notices(ctx.campaign.id, seat, 0, Window::first(OFFERED)).await,
         Err(_) => Ok(Vec::new()),
     }
 }
@@ -34,12 +34,12 @@ pub(super) fn describe_scope(dispute: &Dispute) -> Option<String> {
 }
 
 pub(super) async fn unseal(
-    sitting: &mut Sitting,
+    tx: &mut CampaignTx,
     dispute: &Dispute,
     moderator: &User,
     form: &mut FormState,
 ) -> Result<Option<Deed>> {
-    let entrants = sitting.db.entrants(sitting.campaign.id).await?;
+    let entrants = tx.db.entrants(tx.campaign.id).await?;
     let owner = entrants
         .iter()
         .find(|entrant| dispute.parties.contains(&entrant.id) && entrant.id.to_string() == form.get("owner"));
@@ -49,18 +49,17 @@ pub(super) async fn unseal(
         form.refuse("", "Only the parties’ orders that the dispute names can be unsealed.");
         return Ok(None);
     };
-    let (orders, notices) = sitting.unseal(seat, *day, word).await?;
+    let (orders, notices) = tx.unseal(seat, *day, word).await?;
     let deed = format!("unsealed the {what} of {}, for dispute {}.", owner.name(), dispute.number);
-    sitting.log(&moderator.name, &deed).await?;
-    sitting.announce(format!("The moderator {} has {deed}", moderator.name)).await?;
-    sitting
-        .tell(
-            seat,
-            format!(
-                "{} has read your {what}, for dispute {}. Its page shows you all that they saw.",
-                moderator.name, dispute.number
-            ),
-        )
-        .await?;
+    tx.log(&moderator.name, &deed).await?;
+    tx.announce(format!("The moderator {} has {deed}", moderator.name)).await?;
+    tx.tell(
+        seat,
+        format!(
+            "{} has read your {what}, for dispute {}. Its page shows you all that they saw.",
+            moderator.name, dispute.number
+        ),
+    )
+    .await?;
     Ok(Some(Deed::Unsealed { owner: owner.id, orders, notices }))
 }

@@ -13,25 +13,24 @@ use anyhow::Result;
 use galaxy_app::notices::{Item, Kind};
 
 use self::record::Dispute;
-use crate::{campaigns::InCampaign, play::Sitting, store::Db, web::WebError};
+use crate::{campaigns::CampaignContext, play::CampaignTx, store::Db, web::WebError};
 
 /// The one that the address names.
-async fn find(at: &InCampaign, db: &mut Db) -> Result<Dispute, WebError> {
-    db.dispute(at.campaign.id, at.visit.param("number").parse().or(Err(WebError::NotFound))?)
+async fn find(ctx: &CampaignContext, db: &mut Db) -> Result<Dispute, WebError> {
+    db.dispute(ctx.campaign.id, ctx.request.param("number").parse().or(Err(WebError::NotFound))?)
         .await?
         .ok_or(WebError::NotFound)
 }
 
 /// Only a ruling's `news` is plain enough to be mailed.
-async fn tell_parties(sitting: &mut Sitting, dispute: &Dispute, news: &str, is_ruling: bool) -> Result<()> {
-    let entrants = sitting.db.entrants(sitting.campaign.id).await?;
+async fn tell_parties(tx: &mut CampaignTx, dispute: &Dispute, news: &str, is_ruling: bool) -> Result<()> {
+    let entrants = tx.db.entrants(tx.campaign.id).await?;
     for party in entrants.iter().filter(|entrant| dispute.parties.contains(&entrant.id)) {
         if let Some(seat) = party.seat {
-            sitting.tell(seat, format!("Dispute {}, “{}”: {news}", dispute.number, dispute.title)).await?;
+            tx.tell(seat, format!("Dispute {}, “{}”: {news}", dispute.number, dispute.title)).await?;
         }
         let text = format!("Dispute {}: {}", dispute.number, if is_ruling { news } else { "there is news for you." });
-        sitting
-            .notify(party.user_id, Item::new(Kind::Ruling, sitting.now, text, format!("/disputes/{}", dispute.number)))
+        tx.notify(party.user_id, Item::new(Kind::Ruling, tx.now, text, format!("/disputes/{}", dispute.number)))
             .await?;
     }
     Ok(())

@@ -13,25 +13,28 @@ use super::{
 };
 use crate::{
     accounts::tokens,
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     limits::{DAY, MAX_NEW_DISPUTES_A_DAY, MAX_PASSAGE_CHARS, MAX_TITLE_CHARS},
-    play::Sitting,
+    play::CampaignTx,
     rules::cited_rules,
     store::{Db, people::Entrant},
     web::{Reply, WebError, encoded, fields, redirect},
 };
 
-fn complainant(at: &InCampaign) -> Result<&Entrant, WebError> {
-    at.member("Only a player can open a dispute.")?;
-    at.entrant().filter(|entrant| entrant.is_accepted).ok_or(WebError::Forbidden("Only a player can open a dispute."))
+fn complainant(ctx: &CampaignContext) -> Result<&Entrant, WebError> {
+    ctx.member("Only a player can open a dispute.")?;
+    ctx.entrant().filter(|entrant| entrant.is_accepted).ok_or(WebError::Forbidden("Only a player can open a dispute."))
 }
 
 /// The event or battle, and the post, that the address names.
-async fn subject(at: &InCampaign, db: &mut Db) -> Result<(Option<DatedNotice>, Option<(String, String)>), WebError> {
-    let id = at.campaign.id;
-    Ok(match ["event", "battle", "post"].map(|name| at.visit.query(name)) {
-        [Some(key), ..] => (Some(evidence::notice(at, db, key).await?.ok_or(WebError::NotFound)?), None),
-        [_, Some(key), _] => (Some(db.battle(id, key, at.seat().ok()).await?.pop().ok_or(WebError::NotFound)?), None),
+async fn subject(
+    ctx: &CampaignContext,
+    db: &mut Db,
+) -> Result<(Option<DatedNotice>, Option<(String, String)>), WebError> {
+    let id = ctx.campaign.id;
+    Ok(match ["event", "battle", "post"].map(|name| ctx.request.query(name)) {
+        [Some(key), ..] => (Some(evidence::notice(ctx, db, key).await?.ok_or(WebError::NotFound)?), None),
+        [_, Some(key), _] => (Some(db.battle(id, key, ctx.seat().ok()).await?.pop().ok_or(WebError::NotFound)?), None),
         [.., Some(path)] => {
             let post = match path.rsplit('/').take(2).collect::<Vec<_>>()[..] {
                 [week, "reports"] => db.report(id, week.parse().unwrap_or(0)).await?,
@@ -51,91 +54,93 @@ async fn subject(at: &InCampaign, db: &mut Db) -> Result<(Option<DatedNotice>, O
     })
 }
 
-async fn page(at: &InCampaign, mut form: FormState) -> Reply {
-    let me = complainant(at)?;
-    let mut db = at.visit.db().await?;
-    let (event, post) = subject(at, &mut db).await?;
-    let others = at
+async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
+    let me = complainant(ctx)?;
+    let mut db = ctx.request.db().await?;
+    let (event, post) = subject(ctx, &mut db).await?;
+    let others = ctx
         .empires()
         .filter(|entrant| entrant.id != me.id)
         .map(|entrant| (entrant.id, entrant.name().to_owned()))
         .collect();
-    let order_words = if at.campaign.has_started() { at.campaign.ruleset.forms.unsealable.clone() } else { Vec::new() };
-    let book = at.book(&mut db).await?;
+    let order_words = if ctx.campaign.has_started() { ctx.campaign.game.forms.unsealable.clone() } else { Vec::new() };
+    let book = ctx.book(&mut db).await?;
     form.set("key", tokens::random());
     let query = ["event", "battle", "post"]
         .into_iter()
-        .find_map(|name| Some(format!("?{name}={}", encoded(at.visit.query(name)?))));
-    let action = at.href(&format!("/disputes/new{}", query.unwrap_or_default()));
-    Ok(at.form_page(form.is_valid(), || {
+        .find_map(|name| Some(format!("?{name}={}", encoded(ctx.request.query(name)?))));
+    let action = ctx.href(&format!("/disputes/new{}", query.unwrap_or_default()));
+    Ok(ctx.form_page(form.is_valid(), || {
         pages::opening(Opening { action, event, post, others, order_words }, &book, &form)
     }))
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    page(&at, FormState::with(at.visit.query("rule").map(|rule| ("rule", rule)))).await
+pub async fn show(ctx: CampaignContext) -> Reply {
+    page(&ctx, FormState::with(ctx.request.query("rule").map(|rule| ("rule", rule)))).await
 }
 
 /// Gives it its number.
-pub async fn open(sitting: &mut Sitting, dispute: &mut Dispute) -> Result<()> {
-    dispute.number = sitting.db.disputes(sitting.campaign.id).await?.first().map_or(0, |latest| latest.number) + 1;
-    dispute.opened_at = sitting.now;
-    let entrants = sitting.db.entrants(sitting.campaign.id).await?;
+pub async fn open(tx: &mut CampaignTx, dispute: &mut Dispute) -> Result<()> {
+    dispute.number = tx.db.disputes(tx.campaign.id).await?.first().map_or(0, |latest| latest.number) + 1;
+    dispute.opened_at = tx.now;
+    let entrants = tx.db.entrants(tx.campaign.id).await?;
     dispute.users = entrants
         .iter()
         .filter(|entrant| dispute.parties.contains(&entrant.id))
         .map(|entrant| entrant.user_id)
         .collect();
-    tell_parties(sitting, dispute, "you are a party. Give your side under Rules, Disputes.", false).await?;
-    sitting.db.save_dispute(sitting.campaign.id, dispute).await
+    tell_parties(tx, dispute, "you are a party. Give your side under Rules, Disputes.", false).await?;
+    tx.db.save_dispute(tx.campaign.id, dispute).await
 }
 
-pub async fn submit(at: InCampaign) -> Reply {
-    let (me, user) = (complainant(&at)?, at.visit.user()?);
-    let mut form = at.visit.form();
-    let mut sitting = at.sit().await?;
-    let (event, post) = subject(&at, &mut sitting.db).await?;
+pub async fn submit(ctx: CampaignContext) -> Reply {
+    let (me, user) = (complainant(&ctx)?, ctx.request.user()?);
+    let mut form = ctx.request.form();
+    let mut tx = ctx.begin().await?;
+    let (event, post) = subject(&ctx, &mut tx.db).await?;
     let named =
-        at.empires().filter(|entrant| entrant.id != me.id && !form.get(&format!("party_{}", entrant.id)).is_empty());
+        ctx.empires().filter(|entrant| entrant.id != me.id && !form.get(&format!("party_{}", entrant.id)).is_empty());
     let mut dispute = Dispute {
         parties: [me].into_iter().chain(named).map(|entrant| entrant.id).collect(),
         post,
         ..Dispute::default()
     };
     dispute.title = fields::line(&mut form, "title", "The title", true, MAX_TITLE_CHARS);
-    dispute.rules = cited_rules(&*at.book(&mut sitting.db).await?, &mut form);
+    dispute.rules = cited_rules(&*ctx.book(&mut tx.db).await?, &mut form);
     let statement = fields::markdown(&mut form, "statement", "Your statement", true, MAX_PASSAGE_CHARS);
-    let today = sitting.campaign.today(sitting.now)?;
-    let word = at.campaign.ruleset.forms.unsealable.iter().find(|word| **word == form.get("word"));
+    let today = tx.campaign.today(tx.now)?;
+    let word = ctx.campaign.game.forms.unsealable.iter().find(|word| **word == form.get("word"));
     match (
         word,
-        form.get("day").trim().parse().ok().filter(|day| (at.campaign.calendar.start_date..=today).contains(day)),
+        form.get("day").trim().parse().ok().filter(|day| (ctx.campaign.calendar.start_date..=today).contains(day)),
     ) {
         (Some(word), Some(day)) => dispute.scope = Some((day, (*word).to_owned())),
-        (Some(_), None) => form
-            .refuse("day", format!("Give the day of the orders, from {} to {today}.", at.campaign.calendar.start_date)),
+        (Some(_), None) => form.refuse(
+            "day",
+            format!("Give the day of the orders, from {} to {today}.", ctx.campaign.calendar.start_date),
+        ),
         (None, _) => {}
     }
     let key = tokens::key_of("dispute", &format!("{} {} {statement}", user.id, tokens::given_or_new(form.get("key"))));
     if let Some(same) =
-        sitting.db.disputes(at.campaign.id).await?.iter().find(|each| each.entries.iter().any(|entry| entry.key == key))
+        tx.db.disputes(ctx.campaign.id).await?.iter().find(|each| each.entries.iter().any(|entry| entry.key == key))
     {
-        return Ok(redirect(&at.href(&format!("/disputes/{}?done=repeat", same.number))));
+        return Ok(redirect(&ctx.href(&format!("/disputes/{}?done=repeat", same.number))));
     }
     if form.is_valid()
-        && sitting.db.count_attempt(&format!("disputes {}", me.id), sitting.now, DAY).await?.0 > MAX_NEW_DISPUTES_A_DAY
+        && tx.db.count_attempt(&format!("disputes {}", me.id), tx.now, DAY).await?.0 > MAX_NEW_DISPUTES_A_DAY
     {
         form.refuse("", format!("You can open at most {MAX_NEW_DISPUTES_A_DAY} disputes in a day."));
     }
     if !form.is_valid() {
-        drop(sitting);
-        return page(&at, form).await;
+        drop(tx);
+        return page(&ctx, form).await;
     }
     for deed in [Deed::Stated(statement)].into_iter().chain(event.map(Deed::Showed)) {
-        let entry = dispute.add(sitting.now, (Some(user.id), me.name()), deed);
+        let entry = dispute.add(tx.now, (Some(user.id), me.name()), deed);
         (entry.party, entry.key) = (Some(me.id), key.clone());
     }
-    open(&mut sitting, &mut dispute).await?;
-    sitting.close().await?;
-    Ok(redirect(&at.href(&format!("/disputes/{}?done=disputed", dispute.number))))
+    open(&mut tx, &mut dispute).await?;
+    tx.commit().await?;
+    Ok(redirect(&ctx.href(&format!("/disputes/{}?done=disputed", dispute.number))))
 }

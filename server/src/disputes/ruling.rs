@@ -20,14 +20,14 @@ use super::{
 use crate::{
     campaigns::calendar::Holiday,
     limits::{MAX_PASSAGE_CHARS, MAX_PAUSE_DAYS},
-    play::Sitting,
+    play::CampaignTx,
     rules::cited_rules,
     store::{campaigns::Campaign, people::Entrant},
     web::fields,
 };
 
 pub(super) fn read(campaign: &Campaign, dispute: &Dispute, book: &Rulebook, form: &mut FormState) -> Ruling {
-    let term_fields: Vec<_> = campaign.ruleset.forms.remedies.iter().flat_map(|(_, fields)| fields.clone()).collect();
+    let term_fields: Vec<_> = campaign.game.forms.remedies.iter().flat_map(|(_, fields)| fields.clone()).collect();
     let cleaned = clean(&term_fields, &form.values);
     let mut terms = form.accept(cleaned).unwrap_or_default();
     terms.retain(|_, value| !["", "0"].contains(&value.as_str()));
@@ -68,8 +68,8 @@ fn pause_reason(dispute: &Dispute) -> String {
     format!("{PAUSE_REASON} {}", dispute.number)
 }
 
-async fn party(sitting: &mut Sitting, ruling: &Ruling) -> Result<Option<Entrant>> {
-    Ok(sitting.db.entrants(sitting.campaign.id).await?.into_iter().find(|entrant| Some(entrant.id) == ruling.party))
+async fn party(tx: &mut CampaignTx, ruling: &Ruling) -> Result<Option<Entrant>> {
+    Ok(tx.db.entrants(tx.campaign.id).await?.into_iter().find(|entrant| Some(entrant.id) == ruling.party))
 }
 
 /// What a ruling would do, in the words that everyone will read.
@@ -86,10 +86,10 @@ impl Plan {
 }
 
 /// Changes nothing, and tells nothing that is not public.
-pub(super) async fn plan(sitting: &mut Sitting, dispute: &Dispute, ruling: &Ruling) -> Result<Result<Plan, String>> {
+pub(super) async fn plan(tx: &mut CampaignTx, dispute: &Dispute, ruling: &Ruling) -> Result<Result<Plan, String>> {
     let is_appeal = dispute.state() == State::Appealed;
-    let party = party(sitting, ruling).await?.unwrap_or_default();
-    if !sitting.is_running() && (ruling.pause_days > 0 || !ruling.terms.is_empty()) {
+    let party = party(tx, ruling).await?.unwrap_or_default();
+    if !tx.is_running() && (ruling.pause_days > 0 || !ruling.terms.is_empty()) {
         return Ok(Err("The game is not running, so a ruling can only warn or expel.".to_owned()));
     }
     let mut remedy = None;
@@ -99,7 +99,7 @@ pub(super) async fn plan(sitting: &mut Sitting, dispute: &Dispute, ruling: &Ruli
             seat,
             terms: ruling.terms.clone(),
         };
-        match sitting.rehearse(&directive)? {
+        match tx.rehearse(&directive)? {
             Ok(sentence) => remedy = Some((directive, sentence)),
             Err(refusal) => return Ok(Err(refusal.message)),
         }
@@ -128,76 +128,71 @@ pub(super) async fn plan(sitting: &mut Sitting, dispute: &Dispute, ruling: &Ruli
 
 /// A refused ruling changes nothing. `by` is a user's id, if one person gave it, and a name.
 pub async fn hand_down(
-    sitting: &mut Sitting,
+    tx: &mut CampaignTx,
     dispute: &mut Dispute,
     ruling: Ruling,
     by: (Option<i64>, &str),
 ) -> Result<Result<(), String>> {
-    let id = sitting.campaign.id;
-    let plan = match plan(sitting, dispute, &ruling).await? {
+    let id = tx.campaign.id;
+    let plan = match plan(tx, dispute, &ruling).await? {
         Ok(plan) => plan,
         Err(refusal) => return Ok(Err(refusal)),
     };
     for sentence in &plan.others {
-        sitting.announce(sentence).await?;
+        tx.announce(sentence).await?;
     }
-    if ruling.reverses && sitting.is_running() {
-        sitting.direct(&Directive::Reverse { ruling: first_ruling(dispute) }).await??;
+    if ruling.reverses && tx.is_running() {
+        tx.direct(&Directive::Reverse { ruling: first_ruling(dispute) }).await??;
         for (holiday, _) in
-            sitting.db.holidays(id).await?.iter().filter(|(_, holiday)| holiday.reason == pause_reason(dispute))
+            tx.db.holidays(id).await?.iter().filter(|(_, holiday)| holiday.reason == pause_reason(dispute))
         {
-            sitting.db.delete_holiday(id, *holiday).await?;
+            tx.db.delete_holiday(id, *holiday).await?;
         }
     }
     if let Some((directive, _)) = &plan.remedy {
-        sitting.direct(directive).await??;
+        tx.direct(directive).await??;
     }
     if ruling.pause_days > 0 {
-        let today = sitting.campaign.today(sitting.now)?;
+        let today = tx.campaign.today(tx.now)?;
         let holiday = Holiday {
             first_day: today.tomorrow()?,
             last_day: today.saturating_add(i64::from(ruling.pause_days).days()),
             reason: pause_reason(dispute),
         };
-        sitting.db.add_holiday(id, &holiday).await?;
+        tx.db.add_holiday(id, &holiday).await?;
     }
     let is_appeal = dispute.state() == State::Appealed;
-    sitting
-        .log(by.1, &format!("ruled on {}dispute {}.", if is_appeal { "the appeal in " } else { "" }, dispute.number))
+    tx.log(by.1, &format!("ruled on {}dispute {}.", if is_appeal { "the appeal in " } else { "" }, dispute.number))
         .await?;
     if let Some(first_judge) = dispute.rulings().next().and_then(|(entry, _)| entry.user).filter(|_| is_appeal) {
         let (text, path) = ("The appeal against your ruling is decided.", format!("/disputes/{}", dispute.number));
-        sitting.notify(first_judge, Item::new(Kind::Ruling, sitting.now, text, path)).await?;
+        tx.notify(first_judge, Item::new(Kind::Ruling, tx.now, text, path)).await?;
     }
     tell_parties(
-        sitting,
+        tx,
         dispute,
         if is_appeal { "the appeal is decided." } else { "there is a ruling, which a party can appeal." },
         true,
     )
     .await?;
-    dispute.add(sitting.now, by, Deed::Ruled(ruling, plan.sentences()));
-    sitting.db.delete_poll(id, dispute.number).await?;
-    if is_appeal {
-        make_final(sitting, dispute).await.map(Ok)
-    } else {
-        sitting.db.save_dispute(id, dispute).await.map(Ok)
-    }
+    dispute.add(tx.now, by, Deed::Ruled(ruling, plan.sentences()));
+    tx.db.delete_poll(id, dispute.number).await?;
+    if is_appeal { make_final(tx, dispute).await.map(Ok) } else { tx.db.save_dispute(id, dispute).await.map(Ok) }
 }
 
 /// An expulsion cannot be undone, so it waits for this.
-pub async fn make_final(sitting: &mut Sitting, dispute: &mut Dispute) -> Result<()> {
+pub async fn make_final(tx: &mut CampaignTx, dispute: &mut Dispute) -> Result<()> {
     for ruling in dispute.standing_rulings().filter(|ruling| ruling.expels).cloned().collect::<Vec<_>>() {
-        match party(sitting, &ruling).await? {
+        match party(tx, &ruling).await? {
             // Refused only if the empire is out already, or the game is over.
-            Some(Entrant { seat: Some(seat), .. }) => drop(sitting.direct(&Directive::ExpelByRuling(seat)).await?),
-            Some(entrant) if sitting.campaign.ruleset.is_refereed() => {
-                sitting.db.delete_entrant(sitting.campaign.id, entrant.user_id).await?
+            Some(Entrant { seat: Some(seat), .. }) => drop(tx.direct(&Directive::ExpelByRuling(seat)).await?),
+            Some(entrant) if tx.campaign.game.is_refereed() => {
+                tx.db.delete_entrant(tx.campaign.id, entrant.user_id).await?
             }
-            Some(entrant) => sitting.db.retire(entrant.id).await?,
+            Some(entrant) => tx.db.retire(entrant.id).await?,
             None => {}
         }
     }
-    dispute.add(dispute.final_at().unwrap_or(sitting.now), (None, ""), Deed::BecameFinal);
-    sitting.db.save_dispute(sitting.campaign.id, dispute).await
+    dispute.add(dispute.final_at().unwrap_or(tx.now), (None, ""), Deed::BecameFinal);
+    tx.db.save_dispute(tx.campaign.id, dispute).await
 }

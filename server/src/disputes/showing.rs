@@ -17,16 +17,16 @@ use super::{
 };
 use crate::{
     accounts::tokens,
-    campaigns::{InCampaign, polls::Motion},
+    campaigns::{CampaignContext, polls::Motion},
     news::markdown,
     web::Reply,
 };
 
 const DISPUTES_PER_PAGE: i64 = 30;
 
-fn docket(at: &InCampaign, dispute: &Dispute, part: Part) -> Docket {
+fn docket(ctx: &CampaignContext, dispute: &Dispute, part: Part) -> Docket {
     let name = |party: &i64| {
-        at.entrants
+        ctx.entrants
             .iter()
             .find(|entrant| entrant.id == *party)
             .map(|entrant| (entrant.id.to_string(), entrant.name().to_owned()))
@@ -36,29 +36,33 @@ fn docket(at: &InCampaign, dispute: &Dispute, part: Part) -> Docket {
         state: dispute.state(),
         opened_at: dispute.opened_at,
         rules: dispute.rulings().next_back().map_or(&dispute.rules, |(_, ruling)| &ruling.rules).clone(),
-        clarification: dispute.clarification().map(|(path, title, _)| (at.href(path), title.to_owned())),
+        clarification: dispute.clarification().map(|(path, title, _)| (ctx.href(path), title.to_owned())),
         title: part.may_read().then(|| dispute.title.clone()),
         parties: dispute.parties.iter().filter(|_| part.may_read()).filter_map(name).collect(),
     }
 }
 
-pub async fn list_all(at: InCampaign) -> Reply {
-    let mut db = at.visit.db().await?;
-    let (disputes, paging) = at.visit.pages(DISPUTES_PER_PAGE).of(db.disputes(at.campaign.id).await?);
+pub async fn list_all(ctx: CampaignContext) -> Reply {
+    let mut db = ctx.request.db().await?;
+    let (disputes, paging) = ctx.request.pages(DISPUTES_PER_PAGE).of(db.disputes(ctx.campaign.id).await?);
     let mut dockets = Vec::new();
     for dispute in &disputes {
-        dockets.push(docket(&at, dispute, Part::of(&at, dispute, &Bench::of(&mut db, at.campaign.id, dispute).await?)));
+        dockets.push(docket(
+            &ctx,
+            dispute,
+            Part::of(&ctx, dispute, &Bench::of(&mut db, ctx.campaign.id, dispute).await?),
+        ));
     }
-    Ok(at.page(|| pages::disputes(dockets, paging)))
+    Ok(ctx.page(|| pages::disputes(dockets, paging)))
 }
 
-fn prose(at: &InCampaign, text: &str) -> Option<SafeHtml> {
-    Some(markdown::render(text, &at.href("/rules")))
+fn prose(ctx: &CampaignContext, text: &str) -> Option<SafeHtml> {
+    Some(markdown::render(text, &ctx.href("/rules")))
 }
 
-fn ruled(at: &InCampaign, ruling: &Ruling, sentences: Vec<String>) -> Item {
+fn ruled(ctx: &CampaignContext, ruling: &Ruling, sentences: Vec<String>) -> Item {
     Item {
-        text: prose(at, &ruling.text),
+        text: prose(ctx, &ruling.text),
         rules: ruling.rules.clone(),
         lines: sentences,
         is_ruling: true,
@@ -66,24 +70,25 @@ fn ruled(at: &InCampaign, ruling: &Ruling, sentences: Vec<String>) -> Item {
     }
 }
 
-fn item(at: &InCampaign, dispute: &Dispute, entry: &Entry, part: Part) -> Item {
+fn item(ctx: &CampaignContext, dispute: &Dispute, entry: &Entry, part: Part) -> Item {
     let (did, item) = match &entry.deed {
-        Deed::Stated(text) => ("wrote".to_owned(), Item { text: prose(at, text), ..Item::default() }),
-        Deed::Appealed(text) => ("appealed".to_owned(), Item { text: prose(at, text), ..Item::default() }),
+        Deed::Stated(text) => ("wrote".to_owned(), Item { text: prose(ctx, text), ..Item::default() }),
+        Deed::Appealed(text) => ("appealed".to_owned(), Item { text: prose(ctx, text), ..Item::default() }),
         Deed::Showed(notice) => (
             "showed this, from the referee’s own record".to_owned(),
             Item { notices: vec![notice.clone()], ..Item::default() },
         ),
-        Deed::Ruled(ruling, sentences) => ("ruled".to_owned(), ruled(at, ruling, sentences.clone())),
+        Deed::Ruled(ruling, sentences) => ("ruled".to_owned(), ruled(ctx, ruling, sentences.clone())),
         Deed::Added(name) => (format!("added {name} as a party"), Item::default()),
         Deed::Withdrew => ("withdrew".to_owned(), Item::default()),
         Deed::BecameFinal => ("The ruling is final".to_owned(), Item::default()),
         Deed::Published { .. } => ("published a Rule Clarification".to_owned(), Item::default()),
         Deed::Unsealed { owner, orders, notices } => {
-            let name = at.entrants.iter().find(|entrant| entrant.id == *owner).map_or("", |entrant| entrant.name());
+            let name = ctx.entrants.iter().find(|entrant| entrant.id == *owner).map_or("", |entrant| entrant.name());
             let did = format!("unsealed the {} of {name}", evidence::describe_scope(dispute).unwrap_or_default());
             let lines = if orders.is_empty() { vec!["There were no such orders.".to_owned()] } else { orders.clone() };
-            let may_read = part.party == Some(*owner) || at.visit.user().is_ok_and(|user| Some(user.id) == entry.user);
+            let may_read =
+                part.party == Some(*owner) || ctx.request.user().is_ok_and(|user| Some(user.id) == entry.user);
             (did, if may_read { Item { lines, notices: notices.clone(), ..Item::default() } } else { Item::default() })
         }
     };
@@ -99,22 +104,22 @@ fn who_rules(bench: &Bench) -> String {
 }
 
 /// `preview` is what the ruling on the form would do.
-pub(super) async fn page(at: &InCampaign, mut form: FormState, preview: Option<Vec<String>>) -> Reply {
-    let mut db = at.visit.db().await?;
-    let dispute = find(at, &mut db).await?;
-    let bench = Bench::of(&mut db, at.campaign.id, &dispute).await?;
-    let (part, state) = (Part::of(at, &dispute, &bench), dispute.state());
+pub(super) async fn page(ctx: &CampaignContext, mut form: FormState, preview: Option<Vec<String>>) -> Reply {
+    let mut db = ctx.request.db().await?;
+    let dispute = find(ctx, &mut db).await?;
+    let bench = Bench::of(&mut db, ctx.campaign.id, &dispute).await?;
+    let (part, state) = (Part::of(ctx, &dispute, &bench), dispute.state());
     if !part.may_read() {
-        return Ok(at.page(|| pages::closed_doors(docket(at, &dispute, part))));
+        return Ok(ctx.page(|| pages::closed_doors(docket(ctx, &dispute, part))));
     }
     let (is_heard, is_party) = (state.is_being_heard(), part.party.is_some());
-    let poll = db.poll(at.campaign.id, dispute.number).await?;
+    let poll = db.poll(ctx.campaign.id, dispute.number).await?;
     let powers = Powers {
         can_write: is_heard && (is_party || part.is_on_the_bench()),
-        exhibits: if is_heard && is_party { evidence::on_offer(at, &mut db).await? } else { Vec::new() },
+        exhibits: if is_heard && is_party { evidence::on_offer(ctx, &mut db).await? } else { Vec::new() },
         can_withdraw: is_heard && is_party && part.party == dispute.mover(),
         can_appeal: state == State::Ruled && part.party.is_some_and(|party| !dispute.has_appealed(party)),
-        addable: at
+        addable: ctx
             .empires()
             .filter(|_| matches!(state, State::Open | State::Statements))
             .filter(|_| part.is_on_the_bench() || part.party == dispute.mover())
@@ -125,18 +130,18 @@ pub(super) async fn page(at: &InCampaign, mut form: FormState, preview: Option<V
         can_rule: is_heard && (part.is_moderator || (part.voter.is_some() && poll.is_none())),
         is_by_vote: bench.moderators.is_empty(),
         can_publish: state.is_ruled() && part.is_on_the_bench() && dispute.clarification().is_none(),
-        remedies: at.campaign.ruleset.forms.remedies.clone(),
+        remedies: ctx.campaign.game.forms.remedies.clone(),
     };
-    let book = at.book(&mut db).await?;
+    let book = ctx.book(&mut db).await?;
     drop(db);
     let mut vote = None;
     if let Some((poll, Motion::Ruling(_, proposed))) = poll.as_ref().map(|poll| (poll, &poll.motion)) {
-        let sentences = ruling::plan(&mut at.sit().await?, &dispute, proposed)
+        let sentences = ruling::plan(&mut ctx.begin().await?, &dispute, proposed)
             .await?
             .map_or_else(|refusal| vec![refusal], ruling::Plan::sentences);
         vote = Some((
-            poll.shown(at, &bench.voters, bench.needs_all),
-            Item { heading: "A proposed ruling".to_owned(), ..ruled(at, proposed, sentences) },
+            poll.shown(ctx, &bench.voters, bench.needs_all),
+            Item { heading: "A proposed ruling".to_owned(), ..ruled(ctx, proposed, sentences) },
         ));
     }
     let latest = dispute.rulings().next_back().map(|(_, ruling)| ruling);
@@ -152,19 +157,19 @@ pub(super) async fn page(at: &InCampaign, mut form: FormState, preview: Option<V
     }
     form.set("key", tokens::random());
     let page = Hearing {
-        docket: docket(at, &dispute, part),
+        docket: docket(ctx, &dispute, part),
         post: dispute.post.clone(),
         scope: evidence::describe_scope(&dispute),
         bench: is_heard.then(|| who_rules(&bench)),
         final_at: dispute.final_at(),
-        items: dispute.entries.iter().map(|entry| item(at, &dispute, entry, part)).collect(),
+        items: dispute.entries.iter().map(|entry| item(ctx, &dispute, entry, part)).collect(),
         vote,
         preview,
         powers,
     };
-    Ok(at.form_page(form.is_valid(), || hearing::hearing(page, &book, &form)))
+    Ok(ctx.form_page(form.is_valid(), || hearing::hearing(page, &book, &form)))
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    page(&at, FormState::default(), None).await
+pub async fn show(ctx: CampaignContext) -> Reply {
+    page(&ctx, FormState::default(), None).await
 }

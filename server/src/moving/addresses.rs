@@ -7,7 +7,7 @@ use axum::{
 };
 use percent_encoding::percent_decode_str;
 
-use crate::web::Visit;
+use crate::web::RequestContext;
 
 fn numbered(number: &str) -> String {
     format!("?p={number}")
@@ -25,8 +25,9 @@ pub(super) fn normal(address: &url::Url) -> Option<String> {
     }
 }
 
-async fn moved(visit: &Visit, address: &str, campaign: Option<&str>) -> Result<Option<Response>> {
-    let found = visit.db().await?.post_formerly_at(address, campaign, visit.user().ok().map(|user| user.id)).await?;
+async fn moved(request: &RequestContext, address: &str, campaign: Option<&str>) -> Result<Option<Response>> {
+    let found =
+        request.db().await?.post_formerly_at(address, campaign, request.user().ok().map(|user| user.id)).await?;
     Ok(found.map(|(slug, post)| {
         (StatusCode::MOVED_PERMANENTLY, [(header::LOCATION, format!("/c/{slug}{}", post.path()))]).into_response()
     }))
@@ -48,34 +49,34 @@ fn is_feed(path: &str) -> bool {
     ends.iter().any(|end| path.ends_with(end))
 }
 
-async fn to_feed(visit: &Visit, campaign: Option<&str>) -> Result<Option<Response>> {
-    let found = visit.db().await?.home_of_a_blog(campaign, visit.user().ok().map(|user| user.id)).await?;
+async fn to_feed(request: &RequestContext, campaign: Option<&str>) -> Result<Option<Response>> {
+    let found = request.db().await?.home_of_a_blog(campaign, request.user().ok().map(|user| user.id)).await?;
     Ok(found.map(|slug| {
         (StatusCode::MOVED_PERMANENTLY, [(header::LOCATION, format!("/c/{slug}/feed.atom"))]).into_response()
     }))
 }
 
 /// WordPress's `?p=12` and `?feed=rss2`.
-pub async fn by_number(visit: &Visit, campaign: Option<&str>) -> Result<Option<Response>> {
-    if visit.query("feed").is_some() {
-        return to_feed(visit, campaign).await;
+pub async fn by_number(request: &RequestContext, campaign: Option<&str>) -> Result<Option<Response>> {
+    if request.query("feed").is_some() {
+        return to_feed(request, campaign).await;
     }
-    match visit.query("p").or(visit.query("page_id")) {
-        Some(number) => moved(visit, &numbered(number), campaign).await,
+    match request.query("p").or(request.query("page_id")) {
+        Some(number) => moved(request, &numbered(number), campaign).await,
         None => Ok(None),
     }
 }
 
-pub async fn by_path(visit: &Visit) -> Result<Option<Response>> {
-    let (campaign, path) = match visit.path().strip_prefix("/c/").and_then(|rest| Some(rest.split_at(rest.find('/')?)))
-    {
-        Some((slug, path)) => (Some(slug), path),
-        None => (None, visit.path()),
-    };
-    match by_number(visit, campaign).await? {
+pub async fn by_path(request: &RequestContext) -> Result<Option<Response>> {
+    let (campaign, path) =
+        match request.path().strip_prefix("/c/").and_then(|rest| Some(rest.split_at(rest.find('/')?))) {
+            Some((slug, path)) => (Some(slug), path),
+            None => (None, request.path()),
+        };
+    match by_number(request, campaign).await? {
         Some(response) => Ok(Some(response)),
-        None => match moved(visit, &plain(path), campaign).await? {
-            None if is_feed(&plain(path)) => to_feed(visit, campaign).await,
+        None => match moved(request, &plain(path), campaign).await? {
+            None if is_feed(&plain(path)) => to_feed(request, campaign).await,
             found => Ok(found),
         },
     }

@@ -18,7 +18,7 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 use super::static_site;
 use crate::{
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     news::{article, embeds::Embed, markdown::escape, reports::report_in, slug},
     site::Site,
     store::{Db, campaigns::Campaign, posts::Post},
@@ -87,7 +87,7 @@ async fn body_of(db: &mut Db, campaign: &Campaign, post: &Post) -> Result<String
             Some(embed) => embed
                 .fetch(campaign, db, post)
                 .await?
-                .map(|block| embed_as_markdown(&campaign.ruleset, block))
+                .map(|block| embed_as_markdown(&campaign.game, block))
                 .unwrap_or_default(),
             None => line.replace(&format!("(/c/{}/images/", campaign.slug), "(../images/"),
         });
@@ -161,12 +161,12 @@ pub fn zipped(files: Files, folder: &str) -> Result<Vec<u8>> {
     Ok(zip.finish()?.into_inner())
 }
 
-pub async fn download_zip(at: InCampaign) -> Reply {
-    let host = at.host()?.id;
+pub async fn download_zip(ctx: CampaignContext) -> Reply {
+    let host = ctx.host()?.id;
     let (shape, suffix) =
-        if at.visit.query("as") == Some("site") { (Shape::Site, "site") } else { (Shape::Markdown, "markdown") };
-    let name = format!("{}-{suffix}", at.campaign.slug);
-    let (files, folder) = (files(&at.visit.site, &at.campaign, shape, Some(host)).await?, name.clone());
+        if ctx.request.query("as") == Some("site") { (Shape::Site, "site") } else { (Shape::Markdown, "markdown") };
+    let name = format!("{}-{suffix}", ctx.campaign.slug);
+    let (files, folder) = (files(&ctx.request.site, &ctx.campaign, shape, Some(host)).await?, name.clone());
     let zip = tokio::task::spawn_blocking(move || zipped(files, &folder)).await.map_err(anyhow::Error::from)??;
     Ok(download(&format!("{name}.zip"), "application/zip", zip))
 }

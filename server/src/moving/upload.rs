@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     accounts::tokens,
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     limits::MAX_IMPORT_BYTES,
     site::{Site, locked},
     store::{campaigns::Campaign, imports::Upload},
@@ -66,8 +66,8 @@ async fn run(site: &Site, campaign: &Campaign, key: String, progress: Arc<Progre
     storing::clear_files(&site.store, &done.key, 0).await
 }
 
-fn start(at: &InCampaign, key: String) {
-    let (site, campaign) = (Arc::clone(&at.visit.site), at.campaign.clone());
+fn start(ctx: &CampaignContext, key: String) {
+    let (site, campaign) = (Arc::clone(&ctx.request.site), ctx.campaign.clone());
     let progress = Arc::<Progress>::default();
     {
         let mut runs = site.imports.runs();
@@ -87,9 +87,9 @@ fn start(at: &InCampaign, key: String) {
     });
 }
 
-async fn page(at: &InCampaign, mut form: FormState) -> Reply {
-    let run = at.visit.site.imports.runs().get(&at.campaign.id).cloned();
-    let stage = match (&run, at.visit.db().await?.upload(at.campaign.id).await?) {
+async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
+    let run = ctx.request.site.imports.runs().get(&ctx.campaign.id).cloned();
+    let stage = match (&run, ctx.request.db().await?.upload(ctx.campaign.id).await?) {
         (Some(Run::Working(progress)), _) => ImportStage::Working { percent: progress.percent() },
         (_, Some(upload)) if upload.is_done => ImportStage::Done(upload.summary),
         (_, Some(upload)) => ImportStage::Preview { key: upload.key, summary: upload.summary },
@@ -99,38 +99,43 @@ async fn page(at: &InCampaign, mut form: FormState) -> Reply {
         form.refuse("", format!("The import failed, and nothing was added: {cause}."));
     }
     let refresh = matches!(run, Some(Run::Working(_))).then_some([(header::REFRESH, "1")]);
-    Ok((refresh, at.form_page(form.is_valid(), || import_page(stage, MAX_IMPORT_BYTES, &form))).into_response())
+    Ok((refresh, ctx.form_page(form.is_valid(), || import_page(stage, MAX_IMPORT_BYTES, &form))).into_response())
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    at.host()?;
-    page(&at, FormState::default()).await
+pub async fn show(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    page(&ctx, FormState::default()).await
 }
 
-pub async fn submit(at: InCampaign) -> Reply {
-    at.host()?;
-    let (site, id) = (&at.visit.site, at.campaign.id);
-    let again = redirect(&at.href("/settings/import"));
+pub async fn submit(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    let (site, id) = (&ctx.request.site, ctx.campaign.id);
+    let again = redirect(&ctx.href("/settings/import"));
     site.imports.runs().retain(|campaign, run| *campaign != id || matches!(run, Run::Working(_)));
     if site.imports.runs().contains_key(&id) {
         return Ok(again);
     }
-    let waiting =
-        at.visit.db().await?.upload(id).await?.filter(|upload| !upload.is_done && upload.key == at.visit.field("key"));
-    match (at.visit.field("do"), waiting) {
+    let waiting = ctx
+        .request
+        .db()
+        .await?
+        .upload(id)
+        .await?
+        .filter(|upload| !upload.is_done && upload.key == ctx.request.field("key"));
+    match (ctx.request.field("do"), waiting) {
         ("import", Some(upload)) => {
-            at.log(&mut at.visit.db().await?, "began to import a blog.").await?;
-            start(&at, upload.key);
+            ctx.log(&mut ctx.request.db().await?, "began to import a blog.").await?;
+            start(&ctx, upload.key);
         }
         ("cancel", Some(upload)) => {
-            at.visit.db().await?.delete_upload(id).await?;
+            ctx.request.db().await?.delete_upload(id).await?;
             storing::clear_files(&site.store, &upload.key, 0).await?;
         }
         ("import" | "cancel", None) => {}
         _ => {
             let _turn = TURNS.acquire().await.map_err(anyhow::Error::from)?;
-            let planned = match at.visit.file() {
-                Some(file) => plan_of(site, &at.campaign, file.clone(), Arc::default())
+            let planned = match ctx.request.file() {
+                Some(file) => plan_of(site, &ctx.campaign, file.clone(), Arc::default())
                     .await?
                     .map(|plan| (plan, file))
                     .map_err(|fault| format!("That file cannot be imported: {fault:#}.")),
@@ -138,12 +143,12 @@ pub async fn submit(at: InCampaign) -> Reply {
             };
             let mut form = FormState::default();
             let Ok((plan, file)) = planned.map_err(|refusal| form.refuse("export", refusal)) else {
-                return page(&at, form).await;
+                return page(&ctx, form).await;
             };
             let upload = Upload { key: tokens::random(), is_done: false, summary: plan.summary };
-            storing::save_file(&site.store, id, &upload.key, &file, at.visit.now).await?;
-            let earlier = at.visit.db().await?.upload(id).await?;
-            at.visit.db().await?.save_upload(id, at.visit.now, &upload).await?;
+            storing::save_file(&site.store, id, &upload.key, &file, ctx.request.now).await?;
+            let earlier = ctx.request.db().await?.upload(id).await?;
+            ctx.request.db().await?.save_upload(id, ctx.request.now, &upload).await?;
             if let Some(earlier) = earlier {
                 storing::clear_files(&site.store, &earlier.key, 0).await?;
             }

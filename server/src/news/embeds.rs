@@ -12,7 +12,7 @@ use super::{
     slug,
 };
 use crate::{
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     limits::{MAX_EMBEDS, MAX_IMAGES_IN_A_POST},
     store::{Db, campaigns::Campaign, posts::Post},
     web::WebError,
@@ -87,10 +87,10 @@ impl Embed {
 }
 
 /// Every name that can be linked, as it is spelt, and its address within the campaign. Of namesakes, the first counts.
-pub async fn linkable_names(at: &InCampaign, db: &mut Db) -> Result<Vec<(String, String)>> {
+pub async fn linkable_names(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<(String, String)>> {
     let empires =
-        at.empires().zip(1..).map(|(empire, number)| (empire.name().to_owned(), format!("/empires/{number}")));
-    let planets = at.atlas(db).await?.into_iter().map(|place| {
+        ctx.empires().zip(1..).map(|(empire, number)| (empire.name().to_owned(), format!("/empires/{number}")));
+    let planets = ctx.atlas(db).await?.into_iter().map(|place| {
         (place.name.to_string(), format!("/empires/{}#{}", place.owner.index() + 1, planet_anchor(place.name.as_str())))
     });
     Ok(empires.chain(planets).collect())
@@ -107,17 +107,17 @@ pub struct Rendered {
 }
 
 /// `origin` is empty, except for a feed.
-pub async fn render(at: &InCampaign, db: &mut Db, post: &Post, origin: &str) -> Result<Rendered, WebError> {
+pub async fn render(ctx: &CampaignContext, db: &mut Db, post: &Post, origin: &str) -> Result<Rendered, WebError> {
     let outline = article::outline(&post.body);
-    let mut links = Links { origin: origin.to_owned(), home: at.href(""), path: post.path(), ..Links::default() };
+    let mut links = Links { origin: origin.to_owned(), home: ctx.href(""), path: post.path(), ..Links::default() };
     let mut warnings = Vec::new();
     if !outline.names.is_empty() {
-        let book = at.book(db).await?;
+        let book = ctx.book(db).await?;
         let rules: Vec<_> = book
             .rules()
             .flat_map(|(id, title)| [id, title].map(|name| (name.to_owned(), format!("/rules#{id}"))))
             .collect();
-        let all: Vec<_> = linkable_names(at, db).await?.into_iter().chain(rules).collect();
+        let all: Vec<_> = linkable_names(ctx, db).await?.into_iter().chain(rules).collect();
         links.names = all.into_iter().rev().map(|(name, path)| (name_key(&name), path)).collect::<HashMap<_, _>>();
         let unknown = outline.names.iter().filter(|name| !links.names.contains_key(&name_key(name)));
         warnings.extend(unknown.map(|name| {
@@ -125,7 +125,7 @@ pub async fn render(at: &InCampaign, db: &mut Db, post: &Post, origin: &str) -> 
         }));
     }
     for image in outline.images.into_iter().take(MAX_IMAGES_IN_A_POST) {
-        match db.image_size(at.campaign.id, &image.key).await? {
+        match db.image_size(ctx.campaign.id, &image.key).await? {
             Some((size, was_animated)) => {
                 warnings.extend(
                     was_animated.then(|| {
@@ -144,7 +144,7 @@ pub async fn render(at: &InCampaign, db: &mut Db, post: &Post, origin: &str) -> 
             Piece::Embed(_) if embeds == MAX_EMBEDS => {}
             Piece::Embed(embed) => {
                 embeds += 1;
-                let block = embed.fetch(&at.campaign, db, post).await?;
+                let block = embed.fetch(&ctx.campaign, db, post).await?;
                 blocks.extend(block.map_err(|warning| warnings.push(warning)));
             }
         }

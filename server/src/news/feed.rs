@@ -10,12 +10,12 @@ use galaxy_engine::kit::Moment;
 use jiff::Timestamp;
 
 use super::{
+    archives::{self, Named},
     embeds,
     reports::report_in,
-    shelves::{self, Named},
 };
 use crate::{
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     store::{Db, Window, posts::Post},
     web::{Reply, WebError, cache::entity_tag},
 };
@@ -37,13 +37,13 @@ pub(super) fn xml(media_type: &'static str, text: &str) -> Response {
 }
 
 /// `home` is the campaign's address as ids have it.
-async fn entry(at: &InCampaign, db: &mut Db, post: &Post, home: &str) -> Result<Entry, WebError> {
+async fn entry(ctx: &CampaignContext, db: &mut Db, post: &Post, home: &str) -> Result<Entry, WebError> {
     let blocks = match post.week {
-        Some(_) => vec![galaxy_app::news::post::Block::Report(report_in(&at.visit.site.store.catalog, post)?)],
-        None => embeds::render(at, db, post, &at.visit.origin).await?.blocks,
+        Some(_) => vec![galaxy_app::news::post::Block::Report(report_in(&ctx.request.site.store.catalog, post)?)],
+        None => embeds::render(ctx, db, post, &ctx.request.origin).await?.blocks,
     };
-    let address = at.url(&post.path());
-    let content = at.fragment(|| for_feed(blocks, &address, post.filed_at.is_some()));
+    let address = ctx.url(&post.path());
+    let content = ctx.fragment(|| for_feed(blocks, &address, post.filed_at.is_some()));
     Ok(Entry {
         // A post that changes kind keeps its id.
         id: format!("{home}{}", super::path_of(galaxy_app::news::PostKind::Story, post.slug.as_deref(), post.week)),
@@ -63,20 +63,20 @@ async fn entry(at: &InCampaign, db: &mut Db, post: &Post, home: &str) -> Result<
     })
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    let home = format!("{}{}", at.visit.site.id_origin(&at.visit.origin).await?, at.href(""));
-    let mut db = at.visit.db().await?;
-    let Named { shelf, title, path, .. } = shelves::named(&at, &mut db).await?;
+pub async fn show(ctx: CampaignContext) -> Reply {
+    let home = format!("{}{}", ctx.request.site.id_origin(&ctx.request.origin).await?, ctx.href(""));
+    let mut db = ctx.request.db().await?;
+    let Named { shelf, title, path, .. } = archives::named(&ctx, &mut db).await?;
     let mut entries = Vec::new();
-    for post in db.shelf(at.campaign.id, &shelf, Window::first(ENTRIES)).await? {
-        entries.push(entry(&at, &mut db, &post, &home).await?);
+    for post in db.shelf(ctx.campaign.id, &shelf, Window::first(ENTRIES)).await? {
+        entries.push(entry(&ctx, &mut db, &post, &home).await?);
     }
     let feed = Feed {
         id: format!("{home}{path}"),
-        title: if path.is_empty() { title } else { format!("{title} · {}", at.campaign.title) }.into(),
-        subtitle: (!at.campaign.tagline.is_empty()).then(|| at.campaign.tagline.clone().into()),
+        title: if path.is_empty() { title } else { format!("{title} · {}", ctx.campaign.title) }.into(),
+        subtitle: (!ctx.campaign.tagline.is_empty()).then(|| ctx.campaign.tagline.clone().into()),
         updated: entries.iter().map(|entry| entry.updated).max().unwrap_or_else(|| time(0)),
-        links: vec![link("alternate", at.url(&path)), link("self", at.url(&format!("{path}/feed.atom")))],
+        links: vec![link("alternate", ctx.url(&path)), link("self", ctx.url(&format!("{path}/feed.atom")))],
         entries,
         ..Feed::default()
     };

@@ -19,7 +19,7 @@ use tokio::sync::Semaphore;
 
 use crate::{
     accounts::tokens,
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     limits::{MAX_DECODED_IMAGE_BYTES, MAX_IMAGE_BYTES, MAX_IMAGE_BYTES_PER_CAMPAIGN, MAX_IMAGE_PIXELS, MIB},
     site::aside,
     store::{images::Image, people::Role},
@@ -159,37 +159,38 @@ pub fn prepare(bytes: &[u8]) -> Result<Image, String> {
 }
 
 /// Stores the form's file, and returns its address or why not.
-pub async fn upload(at: &InCampaign, uploader: i64) -> Result<Result<String, String>> {
-    if at.campaign.is_practice {
+pub async fn upload(ctx: &CampaignContext, uploader: i64) -> Result<Result<String, String>> {
+    if ctx.campaign.is_practice {
         return Ok(Err("A practice game takes no pictures.".to_owned()));
     }
     // One at a time, since a decoded picture can take hundreds of megabytes.
     static TURNS: Semaphore = Semaphore::const_new(1);
-    let Some(bytes) = at.visit.file() else { return Ok(Err("Choose a picture first.".to_owned())) };
+    let Some(bytes) = ctx.request.file() else { return Ok(Err("Choose a picture first.".to_owned())) };
     if bytes.len() > MAX_IMAGE_BYTES {
         return Ok(Err(format!("A picture can be at most {} MiB.", MAX_IMAGE_BYTES / MIB)));
     }
-    if at.visit.db().await?.bytes_of_images(at.campaign.id).await? >= MAX_IMAGE_BYTES_PER_CAMPAIGN {
+    if ctx.request.db().await?.bytes_of_images(ctx.campaign.id).await? >= MAX_IMAGE_BYTES_PER_CAMPAIGN {
         return Ok(Err(format!("This campaign has used its {} MiB for pictures.", MAX_IMAGE_BYTES_PER_CAMPAIGN / MIB)));
     }
     let image = match aside(&TURNS, move || prepare(&bytes)).await? {
         Ok(image) => image,
         Err(refusal) => return Ok(Err(refusal)),
     };
-    let address = at.href(&format!("/images/{}", image.key));
-    at.visit.db().await?.add_image(at.campaign.id, uploader, at.visit.now, image).await?;
+    let address = ctx.href(&format!("/images/{}", image.key));
+    ctx.request.db().await?.add_image(ctx.campaign.id, uploader, ctx.request.now, image).await?;
     Ok(Ok(address))
 }
 
-pub async fn serve(at: InCampaign) -> Reply {
-    let key = at.visit.param("key");
-    let viewer = at.visit.user().ok().map(|user| user.id);
-    let (is_small, is_staff) = (at.visit.query("size") == Some("small"), at.is(Role::Host) || at.is(Role::Reporter));
-    let bytes = at
-        .visit
+pub async fn serve(ctx: CampaignContext) -> Reply {
+    let key = ctx.request.param("key");
+    let viewer = ctx.request.user().ok().map(|user| user.id);
+    let (is_small, is_staff) =
+        (ctx.request.query("size") == Some("small"), ctx.is(Role::Host) || ctx.is(Role::Reporter));
+    let bytes = ctx
+        .request
         .db()
         .await?
-        .image_for(at.campaign.id, key, is_small, viewer, is_staff)
+        .image_for(ctx.campaign.id, key, is_small, viewer, is_staff)
         .await?
         .ok_or(WebError::NotFound)?;
     let media_type = if key.ends_with(".png") { "image/png" } else { "image/jpeg" };

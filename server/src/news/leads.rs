@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     accounts::tokens,
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     store::{Db, Window, posts::Post},
     web::{Reply, WebError, redirect},
 };
@@ -44,13 +44,13 @@ fn place_in<'a>(text: &str, atlas: &'a [Place]) -> Option<&'a str> {
 }
 
 /// So that taking a lead twice opens one draft.
-fn draft_key(user: i64, at: &InCampaign, source: &str) -> String {
-    tokens::key_of("lead", &format!("{} {user} {source}", hex::encode(at.campaign.seed)))
+fn draft_key(user: i64, ctx: &CampaignContext, source: &str) -> String {
+    tokens::key_of("lead", &format!("{} {user} {source}", hex::encode(ctx.campaign.seed)))
 }
 
 /// Newest first, each with the embeds that go with it.
-async fn gather(at: &InCampaign, db: &mut Db, user: i64) -> Result<Vec<(OfferedLead, Vec<String>)>> {
-    let id = at.campaign.id;
+async fn gather(ctx: &CampaignContext, db: &mut Db, user: i64) -> Result<Vec<(OfferedLead, Vec<String>)>> {
+    let id = ctx.campaign.id;
     let mut found = Vec::new();
     let offer = |source, moment, lead: Lead| OfferedLead {
         key: tokens::key_of("lead", &format!("{moment} {}", lead.facts)),
@@ -60,12 +60,12 @@ async fn gather(at: &InCampaign, db: &mut Db, user: i64) -> Result<Vec<(OfferedL
         is_taken: false,
     };
     for each in db.public_news(id, Window::first(WIRE_SEARCHED)).await? {
-        let battle = each.notice.detail.as_deref().and_then(|detail| at.campaign.ruleset.rules.battle_headline(detail));
+        let battle = each.notice.detail.as_deref().and_then(|detail| ctx.campaign.game.rules.battle_headline(detail));
         let facts = battle.unwrap_or(each.notice.text);
         let source = match (&each.battle_key, each.notice.topic) {
             (Some(_), _) => "Shared battle",
             (None, Topic::War) => "War",
-            (None, _) if at.empires().any(|empire| facts.contains(empire.name())) => "Wire",
+            (None, _) if ctx.empires().any(|empire| facts.contains(empire.name())) => "Wire",
             _ => continue,
         };
         let lead =
@@ -76,7 +76,8 @@ async fn gather(at: &InCampaign, db: &mut Db, user: i64) -> Result<Vec<(OfferedL
         ));
     }
     let posts = db.reports(id, Window::first(2)).await?;
-    let reports = posts.iter().map(|post| report_in(&at.visit.site.store.catalog, post)).collect::<Result<Vec<_>>>()?;
+    let reports =
+        posts.iter().map(|post| report_in(&ctx.request.site.store.catalog, post)).collect::<Result<Vec<_>>>()?;
     if let (Some(post), Some(latest)) = (posts.first(), reports.first()) {
         let embeds = vec![format!("{{{{report {}}}}}", latest.week())];
         found.extend(
@@ -88,52 +89,52 @@ async fn gather(at: &InCampaign, db: &mut Db, user: i64) -> Result<Vec<(OfferedL
     }
     found.sort_by_key(|(offered, _)| std::cmp::Reverse(offered.at));
     for (offered, _) in &mut found {
-        offered.is_taken = db.post_by_key(id, &draft_key(user, at, &offered.key)).await?.is_some();
+        offered.is_taken = db.post_by_key(id, &draft_key(user, ctx, &offered.key)).await?.is_some();
     }
     Ok(found)
 }
 
-pub async fn list(at: InCampaign) -> Reply {
-    let user = staff(&at)?;
-    let mut db = at.visit.db().await?;
-    let leads = gather(&at, &mut db, user.id).await?.into_iter().map(|(offered, _)| offered).collect();
-    let new_tips = db.count_new_tips(at.campaign.id, user.id).await?;
-    Ok(at.page(|| pages::leads(leads, new_tips)))
+pub async fn list(ctx: CampaignContext) -> Reply {
+    let user = staff(&ctx)?;
+    let mut db = ctx.request.db().await?;
+    let leads = gather(&ctx, &mut db, user.id).await?.into_iter().map(|(offered, _)| offered).collect();
+    let new_tips = db.count_new_tips(ctx.campaign.id, user.id).await?;
+    Ok(ctx.page(|| pages::leads(leads, new_tips)))
 }
 
-pub async fn take(at: InCampaign) -> Reply {
-    let user = staff(&at)?;
-    let mut db = at.visit.site.store.begin().await?;
+pub async fn take(ctx: CampaignContext) -> Reply {
+    let user = staff(&ctx)?;
+    let mut db = ctx.request.site.store.begin().await?;
     let found =
-        gather(&at, &mut db, user.id).await?.into_iter().find(|(offered, _)| offered.key == at.visit.field("lead"));
+        gather(&ctx, &mut db, user.id).await?.into_iter().find(|(offered, _)| offered.key == ctx.request.field("lead"));
     let (offered, embeds) = found.ok_or(WebError::NotFound)?;
     let clues = offered.lead.facts.clone();
-    start_draft(&at, db, &offered.key, offered.lead, &clues, embeds).await
+    start_draft(&ctx, db, &offered.key, offered.lead, &clues, embeds).await
 }
 
 /// Commits `db`. A lead with no dateline takes one from a planet that `clues` names, or from the GNN's own home.
 pub(super) async fn start_draft(
-    at: &InCampaign,
+    ctx: &CampaignContext,
     mut db: Db,
     source: &str,
     lead: Lead,
     clues: &str,
     paragraphs: Vec<String>,
 ) -> Reply {
-    let user = staff(at)?;
-    let id = db.lock_campaign(at.campaign.id).await?.id;
-    let mut post = Post::new(draft_key(user.id, at, source), PostKind::Story, at.visit.now);
+    let user = staff(ctx)?;
+    let id = db.lock_campaign(ctx.campaign.id).await?.id;
+    let mut post = Post::new(draft_key(user.id, ctx, source), PostKind::Story, ctx.request.now);
     if db.post_by_key(id, &post.key).await?.is_none() {
-        let atlas = at.atlas(&mut db).await?;
-        let home = at.campaign.station.as_ref().map(|station| station.home.name.as_str());
+        let atlas = ctx.atlas(&mut db).await?;
+        let home = ctx.campaign.station.as_ref().map(|station| station.home.name.as_str());
         let dateline = lead.dateline.as_deref().or(place_in(clues, &atlas)).or(home).unwrap_or("GNN");
         let opening = format!("**{}** — {}", markdown::escape(&dateline.to_uppercase()), markdown::escape(&lead.facts));
         post.body = [opening].into_iter().chain(paragraphs).collect::<Vec<_>>().join("\n\n");
         post.title = lead.headline;
         post.author = Some((user.id, user.name.clone()));
         publishing::store(&mut db, id, &mut post).await?;
-        revisions::record(&mut db, &post, post.author.clone(), Occasion::Saved, at.visit.now).await?;
+        revisions::record(&mut db, &post, post.author.clone(), Occasion::Saved, ctx.request.now).await?;
     }
     db.commit().await?;
-    Ok(redirect(&at.href(&editor_path(&post))))
+    Ok(redirect(&ctx.href(&editor_path(&post))))
 }

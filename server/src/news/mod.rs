@@ -1,6 +1,7 @@
 //! The blog.
 
 mod anchors;
+pub mod archives;
 pub mod article;
 pub mod comments;
 pub mod editor;
@@ -15,14 +16,13 @@ pub mod markdown;
 pub mod newsroom;
 mod pasted;
 pub mod publishing;
+pub mod radio_silence;
 pub mod reading;
 pub mod reports;
 pub mod revisions;
 pub mod search;
-pub mod shelves;
 pub mod sitemap;
 pub mod slug;
-pub mod station;
 pub mod tips;
 pub mod words;
 
@@ -32,7 +32,7 @@ use galaxy_app::{
 };
 
 use crate::{
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     store::posts::{Post, Stub},
 };
 
@@ -67,7 +67,7 @@ impl Post {
     }
 }
 
-impl InCampaign {
+impl CampaignContext {
     /// The empires that have been let in, by seat.
     pub fn empires(&self) -> impl Iterator<Item = &crate::store::people::Entrant> {
         self.entrants.iter().filter(|entrant| entrant.is_accepted)

@@ -122,7 +122,7 @@ pub async fn send_out_queue(db: &mut Db, campaign: &Campaign, now: Moment) -> Re
 
 /// Part of the transaction that ends the day, so a report appears exactly once.
 pub async fn publish_report(db: &mut Db, campaign: &Campaign, stored: &str, at: Moment) -> Result<()> {
-    let report = campaign.ruleset.rules.read_report(stored).context("a game cannot read its own report")?;
+    let report = campaign.game.rules.read_report(stored).context("a game cannot read its own report")?;
     let mut post = Post {
         title: format!("Status report: week {}", report.week()),
         summary: report.summary(),

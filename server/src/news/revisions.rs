@@ -12,7 +12,7 @@ use similar::{ChangeTag, TextDiff};
 
 use super::{editor::Writing, newsroom::editor_path};
 use crate::{
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     store::{Db, posts::Post, revisions::Revision},
     web::{Reply, WebError},
 };
@@ -119,11 +119,11 @@ pub(super) fn difference(old: (&str, &str), new: (&str, &str)) -> Difference {
     compare(format!("{}\n\n{}", old.0, old.1).trim(), format!("{}\n\n{}", new.0, new.1).trim())
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    let mut db = at.visit.db().await?;
-    let Writing { user, post, .. } = Writing::open(&at, &mut db).await?;
+pub async fn show(ctx: CampaignContext) -> Reply {
+    let mut db = ctx.request.db().await?;
+    let Writing { user, post, .. } = Writing::open(&ctx, &mut db).await?;
     let revisions = db.revisions(post.id, user.id).await?;
-    let place = match at.visit.query("show") {
+    let place = match ctx.request.query("show") {
         Some(number) => {
             revisions.iter().position(|each| each.number.to_string() == number).ok_or(WebError::NotFound)?
         }
@@ -139,11 +139,11 @@ pub async fn show(at: InCampaign) -> Reply {
     };
     let history = History {
         title: post.title.clone(),
-        editor: at.href(&editor_path(&post)),
+        editor: ctx.href(&editor_path(&post)),
         entries: revisions.iter().map(entry).collect(),
         chosen: entry(chosen),
         difference: difference(before, (&chosen.title, &chosen.body)),
         is_current: (&chosen.title, &chosen.body) == (&post.title, &post.body),
     };
-    Ok(at.page(|| pages::revisions(history)))
+    Ok(ctx.page(|| pages::revisions(history)))
 }

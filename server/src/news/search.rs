@@ -6,7 +6,7 @@ use galaxy_engine::catalog::Catalog;
 
 use super::{article, publishing::report_text, reading::POSTS_PER_PAGE, reports::report_in, words::Query};
 use crate::{
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     limits::MAX_SEARCH_CHARS,
     rules::library,
     store::{Db, posts::Post},
@@ -22,20 +22,20 @@ fn text_of(catalog: &Catalog, post: &Post) -> Result<String> {
     })
 }
 
-async fn others(at: &InCampaign, db: &mut Db, query: &Query) -> Result<Vec<Hit>, WebError> {
+async fn others(ctx: &CampaignContext, db: &mut Db, query: &Query) -> Result<Vec<Hit>, WebError> {
     let hit = |label, path: String, title: &str, text: &str| {
         let is_hit = query.matches(&format!("{title}\n{text}"));
         is_hit.then(|| Hit {
             label,
-            href: at.href(&path),
+            href: ctx.href(&path),
             title: query.snippet(title),
             text: query.snippet(text),
             at: None,
         })
     };
-    let empires = at.empires().zip(1..).filter_map(|(empire, number)| {
+    let empires = ctx.empires().zip(1..).filter_map(|(empire, number)| {
         let facts =
-            crate::campaigns::roster::facts(at, empire).into_iter().map(|(label, name)| format!("{label}: {name}. "));
+            crate::campaigns::roster::facts(ctx, empire).into_iter().map(|(label, name)| format!("{label}: {name}. "));
         hit(
             "Empire",
             format!("/empires/{number}"),
@@ -43,7 +43,7 @@ async fn others(at: &InCampaign, db: &mut Db, query: &Query) -> Result<Vec<Hit>,
             &(facts.collect::<String>() + &article::outline(&empire.lore).text),
         )
     });
-    let questions = db.questions(at.campaign.id).await?;
+    let questions = db.questions(ctx.campaign.id).await?;
     let answers = questions.iter().filter(|question| question.is_public_answer()).filter_map(|question| {
         hit(
             "Answer",
@@ -52,7 +52,7 @@ async fn others(at: &InCampaign, db: &mut Db, query: &Query) -> Result<Vec<Hit>,
             &article::outline(&question.answer.as_ref()?.text).text,
         )
     });
-    let rules = library::search(&*at.book(db).await?, query, &at.href("/rules")).into_iter();
+    let rules = library::search(&*ctx.book(db).await?, query, &ctx.href("/rules")).into_iter();
     Ok(empires
         .take(OTHERS_OF_A_KIND)
         .chain(answers.take(OTHERS_OF_A_KIND))
@@ -60,17 +60,17 @@ async fn others(at: &InCampaign, db: &mut Db, query: &Query) -> Result<Vec<Hit>,
         .collect())
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    let typed = at.visit.query("q").unwrap_or_default().trim().replace(char::is_control, " ");
+pub async fn show(ctx: CampaignContext) -> Reply {
+    let typed = ctx.request.query("q").unwrap_or_default().trim().replace(char::is_control, " ");
     let is_too_long = typed.chars().count() > MAX_SEARCH_CHARS;
     let query = Query::parse(if is_too_long { "" } else { &typed });
-    let mut db = at.visit.db().await?;
-    let pages = at.visit.pages(POSTS_PER_PAGE);
-    let (posts, paging) = pages.cut(db.search_posts(at.campaign.id, &query.0, pages.window()).await?);
+    let mut db = ctx.request.db().await?;
+    let pages = ctx.request.pages(POSTS_PER_PAGE);
+    let (posts, paging) = pages.cut(db.search_posts(ctx.campaign.id, &query.0, pages.window()).await?);
     let hit = |post: &Post| {
         Ok(Hit {
             label: post.kind.label(),
-            href: at.href(&post.path()),
+            href: ctx.href(&post.path()),
             title: query.snippet(&post.title),
             text: query.snippet(text_of(&db.catalog, post)?.trim()),
             at: Some(post.at),
@@ -78,10 +78,10 @@ pub async fn show(at: InCampaign) -> Reply {
     };
     let results = Results {
         posts: posts.iter().map(hit).collect::<Result<_>>()?,
-        others: if paging.page == 1 { others(&at, &mut db, &query).await? } else { Vec::new() },
+        others: if paging.page == 1 { others(&ctx, &mut db, &query).await? } else { Vec::new() },
         fault: is_too_long.then(|| format!("A search can have at most {MAX_SEARCH_CHARS} characters.")),
         typed,
         paging,
     };
-    Ok(at.form_page(!is_too_long, || search::search(results)))
+    Ok(ctx.form_page(!is_too_long, || search::search(results)))
 }

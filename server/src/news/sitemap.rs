@@ -7,8 +7,8 @@ use quick_xml::escape::escape;
 
 use super::feed::xml;
 use crate::{
-    campaigns::InCampaign,
-    web::{Reply, Visit, WebError},
+    campaigns::CampaignContext,
+    web::{Reply, RequestContext, WebError},
 };
 
 /// The sitemap protocol's limit for one file.
@@ -27,28 +27,34 @@ fn document(root: &str, item: &str, addresses: impl Iterator<Item = (String, Opt
     Ok(xml("application/xml; charset=utf-8", &text))
 }
 
-pub async fn robots(visit: Visit) -> Reply {
-    Ok(format!("User-agent: *\nDisallow: /c/*/search\nDisallow: /sign-in\nSitemap: {}/sitemap.xml\n", visit.origin)
+pub async fn robots(request: RequestContext) -> Reply {
+    Ok(format!("User-agent: *\nDisallow: /c/*/search\nDisallow: /sign-in\nSitemap: {}/sitemap.xml\n", request.origin)
         .into_response())
 }
 
-pub async fn of_site(visit: Visit) -> Reply {
-    let campaigns = visit.db().await?.campaigns_for(None).await?;
+pub async fn of_site(request: RequestContext) -> Reply {
+    let campaigns = request.db().await?.campaigns_for(None).await?;
     document(
         "sitemapindex",
         "sitemap",
-        campaigns.iter().map(|campaign| (format!("{}/c/{}/sitemap.xml", visit.origin, campaign.slug), None)),
+        campaigns.iter().map(|campaign| (format!("{}/c/{}/sitemap.xml", request.origin, campaign.slug), None)),
     )
 }
 
-pub async fn of_campaign(at: InCampaign) -> Reply {
-    if !at.campaign.is_public {
+pub async fn of_campaign(ctx: CampaignContext) -> Reply {
+    if !ctx.campaign.is_public {
         return Err(WebError::NotFound);
     }
     let sections = ["", "/archive", "/reports", "/players", "/rules", "/questions"].map(str::to_owned);
-    let empires = (1..=at.empires().count()).map(|number| format!("/empires/{number}"));
-    let posts =
-        at.visit.db().await?.stubs(at.campaign.id).await?.into_iter().map(|stub| (stub.path(), Some(stub.updated_at)));
+    let empires = (1..=ctx.empires().count()).map(|number| format!("/empires/{number}"));
+    let posts = ctx
+        .request
+        .db()
+        .await?
+        .stubs(ctx.campaign.id)
+        .await?
+        .into_iter()
+        .map(|stub| (stub.path(), Some(stub.updated_at)));
     let paths = sections.into_iter().chain(empires).map(|path| (path, None)).chain(posts);
-    document("urlset", "url", paths.map(|(path, changed)| (at.url(&path), changed)))
+    document("urlset", "url", paths.map(|(path, changed)| (ctx.url(&path), changed)))
 }

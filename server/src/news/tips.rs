@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     accounts::tokens,
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     limits::{DAY, MAX_TIP_CHARS, MAX_TIPS_A_DAY},
     store::{
         Window,
@@ -28,8 +28,8 @@ const TIPS_SHOWN_TO_SENDER: i64 = 20;
 const HEADLINE_CHARS: usize = 70;
 
 /// The reporters, or the hosts while there is none.
-async fn readers(at: &InCampaign) -> Result<Vec<Member>> {
-    let mut members = at.visit.db().await?.members(at.campaign.id).await?;
+async fn readers(ctx: &CampaignContext) -> Result<Vec<Member>> {
+    let mut members = ctx.request.db().await?.members(ctx.campaign.id).await?;
     let role =
         if members.iter().any(|member| member.roles.contains(&Role::Reporter)) { Role::Reporter } else { Role::Host };
     members.retain(|member| member.roles.contains(&role));
@@ -37,14 +37,14 @@ async fn readers(at: &InCampaign) -> Result<Vec<Member>> {
 }
 
 /// What the engine would certify for the visitor's own seat, newest first.
-async fn facts(at: &InCampaign) -> Result<Vec<OfferedFact>, WebError> {
-    if at.seat().is_err() {
+async fn facts(ctx: &CampaignContext) -> Result<Vec<OfferedFact>, WebError> {
+    if ctx.seat().is_err() {
         return Ok(Vec::new());
     }
-    let mut seated = at.seated().await?;
+    let mut seated = ctx.seated().await?;
     // At a table, all that could be certified is public already.
     let view = seated.view;
-    let notices = seated.db.newsworthy_notices(at.campaign.id, seated.seat, NOTICES_SEARCHED).await?;
+    let notices = seated.db.newsworthy_notices(ctx.campaign.id, seated.seat, NOTICES_SEARCHED).await?;
     let mut offered: Vec<_> = notices
         .into_iter()
         .filter_map(|found| {
@@ -64,18 +64,18 @@ async fn facts(at: &InCampaign) -> Result<Vec<OfferedFact>, WebError> {
     Ok(offered)
 }
 
-async fn page(at: &InCampaign, mut form: FormState) -> Reply {
-    let (user, id) = (spokesperson(at)?, at.campaign.id);
-    let describe = |member: Member| match at.empires().find(|empire| empire.user_id == member.user_id) {
+async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
+    let (user, id) = (spokesperson(ctx)?, ctx.campaign.id);
+    let describe = |member: Member| match ctx.empires().find(|empire| empire.user_id == member.user_id) {
         Some(empire) => format!("{}, who also plays {}", member.name, empire.name()),
         None => member.name,
     };
-    let (readers, facts) = (readers(at).await?.into_iter().map(describe).collect(), facts(at).await?);
-    let mut db = at.visit.db().await?;
-    let pages = at.visit.pages(ROWS_PER_PAGE);
+    let (readers, facts) = (readers(ctx).await?.into_iter().map(describe).collect(), facts(ctx).await?);
+    let mut db = ctx.request.db().await?;
+    let pages = ctx.request.pages(ROWS_PER_PAGE);
     let (dispatches, paging) = pages.cut(db.dispatches_by(id, user.id, pages.window()).await?);
     let office = PressOffice {
-        empire: at.entrant().map(|entrant| entrant.name().to_owned()).unwrap_or_default(),
+        empire: ctx.entrant().map(|entrant| entrant.name().to_owned()).unwrap_or_default(),
         readers,
         facts,
         sent: db.tips_from(id, user.id, Window::first(TIPS_SHOWN_TO_SENDER)).await?,
@@ -86,35 +86,35 @@ async fn page(at: &InCampaign, mut form: FormState) -> Reply {
             .filter(|(_, sender)| *sender == user.id)
             .map(|(key, _)| key)
             .collect(),
-        dispatches: rows(at, &mut db, &dispatches).await?,
+        dispatches: rows(ctx, &mut db, &dispatches).await?,
         paging,
     };
     form.set("key", tokens::given_or_new(form.get("key")));
-    Ok(at.form_page(form.is_valid(), || pages::press_office(office, &form)))
+    Ok(ctx.form_page(form.is_valid(), || pages::press_office(office, &form)))
 }
 
-pub async fn press_office(at: InCampaign) -> Reply {
-    page(&at, FormState::default()).await
+pub async fn press_office(ctx: CampaignContext) -> Reply {
+    page(&ctx, FormState::default()).await
 }
 
-pub async fn send(at: InCampaign) -> Reply {
-    let (user, id) = (spokesperson(&at)?, at.campaign.id);
-    let mut form = at.visit.form();
+pub async fn send(ctx: CampaignContext) -> Reply {
+    let (user, id) = (spokesperson(&ctx)?, ctx.campaign.id);
+    let mut form = ctx.request.form();
     if form.get("do") == "resend" {
-        for reader in readers(&at).await? {
-            at.visit.db().await?.send_tip_on(id, user.id, form.get("key"), reader.user_id).await?;
+        for reader in readers(&ctx).await? {
+            ctx.request.db().await?.send_tip_on(id, user.id, form.get("key"), reader.user_id).await?;
         }
-        return Ok(redirect(&at.href("/press?done=tipped")));
+        return Ok(redirect(&ctx.href("/press?done=tipped")));
     }
     if form.get("do") == "withdraw" {
-        if at.visit.db().await?.withdraw_tip(id, user.id, form.get("key")).await? {
-            return Ok(redirect(&at.href("/press?done=withdrawn")));
+        if ctx.request.db().await?.withdraw_tip(id, user.id, form.get("key")).await? {
+            return Ok(redirect(&ctx.href("/press?done=withdrawn")));
         }
         let mut form = FormState::default();
         form.refuse("", "That tip has already been taken up or withdrawn.");
-        return page(&at, form).await;
+        return page(&ctx, form).await;
     }
-    let chosen = facts(&at).await?.into_iter().find(|offered| offered.key == form.get("fact"));
+    let chosen = facts(&ctx).await?.into_iter().find(|offered| offered.key == form.get("fact"));
     if chosen.is_none() && !form.get("fact").is_empty() {
         form.refuse("fact", "The referee cannot certify that for you. Choose a fact from the list.");
     }
@@ -127,14 +127,15 @@ pub async fn send(at: InCampaign) -> Reply {
         );
         form.set("warned", offered.key.clone());
     }
-    let readers: Vec<i64> = readers(&at).await?.iter().map(|member| member.user_id).collect();
-    let mut db = at.visit.site.store.begin().await?;
-    if form.is_valid() && db.count_attempt(&format!("tips {}", user.id), at.visit.now, DAY).await?.0 > MAX_TIPS_A_DAY {
+    let readers: Vec<i64> = readers(&ctx).await?.iter().map(|member| member.user_id).collect();
+    let mut db = ctx.request.site.store.begin().await?;
+    if form.is_valid() && db.count_attempt(&format!("tips {}", user.id), ctx.request.now, DAY).await?.0 > MAX_TIPS_A_DAY
+    {
         form.refuse("", format!("You can send at most {MAX_TIPS_A_DAY} tips in a day."));
     }
     if !form.is_valid() {
         drop(db);
-        return page(&at, form).await;
+        return page(&ctx, form).await;
     }
     let (fact, battle_key) = chosen.map(|offered| (offered.fact, offered.battle_key)).unzip();
     let tip = Tip {
@@ -143,8 +144,8 @@ pub async fn send(at: InCampaign) -> Reply {
             "tip",
             &format!("{} {} {is_signed} {text}", tokens::given_or_new(form.get("key")), form.get("fact")),
         ),
-        signature: at.entrant().filter(|_| is_signed).map(|entrant| entrant.name().to_owned()),
-        day: at.campaign.today(at.visit.now)?,
+        signature: ctx.entrant().filter(|_| is_signed).map(|entrant| entrant.name().to_owned()),
+        day: ctx.campaign.today(ctx.request.now)?,
         text,
         fact,
         battle_key: battle_key.flatten(),
@@ -152,23 +153,23 @@ pub async fn send(at: InCampaign) -> Reply {
     };
     db.send_tip(id, user.id, &tip, &readers).await?;
     db.commit().await?;
-    Ok(redirect(&at.href("/press?done=tipped")))
+    Ok(redirect(&ctx.href("/press?done=tipped")))
 }
 
-pub async fn tip_box(at: InCampaign) -> Reply {
-    let user = staff(&at)?;
-    let mut db = at.visit.db().await?;
-    let pages = at.visit.pages(ROWS_PER_PAGE);
-    let (tips, paging) = pages.cut(db.tips_to(at.campaign.id, user.id, pages.window()).await?);
-    let new_tips = db.count_new_tips(at.campaign.id, user.id).await?;
-    Ok(at.page(|| pages::tip_box(tips, paging, new_tips)))
+pub async fn tip_box(ctx: CampaignContext) -> Reply {
+    let user = staff(&ctx)?;
+    let mut db = ctx.request.db().await?;
+    let pages = ctx.request.pages(ROWS_PER_PAGE);
+    let (tips, paging) = pages.cut(db.tips_to(ctx.campaign.id, user.id, pages.window()).await?);
+    let new_tips = db.count_new_tips(ctx.campaign.id, user.id).await?;
+    Ok(ctx.page(|| pages::tip_box(tips, paging, new_tips)))
 }
 
-pub async fn act(at: InCampaign) -> Reply {
-    let (user, id) = (staff(&at)?, at.campaign.id);
-    let mut db = at.visit.site.store.begin().await?;
-    let tip = db.tip_to(id, user.id, at.visit.field("tip")).await?.ok_or(WebError::NotFound)?;
-    let state = match at.visit.field("do") {
+pub async fn act(ctx: CampaignContext) -> Reply {
+    let (user, id) = (staff(&ctx)?, ctx.campaign.id);
+    let mut db = ctx.request.site.store.begin().await?;
+    let tip = db.tip_to(id, user.id, ctx.request.field("tip")).await?.ok_or(WebError::NotFound)?;
+    let state = match ctx.request.field("do") {
         "draft" => TipState::Used,
         // A story may rest on it, so its sender cannot take it back.
         _ if tip.state == TipState::Used => TipState::Used,
@@ -176,9 +177,9 @@ pub async fn act(at: InCampaign) -> Reply {
         _ => TipState::New,
     };
     db.mark_tip(id, user.id, &tip.key, state).await?;
-    if at.visit.field("do") != "draft" {
+    if ctx.request.field("do") != "draft" {
         db.commit().await?;
-        return Ok(redirect(&at.href("/newsroom/tips?done=saved")));
+        return Ok(redirect(&ctx.href("/newsroom/tips?done=saved")));
     }
     let words = tip.text.split_whitespace().collect::<Vec<_>>().join(" ");
     let source = tip.signature.as_ref().map_or_else(|| "An unnamed source".to_owned(), Clone::clone);
@@ -197,5 +198,5 @@ pub async fn act(at: InCampaign) -> Reply {
         if tip.fact.is_some() { format!("{}\n\n{lines}", markdown::escape(&told)) } else { lines }
     });
     let clues = format!("{} {words}", lead.facts);
-    leads::start_draft(&at, db, &tip.key, lead, &clues, quote.into_iter().chain(tip.embed()).collect()).await
+    leads::start_draft(&ctx, db, &tip.key, lead, &clues, quote.into_iter().chain(tip.embed()).collect()).await
 }

@@ -13,7 +13,7 @@ use crate::{
         campaigns::{Campaign, Stage},
         recovery::Purpose,
     },
-    web::{Reply, Visit, WebError, cache::entity_tag},
+    web::{Reply, RequestContext, WebError, cache::entity_tag},
 };
 
 const DAYS_AHEAD: usize = 14;
@@ -27,7 +27,7 @@ async fn deadlines(db: &mut Db, campaign: &Campaign, user: i64) -> Result<Vec<(S
         return Ok(Vec::new());
     };
     let (view, _) = play::seat_of(db, campaign, seat).await?;
-    if campaign.ruleset.has_table() {
+    if campaign.game.has_table() {
         let deadline = view.deadline().filter(|_| !today.is_paused);
         return Ok(deadline.map(|deadline| ("move".to_owned(), deadline, "your move is due")).into_iter().collect());
     }
@@ -49,11 +49,11 @@ fn stamp(time: Moment) -> Result<String> {
     Ok(Timestamp::from_second(time)?.strftime("%Y%m%dT%H%M%SZ").to_string())
 }
 
-pub async fn feed(visit: Visit) -> Reply {
-    let origin = visit.site.id_origin(&visit.origin).await?;
-    let mut db = visit.db().await?;
+pub async fn feed(request: RequestContext) -> Reply {
+    let origin = request.site.id_origin(&request.origin).await?;
+    let mut db = request.db().await?;
     let (user, _) =
-        db.follow_link(Purpose::Calendar, visit.param("token"), visit.now).await?.ok_or(WebError::DeadLink)?;
+        db.follow_link(Purpose::Calendar, request.param("token"), request.now).await?.ok_or(WebError::DeadLink)?;
     let mut calendar = Calendar::new();
     calendar.name("Galaxy deadlines").append_property(("X-PUBLISHED-TTL", "PT1H"));
     let mut listed = String::new();
@@ -65,8 +65,8 @@ pub async fn feed(visit: Visit) -> Reply {
             event
                 .uid(&format!("{name}-{}@{host}", campaign.slug))
                 .summary(&format!("{}: {what}", campaign.title))
-                .url(&format!("{}/c/{}/turn", visit.origin, campaign.slug))
-                .add_property("DTSTAMP", stamp(visit.now)?)
+                .url(&format!("{}/c/{}/turn", request.origin, campaign.slug))
+                .add_property("DTSTAMP", stamp(request.now)?)
                 .add_property("DTSTART", stamp(time)?)
                 .add_property("TRANSP", "TRANSPARENT");
             calendar.push(event.done());
@@ -74,7 +74,7 @@ pub async fn feed(visit: Visit) -> Reply {
     }
     Ok((
         [(header::CONTENT_TYPE, "text/calendar; charset=utf-8")],
-        entity_tag(&format!("{} {listed}", visit.origin)),
+        entity_tag(&format!("{} {listed}", request.origin)),
         calendar.to_string(),
     )
         .into_response())

@@ -16,15 +16,15 @@ use crate::{
     notices::webhooks::troubles,
     store::{
         deliveries::{Delivery, Parcel, Target},
-        outlets::{Device, Subscription},
         recovery::Purpose,
+        subscriptions::{Device, Subscription},
     },
-    web::{Reply, Visit, WebError, redirect},
+    web::{Reply, RequestContext, WebError, redirect},
 };
 
-async fn page(visit: &Visit, mut form: FormState) -> Reply {
-    let user = visit.user()?.id;
-    let mut db = visit.db().await?;
+async fn page(request: &RequestContext, mut form: FormState) -> Reply {
+    let user = request.user()?.id;
+    let mut db = request.db().await?;
     let recipient = db.recipient(user).await?.ok_or(WebError::MustSignIn)?;
     if form.get("do") != "choose" {
         form.values = recipient.preferences.as_form();
@@ -43,30 +43,30 @@ async fn page(visit: &Visit, mut form: FormState) -> Reply {
         push_key: push::public_key(&mut db).await?,
         devices: devices.into_iter().map(|device| (device.key, device.name, device.at)).collect(),
         calendar: db
-            .link_of(user, Purpose::Calendar, visit.now)
+            .link_of(user, Purpose::Calendar, request.now)
             .await?
-            .map(|(token, _)| format!("{}/calendar/{token}/galaxy.ics", visit.origin)),
+            .map(|(token, _)| format!("{}/calendar/{token}/galaxy.ics", request.origin)),
         failures,
     };
-    Ok(visit.form_page(form.is_valid(), || choices::choices(choices, &form)))
+    Ok(request.form_page(form.is_valid(), || choices::choices(choices, &form)))
 }
 
-pub async fn show(visit: Visit) -> Reply {
-    page(&visit, FormState::default()).await
+pub async fn show(request: RequestContext) -> Reply {
+    page(&request, FormState::default()).await
 }
 
-async fn add_device(visit: &Visit, user: i64, form: &mut FormState) -> Result<()> {
+async fn add_device(request: &RequestContext, user: i64, form: &mut FormState) -> Result<()> {
     let [endpoint, p256dh, auth] = ["endpoint", "p256dh", "auth"].map(|key| form.get(key).trim().to_owned());
-    let site = visit.origin.split_once("://").map(|(_, host)| host.to_owned());
+    let site = request.origin.split_once("://").map(|(_, host)| host.to_owned());
     let subscription = Subscription { endpoint, p256dh, auth, site };
     let key = tokens::key_of("device", &subscription.endpoint);
-    let others = visit.db().await?.devices(user).await?.iter().filter(|device| device.key != key).count();
+    let others = request.db().await?.devices(user).await?.iter().filter(|device| device.key != key).count();
     let fault = match push::keys_of(&subscription) {
         None => Err("The browser gave keys that cannot be used.".to_owned()),
         Some(_) if others >= MAX_DEVICES => {
             Err(format!("An account can have {MAX_DEVICES} devices. Remove one first."))
         }
-        Some(_) => visit
+        Some(_) => request
             .site
             .setup
             .egress
@@ -76,13 +76,13 @@ async fn add_device(visit: &Visit, user: i64, form: &mut FormState) -> Result<()
     };
     match fault {
         Ok(_) => {
-            visit
+            request
                 .db()
                 .await?
                 .save_device(
                     user,
-                    &tokens::digest("session", &visit.token),
-                    &Device { key, name: device_name(visit), at: visit.now, subscription },
+                    &tokens::digest("session", &request.token),
+                    &Device { key, name: device_name(request), at: request.now, subscription },
                 )
                 .await?
         }
@@ -91,23 +91,28 @@ async fn add_device(visit: &Visit, user: i64, form: &mut FormState) -> Result<()
     Ok(())
 }
 
-pub async fn submit(visit: Visit) -> Reply {
-    let user = visit.user()?.id;
-    let mut form = visit.form();
-    let device = visit.db().await?.devices(user).await?.into_iter().find(|device| device.key == form.get("device"));
-    let done = match (visit.field("do"), device) {
+pub async fn submit(request: RequestContext) -> Reply {
+    let user = request.user()?.id;
+    let mut form = request.form();
+    let device = request.db().await?.devices(user).await?.into_iter().find(|device| device.key == form.get("device"));
+    let done = match (request.field("do"), device) {
         ("choose", _) => {
             if let Some(preferences) = Preferences::read(&mut form) {
-                let mut db = visit.site.store.begin().await?;
+                let mut db = request.site.store.begin().await?;
                 db.save_preferences(user, &preferences).await?;
-                db.review_reminders_of(user, visit.now).await?;
+                db.review_reminders_of(user, request.now).await?;
                 db.commit().await?;
             }
             "saved"
         }
-        ("push", _) => add_device(&visit, user, &mut form).await.map(|()| "push")?,
+        ("push", _) => add_device(&request, user, &mut form).await.map(|()| "push")?,
         ("test", _)
-            if visit.db().await?.count_attempt(&format!("push tests {user}"), visit.now, ATTEMPT_WINDOW).await?.0
+            if request
+                .db()
+                .await?
+                .count_attempt(&format!("push tests {user}"), request.now, ATTEMPT_WINDOW)
+                .await?
+                .0
                 > DELIVERY_TESTS =>
         {
             form.refuse("", format!("You can send {DELIVERY_TESTS} tests in {} minutes.", ATTEMPT_WINDOW / 60));
@@ -119,14 +124,14 @@ pub async fn submit(visit: Visit) -> Reply {
                 user: Some(user),
                 ..Delivery::new(Target::Device(device.key), Parcel::Test)
             };
-            let mut db = visit.db().await?;
+            let mut db = request.db().await?;
             db.finish_delivery(&test.key).await?;
-            db.post(&test, visit.now).await.map(|()| "testing")?
+            db.post(&test, request.now).await.map(|()| "testing")?
         }
-        ("forget", Some(device)) => visit.db().await?.delete_device(&device.key).await.map(|()| "removed")?,
-        ("calendar", _) => visit.db().await?.new_link(user, Purpose::Calendar, "", None).await.map(|_| "saved")?,
-        ("no-calendar", _) => visit.db().await?.drop_link(user, Purpose::Calendar).await.map(|_| "revoked")?,
+        ("forget", Some(device)) => request.db().await?.delete_device(&device.key).await.map(|()| "removed")?,
+        ("calendar", _) => request.db().await?.new_link(user, Purpose::Calendar, "", None).await.map(|_| "saved")?,
+        ("no-calendar", _) => request.db().await?.drop_link(user, Purpose::Calendar).await.map(|_| "revoked")?,
         _ => "removed",
     };
-    if form.is_valid() { Ok(redirect(&format!("/account/notices?done={done}"))) } else { page(&visit, form).await }
+    if form.is_valid() { Ok(redirect(&format!("/account/notices?done={done}"))) } else { page(&request, form).await }
 }

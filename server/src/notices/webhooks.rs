@@ -14,11 +14,11 @@ use url::Url;
 use super::public;
 use crate::{
     accounts::tokens,
-    campaigns::{InCampaign, OVERTAKEN},
+    campaigns::{CampaignContext, OVERTAKEN},
     limits::{ATTEMPT_WINDOW, DELIVERY_TESTS, MAX_WEBHOOKS},
     store::{
         deliveries::{Failure, Parcel, Target},
-        outlets::Webhook,
+        subscriptions::Webhook,
     },
     web::{Reply, redirect},
 };
@@ -47,11 +47,11 @@ pub fn troubles(failures: Vec<Failure>, label: impl Fn(&Failure) -> String) -> V
     troubles
 }
 
-async fn page(at: &InCampaign, form: FormState) -> Reply {
-    at.host()?;
-    let mut db = at.visit.db().await?;
-    let hooks = db.webhooks(at.campaign.id).await?;
-    let failures = troubles(db.failures_in(at.campaign.id).await?, |failure| {
+async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
+    ctx.host()?;
+    let mut db = ctx.request.db().await?;
+    let hooks = db.webhooks(ctx.campaign.id).await?;
+    let failures = troubles(db.failures_in(ctx.campaign.id).await?, |failure| {
         let user = failure.user.as_deref().unwrap_or("subscribers");
         match &failure.target {
             Target::Webhook(key) => {
@@ -70,16 +70,16 @@ async fn page(at: &InCampaign, form: FormState) -> Reply {
         delivered_at: hook.delivered_at,
         is_gone: hook.is_gone,
     });
-    let subscribers = db.subscribers(at.campaign.id).await?.len();
-    Ok(at.form_page(form.is_valid(), || pages::desk(shown.collect(), subscribers, failures, &form)))
+    let subscribers = db.subscribers(ctx.campaign.id).await?.len();
+    Ok(ctx.form_page(form.is_valid(), || pages::desk(shown.collect(), subscribers, failures, &form)))
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    page(&at, FormState::default()).await
+pub async fn show(ctx: CampaignContext) -> Reply {
+    page(&ctx, FormState::default()).await
 }
 
-async fn add(at: &InCampaign, hooks: &[Webhook], form: &mut FormState) -> Result<()> {
-    let url = at.visit.site.setup.egress.check(form.get("url").trim()).await?;
+async fn add(ctx: &CampaignContext, hooks: &[Webhook], form: &mut FormState) -> Result<()> {
+    let url = ctx.request.site.setup.egress.check(form.get("url").trim()).await?;
     let url = url.map_err(|fault| form.refuse("url", format!("That address cannot be used: {fault}.")));
     let format = Format::from_key(form.get("format"));
     if format.is_none() {
@@ -101,35 +101,38 @@ async fn add(at: &InCampaign, hooks: &[Webhook], form: &mut FormState) -> Result
         delivered_at: None,
         is_gone: false,
     };
-    let mut db = at.visit.site.store.begin().await?;
-    db.add_webhook(at.campaign.id, at.visit.now, &hook).await?;
-    at.log(&mut db, &format!("added a webhook, which sends the campaign’s news to {}.", host_of(&hook))).await?;
+    let mut db = ctx.request.site.store.begin().await?;
+    db.add_webhook(ctx.campaign.id, ctx.request.now, &hook).await?;
+    ctx.log(&mut db, &format!("added a webhook, which sends the campaign’s news to {}.", host_of(&hook))).await?;
     db.commit().await
 }
 
-pub async fn submit(at: InCampaign) -> Reply {
-    at.host()?;
-    let (id, now) = (at.campaign.id, at.visit.now);
-    let mut form = at.visit.form();
-    let hooks = at.visit.db().await?.webhooks(id).await?;
-    let done = match (at.visit.field("do"), hooks.iter().find(|hook| hook.key == at.visit.field("hook"))) {
-        ("add", _) => add(&at, &hooks, &mut form).await.map(|()| "logged")?,
+pub async fn submit(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    let (id, now) = (ctx.campaign.id, ctx.request.now);
+    let mut form = ctx.request.form();
+    let hooks = ctx.request.db().await?.webhooks(id).await?;
+    let done = match (ctx.request.field("do"), hooks.iter().find(|hook| hook.key == ctx.request.field("hook"))) {
+        ("add", _) => add(&ctx, &hooks, &mut form).await.map(|()| "logged")?,
         ("remove", Some(hook)) => {
-            let mut db = at.visit.site.store.begin().await?;
+            let mut db = ctx.request.site.store.begin().await?;
             db.delete_webhook(&hook.key).await?;
-            at.log(&mut db, &format!("removed a webhook to {}.", host_of(hook))).await?;
+            ctx.log(&mut db, &format!("removed a webhook to {}.", host_of(hook))).await?;
             db.commit().await.map(|()| "removed")?
         }
         (action @ "retry", _) | (action @ "test", Some(_)) => {
-            let mut db = at.visit.db().await?;
+            let mut db = ctx.request.db().await?;
             if db.count_attempt(&format!("webhook tests {id}"), now, ATTEMPT_WINDOW).await?.0 > DELIVERY_TESTS {
                 form.refuse(
                     "",
                     format!("You can test or retry {DELIVERY_TESTS} times in {} minutes.", ATTEMPT_WINDOW / 60),
                 );
             } else if action == "test" {
-                db.post(&public(&at.campaign, Target::Webhook(at.visit.field("hook").to_owned()), Parcel::Test), now)
-                    .await?;
+                db.post(
+                    &public(&ctx.campaign, Target::Webhook(ctx.request.field("hook").to_owned()), Parcel::Test),
+                    now,
+                )
+                .await?;
             } else {
                 db.retry_failures_in(id, now).await?;
             }
@@ -141,8 +144,8 @@ pub async fn submit(at: InCampaign) -> Reply {
         }
     };
     if form.is_valid() {
-        Ok(redirect(&at.href(&format!("/settings/notices?done={done}"))))
+        Ok(redirect(&ctx.href(&format!("/settings/notices?done={done}"))))
     } else {
-        page(&at, form).await
+        page(&ctx, form).await
     }
 }

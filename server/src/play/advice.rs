@@ -6,7 +6,7 @@ use super::{
     bots::findings,
     turn::{Aftermath, page},
 };
-use crate::{accounts::tokens, campaigns::InCampaign, web::Reply};
+use crate::{accounts::tokens, campaigns::CampaignContext, web::Reply};
 
 /// Off the async threads and one at a time, since anyone can ask, and a search fights thousands of battles.
 pub async fn search<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> anyhow::Result<T> {
@@ -15,15 +15,15 @@ pub async fn search<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static
 }
 
 /// Shows the page again, with one of the formations, drawn by its share, filled in.
-pub async fn show(at: &InCampaign) -> Reply {
-    let (seat, mut form) = (at.seat()?, at.visit.form());
-    let mut db = at.visit.db().await?;
-    let view = at.with_drafts(super::seat_of(&mut db, &at.campaign, seat).await?.0)?;
-    let findings = findings(&mut db, at.campaign.id, seat).await?;
+pub async fn show(ctx: &CampaignContext) -> Reply {
+    let (seat, mut form) = (ctx.seat()?, ctx.request.form());
+    let mut db = ctx.request.db().await?;
+    let view = ctx.with_drafts(super::seat_of(&mut db, &ctx.campaign, seat).await?.0)?;
+    let findings = findings(&mut db, ctx.campaign.id, seat).await?;
     let unsaved = form.values.get("orders").cloned();
     let draft = match &unsaved {
         Some(text) => text.clone(),
-        None => db.draft(at.campaign.id, seat).await?.text,
+        None => db.draft(ctx.campaign.id, seat).await?.text,
     };
     let fields = form.values.clone();
     drop(db);
@@ -46,5 +46,5 @@ pub async fn show(at: &InCampaign) -> Reply {
             None
         }
     };
-    page(at, Aftermath { form, unsaved, advice, ..Aftermath::default() }).await
+    page(ctx, Aftermath { form, unsaved, advice, ..Aftermath::default() }).await
 }

@@ -9,7 +9,7 @@ use galaxy_engine::{
 };
 use sha2::{Digest, Sha256};
 
-use super::Sitting;
+use super::CampaignTx;
 use crate::{
     accounts::tokens,
     store::{
@@ -33,12 +33,12 @@ pub async fn findings(db: &mut Db, campaign: i64, seat: Seat) -> Result<Vec<Noti
         .collect())
 }
 
-impl Sitting {
+impl CampaignTx {
     /// Its empire's name says that it is a bot, so every report and wire item does too.
     pub async fn seat_bot(&mut self, character: BotCharacter) -> Result<Result<String, Refusal>> {
         let id = self.campaign.id;
         let taken: Vec<String> = self.db.entrants(id).await?.iter().map(|entrant| caseless(entrant.name())).collect();
-        let bots = self.campaign.ruleset.rules.bots().context("the game has no bots")?;
+        let bots = self.campaign.game.rules.bots().context("the game has no bots")?;
         let is_free = |entry: &Form| entry.get("name").is_some_and(|name| !taken.contains(&caseless(name)));
         let entry = bots.entries().find(is_free).context("no name is free")?;
         let name = entry["name"].clone();
@@ -55,7 +55,7 @@ impl Sitting {
     /// Or gives the seat back to its player.
     pub async fn let_bot_mind(&mut self, entrant: &Entrant, is_minded: bool) -> Result<()> {
         self.campaign.has_bots = true;
-        let character = self.campaign.ruleset.rules.bots().and_then(|bots| bots.characters().into_iter().next());
+        let character = self.campaign.game.rules.bots().and_then(|bots| bots.characters().into_iter().next());
         let bot =
             character.filter(|_| is_minded).map(|character| Pilot { character: character.key, is_caretaker: true });
         self.db.save_entrant(self.campaign.id, &Entrant { bot, ..entrant.clone() }).await?;
@@ -82,7 +82,7 @@ impl Sitting {
     /// What all the people in the game have voted for. Seated bots then agree, so that they never keep a game alive;
     /// but one person alone gets only a draw from them.
     fn motion(&self, entrants: &[Entrant]) -> Option<Vec<Seat>> {
-        let votes = self.game.status().votes;
+        let votes = self.state.status().votes;
         let mut wishes = entrants
             .iter()
             .filter(|entrant| entrant.votes())
@@ -94,7 +94,7 @@ impl Sitting {
 
     /// A seat whose account is deleted votes as everyone else does, so that it keeps no game alive.
     pub(super) async fn vote_for_the_departed(&mut self) -> Result<()> {
-        let votes = self.game.status().votes;
+        let votes = self.state.status().votes;
         if votes.is_empty() {
             return Ok(());
         }
@@ -104,7 +104,7 @@ impl Sitting {
         for seat in departed.filter_map(|entrant| entrant.seat).filter(|seat| !votes.contains(&(*seat, motion.clone())))
         {
             let order = self.view(seat)?.vote_for(&motion);
-            if !self.commit(seat, &order, Leniency::AsFarAsLegal).await?.entries.is_empty() {
+            if !self.play(seat, &order, Leniency::AsFarAsLegal).await?.entries.is_empty() {
                 self.announce("A seat that has no player votes as all the others have.").await?;
             }
         }
@@ -124,7 +124,7 @@ impl Sitting {
             entrants.iter().filter_map(|entrant| entrant.seat.zip(entrant.bot.clone())).collect();
         chance.shuffle(&mut bots);
         for _ in 0..MOST_ROUNDS {
-            let (status, votes) = (self.game.status(), self.game.status().votes);
+            let (status, votes) = (self.state.status(), self.state.status().votes);
             let takes_turn = |pilot: &Pilot| is_day_ending || !pilot.is_caretaker;
             let urgency = |(seat, pilot): &(Seat, Pilot)| {
                 let own = status.seats.get(seat.index()).filter(|own| !own.out && status.winners.is_none())?;
@@ -158,9 +158,8 @@ impl Sitting {
                 findings: &findings,
                 leaning: self.campaign.seed[0],
             };
-            let orders =
-                self.campaign.ruleset.rules.bots().map(|bots| bots.orders(call, &mut chance)).unwrap_or_default();
-            let commit = self.commit(seat, &orders, Leniency::AsFarAsLegal).await?;
+            let orders = self.campaign.game.rules.bots().map(|bots| bots.orders(call, &mut chance)).unwrap_or_default();
+            let commit = self.play(seat, &orders, Leniency::AsFarAsLegal).await?;
             if commit.refusal.is_some() || commit.entries.is_empty() {
                 // The refusal could name a secret.
                 tracing::warn!(campaign = self.campaign.id, seat = seat.0, "a bot could not go on");

@@ -10,7 +10,7 @@ use galaxy_engine::{
 };
 use jiff::civil::Date;
 
-use super::Sitting;
+use super::CampaignTx;
 use crate::{
     limits::CLOCK_SLACK,
     store::campaigns::{Day, Stage},
@@ -23,7 +23,7 @@ fn overlap(a: &Range<Moment>, b: Range<Moment>) -> Range<Moment> {
     a.start.max(b.start)..a.end.min(b.end)
 }
 
-impl Sitting {
+impl CampaignTx {
     pub(super) fn next_due(&self) -> Result<Option<Moment>> {
         let calendar = &self.campaign.calendar;
         Ok(match self.campaign.stage {
@@ -31,7 +31,7 @@ impl Sitting {
             _ if self.campaign.is_practice => None,
             Stage::Starting => Some(calendar.start_of(calendar.start_date)?),
             Stage::Running(day) => {
-                Some(self.game.status().next_deadline.map_or(day.ends_at, |deadline| deadline.min(day.ends_at)))
+                Some(self.state.status().next_deadline.map_or(day.ends_at, |deadline| deadline.min(day.ends_at)))
             }
         })
     }
@@ -137,7 +137,7 @@ impl Sitting {
             self.announce(format!(
                 "The site was down for over six hours on {}, so that day counts as paused{}.",
                 day_name(day.date),
-                self.campaign.ruleset.supports.outage_rule.map(|rule| format!(" ({rule})")).unwrap_or_default()
+                self.campaign.game.supports.outage_rule.map(|rule| format!(" ({rule})")).unwrap_or_default()
             ))
             .await?;
         }

@@ -12,12 +12,12 @@ use galaxy_engine::{
     },
 };
 
-use super::Sitting;
+use super::CampaignTx;
 use crate::store::games::Draft;
 
-impl Sitting {
+impl CampaignTx {
     pub(super) fn seats(&self) -> impl Iterator<Item = (Seat, SeatStatus)> + use<> {
-        (0..).map(Seat).zip(self.game.status().seats).filter(|(_, status)| !status.out)
+        (0..).map(Seat).zip(self.state.status().seats).filter(|(_, status)| !status.out)
     }
 
     pub(super) fn has_held_turn(&self, seat: Seat) -> bool {
@@ -41,7 +41,7 @@ impl Sitting {
     pub(super) async fn send_drafted_answer(&mut self, seat: Seat) -> Result<bool> {
         let draft = self.db.draft(self.campaign.id, seat).await?;
         let (answers, rest) = draft::split_after(&draft.text, self.view(seat)?.leading_answers(&draft.text));
-        let has_answered = !self.commit(seat, &answers, Leniency::AsFarAsLegal).await?.entries.is_empty();
+        let has_answered = !self.play(seat, &answers, Leniency::AsFarAsLegal).await?.entries.is_empty();
         if has_answered {
             self.replace_draft(seat, draft, rest).await?;
         }
@@ -81,7 +81,7 @@ impl Sitting {
 
     /// Runs every held draft that nothing bars any longer.
     pub(super) async fn run_held_drafts(&mut self) -> Result<()> {
-        while self.is_running() && !self.game.status().paused {
+        while self.is_running() && !self.state.status().paused {
             let Some((seat, _)) = self.seats().find(|(_, status)| status.has_held_turn && !status.must_answer) else {
                 break;
             };
@@ -100,8 +100,9 @@ impl Sitting {
         // Nothing waits for an answer by now, and nobody leaves the game without confirming it.
         let skipped = view.leading_answers(&draft.text);
         let (_, turn) = draft::split_after(&draft.text, skipped);
-        let (orders, withheld) = draft::split_after(&turn, view.grave_line(&turn).map_or(usize::MAX, |line| line - 1));
-        let commit = self.commit(seat, &orders, Leniency::AsFarAsLegal).await?;
+        let (orders, withheld) =
+            draft::split_after(&turn, view.line_to_confirm(&turn).map_or(usize::MAX, |line| line - 1));
+        let commit = self.play(seat, &orders, Leniency::AsFarAsLegal).await?;
         let fault = commit.refusal.map(|(line, refusal)| {
             let rule = refusal.rule().map(|rule| format!(" ({rule})")).unwrap_or_default();
             format!(" Line {} was refused{rule}: {refusal}", skipped + line)

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use galaxy_app::notices::{Item, Kind};
 use galaxy_engine::kit::Moment;
 
-use super::Sitting;
+use super::CampaignTx;
 use crate::store::{
     Db,
     people::{Entrant, Role},
@@ -15,7 +15,7 @@ use crate::store::{
 pub async fn empire_known_to(db: &mut Db, campaign: i64, user: i64, except: i64) -> Result<Option<Entrant>> {
     let former = db.former_players(campaign).await?;
     // At a table, a seat whose player has left still holds its cards.
-    let is_table = db.campaign_by_id(campaign).await?.is_some_and(|campaign| campaign.ruleset.has_table());
+    let is_table = db.campaign_by_id(campaign).await?.is_some_and(|campaign| campaign.game.has_table());
     let is_in_play = |entrant: &Entrant| entrant.has_a_voice() || (is_table && entrant.is_accepted);
     let knows = |entrant: &Entrant| entrant.user_id == user || former.contains(&(entrant.id, user));
     Ok(db
@@ -25,7 +25,7 @@ pub async fn empire_known_to(db: &mut Db, campaign: i64, user: i64, except: i64)
         .find(|entrant| entrant.id != except && is_in_play(entrant) && knows(entrant)))
 }
 
-impl Sitting {
+impl CampaignTx {
     /// The empire, if the handover could be made now.
     async fn check_handover(&mut self, handover: &Handover) -> Result<Result<Entrant, String>> {
         let (user, name) = &handover.to;

@@ -13,8 +13,8 @@ use futures_util::stream;
 use galaxy_engine::kit::seat::Seat;
 use tokio::time::Instant;
 
-use super::quarters::{news_mark, page_mark};
-use crate::{campaigns::InCampaign, site::Site, web::Reply};
+use super::player_nav::{news_mark, page_mark};
+use crate::{campaigns::CampaignContext, site::Site, web::Reply};
 
 /// In case word of a change was lost.
 const LOOK_EVERY: Duration = Duration::from_secs(20);
@@ -29,11 +29,12 @@ async fn mark(site: &Site, campaign: i64, seat: Seat, user: i64) -> anyhow::Resu
     Ok(page_mark(&news_mark(&mut db, &campaign, seat).await?, &db.draft(campaign.id, seat).await?))
 }
 
-pub async fn stream(at: InCampaign, headers: HeaderMap) -> Reply {
-    let (seat, user, campaign, site) = (at.seat()?, at.visit.user()?.id, at.campaign.id, Arc::clone(&at.visit.site));
+pub async fn stream(ctx: CampaignContext, headers: HeaderMap) -> Reply {
+    let (seat, user, campaign, site) =
+        (ctx.seat()?, ctx.request.user()?.id, ctx.campaign.id, Arc::clone(&ctx.request.site));
     // Anything but an EventSource gets the one event, and is not left hanging.
     let is_listener = headers.get(header::ACCEPT).is_some_and(|accept| accept == "text/event-stream");
-    let (changes, ends) = (site.changes.watch(&at.campaign.slug), Instant::now() + LIFE);
+    let (changes, ends) = (site.changes.watch(&ctx.campaign.slug), Instant::now() + LIFE);
     let marks = stream::unfold((site, changes, None), move |(site, mut changes, sent)| async move {
         loop {
             if sent.is_some() {

@@ -61,7 +61,7 @@ pub(super) fn check_sound(campaign: &Campaign, game: &dyn State) -> Result<()> {
 
 /// The game at a stored state, with its step; or, without a readable one, before its first step.
 pub(super) fn resume(campaign: &Campaign, stored: Option<(i64, String)>) -> (Box<dyn State>, i64) {
-    let mut game = campaign.ruleset.rules.new_state();
+    let mut game = campaign.game.rules.new_state();
     let sequence = stored.filter(|(_, state)| game.restore(state).is_ok()).map_or(0, |(sequence, _)| sequence);
     (game, sequence)
 }
@@ -77,7 +77,7 @@ pub(super) async fn load(db: &mut Db, campaign: &Campaign) -> Result<Loaded> {
         Some(loaded) if loaded.1 == length => return Ok(loaded),
         Some((game, sequence)) => (game.copy(), sequence),
         None => {
-            let snapshot = db.snapshot(campaign.id, campaign.ruleset.revision).await?;
+            let snapshot = db.snapshot(campaign.id, campaign.game.revision).await?;
             resume(campaign, snapshot.filter(|(sequence, _)| *sequence <= length))
         }
     };
@@ -91,7 +91,7 @@ pub(super) async fn load(db: &mut Db, campaign: &Campaign) -> Result<Loaded> {
     check_sound(campaign, &*game)?;
     if is_long && !db.is_transaction() {
         // On a full disk the game can still be read.
-        let _unsaved = db.save_snapshot(campaign.id, sequence, campaign.ruleset.revision, &game.snapshot()?).await;
+        let _unsaved = db.save_snapshot(campaign.id, sequence, campaign.game.revision, &game.snapshot()?).await;
     }
     let loaded = (Arc::from(game), sequence);
     if !db.is_transaction() {

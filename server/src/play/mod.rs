@@ -2,19 +2,19 @@
 
 pub mod advice;
 mod bots;
-mod calling;
 mod clock;
 mod drafts;
 mod handover;
 pub mod live;
 mod loading;
+mod notify;
 pub mod orders;
 mod oversight;
+pub mod player_nav;
 pub mod practice;
-pub mod quarters;
+mod radio_silence;
 pub mod record;
 mod seating;
-mod station;
 pub mod table;
 pub mod turn;
 
@@ -68,16 +68,16 @@ pub async fn seat_of(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<(Ar
 }
 
 /// One transaction on a campaign, which every other writer waits for. Dropping it changes nothing.
-pub struct Sitting {
+pub struct CampaignTx {
     pub db: Db,
     pub campaign: Campaign,
     /// The time at which things now happen.
     pub now: Moment,
-    game: Box<dyn State>,
+    state: Box<dyn State>,
     dice: Dice,
     sequence: i64,
     opened: Opening,
-    /// Notices that each seat has been sent in this sitting.
+    /// Notices that each seat has been sent in this transaction.
     told: BTreeMap<Seat, i64>,
     to_call: Vec<(Seat, Kind)>,
     /// What each seat was being asked when its revision was last looked at.
@@ -87,7 +87,7 @@ pub struct Sitting {
     _place: Option<OwnedMutexGuard<()>>,
 }
 
-/// Sittings queue here, so that those who wait for one campaign do not take all the connections.
+/// Transactions queue here, so that those who wait for one campaign do not take all the connections.
 async fn wait_for(campaign: i64) -> OwnedMutexGuard<()> {
     static QUEUES: Mutex<BTreeMap<i64, Arc<tokio::sync::Mutex<()>>>> = Mutex::new(BTreeMap::new());
     let queue = {
@@ -113,7 +113,7 @@ struct Opening {
     due_at: Option<Option<Moment>>,
 }
 
-impl Sitting {
+impl CampaignTx {
     /// Brings the clock up to date first, so that no order can land in a day that has ended.
     pub async fn open(site: &Site, campaign: i64) -> Result<Self> {
         let _place = Some(wait_for(campaign).await);
@@ -131,7 +131,7 @@ impl Sitting {
         let campaign = db.lock_campaign(campaign).await?;
         let (game, sequence) = load(&mut db, &campaign).await?;
         let (game, dice) = (game.copy(), Dice::seeded(campaign.seed));
-        let clocks = game.public_view().map(|sight| sight.clocks().to_vec()).unwrap_or_default();
+        let clocks = game.public_view().map(|table_view| table_view.clocks().to_vec()).unwrap_or_default();
         let opened = Opening {
             campaign: campaign.clone(),
             sequence,
@@ -140,11 +140,11 @@ impl Sitting {
             votes: game.status().votes,
             due_at: None,
         };
-        let mut sitting = Self {
+        let mut tx = Self {
             db,
             campaign,
             now,
-            game,
+            state: game,
             dice,
             sequence,
             opened,
@@ -154,20 +154,20 @@ impl Sitting {
             actor: None,
             _place: None,
         };
-        sitting.opened.due_at = Some(sitting.next_due()?);
-        sitting.questions = sitting.questions_now();
-        sitting.advance_to(now).await?;
-        if sitting.sequence != sequence {
-            sitting.raise_revisions(None).await?;
+        tx.opened.due_at = Some(tx.next_due()?);
+        tx.questions = tx.questions_now();
+        tx.advance_to(now).await?;
+        if tx.sequence != sequence {
+            tx.raise_revisions(None).await?;
         }
-        Ok(sitting)
+        Ok(tx)
     }
 
     fn questions_now(&self) -> Vec<Question> {
-        let (status, is_table) = (self.game.status(), self.campaign.ruleset.has_table());
+        let (status, is_table) = (self.state.status(), self.campaign.game.has_table());
         let question = |(own, seat): (&SeatStatus, Seat)| {
             let is_asked = own.must_answer || (is_table && own.has_turn_to_take);
-            let asked = is_asked.then(|| self.game.view(seat)?.question()).flatten();
+            let asked = is_asked.then(|| self.state.view(seat)?.question()).flatten();
             (status.date.filter(|_| !is_table), asked)
         };
         status.seats.iter().zip((0..).map(Seat)).map(question).collect()
@@ -191,7 +191,7 @@ impl Sitting {
         self.opened.due_at = None;
     }
 
-    pub async fn close(mut self) -> Result<()> {
+    pub async fn commit(mut self) -> Result<()> {
         self.vote_for_the_departed().await?;
         self.play_bots(false).await?;
         let before = self.sequence;
@@ -206,20 +206,20 @@ impl Sitting {
         self.call_players().await?;
         self.call_about_the_game().await?;
         self.call_to_the_table().await?;
-        let has_table_moved = self.campaign.ruleset.has_table() && self.sequence != self.opened.sequence;
+        let has_table_moved = self.campaign.game.has_table() && self.sequence != self.opened.sequence;
         if has_table_moved || self.campaign.day_ends_at() != self.opened.campaign.day_ends_at() {
             self.remind_players().await?;
         }
-        let (id, ruleset) = (self.campaign.id, Arc::clone(&self.campaign.ruleset));
+        let (id, game) = (self.campaign.id, Arc::clone(&self.campaign.game));
         if self.sequence / STEPS_BETWEEN_SNAPSHOTS != self.opened.sequence / STEPS_BETWEEN_SNAPSHOTS {
-            let state = self.game.snapshot()?;
-            self.db.save_snapshot(id, self.sequence, ruleset.revision, &state).await?;
+            let state = self.state.snapshot()?;
+            self.db.save_snapshot(id, self.sequence, game.revision, &state).await?;
             if self.sequence / STEPS_BETWEEN_CHECKPOINTS != self.opened.sequence / STEPS_BETWEEN_CHECKPOINTS {
                 let day = self.when()?.day;
-                self.db.save_checkpoint(id, (self.sequence, day), ruleset.revision, &state).await?;
+                self.db.save_checkpoint(id, (self.sequence, day), game.revision, &state).await?;
             }
         }
-        for (status, seat) in self.game.status().seats.into_iter().zip((0..).map(Seat)) {
+        for (status, seat) in self.state.status().seats.into_iter().zip((0..).map(Seat)) {
             if status.out && self.opened.seats.get(seat.index()).is_none_or(|before| !before.out) {
                 self.db.mark_out(id, seat).await?;
             }
@@ -230,12 +230,12 @@ impl Sitting {
             self.db.schedule(Job::Clock, id, due_at).await?;
         }
         self.db.commit().await?;
-        loading::keep(&self.campaign, (self.game.into(), self.sequence));
+        loading::keep(&self.campaign, (self.state.into(), self.sequence));
         Ok(())
     }
 
     pub fn view(&self, seat: Seat) -> Result<Arc<dyn View>> {
-        self.game.view(seat).context("an entrant's seat is not in the game")
+        self.state.view(seat).context("an entrant's seat is not in the game")
     }
 
     /// As they stand under the lock, which may not be as the request first read them.
@@ -244,14 +244,14 @@ impl Sitting {
     }
 
     pub async fn direct(&mut self, directive: &Directive) -> Result<Result<(), Refusal>> {
-        match split(self.game.direct(directive, &mut self.dice, self.now))? {
+        match split(self.state.direct(directive, &mut self.dice, self.now))? {
             Ok(entry) => self.record(&[entry]).await.map(Ok),
             Err(refusal) => Ok(Err(refusal)),
         }
     }
 
-    pub async fn commit(&mut self, seat: Seat, text: &str, leniency: Leniency) -> Result<Commit> {
-        let commit = self.game.commit(seat, text, leniency, &mut self.dice, self.now)?;
+    pub async fn play(&mut self, seat: Seat, text: &str, leniency: Leniency) -> Result<Commit> {
+        let commit = self.state.commit(seat, text, leniency, &mut self.dice, self.now)?;
         self.record(&commit.entries).await?;
         Ok(commit)
     }
@@ -284,7 +284,7 @@ impl Sitting {
 
     async fn record(&mut self, entries: &[Entry]) -> Result<()> {
         let when = self.when()?;
-        self.db.append(self.campaign.id, self.sequence + 1, when, entries, self.campaign.ruleset.revision).await?;
+        self.db.append(self.campaign.id, self.sequence + 1, when, entries, self.campaign.game.revision).await?;
         let mut notices = Vec::new();
         for entry in entries {
             self.sequence += 1;
@@ -299,7 +299,7 @@ impl Sitting {
             }
         }
         self.send_all(&notices).await?;
-        if let Some(winners) = self.game.status().winners {
+        if let Some(winners) = self.state.status().winners {
             self.campaign.stage = Stage::Finished { winners };
         }
         self.watch_station().await
@@ -311,7 +311,7 @@ impl Sitting {
 
     /// The same for both sides of a battle. The seed keeps it from telling how much has happened before.
     fn battle_key(&self, notice: &Notice) -> Option<String> {
-        let headline = self.campaign.ruleset.rules.battle_headline(notice.detail.as_ref()?)?;
+        let headline = self.campaign.game.rules.battle_headline(notice.detail.as_ref()?)?;
         Some(
             tokens::digest("battle", &format!("{} {} {headline}", hex::encode(self.campaign.seed), self.sequence))
                 [..20]
@@ -324,7 +324,7 @@ impl Sitting {
         for (notice, _) in notices {
             // At a table, the wire is part of each seat's log.
             let reader = match notice.audience {
-                Audience::Everyone => self.actor.filter(|_| self.campaign.ruleset.has_table()),
+                Audience::Everyone => self.actor.filter(|_| self.campaign.game.has_table()),
                 Audience::Only(seat) => Some(seat),
             };
             reader.into_iter().for_each(|seat| *self.told.entry(seat).or_default() += 1);

@@ -8,13 +8,13 @@ use galaxy_engine::{
 };
 use jiff::civil::Date;
 
-use super::Sitting;
+use super::CampaignTx;
 use crate::{
-    campaigns::{InCampaign, empire_names},
+    campaigns::{CampaignContext, empire_names},
     store::{Db, campaigns::Stage},
 };
 
-impl InCampaign {
+impl CampaignContext {
     /// Empty unless the game is running.
     pub async fn attendance(&self, db: &mut Db) -> Result<Vec<Attendance>> {
         let Stage::Running(_) = self.campaign.stage else { return Ok(Vec::new()) };
@@ -50,10 +50,10 @@ impl InCampaign {
     }
 }
 
-impl Sitting {
+impl CampaignTx {
     /// Tries a directive on a copy of the game, and returns how it would be announced. What follows from it could depend on a secret, and is left out.
     pub fn rehearse(&self, directive: &Directive) -> Result<Result<String, Refusal>> {
-        let mut copy = self.game.copy();
+        let mut copy = self.state.copy();
         let public = |publication| match publication {
             Publication::Notice(notice) if notice.audience == Audience::Everyone => Some(notice.text),
             _ => None,
@@ -64,16 +64,16 @@ impl Sitting {
 
     /// As the attendance shows it. A paused day is not missed.
     pub fn missed_turns(&self, seat: Seat) -> usize {
-        self.game.status().seats.get(seat.index()).map_or(0, |status| status.missed_turns)
+        self.state.status().seats.get(seat.index()).map_or(0, |status| status.missed_turns)
     }
 
     /// A seat's orders of one kind on one day, and what it was told of them. These are secrets: the caller makes the reading public.
     pub async fn unseal(&mut self, seat: Seat, day: Date, word: &str) -> Result<(Vec<String>, Vec<DatedNotice>)> {
         let (mut orders, mut notices) = (Vec::new(), Vec::new());
-        let mut game = self.campaign.ruleset.rules.new_state();
+        let mut game = self.campaign.game.rules.new_state();
         let spelt = |word: &str| stem(word).replace("ise", "ize");
         for row in self.db.log_of_seat(self.campaign.id, seat, day).await? {
-            if self.campaign.ruleset.rules.verb_of(&row.input).map(|verb| spelt(&verb)) != Some(spelt(word)) {
+            if self.campaign.game.rules.verb_of(&row.input).map(|verb| spelt(&verb)) != Some(spelt(word)) {
                 continue;
             }
             // What a step told people is in its own events, so no earlier step is needed.

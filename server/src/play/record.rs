@@ -18,7 +18,7 @@ use tokio::sync::Semaphore;
 
 use super::{STEPS_BETWEEN_CHECKPOINTS, loading};
 use crate::{
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     damage,
     site::{Site, aside},
     store::{
@@ -32,18 +32,18 @@ use crate::{
 static REPLAYS: Semaphore = Semaphore::const_new(1);
 
 /// The length of the log, once the game is over.
-async fn open_length(at: &InCampaign) -> Result<Option<i64>, WebError> {
-    let Stage::Finished { .. } = at.campaign.stage else { return Ok(None) };
-    let mut db = at.visit.db().await?;
-    if db.log_holds_cards(at.campaign.id).await? {
-        at.member("This game was played with its group’s own cards, so only its members can read its record.")?;
+async fn open_length(ctx: &CampaignContext) -> Result<Option<i64>, WebError> {
+    let Stage::Finished { .. } = ctx.campaign.stage else { return Ok(None) };
+    let mut db = ctx.request.db().await?;
+    if db.log_holds_cards(ctx.campaign.id).await? {
+        ctx.member("This game was played with its group’s own cards, so only its members can read its record.")?;
     }
-    Ok(Some(db.log_length(at.campaign.id).await?))
+    Ok(Some(db.log_length(ctx.campaign.id).await?))
 }
 
 /// Replays from the last checkpoint before the day, and leaves any checkpoints that are missing on the way.
 async fn replay_day(site: &Site, campaign: &Campaign, length: i64, asked: Option<&str>) -> Result<OpenRecord> {
-    let (id, revision, mut db) = (campaign.id, campaign.ruleset.revision, site.store.connect().await?);
+    let (id, revision, mut db) = (campaign.id, campaign.game.revision, site.store.connect().await?);
     let days = db.log_days(id, length).await?;
     let asked = asked.and_then(|day| day.parse().ok()).filter(|day| days.contains(day));
     let day = asked.or(days.first().copied()).context("a finished game has no log")?;
@@ -88,14 +88,14 @@ async fn replay_day(site: &Site, campaign: &Campaign, length: i64, asked: Option
     })
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    let Some(length) = open_length(&at).await? else {
-        return Ok(at.page(|| record(commitment(&at.campaign.seed), None)));
+pub async fn show(ctx: CampaignContext) -> Reply {
+    let Some(length) = open_length(&ctx).await? else {
+        return Ok(ctx.page(|| record(commitment(&ctx.campaign.seed), None)));
     };
     let runtime = tokio::runtime::Handle::current();
     let page = aside(&REPLAYS, move || {
-        let open = runtime.block_on(replay_day(&at.visit.site, &at.campaign, length, at.visit.query("day")))?;
-        anyhow::Ok(at.page(|| record(commitment(&at.campaign.seed), Some(open))))
+        let open = runtime.block_on(replay_day(&ctx.request.site, &ctx.campaign, length, ctx.request.query("day")))?;
+        anyhow::Ok(ctx.page(|| record(commitment(&ctx.campaign.seed), Some(open))))
     });
     Ok(page.await??)
 }
@@ -118,12 +118,12 @@ async fn next_lines(site: &Site, campaign: i64, sequence: i64, length: i64) -> R
     Ok(Some((aside(&REPLAYS, move || as_lines(rows)).await??, last)))
 }
 
-pub async fn download(at: InCampaign) -> Reply {
-    let length = open_length(&at).await?.ok_or(WebError::Forbidden("The record opens when the game ends."))?;
-    let (campaign, id, site) = (&at.campaign, at.campaign.id, Arc::clone(&at.visit.site));
+pub async fn download(ctx: CampaignContext) -> Reply {
+    let length = open_length(&ctx).await?.ok_or(WebError::Forbidden("The record opens when the game ends."))?;
+    let (campaign, id, site) = (&ctx.campaign, ctx.campaign.id, Arc::clone(&ctx.request.site));
     let head = Record {
         format: FORMAT,
-        ruleset: campaign.ruleset.id.clone(),
+        ruleset: campaign.game.id.clone(),
         title: campaign.title.clone(),
         commitment: commitment(&campaign.seed),
         seed: hex::encode(campaign.seed),

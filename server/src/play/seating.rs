@@ -7,13 +7,13 @@ use galaxy_engine::{
 };
 use jiff::civil::Date;
 
-use super::Sitting;
+use super::CampaignTx;
 use crate::store::{
     campaigns::Stage,
     people::{Entrant, Role},
 };
 
-impl Sitting {
+impl CampaignTx {
     /// The directive that would start the game now, and who it would seat.
     async fn opening(&mut self, date: Date, paused: bool) -> Result<(Directive, Vec<Entrant>)> {
         let mut entrants = self.db.entrants(self.campaign.id).await?;
@@ -64,12 +64,12 @@ impl Sitting {
         {
             return Ok(Err(refusal));
         }
-        if self.game.status().winners.is_some() {
+        if self.state.status().winners.is_some() {
             return Ok(Err(Refusal::unreadable("In these positions the game is already over.")));
         }
         self.campaign.options = options;
         self.open_first_day(date, paused).await?;
-        Ok(Ok(self.game.status().seats.iter().map(|seat| seat.name.to_string()).collect()))
+        Ok(Ok(self.state.status().seats.iter().map(|seat| seat.name.to_string()).collect()))
     }
 
     pub async fn seat_instead_of_lobby(&mut self, players: Vec<Entrant>) -> Result<()> {
@@ -87,7 +87,7 @@ impl Sitting {
     /// Lets an entrant into the lobby, or into the game if it is running.
     pub async fn admit(&mut self, entrant: Entrant) -> Result<Result<(), Refusal>> {
         let id = self.campaign.id;
-        let most = self.campaign.ruleset.forms.max_seats;
+        let most = self.campaign.game.forms.max_seats;
         let others = self
             .db
             .entrants(id)
@@ -106,7 +106,7 @@ impl Sitting {
         }
         let mut seat = None;
         if !matches!(self.campaign.stage, Stage::Lobby | Stage::Starting) {
-            seat = Some(Seat(self.game.status().seats.len().try_into()?));
+            seat = Some(Seat(self.state.status().seats.len().try_into()?));
             if let Err(refusal) = self.direct(&Directive::Join(entrant.entry.clone())).await? {
                 return Ok(Err(refusal));
             }

@@ -6,9 +6,9 @@ use galaxy_app::{
 };
 use galaxy_engine::draft::Advice;
 
-use super::{orders::stamp, quarters::Seated, table};
+use super::{orders::stamp, player_nav::Seated, table};
 use crate::{
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     store::Window,
     web::{Reply, redirect},
 };
@@ -26,53 +26,53 @@ pub(super) struct Aftermath {
     /// How many notices a commit has just brought.
     pub fresh: Option<i64>,
 
-    pub is_grave: bool,
+    pub needs_confirmation: bool,
     pub would_lose_turn: bool,
     pub advice: Option<Advice>,
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    at.visit.user()?;
-    match at.entrant() {
-        Some(entrant) if entrant.seat.is_some() && at.campaign.ruleset.has_table() => {
-            table::page(&at, FormState::default()).await
+pub async fn show(ctx: CampaignContext) -> Reply {
+    ctx.request.user()?;
+    match ctx.entrant() {
+        Some(entrant) if entrant.seat.is_some() && ctx.campaign.game.has_table() => {
+            table::page(&ctx, FormState::default()).await
         }
-        None if at.is_away() => Ok(redirect(&at.href("/seat"))),
-        None if at.campaign.ruleset.has_table() && at.campaign.has_started() => Ok(redirect(&at.href("/table"))),
+        None if ctx.is_away() => Ok(redirect(&ctx.href("/seat"))),
+        None if ctx.campaign.game.has_table() && ctx.campaign.has_started() => Ok(redirect(&ctx.href("/table"))),
         Some(entrant) if entrant.seat.is_some() => {
             page(
-                &at,
+                &ctx,
                 Aftermath {
-                    fresh: at.visit.query("fresh").and_then(|count| count.parse().ok()),
+                    fresh: ctx.request.query("fresh").and_then(|count| count.parse().ok()),
                     ..Aftermath::default()
                 },
             )
             .await
         }
         Some(entrant) if entrant.is_accepted => {
-            let standing = at.standing()?;
-            Ok(at.page(|| turn::before_the_start(&standing)))
+            let standing = ctx.standing()?;
+            Ok(ctx.page(|| turn::before_the_start(&standing)))
         }
-        asked => Ok(at.page(|| turn::without_an_empire(asked.is_some()))),
+        asked => Ok(ctx.page(|| turn::without_an_empire(asked.is_some()))),
     }
 }
 
-pub(super) async fn page(at: &InCampaign, after: Aftermath) -> Reply {
-    let Seated { mut db, seat, view, quarters, news, draft } = at.seated().await?;
-    let (id, view) = (at.campaign.id, at.with_drafts(view)?);
+pub(super) async fn page(ctx: &CampaignContext, after: Aftermath) -> Reply {
+    let Seated { mut db, seat, view, nav, news, draft } = ctx.seated().await?;
+    let (id, view) = (ctx.campaign.id, ctx.with_drafts(view)?);
     let (since, most) = after.fresh.map_or((draft.seen_notice, LATEST), |fresh| (0, fresh.clamp(0, LATEST)));
     let mut latest = db.private_notices(id, seat, since, Window::first(most)).await?;
     latest.reverse();
     // A day on which the player only answered or traded was no turn.
-    let days = db.recent_orders(id, seat, at.campaign.today(at.visit.now)?).await?;
+    let days = db.recent_orders(id, seat, ctx.campaign.today(ctx.request.now)?).await?;
     let yesterday = days.into_iter().find(|orders| view.has_routine(orders)).unwrap_or_default();
     let turn = Turn {
         view,
-        standing: at.standing()?,
-        stamp: stamp(&at.campaign, &draft),
+        standing: ctx.standing()?,
+        stamp: stamp(&ctx.campaign, &draft),
         mark: news,
         saved: draft.text.clone(),
-        step: at.visit.query("step").or(Some(at.visit.field("step"))).map(str::to_owned),
+        step: ctx.request.query("step").or(Some(ctx.request.field("step"))).map(str::to_owned),
         rival_draft: Some(draft.text.clone()).filter(|saved| {
             !after.form.is_valid() && !saved.is_empty() && after.unsaved.as_ref().is_some_and(|shown| shown != saved)
         }),
@@ -81,39 +81,39 @@ pub(super) async fn page(at: &InCampaign, after: Aftermath) -> Reply {
         yesterday,
         latest,
         just_committed: after.fresh.is_some(),
-        is_grave: after.is_grave,
+        needs_confirmation: after.needs_confirmation,
         would_lose_turn: after.would_lose_turn,
         advice: after.advice,
         form: after.form,
     };
-    Ok(at.form_page(turn.form.is_valid(), || turn::turn(&quarters, &turn)))
+    Ok(ctx.form_page(turn.form.is_valid(), || turn::turn(&nav, &turn)))
 }
 
-pub async fn technology(at: InCampaign) -> Reply {
-    let Seated { view, quarters, draft, .. } = at.seated().await?;
-    let view = at.with_drafts(view)?;
-    Ok(at.page(|| turn::technology(&quarters, &*view, &draft.text, &stamp(&at.campaign, &draft))))
+pub async fn technology(ctx: CampaignContext) -> Reply {
+    let Seated { view, nav, draft, .. } = ctx.seated().await?;
+    let view = ctx.with_drafts(view)?;
+    Ok(ctx.page(|| turn::technology(&nav, &*view, &draft.text, &stamp(&ctx.campaign, &draft))))
 }
 
-pub async fn history(at: InCampaign) -> Reply {
-    let Seated { mut db, seat, view, quarters, .. } = at.seated().await?;
-    let mut days = db.tallies(at.campaign.id, seat).await?;
-    let today = at.campaign.today(at.visit.now)?;
+pub async fn history(ctx: CampaignContext) -> Reply {
+    let Seated { mut db, seat, view, nav, .. } = ctx.seated().await?;
+    let mut days = db.tallies(ctx.campaign.id, seat).await?;
+    let today = ctx.campaign.today(ctx.request.now)?;
     days.retain(|(day, _)| *day < today);
     days.push((today, view.tally()));
-    Ok(at.page(|| history::history(&quarters, &days)))
+    Ok(ctx.page(|| history::history(&nav, &days)))
 }
 
-pub async fn log(at: InCampaign) -> Reply {
-    let Seated { mut db, seat, quarters, .. } = at.seated().await?;
-    let day = at.visit.query("day").and_then(|day| day.parse().ok());
-    let pages = at.visit.pages(LOG_PAGE);
+pub async fn log(ctx: CampaignContext) -> Reply {
+    let Seated { mut db, seat, nav, .. } = ctx.seated().await?;
+    let day = ctx.request.query("day").and_then(|day| day.parse().ok());
+    let pages = ctx.request.pages(LOG_PAGE);
     let (list, paging) = match day {
         Some(day) => (
-            db.notices_of_day(&at.campaign, seat, day).await?.into_iter().rev().collect(),
+            db.notices_of_day(&ctx.campaign, seat, day).await?.into_iter().rev().collect(),
             Paging { page: 1, has_more: false },
         ),
-        None => pages.cut(db.seat_notices(&at.campaign, seat, 0, pages.window()).await?),
+        None => pages.cut(db.seat_notices(&ctx.campaign, seat, 0, pages.window()).await?),
     };
-    Ok(at.page(|| history::log(&quarters, day, &list, paging)))
+    Ok(ctx.page(|| history::log(&nav, day, &list, paging)))
 }

@@ -15,7 +15,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use super::{settings, source};
 use crate::{
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     limits::MAX_EXAMPLES,
     news::{article, markdown},
     store::{Db, editions::Edition},
@@ -23,38 +23,38 @@ use crate::{
 
 const BOOKS_KEPT: usize = 32;
 
-pub fn own_book(ruleset: &Arc<Game>) -> Edition {
+pub fn own_book(game: &Arc<Game>) -> Edition {
     Edition {
-        key: ruleset.id.clone(),
-        slug: Some(ruleset.id.clone()),
-        title: ruleset.title.to_owned(),
+        key: game.id.clone(),
+        slug: Some(game.id.clone()),
+        title: game.title.to_owned(),
         note: String::new(),
-        ruleset: Arc::clone(ruleset),
+        game: Arc::clone(game),
         parent: None,
         author: None,
         at: 0,
         version: 0,
         is_private: false,
         settings: Form::new(),
-        text: ruleset.rulebook.to_string(),
+        text: game.rulebook.to_string(),
     }
 }
 
 /// Published or not.
 pub async fn find(db: &mut Db, id: &str) -> Result<Option<Edition>> {
-    match db.catalog.games().iter().find(|ruleset| ruleset.id == id) {
-        Some(ruleset) => Ok(Some(own_book(ruleset))),
+    match db.catalog.games().iter().find(|game| game.id == id) {
+        Some(game) => Ok(Some(own_book(game))),
         None => db.edition(id).await,
     }
 }
 
 /// Replaces each line like `{{exploration}}` with the engine's table of that name.
-fn with_tables(text: &str, ruleset: &Game, settings: &Form) -> String {
+fn with_tables(text: &str, game: &Game, settings: &Form) -> String {
     let mut room = MAX_EXAMPLES;
     let mut expand = |line: &str| {
         let name = line.trim().strip_prefix("{{")?.strip_suffix("}}")?;
         room = room.checked_sub(1)?;
-        let rows = ruleset.rules.table(name, settings)?;
+        let rows = game.rules.table(name, settings)?;
         let mut lines: Vec<String> = rows.iter().map(|cells| format!("| {} |", cells.join(" | "))).collect();
         lines.insert(1, format!("{}|", "|---".repeat(rows.first()?.len())));
         Some(format!("\n{}\n", lines.join("\n")))
@@ -72,13 +72,13 @@ fn prose(text: &str) -> Option<Part> {
 }
 
 /// Also returns the words, without the examples. `room` is how many more examples may be run.
-fn parts(body: &str, ruleset: &Game, settings: &Form, room: &mut usize) -> (Vec<Part>, String) {
+fn parts(body: &str, game: &Game, settings: &Form, room: &mut usize) -> (Vec<Part>, String) {
     let (mut parts, mut words, mut done) = (Vec::new(), String::new(), 0);
     for (event, span) in Parser::new_ext(body, markdown::EXTENSIONS).into_offset_iter() {
         let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(kind))) = event else { continue };
         let fenced =
             body[span.clone()].trim_end().split_once('\n').map_or("", |(_, rest)| rest).trim_end_matches(['`', '~']);
-        let Some(worked) = ruleset.rules.example(&kind, if *room > 0 { fenced } else { "" }, settings) else {
+        let Some(worked) = game.rules.example(&kind, if *room > 0 { fenced } else { "" }, settings) else {
             continue;
         };
         let before = &body[std::mem::replace(&mut done, span.end)..span.start];
@@ -97,15 +97,15 @@ fn parts(body: &str, ruleset: &Game, settings: &Form, room: &mut usize) -> (Vec<
 
 /// `in_force` are the edition's settings, or a campaign's on top of them.
 pub fn render(edition: &Edition, in_force: &Form) -> Rulebook {
-    let values = settings::compared(&edition.ruleset, &Form::new(), in_force);
-    let (text, unknown) = settings::filled(&with_tables(&edition.text, &edition.ruleset, in_force), &values);
+    let values = settings::compared(&edition.game, &Form::new(), in_force);
+    let (text, unknown) = settings::filled(&with_tables(&edition.text, &edition.game, in_force), &values);
     let cuts = source::cut(&text);
     let top = cuts.iter().filter_map(|cut| cut.heading.as_ref()).map(|heading| heading.level).min().unwrap_or(2);
     let mut room = MAX_EXAMPLES;
     let section = |cut: &source::Cut<'_>| {
-        let (parts, text) = parts(cut.body, &edition.ruleset, in_force, &mut room);
+        let (parts, text) = parts(cut.body, &edition.game, in_force, &mut room);
         let anchor = cut.anchor().to_owned();
-        let is_rule = cut.heading.is_some() && (anchor.contains(char::is_uppercase) || !edition.ruleset.is_refereed());
+        let is_rule = cut.heading.is_some() && (anchor.contains(char::is_uppercase) || !edition.game.is_refereed());
         let is_ruling = is_rule && anchor.split_once("-R").is_some_and(|(_, number)| number.parse::<u32>().is_ok());
         let label = match (is_ruling, cut.heading.as_ref().is_some_and(|heading| heading.departs)) {
             (true, true) => Some("Ruling: departs from the original"),
@@ -126,9 +126,9 @@ pub fn render(edition: &Edition, in_force: &Form) -> Rulebook {
         id: edition.id().to_owned(),
         title: edition.title.clone(),
         sections: cuts.iter().map(section).collect(),
-        house_rules: settings::changes(&edition.ruleset, &edition.settings, in_force),
+        house_rules: settings::changes(&edition.game, &edition.settings, in_force),
         settings: values.into_iter().filter(|setting| setting.is_option || setting.old != setting.value).collect(),
-        unknown_keys: if edition.ruleset.is_refereed() { unknown } else { Vec::new() },
+        unknown_keys: if edition.game.is_refereed() { unknown } else { Vec::new() },
     }
 }
 
@@ -155,7 +155,7 @@ pub async fn published(db: &mut Db, id: &str, in_force: Option<&Form>) -> Result
     Ok(book)
 }
 
-impl InCampaign {
+impl CampaignContext {
     /// The rules as they hold today.
     pub async fn book(&self, db: &mut Db) -> Result<Arc<Rulebook>> {
         let (edition, settings) = self.campaign.rules_in_force();

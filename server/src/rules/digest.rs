@@ -6,7 +6,7 @@ use galaxy_app::news::PostKind;
 use crate::{
     accounts::tokens,
     news::{markdown::escape, publishing},
-    play::Sitting,
+    play::CampaignTx,
     store::{posts::Post, questions::Question},
 };
 
@@ -15,26 +15,25 @@ pub fn is_due(question: &Question) -> bool {
 }
 
 /// None if there is nothing new.
-pub async fn publish(sitting: &mut Sitting, author: (i64, String)) -> Result<Option<Post>> {
-    let id = sitting.campaign.id;
-    let due: Vec<Question> = sitting.db.questions(id).await?.into_iter().rev().filter(is_due).collect();
+pub async fn publish(tx: &mut CampaignTx, author: (i64, String)) -> Result<Option<Post>> {
+    let id = tx.campaign.id;
+    let due: Vec<Question> = tx.db.questions(id).await?.into_iter().rev().filter(is_due).collect();
     if due.is_empty() {
         return Ok(None);
     }
-    let number = sitting.db.next_digest_number(id).await?;
+    let number = tx.db.next_digest_number(id).await?;
     let mut body = String::new();
     for question in due {
         let rules: Vec<String> = question.rules.iter().map(|rule| format!("[[{rule}]]")).collect();
         let see = if rules.is_empty() { String::new() } else { format!("See {}. ", rules.join(", ")) };
         let note = if question.old_answers.is_empty() { "" } else { "*This supersedes an earlier answer.* " };
         let answer = question.answer.as_ref().map_or("", |answer| &answer.text);
-        let link = format!("[In the FAQ](/c/{}/questions/{})", sitting.campaign.slug, question.key);
+        let link = format!("[In the FAQ](/c/{}/questions/{})", tx.campaign.slug, question.key);
         body += &format!("## {}\n\n{answer}\n\n{note}{see}{link}\n\n", escape(&question.text));
-        sitting.db.save_question(id, &Question { digest: Some(number), ..question }).await?;
+        tx.db.save_question(id, &Question { digest: Some(number), ..question }).await?;
     }
     let title = format!("Rules Q&A No. {number}");
-    sitting.log(&author.1, &format!("published {title}.")).await?;
-    let post =
-        Post { title, body, author: Some(author), ..Post::new(tokens::random(), PostKind::Answers, sitting.now) };
-    publishing::send_out_unattended(&mut sitting.db, &sitting.campaign, post, sitting.now).await.map(Some)
+    tx.log(&author.1, &format!("published {title}.")).await?;
+    let post = Post { title, body, author: Some(author), ..Post::new(tokens::random(), PostKind::Answers, tx.now) };
+    publishing::send_out_unattended(&mut tx.db, &tx.campaign, post, tx.now).await.map(Some)
 }

@@ -19,7 +19,7 @@ use crate::{
     },
     news::{article::shortened, slug},
     store::{Db, accounts::User, campaigns::Campaign, editions::Edition, people::Role},
-    web::{Reply, Visit, WebError, fields, redirect, tidy},
+    web::{Reply, RequestContext, WebError, fields, redirect, tidy},
 };
 
 /// Addresses that the site needs, or will.
@@ -27,8 +27,8 @@ const RESERVED: [&str; 5] = ["new", "text-only", "galaxy-garrison", "galactic-or
 const MOST_FAULTS: usize = 20;
 const MAX_ANCHORED_BOOK_CHARS: usize = MAX_BOOK_CHARS + MAX_BOOK_SECTIONS * 100;
 
-pub async fn author<'a>(visit: &'a Visit, db: &mut Db) -> Result<&'a User, WebError> {
-    let user = visit.user()?;
+pub async fn author<'a>(request: &'a RequestContext, db: &mut Db) -> Result<&'a User, WebError> {
+    let user = request.user()?;
     if user.is_owner || db.is_a_host(user.id).await? {
         Ok(user)
     } else {
@@ -40,7 +40,7 @@ pub async fn author<'a>(visit: &'a Visit, db: &mut Db) -> Result<&'a User, WebEr
 fn check_text(edition: &mut Edition, form: &mut FormState, key: &str) {
     let mut whole = FormState::with([(key, edition.text.as_str())]);
     edition.text = fields::markdown(&mut whole, key, "The rulebook", true, MAX_ANCHORED_BOOK_CHARS);
-    if whole.is_valid() && !edition.ruleset.is_refereed() {
+    if whole.is_valid() && !edition.game.is_refereed() {
         edition.text = source::with_anchors(&edition.text);
     }
     // Anchors are the site's addition, and do not count.
@@ -58,7 +58,7 @@ fn check_text(edition: &mut Edition, form: &mut FormState, key: &str) {
     if !whole.is_valid() {
         return form.errors.extend(whole.errors);
     }
-    let own = book::own_book(&edition.ruleset).text;
+    let own = book::own_book(&edition.game).text;
     let rules: Vec<String> = source::cut(&own)
         .iter()
         .map(|cut| cut.anchor().to_owned())
@@ -92,13 +92,13 @@ async fn hosted(db: &mut Db, user: &User) -> Result<Vec<Campaign>> {
 }
 
 /// Sending a form twice makes one draft.
-async fn add(visit: &Visit, db: &mut Db, user: &User, edition: Edition) -> Result<Result<String, String>> {
-    if db.count_attempt(&format!("editions {}", user.id), visit.now, DAY).await?.0 > MAX_NEW_EDITIONS_A_DAY {
+async fn add(request: &RequestContext, db: &mut Db, user: &User, edition: Edition) -> Result<Result<String, String>> {
+    if db.count_attempt(&format!("editions {}", user.id), request.now, DAY).await?.0 > MAX_NEW_EDITIONS_A_DAY {
         return Ok(Err(format!("You can start at most {MAX_NEW_EDITIONS_A_DAY} editions in a day.")));
     }
     let key = tokens::key_of(
         "edition",
-        &format!("{} {} {}", user.id, tokens::given_or_new(visit.field("key")), edition.text),
+        &format!("{} {} {}", user.id, tokens::given_or_new(request.field("key")), edition.text),
     );
     let is_private = edition.is_private || hosted(db, user).await?.iter().any(|campaign| !campaign.is_public);
     let draft = Edition {
@@ -106,7 +106,7 @@ async fn add(visit: &Visit, db: &mut Db, user: &User, edition: Edition) -> Resul
         key: key.clone(),
         slug: None,
         author: Some((user.id, user.name.clone())),
-        at: visit.now,
+        at: request.now,
         version: 0,
         ..edition
     };
@@ -114,17 +114,17 @@ async fn add(visit: &Visit, db: &mut Db, user: &User, edition: Edition) -> Resul
     Ok(Ok(format!("/rulesets/{key}/edit?done=drafted")))
 }
 
-pub async fn fork(visit: Visit) -> Reply {
-    let mut db = visit.db().await?;
-    let user = author(&visit, &mut db).await?;
-    let parent = library::visible(&visit, &mut db, visit.param("id")).await?;
+pub async fn fork(request: RequestContext) -> Reply {
+    let mut db = request.db().await?;
+    let user = author(&request, &mut db).await?;
+    let parent = library::visible(&request, &mut db, request.param("id")).await?;
     let title = format!("{}, {}’s edition", parent.title, user.name).chars().take(MAX_TITLE_CHARS).collect();
     // A host who forks what a campaign plays means the game as they play it.
     let mut playing = hosted(&mut db, user).await?;
     playing.retain(|campaign| campaign.edition == parent.id());
     let campaign = match playing.as_slice() {
         [only] => Some(only),
-        several => several.iter().find(|campaign| campaign.slug == visit.field("campaign")),
+        several => several.iter().find(|campaign| campaign.slug == request.field("campaign")),
     };
     let settings = campaign.map_or(&parent.settings, |campaign| &campaign.options).clone();
     let fork = Edition {
@@ -134,35 +134,35 @@ pub async fn fork(visit: Visit) -> Reply {
         parent: parent.slug.clone().or(parent.parent.clone()),
         ..parent
     };
-    add(&visit, &mut db, user, fork)
+    add(&request, &mut db, user, fork)
         .await?
         .map(|address| redirect(&address))
         .or(Err(WebError::Forbidden("You have started too many editions today.")))
 }
 
-fn new_page(visit: &Visit, mut form: FormState) -> Reply {
+fn new_page(request: &RequestContext, mut form: FormState) -> Reply {
     form.set("key", tokens::random());
-    Ok(visit.form_page(form.is_valid(), || pages::new_ruleset(&form, MAX_FORM_BYTES)))
+    Ok(request.form_page(form.is_valid(), || pages::new_ruleset(&form, MAX_FORM_BYTES)))
 }
 
-pub async fn show_new(visit: Visit) -> Reply {
-    author(&visit, &mut visit.db().await?).await?;
-    new_page(&visit, FormState::default())
+pub async fn show_new(request: RequestContext) -> Reply {
+    author(&request, &mut request.db().await?).await?;
+    new_page(&request, FormState::default())
 }
 
-pub async fn submit_new(visit: Visit) -> Reply {
-    let mut db = visit.db().await?;
-    let user = author(&visit, &mut db).await?;
-    let mut form = visit.form();
-    fields::text_file(&visit, &mut form, "body");
-    let read = file::read(form.get("body"), &visit.site.store.catalog)
+pub async fn submit_new(request: RequestContext) -> Reply {
+    let mut db = request.db().await?;
+    let user = author(&request, &mut db).await?;
+    let mut form = request.form();
+    fields::text_file(&request, &mut form, "body");
+    let read = file::read(form.get("body"), &request.site.store.catalog)
         .map_err(|faults| faults.into_iter().take(MOST_FAULTS).for_each(|fault| form.refuse("body", fault)));
-    let Some(read) = read.ok().filter(|_| form.is_valid()) else { return new_page(&visit, form) };
+    let Some(read) = read.ok().filter(|_| form.is_valid()) else { return new_page(&request, form) };
     if form.get("title").trim().is_empty() {
         form.set("title", tidy(&read.title.unwrap_or_default()));
     }
     let parent = match &read.parent {
-        Some(parent) => library::visible(&visit, &mut db, parent).await.ok().and_then(|parent| parent.slug),
+        Some(parent) => library::visible(&request, &mut db, parent).await.ok().and_then(|parent| parent.slug),
         None => None,
     };
     let mut edition = Edition {
@@ -170,8 +170,8 @@ pub async fn submit_new(visit: Visit) -> Reply {
         slug: None,
         title: fields::line(&mut form, "title", "The title", true, MAX_TITLE_CHARS),
         note: shortened(&tidy(&read.note).replace('\n', " "), MAX_STANDFIRST_CHARS - 1),
-        parent: parent.or(read.ruleset.is_refereed().then(|| read.ruleset.id.clone())),
-        ruleset: read.ruleset,
+        parent: parent.or(read.game.is_refereed().then(|| read.game.id.clone())),
+        game: read.game,
         author: None,
         at: 0,
         version: 0,
@@ -181,7 +181,7 @@ pub async fn submit_new(visit: Visit) -> Reply {
     };
     check_text(&mut edition, &mut form, "body");
     if form.is_valid() {
-        match add(&visit, &mut db, user, edition).await? {
+        match add(&request, &mut db, user, edition).await? {
             Ok(address) if form.values.contains_key("file_encoding") => {
                 return Ok(redirect(&address.replace("/edit?done=drafted", "?done=decoded")));
             }
@@ -189,13 +189,13 @@ pub async fn submit_new(visit: Visit) -> Reply {
             Err(refusal) => form.refuse("", refusal),
         }
     }
-    new_page(&visit, form)
+    new_page(&request, form)
 }
 
 /// The visitor's own draft; or, for one that has been published, where it now is.
-async fn draft(visit: &Visit, db: &mut Db) -> Result<Result<Edition, String>, WebError> {
-    author(visit, db).await?;
-    let edition = library::visible(visit, db, visit.param("id")).await?;
+async fn draft(request: &RequestContext, db: &mut Db) -> Result<Result<Edition, String>, WebError> {
+    author(request, db).await?;
+    let edition = library::visible(request, db, request.param("id")).await?;
     Ok(match &edition.slug {
         Some(slug) => Err(format!("/rulesets/{slug}")),
         None => Ok(edition),
@@ -208,13 +208,13 @@ fn span_of(edition: &Edition, section: &str) -> Result<std::ops::Range<usize>, W
     found.or((section == "all").then_some(0..edition.text.len())).ok_or(WebError::NotFound)
 }
 
-async fn edit_page(visit: &Visit, edition: &Edition, typed: FormState) -> Reply {
+async fn edit_page(request: &RequestContext, edition: &Edition, typed: FormState) -> Reply {
     let mut form = FormState::with([("title", &edition.title), ("note", &edition.note)]);
     form.set("readers", if edition.is_private { "campaigns" } else { "anyone" });
     form.values.extend(edition.settings.clone());
     let tab = match (
-        visit.query("tab").or(Some(typed.get("do")).filter(|action| *action != "review")),
-        visit.query("section"),
+        request.query("tab").or(Some(typed.get("do")).filter(|action| *action != "review")),
+        request.query("section"),
     ) {
         (_, Some(section)) => {
             form.set("body", edition.text[span_of(edition, section)?].trim());
@@ -224,11 +224,12 @@ async fn edit_page(visit: &Visit, edition: &Edition, typed: FormState) -> Reply 
             source::cut(&edition.text).iter().map(|cut| (cut.anchor().to_owned(), cut.title().to_owned())).collect(),
         ),
         (Some("numbers"), _) => {
-            Tab::Numbers(edition.ruleset.forms.options.clone(), edition.ruleset.forms.dials.to_vec())
+            Tab::Numbers(edition.game.forms.options.clone(), edition.game.forms.numeric_settings.to_vec())
         }
         (Some("review"), _) => {
             let parent =
-                library::visible(visit, &mut visit.db().await?, edition.parent.as_deref().unwrap_or_default()).await;
+                library::visible(request, &mut request.db().await?, edition.parent.as_deref().unwrap_or_default())
+                    .await;
             Tab::Review(parent.ok().map(|old| library::comparison((&old, &old.settings), (edition, &edition.settings))))
         }
         _ => Tab::About,
@@ -236,12 +237,12 @@ async fn edit_page(visit: &Visit, edition: &Edition, typed: FormState) -> Reply 
     form.values.extend(typed.values);
     form.errors = typed.errors;
     form.set("version", edition.version.to_string());
-    Ok(visit.form_page(form.is_valid(), || pages::edit(library::card(edition), tab, &form)))
+    Ok(request.form_page(form.is_valid(), || pages::edit(library::card(edition), tab, &form)))
 }
 
-pub async fn show(visit: Visit) -> Reply {
-    match draft(&visit, &mut visit.db().await?).await? {
-        Ok(edition) => edit_page(&visit, &edition, FormState::default()).await,
+pub async fn show(request: RequestContext) -> Reply {
+    match draft(&request, &mut request.db().await?).await? {
+        Ok(edition) => edit_page(&request, &edition, FormState::default()).await,
         Err(published) => Ok(redirect(&published)),
     }
 }
@@ -256,17 +257,17 @@ async fn free_slug(db: &mut Db, title: &str) -> Result<String> {
     Ok(slug)
 }
 
-pub async fn submit(visit: Visit) -> Reply {
-    let mut db = visit.db().await?;
-    let mut form = visit.form();
-    let saved = match draft(&visit, &mut db).await? {
+pub async fn submit(request: RequestContext) -> Reply {
+    let mut db = request.db().await?;
+    let mut form = request.form();
+    let saved = match draft(&request, &mut db).await? {
         Ok(edition) => edition,
         Err(published) if form.get("do") == "publish" => return Ok(redirect(&published)),
         Err(_) => return Err(WebError::Forbidden("A published edition never changes. Fork it to make another.")),
     };
-    let mut edition = Edition { version: saved.version + 1, at: visit.now, ..saved.clone() };
-    let action = if visit.query("tab") == Some("numbers") { "numbers" } else { visit.field("do") };
-    let next = match (action, visit.query("section")) {
+    let mut edition = Edition { version: saved.version + 1, at: request.now, ..saved.clone() };
+    let action = if request.query("tab") == Some("numbers") { "numbers" } else { request.field("do") };
+    let next = match (action, request.query("section")) {
         ("delete", _) => {
             return Ok(db.delete_draft_edition(&saved.key).await.map(|()| redirect("/rulesets?done=removed"))?);
         }
@@ -277,7 +278,7 @@ pub async fn submit(visit: Visit) -> Reply {
         }
         ("numbers", _) => {
             let typed: Form = saved.settings.clone().into_iter().chain(form.values.clone()).collect();
-            edition.settings = form.accept(edition.ruleset.rules.clean_settings(&typed)).unwrap_or_default();
+            edition.settings = form.accept(edition.game.rules.clean_settings(&typed)).unwrap_or_default();
             "edit?tab=numbers&done=saved"
         }
         (action, _) => {
@@ -298,8 +299,8 @@ pub async fn submit(visit: Visit) -> Reply {
         .find(|(_, label)| *label == form.get("go"))
         .map_or(format!("/{next}"), |(path, _)| (*path).to_owned());
     drop(db);
-    let mut db = visit.site.store.begin().await?;
-    if action == "publish" && visit.query("section").is_none() {
+    let mut db = request.site.store.begin().await?;
+    if action == "publish" && request.query("section").is_none() {
         db.lock_library().await?;
         edition.slug = Some(free_slug(&mut db, &edition.title).await?);
     }
@@ -309,7 +310,7 @@ pub async fn submit(visit: Visit) -> Reply {
     }
     db.commit().await?;
     match &edition.slug {
-        _ if !form.is_valid() => edit_page(&visit, &saved, form).await,
+        _ if !form.is_valid() => edit_page(&request, &saved, form).await,
         Some(slug) => Ok(redirect(&format!("/rulesets/{slug}?done=edition"))),
         None => Ok(redirect(&format!("/rulesets/{}{next}", edition.key))),
     }

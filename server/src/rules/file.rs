@@ -33,7 +33,7 @@ struct Head {
 pub struct Read {
     pub title: Option<String>,
     pub note: String,
-    pub ruleset: Arc<Game>,
+    pub game: Arc<Game>,
     pub parent: Option<String>,
     pub settings: Form,
     pub text: String,
@@ -45,7 +45,7 @@ pub fn write(edition: &Edition) -> Result<String> {
         format: Some(FORMAT),
         title: edition.title.clone(),
         note: edition.note.clone(),
-        ruleset: Some(edition.ruleset.id.clone()),
+        ruleset: Some(edition.game.id.clone()),
         based_on: edition.parent.clone(),
         settings: edition.settings.iter().map(|(key, text)| (key.clone(), value(text))).collect(),
     };
@@ -65,7 +65,7 @@ pub fn read(file: &str, catalog: &Catalog) -> Result<Read, Vec<String>> {
         return Ok(Read {
             title,
             note: String::new(),
-            ruleset: Arc::clone(catalog.text_only()),
+            game: Arc::clone(catalog.text_only()),
             parent: None,
             settings: Form::new(),
             text: text.to_owned(),
@@ -82,7 +82,7 @@ pub fn read(file: &str, catalog: &Catalog) -> Result<Read, Vec<String>> {
     if head.format.is_some_and(|format| format > FORMAT) {
         return Err(vec![format!("The file has a newer format than this version reads, which is {FORMAT}.")]);
     }
-    let ruleset = match &head.ruleset {
+    let game = match &head.ruleset {
         Some(id) => catalog.find(id).ok_or_else(|| vec![format!("This site has no ruleset “{id}”.")])?,
         None => catalog.text_only(),
     };
@@ -92,7 +92,7 @@ pub fn read(file: &str, catalog: &Catalog) -> Result<Read, Vec<String>> {
         other => other.to_string(),
     };
     let given: Form = head.settings.into_iter().map(|(key, value)| (key, plain(value))).collect();
-    let known = settings::compared(ruleset, &given, &given);
+    let known = settings::compared(game, &given, &given);
     let keys: Vec<&str> = known.iter().map(|setting| setting.key.as_str()).collect();
     let mut faults: Vec<String> = given
         .keys()
@@ -100,7 +100,7 @@ pub fn read(file: &str, catalog: &Catalog) -> Result<Read, Vec<String>> {
         .take(20)
         .map(|key| format!("“{key}” is not a setting.{}", hint(key, &keys)))
         .collect();
-    let settings = ruleset
+    let settings = game
         .rules
         .clean_settings(&given)
         .map_err(|errors| faults.extend(errors.iter().map(ToString::to_string)))
@@ -109,7 +109,7 @@ pub fn read(file: &str, catalog: &Catalog) -> Result<Read, Vec<String>> {
         true => Ok(Read {
             title: Some(head.title),
             note: head.note,
-            ruleset: Arc::clone(ruleset),
+            game: Arc::clone(game),
             parent: head.based_on,
             settings,
             text: text.trim().to_owned(),

@@ -15,20 +15,20 @@ use galaxy_engine::kit::fields::Form;
 use super::{book, drafting, file, settings, source};
 use crate::{
     accounts::tokens,
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     disputes,
     limits::MAX_SEARCH_CHARS,
     news::{markdown, revisions::compare, slug, words::Query},
     store::{Db, editions::Edition, people::Role},
-    web::{Reply, Visit, WebError, download},
+    web::{Reply, RequestContext, WebError, download},
 };
 
 const MOST_HITS: usize = 30;
 
 /// A draft or a private edition does not exist for those who may not read it.
-pub async fn visible(visit: &Visit, db: &mut Db, id: &str) -> Result<Edition, WebError> {
+pub async fn visible(request: &RequestContext, db: &mut Db, id: &str) -> Result<Edition, WebError> {
     let edition = book::find(db, id).await?.ok_or(WebError::NotFound)?;
-    let user = visit.user().ok().map(|user| user.id);
+    let user = request.user().ok().map(|user| user.id);
     let is_open = edition.slug.is_some() && !edition.is_private;
     if is_open || db.editions_for(user).await?.iter().any(|each| each.key == edition.key) {
         Ok(edition)
@@ -38,8 +38,8 @@ pub async fn visible(visit: &Visit, db: &mut Db, id: &str) -> Result<Edition, We
 }
 
 /// The published editions that the visitor may read.
-pub async fn published(visit: &Visit, db: &mut Db) -> Result<Vec<Edition>> {
-    let mut editions = all(db, visit.user().ok().map(|user| user.id)).await?;
+pub async fn published(request: &RequestContext, db: &mut Db) -> Result<Vec<Edition>> {
+    let mut editions = all(db, request.user().ok().map(|user| user.id)).await?;
     editions.retain(|edition| edition.slug.is_some());
     Ok(editions)
 }
@@ -55,19 +55,19 @@ pub(super) fn card(edition: &Edition) -> Card {
         id: edition.id().to_owned(),
         title: edition.title.clone(),
         note: edition.note.clone(),
-        engine: edition.ruleset.is_refereed().then(|| edition.ruleset.title.clone()),
+        engine: edition.game.is_refereed().then(|| edition.game.title.clone()),
         author: edition.author.as_ref().map(|(_, name)| (name.clone(), edition.at)),
         parent: edition.parent.clone(),
         is_draft: edition.slug.is_none(),
-        has_lab: edition.ruleset.supports.laboratory,
+        has_lab: edition.game.supports.laboratory,
     }
 }
 
-pub async fn list(visit: Visit) -> Reply {
-    let mut db = visit.db().await?;
-    let cards = all(&mut db, visit.user().ok().map(|user| user.id)).await?.iter().map(card).collect();
-    let can_write = drafting::author(&visit, &mut db).await.is_ok();
-    Ok(visit.page(|| library::library(cards, can_write)))
+pub async fn list(request: RequestContext) -> Reply {
+    let mut db = request.db().await?;
+    let cards = all(&mut db, request.user().ok().map(|user| user.id)).await?.iter().map(card).collect();
+    let can_write = drafting::author(&request, &mut db).await.is_ok();
+    Ok(request.page(|| library::library(cards, can_write)))
 }
 
 /// Matches in a title come first. `address` is the book's.
@@ -95,8 +95,8 @@ pub fn search(book: &Rulebook, query: &Query, address: &str) -> Vec<Hit> {
     found.into_iter().take(MOST_HITS).map(hit).collect()
 }
 
-fn showing(visit: &Visit, book: &Rulebook) -> Result<Showing, WebError> {
-    if let Some(part) = visit.query("part") {
+fn showing(request: &RequestContext, book: &Rulebook) -> Result<Showing, WebError> {
+    if let Some(part) = request.query("part") {
         return book
             .sections
             .iter()
@@ -104,61 +104,62 @@ fn showing(visit: &Visit, book: &Rulebook) -> Result<Showing, WebError> {
             .map(Showing::Chapter)
             .ok_or(WebError::NotFound);
     }
-    Ok(match visit.query("q").map(str::trim).filter(|typed| !typed.is_empty()) {
+    Ok(match request.query("q").map(str::trim).filter(|typed| !typed.is_empty()) {
         Some(typed) => {
             let typed: String = typed.replace(char::is_control, " ").chars().take(MAX_SEARCH_CHARS).collect();
-            Showing::Search(search(book, &Query::parse(&typed), visit.path()), typed)
+            Showing::Search(search(book, &Query::parse(&typed), request.path()), typed)
         }
         None => Showing::Whole,
     })
 }
 
-pub async fn show(visit: Visit) -> Reply {
-    let mut db = visit.db().await?;
-    let edition = visible(&visit, &mut db, visit.param("id")).await?;
+pub async fn show(request: RequestContext) -> Reply {
+    let mut db = request.db().await?;
+    let edition = visible(&request, &mut db, request.param("id")).await?;
     let book = match &edition.slug {
         Some(slug) => book::published(&mut db, slug, None).await?,
         None => Arc::new(book::render(&edition, &edition.settings)),
     };
-    let fork_key = drafting::author(&visit, &mut db).await.is_ok().then(tokens::random);
-    let page = BookPage { showing: showing(&visit, &book)?, notes: Vec::new(), can_ask: false, can_dispute: false };
-    Ok(visit.page(|| pages::rulebook(&book, page, library::about(card(&edition), fork_key))))
+    let fork_key = drafting::author(&request, &mut db).await.is_ok().then(tokens::random);
+    let page = BookPage { showing: showing(&request, &book)?, notes: Vec::new(), can_ask: false, can_dispute: false };
+    Ok(request.page(|| pages::rulebook(&book, page, library::about(card(&edition), fork_key))))
 }
 
-async fn notes(at: &InCampaign, db: &mut Db) -> Result<Vec<Note>> {
+async fn notes(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<Note>> {
     let mut notes = Vec::new();
-    for question in db.questions(at.campaign.id).await?.into_iter().rev().filter(|question| question.is_public_answer())
+    for question in
+        db.questions(ctx.campaign.id).await?.into_iter().rev().filter(|question| question.is_public_answer())
     {
         notes.extend(question.answer.map(|answer| Note {
             rules: question.rules,
             label: "Answer",
             title: question.text,
-            href: at.href(&format!("/questions/{}", question.key)),
-            text: markdown::render(&answer.text, &at.href("/rules")),
+            href: ctx.href(&format!("/questions/{}", question.key)),
+            text: markdown::render(&answer.text, &ctx.href("/rules")),
         }));
     }
     notes.extend(
-        db.disputes(at.campaign.id)
+        db.disputes(ctx.campaign.id)
             .await?
             .iter()
             .rev()
-            .filter_map(|dispute| disputes::clarification::precedent(at, dispute)),
+            .filter_map(|dispute| disputes::clarification::precedent(ctx, dispute)),
     );
     Ok(notes)
 }
 
-pub async fn of_campaign(at: InCampaign) -> Reply {
-    let mut db = at.visit.db().await?;
-    let book = at.book(&mut db).await?;
+pub async fn of_campaign(ctx: CampaignContext) -> Reply {
+    let mut db = ctx.request.db().await?;
+    let book = ctx.book(&mut db).await?;
     let page = BookPage {
-        showing: showing(&at.visit, &book)?,
-        notes: notes(&at, &mut db).await?,
-        can_ask: !at.roles.is_empty(),
-        can_dispute: at.entrant().is_some_and(|entrant| entrant.is_accepted),
+        showing: showing(&ctx.request, &book)?,
+        notes: notes(&ctx, &mut db).await?,
+        can_ask: !ctx.roles.is_empty(),
+        can_dispute: ctx.entrant().is_some_and(|entrant| entrant.is_accepted),
     };
-    let is_changing = at.campaign.outgoing_rules.is_some() || db.poll(at.campaign.id, 0).await?.is_some();
-    let fork_key = at.is(Role::Host).then(tokens::random);
-    Ok(at.page(|| pages::rulebook(&book, page, library::in_campaign(&book, is_changing, fork_key))))
+    let is_changing = ctx.campaign.outgoing_rules.is_some() || db.poll(ctx.campaign.id, 0).await?.is_some();
+    let fork_key = ctx.is(Role::Host).then(tokens::random);
+    Ok(ctx.page(|| pages::rulebook(&book, page, library::in_campaign(&book, is_changing, fork_key))))
 }
 
 /// The lines of a passage that the other side lacks, without the marks of Markdown. All of them, if they were only reordered.
@@ -171,7 +172,7 @@ fn lines_not_in(passage: &str, other: &str) -> String {
 /// Each side is an edition and the settings that it is played with.
 pub fn comparison((old, old_settings): (&Edition, &Form), (new, new_settings): (&Edition, &Form)) -> Comparison {
     let text_of = |edition: &Edition, in_force| {
-        settings::filled(&edition.text, &settings::compared(&edition.ruleset, in_force, in_force)).0
+        settings::filled(&edition.text, &settings::compared(&edition.game, in_force, in_force)).0
     };
     let (old_text, new_text) = (text_of(old, old_settings), text_of(new, new_settings));
     let (before, after) = (source::cut(&old_text), source::cut(&new_text));
@@ -194,8 +195,8 @@ pub fn comparison((old, old_settings): (&Edition, &Form), (new, new_settings): (
     };
     Comparison {
         titles: [old, new].map(|edition| edition.title.clone()),
-        settings: if old.ruleset.id == new.ruleset.id {
-            settings::changes(&new.ruleset, old_settings, new_settings)
+        settings: if old.game.id == new.game.id {
+            settings::changes(&new.game, old_settings, new_settings)
         } else {
             Vec::new()
         },
@@ -203,25 +204,25 @@ pub fn comparison((old, old_settings): (&Edition, &Form), (new, new_settings): (
     }
 }
 
-pub async fn difference(visit: Visit) -> Reply {
-    let mut db = visit.db().await?;
-    let new = visible(&visit, &mut db, visit.param("id")).await?;
-    let old = match (visit.query("from"), &new.parent) {
-        (Some(from), _) => visible(&visit, &mut db, from).await?,
+pub async fn difference(request: RequestContext) -> Reply {
+    let mut db = request.db().await?;
+    let new = visible(&request, &mut db, request.param("id")).await?;
+    let old = match (request.query("from"), &new.parent) {
+        (Some(from), _) => visible(&request, &mut db, from).await?,
         // Its parent may be private.
-        (None, Some(parent)) => visible(&visit, &mut db, parent).await.unwrap_or_else(|_| new.clone()),
+        (None, Some(parent)) => visible(&request, &mut db, parent).await.unwrap_or_else(|_| new.clone()),
         (None, None) => new.clone(),
     };
-    let others = all(&mut db, visit.user().ok().map(|user| user.id)).await?.iter().map(card).collect();
+    let others = all(&mut db, request.user().ok().map(|user| user.id)).await?.iter().map(card).collect();
     let (card, from) = (card(&new), old.id().to_owned());
     let compared = tokio::task::spawn_blocking(move || comparison((&old, &old.settings), (&new, &new.settings)))
         .await
         .map_err(anyhow::Error::from)?;
-    Ok(visit.page(|| library::difference(card, &from, others, compared)))
+    Ok(request.page(|| library::difference(card, &from, others, compared)))
 }
 
-pub async fn export(visit: Visit) -> Reply {
-    let edition = visible(&visit, &mut visit.db().await?, visit.param("id")).await?;
+pub async fn export(request: RequestContext) -> Reply {
+    let edition = visible(&request, &mut request.db().await?, request.param("id")).await?;
     let name = Some(slug::ascii(&edition.title)).filter(|name| !name.is_empty()).unwrap_or_else(|| "rules".to_owned());
     Ok(download(&format!("{name}.md"), "text/markdown; charset=utf-8", file::write(&edition)?.into_bytes()))
 }

@@ -16,11 +16,11 @@ use super::{book, library};
 use crate::{
     accounts::tokens,
     campaigns::{
-        InCampaign,
+        CampaignContext,
         polls::{Motion, Poll},
     },
     news::{markdown::escape, publishing},
-    play::Sitting,
+    play::CampaignTx,
     store::{Db, campaigns::Campaign, editions::Edition, posts::Post},
     web::{Reply, WebError, redirect},
 };
@@ -33,7 +33,7 @@ async fn edition(db: &mut Db, id: &str) -> Result<Edition> {
 
 /// An edition's settings, but for those that a running game has fixed.
 fn settings_under(new: &Edition, campaign: &Campaign) -> Form {
-    let forms = &campaign.ruleset.forms;
+    let forms = &campaign.game.forms;
     if !campaign.has_started() {
         return new.settings.clone();
     }
@@ -51,15 +51,15 @@ async fn comparison_with(db: &mut Db, campaign: &Campaign, new: &Edition) -> Res
 }
 
 /// `by` decided it.
-pub async fn carry_out(sitting: &mut Sitting, id: &str, by: &str) -> Result<Result<(), String>> {
-    let new = edition(&mut sitting.db, id).await?;
-    let compared = comparison_with(&mut sitting.db, &sitting.campaign, &new).await?;
-    let from = sitting.campaign.edition.clone();
-    sitting.db.open_edition_to(sitting.campaign.id, &from).await?;
-    if let Err(refusal) = sitting.change_rules(new.id().to_owned(), settings_under(&new, &sitting.campaign)).await? {
+pub async fn carry_out(tx: &mut CampaignTx, id: &str, by: &str) -> Result<Result<(), String>> {
+    let new = edition(&mut tx.db, id).await?;
+    let compared = comparison_with(&mut tx.db, &tx.campaign, &new).await?;
+    let from = tx.campaign.edition.clone();
+    tx.db.open_edition_to(tx.campaign.id, &from).await?;
+    if let Err(refusal) = tx.change_rules(new.id().to_owned(), settings_under(&new, &tx.campaign)).await? {
         return Ok(Err(refusal.message));
     }
-    let when = if sitting.is_running() { "from the end of this day" } else { "from now" };
+    let when = if tx.is_running() { "from the end of this day" } else { "from now" };
     let changes: Vec<String> = compared
         .settings
         .iter()
@@ -70,8 +70,8 @@ pub async fn carry_out(sitting: &mut Sitting, id: &str, by: &str) -> Result<Resu
         1..=CHANGES_ON_THE_WIRE => format!(": {}", list(&changes, "and")),
         many => format!(", with {many} settings changed"),
     };
-    sitting.announce(format!("The campaign moves to {}, {when}{brief}.", new.title)).await?;
-    sitting.log(by, &format!("moved the campaign to the edition {}.", new.title)).await?;
+    tx.announce(format!("The campaign moves to {}, {when}{brief}.", new.title)).await?;
+    tx.log(by, &format!("moved the campaign to the edition {}.", new.title)).await?;
 
     let cited = compared.settings.iter().map(|change| change.rule.map(|rule| format!(" ({rule})")).unwrap_or_default());
     let settings: String =
@@ -93,97 +93,95 @@ pub async fn carry_out(sitting: &mut Sitting, id: &str, by: &str) -> Result<Resu
     let post = Post {
         title: format!("New rules: {}", new.title),
         body,
-        ..Post::new(tokens::random(), PostKind::Announcement, sitting.now)
+        ..Post::new(tokens::random(), PostKind::Announcement, tx.now)
     };
-    publishing::send_out_unattended(&mut sitting.db, &sitting.campaign, post, sitting.now).await?;
+    publishing::send_out_unattended(&mut tx.db, &tx.campaign, post, tx.now).await?;
     Ok(Ok(()))
 }
 
 /// The published editions that the campaign's engine can play.
-pub async fn choices(at: &InCampaign, db: &mut Db) -> Result<Vec<Edition>> {
-    Ok(library::published(&at.visit, db)
+pub async fn choices(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<Edition>> {
+    Ok(library::published(&ctx.request, db)
         .await?
         .into_iter()
-        .filter(|edition| edition.ruleset.id == at.campaign.ruleset.id)
+        .filter(|edition| edition.game.id == ctx.campaign.game.id)
         .collect())
 }
 
-async fn chosen(at: &InCampaign, db: &mut Db, id: &str) -> Result<Edition, WebError> {
-    let is_offered = choices(at, db).await?.iter().any(|edition| edition.id() == id);
+async fn chosen(ctx: &CampaignContext, db: &mut Db, id: &str) -> Result<Edition, WebError> {
+    let is_offered = choices(ctx, db).await?.iter().any(|edition| edition.id() == id);
     if is_offered { Ok(edition(db, id).await?) } else { Err(WebError::NotFound) }
 }
 
-async fn preview(at: &InCampaign, id: &str, form: &FormState) -> Reply {
-    let mut db = at.visit.db().await?;
-    let new = chosen(at, &mut db, id).await?;
-    let compared = comparison_with(&mut db, &at.campaign, &new).await?;
-    Ok(at.form_page(form.is_valid(), || pages::preview(id, compared, at.campaign.has_started(), form)))
+async fn preview(ctx: &CampaignContext, id: &str, form: &FormState) -> Reply {
+    let mut db = ctx.request.db().await?;
+    let new = chosen(ctx, &mut db, id).await?;
+    let compared = comparison_with(&mut db, &ctx.campaign, &new).await?;
+    Ok(ctx.form_page(form.is_valid(), || pages::preview(id, compared, ctx.campaign.has_started(), form)))
 }
 
-pub async fn show_move(at: InCampaign) -> Reply {
-    at.host()?;
-    preview(&at, at.visit.query("to").unwrap_or(&at.campaign.edition), &FormState::default()).await
+pub async fn show_move(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    preview(&ctx, ctx.request.query("to").unwrap_or(&ctx.campaign.edition), &FormState::default()).await
 }
 
-pub async fn submit_move(at: InCampaign) -> Reply {
-    let host = at.host()?;
-    let id = at.campaign.id;
-    let mut sitting = at.sit().await?;
-    let under_way = sitting.db.poll(id, 0).await?;
-    if at.visit.field("do") == "cancel" {
+pub async fn submit_move(ctx: CampaignContext) -> Reply {
+    let host = ctx.host()?;
+    let id = ctx.campaign.id;
+    let mut tx = ctx.begin().await?;
+    let under_way = tx.db.poll(id, 0).await?;
+    if ctx.request.field("do") == "cancel" {
         if under_way.is_some() {
-            sitting.db.delete_poll(id, 0).await?;
-            sitting.announce("The host calls off the vote on the rules.").await?;
-            sitting.log(&host.name, "called off the vote on the rules.").await?;
+            tx.db.delete_poll(id, 0).await?;
+            tx.announce("The host calls off the vote on the rules.").await?;
+            tx.log(&host.name, "called off the vote on the rules.").await?;
         }
-        return Ok(sitting.close().await.map(|()| redirect(&at.href("/edition?done=announced")))?);
+        return Ok(tx.commit().await.map(|()| redirect(&ctx.href("/edition?done=announced")))?);
     }
-    let new = chosen(&at, &mut sitting.db, at.visit.field("to")).await?;
-    let is_same = new.id() == sitting.campaign.edition
-        && super::settings::changes(&new.ruleset, &sitting.campaign.options, &settings_under(&new, &sitting.campaign))
-            .is_empty();
-    let outcome = match (at.visit.field("do"), under_way) {
+    let new = chosen(&ctx, &mut tx.db, ctx.request.field("to")).await?;
+    let is_same = new.id() == tx.campaign.edition
+        && super::settings::changes(&new.game, &tx.campaign.options, &settings_under(&new, &tx.campaign)).is_empty();
+    let outcome = match (ctx.request.field("do"), under_way) {
         _ if is_same => Err("The campaign has that edition already.".to_owned()),
         (_, Some(_)) => {
             Err("The players are voting on the rules. Wait for the result, or call the vote off.".to_owned())
         }
-        ("vote", None) if at.entrants.iter().all(|entrant| !entrant.votes()) => {
+        ("vote", None) if ctx.entrants.iter().all(|entrant| !entrant.votes()) => {
             Err("There are no players to vote yet.".to_owned())
         }
         ("vote", None) => {
-            sitting.db.open_edition_to(id, new.id()).await?;
-            sitting.db.save_poll(id, &Poll::new(Motion::Edition(new.id().to_owned()), sitting.now)).await?;
-            sitting
-                .announce(format!(
-                    "The host asks the players to vote on moving to {}. The vote is on the rules page.",
-                    new.title
-                ))
-                .await?;
-            sitting.log(&host.name, &format!("put the edition {} to the players’ vote.", new.title)).await.map(Ok)?
+            tx.db.open_edition_to(id, new.id()).await?;
+            tx.db.save_poll(id, &Poll::new(Motion::Edition(new.id().to_owned()), tx.now)).await?;
+            tx.announce(format!(
+                "The host asks the players to vote on moving to {}. The vote is on the rules page.",
+                new.title
+            ))
+            .await?;
+            tx.log(&host.name, &format!("put the edition {} to the players’ vote.", new.title)).await.map(Ok)?
         }
-        _ => carry_out(&mut sitting, new.id(), &host.name).await?,
+        _ => carry_out(&mut tx, new.id(), &host.name).await?,
     };
     let Err(refusal) = outcome else {
-        return Ok(sitting.close().await.map(|()| redirect(&at.href("/edition?done=announced")))?);
+        return Ok(tx.commit().await.map(|()| redirect(&ctx.href("/edition?done=announced")))?);
     };
-    drop(sitting);
+    drop(tx);
     let mut form = FormState::default();
     form.refuse("", refusal);
-    preview(&at, new.id(), &form).await
+    preview(&ctx, new.id(), &form).await
 }
 
 /// What is about to change, for everyone.
-pub async fn show(at: InCampaign) -> Reply {
-    let mut db = at.visit.db().await?;
-    let campaign = &at.campaign;
+pub async fn show(ctx: CampaignContext) -> Reply {
+    let mut db = ctx.request.db().await?;
+    let campaign = &ctx.campaign;
     let (today, settings) = campaign.rules_in_force();
     let (today, latest) = (edition(&mut db, today).await?, edition(&mut db, &campaign.edition).await?);
     let vote = match db.poll(campaign.id, 0).await? {
         Some(ref poll @ Poll { motion: Motion::Edition(ref id), .. }) => {
             let proposed = edition(&mut db, id).await?;
             let voters: Vec<_> =
-                at.entrants.iter().filter(|entrant| entrant.votes()).map(|entrant| entrant.id).collect();
-            Some((poll.shown(&at, &voters, false), comparison_with(&mut db, campaign, &proposed).await?))
+                ctx.entrants.iter().filter(|entrant| entrant.votes()).map(|entrant| entrant.id).collect();
+            Some((poll.shown(&ctx, &voters, false), comparison_with(&mut db, campaign, &proposed).await?))
         }
         _ => None,
     };
@@ -195,15 +193,15 @@ pub async fn show(at: InCampaign) -> Reply {
             .then(|| library::comparison((&today, settings), (&latest, &campaign.options))),
         vote,
     };
-    Ok(at.page(|| pages::edition(page)))
+    Ok(ctx.page(|| pages::edition(page)))
 }
 
-pub async fn vote(at: InCampaign) -> Reply {
-    at.visit.user()?;
+pub async fn vote(ctx: CampaignContext) -> Reply {
+    ctx.request.user()?;
     let voter =
-        at.entrant().filter(|entrant| entrant.votes()).ok_or(WebError::Forbidden("Only the players can vote."))?;
-    let mut sitting = at.sit().await?;
-    let done = sitting.cast(0, at.visit.field("poll"), voter.id, at.visit.field("do") == "for").await?;
-    sitting.close().await?;
-    Ok(redirect(&at.href(&format!("/edition?done={done}"))))
+        ctx.entrant().filter(|entrant| entrant.votes()).ok_or(WebError::Forbidden("Only the players can vote."))?;
+    let mut tx = ctx.begin().await?;
+    let done = tx.cast(0, ctx.request.field("poll"), voter.id, ctx.request.field("do") == "for").await?;
+    tx.commit().await?;
+    Ok(redirect(&ctx.href(&format!("/edition?done={done}"))))
 }

@@ -11,7 +11,7 @@ use galaxy_app::{
 use super::{cited_rules, digest};
 use crate::{
     accounts::tokens,
-    campaigns::{InCampaign, duties::answerers_left, moderators_among},
+    campaigns::{CampaignContext, duties::answerers_left, moderators_among},
     limits::{MAX_OPEN_QUESTIONS, MAX_PASSAGE_CHARS, MAX_QUESTION_CHARS},
     news::{markdown, words::Query},
     notices::notify,
@@ -27,12 +27,12 @@ use crate::{
 const QUESTIONS_PER_PAGE: i64 = 30;
 const MOST_SIMILAR: usize = 3;
 
-fn answerer(at: &InCampaign) -> Result<&User, WebError> {
-    at.require(&[Role::Moderator, Role::Host], "Only the campaign’s moderator or host can answer.")
+fn answerer(ctx: &CampaignContext) -> Result<&User, WebError> {
+    ctx.require(&[Role::Moderator, Role::Host], "Only the campaign’s moderator or host can answer.")
 }
 
-fn is_asker(at: &InCampaign, question: &Question) -> bool {
-    at.visit.user().is_ok_and(|user| user.id == question.asker_id)
+fn is_asker(ctx: &CampaignContext, question: &Question) -> bool {
+    ctx.request.user().is_ok_and(|user| user.id == question.asker_id)
 }
 
 /// A private question goes to those whom its form named, not to whoever holds the role later.
@@ -44,33 +44,33 @@ fn may_read(question: &Question, user: Option<i64>, is_member: bool) -> bool {
 }
 
 /// Those that the visitor may read, newest first.
-async fn readable(at: &InCampaign, db: &mut Db) -> Result<Vec<Question>> {
-    let user = at.visit.user().ok().map(|user| user.id);
+async fn readable(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<Question>> {
+    let user = ctx.request.user().ok().map(|user| user.id);
     Ok(db
-        .questions(at.campaign.id)
+        .questions(ctx.campaign.id)
         .await?
         .into_iter()
-        .filter(|question| may_read(question, user, !at.roles.is_empty()))
+        .filter(|question| may_read(question, user, !ctx.roles.is_empty()))
         .collect())
 }
 
-fn can_withdraw(at: &InCampaign, question: &Question) -> bool {
-    answerer(at).is_ok() || (is_asker(at, question) && !question.is_public_answer())
+fn can_withdraw(ctx: &CampaignContext, question: &Question) -> bool {
+    answerer(ctx).is_ok() || (is_asker(ctx, question) && !question.is_public_answer())
 }
 
 /// Those to whom the visitor could send on their private question, if nobody whom they asked can answer it now.
-async fn heirs(at: &InCampaign, db: &mut Db, question: &Question) -> Result<Vec<Member>> {
-    let members = db.members(at.campaign.id).await?;
+async fn heirs(ctx: &CampaignContext, db: &mut Db, question: &Question) -> Result<Vec<Member>> {
+    let members = db.members(ctx.campaign.id).await?;
     let is_stranded = question.readers.as_ref().is_some_and(|readers| answerers_left(readers, &members).is_empty());
-    Ok(if is_stranded && question.is_waiting() && is_asker(at, question) {
+    Ok(if is_stranded && question.is_waiting() && is_asker(ctx, question) {
         moderators_among(members)
     } else {
         Vec::new()
     })
 }
 
-fn shown(at: &InCampaign, question: &Question, all: &[Question]) -> pages::Question {
-    let render = |text: &str| markdown::render(text, &at.href("/rules"));
+fn shown(ctx: &CampaignContext, question: &Question, all: &[Question]) -> pages::Question {
+    let render = |text: &str| markdown::render(text, &ctx.href("/rules"));
     let original = all.iter().find(|each| Some(&each.key) == question.merged_into.as_ref());
     pages::Question {
         key: question.key.clone(),
@@ -87,14 +87,14 @@ fn shown(at: &InCampaign, question: &Question, all: &[Question]) -> pages::Quest
             .map(|old| (old.by.clone(), old.superseded_at, render(&old.text)))
             .collect(),
         merged_into: original.map(|original| (original.key.clone(), original.text.clone())),
-        can_withdraw: can_withdraw(at, question),
-        can_make_public: question.readers.is_some() && is_asker(at, question),
+        can_withdraw: can_withdraw(ctx, question),
+        can_make_public: question.readers.is_some() && is_asker(ctx, question),
         heirs: None,
     }
 }
 
 /// Answered questions that share the most words with what is being typed, or its rule.
-fn similar(at: &InCampaign, all: &[Question], typed: &str, rule: &str) -> Vec<pages::Question> {
+fn similar(ctx: &CampaignContext, all: &[Question], typed: &str, rule: &str) -> Vec<pages::Question> {
     let query = Query::of_telling_words(typed);
     let score = |question: &Question| {
         let repeats =
@@ -107,92 +107,107 @@ fn similar(at: &InCampaign, all: &[Question], typed: &str, rule: &str) -> Vec<pa
         all.iter().filter(|question| question.is_public_answer()).map(|question| (score(question), question)).collect();
     scored.retain(|(score, _)| *score >= query.0.len().max(2));
     scored.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
-    scored.into_iter().take(MOST_SIMILAR).map(|(_, question)| shown(at, question, all)).collect()
+    scored.into_iter().take(MOST_SIMILAR).map(|(_, question)| shown(ctx, question, all)).collect()
 }
 
-async fn page(at: &InCampaign, mut form: FormState) -> Reply {
-    let mut db = at.visit.db().await?;
-    let all = readable(at, &mut db).await?;
+async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
+    let mut db = ctx.request.db().await?;
+    let all = readable(ctx, &mut db).await?;
     let mut listed: Vec<&Question> = all
         .iter()
-        .filter(|question| question.merged_into.is_none() || is_asker(at, question) || answerer(at).is_ok())
+        .filter(|question| question.merged_into.is_none() || is_asker(ctx, question) || answerer(ctx).is_ok())
         .collect();
     listed.sort_by_key(|question| (!question.is_waiting(), question.merged_into.is_some()));
-    let (listed, paging) = at.visit.pages(QUESTIONS_PER_PAGE).of(listed);
+    let (listed, paging) = ctx.request.pages(QUESTIONS_PER_PAGE).of(listed);
     let list = Questions {
-        questions: listed.into_iter().map(|question| shown(at, question, &all)).collect(),
-        similar: similar(at, &all, form.get("question"), form.get("rule")),
-        moderators: moderators_among(db.members(at.campaign.id).await?).into_iter().map(|member| member.name).collect(),
+        questions: listed.into_iter().map(|question| shown(ctx, question, &all)).collect(),
+        similar: similar(ctx, &all, form.get("question"), form.get("rule")),
+        moderators: moderators_among(db.members(ctx.campaign.id).await?)
+            .into_iter()
+            .map(|member| member.name)
+            .collect(),
         undigested: all.iter().filter(|question| digest::is_due(question)).count(),
         paging,
-        can_ask: !at.roles.is_empty(),
-        can_answer: answerer(at).is_ok(),
+        can_ask: !ctx.roles.is_empty(),
+        can_answer: answerer(ctx).is_ok(),
     };
-    let book = at.book(&mut db).await?;
+    let book = ctx.book(&mut db).await?;
     form.set("key", tokens::random());
-    Ok(at.form_page(form.is_valid(), || pages::questions(list, &book, &form)))
+    Ok(ctx.form_page(form.is_valid(), || pages::questions(list, &book, &form)))
 }
 
-pub async fn list(at: InCampaign) -> Reply {
-    page(&at, FormState::with(at.visit.query("rule").map(|rule| ("rule", rule)))).await
+pub async fn list(ctx: CampaignContext) -> Reply {
+    page(&ctx, FormState::with(ctx.request.query("rule").map(|rule| ("rule", rule)))).await
 }
 
-async fn ask(at: &InCampaign, db: &mut Db, form: &mut FormState) -> Result<(), WebError> {
-    let user = at.visit.user()?;
+async fn ask(ctx: &CampaignContext, db: &mut Db, form: &mut FormState) -> Result<(), WebError> {
+    let user = ctx.request.user()?;
     let text = fields::line(form, "question", "The question", true, MAX_QUESTION_CHARS);
-    let rules = cited_rules(&*at.book(db).await?, form);
+    let rules = cited_rules(&*ctx.book(db).await?, form);
     let key = tokens::key_of("question", &format!("{} {text}", tokens::given_or_new(form.get("key"))));
-    let all = db.questions(at.campaign.id).await?;
+    let all = db.questions(ctx.campaign.id).await?;
     if all.iter().filter(|each| each.asker_id == user.id && each.is_waiting()).count() >= MAX_OPEN_QUESTIONS {
         form.refuse("", format!("You already have {MAX_OPEN_QUESTIONS} questions waiting for an answer."));
     }
     if form.is_valid() && all.iter().all(|each| each.key != key) {
         let moderators =
-            moderators_among(db.members(at.campaign.id).await?).into_iter().map(|member| member.user_id).collect();
+            moderators_among(db.members(ctx.campaign.id).await?).into_iter().map(|member| member.user_id).collect();
         let readers = (!form.get("private").is_empty()).then_some(moderators);
         db.save_question(
-            at.campaign.id,
-            &Question { key, asker_id: user.id, asked_at: at.visit.now, text, rules, readers, ..Question::default() },
+            ctx.campaign.id,
+            &Question {
+                key,
+                asker_id: user.id,
+                asked_at: ctx.request.now,
+                text,
+                rules,
+                readers,
+                ..Question::default()
+            },
         )
         .await?;
     }
     Ok(())
 }
 
-pub async fn submit_list(at: InCampaign) -> Reply {
-    at.member("Only members of the campaign can ask.")?;
-    let mut form = at.visit.form();
-    match at.visit.field("do") {
-        "check" => return page(&at, form).await,
+pub async fn submit_list(ctx: CampaignContext) -> Reply {
+    ctx.member("Only members of the campaign can ask.")?;
+    let mut form = ctx.request.form();
+    match ctx.request.field("do") {
+        "check" => return page(&ctx, form).await,
         // The page's script asks this as the question is typed.
         "similar" => {
-            let found =
-                similar(&at, &readable(&at, &mut at.visit.db().await?).await?, form.get("question"), form.get("rule"));
-            return Ok(Html(at.fragment(|| pages::similar(found))).into_response());
+            let found = similar(
+                &ctx,
+                &readable(&ctx, &mut ctx.request.db().await?).await?,
+                form.get("question"),
+                form.get("rule"),
+            );
+            return Ok(Html(ctx.fragment(|| pages::similar(found))).into_response());
         }
         "digest" => {
-            let user = answerer(&at)?;
-            let mut sitting = at.sit().await?;
-            let post = digest::publish(&mut sitting, (user.id, user.name.clone())).await?;
-            sitting.close().await?;
-            return Ok(redirect(&at.href(&post.map_or_else(
+            let user = answerer(&ctx)?;
+            let mut tx = ctx.begin().await?;
+            let post = digest::publish(&mut tx, (user.id, user.name.clone())).await?;
+            tx.commit().await?;
+            return Ok(redirect(&ctx.href(&post.map_or_else(
                 || "/questions?done=repeat".to_owned(),
                 |post| format!("{}?done=published", post.path()),
             ))));
         }
-        _ => ask(&at, &mut at.visit.db().await?, &mut form).await?,
+        _ => ask(&ctx, &mut ctx.request.db().await?, &mut form).await?,
     }
-    if form.is_valid() { Ok(redirect(&at.href("/questions?done=question"))) } else { page(&at, form).await }
+    if form.is_valid() { Ok(redirect(&ctx.href("/questions?done=question"))) } else { page(&ctx, form).await }
 }
 
-fn named<'a>(at: &InCampaign, all: &'a [Question]) -> Result<&'a Question, WebError> {
-    all.iter().find(|question| question.key == at.visit.param("key")).ok_or(WebError::NotFound)
+fn named<'a>(ctx: &CampaignContext, all: &'a [Question]) -> Result<&'a Question, WebError> {
+    all.iter().find(|question| question.key == ctx.request.param("key")).ok_or(WebError::NotFound)
 }
 
-async fn question_page(at: &InCampaign, typed: FormState) -> Reply {
-    let mut db = at.visit.db().await?;
-    let all = readable(at, &mut db).await?;
-    let question = named(at, &all)?;
+async fn question_page(ctx: &CampaignContext, typed: FormState) -> Reply {
+    let mut db = ctx.request.db().await?;
+    let all = readable(ctx, &mut db).await?;
+    let question = named(ctx, &all)?;
     let mut form = FormState::with([
         ("answer", question.answer.as_ref().map(|answer| answer.text.clone()).unwrap_or_default()),
         ("rule", question.rules.first().cloned().unwrap_or_default()),
@@ -200,34 +215,34 @@ async fn question_page(at: &InCampaign, typed: FormState) -> Reply {
     ]);
     form.values.extend(typed.values);
     form.errors = typed.errors;
-    let book = at.book(&mut db).await?;
+    let book = ctx.book(&mut db).await?;
     let originals = all
         .iter()
         .filter(|each| each.is_public_answer() && each.key != question.key)
         .map(|each| (each.key.clone(), each.text.clone()));
-    let originals = answerer(at).is_ok().then(|| originals.collect());
-    let heirs = heirs(at, &mut db, question).await?;
+    let originals = answerer(ctx).is_ok().then(|| originals.collect());
+    let heirs = heirs(ctx, &mut db, question).await?;
     let heirs =
         (!heirs.is_empty()).then(|| galaxy_engine::kit::prose::list(heirs.iter().map(|heir| &heir.name), "and"));
-    Ok(at.form_page(form.is_valid(), || {
-        pages::question_page(pages::Question { heirs, ..shown(at, question, &all) }, originals, &book, &form)
+    Ok(ctx.form_page(form.is_valid(), || {
+        pages::question_page(pages::Question { heirs, ..shown(ctx, question, &all) }, originals, &book, &form)
     }))
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    question_page(&at, FormState::default()).await
+pub async fn show(ctx: CampaignContext) -> Reply {
+    question_page(&ctx, FormState::default()).await
 }
 
 /// Changes the question, and returns what to say of that in the public log.
 async fn moderate(
-    at: &InCampaign,
+    ctx: &CampaignContext,
     db: &mut Db,
     all: &[Question],
     question: &mut Question,
     form: &mut FormState,
 ) -> Result<&'static str, WebError> {
-    let user = answerer(at)?;
-    match at.visit.field("do") {
+    let user = answerer(ctx)?;
+    match ctx.request.field("do") {
         "unmerge" => {
             question.merged_into = None;
             return Ok("reopened");
@@ -238,7 +253,7 @@ async fn moderate(
                 .find(|each| each.key == form.get("original") && each.is_public_answer() && each.key != question.key);
             if original.is_none()
                 || db
-                    .questions(at.campaign.id)
+                    .questions(ctx.campaign.id)
                     .await?
                     .iter()
                     .any(|each| each.merged_into.as_ref() == Some(&question.key))
@@ -254,10 +269,10 @@ async fn moderate(
         _ => {}
     }
     let text = fields::markdown(form, "answer", "The answer", true, MAX_PASSAGE_CHARS);
-    question.rules = cited_rules(&*at.book(db).await?, form);
+    question.rules = cited_rules(&*ctx.book(db).await?, form);
     Ok(match question.answer.replace(Answer { by: (user.id, user.name.clone()), text: text.clone() }) {
-        Some(old) if at.visit.field("do") == "supersede" && old.text != text => {
-            question.old_answers.push(OldAnswer { by: old.by.1, text: old.text, superseded_at: at.visit.now });
+        Some(old) if ctx.request.field("do") == "supersede" && old.text != text => {
+            question.old_answers.push(OldAnswer { by: old.by.1, text: old.text, superseded_at: ctx.request.now });
             question.digest = None;
             "superseded the answer to"
         }
@@ -266,44 +281,44 @@ async fn moderate(
     })
 }
 
-pub async fn submit(at: InCampaign) -> Reply {
-    at.member("Only members of the campaign can do that.")?;
-    let id = at.campaign.id;
-    let mut form = at.visit.form();
-    let mut db = at.visit.site.store.begin().await?;
+pub async fn submit(ctx: CampaignContext) -> Reply {
+    ctx.member("Only members of the campaign can do that.")?;
+    let id = ctx.campaign.id;
+    let mut form = ctx.request.form();
+    let mut db = ctx.request.site.store.begin().await?;
     db.lock_campaign(id).await?;
-    let all = readable(&at, &mut db).await?;
-    let before = named(&at, &all)?;
+    let all = readable(&ctx, &mut db).await?;
+    let before = named(&ctx, &all)?;
     let mut question = before.clone();
-    let (deed, next) = match at.visit.field("do") {
-        "remove" if can_withdraw(&at, before) => {
+    let (deed, next) = match ctx.request.field("do") {
+        "remove" if can_withdraw(&ctx, before) => {
             db.delete_question(id, &before.key).await?;
             (
-                Some("removed").filter(|_| !is_asker(&at, before) || before.is_public_answer()),
+                Some("removed").filter(|_| !is_asker(&ctx, before) || before.is_public_answer()),
                 "/questions?done=removed".to_owned(),
             )
         }
-        "resend" if is_asker(&at, before) => {
-            let heirs = heirs(&at, &mut db, before).await?;
+        "resend" if is_asker(&ctx, before) => {
+            let heirs = heirs(&ctx, &mut db, before).await?;
             if !heirs.is_empty() {
                 let readers = Some(heirs.iter().map(|heir| heir.user_id).collect());
                 db.save_question(id, &Question { readers, ..question.clone() }).await?;
             }
             (None, "/questions?done=question".to_owned())
         }
-        "open" if is_asker(&at, before) => {
+        "open" if is_asker(&ctx, before) => {
             db.save_question(id, &Question { readers: None, ..question.clone() }).await?;
             (None, format!("/questions/{}?done=saved", before.key))
         }
         _ => {
-            let deed = moderate(&at, &mut db, &all, &mut question, &mut form).await?;
+            let deed = moderate(&ctx, &mut db, &all, &mut question, &mut form).await?;
             db.save_question(id, &question).await?;
             (Some(deed).filter(|_| question != *before), format!("/questions?done=saved#q-{}", before.key))
         }
     };
     if !form.is_valid() {
         drop(db);
-        return question_page(&at, form).await;
+        return question_page(&ctx, form).await;
     }
     // The log is public, and a question is not until it has a public answer.
     let what = match (question.is_public_answer(), &question.readers) {
@@ -312,15 +327,15 @@ pub async fn submit(at: InCampaign) -> Reply {
         _ => "a question.".to_owned(),
     };
     if let Some(deed) = deed {
-        if !is_asker(&at, before) {
+        if !is_asker(&ctx, before) {
             let path = if deed == "removed" { "/questions".to_owned() } else { format!("/questions/{}", before.key) };
             let news =
                 if deed == "answered" { "Your question has an answer." } else { "There is news of your question." };
-            notify(&mut db, Some(&at.campaign), before.asker_id, Item::new(Kind::Blog, at.visit.now, news, path))
+            notify(&mut db, Some(&ctx.campaign), before.asker_id, Item::new(Kind::Blog, ctx.request.now, news, path))
                 .await?;
         }
-        at.log(&mut db, &format!("{deed} {what}")).await?;
+        ctx.log(&mut db, &format!("{deed} {what}")).await?;
     }
     db.commit().await?;
-    Ok(redirect(&at.href(&next)))
+    Ok(redirect(&ctx.href(&next)))
 }

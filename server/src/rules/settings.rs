@@ -11,8 +11,8 @@ fn with_minus(value: &str) -> String {
 }
 
 /// Every setting as `new` has it, beside its value in `old`. One that a form leaves out is standard.
-pub fn compared(ruleset: &Game, old: &Form, new: &Form) -> Vec<Setting> {
-    let options = ruleset.forms.options.iter().map(|field| {
+pub fn compared(game: &Game, old: &Form, new: &Form) -> Vec<Setting> {
+    let options = game.forms.options.iter().map(|field| {
         let [old, value] = [old, new].map(|form| {
             let value = form.get(field.key).cloned().unwrap_or_else(|| field.default_value());
             let choices = if let FieldKind::Choice(choices) = field.kind { choices } else { &[] };
@@ -27,15 +27,15 @@ pub fn compared(ruleset: &Game, old: &Form, new: &Form) -> Vec<Setting> {
             is_option: true,
         }
     });
-    let numbers = ruleset.forms.dials.iter().map(|dial| {
+    let numbers = game.forms.numeric_settings.iter().map(|dial| {
         let [old, value] = [old, new].map(|form| with_minus(form.get(&dial.key).unwrap_or(&dial.standard)));
         Setting { key: dial.key.clone(), label: dial.label(), old, value, rule: Some(dial.rule), is_option: false }
     });
     options.chain(numbers).collect()
 }
 
-pub fn changes(ruleset: &Game, old: &Form, new: &Form) -> Vec<Setting> {
-    compared(ruleset, old, new).into_iter().filter(|setting| setting.old != setting.value).collect()
+pub fn changes(game: &Game, old: &Form, new: &Form) -> Vec<Setting> {
+    compared(game, old, new).into_iter().filter(|setting| setting.old != setting.value).collect()
 }
 
 /// Replaces each `{{key}}` with the setting's value, and each `{{+key}}` with its signed value. Also returns the unknown keys.

@@ -19,7 +19,7 @@ use crate::campaigns::calendar::{Calendar, Holiday};
 pub struct Campaign {
     pub id: i64,
     pub slug: String,
-    pub ruleset: Arc<Game>,
+    pub game: Arc<Game>,
     pub title: String,
     pub tagline: String,
     pub is_public: bool,
@@ -96,13 +96,13 @@ fn sound_campaign(row: &Row) -> Result<Option<Campaign>> {
 
 fn read_campaign(row: &Row) -> Result<Campaign> {
     let text = |column| row.get::<String>(column);
-    let ruleset = text("ruleset")?;
+    let game = text("ruleset")?;
     let mut seed = Seed::default();
     hex::decode_to_slice(text("seed")?, &mut seed)?;
     Ok(Campaign {
         id: row.get("id")?,
         slug: text("slug")?,
-        ruleset: row.game()?,
+        game: row.game()?,
         title: text("title")?,
         tagline: text("tagline")?,
         is_public: row.flag("is_public")?,
@@ -110,7 +110,7 @@ fn read_campaign(row: &Row) -> Result<Campaign> {
         is_practice: row.flag("is_practice")?,
         has_bots: row.flag("has_bots")?,
         seed,
-        edition: row.get::<Option<String>>("edition")?.unwrap_or(ruleset),
+        edition: row.get::<Option<String>>("edition")?.unwrap_or(game),
         options: row.json("options")?,
         outgoing_rules: row.json("outgoing_rules")?,
         is_archived: row.flag("is_archived")?,
@@ -157,7 +157,7 @@ impl Db {
         let sql = "INSERT INTO campaigns (slug, ruleset, is_demo, seed, title, tagline, is_public, options, zone, day_end,
                        start_date, days_off, pause_is_ordered, stage)
                    VALUES ($1, $2, $3, $4, '', '', 0, '', '', '', '', 0, 0, '') ON CONFLICT (slug) DO NOTHING RETURNING id";
-        let params = params![&new.slug, &new.ruleset.id, new.is_demo, &hex::encode(new.seed)];
+        let params = params![&new.slug, &new.game.id, new.is_demo, &hex::encode(new.seed)];
         let Some(id) = self.first(sql, params, |row| row.get("id")).await? else { return Ok(None) };
         let created = Campaign { id, ..new.clone() };
         self.save_campaign(&created).await?;

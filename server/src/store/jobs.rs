@@ -75,7 +75,7 @@ impl Db {
 
     /// The clock was ahead and has been corrected. Whatever was put off to the wrong time is looked at again.
     pub async fn turn_back(&mut self, wrong: Moment, now: Moment) -> Result<()> {
-        self.put_off_business(None, wrong, now - wrong).await?;
+        self.put_off_due_work(None, wrong, now - wrong).await?;
         for sql in [
             "UPDATE heartbeat SET at = $1",
             "DELETE FROM outages WHERE began_at >= $1",
@@ -93,14 +93,14 @@ impl Db {
     pub async fn add_outage(&mut self, campaign: Option<i64>, outage: Range<Moment>) -> Result<()> {
         let sql = "INSERT INTO outages (began_at, ended_at, campaign_id) VALUES ($1, $2, $3)";
         self.run(sql, params![outage.start, outage.end, campaign]).await?;
-        self.put_off_business(campaign, outage.start, outage.end - outage.start).await?;
+        self.put_off_due_work(campaign, outage.start, outage.end - outage.start).await?;
         self.run("UPDATE jobs SET due_at = $1 WHERE kind = 'clock' AND due_at > $1", params![outage.end])
             .await
             .map(drop)
     }
 
     /// The times to vote, to appeal and to refuse stand still while nobody can use them.
-    async fn put_off_business(&mut self, only: Option<i64>, after: Moment, by: Moment) -> Result<()> {
+    async fn put_off_due_work(&mut self, only: Option<i64>, after: Moment, by: Moment) -> Result<()> {
         let sql = "SELECT campaign_id, record FROM polls WHERE closes_at > $1 AND ($2 IS NULL OR campaign_id = $2)";
         // One that cannot be read must not stop the site's clock.
         let polls = self

@@ -18,7 +18,6 @@ pub mod imports;
 pub mod inbox;
 pub mod jobs;
 pub mod notices;
-pub mod outlets;
 pub mod people;
 pub mod personal;
 pub mod posts;
@@ -31,6 +30,7 @@ pub mod search;
 pub mod seats;
 pub mod shifts;
 pub mod studies;
+pub mod subscriptions;
 pub mod tables;
 pub mod tips;
 

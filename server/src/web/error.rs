@@ -6,7 +6,7 @@ use axum::{
 };
 use galaxy_app::frame::problem::{Problem, problem};
 
-use super::{Visit, encoded, redirect};
+use super::{RequestContext, encoded, redirect};
 use crate::{
     api,
     limits::{MAX_FORM_BYTES, MIB},
@@ -48,17 +48,17 @@ impl IntoResponse for WebError {
 }
 
 impl WebError {
-    pub(super) fn page(&self, visit: &Visit) -> Response {
-        let typed = visit.typed();
-        let sign_in = (format!("/sign-in?next={}", encoded(visit.form_address())), "Sign in");
+    pub(super) fn page(&self, request: &RequestContext) -> Response {
+        let typed = request.typed();
+        let sign_in = (format!("/sign-in?next={}", encoded(request.form_address())), "Sign in");
         let home = ("/".to_owned(), "Go to the front page");
-        let reload = (visit.form_address().to_owned(), "Open the page again");
+        let reload = (request.form_address().to_owned(), "Open the page again");
         let (status, title, message, next) = match self {
             Self::MustSignIn if typed.is_empty() => return redirect(&sign_in.0),
             Self::MustSignIn => {
                 (StatusCode::FORBIDDEN, "You are signed out", "Sign in, then send this again.".to_owned(), sign_in)
             }
-            Self::NotFound if visit.user().is_err() && visit.path().starts_with("/c/") => (
+            Self::NotFound if request.user().is_err() && request.path().starts_with("/c/") => (
                 StatusCode::NOT_FOUND,
                 "Nothing but void",
                 "There is no such page, or it is in a private campaign.".to_owned(),
@@ -117,6 +117,6 @@ Self::TooSlow => (StatusCode::REQUEST_TIMEOUT, "That took too long to arrive", "
                 )
             }
         };
-        (status, visit.page(|| problem(Problem { title, message, next, typed }))).into_response()
+        (status, request.page(|| problem(Problem { title, message, next, typed }))).into_response()
     }
 }

@@ -3,7 +3,7 @@
 use galaxy_app::frame::forms::FormState;
 use jiff::{ToSpan, civil::Date, tz::TimeZone};
 
-use super::{Visit, tidy};
+use super::{RequestContext, tidy};
 use crate::{
     limits::{MAX_ADDRESS_CHARS, MAX_DAYS_AHEAD, MAX_FORM_BYTES},
     news::markdown,
@@ -49,8 +49,8 @@ pub fn markdown(form: &mut FormState, key: &str, what: &str, is_required: bool, 
 }
 
 /// A file that came with the form takes the place of what was typed in `key`.
-pub fn text_file(visit: &Visit, form: &mut FormState, key: &str) {
-    match visit.file().map(|file| (file.len() <= MAX_FORM_BYTES).then(|| decode(&file, None))) {
+pub fn text_file(request: &RequestContext, form: &mut FormState, key: &str) {
+    match request.file().map(|file| (file.len() <= MAX_FORM_BYTES).then(|| decode(&file, None))) {
         Some(Some(Ok(Text { text, legacy }))) => {
             form.values.extend(legacy.map(|name| ("file_encoding".to_owned(), name.to_owned())));
             form.set(key, tidy(&text.trim_end_matches('\u{1A}').replace("\r\n", "\n").replace('\r', "\n")))

@@ -19,7 +19,7 @@ use super::{
     body::{self, Sent},
     campaign_in, proxy,
     repeats::Turn,
-    visit::{Visit, Visitor},
+    request::{RequestContext, RequestData},
 };
 use crate::{
     accounts::tokens,
@@ -54,106 +54,104 @@ pub(super) async fn security_headers(mut response: Response) -> Response {
 }
 
 /// The cookie outlives its session, which the server ends. An empty token removes it.
-pub fn session_cookie(visit: &Visit, token: &str) -> [(header::HeaderName, String); 1] {
+pub fn session_cookie(request: &RequestContext, token: &str) -> [(header::HeaderName, String); 1] {
     let cookie = Cookie::build((COOKIE, token))
         .path("/")
         .http_only(true)
         .same_site(SameSite::Lax)
-        .secure(visit.is_secure)
+        .secure(request.is_secure)
         .max_age(Duration::days(if token.is_empty() { 0 } else { 400 }));
     [(header::SET_COOKIE, cookie.to_string())]
 }
 
-pub(super) async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
-    let (parts, body) = request.into_parts();
+pub(super) async fn guard(State(site): State<Arc<Site>>, incoming: Request, next: Next) -> Response {
+    let (parts, body) = incoming.into_parts();
     let mut body = body.into_data_stream();
     let (is_post, is_api) = (parts.method == Method::POST, parts.uri.path().starts_with("/api/"));
-    let mut visitor = visitor(site, &parts);
-    let identified =
-        if is_api { api::identify(&mut visitor, &parts.headers).await } else { identify(&mut visitor).await };
+    let mut data = data(site, &parts);
+    let identified = if is_api { api::identify(&mut data, &parts.headers).await } else { identify(&mut data).await };
     let sent = match (is_post, is_api) {
-        (true, true) => body::raw(&visitor.site, &mut body).await,
-        (true, false) => body::read(&visitor.site, visitor.user.as_ref(), &parts, &mut body).await,
+        (true, true) => body::raw(&data.site, &mut body).await,
+        (true, false) => body::read(&data.site, data.user.as_ref(), &parts, &mut body).await,
         (false, _) => Ok(Sent::default()),
     };
     if matches!(sent, Err(WebError::TooLarge | WebError::FileTooLarge(_))) || !(is_post || parts.method.is_safe()) {
         body::discard(&parts, &mut body).await;
     }
-    let received =
-        sent.map(|Sent { form, file, room }| (visitor.form, visitor.file, visitor.room) = (form, file, room));
-    let visit = Visit::new(visitor);
+    let received = sent.map(|Sent { form, file, room }| (data.form, data.file, data.room) = (form, file, room));
+    let request = RequestContext::new(data);
     if let Some(fault) = identified.err().or(received.err()) {
-        return shown(&visit, &fault);
+        return shown(&request, &fault);
     }
     if !is_post {
-        return answer(visit, parts, next).await;
+        return answer(request, parts, next).await;
     }
-    let turn = visit.site.repeats.wait_turn(&visit).await;
+    let turn = request.site.repeats.wait_turn(&request).await;
     if let Some(earlier) = turn.as_ref().and_then(Turn::earlier_answer) {
         return earlier;
     }
     // The API reads no cookie, and a mail program unsubscribes with no form (RFC 8058).
-    if !is_api && !visit.path().starts_with("/unsubscribe/") && is_forged(&visit, &parts.headers) {
-        return shown(&visit, &WebError::Forged);
+    if !is_api && !request.path().starts_with("/unsubscribe/") && is_forged(&request, &parts.headers) {
+        return shown(&request, &WebError::Forged);
     }
     // A second click drops the first connection. Its work must still be finished, and told.
     let work = tokio::spawn({
-        let visit = visit.clone();
+        let request = request.clone();
         async move {
-            let response = answer(visit.clone(), parts, next).await;
-            after_form(&visit, response.status()).await;
+            let response = answer(request.clone(), parts, next).await;
+            after_form(&request, response.status()).await;
             turn.into_iter().for_each(|turn| turn.finish(&response));
             response
         }
     });
-    work.await.unwrap_or_else(|_| shown(&visit, &anyhow::anyhow!("its handler panicked").into()))
+    work.await.unwrap_or_else(|_| shown(&request, &anyhow::anyhow!("its handler panicked").into()))
 }
 
-fn shown(visit: &Visit, error: &WebError) -> Response {
-    if visit.path().starts_with("/api/") { api::Problem::response(error) } else { error.page(visit) }
+fn shown(request: &RequestContext, error: &WebError) -> Response {
+    if request.path().starts_with("/api/") { api::Problem::response(error) } else { error.page(request) }
 }
 
-async fn answer(visit: Visit, mut parts: Parts, next: Next) -> Response {
-    parts.extensions.insert(visit.clone());
+async fn answer(request: RequestContext, mut parts: Parts, next: Next) -> Response {
+    parts.extensions.insert(request.clone());
     let answer = next.run(Request::from_parts(parts, Body::empty()));
-    let Ok(mut response) = tokio::time::timeout(visit.site.setup.timeout * HANDLER_TIMEOUTS, answer).await else {
-        return shown(&visit, &anyhow::anyhow!("it ran out of time").into());
+    let Ok(mut response) = tokio::time::timeout(request.site.setup.timeout * HANDLER_TIMEOUTS, answer).await else {
+        return shown(&request, &anyhow::anyhow!("it ran out of time").into());
     };
     let Some(error) = response.extensions_mut().remove::<WebError>() else {
-        return super::sending::counted(response, visit.user().is_ok())
+        return super::sending::counted(response, request.user().is_ok())
             .await
-            .unwrap_or_else(|error| shown(&visit, &error));
+            .unwrap_or_else(|error| shown(&request, &error));
     };
     if let WebError::Internal(cause) = &error {
-        damage::report(&visit.site, cause).await;
+        damage::report(&request.site, cause).await;
     }
-    shown(&visit, &error)
+    shown(&request, &error)
 }
 
-async fn after_form(visit: &Visit, status: StatusCode) {
+async fn after_form(request: &RequestContext, status: StatusCode) {
     let was_heard = status.is_success() || status.is_redirection() || status == StatusCode::UNPROCESSABLE_ENTITY;
-    let Some(slug) = campaign_in(visit.path()).filter(|_| was_heard) else { return };
+    let Some(slug) = campaign_in(request.path()).filter(|_| was_heard) else { return };
     // Even a refused form may have ended a day.
-    visit.site.changes.announce(slug);
-    let is_at_a_desk = matches!(visit.path().split('/').nth(3), Some("settings" | "newsroom"));
-    if is_at_a_desk && status.is_redirection() && visit.user().is_ok() {
+    request.site.changes.announce(slug);
+    let is_at_a_desk = matches!(request.path().split('/').nth(3), Some("settings" | "newsroom"));
+    if is_at_a_desk && status.is_redirection() && request.user().is_ok() {
         // It is tried again at the next form.
-        let _unlearnt = visit.site.learn_origin(&visit.origin).await;
+        let _unlearnt = request.site.learn_origin(&request.origin).await;
     }
     // The referee calls the players itself, and orders are too many to look after each.
-    if status.is_redirection() && !visit.path().ends_with("/turn") {
-        duties::call_or_log(&visit.site, slug, visit.user().ok().map(|user| user.id)).await;
+    if status.is_redirection() && !request.path().ends_with("/turn") {
+        duties::call_or_log(&request.site, slug, request.user().ok().map(|user| user.id)).await;
     }
 }
 
 /// A guest who has sent nothing.
-fn visitor(site: Arc<Site>, parts: &Parts) -> Visitor {
+fn data(site: Arc<Site>, parts: &Parts) -> RequestData {
     let (address, origin) = proxy::seen_through(&site.setup, parts);
     let sent_token = token_in(&parts.headers);
     // Whoever forges one of these only keeps their own cookie from working.
     let says = |name, start: &[u8]| parts.headers.get(name).is_some_and(|value| value.as_bytes().starts_with(start));
     let is_secure = origin.starts_with("https:") || says("x-forwarded-proto", b"https") || says("origin", b"https:");
-    Visitor {
+    RequestData {
         now: site.clock.now(),
         user: None,
         unread: 0,
@@ -174,9 +172,9 @@ fn visitor(site: Arc<Site>, parts: &Parts) -> Visitor {
     }
 }
 
-fn is_forged(visit: &Visit, headers: &HeaderMap) -> bool {
+fn is_forged(request: &RequestContext, headers: &HeaderMap) -> bool {
     let is_foreign = headers.get("sec-fetch-site").is_some_and(|from| from == "cross-site" || from == "same-site");
-    is_foreign || !bool::from(visit.field("csrf").as_bytes().ct_eq(visit.csrf().as_bytes()))
+    is_foreign || !bool::from(request.field("csrf").as_bytes().ct_eq(request.csrf().as_bytes()))
 }
 
 pub fn bearer(headers: &HeaderMap) -> Option<&str> {
@@ -191,17 +189,17 @@ pub(super) fn token_in(headers: &HeaderMap) -> Option<String> {
     tokens::is_well_formed(cookie.value()).then(|| cookie.value().to_owned())
 }
 
-async fn identify(visitor: &mut Visitor) -> Result<(), WebError> {
-    if visitor.token_is_new {
+async fn identify(data: &mut RequestData) -> Result<(), WebError> {
+    if data.token_is_new {
         return Ok(());
     }
-    let (hash, now) = (tokens::digest("session", &visitor.token), visitor.now);
-    let mut db = visitor.site.store.connect().await?;
+    let (hash, now) = (tokens::digest("session", &data.token), data.now);
+    let mut db = data.site.store.connect().await?;
     let Some(session) = db.session(&hash, now).await? else { return Ok(()) };
     if session.expires_at < now + SESSION_LIFE - DAY {
         // On a full disk the site can still be read.
         let _unrenewed = db.renew_session(&hash, now + SESSION_LIFE).await;
     }
-    (visitor.user, visitor.unread) = (Some(session.user), session.unread);
+    (data.user, data.unread) = (Some(session.user), session.unread);
     Ok(())
 }

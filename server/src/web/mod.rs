@@ -10,10 +10,10 @@ mod guard;
 pub mod listening;
 mod proxy;
 pub mod repeats;
+mod request;
 mod sending;
 pub mod spreadsheet;
-mod visit;
-mod watching;
+mod telemetry;
 
 use std::sync::Arc;
 
@@ -30,8 +30,8 @@ use crate::{
     accounts::{address, leaving, owner, profile, reset, sessions, sign_in, sign_up},
     api,
     campaigns::{
-        cards, create, desk, ending, home, invitations, join, log, members, positions, roster, seat, settings,
-        stewardship,
+        cards, create, desk, ending, home, invitations, join, log, members, positions, roster, seat, seat_admin,
+        settings,
     },
     diplomacy::{self, messages},
     disputes::{acting, opening, showing},
@@ -39,8 +39,8 @@ use crate::{
     intelligence,
     moving::{export, upload},
     news::{
-        comments, editor, empire, feed, images, leads, newsroom, reading, reports, revisions, search, shelves, sitemap,
-        station, tips,
+        archives, comments, editor, empire, feed, images, leads, newsroom, radio_silence, reading, reports, revisions,
+        search, sitemap, tips,
     },
     notices::{calendar, choices, inbox, subscribing, webhooks},
     play::{live, orders, practice, record, table, turn},
@@ -52,7 +52,7 @@ pub use self::{
     body::tidy,
     error::WebError,
     guard::{Exporting, bearer, session_cookie},
-    visit::{Visit, Visitor},
+    request::{RequestContext, RequestData},
 };
 
 pub type Reply = Result<Response, WebError>;
@@ -89,7 +89,7 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/account/export", get(leaving::export)),
         ("/account/resets", get(owner::show_resets).post(owner::answer_reset)),
         ("/confirm/{token}", get(address::show_link).post(address::confirm)),
-        ("/forgot", get(reset::show_request).post(reset::request)),
+        ("/forgot", get(reset::show_request).post(reset::send_request)),
         ("/reset/{token}", get(reset::show).post(reset::submit)),
         ("/owner", get(owner::show).post(owner::submit)),
         ("/inbox", get(inbox::show)),
@@ -105,13 +105,13 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/c/{slug}/reports", get(reports::list)),
         ("/c/{slug}/reports.csv", get(reports::spreadsheet)),
         ("/c/{slug}/reports/{week}", get(reading::post).post(comments::submit)),
-        ("/c/{slug}/archive", get(shelves::archive)),
-        ("/c/{slug}/archive/{month}", get(shelves::show)),
-        ("/c/{slug}/tags/{tag}", get(shelves::show)),
+        ("/c/{slug}/archive", get(archives::archive)),
+        ("/c/{slug}/archive/{month}", get(archives::show)),
+        ("/c/{slug}/tags/{tag}", get(archives::show)),
         ("/c/{slug}/tags/{tag}/feed.atom", get(feed::show)),
-        ("/c/{slug}/authors/{author}", get(shelves::show)),
+        ("/c/{slug}/authors/{author}", get(archives::show)),
         ("/c/{slug}/authors/{author}/feed.atom", get(feed::show)),
-        ("/c/{slug}/sections/{kind}", get(shelves::show)),
+        ("/c/{slug}/sections/{kind}", get(archives::show)),
         ("/c/{slug}/sections/{kind}/feed.atom", get(feed::show)),
         ("/c/{slug}/search", get(search::show)),
         ("/c/{slug}/sitemap.xml", get(sitemap::of_campaign)),
@@ -161,7 +161,7 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/c/{slug}/press", get(tips::press_office).post(tips::send)),
         ("/c/{slug}/press/{key}", get(editor::show).post(editor::submit)),
         ("/c/{slug}/press/{key}/revisions", get(revisions::show)),
-        ("/c/{slug}/settings/blog", get(station::show).post(station::submit)),
+        ("/c/{slug}/settings/blog", get(radio_silence::show).post(radio_silence::submit)),
         ("/c/{slug}/settings/import", get(upload::show).post(upload::submit)),
         ("/c/{slug}/settings/export", get(export::download_zip)),
         ("/c/{slug}/settings", get(desk::show).post(desk::submit)),
@@ -172,7 +172,7 @@ pub fn routes() -> Vec<(&'static str, MethodRouter)> {
         ("/c/{slug}/settings/rules", get(settings::show_rules).post(settings::submit_rules)),
         ("/c/{slug}/settings/cards", get(cards::show_to_host).post(cards::submit)),
         ("/c/{slug}/settings/edition", get(moving::show_move).post(moving::submit_move)),
-        ("/c/{slug}/settings/seats", get(stewardship::show).post(stewardship::submit)),
+        ("/c/{slug}/settings/seats", get(seat_admin::show).post(seat_admin::submit)),
         ("/c/{slug}/settings/positions", get(positions::show).post(positions::submit)),
         ("/c/{slug}/settings/end", get(ending::show).post(ending::submit)),
         ("/c/{slug}/settings/campaign", get(settings::show_identity).post(settings::submit_identity)),
@@ -191,10 +191,10 @@ pub fn router(site: Arc<Site>) -> Router {
         .method_not_allowed_fallback(async || WebError::WrongMethod)
         .layer(middleware::from_fn_with_state(Arc::clone(&site), guard::guard))
         .route("/assets/{*name}", get(assets::serve))
-        .route("/healthz", get(async move || watching::health(&for_health).await))
-        .route("/metrics", get(async move |headers: HeaderMap| watching::show_metrics(&for_metrics, &headers).await))
+        .route("/healthz", get(async move || telemetry::health(&for_health).await))
+        .route("/metrics", get(async move |headers: HeaderMap| telemetry::show_metrics(&for_metrics, &headers).await))
         .layer(middleware::map_response(guard::security_headers))
-        .layer(middleware::from_fn_with_state(site, watching::observe))
+        .layer(middleware::from_fn_with_state(site, telemetry::observe))
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(2)))
 }
 

@@ -12,7 +12,7 @@ use axum::{
 };
 use tokio::sync::OwnedMutexGuard;
 
-use super::Visit;
+use super::RequestContext;
 use crate::{accounts::tokens, site::locked};
 
 const LIFE: Duration = Duration::from_secs(60);
@@ -30,11 +30,12 @@ pub(super) struct Turn(OwnedMutexGuard<Answer>);
 impl Repeats {
     /// None for a form that carries no mark of its page. The key holds every field, the secret `csrf` among them,
     /// but not the cookie, which the first sending may have changed.
-    pub(super) async fn wait_turn(&self, visit: &Visit) -> Option<Turn> {
-        if !tokens::is_well_formed(visit.field("once")) || visit.file.is_some() {
+    pub(super) async fn wait_turn(&self, request: &RequestContext) -> Option<Turn> {
+        if !tokens::is_well_formed(request.field("once")) || request.file.is_some() {
             return None;
         }
-        let key = tokens::digest("repeat", &format!("{} {:?} {:?}", visit.path(), visit.whole_query(), visit.form));
+        let key =
+            tokens::digest("repeat", &format!("{} {:?} {:?}", request.path(), request.whole_query(), request.form));
         let answer = Arc::clone(&locked(&self.0).entry(key).or_insert_with(|| (Instant::now(), Arc::default())).1);
         Some(Turn(answer.lock_owned().await))
     }

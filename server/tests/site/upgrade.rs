@@ -41,12 +41,12 @@ fn every_stored_database_replays() {
             let campaign = db.campaign("galaxy-ii").await?.unwrap();
 
             let (mut game, mut saved, mut reports) =
-                (campaign.ruleset.rules.new_state(), campaign.ruleset.rules.new_state(), 0);
+                (campaign.game.rules.new_state(), campaign.game.rules.new_state(), 0);
             saved.restore(&snapshot)?;
             for row in whole_log(&mut db, campaign.id).await? {
                 for publication in game.replay(&row.events)? {
                     if let Publication::Report(report) = publication {
-                        let read = |stored| campaign.ruleset.rules.read_report(stored).unwrap();
+                        let read = |stored| campaign.game.rules.read_report(stored).unwrap();
                         let post = db.report(campaign.id, read(&report).week().into()).await?.unwrap();
                         assert_eq!(read(&post.body).figures()?, read(&report).figures()?, "{file:?}");
                         reports += 1;
@@ -125,7 +125,7 @@ fn the_tables_of_the_seventh_schema_open_and_play_on() {
             [("battlestar-galactica", "Turn 7"), ("galaxy-garrison", "Turn 9"), ("galactic-orders", "Round 4, turn 4")]
         {
             let campaign = db.campaign(slug).await?.unwrap();
-            let mut game = campaign.ruleset.rules.new_state();
+            let mut game = campaign.game.rules.new_state();
             for row in whole_log(&mut db, campaign.id).await? {
                 game.replay(&row.events)?;
             }

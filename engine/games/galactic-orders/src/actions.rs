@@ -10,7 +10,7 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::{all_of, find, name_of, take},
-        said::{Said, counted, optional_number},
+        parsed::{ParsedOrder, counted, optional_number},
     },
 };
 
@@ -19,7 +19,7 @@ use super::{
     cards::{Card, DISCOUNT, MINED_ENERGY, MOST_AP, MYSTIC_CARDS, Order, Special, Type},
     state::Phase,
 };
-use crate::deed;
+use crate::effect;
 
 /// What a card costs once its discounts are taken.
 pub(super) struct Price {
@@ -101,7 +101,14 @@ pub(crate) impl View {
     }
 
     /// `order` says which cost is meant: the Science Guild's is the Draft Cost.
-    fn price(&self, me: Seat, card: &Card, order: Order, offer: Offer, said: &Said<'_>) -> Result<Price, Refusal> {
+    fn price(
+        &self,
+        me: Seat,
+        card: &Card,
+        order: Order,
+        offer: Offer,
+        parsed: &ParsedOrder<'_>,
+    ) -> Result<Price, Refusal> {
         let (cost, column) =
             if order == Order::Science { (card.draft_cost, "draft cost") } else { (card.deploy_cost, "deploy cost") };
         let Some(cost) = cost else {
@@ -113,7 +120,7 @@ pub(crate) impl View {
             )
         };
         let warrant = if offer.discount > 0 {
-            format!(", after a discount of {}{}", offer.discount, said.needed_warrant("GO-R1")?)
+            format!(", after a discount of {}{}", offer.discount, parsed.needed_warrant("GO-R1")?)
         } else {
             String::new()
         };
@@ -185,18 +192,18 @@ impl Referee<'_> {
     }
 }
 
-fn pregame_pick(view: &View, said: &Said<'_>, is_pass: bool) -> Judged {
+fn pregame_pick(view: &View, parsed: &ParsedOrder<'_>, is_pass: bool) -> Judged {
     let me = view.me()?;
     if view.open.queue.first() != Some(&me) {
         return view.not_now("GO-2.2", "It is not your pick.");
     }
     let card = (!is_pass)
-        .then(|| find(said.words, all_of(&view.open.cards, &view.open.central), "in the Central Zone").cloned())
+        .then(|| find(parsed.words, all_of(&view.open.cards, &view.open.central), "in the Central Zone").cloned())
         .transpose()?;
     if card.as_ref().is_some_and(|card| !card.is(Type::Unit) && !card.is(Type::Tactic)) {
         refuse!("GO-2.2", "Only a Unit or a Tactic is picked in the Pregame Draft.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.queue.remove(0);
         let taken = card.as_ref().and_then(|card| take(&mut referee.open.central, &card.id));
         referee.open.player_mut(me).discards.extend(taken);
@@ -204,19 +211,19 @@ fn pregame_pick(view: &View, said: &Said<'_>, is_pass: bool) -> Judged {
     })
 }
 
-pub(super) fn draft(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn draft(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     if view.open.phase == Phase::Pregame {
-        return pregame_pick(view, said, false);
+        return pregame_pick(view, parsed, false);
     }
     let me = view.turn_of_mine("GO-R2")?;
     view.without_claim(me)?;
-    let (card, offer) = view.purchase(said.words, "science", &view.open.central, "in the Central Zone")?;
+    let (card, offer) = view.purchase(parsed.words, "science", &view.open.central, "in the Central Zone")?;
     if card.is(Type::World) {
         refuse!("GO-R3", "A World is not drafted. Invade it.");
     }
-    let (price, card) = (view.price(me, card, Order::Science, offer, said)?, card.clone());
+    let (price, card) = (view.price(me, card, Order::Science, offer, parsed)?, card.clone());
     view.can_pay(me, 1, price.energy)?;
-    deed(move |referee| {
+    effect(move |referee| {
         referee.pay(me, 1, &price);
         let (taken, is_prestige) = (take(&mut referee.open.central, &card.id), card.is(Type::Prestige));
         let player = referee.open.player_mut(me);
@@ -237,17 +244,17 @@ fn not_the_phantom(card: &Card) -> Result<(), Refusal> {
     Ok(())
 }
 
-pub(super) fn deploy(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn deploy(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let me = view.turn_of_mine("GO-R2")?;
     view.without_claim(me)?;
-    let (card, offer) = view.purchase(said.words, "merchant", &view.seen.hand, "in your hand")?;
+    let (card, offer) = view.purchase(parsed.words, "merchant", &view.seen.hand, "in your hand")?;
     not_the_phantom(card)?;
     if !card.is(Type::Unit) {
         refuse!("GO-R3", "Only a Unit is deployed. A Tactic is played.");
     }
-    let (price, card) = (view.price(me, card, Order::Merchant, offer, said)?, card.clone());
+    let (price, card) = (view.price(me, card, Order::Merchant, offer, parsed)?, card.clone());
     view.can_pay(me, 1, price.energy)?;
-    deed(move |referee| {
+    effect(move |referee| {
         referee.pay(me, 1, &price);
         referee.open.players[me.index()].warzone.extend(take(&mut referee.secret.players[me.index()].hand, &card.id));
         let token = referee.place_token(me, &card);
@@ -256,12 +263,12 @@ pub(super) fn deploy(view: &View, said: &Said<'_>) -> Judged {
 }
 
 /// Whenever its text allows, which is for its owner to say.
-pub(super) fn play(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn play(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let me = view.me()?;
     if !(Phase::Draw..=Phase::Action).contains(&view.open.phase) {
         return view.not_now("GO-R2", "A Tactic is played during a Round.");
     }
-    let (card, offer) = view.purchase(said.words, "merchant", &view.seen.hand, "in your hand")?;
+    let (card, offer) = view.purchase(parsed.words, "merchant", &view.seen.hand, "in your hand")?;
     not_the_phantom(card)?;
     if !card.is(Type::Tactic) {
         refuse!("GO-R3", "Only a Tactic is played. A Unit is deployed.");
@@ -269,9 +276,9 @@ pub(super) fn play(view: &View, said: &Said<'_>) -> Judged {
     if offer.tokens > 0 {
         refuse!("GO-4.5", "The Merchant Alliance lowers only a Unit’s Deploy Cost.");
     }
-    let (price, card) = (view.price(me, card, Order::Merchant, offer, said)?, card.clone());
+    let (price, card) = (view.price(me, card, Order::Merchant, offer, parsed)?, card.clone());
     view.can_pay(me, 0, price.energy)?;
-    deed(move |referee| {
+    effect(move |referee| {
         referee.pay(me, 0, &price);
         referee.discard_from_hand(me, std::slice::from_ref(&card.id));
         let token = referee.place_token(me, &card);
@@ -279,9 +286,9 @@ pub(super) fn play(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn spend(view: &View, said: &Said<'_>) -> Judged {
-    let (tokens, name) = counted(said.words)?;
-    let name = galaxy_engine::tabletop::said::split(name, &["token"]).0;
+pub(super) fn spend(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (tokens, name) = counted(parsed.words)?;
+    let name = galaxy_engine::tabletop::parsed::split(name, &["token"]).0;
     let (order, me) = (Order::read(name.text())?, view.me()?);
     let player = view.open.player(me);
     let invasion = view.open.invasion.as_ref().filter(|invasion| invasion.by == me);
@@ -311,7 +318,7 @@ pub(super) fn spend(view: &View, said: &Said<'_>) -> Judged {
         }
         _ => {}
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.take_tokens(me, order, tokens);
         let gain = match order {
             Order::Senate => {
@@ -335,19 +342,19 @@ fn leave_turn(view: &View, is_pass: bool) -> Judged {
     if !is_pass && is_alone && !view.open.has_acted {
         refuse!("GO-R2", "Everyone else has passed, so take an action or pass.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.player_mut(me).has_passed = is_pass;
         referee.log_of(me, if is_pass { "passes for the rest of the Round" } else { "ends their turn" });
         referee.end_turn();
     })
 }
 
-pub(super) fn end(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&["turn"])?;
+pub(super) fn end(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&["turn"])?;
     leave_turn(view, false)
 }
 
-pub(super) fn pass(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&[])?;
-    if view.open.phase == Phase::Pregame { pregame_pick(view, said, true) } else { leave_turn(view, true) }
+pub(super) fn pass(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&[])?;
+    if view.open.phase == Phase::Pregame { pregame_pick(view, parsed, true) } else { leave_turn(view, true) }
 }

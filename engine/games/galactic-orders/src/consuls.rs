@@ -8,12 +8,12 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::{Id, name_of},
-        said::Said,
+        parsed::ParsedOrder,
     },
 };
 
 use super::{Judged, ROUNDS, Referee, View, cards::Type};
-use crate::{actions::ActionView, deed};
+use crate::{actions::ActionView, effect};
 
 impl Referee<'_> {
     pub(super) fn offer_claims(&mut self, conqueror: Seat, world: Id) {
@@ -31,8 +31,8 @@ impl Referee<'_> {
     }
 }
 
-fn offered(view: &View, said: &Said<'_>) -> Result<(Seat, Id), Refusal> {
-    said.is_bare(&[])?;
+fn offered(view: &View, parsed: &ParsedOrder<'_>) -> Result<(Seat, Id), Refusal> {
+    parsed.is_bare(&[])?;
     let me = view.me()?;
     match view.open.offer.clone().filter(|_| view.open.queue.first() == Some(&me)) {
         Some(world) => Ok((me, world)),
@@ -41,12 +41,12 @@ fn offered(view: &View, said: &Said<'_>) -> Result<(Seat, Id), Refusal> {
     }
 }
 
-pub(super) fn claim(view: &View, said: &Said<'_>) -> Judged {
-    let (me, world) = offered(view, said)?;
+pub(super) fn claim(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (me, world) = offered(view, parsed)?;
     if view.open.player(me).pool == 0 {
         refuse!("GO-R4", "You have no token left to claim it with.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.queue.remove(0);
         referee.announce(
             Topic::War,
@@ -57,19 +57,19 @@ pub(super) fn claim(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn decline(view: &View, said: &Said<'_>) -> Judged {
-    let (me, world) = offered(view, said)?;
-    deed(move |referee| {
+pub(super) fn decline(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (me, world) = offered(view, parsed)?;
+    effect(move |referee| {
         referee.open.queue.remove(0);
         referee.log_of(me, format!("does not claim {}", name_of(&referee.open.cards, &world)));
     })
 }
 
-pub(super) fn withdraw(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&["claim", "my claim"])?;
+pub(super) fn withdraw(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&["claim", "my claim"])?;
     let me = view.turn_of_mine("GO-9.4")?;
     let Some(world) = view.open.player(me).claim.clone() else { refuse!("GO-9.4", "You have no claim to withdraw.") };
-    deed(move |referee| {
+    effect(move |referee| {
         let player = referee.open.player_mut(me);
         (player.pool, player.claim) = (player.pool + 1, None);
         referee.log_of(me, format!("withdraws the claim to {}", name_of(&referee.open.cards, &world)));

@@ -10,7 +10,7 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::{self, Id, all_of, find, find_each, names_of, take},
-        said::{Said, change, signed, split},
+        parsed::{ParsedOrder, change, signed, split},
     },
 };
 
@@ -19,7 +19,7 @@ use super::{
     cards::{CARD_VALUES, Order},
     state::Phase,
 };
-use crate::deed;
+use crate::effect;
 
 vocabulary!(Counter, "something that can be adjusted" {
     Energy = "energy", Ap = "action points" | "ap", Surge = "surge tokens" | "surge", Points = "points" | "ep" | "empire points",
@@ -31,8 +31,8 @@ vocabulary!(Zone, "a place for a card" {
 
 #[easy_ext::ext(DeclarationView)]
 pub(crate) impl View {
-    fn declaration(&self, said: &Said<'_>) -> Result<String, Refusal> {
-        let warrant = said.needed_warrant("GO-R1")?;
+    fn declaration(&self, parsed: &ParsedOrder<'_>) -> Result<String, Refusal> {
+        let warrant = parsed.needed_warrant("GO-R1")?;
         if self.open.phase <= Phase::Pregame {
             self.not_now("GO-R1", "Declarations begin with the first Round.")
         } else {
@@ -95,10 +95,10 @@ impl Referee<'_> {
     }
 }
 
-pub(super) fn adjust(view: &View, said: &Said<'_>) -> Judged {
-    let (what, whose) = split(said.words, &["for"]);
+pub(super) fn adjust(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (what, whose) = split(parsed.words, &["for"]);
     let (what, by) = change(what)?;
-    let (counter, who, warrant) = (Counter::read(what.text())?, view.who, view.declaration(said)?);
+    let (counter, who, warrant) = (Counter::read(what.text())?, view.who, view.declaration(parsed)?);
     let seat = whose.map_or_else(|| view.me(), |name| view.company.seat_named(name))?;
     let (player, order) = (view.open.player(seat), Order::find(counter.label()));
     let held = match counter {
@@ -113,8 +113,8 @@ pub(super) fn adjust(view: &View, said: &Said<'_>) -> Judged {
     if order.is_some() && by > player.pool as i32 {
         refuse!("GO-R4", "The pool holds only {}.", player.pool);
     }
-    let reason = said.reason.clone().unwrap_or_default();
-    deed(move |referee| {
+    let reason = parsed.reason.clone().unwrap_or_default();
+    effect(move |referee| {
         referee.count(seat, counter, by, &reason);
         let what = order.map_or_else(|| counter.title().to_owned(), |order| format!("tokens on the {}", order.title()));
         let whose = if who == Some(seat) { "their".to_owned() } else { format!("{}’s", referee.name(seat)) };
@@ -122,25 +122,25 @@ pub(super) fn adjust(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn discard(view: &View, said: &Said<'_>) -> Judged {
-    let (me, warrant) = (view.me()?, said.warrant());
-    let cards = find_each(said.words, &view.open.cards, &view.seen.hand, "in your hand")?;
+pub(super) fn discard(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (me, warrant) = (view.me()?, parsed.warrant());
+    let cards = find_each(parsed.words, &view.open.cards, &view.seen.hand, "in your hand")?;
     if cards.is_empty() {
         return Err(Refusal::unreadable("Name the cards to discard."));
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.discard_from_hand(me, &cards);
         referee.log_of(me, format!("discards {}{warrant}", names_of(&referee.open.cards, &cards)));
     })
 }
 
-pub(super) fn shift(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn shift(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let unreadable = || Refusal::unreadable("Name the card, where it is and where it goes.");
-    let (name, way) = said.words.cuts(&["from"]).last().ok_or_else(unreadable)?;
+    let (name, way) = parsed.words.cuts(&["from"]).last().ok_or_else(unreadable)?;
     let (from, to) = split(way, &["to"]);
     let zone = |phrase: galaxy_engine::kit::phrase::Phrase<'_>| Zone::read(phrase.without(&["the", "my"]).text());
     let (from, to) = (zone(from)?, zone(to.ok_or_else(unreadable)?)?);
-    let (me, warrant) = (view.me()?, view.declaration(said)?);
+    let (me, warrant) = (view.me()?, view.declaration(parsed)?);
     let player = view.open.player(me);
     let tucked =
         player.garrisons.iter().map(|(_, unit)| unit).chain(&player.under_capital).filter_map(|id| view.open.card(id));
@@ -153,20 +153,20 @@ pub(super) fn shift(view: &View, said: &Said<'_>) -> Judged {
     if from == to {
         refuse!("GO-R1", "{} is already there.", card.name);
     }
-    deed(move |referee| {
+    effect(move |referee| {
         let taken = take(referee.zone(me, from), &card.id);
         referee.zone(me, to).extend(taken);
         referee.log_of(me, format!("moves {} from the {from} to the {to}{warrant}", card.name));
     })
 }
 
-pub(super) fn describe(view: &View, said: &Said<'_>) -> Judged {
-    let (name, values) = split(said.words, &["with"]);
+pub(super) fn describe(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (name, values) = split(parsed.words, &["with"]);
     let values = values.ok_or_else(|| Refusal::unreadable("Give the card’s values."))?;
     let (card, words) =
         cards::describe(find(name, view.open.cards.iter(), "in the card file")?, &CARD_VALUES, values, "GO-R12")?;
     let who = view.who;
-    deed(move |referee| {
+    effect(move |referee| {
         referee.log_of(who, format!("describes {}: {words}", card.name));
         cards::replace(Arc::make_mut(&mut referee.open.cards).as_mut_slice(), card);
     })

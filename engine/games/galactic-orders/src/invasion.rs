@@ -11,7 +11,7 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::{Id, all_of, find, take},
-        said::{Said, counted, items, optional_number, split},
+        parsed::{ParsedOrder, counted, items, optional_number, split},
     },
 };
 
@@ -21,7 +21,7 @@ use super::{
     cards::{Card, KNIGHT_STRENGTH, Order, Special, Type},
     state::Invasion,
 };
-use crate::{actions::ActionView, deed};
+use crate::{actions::ActionView, effect};
 
 vocabulary!(Arm, "Fleet or Ground" { Fleet = "fleet", Ground = "ground" });
 
@@ -31,7 +31,7 @@ fn arms(phrase: Option<Phrase<'_>>) -> Result<[u32; 2], Refusal> {
     for item in phrase.into_iter().flat_map(|phrase| phrase.parts(&[",", "and"])).filter(|item| !item.is_empty()) {
         let (name, rest) = item.split_at(1);
         let (amount, arm) = if rest.starts_with_digit() {
-            (galaxy_engine::tabletop::said::number(rest)?, name)
+            (galaxy_engine::tabletop::parsed::number(rest)?, name)
         } else {
             counted(item)?
         };
@@ -92,7 +92,7 @@ pub(crate) impl View {
         })
     }
 
-    fn prices(&self, me: Seat, plan: &Plan, tactics: &[Card], said: &Said<'_>) -> Result<Vec<Price>, Refusal> {
+    fn prices(&self, me: Seat, plan: &Plan, tactics: &[Card], parsed: &ParsedOrder<'_>) -> Result<Vec<Price>, Refusal> {
         let phantom = tactics.iter().position(|card| card.special == Some(Special::PhantomShip));
         if plan.offer.tokens > 0 && phantom.is_none() {
             refuse!("GO-4.5", "The Merchant Alliance lowers only a Unit’s Deploy Cost, and no Unit is deployed here.");
@@ -102,13 +102,13 @@ pub(crate) impl View {
             tokens: if phantom == Some(at) { plan.offer.tokens } else { 0 },
             discount: if discounted == Some(at) { plan.offer.discount } else { 0 },
         };
-        tactics.iter().enumerate().map(|(at, card)| self.price(me, card, Order::Merchant, offer(at), said)).collect()
+        tactics.iter().enumerate().map(|(at, card)| self.price(me, card, Order::Merchant, offer(at), parsed)).collect()
     }
 }
 
-pub(super) fn invade(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn invade(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let (me, open) = (view.turn_of_mine("GO-R2")?, &view.open);
-    let (plan, player) = (view.plan(me, said.words)?, open.player(me));
+    let (plan, player) = (view.plan(me, parsed.words)?, open.player(me));
     let Some(world) = plan.world.as_ref().and_then(|id| open.card(id)).filter(|card| card.is(Type::World)).cloned()
     else {
         refuse!("GO-R3", "Only a World can be invaded.");
@@ -127,7 +127,7 @@ pub(super) fn invade(view: &View, said: &Said<'_>) -> Judged {
     }
     let [units, tactics] =
         [&plan.units, &plan.tactics].map(|ids| all_of(&open.cards, ids).cloned().collect::<Vec<Card>>());
-    let prices = view.prices(me, &plan, &tactics, said)?;
+    let prices = view.prices(me, &plan, &tactics, parsed)?;
     let energy = 1 + prices.iter().map(|price| price.energy).sum::<u32>();
     view.can_pay(me, 1, energy)?;
     // A Tactic's own token can be spent in the same Invasion (GO-R5), if the pool still has one for it.
@@ -140,7 +140,7 @@ pub(super) fn invade(view: &View, said: &Said<'_>) -> Judged {
         icons.filter(|order| *order == Order::Knighthood).count() as u32,
     )?;
     let warrant = if plan.bonus == [0, 0] {
-        said.warrant()
+        parsed.warrant()
     } else {
         format!(
             ", with a bonus of {}{}",
@@ -152,7 +152,7 @@ pub(super) fn invade(view: &View, said: &Said<'_>) -> Judged {
                     .map(|(bonus, kind)| format!("{bonus} {kind}")),
                 "and"
             ),
-            said.needed_warrant("GO-7.1")?
+            parsed.needed_warrant("GO-7.1")?
         )
     };
     let strength = [0, 1].map(|arm| {
@@ -172,7 +172,7 @@ pub(super) fn invade(view: &View, said: &Said<'_>) -> Judged {
             strength[1]
         );
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.pay(me, 1, &Price { energy: 1, tokens: 0, order: Order::Knighthood, warrant: String::new() });
         prices.iter().for_each(|price| referee.pay(me, 0, price));
         referee.discard_from_hand(me, &plan.tactics);
@@ -185,7 +185,7 @@ pub(super) fn invade(view: &View, said: &Said<'_>) -> Judged {
         player.consul_of = player.claim.take().or(player.consul_of.take());
         let knights = (knights > 0).then(|| count(knights, "Knighthood token"));
         let force = list(units.iter().chain(&tactics).map(|card| card.name.to_string()).chain(knights), "and");
-        let deed = if is_claim { "becomes a Consul of" } else { "conquers" };
+        let effect = if is_claim { "becomes a Consul of" } else { "conquers" };
         let mut sums = format!("Fleet {}, Ground {}, for {energy} Energy", strength[0], strength[1]);
         if plan.offer.tokens > 0 {
             sums += &format!(" and {}", count(plan.offer.tokens, "Merchant Alliance token"));
@@ -195,7 +195,7 @@ pub(super) fn invade(view: &View, said: &Said<'_>) -> Judged {
         }
         referee.announce(
             Topic::War,
-            format!("{} {deed} {} with {force}: {sums}{warrant}.{tokens}", referee.name(me), world.name),
+            format!("{} {effect} {} with {force}: {sums}{warrant}.{tokens}", referee.name(me), world.name),
         );
         let units: Vec<Id> =
             units.iter().chain(&tactics).filter(|card| card.is(Type::Unit)).map(|card| card.id.clone()).collect();
@@ -229,16 +229,16 @@ pub(crate) impl View {
     }
 }
 
-pub(super) fn garrison(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn garrison(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let (invasion, units) = view.invaders("GO-6.4")?;
-    let is_none = !said.words.is_empty() && items(said.words).is_empty();
+    let is_none = !parsed.words.is_empty() && items(parsed.words).is_empty();
     if invasion.is_claim && !is_none {
         refuse!("GO-9.5", "A Consul cannot garrison the World. Order “garrison none”.");
     }
-    let unit = (!is_none).then(|| find(said.words, units, "among the Units of that Invasion").cloned()).transpose();
+    let unit = (!is_none).then(|| find(parsed.words, units, "among the Units of that Invasion").cloned()).transpose();
     let (unit, me, world) =
         (unit.map_err(|refusal| Refusal::by("GO-6.4", refusal.message))?, invasion.by, invasion.world.clone());
-    deed(move |referee| {
+    effect(move |referee| {
         let player = referee.open.player_mut(me);
         player
             .garrisons
@@ -255,8 +255,8 @@ pub(super) fn garrison(view: &View, said: &Said<'_>) -> Judged {
 }
 
 /// A Tactic such as Superior Engineering takes Phantom Ship back into hand.
-pub(super) fn retrieve(view: &View, said: &Said<'_>) -> Judged {
-    let (ship, tactic) = split(said.words, &["with", "using"]);
+pub(super) fn retrieve(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (ship, tactic) = split(parsed.words, &["with", "using"]);
     let tactic = tactic.ok_or_else(|| Refusal::unreadable("Name the Tactic that takes it back."))?;
     let (invasion, units) = view.invaders("GO-7.4")?;
     let (me, ship) = (invasion.by, find(ship, units, "among the Units of that Invasion")?.clone());
@@ -267,9 +267,9 @@ pub(super) fn retrieve(view: &View, said: &Said<'_>) -> Judged {
             "That is for a Tactic to take back Phantom Ship. For any other effect, declare it with “move”."
         );
     }
-    let price = view.price(me, &tactic, Order::Merchant, Offer::default(), said)?;
+    let price = view.price(me, &tactic, Order::Merchant, Offer::default(), parsed)?;
     view.can_pay(me, 0, price.energy)?;
-    deed(move |referee| {
+    effect(move |referee| {
         referee.pay(me, 0, &price);
         referee.discard_from_hand(me, std::slice::from_ref(&tactic.id));
         referee.secret.players[me.index()].hand.extend(take(&mut referee.open.players[me.index()].discards, &ship.id));

@@ -20,7 +20,7 @@ use galaxy_engine::{
     tabletop::{self, Standing, Tabletop, Verb, Wait, Who, cards::Files, moves::Move, verbs},
 };
 
-use self::state::{Glimpse, Open, Phase, Secret};
+use self::state::{Open, Phase, PrivateView, Secret};
 
 #[derive(Clone, Copy, Debug)]
 pub struct GalacticOrders;
@@ -86,7 +86,7 @@ impl Tabletop for GalacticOrders {
 
     type Open = Open;
     type Secret = Secret;
-    type Glimpse = Glimpse;
+    type PrivateView = PrivateView;
 
     fn options() -> Vec<Field> {
         let surge = |key, label| Field::number(key, label, "", Some("GO-R11"), 0..=9, 0);
@@ -143,8 +143,8 @@ impl Tabletop for GalacticOrders {
         referee.lay_out(files)
     }
 
-    fn glimpse(open: &Open, secret: &Secret, who: Who) -> Glimpse {
-        Glimpse::of(open, secret, who)
+    fn private_view(open: &Open, secret: &Secret, who: Who) -> PrivateView {
+        PrivateView::of(open, secret, who)
     }
 
     fn settle(referee: &mut tabletop::Referee<'_, Self>) {

@@ -5,7 +5,7 @@ use galaxy_engine::{
     tabletop::{
         Wait,
         cards::{Id, all_of, describe, find, find_each, names_of, sorted, take},
-        said::{self, Said, split},
+        parsed::{self, ParsedOrder, split},
     },
 };
 
@@ -14,7 +14,7 @@ use super::{
     cards::{FIGURE_VALUES, Figures, Special, Timing, Type},
     state::{Open, Phase, Player},
 };
-use crate::{declarations::DeclarationView, deed};
+use crate::{declarations::DeclarationView, effect};
 
 const WORLDS_FOR_THE_CAPITAL: usize = 3;
 const CARDS_FOR_ENERGY: usize = 2;
@@ -170,16 +170,16 @@ impl Referee<'_> {
     }
 }
 
-pub(super) fn draw(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn draw(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let (me, open) = (view.me()?, &view.open);
-    if said.reason.is_some() {
-        let (cards, warrant) = (said::optional_number(Some(said.words))?.unwrap_or(1), view.declaration(said)?);
-        return deed(move |referee| {
+    if parsed.reason.is_some() {
+        let (cards, warrant) = (parsed::optional_number(Some(parsed.words))?.unwrap_or(1), view.declaration(parsed)?);
+        return effect(move |referee| {
             let drawn = count(referee.draw_cards(me, cards), "card");
             referee.log_of(me, format!("draws {drawn}{warrant}"));
         });
     }
-    said.is_bare(&[])?;
+    parsed.is_bare(&[])?;
     if open.phase != Phase::Draw || open.player(me).has_drawn {
         return view.not_now(
             "GO-R2",
@@ -189,7 +189,7 @@ pub(super) fn draw(view: &View, said: &Said<'_>) -> Judged {
     let has_extra = open.in_warzone(me, Type::World).count() > open.in_warzone(me, Type::Unit).count();
     let cards = open.figures.hand_size.unwrap_or(0).saturating_sub(view.seen.hand.len() as u32) + u32::from(has_extra);
     let income: u32 = open.in_warzone(me, Type::World).filter_map(|world| world.energy).sum();
-    deed(move |referee| {
+    effect(move |referee| {
         let (drawn, ap) =
             (count(referee.draw_cards(me, cards), "card"), referee.open.figures.action_points.unwrap_or(0));
         let player = referee.open.player_mut(me);
@@ -206,17 +206,17 @@ fn in_energy_phase(view: &View, rule: &'static str) -> Result<Seat, galaxy_engin
     if is_due { Ok(me) } else { view.not_now(rule, "That belongs to your Energy Phase, which follows your draw.") }
 }
 
-pub(super) fn home_energy(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn home_energy(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let me = in_energy_phase(view, "GO-6.2")?;
     if view.open.player(me).has_used_home {
         refuse!("GO-6.2", "Your Home World gives its extra Energy once in a Round.");
     }
     let cards =
-        find_each(said.words.without(&["discarding", "from"]), &view.open.cards, &view.seen.hand, "in your hand")?;
+        find_each(parsed.words.without(&["discarding", "from"]), &view.open.cards, &view.seen.hand, "in your hand")?;
     if cards.len() != CARDS_FOR_ENERGY {
         refuse!("GO-6.2", "That takes exactly {CARDS_FOR_ENERGY} cards from your hand.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.discard_from_hand(me, &cards);
         let player = referee.open.player_mut(me);
         (player.has_used_home, player.energy) = (true, player.energy + 1);
@@ -224,7 +224,7 @@ pub(super) fn home_energy(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn capital(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn capital(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let (me, open) = (in_energy_phase(view, "GO-6.3")?, &view.open);
     if !all_of(&open.cards, &open.player(me).warzone)
         .any(|card| card.deck == "advancement" || card.special == Some(Special::CapitalCity))
@@ -241,11 +241,11 @@ pub(super) fn capital(view: &View, said: &Said<'_>) -> Judged {
     if open.player(me).has_used_capital {
         refuse!("GO-R7", "The Capital City takes one card in a Round.");
     }
-    let card = find(said.words, all_of(&open.cards, &view.seen.hand), "in your hand")?.clone();
+    let card = find(parsed.words, all_of(&open.cards, &view.seen.hand), "in your hand")?.clone();
     if !card.is(Type::Unit) && !card.is(Type::Tactic) {
         refuse!("GO-6.3", "Only a Unit or a Tactic goes under the Capital City.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         let player = &mut referee.open.players[me.index()];
         player.has_used_capital = true;
         player.under_capital.extend(take(&mut referee.secret.players[me.index()].hand, &card.id));
@@ -253,10 +253,10 @@ pub(super) fn capital(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn ready(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&[])?;
+pub(super) fn ready(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&[])?;
     let me = in_energy_phase(view, "GO-R2")?;
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.player_mut(me).is_ready = true;
         referee.log_of(me, format!("is ready, with {} Energy", referee.open.player(me).energy));
     })
@@ -270,14 +270,18 @@ fn host_in(view: &View, phase: Phase, rule: &'static str) -> Result<(), galaxy_e
     }
 }
 
-pub(super) fn figures(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn figures(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     host_in(view, Phase::Figures, "GO-R1")?;
-    let (figures, words) =
-        describe(&view.open.figures, &FIGURE_VALUES, split(said.words, &["with"]).1.unwrap_or(said.words), "GO-R1")?;
+    let (figures, words) = describe(
+        &view.open.figures,
+        &FIGURE_VALUES,
+        split(parsed.words, &["with"]).1.unwrap_or(parsed.words),
+        "GO-R1",
+    )?;
     if !figures.is_whole() {
         refuse!("GO-R1", "A Round needs its action points, its hand size and its central total.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.rounds.retain(|earlier| earlier.round != figures.round);
         referee.open.rounds.push(figures);
         referee.open.figures = figures;
@@ -285,31 +289,31 @@ pub(super) fn figures(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn deal(view: &View, said: &Said<'_>) -> Judged {
-    let extra = said::optional_number(Some(said.words))?;
+pub(super) fn deal(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let extra = parsed::optional_number(Some(parsed.words))?;
     host_in(view, Phase::Galactic, "GO-5.1")?;
     if extra.is_some() != view.open.is_dealt {
         refuse!("GO-5.1", "“deal” fills the quotas, once. After that, “deal 1” adds a card.");
     }
-    deed(move |referee| referee.deal_central(extra))
+    effect(move |referee| referee.deal_central(extra))
 }
 
-pub(super) fn trigger(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&["event", "the event"])?;
+pub(super) fn trigger(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&["event", "the event"])?;
     host_in(view, Phase::Galactic, "GO-5.3")?;
     if !view.open.is_dealt {
         refuse!("GO-5.3", "The Event triggers once the Central Zone has been dealt.");
     }
-    deed(|referee| referee.trigger_event())
+    effect(|referee| referee.trigger_event())
 }
 
-pub(super) fn resolve(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&["event", "the event"])?;
+pub(super) fn resolve(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&["event", "the event"])?;
     let me = view.me()?;
     if view.open.phase != Phase::Event || view.open.queue.first() != Some(&me) {
         return view.not_now("GO-5.4", "It is not your turn to answer an Event.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.queue.remove(0);
         referee.log_of(me, "has resolved the Event");
     })

@@ -9,7 +9,7 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::Id,
-        said::{Said, optional_number},
+        parsed::{ParsedOrder, optional_number},
     },
 };
 use serde::Serialize;
@@ -17,9 +17,9 @@ use serde::Serialize;
 use super::{
     Judged, Referee, View,
     cards::Order,
-    state::{Glimpse, Open, Phase},
+    state::{Open, Phase, PrivateView},
 };
-use crate::deed;
+use crate::effect;
 
 /// What each player's tokens on one Order are worth (GO-8.2 to 8.6).
 pub fn order_points(tokens: &[u32]) -> Vec<u32> {
@@ -55,7 +55,7 @@ impl Open {
         order_points(&self.players.iter().map(|player| player.on(order)).collect::<Vec<_>>())
     }
 
-    pub fn score(&self, seen: &Glimpse, seat: Seat) -> Score {
+    pub fn score(&self, seen: &PrivateView, seat: Seat) -> Score {
         let (player, points) = (self.player(seat), |id: &Id| self.card(id).and_then(|card| card.ep).unwrap_or(0));
         Score {
             cards: player.shown().map(points).sum::<u32>() + seen.held[seat.index()].points,
@@ -68,7 +68,7 @@ impl Open {
 
 impl Referee<'_> {
     pub(super) fn finish(&mut self) {
-        let seen = Glimpse::of(self.open, self.secret, None);
+        let seen = PrivateView::of(self.open, self.secret, None);
         let totals: Vec<(Seat, i64)> =
             self.company.seats().map(|seat| (seat, self.open.score(&seen, seat).total())).collect();
         let present = || totals.iter().filter(|(seat, _)| !self.company.gone.contains(seat));
@@ -82,14 +82,14 @@ impl Referee<'_> {
     }
 }
 
-pub(super) fn declare(view: &View, said: &Said<'_>) -> Judged {
-    let (me, bonus) = (view.me()?, optional_number(Some(said.words))?.unwrap_or(0));
+pub(super) fn declare(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (me, bonus) = (view.me()?, optional_number(Some(parsed.words))?.unwrap_or(0));
     if view.open.phase != Phase::Scoring || view.open.player(me).is_ready {
         return view.not_now("GO-R9", "Bonus points are declared once, after the last Round.");
     }
-    let warrant = if bonus > 0 { said.needed_warrant("GO-R9")? } else { String::new() };
-    let entry = said.reason.clone().filter(|_| bonus > 0).map(|reason| (reason, bonus as i32));
-    deed(move |referee| {
+    let warrant = if bonus > 0 { parsed.needed_warrant("GO-R9")? } else { String::new() };
+    let entry = parsed.reason.clone().filter(|_| bonus > 0).map(|reason| (reason, bonus as i32));
+    effect(move |referee| {
         let player = referee.open.player_mut(me);
         player.is_ready = true;
         player.ledger.extend(entry);

@@ -13,7 +13,7 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::{Files, Id, copies},
-        said::Said,
+        parsed::ParsedOrder,
     },
 };
 
@@ -22,7 +22,7 @@ use super::{
     cards::{self, Card, Special, factions},
     state::{Own, Phase, Player},
 };
-use crate::deed;
+use crate::effect;
 
 fn ids(cards: &[Card], keep: impl Fn(&Card) -> bool) -> Vec<Id> {
     cards.iter().filter(|card| keep(card)).flat_map(|card| copies(&card.id, card.count)).collect()
@@ -80,12 +80,12 @@ impl Referee<'_> {
     }
 }
 
-pub(super) fn faction(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn faction(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let me = view.me()?;
     if view.open.phase != Phase::Factions || view.open.player(me).faction.is_some() {
         return view.not_now("GO-2.1", "You already have a faction.");
     }
-    let (typed, all) = (said.words.text(), factions(&view.open.cards));
+    let (typed, all) = (parsed.words.text(), factions(&view.open.cards));
     let Some(faction) = matches(typed, all.clone(), |name| name, Slack::Article).pop() else {
         return Err(Refusal::unknown(format!(
             "No faction is called “{typed}”.{}",
@@ -95,7 +95,7 @@ pub(super) fn faction(view: &View, said: &Said<'_>) -> Judged {
     if view.open.players.iter().any(|player| player.faction.as_ref() == Some(&faction)) {
         refuse!("GO-2.1", "{faction} has been chosen. Each faction has one player.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         let [deck, home, capital] = ["start", "home", "advancement"]
             .map(|deck| ids(&referee.open.cards, |card| card.deck == deck && card.is_of(&faction)));
         referee.secret.players[me.index()].deck = deck;

@@ -181,13 +181,13 @@ pub struct Held {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Glimpse {
+pub struct PrivateView {
     pub hand: Vec<Id>,
     pub held: Vec<Held>,
     pub decks: [usize; 6],
 }
 
-impl Glimpse {
+impl PrivateView {
     pub(super) fn of(open: &Open, secret: &Secret, who: Who) -> Self {
         let points = |ids: &[Id]| all_of(&open.cards, ids).filter_map(|card| card.ep).sum::<u32>();
         let held = |own: &Own| Held {

@@ -8,7 +8,7 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::{all_of, find, take},
-        said::{Said, split},
+        parsed::{ParsedOrder, split},
     },
 };
 
@@ -19,7 +19,7 @@ use super::{
     state::{AREAS, Place, Task},
     turn::area,
 };
-use crate::deed;
+use crate::effect;
 
 pub(super) struct Action {
     pub seat: Seat,
@@ -30,8 +30,8 @@ pub(super) struct Action {
 #[easy_ext::ext(ActionView)]
 pub(crate) impl View {
     /// The warrant of a declared effect. None can cut into set-up, or into ships and cards that are being moved.
-    fn declaration(&self, said: &Said<'_>) -> Result<String, Refusal> {
-        let warrant = said.needed_warrant("BSG-R8")?;
+    fn declaration(&self, parsed: &ParsedOrder<'_>) -> Result<String, Refusal> {
+        let warrant = parsed.needed_warrant("BSG-R8")?;
         let is_pause = matches!(
             self.open.task(),
             Some(
@@ -41,10 +41,10 @@ pub(crate) impl View {
         if is_pause { Ok(warrant) } else { self.not_now("BSG-R8", "That effect must wait.") }
     }
 
-    fn action(&self, said: &Said<'_>) -> Result<Action, Refusal> {
+    fn action(&self, parsed: &ParsedOrder<'_>) -> Result<Action, Refusal> {
         let seat = self.me()?;
-        if said.reason.is_some() {
-            return Ok(Action { seat, warrant: self.declaration(said)? });
+        if parsed.reason.is_some() {
+            return Ok(Action { seat, warrant: self.declaration(parsed)? });
         }
         if self.open.task() != Some(&Task::Act) || self.open.current != seat {
             return self.not_now("BSG-4.3", "You cannot act now.");
@@ -58,8 +58,8 @@ pub(crate) impl View {
         Ok(Action { seat, warrant: String::new() })
     }
 
-    fn human_action(&self, said: &Said<'_>) -> Result<Action, Refusal> {
-        let action = self.action(said)?;
+    fn human_action(&self, parsed: &ParsedOrder<'_>) -> Result<Action, Refusal> {
+        let action = self.action(parsed)?;
         if self.open.player(action.seat).is_revealed {
             refuse!("BSG-4.3", "A revealed Cylon’s only action is that of their location.");
         }
@@ -90,10 +90,10 @@ impl Referee<'_> {
     }
 }
 
-pub(super) fn use_ability(view: &View, said: &Said<'_>) -> Judged {
-    let source = said.words.without(&["my"]);
+pub(super) fn use_ability(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let source = parsed.words.without(&["my"]);
     let (action, words) = if source.after("location").is_some() {
-        let action = view.action(said)?;
+        let action = view.action(parsed)?;
         let Some(place) = view.open.location_of(action.seat) else {
             refuse!("BSG-4.3", "A pilot in space is at no location.")
         };
@@ -103,26 +103,26 @@ pub(super) fn use_ability(view: &View, said: &Said<'_>) -> Judged {
         }
         (action, format!("uses {}", place.name))
     } else if source.after("character").is_some() {
-        let action = view.human_action(said)?;
+        let action = view.human_action(parsed)?;
         let name = view.open.character(action.seat).map(|character| character.name.to_string());
         (action, format!("uses the ability of {}", name.unwrap_or_default()))
     } else {
         return Err(Refusal::unreadable("Use your “location” or your “character”. A card is used with “play”."));
     };
-    deed(move |referee| referee.act(&action, &words))
+    effect(move |referee| referee.act(&action, &words))
 }
 
 /// A skill or Quorum card, shown and discarded for its text.
-pub(super) fn play(view: &View, said: &Said<'_>) -> Judged {
-    let (action, cards) = (view.human_action(said)?, &view.open.cards);
-    let (id, label, is_quorum) = match find(said.words, all_of(&cards.quorum, &view.seen.quorum), "") {
+pub(super) fn play(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (action, cards) = (view.human_action(parsed)?, &view.open.cards);
+    let (id, label, is_quorum) = match find(parsed.words, all_of(&cards.quorum, &view.seen.quorum), "") {
         Ok(card) => (card.id.clone(), format!("the Quorum card {}", card.name), true),
         Err(_) => {
-            let card = find(said.words, all_of(&cards.skills, &view.seen.hand.skills), "in your hand")?;
+            let card = find(parsed.words, all_of(&cards.skills, &view.seen.hand.skills), "in your hand")?;
             (card.id.clone(), card.label(), false)
         }
     };
-    deed(move |referee| {
+    effect(move |referee| {
         match is_quorum {
             true => referee.secret.quorum.discards.extend(take(&mut referee.secret.quorum_hand, &id)),
             false => referee.discard_from_hand(action.seat, &[id]),
@@ -131,13 +131,13 @@ pub(super) fn play(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn launch(view: &View, said: &Said<'_>) -> Judged {
-    let (what, place) = split(said.words.without(&["a"]), &["in", "into", "to"]);
+pub(super) fn launch(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (what, place) = split(parsed.words.without(&["a"]), &["in", "into", "to"]);
     let is_piloted = what.after("myself").or(what.after("me")).is_some();
     let Some(to) = place.filter(|_| is_piloted || what.after("viper").is_some()).map(area).transpose()? else {
         return Err(Refusal::unreadable("Launch a “viper” or “myself”, and name the area."));
     };
-    let action = view.human_action(said)?;
+    let action = view.human_action(parsed)?;
     if !is_launch_area(&view.company, to) {
         refuse!(
             "BSG-R1",
@@ -155,7 +155,7 @@ pub(super) fn launch(view: &View, said: &Said<'_>) -> Judged {
     if is_piloted && view.open.pilots() >= PILOTS {
         refuse!("BSG-1.3", "All {PILOTS} pilot tokens are in use.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.vipers_in_reserve -= 1;
         match is_piloted {
             true => referee.open.players[action.seat.index()].place = Place::Space(to),
@@ -168,23 +168,23 @@ pub(super) fn launch(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn repair(view: &View, said: &Said<'_>) -> Judged {
-    let (action, what) = (view.human_action(said)?, said.words.without(&["a"]));
+pub(super) fn repair(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (action, what) = (view.human_action(parsed)?, parsed.words.without(&["a"]));
     if what.len() == 1 && what.after("viper").is_some() {
         if view.open.vipers_damaged == 0 {
             refuse!("BSG-7.9", "No Viper is damaged. A destroyed one has left the game.");
         }
-        return deed(move |referee| {
+        return effect(move |referee| {
             referee.open.vipers_damaged -= 1;
             referee.open.vipers_in_reserve += 1;
             referee.act(&action, "repairs a Viper");
         });
     }
-    let place = find(said.words, &view.open.cards.locations, "among the locations")?.clone();
+    let place = find(parsed.words, &view.open.cards.locations, "among the locations")?.clone();
     if !view.open.damaged.contains(&place.id) {
         refuse!("BSG-7.10", "{} is not damaged.", place.name);
     }
-    deed(move |referee| {
+    effect(move |referee| {
         take(&mut referee.open.damaged, &place.id);
         referee.act(&action, &format!("repairs {}", place.name));
     })

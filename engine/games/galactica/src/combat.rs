@@ -11,7 +11,7 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::{by_id, name_of},
-        said::{self, Said, split},
+        parsed::{self, ParsedOrder, split},
     },
 };
 
@@ -22,7 +22,7 @@ use super::{
     state::{AREAS, Area, Damage, Place, Resource},
     turn::area,
 };
-use crate::{actions::ActionView, deed};
+use crate::{actions::ActionView, effect};
 
 vocabulary!(Piece, "a ship or a Centurion" {
     Raider = "Raider", HeavyRaider = "Heavy Raider", Basestar = "Basestar", Centurion = "Centurion",
@@ -43,7 +43,7 @@ impl Named {
     pub fn read(phrase: Phrase<'_>) -> Result<Self, Refusal> {
         let (what, place) = split(phrase.without(&["a", "the"]), &["in", "from"]);
         let (head, last) = what.split_at(what.len().saturating_sub(1));
-        let (what, number) = if last.starts_with_digit() { (head, Some(said::number(last)?)) } else { (what, None) };
+        let (what, number) = if last.starts_with_digit() { (head, Some(parsed::number(last)?)) } else { (what, None) };
         Ok(Self { piece: Piece::read(what.text())?, number, area: place.map(area).transpose()? })
     }
 }
@@ -214,13 +214,13 @@ impl Referee<'_> {
     }
 }
 
-fn attack_centurion(view: &View, said: &Said<'_>) -> Judged {
-    let action = view.human_action(said)?;
+fn attack_centurion(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let action = view.human_action(parsed)?;
     view.stands_at(&action, ARMORY, "BSG-7.2")?;
     let Some(foremost) = view.open.centurions.iter().max().copied() else {
         refuse!("BSG-7.2", "No Centurion is aboard.")
     };
-    deed(move |referee| {
+    effect(move |referee| {
         let roll = referee.d8(&format!("attacks of seat {}", action.seat.0));
         if let Some(at) =
             referee.open.centurions.iter().position(|space| *space == foremost).filter(|_| roll >= hits::HEAVY_RAIDER)
@@ -232,18 +232,18 @@ fn attack_centurion(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn attack(view: &View, said: &Said<'_>) -> Judged {
-    let (target, weapon) = split(said.words, &["with"]);
+pub(super) fn attack(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (target, weapon) = split(parsed.words, &["with"]);
     let mut named = Named::read(target)?;
     let weapon = weapon.map(|weapon| Named::read(weapon.without(&["unpiloted", "an unpiloted"]))).transpose()?;
     match named.piece {
-        Piece::Centurion => return attack_centurion(view, said),
+        Piece::Centurion => return attack_centurion(view, parsed),
         Piece::Viper | Piece::Civilian | Piece::Raptor | Piece::Galactica => {
             refuse!("BSG-7.8", "Vipers and Weapons Control cannot fire on human ships.")
         }
         _ => {}
     }
-    let action = view.human_action(said)?;
+    let action = view.human_action(parsed)?;
     let (by_viper, with) = match (weapon.as_ref().map(|weapon| weapon.piece), &view.open.player(action.seat).place) {
         (None, &Place::Space(area)) if named.area.is_some_and(|wanted| wanted != area) => {
             refuse!("BSG-R11", "A Viper attacks only in its own area, which is {area}.")
@@ -266,7 +266,7 @@ pub(super) fn attack(view: &View, said: &Said<'_>) -> Judged {
         refuse!("BSG-R11", "A Viper attacks only in its own area, and it takes an unpiloted one in area {area}.");
     }
     let piece = named.piece;
-    deed(move |referee| {
+    effect(move |referee| {
         let (purpose, opening) =
             (format!("attacks of seat {}", action.seat.0), format!("attacks a {piece} in area {area}{with}"));
         if let Some(at) = basestar {
@@ -292,13 +292,13 @@ pub(super) fn attack(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn nuke(view: &View, said: &Said<'_>) -> Judged {
-    let named = if said.words.is_empty() {
+pub(super) fn nuke(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let named = if parsed.words.is_empty() {
         Named { piece: Piece::Basestar, number: None, area: None }
     } else {
-        Named::read(said.words)?
+        Named::read(parsed.words)?
     };
-    let action = view.human_action(said)?;
+    let action = view.human_action(parsed)?;
     if view.open.admiral != Some(action.seat) {
         refuse!("BSG-R11", "Only the Admiral fires a nuke.");
     }
@@ -309,7 +309,7 @@ pub(super) fn nuke(view: &View, said: &Said<'_>) -> Judged {
         refuse!("BSG-7.8", "A nuke needs a Basestar as its target.");
     }
     let at = view.basestar(&named, "BSG-7.8")?;
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.nukes -= 1;
         let area = referee.open.basestars[at].area;
         let (roll, rolled) = referee.roll_against_basestar(at, "nukes");

@@ -11,7 +11,7 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::{self, Id, all_of, find, find_each, take},
-        said::{self, Said, several, split},
+        parsed::{self, ParsedOrder, several, split},
     },
 };
 
@@ -20,7 +20,7 @@ use super::{
     cards::{CAPRICA, CRISIS_VALUES, Chooser, Skill, SkillCard, check_fault},
     state::{Check, Outcome, Task, Verdict},
 };
-use crate::{actions::ActionView, deed};
+use crate::{actions::ActionView, effect};
 
 vocabulary!(Branch, "a choice on a Crisis card" {
     Check = "check" | "the check", Alternative = "alternative" | "the alternative", First = "first", Second = "second",
@@ -146,8 +146,8 @@ impl Referee<'_> {
     }
 }
 
-pub(super) fn caprica(view: &View, said: &Said<'_>) -> Judged {
-    let action = view.action(said)?;
+pub(super) fn caprica(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let action = view.action(parsed)?;
     if !view.open.player(action.seat).is_revealed {
         refuse!("BSG-4.9", "Only a revealed Cylon uses Caprica.");
     }
@@ -156,11 +156,11 @@ pub(super) fn caprica(view: &View, said: &Said<'_>) -> Judged {
         return view.not_now("BSG-4.9", "Caprica is used in your own turn, for one Crisis at a time.");
     }
     let held = all_of(&view.open.cards.crises, &view.seen.hand.super_crises);
-    let is_ordinary = said.words.len() <= 1 && said.words.without(&["crisis"]).is_empty();
+    let is_ordinary = parsed.words.len() <= 1 && parsed.words.without(&["crisis"]).is_empty();
     let card = (!is_ordinary)
-        .then(|| find(said.words, held, "among your Super Crises").map(|card| card.id.clone()))
+        .then(|| find(parsed.words, held, "among your Super Crises").map(|card| card.id.clone()))
         .transpose()?;
-    deed(move |referee| {
+    effect(move |referee| {
         referee.act(&action, "uses Caprica");
         match card.and_then(|card| take(&mut referee.secret.hands[action.seat.index()].super_crises, &card)) {
             Some(card) => referee.face(card),
@@ -169,7 +169,7 @@ pub(super) fn caprica(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn describe(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn describe(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let me = view.me()?;
     let Some(crisis) =
         view.open.crisis().filter(|_| view.open.task() == Some(&Task::ReadCrisis) && view.open.current == me)
@@ -177,19 +177,19 @@ pub(super) fn describe(view: &View, said: &Said<'_>) -> Judged {
         return view.not_now("BSG-5.1", "You have no Crisis card to describe.");
     };
     let (crisis, words) =
-        cards::describe(crisis, &CRISIS_VALUES, split(said.words, &["with"]).1.unwrap_or(said.words), "BSG-5.1")?;
+        cards::describe(crisis, &CRISIS_VALUES, split(parsed.words, &["with"]).1.unwrap_or(parsed.words), "BSG-5.1")?;
     if let Some((_, why)) = check_fault(&crisis) {
         refuse!("BSG-5.3", "{why}");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.log_of(me, format!("describes {}: {words}", crisis.name));
         cards::replace(&mut Arc::make_mut(&mut referee.open.cards).crises, crisis);
         referee.open.then([]);
     })
 }
 
-pub(super) fn choose(view: &View, said: &Said<'_>) -> Judged {
-    let (me, branch) = (view.me()?, Branch::read(said.words.text())?);
+pub(super) fn choose(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (me, branch) = (view.me()?, Branch::read(parsed.words.text())?);
     if view.open.task() != Some(&Task::Choose(me)) {
         return view.not_now("BSG-5.1", "That choice is not yours to make.");
     }
@@ -201,16 +201,16 @@ pub(super) fn choose(view: &View, said: &Said<'_>) -> Judged {
         }
         _ => {}
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.log_of(me, format!("chooses the {branch}{}", if has_check { "" } else { " option" }));
         referee.open.then((branch == Branch::Check).then_some(Task::StartCheck));
     })
 }
 
 /// "check politics, tactics difficulty 7 partial 4 because …": one that a location or a card calls for.
-fn declared_check(view: &View, said: &Said<'_>) -> Judged {
-    let (who, warrant) = (view.who, view.declaration(said)?);
-    let (colours, numbers) = split(said.words, &["difficulty"]);
+fn declared_check(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (who, warrant) = (view.who, view.declaration(parsed)?);
+    let (colours, numbers) = split(parsed.words, &["difficulty"]);
     let (difficulty, partial) = split(
         numbers.ok_or_else(|| Refusal::unreadable("Give the colours, then “difficulty” and its number."))?,
         &["partial at", "partial"],
@@ -218,7 +218,7 @@ fn declared_check(view: &View, said: &Said<'_>) -> Judged {
     let mut colours: Vec<Skill> = several(colours)?;
     colours.dedup();
     let (difficulty, partial_at) =
-        (said::number(difficulty)? as i32, said::optional_number(partial)?.map(|partial| partial as i32));
+        (parsed::number(difficulty)? as i32, parsed::optional_number(partial)?.map(|partial| partial as i32));
     if colours.is_empty() || partial_at.is_some_and(|partial| partial >= difficulty) {
         refuse!("BSG-5.3", "A check has at least one colour, and a partial pass is below its difficulty.");
     }
@@ -226,22 +226,22 @@ fn declared_check(view: &View, said: &Said<'_>) -> Judged {
         return view.not_now("BSG-5.2", "One check is already under way.");
     }
     let check = Check {
-        title: said.reason.clone().unwrap_or_default(),
+        title: parsed.reason.clone().unwrap_or_default(),
         colours,
         difficulty,
         partial_at,
         added: Vec::new(),
         result: None,
     };
-    deed(move |referee| {
+    effect(move |referee| {
         referee.log_of(who, format!("calls a skill check{warrant}"));
         referee.open_check(check);
     })
 }
 
-pub(super) fn check(view: &View, said: &Said<'_>) -> Judged {
-    if !said.words.is_empty() {
-        return declared_check(view, said);
+pub(super) fn check(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    if !parsed.words.is_empty() {
+        return declared_check(view, parsed);
     }
     let is_due = view.open.task() == Some(&Task::StartCheck) && view.who == Some(view.open.current);
     let Some(crisis) = view.open.crisis().filter(|_| is_due) else {
@@ -255,22 +255,22 @@ pub(super) fn check(view: &View, said: &Said<'_>) -> Judged {
         added: Vec::new(),
         result: None,
     };
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.then([]);
         referee.open_check(check);
     })
 }
 
-pub(super) fn contribute(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn contribute(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let me = view.me()?;
     if view.open.task() != Some(&Task::Contribute(me)) {
         return view.not_now("BSG-5.2", "It is not your turn to add to a check.");
     }
-    let cards = find_each(said.words, &view.open.cards.skills, &view.seen.hand.skills, "in your hand")?;
+    let cards = find_each(parsed.words, &view.open.cards.skills, &view.seen.hand.skills, "in your hand")?;
     if cards.len() > 1 && view.open.player(me).is_revealed {
         refuse!("BSG-5.2", "A revealed Cylon adds 1 card at most.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee
             .secret
             .pile
@@ -287,24 +287,24 @@ pub(super) fn contribute(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn go_on(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&[])?;
+pub(super) fn go_on(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&[])?;
     let me = view.me()?;
     let words = match view.open.task() {
         Some(Task::Effects(seat)) if *seat == me => "has no more effects to declare",
         Some(Task::ReadCrisis) if view.open.current == me => "gives the card no values",
         _ => return view.not_now("BSG-4.4", "The game is not waiting for you to continue."),
     };
-    deed(move |referee| {
+    effect(move |referee| {
         referee.log_of(me, words);
         referee.open.then([]);
     })
 }
 
 /// The one effect on a Crisis card that needs the referee: it goes under the deck, and the next is drawn.
-pub(super) fn bury(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&["crisis", "the crisis"])?;
-    let (who, warrant) = (view.who, view.declaration(said)?);
+pub(super) fn bury(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&["crisis", "the crisis"])?;
+    let (who, warrant) = (view.who, view.declaration(parsed)?);
     let is_unbegun = match view.open.task() {
         Some(Task::Choose(_) | Task::StartCheck) => true,
         _ => {
@@ -319,7 +319,7 @@ pub(super) fn bury(view: &View, said: &Said<'_>) -> Judged {
         refuse!("BSG-4.9", "A Super Crisis ignores abilities that affect Crisis cards.");
     }
     let name = crisis.name.clone();
-    deed(move |referee| {
+    effect(move |referee| {
         referee.log_of(who, format!("puts {name} under the deck{warrant}"));
         while referee.open.agenda.pop_front().is_some_and(|task| task != Task::CrisisIcons) {}
         referee.secret.crises.cards.splice(..0, referee.open.crisis.take());

@@ -8,7 +8,7 @@ use galaxy_engine::{
         refusal::refuse,
         seat::Seat,
     },
-    tabletop::said::{Said, items},
+    tabletop::parsed::{ParsedOrder, items},
 };
 
 use super::{
@@ -19,7 +19,7 @@ use super::{
     state::{AREAS, Area, Damage, Open, Task},
     turn::{area, clockwise},
 };
-use crate::{actions::ActionView, deed};
+use crate::{actions::ActionView, effect};
 
 const RAIDERS_IN_A_LAUNCH: u32 = 3;
 
@@ -182,14 +182,14 @@ impl Referee<'_> {
 }
 
 /// The Cylon Fleet's action, or a card's effect.
-pub(super) fn activate(view: &View, said: &Said<'_>) -> Judged {
-    let (kind, action) = (Activation::read(said.words.text())?, view.action(said)?);
+pub(super) fn activate(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (kind, action) = (Activation::read(parsed.words.text())?, view.action(parsed)?);
     view.stands_at(&action, CYLON_FLEET, "BSG-4.3")?;
     let player = view.open.player(action.seat);
     if player.is_sympathizer && action.warrant.is_empty() {
         refuse!("BSG-3.6", "The Sympathizer cannot use the Cylon Fleet.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.act(&action, &format!("calls on the Cylon ships to {}", kind.in_words()));
         referee.open.first([Task::Activate(kind)]);
     })
@@ -207,14 +207,14 @@ impl Activation {
 }
 
 /// Areas that are left out follow, lowest first.
-pub(super) fn areas(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn areas(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let me = view.me()?;
     let Some(&Task::OrderAreas(kind)) = view.open.task().filter(|_| view.open.current == me) else {
         return view.not_now("BSG-6.1", "You have no areas to put in order.");
     };
     let (mut left, mut order) =
         (view.open.activated(kind).into_iter().map(|(area, _)| area).collect::<Vec<_>>(), Vec::new());
-    for item in items(said.words) {
+    for item in items(parsed.words) {
         let area = area(item)?;
         let Some(at) = left.iter().position(|each| *each == area) else {
             refuse!("BSG-6.1", "Area {area} has no ships left to activate. Those that do: {}.", list(&left, "and"));
@@ -222,22 +222,22 @@ pub(super) fn areas(view: &View, said: &Said<'_>) -> Judged {
         order.push(left.remove(at));
     }
     order.extend(left);
-    deed(move |referee| {
+    effect(move |referee| {
         referee.log_of(me, format!("takes the areas in the order {}", list(&order, "and")));
         referee.open.then(referee.open.actions_of(kind, &order));
     })
 }
 
-pub(super) fn target(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn target(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let me = view.me()?;
     let Some(&Task::Target(area)) = view.open.task().filter(|_| view.open.current == me) else {
         return view.not_now("BSG-R10", "You have no target to choose.");
     };
-    let pilot = view.company.seat_named(said.words)?;
+    let pilot = view.company.seat_named(parsed.words)?;
     if !view.open.pilots_in(area).contains(&pilot) {
         refuse!("BSG-R10", "{} is not flying in area {area}.", view.company.name(pilot));
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.then([]);
         referee.attack_viper(area, Some(pilot));
     })

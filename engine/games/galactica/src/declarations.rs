@@ -8,7 +8,7 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::find,
-        said::{self, Said, change, counted, signed, split},
+        parsed::{self, ParsedOrder, change, counted, signed, split},
     },
 };
 
@@ -19,28 +19,28 @@ use super::{
     settings::{BASESTARS, BOARDING_END, CENTURIONS, HEAVY_RAIDERS, NUKES, RAIDERS, RAPTORS},
     state::{Basestar, Resource, Task},
 };
-use crate::{actions::ActionView, combat::CombatView, deed};
+use crate::{actions::ActionView, combat::CombatView, effect};
 
 vocabulary!(Counter, "something that can be adjusted" {
     Food = "food", Fuel = "fuel", Morale = "morale", Population = "population",
     Jump = "jump" | "jump track", Distance = "distance", Nukes = "nukes", Raptors = "raptors", Centurions = "boarding" | "boarding track",
 });
 
-pub(super) fn adjust(view: &View, said: &Said<'_>) -> Judged {
-    let (what, by) = change(said.words)?;
+pub(super) fn adjust(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (what, by) = change(parsed.words)?;
     let (who, counter) = (view.who, Counter::read(what.text())?);
     if let Some(resource) = Resource::find(counter.label()) {
-        let warrant = said.needed_warrant("BSG-R8")?;
-        return deed(move |referee| {
+        let warrant = parsed.needed_warrant("BSG-R8")?;
+        return effect(move |referee| {
             let moved = signed(referee.turn_dial(resource, by));
             referee.log_of(who, format!("changes {resource} by {moved}, to {}{warrant}", referee.open.dial(resource)));
         });
     }
-    let warrant = view.declaration(said)?;
+    let warrant = view.declaration(parsed)?;
     if counter == Counter::Centurions && view.open.centurions.is_empty() {
         refuse!("BSG-6.4", "No Centurion is aboard.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.log_of(who, format!("changes {counter} by {}{warrant}", signed(by)));
         let open = &mut *referee.open;
         match counter {
@@ -62,10 +62,10 @@ pub(super) fn adjust(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn place(view: &View, said: &Said<'_>) -> Judged {
-    let (wanted, rest) = counted(said.words)?;
+pub(super) fn place(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (wanted, rest) = counted(parsed.words)?;
     let (Named { piece, area, .. }, who, warrant, open) =
-        (Named::read(rest)?, view.who, view.declaration(said)?, &view.open);
+        (Named::read(rest)?, view.who, view.declaration(parsed)?, &view.open);
     let supply = match piece {
         Piece::Raider => RAIDERS.saturating_sub(open.in_space(|space| space.raiders)),
         Piece::HeavyRaider => HEAVY_RAIDERS.saturating_sub(open.in_space(|space| space.heavy_raiders)),
@@ -87,13 +87,13 @@ pub(super) fn place(view: &View, said: &Said<'_>) -> Judged {
         );
     }
     if piece == Piece::Centurion {
-        return deed(move |referee| {
+        return effect(move |referee| {
             referee.open.centurions.extend(vec![0; ships as usize]);
             referee.log_of(who, format!("puts {} aboard{warrant}", count(ships, "Centurion")));
         });
     }
     let area = area.ok_or_else(|| Refusal::unreadable("Say which area."))?;
-    deed(move |referee| {
+    effect(move |referee| {
         match piece {
             Piece::Raider => referee.open.space_mut(area).raiders += ships,
             Piece::HeavyRaider => referee.open.space_mut(area).heavy_raiders += ships,
@@ -111,29 +111,29 @@ pub(super) fn place(view: &View, said: &Said<'_>) -> Judged {
 }
 
 /// Back to the supply, the reserves or the pool, unharmed.
-pub(super) fn remove(view: &View, said: &Said<'_>) -> Judged {
-    let (wanted, rest) = counted(said.words)?;
-    let (named, who, warrant) = (Named::read(rest)?, view.who, view.declaration(said)?);
+pub(super) fn remove(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (wanted, rest) = counted(parsed.words)?;
+    let (named, who, warrant) = (Named::read(rest)?, view.who, view.declaration(parsed)?);
     let piece = named.piece;
     if piece == Piece::Centurion {
         let Some(at) = (0..view.open.centurions.len()).max_by_key(|at| view.open.centurions[*at]) else {
             refuse!("BSG-R8", "No Centurion is aboard.")
         };
-        return deed(move |referee| {
+        return effect(move |referee| {
             referee.open.centurions.remove(at);
             referee.log_of(who, format!("removes the foremost Centurion{warrant}"));
         });
     }
     if piece == Piece::Basestar {
         let at = view.basestar(&named, "BSG-R8")?;
-        return deed(move |referee| {
+        return effect(move |referee| {
             let area = referee.open.basestars.remove(at).area;
             referee.log_of(who, format!("removes a Basestar from area {area}{warrant}"));
         });
     }
     let area = view.area_of(&named, "BSG-R8")?;
     let ships = wanted.clamp(1, view.open.pieces(piece, area));
-    deed(move |referee| {
+    effect(move |referee| {
         match piece {
             Piece::Raider => referee.open.space_mut(area).raiders -= ships,
             Piece::HeavyRaider => referee.open.space_mut(area).heavy_raiders -= ships,
@@ -153,7 +153,7 @@ fn harm_viper(view: &View, named: &Named, warrant: String, is_destroyed: bool) -
     if area.is_none() && view.open.vipers_in_reserve == 0 {
         refuse!("BSG-7.9", "No Viper is in the reserves. For one in space, add “in” and its area.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         match area {
             Some(area) => referee.open.space_mut(area).vipers -= 1,
             None => referee.open.vipers_in_reserve -= 1,
@@ -165,22 +165,22 @@ fn harm_viper(view: &View, named: &Named, warrant: String, is_destroyed: bool) -
     })
 }
 
-pub(super) fn destroy(view: &View, said: &Said<'_>) -> Judged {
-    let (wanted, rest) = counted(said.words)?;
+pub(super) fn destroy(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (wanted, rest) = counted(parsed.words)?;
     let (Some(named), who) = (
         Named::read(rest).ok().filter(|named| matches!(named.piece, Piece::Viper | Piece::Raptor | Piece::Civilian)),
         view.who,
     ) else {
-        return remove(view, said);
+        return remove(view, parsed);
     };
     if wanted != 1 {
         refuse!("BSG-7.9", "Human ships are destroyed one at a time. Give the order once for each.");
     }
-    let warrant = view.declaration(said)?;
+    let warrant = view.declaration(parsed)?;
     match named.piece {
         Piece::Viper => harm_viper(view, &named, warrant, true),
         Piece::Raptor if view.open.raptors == 0 => refuse!("BSG-7.9", "No Raptor is left."),
-        Piece::Raptor => deed(move |referee| {
+        Piece::Raptor => effect(move |referee| {
             referee.open.raptors -= 1;
             referee.log_of(who, format!("destroys a Raptor{warrant}"));
         }),
@@ -189,7 +189,7 @@ pub(super) fn destroy(view: &View, said: &Said<'_>) -> Judged {
         }
         _ => {
             let area = named.area.map(|_| view.area_of(&named, "BSG-7.4")).transpose()?;
-            deed(move |referee| {
+            effect(move |referee| {
                 let place = area.map_or_else(|| "from the pool".to_owned(), |area| format!("in area {area}"));
                 referee.log_of(who, format!("destroys a civilian ship {place}{warrant}"));
                 referee.destroy_civilian(area);
@@ -198,17 +198,17 @@ pub(super) fn destroy(view: &View, said: &Said<'_>) -> Judged {
     }
 }
 
-pub(super) fn damage(view: &View, said: &Said<'_>) -> Judged {
-    let (named, who, warrant) = (Named::read(said.words)?, view.who, view.declaration(said)?);
+pub(super) fn damage(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (named, who, warrant) = (Named::read(parsed.words)?, view.who, view.declaration(parsed)?);
     match named.piece {
         Piece::Viper => harm_viper(view, &named, warrant, false),
-        Piece::Galactica => deed(move |referee| {
+        Piece::Galactica => effect(move |referee| {
             referee.log_of(who, format!("damages Galactica{warrant}"));
             referee.damage_galactica();
         }),
         Piece::Basestar => {
             let at = view.basestar(&named, "BSG-7.11")?;
-            deed(move |referee| {
+            effect(move |referee| {
                 referee.log_of(who, format!("damages a Basestar{warrant}"));
                 referee.damage_basestar(at);
             })
@@ -217,38 +217,39 @@ pub(super) fn damage(view: &View, said: &Said<'_>) -> Judged {
     }
 }
 
-pub(super) fn send(view: &View, said: &Said<'_>) -> Judged {
-    let (player, place) = said.words.cuts(&["to"]).last().ok_or_else(|| Refusal::unreadable("Say who goes where."))?;
-    let (seat, who, warrant) = (view.company.seat_named(player)?, view.who, view.declaration(said)?);
+pub(super) fn send(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (player, place) =
+        parsed.words.cuts(&["to"]).last().ok_or_else(|| Refusal::unreadable("Say who goes where."))?;
+    let (seat, who, warrant) = (view.company.seat_named(player)?, view.who, view.declaration(parsed)?);
     let place = find(place, &view.open.cards.locations, "among the locations")?.clone();
     match (view.open.player(seat).is_revealed, place.ship == Ship::Cylon) {
         (true, false) => refuse!("BSG-4.10", "A revealed Cylon cannot be sent to {}.", place.name),
         (false, true) => refuse!("BSG-4.2", "Only a revealed Cylon can go to {}.", place.name),
-        _ => deed(move |referee| {
+        _ => effect(move |referee| {
             referee.put(seat, place.id);
             referee.log_of(who, format!("sends {} to {}{warrant}", referee.name(seat), place.name));
         }),
     }
 }
 
-pub(super) fn force(view: &View, said: &Said<'_>) -> Judged {
-    let (player, cards) = split(said.words, &["to discard"]);
-    let cards = said::number(cards.ok_or_else(|| Refusal::unreadable("Say who discards how many."))?)? as usize;
-    let (seat, who, warrant) = (view.company.seat_named(player)?, view.who, view.declaration(said)?);
+pub(super) fn force(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (player, cards) = split(parsed.words, &["to discard"]);
+    let cards = parsed::number(cards.ok_or_else(|| Refusal::unreadable("Say who discards how many."))?)? as usize;
+    let (seat, who, warrant) = (view.company.seat_named(player)?, view.who, view.declaration(parsed)?);
     if view.open.player(seat).is_revealed {
         refuse!("BSG-4.10", "A revealed Cylon cannot be forced to discard.");
     }
     let kept = view.seen.held[seat.index()].skills.saturating_sub(cards);
-    deed(move |referee| {
+    effect(move |referee| {
         referee.log_of(who, format!("has {} discard {}{warrant}", referee.name(seat), count(cards, "skill card")));
         referee.open.first([Task::DiscardTo(seat, kept)]);
     })
 }
 
-pub(super) fn roll(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&["the die", "d8"])?;
-    let (who, warrant) = (view.who, said.needed_warrant("BSG-R8")?);
-    deed(move |referee| {
+pub(super) fn roll(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&["the die", "d8"])?;
+    let (who, warrant) = (view.who, parsed.needed_warrant("BSG-R8")?);
+    effect(move |referee| {
         let roll = referee
             .d8(&format!("rolls of {}", who.map_or_else(|| "the host".to_owned(), |seat| format!("seat {}", seat.0))));
         referee.log_of(who, format!("rolls {roll}{warrant}"));

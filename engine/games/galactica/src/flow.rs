@@ -7,7 +7,7 @@ use galaxy_engine::{
         prose::{count, list},
         seat::Seat,
     },
-    tabletop::{Wait, said::signed},
+    tabletop::{Wait, parsed::signed},
 };
 
 use super::{

@@ -6,7 +6,7 @@ use galaxy_engine::{
     kit::{notice::Topic, refusal::refuse},
     tabletop::{
         cards::{all_of, describe, find, replace, take},
-        said::{Said, split},
+        parsed::{ParsedOrder, split},
     },
 };
 
@@ -16,7 +16,7 @@ use super::{
     settings::{JUMP_END, KOBOL_DISTANCE, SLEEPER_DISTANCE, ftl_loss},
     state::{AREAS, Place, Resource, Task},
 };
-use crate::{actions::ActionView, deed};
+use crate::{actions::ActionView, effect};
 
 /// The highest roll that loses population.
 const BAD_JUMP: u8 = 6;
@@ -64,9 +64,9 @@ impl Referee<'_> {
     }
 }
 
-pub(super) fn order(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&[])?;
-    let action = view.human_action(said)?;
+pub(super) fn order(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&[])?;
+    let action = view.human_action(parsed)?;
     view.stands_at(&action, FTL_CONTROL, "BSG-8.1")?;
     let Some(loss) = ftl_loss(&view.company, view.open.jump) else {
         let end = view.company.number(JUMP_END);
@@ -78,7 +78,7 @@ pub(super) fn order(view: &View, said: &Said<'_>) -> Judged {
             view.open.jump
         );
     };
-    deed(move |referee| {
+    effect(move |referee| {
         let roll = referee.d8("jumps");
         let lost = -referee.turn_dial(Resource::Population, if roll <= BAD_JUMP { -(loss as i32) } else { 0 });
         let cost =
@@ -88,12 +88,12 @@ pub(super) fn order(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn keep(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn keep(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let me = view.me()?;
     if view.open.task() != Some(&Task::ChooseDestination) || !view.is_awaited() {
         return view.not_now("BSG-8.2", "You have no Destination to choose.");
     }
-    let (name, values) = split(said.words, &["with"]);
+    let (name, values) = split(parsed.words, &["with"]);
     let mut kept =
         find(name, all_of(&view.open.cards.destinations, &view.seen.destinations), "among the two that you drew")?
             .clone();
@@ -105,7 +105,7 @@ pub(super) fn keep(view: &View, said: &Said<'_>) -> Judged {
     let Some(distance) = kept.distance else {
         refuse!("BSG-8.2", "Type that card’s values: add “with distance 2, fuel -1”, or whatever it shows.")
     };
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.destinations.extend(take(&mut referee.secret.offered, &kept.id));
         referee.secret.destinations.splice(..0, referee.secret.offered.drain(..));
         referee.open.distance += distance;

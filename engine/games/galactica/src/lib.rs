@@ -26,7 +26,7 @@ use galaxy_engine::{
     tabletop::{self, Standing, Tabletop, Verb, Wait, Who, cards::Files, moves::Move, verbs},
 };
 
-use self::state::{Glimpse, Open, Secret};
+use self::state::{Open, PrivateView, Secret};
 
 pub use self::report::ReportView;
 pub use self::settings::{
@@ -97,7 +97,7 @@ impl Tabletop for Galactica {
 
     type Open = Open;
     type Secret = Secret;
-    type Glimpse = Glimpse;
+    type PrivateView = PrivateView;
 
     fn options() -> Vec<Field> {
         settings::fields()
@@ -116,8 +116,8 @@ impl Tabletop for Galactica {
         referee.lay_out(cards::Cards::read(files)?)
     }
 
-    fn glimpse(open: &Open, secret: &Secret, who: Who) -> Glimpse {
-        Glimpse::of(open, secret, who)
+    fn private_view(open: &Open, secret: &Secret, who: Who) -> PrivateView {
+        PrivateView::of(open, secret, who)
     }
 
     fn settle(referee: &mut tabletop::Referee<'_, Self>) {

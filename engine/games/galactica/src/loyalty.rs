@@ -9,7 +9,7 @@ use galaxy_engine::{
         refusal::{Refusal, refuse},
         seat::Seat,
     },
-    tabletop::said::{Said, split},
+    tabletop::parsed::{ParsedOrder, split},
 };
 
 use super::{
@@ -18,7 +18,7 @@ use super::{
     settings::{LOYALTY, is_in_the_red},
     state::{Loyalty, Resource, Task},
 };
-use crate::{actions::ActionView, deed};
+use crate::{actions::ActionView, effect};
 
 vocabulary!(Title, "a title" { President = "President" | "presidency", Admiral = "Admiral" | "admiralty" });
 
@@ -146,13 +146,13 @@ impl Referee<'_> {
     }
 }
 
-pub(super) fn reveal(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&["myself", "cylon"])?;
-    let action = view.human_action(said)?;
+pub(super) fn reveal(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&["myself", "cylon"])?;
+    let action = view.human_action(parsed)?;
     if !view.seen.hand.loyalty.contains(&Loyalty::Cylon) {
         refuse!("BSG-4.8", "Revealing is the action on a Cylon card, and you hold none.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         let me = action.seat;
         referee.open.players[me.index()].is_revealed = true;
         referee.announce(Topic::Spies, format!("{} is revealed as a Cylon{}.", referee.name(me), action.warrant));
@@ -163,8 +163,8 @@ pub(super) fn reveal(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn give(view: &View, said: &Said<'_>) -> Judged {
-    let (what, to) = split(said.words.without(&["the"]), &["to"]);
+pub(super) fn give(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (what, to) = split(parsed.words.without(&["the"]), &["to"]);
     let to = view.company.seat_named(to.ok_or_else(|| Refusal::unreadable("Say who gets it."))?)?;
     let (who, is_ordinary) = (view.who, !view.open.player(to).is_revealed);
     if Loyalty::find(&what.text().replace("ise", "ize")) == Some(Loyalty::Sympathizer) {
@@ -175,21 +175,21 @@ pub(super) fn give(view: &View, said: &Said<'_>) -> Judged {
         if !is_ordinary {
             refuse!("BSG-3.5", "The Sympathizer must go to a player who is not a revealed Cylon.");
         }
-        return deed(move |referee| {
+        return effect(move |referee| {
             referee.secret.hands[me.index()].loyalty.retain(|card| *card != Loyalty::Sympathizer);
             referee.secret.hands[to.index()].loyalty.push(Loyalty::Sympathizer);
             referee.log_of(me, format!("hands the Sympathizer to {}", referee.name(to)));
             referee.open.then([Task::Sympathizer(to)]);
         });
     }
-    let (title, warrant) = (Title::read(what.text())?, view.declaration(said)?);
+    let (title, warrant) = (Title::read(what.text())?, view.declaration(parsed)?);
     if !is_ordinary {
         refuse!("BSG-4.10", "A revealed Cylon cannot hold a title.");
     }
     if view.open.titles(to).contains(&title.label()) {
         refuse!("BSG-R6", "{} is already the {title}.", view.company.name(to));
     }
-    deed(move |referee| {
+    effect(move |referee| {
         *referee.holder(title) = Some(to);
         referee.update_chooser();
         referee.announce(

@@ -5,7 +5,7 @@ use galaxy_engine::{
     tabletop::{
         cards::{all_of, blanks_for},
         moves::{Choice, DECLARE, Move, NOW},
-        said::typed,
+        parsed::typed,
     },
 };
 

@@ -12,7 +12,7 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::{Id, copies, find},
-        said::Said,
+        parsed::ParsedOrder,
     },
 };
 
@@ -22,7 +22,7 @@ use super::{
     settings::{NUKES, RAPTORS, VIPERS},
     state::{Basestar, Hand, Place, Player, Resource, Task},
 };
-use crate::deed;
+use crate::effect;
 
 impl Referee<'_> {
     /// Where pilots go in a jump (BSG-R9).
@@ -96,12 +96,12 @@ impl Referee<'_> {
     }
 }
 
-pub(super) fn pick(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn pick(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let (me, open) = (view.me()?, &view.open);
     if open.task() != Some(&Task::Pick(me)) {
         return view.not_now("BSG-2.3", "It is not your pick.");
     }
-    let character = find(said.words, &open.cards.characters, "among the characters")?;
+    let character = find(parsed.words, &open.cards.characters, "among the characters")?;
     let is_free = |id: &Id| open.players.iter().all(|player| player.character.as_ref() != Some(id));
     if !is_free(&character.id) {
         refuse!("BSG-2.3", "{} has been picked.", character.name);
@@ -119,7 +119,7 @@ pub(super) fn pick(view: &View, said: &Said<'_>) -> Judged {
     }
     let (id, name, role) = (character.id.clone(), character.name.clone(), character.role);
     let start = open.cards.location(character.start_location.as_str()).map(|place| Place::Location(place.id.clone()));
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.players[me.index()] =
             Player { character: Some(id), place: start.unwrap_or_default(), ..Player::default() };
         referee.open.then([]);

@@ -3,7 +3,7 @@
 use galaxy_engine::{
     game::Rows,
     kit::{fields::Field, lookup::Vocabulary},
-    tabletop::Company,
+    tabletop::Players,
 };
 
 use super::state::{Area, Resource};
@@ -68,16 +68,16 @@ pub(super) fn fields() -> Vec<Field> {
     ]
 }
 
-pub fn is_in_the_red(company: &Company, resource: Resource, value: u32) -> bool {
+pub fn is_in_the_red(company: &Players, resource: Resource, value: u32) -> bool {
     value * 2 <= company.number(resource.label())
 }
 
-pub fn is_launch_area(company: &Company, area: Area) -> bool {
+pub fn is_launch_area(company: &Players, area: Area) -> bool {
     ["launch_area_a", "launch_area_b"].iter().any(|key| company.number(key) == u32::from(area))
 }
 
 /// The population that FTL Control risks at a space of the track; none where it does not work.
-pub fn ftl_loss(company: &Company, space: u32) -> Option<u32> {
+pub fn ftl_loss(company: &Players, space: u32) -> Option<u32> {
     match company.number(JUMP_END).checked_sub(space)? {
         2 => Some(company.number("ftl_early_loss")),
         1 => Some(company.number("ftl_late_loss")),

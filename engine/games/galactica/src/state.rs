@@ -368,7 +368,7 @@ pub struct Held {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Glimpse {
+pub struct PrivateView {
     /// The viewer's own; empty for a reader.
     pub hand: Hand,
     pub quorum: Vec<Id>,
@@ -380,7 +380,7 @@ pub struct Glimpse {
     pub civilians_in_pool: usize,
 }
 
-impl Glimpse {
+impl PrivateView {
     pub(super) fn of(open: &Open, secret: &Secret, who: Who) -> Self {
         let own = who.and_then(|seat| secret.hands.get(seat.index())).cloned().unwrap_or_default();
         let of_title = |title: Option<Seat>, cards: &Vec<Id>| {

@@ -10,7 +10,7 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::{Id, by_id, find, find_each, take},
-        said::{self, Said, counted, several, split},
+        parsed::{self, ParsedOrder, counted, several, split},
     },
 };
 
@@ -20,14 +20,14 @@ use super::{
     settings::OPENING_HAND,
     state::{AREAS, Area, Place, Task},
 };
-use crate::{actions::ActionView, deed};
+use crate::{actions::ActionView, effect};
 
 const CYLON_DRAW: usize = 2;
 /// No card draws more.
 const MOST_DRAWN: usize = 10;
 
 pub(super) fn area(phrase: Phrase<'_>) -> Result<Area, Refusal> {
-    let number = said::number(phrase.without(&["area"]))?;
+    let number = parsed::number(phrase.without(&["area"]))?;
     let area = Area::try_from(number).ok().filter(|area| AREAS.contains(area));
     area.ok_or_else(|| Refusal::by("BSG-R1", "The areas are numbered 1 to 6."))
 }
@@ -130,9 +130,9 @@ impl Referee<'_> {
     }
 }
 
-fn declared_draw(view: &View, said: &Said<'_>) -> Judged {
-    let (me, warrant) = (view.me()?, view.declaration(said)?);
-    let (cards, what) = counted(said.words)?;
+fn declared_draw(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (me, warrant) = (view.me()?, view.declaration(parsed)?);
+    let (cards, what) = counted(parsed.words)?;
     let player = view.open.player(me);
     if what.after("super crisis").or(what.after("super crises")).is_some() {
         if !player.is_revealed {
@@ -141,28 +141,28 @@ fn declared_draw(view: &View, said: &Said<'_>) -> Judged {
         if player.is_sympathizer {
             refuse!("BSG-3.6", "The Sympathizer never draws a Super Crisis.");
         }
-        return deed(move |referee| {
+        return effect(move |referee| {
             let drawn =
                 if referee.draw_super_crisis(me) { "a Super Crisis" } else { "nothing, as no Super Crisis is left" };
             referee.log_of(me, format!("draws {drawn}{warrant}"));
         });
     }
     if what.after("quorum").is_some() {
-        return deed(move |referee| {
+        return effect(move |referee| {
             let drawn = count(referee.draw_quorum(cards.min(MOST_DRAWN as u32)), "Quorum card");
             referee.log_of(me, format!("draws {drawn} for the President{warrant}"));
         });
     }
-    let skills: Vec<Skill> = several(said.words)?;
+    let skills: Vec<Skill> = several(parsed.words)?;
     if !(1..=MOST_DRAWN).contains(&skills.len()) {
         return Err(Refusal::unreadable(format!("Name 1 to {MOST_DRAWN} cards to draw.")));
     }
-    deed(move |referee| referee.draw_into_hand(me, &skills, &warrant))
+    effect(move |referee| referee.draw_into_hand(me, &skills, &warrant))
 }
 
-pub(super) fn draw(view: &View, said: &Said<'_>) -> Judged {
-    if said.reason.is_some() {
-        return declared_draw(view, said);
+pub(super) fn draw(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    if parsed.reason.is_some() {
+        return declared_draw(view, parsed);
     }
     let me = view.me()?;
     let Some((slots, rule)) = view.due_draw() else {
@@ -172,7 +172,7 @@ pub(super) fn draw(view: &View, said: &Said<'_>) -> Judged {
             "You have no skill cards to draw now. A draw that a card allows ends with “because” and its name.",
         );
     };
-    let (allowed, mut skills) = (draws(&slots), several::<Skill>(said.words.without(&["skills"]))?);
+    let (allowed, mut skills) = (draws(&slots), several::<Skill>(parsed.words.without(&["skills"]))?);
     skills.sort();
     let skills = match &allowed[..] {
         [only] if skills.is_empty() => only.clone(),
@@ -188,7 +188,7 @@ pub(super) fn draw(view: &View, said: &Said<'_>) -> Judged {
             refuse!(rule, "Name the {} cards that you draw, from {}.", slots.len(), list(kinds, "and"))
         }
     };
-    deed(move |referee| {
+    effect(move |referee| {
         match referee.open.agenda.front_mut() {
             Some(Task::OpeningHands(seats)) => seats.retain(|seat| *seat != me),
             _ => referee.open.then([]),
@@ -197,8 +197,8 @@ pub(super) fn draw(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-fn go_to(view: &View, said: &Said<'_>, me: Seat, rule: &'static str) -> Judged {
-    let (place, fare) = split(said.words.without(&["to", "at", "on"]), &["discarding"]);
+fn go_to(view: &View, parsed: &ParsedOrder<'_>, me: Seat, rule: &'static str) -> Judged {
+    let (place, fare) = split(parsed.words.without(&["to", "at", "on"]), &["discarding"]);
     let to: &Location = find(place, &view.open.cards.locations, "among the locations")?;
     let from = view.open.location_of(me);
     if from.is_some_and(|from| from.is(BRIG)) {
@@ -223,7 +223,7 @@ fn go_to(view: &View, said: &Said<'_>, me: Seat, rule: &'static str) -> Judged {
         (false, _) => refuse!(rule, "Moving within a ship costs no card."),
     }
     let (id, way) = (to.id.clone(), format!("{} {}", if from.is_some() { "moves to" } else { "lands at" }, to.name));
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.has_moved = true;
         referee.discard_from_hand(me, &fare);
         referee.put(me, id);
@@ -231,26 +231,26 @@ fn go_to(view: &View, said: &Said<'_>, me: Seat, rule: &'static str) -> Judged {
     })
 }
 
-pub(super) fn walk(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn walk(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let me = view.mover()?;
-    go_to(view, said, me, if view.open.location_of(me).is_some() { "BSG-4.2" } else { "BSG-4.7" })
+    go_to(view, parsed, me, if view.open.location_of(me).is_some() { "BSG-4.2" } else { "BSG-4.7" })
 }
 
-pub(super) fn land(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn land(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let me = view.mover()?;
     if view.open.location_of(me).is_some() {
         refuse!("BSG-4.7", "You are not in a Viper.");
     }
-    go_to(view, said, me, "BSG-4.7")
+    go_to(view, parsed, me, "BSG-4.7")
 }
 
 /// A pilot's flight is their move if they still have it, and otherwise their action.
-pub(super) fn fly(view: &View, said: &Said<'_>) -> Judged {
-    let (viper, to) = split(said.words, &["to"]);
+pub(super) fn fly(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (viper, to) = split(parsed.words, &["to"]);
     let to = area(to.unwrap_or(viper))?;
     let unpiloted = split(viper, &["from"]).1.map(area).transpose()?;
-    let (me, is_move) = (view.me()?, unpiloted.is_none() && said.reason.is_none() && view.mover().is_ok());
-    let action = if is_move { None } else { Some(view.human_action(said)?) };
+    let (me, is_move) = (view.me()?, unpiloted.is_none() && parsed.reason.is_none() && view.mover().is_ok());
+    let action = if is_move { None } else { Some(view.human_action(parsed)?) };
     let from = match (unpiloted, &view.open.player(me).place) {
         (Some(from), _) if view.open.space(from).vipers == 0 => {
             refuse!("BSG-4.7", "There is no unpiloted Viper in area {from}.")
@@ -268,7 +268,7 @@ pub(super) fn fly(view: &View, said: &Said<'_>) -> Judged {
             from % 6 + 1
         );
     }
-    deed(move |referee| {
+    effect(move |referee| {
         let words = if unpiloted.is_some() {
             referee.open.space_mut(from).vipers -= 1;
             referee.open.space_mut(to).vipers += 1;
@@ -287,21 +287,21 @@ pub(super) fn fly(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn end(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&["turn"])?;
+pub(super) fn end(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&["turn"])?;
     let me = view.me()?;
     if view.open.task() != Some(&Task::Act) || view.open.current != me {
         return view.not_now("BSG-4.3", "You cannot end the turn now.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.log_of(me, if referee.open.has_acted { "has finished acting" } else { "takes no action" });
         referee.open.then((!referee.open.player(me).is_revealed).then_some(Task::DrawCrisis));
     })
 }
 
-pub(super) fn discard(view: &View, said: &Said<'_>) -> Judged {
-    let (me, warrant) = (view.me()?, said.warrant());
-    let cards = find_each(said.words, &view.open.cards.skills, &view.seen.hand.skills, "in your hand")?;
+pub(super) fn discard(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (me, warrant) = (view.me()?, parsed.warrant());
+    let cards = find_each(parsed.words, &view.open.cards.skills, &view.seen.hand.skills, "in your hand")?;
     if cards.is_empty() {
         return Err(Refusal::unreadable("Name the cards to discard."));
     }
@@ -311,7 +311,7 @@ pub(super) fn discard(view: &View, said: &Said<'_>) -> Judged {
     {
         refuse!("BSG-R7", "You keep {most}, so discard only {}.", view.seen.hand.skills.len() - most);
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.discard_from_hand(me, &cards);
         referee.log_of(me, format!("discards {}{warrant}", count(cards.len(), "skill card")));
     })

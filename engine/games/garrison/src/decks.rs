@@ -13,7 +13,7 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::{Files, Id, copies, in_file},
-        said::{Said, optional_number},
+        parsed::{ParsedOrder, optional_number},
     },
 };
 
@@ -23,7 +23,7 @@ use super::{
     cards::{Card, DECK_FILE, NON_ALIGNED, Part, Pile, Type},
     state::{Own, Phase, Side, SideId},
 };
-use crate::{deed, seating::SeatingView};
+use crate::{effect, seating::SeatingView};
 
 const MOST_SEED_CARDS: u32 = 40;
 const FEWEST_DRAW_CARDS: u32 = 40;
@@ -106,7 +106,7 @@ fn submit(view: &View, at: SideId, cards: Vec<Card>, is_on_trust: bool, kind: &'
         let message = faults.fold(first.message.clone(), |message, fault| format!("{message} {fault}"));
         return Err(Refusal { message, ..first });
     }
-    deed(move |referee| {
+    effect(move |referee| {
         let ids = |keep: &dyn Fn(&Card) -> bool| {
             cards.iter().filter(|card| keep(card)).flat_map(|card| copies(&card.id, card.count)).collect::<Vec<Id>>()
         };
@@ -128,8 +128,8 @@ fn submit(view: &View, at: SideId, cards: Vec<Card>, is_on_trust: bool, kind: &'
 pub(super) fn load(view: &View, side: &str, sheet: &Sheet) -> Judged {
     let line = Line::new(side)?;
     let (name, nothing) = (Some(line.phrase()).filter(|name| !name.is_empty()), line.phrase().split_at(0).0);
-    let said = Said { side: name, verb: nothing, words: nothing, reason: None };
-    let at = view.wanting_deck(view.side(&said, |at| !view.open.sides[at].has_deck)?)?;
+    let parsed = ParsedOrder { side: name, verb: nothing, words: nothing, reason: None };
+    let at = view.wanting_deck(view.side(&parsed, |at| !view.open.sides[at].has_deck)?)?;
     let cards: Vec<Card> = sheet.cards().map_err(|fault| in_file(&DECK_FILE, vec![fault]))?;
     let is_on_trust = cards.iter().any(|card| card.kind.is_none());
     let kind = if is_on_trust { "a deck with types left blank, which is legal on trust" } else { "a legal deck" };
@@ -199,7 +199,7 @@ fn numbered(label: &str, number: u32, deck: Part) -> Card {
 fn on_trust(words: galaxy_engine::kit::phrase::Phrase<'_>) -> Result<Vec<Card>, Refusal> {
     const PARTS: [&str; 6] = ["draw", "seed", "tent", "space", "dual", "planet"];
     let sizes = words.read(&PARTS, |clauses| {
-        galaxy_engine::tabletop::said::nothing_in(clauses.head)?;
+        galaxy_engine::tabletop::parsed::nothing_in(clauses.head)?;
         PARTS
             .iter()
             .map(|part| Ok(optional_number(clauses.get(part))?.unwrap_or(0)))
@@ -220,9 +220,9 @@ fn on_trust(words: galaxy_engine::kit::phrase::Phrase<'_>) -> Result<Vec<Card>, 
     Ok(plain.chain(dilemmas).collect())
 }
 
-pub(super) fn choose(view: &View, said: &Said<'_>) -> Judged {
-    let at = view.wanting_deck(view.side(said, |at| !view.open.sides[at].has_deck)?)?;
-    match (said.words.after("practice"), said.words.after("numbered")) {
+pub(super) fn choose(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let at = view.wanting_deck(view.side(parsed, |at| !view.open.sides[at].has_deck)?)?;
+    match (parsed.words.after("practice"), parsed.words.after("numbered")) {
         (Some(_), _) => submit(view, at, practice(view, &view.open.sides[at])?, false, "the practice deck"),
         (_, Some(sizes)) => {
             submit(view, at, on_trust(sizes)?, true, "a deck of numbered cards, which is legal on trust")

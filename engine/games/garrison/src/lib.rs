@@ -28,7 +28,7 @@ use galaxy_engine::{
     tabletop::{self, Standing, Tabletop, Verb, Wait, Who, cards::Files, moves::Move, verbs},
 };
 
-use self::state::{Glimpse, Open, Phase, Secret};
+use self::state::{Open, Phase, PrivateView, Secret};
 
 pub use self::report::ReportView;
 pub use self::seating::SeatingView;
@@ -94,7 +94,7 @@ impl Tabletop for Garrison {
 
     type Open = Open;
     type Secret = Secret;
-    type Glimpse = Glimpse;
+    type PrivateView = PrivateView;
 
     fn options() -> Vec<Field> {
         vec![
@@ -156,8 +156,8 @@ impl Tabletop for Garrison {
         wanting.map(|at| view.open.sides[at].name()).collect()
     }
 
-    fn glimpse(open: &Open, secret: &Secret, who: Who) -> Glimpse {
-        Glimpse::of(open, secret, who)
+    fn private_view(open: &Open, secret: &Secret, who: Who) -> PrivateView {
+        PrivateView::of(open, secret, who)
     }
 
     fn settle(referee: &mut tabletop::Referee<'_, Self>) {

@@ -9,7 +9,7 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::by_id,
-        said::{self, Said, optional_number, split},
+        parsed::{self, ParsedOrder, optional_number, split},
     },
 };
 
@@ -18,7 +18,7 @@ use super::{
     cards::{Mission, Pile, Terrain},
     state::{Attempt, SideId},
 };
-use crate::{deed, turns::TurnView};
+use crate::{effect, turns::TurnView};
 
 fn described(mission: &Mission) -> Result<(Terrain, u32), Refusal> {
     match mission.kind.zip(mission.points) {
@@ -77,13 +77,13 @@ impl Referee<'_> {
 
 #[easy_ext::ext(MissionView)]
 pub(crate) impl View {
-    fn attempting(&self, said: &Said<'_>, suits: impl Fn(&Attempt) -> bool) -> Result<Attempt, Refusal> {
-        let side = self.in_turn(said, |side| self.open.attempt_of(side).is_some_and(&suits))?;
+    fn attempting(&self, parsed: &ParsedOrder<'_>, suits: impl Fn(&Attempt) -> bool) -> Result<Attempt, Refusal> {
+        let side = self.in_turn(parsed, |side| self.open.attempt_of(side).is_some_and(&suits))?;
         self.open.attempt_of(side).cloned().ok_or_else(|| Refusal::by("GG-4.4", "You are not attempting a mission."))
     }
 
-    fn free_to_set_out(&self, said: &Said<'_>) -> Result<SideId, Refusal> {
-        let side = self.in_turn(said, |side| self.open.attempt_of(side).is_none())?;
+    fn free_to_set_out(&self, parsed: &ParsedOrder<'_>) -> Result<SideId, Refusal> {
+        let side = self.in_turn(parsed, |side| self.open.attempt_of(side).is_none())?;
         if self.open.attempt_of(side).is_some() {
             refuse!("GG-4.4", "Your attempt is still open. Complete it, or order “stop”.");
         }
@@ -91,15 +91,15 @@ pub(crate) impl View {
     }
 }
 
-pub(super) fn attempt(view: &View, said: &Said<'_>) -> Judged {
-    let (side, at) = (view.free_to_set_out(said)?, view.mission(said.words)?);
+pub(super) fn attempt(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (side, at) = (view.free_to_set_out(parsed)?, view.mission(parsed.words)?);
     let mission = &view.open.missions[at];
     if view.open.progress[at].is_done() {
         refuse!("GG-4.4", "{} has been completed.", mission.name);
     }
     described(mission)?;
     let name = mission.name.clone();
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.attempts.push(Attempt { side, mission: at, dilemma: None, owed: 0 });
         referee.count_dilemmas();
         let (owed, dealer) = (
@@ -110,9 +110,10 @@ pub(super) fn attempt(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn reveal(view: &View, said: &Said<'_>) -> Judged {
-    let (pile, open) = (Pile::read(&said.words.without(&["from"]).text().replace("dual", "space planet"))?, &view.open);
-    let named = said.side.map(|name| open.side_named(name)).transpose()?;
+pub(super) fn reveal(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (pile, open) =
+        (Pile::read(&parsed.words.without(&["from"]).text().replace("dual", "space planet"))?, &view.open);
+    let named = parsed.side.map(|name| open.side_named(name)).transpose()?;
     let is_mine = |dealer: SideId| {
         named.is_none_or(|named| named == dealer)
             && view.who.map_or(open.sides[dealer].is_eliminated, |me| open.sides[dealer].holder == me)
@@ -140,7 +141,7 @@ pub(super) fn reveal(view: &View, said: &Said<'_>) -> Judged {
         refuse!("GG-R6", "The {} pile is empty.", pile.title());
     }
     let (mission, by_host) = (mission.id.clone(), if view.who.is_none() { ", by the host’s hand" } else { "" });
-    deed(move |referee| {
+    effect(move |referee| {
         let own = &mut referee.secret.sides[dealer];
         let Some(card) = own.dilemmas[pile as usize].pop().and_then(|id| by_id(&own.list, &id).cloned()) else {
             return;
@@ -157,22 +158,22 @@ pub(super) fn reveal(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn go_on(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&[])?;
-    let (attempt, warrant) = (view.attempting(said, |attempt| attempt.dilemma.is_some())?, said.warrant());
+pub(super) fn go_on(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&[])?;
+    let (attempt, warrant) = (view.attempting(parsed, |attempt| attempt.dilemma.is_some())?, parsed.warrant());
     if attempt.dilemma.is_none() {
         return view.not_now("GG-4.4", "No dilemma is face up.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.put_dilemma_away(attempt.side);
         referee.log_side(attempt.side, format!("gets past the dilemma{warrant}"));
     })
 }
 
-pub(super) fn stop(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&[])?;
-    let (attempt, warrant) = (view.attempting(said, |_| true)?, said.warrant());
-    deed(move |referee| {
+pub(super) fn stop(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&[])?;
+    let (attempt, warrant) = (view.attempting(parsed, |_| true)?, parsed.warrant());
+    effect(move |referee| {
         referee.break_off(attempt.side);
         referee.log_side(
             attempt.side,
@@ -184,9 +185,9 @@ pub(super) fn stop(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn complete(view: &View, said: &Said<'_>) -> Judged {
-    let claimed = optional_number(Some(split(said.words.without(&["for"]), &["point"]).0))?;
-    let Attempt { side, mission: at, dilemma, owed } = view.attempting(said, |attempt| attempt.owed == 0)?;
+pub(super) fn complete(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let claimed = optional_number(Some(split(parsed.words.without(&["for"]), &["point"]).0))?;
+    let Attempt { side, mission: at, dilemma, owed } = view.attempting(parsed, |attempt| attempt.owed == 0)?;
     let mission = &view.open.missions[at];
     if dilemma.is_some() || owed > 0 {
         refuse!(
@@ -207,7 +208,7 @@ pub(super) fn complete(view: &View, said: &Said<'_>) -> Judged {
         }
         (false, _) => most,
     };
-    deed(move |referee| {
+    effect(move |referee| {
         referee.close_attempts_on(at);
         referee.open.progress[at].completed_by = Some(side);
         referee.award(side, points as i32, format!("Completed {name}"));
@@ -218,8 +219,8 @@ pub(super) fn complete(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn annex(view: &View, said: &Said<'_>) -> Judged {
-    let (name, cunning) = said
+pub(super) fn annex(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (name, cunning) = parsed
         .words
         .cuts(&["with cunning", "cunning"])
         .last()
@@ -230,7 +231,7 @@ pub(super) fn annex(view: &View, said: &Said<'_>) -> Judged {
         name
     };
     let (side, at, cunning, open) =
-        (view.free_to_set_out(said)?, view.mission(name)?, said::number(cunning)?, &view.open);
+        (view.free_to_set_out(parsed)?, view.mission(name)?, parsed::number(cunning)?, &view.open);
     let (mission, affiliation) = (&open.missions[at], open.sides[side].affiliation);
     let left = open
         .missions
@@ -257,7 +258,7 @@ pub(super) fn annex(view: &View, said: &Said<'_>) -> Judged {
         refuse!("GG-6.3", "Your Cunning must be greater than the mission’s {points} points.");
     }
     let name = mission.name.clone();
-    deed(move |referee| {
+    effect(move |referee| {
         referee.close_attempts_on(at);
         referee.open.progress[at].annexed_by = Some(side);
         referee.award(side, value as i32, format!("Annexed {name}"));

@@ -12,7 +12,7 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::{self, Id, all_of, by_id, find, names_of, sorted, take},
-        said::{Said, optional_number, split},
+        parsed::{ParsedOrder, optional_number, split},
     },
 };
 
@@ -21,7 +21,7 @@ use super::{
     cards::{CARD_VALUES, Card, MISSION_VALUES, Reach},
     state::{Own, Phase, SideId},
 };
-use crate::{decks::DeckView, deed, seating::SeatingView, turns::TurnView};
+use crate::{decks::DeckView, effect, seating::SeatingView, turns::TurnView};
 
 vocabulary!(Zone, "a place for a card" {
     Play = "play", Hand = "hand", Tent = "tent" | "Q's Tent", Deck = "deck" | "draw deck", Seeded = "seeded" | "seeded cards",
@@ -62,9 +62,9 @@ pub(crate) impl View {
     }
 
     /// For what a seat may do at any time in play: the first of the speaker's seats for which `suits`, an active one before the rest.
-    fn at_any_time(&self, said: &Said<'_>, suits: impl Fn(SideId) -> bool) -> Result<SideId, Refusal> {
+    fn at_any_time(&self, parsed: &ParsedOrder<'_>, suits: impl Fn(SideId) -> bool) -> Result<SideId, Refusal> {
         let active = self.my_sides().find(|at| self.open.active.contains(at) && suits(*at));
-        let side = self.side(said, |at| active.map_or_else(|| suits(at), |active| active == at))?;
+        let side = self.side(parsed, |at| active.map_or_else(|| suits(at), |active| active == at))?;
         if self.open.phase != Phase::Play {
             return self.not_now("GG-1.4", "Play has not begun.");
         }
@@ -82,8 +82,8 @@ pub(crate) impl View {
     }
 
     /// In its turn, or at any time if a card is declared to allow it.
-    fn with_leave(&self, said: &Said<'_>, suits: impl Fn(SideId) -> bool) -> Result<SideId, Refusal> {
-        if said.reason.is_some() { self.at_any_time(said, suits) } else { self.in_turn(said, suits) }
+    fn with_leave(&self, parsed: &ParsedOrder<'_>, suits: impl Fn(SideId) -> bool) -> Result<SideId, Refusal> {
+        if parsed.reason.is_some() { self.at_any_time(parsed, suits) } else { self.in_turn(parsed, suits) }
     }
 }
 
@@ -161,14 +161,14 @@ impl Referee<'_> {
     }
 }
 
-pub(super) fn draw(view: &View, said: &Said<'_>) -> Judged {
-    let cards = optional_number(Some(split(said.words, &["card"]).0))?.unwrap_or(1);
-    let (side, warrant) = (view.with_leave(said, |_| true)?, said.warrant());
+pub(super) fn draw(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let cards = optional_number(Some(split(parsed.words, &["card"]).0))?.unwrap_or(1);
+    let (side, warrant) = (view.with_leave(parsed, |_| true)?, parsed.warrant());
     if !(1..=MOST_DRAWN).contains(&cards) {
         return Err(Refusal::unreadable(format!("Draw 1 to {MOST_DRAWN} cards at a time.")));
     }
     let is_rebuilt = cards as usize > view.seen.held[side].deck && !view.open.sides[side].recycle.is_empty();
-    deed(move |referee| {
+    effect(move |referee| {
         let drawn = count(referee.draw_cards(side, cards), "card");
         referee.log_side(
             side,
@@ -180,18 +180,18 @@ pub(super) fn draw(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn play(view: &View, said: &Said<'_>) -> Judged {
-    let locate = |side| view.locate(side, said.words, &[Zone::Hand]);
-    let side = view.with_leave(said, |side| locate(side).is_ok())?;
+pub(super) fn play(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let locate = |side| view.locate(side, parsed.words, &[Zone::Hand]);
+    let side = view.with_leave(parsed, |side| locate(side).is_ok())?;
     let (card, zone) = locate(side)?;
-    let warrant = if zone == Zone::Hand { said.warrant() } else { said.needed_warrant("GG-1.4")? };
+    let warrant = if zone == Zone::Hand { parsed.warrant() } else { parsed.needed_warrant("GG-1.4")? };
     if zone == Zone::Play {
         refuse!("GG-1.4", "{} is already in play.", card.name);
     }
     view.unbanned(&card)?;
     known(&card)?;
     view.may_sign(side, &card)?;
-    deed(move |referee| {
+    effect(move |referee| {
         referee.minding_treaties(|referee| {
             referee.lift(side, &card, zone);
             referee.show(side, &card);
@@ -214,13 +214,13 @@ impl Zone {
     }
 }
 
-pub(super) fn discard(view: &View, said: &Said<'_>) -> Judged {
-    let locate = |side| view.locate(side, said.words, &[Zone::Play, Zone::Hand]);
-    let side = view.at_any_time(said, |side| locate(side).is_ok())?;
+pub(super) fn discard(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let locate = |side| view.locate(side, parsed.words, &[Zone::Play, Zone::Hand]);
+    let side = view.at_any_time(parsed, |side| locate(side).is_ok())?;
     let (card, zone) = locate(side)?;
-    let warrant = if zone <= Zone::Hand { said.warrant() } else { said.needed_warrant("GG-1.4")? };
+    let warrant = if zone <= Zone::Hand { parsed.warrant() } else { parsed.needed_warrant("GG-1.4")? };
     known(&card)?;
-    deed(move |referee| {
+    effect(move |referee| {
         referee.minding_treaties(|referee| {
             referee.lift(side, &card, zone);
             let pile = referee.route(side, &card);
@@ -231,14 +231,14 @@ pub(super) fn discard(view: &View, said: &Said<'_>) -> Judged {
 }
 
 /// Into the hand, as a card allows.
-pub(super) fn take_card(view: &View, said: &Said<'_>) -> Judged {
-    let locate = |side| view.locate(side, said.words, &[Zone::Tent, Zone::Deck, Zone::Play, Zone::Seeded]);
-    let side = view.at_any_time(said, |side| locate(side).is_ok())?;
-    let ((card, zone), warrant) = (locate(side)?, said.needed_warrant("GG-1.4")?);
+pub(super) fn take_card(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let locate = |side| view.locate(side, parsed.words, &[Zone::Tent, Zone::Deck, Zone::Play, Zone::Seeded]);
+    let side = view.at_any_time(parsed, |side| locate(side).is_ok())?;
+    let ((card, zone), warrant) = (locate(side)?, parsed.needed_warrant("GG-1.4")?);
     if zone == Zone::Hand {
         refuse!("GG-1.4", "{} is already in your hand.", card.name);
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.minding_treaties(|referee| {
             referee.lift(side, &card, zone);
             referee.secret.sides[side].hand.push(card.id.clone());
@@ -248,11 +248,11 @@ pub(super) fn take_card(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn retrieve(view: &View, said: &Said<'_>) -> Judged {
-    let (name, means) = split(said.words, &["using"]);
+pub(super) fn retrieve(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (name, means) = split(parsed.words, &["using"]);
     let means = means.ok_or_else(|| Refusal::unreadable("Name the card that retrieves it."))?;
     let locate = |side| view.locate(side, means, &[Zone::Hand, Zone::Play]);
-    let side = view.at_any_time(said, |side| locate(side).is_ok())?;
+    let side = view.at_any_time(parsed, |side| locate(side).is_ok())?;
     let ((means, zone), piles, list) = (locate(side)?, &view.open.sides[side], &view.own(side)?.list);
     let card =
         find(name, all_of(list, &piles.recycle).chain(all_of(list, &piles.unique)), "in your discard piles")?.clone();
@@ -269,7 +269,7 @@ pub(super) fn retrieve(view: &View, said: &Said<'_>) -> Judged {
         }
         Some(_) => {}
     }
-    deed(move |referee| {
+    effect(move |referee| {
         let (piles, own) = (&mut referee.open.sides[side], &mut referee.secret.sides[side]);
         let taken = take(if is_recycled { &mut piles.recycle } else { &mut piles.unique }, &card.id);
         match card.dilemma_pile {
@@ -289,21 +289,21 @@ pub(super) fn retrieve(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn describe(view: &View, said: &Said<'_>) -> Judged {
-    let (name, values) = split(said.words, &["with"]);
+pub(super) fn describe(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (name, values) = split(parsed.words, &["with"]);
     let values = values.ok_or_else(|| Refusal::unreadable("Give the card’s values."))?;
     // A deck and the spaceline may use the same ids. An order that names a seat means that seat's card.
-    let own = view.side(said, |_| true).and_then(|side| view.own(side));
-    let is_own = said.side.is_some() && own.is_ok_and(|own| find(name, own.list.iter(), "").is_ok());
+    let own = view.side(parsed, |_| true).and_then(|side| view.own(side));
+    let is_own = parsed.side.is_some() && own.is_ok_and(|own| find(name, own.list.iter(), "").is_ok());
     if let Some(mission) = find(name, view.open.missions.iter(), "").ok().filter(|_| !is_own) {
         let ((mission, words), who) = (cards::describe(mission, &MISSION_VALUES, values, "GG-4.1")?, view.who);
-        return deed(move |referee| {
+        return effect(move |referee| {
             referee.log_of(who, format!("describes {}: {words}", mission.name));
             cards::replace(Arc::make_mut(&mut referee.open.missions).as_mut_slice(), mission);
         });
     }
     let locate = |side| find(name, view.own(side)?.list.iter(), "among your cards, or on the spaceline");
-    let side = view.side(said, |side| locate(side).is_ok_and(|card| card.kind.is_none()))?;
+    let side = view.side(parsed, |side| locate(side).is_ok_and(|card| card.kind.is_none()))?;
     let old = locate(side)?;
     if !view.open.sides[side].is_on_trust && old.kind.is_some() {
         refuse!("GG-2.2", "{} was checked as your file has it, and cannot change.", old.name);
@@ -313,7 +313,7 @@ pub(super) fn describe(view: &View, said: &Said<'_>) -> Judged {
         refuse!("GG-6.1", "A treaty names two affiliations.");
     }
     let (was, is_shown) = (old.name.clone(), by_id(&view.open.sides[side].shown, &old.id).is_some());
-    deed(move |referee| {
+    effect(move |referee| {
         referee.log_side(
             side,
             if is_shown {

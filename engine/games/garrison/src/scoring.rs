@@ -6,7 +6,7 @@ use galaxy_engine::{
         prose::list,
         refusal::{Refusal, refuse},
     },
-    tabletop::said::{Said, change, signed, split},
+    tabletop::parsed::{ParsedOrder, change, signed, split},
 };
 
 use super::{
@@ -14,7 +14,7 @@ use super::{
     affiliation::Affiliation,
     state::{Entry, Phase, SideId},
 };
-use crate::{deed, seating::SeatingView};
+use crate::{effect, seating::SeatingView};
 
 const BROKEN_TREATY: i32 = -50;
 
@@ -109,10 +109,10 @@ pub(crate) impl View {
     }
 
     /// The victim answers for itself, and the host for anyone.
-    fn accusation(&self, said: &Said<'_>) -> Result<(SideId, SideId), Refusal> {
-        let named = Some(said.words)
+    fn accusation(&self, parsed: &ParsedOrder<'_>) -> Result<(SideId, SideId), Refusal> {
+        let named = Some(parsed.words)
             .filter(|words| !words.is_empty())
-            .or(said.side)
+            .or(parsed.side)
             .map(|name| self.open.side_named(name))
             .transpose()?;
         let is_mine = |victim: SideId| {
@@ -125,13 +125,13 @@ pub(crate) impl View {
     }
 }
 
-pub(super) fn eliminate(view: &View, said: &Said<'_>) -> Judged {
-    let (victim, credited) = split(said.words, &["by", "credited to"]);
+pub(super) fn eliminate(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (victim, credited) = split(parsed.words, &["by", "credited to"]);
     view.in_play("GG-R10")?;
     let (open, who) = (&view.open, view.who);
     let victim = open.side_named(victim)?;
     let credited = credited.map_or_else(
-        || view.side(said, |at| at != victim && open.active.contains(&at)),
+        || view.side(parsed, |at| at != victim && open.active.contains(&at)),
         |name| open.side_named(name),
     )?;
     if let Some(out) = [victim, credited].into_iter().find(|at| open.sides[*at].is_eliminated) {
@@ -149,7 +149,7 @@ pub(super) fn eliminate(view: &View, said: &Said<'_>) -> Judged {
     if open.accusations.iter().any(|(accused, _)| *accused == victim) {
         refuse!("GG-R10", "That elimination already waits to be confirmed.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.accusations.push((victim, credited));
         let [victim, credited] = [victim, credited].map(|at| referee.open.sides[at].name());
         referee.log_of(
@@ -159,45 +159,45 @@ pub(super) fn eliminate(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn confirm(view: &View, said: &Said<'_>) -> Judged {
-    let ((victim, credited), who) = (view.accusation(said)?, view.who);
-    deed(move |referee| {
+pub(super) fn confirm(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let ((victim, credited), who) = (view.accusation(parsed)?, view.who);
+    effect(move |referee| {
         referee.log_of(who, "confirms the elimination");
         referee.knock_out(victim, Some(credited));
     })
 }
 
-pub(super) fn deny(view: &View, said: &Said<'_>) -> Judged {
-    let ((victim, _), who) = (view.accusation(said)?, view.who);
-    deed(move |referee| {
+pub(super) fn deny(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let ((victim, _), who) = (view.accusation(parsed)?, view.who);
+    effect(move |referee| {
         referee.open.accusations.retain(|(accused, _)| *accused != victim);
         referee.log_of(who, format!("does not confirm that {} is eliminated", referee.open.sides[victim].name()));
     })
 }
 
-pub(super) fn adjust(view: &View, said: &Said<'_>) -> Judged {
-    let (what, whose) = split(said.words, &["for"]);
+pub(super) fn adjust(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (what, whose) = split(parsed.words, &["for"]);
     let (what, by) = change(what)?;
-    galaxy_engine::tabletop::said::nothing_in(what.without(&["points", "score"]))?;
-    let (warrant, who) = (said.needed_warrant("GG-7.3")?, view.who);
+    galaxy_engine::tabletop::parsed::nothing_in(what.without(&["points", "score"]))?;
+    let (warrant, who) = (parsed.needed_warrant("GG-7.3")?, view.who);
     view.in_play("GG-7.3")?;
     let side = whose
-        .map_or_else(|| view.side(said, |at| view.open.active.contains(&at)), |name| view.open.side_named(name))?;
-    let reason = said.reason.clone().unwrap_or_default();
-    deed(move |referee| {
+        .map_or_else(|| view.side(parsed, |at| view.open.active.contains(&at)), |name| view.open.side_named(name))?;
+    let reason = parsed.reason.clone().unwrap_or_default();
+    effect(move |referee| {
         referee.award(side, by, reason);
         referee.log_of(who, format!("changes {}’s points by {}{warrant}", referee.open.sides[side].name(), signed(by)));
     })
 }
 
-pub(super) fn reinstate(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn reinstate(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     view.is_host("GG-R14")?;
-    let at = view.open.side_named(said.words)?;
+    let at = view.open.side_named(parsed.words)?;
     let side = &view.open.sides[at];
     if !side.is_eliminated || view.company.gone.contains(&side.holder) {
         refuse!("GG-R14", "Only an eliminated seat whose player is still in the game can be reinstated.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.announce(
             Topic::Campaign,
             format!("The host reinstates {}. Every score stands.", referee.open.sides[at].name()),
@@ -206,13 +206,13 @@ pub(super) fn reinstate(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn close(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&["game", "the game"])?;
+pub(super) fn close(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&["game", "the game"])?;
     view.is_host("GG-R12")?;
     if view.open.phase != Phase::Play || view.open.standing().len() != 1 {
         refuse!("GG-R12", "The host can close the game only when one affiliation is left.");
     }
-    deed(|referee| {
+    effect(|referee| {
         referee.log_of(None, "closes the game");
         referee.finish();
     })

@@ -12,7 +12,7 @@ use galaxy_engine::{
         refusal::{Refusal, refuse},
         seat::Seat,
     },
-    tabletop::{cards::Files, said::Said},
+    tabletop::{cards::Files, parsed::ParsedOrder},
 };
 
 use super::{
@@ -21,7 +21,7 @@ use super::{
     cards::{MISSION_FILE, Mission},
     state::{Open, Own, Phase, Progress, Side, SideId},
 };
-use crate::deed;
+use crate::effect;
 
 /// "cardassian", or "cardassian bureaucracy".
 pub(super) fn seat_name(phrase: Phrase<'_>) -> Result<(Affiliation, Option<Role>), Refusal> {
@@ -65,9 +65,9 @@ pub impl View {
     }
 
     /// The seat that the order names, or else the first of the speaker's that `suits`, or else their first.
-    fn side(&self, said: &Said<'_>, suits: impl Fn(SideId) -> bool) -> Result<SideId, Refusal> {
+    fn side(&self, parsed: &ParsedOrder<'_>, suits: impl Fn(SideId) -> bool) -> Result<SideId, Refusal> {
         let me = self.me()?;
-        match said.side.map(|name| self.open.side_named(name)).transpose()? {
+        match parsed.side.map(|name| self.open.side_named(name)).transpose()? {
             Some(at) if self.open.sides[at].holder == me => Ok(at),
             Some(at) => refuse!(
                 "GG-1.1",
@@ -134,13 +134,13 @@ impl Referee<'_> {
     }
 
     /// Logs what a seat does: "Klingon draws 1 card."
-    pub(super) fn log_side(&mut self, side: SideId, deed: impl std::fmt::Display) {
-        self.log(format!("{} {deed}.", self.open.sides[side].name()));
+    pub(super) fn log_side(&mut self, side: SideId, effect: impl std::fmt::Display) {
+        self.log(format!("{} {effect}.", self.open.sides[side].name()));
     }
 }
 
-pub(super) fn claim(view: &View, said: &Said<'_>) -> Judged {
-    let ((affiliation, role), me, open) = (seat_name(said.words)?, view.me()?, &view.open);
+pub(super) fn claim(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let ((affiliation, role), me, open) = (seat_name(parsed.words)?, view.me()?, &view.open);
     let is_bureaucracy = role == Some(Role::Bureaucracy);
     if open.phase != Phase::Claiming {
         refuse!("GG-1.1", "The seats have been shared out.");
@@ -164,7 +164,7 @@ pub(super) fn claim(view: &View, said: &Said<'_>) -> Judged {
     {
         refuse!("GG-3.1", "A Bureaucracy is for a player beyond the eighth, and an affiliation is still free.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         let side = Side {
             affiliation,
             role: if is_bureaucracy { Role::Bureaucracy } else { Role::Whole },
@@ -185,20 +185,20 @@ pub(super) fn claim(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn release(view: &View, said: &Said<'_>) -> Judged {
-    let (me, at) = (view.me()?, view.open.side_named(said.words)?);
+pub(super) fn release(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (me, at) = (view.me()?, view.open.side_named(parsed.words)?);
     if view.open.phase != Phase::Claiming || view.open.sides[at].holder != me {
         refuse!("GG-1.1", "You can release only your own seat, and only while seats are being claimed.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         let side = referee.open.sides.remove(at);
         referee.log_of(me, format!("releases the {} seat", side.name()));
     })
 }
 
-fn set_ban(view: &View, said: &Said<'_>, is_banned: bool) -> Judged {
+fn set_ban(view: &View, parsed: &ParsedOrder<'_>, is_banned: bool) -> Judged {
     const MOST_BANS: usize = 200;
-    let name = said.words.new_name()?;
+    let name = parsed.words.new_name()?;
     view.is_host("GG-R14")?;
     if view.open.bans.iter().any(|ban| ban.key() == name.key()) == is_banned {
         refuse!("GG-R14", "{name} is {} the ban list.", if is_banned { "already on" } else { "not on" });
@@ -206,7 +206,7 @@ fn set_ban(view: &View, said: &Said<'_>, is_banned: bool) -> Judged {
     if is_banned && view.open.bans.len() >= MOST_BANS {
         refuse!("GG-R14", "The ban list holds at most {MOST_BANS} cards.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.announce(
             Topic::Campaign,
             format!("The host {} {name}.", if is_banned { "bans" } else { "lifts the ban on" }),
@@ -216,19 +216,19 @@ fn set_ban(view: &View, said: &Said<'_>, is_banned: bool) -> Judged {
     })
 }
 
-pub(super) fn ban(view: &View, said: &Said<'_>) -> Judged {
-    set_ban(view, said, true)
+pub(super) fn ban(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    set_ban(view, parsed, true)
 }
 
-pub(super) fn unban(view: &View, said: &Said<'_>) -> Judged {
-    set_ban(view, said, false)
+pub(super) fn unban(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    set_ban(view, parsed, false)
 }
 
-pub(super) fn scenario(view: &View, said: &Said<'_>) -> Judged {
+pub(super) fn scenario(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     view.is_host("GG-8.4")?;
-    let text =
-        tidy(said.words.text()) + &said.reason.as_ref().map(|reason| format!(" because {reason}")).unwrap_or_default();
-    deed(move |referee| {
+    let text = tidy(parsed.words.text())
+        + &parsed.reason.as_ref().map(|reason| format!(" because {reason}")).unwrap_or_default();
+    effect(move |referee| {
         referee.announce(
             Topic::Campaign,
             if text.is_empty() {

@@ -270,13 +270,13 @@ pub struct Held {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Glimpse {
+pub struct PrivateView {
     /// By side: the viewer's own, with the deck and the dilemma piles sorted.
     pub own: Vec<Option<Own>>,
     pub held: Vec<Held>,
 }
 
-impl Glimpse {
+impl PrivateView {
     pub(super) fn of(open: &Open, secret: &Secret, who: Who) -> Self {
         let unordered = |own: &Own| Own {
             deck: sorted(&own.deck),

@@ -10,7 +10,7 @@ use galaxy_engine::{
     tabletop::{
         Wait,
         cards::{all_of, find, take},
-        said::{Said, split},
+        parsed::{ParsedOrder, split},
     },
 };
 
@@ -20,7 +20,7 @@ use super::{
     cards::Type,
     state::{Open, Phase, SideId},
 };
-use crate::{decks::DeckView, deed, piles::PileView, seating::SeatingView};
+use crate::{decks::DeckView, effect, piles::PileView, seating::SeatingView};
 
 vocabulary!(Direction, "a direction" {
     Clockwise = "clockwise" | "left", CounterClockwise = "counter-clockwise" | "anticlockwise" | "right",
@@ -149,10 +149,10 @@ impl Referee<'_> {
 
 #[easy_ext::ext(TurnView)]
 pub(crate) impl View {
-    fn in_turn(&self, said: &Said<'_>, suits: impl Fn(SideId) -> bool) -> Result<SideId, Refusal> {
+    fn in_turn(&self, parsed: &ParsedOrder<'_>, suits: impl Fn(SideId) -> bool) -> Result<SideId, Refusal> {
         let is_active = |at: SideId| self.open.phase == Phase::Play && self.open.active.contains(&at);
         let best = self.my_sides().find(|at| is_active(*at) && suits(*at));
-        let side = self.side(said, |at| best.map_or_else(|| is_active(at), |best| best == at))?;
+        let side = self.side(parsed, |at| best.map_or_else(|| is_active(at), |best| best == at))?;
         let rule = if self.company.is("paired", "on") { "GG-8.2" } else { "GG-1.3" };
         if is_active(side) {
             Ok(side)
@@ -161,9 +161,9 @@ pub(crate) impl View {
         }
     }
 
-    fn seeder(&self, said: &Said<'_>) -> Result<SideId, Refusal> {
+    fn seeder(&self, parsed: &ParsedOrder<'_>) -> Result<SideId, Refusal> {
         let is_next = |at: SideId| self.open.phase == Phase::Seeding && self.open.active.first() == Some(&at);
-        let side = self.side(said, is_next)?;
+        let side = self.side(parsed, is_next)?;
         if is_next(side) {
             Ok(side)
         } else {
@@ -182,24 +182,24 @@ pub(crate) impl View {
     }
 }
 
-pub(super) fn direction(view: &View, said: &Said<'_>) -> Judged {
-    let direction = Direction::read(said.words.text())?;
+pub(super) fn direction(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let direction = Direction::read(parsed.words.text())?;
     if !view.company.is("paired", "on") {
         refuse!("GG-R16", "The direction is chosen only in paired play. Otherwise the turn travels counter-clockwise.");
     }
     if view.open.phase != Phase::Direction || !view.is_awaited() {
         return view.not_now("GG-8.1", "The Federation chooses the direction, once, before seeding.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.is_clockwise = direction == Direction::Clockwise;
         referee.log_side(0, format!("has the turn travel {direction}"));
         referee.begin_seeding();
     })
 }
 
-pub(super) fn seed(view: &View, said: &Said<'_>) -> Judged {
-    let side = view.seeder(said)?;
-    let (name, mission) = split(said.words, &["under"]);
+pub(super) fn seed(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let side = view.seeder(parsed)?;
+    let (name, mission) = split(parsed.words, &["under"]);
     let own = view.own(side)?;
     let card = match find(name, all_of(&own.list, &own.unseeded), "among your cards to seed") {
         Err(_) if find(name, own.list.iter().filter(|card| card.kind == Some(Type::Dilemma)), "").is_ok() => {
@@ -213,7 +213,7 @@ pub(super) fn seed(view: &View, said: &Said<'_>) -> Judged {
     }
     view.may_sign(side, &card)?;
     let mission = mission.map(|mission| view.mission(mission)).transpose()?;
-    deed(move |referee| {
+    effect(move |referee| {
         take(&mut referee.secret.sides[side].unseeded, &card.id);
         let Some(mission) = mission else {
             return referee.minding_treaties(|referee| {
@@ -230,8 +230,8 @@ pub(super) fn seed(view: &View, said: &Said<'_>) -> Judged {
     })
 }
 
-pub(super) fn outpost(view: &View, said: &Said<'_>) -> Judged {
-    let (at, mission) = (view.seeder(said)?, view.mission(said.words.without(&["at"]))?);
+pub(super) fn outpost(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (at, mission) = (view.seeder(parsed)?, view.mission(parsed.words.without(&["at"]))?);
     let (side, missions) = (&view.open.sides[at], &view.open.missions);
     if side.role != Role::Militia || side.start.is_some() {
         refuse!("GG-3.4", "That places a Militia’s one starting Outpost. Any other is a card, to seed or play.");
@@ -242,34 +242,34 @@ pub(super) fn outpost(view: &View, said: &Said<'_>) -> Judged {
         refuse!("GG-3.4", "The Militia starts within the {} sector.", side.affiliation);
     }
     let place = format!("an Outpost at {}", missions[mission].name);
-    deed(move |referee| {
+    effect(move |referee| {
         referee.log_side(at, format!("starts from {place}"));
         referee.open.sides[at].start = Some(place);
     })
 }
 
-pub(super) fn finish_seeding(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&["seeding"])?;
-    let side = view.seeder(said)?;
+pub(super) fn finish_seeding(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&["seeding"])?;
+    let side = view.seeder(parsed)?;
     if view.open.sides[side].role == Role::Militia && view.open.sides[side].start.is_none() {
         refuse!(
             "GG-3.4",
             "A Militia starts at an Outpost in its own sector. First order “outpost at” a mission there."
         );
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.open.active.remove(0);
         referee.log_side(side, "has finished seeding");
     })
 }
 
-pub(super) fn end(view: &View, said: &Said<'_>) -> Judged {
-    said.is_bare(&["turn"])?;
-    let side = view.in_turn(said, |at| view.open.attempt_of(at).is_none())?;
+pub(super) fn end(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&["turn"])?;
+    let side = view.in_turn(parsed, |at| view.open.attempt_of(at).is_none())?;
     if view.open.attempt_of(side).is_some() {
         refuse!("GG-4.4", "Your attempt is still open. Complete it, or order “stop”.");
     }
-    deed(move |referee| {
+    effect(move |referee| {
         referee.log_side(side, "ends its turn");
         referee.leave_turn(side);
     })

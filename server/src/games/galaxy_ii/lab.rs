@@ -17,7 +17,7 @@ use crate::{
     rules::{book, drafting, library},
     site::Site,
     store::{Db, editions::Edition, studies::StoredStudy},
-    web::{Reply, Visit, WebError, redirect},
+    web::{Reply, RequestContext, WebError, redirect},
 };
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
@@ -56,18 +56,18 @@ async fn play_one(site: &Site) -> Result<bool> {
 }
 
 /// The edition in the address, and the other published ones of its game. A draft could change under a study.
-async fn editions(visit: &Visit, db: &mut Db) -> Result<(Edition, Vec<Edition>), WebError> {
-    let mut all = library::published(visit, db).await?;
-    let place = all.iter().position(|edition| edition.id() == visit.param("id") && edition.ruleset.id == galaxy_ii::ID);
+async fn editions(request: &RequestContext, db: &mut Db) -> Result<(Edition, Vec<Edition>), WebError> {
+    let mut all = library::published(request, db).await?;
+    let place = all.iter().position(|edition| edition.id() == request.param("id") && edition.game.id == galaxy_ii::ID);
     let own = all.remove(place.ok_or(WebError::NotFound)?);
-    all.retain(|other| other.ruleset.id == own.ruleset.id);
+    all.retain(|other| other.game.id == own.game.id);
     Ok((own, all))
 }
 
-async fn page(visit: &Visit, mut form: FormState) -> Reply {
-    let mut db = visit.db().await?;
-    let (own, others) = editions(visit, &mut db).await?;
-    let can_run = drafting::author(visit, &mut db).await.is_ok();
+async fn page(request: &RequestContext, mut form: FormState) -> Reply {
+    let mut db = request.db().await?;
+    let (own, others) = editions(request, &mut db).await?;
+    let can_run = drafting::author(request, &mut db).await.is_ok();
     let edition = |id: &String| others.iter().chain([&own]).find(|edition| edition.id() == id);
     let may_read = |study: &StoredStudy<Tally>| study.editions.iter().all(|id| edition(id).is_some());
     let shown = |study: StoredStudy<Tally>| {
@@ -81,33 +81,33 @@ async fn page(visit: &Visit, mut form: FormState) -> Reply {
             editions: study.editions.iter().map(title).zip(study.tallies).collect(),
         }
     };
-    if let Some(key) = visit.query("study") {
+    if let Some(key) = request.query("study") {
         let study = db
             .study(key)
             .await?
             .filter(|study| may_read(study) && study.editions.iter().any(|id| id == own.id()))
             .ok_or(WebError::NotFound)?;
         let refresh = (study.played < study.games).then_some([(header::REFRESH, "3")]);
-        return Ok((refresh, visit.page(|| pages::study(shown(study), can_run))).into_response());
+        return Ok((refresh, request.page(|| pages::study(shown(study), can_run))).into_response());
     }
     let studies = db.studies_of(own.id()).await?.into_iter().filter(may_read).map(shown).collect();
     form.set("key", tokens::random());
     form.values.entry("other".to_owned()).or_insert_with(|| own.parent.clone().unwrap_or_default());
     let others =
         can_run.then(|| others.iter().map(|edition| (edition.id().to_owned(), edition.title.clone())).collect());
-    Ok(visit.form_page(form.is_valid(), || pages::lab((own.id(), &own.title), others, studies, &form)))
+    Ok(request.form_page(form.is_valid(), || pages::lab((own.id(), &own.title), others, studies, &form)))
 }
 
-pub async fn show(visit: Visit) -> Reply {
-    page(&visit, FormState::with([("seed", "1")])).await
+pub async fn show(request: RequestContext) -> Reply {
+    page(&request, FormState::with([("seed", "1")])).await
 }
 
-pub async fn submit(visit: Visit) -> Reply {
-    let mut db = visit.db().await?;
-    let (user, (own, others)) = (drafting::author(&visit, &mut db).await?, editions(&visit, &mut db).await?);
-    let mut form = visit.form();
+pub async fn submit(request: RequestContext) -> Reply {
+    let mut db = request.db().await?;
+    let (user, (own, others)) = (drafting::author(&request, &mut db).await?, editions(&request, &mut db).await?);
+    let mut form = request.form();
     let key = tokens::given_or_new(form.get("key"));
-    let done = redirect(&format!("{}?study={key}", visit.path()));
+    let done = redirect(&format!("{}?study={key}", request.path()));
     if form.get("do") == "stop" {
         return db
             .stop_study(&key, user.id, user.is_owner)
@@ -127,17 +127,21 @@ pub async fn submit(visit: Visit) -> Reply {
             form.refuse(key, advice);
         }
     }
-    if form.is_valid() && db.count_attempt(&format!("studies {}", user.id), visit.now, DAY).await?.0 > MAX_STUDIES_A_DAY
+    if form.is_valid()
+        && db.count_attempt(&format!("studies {}", user.id), request.now, DAY).await?.0 > MAX_STUDIES_A_DAY
     {
         form.refuse("", format!("You can start {MAX_STUDIES_A_DAY} studies in a day. “galaxy simulate” has no limit."));
     }
     let (Some(games), Some(seed), true) = (games, seed, form.is_valid()) else {
         drop(db);
-        return page(&visit, form).await;
+        return page(&request, form).await;
     };
     let editions: Vec<String> = [&own].into_iter().chain(other).map(|edition| edition.id().to_owned()).collect();
     let tallies = vec![Tally::default(); editions.len()];
-    db.add_study(user.id, &StoredStudy { key, at: visit.now, editions, seed: seed.into(), games, played: 0, tallies })
-        .await?;
+    db.add_study(
+        user.id,
+        &StoredStudy { key, at: request.now, editions, seed: seed.into(), games, played: 0, tallies },
+    )
+    .await?;
     Ok(done)
 }

@@ -14,7 +14,7 @@ use jiff::{Timestamp, civil::DateTime, tz::AmbiguousOffset};
 
 use super::Writing;
 use crate::{
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     limits::*,
     news::{article, embeds::Embed},
     store::{
@@ -26,9 +26,9 @@ use crate::{
 };
 
 /// The newsroom's kinds that the visitor may write, likeliest first.
-pub(super) fn kinds(at: &InCampaign) -> Vec<PostKind> {
+pub(super) fn kinds(ctx: &CampaignContext) -> Vec<PostKind> {
     use PostKind::{Announcement, Answers, Guide, Page, Story};
-    match (at.is(Role::Reporter), at.is(Role::Host)) {
+    match (ctx.is(Role::Reporter), ctx.is(Role::Host)) {
         (true, true) => vec![Story, Announcement, Guide, Answers, Page],
         (false, true) => vec![Announcement, Guide, Story, Answers, Page],
         (_, false) => vec![Story, Guide],
@@ -37,7 +37,7 @@ pub(super) fn kinds(at: &InCampaign) -> Vec<PostKind> {
 
 impl Writing<'_> {
     pub(super) fn kinds(&self) -> Vec<PostKind> {
-        let mut kinds = if self.post.kind == PostKind::Dispatch { Vec::new() } else { kinds(self.at) };
+        let mut kinds = if self.post.kind == PostKind::Dispatch { Vec::new() } else { kinds(self.ctx) };
         if !kinds.contains(&self.post.kind) {
             kinds.insert(0, self.post.kind);
         }
@@ -47,11 +47,11 @@ impl Writing<'_> {
     /// Only its author chooses a post's byline and who else may edit it. An imported post is the host's.
     pub(super) fn is_in_charge(&self) -> bool {
         self.post.kind != PostKind::Dispatch
-            && (self.post.is_by(self.user.id) || (self.post.author.is_none() && self.at.is(Role::Host)))
+            && (self.post.is_by(self.user.id) || (self.post.author.is_none() && self.ctx.is(Role::Host)))
     }
 }
 
-pub(super) fn values_of(post: &Post, at: &InCampaign) -> FormState {
+pub(super) fn values_of(post: &Post, ctx: &CampaignContext) -> FormState {
     let tick = |is_on: bool| (if is_on { "yes" } else { "" }).to_owned();
     let due = match post.state {
         PostState::Scheduled(due) => Timestamp::from_second(due).ok(),
@@ -69,7 +69,7 @@ pub(super) fn values_of(post: &Post, at: &InCampaign) -> FormState {
         ("no_comments", tick(!post.takes_comments)),
         (
             "when",
-            due.map(|due| at.campaign.calendar.zone.to_datetime(due).strftime("%Y-%m-%dT%H:%M").to_string())
+            due.map(|due| ctx.campaign.calendar.zone.to_datetime(due).strftime("%Y-%m-%dT%H:%M").to_string())
                 .unwrap_or_default(),
         ),
         ("version", post.version.to_string()),
@@ -109,7 +109,7 @@ fn tags(form: &mut FormState, saved: &[String]) -> Vec<String> {
 
 /// Nobody may sign as another member, or as an empire.
 async fn pen_name(writing: &Writing<'_>, db: &mut Db, form: &mut FormState) -> Result<Option<String>> {
-    let Writing { at, user, post } = writing;
+    let Writing { ctx, user, post } = writing;
     let typed = form.get("pen_name").trim().to_owned();
     if typed.is_empty() || typed == user.name || Some(&typed) == post.byline.as_ref() {
         return Ok(Some(typed).filter(|typed| !typed.is_empty() && (*typed != user.name || post.author.is_none())));
@@ -117,16 +117,16 @@ async fn pen_name(writing: &Writing<'_>, db: &mut Db, form: &mut FormState) -> R
     let Ok(name) = Name::new(&typed).map_err(|error| form.refuse("pen_name", error.to_string())) else {
         return Ok(None);
     };
-    let members = db.members(at.campaign.id).await?;
+    let members = db.members(ctx.campaign.id).await?;
     let others = members.iter().filter(|member| member.user_id != user.id).map(|member| member.name.as_str());
-    if others.chain(at.empires().map(|empire| empire.name())).any(|taken| caseless(taken) == name.key()) {
+    if others.chain(ctx.empires().map(|empire| empire.name())).any(|taken| caseless(taken) == name.key()) {
         form.refuse("pen_name", format!("{name} is the name of a member or an empire. Choose another pen name."));
     }
     Ok(Some(name.to_string()))
 }
 
-fn due_time(at: &InCampaign, form: &mut FormState) -> Option<Moment> {
-    let (typed, calendar) = (form.get("when").trim().to_owned(), &at.campaign.calendar);
+fn due_time(ctx: &CampaignContext, form: &mut FormState) -> Option<Moment> {
+    let (typed, calendar) = (form.get("when").trim().to_owned(), &ctx.campaign.calendar);
     let zone = calendar.zone_name();
     let time = typed
         .parse::<DateTime>()
@@ -140,10 +140,10 @@ fn due_time(at: &InCampaign, form: &mut FormState) -> Option<Moment> {
             format!("The clocks skip that time in {zone}. Choose another.")
         }
         Some(time) => match time.compatible().map(Timestamp::as_second) {
-            Ok(due) if due <= at.visit.now => {
+            Ok(due) if due <= ctx.request.now => {
                 format!("That time has passed in {zone}. Choose a later one, or publish now.")
             }
-            Ok(due) if due - at.visit.now <= i64::from(MAX_DAYS_AHEAD) * DAY => return Some(due),
+            Ok(due) if due - ctx.request.now <= i64::from(MAX_DAYS_AHEAD) * DAY => return Some(due),
             _ => format!("A post can be scheduled at most {MAX_DAYS_AHEAD} days ahead."),
         },
     };
@@ -152,12 +152,12 @@ fn due_time(at: &InCampaign, form: &mut FormState) -> Option<Moment> {
 }
 
 /// Embeds draw on the author's tips, so another editor could use them to read those tips.
-async fn adds_sealed_embed(at: &InCampaign, db: &mut Db, saved: &str, embeds: &[Embed]) -> Result<bool> {
+async fn adds_sealed_embed(ctx: &CampaignContext, db: &mut Db, saved: &str, embeds: &[Embed]) -> Result<bool> {
     let known = article::outline(saved).embeds;
     for embed in embeds.iter().take(MAX_EMBEDS).filter(|embed| !known.contains(embed)) {
         match embed {
             Embed::Fact(_) => return Ok(true),
-            Embed::Battle(key) if db.battle(at.campaign.id, key, None).await?.is_empty() => return Ok(true),
+            Embed::Battle(key) if db.battle(ctx.campaign.id, key, None).await?.is_empty() => return Ok(true),
             _ => {}
         }
     }
@@ -166,7 +166,7 @@ async fn adds_sealed_embed(at: &InCampaign, db: &mut Db, saved: &str, embeds: &[
 
 /// The post as the form would have it. `action` decides what is required.
 pub(super) async fn read(writing: &Writing<'_>, db: &mut Db, form: &mut FormState, action: &str) -> Result<Post> {
-    let (at, saved) = (writing.at, &writing.post);
+    let (ctx, saved) = (writing.ctx, &writing.post);
     let goes_out = action == "publish" || action == "schedule";
     let mut post = saved.clone();
     let room = |most: usize, stored: &str| if stored.chars().count() > most { MAX_IMPORTED_POST_CHARS } else { most };
@@ -183,7 +183,7 @@ pub(super) async fn read(writing: &Writing<'_>, db: &mut Db, form: &mut FormStat
             format!("A post can hold at most {MAX_EMBEDS} embeds and {MAX_IMAGES_IN_A_POST} pictures."),
         );
     }
-    if !saved.is_by(writing.user.id) && adds_sealed_embed(at, db, &saved.body, &outline.embeds).await? {
+    if !saved.is_by(writing.user.id) && adds_sealed_embed(ctx, db, &saved.body, &outline.embeds).await? {
         form.refuse("body", "Only its author can add a tipped fact to a post, or a battle that has not been shared.");
         post.body.clone_from(&saved.body);
     }
@@ -191,14 +191,14 @@ pub(super) async fn read(writing: &Writing<'_>, db: &mut Db, form: &mut FormStat
     post.tags = tags(form, &saved.tags);
     post.takes_comments = form.get("no_comments").is_empty();
     if post.takes_comments && saved.are_comments_locked {
-        if at.is(Role::Host) || at.is(Role::Moderator) {
+        if ctx.is(Role::Host) || ctx.is(Role::Moderator) {
             post.are_comments_locked = false;
         } else {
             form.refuse("no_comments", "A moderator has closed the comments, and only a moderator can open them.");
         }
     }
     if goes_out && saved.is_taken_down {
-        if at.is(Role::Host) {
+        if ctx.is(Role::Host) {
             post.is_taken_down = false;
         } else {
             form.refuse("", "The host has taken this post down. It can go out again only when the host allows that.");
@@ -217,14 +217,14 @@ pub(super) async fn read(writing: &Writing<'_>, db: &mut Db, form: &mut FormStat
     }
     if goes_out && post.is_pinned {
         let pinned = db
-            .shelf(at.campaign.id, &Shelf { is_pinned: Some(true), ..Shelf::default() }, Window::first(MAX_PINNED + 1))
+            .shelf(ctx.campaign.id, &Shelf { is_pinned: Some(true), ..Shelf::default() }, Window::first(MAX_PINNED + 1))
             .await?;
         if !(saved.is_pinned && saved.is_published()) && i64::try_from(pinned.len())? >= MAX_PINNED {
             form.refuse("pinned", format!("{MAX_PINNED} posts are pinned already. Unpin one first."));
         }
     }
     if action == "schedule" {
-        post.state = due_time(at, form).map_or(saved.state, PostState::Scheduled);
+        post.state = due_time(ctx, form).map_or(saved.state, PostState::Scheduled);
         post.filed_at = post.filed_at.filter(|_| post.slug.is_some());
     } else if action == "publish" && saved.state == PostState::Draft && !form.get("when").trim().is_empty() {
         form.refuse("when", "You have set a time. Choose Schedule, or clear the time to publish now.");

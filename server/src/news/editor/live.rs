@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Writing, add_picture, form};
 use crate::{
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     news::html,
     web::{Reply, WebError},
 };
@@ -19,11 +19,11 @@ fn faults(form: &FormState) -> Vec<&str> {
 }
 
 /// A draft is saved as it stands. Typing over a post that is out or due, or over someone else's save, changes nothing for others.
-async fn autosave(at: &InCampaign) -> Result<Value, WebError> {
-    let mut form = at.visit.form();
-    let mut db = at.visit.site.store.begin().await?;
-    let campaign = db.lock_campaign(at.campaign.id).await?;
-    let mut writing = Writing::open(at, &mut db).await?;
+async fn autosave(ctx: &CampaignContext) -> Result<Value, WebError> {
+    let mut form = ctx.request.form();
+    let mut db = ctx.request.site.store.begin().await?;
+    let campaign = db.lock_campaign(ctx.campaign.id).await?;
+    let mut writing = Writing::open(ctx, &mut db).await?;
     let mut typed = form::read(&writing, &mut db, &mut form, "autosave").await?;
     let is_blank = writing.post.id == 0 && typed.title.is_empty() && typed.body.is_empty();
     let clashes = writing.clashes_with(&typed);
@@ -48,14 +48,14 @@ async fn autosave(at: &InCampaign) -> Result<Value, WebError> {
     };
     let company = writing.company(&mut db).await?;
     db.commit().await?;
-    let shown = writing.preview(&mut at.visit.db().await?, &typed).await?;
+    let shown = writing.preview(&mut ctx.request.db().await?, &typed).await?;
     Ok(json!({
         "kept": kept,
         "version": (kept == "draft").then_some(writing.post.version),
         "clash": clashes,
         "company": company,
         "faults": faults(&form),
-        "preview": at.fragment(|| preview(shown)),
+        "preview": ctx.fragment(|| preview(shown)),
     }))
 }
 
@@ -64,12 +64,12 @@ async fn convert(pasted: String) -> anyhow::Result<Result<html::Converted, Strin
     crate::site::aside(&TURNS, move || html::convert_pasted(&pasted)).await
 }
 
-pub(super) async fn respond(at: &InCampaign, action: &str) -> Reply {
-    let writing = Writing::open(at, &mut at.visit.db().await?).await?;
+pub(super) async fn respond(ctx: &CampaignContext, action: &str) -> Reply {
+    let writing = Writing::open(ctx, &mut ctx.request.db().await?).await?;
     let answer = match action {
-        "autosave" => autosave(at).await?,
-        "watch" => json!({ "company": writing.company(&mut at.visit.db().await?).await? }),
-        "paste" => match convert(at.visit.field("html").to_owned()).await? {
+        "autosave" => autosave(ctx).await?,
+        "watch" => json!({ "company": writing.company(&mut ctx.request.db().await?).await? }),
+        "paste" => match convert(ctx.request.field("html").to_owned()).await? {
             Ok(html::Converted { markdown, losses }) => {
                 let lost = (!losses.is_empty()).then(|| format!("This could not be pasted: {}.", losses.join(", ")));
                 json!({ "markdown": markdown, "faults": Vec::from_iter(lost) })
@@ -77,8 +77,8 @@ pub(super) async fn respond(at: &InCampaign, action: &str) -> Reply {
             Err(fault) => json!({ "faults": [fault] }),
         },
         _ => {
-            let mut form = at.visit.form();
-            json!({ "markdown": add_picture(at, writing.user.id, &mut form).await?, "faults": faults(&form) })
+            let mut form = ctx.request.form();
+            json!({ "markdown": add_picture(ctx, writing.user.id, &mut form).await?, "faults": faults(&form) })
         }
     };
     Ok(([(header::CONTENT_TYPE, "application/json")], answer.to_string()).into_response())

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     accounts::tokens,
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     limits::{DAY, MAX_NEW_POSTS_A_DAY, MAX_STANDFIRST_CHARS},
     notices::notify,
     store::{Db, accounts::User, campaigns::Campaign, people::Role, posts::Post},
@@ -29,38 +29,38 @@ use crate::{
 
 /// One writer at one post, which has id 0 until it is first saved.
 pub(super) struct Writing<'a> {
-    at: &'a InCampaign,
+    ctx: &'a CampaignContext,
     pub user: &'a User,
     pub post: Post,
 }
 
-fn is_in_press_office(at: &InCampaign) -> bool {
-    at.visit.path().starts_with(&at.href("/press"))
+fn is_in_press_office(ctx: &CampaignContext) -> bool {
+    ctx.request.path().starts_with(&ctx.href("/press"))
 }
 
 impl<'a> Writing<'a> {
     /// The post that the address names, if the visitor may edit it.
-    pub async fn open(at: &'a InCampaign, db: &mut Db) -> Result<Self, WebError> {
-        Self::of(at, db, at.visit.param("key"), is_in_press_office(at)).await
+    pub async fn open(ctx: &'a CampaignContext, db: &mut Db) -> Result<Self, WebError> {
+        Self::of(ctx, db, ctx.request.param("key"), is_in_press_office(ctx)).await
     }
 
-    async fn of(at: &'a InCampaign, db: &mut Db, key: &str, is_dispatch: bool) -> Result<Self, WebError> {
-        let user = if is_dispatch { spokesperson(at)? } else { staff(at)? };
-        let post = match db.post_by_key(at.campaign.id, key).await? {
-            Some(post) if can_edit(at, &post) && (post.kind == PostKind::Dispatch) == is_dispatch => post,
+    async fn of(ctx: &'a CampaignContext, db: &mut Db, key: &str, is_dispatch: bool) -> Result<Self, WebError> {
+        let user = if is_dispatch { spokesperson(ctx)? } else { staff(ctx)? };
+        let post = match db.post_by_key(ctx.campaign.id, key).await? {
+            Some(post) if can_edit(ctx, &post) && (post.kind == PostKind::Dispatch) == is_dispatch => post,
             None if key == "new" || tokens::is_well_formed(key) => {
-                let empire = at.entrant().filter(|_| is_dispatch);
-                let kind = if is_dispatch { PostKind::Dispatch } else { form::kinds(at)[0] };
+                let empire = ctx.entrant().filter(|_| is_dispatch);
+                let kind = if is_dispatch { PostKind::Dispatch } else { form::kinds(ctx)[0] };
                 Post {
                     author: Some((user.id, user.name.clone())),
                     entrant: empire.map(|empire| empire.id),
                     byline: empire.map(|empire| empire.name().to_owned()),
-                    ..Post::new(tokens::given_or_new(key), kind, at.visit.now)
+                    ..Post::new(tokens::given_or_new(key), kind, ctx.request.now)
                 }
             }
             _ => return Err(WebError::NotFound),
         };
-        Ok(Self { at, user, post })
+        Ok(Self { ctx, user, post })
     }
 
     fn signature(&self) -> Option<(i64, String)> {
@@ -69,7 +69,7 @@ impl<'a> Writing<'a> {
 
     fn to_list(&self, done: &str) -> axum::response::Response {
         redirect(
-            &self.at.href(&format!(
+            &self.ctx.href(&format!(
                 "/{}?done={done}",
                 if self.post.kind == PostKind::Dispatch { "press" } else { "newsroom" }
             )),
@@ -77,22 +77,22 @@ impl<'a> Writing<'a> {
     }
 
     fn to_editor(&self, done: &str) -> axum::response::Response {
-        redirect(&self.at.href(&format!("{}?done={done}", editor_path(&self.post))))
+        redirect(&self.ctx.href(&format!("{}?done={done}", editor_path(&self.post))))
     }
 
     /// Someone else, or another tab, has saved something different since this form was loaded.
     fn clashes_with(&self, typed: &Post) -> bool {
-        let Self { at, post, .. } = self;
-        let is_stale = at.visit.field("version").parse().is_ok_and(|version: i64| version != post.version);
+        let Self { ctx, post, .. } = self;
+        let is_stale = ctx.request.field("version").parse().is_ok_and(|version: i64| version != post.version);
         post.id != 0
             && is_stale
-            && at.visit.field("writer") != post.writer
+            && ctx.request.field("writer") != post.writer
             && *typed != Post { state: typed.state, filed_at: typed.filed_at, ..post.clone() }
     }
 
     async fn is_over_rate(&self, db: &mut Db, form: &mut FormState) -> Result<bool, WebError> {
         let subject = format!("posts {}", self.user.id);
-        if self.post.id == 0 && db.count_attempt(&subject, self.at.visit.now, DAY).await?.0 > MAX_NEW_POSTS_A_DAY {
+        if self.post.id == 0 && db.count_attempt(&subject, self.ctx.request.now, DAY).await?.0 > MAX_NEW_POSTS_A_DAY {
             form.refuse("", format!("You can start at most {MAX_NEW_POSTS_A_DAY} posts in a day."));
         }
         Ok(!form.is_valid())
@@ -106,9 +106,9 @@ impl<'a> Writing<'a> {
         mut typed: Post,
         occasion: Occasion,
     ) -> Result<(), WebError> {
-        let now = self.at.visit.now;
+        let now = self.ctx.request.now;
         typed.version += 1;
-        typed.writer = tokens::given_or_new(self.at.visit.field("writer"));
+        typed.writer = tokens::given_or_new(self.ctx.request.field("writer"));
         if typed.slug.is_none() && typed.author.is_some() {
             typed.at = now;
         }
@@ -134,14 +134,14 @@ impl<'a> Writing<'a> {
 
     /// Keeps a text for this writer alone, and leaves the post as it is.
     async fn keep_pending(&self, db: &mut Db, typed: &Post) -> Result<(), WebError> {
-        Ok(revisions::record(db, typed, self.signature(), Occasion::Pending, self.at.visit.now).await?)
+        Ok(revisions::record(db, typed, self.signature(), Occasion::Pending, self.ctx.request.now).await?)
     }
 
     async fn restore(&mut self, db: &mut Db, campaign: &Campaign) -> Result<(), WebError> {
         let revisions = db.revisions(self.post.id, self.user.id).await?;
         let wanted = revisions
             .into_iter()
-            .find(|each| each.number.to_string() == self.at.visit.field("revision"))
+            .find(|each| each.number.to_string() == self.ctx.request.field("revision"))
             .ok_or(WebError::NotFound)?;
         let restored = Post { title: wanted.title, body: wanted.body, ..self.post.clone() };
         match self.post.state {
@@ -153,14 +153,14 @@ impl<'a> Writing<'a> {
 
 /// A new post from the editor's fields, as `action` says; or none, with the form refused. The campaign must be locked.
 pub async fn write_new(
-    at: &InCampaign,
+    ctx: &CampaignContext,
     db: &mut Db,
     campaign: &Campaign,
     form: &mut FormState,
     action: &str,
 ) -> Result<Option<Post>, WebError> {
-    let is_dispatch = form.values.get("kind").map_or(staff(at).is_err(), |kind| kind == PostKind::Dispatch.key());
-    let mut writing = Writing::of(at, db, "new", is_dispatch).await?;
+    let is_dispatch = form.values.get("kind").map_or(staff(ctx).is_err(), |kind| kind == PostKind::Dispatch.key());
+    let mut writing = Writing::of(ctx, db, "new", is_dispatch).await?;
     form.values.entry("kind".to_owned()).or_insert_with(|| writing.post.kind.key().to_owned());
     let typed = form::read(&writing, db, form, action).await?;
     if writing.is_over_rate(db, form).await? {
@@ -171,87 +171,89 @@ pub async fn write_new(
 }
 
 /// The Markdown for the form's picture, or none with the form refused.
-async fn add_picture(at: &InCampaign, uploader: i64, form: &mut FormState) -> Result<Option<String>, WebError> {
+async fn add_picture(ctx: &CampaignContext, uploader: i64, form: &mut FormState) -> Result<Option<String>, WebError> {
     let alt = fields::line(form, "alt", "The picture’s description", true, MAX_STANDFIRST_CHARS);
     let caption = fields::line(form, "caption", "The caption", false, MAX_STANDFIRST_CHARS);
     if !form.is_valid() {
         return Ok(None);
     }
-    let address = images::upload(at, uploader).await?.map_err(|refusal| form.refuse("image", refusal)).ok();
+    let address = images::upload(ctx, uploader).await?.map_err(|refusal| form.refuse("image", refusal)).ok();
     let caption =
         if caption.is_empty() { caption } else { format!(" \"{}\"", markdown::escape(&caption).replace('"', "\\\"")) };
     Ok(address.map(|address| format!("![{}]({address}{caption})", markdown::escape(&alt))))
 }
 
 /// The host may take down a dispatch that they cannot edit.
-async fn unpublish(at: &InCampaign) -> Reply {
-    let mut db = at.visit.site.store.begin().await?;
-    db.lock_campaign(at.campaign.id).await?;
-    let post = db.post_by_key(at.campaign.id, at.visit.param("key")).await?.filter(|post| can_withdraw(at, post));
-    let Some(post) = post else { return Writing::open(at, &mut db).await.and(Err(WebError::NotFound)) };
+async fn unpublish(ctx: &CampaignContext) -> Reply {
+    let mut db = ctx.request.site.store.begin().await?;
+    db.lock_campaign(ctx.campaign.id).await?;
+    let post = db.post_by_key(ctx.campaign.id, ctx.request.param("key")).await?.filter(|post| can_withdraw(ctx, post));
+    let Some(post) = post else { return Writing::open(ctx, &mut db).await.and(Err(WebError::NotFound)) };
     let list = match post.kind {
-        PostKind::Dispatch if can_edit(at, &post) => "/press",
+        PostKind::Dispatch if can_edit(ctx, &post) => "/press",
         _ => "/newsroom",
     };
-    let user = at.visit.user()?.id;
+    let user = ctx.request.user()?.id;
     let author = post.author.as_ref().map(|(author, _)| *author).filter(|author| *author != user);
-    let is_taking_down = post.is_published() && at.is(Role::Host) && author.is_some();
+    let is_taking_down = post.is_published() && ctx.is(Role::Host) && author.is_some();
     if let Some(author) = author.filter(|_| post.state != PostState::Draft) {
         let text = if is_taking_down {
             "The host has taken a post of yours down."
         } else {
             "A post of yours has been unpublished."
         };
-        notify(&mut db, Some(&at.campaign), author, Item::new(Kind::Blog, at.visit.now, text, editor_path(&post)))
+        notify(&mut db, Some(&ctx.campaign), author, Item::new(Kind::Blog, ctx.request.now, text, editor_path(&post)))
             .await?;
     }
     if is_taking_down {
-        at.log(&mut db, &format!("took down “{}”.", post.title)).await?;
+        ctx.log(&mut db, &format!("took down “{}”.", post.title)).await?;
     }
     let (filed_at, is_taken_down) =
         (post.filed_at.filter(|_| post.slug.is_some()), post.is_taken_down || is_taking_down);
-    publishing::store(&mut db, at.campaign.id, &mut Post { state: PostState::Draft, filed_at, is_taken_down, ..post })
+    publishing::store(&mut db, ctx.campaign.id, &mut Post { state: PostState::Draft, filed_at, is_taken_down, ..post })
         .await?;
     db.commit().await?;
-    Ok(redirect(&at.href(&format!("{list}?done=unpublished"))))
+    Ok(redirect(&ctx.href(&format!("{list}?done=unpublished"))))
 }
 
 /// The host lets the author publish again what was taken down.
-async fn allow(at: &InCampaign) -> Reply {
-    at.host()?;
-    let mut db = at.visit.site.store.begin().await?;
-    db.lock_campaign(at.campaign.id).await?;
-    if let Some(post) = db.post_by_key(at.campaign.id, at.visit.param("key")).await?.filter(|post| post.is_taken_down) {
+async fn allow(ctx: &CampaignContext) -> Reply {
+    ctx.host()?;
+    let mut db = ctx.request.site.store.begin().await?;
+    db.lock_campaign(ctx.campaign.id).await?;
+    if let Some(post) =
+        db.post_by_key(ctx.campaign.id, ctx.request.param("key")).await?.filter(|post| post.is_taken_down)
+    {
         if let Some((author, _)) = post.author {
-            let item = Item::new(Kind::Blog, at.visit.now, "You can publish your post again.", editor_path(&post));
-            notify(&mut db, Some(&at.campaign), author, item).await?;
+            let item = Item::new(Kind::Blog, ctx.request.now, "You can publish your post again.", editor_path(&post));
+            notify(&mut db, Some(&ctx.campaign), author, item).await?;
         }
-        db.save_post(at.campaign.id, &Post { is_taken_down: false, ..post }).await?;
+        db.save_post(ctx.campaign.id, &Post { is_taken_down: false, ..post }).await?;
     }
     db.commit().await?;
-    Ok(redirect(&at.href("/newsroom?done=allowed")))
+    Ok(redirect(&ctx.href("/newsroom?done=allowed")))
 }
 
-pub async fn submit(at: InCampaign) -> Reply {
-    let action = at.visit.field("do");
-    let mut form = at.visit.form();
+pub async fn submit(ctx: CampaignContext) -> Reply {
+    let action = ctx.request.field("do");
+    let mut form = ctx.request.form();
     match action {
-        "unpublish" => return unpublish(&at).await,
-        "allow" => return allow(&at).await,
-        "autosave" | "watch" | "paste" | "upload" => return live::respond(&at, action).await,
+        "unpublish" => return unpublish(&ctx).await,
+        "allow" => return allow(&ctx).await,
+        "autosave" | "watch" | "paste" | "upload" => return live::respond(&ctx, action).await,
         "picture" => {
-            let uploader = Writing::open(&at, &mut at.visit.db().await?).await?.user.id;
-            if let Some(picture) = add_picture(&at, uploader, &mut form).await? {
+            let uploader = Writing::open(&ctx, &mut ctx.request.db().await?).await?.user.id;
+            if let Some(picture) = add_picture(&ctx, uploader, &mut form).await? {
                 form.set("body", format!("{}\n\n{picture}\n", form.get("body").trim_end()).trim_start());
                 form.values.retain(|key, _| key != "alt" && key != "caption");
             }
         }
         _ => {}
     }
-    let mut db = at.visit.site.store.begin().await?;
+    let mut db = ctx.request.site.store.begin().await?;
     // Two posts with one title must not choose the same address.
-    let campaign = db.lock_campaign(at.campaign.id).await?;
-    let mut writing = Writing::open(&at, &mut db).await?;
+    let campaign = db.lock_campaign(ctx.campaign.id).await?;
+    let mut writing = Writing::open(&ctx, &mut db).await?;
     let state = writing.post.state;
     let is_overtaken = matches!(
         (action, state),
@@ -260,11 +262,11 @@ pub async fn submit(at: InCampaign) -> Reply {
     if is_overtaken {
         let fate = if state == PostState::Published { "published" } else { "sent for publication" };
         form.refuse("", format!("This post has been {fate} since the page was loaded. Nothing was changed: update it, or unpublish it first."));
-        form.values = form::values_of(&writing.post, &at).values.into_iter().chain(form.values).collect();
+        form.values = form::values_of(&writing.post, &ctx).values.into_iter().chain(form.values).collect();
     }
     let reply = match action {
         "delete" if !is_overtaken => {
-            db.delete_draft_post(at.campaign.id, &writing.post.key).await?;
+            db.delete_draft_post(ctx.campaign.id, &writing.post.key).await?;
             writing.to_list("removed")
         }
         "restore" => {
@@ -299,11 +301,11 @@ pub async fn submit(at: InCampaign) -> Reply {
                 )
                 .await?;
             let is_anothers = writing.post.author.as_ref().is_none_or(|(author, _)| *author != writing.user.id);
-            if state == PostState::Published && is_anothers && at.is(Role::Host) {
-                at.log(&mut db, &format!("edited “{}”.", writing.post.title)).await?;
+            if state == PostState::Published && is_anothers && ctx.is(Role::Host) {
+                ctx.log(&mut db, &format!("edited “{}”.", writing.post.title)).await?;
             }
             match writing.post.state {
-                PostState::Published => redirect(&at.href(&format!("{}?done=published", writing.post.path()))),
+                PostState::Published => redirect(&ctx.href(&format!("{}?done=published", writing.post.path()))),
                 PostState::Scheduled(_) => writing.to_list("scheduled"),
                 PostState::Queued => writing.to_list("queued"),
                 PostState::Draft => writing.to_editor("unpublished"),

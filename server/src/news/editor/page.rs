@@ -13,7 +13,7 @@ use galaxy_engine::{game::Report, kit::Moment};
 use super::{Writing, form};
 use crate::{
     accounts::tokens,
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     limits::MAX_IMAGE_BYTES,
     news::{article, embeds, newsroom::editor_path, publishing, reports::reports_until, revisions},
     store::{Db, Window, posts::Post, revisions::Revision},
@@ -28,10 +28,10 @@ impl Writing<'_> {
     pub(super) async fn preview(&self, db: &mut Db, typed: &Post) -> Result<Preview, WebError> {
         let mut typed = typed.clone();
         publishing::derive(&mut typed);
-        let embeds::Rendered { blocks, warnings } = embeds::render(self.at, db, &typed, "").await?;
+        let embeds::Rendered { blocks, warnings } = embeds::render(self.ctx, db, &typed, "").await?;
         Ok(Preview {
             words: article::outline(&typed.body).text.split_whitespace().count(),
-            headline: self.at.headline(&typed),
+            headline: self.ctx.headline(&typed),
             standfirst: typed.standfirst,
             blocks,
             warnings,
@@ -43,16 +43,16 @@ impl Writing<'_> {
         if self.post.id == 0 {
             return Ok(Vec::new());
         }
-        let now = self.at.visit.now;
+        let now = self.ctx.request.now;
         let others = db.meet_editors(self.post.id, self.user.id, now, now - PRESENCE).await?;
         Ok(others.iter().map(|other| revisions::name_of(&self.post, Some(other))).collect())
     }
 
     async fn insertables(&self, db: &mut Db) -> Result<Vec<Insertable>, WebError> {
-        let (at, id) = (self.at, self.at.campaign.id);
+        let (ctx, id) = (self.ctx, self.ctx.campaign.id);
         let item = |group, label: String, code: String| Insertable { group, label, code };
         let names =
-            embeds::linkable_names(at, db).await?.into_iter().filter(|(name, _)| !name.contains(['[', ']', '|']));
+            embeds::linkable_names(ctx, db).await?.into_iter().filter(|(name, _)| !name.contains(['[', ']', '|']));
         let mut items: Vec<_> = names
             .map(|(name, path)| {
                 item(if path.contains('#') { "Planets" } else { "Empires" }, name.clone(), format!("[[{name}]]"))
@@ -60,7 +60,7 @@ impl Writing<'_> {
             .collect();
         for shared in db.shared_battles(id, Window::first(OFFERED_OF_A_KIND)).await? {
             let headline =
-                shared.notice.detail.as_deref().and_then(|detail| at.campaign.ruleset.rules.battle_headline(detail));
+                shared.notice.detail.as_deref().and_then(|detail| ctx.campaign.game.rules.battle_headline(detail));
             items.extend(
                 headline
                     .zip(shared.battle_key)
@@ -72,7 +72,7 @@ impl Writing<'_> {
                 items.extend(tip.embed().zip(tip.fact).map(|(code, fact)| item("From tips", fact.text, code)));
             }
         }
-        let reports = reports_until(db, at.campaign.id, i64::MAX).await?;
+        let reports = reports_until(db, ctx.campaign.id, i64::MAX).await?;
         let weeks =
             reports.iter().rev().take(OFFERED_OF_A_KIND.try_into().unwrap_or_default()).map(|report| report.week());
         items.extend(weeks.map(|week| item("Reports", format!("Week {week}"), format!("{{{{report {week}}}}}"))));
@@ -90,12 +90,12 @@ impl Writing<'_> {
 
 /// `shows_clash` sets the stored text beside the typed one.
 pub(super) async fn with_form(writing: &Writing<'_>, typed: &Post, mut form: FormState, shows_clash: bool) -> Reply {
-    let Writing { at, user, post } = writing;
-    let mut db = at.visit.db().await?;
+    let Writing { ctx, user, post } = writing;
+    let mut db = ctx.request.db().await?;
     form.set("writer", tokens::given_or_new(form.get("writer")));
     let state = Editor {
-        action: at.href(&editor_path(post)),
-        view_href: post.is_published().then(|| at.href(&post.path())),
+        action: ctx.href(&editor_path(post)),
+        view_href: post.is_published().then(|| ctx.href(&post.path())),
         kinds: writing.kinds(),
         state: (post.id != 0).then_some(post.state),
         is_in_charge: writing.is_in_charge(),
@@ -103,28 +103,28 @@ pub(super) async fn with_form(writing: &Writing<'_>, typed: &Post, mut form: For
         pen_names: if post.kind == PostKind::Dispatch {
             Vec::new()
         } else {
-            db.pen_names(at.campaign.id, user.id).await?
+            db.pen_names(ctx.campaign.id, user.id).await?
         },
-        zone: at.campaign.calendar.zone_name().to_owned(),
+        zone: ctx.campaign.calendar.zone_name().to_owned(),
         is_taken_down: post.is_taken_down,
-        silenced: at.silenced_station().filter(|_| post.kind != PostKind::Dispatch),
+        silenced: ctx.silenced_station().filter(|_| post.kind != PostKind::Dispatch),
         company: writing.company(&mut db).await?,
         clash: shows_clash.then(|| revisions::difference((&post.title, &post.body), (&typed.title, &typed.body))),
         insertables: writing.insertables(&mut db).await?,
         largest_picture: MAX_IMAGE_BYTES,
         preview: writing.preview(&mut db, typed).await?,
     };
-    Ok(at.form_page(form.is_valid(), || editor(state, &form)))
+    Ok(ctx.form_page(form.is_valid(), || editor(state, &form)))
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    let mut db = at.visit.db().await?;
-    let writing = Writing::open(&at, &mut db).await?;
+pub async fn show(ctx: CampaignContext) -> Reply {
+    let mut db = ctx.request.db().await?;
+    let writing = Writing::open(&ctx, &mut db).await?;
     let revisions = db.revisions(writing.post.id, writing.user.id).await?;
     let own_latest = revisions.iter().position(|each| each.user.as_ref().is_some_and(|(id, _)| *id == writing.user.id));
     let pending =
         own_latest.map(|place| (place, &revisions[place])).filter(|(_, each)| each.occasion == Occasion::Pending);
-    let stored = form::values_of(&writing.post, &at);
+    let stored = form::values_of(&writing.post, &ctx);
     let differs = |each: &Revision| each.fields.iter().any(|(key, value)| stored.get(key) != value);
     let pending = pending
         .filter(|(_, each)| (&each.title, &each.body) != (&writing.post.title, &writing.post.body) || differs(each));
@@ -132,7 +132,7 @@ pub async fn show(at: InCampaign) -> Reply {
         || writing.post.clone(),
         |(_, each)| Post { title: each.title.clone(), body: each.body.clone(), ..writing.post.clone() },
     );
-    let mut form = form::values_of(&typed, &at);
+    let mut form = form::values_of(&typed, &ctx);
     if let Some((later_revisions, waiting)) = pending {
         form.values.extend(waiting.fields.clone());
         form.set("pending", "yes");

@@ -7,7 +7,7 @@ use galaxy_ii::{
 };
 use leptos::prelude::*;
 
-use super::{Post, slip::slip};
+use super::{Post, order_form::order_form};
 use crate::{
     galaxy_ii::globe::globe,
     rule_links::{rule_link, with_rule_links},
@@ -70,9 +70,11 @@ fn group(group: &Group, anchor: &str, id: String, post: &Post) -> AnyView {
     let immediate = group.is_immediate.then(|| Post { action: format!("{}/answer", post.action), ..post.clone() });
     let post = immediate.as_ref().unwrap_or(post);
     let is_refused = post.typed.get("slip") == Some(&id);
-    let content =
-        (choices(&group.choices, anchor, post), group.slip.as_ref().map(|each| slip(each, &id, anchor, post)))
-            .into_any();
+    let content = (
+        choices(&group.choices, anchor, post),
+        group.order_form.as_ref().map(|each| order_form(each, &id, anchor, post)),
+    )
+        .into_any();
     match group.fold {
         Some(label) => view! { <details class="fold" open=is_refused><summary>{label}</summary><div class="choices">{content}</div></details> }.into_any(),
         None => content,
@@ -102,7 +104,7 @@ fn card(card: &Card, id: String, is_folded: bool, post: &Post) -> AnyView {
     };
     let body = view! { <div class="choices">{groups(false)}</div><div class="folds">{groups(true)}</div> };
     if is_folded {
-        let is_open = post.typed.get("slip").is_some_and(|slip| slip.starts_with(&format!("{id}-")));
+        let is_open = post.typed.get("slip").is_some_and(|order_form| order_form.starts_with(&format!("{id}-")));
         return view! { <details class="card" id=id tabindex="-1" open=is_open><summary class="card-head">{head}</summary>{body}</details> }.into_any();
     }
     view! { <div class="card" role="group" aria-labelledby=format!("{id}-title") id=id.clone() tabindex="-1"><div class="card-head">{head}</div>{body}</div> }.into_any()

@@ -4,7 +4,7 @@
 mod bridge;
 pub mod cards;
 mod draft;
-mod slip;
+mod order_form;
 mod steps;
 
 use galaxy_engine::kit::{fields::Form, lookup::Vocabulary};
@@ -21,9 +21,9 @@ pub struct Post {
     pub hidden: Vec<(String, String)>,
     /// The rulebook's address.
     pub book: String,
-    /// A slip that the server refused, as it was typed.
+    /// A order form that the server refused, as it was typed.
     pub typed: Form,
-    /// The adviser's answer for that slip.
+    /// The adviser's answer for that order form.
     pub advice: Option<galaxy_engine::draft::Advice>,
 }
 

@@ -22,7 +22,7 @@ pub const BATTLE_OPTIONS: [&str; 2] = ["flank", "casualty_floor"];
 pub const OWN_NUMBERS: &str = "numbers";
 
 pub fn is_number(field: &str) -> bool {
-    field == OWN_NUMBERS || Numbers::dials().iter().any(|dial| dial.key == field)
+    field == OWN_NUMBERS || Numbers::numeric_settings().iter().any(|dial| dial.key == field)
 }
 
 pub fn key(side: Side, rest: &str) -> String {

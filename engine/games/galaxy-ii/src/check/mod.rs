@@ -120,7 +120,7 @@ impl Checked {
         Forecast {
             summary: format!("{}{}", self.summary, vote.unwrap_or_default()),
             is_final: self.is_final(),
-            is_grave: matches!(self.action, Some(Action::Resign)),
+            needs_confirmation: matches!(self.action, Some(Action::Resign)),
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use galaxy_engine::kit::{
-    dials::{Dial, Range},
     fields::{FieldError, Form},
     lookup::Vocabulary,
+    numeric_settings::{NumericSetting, Range},
     prose::capitalized,
 };
 use jiff::civil::Weekday;
@@ -222,11 +222,11 @@ impl Numbers {
     }
 
     /// Each number that can change, with its dial; the dial's standard is the number as it is here.
-    fn settings(&mut self) -> Vec<(Dial, &mut i32)> {
+    fn settings(&mut self) -> Vec<(NumericSetting, &mut i32)> {
         let mut all = Vec::new();
         let mut add =
             |group, key: &str, [row, column]: [&'static str; 2], label: Option<String>, rule, range, value| {
-                let mut dial = Dial {
+                let mut dial = NumericSetting {
                     key: key.replace([' ', '-'], "_").to_lowercase(),
                     group,
                     row: label.unwrap_or_else(|| row.to_owned()),
@@ -416,8 +416,8 @@ impl Numbers {
         all
     }
 
-    pub fn dials() -> &'static [Dial] {
-        static DIALS: LazyLock<Vec<Dial>> =
+    pub fn numeric_settings() -> &'static [NumericSetting] {
+        static DIALS: LazyLock<Vec<NumericSetting>> =
             LazyLock::new(|| Numbers::default().settings().into_iter().map(|(dial, _)| dial).collect());
         &DIALS
     }
@@ -428,7 +428,7 @@ impl Numbers {
         let settings = copy
             .settings()
             .into_iter()
-            .zip(Self::dials())
+            .zip(Self::numeric_settings())
             .filter(|((now, _), standard)| now.standard != standard.standard);
         settings.map(|((now, _), _)| (now.key, now.standard)).collect()
     }
@@ -436,11 +436,11 @@ impl Numbers {
     /// A number that the form leaves out is the standard one.
     pub fn from_form(form: &Form) -> Result<Self, Vec<FieldError>> {
         let mut numbers = Self::default();
-        if !Self::dials().iter().any(|dial| form.contains_key(&dial.key)) {
+        if !Self::numeric_settings().iter().any(|dial| form.contains_key(&dial.key)) {
             return Ok(numbers);
         }
         let mut errors = Vec::new();
-        for (dial, (_, value)) in Self::dials().iter().zip(numbers.settings()) {
+        for (dial, (_, value)) in Self::numeric_settings().iter().zip(numbers.settings()) {
             match dial.read(form.get(&dial.key).map_or("", String::as_str)) {
                 Ok(read) => *value = read,
                 Err(message) => errors.push(FieldError { key: &dial.key, message }),
@@ -454,7 +454,10 @@ impl Numbers {
     /// Values that are each in range, and together make no game.
     fn contradictions(&mut self, form: &Form) -> Vec<FieldError> {
         let fault = |key: String, message: String| {
-            Self::dials().iter().find(|dial| dial.key == key).map(|dial| FieldError { key: &dial.key, message })
+            Self::numeric_settings()
+                .iter()
+                .find(|dial| dial.key == key)
+                .map(|dial| FieldError { key: &dial.key, message })
         };
         let mut faults = Vec::new();
         for pair in

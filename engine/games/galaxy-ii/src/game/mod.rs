@@ -65,7 +65,7 @@ pub fn game() -> Game {
         forms: Forms {
             options: Options::fields(),
             changeable: None,
-            dials: Numbers::dials().into(),
+            numeric_settings: Numbers::numeric_settings().into(),
             entry: referee::entry_fields(),
             home: Some("homeworld"),
             handicap: referee::handicap_fields(),

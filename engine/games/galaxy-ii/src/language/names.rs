@@ -70,7 +70,7 @@ fn find(typed: &str, things: Vec<Thing>) -> Vec<Thing> {
     if !found.is_empty() {
         return found;
     }
-    // Not for planets: "Axi" is more likely a slip than a singular.
+    // Not for planets: "Axi" is more likely an order form than a singular.
     let forces = things.into_iter().filter(|thing| matches!(thing.sort, Sort::Force(_))).collect();
     matches(typed, forces, |thing| &thing.name, Slack::Plural)
 }

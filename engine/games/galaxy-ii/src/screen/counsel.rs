@@ -1,4 +1,4 @@
-//! The adviser's answer for a formation in a slip.
+//! The adviser's answer for a formation in an order form.
 
 use galaxy_engine::kit::{
     chance::Chance,

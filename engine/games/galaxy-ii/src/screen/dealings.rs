@@ -6,7 +6,7 @@ use galaxy_engine::kit::{
     seat::Seat,
 };
 
-use super::{Card, Choice, Icon, Part, Slip};
+use super::{Card, Choice, Icon, OrderForm, Part};
 use crate::{
     data::{Government, Resource, Technology, Unique},
     model::{Goods, Survey},
@@ -31,7 +31,7 @@ pub fn offer_card(view: &View, offer: &OfferView) -> Card {
     card.offer(None, [reply("Accept", Reply::Accept), reply("Decline", Reply::Decline)], None);
     let mut counter = offer_slip(view, offer.partner, &offer.i_give, &offer.i_get);
     counter.parts.push(Part::words(format!("\ndecline {}", offer.number)));
-    card.offer(Some("Counter-offer…"), [], Some(Slip { button: "Decline, and offer this".to_owned(), ..counter }));
+    card.offer(Some("Counter-offer…"), [], Some(OrderForm { button: "Decline, and offer this".to_owned(), ..counter }));
     card
 }
 
@@ -99,7 +99,7 @@ fn side(
     parts
 }
 
-fn offer_slip(view: &View, partner: Seat, gives: &Goods, asks: &Goods) -> Slip {
+fn offer_slip(view: &View, partner: Seat, gives: &Goods, asks: &Goods) -> OrderForm {
     let me = &view.me;
     let mine = Technology::all().filter(|&each| each.level() > 1 && me.knows(each)).collect();
     let mut deposits = view.own_deposits();
@@ -117,7 +117,7 @@ fn offer_slip(view: &View, partner: Seat, gives: &Goods, asks: &Goods) -> Slip {
     parts.extend(side(view, "give", gives, mine, me.uncolonized.iter().collect(), deposits));
     parts.extend([Part::words("for"), Part::Heading("You ask for")]);
     parts.extend(side(view, "get", asks, wanted, shown.collect(), Unique::ALL.to_vec()));
-    Slip { commits: true, ..Slip::new("Make the offer", parts) }
+    OrderForm { commits: true, ..OrderForm::new("Make the offer", parts) }
 }
 
 /// G2-R22

@@ -5,7 +5,7 @@ use galaxy_engine::kit::{
     prose::{capitalized, list},
 };
 
-use super::{Card, Choice, Icon, Part, Slip, bulk::balanced};
+use super::{Card, Choice, Icon, OrderForm, Part, bulk::balanced};
 use crate::{
     data::{ForceKind, Government, Improvement, Resource, Stock, tables::purpose_under},
     model::{Allowance, Planet},
@@ -60,7 +60,7 @@ fn collecting(card: &mut Card, view: &View, planet: &Planet) {
             .into_iter()
             .chain(amounts)
             .chain([Part::words(format!("from {}", planet.name.typed()))]);
-        card.offer(Some("Mix…"), [], Some(Slip::new("Collect this mix", parts)));
+        card.offer(Some("Mix…"), [], Some(OrderForm::new("Collect this mix", parts)));
     }
 }
 
@@ -91,8 +91,8 @@ fn building(card: &mut Card, view: &View, planet: &Planet) {
         Part::words(format!("on {}", planet.name.typed())),
         Part::NewName { label: "Its name", keyword: "as" },
     ];
-    let slip = choices.iter().any(|choice| choice.commits.is_ok()).then(|| Slip::new("Raise it", parts));
-    card.offer(Some("Build…"), choices, slip);
+    let order_form = choices.iter().any(|choice| choice.commits.is_ok()).then(|| OrderForm::new("Raise it", parts));
+    card.offer(Some("Build…"), choices, order_form);
 }
 
 pub(super) fn demolitions(view: &View, planet: &Planet) -> Vec<Choice> {

@@ -69,13 +69,13 @@ fn vet(view: &mut View, text: &str) -> Result<(Vec<String>, String, bool), Refus
     Ok((lines, summary.unwrap_or_default(), is_final))
 }
 
-/// What a slip would do as it is filled in now.
+/// What an order form would do as it is filled in now.
 pub fn try_slip(view: &View, draft: &str, form: &Form) -> Result<String, Refusal> {
     let mut view = view_at(view, draft, step_in(form, "step").unwrap_or(Step::Inbox));
     vet(&mut view, &slip_lines(form)?).map(|(_, summary, _)| summary)
 }
 
-/// Applies the button that sent `form`: `add` or `play` with lines, a `slip`, `remove` with a line's number,
+/// Applies the button that sent `form`: `add` or `play` with lines, a `order_form`, `remove` with a line's number,
 /// `undo` with an earlier text and `undone` with what a button made of it, `go` with a step, or `do` with `commit` or `end`.
 pub fn edit(view: &View, text: &str, form: &Form) -> Result<Edit, Refusal> {
     let step = step_in(form, "step").unwrap_or(Step::Review);

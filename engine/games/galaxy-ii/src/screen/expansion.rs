@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use galaxy_engine::kit::{lookup::Vocabulary, prose::count};
 
-use super::{Card, Choice, Icon, Part, Slip};
+use super::{Card, Choice, Icon, OrderForm, Part};
 use crate::{
     data::{Class, Government, Improvement, tables::terms_under},
     model::{Allowance, Known, Planet, Survey},
@@ -75,7 +75,7 @@ fn people(view: &View) -> Card {
             |planet: &&Planet| (planet.name.typed(), format!("{} ({} spare)", planet.name, planet.spare_population()));
         let sample = Order::Migrate { population: 1, from: fullest.name.clone(), to: emptiest.name.clone() };
         card.offer_slip(view, "Move people…", &sample, || {
-            Slip::new(
+            OrderForm::new(
                 "Move them",
                 [
                     Part::words("migrate"),
@@ -105,7 +105,7 @@ fn observatories(view: &View) -> Card {
     card.offer(None, [once], None);
     if can_find_a_planet {
         let parts = [Part::words("explore"), Part::NewName { label: "If it finds a planet, call it", keyword: "as" }];
-        card.offer_slip(view, "Name the find…", &order, || Slip::new("Explore", parts));
+        card.offer_slip(view, "Name the find…", &order, || OrderForm::new("Explore", parts));
     }
     card
 }
@@ -134,7 +134,7 @@ fn colony_centers(view: &View) -> Card {
     card.offer(
         Some("Rename…"),
         [],
-        Some(Slip::new(
+        Some(OrderForm::new(
             "Rename it",
             [Part::words("rename"), names, Part::NewName { label: "New name", keyword: "to" }],
         )),
@@ -166,7 +166,7 @@ fn black_ops(view: &View) -> Card {
     if let Some((sample, _)) = targets.first() {
         let options = || targets.iter().map(|(order, label)| (order.line(view), label.clone())).collect();
         card.offer_slip(view, "Send spies…", sample, || {
-            Slip::new("Send them", [Part::Pick { label: "Target", options: options() }])
+            OrderForm::new("Send them", [Part::Pick { label: "Target", options: options() }])
         });
     }
     card

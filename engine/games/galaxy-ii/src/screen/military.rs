@@ -5,7 +5,7 @@ use galaxy_engine::kit::{
     prose::{capitalized, count},
 };
 
-use super::{Card, Choice, Group, Icon, Part, Slip};
+use super::{Card, Choice, Group, Icon, OrderForm, Part};
 use crate::{
     check::{check, ready},
     data::{Experience, ForceKind, Government, Technology},
@@ -65,7 +65,7 @@ fn card(view: &View, force: &Force) -> Card {
     card.groups.push(Group {
         fold: Some("Standing order…"),
         choices: withdraw.into_iter().collect(),
-        slip: Some(Slip::new("Fight like this if I do not answer", parts)),
+        order_form: Some(OrderForm::new("Fight like this if I do not answer", parts)),
         is_immediate: true,
     });
     if view.me.support_of(name).is_none() {
@@ -88,13 +88,13 @@ fn reinforcing(card: &mut Card, view: &View, force: &Force) {
     let choices = amounts.map(|units| Choice::new(view, format!("Reinforce +{units}"), &order(units)).noting(warning));
     let parts =
         [Part::words(format!("reinforce {} with", force.name.typed())), Part::number("Units to add", most.div_ceil(2))];
-    let slip = (most > 2).then(|| Slip { commits, ..Slip::new("Reinforce", parts) });
+    let order_form = (most > 2).then(|| OrderForm { commits, ..OrderForm::new("Reinforce", parts) });
     // One stray tap must not end a blockade.
     if force.blockading {
-        return card.offer(Some("Reinforce…"), choices, slip);
+        return card.offer(Some("Reinforce…"), choices, order_form);
     }
     card.offer(None, choices, None);
-    card.offer(Some("Reinforce…"), [], slip);
+    card.offer(Some("Reinforce…"), [], order_form);
 }
 
 fn upgrading(card: &mut Card, view: &View, force: &Force) {
@@ -119,7 +119,7 @@ fn moving(card: &mut Card, view: &View, force: &Force) {
     if let Some((sample, _)) = open.first().copied().or(places.first()) {
         let options = open.iter().map(|(to, label)| (to.typed(), label.clone())).collect();
         card.offer_slip(view, "Move…", &order(sample), || {
-            Slip::new(
+            OrderForm::new(
                 "Move",
                 [Part::words(format!("move {} to", force.name.typed())), Part::Pick { label: "Move to", options }],
             )
@@ -183,7 +183,7 @@ fn attacking(card: &mut Card, view: &View, force: &Force) {
     }
 }
 
-fn attack_slip(view: &View, force: &Force, targets: &[&PlanetRef], army: Option<&Force>) -> Slip {
+fn attack_slip(view: &View, force: &Force, targets: &[&PlanetRef], army: Option<&Force>) -> OrderForm {
     let target = |target: &&PlanetRef| {
         (view.typed_thing(&(*target).into()), format!("{} ({})", target.name, view.name_of(target.owner)))
     };
@@ -211,7 +211,7 @@ fn attack_slip(view: &View, force: &Force, targets: &[&PlanetRef], army: Option<
         }));
     }
     parts.extend(army.into_iter().flat_map(|army| [Part::words("then invade formation"), Part::formation(army, true)]));
-    Slip::new(format!("Attack with {}", force.name), parts)
+    OrderForm::new(format!("Attack with {}", force.name), parts)
 }
 
 /// A card for each force that could meet the attack, and one for withdrawing.
@@ -225,11 +225,11 @@ pub fn defence(view: &View, attack: &Incoming) -> Vec<Card> {
         );
         let parts =
             [Part::words(format!("defend with {} formation", force.name.typed())), Part::formation(force, true)];
-        let slip = Slip::new(
+        let order_form = OrderForm::new(
             format!("Defend with {}", force.name),
             parts.into_iter().chain(haven_pick(view, "If beaten, fall back to", "retreat to", planet)),
         );
-        card.offer(None, [], Some(Slip { commits: true, ..slip }));
+        card.offer(None, [], Some(OrderForm { commits: true, ..order_form }));
         card
     };
     let mut cards: Vec<Card> = view.me.forces_at(attack.kind, &attack.planet).map(fight).collect();
@@ -242,11 +242,11 @@ pub fn defence(view: &View, attack: &Incoming) -> Vec<Card> {
         match Choice::new(view, "Withdraw", &Order::Withdraw { to: None }) {
             refused @ Choice { commits: Err(_), .. } => card.offer(None, [refused], None),
             _ => {
-                let slip = Slip::new(
+                let order_form = OrderForm::new(
                     "Withdraw",
                     [Part::words("withdraw")].into_iter().chain(haven_pick(view, "Withdraw to", "to", planet)),
                 );
-                card.offer(None, [], Some(Slip { commits: true, ..slip }));
+                card.offer(None, [], Some(OrderForm { commits: true, ..order_form }));
             }
         }
         cards.push(card);

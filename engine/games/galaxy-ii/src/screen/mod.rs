@@ -13,8 +13,8 @@ mod expansion;
 mod hints;
 mod inbox;
 mod military;
+mod order_form;
 mod review;
-mod slip;
 
 pub use self::{
     completion::{Completion, complete},
@@ -22,8 +22,8 @@ pub use self::{
     editing::{edit, leading_answers, try_slip, view_at},
     hints::hints,
     military::defence,
+    order_form::{OrderForm, Part, slip_lines},
     review::{Unused, uncollected, unused},
-    slip::{Part, Slip, slip_lines},
 };
 
 use galaxy_engine::kit::{lookup::vocabulary, refusal::Refusal};
@@ -103,7 +103,7 @@ pub struct Group {
     /// The group is folded away under this label.
     pub fold: Option<&'static str>,
     pub choices: Vec<Choice>,
-    pub slip: Option<Slip>,
+    pub order_form: Option<OrderForm>,
     /// Its orders are committed at once and by themselves, since in a draft they would come too late.
     pub is_immediate: bool,
 }
@@ -163,18 +163,23 @@ impl Card {
         Self { icon, title: title.to_string(), facts: facts.into(), done: Vec::new(), groups: Vec::new() }
     }
 
-    fn offer(&mut self, fold: Option<&'static str>, choices: impl IntoIterator<Item = Choice>, slip: Option<Slip>) {
+    fn offer(
+        &mut self,
+        fold: Option<&'static str>,
+        choices: impl IntoIterator<Item = Choice>,
+        order_form: Option<OrderForm>,
+    ) {
         let choices: Vec<Choice> = choices.into_iter().collect();
-        if !choices.is_empty() || slip.is_some() {
-            self.groups.push(Group { fold, choices, slip, is_immediate: false });
+        if !choices.is_empty() || order_form.is_some() {
+            self.groups.push(Group { fold, choices, order_form, is_immediate: false });
         }
     }
 
-    /// A slip if orders like `sample` are legal, and otherwise the reason why they are not.
-    fn offer_slip(&mut self, view: &View, fold: &'static str, sample: &Order, slip: impl FnOnce() -> Slip) {
+    /// A order form if orders like `sample` are legal, and otherwise the reason why they are not.
+    fn offer_slip(&mut self, view: &View, fold: &'static str, sample: &Order, order_form: impl FnOnce() -> OrderForm) {
         let choice = Choice::new(view, fold.trim_end_matches('…'), sample);
         match choice.commits {
-            Ok(commits) => self.offer(Some(fold), [], Some(Slip { commits, ..slip() })),
+            Ok(commits) => self.offer(Some(fold), [], Some(OrderForm { commits, ..order_form() })),
             Err(_) => self.offer(Some(fold), [choice], None),
         }
     }

@@ -4,7 +4,7 @@ use galaxy_engine::kit::{dice::Dice, fields::Form, lookup::Vocabulary, refusal::
 use galaxy_ii::{
     Referee,
     battle::Column,
-    screen::{Card, Part, Slip, Step, dealings, defence, edit, screen},
+    screen::{Card, OrderForm, Part, Step, dealings, defence, edit, screen},
 };
 
 use super::{random_play::Match, seeds};
@@ -16,10 +16,10 @@ fn play(game: &Match, seat: Seat, lines: &str) -> Result<(), Refusal> {
     lines.lines().try_for_each(|line| table.play(seat, line))
 }
 
-/// The slip as a browser sends it untouched, except that it has a name and something to give.
-fn untouched(slip: &Slip, step: Step) -> Form {
+/// The order form as a browser sends it untouched, except that it has a name and something to give.
+fn untouched(order_form: &OrderForm, step: Step) -> Form {
     let mut form = Form::from([("slip".to_owned(), String::new()), ("step".to_owned(), step.label().to_owned())]);
-    for (place, part) in slip.parts.iter().enumerate() {
+    for (place, part) in order_form.parts.iter().enumerate() {
         let key = part.key(place);
         match part {
             Part::Words(words) | Part::Tick { words, is_ticked: true, .. } => form.extend([(key, words.clone())]),
@@ -35,7 +35,7 @@ fn untouched(slip: &Slip, step: Step) -> Form {
 
 #[test]
 fn every_button_offered_is_legal_and_every_reason_given_is_the_referees() {
-    let (mut buttons, mut reasons, mut slips, mut orders) = (0, 0, 0, 0);
+    let (mut buttons, mut reasons, mut order_forms, mut orders) = (0, 0, 0, 0);
     for seed in seeds().take(4) {
         Match::new(seed).play(|game, seat, line| {
             drop(game.give(seat, line));
@@ -63,18 +63,18 @@ fn every_button_offered_is_legal_and_every_reason_given_is_the_referees() {
                     *(if played.is_ok() { &mut buttons } else { &mut reasons }) += 1;
                 }
                 // A counter-offer starts from the other side's terms, which its player may not be able to meet.
-                for slip in groups()
+                for order_form in groups()
                     .filter(|(card, _)| !card.title.starts_with("Offer"))
-                    .filter_map(|(_, group)| group.slip.as_ref())
+                    .filter_map(|(_, group)| group.order_form.as_ref())
                 {
-                    let edited = edit(&view, "", &untouched(slip, step))
-                        .unwrap_or_else(|refusal| panic!("seed {seed}: {slip:?}: {refusal}"));
+                    let edited = edit(&view, "", &untouched(order_form, step))
+                        .unwrap_or_else(|refusal| panic!("seed {seed}: {order_form:?}: {refusal}"));
                     assert_eq!(play(game, seat, &edited.text), Ok(()), "seed {seed}: {}", edited.text);
-                    assert_eq!(edited.commit_lines.is_some(), slip.commits, "seed {seed}: {}", edited.text);
-                    slips += 1;
+                    assert_eq!(edited.commit_lines.is_some(), order_form.commits, "seed {seed}: {}", edited.text);
+                    order_forms += 1;
                 }
             }
         });
     }
-    assert!(buttons > 1000 && reasons > 100 && slips > 100, "{buttons} {reasons} {slips}");
+    assert!(buttons > 1000 && reasons > 100 && order_forms > 100, "{buttons} {reasons} {order_forms}");
 }

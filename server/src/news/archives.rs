@@ -5,7 +5,7 @@ use galaxy_app::{
     frame::segment,
     news::{
         PostKind,
-        shelves::{self, Archive, ShelfPage},
+        archives::{self, Archive, ShelfPage},
         tag_key,
     },
 };
@@ -13,7 +13,7 @@ use jiff::{Timestamp, ToSpan, civil::Date};
 
 use super::reading::POSTS_PER_PAGE;
 use crate::{
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     store::{Db, Window, posts::Shelf},
     web::{Reply, WebError},
 };
@@ -27,71 +27,71 @@ pub(super) struct Named {
 }
 
 /// The shelf that the address names. One that no published post is on does not exist.
-pub(super) async fn named(at: &InCampaign, db: &mut Db) -> Result<Named, WebError> {
-    let param = |name| Some(at.visit.param(name)).filter(|value| !value.is_empty());
+pub(super) async fn named(ctx: &CampaignContext, db: &mut Db) -> Result<Named, WebError> {
+    let param = |name| Some(ctx.request.param(name)).filter(|value| !value.is_empty());
     let mut shelf = Shelf::default();
     let (kicker, title, path) = if let Some(tag) = param("tag") {
         let key = tag_key(tag);
         shelf.tag = Some(key.clone());
-        let latest = posts_on(at, db, &shelf, Window::first(1)).await?.pop().ok_or(WebError::NotFound)?;
+        let latest = posts_on(ctx, db, &shelf, Window::first(1)).await?.pop().ok_or(WebError::NotFound)?;
         let label = latest.tags.into_iter().find(|tag| tag_key(tag) == key).ok_or(WebError::NotFound)?;
         ("Tag", label, format!("/tags/{}", segment(&key)))
     } else if let Some(author) = param("author") {
         shelf.author = Some(author.to_owned());
-        posts_on(at, db, &shelf, Window::first(1)).await?.pop().ok_or(WebError::NotFound)?;
+        posts_on(ctx, db, &shelf, Window::first(1)).await?.pop().ok_or(WebError::NotFound)?;
         ("Author", author.to_owned(), format!("/authors/{}", segment(author)))
     } else if let Some(kind) = param("kind") {
         let kind = PostKind::from_key(kind).filter(|&kind| kind != PostKind::Page).ok_or(WebError::NotFound)?;
         shelf.kind = Some(kind);
         ("Section", kind.plural().to_owned(), format!("/sections/{}", kind.key()))
     } else if let Some(month) = param("month") {
-        let start = |day: Date| Some(day.to_zoned(at.campaign.calendar.zone.clone()).ok()?.timestamp().as_second());
+        let start = |day: Date| Some(day.to_zoned(ctx.campaign.calendar.zone.clone()).ok()?.timestamp().as_second());
         let first: Date = format!("{month}-01").parse().or(Err(WebError::NotFound))?;
         let (from, until) = start(first).zip(start(first.saturating_add(1.month()))).ok_or(WebError::NotFound)?;
         shelf.period = Some(from..until);
         ("Archive", first.strftime("%B %Y").to_string(), format!("/archive/{}", first.strftime("%Y-%m")))
     } else {
-        ("", at.campaign.title.clone(), String::new())
+        ("", ctx.campaign.title.clone(), String::new())
     };
     Ok(Named { shelf, kicker, title, path })
 }
 
 pub(super) async fn posts_on(
-    at: &InCampaign,
+    ctx: &CampaignContext,
     db: &mut Db,
     shelf: &Shelf,
     window: Window,
 ) -> anyhow::Result<Vec<crate::store::posts::Post>> {
-    let Some(export) = &at.visit.exporting else { return db.shelf(at.campaign.id, shelf, window).await };
-    let (mut shelves, mut posts) = (export.shelves.lock().await, Vec::new());
-    if !shelves.contains_key(shelf) {
-        shelves.insert(shelf.clone(), db.ids_on_shelf(at.campaign.id, shelf).await?);
+    let Some(export) = &ctx.request.exporting else { return db.shelf(ctx.campaign.id, shelf, window).await };
+    let (mut archives, mut posts) = (export.shelves.lock().await, Vec::new());
+    if !archives.contains_key(shelf) {
+        archives.insert(shelf.clone(), db.ids_on_shelf(ctx.campaign.id, shelf).await?);
     }
-    for &id in shelves[shelf].iter().skip(window.offset.try_into()?).take(window.limit.try_into()?) {
-        posts.extend(db.post_by_id(at.campaign.id, id).await?.filter(|post| post.is_published()));
+    for &id in archives[shelf].iter().skip(window.offset.try_into()?).take(window.limit.try_into()?) {
+        posts.extend(db.post_by_id(ctx.campaign.id, id).await?.filter(|post| post.is_published()));
     }
     Ok(posts)
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    let mut db = at.visit.db().await?;
-    let Named { shelf, kicker, title, path } = named(&at, &mut db).await?;
-    let pages = at.visit.pages(POSTS_PER_PAGE);
-    let (posts, paging) = pages.cut(posts_on(&at, &mut db, &shelf, pages.window()).await?);
-    let feed = (shelf.period.is_none() && at.campaign.is_public).then(|| at.href(&format!("{path}/feed.atom")));
-    Ok(at.page(|| shelves::shelf(ShelfPage { kicker, title, headlines: at.headlines(&posts), paging, feed })))
+pub async fn show(ctx: CampaignContext) -> Reply {
+    let mut db = ctx.request.db().await?;
+    let Named { shelf, kicker, title, path } = named(&ctx, &mut db).await?;
+    let pages = ctx.request.pages(POSTS_PER_PAGE);
+    let (posts, paging) = pages.cut(posts_on(&ctx, &mut db, &shelf, pages.window()).await?);
+    let feed = (shelf.period.is_none() && ctx.campaign.is_public).then(|| ctx.href(&format!("{path}/feed.atom")));
+    Ok(ctx.page(|| archives::shelf(ShelfPage { kicker, title, headlines: ctx.headlines(&posts), paging, feed })))
 }
 
-async fn contents(at: &InCampaign) -> Result<Archive> {
-    let id = at.campaign.id;
-    let mut db = at.visit.db().await?;
+async fn contents(ctx: &CampaignContext) -> Result<Archive> {
+    let id = ctx.campaign.id;
+    let mut db = ctx.request.db().await?;
     let mut stubs = db.stubs(id).await?;
     let pages = stubs
         .extract_if(.., |stub| stub.kind == PostKind::Page)
-        .map(|stub| (at.href(&stub.path()), stub.title))
+        .map(|stub| (ctx.href(&stub.path()), stub.title))
         .collect();
     let month_of =
-        |moment| Ok(at.campaign.calendar.zone.to_datetime(Timestamp::from_second(moment)?).date().first_of_month());
+        |moment| Ok(ctx.campaign.calendar.zone.to_datetime(Timestamp::from_second(moment)?).date().first_of_month());
     let months = stubs.iter().map(|stub| month_of(stub.at)).collect::<Result<Vec<Date>>>()?;
     let kinds = PostKind::ALL.map(|kind| (kind, stubs.iter().filter(|stub| stub.kind == kind).count()));
     Ok(Archive {
@@ -103,7 +103,7 @@ async fn contents(at: &InCampaign) -> Result<Archive> {
     })
 }
 
-pub async fn archive(at: InCampaign) -> Reply {
-    let archive = contents(&at).await?;
-    Ok(at.page(|| shelves::archive(archive)))
+pub async fn archive(ctx: CampaignContext) -> Reply {
+    let archive = contents(&ctx).await?;
+    Ok(ctx.page(|| archives::archive(archive)))
 }

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use galaxy_app::turn::{alerts::Alert, quarters::Quarters};
+use galaxy_app::turn::{alerts::Alert, player_nav::PlayerNav};
 use galaxy_engine::{
     game::{SeatStatus, View},
     kit::{prose::count, seat::Seat},
 };
 
-use super::Sitting;
+use super::CampaignTx;
 use crate::{
     accounts::tokens,
-    campaigns::{InCampaign, empire_names},
+    campaigns::{CampaignContext, empire_names},
     store::{
         Db,
         campaigns::{Campaign, Stage},
@@ -32,27 +32,27 @@ pub struct Seated {
     /// Changes whenever the game does, as far as the seat can tell.
     pub news: String,
     pub draft: Draft,
-    pub quarters: Quarters,
+    pub nav: PlayerNav,
 }
 
-impl InCampaign {
+impl CampaignContext {
     /// For a page that only a game with drafts has.
     pub fn with_drafts<T>(&self, view: T) -> Result<T, WebError> {
-        self.campaign.ruleset.has_drafts().then_some(view).ok_or(WebError::NotFound)
+        self.campaign.game.has_drafts().then_some(view).ok_or(WebError::NotFound)
     }
 
     /// The visitor's own seat: the only one that any route acts on or shows.
     pub fn seat(&self) -> Result<Seat, WebError> {
-        self.visit.user()?;
+        self.request.user()?;
         self.entrant().and_then(|entrant| entrant.seat).ok_or(NO_SEAT)
     }
 
     /// Takes the lock, and checks that the seat did not change hands while this waited for it.
-    pub async fn sit_as_player(&self) -> Result<(Sitting, Seat, Entrant), WebError> {
-        let (seat, user) = (self.seat()?, self.visit.user()?.id);
-        let mut sitting = self.sit().await?;
-        let entrant = sitting.find_entrant(|entrant| entrant.seat == Some(seat) && entrant.user_id == user).await?;
-        Ok((sitting, seat, entrant.ok_or(NO_SEAT)?))
+    pub async fn begin_as_player(&self) -> Result<(CampaignTx, Seat, Entrant), WebError> {
+        let (seat, user) = (self.seat()?, self.request.user()?.id);
+        let mut tx = self.begin().await?;
+        let entrant = tx.find_entrant(|entrant| entrant.seat == Some(seat) && entrant.user_id == user).await?;
+        Ok((tx, seat, entrant.ok_or(NO_SEAT)?))
     }
 
     /// Another seat of this game, by its number as typed.
@@ -63,7 +63,7 @@ impl InCampaign {
 
     pub async fn seated(&self) -> Result<Seated, WebError> {
         let seat = self.seat()?;
-        let mut db = self.visit.db().await?;
+        let mut db = self.request.db().await?;
         // Taken first: news that comes while the page is being made then shows as a change.
         let (news, draft) = (news_mark(&mut db, &self.campaign, seat).await?, db.draft(self.campaign.id, seat).await?);
         let mark = page_mark(&news, &draft);
@@ -76,7 +76,7 @@ impl InCampaign {
             view,
             news,
             draft,
-            quarters: Quarters { seat, empires: empire_names(&self.entrants), alerts, mark },
+            nav: PlayerNav { seat, empires: empire_names(&self.entrants), alerts, mark },
         })
     }
 }
@@ -108,7 +108,7 @@ pub async fn alerts(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<Vec<
 
 /// Where a player votes to end the game.
 pub(super) fn ending_path(campaign: &Campaign) -> &'static str {
-    if campaign.ruleset.has_table() { "/turn" } else { "/turn/diplomacy#ending" }
+    if campaign.game.has_table() { "/turn" } else { "/turn/diplomacy#ending" }
 }
 
 async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &SeatStatus) -> Result<Vec<Alert>> {
@@ -129,7 +129,7 @@ async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &Seat
             true,
         ),
         (status.missed_turns > 0, format!("{} to catch up", count(status.missed_turns, "day")), "", false),
-        match campaign.ruleset.has_table() {
+        match campaign.game.has_table() {
             true => (status.has_turn_to_take, "It is your move".to_owned(), "", true),
             false => (status.has_turn_to_take, "Today’s turn is not finished".to_owned(), "", false),
         },

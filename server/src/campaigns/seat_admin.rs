@@ -11,90 +11,89 @@ use galaxy_engine::{
     kit::name::{Name, caseless},
 };
 
-use super::{InCampaign, OVERTAKEN, seat};
+use super::{CampaignContext, OVERTAKEN, seat};
 use crate::{
     limits::{DAY, HANDOVER_NOTICE, MISSED_TURNS_FOR_A_BOT, REMINDER_INTERVAL},
-    play::Sitting,
+    play::CampaignTx,
     store::people::{Entrant, Role},
     web::{Reply, redirect},
 };
 
-async fn page(at: &InCampaign, form: &FormState) -> Reply {
-    let mut db = at.visit.db().await?;
-    let handovers = db.handovers(at.campaign.id).await?;
+async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
+    let mut db = ctx.request.db().await?;
+    let handovers = db.handovers(ctx.campaign.id).await?;
     let choices = |is_wanted: fn(&Entrant) -> bool| {
-        at.entrants
+        ctx.entrants
             .iter()
             .filter(|each| is_wanted(each))
             .map(|each| (each.id.to_string(), each.name().to_owned()))
             .collect()
     };
     let mut seats = Seats {
-        attendance: at.attendance(&mut db).await?,
+        attendance: ctx.attendance(&mut db).await?,
         pending: handovers
             .iter()
             .filter_map(|each| {
-                Some(seat::pending(each, at.entrants.iter().find(|entrant| entrant.id == each.entrant)?))
+                Some(seat::pending(each, ctx.entrants.iter().find(|entrant| entrant.id == each.entrant)?))
             })
             .collect(),
         empires: choices(Entrant::has_a_voice),
         fallen: choices(|entrant| entrant.is_out && entrant.user_id != 0),
-        members: seat::bystanders(at, &mut db).await?,
+        members: seat::bystanders(ctx, &mut db).await?,
         unminded: choices(|entrant| entrant.has_a_voice() && entrant.bot.is_none() && entrant.seat.is_some()),
     };
-    if at.campaign.ruleset.rules.bots().is_none() {
+    if ctx.campaign.game.rules.bots().is_none() {
         seats.unminded.clear();
     }
-    if !at.campaign.ruleset.supports.late_joining {
+    if !ctx.campaign.game.supports.late_joining {
         seats.fallen.clear();
     }
-    Ok(at.form_page(form.is_valid(), || pages::seats(seats, form)))
+    Ok(ctx.form_page(form.is_valid(), || pages::seats(seats, form)))
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    at.host()?;
-    page(&at, &FormState::default()).await
+pub async fn show(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    page(&ctx, &FormState::default()).await
 }
 
 /// This and the next return what to log, or why not.
-async fn propose(sitting: &mut Sitting, entrant: &Entrant, form: &mut FormState) -> Result<Result<String, String>> {
-    let (due_at, is_temporary) = (sitting.now + HANDOVER_NOTICE, !form.get("last_day").is_empty());
-    let Some(handover) = seat::read_handover(sitting, form, entrant.id, due_at, is_temporary).await? else {
+async fn propose(tx: &mut CampaignTx, entrant: &Entrant, form: &mut FormState) -> Result<Result<String, String>> {
+    let (due_at, is_temporary) = (tx.now + HANDOVER_NOTICE, !form.get("last_day").is_empty());
+    let Some(handover) = seat::read_handover(tx, form, entrant.id, due_at, is_temporary).await? else {
         return Ok(Ok(String::new()));
     };
-    if let Err(refusal) = sitting.advance_handover(&handover).await? {
+    if let Err(refusal) = tx.advance_handover(&handover).await? {
         return Ok(Err(refusal));
     }
     let plan =
         format!("that {} {} {}", handover.to.1, if is_temporary { "stand in at" } else { "take over" }, entrant.name());
     let days = HANDOVER_NOTICE / DAY;
-    sitting
+    tx
         .announce(format!(
             "The host proposes {plan}. If they accept, that happens in {days} days, unless {} answers first. Both answer under “Your seat”.",
             entrant.player
         ))
         .await?;
     let about = |text: String| Item::new(Kind::Seat, due_at - HANDOVER_NOTICE, text, "/seat");
-    sitting
-        .notify(
-            entrant.user_id,
-            Item { deadline: Some(due_at), ..about(format!("The host proposes {plan}. You can refuse.")) },
-        )
-        .await?;
+    tx.notify(
+        entrant.user_id,
+        Item { deadline: Some(due_at), ..about(format!("The host proposes {plan}. You can refuse.")) },
+    )
+    .await?;
 
     Ok(Ok(format!("proposed {plan}.")))
 }
 
-async fn correct(sitting: &mut Sitting, entrant: &Entrant, form: &mut FormState) -> Result<Result<String, String>> {
+async fn correct(tx: &mut CampaignTx, entrant: &Entrant, form: &mut FormState) -> Result<Result<String, String>> {
     let from = Some(form.get("wrong").trim()).filter(|from| !from.is_empty()).unwrap_or(entrant.name()).to_owned();
     let (to, seat) = match (Name::new(form.get("right")), entrant.seat) {
         (Ok(to), Some(seat)) => (to, seat),
         (Err(fault), _) => return Ok(Err(fault.to_string())),
         (_, None) => return Ok(Err("Until the game starts, players change their own names.".to_owned())),
     };
-    let is_taken = sitting
+    let is_taken = tx
         .db
-        .entrants(sitting.campaign.id)
+        .entrants(tx.campaign.id)
         .await?
         .iter()
         .any(|other| other.id != entrant.id && caseless(other.name()) == to.key());
@@ -106,11 +105,11 @@ async fn correct(sitting: &mut Sitting, entrant: &Entrant, form: &mut FormState)
         return Ok(Err("A bot’s empire keeps “(bot)” at the end of its name.".to_owned()));
     }
     let station =
-        sitting.campaign.station.as_mut().filter(|station| {
+        tx.campaign.station.as_mut().filter(|station| {
             !is_of_empire && station.home.owner == seat && station.home.name.key() == caseless(&from)
         });
     station.into_iter().for_each(|station| station.home.name = to.clone());
-    if let Err(refusal) = sitting.direct(&Directive::CorrectName { seat, from: from.clone(), to: to.clone() }).await? {
+    if let Err(refusal) = tx.direct(&Directive::CorrectName { seat, from: from.clone(), to: to.clone() }).await? {
         return Ok(Err(refusal.message));
     }
     let mut entrant = entrant.clone();
@@ -119,29 +118,29 @@ async fn correct(sitting: &mut Sitting, entrant: &Entrant, form: &mut FormState)
         .iter_mut()
         .filter(|(key, name)| (*key == "name") == is_of_empire && caseless(name) == caseless(&from));
     misspelt.for_each(|(_, name)| *name = to.to_string());
-    sitting.db.rename_entrant(&entrant).await?;
+    tx.db.rename_entrant(&entrant).await?;
     Ok(Ok(format!("corrected the name {from} to {to}.")))
 }
 
-pub async fn submit(at: InCampaign) -> Reply {
-    let (host, id) = (at.host()?, at.campaign.id);
-    let mut form = at.visit.form();
-    let mut sitting = at.sit().await?;
+pub async fn submit(ctx: CampaignContext) -> Reply {
+    let (host, id) = (ctx.host()?, ctx.campaign.id);
+    let mut form = ctx.request.form();
+    let mut tx = ctx.begin().await?;
     let entrant =
-        sitting.find_entrant(|entrant| entrant.is_accepted && entrant.id.to_string() == form.get("empire")).await?;
-    let is_pending = sitting.db.handovers(id).await?.iter().any(|each| each.entrant.to_string() == form.get("empire"));
-    let outcome = match (at.visit.field("do"), &entrant) {
+        tx.find_entrant(|entrant| entrant.is_accepted && entrant.id.to_string() == form.get("empire")).await?;
+    let is_pending = tx.db.handovers(id).await?.iter().any(|each| each.entrant.to_string() == form.get("empire"));
+    let outcome = match (ctx.request.field("do"), &entrant) {
         ("seat-bot", _) => {
-            let character = at
+            let character = ctx
                 .campaign
-                .ruleset
+                .game
                 .rules
                 .bots()
                 .iter()
                 .flat_map(|bots| bots.characters())
                 .find(|bot| bot.key == form.get("character"));
             match character {
-                Some(character) => sitting
+                Some(character) => tx
                     .seat_bot(character)
                     .await?
                     .map(|name| format!("seated a bot, as {name}."))
@@ -151,26 +150,23 @@ pub async fn submit(at: InCampaign) -> Reply {
         }
         (_, None) => Err("Choose one from the list.".to_owned()),
         ("remind", Some(entrant @ Entrant { seat: Some(seat), is_out: false, .. })) => {
-            if sitting.db.count_attempt(&format!("reminder {}", entrant.id), sitting.now, REMINDER_INTERVAL).await?.0
-                > 1
-            {
+            if tx.db.count_attempt(&format!("reminder {}", entrant.id), tx.now, REMINDER_INTERVAL).await?.0 > 1 {
                 Err(format!("{} has been reminded in the last {} hours.", entrant.name(), REMINDER_INTERVAL * 24 / DAY))
             } else {
-                sitting.tell(*seat, "The host reminds you to take your turn.".to_owned()).await?;
-                sitting
-                    .notify(
-                        entrant.user_id,
-                        Item::new(Kind::Turn, sitting.now, "The host reminds you to take your turn.", "/turn"),
-                    )
-                    .await?;
+                tx.tell(*seat, "The host reminds you to take your turn.".to_owned()).await?;
+                tx.notify(
+                    entrant.user_id,
+                    Item::new(Kind::Turn, tx.now, "The host reminds you to take your turn.", "/turn"),
+                )
+                .await?;
                 Ok(format!("reminded {} of its turn.", entrant.name()))
             }
         }
         ("mind", Some(entrant @ Entrant { seat: Some(seat), is_out: false, bot: None, .. })) => {
-            if sitting.missed_turns(*seat) >= MISSED_TURNS_FOR_A_BOT {
-                sitting.let_bot_mind(entrant, true).await?;
+            if tx.missed_turns(*seat) >= MISSED_TURNS_FOR_A_BOT {
+                tx.let_bot_mind(entrant, true).await?;
                 let text = "A bot is minding your empire. Give any order to take it back.";
-                sitting.notify(entrant.user_id, Item::new(Kind::Seat, sitting.now, text, "/seat")).await?;
+                tx.notify(entrant.user_id, Item::new(Kind::Seat, tx.now, text, "/seat")).await?;
                 Ok(format!("had a bot mind {}.", entrant.name()))
             } else {
                 Err(format!(
@@ -179,44 +175,39 @@ pub async fn submit(at: InCampaign) -> Reply {
                 ))
             }
         }
-        ("propose", Some(entrant)) => propose(&mut sitting, entrant, &mut form).await?,
+        ("propose", Some(entrant)) => propose(&mut tx, entrant, &mut form).await?,
         ("cancel", Some(entrant)) if is_pending => {
-            sitting.db.drop_handover(entrant.id).await?;
-            sitting.announce(format!("The host calls off the handover of {}.", entrant.name())).await?;
+            tx.db.drop_handover(entrant.id).await?;
+            tx.announce(format!("The host calls off the handover of {}.", entrant.name())).await?;
             Ok(format!("called off the handover of {}.", entrant.name()))
         }
-        ("correct", Some(entrant)) => correct(&mut sitting, entrant, &mut form).await?,
+        ("correct", Some(entrant)) => correct(&mut tx, entrant, &mut form).await?,
         ("afresh", Some(entrant))
-            if entrant.is_out
-                && entrant.user_id != 0
-                && entrant.absence.is_none()
-                && sitting.campaign.takes_players() =>
+            if entrant.is_out && entrant.user_id != 0 && entrant.absence.is_none() && tx.campaign.takes_players() =>
         {
-            sitting.db.reseat(entrant, None, None).await?;
-            sitting.db.grant(id, entrant.user_id, Role::Player).await?;
-            sitting
-                .announce(format!(
-                    "The host lets {}, who played {}, join again with a new empire.",
-                    entrant.player,
-                    entrant.name()
-                ))
-                .await?;
-            sitting
-                .notify(
-                    entrant.user_id,
-                    Item::new(Kind::Seat, sitting.now, "You can join again, with a new empire.", "/join"),
-                )
-                .await?;
+            tx.db.reseat(entrant, None, None).await?;
+            tx.db.grant(id, entrant.user_id, Role::Player).await?;
+            tx.announce(format!(
+                "The host lets {}, who played {}, join again with a new empire.",
+                entrant.player,
+                entrant.name()
+            ))
+            .await?;
+            tx.notify(
+                entrant.user_id,
+                Item::new(Kind::Seat, tx.now, "You can join again, with a new empire.", "/join"),
+            )
+            .await?;
             Ok(format!("let {} start afresh.", entrant.player))
         }
         _ => Err(OVERTAKEN.to_owned()),
     };
     let deed = outcome.map_err(|refusal| form.refuse("", refusal)).unwrap_or_default();
     if !form.is_valid() {
-        drop(sitting);
-        return page(&at, &form).await;
+        drop(tx);
+        return page(&ctx, &form).await;
     }
-    sitting.log(&host.name, &deed).await?;
-    sitting.close().await?;
-    Ok(redirect(&at.href("/settings/seats?done=logged")))
+    tx.log(&host.name, &deed).await?;
+    tx.commit().await?;
+    Ok(redirect(&ctx.href("/settings/seats?done=logged")))
 }

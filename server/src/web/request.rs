@@ -20,7 +20,7 @@ use crate::{
     store::{Db, Window, accounts::User, api::Grant},
 };
 
-pub struct Visitor {
+pub struct RequestData {
     pub site: Arc<Site>,
     pub now: Moment,
     pub address: Option<IpAddr>,
@@ -47,32 +47,32 @@ pub struct Visitor {
 }
 
 #[derive(Clone)]
-pub struct Visit {
-    visitor: Arc<Visitor>,
+pub struct RequestContext {
+    data: Arc<RequestData>,
     params: Form,
 }
 
-impl Deref for Visit {
-    type Target = Visitor;
+impl Deref for RequestContext {
+    type Target = RequestData;
 
-    fn deref(&self) -> &Visitor {
-        &self.visitor
+    fn deref(&self) -> &RequestData {
+        &self.data
     }
 }
 
-impl<S: Send + Sync> FromRequestParts<S> for Visit {
+impl<S: Send + Sync> FromRequestParts<S> for RequestContext {
     type Rejection = WebError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, WebError> {
-        let visit = parts.extensions.get::<Self>().cloned().context("a route is outside the guard")?;
+        let request = parts.extensions.get::<Self>().cloned().context("a route is outside the guard")?;
         let Path(params) = Path::from_request_parts(parts, state).await.or(Err(WebError::NotFound))?;
-        Ok(Self { params, ..visit })
+        Ok(Self { params, ..request })
     }
 }
 
-impl Visit {
-    pub(super) fn new(visitor: Visitor) -> Self {
-        Self { visitor: Arc::new(visitor), params: Form::new() }
+impl RequestContext {
+    pub(super) fn new(data: RequestData) -> Self {
+        Self { data: Arc::new(data), params: Form::new() }
     }
 
     pub async fn db(&self) -> Result<Db> {
@@ -80,11 +80,11 @@ impl Visit {
     }
 
     pub fn user(&self) -> Result<&User, WebError> {
-        self.visitor.user.as_ref().ok_or(WebError::MustSignIn)
+        self.data.user.as_ref().ok_or(WebError::MustSignIn)
     }
 
     pub fn path(&self) -> &str {
-        &self.visitor.path
+        &self.data.path
     }
 
     /// A part of the path, by its name in the route.
@@ -93,24 +93,24 @@ impl Visit {
     }
 
     pub fn query(&self, name: &str) -> Option<&str> {
-        self.visitor.query.get(name).map(String::as_str)
+        self.data.query.get(name).map(String::as_str)
     }
 
     pub fn whole_query(&self) -> &Form {
-        &self.visitor.query
+        &self.data.query
     }
 
     pub fn field(&self, name: &str) -> &str {
-        self.visitor.form.get(name).map_or("", String::as_str)
+        self.data.form.get(name).map_or("", String::as_str)
     }
 
     /// The file that came with the form.
     pub fn file(&self) -> Option<Bytes> {
-        self.visitor.file.clone()
+        self.data.file.clone()
     }
 
     pub fn form(&self) -> FormState {
-        FormState { values: self.visitor.form.clone(), errors: Vec::new() }
+        FormState { values: self.data.form.clone(), errors: Vec::new() }
     }
 
     pub(super) fn csrf(&self) -> String {
@@ -175,7 +175,7 @@ impl Visit {
     }
 
     pub fn frame(&self, campaign: Option<CampaignFrame>, zone: TimeZone) -> Frame {
-        let user = self.visitor.user.as_ref();
+        let user = self.data.user.as_ref();
         let chosen = user.and_then(|user| TimeZone::get(user.zone.as_deref()?).ok());
         Frame {
             user: user.map(|user| user.name.clone()),

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::{lookup::stem, prose::list};
 
 #[derive(Clone, Debug)]
-pub struct Dial {
+pub struct NumericSetting {
     pub key: String,
     pub group: &'static str,
     /// In a group that is a table, the row; otherwise the whole label.
@@ -23,7 +23,7 @@ pub enum Range {
     Words(&'static [&'static str]),
 }
 
-impl Dial {
+impl NumericSetting {
     pub fn label(&self) -> String {
         if self.column.is_empty() { self.row.clone() } else { format!("{}: {}", self.row, self.column.to_lowercase()) }
     }

@@ -1,16 +1,16 @@
-//! Draws a slip: a small form whose fields spell an order.
+//! Draws an order form: a small form whose fields spell an order.
 
 use galaxy_engine::kit::fields::Form;
 use galaxy_ii::{
     battle::{Column, LINE_OF_BATTLE},
     data::Technology,
-    screen::{Part, Slip},
+    screen::{OrderForm, Part},
 };
 use leptos::prelude::*;
 
 use super::{Post, cards::final_tag, hidden};
 
-/// What was typed into this slip, if the server refused it.
+/// What was typed into this order form, if the server refused it.
 type Typed<'a> = Option<&'a Form>;
 
 fn value(typed: Typed<'_>, key: &str, start: String) -> String {
@@ -117,7 +117,7 @@ fn run_of_parts(run: &[(usize, &Part)], typed: Typed<'_>) -> AnyView {
     view! { <details class="fold ticks" open=is_open><summary>"Technologies, loans and planets…"</summary><div class="choices">{parts}</div></details> }.into_any()
 }
 
-/// It stands after the slip's own button, which Enter must still press.
+/// It stands after the order form's own button, which Enter must still press.
 fn adviser(key: String, label: &str, typed: Typed<'_>, post: &Post) -> AnyView {
     let answer = post.advice.as_ref().filter(|advice| typed.is_some() && advice.key == key);
     let field = |name: &str, label| {
@@ -139,23 +139,23 @@ fn adviser(key: String, label: &str, typed: Typed<'_>, post: &Post) -> AnyView {
     .into_any()
 }
 
-pub(super) fn slip(slip: &Slip, id: &str, anchor: &str, post: &Post) -> AnyView {
+pub(super) fn order_form(order_form: &OrderForm, id: &str, anchor: &str, post: &Post) -> AnyView {
     let typed = Some(&post.typed).filter(|typed| typed.get("slip").is_some_and(|refused| refused == id));
-    let placed: Vec<(usize, &Part)> = slip.parts.iter().enumerate().collect();
+    let placed: Vec<(usize, &Part)> = order_form.parts.iter().enumerate().collect();
     let is_tick = |(_, part): &(usize, &Part)| matches!(part, Part::Tick { .. });
     let parts = placed.chunk_by(|a, b| is_tick(a) && is_tick(b)).map(|run| run_of_parts(run, typed)).collect_view();
     let advisers = placed.iter().filter_map(|(place, each)| match each {
         Part::Formation { label, .. } => Some(adviser(each.key(*place), label, typed, post)),
         _ => None,
     });
-    let action = if slip.commits { post.action.clone() } else { format!("{}#{anchor}", post.action) };
+    let action = if order_form.commits { post.action.clone() } else { format!("{}#{anchor}", post.action) };
     view! {
         <form method="post" action=action class="slip">
             {post.hidden_fields()}
             {hidden("slip", id)}
             {parts}
             <p class="verdict" aria-live="polite"></p>
-            <button type="submit">{slip.button.clone()}{slip.commits.then(|| (" ", final_tag()))}</button>
+            <button type="submit">{order_form.button.clone()}{order_form.commits.then(|| (" ", final_tag()))}</button>
             {advisers.collect_view()}
         </form>
     }

@@ -11,13 +11,13 @@ use galaxy_engine::{
     tabletop::{Clock, TableView, Wait},
 };
 
-use super::Sitting;
+use super::CampaignTx;
 use crate::{
     notices::{self, timing::Hours},
     store::{campaigns::Stage, jobs::Job, people::Role},
 };
 
-impl Sitting {
+impl CampaignTx {
     /// Notes a notice that its player did not cause, and so is not there to read.
     pub(super) fn note_for_calling(&mut self, notice: &Notice, actor: Option<Seat>) {
         let kind = match notice.topic {
@@ -35,7 +35,7 @@ impl Sitting {
 
     pub(super) async fn call_players(&mut self) -> Result<()> {
         for (seat, kind) in std::mem::take(&mut self.to_call) {
-            let Some(status) = self.game.status().seats.get(seat.index()).cloned() else { continue };
+            let Some(status) = self.state.status().seats.get(seat.index()).cloned() else { continue };
             let (text, path) = match kind {
                 Kind::Attack if status.must_answer => ("You are under attack, and must answer.", "/turn#answer"),
                 Kind::Attack => ("There is news of the war for you.", "/turn"),
@@ -65,7 +65,7 @@ impl Sitting {
                 self.notify(member.user_id, Item::new(Kind::Campaign, self.now, text, path)).await?;
             }
         }
-        let votes = self.game.status().votes;
+        let votes = self.state.status().votes;
         if votes.iter().any(|(_, motion)| self.opened.votes.iter().all(|(_, old)| old != motion)) {
             self.call_to_vote_on_ending().await?;
         }
@@ -73,8 +73,8 @@ impl Sitting {
     }
 
     pub async fn call_to_vote_on_ending(&mut self) -> Result<()> {
-        let votes = self.game.status().votes;
-        let path = super::quarters::ending_path(&self.campaign);
+        let votes = self.state.status().votes;
+        let path = super::player_nav::ending_path(&self.campaign);
         for (seat, _) in self.seats().filter(|(seat, _)| votes.iter().all(|(voter, _)| voter != seat)) {
             if self.is_running() {
                 self.call(seat, Item::new(Kind::Vote, self.now, "There is a vote on ending the game.", path)).await?;
@@ -85,7 +85,7 @@ impl Sitting {
 
     /// Tells each seat at a table whose time has run out, before the referee moves for it.
     pub(super) async fn call_the_late(&mut self) -> Result<()> {
-        let clocks = self.game.public_view().map(|sight| sight.clocks().to_vec()).unwrap_or_default();
+        let clocks = self.state.public_view().map(|table_view| table_view.clocks().to_vec()).unwrap_or_default();
         for clock in clocks {
             if let Some(seat) = clock.wait.who.filter(|_| clock.deadline <= self.now) {
                 let text = "Your time ran out, so the referee made a safe move for you.";
@@ -97,9 +97,11 @@ impl Sitting {
 
     /// Tells each player, or the host, for whom a table has begun to wait.
     pub(super) async fn call_to_the_table(&mut self) -> Result<()> {
-        let Some(sight) = self.game.public_view().filter(|sight| !sight.is_paused()) else { return Ok(()) };
+        let Some(table_view) = self.state.public_view().filter(|table_view| !table_view.is_paused()) else {
+            return Ok(());
+        };
         let was_paused = matches!(self.opened.campaign.stage, Stage::Running(day) if day.is_paused);
-        for clock in sight.clocks() {
+        for clock in table_view.clocks() {
             let is_same = |old: &Clock| old.wait == clock.wait && old.stage == clock.stage;
             let is_known = !was_paused && self.opened.clocks.iter().any(is_same);
             if is_known || (self.actor.is_some() && clock.wait.who == self.actor) {
@@ -134,9 +136,11 @@ impl Sitting {
     }
 
     /// Once for each clock, unless the move was announced so late that a reminder would only repeat that.
-    async fn remind_the_table(&mut self, sight: &dyn TableView) -> Result<()> {
+    async fn remind_the_table(&mut self, table_view: &dyn TableView) -> Result<()> {
         let (id, mut next) = (self.campaign.id, None::<Moment>);
-        for &Clock { wait: Wait { who, .. }, deadline, .. } in sight.clocks().iter().filter(|_| !sight.is_paused()) {
+        for &Clock { wait: Wait { who, .. }, deadline, .. } in
+            table_view.clocks().iter().filter(|_| !table_view.is_paused())
+        {
             let Some(entrant) = self.find_entrant(|entrant| who.is_some() && entrant.seat == who).await? else {
                 continue;
             };
@@ -156,10 +160,10 @@ impl Sitting {
     pub async fn remind_players(&mut self) -> Result<()> {
         let id = self.campaign.id;
         let Stage::Running(day) = self.campaign.stage else { return self.db.schedule(Job::Reminder, id, None).await };
-        if let Some(sight) = self.game.public_view() {
-            return self.remind_the_table(&*sight).await;
+        if let Some(table_view) = self.state.public_view() {
+            return self.remind_the_table(&*table_view).await;
         }
-        let (reminded, seats) = (self.db.reminded(id, day.ends_at).await?, self.game.status().seats);
+        let (reminded, seats) = (self.db.reminded(id, day.ends_at).await?, self.state.status().seats);
         let mut next: Moment = day.ends_at;
         for entrant in self.db.entrants(id).await?.iter().filter(|entrant| !reminded.contains(&entrant.user_id)) {
             let seat =

@@ -1,4 +1,4 @@
-//! A slip is a small form whose fields, read in the order of their keys, spell an order.
+//! A order form is a small form whose fields, read in the order of their keys, spell an order.
 
 use galaxy_engine::kit::{fields::Form, name::Name, refusal::Refusal};
 
@@ -9,7 +9,7 @@ use crate::{
 };
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Slip {
+pub struct OrderForm {
     pub parts: Vec<Part>,
     pub button: String,
     /// Sending it commits the draft up to itself.
@@ -50,7 +50,7 @@ pub enum Part {
     },
 }
 
-impl Slip {
+impl OrderForm {
     pub(super) fn new(button: impl Into<String>, parts: impl IntoIterator<Item = Part>) -> Self {
         Self { parts: parts.into_iter().collect(), button: button.into(), commits: false }
     }
@@ -86,7 +86,7 @@ impl Part {
         }
     }
 
-    /// The key of the field for the part at this place in its slip. A formation adds to it for each column.
+    /// The key of the field for the part at this place in its order form. A formation adds to it for each column.
     pub fn key(&self, place: usize) -> String {
         match self {
             Self::Number { .. } => format!("w{place:04}#"),
@@ -96,7 +96,7 @@ impl Part {
     }
 }
 
-/// The lines that a sent slip spells.
+/// The lines that a sent order form spells.
 pub fn slip_lines(form: &Form) -> Result<String, Refusal> {
     let is_part =
         |key: &str| key.strip_prefix('w').is_some_and(|rest| rest.starts_with(|letter: char| letter.is_ascii_digit()));

@@ -10,7 +10,7 @@ use crate::kit::{
 /// No counter of a tabletop game goes near this.
 pub const MAX_AMOUNT: u32 = 1000;
 
-pub struct Said<'a> {
+pub struct ParsedOrder<'a> {
     /// Which of the speaker's sides acts, in a game where one person can hold several.
     pub side: Option<Phrase<'a>>,
     pub verb: Phrase<'a>,
@@ -19,7 +19,7 @@ pub struct Said<'a> {
     pub reason: Option<String>,
 }
 
-impl<'a> Said<'a> {
+impl<'a> ParsedOrder<'a> {
     pub(super) fn of(line: Phrase<'a>) -> Result<Self, Refusal> {
         // A declaration's own words may hold anything.
         if let Some(words) = line.after("declare") {

@@ -13,7 +13,7 @@ use crate::{
     html::IntoHtml,
 };
 
-pub struct Quarters {
+pub struct PlayerNav {
     pub seat: Seat,
     /// Every empire's name, by seat.
     pub empires: Vec<String>,
@@ -32,7 +32,7 @@ const TABS: [(&str, &str, Option<&str>); 5] = [
     ("History", "/turn/history", Some("History")),
 ];
 
-impl Quarters {
+impl PlayerNav {
     pub fn name_of(&self, seat: Seat) -> &str {
         self.empires.get(seat.index()).map_or("", String::as_str)
     }

@@ -4,7 +4,7 @@ use galaxy_app::{frame::forms::FormState, news::moving::blog_settings};
 use galaxy_engine::kit::news::Place;
 
 use crate::{
-    campaigns::{InCampaign, empire_names},
+    campaigns::{CampaignContext, empire_names},
     limits::{DAY, STATION_MOVE_INTERVAL},
     store::campaigns::Station,
     web::{Reply, redirect},
@@ -14,7 +14,7 @@ fn value_of(place: &Place) -> String {
     format!("{} {}", place.owner.0, place.name)
 }
 
-impl InCampaign {
+impl CampaignContext {
     /// The station's planet, while it is off the air.
     pub fn silenced_station(&self) -> Option<String> {
         self.campaign.station.as_ref().filter(|station| station.is_silent).map(|station| station.home.name.to_string())
@@ -22,7 +22,7 @@ impl InCampaign {
 
     /// The publicly known planets, and the station's own even if it is known no longer.
     async fn possible_homes(&self) -> anyhow::Result<Vec<Place>> {
-        let mut places = self.atlas(&mut self.visit.db().await?).await?;
+        let mut places = self.atlas(&mut self.request.db().await?).await?;
         places.extend(
             self.campaign.station.as_ref().map(|station| station.home.clone()).filter(|home| !places.contains(home)),
         );
@@ -30,33 +30,33 @@ impl InCampaign {
     }
 }
 
-async fn page(at: &InCampaign, form: &FormState) -> Reply {
-    let empires = empire_names(&at.entrants);
+async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
+    let empires = empire_names(&ctx.entrants);
     let choice = |place: &Place| {
         (value_of(place), format!("{} ({})", place.name, empires.get(place.owner.index()).map_or("", String::as_str)))
     };
-    let homes = at.possible_homes().await?.iter().map(choice).collect();
-    Ok(at.form_page(form.is_valid(), || blog_settings(form, homes)))
+    let homes = ctx.possible_homes().await?.iter().map(choice).collect();
+    Ok(ctx.form_page(form.is_valid(), || blog_settings(form, homes)))
 }
 
-pub async fn show(at: InCampaign) -> Reply {
-    at.host()?;
-    page(&at, &FormState::with(at.campaign.station.as_ref().map(|station| ("home", value_of(&station.home))))).await
+pub async fn show(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    page(&ctx, &FormState::with(ctx.campaign.station.as_ref().map(|station| ("home", value_of(&station.home))))).await
 }
 
-pub async fn submit(at: InCampaign) -> Reply {
-    at.host()?;
-    let mut form = at.visit.form();
-    let home = at.possible_homes().await?.into_iter().find(|place| value_of(place) == form.get("home"));
+pub async fn submit(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    let mut form = ctx.request.form();
+    let home = ctx.possible_homes().await?.into_iter().find(|place| value_of(place) == form.get("home"));
     if home.is_none() && !form.get("home").is_empty() {
         form.refuse("home", "Choose a planet from the list.");
     }
-    let mut sitting = at.sit().await?;
-    let is_changed = home.as_ref() != sitting.campaign.station.as_ref().map(|station| &station.home);
+    let mut tx = ctx.begin().await?;
+    let is_changed = home.as_ref() != tx.campaign.station.as_ref().map(|station| &station.home);
     // Silence shows a blockade, so a host who could move the station at will could search for one.
-    if form.is_valid() && is_changed && home.is_some() && sitting.is_running() {
-        let subject = format!("station {}", at.campaign.id);
-        if sitting.db.count_attempt(&subject, sitting.now, STATION_MOVE_INTERVAL).await?.0 > 1 {
+    if form.is_valid() && is_changed && home.is_some() && tx.is_running() {
+        let subject = format!("station {}", ctx.campaign.id);
+        if tx.db.count_attempt(&subject, tx.now, STATION_MOVE_INTERVAL).await?.0 > 1 {
             form.refuse(
                 "home",
                 format!(
@@ -67,20 +67,20 @@ pub async fn submit(at: InCampaign) -> Reply {
         }
     }
     if !form.is_valid() {
-        drop(sitting);
-        return page(&at, &form).await;
+        drop(tx);
+        return page(&ctx, &form).await;
     }
     if is_changed {
-        at.log(
-            &mut sitting.db,
+        ctx.log(
+            &mut tx.db,
             &home.as_ref().map_or_else(
                 || "ended the rule of radio silence.".to_owned(),
                 |home| format!("based the GNN on {}.", home.name),
             ),
         )
         .await?;
-        sitting.move_station(home.map(|home| Station { home, is_silent: false })).await?;
+        tx.move_station(home.map(|home| Station { home, is_silent: false })).await?;
     }
-    sitting.close().await?;
-    Ok(redirect(&at.href(if is_changed { "/settings/blog?done=announced" } else { "/settings/blog?done=saved" })))
+    tx.commit().await?;
+    Ok(redirect(&ctx.href(if is_changed { "/settings/blog?done=announced" } else { "/settings/blog?done=saved" })))
 }

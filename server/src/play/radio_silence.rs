@@ -3,34 +3,31 @@
 use anyhow::Result;
 use galaxy_engine::kit::{name::Name, news::Place, seat::Seat};
 
-use super::Sitting;
+use super::CampaignTx;
 use crate::{
-    campaigns::InCampaign,
+    campaigns::CampaignContext,
     news::publishing,
     store::{Db, campaigns::Station},
 };
 
-impl InCampaign {
+impl CampaignContext {
     /// Before the game starts, these are the homeworlds on the roster.
     pub async fn atlas(&self, db: &mut Db) -> Result<Vec<Place>> {
         if self.campaign.has_started() {
             return Ok(super::load(db, &self.campaign).await?.0.atlas());
         }
         let homeworld = |(empire, seat): (&crate::store::people::Entrant, u8)| {
-            Some(Place {
-                name: Name::new(empire.entry.get(self.campaign.ruleset.forms.home?)?).ok()?,
-                owner: Seat(seat),
-            })
+            Some(Place { name: Name::new(empire.entry.get(self.campaign.game.forms.home?)?).ok()?, owner: Seat(seat) })
         };
         Ok(self.empires().zip(0..).filter_map(homeworld).collect())
     }
 }
 
-impl Sitting {
+impl CampaignTx {
     /// Everyone is told at once, so that the reporter learns nothing that others do not.
     pub(super) async fn watch_station(&mut self) -> Result<()> {
         let Some(station) = &mut self.campaign.station else { return Ok(()) };
-        let is_silent = self.game.is_cut_off(&station.home);
+        let is_silent = self.state.is_cut_off(&station.home);
         if std::mem::replace(&mut station.is_silent, is_silent) == is_silent {
             return Ok(());
         }

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use crate::{disputes::ruling, play::Sitting};
+use crate::{disputes::ruling, play::CampaignTx};
 
-impl Sitting {
-    pub async fn settle_business(&mut self) -> Result<()> {
+impl CampaignTx {
+    pub async fn settle_due_work(&mut self) -> Result<()> {
         let (id, now) = (self.campaign.id, self.now);
         if self.campaign.is_archived {
             return Ok(());
