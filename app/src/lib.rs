@@ -12,7 +12,6 @@ pub mod frame;
 pub mod games;
 pub mod html;
 pub mod intelligence;
-mod keyed;
 pub mod news;
 pub mod notices;
 pub mod rules;

@@ -22,17 +22,18 @@ use galaxy_engine::{
     record::{FORMAT, Record, Step},
 };
 use galaxy_ii::scenario::Scenario;
+use galaxy_site::{
+    backup,
+    import::{Blog, plan},
+    json_input::Input,
+    markup::{article, html},
+    rulebooks,
+};
+use galaxy_store::tokens;
+use galaxy_web::api::playing::Orders;
 use serde_json::Value;
 
-use crate::{
-    accounts::tokens,
-    api::playing::Orders,
-    backup,
-    commands::{battle, input::Input},
-    moving::{Blog, import},
-    news::{article, html},
-    rules,
-};
+use crate::commands::battle;
 
 const QUICK_CASES: u64 = 400;
 /// No input of a few kilobytes has a reason to take this long.
@@ -250,7 +251,7 @@ fn records() {
 #[test]
 fn api_bodies() {
     fuzz("bodies", vec![br#"{"orders": "grow Axis\nend", "revision": 3, "confirm": true}"#.to_vec()], |bytes| {
-        crate::api::parse::<Orders>(bytes).is_ok()
+        galaxy_web::api::parse::<Orders>(bytes).is_ok()
     });
 }
 
@@ -263,7 +264,7 @@ fn blog_exports() {
     samples.push(zip.finish().unwrap().into_inner());
     fuzz("blogs", samples, |bytes| {
         Blog::read(Cursor::new(bytes))
-            .and_then(|blog| import::plan(blog, &Default::default(), "/c/war", 0, &Default::default()))
+            .and_then(|blog| plan::plan(blog, &Default::default(), "/c/war", 0, &Default::default()))
             .is_ok()
     });
 }
@@ -272,19 +273,19 @@ fn blog_exports() {
 fn pasted_html_and_markdown() {
     fuzz("pastes", files("pastes"), |bytes| {
         let markdown = html::convert_pasted(&text(bytes)).map(|pasted| pasted.markdown).unwrap_or_default();
-        crate::news::markdown::check_depth(&markdown).is_ok()
+        galaxy_site::markup::markdown::check_depth(&markdown).is_ok()
             && !article::render(&markdown, &Default::default()).is_empty()
     });
 }
 
 #[test]
 fn edition_files() {
-    let mut edition = rules::book::own_book(galaxy_catalog::built_in().first());
+    let mut edition = rulebooks::book::own_book(galaxy_catalog::built_in().first());
     edition.text =
         "# Rules\n\n## G2-1.1 Start {#G2-1.1}\n\n{{exploration}}\n\nGrowth costs {{growth_food}}.".to_owned();
     edition.settings.insert("flank".to_owned(), "adjacent".to_owned());
-    fuzz("editions", vec![rules::file::write(&edition).unwrap().into_bytes()], |bytes| {
-        rules::file::read(&text(bytes), &galaxy_catalog::built_in()).is_ok()
+    fuzz("editions", vec![rulebooks::file::write(&edition).unwrap().into_bytes()], |bytes| {
+        rulebooks::file::read(&text(bytes), &galaxy_catalog::built_in()).is_ok()
     });
 }
 

@@ -4,18 +4,17 @@ pub mod own;
 pub mod recovery;
 pub mod tokens;
 
+use galaxy_model::{forms::FormState, limits::MIN_PASSWORD_CHARS};
 use leptos::prelude::*;
 
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormState, button_form, hidden, post_form, submit},
+        forms::{FormHtml, button_form, hidden, post_form, submit},
         frame, heading,
     },
     html::IntoHtml,
 };
-
-pub const MIN_PASSWORD_CHARS: usize = 10;
 
 pub(crate) fn slim(title: impl Into<String>, lede: impl Into<String>, content: impl IntoHtml) -> Page {
     let title = title.into();

@@ -1,13 +1,14 @@
 //! The pages of one's own account.
 
 use galaxy_engine::kit::Moment;
+use galaxy_model::forms::FormState;
 use leptos::prelude::*;
 
 use super::{password_hint, slim};
 use crate::{
     frame::{
         Html, Page, empty,
-        forms::{FormState, button_form, post_form, submit},
+        forms::{FormHtml, button_form, post_form, submit},
         frame, heading,
         time::{self, zone_choices},
     },

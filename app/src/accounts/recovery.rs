@@ -1,13 +1,14 @@
 //! Forgotten passwords, and the owner's part in them.
 
 use galaxy_engine::kit::{Moment, prose::count};
+use galaxy_model::{forms::FormState, ids::UserId};
 use leptos::prelude::*;
 
 use super::{password_hint, slim};
 use crate::{
     frame::{
         Html, Page, empty,
-        forms::{FormState, button_form, copyable, hidden, post_form, submit},
+        forms::{FormHtml, button_form, copyable, hidden, post_form, submit},
         frame, heading, time,
     },
     html::IntoHtml,
@@ -44,7 +45,7 @@ pub fn new_password(name: &str, form: &FormState) -> Page {
 
 pub struct PendingReset {
     /// The user's.
-    pub id: i64,
+    pub id: UserId,
     pub user: String,
 
     pub due_at: Moment,
@@ -65,7 +66,7 @@ pub struct OwnersDesk {
     pub resets: Vec<PendingReset>,
     pub notice_days: i64,
     /// One that has just been made, with its user's id.
-    pub link: Option<(i64, String)>,
+    pub link: Option<(UserId, String)>,
     /// Since a restore.
     pub is_holding_deliveries: bool,
     /// When each was made, oldest first; none if they are off.

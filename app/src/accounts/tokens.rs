@@ -1,51 +1,24 @@
 //! API tokens.
 
-use galaxy_engine::kit::{Moment, prose::list};
+use galaxy_engine::kit::prose::list;
+use galaxy_model::{
+    accounts::{Scope, Token},
+    forms::FormState,
+};
 use leptos::prelude::*;
 
 use super::own::{account_page, current_password};
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormState, button_form, copyable, post_form, submit},
+        forms::{FormHtml, button_form, copyable, post_form, submit},
         frame, time,
     },
     html::IntoHtml,
-    keyed::keyed,
 };
 
 /// Days, and their label.
 pub const LIFETIMES: [(&str, &str); 3] = [("365", "A year"), ("30", "30 days"), ("", "Until I revoke it")];
-
-keyed! {
-    /// Every token can also read what its user can.
-    Scope {
-        View = "view",
-        Play = "play",
-        Post = "post",
-    }
-}
-
-impl Scope {
-    fn label(self) -> &'static str {
-        match self {
-            Self::View => "See my empire, and check orders",
-            Self::Play => "Commit orders, and see what comes of them",
-            Self::Post => "Write and publish posts",
-        }
-    }
-}
-
-pub struct Token {
-    pub key: String,
-    pub name: String,
-    pub scopes: Vec<Scope>,
-    /// Its title.
-    pub campaign: Option<String>,
-    pub at: Moment,
-    pub used_at: Option<Moment>,
-    pub expires_at: Option<Moment>,
-}
 
 fn row(token: Token) -> Html {
     let scopes = list(["read"].into_iter().chain(token.scopes.iter().map(|scope| scope.key())), "and");

@@ -1,11 +1,12 @@
 //! A new campaign, and the fields that its settings share.
 
+use galaxy_model::forms::FormState;
 use leptos::prelude::*;
 
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormState, post_form, submit},
+        forms::{FormHtml, post_form, submit},
         heading,
         time::zone_choices,
     },

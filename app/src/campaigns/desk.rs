@@ -4,20 +4,21 @@ use galaxy_engine::kit::{
     fields::Field,
     prose::{capitalized, count},
 };
+use galaxy_model::{forms::FormState, ids::EntrantId, text::SafeHtml};
 use leptos::prelude::*;
 
 use super::{Standing, roster::facts};
 use crate::{
     frame::{
-        Html, Page, SafeHtml,
-        forms::{FormState, button_form, guarded, hidden, post_form, submit},
+        Html, Page,
+        forms::{FormHtml, button_form, guarded, hidden, post_form, submit},
         frame, heading, here, nouns, prose, supports, worded,
     },
     html::IntoHtml,
 };
 
 pub struct Applicant {
-    pub id: i64,
+    pub id: EntrantId,
     pub name: String,
     pub player: String,
     pub facts: Vec<(&'static str, String)>,
@@ -64,7 +65,7 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
     Page::new(format!("{title} · Host’s desk"), body)
 }
 
-fn act(action: &str, label: impl Into<String>, class: &'static str, id: Option<i64>) -> Html {
+fn act(action: &str, label: impl Into<String>, class: &'static str, id: Option<EntrantId>) -> Html {
     let fields: Vec<_> =
         [("do", action.to_owned())].into_iter().chain(id.map(|id| ("empire", id.to_string()))).collect();
     button_form(here("/settings"), label, class, &fields)

@@ -1,12 +1,13 @@
 //! The host ends, archives, deletes or replays a campaign.
 
+use galaxy_model::forms::FormState;
 use leptos::prelude::*;
 
 use super::desk::desk_page;
 use crate::{
     frame::{
         Page,
-        forms::{FormState, button_form, choice, post_form},
+        forms::{FormHtml, button_form, choice, post_form},
         here,
     },
     html::IntoHtml,

@@ -1,11 +1,12 @@
 //! The join form, which is also where a player edits their empire's names and lore.
 
 use galaxy_engine::kit::fields::Field;
+use galaxy_model::forms::FormState;
 use leptos::prelude::*;
 
 use crate::frame::{
     Page,
-    forms::{FormState, button_form, guarded, post_form, submit},
+    forms::{FormHtml, button_form, guarded, post_form, submit},
     has_table, heading, here, worded,
 };
 

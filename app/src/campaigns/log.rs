@@ -1,7 +1,8 @@
 //! The public log, and who has played today.
 
-use galaxy_engine::kit::{Moment, prose::count};
+use galaxy_engine::kit::prose::count;
 use galaxy_islands::rule_links::with_rule_links;
+use galaxy_model::{campaigns::Act, ids::EntrantId};
 use leptos::prelude::*;
 
 use crate::{
@@ -10,14 +11,8 @@ use crate::{
     rules::rules_tabs,
 };
 
-pub struct Act {
-    pub at: Moment,
-    pub actor: String,
-    pub text: String,
-}
-
 pub struct Attendance {
-    pub id: i64,
+    pub id: EntrantId,
     pub empire: String,
     pub player: String,
     pub is_stand_in: bool,

@@ -15,7 +15,10 @@ pub mod roster;
 pub mod seats;
 pub mod settings;
 
-use galaxy_engine::kit::{Moment, prose::capitalized};
+use galaxy_engine::kit::{
+    Moment,
+    prose::{capitalized, day_name},
+};
 use jiff::civil::Date;
 use leptos::prelude::*;
 
@@ -73,7 +76,7 @@ impl Standing {
                 let state = if *is_paused { " is a paused day. It ends" } else { "’s turn closes" };
                 view! { {format!("{}{state} ", today.strftime("%A"))}{time::moment(*ends_at)}"." }.into_html()
             }
-            Self::Practice { today } => format!("It is {}, until you end the day.", time::day_name(*today)).into_html(),
+            Self::Practice { today } => format!("It is {}, until you end the day.", day_name(*today)).into_html(),
             Self::Finished { winners } if winners.is_empty() => "The game ended in a draw.".into_html(),
             Self::Finished { winners } => {
                 format!("The game is over, won by {}.", galaxy_engine::kit::prose::list(winners, "and")).into_html()

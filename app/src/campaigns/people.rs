@@ -1,13 +1,14 @@
 //! Invitations and roles.
 
 use galaxy_engine::kit::Moment;
+use galaxy_model::{forms::FormState, ids::UserId};
 use leptos::prelude::*;
 
 use super::desk::desk_page;
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormState, button_form, guarded, hidden, post_form, submit},
+        forms::{FormHtml, button_form, guarded, hidden, post_form, submit},
         here, time,
     },
     html::IntoHtml,
@@ -22,7 +23,7 @@ pub struct Invitation {
 }
 
 pub struct Member {
-    pub id: i64,
+    pub id: UserId,
     pub name: String,
     pub empire: Option<String>,
     pub roles: Vec<&'static str>,

@@ -1,11 +1,12 @@
 //! Bringing in a game that is in progress elsewhere.
 
+use galaxy_model::forms::FormState;
 use leptos::prelude::*;
 
 use super::desk::desk_page;
 use crate::frame::{
     Page,
-    forms::{FormState, choice, upload_form},
+    forms::{FormHtml, choice, upload_form},
     here,
 };
 

@@ -4,6 +4,7 @@ use galaxy_engine::{
     game::{BotCharacter, Game},
     kit::prose::capitalized,
 };
+use galaxy_model::forms::FormState;
 use jiff::civil::Date;
 use leptos::prelude::*;
 
@@ -11,7 +12,7 @@ use crate::{
     accounts::{account_fields, slim},
     frame::{
         Html, Page,
-        forms::{FormState, button_form, post_form, submit},
+        forms::{FormHtml, button_form, post_form, submit},
         frame, here,
     },
     html::IntoHtml,

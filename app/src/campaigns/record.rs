@@ -1,8 +1,10 @@
 //! The dice commitment, and a finished game laid open day by day.
 
-use std::sync::Arc;
-
-use galaxy_engine::{game::View, kit::seat::Seat};
+use galaxy_engine::kit::prose::day_name;
+use galaxy_model::{
+    campaigns::{EmpireDay, OpenRecord},
+    forms::FormState,
+};
 use jiff::civil::Date;
 use leptos::prelude::*;
 
@@ -10,33 +12,14 @@ use crate::{
     frame::{
         Html, Page,
         emblem::{colour, emblem},
-        forms::{FormState, submit},
+        forms::{FormHtml, submit},
         heading, here,
-        notices::{DatedNotice, notice_list},
-        time::day_name,
+        notices::notice_list,
         worded,
     },
     games,
     html::IntoHtml,
 };
-
-pub struct OpenRecord {
-    pub seed: String,
-    /// Every day on which something happened, earliest first.
-    pub days: Vec<Date>,
-    pub day: Date,
-    pub wire: Vec<DatedNotice>,
-    pub empires: Vec<EmpireDay>,
-}
-
-pub struct EmpireDay {
-    pub seat: Seat,
-    pub name: String,
-    pub orders: Vec<String>,
-    pub notices: Vec<DatedNotice>,
-    /// As the day ended.
-    pub view: Arc<dyn View>,
-}
 
 fn empire(empire: &EmpireDay) -> Html {
     let position = games::draw(|screens| screens.position(&empire.view));

@@ -1,12 +1,12 @@
 //! The roster: every empire and its lore.
 
 use galaxy_engine::kit::prose::list;
+use galaxy_model::{diplomacy::Stance, text::SafeHtml};
 use leptos::prelude::*;
 
 use crate::{
-    diplomacy::Stance,
     frame::{
-        Html, Page, SafeHtml,
+        Html, Page,
         emblem::{colour, emblem},
         empty, frame, heading, here, nouns, prose, worded,
     },

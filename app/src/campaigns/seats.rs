@@ -1,6 +1,10 @@
 //! Seats changing hands: the host's page, and the player's own.
 
 use galaxy_engine::kit::{Moment, prose::capitalized};
+use galaxy_model::{
+    forms::FormState,
+    ids::{EntrantId, UserId},
+};
 use leptos::prelude::*;
 
 use super::{
@@ -10,7 +14,7 @@ use super::{
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormState, button_form, choice, guarded, post_form},
+        forms::{FormHtml, button_form, choice, guarded, post_form},
         frame, heading, time, worded,
     },
     html::IntoHtml,
@@ -21,10 +25,10 @@ type Choices = Vec<(String, String)>;
 
 /// A handover that waits.
 pub struct Pending {
-    pub id: i64,
+    pub id: EntrantId,
     pub empire: String,
     /// Id and name.
-    pub to: (i64, String),
+    pub to: (UserId, String),
     pub until: Option<Moment>,
     pub due_at: Moment,
     pub is_accepted: bool,

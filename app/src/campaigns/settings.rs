@@ -1,6 +1,7 @@
 //! The calendar, the house rules and the campaign's name.
 
 use galaxy_engine::kit::fields::Field;
+use galaxy_model::{campaigns::WEEKDAYS, forms::FormState};
 use leptos::prelude::*;
 
 use super::{
@@ -9,12 +10,9 @@ use super::{
 };
 use crate::frame::{
     Page,
-    forms::{FormState, button_form, hidden, post_form, submit},
+    forms::{FormHtml, button_form, hidden, post_form, submit},
     here,
 };
-
-/// Monday first. Each is also the key of its checkbox.
-pub const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
 /// `holidays` are ids and descriptions.
 pub fn calendar(form: &FormState, has_started: bool, holidays: Vec<(i64, String)>) -> Page {
@@ -70,7 +68,7 @@ pub fn house_rules(
         "Rules",
         form,
         (
-            crate::rules::moving::chooser(edition, editions),
+            crate::rules::edition_change::chooser(edition, editions),
             (!fields.is_empty()).then(|| post_form(here("/settings/rules"), "panel", content)),
         ),
     )

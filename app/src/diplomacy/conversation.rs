@@ -1,24 +1,18 @@
 //! The messages of one circle of empires.
 
-use galaxy_engine::kit::{Moment, prose::list, seat::Seat};
+use galaxy_engine::kit::{prose::list, seat::Seat};
+use galaxy_model::{diplomacy::Message, forms::FormState};
 use leptos::prelude::*;
 
 use crate::{
     frame::{
         Page, Paging,
         emblem::{colour, emblem},
-        forms::{FormState, hidden, post_form, submit},
+        forms::{FormHtml, hidden, post_form, submit},
         frame, pager, time,
     },
     turn::player_nav::PlayerNav,
 };
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Message {
-    pub from: Seat,
-    pub at: Moment,
-    pub text: String,
-}
 
 /// `messages` are newest first.
 pub fn conversation(nav: &PlayerNav, others: &[Seat], messages: &[Message], paging: Paging, form: &FormState) -> Page {

@@ -8,57 +8,25 @@ use galaxy_engine::{
     game::View,
     kit::{Moment, prose::list, seat::Seat},
 };
+use galaxy_model::{
+    campaigns::DatedNotice,
+    diplomacy::{Declaration, Stance},
+    forms::FormState,
+};
 use leptos::prelude::*;
 
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormState, hidden, post_form, submit},
+        forms::{FormHtml, hidden, post_form, submit},
         here,
-        notices::{DatedNotice, notice_list},
+        notices::notice_list,
         time,
     },
     games,
     html::IntoHtml,
     turn::player_nav::PlayerNav,
 };
-
-/// A public word about another empire. It binds nobody.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stance {
-    Alliance,
-    Peace,
-    War,
-}
-
-impl Stance {
-    pub const ALL: [Self; 3] = [Self::Alliance, Self::Peace, Self::War];
-
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Alliance => "alliance",
-            Self::Peace => "peace",
-            Self::War => "war",
-        }
-    }
-
-    pub fn from_key(key: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|stance| stance.key() == key)
-    }
-
-    /// "war on Red"
-    pub fn towards(self, empire: &str) -> String {
-        format!("{} {} {empire}", self.key(), if self == Self::War { "on" } else { "with" })
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Declaration {
-    pub from: Seat,
-    pub to: Seat,
-    pub stance: Stance,
-    pub at: Moment,
-}
 
 pub struct Thread {
     pub href: String,

@@ -1,20 +1,21 @@
 //! A dispute, for its parties and those who hear it.
 
 use galaxy_engine::{game::FieldGroups, kit::Moment};
+use galaxy_model::{campaigns::DatedNotice, disputes::State, forms::FormState, rulebooks::Rulebook, text::SafeHtml};
 use leptos::prelude::*;
 
-use super::{Docket, State};
+use super::Docket;
 use crate::{
     campaigns::poll::Ballot,
     frame::{
-        Html, Page, SafeHtml,
-        forms::{FormState, button_form, choice, guarded, hidden, post_form},
+        Html, Page,
+        forms::{FormHtml, button_form, choice, guarded, hidden, post_form},
         frame, heading, here,
-        notices::{DatedNotice, notice_list},
+        notices::notice_list,
         prose, time,
     },
     html::IntoHtml,
-    rules::{book::Rulebook, cited, rule_choices, rules_tabs},
+    rules::{cited, rule_choices, rules_tabs},
 };
 
 const EXHIBIT_LABEL_CHARS: usize = 90;

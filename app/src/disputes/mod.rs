@@ -4,6 +4,7 @@ pub mod hearing;
 pub mod opening;
 
 use galaxy_engine::kit::{Moment, prose::list};
+use galaxy_model::disputes::State;
 use leptos::prelude::*;
 
 use crate::{
@@ -11,37 +12,6 @@ use crate::{
     html::IntoHtml,
     rules::{cited, rules_tabs},
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
-    Open,
-    Statements,
-    Ruled,
-    Appealed,
-    Final,
-    Withdrawn,
-}
-
-impl State {
-    pub fn is_being_heard(self) -> bool {
-        matches!(self, Self::Open | Self::Statements | Self::Appealed)
-    }
-
-    pub fn is_ruled(self) -> bool {
-        matches!(self, Self::Ruled | Self::Final)
-    }
-
-    fn label(self) -> &'static str {
-        match self {
-            Self::Open => "Open",
-            Self::Statements => "Taking statements",
-            Self::Ruled => "Ruled",
-            Self::Appealed => "Under appeal",
-            Self::Final => "Ruled, and final",
-            Self::Withdrawn => "Withdrawn",
-        }
-    }
-}
 
 pub struct Docket {
     pub number: u32,

@@ -1,15 +1,16 @@
 //! The form that opens a dispute.
 
+use galaxy_model::{campaigns::DatedNotice, forms::FormState, ids::EntrantId, rulebooks::Rulebook};
 use leptos::prelude::*;
 
 use crate::{
     frame::{
         Page,
-        forms::{FormState, hidden, post_form, submit},
+        forms::{FormHtml, hidden, post_form, submit},
         heading, here,
-        notices::{DatedNotice, notice_list},
+        notices::notice_list,
     },
-    rules::{book::Rulebook, rule_choices, rules_tabs},
+    rules::{rule_choices, rules_tabs},
 };
 
 pub struct Opening {
@@ -19,14 +20,14 @@ pub struct Opening {
     /// Path and title.
     pub post: Option<(String, String)>,
     /// The other empires: ids and names.
-    pub others: Vec<(i64, String)>,
+    pub others: Vec<(EntrantId, String)>,
     pub order_words: Vec<String>,
 }
 
 pub fn opening(page: Opening, book: &Rulebook, form: &FormState) -> Page {
     let event = page.event.map(|event| view! { <h2>"About this"</h2><p class="caution">"It is attached as evidence, so the other parties and whoever rules will read it."</p>{notice_list([&event])} });
     let post = page.post.map(|(path, title)| view! { <p>"About the post "<a href=here(&path)>{title}</a>"."</p> });
-    let party = |(id, name): (i64, String)| form.field(format!("party_{id}"), name).checkbox();
+    let party = |(id, name): (EntrantId, String)| form.field(format!("party_{id}"), name).checkbox();
     let words = [("", "None")].into_iter().chain(page.order_words.iter().map(|word| (word.as_str(), word.as_str())));
     let scope = (!page.order_words.is_empty()).then(|| {
         view! {

@@ -1,95 +1,15 @@
 //! Plain forms. A refused one keeps what was typed, and a summary at its top links to each error.
 
-use galaxy_engine::kit::fields::{Field, FieldError, FieldKind, Form};
+use galaxy_engine::kit::fields::{Field, FieldKind};
 use galaxy_islands::{
     escaping::textarea_content,
     rule_links::{rule_link, with_rule_links},
 };
+use galaxy_model::forms::FormState;
 use leptos::prelude::*;
 
 use super::{Html, frame, here};
 use crate::html::IntoHtml;
-
-#[derive(Clone, Debug, Default)]
-pub struct FormState {
-    pub values: Form,
-    /// Field key and message. An empty key is about the whole form.
-    pub errors: Vec<(String, String)>,
-}
-
-impl FormState {
-    pub fn with(values: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Self {
-        Self { values: values.into_iter().map(|(key, value)| (key.into(), value.into())).collect(), errors: Vec::new() }
-    }
-
-    pub fn get(&self, key: &str) -> &str {
-        self.values.get(key).map_or("", String::as_str)
-    }
-
-    pub fn set(&mut self, key: &str, value: impl Into<String>) {
-        self.values.insert(key.to_owned(), value.into());
-    }
-
-    pub fn refuse(&mut self, key: &str, message: impl Into<String>) {
-        self.errors.push((key.to_owned(), message.into()));
-    }
-
-    /// Notes a ruleset's complaints, and passes on what it accepted.
-    pub fn accept<T>(&mut self, result: Result<T, Vec<FieldError>>) -> Option<T> {
-        result.map_err(|errors| errors.into_iter().for_each(|error| self.refuse(error.key, error.message))).ok()
-    }
-
-    pub fn is_valid(&self) -> bool {
-        self.errors.is_empty()
-    }
-
-    pub(crate) fn summary(&self) -> Html {
-        let item = |(key, message): &(String, String)| match key.as_str() {
-            "" => view! { <li>{with_rule_links(&here("/rules"), message)}</li> }.into_html(),
-            key => view! { <li><a href=format!("#{key}")>{message.clone()}</a></li> }.into_html(),
-        };
-        let summary = view! {
-            <div class="banner bad" role="alert" tabindex="-1" autofocus>
-                <h2>"That did not go through"</h2>
-                <ul>{self.errors.iter().map(item).collect_view()}</ul>
-            </div>
-        };
-        let encoding = self.values.get("file_encoding").map(|name| encoding_note(name));
-        ((!self.is_valid()).then_some(summary), encoding).into_html()
-    }
-
-    pub(crate) fn field(&self, key: impl Into<String>, label: impl Into<String>) -> Control {
-        let key = key.into();
-        let error = self.errors.iter().find(|(faulty, _)| *faulty == key).map(|(_, message)| message.clone());
-        Control {
-            value: self.get(&key).to_owned(),
-            name: key.clone(),
-            key,
-            label: label.into(),
-            hint: None,
-            error,
-            is_required: false,
-        }
-    }
-
-    /// The fields that a ruleset describes.
-    pub(crate) fn ruleset_fields(&self, fields: &[Field], book: &str) -> Html {
-        let control = |field: &Field| {
-            let mut control = self.field(field.key, field.label);
-            if !self.values.contains_key(field.key) {
-                control.value = field.default_value();
-            }
-            let rule = field.rule.map(|id| (" ", rule_link(book, id)));
-            control.hint = (!field.hint.is_empty()).then(|| (field.hint, rule).into_html());
-            match &field.kind {
-                FieldKind::Name { required } => Control { is_required: *required, ..control }.input("text", "off"),
-                FieldKind::Number { .. } => control.number(),
-                FieldKind::Choice(choices) => control.select(choices.iter().copied()),
-            }
-        };
-        fields.iter().map(control).collect_view().into_html()
-    }
-}
 
 pub(crate) struct Control {
     key: String,
@@ -257,4 +177,54 @@ pub(crate) fn guarded(label: &'static str, warning: impl Into<String>, form: Htm
 /// A link or a token, with a button that copies it.
 pub(crate) fn copyable(label: &'static str, value: String) -> Html {
     view! { <div class="copyable"><input readonly data-copy aria-label=label value=value /></div> }.into_html()
+}
+
+#[easy_ext::ext(FormHtml)]
+pub(crate) impl FormState {
+    fn summary(&self) -> Html {
+        let item = |(key, message): &(String, String)| match key.as_str() {
+            "" => view! { <li>{with_rule_links(&here("/rules"), message)}</li> }.into_html(),
+            key => view! { <li><a href=format!("#{key}")>{message.clone()}</a></li> }.into_html(),
+        };
+        let summary = view! {
+            <div class="banner bad" role="alert" tabindex="-1" autofocus>
+                <h2>"That did not go through"</h2>
+                <ul>{self.errors.iter().map(item).collect_view()}</ul>
+            </div>
+        };
+        let encoding = self.values.get("file_encoding").map(|name| encoding_note(name));
+        ((!self.is_valid()).then_some(summary), encoding).into_html()
+    }
+
+    fn field(&self, key: impl Into<String>, label: impl Into<String>) -> Control {
+        let key = key.into();
+        let error = self.errors.iter().find(|(faulty, _)| *faulty == key).map(|(_, message)| message.clone());
+        Control {
+            value: self.get(&key).to_owned(),
+            name: key.clone(),
+            key,
+            label: label.into(),
+            hint: None,
+            error,
+            is_required: false,
+        }
+    }
+
+    /// The fields that a ruleset describes.
+    fn ruleset_fields(&self, fields: &[Field], book: &str) -> Html {
+        let control = |field: &Field| {
+            let mut control = self.field(field.key, field.label);
+            if !self.values.contains_key(field.key) {
+                control.value = field.default_value();
+            }
+            let rule = field.rule.map(|id| (" ", rule_link(book, id)));
+            control.hint = (!field.hint.is_empty()).then(|| (field.hint, rule).into_html());
+            match &field.kind {
+                FieldKind::Name { required } => Control { is_required: *required, ..control }.input("text", "off"),
+                FieldKind::Number { .. } => control.number(),
+                FieldKind::Choice(choices) => control.select(choices.iter().copied()),
+            }
+        };
+        fields.iter().map(control).collect_view().into_html()
+    }
 }

@@ -1,11 +1,12 @@
 //! What a page tells other programs: its feeds, and how a link to it is previewed.
 
 use galaxy_engine::kit::Moment;
+use galaxy_model::blog::Cover;
 use jiff::Timestamp;
 use leptos::prelude::*;
 
 use super::{Frame, Html, here};
-use crate::{html::IntoHtml, news::Cover};
+use crate::html::IntoHtml;
 
 #[derive(Default)]
 pub struct Card {

@@ -12,9 +12,9 @@ pub mod time;
 use std::sync::Arc;
 
 use galaxy_engine::game::{Game, Nouns, Supports};
+use galaxy_model::text::SafeHtml;
 use jiff::tz::TimeZone;
 use leptos::prelude::*;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::html::IntoHtml;
 
@@ -147,12 +147,6 @@ pub fn render_part(frame: Frame, part: impl FnOnce() -> Html) -> String {
     })
 }
 
-/// Text as one part of a path.
-pub fn segment(text: &str) -> String {
-    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
-    utf8_percent_encode(text, RESERVED).to_string()
-}
-
 pub(crate) fn frame() -> Arc<Frame> {
     expect_context()
 }
@@ -198,10 +192,6 @@ pub(crate) fn empty(text: impl Into<String>, next: Option<(&'static str, String)
     let next = next.map(|(label, href)| view! { <a class="button" href=href>{label}</a> });
     view! { <div class="empty"><p>{text.into()}</p>{next}</div> }.into_html()
 }
-
-/// HTML that the server has rendered from Markdown and sanitized. Nothing else is ever put in a page unescaped.
-#[derive(Clone, Debug, Default)]
-pub struct SafeHtml(pub String);
 
 pub(crate) fn prose(html: SafeHtml) -> Html {
     view! { <div class="prose" inner_html=html.0></div> }.into_html()

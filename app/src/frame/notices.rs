@@ -1,42 +1,12 @@
 //! Lists of what has happened: the public wire, and an empire's own log.
 
-use galaxy_engine::kit::{
-    Moment,
-    notice::{Notice, Topic},
-};
+use galaxy_engine::kit::notice::Topic;
 use galaxy_islands::rule_links::with_rule_links;
-use jiff::civil::Date;
+use galaxy_model::campaigns::DatedNotice;
 use leptos::prelude::*;
 
 use super::{Html, Page, Paging, empty, frame, heading, here, pager, time, worded};
 use crate::{disputes::dispute_link, games, html::IntoHtml};
-
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub struct DatedNotice {
-    pub at: Moment,
-    /// The campaign's day.
-    pub day: Date,
-    pub notice: Notice,
-    /// For a battle: the last part of its page's address.
-    pub battle_key: Option<String>,
-}
-
-impl DatedNotice {
-    /// Names it among the notices that one viewer may read. A row's id would tell how many others there are.
-    pub fn key(&self) -> String {
-        let hash = self
-            .notice
-            .text
-            .bytes()
-            .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
-        format!("{}-{hash:x}", self.at)
-    }
-
-    /// The echo of an order that held no surprise.
-    pub(crate) fn is_routine(&self) -> bool {
-        self.notice.topic == Topic::Order && self.notice.detail.is_none()
-    }
-}
 
 pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>) -> Html {
     let book = here("/rules");

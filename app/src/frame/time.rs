@@ -1,7 +1,6 @@
 //! Times are written in the account's or the campaign's zone; `site.js` then moves them to the browser's.
 
 use galaxy_engine::kit::Moment;
-pub use galaxy_engine::kit::prose::day_name;
 use jiff::{Timestamp, civil::Date};
 use leptos::prelude::*;
 

@@ -158,7 +158,7 @@ fn board(table_view: &dyn TableView) -> Option<Board> {
 
 pub(super) struct Screens;
 
-impl super::Screens for Screens {
+impl crate::games::Screens for Screens {
     fn board(&self, table_view: &dyn TableView) -> Option<Board> {
         board(table_view)
     }

@@ -12,11 +12,12 @@ use galaxy_engine::{
     kit::seat::Seat,
     tabletop::TableView,
 };
+use galaxy_model::campaigns::DatedNotice;
 use serde_json::Value;
 
 use crate::{
     diplomacy::Diplomacy,
-    frame::{Html, notices::DatedNotice},
+    frame::Html,
     tabletop::{Board, SharedScreens},
     turn::Turn,
 };

@@ -7,15 +7,16 @@ use galaxy_engine::{
     kit::seat::Seat,
 };
 use galaxy_islands::escaping::textarea_content;
+use galaxy_model::{campaigns::DatedNotice, forms::FormState};
 use leptos::prelude::*;
 
 use crate::{
     frame::{
         Html, Page,
         emblem::emblem,
-        forms::{FormState, button_form, guarded, hidden, post_form, submit},
+        forms::{FormHtml, button_form, guarded, hidden, post_form, submit},
         frame, here,
-        notices::{DatedNotice, notice_list},
+        notices::notice_list,
         time,
     },
     games,

@@ -1,10 +1,11 @@
 //! The archive, and a list of posts from it.
 
 use galaxy_engine::kit::prose::count;
+use galaxy_model::blog::PostKind;
 use jiff::civil::Date;
 use leptos::prelude::*;
 
-use super::{Headline, PostKind, author_href, search::search_box, tag_href, teasers};
+use super::{Headline, author_href, search::search_box, tag_href, teasers};
 use crate::{
     frame::{Html, Page, Paging, empty, frame, heading, here, pager},
     html::IntoHtml,

@@ -2,28 +2,18 @@
 
 use galaxy_engine::kit::{Moment, prose::count};
 use galaxy_islands::escaping::textarea_content;
+use galaxy_model::{blog::CommentState, forms::FormState, text::SafeHtml};
 use leptos::prelude::*;
 
 use super::Headline;
 use crate::{
     frame::{
-        Html, Page, Paging, SafeHtml, empty,
-        forms::{FormState, button_form, guarded, hidden, post_form, submit},
+        Html, Page, Paging, empty,
+        forms::{FormHtml, button_form, guarded, hidden, post_form, submit},
         frame, heading, here, pager, pager_with, prose, time,
     },
     html::IntoHtml,
-    keyed::keyed,
 };
-
-keyed! {
-    CommentState {
-        Shown = "shown",
-        /// By a moderator.
-        Hidden = "hidden",
-        /// By its writer.
-        Deleted = "deleted",
-    }
-}
 
 pub struct Comment {
     pub key: String,

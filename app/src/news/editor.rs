@@ -1,18 +1,23 @@
 //! The editor. It is a plain form; `editor.js` adds the toolbar, the live preview and autosave.
 
 use galaxy_engine::kit::prose::{count, list};
+use galaxy_model::{
+    blog::{PostKind, PostState},
+    forms::FormState,
+    text::Difference,
+};
 use leptos::prelude::*;
 
 use super::{
-    Headline, PostKind, PostState,
+    Headline,
     post::{self, Block},
     silence_banner,
 };
 use crate::{
     frame::{
         Html, Page,
-        difference::Difference,
-        forms::{FormState, button_form, choice, guarded, hidden, post_form},
+        difference::DifferenceHtml,
+        forms::{FormHtml, button_form, choice, guarded, hidden, post_form},
         here, time,
     },
     html::IntoHtml,

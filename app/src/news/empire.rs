@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use galaxy_engine::{game::Report, kit::news::Chart};
+use galaxy_model::diplomacy::Stance;
 use leptos::prelude::*;
 
 use super::{Headline, author_href, chart::chart, teasers};
 use crate::{
     campaigns::roster::{RosterEmpire, declarations, facts, lore, player_line},
-    diplomacy::Stance,
     frame::{
         Card, Page, Paging,
         emblem::{colour, emblem},

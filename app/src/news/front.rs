@@ -6,18 +6,13 @@ use galaxy_engine::{
     game::Report,
     kit::{HOUR, Moment, prose::count},
 };
+use galaxy_model::campaigns::DatedNotice;
 use leptos::prelude::*;
 
 use super::{Headline, empire_href, silence_banner};
 use crate::{
     campaigns::Standing,
-    frame::{
-        Html, Page, Paging,
-        emblem::emblem,
-        empty, frame, here,
-        notices::{DatedNotice, notice_list},
-        nouns, pager, time, worded,
-    },
+    frame::{Html, Page, Paging, emblem::emblem, empty, frame, here, notices::notice_list, nouns, pager, time, worded},
     html::IntoHtml,
 };
 
@@ -45,7 +40,7 @@ fn standings(front: &Front) -> Html {
         Some(report) => view! {
             <section>
                 <h2>{format!("Standings, week {}", report.week())}</h2>
-                {super::post::in_brief(&**report)}
+                {crate::news::post::in_brief(&**report)}
                 <p><a href=here(&format!("/reports/{}", report.week()))>"The full report"</a></p>
             </section>
         }
@@ -116,7 +111,7 @@ pub fn front(front: Front) -> Page {
     let pinned = (!front.pinned.is_empty())
         .then(|| view! { <ul class="pinned">{front.pinned.iter().map(pin).collect_view()}</ul> });
     let stories = match front.headlines.is_empty() {
-        true if pinned.is_some() => super::teasers(front.pinned),
+        true if pinned.is_some() => crate::news::teasers(front.pinned),
         true => empty("No news yet. Stories and each week’s status report will appear here.", next),
         false => front
             .headlines

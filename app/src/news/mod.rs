@@ -6,86 +6,28 @@ pub mod comments;
 pub mod editor;
 pub mod empire;
 pub mod front;
-pub mod moving;
+pub mod import;
 pub mod newsroom;
 pub mod post;
 pub mod revisions;
 pub mod search;
 pub mod tips;
 
-use galaxy_engine::kit::{
-    Moment,
-    name::{for_addresses, unaccented},
+use galaxy_engine::kit::{Moment, name::for_addresses};
+use galaxy_model::{
+    blog::{Cover, PostKind},
+    text::segment,
 };
 use leptos::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use crate::keyed::keyed;
 use crate::{
     frame::{
         Html,
         emblem::{colour, emblem},
-        here, segment, time,
+        here, time,
     },
     html::IntoHtml,
 };
-
-keyed! {
-    /// Its key is also its class.
-    PostKind {
-        Story = "story",
-        Announcement = "announcement",
-        Guide = "guide",
-        Report = "report",
-        Answers = "answers",
-        Dispatch = "dispatch",
-        /// Stands in the menus, outside the run of news.
-        Page = "page",
-    }
-}
-
-impl PostKind {
-    fn names(self) -> [&'static str; 2] {
-        match self {
-            Self::Story => ["GNN story", "GNN stories"],
-            Self::Announcement => ["Announcement", "Announcements"],
-            Self::Guide => ["Guide", "Guides"],
-            Self::Report => ["Status report", "Status reports"],
-            Self::Answers => ["Rules Q&A", "Rules Q&A"],
-            Self::Dispatch => ["Dispatch", "Dispatches"],
-            Self::Page => ["Standing page", "Standing pages"],
-        }
-    }
-
-    pub fn label(self) -> &'static str {
-        self.names()[0]
-    }
-
-    pub fn plural(self) -> &'static str {
-        self.names()[1]
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PostState {
-    Draft,
-    Scheduled(Moment),
-    /// Waiting for radio silence to lift.
-    Queued,
-    Published,
-}
-
-/// One of the campaign's pictures, and its description.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cover {
-    pub key: String,
-    pub alt: String,
-}
-
-/// Tags that differ only in case, accents or spacing are one tag.
-pub fn tag_key(tag: &str) -> String {
-    unaccented(tag).replace(' ', "-")
-}
 
 fn tag_href(tag: &str) -> String {
     here(&format!("/tags/{}", segment(&for_addresses(tag).replace(' ', "-"))))

@@ -1,9 +1,10 @@
 //! The newsroom's lists: its posts, and leads.
 
 use galaxy_engine::kit::{Moment, news::Lead};
+use galaxy_model::blog::PostState;
 use leptos::prelude::*;
 
-use super::{Headline, PostState, silence_banner};
+use super::{Headline, silence_banner};
 use crate::{
     frame::{Html, Page, Paging, empty, forms::button_form, here, pager, time},
     html::IntoHtml,

@@ -6,14 +6,15 @@ use galaxy_engine::{
     game::Report,
     kit::{Moment, news::Chart},
 };
+use galaxy_model::{blog::PostKind, forms::FormState, text::SafeHtml};
 use leptos::prelude::*;
 use serde_json::Value;
 
-use super::{Headline, PostKind, chart::chart, comments::Thread, tag_href, teasers};
+use super::{Headline, chart::chart, comments::Thread, tag_href, teasers};
 use crate::{
     frame::{
-        Card, Html, Page, Paging, SafeHtml, empty,
-        forms::{FormState, button_form, guarded},
+        Card, Html, Page, Paging, empty,
+        forms::{button_form, guarded},
         heading, here, pager, prose, time, worded,
     },
     games,

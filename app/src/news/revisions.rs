@@ -1,23 +1,13 @@
 //! A post's revisions.
 
 use galaxy_engine::kit::Moment;
+use galaxy_model::{blog::Occasion, text::Difference};
 use leptos::prelude::*;
 
-use crate::keyed::keyed;
 use crate::{
-    frame::{Page, difference::Difference, forms::button_form, time},
+    frame::{Page, difference::DifferenceHtml, forms::button_form, time},
     html::IntoHtml,
 };
-
-keyed! {
-    Occasion {
-        Autosave = "autosave",
-        /// Typed over a post that is out or due, or over someone else's save, and not yet part of it.
-        Pending = "pending",
-        Saved = "saved",
-        Published = "published",
-    }
-}
 
 pub struct Entry {
     pub number: i64,

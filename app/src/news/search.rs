@@ -1,24 +1,13 @@
 //! Search results.
 
 use galaxy_engine::kit::Moment;
+use galaxy_model::text::Snippet;
 use leptos::prelude::*;
 
 use crate::{
     frame::{Html, Page, Paging, empty, frame, heading, here, pager_with, time},
     html::IntoHtml,
 };
-
-/// Pieces of text, and whether each is a match.
-pub struct Snippet(pub Vec<(String, bool)>);
-
-impl Snippet {
-    pub(crate) fn view(self) -> Html {
-        let piece = |(text, is_match): (String, bool)| {
-            if is_match { view! { <mark>{text}</mark> }.into_html() } else { text.into_html() }
-        };
-        self.0.into_iter().map(piece).collect_view().into_html()
-    }
-}
 
 pub struct Hit {
     pub label: &'static str,
@@ -93,4 +82,14 @@ pub fn search(results: Results) -> Page {
         </div>
     };
     Page::new("Search", body)
+}
+
+#[easy_ext::ext(SnippetHtml)]
+pub(crate) impl Snippet {
+    fn view(self) -> Html {
+        let piece = |(text, is_match): (String, bool)| {
+            if is_match { view! { <mark>{text}</mark> }.into_html() } else { text.into_html() }
+        };
+        self.0.into_iter().map(piece).collect_view().into_html()
+    }
 }

@@ -1,42 +1,25 @@
 //! Tips: the player's press office, and the newsroom's tip box.
 
-use galaxy_engine::kit::{news::Fact, prose::list};
+use galaxy_engine::kit::{
+    news::Fact,
+    prose::{day_name, list},
+};
+use galaxy_model::{
+    blog::{Tip, TipState},
+    forms::FormState,
+};
 use jiff::civil::Date;
 use leptos::prelude::*;
 
 use super::newsroom::{Row, post_rows, room};
-use crate::keyed::keyed;
 use crate::{
     frame::{
         Html, Page, Paging, empty,
-        forms::{FormState, button_form, hidden, post_form, submit},
-        heading, here, pager,
-        time::day_name,
-        worded,
+        forms::{FormHtml, button_form, hidden, post_form, submit},
+        heading, here, pager, worded,
     },
     html::IntoHtml,
 };
-
-keyed! {
-    TipState {
-        New = "new",
-        Used = "used",
-        Spiked = "spiked",
-    }
-}
-
-/// It holds nothing that names an anonymous sender, not even the time of day.
-#[derive(Clone, Debug)]
-pub struct Tip {
-    pub key: String,
-    /// The sender's empire, if they signed.
-    pub signature: Option<String>,
-    pub day: Date,
-    pub text: String,
-    pub fact: Option<Fact>,
-    pub battle_key: Option<String>,
-    pub state: TipState,
-}
 
 /// Something that the viewer may have certified.
 pub struct OfferedFact {
@@ -56,35 +39,6 @@ pub struct PressOffice {
     pub stranded: Vec<String>,
     pub dispatches: Vec<Row>,
     pub paging: Paging,
-}
-
-impl Tip {
-    /// What puts its fact in a story.
-    pub fn embed(&self) -> Option<String> {
-        self.fact.as_ref()?;
-        Some(
-            self.battle_key
-                .as_ref()
-                .map_or_else(|| format!("{{{{fact {}}}}}", self.key), |key| format!("{{{{battle {key}}}}}")),
-        )
-    }
-
-    fn view(self, state: Option<&'static str>, tools: Html) -> Html {
-        let fact = self.fact.map(|fact| {
-            let label = if fact.detail.is_some() { "Certified, with the battle’s working" } else { "Certified" };
-            view! { <p><span class="tag done">{label}</span>" "{fact.text}</p> }
-        });
-        let from = self.signature.map_or_else(|| "Anonymous".to_owned(), |name| format!("From {name}"));
-        view! {
-            <article class="panel tip">
-                <p class="byline"><strong>{from}</strong>" · "{day_name(self.day)}{state.map(|state| view! { " "<span class="tag">{state}</span> })}</p>
-                {(!self.text.is_empty()).then(|| view! { <p class="fact">{self.text}</p> })}
-                {fact}
-                <div class="actions">{tools}</div>
-            </article>
-        }
-        .into_html()
-    }
 }
 
 fn radio(form: &FormState, name: &'static str, value: &str, label: Html) -> Html {
@@ -179,4 +133,24 @@ pub fn tip_box(tips: Vec<Tip>, paging: Paging, new_tips: i64) -> Page {
         false => tips.into_iter().map(card).collect_view().into_html(),
     };
     room("Tips", new_tips, (list, pager(paging)))
+}
+
+#[easy_ext::ext(TipHtml)]
+pub(crate) impl Tip {
+    fn view(self, state: Option<&'static str>, tools: Html) -> Html {
+        let fact = self.fact.map(|fact| {
+            let label = if fact.detail.is_some() { "Certified, with the battle’s working" } else { "Certified" };
+            view! { <p><span class="tag done">{label}</span>" "{fact.text}</p> }
+        });
+        let from = self.signature.map_or_else(|| "Anonymous".to_owned(), |name| format!("From {name}"));
+        view! {
+            <article class="panel tip">
+                <p class="byline"><strong>{from}</strong>" · "{day_name(self.day)}{state.map(|state| view! { " "<span class="tag">{state}</span> })}</p>
+                {(!self.text.is_empty()).then(|| view! { <p class="fact">{self.text}</p> })}
+                {fact}
+                <div class="actions">{tools}</div>
+            </article>
+        }
+        .into_html()
+    }
 }

@@ -1,14 +1,18 @@
 //! Which notices go where, and when.
 
 use galaxy_engine::kit::{Moment, prose::count};
+use galaxy_model::{
+    forms::FormState,
+    notices::{Kind, Pace, REMINDER_HOURS},
+};
 use leptos::prelude::*;
 
-use super::{Kind, Pace, REMINDER_HOURS, Trouble, troubles};
+use super::{Trouble, troubles};
 use crate::{
     accounts::own::account_page,
     frame::{
         Html, Page,
-        forms::{FormState, button_form, copyable, hidden, post_form, submit},
+        forms::{FormHtml, button_form, copyable, hidden, post_form, submit},
         frame, time,
     },
     html::IntoHtml,

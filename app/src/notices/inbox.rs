@@ -1,7 +1,7 @@
 use galaxy_engine::kit::Moment;
+use galaxy_model::notices::Item;
 use leptos::prelude::*;
 
-use super::Item;
 use crate::{
     frame::{Page, Paging, empty, heading, pager, time},
     html::IntoHtml,

@@ -1,12 +1,13 @@
 //! A reader's subscription, and the way out of any mail.
 
+use galaxy_model::forms::FormState;
 use leptos::prelude::*;
 
 use crate::{
     accounts::slim,
     frame::{
         Page, empty,
-        forms::{FormState, button_form, post_form, submit},
+        forms::{FormHtml, button_form, post_form, submit},
         frame, here,
     },
 };

@@ -1,6 +1,7 @@
 //! The host's view of where the campaign's news goes.
 
 use galaxy_engine::kit::{Moment, prose::count};
+use galaxy_model::{forms::FormState, notices::Format};
 use leptos::prelude::*;
 
 use super::{Trouble, troubles};
@@ -8,30 +9,11 @@ use crate::{
     campaigns::desk::desk_page,
     frame::{
         Html, Page,
-        forms::{FormState, button_form, copyable, guarded, hidden, post_form, submit},
+        forms::{FormHtml, button_form, copyable, guarded, hidden, post_form, submit},
         frame, here, time,
     },
     html::IntoHtml,
-    keyed::keyed,
 };
-
-keyed! {
-    Format {
-        Discord = "discord",
-        Slack = "slack",
-        Signed = "signed",
-    }
-}
-
-impl Format {
-    fn label(self) -> &'static str {
-        match self {
-            Self::Discord => "Discord",
-            Self::Slack => "Slack",
-            Self::Signed => "Signed JSON",
-        }
-    }
-}
 
 pub struct Hook {
     pub key: String,

@@ -1,59 +1,17 @@
 //! A rulebook: whole, one chapter by itself, or searched.
 
-use galaxy_engine::game::Example;
+use galaxy_model::{
+    rulebooks::{Part, Rulebook, Section},
+    text::{SafeHtml, segment},
+};
 use leptos::prelude::*;
 
 use super::{examples::example, rules_tabs};
 use crate::{
-    frame::{Html, Page, SafeHtml, empty, frame, heading, here, prose, segment},
+    frame::{Html, Page, empty, frame, heading, here, prose},
     html::IntoHtml,
     news::search::{Hit, hits, search_form},
 };
-
-#[derive(Clone, Debug, Default)]
-pub struct Rulebook {
-    /// Its edition's.
-    pub id: String,
-    pub title: String,
-    pub sections: Vec<Section>,
-    /// The house rules, and the numbers that are not standard.
-    pub settings: Vec<Setting>,
-    /// Where a campaign departs from its edition.
-    pub house_rules: Vec<Setting>,
-    /// Placeholders that name no setting.
-    pub unknown_keys: Vec<String>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Section {
-    pub anchor: String,
-    /// 0 for a chapter; none for what comes before the first heading.
-    pub depth: Option<u8>,
-    pub title: String,
-    pub is_rule: bool,
-    pub label: Option<&'static str>,
-    pub parts: Vec<Part>,
-    /// Its words, for search.
-    pub text: String,
-}
-
-#[derive(Clone, Debug)]
-pub enum Part {
-    Prose(SafeHtml),
-    Example(Example),
-    /// Why an example does not run.
-    Fault(String),
-}
-
-#[derive(Clone, Debug)]
-pub struct Setting {
-    pub key: String,
-    pub label: String,
-    pub old: String,
-    pub value: String,
-    pub rule: Option<&'static str>,
-    pub is_option: bool,
-}
 
 /// An answer or a precedent, shown beside its rules.
 pub struct Note {
@@ -77,21 +35,6 @@ pub struct BookPage {
     pub notes: Vec<Note>,
     pub can_ask: bool,
     pub can_dispute: bool,
-}
-
-impl Rulebook {
-    /// Ids and titles.
-    pub fn rules(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.sections
-            .iter()
-            .filter(|section| section.is_rule)
-            .map(|section| (section.anchor.as_str(), section.title.as_str()))
-    }
-
-    fn chapter(&self, first: usize) -> &[Section] {
-        let rest = &self.sections[first..];
-        &rest[..1 + rest[1..].iter().take_while(|section| section.depth > rest[0].depth).count()]
-    }
 }
 
 /// `home` is the whole book’s address, or empty on its own page.

@@ -4,14 +4,15 @@ use galaxy_engine::kit::{
     fields::Field,
     numeric_settings::{NumericSetting, Range},
 };
+use galaxy_model::{forms::FormState, rulebooks::Comparison, text::segment};
 use leptos::prelude::*;
 
-use super::library::{Card, Comparison};
+use super::library::{Card, ComparisonHtml};
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormState, button_form, choice, csrf, guarded, hidden, submit, upload_form},
-        heading, segment,
+        forms::{FormHtml, button_form, choice, csrf, guarded, hidden, submit, upload_form},
+        heading,
     },
     html::IntoHtml,
 };

@@ -2,14 +2,18 @@
 
 use galaxy_engine::kit::Moment;
 use galaxy_islands::rule_links::rule_link;
+use galaxy_model::{
+    forms::FormState,
+    rulebooks::{Comparison, Rulebook, Setting},
+    text::Difference,
+};
 use leptos::prelude::*;
 
-use super::book::{Rulebook, Setting};
 use crate::{
     frame::{
         Html, Page,
-        difference::Difference,
-        forms::{FormState, button_form, submit},
+        difference::DifferenceHtml,
+        forms::{FormHtml, button_form, submit},
         frame, heading, here, time,
     },
     html::IntoHtml,
@@ -27,14 +31,6 @@ pub struct Card {
     pub is_draft: bool,
     /// Bots can play it.
     pub has_lab: bool,
-}
-
-pub struct Comparison {
-    /// Old, then new.
-    pub titles: [String; 2],
-    pub settings: Vec<Setting>,
-    /// Anchor, title and change.
-    pub passages: Vec<(String, String, Difference)>,
 }
 
 impl Card {
@@ -108,9 +104,10 @@ pub fn in_campaign(book: &Rulebook, is_changing: bool, fork_key: Option<String>)
     .into_html()
 }
 
-impl Comparison {
+#[easy_ext::ext(ComparisonHtml)]
+pub(crate) impl Comparison {
     /// `book` is where its rules link to.
-    pub(super) fn view(self, book: &str) -> Html {
+    fn view(self, book: &str) -> Html {
         if self.settings.is_empty() && self.passages.is_empty() {
             return view! { <p class="muted">"The two have the same settings and the same words."</p> }.into_html();
         }

@@ -2,17 +2,17 @@
 
 pub mod book;
 pub mod drafting;
+pub mod edition_change;
 mod examples;
 pub mod library;
-pub mod moving;
 pub mod questions;
 
 use galaxy_islands::rule_links::rule_link;
+use galaxy_model::{forms::FormState, rulebooks::Rulebook};
 use leptos::prelude::*;
 
-use self::book::Rulebook;
 use crate::{
-    frame::{Html, forms::FormState, frame, here},
+    frame::{Html, forms::FormHtml, frame, here},
     html::IntoHtml,
 };
 

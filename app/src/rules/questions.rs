@@ -4,13 +4,14 @@ use galaxy_engine::kit::{
     Moment,
     prose::{count, list},
 };
+use galaxy_model::{forms::FormState, rulebooks::Rulebook, text::SafeHtml};
 use leptos::prelude::*;
 
-use super::{book::Rulebook, cited, rule_choice, rule_choices, rules_tabs};
+use super::{cited, rule_choice, rule_choices, rules_tabs};
 use crate::{
     frame::{
-        Html, Page, Paging, SafeHtml, empty,
-        forms::{FormState, button_form, choice, guarded, hidden, post_form},
+        Html, Page, Paging, empty,
+        forms::{FormHtml, button_form, choice, guarded, hidden, post_form},
         frame, heading, here, pager, prose, time,
     },
     html::IntoHtml,

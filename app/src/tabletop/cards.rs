@@ -4,6 +4,7 @@ use galaxy_engine::kit::{
     prose::{capitalized, count, list},
     sheet::{Column, Kind, Layout, MAX_SHEET_BYTES, Row, Sheet},
 };
+use galaxy_model::forms::FormState;
 use leptos::prelude::*;
 
 use super::pieces::{Face, faces, grid};
@@ -11,7 +12,7 @@ use crate::{
     campaigns::desk::desk_page,
     frame::{
         Html, Page,
-        forms::{FormState, button_form, choice, guarded, hidden, upload_form},
+        forms::{FormHtml, button_form, choice, guarded, hidden, upload_form},
         heading, here,
     },
     html::IntoHtml,

@@ -15,18 +15,13 @@ use galaxy_engine::{
     kit::prose::{capitalized, list},
     tabletop::{Clock, TableView},
 };
+use galaxy_model::{campaigns::DatedNotice, forms::FormState};
 use leptos::prelude::*;
 
 use self::moves::Offers;
 use crate::{
     campaigns::Standing,
-    frame::{
-        Html, Page, empty,
-        forms::FormState,
-        frame, heading, here,
-        notices::{DatedNotice, notice_list},
-        time,
-    },
+    frame::{Html, Page, empty, forms::FormHtml, frame, heading, here, notices::notice_list, time},
     html::IntoHtml,
     turn::player_nav::PlayerNav,
 };

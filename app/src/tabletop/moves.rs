@@ -4,13 +4,14 @@ use galaxy_engine::tabletop::{
     TableView,
     moves::{Blank, DECLARE, Entry, Move, NOW},
 };
+use galaxy_model::forms::FormState;
 use leptos::prelude::*;
 
 use super::live_key;
 use crate::{
     frame::{
         Html,
-        forms::{FormState, csrf, hidden, submit},
+        forms::{FormHtml, csrf, hidden, submit},
         here,
     },
     html::IntoHtml,

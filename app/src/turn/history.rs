@@ -1,21 +1,15 @@
 //! An empire's own past: its figures day by day, and its log.
 
+use galaxy_engine::kit::prose::day_name;
+use galaxy_model::campaigns::{DatedNotice, Tally};
 use jiff::civil::Date;
 use leptos::prelude::*;
 
 use super::player_nav::PlayerNav;
 use crate::{
-    frame::{
-        Html, Page, Paging, empty, here,
-        notices::{DatedNotice, notice_list},
-        pager,
-        time::{day_name, short_day},
-    },
+    frame::{Html, Page, Paging, empty, here, notices::notice_list, pager, time::short_day},
     html::IntoHtml,
 };
-
-/// A day, and its closing figures by label.
-pub type Tally = (Date, Vec<(String, u64)>);
 
 const PLOT: (u64, u64) = (240, 64);
 

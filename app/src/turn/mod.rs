@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use galaxy_engine::{draft::Advice, game::View};
 use galaxy_islands::escaping::textarea_content;
+use galaxy_model::{campaigns::DatedNotice, forms::FormState};
 use leptos::prelude::*;
 
 use self::player_nav::PlayerNav;
@@ -15,9 +16,9 @@ use crate::{
     campaigns::Standing,
     frame::{
         Html, Page, empty,
-        forms::{FormState, button_form},
+        forms::{FormHtml, button_form},
         frame, heading, here,
-        notices::{DatedNotice, notice_list},
+        notices::notice_list,
         worded,
     },
     games,

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-
-use super::Storage;
-use crate::{
+use galaxy_site::{
     backup::{self, file::Reader, schedule},
     clock::Clock,
-    store::schema,
 };
+use galaxy_store::schema;
+
+use super::storage::Storage;
 
 #[derive(clap::Args)]
 pub struct BackupOptions {

@@ -4,8 +4,7 @@ use std::{fmt::Write, path::Path};
 
 use anyhow::{Context, Result};
 use galaxy_ii::battle::{BattleFile, BattleResult, Outcome, Side};
-
-use super::input::Input;
+use galaxy_site::json_input::Input;
 
 const SIDES: [&str; 2] = ["the attacker", "the defender"];
 

@@ -3,10 +3,10 @@
 use std::{thread, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
+use galaxy_store::tokens;
+use galaxy_web::http::Problem;
 use serde::{Serialize, de::DeserializeOwned};
 use ureq::{Agent, http::Request};
-
-use crate::{accounts::tokens, api::Problem};
 
 /// Between tries. Each carries the same idempotency key, so orders are not doubled.
 const PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(4)];

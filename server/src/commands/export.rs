@@ -4,12 +4,14 @@ use std::{fs, io::Write, path::PathBuf, sync::Arc};
 
 use anyhow::{Context, Result, ensure};
 use galaxy_engine::kit::prose::count;
-
-use super::Storage;
-use crate::{
-    moving::export::{self, Shape},
-    site::Site,
+use galaxy_site::site::Site;
+use galaxy_web::{
+    export::{self, Shape},
+    router::router,
+    server::Server,
 };
+
+use super::storage::Storage;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -30,7 +32,7 @@ pub async fn run(Options { storage, campaign: slug, shape, target }: Options) ->
     let place = target.display();
     let is_free = !target.exists() || fs::read_dir(&target).is_ok_and(|mut entries| entries.next().is_none());
     ensure!(is_free, "{place} exists already; give a new file, or a new or empty folder");
-    let site = Arc::new(Site::beside_server(storage.existing()?.open().await?));
+    let site = Server::new(Arc::new(Site::beside_server(storage.existing()?.open().await?)), router);
     let campaign = site
         .store
         .connect()

@@ -9,21 +9,23 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use galaxy_app::news::moving::ImportSummary;
-use indicatif::{ProgressBar, ProgressStyle};
-
-use super::Storage;
-use crate::{
-    clock::Clock,
+use galaxy_model::{
+    import::ImportSummary,
     limits::{MAX_IMPORT_BYTES, MAX_SLUG_CHARS, MAX_TITLE_CHARS},
-    moving::{
+};
+use galaxy_site::{
+    clock::Clock,
+    import::{
         Blog,
-        import::{self, Present, Progress},
+        plan::{self, Present, Progress},
         storing,
     },
-    news::{article::shortened, slug},
-    store::{Store, campaigns::Campaign},
+    markup::{article::shortened, slug},
 };
+use galaxy_store::{Store, campaigns::Campaign};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::storage::Storage;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -70,7 +72,7 @@ async fn bring_in(store: &Store, slug: &str, blog: Blog, progress: &Arc<Progress
         Some(campaign) => Present::in_campaign(&mut store.connect().await?, campaign.id).await?,
         None => Present::default(),
     };
-    let plan = import::plan_aside(blog, present, format!("/c/{slug}"), now, Arc::clone(progress)).await?;
+    let plan = plan::plan_aside(blog, present, format!("/c/{slug}"), now, Arc::clone(progress)).await?;
     let (mut db, is_new) = (store.begin().await?, existing.is_none());
     let campaign = match existing {
         Some(campaign) => campaign,

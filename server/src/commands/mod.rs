@@ -5,7 +5,6 @@ pub(crate) mod battle;
 mod client;
 mod export;
 mod import;
-pub(crate) mod input;
 mod play;
 mod reset;
 mod serve;
@@ -21,8 +20,6 @@ use std::{
 };
 
 use clap::{CommandFactory, Parser, Subcommand};
-
-use self::storage::Storage;
 
 /// A home for slow strategy campaigns among friends. With no command, it serves.
 #[derive(Parser)]

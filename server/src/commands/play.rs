@@ -5,10 +5,9 @@ use std::{fmt::Write, path::Path};
 use anyhow::{Context, Result, ensure};
 use galaxy_engine::kit::{lookup::hint, prose::count};
 use galaxy_ii::scenario::Scenario;
+use galaxy_site::json_input::Input;
 use jiff::civil::Date;
 use serde::Deserialize;
-
-use super::input::Input;
 
 #[derive(Deserialize)]
 struct Head {

@@ -2,13 +2,13 @@
 
 use anyhow::{Context, Result};
 use galaxy_engine::kit::name::caseless;
-
-use super::{Storage, serve::base_url};
-use crate::{
-    accounts::{announce_everywhere, reset},
+use galaxy_model::limits::{DAY, ISSUED_RESET_LIFE};
+use galaxy_site::{
+    accounts::{announce_everywhere, issue_reset_link},
     clock::Clock,
-    limits::{DAY, ISSUED_RESET_LIFE},
 };
+
+use super::{serve::base_url, storage::Storage};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -27,7 +27,7 @@ pub async fn run(Options { storage, base_url, name }: Options) -> Result<String>
     let (store, now) = (storage.existing()?.open().await?, Clock::System.now());
     let mut db = store.begin().await?;
     let user = db.user_named(&caseless(&name)).await?.with_context(|| format!("there is no account named {name}"))?;
-    let path = reset::issue_link(&mut db, user.id, now).await?;
+    let path = issue_reset_link(&mut db, user.id, now).await?;
     let deed = format!("made a link that resets the password of {}.", user.name);
     announce_everywhere(&mut db, user.id, ("The server’s operator", &deed), now).await?;
     db.commit().await?;

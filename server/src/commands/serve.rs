@@ -10,26 +10,24 @@ use std::{
 use anyhow::{Context, Result};
 use clap::builder::{FalseyValueParser, NonEmptyStringValueParser};
 use galaxy_engine::kit::HOUR;
+use galaxy_model::limits::SHUTDOWN_GRACE;
+use galaxy_site::{
+    accounts::issue_link,
+    backup::schedule::Schedule,
+    clock::Clock,
+    delivery,
+    jobs::{housekeeping, scheduler::Scheduler, sharing::share},
+    outbound::{egress::Egress, mail::Mailer},
+    site::{Setup, Site},
+};
+use galaxy_store::deliveries::Channels;
+use galaxy_web::{games::galaxy_ii::lab, listening, router::router, server::Server};
 use ipnet::IpNet;
 use tokio::{net::TcpListener, task::JoinSet};
 use tracing::Level;
 use tracing_subscriber::{Layer, filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
-use crate::{
-    accounts,
-    backup::schedule::{self, Schedule},
-    changes,
-    clock::Clock,
-    delivery::{self, egress::Egress, mail::Mailer},
-    demo,
-    games::galaxy_ii::lab,
-    housekeeping,
-    limits::SHUTDOWN_GRACE,
-    scheduler::Scheduler,
-    site::{Setup, Site},
-    store::deliveries::Channels,
-    web,
-};
+use crate::demo;
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 enum LogFormat {
@@ -40,7 +38,7 @@ enum LogFormat {
 #[derive(Clone, clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    storage: super::Storage,
+    storage: crate::commands::storage::Storage,
     /// The address and port to serve on; port 0 takes a free one
     #[arg(long, env = "GALAXY_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: String,
@@ -151,7 +149,7 @@ pub async fn run(options: Options) -> Result<()> {
         timeout: Duration::from_secs(options.timeout.into()),
     };
     let site = Site::start(store, clock, setup).await;
-    changes::share(&site).await?;
+    share(&site).await?;
 
     if options.demo {
         let demo::Installed { slugs, links } = demo::install(&site).await?;
@@ -164,7 +162,7 @@ pub async fn run(options: Options) -> Result<()> {
     if !db.has_owner().await? {
         println!(
             "This site has no owner yet. This link makes one, once:\n    {origin}{}",
-            accounts::issue_link(&mut db, None, site.clock.now()).await?
+            issue_link(&mut db, None, site.clock.now()).await?
         );
     }
     drop(db);
@@ -182,7 +180,7 @@ pub async fn run(options: Options) -> Result<()> {
     workers.spawn(delivery::run(Arc::clone(&site), Channels::Mail));
     workers.spawn(delivery::run(Arc::clone(&site), Channels::Web));
     workers.spawn(lab::run(Arc::clone(&site)));
-    workers.spawn(schedule::run(Arc::clone(&site), site.clock.now()));
+    workers.spawn(galaxy_site::jobs::backups::run(Arc::clone(&site), site.clock.now()));
     let (stopping, asked) = (Arc::clone(&site), asked_to_stop()?);
     tokio::spawn(async move {
         asked.await;
@@ -195,7 +193,7 @@ pub async fn run(options: Options) -> Result<()> {
         site.stopped().await;
         tokio::time::timeout(SHUTDOWN_GRACE, workers.join_all()).await
     };
-    let ((), _cut_off) = tokio::join!(web::listening::serve(Arc::clone(&site), listener), workers_done);
+    let ((), _cut_off) = tokio::join!(listening::serve(Server::new(Arc::clone(&site), router), listener), workers_done);
     let _still_busy = tokio::time::timeout(SHUTDOWN_GRACE, site.store.close()).await;
     Ok(())
 }

@@ -12,12 +12,10 @@ use galaxy_ii::{
     },
     lab::{Rate, Study, Tally},
 };
+use galaxy_site::{json_input::Input, rulebooks::file};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::{Value, json};
-
-use super::input::Input;
-use crate::rules::file;
 
 #[derive(clap::Args)]
 pub struct Options {

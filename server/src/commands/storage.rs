@@ -4,12 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use galaxy_engine::catalog::Catalog;
-
-use crate::{
-    backup::schedule,
-    clock::Clock,
-    store::{Store, schema},
-};
+use galaxy_site::{backup::schedule, clock::Clock};
+use galaxy_store::{Store, schema};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Storage {

@@ -7,14 +7,15 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, bail};
-use galaxy_app::frame::segment;
-use serde::Serialize;
-
-use super::{client::Client, input::Input, print, serve::base_url};
-use crate::api::{
+use galaxy_model::text::segment;
+use galaxy_site::json_input::Input;
+use galaxy_web::api::{
     playing::{Checked, Committed, Line, Orders, Refused, View},
     reading::Me,
 };
+use serde::Serialize;
+
+use super::{client::Client, print, serve::base_url};
 
 const HELP: &str = "Type orders, one to a line. Each is checked, and none is sent until you commit.\n\
                     Also: commit, undo, draft, view, help, quit.\n";

@@ -13,9 +13,9 @@ use galaxy_engine::{
     kit::prose::count,
     record::{Fault, Record, Step, Verified, Verifier},
 };
+use galaxy_site::json_input::{Input, MAX_FILE_BYTES};
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::input::{Input, MAX_FILE_BYTES};
 use crate::demo;
 
 /// Standard input cannot be read twice, so it is held in memory.

@@ -5,38 +5,34 @@ mod tables;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
-use galaxy_app::{
-    frame::forms::FormState,
-    news::{PostKind, comments::CommentState},
+use galaxy_engine::kit::{HOUR, Moment, fields::Form, name::Name, news::Place, seat::Seat};
+use galaxy_model::{
+    blog::{CommentState, PostKind},
+    forms::FormState,
+    ids::{CampaignId, UserId},
 };
-use galaxy_engine::{
-    game::Leniency,
-    kit::{HOUR, Moment, fields::Form, name::Name, news::Place, seat::Seat},
+use galaxy_site::{
+    accounts::issue_link,
+    blog::publishing,
+    campaigns::digest,
+    disputes::{clarification, open, ruling},
+    markup::pictures::prepare,
+    play::{self, CampaignTx, clock::advance_to, seating::admit, settle_and_commit},
+    site::Site,
+};
+use galaxy_store::{
+    Db,
+    calendar::Holiday,
+    campaigns::{Campaign, Stage, Station},
+    comments::Comment,
+    disputes::{Deed, Dispute, Ruling},
+    people::{Entrant, Role},
+    posts::Post,
+    questions::{Answer, Question},
+    tokens,
 };
 use jiff::{ToSpan, civil::Date};
 use serde::Deserialize;
-
-use crate::{
-    accounts::{issue_link, tokens},
-    campaigns::calendar::Holiday,
-    disputes::{
-        clarification, opening,
-        record::{Deed, Dispute, Ruling},
-        ruling,
-    },
-    news::{images, publishing},
-    play::CampaignTx,
-    rules::digest,
-    site::Site,
-    store::{
-        Db,
-        campaigns::{Campaign, Stage, Station},
-        comments::Comment,
-        people::{Entrant, Role},
-        posts::Post,
-        questions::{Answer, Question},
-    },
-};
 
 pub const SLUG: &str = "galaxy-ii";
 /// Its name in the story, and its bytes.
@@ -149,7 +145,7 @@ pub async fn install(site: &Site) -> Result<Installed> {
     let id = match existing {
         Some(campaign) if campaign.is_demo => campaign.id,
         Some(_) => bail!("the demo needs the address /c/{SLUG}, which another campaign has"),
-        None => create(site.store.begin().await?, now).await?,
+        None => create(site, now).await?,
     };
     let campaigns = [vec![(id, SLUG.to_owned())], tables::install(site, now).await?].concat();
     let mut db = site.store.connect().await?;
@@ -173,7 +169,7 @@ pub async fn install(site: &Site) -> Result<Installed> {
 }
 
 /// One with no password, under this name or one like it. Returns its id and name.
-async fn new_account(db: &mut Db, wanted: &str) -> Result<(i64, String)> {
+async fn new_account(db: &mut Db, wanted: &str) -> Result<(UserId, String)> {
     let mut name = Name::new(wanted)?;
     loop {
         match db.create_user(&name, None, false).await? {
@@ -193,10 +189,11 @@ pub fn dice() -> Result<Vec<u8>> {
     Ok(script()?.steps.into_iter().flat_map(of_step).collect())
 }
 
-async fn create(mut db: Db, now: Moment) -> Result<i64> {
+async fn create(site: &Site, now: Moment) -> Result<CampaignId> {
+    let mut db = site.store.begin().await?;
     let script = script()?;
     let story: Story = toml::from_str(include_str!("../../../content/demo/story.toml"))?;
-    let game = db.catalog.find(&script.ruleset).cloned().context("the demo's ruleset")?;
+    let game = db.catalog().find(&script.ruleset).cloned().context("the demo's ruleset")?;
     let mut campaign = Campaign {
         title: story.title.clone(),
         tagline: story.tagline.clone(),
@@ -222,12 +219,12 @@ async fn create(mut db: Db, now: Moment) -> Result<i64> {
         .await?;
     }
 
-    let tx = CampaignTx::within(db, id, campaign.calendar.start_of(start)?).await?;
+    let tx = play::begin_within(site, db, id, campaign.calendar.start_of(start)?).await?;
     let mut demo = Demo { tx, story, script, accounts: BTreeMap::new() };
     demo.seat_players().await?;
     demo.play().await?;
-    demo.tx.advance_to(now).await?;
-    demo.tx.commit().await?;
+    advance_to(&mut demo.tx, now).await?;
+    settle_and_commit(demo.tx).await?;
     Ok(id)
 }
 
@@ -236,7 +233,7 @@ struct Demo {
     story: Story,
     script: Script,
     /// Ids and names, by the story's account names.
-    accounts: BTreeMap<String, (i64, String)>,
+    accounts: BTreeMap<String, (UserId, String)>,
 }
 
 impl Demo {
@@ -245,7 +242,7 @@ impl Demo {
         Ok(Seat(found.with_context(|| format!("the demo has no {empire}"))?.try_into()?))
     }
 
-    fn account(&self, name: &str) -> Result<(i64, String)> {
+    fn account(&self, name: &str) -> Result<(UserId, String)> {
         self.accounts.get(name).cloned().with_context(|| format!("the demo has no account {name}"))
     }
 
@@ -262,15 +259,23 @@ impl Demo {
             for role in &person.roles {
                 self.tx.db.grant(id, user_id, Role::from_key(role).context("a demo role")?).await?;
             }
-            self.tx
-                .admit(Entrant { user_id, entry: entry.clone(), lore: person.lore.clone(), ..Entrant::default() })
-                .await??;
+            admit(
+                &mut self.tx,
+                Entrant {
+                    user_id: Some(user_id),
+                    entry: entry.clone(),
+                    lore: person.lore.clone(),
+                    ..Entrant::default()
+                },
+            )
+            .await?;
             self.accounts.insert(person.account.clone(), (user_id, name));
         }
         let home = Place { name: self.story.station.name.clone(), owner: self.seat(&self.story.station.empire)? };
         self.tx.campaign.station = Some(Station { home, is_silent: false });
         self.tx.campaign.stage = Stage::Starting;
-        self.tx.advance_to(self.tx.now).await
+        let start = self.tx.now;
+        advance_to(&mut self.tx, start).await
     }
 
     async fn play(&mut self) -> Result<()> {
@@ -286,7 +291,7 @@ impl Demo {
                     self.tx.script_dice(&dice);
                     // Line by line, as in a scenario: one of them is the original's illegal growth, and is refused.
                     for line in &orders {
-                        self.tx.play(seat, line, Leniency::AsFarAsLegal).await?;
+                        self.tx.play(seat, line.clone()).await?;
                     }
                     self.tx.script_dice(&[]);
                     self.tx.mark_seen(seat).await?;
@@ -295,7 +300,7 @@ impl Demo {
                     self.hear_cases(day).await?;
                     self.tell_story(day).await?;
                     day += days;
-                    self.tx.advance_to(calendar.start_of(calendar.start_date + (day - 1).days())?).await?;
+                    advance_to(&mut self.tx, calendar.start_of(calendar.start_date + (day - 1).days())?).await?;
                     self.tx.now += 4 * HOUR;
                 }
             }
@@ -303,7 +308,7 @@ impl Demo {
         Ok(())
     }
 
-    fn moderator(&self) -> Result<(i64, String)> {
+    fn moderator(&self) -> Result<(UserId, String)> {
         let person =
             self.story.people.iter().find(|person| person.roles.iter().any(|role| role == Role::Moderator.key()));
         self.account(&person.context("the demo's moderator")?.account)
@@ -323,7 +328,7 @@ impl Demo {
                 dispute.parties.push(party.id);
                 dispute.add(self.tx.now, (Some(user), party.name()), Deed::Stated(text.clone())).party = Some(party.id);
             }
-            opening::open(&mut self.tx, &mut dispute).await?;
+            open(&mut self.tx, &mut dispute).await?;
             let ruled = Ruling {
                 text: case.ruling.clone(),
                 rules,
@@ -331,7 +336,7 @@ impl Demo {
                 terms: case.terms.clone(),
                 ..Ruling::default()
             };
-            ruling::hand_down(&mut self.tx, &mut dispute, ruled, by).await?.map_err(anyhow::Error::msg)?;
+            ruling::hand_down(&mut self.tx, &mut dispute, ruled, by).await?;
             let mut form = FormState::with([("title", &case.title), ("body", &case.clarification)]);
             let published = clarification::publish(&mut self.tx, &dispute, moderator.clone(), &mut form).await?;
             dispute.add(
@@ -355,12 +360,12 @@ impl Demo {
                 .entrants(id)
                 .await?
                 .into_iter()
-                .find(|entrant| Some(entrant.user_id) == self.accounts.get(&article.author).map(|(id, _)| *id));
+                .find(|entrant| entrant.user_id == self.accounts.get(&article.author).map(|(id, _)| *id));
             let kind = PostKind::from_key(&article.kind).context("a demo post's kind")?;
             let empire = empire.filter(|_| kind == PostKind::Dispatch);
             let mut body = article.body.clone();
             if body.contains(PICTURE.0) {
-                let image = images::prepare(PICTURE.1).map_err(anyhow::Error::msg)?;
+                let image = prepare(PICTURE.1).map_err(anyhow::Error::msg)?;
                 body = body.replace(PICTURE.0, &format!("/c/{SLUG}/images/{}", image.key));
                 self.tx.db.add_image(id, self.account(&article.author)?.0, self.tx.now, image).await?;
             }

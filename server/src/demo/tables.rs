@@ -3,28 +3,32 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use galaxy_app::news::PostKind;
 use galaxy_engine::{
-    game::{Game, Leniency},
+    game::Game,
     kit::{HOUR, Moment, fields::Form, seat::Seat},
     tabletop::scenario::seed_of,
+};
+use galaxy_model::{
+    blog::PostKind,
+    ids::{CampaignId, UserId},
+};
+use galaxy_site::{
+    blog::publishing,
+    play::{self, CampaignTx, clock::advance_to, seating::admit, settle_and_commit},
+    site::Site,
+};
+use galaxy_store::{
+    campaigns::{Campaign, Stage},
+    people::{Entrant, Role},
+    posts::Post,
+    seed::Seed,
+    tokens,
 };
 use jiff::ToSpan;
 use rust_embed::Embed;
 use serde::Deserialize;
 
 use super::new_account;
-use crate::{
-    accounts::tokens,
-    news::publishing,
-    play::CampaignTx,
-    site::Site,
-    store::{
-        campaigns::{Campaign, Stage},
-        people::{Entrant, Role},
-        posts::Post,
-    },
-};
 
 /// The same friends sit at every table. The first is its host.
 const FRIENDS: [&str; 4] = ["Ines", "Marek", "Odile", "Tomas"];
@@ -49,7 +53,7 @@ struct Script {
 }
 
 /// Adds those that are missing, unless another campaign has the address. Returns each one's id and slug.
-pub(super) async fn install(site: &Site, now: Moment) -> Result<Vec<(i64, String)>> {
+pub(super) async fn install(site: &Site, now: Moment) -> Result<Vec<(CampaignId, String)>> {
     let (mut installed, mut friends) = (Vec::new(), Vec::new());
     for game in site.store.catalog.games() {
         let Some(script) = Scripts::get(&format!("{}.toml", game.id.clone())) else { continue };
@@ -71,15 +75,15 @@ async fn create(
     site: &Site,
     game: Arc<Game>,
     script: Script,
-    friends: &mut Vec<(i64, String)>,
+    friends: &mut Vec<(UserId, String)>,
     now: Moment,
-) -> Result<i64> {
+) -> Result<CampaignId> {
     let mut db = site.store.begin().await?;
     let mut campaign = Campaign {
         title: script.title.clone(),
         tagline: script.tagline.clone(),
         is_demo: true,
-        seed: seed_of(script.seed),
+        seed: Seed::given(seed_of(script.seed)),
         options: script.options.clone(),
         ..Campaign::new(game.id.clone(), game, Default::default())
     };
@@ -89,13 +93,14 @@ async fn create(
         friends.push(new_account(&mut db, name).await?);
     }
     db.grant(id, friends[0].0, Role::Host).await?;
-    let mut tx = CampaignTx::within(db, id, campaign.calendar.start_of(campaign.calendar.start_date)?).await?;
+    let mut tx = play::begin_within(site, db, id, campaign.calendar.start_of(campaign.calendar.start_date)?).await?;
     for (name, (user_id, _)) in FRIENDS.into_iter().zip(friends.iter()) {
         let entry = [("name".to_owned(), name.to_owned())].into();
-        tx.admit(Entrant { user_id: *user_id, entry, ..Entrant::default() }).await??;
+        admit(&mut tx, Entrant { user_id: Some(*user_id), entry, ..Entrant::default() }).await?;
     }
     tx.campaign.stage = Stage::Starting;
-    tx.advance_to(tx.now).await?;
+    let start = tx.now;
+    advance_to(&mut tx, start).await?;
     let post = Post {
         title: script.headline.clone(),
         body: script.story.clone(),
@@ -104,7 +109,7 @@ async fn create(
     };
     publishing::send_out_unattended(&mut tx.db, &tx.campaign, post, tx.now).await?;
     play(&mut tx, &script, now).await?;
-    tx.commit().await?;
+    settle_and_commit(tx).await?;
     Ok(id)
 }
 
@@ -112,10 +117,10 @@ async fn create(
 async fn play(tx: &mut CampaignTx, script: &Script, now: Moment) -> Result<()> {
     let between_moves = (now - HOUR - tx.now) / Moment::try_from(script.moves.len())?.max(1);
     for (seat, order) in &script.moves {
-        tx.advance_to(tx.now + between_moves).await?;
-        if let Some((_, refusal)) = tx.play(Seat(*seat), order, Leniency::AllOrNothing).await?.refusal {
+        advance_to(tx, tx.now + between_moves).await?;
+        if let Some((_, refusal)) = tx.play(Seat(*seat), order.clone()).await?.refusal {
             bail!("the demo’s “{order}” is refused: {refusal}");
         }
     }
-    tx.advance_to(now).await
+    advance_to(tx, now).await
 }

@@ -103,7 +103,7 @@ fn every_form_needs_its_token_and_keeps_what_was_typed() {
     let owner = server.owner();
     let (own, foreign) = (owner.csrf(), server.guest().csrf());
     // The API reads no cookie, and a link to unsubscribe is its own proof. Each has its own tests.
-    for (route, _) in galaxy::web::routes()
+    for (route, _) in galaxy_web::router::routes()
         .into_iter()
         .filter(|(route, _)| !route.starts_with("/api/") && *route != "/unsubscribe/{token}")
     {

@@ -155,7 +155,7 @@ fn a_token_does_only_what_it_was_made_for() {
 fn the_openapi_document_has_every_route() {
     let war = War::unstarted(Database::sqlite());
     let document = war.server.guest().get("/api/v1/openapi.json").json(200);
-    let mut routes: Vec<_> = galaxy::web::routes()
+    let mut routes: Vec<_> = galaxy_web::router::routes()
         .into_iter()
         .map(|(path, _)| path)
         .filter(|path| path.starts_with("/api/") && !path.ends_with(".json"))

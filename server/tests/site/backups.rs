@@ -125,7 +125,7 @@ fn scheduled_backups_keep_the_latest_few() {
 fn a_newer_database_is_refused_untouched() {
     let database = Database::sqlite();
     database.with_store(async |store| {
-        let galaxy::store::Pools::Sqlite(pool, _) = &store.pools else { unreachable!() };
+        let galaxy_store::Pools::Sqlite(pool, _) = &store.pools else { unreachable!() };
         let sql = "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time) VALUES (9999, 'later', 1, x'00', 0)";
         Ok(sqlx::query(sql).execute(pool).await.map(drop)?)
     });

@@ -1,6 +1,6 @@
 //! The scheduler: day ends, deadlines, reports, pauses and outages.
 
-use galaxy::campaigns::calendar::Calendar;
+use galaxy_store::calendar::Calendar;
 use jiff::{
     Timestamp,
     civil::{date, time},

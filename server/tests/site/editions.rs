@@ -188,7 +188,7 @@ fn a_text_only_ruleset_hosts_a_campaign(database: Database) {
     server.guest().get("/c/war/rules").says("They are lost. Answer How late is late? Midnight.");
     host.post("/c/war/disputes/new", &[("title", "Late"), ("statement", "It was 23:59."), ("rule", "rule-1.2")])
         .says("The dispute is open");
-    for (route, _) in galaxy::web::routes() {
+    for (route, _) in galaxy_web::router::routes() {
         assert!(host.get(&route.replace("{slug}", "war")).status < 500, "{route}");
     }
 }

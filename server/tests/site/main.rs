@@ -29,6 +29,7 @@ mod keeping;
 mod markdown;
 mod moderation;
 mod notices;
+mod own_game;
 mod pictures;
 mod questions;
 mod reading;

@@ -5,7 +5,7 @@ use crate::harness::{Browser, Database, THURSDAY, War, on_both_databases};
 on_both_databases!(search_finds_words_however_they_are_typed, shelves_and_their_feeds_hold_the_right_posts);
 
 fn found(reader: &Browser, query: &str) -> Vec<String> {
-    let page = reader.get(&format!("/c/war/search?q={}", galaxy::web::encoded(query)));
+    let page = reader.get(&format!("/c/war/search?q={}", galaxy_web::http::encoded(query)));
     page.is(200)
         .html
         .split("href=\"/c/war/posts/")

@@ -1,5 +1,7 @@
 //! Every route, as every role. The routes come from the router, so a new one is covered.
 
+use galaxy_store::campaigns::Campaign;
+
 use crate::harness::{Browser, Database, Outside, THURSDAY, Table, War, opened};
 
 const SECRET: &str = "ZQX-771";
@@ -16,7 +18,8 @@ fn addresses(values: &[&str]) -> Vec<String> {
             .map(|value| blank.as_ref().map_or_else(|| route.clone(), |blank| route.replace(blank, value)))
             .collect::<Vec<_>>()
     };
-    let mut addresses: Vec<String> = galaxy::web::routes().into_iter().flat_map(|(route, _)| filled(route)).collect();
+    let mut addresses: Vec<String> =
+        galaxy_web::router::routes().into_iter().flat_map(|(route, _)| filled(route)).collect();
     addresses.dedup();
     addresses
 }
@@ -101,10 +104,12 @@ fn no_role_finds_a_secret_by_any_door() {
         .says("is open");
     war.server.guest().get("/c/war/reports/1").is(200);
 
-    let seed = war
-        .server
-        .database
-        .with_store(async |store| Ok(hex::encode(store.connect().await?.campaign("war").await?.unwrap().seed)));
+    let seed = war.server.database.with_store(async |store| {
+        let campaign = store.connect().await?.campaign("war").await?.unwrap();
+        Ok(Campaign { stage: galaxy_store::campaigns::Stage::Finished { winners: Vec::new() }, ..campaign }
+            .revealed_seed()
+            .unwrap())
+    });
     war.red.edit("/c/war/press/new", "save", &[("title", SECRET)]).says(SECRET);
     war.red.edit("/c/war/newsroom/new", "schedule", &[("title", SECRET), ("when", "2027-06-01T12:00")]).says(SECRET);
     let keys = keyed_secrets(&war, &ally);
@@ -114,7 +119,7 @@ fn no_role_finds_a_secret_by_any_door() {
     let moderator = war.invite("moderator", "judge");
     // Every route that takes a random key opens for the one whose secret it is.
     let picture = war.red.get(&format!("/c/war/images/{}", keys[0])).is(200).bytes.clone();
-    for (route, _) in galaxy::web::routes().into_iter().filter(|(route, _)| route.contains("{key}")) {
+    for (route, _) in galaxy_web::router::routes().into_iter().filter(|(route, _)| route.contains("{key}")) {
         let opens = |key: &String| war.red.get(&route.replace("{slug}", "war").replace("{key}", key));
         assert!(
             keys.iter()

@@ -1,12 +1,5 @@
 //! The store's own promises, on both databases.
 
-use galaxy::store::{
-    Db, Window,
-    campaigns::Campaign,
-    games::{Draft, When},
-    jobs::Job,
-    people::Entrant,
-};
 use galaxy_engine::{
     game::Entry,
     kit::{
@@ -14,6 +7,13 @@ use galaxy_engine::{
         notice::{Audience, Notice, Topic},
         seat::Seat,
     },
+};
+use galaxy_store::{
+    Db, Window,
+    campaigns::Campaign,
+    games::{Draft, When},
+    jobs::Job,
+    people::Entrant,
 };
 
 use crate::harness::{Database, War, on_both_databases, whole_log};
@@ -54,7 +54,12 @@ fn what_is_stored_comes_back(database: Database) {
         for (user_id, name, seat) in [(users[0], "Waiting", None), (users[1], "Seated", Some(Seat(0)))] {
             db.save_entrant(
                 id,
-                &Entrant { user_id, entry: [("name".to_owned(), name.to_owned())].into(), seat, ..Entrant::default() },
+                &Entrant {
+                    user_id: Some(user_id),
+                    entry: [("name".to_owned(), name.to_owned())].into(),
+                    seat,
+                    ..Entrant::default()
+                },
             )
             .await?;
         }
@@ -114,4 +119,31 @@ fn a_game_opens_from_its_log_alone(database: Database) {
         db.save_snapshot(id, 4, galaxy_ii::game().revision, "damaged").await
     });
     assert_eq!(war.red.turn().text(), before);
+}
+
+#[test]
+fn writers_that_share_a_transaction_commit_and_roll_back_alone() {
+    Database::sqlite().with_store(async |store| {
+        let write = |number: i64| {
+            let store = store.clone();
+            tokio::spawn(async move {
+                let mut db = store.begin().await?;
+                db.count_attempt(&format!("writer {number}"), 0, 60).await?;
+                if number % 3 == 0 {
+                    return anyhow::Ok(None);
+                }
+                db.commit().await?;
+                // Another connection sees only what is on disk.
+                store.connect().await?.attempts(&format!("writer {number}"), 0).await.map(Some)
+            })
+        };
+        for (number, writer) in (0..).zip((0..30).map(write).collect::<Vec<_>>()) {
+            assert_eq!(writer.await??, (number % 3 != 0).then_some(1));
+        }
+        let mut db = store.begin().await?;
+        for number in 0..30 {
+            assert_eq!(db.attempts(&format!("writer {number}"), 0).await?, i64::from(number % 3 != 0));
+        }
+        Ok(())
+    });
 }

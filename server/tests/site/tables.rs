@@ -191,7 +191,7 @@ fn each_rulebook_works_its_examples() {
 fn someone_who_has_left_a_table_cannot_take_over_a_rival() {
     let table = Table::lobby(Database::sqlite(), "battlestar-galactica", 4).start();
     table.players[1].send_slip(&table.players[1].turn(), "Resign", &[]).says("resigns");
-    let (cy, bo) = (table.entrant(2).id.to_string(), table.entrant(1).user_id.to_string());
+    let (cy, bo) = (table.entrant(2).id.to_string(), table.entrant(1).user_id.unwrap().to_string());
     let refused = table.host().post("/c/war/settings/seats", &[("do", "propose"), ("empire", &cy), ("to", &bo)]);
     refused.is(422).says("knows the secrets of Bo");
 }

@@ -29,7 +29,7 @@ fn every_stored_database_replays() {
             false => stored(&std::fs::read(&file).unwrap()),
         };
         let (taken_at, snapshot): (i64, String) = database.with_unmigrated_store(async |store| {
-            let galaxy::store::Pools::Sqlite(pool, _) = &store.pools else { unreachable!() };
+            let galaxy_store::Pools::Sqlite(pool, _) = &store.pools else { unreachable!() };
             let sql =
                 "SELECT sequence, state FROM snapshots JOIN campaigns ON id = campaign_id WHERE slug = 'galaxy-ii'";
             Ok(sqlx::query_as(sql).fetch_one(pool).await?)

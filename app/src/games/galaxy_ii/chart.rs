@@ -15,6 +15,7 @@ use galaxy_ii::{
     model::PlanetRef,
 };
 use galaxy_islands::galaxy_ii::globe::{globe, globe_shapes};
+use galaxy_model::campaigns::DatedNotice;
 use leptos::prelude::*;
 
 use crate::{
@@ -22,7 +23,6 @@ use crate::{
         Html,
         emblem::{colour, emblem},
         here,
-        notices::DatedNotice,
     },
     html::IntoHtml,
 };

@@ -10,12 +10,13 @@ use galaxy_ii::{
     data::Technology,
     lab::{Rate, Tally},
 };
+use galaxy_model::forms::FormState;
 use leptos::prelude::*;
 
 use crate::{
     frame::{
         Html, Page, empty,
-        forms::{FormState, button_form, hidden, post_form, submit},
+        forms::{FormHtml, button_form, hidden, post_form, submit},
         frame, heading, time,
     },
     html::IntoHtml,

@@ -2,7 +2,10 @@
 
 use std::cmp::Reverse;
 
-use galaxy_engine::kit::{name::Name, prose::list};
+use galaxy_engine::kit::{
+    name::Name,
+    prose::{day_name, list},
+};
 use galaxy_ii::{EmpireReport, ForceReport, Movement, Report};
 use galaxy_islands::rule_links::with_rule_links;
 use leptos::prelude::*;
@@ -12,7 +15,6 @@ use crate::{
         Html,
         emblem::{colour, emblem},
         here,
-        time::day_name,
     },
     html::IntoHtml,
     news::empire_href,

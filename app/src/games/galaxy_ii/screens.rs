@@ -5,17 +5,12 @@ use galaxy_engine::{
     kit::{prose::list, seat::Seat},
 };
 use galaxy_ii::{BattleExample, Detail, EmpireReport};
+use galaxy_model::{campaigns::DatedNotice, forms::FormState};
 use leptos::prelude::*;
 use serde_json::Value;
 
 use super::{battle, chart, dealings, dossier, empire, finds, report, technology, turn};
-use crate::{
-    diplomacy::Diplomacy,
-    frame::{Html, forms::FormState, notices::DatedNotice},
-    games,
-    html::IntoHtml,
-    turn::Turn,
-};
+use crate::{diplomacy::Diplomacy, frame::Html, games, html::IntoHtml, turn::Turn};
 
 pub(crate) struct Screens;
 

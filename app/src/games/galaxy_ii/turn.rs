@@ -1,18 +1,22 @@
 //! Galaxy II's turn page.
 
-use galaxy_engine::kit::{lookup::Vocabulary, prose::count};
+use galaxy_engine::kit::{
+    lookup::Vocabulary,
+    prose::{count, day_name},
+};
 use galaxy_ii::{
     View,
     model::Progress,
     screen::{Step, hints},
 };
 use galaxy_islands::galaxy_ii::command::{CommandScreen, Post, Working};
+use galaxy_model::forms::FormState;
 use leptos::prelude::*;
 
 use super::{answer::answer, empire::at_a_glance};
 use crate::{
     campaigns::{Standing, practice},
-    frame::{Html, forms::FormState, frame, here, time},
+    frame::{Html, frame, here},
     html::IntoHtml,
     turn::Turn,
 };
@@ -24,9 +28,9 @@ fn progress(view: &View) -> String {
         _ if view.winners.is_some() => String::new(),
         _ if view.calendar.paused => "Today you can only answer attacks.".to_owned(),
         (_, Some(held), _) => {
-            format!("Your draft will run as the turn of {} once the attack is settled.", time::day_name(held.day.date))
+            format!("Your draft will run as the turn of {} once the attack is settled.", day_name(held.day.date))
         }
-        (Some(late), _, _) => format!("You are playing the missed turn of {}.", time::day_name(late.day.date)),
+        (Some(late), _, _) => format!("You are playing the missed turn of {}.", day_name(late.day.date)),
         (_, _, Progress::Ended) => "You have ended today’s turn.".to_owned(),
         (_, _, Progress::Open) => format!("Your turn is open, in the {} phase.", me.today.phase.label()),
         _ if me.owed.is_empty() => "You have not started today’s turn.".to_owned(),

@@ -8,7 +8,8 @@ use std::{
     process::Command,
 };
 
-use galaxy::store::{Db, Store, games::LogRow};
+use galaxy_model::ids::CampaignId;
+use galaxy_store::{Db, Store, games::LogRow};
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
 
@@ -115,7 +116,7 @@ impl Drop for Database {
     }
 }
 
-pub async fn whole_log(db: &mut Db, campaign: i64) -> anyhow::Result<Vec<LogRow>> {
+pub async fn whole_log(db: &mut Db, campaign: CampaignId) -> anyhow::Result<Vec<LogRow>> {
     let (length, mut log) = (db.log_length(campaign).await?, Vec::new());
     while (log.len() as i64) < length {
         log.extend(db.log_page(campaign, log.len() as i64, length).await?);

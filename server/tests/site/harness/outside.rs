@@ -83,13 +83,17 @@ pub struct Program {
 
 impl Browser {
     pub fn program(&self, server: &Server, fields: &Fields<'_>) -> Program {
+        self.program_through(server.guest(), fields)
+    }
+
+    pub fn program_through(&self, browser: Browser, fields: &Fields<'_>) -> Program {
         let token = self
             .post(
                 "/account/tokens",
                 &[&[("name", "test"), ("days", "365"), ("current_password", PASSWORD)], fields].concat(),
             )
             .between("value=\"galaxy_", "\"");
-        Program { browser: server.guest(), token: format!("galaxy_{token}") }
+        Program { browser, token: format!("galaxy_{token}") }
     }
 }
 

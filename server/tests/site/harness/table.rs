@@ -1,6 +1,6 @@
 //! A tabletop campaign at /c/war. Its host is its first player.
 
-use galaxy::store::people::Entrant;
+use galaxy_store::people::Entrant;
 use serde_json::{Value, json};
 
 use super::{Browser, Database, Page, Program, Server, THURSDAY, invite};

@@ -12,8 +12,7 @@ use galaxy_ii::{
     battle::{Column, Combatant, Formation, MAX_COLUMNS, Outcome, Pair, Side, fight},
     data::{Experience, ForceKind, Government, Numbers, Options, Technology, limits::MAX_SIZE},
 };
-
-use crate::frame::forms::FormState;
+use galaxy_model::forms::FormState;
 
 const MOST_VALUES_TRIED: usize = 11;
 pub const BATTLE_OPTIONS: [&str; 2] = ["flank", "casualty_floor"];

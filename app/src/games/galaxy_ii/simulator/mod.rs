@@ -11,6 +11,7 @@ use galaxy_ii::{
     battle::{Advice, Combatant, LINE_OF_BATTLE, Muster, Pair, Prospect, Side, fight},
     data::{Experience, ForceKind, Government, Options},
 };
+use galaxy_model::forms::FormState;
 use leptos::prelude::*;
 
 use self::address::{BATTLE_OPTIONS, OWN_NUMBERS, address, example, is_number, key, kind_of, read};
@@ -18,7 +19,7 @@ use super::battle::working;
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormState, hidden, submit},
+        forms::{FormHtml, hidden, submit},
         frame, heading,
     },
     html::IntoHtml,

@@ -8,9 +8,9 @@ use galaxy_ii::{
     intelligence::Recon,
     model::{Force, PlanetRef},
 };
+use galaxy_model::campaigns::DatedNotice;
 
 use super::address::{is_of_side, kind_of, write};
-use crate::frame::notices::DatedNotice;
 
 #[derive(Clone, Debug)]
 pub struct Start {

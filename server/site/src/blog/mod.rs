@@ -1,0 +1,4 @@
+//! Publishing posts and reports.
+pub mod publishing;
+pub mod reports;
+pub mod revisions;

@@ -1,0 +1,71 @@
+//! The players' votes: on a change of edition, or on a ruling that no moderator can give.
+
+use anyhow::Result;
+use galaxy_model::ids::EntrantId;
+use galaxy_store::polls::{Motion, Poll};
+
+use super::edition_change::carry_out;
+use crate::{
+    disputes::{bench::Bench, ruling},
+    error::refusal_in,
+    play::CampaignTx,
+};
+
+const THE_PLAYERS: &str = "The players";
+
+/// Entrants, and whether all must agree.
+async fn voters_of(tx: &mut CampaignTx, poll: &Poll) -> Result<(Vec<EntrantId>, bool)> {
+    let id = tx.campaign.id;
+    let Some(dispute) = tx.db.dispute(id, poll.subject()).await? else {
+        let entrants = tx.db.entrants(id).await?;
+        return Ok((entrants.iter().filter(|entrant| entrant.votes()).map(|entrant| entrant.id).collect(), false));
+    };
+    let bench = Bench::of(&mut tx.db, id, &dispute).await?;
+    Ok((bench.voters, bench.needs_all))
+}
+
+/// Returns the key of a confirmation.
+pub async fn cast_vote(
+    tx: &mut CampaignTx,
+    subject: u32,
+    key: &str,
+    voter: EntrantId,
+    is_for: bool,
+) -> Result<&'static str> {
+    let Some(mut poll) = tx.db.poll(tx.campaign.id, subject).await?.filter(|poll| poll.key == key) else {
+        return Ok("closed");
+    };
+    if tx.now < poll.closes_at {
+        poll.ballots.insert(voter, is_for);
+        tx.db.save_poll(tx.campaign.id, &poll).await?;
+    }
+    count_votes(tx, &poll).await?;
+    Ok(if tx.now < poll.closes_at { "voted" } else { "closed" })
+}
+
+pub async fn count_votes(tx: &mut CampaignTx, poll: &Poll) -> Result<()> {
+    let (voters, needs_all) = voters_of(tx, poll).await?;
+    let Some(is_carried) = poll.result(&voters, needs_all, tx.now) else { return Ok(()) };
+    tx.db.delete_poll(tx.campaign.id, poll.subject()).await?;
+    let [ayes, noes] = poll.ayes_and_noes(&voters);
+    let what = match &poll.motion {
+        Motion::Edition(_) => "the change of rules".to_owned(),
+        Motion::Ruling(number, _) => format!("the ruling proposed in dispute {number}"),
+    };
+    tx.announce(format!(
+        "The players {} {what}, with {ayes} for and {noes} against.",
+        if is_carried { "accept" } else { "turn down" }
+    ))
+    .await?;
+    let outcome = match (&poll.motion, tx.db.dispute(tx.campaign.id, poll.subject()).await?) {
+        (Motion::Edition(id), _) if is_carried => carry_out(tx, id, THE_PLAYERS).await,
+        (Motion::Ruling(_, ruling), Some(mut dispute)) if is_carried => {
+            ruling::hand_down(tx, &mut dispute, ruling.clone(), (None, THE_PLAYERS)).await
+        }
+        _ => Ok(()),
+    };
+    match refusal_in(outcome)? {
+        None => Ok(()),
+        Some(refusal) => tx.announce(format!("It can no longer be carried out. {refusal}")).await,
+    }
+}

@@ -1,0 +1,158 @@
+//! Calling a player back to the game: to an attack, an offer, a move, or a turn that is about to close.
+
+use anyhow::Result;
+use galaxy_engine::{
+    game::Status,
+    kit::Moment,
+    tabletop::{Clock, Wait},
+};
+use galaxy_model::notices::{Item, Kind};
+use galaxy_store::{
+    campaigns::{Campaign, Stage},
+    jobs::Job,
+    people::Role,
+};
+
+use super::{CampaignTx, drafts::seats_in_play};
+use crate::notices::timing::Hours;
+
+/// For all that has happened since the campaign was last stored.
+pub(super) async fn call_everyone_concerned(tx: &mut CampaignTx, status: &Status, has_moved: bool) -> Result<()> {
+    call_players(tx).await?;
+    call_about_the_game(tx, status).await?;
+    call_to_the_table(tx, status).await?;
+    if (has_moved && tx.campaign.game.has_table()) || tx.campaign.day_ends_at() != tx.stored.campaign.day_ends_at() {
+        remind_players(tx).await?;
+    }
+    Ok(())
+}
+
+async fn call_players(tx: &mut CampaignTx) -> Result<()> {
+    for (seat, kind) in std::mem::take(&mut tx.to_call) {
+        let Some(status) = tx.status().seats.get(seat.index()).cloned() else { continue };
+        let (text, path) = match kind {
+            Kind::Attack if status.must_answer => ("You are under attack, and must answer.", "/turn#answer"),
+            Kind::Attack => ("There is news of the war for you.", "/turn"),
+            _ if status.offers_to_answer > 0 => ("An offer waits for your answer.", "/turn/diplomacy#offers"),
+            _ => ("There is news of a trade for you.", "/turn/diplomacy"),
+        };
+        let deadline = if kind == Kind::Attack { tx.view_of(seat)?.deadline() } else { None };
+        tx.call(seat, Item { deadline, ..Item::new(kind, tx.now, text, path) }).await?;
+    }
+    Ok(())
+}
+
+/// Tells the members that the game has started or ended, and the players of a new vote to end it.
+async fn call_about_the_game(tx: &mut CampaignTx, status: &Status) -> Result<()> {
+    let has_ended = |stage: &Stage| matches!(stage, Stage::Finished { .. });
+    let news = if has_ended(&tx.campaign.stage) && !has_ended(&tx.stored.campaign.stage) {
+        Some(("The game is over.", "/record"))
+    } else if tx.campaign.has_started() && !tx.stored.campaign.has_started() {
+        Some(("The game has started.", "/turn"))
+    } else {
+        None
+    };
+    if let Some((text, path)) = news {
+        for member in tx.db.members(tx.campaign.id).await? {
+            let path = if member.roles.contains(&Role::Player) || has_ended(&tx.campaign.stage) { path } else { "" };
+            tx.notify(member.user_id, Item::new(Kind::Campaign, tx.now, text, path)).await?;
+        }
+    }
+    if status.votes.iter().any(|(_, motion)| tx.stored.status.votes.iter().all(|(_, old)| old != motion)) {
+        call_to_vote_on_ending(tx).await?;
+    }
+    Ok(())
+}
+
+pub async fn call_to_vote_on_ending(tx: &mut CampaignTx) -> Result<()> {
+    let votes = tx.status().votes;
+    let item = Item::new(Kind::Vote, tx.now, "There is a vote on ending the game.", ending_path(&tx.campaign));
+    for (seat, _) in seats_in_play(tx) {
+        if tx.is_running() && votes.iter().all(|(voter, _)| *voter != seat) {
+            tx.call(seat, item.clone()).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Tells each seat at a table whose time has run out, before the referee moves for it.
+pub(super) async fn call_the_late(tx: &mut CampaignTx) -> Result<()> {
+    for clock in tx.status().clocks {
+        if let Some(seat) = clock.wait.who.filter(|_| clock.deadline <= tx.now) {
+            let text = "Your time ran out, so the referee made a safe move for you.";
+            tx.call(seat, Item::new(Kind::Turn, tx.now, text, "/turn")).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Tells each player, or the host, for whom a table has begun to wait.
+async fn call_to_the_table(tx: &mut CampaignTx, status: &Status) -> Result<()> {
+    let was_paused = matches!(tx.stored.campaign.stage, Stage::Running(day) if day.is_paused);
+    for clock in status.clocks.iter().filter(|_| !status.paused) {
+        let is_same = |old: &Clock| old.wait == clock.wait && old.stage == clock.stage;
+        let is_known = !was_paused && tx.stored.status.clocks.iter().any(is_same);
+        if is_known || (tx.actor.is_some() && clock.wait.who == tx.actor) {
+            continue;
+        }
+        let item = |text, path| Item { deadline: Some(clock.deadline), ..Item::new(Kind::Turn, tx.now, text, path) };
+        let (own, hosts) = (item("It is your move.", "/turn"), item("The table is waiting for the host.", "/table"));
+        if let Some(seat) = clock.wait.who {
+            tx.call(seat, own).await?;
+            continue;
+        }
+        for host in tx.db.members(tx.campaign.id).await?.iter().filter(|member| member.roles.contains(&Role::Host)) {
+            tx.notify(host.user_id, hosts.clone()).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Once for each clock, unless the move was announced so late that a reminder would only repeat that.
+async fn remind_the_table(tx: &mut CampaignTx, status: &Status) -> Result<()> {
+    let (id, mut next) = (tx.campaign.id, None::<Moment>);
+    for &Clock { wait: Wait { who, .. }, deadline, .. } in status.clocks.iter().filter(|_| !status.paused) {
+        let Some(entrant) = tx.find_entrant(|entrant| who.is_some() && entrant.seat == who).await? else {
+            continue;
+        };
+        let Some(recipient) = tx.db.recipient(entrant.user_id).await? else { continue };
+        let due = Hours::of(&recipient, Some(tx.campaign.calendar.zone_name())).reminder_for(deadline)?;
+        if due > tx.now {
+            next = Some(next.map_or(due, |next| next.min(due)));
+        } else if who != tx.actor && !tx.db.has_been_called(id, recipient.id, deadline, due).await? {
+            let item = Item::new(Kind::Turn, tx.now, "The time for your move is running out.", "/turn");
+            tx.notify(recipient.id, Item { deadline: Some(deadline), ..item }).await?;
+        }
+    }
+    tx.db.schedule(Job::Reminder, id, next).await
+}
+
+/// Reminds each player whose hour has come, once a day, unless they have ended their turn or left a draft to run.
+pub async fn remind_players(tx: &mut CampaignTx) -> Result<()> {
+    let id = tx.campaign.id;
+    let Stage::Running(day) = tx.campaign.stage else { return tx.db.schedule(Job::Reminder, id, None).await };
+    if tx.campaign.game.has_table() {
+        return remind_the_table(tx, &tx.status()).await;
+    }
+    let (reminded, seats) = (tx.db.reminded(id, day.ends_at).await?, tx.status().seats);
+    let mut next: Moment = day.ends_at;
+    for entrant in
+        tx.db.entrants(id).await?.iter().filter(|entrant| reminded.iter().all(|user| entrant.user_id != *user))
+    {
+        let seat = entrant.seat.filter(|seat| seats.get(seat.index()).is_some_and(|status| status.has_turn_to_take));
+        let Some((seat, recipient)) = seat.zip(tx.db.recipient(entrant.user_id).await?) else { continue };
+        let due = Hours::of(&recipient, Some(tx.campaign.calendar.zone_name())).reminder_for(day.ends_at)?;
+        if due > tx.now {
+            next = next.min(due);
+        } else if tx.db.draft(id, seat).await?.text.trim().is_empty() {
+            let item = Item::new(Kind::Turn, tx.now, "The day is ending, and your turn is not finished.", "/turn");
+            tx.notify(recipient.id, Item { deadline: Some(day.ends_at), ..item }).await?;
+        }
+    }
+    tx.db.schedule(Job::Reminder, id, Some(next)).await
+}
+
+/// Where a player votes to end the game.
+pub fn ending_path(campaign: &Campaign) -> &'static str {
+    if campaign.game.has_table() { "/turn" } else { "/turn/diplomacy#ending" }
+}

@@ -1,0 +1,86 @@
+//! The little that a reader, a host or a moderator may learn from the game.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use galaxy_engine::{
+    game::{Publication, State},
+    kit::{lookup::stem, news::Place, notice::Audience, seat::Seat},
+    tabletop::TableView,
+};
+use galaxy_model::campaigns::DatedNotice;
+use galaxy_store::{Db, campaigns::Campaign};
+use jiff::civil::Date;
+
+use super::CampaignTx;
+use crate::{games, site::Site};
+
+/// A game, with only its public side showing.
+pub struct PublicGame(Arc<dyn State>);
+
+/// Every member sees this.
+#[derive(Clone, Copy)]
+pub struct Attendance {
+    pub has_played: bool,
+    /// A paused day is not missed.
+    pub missed_turns: usize,
+}
+
+impl PublicGame {
+    /// It takes no lock.
+    pub async fn load(site: &Site, db: &mut Db, campaign: &Campaign) -> Result<Self> {
+        Ok(Self(site.games.latest(db, campaign).await?.state))
+    }
+
+    pub fn within(tx: &CampaignTx) -> Self {
+        Self(Arc::clone(&tx.state))
+    }
+
+    /// By seat.
+    pub fn attendance(&self) -> Vec<Attendance> {
+        let seats = self.0.status().seats.into_iter();
+        seats.map(|seat| Attendance { has_played: seat.has_played, missed_turns: seat.missed_turns }).collect()
+    }
+
+    /// Whether a report is owed for a day that was not played.
+    pub fn is_report_due(&self) -> bool {
+        self.0.status().is_report_due
+    }
+
+    /// Each vote to end the game, with the winners that it names.
+    pub fn votes(&self) -> Vec<(Seat, Vec<Seat>)> {
+        self.0.status().votes
+    }
+
+    pub fn atlas(&self) -> Vec<Place> {
+        self.0.atlas()
+    }
+
+    /// None before the start, and in a game that has no table.
+    pub fn table(&self) -> Option<Arc<dyn TableView>> {
+        self.0.public_view()
+    }
+}
+
+/// A seat's orders of one kind on one day, and what it was told of them. These are secrets: the caller makes the
+/// reading public.
+pub async fn unseal(tx: &mut CampaignTx, seat: Seat, day: Date, word: &str) -> Result<(Vec<String>, Vec<DatedNotice>)> {
+    let (mut orders, mut notices) = (Vec::new(), Vec::new());
+    let mut state = tx.campaign.game.rules.new_state();
+    let spelt = |word: &str| stem(word).replace("ise", "ize");
+    for row in tx.db.log_of_seat(tx.campaign.id, seat, day).await? {
+        if tx.campaign.game.rules.verb_of(&row.input).map(|verb| spelt(&verb)) != Some(spelt(word)) {
+            continue;
+        }
+        // What a step told people is in its own events, so no earlier step is needed.
+        let publications = games::replay(&tx.campaign, &mut *state, &row)?;
+        orders.push(row.input);
+        notices.extend(publications.into_iter().filter_map(|publication| match publication {
+            Publication::Notice(notice) if notice.audience == Audience::Only(seat) => {
+                Some(DatedNotice { at: row.when.at, day, notice, battle_key: None })
+            }
+            _ => None,
+        }));
+    }
+    Ok((orders, notices))
+}

@@ -1,0 +1,119 @@
+//! An edition as one file: its facts and settings in TOML between two lines of `+++`, then its Markdown.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use galaxy_engine::{
+    catalog::Catalog,
+    game::Game,
+    kit::{fields::Form, lookup::hint},
+};
+use galaxy_store::editions::Edition;
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+
+use super::{settings, source};
+
+const FORMAT: u32 = 1;
+const FENCE: &str = "+++";
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Head {
+    format: Option<u32>,
+    title: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    note: String,
+    ruleset: Option<String>,
+    based_on: Option<String>,
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    settings: Table,
+}
+
+pub struct Read {
+    pub title: Option<String>,
+    pub note: String,
+    pub game: Arc<Game>,
+    pub parent: Option<String>,
+    pub settings: Form,
+    pub text: String,
+}
+
+pub fn write(edition: &Edition) -> Result<String> {
+    let value = |text: &String| text.parse().map_or_else(|_| Value::String(text.clone()), Value::Integer);
+    let head = Head {
+        format: Some(FORMAT),
+        title: edition.title.clone(),
+        note: edition.note.clone(),
+        ruleset: Some(edition.game.id.clone()),
+        based_on: edition.parent.clone(),
+        settings: edition.settings.iter().map(|(key, text)| (key.clone(), value(text))).collect(),
+    };
+    Ok(format!("{FENCE}\n{}{FENCE}\n\n{}\n", toml::to_string(&head)?, edition.text.trim()))
+}
+
+/// Markdown with no head is a ruleset that is text only. Returns every fault.
+pub fn read(file: &str, catalog: &Catalog) -> Result<Read, Vec<String>> {
+    let file = file.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '\u{FEFF}');
+    // Word processors put in no-break spaces, which would keep a heading from being one.
+    let file = &file
+        .split_inclusive('\n')
+        .map(|line| if line.starts_with('#') { line.replace('\u{A0}', " ") } else { line.to_owned() })
+        .collect::<String>();
+    let Some(rest) = file.strip_prefix(FENCE) else {
+        let (title, text) = source::without_title(file);
+        return Ok(Read {
+            title,
+            note: String::new(),
+            game: Arc::clone(catalog.text_only()),
+            parent: None,
+            settings: Form::new(),
+            text: text.to_owned(),
+        });
+    };
+    let (head, text) = rest
+        .split_once(&format!("\n{FENCE}"))
+        .ok_or_else(|| vec![format!("The file is cut short: its settings never end with a line of {FENCE}.")])?;
+    let head: Head = toml::from_str(&head.replace('\u{A0}', " ")).map_err(|error| {
+        let line =
+            error.span().map_or(1, |span| head.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1);
+        vec![format!("Line {line} cannot be read: {}.", error.message())]
+    })?;
+    if head.format.is_some_and(|format| format > FORMAT) {
+        return Err(vec![format!("The file has a newer format than this version reads, which is {FORMAT}.")]);
+    }
+    let game = match &head.ruleset {
+        Some(id) => catalog.find(id).ok_or_else(|| vec![format!("This site has no ruleset “{id}”.")])?,
+        None => catalog.text_only(),
+    };
+    let plain = |value: Value| match value {
+        Value::String(text) => text,
+        Value::Boolean(is_on) => (if is_on { "on" } else { "off" }).to_owned(),
+        other => other.to_string(),
+    };
+    let given: Form = head.settings.into_iter().map(|(key, value)| (key, plain(value))).collect();
+    let known = settings::compared(game, &given, &given);
+    let keys: Vec<&str> = known.iter().map(|setting| setting.key.as_str()).collect();
+    let mut faults: Vec<String> = given
+        .keys()
+        .filter(|key| !keys.contains(&key.as_str()))
+        .take(20)
+        .map(|key| format!("“{key}” is not a setting.{}", hint(key, &keys)))
+        .collect();
+    let settings = game
+        .rules
+        .clean_settings(&given)
+        .map_err(|errors| faults.extend(errors.iter().map(ToString::to_string)))
+        .unwrap_or_default();
+    match faults.is_empty() {
+        true => Ok(Read {
+            title: Some(head.title),
+            note: head.note,
+            game: Arc::clone(game),
+            parent: head.based_on,
+            settings,
+            text: text.trim().to_owned(),
+        }),
+        false => Err(faults),
+    }
+}

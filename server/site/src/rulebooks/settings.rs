@@ -1,0 +1,65 @@
+//! A ruleset's house rules and numbers, taken together.
+
+use galaxy_engine::{
+    game::Game,
+    kit::fields::{FieldKind, Form},
+};
+use galaxy_model::rulebooks::Setting;
+
+fn with_minus(value: &str) -> String {
+    value.strip_prefix('-').map_or_else(|| value.to_owned(), |digits| format!("−{digits}"))
+}
+
+/// Every setting as `new` has it, beside its value in `old`. One that a form leaves out is standard.
+pub fn compared(game: &Game, old: &Form, new: &Form) -> Vec<Setting> {
+    let options = game.forms.options.iter().map(|field| {
+        let [old, value] = [old, new].map(|form| {
+            let value = form.get(field.key).cloned().unwrap_or_else(|| field.default_value());
+            let choices = if let FieldKind::Choice(choices) = field.kind { choices } else { &[] };
+            choices.iter().find(|(each, _)| *each == value).map_or(value.clone(), |(_, label)| (*label).to_owned())
+        });
+        Setting {
+            key: field.key.to_owned(),
+            label: field.label.to_owned(),
+            old,
+            value,
+            rule: field.rule,
+            is_option: true,
+        }
+    });
+    let numbers = game.forms.numeric_settings.iter().map(|dial| {
+        let [old, value] = [old, new].map(|form| with_minus(form.get(&dial.key).unwrap_or(&dial.standard)));
+        Setting { key: dial.key.clone(), label: dial.label(), old, value, rule: Some(dial.rule), is_option: false }
+    });
+    options.chain(numbers).collect()
+}
+
+pub fn changes(game: &Game, old: &Form, new: &Form) -> Vec<Setting> {
+    compared(game, old, new).into_iter().filter(|setting| setting.old != setting.value).collect()
+}
+
+/// Replaces each `{{key}}` with the setting's value, and each `{{+key}}` with its signed value. Also returns the unknown keys.
+pub fn filled(text: &str, settings: &[Setting]) -> (String, Vec<String>) {
+    let mut pieces = text.split("{{");
+    let (mut output, mut unknown) = (pieces.next().unwrap_or_default().to_owned(), Vec::new());
+    for piece in pieces {
+        let is_key = |key: &str| {
+            !key.is_empty() && key.chars().all(|letter| letter.is_ascii_alphanumeric() || "_+-".contains(letter))
+        };
+        let placeholder = piece.split_once("}}").filter(|(key, _)| is_key(key));
+        match placeholder.and_then(|(key, rest)| {
+            Some((key, settings.iter().find(|setting| setting.key == key.trim_start_matches('+'))?, rest))
+        }) {
+            Some((key, setting, rest)) => output.extend([
+                if key.starts_with('+') && !setting.value.starts_with('−') { "+" } else { "" },
+                &setting.value,
+                rest,
+            ]),
+            None => {
+                unknown.extend(placeholder.map(|(key, _)| key.to_owned()));
+                output.extend(["{{", piece]);
+            }
+        }
+    }
+    (output, unknown)
+}

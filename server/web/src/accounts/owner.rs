@@ -1,0 +1,157 @@
+//! The owner's desk, and resets that go through it.
+//!
+//! A reset link opens an account's secrets, and an owner can have any number of accounts. So nothing rests on who
+//! is shown it: it is announced at each step, and waits for its user's consent or for its notice to run out.
+
+use anyhow::Result;
+use galaxy_app::accounts::recovery::{self, OwnersDesk, PendingReset};
+use galaxy_engine::kit::name::caseless;
+use galaxy_model::{
+    forms::FormState,
+    ids::UserId,
+    limits::{DAY, RESET_NOTICE},
+    notices::{Item, Kind},
+};
+use galaxy_site::{
+    accounts::{announce_everywhere, issue_reset_link},
+    notices::notify,
+};
+use galaxy_store::{accounts::User, recovery::Reset};
+
+use crate::{
+    context::OVERTAKEN,
+    http::{Reply, RequestContext, WebError, redirect},
+    notices::webhooks::troubles,
+};
+
+fn owner(request: &RequestContext) -> Result<&User, WebError> {
+    Some(request.user()?).filter(|user| user.is_owner).ok_or(WebError::Forbidden("That page is for the site’s owner."))
+}
+
+fn shown(reset: Reset, request: &RequestContext) -> PendingReset {
+    PendingReset { id: reset.user.0, user: reset.user.1, due_at: reset.due_at, is_due: reset.due_at <= request.now }
+}
+
+/// `link` is one that has just been made, and whom it is for.
+async fn page(request: &RequestContext, link: Option<(UserId, String)>, form: FormState) -> Reply {
+    owner(request)?;
+    let mut db = request.db().await?;
+    let desk = OwnersDesk {
+        resets: db.resets().await?.into_iter().map(|reset| shown(reset, request)).collect(),
+        notice_days: RESET_NOTICE / DAY,
+        link,
+        is_holding_deliveries: db.are_deliveries_held().await?,
+        backups: request
+            .site
+            .setup
+            .backups
+            .as_ref()
+            .map(|schedule| schedule.made().into_iter().map(|(at, _)| at).collect()),
+        failures: troubles(db.failed_letters().await?, |_| "Mail with a confirmation or a reset".to_owned()),
+    };
+    Ok(request.form_page(form.is_valid(), || recovery::owners_desk(desk, &form)))
+}
+
+pub async fn show(request: RequestContext) -> Reply {
+    page(&request, None, FormState::default()).await
+}
+
+async fn propose(request: &RequestContext, owner: &User, form: &mut FormState) -> Result<()> {
+    let mut db = request.site.store.begin().await?;
+    let Some(user) = db.user_named(&caseless(form.get("name"))).await? else {
+        form.refuse("name", format!("There is no account named “{}”.", form.get("name").trim()));
+        return Ok(());
+    };
+    if user.id == owner.id {
+        form.refuse("name", "Your own password is on your account page.");
+        return Ok(());
+    }
+    let due_at = request.now + if db.campaigns_of(user.id).await?.is_empty() { 0 } else { RESET_NOTICE };
+    db.drop_reset(user.id).await?;
+    db.save_reset(user.id, due_at).await?;
+    let deed = format!(
+        "asked, as the site’s owner, for a link that resets the password of {}. It will be shown in {} days, unless {0} answers first.",
+        user.name,
+        RESET_NOTICE / DAY
+    );
+    announce_everywhere(&mut db, user.id, (&owner.name, &deed), request.now).await?;
+    let text = "The site’s owner has asked to reset your password. You can refuse.";
+    notify(&mut db, None, user.id, Item::new(Kind::Seat, request.now, text, "/account/resets")).await?;
+    db.commit().await
+}
+
+async fn take_link(request: &RequestContext, owner: &User, reset: &Reset) -> Result<String> {
+    let mut db = request.site.store.begin().await?;
+    let path = issue_reset_link(&mut db, reset.user.0, request.now).await?;
+    let deed = format!("has been shown the link that resets the password of {}.", reset.user.1);
+    announce_everywhere(&mut db, reset.user.0, (&owner.name, &deed), request.now).await?;
+    let text = "The site’s owner has been shown the link that resets your password.";
+    notify(&mut db, None, reset.user.0, Item::new(Kind::Seat, request.now, text, "/account/resets")).await?;
+    db.commit().await.map(|()| format!("{}{path}", request.origin))
+}
+
+async fn call_off(request: &RequestContext, by: &User, reset: &Reset) -> Result<()> {
+    let mut db = request.site.store.begin().await?;
+    db.drop_reset(reset.user.0).await?;
+    announce_everywhere(
+        &mut db,
+        reset.user.0,
+        (&by.name, &format!("called off the reset of {}’s password.", reset.user.1)),
+        request.now,
+    )
+    .await?;
+    db.commit().await
+}
+
+async fn in_form(request: &RequestContext) -> Result<Option<Reset>> {
+    Ok(request.db().await?.resets().await?.into_iter().find(|reset| reset.user.0.to_string() == request.field("user")))
+}
+
+pub async fn submit(request: RequestContext) -> Reply {
+    let owner = owner(&request)?;
+    let mut form = request.form();
+    match (request.field("do"), in_form(&request).await?) {
+        ("propose", _) => propose(&request, owner, &mut form).await?,
+        ("cancel", Some(reset)) => call_off(&request, owner, &reset).await?,
+        ("show", Some(reset)) if reset.due_at <= request.now => {
+            return page(&request, Some((reset.user.0, take_link(&request, owner, &reset).await?)), form).await;
+        }
+        ("resume", _) => {
+            return Ok(request.db().await?.release_deliveries().await.map(|()| redirect("/owner?done=resumed"))?);
+        }
+        _ => form.refuse("", OVERTAKEN),
+    }
+    if form.is_valid() { Ok(redirect("/owner?done=answered")) } else { page(&request, None, form).await }
+}
+
+async fn resets_page(request: &RequestContext, form: FormState) -> Reply {
+    let user = request.user()?.id;
+    let own = request.db().await?.resets().await?.into_iter().find(|reset| reset.user.0 == user);
+    Ok(request.form_page(form.is_valid(), || recovery::own_reset(own.map(|reset| shown(reset, request)), &form)))
+}
+
+pub async fn show_resets(request: RequestContext) -> Reply {
+    resets_page(&request, FormState::default()).await
+}
+
+pub async fn answer_reset(request: RequestContext) -> Reply {
+    let user = request.user()?;
+    let mut form = request.form();
+    match (request.field("do"), in_form(&request).await?) {
+        ("refuse", Some(reset)) if reset.user.0 == user.id => call_off(&request, user, &reset).await?,
+        ("consent", Some(reset)) if reset.user.0 == user.id => {
+            let mut db = request.site.store.begin().await?;
+            db.save_reset(user.id, request.now).await?;
+            for owner in db.owners().await? {
+                let text = format!("{} agrees to the reset. You can now see the link.", reset.user.1);
+                notify(&mut db, None, owner, Item::new(Kind::Seat, request.now, text, "/owner")).await?;
+            }
+            announce_everywhere(&mut db, user.id, (&user.name, "agreed to the reset of their password."), request.now)
+                .await?;
+            db.commit().await?;
+        }
+
+        _ => form.refuse("", OVERTAKEN),
+    }
+    if form.is_valid() { Ok(redirect("/account/resets?done=answered")) } else { resets_page(&request, form).await }
+}

@@ -1,0 +1,67 @@
+//! New accounts: anyone's, and the owner's.
+
+use anyhow::Result;
+use galaxy_app::accounts;
+use galaxy_engine::kit::name::{Name, caseless};
+use galaxy_model::{forms::FormState, ids::UserId};
+use galaxy_site::accounts::passwords;
+use galaxy_store::Db;
+
+use super::{begin_session, leaving::FORMER_PLAYER, link_hash, local_path, throttle::Attempt};
+use crate::http::{Reply, RequestContext, WebError};
+
+/// Makes the account that a form describes, in a transaction that the caller finishes. None if the form is refused.
+pub async fn create(request: &RequestContext, form: &mut FormState, is_owner: bool) -> Result<Option<(Db, UserId)>> {
+    let name = Name::new(form.get("name")).map_err(|error| form.refuse("name", error.to_string()));
+    if caseless(form.get("name")).starts_with(&caseless(FORMER_PLAYER)) {
+        form.refuse("name", format!("Names that start with “{FORMER_PLAYER}” are kept for deleted accounts."));
+    }
+    passwords::check_new(form);
+    let Some(name) = name.ok().filter(|_| form.is_valid()) else { return Ok(None) };
+    if let Some(refusal) = Attempt::new_account(request).count(request).await? {
+        form.refuse("", refusal);
+        return Ok(None);
+    }
+    let hash = passwords::hash(form.get("password")).await?;
+    let mut db = request.site.store.begin().await?;
+    let user = db.create_user(&name, Some(&hash), is_owner).await?;
+    if user.is_none() {
+        form.refuse("name", format!("The name {name} is taken. Choose another, or sign in if it is yours."));
+    }
+    Ok(user.map(|user| (db, user.id)))
+}
+
+pub async fn show(request: RequestContext) -> Reply {
+    let form = FormState::with([("next", local_path(request.query("next").unwrap_or_default()))]);
+    Ok(request.page(|| accounts::register(&form)))
+}
+
+pub async fn submit(request: RequestContext) -> Reply {
+    let mut form = request.form();
+    match create(&request, &mut form, false).await? {
+        Some((db, user)) => Ok(begin_session(&request, db, user, local_path(request.field("next"))).await?),
+        None => Ok(request.form_page(false, || accounts::register(&form))),
+    }
+}
+
+async fn check_owner_link(request: &RequestContext) -> Result<(), WebError> {
+    request.db().await?.is_owner_link(&link_hash(request), request.now).await?.then_some(()).ok_or(WebError::DeadLink)
+}
+
+pub async fn show_setup(request: RequestContext) -> Reply {
+    check_owner_link(&request).await?;
+    Ok(request.page(|| accounts::set_up(&FormState::default())))
+}
+
+pub async fn submit_setup(request: RequestContext) -> Reply {
+    check_owner_link(&request).await?;
+    let mut form = request.form();
+    let Some((mut db, user)) = create(&request, &mut form, true).await? else {
+        return Ok(request.form_page(false, || accounts::set_up(&form)));
+    };
+    if !db.use_link(&link_hash(&request)).await? {
+        return Err(WebError::DeadLink);
+    }
+    db.give_hostless_campaigns_to_owner().await?;
+    Ok(begin_session(&request, db, user, "/?done=owner").await?)
+}

@@ -1,0 +1,18 @@
+//! The blog.
+
+pub mod archives;
+pub mod comments;
+pub mod editor;
+pub mod embeds;
+pub mod empire;
+pub mod feed;
+pub mod images;
+pub mod leads;
+pub mod newsroom;
+pub mod radio_silence;
+pub mod reading;
+pub mod reports;
+pub mod revisions;
+pub mod search;
+pub mod sitemap;
+pub mod tips;

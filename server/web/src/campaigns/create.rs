@@ -1,0 +1,130 @@
+//! A new campaign, and the fields that its settings share.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use galaxy_app::campaigns::create::new_campaign;
+use galaxy_engine::kit::Moment;
+use galaxy_model::{
+    forms::FormState,
+    limits::{MAX_SLUG_CHARS, MAX_TITLE_CHARS},
+};
+use galaxy_site::{fields, markup::slug};
+use galaxy_store::{accounts::User, campaigns::Campaign, people::Role};
+use jiff::{
+    civil::{Date, Time},
+    tz::TimeZone,
+};
+
+use crate::{
+    http::{Reply, RequestContext, WebError, redirect},
+    rules::library,
+};
+
+#[easy_ext::ext(CampaignForm)]
+pub(super) impl Campaign {
+    /// Its settings as their forms show them.
+    fn as_form(&self) -> FormState {
+        let calendar = &self.calendar;
+        let mut form = FormState::with([
+            ("title", self.title.clone()),
+            ("tagline", self.tagline.clone()),
+            ("visibility", (if self.is_public { "public" } else { "private" }).to_owned()),
+            ("zone", calendar.zone_name().to_owned()),
+            ("day_end", calendar.day_end.strftime("%H:%M").to_string()),
+            ("start_date", calendar.start_date.to_string()),
+        ]);
+        calendar.weekdays_off().for_each(|day| form.set(day, "yes"));
+        form
+    }
+
+    fn read_identity(&mut self, form: &mut FormState) {
+        self.title = fields::line(form, "title", "The title", true, MAX_TITLE_CHARS);
+        self.tagline = fields::line(form, "tagline", "The tagline", false, MAX_TITLE_CHARS);
+        self.is_public = form.get("visibility") == "public";
+    }
+
+    fn read_clock(&mut self, form: &mut FormState, now: Moment) -> Result<()> {
+        self.calendar.zone = fields::zone(form, "zone").unwrap_or(TimeZone::UTC);
+        match Time::strptime("%H:%M", form.get("day_end").trim()) {
+            Ok(day_end) => self.calendar.day_end = day_end,
+            Err(_) => form.refuse(
+                "day_end",
+                format!("“{}” is not a time of day. Write it like this: 04:00.", form.get("day_end")),
+            ),
+        }
+        let is_unchanged = form.get("start_date") == self.calendar.start_date.to_string();
+        if !self.has_started() && !is_unchanged {
+            let earliest = self.calendar.day_of(now)?.yesterday()?;
+            let given =
+                if form.get("start_date").is_empty() { None } else { fields::date(form, "start_date", earliest) };
+            self.calendar.start_date = given.unwrap_or(earliest);
+        }
+        Ok(())
+    }
+}
+
+fn owner(request: &RequestContext) -> Result<&User, WebError> {
+    Some(request.user()?)
+        .filter(|user| user.is_owner)
+        .ok_or(WebError::Forbidden("Only the site’s owner can create a campaign."))
+}
+
+fn blank(request: &RequestContext) -> Result<Campaign> {
+    let mut campaign = Campaign::new(String::new(), Arc::clone(request.site.store.catalog.first()), Date::default());
+    campaign.calendar.start_date = campaign.calendar.day_of(request.now)?;
+    Ok(campaign)
+}
+
+async fn page(request: &RequestContext, form: &FormState) -> Reply {
+    let editions = library::published(request, &mut request.db().await?)
+        .await?
+        .iter()
+        .map(|edition| (edition.id().to_owned(), edition.title.clone()))
+        .collect();
+    Ok(request.form_page(form.is_valid(), || new_campaign(form, editions)))
+}
+
+pub async fn show(request: RequestContext) -> Reply {
+    owner(&request)?;
+    let mut form = blank(&request)?.as_form();
+    form.set("start_date", "");
+    page(&request, &form).await
+}
+
+pub async fn submit(request: RequestContext) -> Reply {
+    let user = owner(&request)?;
+    let mut form = request.form();
+    let mut campaign = blank(&request)?;
+    let wanted = Some(request.field("edition")).filter(|id| !id.is_empty()).unwrap_or(&campaign.game.id);
+    let offered = library::published(&request, &mut request.db().await?).await?;
+    match offered.into_iter().find(|edition| edition.id() == wanted) {
+        Some(edition) => {
+            (campaign.game, campaign.edition, campaign.options) =
+                (Arc::clone(&edition.game), edition.id().to_owned(), edition.settings)
+        }
+        None => form.refuse("edition", "Choose a rulebook from the list."),
+    }
+    campaign.read_identity(&mut form);
+    campaign.read_clock(&mut form, request.now)?;
+    campaign.slug = match form.get("slug").trim().to_lowercase() {
+        typed if typed.is_empty() => slug::ascii(&campaign.title),
+        typed => typed,
+    };
+    if campaign.slug.is_empty() || campaign.slug != slug::ascii(&campaign.slug) {
+        form.refuse(
+            "slug",
+            format!("Give an address of up to {MAX_SLUG_CHARS} letters a to z, digits and single hyphens."),
+        );
+    }
+    if form.is_valid() {
+        let mut db = request.site.store.begin().await?;
+        if let Some(campaign) = db.create_campaign(&campaign).await? {
+            db.grant(campaign.id, user.id, Role::Host).await?;
+            db.commit().await?;
+            return Ok(redirect(&format!("/c/{}/settings?done=created", campaign.slug)));
+        }
+        form.refuse("slug", format!("The address /c/{} is taken. Choose another.", campaign.slug));
+    }
+    page(&request, &form).await
+}

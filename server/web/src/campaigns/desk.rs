@@ -1,0 +1,213 @@
+//! The host's acts on the game. None of them shows a secret.
+
+use anyhow::Result;
+use galaxy_app::campaigns::desk::{Applicant, Desk, desk};
+use galaxy_engine::{
+    game::Directive,
+    kit::{fields, prose::list, seat::Seat},
+};
+use galaxy_model::{
+    forms::FormState,
+    limits::DAY,
+    notices::{Item, Kind},
+};
+use galaxy_site::{
+    error::{CheckOnForm, refusal_in, refused},
+    markup::markdown,
+    play::{
+        CampaignTx,
+        clock::advance_to,
+        seating::{admit, rehearse_start},
+        settle_and_commit,
+    },
+};
+use galaxy_store::{
+    Db,
+    campaigns::Stage,
+    people::{Entrant, Role},
+    tokens,
+};
+
+use super::roster::facts;
+use crate::{
+    context::{CampaignContext, OVERTAKEN},
+    http::{Reply, redirect},
+};
+
+async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
+    let gaps_in_cards = gaps_in_cards(ctx, &mut ctx.request.db().await?).await?;
+    let mut form = form.clone();
+    form.set("key", tokens::random());
+    let applicant = |entrant: &Entrant| Applicant {
+        id: entrant.id,
+        name: entrant.name().to_owned(),
+        player: entrant.player.clone(),
+        facts: facts(ctx, entrant),
+        lore: markdown::render(&entrant.lore, &ctx.href("/rules")),
+    };
+    let forms = &ctx.campaign.game.forms;
+    let page = Desk {
+        standing: ctx.standing()?,
+        min_empires: forms.min_seats,
+        pause_is_ordered: ctx.campaign.calendar.pause_is_ordered,
+        requests: ctx.entrants.iter().filter(|entrant| !entrant.is_accepted).map(applicant).collect(),
+        empires: ctx.entrants.iter().filter(|entrant| entrant.is_accepted && !entrant.is_out).map(applicant).collect(),
+        handicap_fields: forms.handicap.clone(),
+        gaps_in_cards,
+    };
+    Ok(ctx.form_page(form.is_valid(), || desk(page, &form)))
+}
+
+pub async fn show(ctx: CampaignContext) -> Reply {
+    // A player's settings are their empire's.
+    if !ctx.is(Role::Host) && ctx.entrant().is_some() {
+        return Ok(redirect(&ctx.href("/join")));
+    }
+    ctx.host()?;
+    page(&ctx, &FormState::default()).await
+}
+
+pub async fn submit(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    let mut tx = ctx.begin().await?;
+    let mut form = FormState::default();
+    let Some(done) = form.check(act(&ctx, &mut tx).await)? else {
+        drop(tx);
+        return page(&ctx, &form).await;
+    };
+    settle_and_commit(tx).await?;
+    Ok(redirect(&ctx.href(&format!("/settings?done={done}"))))
+}
+
+/// The files that the practice set would supply to a game that has some of the host's own.
+async fn gaps_in_cards(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<String>> {
+    let files = db.card_files(ctx.campaign.id).await?;
+    let wanted =
+        ctx.campaign.game.supports.cards.hosts.iter().map(|layout| format!("{}.csv", layout.name)).collect::<Vec<_>>();
+    Ok(wanted.into_iter().filter(|name| !files.is_empty() && !files.contains_key(name)).collect())
+}
+
+/// Returns the key of a confirmation, or why not.
+async fn act(ctx: &CampaignContext, tx: &mut CampaignTx) -> Result<&'static str> {
+    let id = ctx.campaign.id;
+    let entrants = tx.db.entrants(id).await?;
+    let unseated =
+        entrants.iter().find(|entrant| entrant.id.to_string() == ctx.request.field("empire") && entrant.seat.is_none());
+    let fewest = ctx.campaign.game.forms.min_seats;
+    Ok(match (ctx.request.field("do"), &tx.campaign.stage, unseated) {
+        ("start", Stage::Lobby, _) if entrants.iter().filter(|entrant| entrant.is_accepted).count() < fewest => {
+            return Err(refused(format!(
+                "The game needs at least {fewest} {} to start.",
+                ctx.campaign.game.nouns.sides
+            )));
+        }
+        ("start", Stage::Lobby, _) if ctx.campaign.game.is_refereed() => {
+            let gaps = gaps_in_cards(ctx, &mut tx.db).await?;
+            if !gaps.is_empty() && ctx.request.field("practice_cards").is_empty() {
+                let gaps = list(gaps, "and");
+                return Err(refused(format!(
+                    "You have loaded cards of your own, but no {gaps}. Load those too, or tick the box to start without them."
+                )));
+            }
+            if let Some(refusal) = refusal_in(rehearse_start(tx).await)? {
+                return Err(refused(format!("The game cannot start. {}", refusal.cited())));
+            }
+            ctx.log(&mut tx.db, "started the game.").await?;
+            tx.campaign.stage = Stage::Starting;
+            advance_to(tx, tx.now).await?;
+            if tx.is_running() { "started" } else { "waiting" }
+        }
+        ("postpone", Stage::Starting, _) => {
+            tx.campaign.stage = Stage::Lobby;
+            ctx.log(&mut tx.db, "put off the start.").await?;
+            "saved"
+        }
+        (wish @ ("pause" | "resume"), Stage::Running(_), _) => {
+            let pause = wish == "pause";
+            if std::mem::replace(&mut tx.campaign.calendar.pause_is_ordered, pause) != pause {
+                let news = if pause {
+                    "The host pauses the game, from the end of this day."
+                } else {
+                    "The host lifts the pause, from the end of this day."
+                };
+                tx.announce(news).await?;
+                ctx.log(&mut tx.db, if pause { "paused the game." } else { "lifted the pause." }).await?;
+            }
+            "announced"
+        }
+        ("approve", _, Some(entrant)) => {
+            ctx.log(&mut tx.db, &format!("let {} join.", entrant.name())).await?;
+            tx.notify(entrant.user_id, Item::new(Kind::Campaign, tx.now, "The host has let you join.", "/turn"))
+                .await?;
+            admit(tx, entrant.clone()).await?;
+            "approved"
+        }
+        ("remove", _, Some(entrant)) => {
+            let deed = if entrant.is_accepted {
+                format!("removed {} from the roster.", entrant.name())
+            } else {
+                "declined a request to join.".to_owned()
+            };
+            ctx.log(&mut tx.db, &deed).await?;
+            let news = if entrant.is_accepted {
+                "The host has taken you off the roster."
+            } else {
+                "The host has declined your request to join."
+            };
+            tx.notify(entrant.user_id, Item::new(Kind::Campaign, tx.now, news, "/players")).await?;
+            tx.db.delete_entrant(id, entrant.user_id).await?;
+            tx.db.revoke(id, entrant.user_id, Role::Player).await?;
+            "removed"
+        }
+        _ => return Err(refused(OVERTAKEN)),
+    })
+}
+
+fn chosen_seat(ctx: &CampaignContext, form: &mut FormState, key: &str) -> Option<Seat> {
+    let seat =
+        ctx.entrants.iter().find(|entrant| entrant.id.to_string() == form.get(key)).and_then(|entrant| entrant.seat);
+    if seat.is_none() {
+        form.refuse(key, "Choose one from the list.");
+    }
+    seat
+}
+
+async fn decree(ctx: &CampaignContext, mut form: FormState, directive: Option<Directive>) -> Reply {
+    if let Some(directive) = directive.filter(|_| form.is_valid()) {
+        let mut tx = ctx.begin().await?;
+        // A fine cannot be undone, so a double click must not levy it twice.
+        let key = tokens::digest("decree", &format!("{} {directive:?}", tokens::given_or_new(form.get("key"))));
+        if tx.db.count_attempt(&key, tx.now, DAY).await?.0 > 1 {
+            return Ok(redirect(&ctx.href("/settings?done=repeat")));
+        }
+        let announcement = tx.rehearse(&directive).unwrap_or_default();
+        ctx.log(&mut tx.db, &format!("used the host’s powers. {announcement}")).await?;
+        if let Directive::Handicap(seat, _) | Directive::Expel(seat) = directive {
+            tx.call(seat, Item::new(Kind::Campaign, tx.now, announcement, "/wire")).await?;
+        }
+        if form.check(tx.direct(&directive).await)?.is_some() {
+            settle_and_commit(tx).await?;
+            return Ok(redirect(&ctx.href("/settings?done=announced")));
+        }
+    }
+    page(ctx, &form).await
+}
+
+pub async fn handicap(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    let mut form = ctx.request.form();
+    let seat = chosen_seat(&ctx, &mut form, "handicapped");
+    let cleaned = fields::clean(&ctx.campaign.game.forms.handicap.clone(), &form.values);
+    let terms = form.accept(cleaned);
+    decree(&ctx, form, seat.zip(terms).map(|(seat, terms)| Directive::Handicap(seat, terms))).await
+}
+
+pub async fn expel(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    let mut form = ctx.request.form();
+    let seat = chosen_seat(&ctx, &mut form, "expelled");
+    if form.get("sure").is_empty() {
+        form.refuse("sure", "Tick the box to confirm the expulsion.");
+    }
+    decree(&ctx, form, seat.map(Directive::Expel)).await
+}

@@ -1,0 +1,163 @@
+//! The host invites people and gives out roles.
+
+use anyhow::Result;
+use galaxy_app::campaigns::people;
+use galaxy_model::{
+    forms::FormState,
+    ids::UserId,
+    limits::{INVITATION_LIFE, MAX_OPEN_INVITATIONS, MAX_TITLE_CHARS},
+    notices::{Item, Kind},
+};
+use galaxy_site::{fields, notices::notify, play::settle_and_commit};
+use galaxy_store::{
+    Db,
+    people::{Invitation, Member, Role},
+    tokens,
+};
+
+use crate::{
+    context::{CampaignContext, OVERTAKEN},
+    http::{Reply, redirect},
+};
+
+const DUTIES: [Role; 3] = [Role::Host, Role::Moderator, Role::Reporter];
+
+fn is_in_the_game(ctx: &CampaignContext, member: &Member) -> bool {
+    ctx.entrants.iter().any(|entrant| {
+        (entrant.user_id == member.user_id && entrant.seat.is_some() && !entrant.is_out)
+            || entrant.absence.is_some_and(|(away, _)| away == member.user_id)
+    })
+}
+
+async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
+    let host = ctx.host()?;
+    let mut db = ctx.request.db().await?;
+    let invitations =
+        db.invitations(ctx.campaign.id, ctx.request.now).await?.into_iter().map(|invitation| people::Invitation {
+            url: format!("{}/invite/{}", ctx.request.origin, invitation.token),
+            token: invitation.token,
+            note: invitation.note,
+            role: invitation.role.key(),
+            expires_at: invitation.expires_at,
+        });
+    let members = db.members(ctx.campaign.id).await?.into_iter().map(|member| people::Member {
+        id: member.user_id,
+        empire: ctx
+            .entrants
+            .iter()
+            .find(|entrant| entrant.user_id == member.user_id && entrant.is_accepted)
+            .map(|entrant| entrant.name().to_owned()),
+        roles: member.roles.iter().map(|role| role.key()).collect(),
+        is_removable: member.user_id != host.id && !is_in_the_game(ctx, &member),
+        name: member.name,
+    });
+    Ok(ctx.form_page(form.is_valid(), || people::people(invitations.collect(), members.collect(), &form)))
+}
+
+pub async fn show(ctx: CampaignContext) -> Reply {
+    page(&ctx, FormState::default()).await
+}
+
+pub async fn submit(ctx: CampaignContext) -> Reply {
+    let host = ctx.host()?;
+    let id = ctx.campaign.id;
+    let mut form = ctx.request.form();
+    let mut tx = ctx.begin().await?;
+    let db = &mut tx.db;
+    let member = db.members(id).await?.into_iter().find(|member| member.user_id.to_string() == form.get("member"));
+    let done = match (ctx.request.field("do"), member) {
+        ("invite", _) => invite(&ctx, db, host.id, &mut form).await.map(|()| "invited")?,
+        ("revoke", _) => {
+            if db.take_invitation(id, form.get("token")).await? {
+                ctx.log(db, "revoked an invitation.").await?;
+            }
+            "removed"
+        }
+        ("roles", Some(member)) => {
+            // A member with no duty left stays a member.
+            db.grant(id, member.user_id, Role::Reader).await?;
+            for duty in DUTIES {
+                let is_wanted = !form.get(duty.key()).is_empty();
+                if is_wanted != member.roles.contains(&duty) {
+                    let deed = if is_wanted {
+                        format!("made {} a {}.", member.name, duty.key())
+                    } else {
+                        format!("ended {}’s time as a {}.", member.name, duty.key())
+                    };
+                    ctx.log(db, &deed).await?;
+                    if member.user_id != host.id {
+                        let news = format!("You are {} a {}.", if is_wanted { "now" } else { "no longer" }, duty.key());
+                        notify(
+                            db,
+                            Some(&ctx.campaign),
+                            member.user_id,
+                            Item::new(Kind::Campaign, ctx.request.now, news, "/players"),
+                        )
+                        .await?;
+                    }
+                }
+                match is_wanted {
+                    false => db.revoke(id, member.user_id, duty).await?,
+                    true => db.grant(id, member.user_id, duty).await?,
+                }
+            }
+            "saved"
+        }
+        ("remove", Some(member)) if !is_in_the_game(&ctx, &member) => {
+            ctx.log(db, &format!("removed {} from the campaign.", member.name)).await?;
+            db.delete_entrant(id, member.user_id).await?;
+            let news = format!("The host has removed you from {}.", ctx.campaign.title);
+            notify(db, None, member.user_id, Item::new(Kind::Campaign, ctx.request.now, news, "/")).await?;
+            for role in member.roles {
+                db.revoke(id, member.user_id, role).await?;
+            }
+            "removed"
+        }
+        _ => {
+            form.refuse("", OVERTAKEN);
+            ""
+        }
+    };
+    db.revoke_former_hosts_invitations(id).await?;
+    galaxy_site::blog::publishing::hold_back_orphans(db, &ctx.campaign, ctx.request.now).await?;
+    let hosts: Vec<UserId> = db
+        .members(id)
+        .await?
+        .iter()
+        .filter(|member| member.roles.contains(&Role::Host))
+        .map(|member| member.user_id)
+        .collect();
+    if hosts.is_empty() {
+        form.refuse("", "A campaign needs a host. Make someone else a host first.");
+    }
+    if !form.is_valid() {
+        drop(tx);
+        return page(&ctx, form).await;
+    }
+    settle_and_commit(tx).await?;
+    let place = if hosts.contains(&host.id) { "/settings/people" } else { "" };
+    Ok(redirect(&ctx.href(&format!("{place}?done={done}"))))
+}
+
+async fn invite(ctx: &CampaignContext, db: &mut Db, host: UserId, form: &mut FormState) -> Result<()> {
+    let note = fields::line(form, "note", "The note", false, MAX_TITLE_CHARS);
+    if db.invitations(ctx.campaign.id, ctx.request.now).await?.len() >= MAX_OPEN_INVITATIONS {
+        form.refuse(
+            "",
+            format!("A campaign can have at most {MAX_OPEN_INVITATIONS} open invitations. Revoke one first."),
+        );
+    }
+    match Role::from_key(form.get("role")) {
+        Some(role) => {
+            ctx.log(db, &format!("made an invitation for a {}.", role.key())).await?;
+            db.create_invitation(
+                ctx.campaign.id,
+                host,
+                &Invitation { token: tokens::random(), role, note, expires_at: ctx.request.now + INVITATION_LIFE },
+            )
+            .await?
+        }
+        None => form.refuse("role", "Choose a role from the list."),
+    }
+    Ok(())
+}

@@ -1,0 +1,16 @@
+//! Campaigns: who may see one, and creating, joining and hosting it.
+
+pub mod cards;
+pub mod create;
+pub mod desk;
+pub mod ending;
+pub mod home;
+pub mod invitations;
+pub mod join;
+pub mod log;
+pub mod members;
+pub mod positions;
+pub mod roster;
+pub mod seat;
+pub mod seat_admin;
+pub mod settings;

@@ -1,0 +1,206 @@
+//! A request within a campaign: who asks, and what they may do and know there.
+
+pub mod game;
+pub mod player_nav;
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use anyhow::Result;
+use axum::{extract::FromRequestParts, http::request::Parts, response::Response};
+use galaxy_app::{
+    campaigns::{Standing, poll::Ballot},
+    frame::{CampaignFrame, Html, Page, render_part},
+    news::Headline,
+};
+use galaxy_model::{ids::EntrantId, limits::MAX_PAGES_IN_MENUS};
+use galaxy_site::play::CampaignTx;
+use galaxy_store::{
+    Db,
+    accounts::User,
+    campaigns::{Campaign, Stage},
+    people::{Entrant, Role},
+    polls::Poll,
+    posts::{Post, Stub},
+};
+
+use crate::http::{RequestContext, WebError};
+
+pub const OVERTAKEN: &str = "That can no longer be done: things have changed since the page was loaded.";
+
+/// A visit to a campaign that the visitor may read. A private one does not exist for anyone else.
+pub struct CampaignContext {
+    pub request: RequestContext,
+    pub campaign: Campaign,
+    pub roles: BTreeSet<Role>,
+    pub entrants: Vec<Entrant>,
+    /// For the menus.
+    standing_pages: Vec<Stub>,
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for CampaignContext {
+    type Rejection = WebError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, WebError> {
+        let request = RequestContext::from_request_parts(parts, state).await?;
+        let mut db = request.db().await?;
+        let campaign = db.campaign(request.param("slug")).await?.ok_or(WebError::NotFound)?;
+        if request.grant.as_ref().is_some_and(|grant| grant.campaign.is_some_and(|only| only != campaign.id)) {
+            return Err(WebError::NotFound);
+        }
+        let roles = match request.user() {
+            Ok(user) => db.roles(campaign.id, user.id).await?,
+            Err(_) => BTreeSet::new(),
+        };
+        if !campaign.is_public
+            && roles.is_empty()
+            && request.exporting.as_ref().is_none_or(|export| export.campaign != campaign.id)
+        {
+            return Err(WebError::NotFound);
+        }
+        if campaign.is_archived
+            && !parts.method.is_safe()
+            && request.path() != format!("/c/{}/settings/end", campaign.slug)
+        {
+            return Err(WebError::Forbidden("This campaign is archived, so nothing in it can be changed."));
+        }
+        let entrants = db.entrants(campaign.id).await?;
+        let standing_pages = db.standing_pages(campaign.id, MAX_PAGES_IN_MENUS).await?;
+        Ok(Self { request, campaign, roles, entrants, standing_pages })
+    }
+}
+
+impl CampaignContext {
+    pub fn is(&self, role: Role) -> bool {
+        self.roles.contains(&role)
+    }
+
+    /// The visitor, if they hold one of these roles; `why` is what anyone else is told.
+    pub fn require(&self, roles: &[Role], why: &'static str) -> Result<&User, WebError> {
+        let user = self.request.user()?;
+        if roles.iter().any(|&role| self.is(role)) { Ok(user) } else { Err(WebError::Forbidden(why)) }
+    }
+
+    pub fn host(&self) -> Result<&User, WebError> {
+        self.require(&[Role::Host], "Only the campaign’s host can do that.")
+    }
+
+    pub fn member(&self, why: &'static str) -> Result<&User, WebError> {
+        let user = self.request.user()?;
+        if self.roles.is_empty() { Err(WebError::Forbidden(why)) } else { Ok(user) }
+    }
+
+    /// The visitor's own.
+    pub fn entrant(&self) -> Option<&Entrant> {
+        let user = self.request.user().ok()?;
+        self.entrants.iter().find(|entrant| entrant.user_id == user.id)
+    }
+
+    /// A stand-in is playing the visitor's seat.
+    pub fn is_away(&self) -> bool {
+        let user = self.request.user().ok().map(|user| user.id);
+        self.entrants.iter().any(|entrant| entrant.absence.is_some_and(|(away, _)| Some(away) == user))
+    }
+
+    pub async fn begin(&self) -> Result<CampaignTx> {
+        galaxy_site::play::begin(&self.request.site, self.campaign.id).await
+    }
+
+    pub fn href(&self, path: &str) -> String {
+        format!("/c/{}{path}", self.campaign.slug)
+    }
+
+    /// With the site's origin, for links that leave it.
+    pub fn url(&self, path: &str) -> String {
+        format!("{}{}", self.request.origin, self.href(path))
+    }
+
+    pub fn standing(&self) -> Result<Standing> {
+        standing(&self.campaign, &self.entrants)
+    }
+
+    pub fn page(&self, page: impl FnOnce() -> Page) -> Response {
+        self.form_page(true, page)
+    }
+
+    pub fn form_page(&self, is_valid: bool, page: impl FnOnce() -> Page) -> Response {
+        self.request.framed(Some(self.frame()), self.campaign.calendar.zone.clone(), is_valid, page)
+    }
+
+    /// Part of a page, by itself.
+    pub fn fragment(&self, part: impl FnOnce() -> Html) -> String {
+        render_part(self.request.frame(Some(self.frame()), self.campaign.calendar.zone.clone()), part)
+    }
+
+    fn frame(&self) -> CampaignFrame {
+        let campaign = &self.campaign;
+        let has_empire = self.entrant().is_some_and(|entrant| entrant.is_accepted);
+        CampaignFrame {
+            slug: campaign.slug.clone(),
+            title: campaign.title.clone(),
+            tagline: campaign.tagline.clone(),
+            is_public: campaign.is_public,
+            game: Arc::clone(&campaign.game),
+            is_archived: campaign.is_archived,
+            is_member: !self.roles.is_empty(),
+            has_empire,
+            can_join: !has_empire && !self.is_away() && !campaign.is_archived && campaign.takes_players(),
+            can_write: self.is(Role::Host) || self.is(Role::Reporter),
+            is_host: self.is(Role::Host),
+            can_moderate: self.is(Role::Host) || self.is(Role::Moderator),
+            pages: self.standing_pages.iter().map(|page| (self.href(&page.path()), page.title.clone())).collect(),
+        }
+    }
+}
+
+pub fn standing(campaign: &Campaign, entrants: &[Entrant]) -> Result<Standing> {
+    Ok(match &campaign.stage {
+        _ if !campaign.game.is_refereed() => Standing::Unrefereed,
+        Stage::Lobby => Standing::Lobby,
+        Stage::Starting => Standing::Starting { at: campaign.calendar.start_of(campaign.calendar.start_date)? },
+        Stage::Running(day) if campaign.is_practice => Standing::Practice { today: day.date },
+        Stage::Running(day) => Standing::Running { today: day.date, ends_at: day.ends_at, is_paused: day.is_paused },
+        Stage::Finished { winners } => {
+            let won = entrants.iter().filter(|entrant| entrant.seat.is_some_and(|seat| winners.contains(&seat)));
+            Standing::Finished { winners: won.map(|entrant| entrant.name().to_owned()).collect() }
+        }
+    })
+}
+
+pub fn ballot(poll: &Poll, ctx: &CampaignContext, voters: &[EntrantId], needs_all: bool) -> Ballot {
+    let [ayes, noes] = poll.ayes_and_noes(voters);
+    let voter = ctx.entrant().filter(|entrant| voters.contains(&entrant.id));
+    let mine = voter.map(|voter| poll.ballots.get(&voter.id).copied());
+    Ballot { key: poll.key.clone(), closes_at: poll.closes_at, voters: voters.len(), ayes, noes, needs_all, mine }
+}
+
+impl CampaignContext {
+    /// `text` follows the visitor's name: "paused the game."
+    pub async fn log(&self, db: &mut Db, text: &str) -> Result<()> {
+        db.log_act(self.campaign.id, self.request.now, self.request.user().map_or("", |user| &user.name), text).await
+    }
+}
+
+impl CampaignContext {
+    /// The empires that have been let in, by seat.
+    pub fn empires(&self) -> impl Iterator<Item = &galaxy_store::people::Entrant> {
+        self.entrants.iter().filter(|entrant| entrant.is_accepted)
+    }
+
+    pub fn headline(&self, post: &Post) -> Headline {
+        Headline {
+            href: self.href(&post.path()),
+            kind: post.kind,
+            title: post.title.clone(),
+            summary: post.summary.clone(),
+            author: post.shown_author().map(str::to_owned),
+            empire: self.empires().position(|entrant| Some(entrant.id) == post.entrant),
+            at: post.at,
+            cover: post.cover.clone(),
+            is_delayed: post.filed_at.is_some(),
+        }
+    }
+
+    pub fn headlines(&self, posts: &[Post]) -> Vec<Headline> {
+        posts.iter().map(|post| self.headline(post)).collect()
+    }
+}

@@ -1,0 +1,96 @@
+//! Private messages. A conversation is its circle of empires, which never changes.
+
+use galaxy_app::diplomacy::conversation::conversation;
+use galaxy_engine::kit::seat::Seat;
+use galaxy_model::{
+    diplomacy::Message,
+    forms::FormState,
+    limits::{DAY, MAX_MESSAGE_CHARS, MAX_MESSAGES_A_DAY},
+    notices::{Item, Kind},
+};
+use galaxy_site::{fields, notices::notify};
+use galaxy_store::{diplomacy::Circle, tokens};
+
+use crate::{
+    context::{CampaignContext, player_nav::Seated},
+    http::{Reply, WebError, redirect},
+};
+
+const MESSAGES_PER_PAGE: i64 = 50;
+
+pub(super) fn address(ctx: &CampaignContext, circle: Circle) -> String {
+    ctx.href(&format!("/turn/messages/{}", circle.seats().map(|seat| seat.0.to_string()).collect::<Vec<_>>().join("-")))
+}
+
+/// The other seats that the address names. It must name the visitor's own too.
+fn others_in_address(ctx: &CampaignContext) -> Result<Vec<Seat>, WebError> {
+    let me = ctx.seat()?.0.to_string();
+    let (mine, theirs): (Vec<&str>, Vec<&str>) = ctx.request.param("circle").split('-').partition(|seat| *seat == me);
+    let others: Option<Vec<Seat>> = theirs.into_iter().map(|seat| ctx.rival(seat)).collect();
+    others.filter(|others| !others.is_empty() && !mine.is_empty()).ok_or(WebError::NotFound)
+}
+
+async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
+    let (seat, others) = (ctx.seat()?, others_in_address(ctx)?);
+    let pages = ctx.request.pages(MESSAGES_PER_PAGE);
+    let circle = Circle::of(others.iter().copied().chain([seat]));
+    // Read first, so that the page's alerts do not count these messages as new.
+    let (messages, paging) =
+        pages.cut(ctx.request.db().await?.read_messages(ctx.campaign.id, seat, circle, pages.window()).await?);
+    let Seated { nav, .. } = ctx.seated().await?;
+    form.set("key", tokens::random());
+    Ok(ctx.form_page(form.is_valid(), || conversation(&nav, &others, &messages, paging, &form)))
+}
+
+pub async fn show(ctx: CampaignContext) -> Reply {
+    page(&ctx, FormState::default()).await
+}
+
+/// The conversation's address if the message went; otherwise the form says why not.
+async fn send(ctx: &CampaignContext, others: Vec<Seat>, form: &mut FormState) -> Result<Option<String>, WebError> {
+    let (seat, now) = (ctx.seat()?, ctx.request.now);
+    let text = fields::text(form, "message", "The message", true, MAX_MESSAGE_CHARS);
+    let mut db = ctx.request.site.store.begin().await?;
+    if db.messages_sent_since(ctx.campaign.id, seat, now - DAY).await? >= MAX_MESSAGES_A_DAY {
+        form.refuse("", format!("A player can send at most {MAX_MESSAGES_A_DAY} messages in 24 hours."));
+    }
+    if !form.is_valid() {
+        return Ok(None);
+    }
+    let circle = Circle::of(others.iter().copied().chain([seat]));
+    db.send_message(
+        ctx.campaign.id,
+        &tokens::given_or_new(form.get("key")),
+        circle,
+        &Message { from: seat, at: now, text },
+    )
+    .await?;
+    for reader in ctx.entrants.iter().filter(|entrant| entrant.seat.is_some_and(|seat| others.contains(&seat))) {
+        let item = Item::new(Kind::Message, now, "You have a new message.", "/turn/diplomacy");
+        if let Some(user) = reader.user_id {
+            notify(&mut db, Some(&ctx.campaign), user, item).await?;
+        }
+    }
+    db.commit().await?;
+    Ok(Some(address(ctx, circle)))
+}
+
+pub async fn start(ctx: CampaignContext) -> Reply {
+    let mut form = ctx.request.form();
+    let others: Vec<Seat> = form.values.keys().filter_map(|key| ctx.rival(key.strip_prefix("to-")?)).collect();
+    if others.is_empty() {
+        form.refuse("to", "Tick at least one player to write to.");
+    }
+    match send(&ctx, others, &mut form).await? {
+        Some(address) => Ok(redirect(&address)),
+        None => crate::diplomacy::page(&ctx, form).await,
+    }
+}
+
+pub async fn reply(ctx: CampaignContext) -> Reply {
+    let mut form = ctx.request.form();
+    match send(&ctx, others_in_address(&ctx)?, &mut form).await? {
+        Some(address) => Ok(redirect(&address)),
+        None => page(&ctx, form).await,
+    }
+}

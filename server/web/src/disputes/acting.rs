@@ -1,0 +1,195 @@
+//! The forms on a dispute's page, and who may send each.
+
+use galaxy_model::{
+    disputes::State,
+    forms::FormState,
+    limits::{MAX_DEEDS_PER_PERSON, MAX_PASSAGE_CHARS},
+};
+use galaxy_site::{
+    campaigns::polls::cast_vote,
+    disputes::{bench::Bench, clarification, ruling, tell_parties},
+    error::{CheckOnForm, refused},
+    fields,
+    play::{CampaignTx, settle_and_commit},
+};
+use galaxy_store::{
+    disputes::{Deed, Dispute},
+    people::Entrant,
+    polls::{Motion, Poll},
+    tokens,
+};
+
+use super::{evidence, find, part::Part, showing};
+use crate::{
+    context::{CampaignContext, OVERTAKEN},
+    http::{Reply, WebError, redirect},
+};
+
+fn check_right(action: &str, part: Part, dispute: &Dispute) -> Result<(), WebError> {
+    let (is_allowed, why) = match action {
+        "preview" | "rule" | "publish" if part.party.is_some() => {
+            (part.is_on_the_bench(), "You are a party to this dispute, so you cannot rule on it.")
+        }
+        "preview" | "rule" | "publish" => (part.is_on_the_bench(), "Only those who hear this dispute can do that."),
+        "unseal" => (part.is_moderator, "Only a moderator who is not a party can unseal anything."),
+        "for" | "against" => (part.voter.is_some(), "You have no vote in this dispute."),
+        "withdraw" => {
+            (part.party.is_some() && part.party == dispute.mover(), "Only the party that brought it can withdraw it.")
+        }
+        "add" => (
+            part.is_on_the_bench() || (part.party.is_some() && part.party == dispute.mover()),
+            "Only the party that brought it, and those who hear it, can add a party.",
+        ),
+        "state" => (
+            part.party.is_some() || part.is_on_the_bench(),
+            "Only the parties, and those who hear them, can write here.",
+        ),
+        _ => (part.party.is_some(), "Only a party to the dispute can do that."),
+    };
+    is_allowed.then_some(()).ok_or(WebError::Forbidden(why))
+}
+
+/// A ruling is given only as it was previewed. Returns a preview instead, with its seal set on the form.
+async fn rule(
+    ctx: &CampaignContext,
+    tx: &mut CampaignTx,
+    dispute: &mut Dispute,
+    part: Part,
+    form: &mut FormState,
+) -> Result<Option<Vec<String>>, WebError> {
+    let user = ctx.request.user()?;
+    let ruling = ruling::read(&ctx.campaign, dispute, &*ctx.book(&mut tx.db).await?, form);
+    if part.voter.is_some() && tx.db.poll(ctx.campaign.id, dispute.number).await?.is_some() {
+        form.refuse("", "A ruling is already being voted on. Vote it down to propose another.");
+    }
+    if !form.is_valid() {
+        return Ok(None);
+    }
+    let Some(plan) = form.check(ruling::plan(tx, dispute, &ruling).await)? else {
+        return Ok(None);
+    };
+    let seal = tokens::digest("ruling", &format!("{} {ruling:?}", dispute.rulings().count()));
+    if form.get("do") != "rule" || form.get("previewed") != seal {
+        form.set("previewed", seal);
+        return Ok(Some(plan.sentences()));
+    }
+    match part.voter {
+        Some(voter) => {
+            let poll = Poll::new(Motion::Ruling(dispute.number, ruling), tx.now);
+            tx.db.save_poll(ctx.campaign.id, &poll).await?;
+            tx.announce(format!("A ruling in dispute {} is put to the players’ vote.", dispute.number)).await?;
+            cast_vote(tx, dispute.number, &poll.key, voter, true).await?;
+        }
+        None => drop(form.check(ruling::hand_down(tx, dispute, ruling, (Some(user.id), &user.name)).await)?),
+    }
+    Ok(None)
+}
+
+async fn add_party(tx: &mut CampaignTx, dispute: &mut Dispute, form: &FormState) -> anyhow::Result<Option<Deed>> {
+    let is_chosen = |entrant: &Entrant| {
+        entrant.is_accepted && entrant.id.to_string() == form.get("added") && !dispute.parties.contains(&entrant.id)
+    };
+    let Some(added) = tx.find_entrant(is_chosen).await? else {
+        return Err(refused("Choose a player who is not a party yet."));
+    };
+    dispute.parties.push(added.id);
+    dispute.users.extend(added.user_id);
+    // Its voters have changed.
+    tx.db.delete_poll(tx.campaign.id, dispute.number).await?;
+    tell_parties(tx, dispute, &format!("{} is now a party.", added.name()), false).await?;
+    Ok(Some(Deed::Added(added.name().to_owned())))
+}
+
+/// Everything that adds one entry.
+async fn add(
+    ctx: &CampaignContext,
+    tx: &mut CampaignTx,
+    dispute: &mut Dispute,
+    part: Part,
+    form: &mut FormState,
+) -> Result<(), WebError> {
+    let (user, state) = (ctx.request.user()?, dispute.state());
+    let sent = ["do", "statement", "exhibit", "owner", "added"].map(|name| form.get(name)).join("\0");
+    let key = tokens::key_of("deed", &format!("{} {} {sent}", user.id, tokens::given_or_new(form.get("key"))));
+    if dispute.entries.iter().any(|entry| entry.key == key) {
+        return Ok(());
+    }
+    let is_full = dispute.entries.iter().filter(|entry| entry.user == Some(user.id)).count() >= MAX_DEEDS_PER_PERSON;
+    let deed = match ctx.request.field("do") {
+        "state" | "show" | "unseal" if is_full => {
+            Err(refused(format!("One person can add at most {MAX_DEEDS_PER_PERSON} things to a dispute.")))
+        }
+        "state" if state.is_being_heard() => {
+            Ok(Some(Deed::Stated(fields::markdown(form, "statement", "Your statement", true, MAX_PASSAGE_CHARS))))
+        }
+        "show" if state.is_being_heard() => {
+            let notice = evidence::notice(ctx, &mut tx.db, form.get("exhibit")).await?;
+            notice.map(|notice| Some(Deed::Showed(notice))).ok_or_else(|| refused("Choose an event from your own log."))
+        }
+        "unseal" if state.is_being_heard() => Ok(evidence::unseal(tx, dispute, user, form).await?),
+        "add" if matches!(state, State::Open | State::Statements) => add_party(tx, dispute, form).await,
+        "appeal" if part.party.is_some_and(|party| dispute.has_appealed(party)) && state == State::Ruled => {
+            Err(refused("You have used your appeal."))
+        }
+        "appeal" if dispute.final_at().is_some_and(|at| tx.now < at) => {
+            Ok(Some(Deed::Appealed(fields::markdown(form, "statement", "Your grounds", true, MAX_PASSAGE_CHARS))))
+        }
+        "withdraw" if state.is_being_heard() => Ok(Some(Deed::Withdrew)),
+        "publish" if state.is_ruled() && dispute.clarification().is_none() => {
+            Ok(clarification::publish(tx, dispute, (user.id, user.name.clone()), form).await?)
+        }
+        _ => Err(refused(OVERTAKEN)),
+    };
+    let Some(Some(deed)) = form.check(deed)? else { return Ok(()) };
+    match deed {
+        Deed::Appealed(_) => tell_parties(tx, dispute, "the ruling is appealed.", false).await?,
+        Deed::Withdrew => {
+            tx.db.delete_poll(ctx.campaign.id, dispute.number).await?;
+            tell_parties(
+                tx,
+                dispute,
+                if state == State::Appealed {
+                    "the appeal is withdrawn. A party that has not appealed still can."
+                } else {
+                    "it is withdrawn."
+                },
+                false,
+            )
+            .await?;
+        }
+        _ => {}
+    }
+    let name = ctx.entrant().filter(|_| part.party.is_some()).map_or(user.name.as_str(), |entrant| entrant.name());
+    let entry = dispute.add(tx.now, (Some(user.id), name), deed);
+    (entry.key, entry.party) = (key, part.party);
+    if dispute.state() == State::Ruled && dispute.parties.iter().all(|party| dispute.has_appealed(*party)) {
+        ruling::make_final(tx, dispute).await?;
+    }
+    Ok(tx.db.save_dispute(ctx.campaign.id, dispute).await?)
+}
+
+pub async fn submit(ctx: CampaignContext) -> Reply {
+    ctx.request.user()?;
+    let mut form = ctx.request.form();
+    let mut tx = ctx.begin().await?;
+    let mut dispute = find(&ctx, &mut tx.db).await?;
+    let part = Part::of(&ctx, &dispute, &Bench::of(&mut tx.db, ctx.campaign.id, &dispute).await?);
+    let action = ctx.request.field("do");
+    check_right(action, part, &dispute)?;
+    let (mut preview, mut done) = (None, "saved");
+    match (action, part.voter) {
+        ("preview" | "rule", _) if dispute.state().is_being_heard() => {
+            preview = rule(&ctx, &mut tx, &mut dispute, part, &mut form).await?
+        }
+        ("for" | "against", Some(voter)) => {
+            done = cast_vote(&mut tx, dispute.number, form.get("poll"), voter, action == "for").await?
+        }
+        _ => add(&ctx, &mut tx, &mut dispute, part, &mut form).await?,
+    }
+    if preview.is_some() || !form.is_valid() {
+        drop(tx);
+        return showing::page(&ctx, form, preview).await;
+    }
+    settle_and_commit(tx).await?;
+    Ok(redirect(&ctx.href(&format!("/disputes/{}?done={done}", dispute.number))))
+}

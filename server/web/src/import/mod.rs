@@ -1,0 +1,3 @@
+//! Uploading a blog, and answering at its old addresses.
+pub mod addresses;
+pub mod upload;

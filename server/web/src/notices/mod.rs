@@ -1,0 +1,6 @@
+//! The inbox, choices about notices, subscriptions, webhooks and the calendar feed.
+pub mod calendar;
+pub mod choices;
+pub mod inbox;
+pub mod subscribing;
+pub mod webhooks;

@@ -1,0 +1,162 @@
+//! The host's page for webhooks, subscribers and failed deliveries.
+
+use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use galaxy_app::notices::{
+    Trouble,
+    webhooks::{self as pages, Hook},
+};
+use galaxy_engine::kit::refusal::Refusal;
+use galaxy_model::{
+    forms::FormState,
+    limits::{ATTEMPT_WINDOW, DELIVERY_TESTS, MAX_WEBHOOKS},
+    notices::Format,
+};
+use galaxy_site::{
+    error::{CheckOnForm, refused},
+    notices::public,
+};
+use galaxy_store::{
+    deliveries::{Failure, Parcel, Target},
+    subscriptions::Webhook,
+    tokens,
+};
+use url::Url;
+
+use crate::{
+    context::{CampaignContext, OVERTAKEN},
+    http::{Reply, redirect},
+};
+
+/// The rest of a webhook's address is its password.
+fn host_of(hook: &Webhook) -> String {
+    Url::parse(&hook.url).ok().and_then(|url| url.host_str().map(str::to_owned)).unwrap_or_default()
+}
+
+/// The latest failure under each label, and how many share it.
+pub fn troubles(failures: Vec<Failure>, label: impl Fn(&Failure) -> String) -> Vec<Trouble> {
+    let mut troubles: Vec<Trouble> = Vec::new();
+    for failure in failures {
+        let what = label(&failure);
+        match troubles.iter_mut().find(|trouble| trouble.what == what) {
+            Some(trouble) => trouble.count += 1,
+            None => troubles.push(Trouble {
+                what,
+                count: 1,
+                at: failure.at,
+                fault: failure.fault,
+                next_try: failure.next_try,
+            }),
+        }
+    }
+    troubles
+}
+
+async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
+    ctx.host()?;
+    let mut db = ctx.request.db().await?;
+    let hooks = db.webhooks(ctx.campaign.id).await?;
+    let failures = troubles(db.failures_in(ctx.campaign.id).await?, |failure| {
+        let user = failure.user.as_deref().unwrap_or("subscribers");
+        match &failure.target {
+            Target::Webhook(key) => {
+                format!("Webhook to {}", hooks.iter().find(|hook| hook.key == *key).map(host_of).unwrap_or_default())
+            }
+            Target::Device(_) => format!("Push to {user}"),
+            _ => format!("Mail to {user}"),
+        }
+    });
+    let shown = hooks.iter().map(|hook| Hook {
+        key: hook.key.clone(),
+        format: hook.format,
+        host: host_of(hook),
+        secret: (hook.format == Format::Signed).then(|| format!("whsec_{}", hook.secret)),
+        takes_wire: hook.takes_wire,
+        delivered_at: hook.delivered_at,
+        is_gone: hook.is_gone,
+    });
+    let subscribers = db.subscribers(ctx.campaign.id).await?.len();
+    Ok(ctx.form_page(form.is_valid(), || pages::desk(shown.collect(), subscribers, failures, &form)))
+}
+
+pub async fn show(ctx: CampaignContext) -> Reply {
+    page(&ctx, FormState::default()).await
+}
+
+async fn add(ctx: &CampaignContext, hooks: &[Webhook], form: &mut FormState) -> Result<()> {
+    let url = ctx.request.site.setup.egress.check(form.get("url").trim()).await;
+    let url = form.check_field(
+        "url",
+        url.map_err(|error| match error.downcast::<Refusal>() {
+            Ok(fault) => refused(format!("That address cannot be used: {fault}.")),
+            Err(error) => error,
+        }),
+    )?;
+    let format = Format::from_key(form.get("format"));
+    if format.is_none() {
+        form.refuse("format", "Choose a kind from the list.");
+    }
+    if hooks.len() >= MAX_WEBHOOKS {
+        form.refuse("", format!("A campaign can have {MAX_WEBHOOKS} webhooks. Remove one first."));
+    }
+    if url.as_ref().is_some_and(|url| hooks.iter().any(|hook| hook.url == url.as_str())) {
+        form.refuse("url", "The campaign has that webhook already.");
+    }
+    let (Some(url), Some(format), true) = (url, format, form.is_valid()) else { return Ok(()) };
+    let hook = Webhook {
+        key: tokens::random(),
+        format,
+        url: url.into(),
+        secret: BASE64_STANDARD.encode(tokens::random_bytes::<32>()),
+        takes_wire: !form.get("wire").is_empty(),
+        delivered_at: None,
+        is_gone: false,
+    };
+    let mut db = ctx.request.site.store.begin().await?;
+    db.add_webhook(ctx.campaign.id, ctx.request.now, &hook).await?;
+    ctx.log(&mut db, &format!("added a webhook, which sends the campaign’s news to {}.", host_of(&hook))).await?;
+    db.commit().await
+}
+
+pub async fn submit(ctx: CampaignContext) -> Reply {
+    ctx.host()?;
+    let (id, now) = (ctx.campaign.id, ctx.request.now);
+    let mut form = ctx.request.form();
+    let hooks = ctx.request.db().await?.webhooks(id).await?;
+    let done = match (ctx.request.field("do"), hooks.iter().find(|hook| hook.key == ctx.request.field("hook"))) {
+        ("add", _) => add(&ctx, &hooks, &mut form).await.map(|()| "logged")?,
+        ("remove", Some(hook)) => {
+            let mut db = ctx.request.site.store.begin().await?;
+            db.delete_webhook(&hook.key).await?;
+            ctx.log(&mut db, &format!("removed a webhook to {}.", host_of(hook))).await?;
+            db.commit().await.map(|()| "removed")?
+        }
+        (action @ "retry", _) | (action @ "test", Some(_)) => {
+            let mut db = ctx.request.db().await?;
+            if db.count_attempt(&format!("webhook tests {id}"), now, ATTEMPT_WINDOW).await?.0 > DELIVERY_TESTS {
+                form.refuse(
+                    "",
+                    format!("You can test or retry {DELIVERY_TESTS} times in {} minutes.", ATTEMPT_WINDOW / 60),
+                );
+            } else if action == "test" {
+                db.post(
+                    &public(&ctx.campaign, Target::Webhook(ctx.request.field("hook").to_owned()), Parcel::Test),
+                    now,
+                )
+                .await?;
+            } else {
+                db.retry_failures_in(id, now).await?;
+            }
+            if action == "test" { "testing" } else { "retrying" }
+        }
+        _ => {
+            form.refuse("", OVERTAKEN);
+            ""
+        }
+    };
+    if form.is_valid() {
+        Ok(redirect(&ctx.href(&format!("/settings/notices?done={done}"))))
+    } else {
+        page(&ctx, form).await
+    }
+}

@@ -1,0 +1,182 @@
+//! A tabletop game's table. Everyone sees each move, so there are no drafts: an order is carried out as it is sent.
+
+use galaxy_app::tabletop::{self as pages, Mover, TablePage};
+use galaxy_engine::{
+    draft,
+    game::{Directive, View},
+    kit::{refusal::Refusal, sheet::Sheet},
+    tabletop::moves::order_in,
+};
+use galaxy_model::{forms::FormState, limits::DAY};
+use galaxy_site::{
+    error::refusal_in,
+    play::{
+        self, CampaignTx,
+        orders::{Doubt, Position},
+        oversight::PublicGame,
+        settle_and_commit,
+    },
+};
+use galaxy_store::{Window, people::Role, tokens};
+
+use super::orders::{Freshness, fingerprint, freshness};
+use crate::{
+    campaigns::cards::read_upload,
+    context::{CampaignContext, player_nav::Seated},
+    http::{Reply, WebError, redirect},
+};
+
+const LOG_SHOWN: usize = 12;
+const MOST_FRESH: usize = 60;
+const MOVED_ON: &str =
+    "The game has moved on since this page was loaded, so nothing was done. Here is the table as it stands.";
+
+pub(super) async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
+    let fresh = ctx.request.query("fresh").and_then(|count| count.parse().ok()).unwrap_or(0).min(MOST_FRESH);
+    let (id, window) = (ctx.campaign.id, Window::first(fresh.max(LOG_SHOWN) as i64));
+    let (mut db, nav, own, stamp, log) = if ctx.seat().is_ok() {
+        let Seated { mut db, seat, view, nav, draft, .. } = ctx.seated().await?;
+        let stamp = vec![("revision".to_owned(), draft.generation.to_string())];
+        let log = db.seat_notices(&ctx.campaign, seat, 0, window).await?;
+        (db, Some(nav), view.into_table(), stamp, log)
+    } else {
+        let mut db = ctx.request.db().await?;
+        let log = db.public_notices(id, window).await?;
+        (db, None, None, Vec::new(), log)
+    };
+    let public = if own.is_none() || ctx.is(Role::Host) { ctx.public_table(&mut db).await? } else { None };
+    let Some(table_view) = own.or(public.clone()) else {
+        let standing = ctx.standing()?;
+        return Ok(ctx.page(|| pages::before_the_start(&standing)));
+    };
+    let host = public.filter(|_| ctx.is(Role::Host) && !ctx.campaign.is_archived);
+    let host = host.map(|table_view| Mover { table_view, stamp: vec![("key".to_owned(), tokens::random())] });
+    let page = TablePage { table_view, stamp, host, log, fresh, form };
+    Ok(ctx.form_page(page.form.is_valid(), || pages::table(nav.as_ref(), &page)))
+}
+
+pub async fn show(ctx: CampaignContext) -> Reply {
+    ctx.card_files()?;
+    match ctx.seat() {
+        Ok(_) => Ok(redirect(&ctx.href("/turn"))),
+        Err(_) => page(&ctx, FormState::default()).await,
+    }
+}
+
+/// What was typed, or else what a move's form spells.
+fn orders(form: &FormState) -> String {
+    form.values.get("orders").cloned().unwrap_or_else(|| order_in(&form.values))
+}
+
+fn is_late(form: &FormState, view: &dyn View) -> bool {
+    form.values.get("question").is_some_and(|asked| view.question().unwrap_or_default() != *asked)
+}
+
+async fn refused(ctx: &CampaignContext, tx: CampaignTx, key: &str, message: impl Into<String>) -> Reply {
+    tx.commit().await?;
+    let mut form = ctx.request.form();
+    form.refuse(key, message);
+    page(ctx, form).await
+}
+
+pub(super) async fn submit(ctx: &CampaignContext) -> Reply {
+    let mut form = ctx.request.form();
+    let text = orders(&form);
+    let write = move |_: &Position| (text.clone(), ());
+    let (mut submission, ()) = play::orders::submit(&ctx.request.site, ctx.player()?, write).await?;
+    let doubt = submission.doubt(form.get("sure") == "yes");
+    let objection = match (freshness(ctx, &submission.tx.campaign, &submission.draft), doubt) {
+        (Freshness::Repeat, _) => return Ok(redirect(&ctx.href("/turn?done=repeat"))),
+        (Freshness::Stale | Freshness::DayHasEnded, _) => Some(("", MOVED_ON)),
+        _ if is_late(&form, &*submission.view) => Some(("", MOVED_ON)),
+        (_, Some(Doubt::StandIn)) => Some(("", "A stand-in cannot take a seat out of the game.")),
+        (_, Some(Doubt::Unconfirmed)) => Some(("sure", "Resigning is final. Tick the box to confirm it.")),
+        (_, None) => None,
+    };
+    if let Some((key, message)) = objection {
+        return refused(ctx, submission.tx, key, message).await;
+    }
+    if let Some(excess) = refusal_in(submission.count_move().await)? {
+        return refused(ctx, submission.tx, "", excess.message).await;
+    }
+    let mut accepted = submission.accept(fingerprint(ctx), |_| None).await?;
+    if accepted.commit.entries.is_empty() {
+        let refusal = accepted.commit.refusal.map(|(_, refusal)| refusal.cited());
+        return refused(ctx, accepted.tx, "", refusal.as_deref().unwrap_or("There is no order to carry out.")).await;
+    }
+    accepted.settle().await?;
+    accepted.mark_seen().await?;
+    let fresh = accepted.news();
+    accepted.tx.commit().await?;
+    let Some((line, refusal)) = accepted.commit.refusal else {
+        return Ok(redirect(&ctx.href(&format!("/turn?fresh={fresh}"))));
+    };
+    form.refuse("", format!("The orders before line {line} were carried out. The rest are below. {}", refusal.cited()));
+    form.set("orders", accepted.commit.rest);
+    page(ctx, form).await
+}
+
+/// The host's own orders, which are given from a reader's view.
+pub async fn direct(ctx: CampaignContext) -> Reply {
+    let host = ctx.host()?;
+    ctx.card_files()?;
+    let (form, mut tx) = (ctx.request.form(), ctx.begin().await?);
+    let back = if ctx.seat().is_ok() { "/turn" } else { "/table" };
+    let key = tokens::digest("host order", &format!("{} {}", tokens::given_or_new(form.get("key")), fingerprint(&ctx)));
+    if tx.db.count_attempt(&key, tx.now, DAY).await?.0 > 1 {
+        return Ok(redirect(&ctx.href(&format!("{back}?done=repeat"))));
+    }
+    let orders = orders(&form);
+    let lines: Vec<&str> = draft::lines(&orders).into_iter().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let refusal = match (PublicGame::within(&tx).table(), &lines[..]) {
+        (Some(table), _) if is_late(&form, &*table) => Some(Refusal::unreadable(MOVED_ON)),
+        (_, [line]) => match refusal_in(play::orders::count_move(&mut tx, host.id, line).await)? {
+            None => refusal_in(tx.direct(&Directive::HostOrder((*line).to_owned())).await)?,
+            excess => excess,
+        },
+        _ => Some(Refusal::unreadable("As the host, give one order at a time.")),
+    };
+    if let Some(refusal) = refusal {
+        drop(tx);
+        let mut form = form;
+        form.refuse("", refusal.cited());
+        return page(&ctx, form).await;
+    }
+    ctx.log(&mut tx.db, &format!("gave the order “{}” at the table.", lines.concat())).await?;
+    settle_and_commit(tx).await?;
+    Ok(redirect(&ctx.href(&format!("{back}?done=announced"))))
+}
+
+async fn own_cards_page(ctx: &CampaignContext, form: &FormState, checked: Option<&Sheet>) -> Reply {
+    let layout = ctx.card_files()?.own.ok_or(WebError::NotFound)?;
+    let Seated { view, nav, .. } = ctx.seated().await?;
+    let sides = view.into_table().map(|table_view| table_view.sides_to_load()).unwrap_or_default();
+    if sides.is_empty() && form.is_valid() {
+        return Ok(redirect(&ctx.href("/turn")));
+    }
+    Ok(ctx.form_page(form.is_valid(), || pages::cards::own_file(&nav, layout, &sides, form, checked)))
+}
+
+pub async fn show_own_cards(ctx: CampaignContext) -> Reply {
+    ctx.seat()?;
+    own_cards_page(&ctx, &FormState::default(), None).await
+}
+
+pub async fn submit_own_cards(ctx: CampaignContext) -> Reply {
+    ctx.seat()?;
+    let (layout, mut form) = (ctx.card_files()?.own.ok_or(WebError::NotFound)?, ctx.request.form());
+    let Some(sheet) = read_upload(&ctx.request, &mut form, layout) else {
+        return own_cards_page(&ctx, &form, None).await;
+    };
+    let mut tx = play::orders::begin_as(&ctx.request.site, ctx.player()?).await?;
+    // A preview is the real thing, left uncommitted.
+    let loaded = play::orders::load_cards(&mut tx, ctx.player()?, form.get("side"), form.get("cards")).await;
+    if let Some(refusal) = refusal_in(loaded)? {
+        form.refuse("", refusal.cited());
+    } else if form.get("do") == "use" && ctx.request.file().is_none() {
+        settle_and_commit(tx).await?;
+        return Ok(redirect(&ctx.href("/turn?done=saved")));
+    }
+    drop(tx);
+    own_cards_page(&ctx, &form, Some(&sheet).filter(|_| form.is_valid())).await
+}

@@ -1,0 +1,6 @@
+//! Rulebooks and their editions, and the rules Q&A.
+
+pub mod drafting;
+pub mod edition_change;
+pub mod library;
+pub mod questions;
