@@ -3,6 +3,7 @@
 pub mod accounts;
 pub mod blog;
 pub mod campaigns;
+pub mod confirmations;
 pub mod diplomacy;
 pub mod disputes;
 pub mod forms;
@@ -11,5 +12,6 @@ pub mod import;
 mod keyed;
 pub mod limits;
 pub mod notices;
+pub mod routes;
 pub mod rulebooks;
 pub mod text;

@@ -4,7 +4,7 @@ pub mod own;
 pub mod recovery;
 pub mod tokens;
 
-use galaxy_model::{forms::FormState, limits::MIN_PASSWORD_CHARS};
+use galaxy_model::{forms::FormState, limits::MIN_PASSWORD_CHARS, routes::to};
 use leptos::prelude::*;
 
 use crate::{
@@ -51,26 +51,24 @@ pub fn sign_in(form: &FormState) -> Page {
         {form.field("password", "Password").required().input("password", "current-password")}
         {submit("Sign in")}
     };
-    let register =
-        view! { <p>"New here? "<a href=format!("/register?next={}", form.get("next"))>"Make an account"</a>"."</p> };
+    let register = view! { <p>"New here? "<a href=to::REGISTER.query("next", form.get("next")).href()>"Make an account"</a>"."</p> };
     slim(
         "Sign in",
         "",
         (
-            post_form("/sign-in", "panel", fields),
-            view! { <p><a href="/forgot">"Forgot your password?"</a></p> },
+            post_form(to::SIGN_IN.href(), "panel", fields),
+            view! { <p><a href=to::FORGOT.href()>"Forgot your password?"</a></p> },
             register,
         ),
     )
 }
 
 pub fn register(form: &FormState) -> Page {
-    let sign_in =
-        view! { <p>"Been here before? "<a href=format!("/sign-in?next={}", form.get("next"))>"Sign in"</a>"."</p> };
+    let sign_in = view! { <p>"Been here before? "<a href=to::SIGN_IN.query("next", form.get("next")).href()>"Sign in"</a>"."</p> };
     slim(
         "Make an account",
         "One account serves every campaign on this site.",
-        (new_account_form(form, "/register".to_owned(), "Make account"), sign_in),
+        (new_account_form(form, to::REGISTER.href().to_owned(), "Make account"), sign_in),
     )
 }
 
@@ -89,8 +87,7 @@ pub fn invitation(campaign: &str, role: &str, form: &FormState) -> Page {
     let content = match frame().user.clone() {
         Some(name) => button_form(path, format!("Accept as {name}"), "", &[]),
         None => {
-            let sign_in =
-                view! { <p>"Have an account? "<a href=format!("/sign-in?next={path}")>"Sign in"</a>" first."</p> };
+            let sign_in = view! { <p>"Have an account? "<a href=to::SIGN_IN.query("next", &path).href()>"Sign in"</a>" first."</p> };
             (new_account_form(form, path, "Make account and accept"), sign_in).into_html()
         }
     };

@@ -1,7 +1,10 @@
 //! The pages of one's own account.
 
 use galaxy_engine::kit::Moment;
-use galaxy_model::forms::FormState;
+use galaxy_model::{
+    forms::FormState,
+    routes::{OnSite, Route, to},
+};
 use leptos::prelude::*;
 
 use super::{password_hint, slim};
@@ -17,14 +20,14 @@ use crate::{
 
 pub(crate) fn account_page(title: &'static str, form: &FormState, content: impl IntoHtml) -> Page {
     let tabs = [
-        ("", "Account"),
-        ("/notices", "Notices"),
-        ("/address", "Address"),
-        ("/sessions", "Sessions"),
-        ("/tokens", "API tokens"),
-        ("/data", "Your data"),
+        (to::ACCOUNT, "Account"),
+        (to::ACCOUNT_NOTICES, "Notices"),
+        (to::ACCOUNT_ADDRESS, "Address"),
+        (to::ACCOUNT_SESSIONS, "Sessions"),
+        (to::ACCOUNT_TOKENS, "API tokens"),
+        (to::ACCOUNT_DATA, "Your data"),
     ];
-    let tab = |(path, label): (&str, &'static str)| view! { <a href=format!("/account{path}") aria-current=(label == title).then_some("page")>{label}</a> };
+    let tab = |(path, label): (Route<OnSite>, &'static str)| view! { <a href=path.href() aria-current=(label == title).then_some("page")>{label}</a> };
     let body = view! {
         <div class="narrow">
             {heading("Your account", format!("Signed in as {}.", frame().user.clone().unwrap_or_default()))}
@@ -58,7 +61,7 @@ pub fn account(form: &FormState, has_password: bool) -> Page {
     account_page(
         "Account",
         form,
-        (post_form("/account/zone", "panel", zone), post_form("/account/password", "panel", password)),
+        (post_form(to::ACCOUNT_ZONE.href(), "panel", zone), post_form(to::ACCOUNT_PASSWORD.href(), "panel", password)),
     )
 }
 
@@ -69,7 +72,7 @@ pub fn address(confirmed: Option<String>, waiting: Option<String>, has_password:
                 <h2>"Your address"</h2>
                 {confirmed.map(|email| view! { <p>{email}" "<span class="tag done">"Confirmed"</span></p> })}
                 {waiting.map(|email| view! { <p>{email}" "<span class="tag">"Waiting for its link"</span></p> })}
-                {button_form("/account/address", "Remove", "quiet", &[("do", "remove".to_owned())])}
+                {button_form(to::ACCOUNT_ADDRESS.href(), "Remove", "quiet", &[("do", "remove".to_owned())])}
             </section>
         }
     });
@@ -80,7 +83,7 @@ pub fn address(confirmed: Option<String>, waiting: Option<String>, has_password:
         {submit("Send a link to confirm it")}
     };
     let new = match frame().has_mail {
-        true => post_form("/account/address", "panel", new),
+        true => post_form(to::ACCOUNT_ADDRESS.href(), "panel", new),
         false => empty("This site sends no mail. If you forget your password, ask its owner.", None),
     };
     account_page("Address", form, (present, new))
@@ -104,12 +107,13 @@ pub struct Session {
 }
 
 pub fn sessions(sessions: Vec<Session>) -> Page {
-    let others = (sessions.len() > 1)
-        .then(|| button_form("/account/sessions", "Sign out all the others", "", &[("do", "others".to_owned())]));
+    let others = (sessions.len() > 1).then(|| {
+        button_form(to::ACCOUNT_SESSIONS.href(), "Sign out all the others", "", &[("do", "others".to_owned())])
+    });
     let row = |session: Session| {
         let action = match session.is_this_one {
             true => view! { <span class="tag done">"This one"</span> }.into_html(),
-            false => button_form("/account/sessions", "Sign it out", "quiet", &[("session", session.key)]),
+            false => button_form(to::ACCOUNT_SESSIONS.href(), "Sign it out", "quiet", &[("session", session.key)]),
         };
         let began = session.began_at.map(|at| ("Signed in ", time::date_of(at), ". "));
         let device = if session.device.is_empty() { "A browser".to_owned() } else { session.device };
@@ -124,7 +128,7 @@ pub fn data(has_password: bool, form: &FormState) -> Page {
         <section class="panel">
             <h2>"Take a copy"</h2>
             <p>"One JSON file with your account, posts, comments, questions, tips and notes, and the orders and messages of the empires that you play. It holds your secrets."</p>
-            <a class="button quiet" href="/account/export">"Download your data"</a>
+            <a class="button quiet" href=to::ACCOUNT_EXPORT.href()>"Download your data"</a>
         </section>
     };
     let delete = view! {
@@ -135,5 +139,5 @@ pub fn data(has_password: bool, form: &FormState) -> Page {
         {current_password(has_password, form)}
         <button type="submit" class="danger">"Delete my account"</button>
     };
-    account_page("Your data", form, (export, post_form("/account/data", "panel", delete)))
+    account_page("Your data", form, (export, post_form(to::ACCOUNT_DATA.href(), "panel", delete)))
 }

@@ -1,7 +1,7 @@
 //! Forgotten passwords, and the owner's part in them.
 
 use galaxy_engine::kit::{Moment, prose::count};
-use galaxy_model::{forms::FormState, ids::UserId};
+use galaxy_model::{forms::FormState, ids::UserId, routes::to};
 use leptos::prelude::*;
 
 use super::{password_hint, slim};
@@ -27,7 +27,11 @@ pub fn forgot(form: &FormState) -> Page {
         "This site sends no mail."
     };
     let by_owner = view! { <p>"Without mail, ask the site’s owner for a reset link. So that nobody can peek, it is announced in your campaigns, and takes three days."</p> };
-    slim("Forgot your password?", lede, (frame().has_mail.then(|| post_form("/forgot", "panel", by_mail)), by_owner))
+    slim(
+        "Forgot your password?",
+        lede,
+        (frame().has_mail.then(|| post_form(to::FORGOT.href(), "panel", by_mail)), by_owner),
+    )
 }
 
 pub fn new_password(name: &str, form: &FormState) -> Page {
@@ -82,7 +86,7 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
         view! {
             <li>
                 <span><strong>{reset.user.clone()}</strong>": you can see the link "{reset.when()}"."</span>
-                <span class="actions">{reset.is_due.then(|| reset.button("/owner", "show", if link.is_some() { "Show a new link" } else { "Show the link" }, ""))}{reset.button("/owner", "cancel", "Call it off", "quiet")}</span>
+                <span class="actions">{reset.is_due.then(|| reset.button(to::OWNER.href(), "show", if link.is_some() { "Show a new link" } else { "Show the link" }, ""))}{reset.button(to::OWNER.href(), "cancel", "Call it off", "quiet")}</span>
                 {link}
             </li>
         }
@@ -92,7 +96,7 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
             <section class="panel alarm">
                 <h2>"Nothing is being sent"</h2>
                 <p>"This site was restored from a backup. If it is only a copy, leave it so. If it is now the real site, turn sending on, or players will miss their warnings."</p>
-                {button_form("/owner", "Send mail, pushes and webhooks", "", &[("do", "resume".to_owned())])}
+                {button_form(to::OWNER.href(), "Send mail, pushes and webhooks", "", &[("do", "resume".to_owned())])}
             </section>
         }
     });
@@ -117,7 +121,7 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
             {form.summary()}
             {held}
             {troubles(desk.failures, ().into_html())}
-            <section class="panel"><h2>"Forgotten passwords"</h2><p>{about}</p><ul class="rows">{pending.collect_view()}</ul>{post_form("/owner", "", propose)}</section>
+            <section class="panel"><h2>"Forgotten passwords"</h2><p>{about}</p><ul class="rows">{pending.collect_view()}</ul>{post_form(to::OWNER.href(), "", propose)}</section>
             <section class="panel"><h2>"Backups"</h2><p>{backups}</p></section>
             <section class="panel"><h2>"Mail"</h2><p>{if frame().has_mail { "The site sends mail." } else { "The site sends no mail. To turn it on, start the server with --smtp and --mail-from." }}</p></section>
         </div>
@@ -126,7 +130,7 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
 }
 
 pub fn own_reset(own: Option<PendingReset>, form: &FormState) -> Page {
-    const PATH: &str = "/account/resets";
+    const PATH: &str = to::ACCOUNT_RESETS.href();
     let nothing = own.is_none().then(|| empty("No reset is waiting for you.", None));
     let own = own.map(|reset| {
         view! {

@@ -4,6 +4,7 @@ use galaxy_engine::kit::prose::list;
 use galaxy_model::{
     accounts::{Scope, Token},
     forms::FormState,
+    routes::to,
 };
 use leptos::prelude::*;
 
@@ -31,7 +32,7 @@ fn row(token: Token) -> Html {
                 <strong>{token.name}</strong>{format!(" can {scopes}, in {}.", token.campaign.as_deref().unwrap_or("every campaign"))}<br />
                 <small class="muted">{used}{token.expires_at.map(|at| (" Ends ", time::date_of(at), "."))}</small>
             </span>
-            {button_form("/account/tokens", "Revoke", "quiet", &[("do", "revoke".to_owned()), ("token", token.key)])}
+            {button_form(to::ACCOUNT_TOKENS.href(), "Revoke", "quiet", &[("do", "revoke".to_owned()), ("token", token.key)])}
         </li>
     }
     .into_html()
@@ -69,5 +70,5 @@ pub fn tokens(
         {submit("Make token")}
     };
     let list = (!tokens.is_empty()).then(|| view! { <section class="panel"><h2>"Your tokens"</h2><ul class="rows">{tokens.into_iter().map(row).collect_view()}</ul></section> });
-    account_page("API tokens", form, (fresh, list, post_form("/account/tokens", "panel", new)))
+    account_page("API tokens", form, (fresh, list, post_form(to::ACCOUNT_TOKENS.href(), "panel", new)))
 }

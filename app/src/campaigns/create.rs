@@ -1,6 +1,6 @@
 //! A new campaign, and the fields that its settings share.
 
-use galaxy_model::forms::FormState;
+use galaxy_model::{forms::FormState, routes::to};
 use leptos::prelude::*;
 
 use crate::{
@@ -45,6 +45,6 @@ pub fn new_campaign(form: &FormState, editions: Vec<(String, String)>) -> Page {
     let lede = "You will be its host. House rules, days off and invitations come next.";
     Page::new(
         "New campaign",
-        view! { <div class="slim">{heading("New campaign", lede)}{post_form("/campaigns/new", "panel", fields)}</div> },
+        view! { <div class="slim">{heading("New campaign", lede)}{post_form(to::NEW_CAMPAIGN.href(), "panel", fields)}</div> },
     )
 }

@@ -4,7 +4,12 @@ use galaxy_engine::kit::{
     fields::Field,
     prose::{capitalized, count},
 };
-use galaxy_model::{forms::FormState, ids::EntrantId, text::SafeHtml};
+use galaxy_model::{
+    forms::FormState,
+    ids::EntrantId,
+    routes::{InCampaign, Route, to},
+    text::SafeHtml,
+};
 use leptos::prelude::*;
 
 use super::{Standing, roster::facts};
@@ -40,24 +45,24 @@ pub struct Desk {
 /// The frame of every page of the desk.
 pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl IntoHtml) -> Page {
     let tabs = [
-        ("", "Game"),
-        ("/people", "People"),
-        ("/seats", "Seats"),
-        ("/calendar", "Calendar"),
-        ("/rules", "Rules"),
-        ("/cards", "Cards"),
-        ("/blog", "Blog"),
-        ("/notices", "Notices"),
-        ("/campaign", "Campaign"),
-        ("/end", "Ending"),
+        (to::SETTINGS, "Game"),
+        (to::SETTINGS_PEOPLE, "People"),
+        (to::SETTINGS_SEATS, "Seats"),
+        (to::SETTINGS_CALENDAR, "Calendar"),
+        (to::SETTINGS_RULES, "Rules"),
+        (to::SETTINGS_CARDS, "Cards"),
+        (to::SETTINGS_BLOG, "Blog"),
+        (to::SETTINGS_NOTICES, "Notices"),
+        (to::SETTINGS_CAMPAIGN, "Campaign"),
+        (to::SETTINGS_END, "Ending"),
     ];
-    let tab = |(path, label): (&str, &'static str)| {
-        view! { <a href=here(&format!("/settings{path}")) aria-current=(label == title).then_some("page")>{label}</a> }
+    let tab = |(path, label): (Route<InCampaign>, &'static str)| {
+        view! { <a href=here(path) aria-current=(label == title).then_some("page")>{label}</a> }
     };
     let body = view! {
         <div class="narrow">
             {heading("Host’s desk", "")}
-            <nav class="tabs wrapping" aria-label="Host’s desk">{tabs.into_iter().filter(|(path, _)| *path != "/cards" || supports(|game| !game.cards.hosts.is_empty())).map(tab).collect_view()}</nav>
+            <nav class="tabs wrapping" aria-label="Host’s desk">{tabs.into_iter().filter(|(_, label)| *label != "Cards" || supports(|game| !game.cards.hosts.is_empty())).map(tab).collect_view()}</nav>
             {form.summary()}
             {content.into_html()}
         </div>
@@ -68,7 +73,7 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
 fn act(action: &str, label: impl Into<String>, class: &'static str, id: Option<EntrantId>) -> Html {
     let fields: Vec<_> =
         [("do", action.to_owned())].into_iter().chain(id.map(|id| ("empire", id.to_string()))).collect();
-    button_form(here("/settings"), label, class, &fields)
+    button_form(here(to::SETTINGS), label, class, &fields)
 }
 
 fn lobby(desk: &Desk) -> Html {
@@ -86,7 +91,7 @@ fn lobby(desk: &Desk) -> Html {
                 desk.gaps_in_cards.join(", ")
             );
             let consent = FormState::default().field("practice_cards", label).required().checkbox();
-            post_form(here("/settings"), "", (hidden("do", "start"), consent, submit("Start the game")))
+            post_form(here(to::SETTINGS), "", (hidden("do", "start"), consent, submit("Start the game")))
         }
         (Standing::Lobby, 0) => act("start", "Start the game", "", None),
         _ => ().into_html(),
@@ -107,11 +112,11 @@ fn lobby(desk: &Desk) -> Html {
         <p>{advice}</p>
         <div class="actions">
             {start}
-            <a class="button quiet" href=here("/settings/people")>"Invite players"</a>
-            {can_join.then(|| view! { <a class="button quiet" href=here("/join")>{worded("Found your own empire", "Take a seat yourself")}</a> })}
-            {supports(|game| !game.cards.hosts.is_empty()).then(|| view! { <a class="button quiet" href=here("/settings/cards")>"Choose the cards"</a> })}
-            {crate::frame::game().is_some_and(|game| game.rules.bots().is_some()).then(|| view! { <a class="button quiet" href=here("/settings/seats")>"Seat a bot"</a> })}
-            {(desk.standing == Standing::Lobby && supports(|game| game.moving_in)).then(|| view! { <a class="button quiet" href=here("/settings/positions")>"Bring in a game in progress"</a> })}
+            <a class="button quiet" href=here(to::SETTINGS_PEOPLE)>"Invite players"</a>
+            {can_join.then(|| view! { <a class="button quiet" href=here(to::JOIN)>{worded("Found your own empire", "Take a seat yourself")}</a> })}
+            {supports(|game| !game.cards.hosts.is_empty()).then(|| view! { <a class="button quiet" href=here(to::SETTINGS_CARDS)>"Choose the cards"</a> })}
+            {crate::frame::game().is_some_and(|game| game.rules.bots().is_some()).then(|| view! { <a class="button quiet" href=here(to::SETTINGS_SEATS)>"Seat a bot"</a> })}
+            {(desk.standing == Standing::Lobby && supports(|game| game.moving_in)).then(|| view! { <a class="button quiet" href=here(to::SETTINGS_POSITIONS)>"Bring in a game in progress"</a> })}
         </div>
     }
     .into_html()
@@ -158,7 +163,7 @@ fn discipline(desk: &Desk, form: &FormState) -> Html {
         <p>"A fine takes what the empire has, up to the amount. You are not told how much that was. Everyone is told of the handicap."</p>
         {hidden("key", form.get("key"))}
         {form.field("handicapped", "Empire to handicap").choose(empires())}
-        <div class="field-grid">{form.ruleset_fields(&desk.handicap_fields, &here("/rules"))}</div>
+        <div class="field-grid">{form.ruleset_fields(&desk.handicap_fields, &here(to::RULES))}</div>
         {submit("Give the handicap")}
     };
     let expulsion = view! {
@@ -168,8 +173,8 @@ fn discipline(desk: &Desk, form: &FormState) -> Html {
         <p><button type="submit" class="danger">{format!("Expel this {}", nouns().side)}</button></p>
     };
     view! {
-        {(!desk.handicap_fields.is_empty()).then(|| view! { <details class="panel" open=form.values.contains_key("handicapped")><summary>"Handicap an empire"</summary>{post_form(here("/settings/handicap"), "", handicap)}</details> })}
-        <details class="panel" open=form.values.contains_key("expelled")><summary>{format!("Expel {}", nouns().a_side)}</summary>{post_form(here("/settings/expel"), "", expulsion)}</details>
+        {(!desk.handicap_fields.is_empty()).then(|| view! { <details class="panel" open=form.values.contains_key("handicapped")><summary>"Handicap an empire"</summary>{post_form(here(to::SETTINGS_HANDICAP), "", handicap)}</details> })}
+        <details class="panel" open=form.values.contains_key("expelled")><summary>{format!("Expel {}", nouns().a_side)}</summary>{post_form(here(to::SETTINGS_EXPEL), "", expulsion)}</details>
     }
     .into_html()
 }

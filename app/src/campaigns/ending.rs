@@ -1,6 +1,6 @@
 //! The host ends, archives, deletes or replays a campaign.
 
-use galaxy_model::forms::FormState;
+use galaxy_model::{forms::FormState, routes::to};
 use leptos::prelude::*;
 
 use super::desk::desk_page;
@@ -25,7 +25,7 @@ pub struct Ending {
 }
 
 pub fn ending(page: Ending, form: &FormState) -> Page {
-    let act = |action: &str, label| button_form(here("/settings/end"), label, "quiet", &[("do", action.to_owned())]);
+    let act = |action: &str, label| button_form(here(to::SETTINGS_END), label, "quiet", &[("do", action.to_owned())]);
     let vote = page.votes.filter(|_| !page.is_archived).map(|votes| {
         view! {
             <section class="panel">
@@ -37,7 +37,7 @@ pub fn ending(page: Ending, form: &FormState) -> Page {
         }
     });
     let rematch = page.is_finished.then(|| {
-        let tool = page.rematch.map_or_else(|| act("rematch", "Open a rematch"), |slug| view! { <a href=format!("/c/{slug}")>"Go to the rematch"</a> }.into_html());
+        let tool = page.rematch.map_or_else(|| act("rematch", "Open a rematch"), |slug| view! { <a href=to::FRONT.of(&slug).href()>"Go to the rematch"</a> }.into_html());
         view! { <section class="panel"><h2>"Rematch"</h2><p>"A new campaign with the same people, names, rules and calendar, and new dice."</p>{tool}</section> }
     });
     let archive = match (page.is_archived, page.can_archive) {
@@ -49,11 +49,11 @@ pub fn ending(page: Ending, form: &FormState) -> Page {
     let delete = page.is_archived.then(|| {
         let fields = view! {
             <h2>"Delete"</h2>
-            <p>"The game, the blog, the pictures and the messages go for good. "<a href=here("/settings/export")>"Download the blog"</a>" first."</p>
+            <p>"The game, the blog, the pictures and the messages go for good. "<a href=here(to::SETTINGS_EXPORT)>"Download the blog"</a>" first."</p>
             {form.field("address", format!("Type {} to confirm", page.slug)).required().input("text", "off")}
             {choice("delete", "Delete this campaign", "danger")}
         };
-        post_form(here("/settings/end"), "panel", fields)
+        post_form(here(to::SETTINGS_END), "panel", fields)
     });
     let content = view! {
         {vote}

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use galaxy_engine::game::{Game, Nouns};
+use galaxy_model::routes::to;
 use leptos::prelude::*;
 
 use super::Standing;
@@ -34,7 +35,7 @@ pub struct Home {
 }
 
 fn card(card: CampaignCard) -> Html {
-    let href = format!("/c/{}", card.slug);
+    let href = to::FRONT.of(&card.slug).href();
     let emblems = card.empires.iter().enumerate().map(|(seat, name)| emblem(seat, name)).collect_view();
     let privacy = if card.is_public { "" } else { " · Private" };
     let game = Some(&card.game.title).filter(|game| card.game.is_refereed() && **game != card.title);
@@ -63,7 +64,7 @@ fn card(card: CampaignCard) -> Html {
 }
 
 pub fn home(home: Home) -> Page {
-    let create = home.is_owner.then(|| ("Create a campaign", "/campaigns/new".to_owned()));
+    let create = home.is_owner.then(|| ("Create a campaign", to::NEW_CAMPAIGN.href().to_owned()));
     let campaigns = match (home.campaigns.is_empty(), home.has_owner) {
         (true, false) => empty(
             "This site is new. Open the one-time link that the server printed on its console to become its owner.",
@@ -83,16 +84,16 @@ pub fn home(home: Home) -> Page {
         .catalog
         .games()
         .iter()
-        .map(|game| view! { <a href=format!("/rulesets/{}", game.id)>{game.title.clone()}</a>", " });
+        .map(|game| view! { <a href=to::RULESET.with(&game.id).href()>{game.title.clone()}</a>", " });
     let body = view! {
         <header class="hero">
             <p class="network">"Galactic News Network"</p>
             <h1>"Slow wars among friends"</h1>
             <p class="lede">"One turn a day, a referee that keeps every secret, and a newspaper to tell the story."</p>
-            <p><a class="button" href="/practice">"Practise against bots"</a></p>
+            <p><a class="button" href=to::PRACTICE.href()>"Practise against bots"</a></p>
         </header>
         {campaigns}
-        <p class="muted">"Read the rules of "{books.collect_view()}"or browse "<a href="/rulesets">"all rulebooks"</a>". You can also try the "<a href="/simulator">"battle simulator"</a>"."</p>
+        <p class="muted">"Read the rules of "{books.collect_view()}"or browse "<a href=to::RULESETS.href()>"all rulebooks"</a>". You can also try the "<a href=to::OPEN_SIMULATOR.href()>"battle simulator"</a>"."</p>
     };
     Page::new("Galaxy", body)
 }

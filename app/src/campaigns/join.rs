@@ -1,7 +1,7 @@
 //! The join form, which is also where a player edits their empire's names and lore.
 
 use galaxy_engine::kit::fields::Field;
-use galaxy_model::forms::FormState;
+use galaxy_model::{forms::FormState, routes::to};
 use leptos::prelude::*;
 
 use crate::frame::{
@@ -38,7 +38,7 @@ pub fn join(stage: JoinStage, fields: &[Field], form: &FormState) -> Page {
     };
     let content = view! {
         {form.summary()}
-        {(stage != JoinStage::Playing).then(|| form.ruleset_fields(fields, &here("/rules")))}
+        {(stage != JoinStage::Playing).then(|| form.ruleset_fields(fields, &here(to::RULES)))}
         {form.field("lore", worded("History", "About you")).hint("Optional, and you can rewrite it at any time. Markdown works: **bold**, *italic*.").textarea(9)}
         {submit(button)}
     };
@@ -46,11 +46,11 @@ pub fn join(stage: JoinStage, fields: &[Field], form: &FormState) -> Page {
         guarded(
             "Withdraw",
             worded("This removes your empire and its history.", "This gives up your place."),
-            button_form(here("/leave"), worded("Withdraw my empire", "Give up my place"), "danger", &[]),
+            button_form(here(to::LEAVE), worded("Withdraw my empire", "Give up my place"), "danger", &[]),
         )
     });
     Page::new(
         title,
-        view! { <div class="slim">{heading(title, lede)}{post_form(here("/join"), "panel", content)}{leave}</div> },
+        view! { <div class="slim">{heading(title, lede)}{post_form(here(to::JOIN), "panel", content)}{leave}</div> },
     )
 }

@@ -2,7 +2,7 @@
 
 use galaxy_engine::kit::prose::count;
 use galaxy_islands::rule_links::with_rule_links;
-use galaxy_model::{campaigns::Act, ids::EntrantId};
+use galaxy_model::{campaigns::Act, ids::EntrantId, routes::to};
 use leptos::prelude::*;
 
 use crate::{
@@ -37,7 +37,7 @@ pub(super) fn attendance(rows: &[Attendance], tool: impl Fn(&Attendance) -> Html
 }
 
 pub fn log(acts: Vec<Act>, paging: Paging, today: &[Attendance]) -> Page {
-    let act = |act: Act| view! { <li>{time::moment(act.at)}<p><strong>{act.actor}</strong>" "{with_rule_links(&here("/rules"), &act.text)}</p></li> };
+    let act = |act: Act| view! { <li>{time::moment(act.at)}<p><strong>{act.actor}</strong>" "{with_rule_links(&here(to::RULES), &act.text)}</p></li> };
     let list = match acts.is_empty() {
         true => empty("No host or moderator has done anything yet.", None),
         false => view! { <ol class="notices">{acts.into_iter().map(act).collect_view()}</ol> }.into_html(),

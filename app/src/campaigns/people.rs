@@ -1,7 +1,7 @@
 //! Invitations and roles.
 
 use galaxy_engine::kit::Moment;
-use galaxy_model::{forms::FormState, ids::UserId};
+use galaxy_model::{forms::FormState, ids::UserId, routes::to};
 use leptos::prelude::*;
 
 use super::desk::desk_page;
@@ -35,7 +35,7 @@ const DUTIES: [(&str, &str); 3] = [("host", "Host"), ("moderator", "Moderator"),
 fn invitation(invitation: Invitation) -> Html {
     let note = if invitation.note.is_empty() { "Invitation".to_owned() } else { invitation.note };
     let revoke = button_form(
-        here("/settings/people"),
+        here(to::SETTINGS_PEOPLE),
         "Revoke",
         "link",
         &[("do", "revoke".to_owned()), ("token", invitation.token)],
@@ -62,7 +62,7 @@ fn member(member: Member) -> Html {
     };
     let remove = member.is_removable.then(|| {
         let form = button_form(
-            here("/settings/people"),
+            here(to::SETTINGS_PEOPLE),
             format!("Remove {}", member.name),
             "danger",
             &[("do", "remove".to_owned()), ("member", member.id.to_string())],
@@ -70,7 +70,7 @@ fn member(member: Member) -> Html {
         guarded("Remove", "They lose every role here, and need a new invitation to come back.", form)
     });
     let empire = member.empire.map(|empire| format!(", of {empire}"));
-    view! { <li><span><strong>{member.name}</strong>{empire}</span>{remove}{post_form(here("/settings/people"), "actions", roles)}</li> }.into_html()
+    view! { <li><span><strong>{member.name}</strong>{empire}</span>{remove}{post_form(here(to::SETTINGS_PEOPLE), "actions", roles)}</li> }.into_html()
 }
 
 pub fn people(invitations: Vec<Invitation>, members: Vec<Member>, form: &FormState) -> Page {
@@ -87,7 +87,7 @@ pub fn people(invitations: Vec<Invitation>, members: Vec<Member>, form: &FormSta
         <section class="panel">
             <h2>"Invitations"</h2>
             <p>"Each link lets one person in. Send it any way you like."</p>
-            {post_form(here("/settings/people"), "", invite)}
+            {post_form(here(to::SETTINGS_PEOPLE), "", invite)}
             <ul class="rows">{invitations.into_iter().map(invitation).collect_view()}</ul>
         </section>
         <section class="panel">

@@ -1,6 +1,6 @@
 //! Bringing in a game that is in progress elsewhere.
 
-use galaxy_model::forms::FormState;
+use galaxy_model::{forms::FormState, routes::to};
 use leptos::prelude::*;
 
 use super::desk::desk_page;
@@ -30,5 +30,5 @@ pub fn positions(empires: Vec<String>, members: Vec<(String, String)>, form: &Fo
         {empires.iter().enumerate().map(player).collect_view()}
         <div class="actions">{choice("check", "Check the positions", "quiet")}{(!empires.is_empty()).then(|| choice("start", "Start the game from here", ""))}</div>
     };
-    desk_page("Game", form, upload_form(here("/settings/positions"), fields))
+    desk_page("Game", form, upload_form(here(to::SETTINGS_POSITIONS), fields))
 }

@@ -4,7 +4,7 @@ use galaxy_engine::{
     game::{BotCharacter, Game},
     kit::prose::capitalized,
 };
-use galaxy_model::forms::FormState;
+use galaxy_model::{forms::FormState, routes::to};
 use jiff::civil::Date;
 use leptos::prelude::*;
 
@@ -21,7 +21,7 @@ use crate::{
 /// `present` is the slug of the visitor's practice game.
 pub fn start(game: &Game, present: Option<String>, form: &FormState) -> Page {
     let account = frame().user.is_none().then(|| {
-        view! { <p>"An account keeps your game for you. Have one? "<a href="/sign-in?next=/practice">"Sign in"</a>"."</p>{account_fields(form)} }
+        view! { <p>"An account keeps your game for you. Have one? "<a href=to::SIGN_IN.query("next", "/practice").href()>"Sign in"</a>"."</p>{account_fields(form)} }
     });
     let fields = view! {
         {form.summary()}
@@ -31,7 +31,7 @@ pub fn start(game: &Game, present: Option<String>, form: &FormState) -> Page {
         {submit(if present.is_some() { "Start afresh" } else { "Start the game" })}
     };
     let go_on = present
-        .map(|slug| view! { <p><a class="button" href=format!("/c/{slug}/turn")>"Go on with your game"</a></p> });
+        .map(|slug| view! { <p><a class="button" href=to::TURN.of(&slug).href()>"Go on with your game"</a></p> });
     let bots = game.rivals_on_offer();
     let rival =
         |bot: &BotCharacter| view! { <li><strong>{capitalized(&bot.key)}</strong>". "{bot.description.clone()}</li> };
@@ -44,7 +44,7 @@ pub fn start(game: &Game, present: Option<String>, form: &FormState) -> Page {
     slim(
         "Practise against bots",
         lede,
-        (go_on, post_form("/practice", "panel", fields), view! { <h2>"Your rivals"</h2><ul>{rivals}</ul> }),
+        (go_on, post_form(to::PRACTICE.href(), "panel", fields), view! { <h2>"Your rivals"</h2><ul>{rivals}</ul> }),
     )
 }
 
@@ -56,7 +56,7 @@ pub(crate) fn panel(
     has_ended_turn: bool,
 ) -> Html {
     let label = if hints.is_some() && !has_ended_turn { "End the day without finishing" } else { "End day" };
-    let (action, class) = (here("/turn/end-day"), if has_ended_turn { "" } else { "quiet" });
+    let (action, class) = (here(to::TURN_END_DAY), if has_ended_turn { "" } else { "quiet" });
     let end_day = match orders {
         Some(form) => view! { <button form=form formaction=action class=class>{label}</button> }.into_html(),
         None => button_form(action, label, class, &[("day", today.to_string())]),

@@ -4,6 +4,7 @@ use galaxy_engine::kit::prose::day_name;
 use galaxy_model::{
     campaigns::{EmpireDay, OpenRecord},
     forms::FormState,
+    routes::to,
 };
 use jiff::civil::Date;
 use leptos::prelude::*;
@@ -49,7 +50,7 @@ fn replay(record: &OpenRecord) -> Html {
         <div class="actions replay">
             {record.days.iter().rfind(|day| **day < record.day).map(|day| link(day, "prev", "← Day before"))}
             {record.days.iter().find(|day| **day > record.day).map(|day| link(day, "next", "Next day →"))}
-            <form method="get" action=here("/record#day")>{chosen.field("day", "Go to day").select(days)}{submit("Go")}</form>
+            <form method="get" action=here(to::RECORD.anchor("day"))>{chosen.field("day", "Go to day").select(days)}{submit("Go")}</form>
         </div>
         {notice_list(&record.wire)}
         <div class="cards wide">{record.empires.iter().map(empire).collect_view()}</div>
@@ -64,7 +65,7 @@ pub fn record(commitment: String, open: Option<OpenRecord>) -> Page {
         Some(open) => view! {
             <p>"The game is over, so here is the seed: "<code>{open.seed.clone()}</code></p>
             <p>"To check every roll and event, download the record and run "<code>"galaxy verify record.json"</code>"."</p>
-            <p><a class="button" href=here("/record.json") download="record.json">"Download the record"</a></p>
+            <p><a class="button" href=here(to::RECORD_JSON) download="record.json">"Download the record"</a></p>
         }
         .into_html(),
     };

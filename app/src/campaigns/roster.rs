@@ -1,7 +1,7 @@
 //! The roster: every empire and its lore.
 
 use galaxy_engine::kit::prose::list;
-use galaxy_model::{diplomacy::Stance, text::SafeHtml};
+use galaxy_model::{diplomacy::Stance, routes::to, text::SafeHtml};
 use leptos::prelude::*;
 
 use crate::{
@@ -70,7 +70,7 @@ fn empire(empire: RosterEmpire) -> Html {
             {lore(empire.lore)}
             <p class="actions">
                 <a href=empire_href(empire.seat)>{worded("Its reports and stories", "Reports and stories")}</a>
-                {empire.is_mine.then(|| view! { <a class="button quiet" href=here("/join")>{worded("Edit your empire", "Edit your profile")}</a> })}
+                {empire.is_mine.then(|| view! { <a class="button quiet" href=here(to::JOIN)>{worded("Edit your empire", "Edit your profile")}</a> })}
             </p>
         </article>
     }
@@ -82,7 +82,7 @@ pub fn roster(roster: Roster) -> Page {
     let empires = match roster.empires.is_empty() {
         true => empty(
             worded("No empire has joined yet.", "Nobody has joined yet."),
-            can_join.then(|| ("Be the first", here("/join"))),
+            can_join.then(|| ("Be the first", here(to::JOIN))),
         ),
         false => {
             view! { <div class="cards wide">{roster.empires.into_iter().map(empire).collect_view()}</div> }.into_html()
@@ -99,7 +99,7 @@ pub fn roster(roster: Roster) -> Page {
             <section class="colophon">
                 <h2>"Who runs this campaign"</h2>
                 {facts(staff)}
-                <p>"None of them can see a player’s secrets, or change the dice. "<a href=here("/record")>"How to check the dice"</a></p>
+                <p>"None of them can see a player’s secrets, or change the dice. "<a href=here(to::RECORD)>"How to check the dice"</a></p>
             </section>
         }
     });

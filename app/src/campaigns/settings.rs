@@ -1,7 +1,7 @@
 //! The calendar, the house rules and the campaign's name.
 
 use galaxy_engine::kit::fields::Field;
-use galaxy_model::{campaigns::WEEKDAYS, forms::FormState};
+use galaxy_model::{campaigns::WEEKDAYS, forms::FormState, routes::to};
 use leptos::prelude::*;
 
 use super::{
@@ -16,7 +16,7 @@ use crate::frame::{
 
 /// `holidays` are ids and descriptions.
 pub fn calendar(form: &FormState, has_started: bool, holidays: Vec<(i64, String)>) -> Page {
-    let action = here("/settings/calendar");
+    let action = here(to::SETTINGS_CALENDAR);
     let week = view! {
         {hidden("do", "week")}
         <h2>"The day and the week"</h2>
@@ -61,7 +61,7 @@ pub fn house_rules(
     let content = view! {
         <h2>"House rules"</h2>
         {has_started.then(|| view! { <p>"Changes are announced, and start when this day ends."</p> })}
-        {form.ruleset_fields(fields, &here("/rules"))}
+        {form.ruleset_fields(fields, &here(to::RULES))}
         {submit("Save house rules")}
     };
     desk_page(
@@ -69,12 +69,12 @@ pub fn house_rules(
         form,
         (
             crate::rules::edition_change::chooser(edition, editions),
-            (!fields.is_empty()).then(|| post_form(here("/settings/rules"), "panel", content)),
+            (!fields.is_empty()).then(|| post_form(here(to::SETTINGS_RULES), "panel", content)),
         ),
     )
 }
 
 pub fn identity(form: &FormState) -> Page {
     let content = view! { <h2>"Name and readers"</h2>{identity_fields(form)}{submit("Save")} };
-    desk_page("Campaign", form, post_form(here("/settings/campaign"), "panel", content))
+    desk_page("Campaign", form, post_form(here(to::SETTINGS_CAMPAIGN), "panel", content))
 }

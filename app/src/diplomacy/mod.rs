@@ -12,6 +12,7 @@ use galaxy_model::{
     campaigns::DatedNotice,
     diplomacy::{Declaration, Stance},
     forms::FormState,
+    routes::to,
 };
 use leptos::prelude::*;
 
@@ -75,7 +76,7 @@ fn new_message(nav: &PlayerNav, form: &FormState, is_first: bool) -> Html {
         {submit("Send")}
     };
     let is_open = is_first || form.values.contains_key("message");
-    view! { <details class="panel" open=is_open><summary>"New message"</summary>{post_form(here("/turn/messages"), "", fields)}</details> }.into_html()
+    view! { <details class="panel" open=is_open><summary>"New message"</summary>{post_form(here(to::TURN_MESSAGES), "", fields)}</details> }.into_html()
 }
 
 fn declarations(nav: &PlayerNav, declarations: &[Declaration], form: &FormState) -> Html {
@@ -97,7 +98,7 @@ fn declarations(nav: &PlayerNav, declarations: &[Declaration], form: &FormState)
             <h2>"Declarations"</h2>
             <p class="muted">"They stand on the roster for all to see, and bind nobody."</p>
             <ul class="rows" id="declarations" data-live=format!("{declarations:?}")>{declarations.iter().filter(|each| each.from == nav.seat || each.to == nav.seat).map(line).collect_view()}</ul>
-            {post_form(here("/turn/declare"), "panel", fields)}
+            {post_form(here(to::TURN_DECLARE), "panel", fields)}
         </section>
     }
     .into_html()

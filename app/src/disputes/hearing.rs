@@ -1,7 +1,14 @@
 //! A dispute, for its parties and those who hear it.
 
 use galaxy_engine::{game::FieldGroups, kit::Moment};
-use galaxy_model::{campaigns::DatedNotice, disputes::State, forms::FormState, rulebooks::Rulebook, text::SafeHtml};
+use galaxy_model::{
+    campaigns::DatedNotice,
+    disputes::State,
+    forms::FormState,
+    routes::{Link, to},
+    rulebooks::Rulebook,
+    text::SafeHtml,
+};
 use leptos::prelude::*;
 
 use super::Docket;
@@ -97,7 +104,7 @@ fn ruling_fields(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
     let group = |(name, fields): &(&'static str, Vec<_>)| {
         let is_used =
             fields.iter().any(|field: &galaxy_engine::kit::fields::Field| !["", "0"].contains(&form.get(field.key)));
-        view! { <details class="spaced" open=is_used><summary>{*name}</summary><div class="field-grid dials">{form.ruleset_fields(fields, &here("/rules"))}</div></details> }
+        view! { <details class="spaced" open=is_used><summary>{*name}</summary><div class="field-grid dials">{form.ruleset_fields(fields, &here(to::RULES))}</div></details> }
     };
     let verdicts = [("uphold", "Uphold it"), ("reverse", "Reverse it, and undo its remedies")];
     view! {
@@ -197,7 +204,7 @@ pub fn hearing(mut page: Hearing, book: &Rulebook, form: &FormState) -> Page {
             {rules_tabs()}
             {form.summary()}
             {page.docket.facts()}
-            {page.post.clone().map(|(path, title)| view! { <p>"About the post "<a href=here(&path)>{title}</a>"."</p> })}
+            {page.post.clone().map(|(path, title)| view! { <p>"About the post "<a href=here(Link::stored(path))>{title}</a>"."</p> })}
             {page.scope.as_ref().map(|scope| view! { <p>{format!("In dispute: the {scope}.")}</p> })}
             {page.items.iter().map(item).collect_view()}
             {page.final_at.map(|at| view! { <p>"A party can appeal, once, until "{time::moment(at)}"."</p> })}

@@ -4,7 +4,7 @@ pub mod hearing;
 pub mod opening;
 
 use galaxy_engine::kit::{Moment, prose::list};
-use galaxy_model::disputes::State;
+use galaxy_model::{disputes::State, routes::to};
 use leptos::prelude::*;
 
 use crate::{
@@ -44,21 +44,21 @@ impl Docket {
 }
 
 /// `query` names what it would be about. Only players are shown it.
-pub(crate) fn dispute_link(query: &str, label: &'static str) -> Html {
+pub(crate) fn dispute_link(subject: &str, key: &str, label: &'static str) -> Html {
     let frame = frame();
     let can_dispute = frame.campaign.as_ref().is_some_and(|campaign| campaign.has_empire && !campaign.is_archived);
     can_dispute
         .then(
-            || view! { <p class="rule-tools no-print"><a href=here(&format!("/disputes/new{query}"))>{label}</a></p> },
+            || view! { <p class="rule-tools no-print"><a href=here(to::NEW_DISPUTE.query(subject, key))>{label}</a></p> },
         )
         .into_html()
 }
 
 pub fn disputes(dockets: Vec<Docket>, paging: Paging) -> Page {
-    let item = |docket: Docket| view! { <article class="question"><h2><a href=here(&format!("/disputes/{}", docket.number))>{docket.heading()}</a></h2>{docket.facts()}</article> };
+    let item = |docket: Docket| view! { <article class="question"><h2><a href=here(to::DISPUTE.with(&docket.number))>{docket.heading()}</a></h2>{docket.facts()}</article> };
     let has_empire = frame().campaign.as_ref().is_some_and(|campaign| campaign.has_empire);
     let new = has_empire.then(|| {
-        view! { <p>{crate::frame::worded("Start from an event in your log, a battle report, a post or a rule, and it is attached for you.", "Start from a move on the wire, a post or a rule, and it is attached for you.")}</p><p><a class="button quiet" href=here("/disputes/new")>"Open a dispute"</a></p> }
+        view! { <p>{crate::frame::worded("Start from an event in your log, a battle report, a post or a rule, and it is attached for you.", "Start from a move on the wire, a post or a rule, and it is attached for you.")}</p><p><a class="button quiet" href=here(to::NEW_DISPUTE)>"Open a dispute"</a></p> }
     });
     let list = if dockets.is_empty() {
         empty("There has been no dispute.", None)
@@ -73,7 +73,7 @@ pub fn disputes(dockets: Vec<Docket>, paging: Paging) -> Page {
 }
 
 pub fn closed_doors(docket: Docket) -> Page {
-    let note = view! { <p>"Only its parties, and those who hear it, can read this dispute. Any remedy is on "<a href=here("/wire")>"the wire"</a>"."</p> };
+    let note = view! { <p>"Only its parties, and those who hear it, can read this dispute. Any remedy is on "<a href=here(to::WIRE)>"the wire"</a>"."</p> };
     Page::new(
         docket.heading(),
         view! { <div class="narrow">{heading(docket.heading(), "")}{rules_tabs()}{docket.facts()}{note}</div> },

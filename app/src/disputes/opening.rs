@@ -1,6 +1,6 @@
 //! The form that opens a dispute.
 
-use galaxy_model::{campaigns::DatedNotice, forms::FormState, ids::EntrantId, rulebooks::Rulebook};
+use galaxy_model::{campaigns::DatedNotice, forms::FormState, ids::EntrantId, routes::Link, rulebooks::Rulebook};
 use leptos::prelude::*;
 
 use crate::{
@@ -26,7 +26,9 @@ pub struct Opening {
 
 pub fn opening(page: Opening, book: &Rulebook, form: &FormState) -> Page {
     let event = page.event.map(|event| view! { <h2>"About this"</h2><p class="caution">"It is attached as evidence, so the other parties and whoever rules will read it."</p>{notice_list([&event])} });
-    let post = page.post.map(|(path, title)| view! { <p>"About the post "<a href=here(&path)>{title}</a>"."</p> });
+    let post = page
+        .post
+        .map(|(path, title)| view! { <p>"About the post "<a href=here(Link::stored(path))>{title}</a>"."</p> });
     let party = |(id, name): (EntrantId, String)| form.field(format!("party_{id}"), name).checkbox();
     let words = [("", "None")].into_iter().chain(page.order_words.iter().map(|word| (word.as_str(), word.as_str())));
     let scope = (!page.order_words.is_empty()).then(|| {

@@ -5,7 +5,7 @@ use galaxy_islands::{
     escaping::textarea_content,
     rule_links::{rule_link, with_rule_links},
 };
-use galaxy_model::forms::FormState;
+use galaxy_model::{forms::FormState, routes::to};
 use leptos::prelude::*;
 
 use super::{Html, frame, here};
@@ -183,7 +183,7 @@ pub(crate) fn copyable(label: &'static str, value: String) -> Html {
 pub(crate) impl FormState {
     fn summary(&self) -> Html {
         let item = |(key, message): &(String, String)| match key.as_str() {
-            "" => view! { <li>{with_rule_links(&here("/rules"), message)}</li> }.into_html(),
+            "" => view! { <li>{with_rule_links(&here(to::RULES), message)}</li> }.into_html(),
             key => view! { <li><a href=format!("#{key}")>{message.clone()}</a></li> }.into_html(),
         };
         let summary = view! {

@@ -1,7 +1,7 @@
 //! What a page tells other programs: its feeds, and how a link to it is previewed.
 
 use galaxy_engine::kit::Moment;
-use galaxy_model::blog::Cover;
+use galaxy_model::{blog::Cover, routes::to};
 use jiff::Timestamp;
 use leptos::prelude::*;
 
@@ -32,7 +32,7 @@ pub(super) fn for_other_programs(frame: &Frame, title: &str, card: Option<Card>,
         ("og:type", Some((if published_at.is_some() { "article" } else { "website" }).to_owned())),
         ("og:url", Some(url(address.as_ref().unwrap_or(&frame.path)))),
         ("og:description", Some(description.clone())),
-        ("og:image", picture.as_ref().map(|picture| url(&here(&format!("/images/{}", picture.key))))),
+        ("og:image", picture.as_ref().map(|picture| url(&here(to::IMAGE.with(&picture.key))))),
         ("og:image:alt", picture.as_ref().map(|picture| picture.alt.clone())),
         (
             "article:published_time",
@@ -44,8 +44,7 @@ pub(super) fn for_other_programs(frame: &Frame, title: &str, card: Option<Card>,
             .filter(|content| !content.is_empty())
             .map(|content| leptos::html::meta().attr("property", name).attr("content", content))
     };
-    let feeds =
-        feed.map(|href| (title.to_owned(), href)).into_iter().chain([(campaign.title.clone(), here("/feed.atom"))]);
+    let feeds = feed.map(|href| (title.to_owned(), href)).into_iter().chain([(campaign.title.clone(), here(to::FEED))]);
     view! {
         {(!description.is_empty()).then(|| view! { <meta name="description" content=description /> })}
         {properties.map(property)}

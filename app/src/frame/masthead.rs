@@ -1,4 +1,5 @@
 use galaxy_engine::kit::prose::capitalized;
+use galaxy_model::routes::{InCampaign, Route, to};
 use leptos::prelude::*;
 
 use super::{CampaignFrame, Frame, Html, forms::button_form, here};
@@ -8,10 +9,10 @@ pub(super) fn masthead(frame: &Frame) -> Html {
     let account = match &frame.user {
         _ if frame.is_export => ().into_html(),
         Some(name) => {
-            let count = (frame.unread > 0 && frame.path != "/inbox").then(
+            let count = (frame.unread > 0 && frame.path != to::INBOX.href()).then(
                 || view! { <span class="count">{frame.unread}<span class="visually-hidden">" unread"</span></span> },
             );
-            view! { <a href="/inbox">"Inbox"{count}</a> <a href="/account">{name.clone()}</a> {button_form("/sign-out", "Sign out", "link", &[])} }
+            view! { <a href=to::INBOX.href()>"Inbox"{count}</a> <a href=to::ACCOUNT.href()>{name.clone()}</a> {button_form(to::SIGN_OUT, "Sign out", "link", &[])} }
                 .into_html()
         }
         None => {
@@ -28,16 +29,16 @@ pub(super) fn masthead(frame: &Frame) -> Html {
             ]
             .iter()
             .any(|path| frame.path.starts_with(path));
-            let href = if is_account_page { "/sign-in".to_owned() } else { format!("/sign-in?next={}", frame.path) };
-            view! { <a href=href>"Sign in"</a> }.into_html()
+            let href = if is_account_page { to::SIGN_IN.link() } else { to::SIGN_IN.query("next", &frame.path) };
+            view! { <a href=href.href()>"Sign in"</a> }.into_html()
         }
     };
     view! {
         <header class="masthead">
             <div class="site-bar">
-                <a class="brand" href="/">"Galaxy"</a>
+                <a class="brand" href=to::HOME.href()>"Galaxy"</a>
                 <nav aria-label="Site">
-                    {(frame.campaign.is_some() && !frame.is_export).then(|| view! { <a href=here("/search")>"Search"</a> })}
+                    {(frame.campaign.is_some() && !frame.is_export).then(|| view! { <a href=here(to::SEARCH)>"Search"</a> })}
                     <button class="link" type="button" id="theme" hidden>"Theme"</button>
                     {account}
                 </nav>
@@ -50,7 +51,7 @@ pub(super) fn masthead(frame: &Frame) -> Html {
 
 fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
     let path = frame.path.as_str();
-    let home = here("");
+    let home = here(to::FRONT);
     let section = path.strip_prefix(&home).unwrap_or_default().split('/').nth(1).unwrap_or_default();
     let section = match section {
         "posts" => "",
@@ -59,32 +60,33 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
         "tags" | "authors" | "sections" | "search" => "archive",
         other => other,
     };
-    let links = |links: &[(&str, &str, bool)]| {
-        let link = |&(to, label, _): &(&str, &str, bool)| {
-            let href = if to.is_empty() { home.clone() } else { format!("{home}/{to}") };
-            view! { <a href=href class=["turn", "join"].contains(&to).then_some("call") aria-current=(to == section).then_some("page")>{label.to_owned()}</a> }
+    let links = |links: &[(Route<InCampaign>, &str, bool)]| {
+        let link = |&(route, label, _): &(Route<InCampaign>, &str, bool)| {
+            let (href, path) = (here(route), route.link());
+            let name = path.trim_start_matches('/');
+            view! { <a href=href class=["turn", "join"].contains(&name).then_some("call") aria-current=(name == section).then_some("page")>{label.to_owned()}</a> }
         };
         links.iter().filter(|(_, _, is_shown)| *is_shown).map(link).collect_view()
     };
     let reading = [
-        ("", "News", true),
-        ("reports", "Reports", campaign.game.is_refereed()),
-        ("players", &capitalized(&campaign.game.nouns.sides), true),
-        ("rules", "Rules", true),
-        ("questions", "Q&A", true),
-        ("archive", "Archive", true),
+        (to::FRONT, "News", true),
+        (to::REPORTS, "Reports", campaign.game.is_refereed()),
+        (to::PLAYERS, &capitalized(&campaign.game.nouns.sides), true),
+        (to::RULES, "Rules", true),
+        (to::QUESTIONS, "Q&A", true),
+        (to::ARCHIVE, "Archive", true),
     ];
     let working = [
-        ("newsroom", "Newsroom", campaign.can_write),
-        ("press", "Press", campaign.has_empire),
-        ("settings", "Host’s desk", campaign.is_host),
+        (to::NEWSROOM, "Newsroom", campaign.can_write),
+        (to::PRESS, "Press", campaign.has_empire),
+        (to::SETTINGS, "Host’s desk", campaign.is_host),
         (
-            "turn",
+            to::TURN,
             if campaign.game.has_table() { "Table" } else { "Your turn" },
             campaign.has_empire && campaign.game.is_refereed(),
         ),
-        ("table", "Table", campaign.game.has_table() && !campaign.has_empire),
-        ("join", "Join", campaign.can_join && !frame.is_export),
+        (to::TABLE, "Table", campaign.game.has_table() && !campaign.has_empire),
+        (to::JOIN, "Join", campaign.can_join && !frame.is_export),
     ];
     view! {
         <div class="nameplate" class:compact=path != home>
@@ -101,31 +103,31 @@ pub(super) fn footer(frame: &Frame) -> Html {
     let is_served = !frame.is_export;
     let campaign = frame.campaign.iter().flat_map(|campaign| {
         let tools = [
-            ("/wire", "The wire", true),
-            ("/simulator", "Battle simulator", is_served && campaign.game.supports.laboratory),
-            ("/cards", "Cards", campaign.is_member && !campaign.game.supports.cards.hosts.is_empty()),
-            ("/disputes", "Disputes", is_served),
-            ("/log", "Public log", is_served),
-            ("/seat", "Your seat", campaign.is_member),
-            ("/record", "Dice and record", campaign.game.is_refereed()),
-            ("/comments", "Latest comments", campaign.can_moderate),
+            (to::WIRE, "The wire", true),
+            (to::SIMULATOR, "Battle simulator", is_served && campaign.game.supports.laboratory),
+            (to::CARDS, "Cards", campaign.is_member && !campaign.game.supports.cards.hosts.is_empty()),
+            (to::DISPUTES, "Disputes", is_served),
+            (to::LOG, "Public log", is_served),
+            (to::SEAT, "Your seat", campaign.is_member),
+            (to::RECORD, "Dice and record", campaign.game.is_refereed()),
+            (to::COMMENTS, "Latest comments", campaign.can_moderate),
             (
-                "/subscribe",
+                to::SUBSCRIBE,
                 "Stories by mail",
                 campaign.is_public && is_served && frame.has_mail && !campaign.is_archived,
             ),
-            ("/feed.atom", "Feed", campaign.is_public && is_served),
+            (to::FEED, "Feed", campaign.is_public && is_served),
         ];
         let tools =
             tools.into_iter().filter(|(.., is_shown)| *is_shown).map(|(path, label, _)| (here(path), label.to_owned()));
         campaign.pages.iter().cloned().chain(tools)
     });
     let links = campaign.chain(
-        [("/rulesets", "Rulebooks"), ("/", "All campaigns")]
+        [(to::RULESETS, "Rulebooks"), (to::HOME, "All campaigns")]
             .into_iter()
-            .chain(frame.is_owner.then_some(("/owner", "Owner’s desk")))
+            .chain(frame.is_owner.then_some((to::OWNER, "Owner’s desk")))
             .filter(|_| is_served)
-            .map(|(href, label)| (href.to_owned(), label.to_owned())),
+            .map(|(href, label)| (href.href().to_owned(), label.to_owned())),
     );
     view! {
         <footer class="site-foot">

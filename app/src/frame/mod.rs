@@ -12,7 +12,7 @@ pub mod time;
 use std::sync::Arc;
 
 use galaxy_engine::game::{Game, Nouns, Supports};
-use galaxy_model::text::SafeHtml;
+use galaxy_model::{routes::CampaignLink, text::SafeHtml};
 use jiff::tz::TimeZone;
 use leptos::prelude::*;
 
@@ -178,8 +178,9 @@ pub(crate) fn battle_headline(detail: &serde_json::Value) -> String {
 }
 
 /// An address inside the campaign being shown.
-pub(crate) fn here(path: &str) -> String {
-    frame().campaign.as_ref().map_or_else(|| path.to_owned(), |campaign| format!("/c/{}{path}", campaign.slug))
+pub(crate) fn here(link: impl Into<CampaignLink>) -> String {
+    let link = link.into();
+    frame().campaign.as_ref().map_or_else(|| link.to_string(), |campaign| link.of(&campaign.slug).href())
 }
 
 pub(crate) fn heading(title: impl Into<String>, lede: impl Into<String>) -> Html {

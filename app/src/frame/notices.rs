@@ -2,18 +2,18 @@
 
 use galaxy_engine::kit::notice::Topic;
 use galaxy_islands::rule_links::with_rule_links;
-use galaxy_model::campaigns::DatedNotice;
+use galaxy_model::{campaigns::DatedNotice, routes::to};
 use leptos::prelude::*;
 
 use super::{Html, Page, Paging, empty, frame, heading, here, pager, time, worded};
 use crate::{disputes::dispute_link, games, html::IntoHtml};
 
 pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>) -> Html {
-    let book = here("/rules");
+    let book = here(to::RULES);
     let mut previous = None;
-    let offers_disputes = ["/wire", "/turn/log"].iter().any(|path| frame().path == here(path));
+    let offers_disputes = [to::WIRE, to::TURN_LOG].into_iter().any(|path| frame().path == here(path));
     let item = |dated @ DatedNotice { at, notice, battle_key, .. }: &DatedNotice| {
-        let dispute = offers_disputes.then(|| dispute_link(&format!("?event={}", dated.key()), "Dispute"));
+        let dispute = offers_disputes.then(|| dispute_link("event", &dated.key(), "Dispute"));
         let (class, label) = match notice.topic {
             Topic::Order => ("order", worded("Order", "")),
             Topic::War => ("war", worded("War", "News")),
@@ -22,7 +22,7 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
             Topic::Loss => ("loss", "Loss"),
             Topic::Campaign => ("campaign", "Notice"),
         };
-        let href = battle_key.as_ref().map(|key| here(&format!("/battles/{key}")));
+        let href = battle_key.as_ref().map(|key| here(to::BATTLE.with(&key)));
         let detail =
             notice.detail.as_deref().and_then(|detail| games::draw(|screens| screens.detail(detail, href.clone())));
         let when = (previous.replace(*at) != Some(*at)).then(|| time::moment(*at));
@@ -40,7 +40,7 @@ pub fn wire(notices: &[DatedNotice], paging: Paging) -> Page {
         ),
     );
     let list = match notices {
-        [] => empty("Nothing has happened here yet.", Some(("Read the news", here("")))),
+        [] => empty("Nothing has happened here yet.", Some(("Read the news", here(to::FRONT)))),
         _ => notice_list(notices),
     };
     Page::new(title, view! { <div class="narrow">{heading(title, lede)}{list}{pager(paging)}</div> })

@@ -7,7 +7,7 @@ use galaxy_engine::{
     kit::seat::Seat,
 };
 use galaxy_islands::escaping::textarea_content;
-use galaxy_model::{campaigns::DatedNotice, forms::FormState};
+use galaxy_model::{campaigns::DatedNotice, forms::FormState, routes::to};
 use leptos::prelude::*;
 
 use crate::{
@@ -42,12 +42,12 @@ pub fn intelligence(nav: &PlayerNav, view: &dyn View, findings: &[DatedNotice], 
     let chart = games::draw(|screens| screens.chart(view, findings));
     let dossier = |seat: Seat| {
         let name = nav.name_of(seat);
-        view! { <a class="button quiet" href=here(&format!("/turn/intelligence/{}", seat.0))>{emblem(seat.index(), name)}{name.to_owned()}</a> }
+        view! { <a class="button quiet" href=here(to::DOSSIER.with(seat.0))>{emblem(seat.index(), name)}{name.to_owned()}</a> }
     };
     let body = view! {
         {form.summary()}
         <h2>"Dossiers"</h2>
-        <div class="actions partners">{nav.rivals().map(dossier).collect_view()}<a class="button quiet" href=here("/simulator")>"Battle simulator"</a></div>
+        <div class="actions partners">{nav.rivals().map(dossier).collect_view()}<a class="button quiet" href=here(to::SIMULATOR)>"Battle simulator"</a></div>
         <h2>"The galaxy as you know it"</h2>
         <p class="muted">"Every planet is one move from every other, so nearness here means nothing. Rivals may hold more than you have heard of."</p>
         {chart}
@@ -76,8 +76,8 @@ pub fn dossier(
             <div>
                 {facts}
                 <div class="actions partners">
-                    <a class="button quiet" href=here(&format!("/turn/diplomacy?with={}#offer", seat.0))>"Make an offer"</a>
-                    <a class="button quiet" href=here("/simulator")>"Battle simulator"</a>
+                    <a class="button quiet" href=here(to::TURN_DIPLOMACY.query("with", seat.0).anchor("offer"))>"Make an offer"</a>
+                    <a class="button quiet" href=here(to::SIMULATOR)>"Battle simulator"</a>
                 </div>
                 {notes(form, "Your notes on them")}
             </div>
@@ -104,7 +104,7 @@ pub fn battle(found: &DatedNotice, is_shared: bool) -> Page {
         <article class="narrow">
             <header class="post-head"><p class="kicker">"Battle report"</p><h1 class="battle-title">{title}</h1><p class="byline">{time::moment(found.at)}</p>{sharing}</header>
             {working}
-            {crate::disputes::dispute_link(&format!("?battle={}", found.battle_key.as_deref().unwrap_or_default()), "Dispute this battle")}
+            {crate::disputes::dispute_link("battle", found.battle_key.as_deref().unwrap_or_default(), "Dispute this battle")}
         </article>
     };
     Page::new("Battle report", body)

@@ -1,7 +1,7 @@
 //! The archive, and a list of posts from it.
 
 use galaxy_engine::kit::prose::count;
-use galaxy_model::blog::PostKind;
+use galaxy_model::{blog::PostKind, routes::to};
 use jiff::civil::Date;
 use leptos::prelude::*;
 
@@ -33,7 +33,7 @@ pub struct Archive {
 pub fn shelf(page: ShelfPage) -> Page {
     let ShelfPage { kicker, title, headlines, paging, feed } = page;
     let list = if headlines.is_empty() {
-        empty("There is nothing here.", Some(("Browse the archive", here("/archive"))))
+        empty("There is nothing here.", Some(("Browse the archive", here(to::ARCHIVE))))
     } else {
         teasers(headlines)
     };
@@ -44,7 +44,7 @@ pub fn shelf(page: ShelfPage) -> Page {
             <header class="page-head">
                 <p class="kicker">{kicker}</p>
                 <h1>{title.clone()}</h1>
-                <p class="byline"><a href=here("/archive")>"The whole archive"</a>{follow}</p>
+                <p class="byline"><a href=here(to::ARCHIVE)>"The whole archive"</a>{follow}</p>
             </header>
             {list}
             {pager(paging)}
@@ -63,11 +63,7 @@ pub fn archive(archive: Archive) -> Page {
     let total: usize = months.iter().map(|(_, posts)| posts).sum();
     let year = |months: &[(Date, usize)]| {
         let link = |(month, posts): &(Date, usize)| {
-            (
-                here(&format!("/archive/{}", month.strftime("%Y-%m"))),
-                month.strftime("%B").to_string(),
-                posts.to_string(),
-            )
+            (here(to::MONTH.with(month.strftime("%Y-%m"))), month.strftime("%B").to_string(), posts.to_string())
         };
         group(months[0].0.year().to_string(), months.iter().map(link).collect())
     };
@@ -76,12 +72,12 @@ pub fn archive(archive: Archive) -> Page {
     };
     let kinds = kinds
         .into_iter()
-        .map(|(kind, posts)| (here(&format!("/sections/{}", kind.key())), kind.plural().to_owned(), posts.to_string()));
+        .map(|(kind, posts)| (here(to::SECTION.with(kind.key())), kind.plural().to_owned(), posts.to_string()));
     let body = view! {
         <div class="narrow archive">
             {heading("Archive", format!("{}, by section, month, tag and author.", count(total, "post")))}
             {search_box("")}
-            {(total == 0).then(|| empty("Nothing has been published yet.", Some(("Read the rules", here("/rules")))))}
+            {(total == 0).then(|| empty("Nothing has been published yet.", Some(("Read the rules", here(to::RULES)))))}
             {group("Sections".to_owned(), kinds.collect())}
             {months.chunk_by(|a, b| a.0.year() == b.0.year()).map(year).collect_view()}
             {group("Tags".to_owned(), named(tags, tag_href))}

@@ -2,7 +2,7 @@
 
 use galaxy_engine::kit::{Moment, prose::count};
 use galaxy_islands::escaping::textarea_content;
-use galaxy_model::{blog::CommentState, forms::FormState, text::SafeHtml};
+use galaxy_model::{blog::CommentState, forms::FormState, routes::to, text::SafeHtml};
 use leptos::prelude::*;
 
 use super::Headline;
@@ -140,7 +140,7 @@ impl Thread {
                 post_form(self.action.clone(), "no-print", fields)
             }
             (true, false) if frame().user.is_some() => view! { <p class="muted">"Members of the campaign can comment."</p> }.into_html(),
-            (true, false) => view! { <p class="muted no-print">"Members can "<a href=format!("/sign-in?next={}", self.action)>"sign in to comment"</a>"."</p> }.into_html(),
+            (true, false) => view! { <p class="muted no-print">"Members can "<a href=to::SIGN_IN.query("next", &self.action).href()>"sign in to comment"</a>"."</p> }.into_html(),
         };
         let (deed, label) = if self.is_open { ("close", "Close comments") } else { ("open", "Open comments") };
         let switch =
@@ -163,7 +163,7 @@ pub fn latest(rows: Vec<(Headline, Comment)>, paging: Paging) -> Page {
         view! { <li><p>"On "<a href=format!("{}#c-{}", post.href, comment.key)>{post.title.clone()}</a></p>{comment.view(tools.into_html())}</li> }
     };
     let list = match rows.is_empty() {
-        true => empty("Nobody has commented yet.", Some(("Read the news", here("")))),
+        true => empty("Nobody has commented yet.", Some(("Read the news", here(to::FRONT)))),
         false => {
             view! { <div class="comments latest"><ol>{rows.into_iter().map(row).collect_view()}</ol></div> }.into_html()
         }

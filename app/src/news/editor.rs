@@ -4,6 +4,7 @@ use galaxy_engine::kit::prose::{count, list};
 use galaxy_model::{
     blog::{PostKind, PostState},
     forms::FormState,
+    routes::to,
     text::Difference,
 };
 use leptos::prelude::*;
@@ -231,7 +232,7 @@ pub fn editor(editor: Editor, form: &FormState) -> Page {
         (None, false) => "New post",
         (Some(_), _) => "Edit post",
     };
-    let (back, room) = if is_dispatch { ("/press", "Press office") } else { ("/newsroom", "Newsroom") };
+    let (back, room) = if is_dispatch { (to::PRESS, "Press office") } else { (to::NEWSROOM, "Newsroom") };
     let last_resort = last_resort(&editor);
     let body = view! {
             <header class="page-head editor-head">

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use galaxy_engine::{game::Report, kit::news::Chart};
-use galaxy_model::diplomacy::Stance;
+use galaxy_model::{diplomacy::Stance, routes::to};
 use leptos::prelude::*;
 
 use super::{Headline, author_href, chart::chart, teasers};
@@ -59,7 +59,7 @@ pub fn empire(page: EmpirePage) -> Page {
         teasers(stories)
     };
     let own = profile.is_mine.then(|| {
-        view! { <p class="actions"><a class="button quiet" href=here("/press/new")>"Write a dispatch"</a><a class="button quiet" href=here("/join")>{worded("Edit your empire", "Edit your profile")}</a></p> }
+        view! { <p class="actions"><a class="button quiet" href=here(to::DISPATCH_EDITOR.with("new"))>"Write a dispatch"</a><a class="button quiet" href=here(to::JOIN)>{worded("Edit your empire", "Edit your profile")}</a></p> }
     });
     let description = format!("{name}: its history, its reports and its stories.");
     let body = view! {

@@ -6,7 +6,7 @@ use galaxy_engine::{
     game::Report,
     kit::{HOUR, Moment, prose::count},
 };
-use galaxy_model::campaigns::DatedNotice;
+use galaxy_model::{campaigns::DatedNotice, routes::to};
 use leptos::prelude::*;
 
 use super::{Headline, empire_href, silence_banner};
@@ -41,7 +41,7 @@ fn standings(front: &Front) -> Html {
             <section>
                 <h2>{format!("Standings, week {}", report.week())}</h2>
                 {crate::news::post::in_brief(&**report)}
-                <p><a href=here(&format!("/reports/{}", report.week()))>"The full report"</a></p>
+                <p><a href=here(to::REPORT.with(report.week()))>"The full report"</a></p>
             </section>
         }
         .into_html(),
@@ -73,20 +73,20 @@ fn sidebar(front: &Front) -> Html {
     let takes_subscribers = frame().has_mail
         && !frame().is_export
         && frame().campaign.as_ref().is_some_and(|campaign| campaign.is_public && !campaign.is_archived);
-    let subscribe = takes_subscribers.then(|| view! { <section><h2>{worded("Follow the war", "Follow the game")}</h2><p><a class="button quiet" href=here("/subscribe")>"Get the stories by mail"</a></p></section> });
+    let subscribe = takes_subscribers.then(|| view! { <section><h2>{worded("Follow the war", "Follow the game")}</h2><p><a class="button quiet" href=here(to::SUBSCRIBE)>"Get the stories by mail"</a></p></section> });
     let wire = (!front.wire.is_empty()).then(|| {
-        view! { <section><h2>"The wire"</h2>{notice_list(&front.wire)}<p><a href=here("/wire")>"All of the wire"</a></p></section> }
+        view! { <section><h2>"The wire"</h2>{notice_list(&front.wire)}<p><a href=here(to::WIRE)>"All of the wire"</a></p></section> }
     });
     view! {
         <aside class="sidebar" aria-label="The state of the galaxy">
             <section>
                 <h2>{front.standing.label()}</h2>
                 {match &front.waiting {
-                    Some(waiting) => view! { <p>{waiting.clone()}</p><p><a class="button quiet" href=here("/table")>"See the table"</a></p> }.into_html(),
+                    Some(waiting) => view! { <p>{waiting.clone()}</p><p><a class="button quiet" href=here(to::TABLE)>"See the table"</a></p> }.into_html(),
                     None => view! { <p>{front.standing.sentence()}</p> }.into_html(),
                 }}
                 {front.next_report_at.map(|at| view! { <p>"Next report: "{time::moment(at)}{(!frame().is_export).then(|| format!(", in {}", wait(at - front.now)))}"."</p> })}
-                {matches!(front.standing, Standing::Finished { .. }).then(|| view! { <p><a href=here("/record")>"Step through the whole game"</a></p> })}
+                {matches!(front.standing, Standing::Finished { .. }).then(|| view! { <p><a href=here(to::RECORD)>"Step through the whole game"</a></p> })}
                 {front.breaks.iter().map(|text| view! { <p class="muted">{text.clone()}</p> }).collect_view()}
             </section>
             {standings(front)}
@@ -102,9 +102,9 @@ pub fn front(front: Front) -> Page {
     let campaign = frame().campaign.clone();
     let sidebar = sidebar(&front);
     let next = campaign.as_ref().map(|campaign| match (campaign.can_write, campaign.can_join) {
-        (true, _) => ("Write the first post", here("/newsroom/new")),
-        (_, true) => ("Join the campaign", here("/join")),
-        _ => ("Read the rules", here("/rules")),
+        (true, _) => ("Write the first post", here(to::STORY_EDITOR.with("new"))),
+        (_, true) => ("Join the campaign", here(to::JOIN)),
+        _ => ("Read the rules", here(to::RULES)),
     });
     let is_lead = |at: usize| at == 0 && front.paging.page == 1;
     let pin = |post: &Headline| view! { <li><span class="tag">"Pinned"</span>" "<a href=post.href.clone()>{post.title.clone()}</a></li> };

@@ -3,6 +3,7 @@
 use galaxy_model::{
     forms::FormState,
     import::{ImportSummary, Sample},
+    routes::to,
 };
 use leptos::prelude::*;
 
@@ -45,18 +46,18 @@ pub fn blog_settings(form: &FormState, homes: Vec<(String, String)>) -> Page {
         {submit("Save")}
     };
     let content = view! {
-        {crate::frame::supports(|game| game.radio_silence || game.play == galaxy_engine::game::Play::Unrefereed).then(|| post_form(here("/settings/blog"), "panel", silence))}
+        {crate::frame::supports(|game| game.radio_silence || game.play == galaxy_engine::game::Play::Unrefereed).then(|| post_form(here(to::SETTINGS_BLOG), "panel", silence))}
         <section class="panel">
             <h2>"Move a blog in"</h2>
             <p>"Bring the posts, pages and comments of a Blogger or WordPress blog. You see a preview first."</p>
-            <a class="button quiet" href=here("/settings/import")>"Import a blog"</a>
+            <a class="button quiet" href=here(to::SETTINGS_IMPORT)>"Import a blog"</a>
         </section>
         <section class="panel">
             <h2>"Take the blog with you"</h2>
             <p>"Markdown gives a file for each post, with pictures, comments and your own drafts. The site is the blog as readers see it, and opens from disk. Neither holds a player’s secrets."</p>
             <p class="actions">
-                <a class="button quiet" href=here("/settings/export?as=markdown")>"Download Markdown"</a>
-                <a class="button quiet" href=here("/settings/export?as=site")>"Download the site"</a>
+                <a class="button quiet" href=here(to::SETTINGS_EXPORT.query("as", "markdown"))>"Download Markdown"</a>
+                <a class="button quiet" href=here(to::SETTINGS_EXPORT.query("as", "site"))>"Download the site"</a>
             </p>
         </section>
     };
@@ -64,7 +65,7 @@ pub fn blog_settings(form: &FormState, homes: Vec<(String, String)>) -> Page {
 }
 
 pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page {
-    let action = here("/settings/import");
+    let action = here(to::SETTINGS_IMPORT);
     let upload = view! {
         <form method="post" action=action.clone() enctype="multipart/form-data" class="panel">
             {crate::frame::forms::csrf()}
@@ -104,7 +105,7 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
                 <h2>"The import is done"</h2>
                 <p>{format!("It added {}.", summary.counts())}</p>
                 {summary.lists()}
-                <p class="actions"><a class="button" href=here("/archive")>"See the archive"</a><a class="button quiet" href=here("/newsroom")>"See the drafts"</a></p>
+                <p class="actions"><a class="button" href=here(to::ARCHIVE)>"See the archive"</a><a class="button quiet" href=here(to::NEWSROOM)>"See the drafts"</a></p>
             </section>
             {upload}
         }

@@ -16,7 +16,7 @@ pub mod tips;
 use galaxy_engine::kit::{Moment, name::for_addresses};
 use galaxy_model::{
     blog::{Cover, PostKind},
-    text::segment,
+    routes::to,
 };
 use leptos::prelude::*;
 
@@ -30,15 +30,15 @@ use crate::{
 };
 
 fn tag_href(tag: &str) -> String {
-    here(&format!("/tags/{}", segment(&for_addresses(tag).replace(' ', "-"))))
+    here(to::TAG.with(&for_addresses(tag).replace(' ', "-")))
 }
 
 fn author_href(name: &str) -> String {
-    here(&format!("/authors/{}", segment(name)))
+    here(to::AUTHOR.with(&name))
 }
 
 pub(crate) fn empire_href(seat: usize) -> String {
-    here(&format!("/empires/{}", seat + 1))
+    here(to::EMPIRE.with(seat + 1))
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +80,7 @@ impl Headline {
 
     fn teaser(self, is_lead: bool) -> Html {
         let cover = self.cover.as_ref().map(|Cover { key, alt }| {
-            let source = here(&format!("/images/{key}{}", if is_lead { "" } else { "?size=small" }));
+            let source = here(to::IMAGE.with(&key).query_if("size", (!is_lead).then_some("small")));
             view! { <img src=source alt=alt.clone() loading=(!is_lead).then_some("lazy") /> }
         });
         view! {

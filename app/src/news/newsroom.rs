@@ -1,7 +1,10 @@
 //! The newsroom's lists: its posts, and leads.
 
 use galaxy_engine::kit::{Moment, news::Lead};
-use galaxy_model::blog::PostState;
+use galaxy_model::{
+    blog::PostState,
+    routes::{InCampaign, Route, to},
+};
 use leptos::prelude::*;
 
 use super::{Headline, silence_banner};
@@ -31,14 +34,14 @@ pub struct OfferedLead {
 }
 
 pub(super) fn room(tab: &'static str, new_tips: i64, content: impl IntoHtml) -> Page {
-    let link = |(label, path): (&'static str, &str)| {
+    let link = |(label, path): (&'static str, Route<InCampaign>)| {
         let waiting = (label == "Tips" && new_tips > 0).then(|| format!(" ({new_tips} new)"));
-        view! { <a href=here(&format!("/newsroom{path}")) aria-current=(label == tab).then_some("page")>{label}{waiting}</a> }
+        view! { <a href=here(path) aria-current=(label == tab).then_some("page")>{label}{waiting}</a> }
     };
     let body = view! {
         <div class="narrow">
-            <header class="page-head with-action"><h1>"Newsroom"</h1><a class="button" href=here("/newsroom/new")>"Write a post"</a></header>
-            <nav class="tabs roomy" aria-label="Newsroom">{[("Posts", ""), ("Tips", "/tips"), ("Leads", "/leads")].map(link)}</nav>
+            <header class="page-head with-action"><h1>"Newsroom"</h1><a class="button" href=here(to::STORY_EDITOR.with("new"))>"Write a post"</a></header>
+            <nav class="tabs roomy" aria-label="Newsroom">{[("Posts", to::NEWSROOM), ("Tips", to::NEWSROOM_TIPS), ("Leads", to::NEWSROOM_LEADS)].map(link)}</nav>
             {content.into_html()}
         </div>
     };
@@ -82,7 +85,7 @@ pub fn newsroom(
     let list = match rows.is_empty() {
         true => empty(
             "Nothing is written yet. A lead is a good place to start.",
-            Some(("Find a lead", here("/newsroom/leads"))),
+            Some(("Find a lead", here(to::NEWSROOM_LEADS))),
         ),
         false => {
             (view! { <p class="muted">"Nobody else sees a draft until you publish or share it."</p> }, post_rows(rows))
@@ -95,7 +98,7 @@ pub fn newsroom(
 pub fn leads(leads: Vec<OfferedLead>, new_tips: i64) -> Page {
     let row = |OfferedLead { key, source, at, lead, is_taken }: OfferedLead| {
         let button = button_form(
-            here("/newsroom/leads"),
+            here(to::NEWSROOM_LEADS),
             if is_taken { "Open your draft" } else { "Start a draft" },
             "quiet",
             &[("lead", key)],
@@ -105,7 +108,7 @@ pub fn leads(leads: Vec<OfferedLead>, new_tips: i64) -> Page {
         view! { <li><div><p class="byline"><span class="tag">{source}</span>" "{time::moment(at)}</p><p class="fact">{lead.headline}</p>{facts}</div>{button}</li> }
     };
     let content = match leads.is_empty() {
-        true => empty("No leads yet. Battles on the wire and each week’s report will bring them.", Some(("Read the wire", here("/wire")))),
+        true => empty("No leads yet. Battles on the wire and each week’s report will bring them.", Some(("Read the wire", here(to::WIRE)))),
         false => view! {
             <p class="muted">"From the public wire and the latest report. A draft starts with the lead’s dateline and facts."</p>
             <ul class="rows leads">{leads.into_iter().map(row).collect_view()}</ul>

@@ -6,7 +6,7 @@ use galaxy_engine::{
     game::Report,
     kit::{Moment, news::Chart},
 };
-use galaxy_model::{blog::PostKind, forms::FormState, text::SafeHtml};
+use galaxy_model::{blog::PostKind, forms::FormState, routes::to, text::SafeHtml};
 use leptos::prelude::*;
 use serde_json::Value;
 
@@ -71,7 +71,7 @@ impl Block {
                 .into_html(),
             Self::Fact(text) => framed("Certified by the referee", view! { <p class="fact">{text}</p> }.into_html()),
             Self::Report(report) => {
-                let link = view! { <p><a href=here(&format!("/reports/{}", report.week()))>{format!("The full report for week {}", report.week())}</a></p> };
+                let link = view! { <p><a href=here(to::REPORT.with(report.week()))>{format!("The full report for week {}", report.week())}</a></p> };
                 framed("Status report", (in_brief(&*report), link).into_html())
             }
             Self::Chart(figures) => view! { <div class="embed">{chart(&figures)}</div> }.into_html(),
@@ -151,7 +151,7 @@ fn page(article: Article, class: &'static str, content: Html, form: &FormState) 
                 {tags}
                 {edit_href.map(|href| view! { <p class="no-print"><a class="button quiet" href=href>"Edit"</a></p> })}
                 {withdraw}
-                {crate::disputes::dispute_link(&format!("?post={}", crate::frame::frame().path), "Dispute this post")}
+                {crate::disputes::dispute_link("post", &crate::frame::frame().path, "Dispute this post")}
             </footer>
         </article>
         <div class="narrow">
@@ -182,9 +182,9 @@ pub fn report(article: Article, history: &ReportHistory, form: &FormState) -> Pa
         <div class="cards wide">{charts.iter().map(chart).collect_view()}</div>
         {details}
         <p class="actions no-print">
-            <a class="button quiet" href=here(&format!("/reports.csv?week={}", report.week()))>"This week as CSV"</a>
-            <a class="button quiet" href=here("/reports.csv")>"Every week as CSV"</a>
-            <a href=here("/reports")>"All reports"</a>
+            <a class="button quiet" href=here(to::REPORTS_CSV.query("week", report.week()))>"This week as CSV"</a>
+            <a class="button quiet" href=here(to::REPORTS_CSV)>"Every week as CSV"</a>
+            <a href=here(to::REPORTS)>"All reports"</a>
         </p>
     };
     page(Article { standfirst: article.headline.summary.clone(), ..article }, "", content.into_html(), form)
@@ -194,11 +194,11 @@ pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>
     let list = match headlines.is_empty() {
         true => empty(
             "There is no report yet. The first comes when the game’s first report day ends.",
-            Some(("See who plays", here("/players"))),
+            Some(("See who plays", here(to::PLAYERS))),
         ),
         false => (
             teasers(headlines),
-            view! { <p><a class="button quiet" href=here("/reports.csv")>"Every week as CSV"</a></p> },
+            view! { <p><a class="button quiet" href=here(to::REPORTS_CSV)>"Every week as CSV"</a></p> },
         )
             .into_html(),
     };

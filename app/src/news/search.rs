@@ -1,7 +1,7 @@
 //! Search results.
 
 use galaxy_engine::kit::Moment;
-use galaxy_model::text::Snippet;
+use galaxy_model::{routes::to, text::Snippet};
 use leptos::prelude::*;
 
 use crate::{
@@ -37,7 +37,7 @@ pub(crate) fn search_form(action: String, label: &'static str, typed: &str) -> H
 }
 
 pub(super) fn search_box(typed: &str) -> Html {
-    search_form(here("/search"), "Search the campaign", typed)
+    search_form(here(to::SEARCH), "Search the campaign", typed)
 }
 
 pub(crate) fn hits(hits: Vec<Hit>) -> Html {
@@ -58,7 +58,7 @@ pub(crate) fn hits(hits: Vec<Hit>) -> Html {
 
 pub fn search(results: Results) -> Page {
     let Results { typed, fault, posts, others, paging } = results;
-    let browse = Some(("Browse the archive", here("/archive")));
+    let browse = Some(("Browse the archive", here(to::ARCHIVE)));
     let note = match fault {
         Some(fault) => view! { <p class="banner bad" role="alert">{fault}</p> }.into_html(),
         None if typed.is_empty() => empty(

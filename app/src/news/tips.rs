@@ -7,6 +7,7 @@ use galaxy_engine::kit::{
 use galaxy_model::{
     blog::{Tip, TipState},
     forms::FormState,
+    routes::to,
 };
 use jiff::civil::Date;
 use leptos::prelude::*;
@@ -71,7 +72,7 @@ fn tip_form(office: &PressOffice, form: &FormState) -> Html {
         </fieldset>
         {submit("Send the tip")}
     };
-    post_form(here("/press"), "panel", fields)
+    post_form(here(to::PRESS), "panel", fields)
 }
 
 pub fn press_office(office: PressOffice, form: &FormState) -> Page {
@@ -80,7 +81,7 @@ pub fn press_office(office: PressOffice, form: &FormState) -> Page {
         TipState::Used => tip.view(Some("Taken up"), ().into_html()),
         _ => {
             let withdraw = button_form(
-                here("/press"),
+                here(to::PRESS),
                 "Withdraw",
                 "link",
                 &[("do", "withdraw".to_owned()), ("key", tip.key.clone())],
@@ -88,7 +89,7 @@ pub fn press_office(office: PressOffice, form: &FormState) -> Page {
             let is_stranded = office.stranded.contains(&tip.key);
             let resend = is_stranded.then(|| {
                 let label = format!("Send it to {}", list(&office.readers, "and"));
-                button_form(here("/press"), label, "", &[("do", "resend".to_owned()), ("key", tip.key.clone())])
+                button_form(here(to::PRESS), label, "", &[("do", "resend".to_owned()), ("key", tip.key.clone())])
             });
             tip.view(is_stranded.then_some("Its reader has stepped down"), (resend, withdraw).into_html())
         }
@@ -102,7 +103,7 @@ pub fn press_office(office: PressOffice, form: &FormState) -> Page {
                 <p class="muted">{worded("A dispatch is your empire’s own post, under its name and emblem.", "A dispatch is your own post, under your name and emblem at the table.")}</p>
                 {post_rows(office.dispatches)}
                 {pager(office.paging)}
-                <a class="button quiet" href=here("/press/new")>"Write a dispatch"</a>
+                <a class="button quiet" href=here(to::DISPATCH_EDITOR.with("new"))>"Write a dispatch"</a>
             </section>
             {tip_form}
             {(!office.sent.is_empty()).then(|| view! { <h2>"Tips that you have sent"</h2>{office.sent.into_iter().map(sent).collect_view()} })}
@@ -114,7 +115,7 @@ pub fn press_office(office: PressOffice, form: &FormState) -> Page {
 pub fn tip_box(tips: Vec<Tip>, paging: Paging, new_tips: i64) -> Page {
     let card = |tip: Tip| {
         let button = |deed: &str, label, class| {
-            button_form(here("/newsroom/tips"), label, class, &[("do", deed.to_owned()), ("tip", tip.key.clone())])
+            button_form(here(to::NEWSROOM_TIPS), label, class, &[("do", deed.to_owned()), ("tip", tip.key.clone())])
         };
         let (state, tools) = match tip.state {
             TipState::New => {
@@ -128,7 +129,7 @@ pub fn tip_box(tips: Vec<Tip>, paging: Paging, new_tips: i64) -> Page {
     let list = match tips.is_empty() {
         true => empty(
             "No tips yet. Players send them to the reporter from their press office.",
-            Some(("Find a lead", here("/newsroom/leads"))),
+            Some(("Find a lead", here(to::NEWSROOM_LEADS))),
         ),
         false => tips.into_iter().map(card).collect_view().into_html(),
     };

@@ -4,6 +4,7 @@ use galaxy_engine::kit::{Moment, prose::count};
 use galaxy_model::{
     forms::FormState,
     notices::{Kind, Pace, REMINDER_HOURS},
+    routes::to,
 };
 use leptos::prelude::*;
 
@@ -18,7 +19,7 @@ use crate::{
     html::IntoHtml,
 };
 
-const PATH: &str = "/account/notices";
+const PATH: &str = to::ACCOUNT_NOTICES.href();
 
 pub struct Choices {
     pub email: Option<String>,
@@ -57,7 +58,7 @@ fn hours(zone: Option<String>, form: &FormState) -> Html {
     let leads = REMINDER_HOURS.map(|hours| (hours.to_string(), format!("{} before it ends", count(hours, "hour"))));
     view! {
         <h2>"When"</h2>
-        <p class="muted">{format!("Hours are in {}. ", zone.unwrap_or_else(|| "each campaign’s time zone".to_owned()))}<a href="/account">"Change your zone"</a>"."</p>
+        <p class="muted">{format!("Hours are in {}. ", zone.unwrap_or_else(|| "each campaign’s time zone".to_owned()))}<a href=to::ACCOUNT.href()>"Change your zone"</a>"."</p>
         <div class="field-grid">
             {form.field("reminder_hours", "Remind me of the day").select(leads)}
             {form.field("digest_hour", "Send the digest at").select(hours())}
@@ -108,14 +109,15 @@ pub fn choices(choices: Choices, form: &FormState) -> Page {
     let mail = match choices.email {
         _ if !frame().has_mail => view! { "This site sends no mail, so only the inbox and pushes apply." }.into_html(),
         Some(email) => {
-            view! { {format!("Mail goes to {email}. ")}<a href="/account/address">"Change it"</a>"." }.into_html()
+            view! { {format!("Mail goes to {email}. ")}<a href=to::ACCOUNT_ADDRESS.href()>"Change it"</a>"." }
+                .into_html()
         }
-        None => view! { <a href="/account/address">"Add your address"</a>" to get mail." }.into_html(),
+        None => view! { <a href=to::ACCOUNT_ADDRESS.href()>"Add your address"</a>" to get mail." }.into_html(),
     };
     let what = view! {
         {hidden("do", "choose")}
         <h2>"What you are sent"</h2>
-        <p>"Everything reaches your "<a href="/inbox">"inbox"</a>". "{mail}" Mail and pushes hold none of your secrets."</p>
+        <p>"Everything reaches your "<a href=to::INBOX.href()>"inbox"</a>". "{mail}" Mail and pushes hold none of your secrets."</p>
         {kinds(form)}
         {hours(choices.zone, form)}
         {submit("Save choices")}

@@ -1,5 +1,5 @@
 use galaxy_engine::kit::Moment;
-use galaxy_model::notices::Item;
+use galaxy_model::{notices::Item, routes::to};
 use leptos::prelude::*;
 
 use crate::{
@@ -24,6 +24,7 @@ pub fn inbox(items: Vec<Item>, paging: Paging, now: Moment) -> Page {
         true => empty("Nothing yet. Attacks, offers, messages, reports and rulings will appear here.", None),
         false => view! { <ol class="inbox">{items.into_iter().map(row).collect_view()}</ol> }.into_html(),
     };
-    let more = view! { <p><a href="/account/notices">"Get these by mail, on your phone or in your calendar"</a></p> };
+    let more =
+        view! { <p><a href=to::ACCOUNT_NOTICES.href()>"Get these by mail, on your phone or in your calendar"</a></p> };
     Page::new("Inbox", view! { <div class="narrow">{heading("Inbox", "")}{more}{list}{pager(paging)}</div> })
 }

@@ -1,6 +1,6 @@
 //! A reader's subscription, and the way out of any mail.
 
-use galaxy_model::forms::FormState;
+use galaxy_model::{forms::FormState, routes::to};
 use leptos::prelude::*;
 
 use crate::{
@@ -20,7 +20,7 @@ pub fn subscribe(form: &FormState) -> Page {
             "",
             empty(
                 "This campaign’s stories are not sent by mail.",
-                is_public.then(|| ("Follow its feed", here("/feed.atom"))),
+                is_public.then(|| ("Follow its feed", here(to::FEED))),
             ),
         );
     }
@@ -32,7 +32,7 @@ pub fn subscribe(form: &FormState) -> Page {
     slim(
         "Stories by mail",
         "Get each GNN story as it goes out. You need no account.",
-        post_form(here("/subscribe"), "panel", fields),
+        post_form(here(to::SUBSCRIBE), "panel", fields),
     )
 }
 

@@ -1,7 +1,7 @@
 //! The host's view of where the campaign's news goes.
 
 use galaxy_engine::kit::{Moment, prose::count};
-use galaxy_model::{forms::FormState, notices::Format};
+use galaxy_model::{forms::FormState, notices::Format, routes::to};
 use leptos::prelude::*;
 
 use super::{Trouble, troubles};
@@ -28,7 +28,7 @@ pub struct Hook {
 
 fn row(hook: Hook) -> Html {
     let button = |action: &str, label, class| {
-        button_form(here("/settings/notices"), label, class, &[("do", action.to_owned()), ("hook", hook.key.clone())])
+        button_form(here(to::SETTINGS_NOTICES), label, class, &[("do", action.to_owned()), ("hook", hook.key.clone())])
     };
     let last = match hook.delivered_at {
         _ if hook.is_gone => {
@@ -50,7 +50,7 @@ fn row(hook: Hook) -> Html {
 
 pub fn desk(hooks: Vec<Hook>, subscribers: usize, failures: Vec<Trouble>, form: &FormState) -> Page {
     let (path, is_public) =
-        (here("/settings/notices"), frame().campaign.as_ref().is_some_and(|campaign| campaign.is_public));
+        (here(to::SETTINGS_NOTICES), frame().campaign.as_ref().is_some_and(|campaign| campaign.is_public));
     let new = view! {
         {hidden("do", "add")}
         <h2>"Add a webhook"</h2>
@@ -63,7 +63,7 @@ pub fn desk(hooks: Vec<Hook>, subscribers: usize, failures: Vec<Trouble>, form: 
     let mail = match (frame().has_mail, is_public) {
         (false, _) => view! { "This site has no mail server, so players get notices in their inbox and by push." }.into_html(),
         (true, false) => view! { "Members choose their own notices. A private campaign has no subscribers." }.into_html(),
-        (true, true) => view! { {format!("Members choose their own notices. GNN stories go to {}. Anyone can ", count(subscribers, "reader"))}<a href=here("/subscribe")>"subscribe here"</a>"." }.into_html(),
+        (true, true) => view! { {format!("Members choose their own notices. GNN stories go to {}. Anyone can ", count(subscribers, "reader"))}<a href=here(to::SUBSCRIBE)>"subscribe here"</a>"." }.into_html(),
     };
     let content = view! {
         {troubles(failures, button_form(path.clone(), "Try them again now", "quiet", &[("do", "retry".to_owned())]))}

@@ -1,6 +1,7 @@
 //! A rulebook: whole, one chapter by itself, or searched.
 
 use galaxy_model::{
+    routes::{InCampaign, Route, to},
     rulebooks::{Part, Rulebook, Section},
     text::{SafeHtml, segment},
 };
@@ -65,9 +66,10 @@ fn section(section: &Section, page: &BookPage, home: &str) -> Html {
             </details>
         }
     };
-    let link = |path: &str, label: &'static str| view! { <a href=here(&format!("{path}?rule={}", segment(anchor)))>{label}</a> };
+    let link =
+        |path: Route<InCampaign>, label: &'static str| view! { <a href=here(path.query("rule", anchor))>{label}</a> };
     let tools = (section.is_rule && page.can_ask).then(|| {
-        view! { <p class="rule-tools no-print">{link("/questions", "Ask about this rule")}{page.can_dispute.then(|| link("/disputes/new", "Open a dispute"))}</p> }
+        view! { <p class="rule-tools no-print">{link(to::QUESTIONS, "Ask about this rule")}{page.can_dispute.then(|| link(to::NEW_DISPUTE, "Open a dispute"))}</p> }
     });
     (
         head,

@@ -4,7 +4,12 @@ use galaxy_engine::kit::{
     fields::Field,
     numeric_settings::{NumericSetting, Range},
 };
-use galaxy_model::{forms::FormState, rulebooks::Comparison, text::segment};
+use galaxy_model::{
+    forms::FormState,
+    routes::{OnSite, Template, to},
+    rulebooks::Comparison,
+    text::segment,
+};
 use leptos::prelude::*;
 
 use super::library::{Card, ComparisonHtml};
@@ -29,12 +34,12 @@ pub enum Tab {
 }
 
 /// Each with the rest of its address.
-pub const TABS: [(&str, &str); 5] = [
-    ("/edit?tab=numbers", "Settings"),
-    ("/edit?tab=text", "Text"),
-    ("", "Read"),
-    ("/diff", "Compare"),
-    ("/edit", "Name and publish"),
+pub const TABS: [(Template<OnSite>, Option<&str>, &str); 5] = [
+    (to::RULESET_EDIT, Some("numbers"), "Settings"),
+    (to::RULESET_EDIT, Some("text"), "Text"),
+    (to::RULESET, None, "Read"),
+    (to::RULESET_DIFF, None, "Compare"),
+    (to::RULESET_EDIT, None, "Name and publish"),
 ];
 
 const READERS: [(&str, &str); 2] =
@@ -52,7 +57,7 @@ pub fn new_ruleset(form: &FormState, largest: usize) -> Page {
     let lede = "The site does not referee rules of your own. A campaign that plays them has the blog, the roster, Q&A and disputes.";
     Page::new(
         "A new rulebook",
-        view! { <div class="narrow">{heading("A new rulebook", lede)}{upload_form("/rulesets/new", fields)}</div> },
+        view! { <div class="narrow">{heading("A new rulebook", lede)}{upload_form(to::NEW_RULESET.href(), fields)}</div> },
     )
 }
 
@@ -82,7 +87,7 @@ fn numbers(card: &Card, options: &[Field], numeric_settings: &[NumericSetting], 
         view! { <details class="panel" open=members().any(stands_out)><summary>{name.to_owned()}</summary><div class="field-grid dials">{members().map(|each| dial(form, each)).collect_view()}</div></details> }
     };
     view! {
-        <details class="panel" open><summary>"House rules"</summary>{form.ruleset_fields(options, &card.href(""))}</details>
+        <details class="panel" open><summary>"House rules"</summary>{form.ruleset_fields(options, &card.href(to::RULESET))}</details>
         {names.into_iter().map(group).collect_view()}
         <p class="save-bar">{choice("numbers", "Save the settings", "")}</p>
     }
@@ -93,7 +98,7 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
     let has_fields = !matches!(tab, Tab::Contents(_) | Tab::Review(_));
     let send = |query: &str, class: &'static str, fields: Html| {
         view! {
-            <form method="post" action=card.href(&format!("/edit{query}")) class=class id="draft-form">{csrf()}{hidden("version", form.get("version"))}{fields}</form>
+            <form method="post" action=card.href(to::RULESET_EDIT) + query class=class id="draft-form">{csrf()}{hidden("version", form.get("version"))}{fields}</form>
         }
         .into_html()
     };
@@ -106,7 +111,8 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
                 {form.field("readers", "Who may read it, once it is published").select(READERS)}
                 <div class="actions">{choice("save", "Save the draft", "quiet")}{choice("review", "Review and publish", "")}</div>
             };
-            let delete = button_form(card.href("/edit"), "Delete this draft", "danger", &[("do", "delete".to_owned())]);
+            let delete =
+                button_form(card.href(to::RULESET_EDIT), "Delete this draft", "danger", &[("do", "delete".to_owned())]);
             (
                 "Name and publish",
                 (send("", "panel", fields.into_html()), guarded("Delete", "The draft goes for good.", delete))
@@ -119,11 +125,11 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
                 <h2>"Check it, then publish"</h2>
                 <p>{card.note.clone()}</p>
                 <p>{format!("Who may read it: {}.", readers.to_lowercase())}</p>
-                {compared.map(|compared| compared.view(&card.href("")))}
+                {compared.map(|compared| compared.view(&card.href(to::RULESET)))}
                 {hidden("title", form.get("title"))}
                 {hidden("note", form.get("note"))}
                 <p class="hint">"A published edition never changes. To correct one, fork it."</p>
-                <div class="actions">{choice("publish", "Publish for good", "")}<a href=card.href("/edit")>"Go on editing"</a></div>
+                <div class="actions">{choice("publish", "Publish for good", "")}<a href=card.href(to::RULESET_EDIT)>"Go on editing"</a></div>
             };
             ("Name and publish", send("", "panel", fields.into_html()))
         }
@@ -151,13 +157,16 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
             )
         }
     };
-    let tab = |(rest, label): (&str, &'static str)| {
+    let tab = |(page, tab, label): (Template<OnSite>, Option<&str>, &'static str)| {
         let is_current = (label == current).then_some("page");
         (label != "Settings" || card.engine.is_some()).then(|| match has_fields {
             // Leaving a tab saves it.
             true => view! { <button form="draft-form" name="go" value=label aria-current=is_current>{label}</button> }
                 .into_html(),
-            false => view! { <a href=card.href(rest) aria-current=is_current>{label}</a> }.into_html(),
+            false => {
+                view! { <a href=page.with(&card.id).query_if("tab", tab).href() aria-current=is_current>{label}</a> }
+                    .into_html()
+            }
         })
     };
     let body = view! {

@@ -1,6 +1,6 @@
 //! A campaign's move from one edition to another.
 
-use galaxy_model::{forms::FormState, rulebooks::Comparison};
+use galaxy_model::{forms::FormState, routes::to, rulebooks::Comparison};
 use leptos::prelude::*;
 
 use super::{
@@ -27,9 +27,9 @@ pub struct EditionPage {
 /// On the host's desk. `editions` are ids and titles.
 pub(crate) fn chooser(current: &str, editions: Vec<(String, String)>) -> Html {
     view! {
-        <form class="panel" action=here("/settings/edition")>
+        <form class="panel" action=here(to::SETTINGS_EDITION)>
             <h2>"Edition"</h2>
-            <p>"To change the numbers or the wording, "<a href=format!("/rulesets/{current}")>"fork this edition"</a>" and publish it. Then move the campaign here."</p>
+            <p>"To change the numbers or the wording, "<a href=to::RULESET.with(&current).href()>"fork this edition"</a>" and publish it. Then move the campaign here."</p>
             {FormState::with([("to", current)]).field("to", "Move to").select(editions)}
             {submit("See what would change")}
         </form>
@@ -52,26 +52,26 @@ pub fn preview(id: &str, compared: Comparison, has_started: bool, form: &FormSta
     desk_page(
         "Rules",
         form,
-        (post_form(here("/settings/edition"), "panel", fields), compared.view(&format!("/rulesets/{id}"))),
+        (post_form(here(to::SETTINGS_EDITION), "panel", fields), compared.view(&to::RULESET.with(&id).href())),
     )
 }
 
 pub fn edition(page: EditionPage) -> Page {
-    let book = here("/rules");
+    let book = here(to::RULES);
     let is_settled = page.coming.is_none() && page.vote.is_none();
     let is_host = frame().campaign.as_ref().is_some_and(|campaign| campaign.is_host);
     let coming = page.coming.map(
         |coming| view! { <h2>{format!("From the end of this day: {}", coming.titles[1])}</h2>{coming.view(&book)} },
     );
     let vote = page.vote.map(|(ballot, compared)| {
-        let cancel = is_host.then(|| button_form(here("/settings/edition"), "Call off the vote", "link", &[("do", "cancel".to_owned())]));
+        let cancel = is_host.then(|| button_form(here(to::SETTINGS_EDITION), "Call off the vote", "link", &[("do", "cancel".to_owned())]));
         view! { <section class="panel"><h2>{format!("Shall we move to {}?", compared.titles[1])}</h2>{ballot.view()}{cancel}</section>{compared.view(&book)} }
     });
     let body = view! {
         <div class="narrow">
             {heading("Changes to the rules", "")}
             {rules_tabs()}
-            <p>"Today the campaign plays "<a href=page.in_force.href("")>{page.in_force.title.clone()}</a>"."{is_settled.then_some(" No change is on its way.")}</p>
+            <p>"Today the campaign plays "<a href=page.in_force.href(to::RULESET)>{page.in_force.title.clone()}</a>"."{is_settled.then_some(" No change is on its way.")}</p>
             {vote}
             {coming}
         </div>

@@ -4,6 +4,7 @@ use galaxy_engine::kit::Moment;
 use galaxy_islands::rule_links::rule_link;
 use galaxy_model::{
     forms::FormState,
+    routes::{OnSite, Template, to},
     rulebooks::{Comparison, Rulebook, Setting},
     text::Difference,
 };
@@ -34,8 +35,8 @@ pub struct Card {
 }
 
 impl Card {
-    pub(super) fn href(&self, rest: &str) -> String {
-        format!("/rulesets/{}{rest}", self.id)
+    pub(super) fn href(&self, page: Template<OnSite>) -> String {
+        page.with(&self.id).href()
     }
 
     fn byline(&self) -> Html {
@@ -51,10 +52,10 @@ impl Card {
 
 pub fn library(cards: Vec<Card>, can_write: bool) -> Page {
     let card = |card: Card| {
-        view! { <article class="panel"><h2><a href=card.href(if card.is_draft { "/edit" } else { "" })>{card.title.clone()}</a></h2>{card.byline()}<p>{card.note}</p></article> }
+        view! { <article class="panel"><h2><a href=card.href(if card.is_draft { to::RULESET_EDIT } else { to::RULESET })>{card.title.clone()}</a></h2>{card.byline()}<p>{card.note}</p></article> }
     };
     let new = can_write.then(|| {
-        view! { <p>"To change a game’s numbers or wording, open its book and fork it."</p><p><a class="button" href="/rulesets/new">"Import or write a rulebook"</a></p> }
+        view! { <p>"To change a game’s numbers or wording, open its book and fork it."</p><p><a class="button" href=to::NEW_RULESET.href()>"Import or write a rulebook"</a></p> }
     });
     let lede = "Every game that this site can host, and the editions that its hosts have published.";
     Page::new(
@@ -65,18 +66,18 @@ pub fn library(cards: Vec<Card>, can_write: bool) -> Page {
 
 /// Above a book in the library. `fork_key` is given to those who may fork it.
 pub fn about(card: Card, fork_key: Option<String>) -> Html {
-    let link = |rest: &str, label: &'static str| view! { <a class="button quiet" href=card.href(rest)>{label}</a> };
+    let link = |page: Template<OnSite>, label: &'static str| view! { <a class="button quiet" href=card.href(page)>{label}</a> };
     view! {
         <div class="edition no-print">
             {card.byline()}
             <p>{card.note.clone()}</p>
             <div class="actions">
-                {card.is_draft.then(|| link("/edit", "Go on editing"))}
-                {fork_key.map(|key| button_form(card.href(""), "Fork this edition", "quiet", &[("key", key)]))}
-                {link("/diff", "Compare")}
-                {(card.has_lab && !card.is_draft).then(|| link("/lab", "Balance lab"))}
-                {link("/export", "Download")}
-                <a href="/rulesets">"All rulebooks"</a>
+                {card.is_draft.then(|| link(to::RULESET_EDIT, "Go on editing"))}
+                {fork_key.map(|key| button_form(card.href(to::RULESET), "Fork this edition", "quiet", &[("key", key)]))}
+                {link(to::RULESET_DIFF, "Compare")}
+                {(card.has_lab && !card.is_draft).then(|| link(to::RULESET_LAB, "Balance lab"))}
+                {link(to::RULESET_EXPORT, "Download")}
+                <a href=to::RULESETS.href()>"All rulebooks"</a>
             </div>
         </div>
     }
@@ -87,7 +88,7 @@ pub fn about(card: Card, fork_key: Option<String>) -> Html {
 pub fn in_campaign(book: &Rulebook, is_changing: bool, fork_key: Option<String>) -> Html {
     let fork = fork_key.zip(frame().campaign.as_ref().map(|campaign| campaign.slug.clone())).map(|(key, slug)| {
         let fields = [("key", key), ("campaign", slug)];
-        view! { <div class="no-print spaced">{button_form(format!("/rulesets/{}", book.id), "Fork these rules", "quiet", &fields)}</div> }
+        view! { <div class="no-print spaced">{button_form(to::RULESET.with(&book.id).href(), "Fork these rules", "quiet", &fields)}</div> }
     });
     let house_rule = |each: &Setting| view! { <li>{format!("{}: {} ", each.label, each.value)}{each.rule.map(|id| rule_link("", id))}</li> };
     let house_rules = match book.house_rules.is_empty() {
@@ -96,8 +97,8 @@ pub fn in_campaign(book: &Rulebook, is_changing: bool, fork_key: Option<String>)
     };
     let is_served = !frame().is_export;
     view! {
-        {(is_changing && is_served).then(|| view! { <p class="caution">"The rules may be about to change. This book is what holds today. "<a href=here("/edition")>"See the change, and any vote"</a>"."</p> })}
-        {is_served.then(|| view! { <p class="byline no-print">"Edition: "<a href=format!("/rulesets/{}", book.id)>{book.title.clone()}</a></p> })}
+        {(is_changing && is_served).then(|| view! { <p class="caution">"The rules may be about to change. This book is what holds today. "<a href=here(to::EDITION)>"See the change, and any vote"</a>"."</p> })}
+        {is_served.then(|| view! { <p class="byline no-print">"Edition: "<a href=to::RULESET.with(&book.id).href()>{book.title.clone()}</a></p> })}
         {house_rules}
         {fork}
     }
@@ -133,9 +134,9 @@ pub fn difference(card: Card, from: &str, others: Vec<Card>, compared: Compariso
     let body = view! {
             <div class="narrow">
                 {heading(title.clone(), card.note.clone())}
-                <form class="panel">{choice}<div class="actions">{submit("Compare")}<a href=card.href("")>"Read the book"</a>
-    {card.is_draft.then(|| view! { <a href=card.href("/edit")>"Go on editing"</a> })}</div></form>
-                {compared.view(&card.href(""))}
+                <form class="panel">{choice}<div class="actions">{submit("Compare")}<a href=card.href(to::RULESET)>"Read the book"</a>
+    {card.is_draft.then(|| view! { <a href=card.href(to::RULESET_EDIT)>"Go on editing"</a> })}</div></form>
+                {compared.view(&card.href(to::RULESET))}
             </div>
         };
     Page::new(title, body)

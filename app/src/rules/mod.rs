@@ -8,7 +8,11 @@ pub mod library;
 pub mod questions;
 
 use galaxy_islands::rule_links::rule_link;
-use galaxy_model::{forms::FormState, rulebooks::Rulebook};
+use galaxy_model::{
+    forms::FormState,
+    routes::{InCampaign, Route, to},
+    rulebooks::Rulebook,
+};
 use leptos::prelude::*;
 
 use crate::{
@@ -19,15 +23,15 @@ use crate::{
 /// Between a campaign's pages about its rules.
 pub(crate) fn rules_tabs() -> Html {
     let frame = frame();
-    let tab = |(path, label): (&str, &'static str)| view! { <a href=here(path) aria-current=frame.path.starts_with(&here(path)).then_some("page")>{label}</a> };
-    let tabs = [("/rules", "Rulebook"), ("/questions", "Q&A"), ("/disputes", "Disputes"), ("/log", "Public log")];
+    let tab = |(path, label): (Route<InCampaign>, &'static str)| view! { <a href=here(path) aria-current=frame.path.starts_with(&here(path)).then_some("page")>{label}</a> };
+    let tabs = [(to::RULES, "Rulebook"), (to::QUESTIONS, "Q&A"), (to::DISPUTES, "Disputes"), (to::LOG, "Public log")];
     (frame.campaign.is_some() && !frame.is_export)
         .then(|| view! { <nav class="tabs wrapping no-print" aria-label="Rules and rulings">{tabs.map(tab)}</nav> })
         .into_html()
 }
 
 pub(crate) fn cited(rules: &[String]) -> Html {
-    rules.iter().map(|id| (" · ", rule_link(&here("/rules"), id))).collect_view().into_html()
+    rules.iter().map(|id| (" · ", rule_link(&here(to::RULES), id))).collect_view().into_html()
 }
 
 pub(crate) fn rule_choice(form: &FormState, book: &Rulebook, blank: &str) -> Html {

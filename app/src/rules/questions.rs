@@ -4,7 +4,7 @@ use galaxy_engine::kit::{
     Moment,
     prose::{count, list},
 };
-use galaxy_model::{forms::FormState, rulebooks::Rulebook, text::SafeHtml};
+use galaxy_model::{forms::FormState, routes::to, rulebooks::Rulebook, text::SafeHtml};
 use leptos::prelude::*;
 
 use super::{cited, rule_choice, rule_choices, rules_tabs};
@@ -50,7 +50,7 @@ pub struct Questions {
 }
 
 fn href(key: &str) -> String {
-    here(&format!("/questions/{key}"))
+    here(to::QUESTION.with(&key))
 }
 
 fn question(question: Question, offers_answering: bool) -> Html {
@@ -107,21 +107,21 @@ pub fn questions(page: Questions, book: &Rulebook, form: &FormState) -> Page {
     let ask = match (page.can_ask, frame().user.is_some()) {
         _ if frame().is_export => ().into_html(),
 (true, _) => { let is_open = !form.is_valid() || page.questions.is_empty() || form.values.contains_key("rule");
-            view! { <details class="panel" open=is_open><summary>"Ask a question"</summary>{post_form(here("/questions"), "", fields)}</details> }.into_html()
+            view! { <details class="panel" open=is_open><summary>"Ask a question"</summary>{post_form(here(to::QUESTIONS), "", fields)}</details> }.into_html()
         }
         (false, true) => view! { <p class="muted">"Members of the campaign can ask."</p> }.into_html(),
-        (false, false) => view! { <p class="muted">"Playing in this campaign? "<a href=format!("/sign-in?next={}", frame().path)>"Sign in to ask"</a>"."</p> }.into_html(),
+        (false, false) => view! { <p class="muted">"Playing in this campaign? "<a href=to::SIGN_IN.query("next", &frame().path).href()>"Sign in to ask"</a>"."</p> }.into_html(),
     };
     let digest = (page.can_answer && page.undigested > 0).then(|| {
         button_form(
-            here("/questions"),
+            here(to::QUESTIONS),
             format!("Publish {} as a post", count(page.undigested, "new answer")),
             "quiet",
             &[("do", "digest".to_owned())],
         )
     });
     let list = match page.questions.is_empty() {
-        true => empty("No question has been answered yet.", Some(("Read the rules", here("/rules")))),
+        true => empty("No question has been answered yet.", Some(("Read the rules", here(to::RULES)))),
         false => page.questions.into_iter().map(|each| question(each, page.can_answer)).collect_view().into_html(),
     };
     let lede = "What players asked, and what the moderator ruled.";

@@ -4,7 +4,7 @@ use galaxy_engine::kit::{
     prose::{capitalized, count, list},
     sheet::{Column, Kind, Layout, MAX_SHEET_BYTES, Row, Sheet},
 };
-use galaxy_model::forms::FormState;
+use galaxy_model::{forms::FormState, routes::to};
 use leptos::prelude::*;
 
 use super::pieces::{Face, faces, grid};
@@ -73,8 +73,7 @@ fn as_faces(layout: &Layout, sheet: &Sheet) -> Html {
 }
 
 fn downloads(layout: &Layout) -> Html {
-    let link =
-        |of: &str, label| view! { <a href=here(&format!("/cards.csv?file={}&of={of}", layout.name))>{label}</a> };
+    let link = |of: &str, label| view! { <a href=here(to::CARDS_CSV.query("file", &layout.name).query("of", &of))>{label}</a> };
     view! { <p class="actions">{link("template", "Download the template")}{link("practice", "Download the practice set")}</p> }.into_html()
 }
 
@@ -123,7 +122,7 @@ fn framed(is_desk: bool, form: &FormState, content: impl IntoHtml) -> Page {
 }
 
 fn address(is_desk: bool, query: &str) -> String {
-    here(&format!("{}/cards{query}", if is_desk { "/settings" } else { "" }))
+    here(if is_desk { to::SETTINGS_CARDS } else { to::CARDS }) + query
 }
 
 pub fn shelf(shelf: &Shelf, is_desk: bool) -> Page {
@@ -158,7 +157,7 @@ pub fn file(file: &CardFile, can_change: bool, is_desk: bool, form: &FormState, 
     });
     let source = if file.is_supplied { "the host’s cards" } else { "the practice set" };
     let own_copy = file.is_supplied.then(
-        || view! { <p><a href=here(&format!("/cards.csv?file={}", file.layout.name))>"Download this file"</a></p> },
+        || view! { <p><a href=here(to::CARDS_CSV.query("file", &file.layout.name))>"Download this file"</a></p> },
     );
     let content = view! {
         <p><a href=address(is_desk, "")>"← All card files"</a></p>
@@ -182,7 +181,7 @@ pub fn own_file(nav: &PlayerNav, layout: &Layout, sides: &[String], form: &FormS
         <div class="narrow">
             {form.summary()}
             <section class="panel"><h2>"Bring your own cards"</h2><p>"Nobody else sees this file until the game is over."</p>{guide(layout)}</section>
-            {upload(here("/turn/cards"), layout, form, checked, side)}
+            {upload(here(to::TURN_CARDS), layout, form, checked, side)}
         </div>
     };
     nav.page("Turn", body)

@@ -15,7 +15,7 @@ use galaxy_engine::{
     kit::prose::{capitalized, list},
     tabletop::{Clock, TableView},
 };
-use galaxy_model::{campaigns::DatedNotice, forms::FormState};
+use galaxy_model::{campaigns::DatedNotice, forms::FormState, routes::to};
 use leptos::prelude::*;
 
 use self::moves::Offers;
@@ -66,7 +66,7 @@ fn waiting(table_view: &dyn TableView) -> Html {
         };
         return view! {
             <h2>"The game is over"</h2>
-            <p>{summary.trim_start_matches("The game is over. ").to_owned()}" "{result}" "<a href=here("/record")>"Step through it"</a></p>
+            <p>{summary.trim_start_matches("The game is over. ").to_owned()}" "{result}" "<a href=here(to::RECORD)>"Step through it"</a></p>
         }
         .into_html();
     }
@@ -111,8 +111,8 @@ fn body(page: &TablePage) -> Html {
     let TablePage { table_view, stamp, host, log, fresh, form } = page;
     let Board { focus, own, common } = board(&**table_view);
     let state = live_key(table_view.to_json());
-    let player = table_view.who().map(|_| Offers::new(&**table_view, "/turn", stamp, form));
-    let host = host.as_ref().map(|host| Offers::new(&*host.table_view, "/table", &host.stamp, form));
+    let player = table_view.who().map(|_| Offers::new(&**table_view, to::TURN, stamp, form));
+    let host = host.as_ref().map(|host| Offers::new(&*host.table_view, to::TABLE, &host.stamp, form));
     let outcome = match fresh {
         0 => {
             let latest: Vec<&str> = log.iter().take(JUST_NOW).rev().map(|each| each.notice.text.as_str()).collect();
@@ -123,7 +123,7 @@ fn body(page: &TablePage) -> Html {
     };
     let is_due = table_view.who().is_some() && table_view.own_clock().is_some();
     let newest = live_key(log.first().map(DatedNotice::key));
-    let whole_log = here(if table_view.who().is_some() { "/turn/log" } else { "/wire" });
+    let whole_log = here(if table_view.who().is_some() { to::TURN_LOG } else { to::WIRE });
     view! {
         {form.summary()}
         <div class="tabletop">
@@ -146,8 +146,8 @@ fn body(page: &TablePage) -> Html {
                     {notice_list(log)}
                     <p class="actions">
                         <a href=whole_log>"The whole log"</a>
-                        {table_view.who().map(|_| view! { <a href=here("/wire")>"Dispute a move"</a> })}
-                        {frame().campaign.as_ref().filter(|campaign| campaign.is_member).map(|_| view! { <a href=here("/cards")>"Look up a card"</a> })}
+                        {table_view.who().map(|_| view! { <a href=here(to::WIRE)>"Dispute a move"</a> })}
+                        {frame().campaign.as_ref().filter(|campaign| campaign.is_member).map(|_| view! { <a href=here(to::CARDS)>"Look up a card"</a> })}
                     </p>
                 </section>
             </div>
@@ -165,7 +165,7 @@ pub fn table(nav: Option<&PlayerNav>, page: &TablePage) -> Page {
 }
 
 pub fn before_the_start(standing: &Standing) -> Page {
-    let notice = view! { <p>{standing.sentence()}</p>{empty("The table is laid when the game starts.", Some(("Read the rules", here("/rules"))))} };
+    let notice = view! { <p>{standing.sentence()}</p>{empty("The table is laid when the game starts.", Some(("Read the rules", here(to::RULES))))} };
     Page::new("The table", view! { <div class="narrow">{heading("The table", "")}{notice}</div> })
 }
 

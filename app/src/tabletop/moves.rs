@@ -4,7 +4,10 @@ use galaxy_engine::tabletop::{
     TableView,
     moves::{Blank, DECLARE, Entry, Move, NOW},
 };
-use galaxy_model::forms::FormState;
+use galaxy_model::{
+    forms::FormState,
+    routes::{InCampaign, Route, to},
+};
 use leptos::prelude::*;
 
 use super::live_key;
@@ -24,7 +27,7 @@ const MOST_UNFOLDED: usize = 2;
 pub(super) struct Offers<'a> {
     table_view: &'a dyn TableView,
     moves: Vec<Move>,
-    path: &'static str,
+    path: Route<InCampaign>,
     stamp: &'a [(String, String)],
     /// A refused form, to be shown again as it was sent.
     sent: &'a FormState,
@@ -65,7 +68,7 @@ fn blank(id: &str, at: usize, blank: &Blank, sent: Option<&FormState>) -> Html {
 impl<'a> Offers<'a> {
     pub fn new(
         table_view: &'a dyn TableView,
-        path: &'static str,
+        path: Route<InCampaign>,
         stamp: &'a [(String, String)],
         sent: &'a FormState,
     ) -> Self {
@@ -74,7 +77,7 @@ impl<'a> Offers<'a> {
 
     /// The same for a move on every page, so that a refusal finds its form again.
     fn id(&self, offer: &Move) -> String {
-        format!("m{}", live_key((self.path, offer.group, &offer.label, &offer.order)))
+        format!("m{}", live_key((&*self.path.link(), offer.group, &offer.label, &offer.order)))
     }
 
     fn was_sent(&self, id: &str) -> bool {
@@ -143,7 +146,7 @@ impl<'a> Offers<'a> {
 
     fn now(&self) -> Html {
         let files = (!self.table_view.sides_to_load().is_empty()).then(|| {
-            view! { <p><a class="button quiet" href=here("/turn/cards")>"Bring your own cards"</a></p> }
+            view! { <p><a class="button quiet" href=here(to::TURN_CARDS)>"Bring your own cards"</a></p> }
         });
         let fallback = self.table_view.fallback().filter(|_| !self.table_view.is_paused()).map(|order| {
             view! { <p class="hint">"If the time runs out, the referee orders: "<code>{order}</code></p> }
@@ -158,7 +161,7 @@ impl<'a> Offers<'a> {
     }
 
     fn typing_id(&self) -> String {
-        format!("typed{}", self.path.replace('/', "-"))
+        format!("typed{}", self.path.link().replace('/', "-"))
     }
 
     /// It stands among the awaited moves, so that news renews it and leaves what is half typed.

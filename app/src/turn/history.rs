@@ -1,7 +1,10 @@
 //! An empire's own past: its figures day by day, and its log.
 
 use galaxy_engine::kit::prose::day_name;
-use galaxy_model::campaigns::{DatedNotice, Tally};
+use galaxy_model::{
+    campaigns::{DatedNotice, Tally},
+    routes::to,
+};
 use jiff::civil::Date;
 use leptos::prelude::*;
 
@@ -46,7 +49,7 @@ pub fn history(nav: &PlayerNav, days: &[Tally]) -> Page {
         days.last().iter().flat_map(|(_, figures)| figures).map(|(label, _)| label.as_str()).collect();
     let row = |day: &Tally| {
         let cells = labels.iter().map(|label| view! { <td class="number">{figure(day, label)}</td> }).collect_view();
-        view! { <tr><th scope="row"><a href=here(&format!("/turn/log?day={}", day.0))>{day.0.strftime("%a %-d %b").to_string()}</a></th>{cells}</tr> }
+        view! { <tr><th scope="row"><a href=here(to::TURN_LOG.query("day", day.0))>{day.0.strftime("%a %-d %b").to_string()}</a></th>{cells}</tr> }
     };
     let plots = match days.len() {
         ..2 => empty("Charts begin when your first day ends.", None),
@@ -57,7 +60,7 @@ pub fn history(nav: &PlayerNav, days: &[Tally]) -> Page {
     let body = view! {
         {plots}
         <h2>"Day by day"</h2>
-        <p class="muted">"As each day ended. Open a day for what happened in it, or read "<a href=here("/turn/log")>"your whole log"</a>"."</p>
+        <p class="muted">"As each day ended. Open a day for what happened in it, or read "<a href=here(to::TURN_LOG)>"your whole log"</a>"."</p>
         <div class="scrolls" tabindex="0" role="group" aria-label="Figures by day">
             <table class="plain">
                 <thead><tr><th>"Day"</th>{labels.iter().map(|label| view! { <th class="number">{label.to_string()}</th> }).collect_view()}</tr></thead>
@@ -71,7 +74,7 @@ pub fn history(nav: &PlayerNav, days: &[Tally]) -> Page {
 /// One day's notices, or a page of them all.
 pub fn log(nav: &PlayerNav, day: Option<Date>, notices: &[DatedNotice], paging: Paging) -> Page {
     let list = if notices.is_empty() {
-        empty("Nothing happened.", Some(("Back to your history", here("/turn/history"))))
+        empty("Nothing happened.", Some(("Back to your history", here(to::TURN_HISTORY))))
     } else {
         notice_list(notices)
     };

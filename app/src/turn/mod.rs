@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use galaxy_engine::{draft::Advice, game::View};
 use galaxy_islands::escaping::textarea_content;
-use galaxy_model::{campaigns::DatedNotice, forms::FormState};
+use galaxy_model::{campaigns::DatedNotice, forms::FormState, routes::to};
 use leptos::prelude::*;
 
 use self::player_nav::PlayerNav;
@@ -65,17 +65,17 @@ pub fn technology(nav: &PlayerNav, view: &dyn View, draft: &str, stamp: &[(Strin
 }
 
 pub fn before_the_start(standing: &Standing) -> Page {
-    let notice = view! { <div class="empty"><p>{standing.sentence()}</p><a class="button" href=here("/rules#first-turn")>"Learn your first turn"</a></div> };
+    let notice = view! { <div class="empty"><p>{standing.sentence()}</p><a class="button" href=here(to::RULES.anchor("first-turn"))>"Learn your first turn"</a></div> };
     Page::new("Your turn", view! { <div class="narrow">{heading("Your turn", "")}{notice}</div> })
 }
 
 pub fn without_an_empire(has_asked: bool) -> Page {
     let notice = match (has_asked, frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join)) {
-        (_, false) => empty("The game is over.", Some(("Step through it", here("/record")))),
-        (true, _) => empty("Your request to join is waiting for the host.", Some(("See your request", here("/join")))),
+        (_, false) => empty("The game is over.", Some(("Step through it", here(to::RECORD)))),
+        (true, _) => empty("Your request to join is waiting for the host.", Some(("See your request", here(to::JOIN)))),
         (false, _) => empty(
             worded("You have no empire in this campaign.", "You have no seat at this table."),
-            Some(("Join", here("/join"))),
+            Some(("Join", here(to::JOIN))),
         ),
     };
     Page::new("Your turn", view! { <div class="narrow">{heading("Your turn", "")}{notice}</div> })
@@ -89,12 +89,12 @@ impl Turn {
         let confirmation = self.needs_confirmation.then(|| {
             let revision = self.stamp.iter().filter(|(name, _)| name == "revision").map(|(_, value)| ("revision", value.clone()));
             let fields: Vec<_> = revision.chain([("do", "commit".to_owned()), ("sure", "yes".to_owned())]).collect();
-            view! { <div class="confirm">{button_form(here("/turn"), "Yes, leave the game for good", "danger", &fields)}</div> }
+            view! { <div class="confirm">{button_form(here(to::TURN), "Yes, leave the game for good", "danger", &fields)}</div> }
         });
         let skipping = self.would_lose_turn.then(|| {
             let day = self.stamp.iter().filter(|(name, _)| name == "day").map(|(_, value)| ("day", value.clone()));
             let fields: Vec<_> = day.chain([("sure", "yes".to_owned())]).collect();
-            view! { <div class="confirm">{button_form(here("/turn/end-day"), "Yes, end the day without a turn", "danger", &fields)}</div> }
+            view! { <div class="confirm">{button_form(here(to::TURN_END_DAY), "Yes, end the day without a turn", "danger", &fields)}</div> }
         });
         (self.form.summary(), rival_draft, confirmation, skipping).into_html()
     }

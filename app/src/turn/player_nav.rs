@@ -1,6 +1,7 @@
 //! The frame of every page that is one empire's alone.
 
 use galaxy_engine::kit::seat::Seat;
+use galaxy_model::routes::{InCampaign, Route, to};
 use leptos::prelude::*;
 
 use super::alerts::{Alert, alert_list};
@@ -24,12 +25,12 @@ pub struct PlayerNav {
 }
 
 /// Each with its address, and its label at a table if it is there too.
-const TABS: [(&str, &str, Option<&str>); 5] = [
-    ("Turn", "/turn", Some("Table")),
-    ("Diplomacy", "/turn/diplomacy", Some("Messages")),
-    ("Intelligence", "/turn/intelligence", None),
-    ("Technology", "/turn/technology", None),
-    ("History", "/turn/history", Some("History")),
+const TABS: [(&str, Route<InCampaign>, Option<&str>); 5] = [
+    ("Turn", to::TURN, Some("Table")),
+    ("Diplomacy", to::TURN_DIPLOMACY, Some("Messages")),
+    ("Intelligence", to::TURN_INTELLIGENCE, None),
+    ("Technology", to::TURN_TECHNOLOGY, None),
+    ("History", to::TURN_HISTORY, Some("History")),
 ];
 
 impl PlayerNav {
@@ -47,7 +48,7 @@ impl PlayerNav {
             Some((key == tab, path, if crate::frame::has_table() { at_table? } else { key }))
         });
         let title = tabs.clone().find(|(is_current, ..)| *is_current).map_or(tab, |(.., label)| label);
-        let link = |(is_current, path, label): (bool, &str, &'static str)| view! { <a href=here(path) aria-current=is_current.then_some("page")>{label}</a> };
+        let link = |(is_current, path, label): (bool, Route<InCampaign>, &'static str)| view! { <a href=here(path) aria-current=is_current.then_some("page")>{label}</a> };
         let name = self.name_of(self.seat);
         let alerts: String = self.alerts.iter().map(|alert| alert.text.as_str()).collect();
         let body = view! {
@@ -56,7 +57,7 @@ impl PlayerNav {
                     <div class="with-emblem">{emblem(self.seat.index(), name)}<h1>{name.to_owned()}</h1></div>
                     <nav class="tabs" aria-label=worded("Your empire", "Your seat")>{tabs.map(link).collect_view()}</nav>
                 </header>
-                <div id="alerts" role="status" data-stream=here("/turn/live") data-mark=self.mark.clone() data-live=alerts>
+                <div id="alerts" role="status" data-stream=here(to::TURN_LIVE) data-mark=self.mark.clone() data-live=alerts>
                     {alert_list(&self.alerts)}
                 </div>
                 {body.into_html()}

@@ -5,7 +5,7 @@ use galaxy_engine::kit::Moment;
 use galaxy_model::{
     blog::{Cover, PostKind, PostState},
     ids::{CampaignId, EntrantId, PostId, UserId},
-    text::segment,
+    routes::{CampaignLink, to},
 };
 
 use crate::{
@@ -456,23 +456,21 @@ impl Db {
 }
 
 /// A post's public address within its campaign.
-pub fn path_of(kind: PostKind, slug: Option<&str>, week: Option<i64>) -> String {
+pub fn path_of(kind: PostKind, slug: Option<&str>, week: Option<i64>) -> CampaignLink {
     match week {
-        Some(week) => format!("/reports/{week}"),
-        None => {
-            format!("/{}/{}", if kind == PostKind::Page { "pages" } else { "posts" }, segment(slug.unwrap_or_default()))
-        }
+        Some(week) => to::REPORT.with(&week),
+        None => (if kind == PostKind::Page { to::STANDING_PAGE } else { to::POST }).with(slug.unwrap_or_default()),
     }
 }
 
 impl Stub {
-    pub fn path(&self) -> String {
+    pub fn path(&self) -> CampaignLink {
         path_of(self.kind, self.slug.as_deref(), self.week)
     }
 }
 
 impl Post {
-    pub fn path(&self) -> String {
+    pub fn path(&self) -> CampaignLink {
         path_of(self.kind, self.slug.as_deref(), self.week)
     }
 

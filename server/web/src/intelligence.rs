@@ -11,7 +11,10 @@ use galaxy_engine::{
         seat::Seat,
     },
 };
-use galaxy_model::{campaigns::DatedNotice, forms::FormState, ids::CampaignId, limits::MAX_PASSAGE_CHARS};
+use galaxy_model::{
+    campaigns::DatedNotice, confirmations::Done, forms::FormState, ids::CampaignId, limits::MAX_PASSAGE_CHARS,
+    routes::Link,
+};
 use galaxy_site::{blog::reports::report_in, fields, play::settle_and_commit};
 use galaxy_store::{Db, Window, tokens};
 
@@ -67,7 +70,7 @@ pub async fn save_notes(ctx: CampaignContext) -> Reply {
     }
     db.save_notes(id, user, about, &notes).await?;
     db.commit().await?;
-    Ok(redirect(&format!("{}?done=saved", ctx.request.path())))
+    Ok(redirect(Link::stored(ctx.request.path()).done(Done::Saved)))
 }
 
 /// The battle as this visitor may read it, and whether it has been shared.
@@ -101,7 +104,7 @@ pub async fn share_battle(ctx: CampaignContext) -> Reply {
         tx.send(&public, found.battle_key.as_deref()).await?;
     }
     settle_and_commit(tx).await?;
-    Ok(redirect(&format!("{}?done=announced", ctx.request.path())))
+    Ok(redirect(Link::stored(ctx.request.path()).done(Done::Announced)))
 }
 
 /// Newest first.

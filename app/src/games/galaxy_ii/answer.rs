@@ -6,6 +6,7 @@ use galaxy_islands::{
     galaxy_ii::command::{Post, cards::cards},
     rule_links::with_rule_links,
 };
+use galaxy_model::routes::to;
 use leptos::prelude::*;
 
 use crate::{
@@ -17,7 +18,7 @@ use crate::{
 pub fn answer(view: &View, post: &Post) -> Html {
     let attack = view.incoming.first();
     let panel = attack.map(|attack| {
-        let mut post = Post { action: here("/turn/answer"), ..post.clone() };
+        let mut post = Post { action: here(to::TURN_ANSWER), ..post.clone() };
         post.hidden.push(("attack".to_owned(), attack.key()));
         let (force, empire) = (&attack.force.name, view.name_of(attack.force.owner));
         let attacker = format!("{force}, {} {} of {empire}, attacks {}.", with_article(attack.experience), attack.kind, attack.planet.name);
@@ -31,7 +32,7 @@ pub fn answer(view: &View, post: &Post) -> Html {
             <section class="panel alarm">
                 <h2>"You are under attack"</h2>
                 <p class="lede">{attacker}</p>
-                <p>{deadline}{with_rule_links(&post.book, consequence)}" "<a href=here("/simulator") target="_blank">"Try formations in the simulator"</a></p>
+                <p>{deadline}{with_rule_links(&post.book, consequence)}" "<a href=here(to::SIMULATOR) target="_blank">"Try formations in the simulator"</a></p>
                 {later}
                 {cards(&defence(view, attack), "answer", &post)}
             </section>

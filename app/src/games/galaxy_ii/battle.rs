@@ -3,6 +3,7 @@
 use galaxy_engine::kit::fields::Form;
 use galaxy_ii::battle::{BattleReport, ColumnOutcome, LINE_OF_BATTLE, Outcome, Pair, Side, WorkingLine};
 use galaxy_islands::rule_links::rule_link;
+use galaxy_model::routes::to;
 use leptos::prelude::*;
 
 use super::simulator::address_of_battle;
@@ -71,13 +72,13 @@ fn names(report: &BattleReport) -> Pair<&str> {
 /// Beside a notice. `href` is the battle's own page.
 pub fn battle_summary(report: &BattleReport, href: Option<String>) -> Html {
     let link = href.map(|href| view! { <p><a href=href>"The battle report"</a></p> });
-    view! { <details class="battle"><summary>"The working"</summary>{working(&report.outcome, names(report), &here("/rules"))}</details>{link} }.into_html()
+    view! { <details class="battle"><summary>"The working"</summary>{working(&report.outcome, names(report), &here(to::RULES))}</details>{link} }.into_html()
 }
 
 pub fn battle_page(report: &BattleReport) -> Html {
     view! {
-        {working(&report.outcome, names(report), &here("/rules"))}
-        <p><a class="button quiet" href=here(&format!("/simulator?{}", address_of_battle(&report.outcome, &report.numbers)))>"Open in the simulator"</a></p>
+        {working(&report.outcome, names(report), &here(to::RULES))}
+        <p><a class="button quiet" href=format!("{}?{}", here(to::SIMULATOR), address_of_battle(&report.outcome, &report.numbers))>"Open in the simulator"</a></p>
     }
     .into_html()
 }
@@ -87,7 +88,7 @@ pub fn battle_embed(report: &BattleReport, href: Option<String>) -> Html {
     view! {
         <p class="fact">{report.headline()}</p>
         {field(&report.outcome, names(report))}
-        <details class="battle"><summary>"The working"</summary>{sums(&report.outcome, names(report), &here("/rules"))}</details>
+        <details class="battle"><summary>"The working"</summary>{sums(&report.outcome, names(report), &here(to::RULES))}</details>
         {href.map(|href| view! { <p><a href=href>"The battle report"</a></p> })}
     }
     .into_html()
@@ -99,7 +100,7 @@ pub fn battle_example(outcome: &Outcome, numbers: &Form) -> Html {
     view! {
         {field(outcome, names)}
         <details class="battle"><summary>"The working"</summary>{sums(outcome, names, "")}</details>
-        {(!frame().is_export).then(|| view! { <p class="no-print"><a href=here(&format!("/simulator?{}", address_of_battle(outcome, numbers)))>"Open in the simulator"</a></p> })}
+        {(!frame().is_export).then(|| view! { <p class="no-print"><a href=format!("{}?{}", here(to::SIMULATOR), address_of_battle(outcome, numbers))>"Open in the simulator"</a></p> })}
     }
     .into_html()
 }

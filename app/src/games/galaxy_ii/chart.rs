@@ -15,7 +15,7 @@ use galaxy_ii::{
     model::PlanetRef,
 };
 use galaxy_islands::galaxy_ii::globe::{globe, globe_shapes};
-use galaxy_model::campaigns::DatedNotice;
+use galaxy_model::{campaigns::DatedNotice, routes::to};
 use leptos::prelude::*;
 
 use crate::{
@@ -129,7 +129,7 @@ fn cluster(view: &View, owner: Seat, marks: &[Mark]) -> Html {
     let name = view.name_of(owner).to_owned();
     let title = match owner == view.me.seat {
         true => format!("{name} (you)").into_html(),
-        false => view! { <a href=here(&format!("/turn/intelligence/{}", owner.0))>{name.clone()}</a> }.into_html(),
+        false => view! { <a href=here(to::DOSSIER.with(owner.0))>{name.clone()}</a> }.into_html(),
     };
     view! {
         <section class=format!("cluster {}", colour(owner.index()))>

@@ -3,6 +3,7 @@
 use galaxy_engine::kit::seat::Seat;
 use galaxy_ii::{View, screen::dealings};
 use galaxy_islands::galaxy_ii::command::{Post, cards::cards};
+use galaxy_model::routes::to;
 use leptos::prelude::*;
 
 use crate::{
@@ -19,7 +20,7 @@ pub fn dealings(view: &View, partner: Option<Seat>, post: &Post) -> Html {
     let open: Vec<_> = offers.chain(view.loans.iter().map(|loan| dealings::loan_card(view, loan))).collect();
     let partner = view.rivals().find(|rival| Some(rival.seat) == partner).map(|rival| rival.seat);
     let link = |seat: Seat| {
-        let href = here(&format!("/turn/diplomacy?with={}#offer", seat.0));
+        let href = here(to::TURN_DIPLOMACY.query("with", seat.0).anchor("offer"));
         view! { <a class="button quiet" href=href aria-current=(Some(seat) == partner).then_some("true")>{emblem(seat.index(), view.name_of(seat))}{view.name_of(seat).to_owned()}</a> }
     };
     let mut offer_post = post.clone();

@@ -2,6 +2,7 @@
 
 use galaxy_engine::kit::seat::Seat;
 use galaxy_ii::{Report, View};
+use galaxy_model::routes::to;
 use leptos::prelude::*;
 
 use super::empire::rival;
@@ -17,7 +18,7 @@ pub fn dossier(view: &View, seat: Seat, reports: &[&Report]) -> Html {
         let figures = [empire.planets.len(), empire.uncolonized, empire.armies.len(), empire.fleets.len()];
         Some(view! {
             <tr>
-                <th scope="row"><a href=here(&format!("/reports/{}", report.week))>{crate::frame::time::short_day(report.date)}</a></th>
+                <th scope="row"><a href=here(to::REPORT.with(&report.week))>{crate::frame::time::short_day(report.date)}</a></th>
                 <td>{empire.government.to_string()}</td>
                 {figures.map(|figure| view! { <td class="number">{figure}</td> })}
             </tr>

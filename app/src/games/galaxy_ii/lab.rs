@@ -10,7 +10,7 @@ use galaxy_ii::{
     data::Technology,
     lab::{Rate, Tally},
 };
-use galaxy_model::forms::FormState;
+use galaxy_model::{forms::FormState, routes::to};
 use leptos::prelude::*;
 
 use crate::{
@@ -162,7 +162,7 @@ pub fn lab(
     } else {
         view! { <ul class="rows">{studies.iter().map(row).collect_view()}</ul> }.into_html()
     };
-    let body = view! { <div class="narrow">{heading(format!("Balance lab: {title}"), LEDE)}{form.summary()}{new}{list}<p><a href=format!("/rulesets/{id}")>"Read the book"</a></p></div> };
+    let body = view! { <div class="narrow">{heading(format!("Balance lab: {title}"), LEDE)}{form.summary()}{new}{list}<p><a href=to::RULESET.with(&id).href()>"Read the book"</a></p></div> };
     Page::new("Balance lab", body)
 }
 

@@ -8,6 +8,7 @@ use galaxy_engine::kit::{
 };
 use galaxy_ii::{EmpireReport, ForceReport, Movement, Report};
 use galaxy_islands::rule_links::with_rule_links;
+use galaxy_model::routes::to;
 use leptos::prelude::*;
 
 use crate::{
@@ -117,7 +118,7 @@ pub fn report_totals(report: &Report, previous: Option<&Report>) -> Html {
                         {total("Allowed", |report| report.allowed)}{total("Needed to win", |report| report.needed)}
                     </dl>
                 </div>
-                <p class="muted">{with_rule_links(&here("/rules"), &format!("As of {}.{since} {cap}", day_name(report.date)))}</p>
+                <p class="muted">{with_rule_links(&here(to::RULES), &format!("As of {}.{since} {cap}", day_name(report.date)))}</p>
                 {(!gone.is_empty()).then(|| view! { <p><span class="tag loss">"Out"</span>" "{list(gone, "and")}</p> })}
             </div>
             {standings(report, Some(previous))}
@@ -132,7 +133,7 @@ pub fn empire_by_week(reports: &[&Report], seat: usize) -> Html {
         let empire = report.empires.iter().find(|each| each.seat.index() == seat)?;
         let figures = [empire.planets.len(), empire.uncolonized, empire.armies.len(), empire.fleets.len()];
         Some(view! {
-            <tr><th scope="row"><a href=here(&format!("/reports/{}", report.week))>{format!("Week {}", report.week)}</a></th>{figures.map(|figure| view! { <td class="number">{figure}</td> })}</tr>
+            <tr><th scope="row"><a href=here(to::REPORT.with(&report.week))>{format!("Week {}", report.week)}</a></th>{figures.map(|figure| view! { <td class="number">{figure}</td> })}</tr>
         })
     };
     view! {

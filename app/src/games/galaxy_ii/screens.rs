@@ -5,7 +5,7 @@ use galaxy_engine::{
     kit::{prose::list, seat::Seat},
 };
 use galaxy_ii::{BattleExample, Detail, EmpireReport};
-use galaxy_model::{campaigns::DatedNotice, forms::FormState};
+use galaxy_model::{campaigns::DatedNotice, forms::FormState, routes::to};
 use leptos::prelude::*;
 use serde_json::Value;
 
@@ -20,7 +20,7 @@ impl games::Screens for Screens {
     }
 
     fn technology(&self, view: &dyn View, draft: &str, stamp: &[(String, String)]) -> Option<Html> {
-        Some(technology::technology(view.downcast()?, draft, &turn::post("/turn", stamp, &FormState::default())))
+        Some(technology::technology(view.downcast()?, draft, &turn::post(to::TURN, stamp, &FormState::default())))
     }
 
     fn chart(&self, view: &dyn View, findings: &[DatedNotice]) -> Option<Html> {
@@ -33,7 +33,7 @@ impl games::Screens for Screens {
 
     fn dealings(&self, page: &Diplomacy) -> Option<Html> {
         let view = page.view.downcast()?;
-        Some(dealings::dealings(view, page.partner, &turn::post("/turn/diplomacy", &page.stamp, &page.form)))
+        Some(dealings::dealings(view, page.partner, &turn::post(to::TURN_DIPLOMACY, &page.stamp, &page.form)))
     }
 
     fn position(&self, view: &Arc<dyn View>) -> Option<Html> {

@@ -10,7 +10,10 @@ use galaxy_ii::{
     screen::{Step, hints},
 };
 use galaxy_islands::galaxy_ii::command::{CommandScreen, Post, Working};
-use galaxy_model::forms::FormState;
+use galaxy_model::{
+    forms::FormState,
+    routes::{InCampaign, Route, to},
+};
 use leptos::prelude::*;
 
 use super::{answer::answer, empire::at_a_glance};
@@ -39,7 +42,7 @@ fn progress(view: &View) -> String {
 }
 
 pub fn turn(view: &View, turn: &Turn) -> Html {
-    let post = Post { advice: turn.advice.clone(), ..post("/turn", &turn.stamp, &turn.form) };
+    let post = Post { advice: turn.advice.clone(), ..post(to::TURN, &turn.stamp, &turn.form) };
     let command = (!view.me.out && view.winners.is_none()).then(|| {
         let step = turn.step.as_deref().and_then(Step::find).unwrap_or_else(|| Step::first_for(view));
         let earlier = turn.earlier.iter().map(|before| (before.clone(), turn.draft.clone())).collect();
@@ -70,9 +73,9 @@ pub fn turn(view: &View, turn: &Turn) -> Html {
 }
 
 /// Where a page's orders are sent, and with what.
-pub(super) fn post(path: &str, stamp: &[(String, String)], form: &FormState) -> Post {
+pub(super) fn post(path: Route<InCampaign>, stamp: &[(String, String)], form: &FormState) -> Post {
     let hidden = [("csrf".to_owned(), frame().csrf.clone())].into_iter().chain(stamp.iter().cloned()).collect();
     let mut typed = form.values.clone();
     typed.retain(|key, _| key == "slip" || key.starts_with('w') || key.starts_with("enemy-"));
-    Post { action: here(path), form_id: "orders-form".to_owned(), hidden, book: here("/rules"), typed, advice: None }
+    Post { action: here(path), form_id: "orders-form".to_owned(), hidden, book: here(to::RULES), typed, advice: None }
 }

@@ -10,6 +10,7 @@ use galaxy_engine::kit::{
 use galaxy_model::{
     ids::UserId,
     limits::{ISSUED_RESET_LIFE, LINK_LIFE},
+    routes::to,
 };
 use galaxy_store::{Db, campaigns::Campaign, games::When, recovery::Purpose, tokens};
 
@@ -17,7 +18,7 @@ use galaxy_store::{Db, campaigns::Campaign, games::When, recovery::Purpose, toke
 pub async fn issue_link(db: &mut Db, user: Option<UserId>, now: Moment) -> Result<String> {
     let token = tokens::random();
     db.create_link(&tokens::digest("link", &token), user, now + LINK_LIFE).await?;
-    Ok(format!("/{}/{token}", if user.is_some() { "link" } else { "setup" }))
+    Ok((if user.is_some() { to::LINK } else { to::SETUP }).with(token).href())
 }
 
 /// Puts an act on the wire and in the public log. It opens no transaction, so a command cannot move a campaign's clock by it.
@@ -37,5 +38,5 @@ pub async fn announce_everywhere(db: &mut Db, user: UserId, act: (&str, &str), n
 }
 
 pub async fn issue_reset_link(db: &mut Db, user: UserId, now: Moment) -> Result<String> {
-    Ok(format!("/reset/{}", db.new_link(user, Purpose::IssuedReset, "", Some(now + ISSUED_RESET_LIFE)).await?))
+    Ok(to::RESET.with(db.new_link(user, Purpose::IssuedReset, "", Some(now + ISSUED_RESET_LIFE)).await?).href())
 }

@@ -11,7 +11,10 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use galaxy_engine::kit::{Moment, prose::count};
-use galaxy_model::notices::{Item, Kind};
+use galaxy_model::{
+    notices::{Item, Kind},
+    routes::to,
+};
 use galaxy_store::{Store, schema, tables::Table, tokens};
 use jiff::Timestamp;
 use serde_json::Value;
@@ -141,7 +144,7 @@ pub async fn restore(store: &Store, path: &Path, is_moving: bool) -> Result<()> 
             db.add_to_inbox(
                 user,
                 None,
-                &Item::new(Kind::Seat, Clock::System.now(), text, "/account/notices"),
+                &Item::new(Kind::Seat, Clock::System.now(), text, to::ACCOUNT_NOTICES.href()),
                 false,
                 0,
             )
@@ -151,7 +154,8 @@ pub async fn restore(store: &Store, path: &Path, is_moving: bool) -> Result<()> 
         db.hold_deliveries().await?;
         let text = "This site was restored from a backup, and sends no mail, push or webhook until you say so.";
         for owner in db.owners().await? {
-            db.add_to_inbox(owner, None, &Item::new(Kind::Seat, Clock::System.now(), text, "/owner"), false, 0).await?;
+            db.add_to_inbox(owner, None, &Item::new(Kind::Seat, Clock::System.now(), text, to::OWNER.href()), false, 0)
+                .await?;
         }
     }
     db.commit().await

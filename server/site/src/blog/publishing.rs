@@ -6,6 +6,7 @@ use galaxy_model::{
     blog::{Occasion, PostKind, PostState, tag_key},
     ids::CampaignId,
     notices::{Item, Kind},
+    routes::to,
 };
 use galaxy_store::{Db, campaigns::Campaign, posts::Post, tokens};
 
@@ -159,7 +160,7 @@ pub async fn index_missing(db: &mut Db) -> Result<()> {
 pub async fn hold_back_orphans(db: &mut Db, campaign: &Campaign, now: Moment) -> Result<()> {
     let text = "A post of yours will not go out, because you no longer write for its campaign.";
     for author in db.unschedule_orphans(campaign.id).await? {
-        crate::notices::notify(db, None, author, Item::new(Kind::Blog, now, text, "/")).await?;
+        crate::notices::notify(db, None, author, Item::new(Kind::Blog, now, text, to::HOME.href())).await?;
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use galaxy_model::{
     disputes::State,
     ids::{CampaignId, EntrantId, UserId},
     notices::{Item, Kind},
+    routes::{CampaignLink, to},
 };
 use galaxy_store::{
     Db,
@@ -53,14 +54,14 @@ pub struct Duty {
     pub user: UserId,
     pub task: Task,
     /// Within the campaign.
-    pub path: String,
+    pub path: CampaignLink,
     /// Tells it from others of its task.
     subject: String,
     deadline: Option<Moment>,
 }
 
 impl Duty {
-    fn new(user: UserId, task: Task, subject: impl ToString, path: impl Into<String>) -> Self {
+    fn new(user: UserId, task: Task, subject: impl ToString, path: impl Into<CampaignLink>) -> Self {
         Self { user, task, path: path.into(), subject: subject.to_string(), deadline: None }
     }
 
@@ -83,7 +84,7 @@ async fn of_questions(db: &mut Db, campaign: CampaignId, members: &[Member]) -> 
     let moderators: Vec<UserId> = moderators_among(members.to_vec()).iter().map(|member| member.user_id).collect();
     let mut duties = Vec::new();
     for question in db.questions(campaign).await?.iter().filter(|question| question.is_waiting()) {
-        let duty = |user, task| Duty::new(user, task, &question.key, format!("/questions/{}", question.key));
+        let duty = |user, task| Duty::new(user, task, &question.key, to::QUESTION.with(&question.key));
         let users = question.readers.as_ref().map_or_else(|| moderators.clone(), |each| answerers_left(each, members));
         duties.extend(users.is_empty().then(|| duty(question.asker_id, Task::ResendQuestion)));
         duties.extend(users.into_iter().map(|user| duty(user, Task::AnswerQuestion)));
@@ -96,23 +97,23 @@ async fn of_tips(db: &mut Db, campaign: CampaignId, members: &[Member]) -> Resul
     let unread = db.new_tips(campaign).await?.into_iter().filter(|(_, reader)| staff.contains(reader));
     let stranded = db.stranded_tips(campaign).await?.into_iter();
     Ok(unread
-        .map(|(key, reader)| Duty::new(reader, Task::ReadTip, key, "/newsroom/tips"))
-        .chain(stranded.map(|(key, sender)| Duty::new(sender, Task::ResendTip, key, "/press")))
+        .map(|(key, reader)| Duty::new(reader, Task::ReadTip, key, to::NEWSROOM_TIPS))
+        .chain(stranded.map(|(key, sender)| Duty::new(sender, Task::ResendTip, key, to::PRESS)))
         .collect())
 }
 
 async fn of_disputes_and_votes(db: &mut Db, campaign: CampaignId, entrants: &[Entrant]) -> Result<Vec<Duty>> {
     let player = |id: &EntrantId| entrants.iter().find(|entrant| entrant.id == *id).and_then(|entrant| entrant.user_id);
     let polls = db.polls(campaign).await?;
-    let votes = |subject: u32, voters: &[EntrantId], path: &str| -> Vec<Duty> {
+    let votes = |subject: u32, voters: &[EntrantId], path: &CampaignLink| -> Vec<Duty> {
         let Some(poll) = polls.iter().find(|poll| poll.subject() == subject) else { return Vec::new() };
         let duty = |user| Duty { deadline: Some(poll.closes_at), ..Duty::new(user, Task::Vote, &poll.key, path) };
         voters.iter().filter(|voter| !poll.has_heard_from(**voter)).filter_map(player).map(duty).collect()
     };
     let players: Vec<EntrantId> = entrants.iter().filter(|entrant| entrant.votes()).map(|entrant| entrant.id).collect();
-    let mut duties = votes(0, &players, "/edition");
+    let mut duties = votes(0, &players, &to::EDITION.link());
     for dispute in db.disputes(campaign).await?.iter().filter(|dispute| dispute.state().is_being_heard()) {
-        let (bench, path) = (Bench::of(db, campaign, dispute).await?, format!("/disputes/{}", dispute.number));
+        let (bench, path) = (Bench::of(db, campaign, dispute).await?, to::DISPUTE.with(&dispute.number));
         duties.extend(votes(dispute.number, &bench.voters, &path));
         let has_poll = polls.iter().any(|poll| poll.subject() == dispute.number);
         let silent = dispute.parties.iter().filter(|id| dispute.entries.iter().all(|entry| entry.party != Some(**id)));
@@ -135,7 +136,7 @@ pub async fn all(db: &mut Db, campaign: &Campaign) -> Result<Vec<Duty>> {
     let (members, entrants) = (db.members(id).await?, db.entrants(id).await?);
     for request in entrants.iter().filter(|entrant| !entrant.is_accepted) {
         let hosts = holders(&members, &[Role::Host]).into_iter();
-        duties.extend(hosts.map(|host| Duty::new(host, Task::AnswerRequest, request.id, "/settings")));
+        duties.extend(hosts.map(|host| Duty::new(host, Task::AnswerRequest, request.id, to::SETTINGS)));
     }
     let handovers = db.handovers(id).await?;
     let is_empty = |entrant: &&Entrant| {
@@ -146,10 +147,10 @@ pub async fn all(db: &mut Db, campaign: &Campaign) -> Result<Vec<Duty>> {
     };
     for seat in entrants.iter().filter(is_empty).filter(|_| campaign.day_ends_at().is_some()) {
         let hosts = holders(&members, &[Role::Host]).into_iter();
-        duties.extend(hosts.map(|host| Duty::new(host, Task::FillSeat, seat.id, "/settings/seats")));
+        duties.extend(hosts.map(|host| Duty::new(host, Task::FillSeat, seat.id, to::SETTINGS_SEATS)));
     }
     for offer in handovers.iter().filter(|handover| !handover.is_accepted) {
-        duties.push(Duty::new(offer.to.0, Task::AnswerSeatOffer, offer.entrant, "/seat"));
+        duties.push(Duty::new(offer.to.0, Task::AnswerSeatOffer, offer.entrant, to::SEAT));
     }
     duties.extend(of_questions(db, id, &members).await?);
     duties.extend(of_tips(db, id, &members).await?);

@@ -1,7 +1,7 @@
 //! The players' votes: on a change of edition, or on a ruling that no moderator can give.
 
 use anyhow::Result;
-use galaxy_model::ids::EntrantId;
+use galaxy_model::{confirmations::Done, ids::EntrantId};
 use galaxy_store::polls::{Motion, Poll};
 
 use super::edition_change::carry_out;
@@ -24,23 +24,16 @@ async fn voters_of(tx: &mut CampaignTx, poll: &Poll) -> Result<(Vec<EntrantId>, 
     Ok((bench.voters, bench.needs_all))
 }
 
-/// Returns the key of a confirmation.
-pub async fn cast_vote(
-    tx: &mut CampaignTx,
-    subject: u32,
-    key: &str,
-    voter: EntrantId,
-    is_for: bool,
-) -> Result<&'static str> {
+pub async fn cast_vote(tx: &mut CampaignTx, subject: u32, key: &str, voter: EntrantId, is_for: bool) -> Result<Done> {
     let Some(mut poll) = tx.db.poll(tx.campaign.id, subject).await?.filter(|poll| poll.key == key) else {
-        return Ok("closed");
+        return Ok(Done::Closed);
     };
     if tx.now < poll.closes_at {
         poll.ballots.insert(voter, is_for);
         tx.db.save_poll(tx.campaign.id, &poll).await?;
     }
     count_votes(tx, &poll).await?;
-    Ok(if tx.now < poll.closes_at { "voted" } else { "closed" })
+    Ok(if tx.now < poll.closes_at { Done::Voted } else { Done::Closed })
 }
 
 pub async fn count_votes(tx: &mut CampaignTx, poll: &Poll) -> Result<()> {

@@ -6,6 +6,7 @@ use galaxy_model::{
     ids::UserId,
     limits::{CONFIRMATION_LIFE, MAILED_RESET_LIFE},
     notices::{Item, Pace},
+    routes::to,
 };
 use galaxy_store::{
     Db,
@@ -72,19 +73,21 @@ pub(super) async fn published(db: &mut Db, delivery: &Delivery, key: &str) -> Re
 
 /// Pictures and embeds stay on the site, so that opening the mail tells nobody.
 fn of_story(origin: &str, campaign: &Campaign, post: &Post, to: String, token: &str) -> Mail {
-    let home = format!("/c/{}", campaign.slug);
+    let home = to::FRONT.of(&campaign.slug).href();
     let (address, unsubscribe) = (format!("{origin}{home}{}", post.path()), format!("{origin}/unsubscribe/{token}"));
     let byline = post
         .shown_author()
         .map_or_else(|| campaign.title.clone(), |author| format!("By {author}, for {}", campaign.title));
     let link = |href: &str, label: &str| format!("<p><a href=\"{}\">{label}</a></p>", attribute(href));
-    let pieces =
-        article::render(&post.body, &Links { origin: origin.to_owned(), home, path: post.path(), ..Links::default() })
-            .into_iter()
-            .map(|piece| match piece {
-                Piece::Prose(html) => html.0,
-                Piece::Embed(_) => link(&address, "See this part on the site"),
-            });
+    let pieces = article::render(
+        &post.body,
+        &Links { origin: origin.to_owned(), home, path: post.path().into(), ..Links::default() },
+    )
+    .into_iter()
+    .map(|piece| match piece {
+        Piece::Prose(html) => html.0,
+        Piece::Embed(_) => link(&address, "See this part on the site"),
+    });
     let html = format!(
         "<!DOCTYPE html><html lang=\"en\"><body style=\"max-width:40em;margin:auto;font:18px/1.5 Georgia,serif\"><h1>{}</h1><p><i>{}</i></p><p>{}</p>{}<hr>{}{}</body></html>",
         encode_text(&post.title),

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine};
 use galaxy_engine::kit::{HOUR, Moment};
-use galaxy_model::limits::DAY;
+use galaxy_model::{limits::DAY, routes::to};
 use galaxy_store::{
     Db,
     deliveries::{Delivery, Parcel},
@@ -84,7 +84,7 @@ pub(super) async fn send(site: &Site, delivery: &Delivery, device: &str) -> Resu
             ),
             None => return Ok(Ok(())),
         },
-        _ => (json!({"title": "Galaxy", "body": "Notices reach this device.", "path": "/inbox"}), None),
+        _ => (json!({"title": "Galaxy", "body": "Notices reach this device.", "path": to::INBOX.href()}), None),
     };
     let key = signing_key(&mut db).await?;
     drop(db);

@@ -3,7 +3,10 @@
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use galaxy_engine::kit::Moment;
-use galaxy_model::notices::{Format, Item, Kind};
+use galaxy_model::{
+    notices::{Format, Item, Kind},
+    routes::{CampaignLink, to},
+};
 use galaxy_store::{
     Db,
     campaigns::Campaign,
@@ -81,7 +84,7 @@ pub(super) async fn give_up(db: &mut Db, delivery: &Delivery, key: &str, now: Mo
     db.mark_gone(key).await?;
     let text = "A webhook no longer exists, so nothing more is sent to it.";
     for host in db.members(campaign.id).await?.iter().filter(|member| member.roles.contains(&Role::Host)) {
-        notify(db, Some(&campaign), host.user_id, Item::new(Kind::Desk, now, text, "/settings/notices")).await?;
+        notify(db, Some(&campaign), host.user_id, Item::new(Kind::Desk, now, text, to::SETTINGS_NOTICES)).await?;
     }
     Ok(())
 }
@@ -93,7 +96,7 @@ pub(super) async fn send(site: &Site, delivery: &Delivery, key: &str) -> Result<
     let is_test = matches!(delivery.parcel, Parcel::Test);
     let hook = db.webhooks(id).await?.into_iter().find(|hook| hook.key == key && (is_test || !hook.is_gone));
     let Some((hook, campaign)) = hook.zip(db.campaign_by_id(id).await?) else { return Ok(Ok(())) };
-    let url = |path: &str| format!("{}/c/{}{path}", site.setup.origin, campaign.slug);
+    let url = |path: CampaignLink| format!("{}/c/{}{path}", site.setup.origin, campaign.slug);
     let of_campaign = |event, text: &str, path, at| News {
         event,
         kind: None,
@@ -106,7 +109,7 @@ pub(super) async fn send(site: &Site, delivery: &Delivery, key: &str) -> Result<
     let news = match &delivery.parcel {
         Parcel::Post(key) => {
             let Some((_, post)) = published(&mut db, delivery, key).await? else { return Ok(Ok(())) };
-            let (author, url) = (post.shown_author().map(str::to_owned), url(&post.path()));
+            let (author, url) = (post.shown_author().map(str::to_owned), url(post.path()));
             News {
                 event: "post.published",
                 kind: Some(post.kind.key()),
@@ -117,8 +120,8 @@ pub(super) async fn send(site: &Site, delivery: &Delivery, key: &str) -> Result<
                 at: post.at,
             }
         }
-        Parcel::Wire { text, at } => of_campaign("wire.item", text, "/wire", *at),
-        _ => of_campaign("test", "This is a test. The campaign’s news will arrive here.", "", now),
+        Parcel::Wire { text, at } => of_campaign("wire.item", text, to::WIRE.link(), *at),
+        _ => of_campaign("test", "This is a test. The campaign’s news will arrive here.", to::FRONT.link(), now),
     };
     drop(db);
     let body = match hook.format {

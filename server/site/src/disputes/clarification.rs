@@ -66,5 +66,5 @@ pub async fn publish(
         ..Post::new(tokens::random(), PostKind::Answers, tx.now)
     };
     let post = publishing::send_out_unattended(&mut tx.db, &tx.campaign, post, tx.now).await?;
-    Ok(Some(Deed::Published { path: post.path(), title, text }))
+    Ok(Some(Deed::Published { path: post.path().into(), title, text }))
 }

@@ -5,7 +5,10 @@ pub mod clarification;
 pub mod ruling;
 
 use anyhow::Result;
-use galaxy_model::notices::{Item, Kind};
+use galaxy_model::{
+    notices::{Item, Kind},
+    routes::to,
+};
 use galaxy_store::disputes::Dispute;
 
 use crate::play::CampaignTx;
@@ -18,8 +21,7 @@ pub async fn tell_parties(tx: &mut CampaignTx, dispute: &Dispute, news: &str, is
             tx.tell(seat, format!("Dispute {}, “{}”: {news}", dispute.number, dispute.title)).await?;
         }
         let text = format!("Dispute {}: {}", dispute.number, if is_ruling { news } else { "there is news for you." });
-        tx.notify(party.user_id, Item::new(Kind::Ruling, tx.now, text, format!("/disputes/{}", dispute.number)))
-            .await?;
+        tx.notify(party.user_id, Item::new(Kind::Ruling, tx.now, text, to::DISPUTE.with(&dispute.number))).await?;
     }
     Ok(())
 }

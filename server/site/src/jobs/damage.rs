@@ -4,6 +4,7 @@ use anyhow::Result;
 use galaxy_model::{
     limits::DAY,
     notices::{Item, Kind},
+    routes::to,
 };
 use galaxy_store::campaigns::Damaged;
 
@@ -21,7 +22,7 @@ async fn tell(site: &Site, damaged: &Damaged) -> Result<()> {
         "The game at /c/{slug} is stopped, because {damaged}. The site’s owner can mend it from a backup, with “galaxy restore --mend”."
     );
     for user in keepers {
-        notify(&mut db, None, user, Item::new(Kind::Seat, now, &text, format!("/c/{slug}"))).await?;
+        notify(&mut db, None, user, Item::new(Kind::Seat, now, &text, to::FRONT.of(&slug).href())).await?;
     }
     db.commit().await
 }

@@ -6,7 +6,10 @@ use galaxy_engine::{
     game::{Directive, SeatStatus},
     kit::{prose::count, seat::Seat},
 };
-use galaxy_model::notices::{Item, Kind};
+use galaxy_model::{
+    notices::{Item, Kind},
+    routes::to,
+};
 use galaxy_store::games::Draft;
 
 use super::{CampaignTx, clock::insist};
@@ -105,7 +108,7 @@ async fn run_draft(tx: &mut CampaignTx, seat: Seat, occasion: &str) -> Result<()
         .filter(|left| !left.trim().is_empty())
         .map(|left| format!(" Not carried out:\n{}", left.trim()));
     if left.is_some() {
-        tx.call(seat, Item::new(Kind::Turn, tx.now, "Part of your draft was not carried out.", "/turn")).await?;
+        tx.call(seat, Item::new(Kind::Turn, tx.now, "Part of your draft was not carried out.", to::TURN)).await?;
     }
     let done = count(commit.entries.len(), "order");
     tx.tell(seat, format!("{occasion}: {done} carried out.{}{}", fault.unwrap_or_default(), left.unwrap_or_default()))

@@ -5,6 +5,7 @@ use galaxy_engine::kit::Moment;
 use galaxy_model::{
     ids::{CampaignId, EntrantId, UserId},
     notices::{Item, Kind},
+    routes::to,
 };
 use galaxy_store::{
     Db,
@@ -77,7 +78,7 @@ pub async fn hand_over(tx: &mut CampaignTx, handover: &Handover) -> Result<()> {
         Some(_) => format!("{new} stands in for {old} at {empire}."),
         None => format!("{empire} passes from {old} to {new}."),
     };
-    for (user, path) in [(Some(handover.to.0), "/turn"), (entrant.user_id, "/seat")] {
+    for (user, path) in [(Some(handover.to.0), to::TURN), (entrant.user_id, to::SEAT)] {
         tx.notify(user, Item::new(Kind::Seat, tx.now, &news, path)).await?;
     }
     tx.announce(news).await
@@ -91,7 +92,7 @@ pub async fn end_absence(tx: &mut CampaignTx, entrant: &Entrant) -> Result<()> {
     }
     reseat(tx, entrant, user, None).await?;
     let news = format!("{} gives {} back to its player.", entrant.player, entrant.name());
-    for (user, path) in [(Some(user), "/turn"), (entrant.user_id, "/seat")] {
+    for (user, path) in [(Some(user), to::TURN), (entrant.user_id, to::SEAT)] {
         tx.notify(user, Item::new(Kind::Seat, tx.now, &news, path)).await?;
     }
     tx.announce(news).await

@@ -6,7 +6,10 @@ use galaxy_engine::{
     kit::Moment,
     tabletop::{Clock, Wait},
 };
-use galaxy_model::notices::{Item, Kind};
+use galaxy_model::{
+    notices::{Item, Kind},
+    routes::{CampaignLink, to},
+};
 use galaxy_store::{
     campaigns::{Campaign, Stage},
     jobs::Job,
@@ -31,10 +34,12 @@ async fn call_players(tx: &mut CampaignTx) -> Result<()> {
     for (seat, kind) in std::mem::take(&mut tx.to_call) {
         let Some(status) = tx.status().seats.get(seat.index()).cloned() else { continue };
         let (text, path) = match kind {
-            Kind::Attack if status.must_answer => ("You are under attack, and must answer.", "/turn#answer"),
-            Kind::Attack => ("There is news of the war for you.", "/turn"),
-            _ if status.offers_to_answer > 0 => ("An offer waits for your answer.", "/turn/diplomacy#offers"),
-            _ => ("There is news of a trade for you.", "/turn/diplomacy"),
+            Kind::Attack if status.must_answer => ("You are under attack, and must answer.", to::TURN.anchor("answer")),
+            Kind::Attack => ("There is news of the war for you.", to::TURN.link()),
+            _ if status.offers_to_answer > 0 => {
+                ("An offer waits for your answer.", to::TURN_DIPLOMACY.anchor("offers"))
+            }
+            _ => ("There is news of a trade for you.", to::TURN_DIPLOMACY.link()),
         };
         let deadline = if kind == Kind::Attack { tx.view_of(seat)?.deadline() } else { None };
         tx.call(seat, Item { deadline, ..Item::new(kind, tx.now, text, path) }).await?;
@@ -46,15 +51,16 @@ async fn call_players(tx: &mut CampaignTx) -> Result<()> {
 async fn call_about_the_game(tx: &mut CampaignTx, status: &Status) -> Result<()> {
     let has_ended = |stage: &Stage| matches!(stage, Stage::Finished { .. });
     let news = if has_ended(&tx.campaign.stage) && !has_ended(&tx.stored.campaign.stage) {
-        Some(("The game is over.", "/record"))
+        Some(("The game is over.", to::RECORD))
     } else if tx.campaign.has_started() && !tx.stored.campaign.has_started() {
-        Some(("The game has started.", "/turn"))
+        Some(("The game has started.", to::TURN))
     } else {
         None
     };
     if let Some((text, path)) = news {
         for member in tx.db.members(tx.campaign.id).await? {
-            let path = if member.roles.contains(&Role::Player) || has_ended(&tx.campaign.stage) { path } else { "" };
+            let path =
+                if member.roles.contains(&Role::Player) || has_ended(&tx.campaign.stage) { path } else { to::FRONT };
             tx.notify(member.user_id, Item::new(Kind::Campaign, tx.now, text, path)).await?;
         }
     }
@@ -80,7 +86,7 @@ pub(super) async fn call_the_late(tx: &mut CampaignTx) -> Result<()> {
     for clock in tx.status().clocks {
         if let Some(seat) = clock.wait.who.filter(|_| clock.deadline <= tx.now) {
             let text = "Your time ran out, so the referee made a safe move for you.";
-            tx.call(seat, Item::new(Kind::Turn, tx.now, text, "/turn")).await?;
+            tx.call(seat, Item::new(Kind::Turn, tx.now, text, to::TURN)).await?;
         }
     }
     Ok(())
@@ -96,7 +102,7 @@ async fn call_to_the_table(tx: &mut CampaignTx, status: &Status) -> Result<()> {
             continue;
         }
         let item = |text, path| Item { deadline: Some(clock.deadline), ..Item::new(Kind::Turn, tx.now, text, path) };
-        let (own, hosts) = (item("It is your move.", "/turn"), item("The table is waiting for the host.", "/table"));
+        let (own, hosts) = (item("It is your move.", to::TURN), item("The table is waiting for the host.", to::TABLE));
         if let Some(seat) = clock.wait.who {
             tx.call(seat, own).await?;
             continue;
@@ -120,7 +126,7 @@ async fn remind_the_table(tx: &mut CampaignTx, status: &Status) -> Result<()> {
         if due > tx.now {
             next = Some(next.map_or(due, |next| next.min(due)));
         } else if who != tx.actor && !tx.db.has_been_called(id, recipient.id, deadline, due).await? {
-            let item = Item::new(Kind::Turn, tx.now, "The time for your move is running out.", "/turn");
+            let item = Item::new(Kind::Turn, tx.now, "The time for your move is running out.", to::TURN);
             tx.notify(recipient.id, Item { deadline: Some(deadline), ..item }).await?;
         }
     }
@@ -145,7 +151,7 @@ pub async fn remind_players(tx: &mut CampaignTx) -> Result<()> {
         if due > tx.now {
             next = next.min(due);
         } else if tx.db.draft(id, seat).await?.text.trim().is_empty() {
-            let item = Item::new(Kind::Turn, tx.now, "The day is ending, and your turn is not finished.", "/turn");
+            let item = Item::new(Kind::Turn, tx.now, "The day is ending, and your turn is not finished.", to::TURN);
             tx.notify(recipient.id, Item { deadline: Some(day.ends_at), ..item }).await?;
         }
     }
@@ -153,6 +159,6 @@ pub async fn remind_players(tx: &mut CampaignTx) -> Result<()> {
 }
 
 /// Where a player votes to end the game.
-pub fn ending_path(campaign: &Campaign) -> &'static str {
-    if campaign.game.has_table() { "/turn" } else { "/turn/diplomacy#ending" }
+pub fn ending_path(campaign: &Campaign) -> CampaignLink {
+    if campaign.game.has_table() { to::TURN.link() } else { to::TURN_DIPLOMACY.anchor("ending") }
 }

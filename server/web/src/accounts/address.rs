@@ -2,8 +2,10 @@
 
 use galaxy_app::accounts::own;
 use galaxy_model::{
+    confirmations::Done,
     forms::FormState,
     limits::{CONFIRMATION_LIFE, DAY},
+    routes::to,
 };
 use galaxy_site::{
     fields,
@@ -32,7 +34,7 @@ pub async fn submit(request: RequestContext) -> Reply {
         let mut db = request.db().await?;
         db.drop_link(user.id, Purpose::Address).await?;
         db.set_email(user.id, None).await?;
-        return Ok(redirect("/account/address?done=removed"));
+        return Ok(redirect(to::ACCOUNT_ADDRESS.done(Done::Removed)));
     }
     if request.site.setup.mailer.is_none() {
         return Err(WebError::Forbidden("This site sends no mail."));
@@ -57,7 +59,7 @@ pub async fn submit(request: RequestContext) -> Reply {
     );
     send_link(&mut db, &email, user.id, Purpose::Address, ("Confirm your address", text), request.now).await?;
     db.commit().await?;
-    Ok(redirect("/account/address?done=confirming"))
+    Ok(redirect(to::ACCOUNT_ADDRESS.done(Done::Confirming)))
 }
 
 pub async fn show_link(request: RequestContext) -> Reply {
@@ -90,8 +92,8 @@ pub async fn confirm(request: RequestContext) -> Reply {
     db.set_email(user.id, Some(&email)).await?;
     db.commit().await?;
     Ok(redirect(if request.user().is_ok_and(|own| own.id == user.id) {
-        "/account/notices?done=confirmed"
+        to::ACCOUNT_NOTICES.done(Done::Confirmed)
     } else {
-        "/?done=confirmed"
+        to::HOME.done(Done::Confirmed)
     }))
 }

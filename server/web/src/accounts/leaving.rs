@@ -4,7 +4,7 @@ use anyhow::Result;
 use axum::response::IntoResponse;
 use galaxy_app::accounts::own;
 use galaxy_engine::kit::{name::caseless, prose::list};
-use galaxy_model::{forms::FormState, ids::UserId};
+use galaxy_model::{confirmations::Done, forms::FormState, ids::UserId, routes::to};
 use galaxy_site::{accounts::announce_in, blog::publishing, changes::EVERYTHING};
 use galaxy_store::{Db, jobs::Job, people::Role};
 use serde_json::json;
@@ -98,6 +98,10 @@ pub async fn delete(request: RequestContext) -> Reply {
     publishing::index_missing(&mut db).await?;
     db.commit().await?;
     request.site.changes.announce(EVERYTHING);
-    Ok((session_cookie(&request, ""), [("clear-site-data", "\"cache\", \"storage\"")], redirect("/?done=deleted"))
+    Ok((
+        session_cookie(&request, ""),
+        [("clear-site-data", "\"cache\", \"storage\"")],
+        redirect(to::HOME.done(Done::Deleted)),
+    )
         .into_response())
 }

@@ -7,10 +7,12 @@ use anyhow::Result;
 use galaxy_app::accounts::recovery::{self, OwnersDesk, PendingReset};
 use galaxy_engine::kit::name::caseless;
 use galaxy_model::{
+    confirmations::Done,
     forms::FormState,
     ids::UserId,
     limits::{DAY, RESET_NOTICE},
     notices::{Item, Kind},
+    routes::to,
 };
 use galaxy_site::{
     accounts::{announce_everywhere, issue_reset_link},
@@ -19,14 +21,10 @@ use galaxy_site::{
 use galaxy_store::{accounts::User, recovery::Reset};
 
 use crate::{
-    context::OVERTAKEN,
-    http::{Reply, RequestContext, WebError, redirect},
+    context::{OVERTAKEN, permissions::Owner},
+    http::{Reply, RequestContext, redirect},
     notices::webhooks::troubles,
 };
-
-fn owner(request: &RequestContext) -> Result<&User, WebError> {
-    Some(request.user()?).filter(|user| user.is_owner).ok_or(WebError::Forbidden("That page is for the site’s owner."))
-}
 
 fn shown(reset: Reset, request: &RequestContext) -> PendingReset {
     PendingReset { id: reset.user.0, user: reset.user.1, due_at: reset.due_at, is_due: reset.due_at <= request.now }
@@ -34,7 +32,6 @@ fn shown(reset: Reset, request: &RequestContext) -> PendingReset {
 
 /// `link` is one that has just been made, and whom it is for.
 async fn page(request: &RequestContext, link: Option<(UserId, String)>, form: FormState) -> Reply {
-    owner(request)?;
     let mut db = request.db().await?;
     let desk = OwnersDesk {
         resets: db.resets().await?.into_iter().map(|reset| shown(reset, request)).collect(),
@@ -52,7 +49,7 @@ async fn page(request: &RequestContext, link: Option<(UserId, String)>, form: Fo
     Ok(request.form_page(form.is_valid(), || recovery::owners_desk(desk, &form)))
 }
 
-pub async fn show(request: RequestContext) -> Reply {
+pub async fn show(Owner { request, .. }: Owner) -> Reply {
     page(&request, None, FormState::default()).await
 }
 
@@ -76,7 +73,7 @@ async fn propose(request: &RequestContext, owner: &User, form: &mut FormState) -
     );
     announce_everywhere(&mut db, user.id, (&owner.name, &deed), request.now).await?;
     let text = "The site’s owner has asked to reset your password. You can refuse.";
-    notify(&mut db, None, user.id, Item::new(Kind::Seat, request.now, text, "/account/resets")).await?;
+    notify(&mut db, None, user.id, Item::new(Kind::Seat, request.now, text, to::ACCOUNT_RESETS.href())).await?;
     db.commit().await
 }
 
@@ -86,7 +83,7 @@ async fn take_link(request: &RequestContext, owner: &User, reset: &Reset) -> Res
     let deed = format!("has been shown the link that resets the password of {}.", reset.user.1);
     announce_everywhere(&mut db, reset.user.0, (&owner.name, &deed), request.now).await?;
     let text = "The site’s owner has been shown the link that resets your password.";
-    notify(&mut db, None, reset.user.0, Item::new(Kind::Seat, request.now, text, "/account/resets")).await?;
+    notify(&mut db, None, reset.user.0, Item::new(Kind::Seat, request.now, text, to::ACCOUNT_RESETS.href())).await?;
     db.commit().await.map(|()| format!("{}{path}", request.origin))
 }
 
@@ -107,8 +104,7 @@ async fn in_form(request: &RequestContext) -> Result<Option<Reset>> {
     Ok(request.db().await?.resets().await?.into_iter().find(|reset| reset.user.0.to_string() == request.field("user")))
 }
 
-pub async fn submit(request: RequestContext) -> Reply {
-    let owner = owner(&request)?;
+pub async fn submit(Owner { request, user: ref owner }: Owner) -> Reply {
     let mut form = request.form();
     match (request.field("do"), in_form(&request).await?) {
         ("propose", _) => propose(&request, owner, &mut form).await?,
@@ -117,11 +113,16 @@ pub async fn submit(request: RequestContext) -> Reply {
             return page(&request, Some((reset.user.0, take_link(&request, owner, &reset).await?)), form).await;
         }
         ("resume", _) => {
-            return Ok(request.db().await?.release_deliveries().await.map(|()| redirect("/owner?done=resumed"))?);
+            return Ok(request
+                .db()
+                .await?
+                .release_deliveries()
+                .await
+                .map(|()| redirect(to::OWNER.done(Done::Resumed)))?);
         }
         _ => form.refuse("", OVERTAKEN),
     }
-    if form.is_valid() { Ok(redirect("/owner?done=answered")) } else { page(&request, None, form).await }
+    if form.is_valid() { Ok(redirect(to::OWNER.done(Done::Answered))) } else { page(&request, None, form).await }
 }
 
 async fn resets_page(request: &RequestContext, form: FormState) -> Reply {
@@ -144,7 +145,7 @@ pub async fn answer_reset(request: RequestContext) -> Reply {
             db.save_reset(user.id, request.now).await?;
             for owner in db.owners().await? {
                 let text = format!("{} agrees to the reset. You can now see the link.", reset.user.1);
-                notify(&mut db, None, owner, Item::new(Kind::Seat, request.now, text, "/owner")).await?;
+                notify(&mut db, None, owner, Item::new(Kind::Seat, request.now, text, to::OWNER.href())).await?;
             }
             announce_everywhere(&mut db, user.id, (&user.name, "agreed to the reset of their password."), request.now)
                 .await?;
@@ -153,5 +154,9 @@ pub async fn answer_reset(request: RequestContext) -> Reply {
 
         _ => form.refuse("", OVERTAKEN),
     }
-    if form.is_valid() { Ok(redirect("/account/resets?done=answered")) } else { resets_page(&request, form).await }
+    if form.is_valid() {
+        Ok(redirect(to::ACCOUNT_RESETS.done(Done::Answered)))
+    } else {
+        resets_page(&request, form).await
+    }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use galaxy_app::accounts::own;
 use galaxy_engine::kit::name::caseless;
-use galaxy_model::forms::FormState;
+use galaxy_model::{confirmations::Done, forms::FormState, routes::to};
 use galaxy_site::{accounts::passwords, fields};
 use galaxy_store::accounts::User;
 
@@ -30,7 +30,7 @@ pub async fn set_zone(request: RequestContext) -> Reply {
     let mut db = request.db().await?;
     db.set_zone(user.id, zone.as_ref().and_then(|zone| zone.iana_name())).await?;
     db.review_reminders_of(user.id, request.now).await?;
-    Ok(redirect("/account?done=saved"))
+    Ok(redirect(to::ACCOUNT.done(Done::Saved)))
 }
 
 pub async fn check_current_password(request: &RequestContext, user: &User, form: &mut FormState) -> Result<()> {
@@ -58,5 +58,5 @@ pub async fn set_password(request: RequestContext) -> Reply {
     let hash = passwords::hash(request.field("password")).await?;
     let mut db = request.site.store.begin().await?;
     db.set_password(user.id, &hash).await?;
-    Ok(begin_session(&request, db, user.id, "/account?done=password").await?)
+    Ok(begin_session(&request, db, user.id, to::ACCOUNT.done(Done::Password)).await?)
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use galaxy_app::accounts::recovery;
 use galaxy_engine::kit::name::caseless;
-use galaxy_model::forms::FormState;
+use galaxy_model::{confirmations::Done, forms::FormState, routes::to};
 use galaxy_site::{
     accounts::{announce_everywhere, passwords},
     notices::{TOKEN_PLACE, send_link},
@@ -50,7 +50,7 @@ pub async fn send_request(request: RequestContext) -> Reply {
         send_link(&mut db, &email, user.id, Purpose::MailedReset, ("Choose a new password", text), request.now).await?;
         db.commit().await?;
     }
-    Ok(redirect("/forgot?done=mailed"))
+    Ok(redirect(to::FORGOT.done(Done::Mailed)))
 }
 
 async fn link(request: &RequestContext, db: &mut Db) -> Result<(User, Purpose), WebError> {
@@ -91,5 +91,5 @@ pub async fn submit(request: RequestContext) -> Reply {
         )
         .await?;
     }
-    Ok(begin_session(&request, db, user.id, "/?done=password").await?)
+    Ok(begin_session(&request, db, user.id, to::HOME.done(Done::Password)).await?)
 }

@@ -1,7 +1,7 @@
 //! Where an account is signed in.
 
 use galaxy_app::accounts::own::{self, Session};
-use galaxy_model::limits::SESSION_LIFE;
+use galaxy_model::{confirmations::Done, limits::SESSION_LIFE, routes::to};
 use galaxy_store::tokens;
 
 use crate::http::{Reply, RequestContext, redirect};
@@ -56,5 +56,5 @@ pub async fn submit(request: RequestContext) -> Reply {
             db.end_session(&key).await?;
         }
     }
-    Ok(redirect("/account/sessions?done=signed-out"))
+    Ok(redirect(to::ACCOUNT_SESSIONS.done(Done::SignedOut)))
 }

@@ -1,7 +1,7 @@
 use axum::{http::StatusCode, response::IntoResponse};
 use galaxy_app::accounts;
 use galaxy_engine::kit::name::caseless;
-use galaxy_model::forms::FormState;
+use galaxy_model::{forms::FormState, routes::to};
 use galaxy_site::accounts::passwords;
 use galaxy_store::tokens;
 
@@ -38,7 +38,7 @@ pub async fn sign_out(request: RequestContext) -> Reply {
     db.end_session(&old).await?;
     db.follow_browser(&old, &tokens::digest("session", &guests), None, request.now).await?;
     // So that the back button on a shared device shows no turn page.
-    Ok((session_cookie(&request, &guests), [("clear-site-data", "\"cache\"")], redirect("/")).into_response())
+    Ok((session_cookie(&request, &guests), [("clear-site-data", "\"cache\"")], redirect(to::HOME)).into_response())
 }
 
 pub async fn show_link(request: RequestContext) -> Reply {
@@ -52,5 +52,5 @@ pub async fn use_link(request: RequestContext) -> Reply {
     if !db.use_link(&link_hash(&request)).await? {
         return Err(WebError::DeadLink);
     }
-    Ok(begin_session(&request, db, user.id, "/").await?)
+    Ok(begin_session(&request, db, user.id, to::HOME).await?)
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use galaxy_app::accounts;
 use galaxy_engine::kit::name::{Name, caseless};
-use galaxy_model::{forms::FormState, ids::UserId};
+use galaxy_model::{confirmations::Done, forms::FormState, ids::UserId, routes::to};
 use galaxy_site::accounts::passwords;
 use galaxy_store::Db;
 
@@ -63,5 +63,5 @@ pub async fn submit_setup(request: RequestContext) -> Reply {
         return Err(WebError::DeadLink);
     }
     db.give_hostless_campaigns_to_owner().await?;
-    Ok(begin_session(&request, db, user, "/?done=owner").await?)
+    Ok(begin_session(&request, db, user, to::HOME.done(Done::Owner)).await?)
 }

@@ -7,6 +7,7 @@ use galaxy_model::{
     blog::{PostKind, PostState, tag_key},
     campaigns::DatedNotice,
     limits::{MAX_API_PAGE, MAX_SEARCH_CHARS},
+    routes::to,
     rulebooks::Rulebook,
 };
 use galaxy_site::{blog::reports::report_in, markup::words::Query, rulebooks::book};
@@ -260,7 +261,7 @@ pub(super) async fn posts(ctx: CampaignContext) -> Answer {
 pub(super) async fn post(ctx: CampaignContext) -> Answer {
     let post = find(&ctx).await?;
     let blocks = embeds::render(&ctx, &mut ctx.request.db().await?, &post, &ctx.request.origin).await?.blocks;
-    let html = ctx.fragment(|| for_feed(blocks, &ctx.url(&post.path()), post.filed_at.is_some()));
+    let html = ctx.fragment(|| for_feed(blocks, &ctx.url(post.path()), post.filed_at.is_some()));
     json(&Post { html: Some(html), ..summarized(&ctx, &post) })
 }
 
@@ -286,7 +287,7 @@ pub(super) fn notice(ctx: &CampaignContext, dated: DatedNotice) -> Notice {
             .and_then(|topic| Some(topic.as_str()?.to_owned()))
             .unwrap_or_default(),
         text: dated.notice.text,
-        battle_url: dated.battle_key.map(|key| ctx.url(&format!("/battles/{key}"))),
+        battle_url: dated.battle_key.map(|key| ctx.url(to::BATTLE.with(&key))),
     }
 }
 
@@ -317,7 +318,7 @@ fn reported(ctx: &CampaignContext, post: &posts::Post) -> Result<Report> {
         week: report.week(),
         day: report.date().to_string(),
         summary: report.summary(),
-        url: ctx.url(&post.path()),
+        url: ctx.url(post.path()),
         figures: report.figures()?,
     })
 }

@@ -3,8 +3,10 @@
 use galaxy_app::accounts::tokens::{self as pages, LIFETIMES};
 use galaxy_model::{
     accounts::{Scope, Token},
+    confirmations::Done,
     forms::FormState,
     limits::{DAY, MAX_TAG_CHARS, MAX_TOKENS},
+    routes::to,
 };
 use galaxy_site::fields;
 use galaxy_store::tokens;
@@ -36,7 +38,7 @@ pub async fn submit(request: RequestContext) -> Reply {
     let user = request.user()?.id;
     if request.field("do") == "revoke" {
         request.db().await?.revoke_token(user, request.field("token")).await?;
-        return Ok(redirect("/account/tokens?done=revoked"));
+        return Ok(redirect(to::ACCOUNT_TOKENS.done(Done::Revoked)));
     }
     let mut form = request.form();
     // A token outlasts its session, so a borrowed browser must not be enough to make one.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use galaxy_app::news::archives::{self, Archive, ShelfPage};
 use galaxy_model::{
     blog::{PostKind, tag_key},
-    text::segment,
+    routes::{CampaignLink, to},
 };
 use galaxy_store::{Db, Window, posts::Shelf};
 use jiff::{Timestamp, ToSpan, civil::Date};
@@ -20,7 +20,7 @@ pub(super) struct Named {
     pub shelf: Shelf,
     pub kicker: &'static str,
     pub title: String,
-    pub path: String,
+    pub path: CampaignLink,
 }
 
 /// The shelf that the address names. One that no published post is on does not exist.
@@ -32,23 +32,23 @@ pub(super) async fn named(ctx: &CampaignContext, db: &mut Db) -> Result<Named, W
         shelf.tag = Some(key.clone());
         let latest = posts_on(ctx, db, &shelf, Window::first(1)).await?.pop().ok_or(WebError::NotFound)?;
         let label = latest.tags.into_iter().find(|tag| tag_key(tag) == key).ok_or(WebError::NotFound)?;
-        ("Tag", label, format!("/tags/{}", segment(&key)))
+        ("Tag", label, to::TAG.with(&key))
     } else if let Some(author) = param("author") {
         shelf.author = Some(author.to_owned());
         posts_on(ctx, db, &shelf, Window::first(1)).await?.pop().ok_or(WebError::NotFound)?;
-        ("Author", author.to_owned(), format!("/authors/{}", segment(author)))
+        ("Author", author.to_owned(), to::AUTHOR.with(&author))
     } else if let Some(kind) = param("kind") {
         let kind = PostKind::from_key(kind).filter(|&kind| kind != PostKind::Page).ok_or(WebError::NotFound)?;
         shelf.kind = Some(kind);
-        ("Section", kind.plural().to_owned(), format!("/sections/{}", kind.key()))
+        ("Section", kind.plural().to_owned(), to::SECTION.with(kind.key()))
     } else if let Some(month) = param("month") {
         let start = |day: Date| Some(day.to_zoned(ctx.campaign.calendar.zone.clone()).ok()?.timestamp().as_second());
         let first: Date = format!("{month}-01").parse().or(Err(WebError::NotFound))?;
         let (from, until) = start(first).zip(start(first.saturating_add(1.month()))).ok_or(WebError::NotFound)?;
         shelf.period = Some(from..until);
-        ("Archive", first.strftime("%B %Y").to_string(), format!("/archive/{}", first.strftime("%Y-%m")))
+        ("Archive", first.strftime("%B %Y").to_string(), to::MONTH.with(first.strftime("%Y-%m")))
     } else {
-        ("", ctx.campaign.title.clone(), String::new())
+        ("", ctx.campaign.title.clone(), to::FRONT.link())
     };
     Ok(Named { shelf, kicker, title, path })
 }
@@ -75,7 +75,7 @@ pub async fn show(ctx: CampaignContext) -> Reply {
     let Named { shelf, kicker, title, path } = named(&ctx, &mut db).await?;
     let pages = ctx.request.pages(POSTS_PER_PAGE);
     let (posts, paging) = pages.cut(posts_on(&ctx, &mut db, &shelf, pages.window()).await?);
-    let feed = (shelf.period.is_none() && ctx.campaign.is_public).then(|| ctx.href(&format!("{path}/feed.atom")));
+    let feed = (shelf.period.is_none() && ctx.campaign.is_public).then(|| ctx.href(path.feed()));
     Ok(ctx.page(|| archives::shelf(ShelfPage { kicker, title, headlines: ctx.headlines(&posts), paging, feed })))
 }
 
@@ -85,7 +85,7 @@ async fn contents(ctx: &CampaignContext) -> Result<Archive> {
     let mut stubs = db.stubs(id).await?;
     let pages = stubs
         .extract_if(.., |stub| stub.kind == PostKind::Page)
-        .map(|stub| (ctx.href(&stub.path()), stub.title))
+        .map(|stub| (ctx.href(stub.path()), stub.title))
         .collect();
     let month_of =
         |moment| Ok(ctx.campaign.calendar.zone.to_datetime(Timestamp::from_second(moment)?).date().first_of_month());

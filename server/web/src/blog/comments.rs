@@ -5,27 +5,28 @@ use galaxy_app::news::comments::{self as pages, Thread};
 use galaxy_engine::kit::HOUR;
 use galaxy_model::{
     blog::CommentState,
+    confirmations::Done,
     forms::FormState,
     limits::{MAX_COMMENT_CHARS, MAX_COMMENTS_AN_HOUR},
     notices::{Item, Kind},
+    routes::{Link, to},
 };
 use galaxy_site::{fields, markup::markdown, notices::notify};
-use galaxy_store::{Db, accounts::User, comments::Comment, people::Role, posts::Post, tokens};
+use galaxy_store::{Db, comments::Comment, posts::Post, tokens};
 
 use super::reading;
 use crate::{
-    context::CampaignContext,
-    http::{Reply, WebError, redirect},
+    context::{
+        CampaignContext,
+        permissions::{Allowed, can},
+    },
+    http::{Reply, WebError},
 };
 
 /// Conversations, each with its replies.
 const LONG_COMMENT_BYTES: usize = 500;
 const THREADS_PER_PAGE: i64 = 50;
 const LATEST_PER_PAGE: i64 = 30;
-
-fn moderator(ctx: &CampaignContext) -> Result<&User, WebError> {
-    ctx.require(&[Role::Moderator, Role::Host], "Only the campaign’s moderator or host can moderate comments.")
-}
 
 fn is_own(ctx: &CampaignContext, comment: &Comment) -> bool {
     !ctx.roles.is_empty() && ctx.request.user().is_ok_and(|user| comment.user_id == Some(user.id))
@@ -35,7 +36,7 @@ fn is_own(ctx: &CampaignContext, comment: &Comment) -> bool {
 fn shown(ctx: &CampaignContext, comment: &Comment, all: &[Comment]) -> pages::Comment {
     let is_readable = |comment: &Comment| match comment.state {
         CommentState::Shown => true,
-        CommentState::Hidden => moderator(ctx).is_ok() || is_own(ctx, comment),
+        CommentState::Hidden => ctx.may(can::ModerateComments) || is_own(ctx, comment),
         CommentState::Deleted => false,
     };
     let parent = all.iter().find(|each| Some(&each.key) == comment.parent.as_ref());
@@ -45,7 +46,7 @@ fn shown(ctx: &CampaignContext, comment: &Comment, all: &[Comment]) -> pages::Co
         state: comment.state,
         is_edited: comment.is_edited,
         words: is_readable(comment)
-            .then(|| (comment.name.clone(), markdown::render_typed(&comment.text, &ctx.href("/rules")))),
+            .then(|| (comment.name.clone(), markdown::render_typed(&comment.text, &ctx.href(to::RULES)))),
         answers: parent
             .filter(|parent| parent.parent.is_some() && is_readable(parent))
             .map(|parent| parent.name.clone()),
@@ -91,14 +92,14 @@ pub(super) async fn thread(ctx: &CampaignContext, post: &Post) -> Result<Thread>
         visible.extend((!comments.is_empty()).then_some(comments));
     }
     Ok(Thread {
-        action: ctx.href(&post.path()),
+        action: ctx.href(post.path()),
         new_key: tokens::random(),
         count: all.iter().filter(|comment| comment.state == CommentState::Shown).count(),
         conversations: visible,
         paging,
         is_open: post.takes_comments,
         is_member: !ctx.roles.is_empty(),
-        can_moderate: moderator(ctx).is_ok(),
+        can_moderate: ctx.may(can::ModerateComments),
     })
 }
 
@@ -153,8 +154,10 @@ fn changed(ctx: &CampaignContext, comment: &Comment, form: &mut FormState) -> Re
     let comment = comment.clone();
     Ok(match (ctx.request.field("do"), comment.state) {
         (_, CommentState::Deleted) => comment,
-        ("hide", _) => moderator(ctx).map(|_| Comment { state: CommentState::Hidden, ..comment })?,
-        ("show", _) => moderator(ctx).map(|_| Comment { state: CommentState::Shown, ..comment })?,
+        ("hide", _) => {
+            ctx.require(can::ModerateComments).map(|_| Comment { state: CommentState::Hidden, ..comment })?
+        }
+        ("show", _) => ctx.require(can::ModerateComments).map(|_| Comment { state: CommentState::Shown, ..comment })?,
         _ if !is_own(ctx, &comment) => return Err(WebError::Forbidden("Only its writer can change a comment.")),
         ("delete", _) => Comment { state: CommentState::Deleted, text: String::new(), ..comment },
         _ => Comment {
@@ -167,13 +170,13 @@ fn changed(ctx: &CampaignContext, comment: &Comment, form: &mut FormState) -> Re
 
 pub async fn submit(ctx: CampaignContext) -> Reply {
     let post = reading::find(&ctx).await?;
-    ctx.member("Only members of the campaign can comment.")?;
+    ctx.require(can::Comment)?;
     let mut form = ctx.request.form();
     let mut db = ctx.request.site.store.begin().await?;
     let all = db.comments(post.id).await?;
     let key = match ctx.request.field("do") {
         wish @ ("close" | "open") => {
-            moderator(&ctx)?;
+            ctx.require(can::ModerateComments)?;
             db.set_takes_comments(post.id, wish == "open").await?;
             ctx.log(
                 &mut db,
@@ -218,7 +221,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     let all = db.comments(post.id).await?;
     db.commit().await?;
     if ctx.request.field("from") == "list" {
-        return Ok(redirect(&ctx.href("/comments?done=saved")));
+        return Ok(ctx.redirect(to::COMMENTS.done(Done::Saved)));
     }
     let place =
         conversations(&all).iter().position(|comments| comments.iter().any(|each| Some(&each.key) == key.as_ref()));
@@ -227,12 +230,11 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     let anchor = key
         .filter(|_| ctx.request.field("do") != "delete")
         .map_or_else(|| "comments".to_owned(), |key| format!("c-{key}"));
-    Ok(redirect(&ctx.href(&format!("{}{query}#{anchor}", post.path()))))
+    Ok(ctx.redirect(Link::stored(format!("{}{query}", post.path())).anchor(anchor)))
 }
 
 /// The latest comments on every post, for moderators.
-pub async fn latest(ctx: CampaignContext) -> Reply {
-    moderator(&ctx)?;
+pub async fn latest(Allowed { ctx, .. }: Allowed<can::ModerateComments>) -> Reply {
     let mut db = ctx.request.db().await?;
     let pages = ctx.request.pages(LATEST_PER_PAGE);
     let (found, paging) = pages.cut(db.latest_comments(ctx.campaign.id, pages.window()).await?);

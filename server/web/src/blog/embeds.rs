@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use anyhow::Result;
 use galaxy_app::news::post::Block;
 use galaxy_engine::{game::Report, kit::refusal::Refusal};
-use galaxy_model::limits::{MAX_EMBEDS, MAX_IMAGES_IN_A_POST};
+use galaxy_model::{
+    limits::{MAX_EMBEDS, MAX_IMAGES_IN_A_POST},
+    routes::{CampaignLink, to},
+};
 use galaxy_site::{
     blog::reports::{report_in, reports_until},
     error::refused,
@@ -31,7 +34,7 @@ pub async fn fetch(embed: &Embed, campaign: &Campaign, db: &mut Db, post: &Post)
     let block = match embed {
         Embed::Battle(key) => {
             let shared = db.battle(id, key, None).await?.pop().and_then(|found| found.notice.detail);
-            let href = shared.is_some().then(|| format!("/c/{}/battles/{key}", campaign.slug));
+            let href = shared.is_some().then(|| to::BATTLE.with(&key).of(&campaign.slug).href());
             let detail = shared.or(tip.and_then(|fact| fact.detail));
             detail
                 .map(|detail| Block::Battle { detail, href })
@@ -59,11 +62,10 @@ pub async fn fetch(embed: &Embed, campaign: &Campaign, db: &mut Db, post: &Post)
 }
 
 /// Every name that can be linked, as it is spelt, and its address within the campaign. Of namesakes, the first counts.
-pub async fn linkable_names(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<(String, String)>> {
-    let empires =
-        ctx.empires().zip(1..).map(|(empire, number)| (empire.name().to_owned(), format!("/empires/{number}")));
+pub async fn linkable_names(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<(String, CampaignLink)>> {
+    let empires = ctx.empires().zip(1..).map(|(empire, number)| (empire.name().to_owned(), to::EMPIRE.with(&number)));
     let planets = ctx.atlas(db).await?.into_iter().map(|place| {
-        (place.name.to_string(), format!("/empires/{}#{}", place.owner.index() + 1, planet_anchor(place.name.as_str())))
+        (place.name.to_string(), to::EMPIRE.with(place.owner.index() + 1).anchor(planet_anchor(place.name.as_str())))
     });
     Ok(empires.chain(planets).collect())
 }
@@ -81,16 +83,18 @@ pub struct Rendered {
 /// `origin` is empty, except for a feed.
 pub async fn render(ctx: &CampaignContext, db: &mut Db, post: &Post, origin: &str) -> Result<Rendered, WebError> {
     let outline = article::outline(&post.body);
-    let mut links = Links { origin: origin.to_owned(), home: ctx.href(""), path: post.path(), ..Links::default() };
+    let mut links =
+        Links { origin: origin.to_owned(), home: ctx.href(to::FRONT), path: post.path().into(), ..Links::default() };
     let mut warnings = Vec::new();
     if !outline.names.is_empty() {
         let book = ctx.book(db).await?;
         let rules: Vec<_> = book
             .rules()
-            .flat_map(|(id, title)| [id, title].map(|name| (name.to_owned(), format!("/rules#{id}"))))
+            .flat_map(|(id, title)| [id, title].map(|name| (name.to_owned(), to::RULES.anchor(&id))))
             .collect();
         let all: Vec<_> = linkable_names(ctx, db).await?.into_iter().chain(rules).collect();
-        links.names = all.into_iter().rev().map(|(name, path)| (name_key(&name), path)).collect::<HashMap<_, _>>();
+        links.names =
+            all.into_iter().rev().map(|(name, path)| (name_key(&name), path.into())).collect::<HashMap<_, _>>();
         let unknown = outline.names.iter().filter(|name| !links.names.contains_key(&name_key(name)));
         warnings.extend(unknown.map(|name| {
             format!("“{name}” is not an empire, a publicly known planet or a rule, so it stays plain text.")

@@ -7,7 +7,7 @@ use axum::{
 };
 use galaxy_app::news::post::for_feed;
 use galaxy_engine::kit::Moment;
-use galaxy_model::blog::tag_key;
+use galaxy_model::{blog::tag_key, routes::to};
 use galaxy_site::blog::reports::report_in;
 use galaxy_store::{Db, Window, posts::Post};
 use jiff::Timestamp;
@@ -43,7 +43,7 @@ async fn entry(ctx: &CampaignContext, db: &mut Db, post: &Post, home: &str) -> R
         Some(_) => vec![galaxy_app::news::post::Block::Report(report_in(&ctx.request.site.store.catalog, post)?)],
         None => embeds::render(ctx, db, post, &ctx.request.origin).await?.blocks,
     };
-    let address = ctx.url(&post.path());
+    let address = ctx.url(post.path());
     let content = ctx.fragment(|| for_feed(blocks, &address, post.filed_at.is_some()));
     Ok(Entry {
         // A post that changes kind keeps its id.
@@ -68,7 +68,7 @@ async fn entry(ctx: &CampaignContext, db: &mut Db, post: &Post, home: &str) -> R
 }
 
 pub async fn show(ctx: CampaignContext) -> Reply {
-    let home = format!("{}{}", ctx.request.site.id_origin(&ctx.request.origin).await?, ctx.href(""));
+    let home = format!("{}{}", ctx.request.site.id_origin(&ctx.request.origin).await?, ctx.href(to::FRONT));
     let mut db = ctx.request.db().await?;
     let Named { shelf, title, path, .. } = archives::named(&ctx, &mut db).await?;
     let mut entries = Vec::new();
@@ -80,7 +80,7 @@ pub async fn show(ctx: CampaignContext) -> Reply {
         title: if path.is_empty() { title } else { format!("{title} · {}", ctx.campaign.title) }.into(),
         subtitle: (!ctx.campaign.tagline.is_empty()).then(|| ctx.campaign.tagline.clone().into()),
         updated: entries.iter().map(|entry| entry.updated).max().unwrap_or_else(|| time(0)),
-        links: vec![link("alternate", ctx.url(&path)), link("self", ctx.url(&format!("{path}/feed.atom")))],
+        links: vec![link("alternate", ctx.url(&path)), link("self", ctx.url(path.feed()))],
         entries,
         ..Feed::default()
     };

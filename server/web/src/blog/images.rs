@@ -5,13 +5,13 @@ use axum::{http::header, response::IntoResponse};
 use galaxy_model::{
     ids::UserId,
     limits::{MAX_IMAGE_BYTES, MAX_IMAGE_BYTES_PER_CAMPAIGN, MIB},
+    routes::to,
 };
 use galaxy_site::{blocking::aside, error::refused, markup::pictures::prepare};
-use galaxy_store::people::Role;
 use tokio::sync::Semaphore;
 
 use crate::{
-    context::CampaignContext,
+    context::{CampaignContext, permissions::can},
     http::{Reply, WebError},
 };
 
@@ -33,7 +33,7 @@ pub async fn upload(ctx: &CampaignContext, uploader: UserId) -> Result<String> {
         )));
     }
     let image = aside(&TURNS, move || prepare(&bytes)).await?.map_err(refused)?;
-    let address = ctx.href(&format!("/images/{}", image.key));
+    let address = ctx.href(to::IMAGE.with(&image.key));
     ctx.request.db().await?.add_image(ctx.campaign.id, uploader, ctx.request.now, image).await?;
     Ok(address)
 }
@@ -41,8 +41,7 @@ pub async fn upload(ctx: &CampaignContext, uploader: UserId) -> Result<String> {
 pub async fn serve(ctx: CampaignContext) -> Reply {
     let key = ctx.request.param("key");
     let viewer = ctx.request.user().ok().map(|user| user.id);
-    let (is_small, is_staff) =
-        (ctx.request.query("size") == Some("small"), ctx.is(Role::Host) || ctx.is(Role::Reporter));
+    let (is_small, is_staff) = (ctx.request.query("size") == Some("small"), ctx.may(can::Write));
     let bytes = ctx
         .request
         .db()

@@ -16,10 +16,13 @@ use galaxy_site::{
 };
 use galaxy_store::{Db, Window, posts::Post, tokens};
 
-use super::newsroom::{editor_path, staff};
+use super::newsroom::editor_path;
 use crate::{
-    context::CampaignContext,
-    http::{Reply, WebError, redirect},
+    context::{
+        CampaignContext,
+        permissions::{Allowed, can},
+    },
+    http::{Reply, WebError},
 };
 
 const WIRE_SEARCHED: i64 = 40;
@@ -91,16 +94,14 @@ async fn gather(ctx: &CampaignContext, db: &mut Db, user: UserId) -> Result<Vec<
     Ok(found)
 }
 
-pub async fn list(ctx: CampaignContext) -> Reply {
-    let user = staff(&ctx)?;
+pub async fn list(Allowed { ctx, ref user, .. }: Allowed<can::Write>) -> Reply {
     let mut db = ctx.request.db().await?;
     let leads = gather(&ctx, &mut db, user.id).await?.into_iter().map(|(offered, _)| offered).collect();
     let new_tips = db.count_new_tips(ctx.campaign.id, user.id).await?;
     Ok(ctx.page(|| pages::leads(leads, new_tips)))
 }
 
-pub async fn take(ctx: CampaignContext) -> Reply {
-    let user = staff(&ctx)?;
+pub async fn take(Allowed { ctx, ref user, .. }: Allowed<can::Write>) -> Reply {
     let mut db = ctx.request.site.store.begin().await?;
     let found =
         gather(&ctx, &mut db, user.id).await?.into_iter().find(|(offered, _)| offered.key == ctx.request.field("lead"));
@@ -118,7 +119,7 @@ pub(super) async fn start_draft(
     clues: &str,
     paragraphs: Vec<String>,
 ) -> Reply {
-    let user = staff(ctx)?;
+    let user = ctx.require(can::Write)?;
     let id = db.lock_campaign(ctx.campaign.id).await?.id;
     let mut post = Post::new(draft_key(user.id, ctx, source), PostKind::Story, ctx.request.now);
     if db.post_by_key(id, &post.key).await?.is_none() {
@@ -133,5 +134,5 @@ pub(super) async fn start_draft(
         record(&mut db, &post, post.author.clone(), Occasion::Saved, ctx.request.now).await?;
     }
     db.commit().await?;
-    Ok(redirect(&ctx.href(&editor_path(&post))))
+    Ok(ctx.redirect(editor_path(&post)))
 }

@@ -1,19 +1,21 @@
 //! Who may write what, and the newsroom's lists.
 
 use galaxy_app::news::newsroom::{self as pages, Row};
-use galaxy_model::blog::PostKind;
+use galaxy_model::{
+    blog::PostKind,
+    routes::{CampaignLink, to},
+};
 use galaxy_store::{Db, accounts::User, people::Role, posts::Post};
 
 use crate::{
-    context::CampaignContext,
+    context::{
+        CampaignContext,
+        permissions::{Allowed, can},
+    },
     http::{Reply, WebError},
 };
 
 pub(super) const ROWS_PER_PAGE: i64 = 30;
-
-pub(super) fn staff(ctx: &CampaignContext) -> Result<&User, WebError> {
-    ctx.require(&[Role::Reporter, Role::Host], "The newsroom is for the campaign’s reporter and host.")
-}
 
 /// A player, who writes as their empire.
 pub(super) fn spokesperson(ctx: &CampaignContext) -> Result<&User, WebError> {
@@ -29,7 +31,7 @@ pub(super) fn can_edit(ctx: &CampaignContext, post: &Post) -> bool {
     match post.kind {
         PostKind::Report => false,
         PostKind::Dispatch => spokesperson(ctx).is_ok_and(|user| post.is_by(user.id)),
-        _ => staff(ctx).is_ok_and(|user| {
+        _ => ctx.require(can::Write).is_ok_and(|user| {
             post.is_by(user.id)
                 || post.is_shared
                 || (ctx.is(Role::Host) && (post.is_published() || post.is_taken_down || post.author.is_none()))
@@ -41,14 +43,14 @@ pub(super) fn can_withdraw(ctx: &CampaignContext, post: &Post) -> bool {
     can_edit(ctx, post) || (post.kind == PostKind::Dispatch && post.is_published() && ctx.is(Role::Host))
 }
 
-pub fn editor_path(post: &Post) -> String {
-    format!("/{}/{}", if post.kind == PostKind::Dispatch { "press" } else { "newsroom" }, post.key)
+pub fn editor_path(post: &Post) -> CampaignLink {
+    (if post.kind == PostKind::Dispatch { to::DISPATCH_EDITOR } else { to::STORY_EDITOR }).with(&post.key)
 }
 
 pub(super) async fn rows(ctx: &CampaignContext, db: &mut Db, posts: &[Post]) -> Result<Vec<Row>, WebError> {
     let pending = db.posts_with_pending_changes(ctx.campaign.id, ctx.request.user()?.id).await?;
     let row = |post: &Post| Row {
-        headline: galaxy_app::news::Headline { href: ctx.href(&editor_path(post)), ..ctx.headline(post) },
+        headline: galaxy_app::news::Headline { href: ctx.href(editor_path(post)), ..ctx.headline(post) },
         state: post.state,
         is_pinned: post.is_pinned,
         is_shared: post.is_shared,
@@ -58,8 +60,7 @@ pub(super) async fn rows(ctx: &CampaignContext, db: &mut Db, posts: &[Post]) -> 
     Ok(posts.iter().map(row).collect())
 }
 
-pub async fn list(ctx: CampaignContext) -> Reply {
-    let user = staff(&ctx)?;
+pub async fn list(Allowed { ctx, ref user, .. }: Allowed<can::Write>) -> Reply {
     let mut db = ctx.request.db().await?;
     let pages = ctx.request.pages(ROWS_PER_PAGE);
     let (posts, paging) =
@@ -68,6 +69,6 @@ pub async fn list(ctx: CampaignContext) -> Reply {
     let rows = rows(&ctx, &mut db, &posts).await?;
     let taken_down = if ctx.is(Role::Host) { db.posts_taken_down(ctx.campaign.id).await? } else { Vec::new() };
     let taken_down =
-        taken_down.into_iter().map(|(key, title)| (ctx.href(&format!("/newsroom/{key}")), title)).collect();
+        taken_down.into_iter().map(|(key, title)| (ctx.href(to::STORY_EDITOR.with(&key)), title)).collect();
     Ok(ctx.page(|| pages::newsroom(rows, taken_down, paging, new_tips, ctx.silenced_station())))
 }

@@ -3,15 +3,20 @@
 use galaxy_app::news::import::blog_settings;
 use galaxy_engine::kit::news::Place;
 use galaxy_model::{
+    confirmations::Done,
     forms::FormState,
     limits::{DAY, STATION_MOVE_INTERVAL},
+    routes::to,
 };
 use galaxy_site::play::{radio_silence::move_station, settle_and_commit};
 use galaxy_store::{campaigns::Station, people::empire_names};
 
 use crate::{
-    context::CampaignContext,
-    http::{Reply, redirect},
+    context::{
+        CampaignContext,
+        permissions::{Allowed, can},
+    },
+    http::Reply,
 };
 
 fn value_of(place: &Place) -> String {
@@ -43,13 +48,11 @@ async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
     Ok(ctx.form_page(form.is_valid(), || blog_settings(form, homes)))
 }
 
-pub async fn show(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn show(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     page(&ctx, &FormState::with(ctx.campaign.station.as_ref().map(|station| ("home", value_of(&station.home))))).await
 }
 
-pub async fn submit(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let mut form = ctx.request.form();
     let home = ctx.possible_homes().await?.into_iter().find(|place| value_of(place) == form.get("home"));
     if home.is_none() && !form.get("home").is_empty() {
@@ -86,5 +89,9 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
         move_station(&mut tx, home.map(|home| Station { home, is_silent: false })).await?;
     }
     settle_and_commit(tx).await?;
-    Ok(redirect(&ctx.href(if is_changed { "/settings/blog?done=announced" } else { "/settings/blog?done=saved" })))
+    Ok(ctx.redirect(if is_changed {
+        to::SETTINGS_BLOG.done(Done::Announced)
+    } else {
+        to::SETTINGS_BLOG.done(Done::Saved)
+    }))
 }

@@ -8,7 +8,7 @@ use galaxy_app::{
         post::{self, Article},
     },
 };
-use galaxy_model::{blog::PostKind, forms::FormState, limits::MAX_PINNED};
+use galaxy_model::{blog::PostKind, forms::FormState, limits::MAX_PINNED, routes::Link};
 use galaxy_site::blog::reports::latest_report;
 use galaxy_store::{
     Window,
@@ -95,13 +95,13 @@ pub(super) async fn page(ctx: &CampaignContext, post: &Post, form: FormState) ->
     let mut db = ctx.request.db().await?;
     let neighbours =
         if post.kind == PostKind::Page { [None, None] } else { db.neighbours(ctx.campaign.id, post).await? };
-    let editor = ctx.href(&editor_path(post));
+    let editor = ctx.href(editor_path(post));
     let article = Article {
         headline: ctx.headline(post),
         standfirst: post.standfirst.clone(),
         tags: post.tags.clone(),
         filed_at: post.filed_at,
-        neighbours: neighbours.map(|stub| stub.map(|stub| (ctx.href(&stub.path()), stub.title))),
+        neighbours: neighbours.map(|stub| stub.map(|stub| (ctx.href(stub.path()), stub.title))),
         edit_href: can_edit(ctx, post).then(|| editor.clone()),
         withdraw_href: (can_withdraw(ctx, post) && !can_edit(ctx, post)).then_some(editor),
         thread,
@@ -126,5 +126,5 @@ pub async fn elsewhere(Extension(request): Extension<RequestContext>, uri: Uri) 
         return Ok(moved);
     }
     let trimmed = uri.path().strip_suffix('/').filter(|path| path.starts_with("/c/") || path.starts_with("/rulesets/"));
-    trimmed.map(redirect).ok_or(WebError::NotFound)
+    trimmed.map(Link::stored).map(redirect).ok_or(WebError::NotFound)
 }

@@ -44,7 +44,7 @@ pub async fn show(ctx: CampaignContext) -> Reply {
     };
     let history = History {
         title: post.title.clone(),
-        editor: ctx.href(&editor_path(&post)),
+        editor: ctx.href(editor_path(&post)),
         entries: revisions.iter().map(entry).collect(),
         chosen: entry(chosen),
         difference: difference(before, (&chosen.title, &chosen.body)),

@@ -3,7 +3,10 @@
 use anyhow::Result;
 use galaxy_app::news::search::{self, Hit, Results};
 use galaxy_engine::catalog::Catalog;
-use galaxy_model::limits::MAX_SEARCH_CHARS;
+use galaxy_model::{
+    limits::MAX_SEARCH_CHARS,
+    routes::{CampaignLink, to},
+};
 use galaxy_site::{
     blog::{publishing::report_text, reports::report_in},
     markup::{article, words::Query},
@@ -27,7 +30,7 @@ fn text_of(catalog: &Catalog, post: &Post) -> Result<String> {
 }
 
 async fn others(ctx: &CampaignContext, db: &mut Db, query: &Query) -> Result<Vec<Hit>, WebError> {
-    let hit = |label, path: String, title: &str, text: &str| {
+    let hit = |label, path: CampaignLink, title: &str, text: &str| {
         let is_hit = query.matches(&format!("{title}\n{text}"));
         is_hit.then(|| Hit {
             label,
@@ -42,7 +45,7 @@ async fn others(ctx: &CampaignContext, db: &mut Db, query: &Query) -> Result<Vec
             crate::campaigns::roster::facts(ctx, empire).into_iter().map(|(label, name)| format!("{label}: {name}. "));
         hit(
             "Empire",
-            format!("/empires/{number}"),
+            to::EMPIRE.with(&number),
             empire.name(),
             &(facts.collect::<String>() + &article::outline(&empire.lore).text),
         )
@@ -51,12 +54,12 @@ async fn others(ctx: &CampaignContext, db: &mut Db, query: &Query) -> Result<Vec
     let answers = questions.iter().filter(|question| question.is_public_answer()).filter_map(|question| {
         hit(
             "Answer",
-            format!("/questions/{}", question.key),
+            to::QUESTION.with(&question.key),
             &question.text,
             &article::outline(&question.answer.as_ref()?.text).text,
         )
     });
-    let rules = library::search(&*ctx.book(db).await?, query, &ctx.href("/rules")).into_iter();
+    let rules = library::search(&*ctx.book(db).await?, query, &ctx.href(to::RULES)).into_iter();
     Ok(empires
         .take(OTHERS_OF_A_KIND)
         .chain(answers.take(OTHERS_OF_A_KIND))
@@ -74,7 +77,7 @@ pub async fn show(ctx: CampaignContext) -> Reply {
     let hit = |post: &Post| {
         Ok(Hit {
             label: post.kind.label(),
-            href: ctx.href(&post.path()),
+            href: ctx.href(post.path()),
             title: query.snippet(&post.title),
             text: query.snippet(text_of(db.catalog(), post)?.trim()),
             at: Some(post.at),

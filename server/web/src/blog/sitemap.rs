@@ -2,6 +2,7 @@
 
 use axum::response::IntoResponse;
 use galaxy_engine::kit::Moment;
+use galaxy_model::routes::{Link, to};
 use jiff::Timestamp;
 use quick_xml::escape::escape;
 
@@ -45,8 +46,8 @@ pub async fn of_campaign(ctx: CampaignContext) -> Reply {
     if !ctx.campaign.is_public {
         return Err(WebError::NotFound);
     }
-    let sections = ["", "/archive", "/reports", "/players", "/rules", "/questions"].map(str::to_owned);
-    let empires = (1..=ctx.empires().count()).map(|number| format!("/empires/{number}"));
+    let sections = [to::FRONT, to::ARCHIVE, to::REPORTS, to::PLAYERS, to::RULES, to::QUESTIONS].map(Link::from);
+    let empires = (1..=ctx.empires().count()).map(|number| to::EMPIRE.with(&number));
     let posts = ctx
         .request
         .db()

@@ -5,9 +5,11 @@ use galaxy_app::news::tips::{self as pages, OfferedFact, PressOffice};
 use galaxy_engine::kit::news::Lead;
 use galaxy_model::{
     blog::{Tip, TipState},
+    confirmations::Done,
     forms::FormState,
     ids::UserId,
     limits::{DAY, MAX_TIP_CHARS, MAX_TIPS_A_DAY},
+    routes::to,
 };
 use galaxy_site::{
     fields,
@@ -21,11 +23,14 @@ use galaxy_store::{
 
 use super::{
     leads,
-    newsroom::{ROWS_PER_PAGE, rows, spokesperson, staff},
+    newsroom::{ROWS_PER_PAGE, rows, spokesperson},
 };
 use crate::{
-    context::CampaignContext,
-    http::{Reply, WebError, redirect},
+    context::{
+        CampaignContext,
+        permissions::{Allowed, can},
+    },
+    http::{Reply, WebError},
 };
 
 const NOTICES_SEARCHED: i64 = 200;
@@ -110,11 +115,11 @@ pub async fn send(ctx: CampaignContext) -> Reply {
         for reader in readers(&ctx).await? {
             ctx.request.db().await?.send_tip_on(id, user.id, form.get("key"), reader.user_id).await?;
         }
-        return Ok(redirect(&ctx.href("/press?done=tipped")));
+        return Ok(ctx.redirect(to::PRESS.done(Done::Tipped)));
     }
     if form.get("do") == "withdraw" {
         if ctx.request.db().await?.withdraw_tip(id, user.id, form.get("key")).await? {
-            return Ok(redirect(&ctx.href("/press?done=withdrawn")));
+            return Ok(ctx.redirect(to::PRESS.done(Done::Withdrawn)));
         }
         let mut form = FormState::default();
         form.refuse("", "That tip has already been taken up or withdrawn.");
@@ -159,11 +164,10 @@ pub async fn send(ctx: CampaignContext) -> Reply {
     };
     db.send_tip(id, user.id, &tip, &readers).await?;
     db.commit().await?;
-    Ok(redirect(&ctx.href("/press?done=tipped")))
+    Ok(ctx.redirect(to::PRESS.done(Done::Tipped)))
 }
 
-pub async fn tip_box(ctx: CampaignContext) -> Reply {
-    let user = staff(&ctx)?;
+pub async fn tip_box(Allowed { ctx, ref user, .. }: Allowed<can::Write>) -> Reply {
     let mut db = ctx.request.db().await?;
     let pages = ctx.request.pages(ROWS_PER_PAGE);
     let (tips, paging) = pages.cut(db.tips_to(ctx.campaign.id, user.id, pages.window()).await?);
@@ -171,8 +175,8 @@ pub async fn tip_box(ctx: CampaignContext) -> Reply {
     Ok(ctx.page(|| pages::tip_box(tips, paging, new_tips)))
 }
 
-pub async fn act(ctx: CampaignContext) -> Reply {
-    let (user, id) = (staff(&ctx)?, ctx.campaign.id);
+pub async fn act(Allowed { ctx, ref user, .. }: Allowed<can::Write>) -> Reply {
+    let id = ctx.campaign.id;
     let mut db = ctx.request.site.store.begin().await?;
     let tip = db.tip_to(id, user.id, ctx.request.field("tip")).await?.ok_or(WebError::NotFound)?;
     let state = match ctx.request.field("do") {
@@ -185,7 +189,7 @@ pub async fn act(ctx: CampaignContext) -> Reply {
     db.mark_tip(id, user.id, &tip.key, state).await?;
     if ctx.request.field("do") != "draft" {
         db.commit().await?;
-        return Ok(redirect(&ctx.href("/newsroom/tips?done=saved")));
+        return Ok(ctx.redirect(to::NEWSROOM_TIPS.done(Done::Saved)));
     }
     let words = tip.text.split_whitespace().collect::<Vec<_>>().join(" ");
     let source = tip.signature.as_ref().map_or_else(|| "An unnamed source".to_owned(), Clone::clone);

@@ -9,16 +9,17 @@ use galaxy_engine::{
     },
     tabletop::cards::Files,
 };
-use galaxy_model::forms::FormState;
+use galaxy_model::{confirmations::Done, forms::FormState, routes::to};
 use galaxy_site::play::settle_and_commit;
 use galaxy_store::people::Role;
 
 use crate::{
-    context::CampaignContext,
-    http::{Reply, RequestContext, WebError, body::text_file, download, redirect, spreadsheet},
+    context::{
+        CampaignContext,
+        permissions::{Allowed, can},
+    },
+    http::{Reply, RequestContext, WebError, body::text_file, download, spreadsheet},
 };
-
-const MEMBERS_ONLY: &str = "Only the campaign’s members can read its cards.";
 
 fn key(layout: &Layout) -> String {
     format!("{}.csv", layout.name)
@@ -60,18 +61,15 @@ async fn page(ctx: &CampaignContext, form: &FormState, checked: Option<&Sheet>) 
     Ok(ctx.page(|| pages::shelf(&shelf, is_desk)))
 }
 
-pub async fn show(ctx: CampaignContext) -> Reply {
-    ctx.member(MEMBERS_ONLY)?;
+pub async fn show(Allowed { ctx, .. }: Allowed<can::ReadCards>) -> Reply {
     page(&ctx, &FormState::default(), None).await
 }
 
-pub async fn show_to_host(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn show_to_host(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     page(&ctx, &FormState::default(), None).await
 }
 
-pub async fn submit(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let (layout, mut form) = (asked(&ctx, ctx.card_files()?.hosts)?, ctx.request.form());
     let (content, deed) = if form.get("do") == "remove" {
         (None, format!("went back to the practice set for {}.", key(layout)))
@@ -92,12 +90,11 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     tx.db.set_card_file(ctx.campaign.id, &key(layout), content).await?;
     ctx.log(&mut tx.db, &deed).await?;
     settle_and_commit(tx).await?;
-    Ok(redirect(&ctx.href("/settings/cards?done=saved")))
+    Ok(ctx.redirect(to::SETTINGS_CARDS.done(Done::Saved)))
 }
 
 /// A file's template, its practice set, or what the host supplied.
-pub async fn spreadsheet(ctx: CampaignContext) -> Reply {
-    ctx.member(MEMBERS_ONLY)?;
+pub async fn spreadsheet(Allowed { ctx, .. }: Allowed<can::ReadCards>) -> Reply {
     let kind = ctx.card_files()?;
     let layout = asked(&ctx, kind.hosts.iter().chain(kind.own))?;
     let rows = match ctx.request.query("of") {

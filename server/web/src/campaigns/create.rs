@@ -6,18 +6,21 @@ use anyhow::Result;
 use galaxy_app::campaigns::create::new_campaign;
 use galaxy_engine::kit::Moment;
 use galaxy_model::{
+    confirmations::Done,
     forms::FormState,
     limits::{MAX_SLUG_CHARS, MAX_TITLE_CHARS},
+    routes::to,
 };
 use galaxy_site::{fields, markup::slug};
-use galaxy_store::{accounts::User, campaigns::Campaign, people::Role};
+use galaxy_store::{campaigns::Campaign, people::Role};
 use jiff::{
     civil::{Date, Time},
     tz::TimeZone,
 };
 
 use crate::{
-    http::{Reply, RequestContext, WebError, redirect},
+    context::permissions::Owner,
+    http::{Reply, RequestContext, redirect},
     rules::library,
 };
 
@@ -64,12 +67,6 @@ pub(super) impl Campaign {
     }
 }
 
-fn owner(request: &RequestContext) -> Result<&User, WebError> {
-    Some(request.user()?)
-        .filter(|user| user.is_owner)
-        .ok_or(WebError::Forbidden("Only the site’s owner can create a campaign."))
-}
-
 fn blank(request: &RequestContext) -> Result<Campaign> {
     let mut campaign = Campaign::new(String::new(), Arc::clone(request.site.store.catalog.first()), Date::default());
     campaign.calendar.start_date = campaign.calendar.day_of(request.now)?;
@@ -85,15 +82,13 @@ async fn page(request: &RequestContext, form: &FormState) -> Reply {
     Ok(request.form_page(form.is_valid(), || new_campaign(form, editions)))
 }
 
-pub async fn show(request: RequestContext) -> Reply {
-    owner(&request)?;
+pub async fn show(Owner { request, .. }: Owner) -> Reply {
     let mut form = blank(&request)?.as_form();
     form.set("start_date", "");
     page(&request, &form).await
 }
 
-pub async fn submit(request: RequestContext) -> Reply {
-    let user = owner(&request)?;
+pub async fn submit(Owner { request, ref user }: Owner) -> Reply {
     let mut form = request.form();
     let mut campaign = blank(&request)?;
     let wanted = Some(request.field("edition")).filter(|id| !id.is_empty()).unwrap_or(&campaign.game.id);
@@ -122,7 +117,7 @@ pub async fn submit(request: RequestContext) -> Reply {
         if let Some(campaign) = db.create_campaign(&campaign).await? {
             db.grant(campaign.id, user.id, Role::Host).await?;
             db.commit().await?;
-            return Ok(redirect(&format!("/c/{}/settings?done=created", campaign.slug)));
+            return Ok(redirect(to::SETTINGS.done(Done::Created).of(&campaign.slug)));
         }
         form.refuse("slug", format!("The address /c/{} is taken. Choose another.", campaign.slug));
     }

@@ -7,9 +7,11 @@ use galaxy_engine::{
     kit::{fields, prose::list, seat::Seat},
 };
 use galaxy_model::{
+    confirmations::Done,
     forms::FormState,
     limits::DAY,
     notices::{Item, Kind},
+    routes::to,
 };
 use galaxy_site::{
     error::{CheckOnForm, refusal_in, refused},
@@ -30,8 +32,11 @@ use galaxy_store::{
 
 use super::roster::facts;
 use crate::{
-    context::{CampaignContext, OVERTAKEN},
-    http::{Reply, redirect},
+    context::{
+        CampaignContext, OVERTAKEN,
+        permissions::{Allowed, can},
+    },
+    http::Reply,
 };
 
 async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
@@ -43,7 +48,7 @@ async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
         name: entrant.name().to_owned(),
         player: entrant.player.clone(),
         facts: facts(ctx, entrant),
-        lore: markdown::render(&entrant.lore, &ctx.href("/rules")),
+        lore: markdown::render(&entrant.lore, &ctx.href(to::RULES)),
     };
     let forms = &ctx.campaign.game.forms;
     let page = Desk {
@@ -61,14 +66,13 @@ async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
 pub async fn show(ctx: CampaignContext) -> Reply {
     // A player's settings are their empire's.
     if !ctx.is(Role::Host) && ctx.entrant().is_some() {
-        return Ok(redirect(&ctx.href("/join")));
+        return Ok(ctx.redirect(to::JOIN));
     }
-    ctx.host()?;
+    ctx.require(can::Host)?;
     page(&ctx, &FormState::default()).await
 }
 
-pub async fn submit(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let mut tx = ctx.begin().await?;
     let mut form = FormState::default();
     let Some(done) = form.check(act(&ctx, &mut tx).await)? else {
@@ -76,7 +80,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
         return page(&ctx, &form).await;
     };
     settle_and_commit(tx).await?;
-    Ok(redirect(&ctx.href(&format!("/settings?done={done}"))))
+    Ok(ctx.redirect(to::SETTINGS.done(done)))
 }
 
 /// The files that the practice set would supply to a game that has some of the host's own.
@@ -87,8 +91,7 @@ async fn gaps_in_cards(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<String>
     Ok(wanted.into_iter().filter(|name| !files.is_empty() && !files.contains_key(name)).collect())
 }
 
-/// Returns the key of a confirmation, or why not.
-async fn act(ctx: &CampaignContext, tx: &mut CampaignTx) -> Result<&'static str> {
+async fn act(ctx: &CampaignContext, tx: &mut CampaignTx) -> Result<Done> {
     let id = ctx.campaign.id;
     let entrants = tx.db.entrants(id).await?;
     let unseated =
@@ -115,12 +118,12 @@ async fn act(ctx: &CampaignContext, tx: &mut CampaignTx) -> Result<&'static str>
             ctx.log(&mut tx.db, "started the game.").await?;
             tx.campaign.stage = Stage::Starting;
             advance_to(tx, tx.now).await?;
-            if tx.is_running() { "started" } else { "waiting" }
+            if tx.is_running() { Done::Started } else { Done::Waiting }
         }
         ("postpone", Stage::Starting, _) => {
             tx.campaign.stage = Stage::Lobby;
             ctx.log(&mut tx.db, "put off the start.").await?;
-            "saved"
+            Done::Saved
         }
         (wish @ ("pause" | "resume"), Stage::Running(_), _) => {
             let pause = wish == "pause";
@@ -133,14 +136,14 @@ async fn act(ctx: &CampaignContext, tx: &mut CampaignTx) -> Result<&'static str>
                 tx.announce(news).await?;
                 ctx.log(&mut tx.db, if pause { "paused the game." } else { "lifted the pause." }).await?;
             }
-            "announced"
+            Done::Announced
         }
         ("approve", _, Some(entrant)) => {
             ctx.log(&mut tx.db, &format!("let {} join.", entrant.name())).await?;
-            tx.notify(entrant.user_id, Item::new(Kind::Campaign, tx.now, "The host has let you join.", "/turn"))
+            tx.notify(entrant.user_id, Item::new(Kind::Campaign, tx.now, "The host has let you join.", to::TURN))
                 .await?;
             admit(tx, entrant.clone()).await?;
-            "approved"
+            Done::Approved
         }
         ("remove", _, Some(entrant)) => {
             let deed = if entrant.is_accepted {
@@ -154,10 +157,10 @@ async fn act(ctx: &CampaignContext, tx: &mut CampaignTx) -> Result<&'static str>
             } else {
                 "The host has declined your request to join."
             };
-            tx.notify(entrant.user_id, Item::new(Kind::Campaign, tx.now, news, "/players")).await?;
+            tx.notify(entrant.user_id, Item::new(Kind::Campaign, tx.now, news, to::PLAYERS)).await?;
             tx.db.delete_entrant(id, entrant.user_id).await?;
             tx.db.revoke(id, entrant.user_id, Role::Player).await?;
-            "removed"
+            Done::Removed
         }
         _ => return Err(refused(OVERTAKEN)),
     })
@@ -178,23 +181,22 @@ async fn decree(ctx: &CampaignContext, mut form: FormState, directive: Option<Di
         // A fine cannot be undone, so a double click must not levy it twice.
         let key = tokens::digest("decree", &format!("{} {directive:?}", tokens::given_or_new(form.get("key"))));
         if tx.db.count_attempt(&key, tx.now, DAY).await?.0 > 1 {
-            return Ok(redirect(&ctx.href("/settings?done=repeat")));
+            return Ok(ctx.redirect(to::SETTINGS.done(Done::Repeat)));
         }
         let announcement = tx.rehearse(&directive).unwrap_or_default();
         ctx.log(&mut tx.db, &format!("used the host’s powers. {announcement}")).await?;
         if let Directive::Handicap(seat, _) | Directive::Expel(seat) = directive {
-            tx.call(seat, Item::new(Kind::Campaign, tx.now, announcement, "/wire")).await?;
+            tx.call(seat, Item::new(Kind::Campaign, tx.now, announcement, to::WIRE)).await?;
         }
         if form.check(tx.direct(&directive).await)?.is_some() {
             settle_and_commit(tx).await?;
-            return Ok(redirect(&ctx.href("/settings?done=announced")));
+            return Ok(ctx.redirect(to::SETTINGS.done(Done::Announced)));
         }
     }
     page(ctx, &form).await
 }
 
-pub async fn handicap(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn handicap(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let mut form = ctx.request.form();
     let seat = chosen_seat(&ctx, &mut form, "handicapped");
     let cleaned = fields::clean(&ctx.campaign.game.forms.handicap.clone(), &form.values);
@@ -202,8 +204,7 @@ pub async fn handicap(ctx: CampaignContext) -> Reply {
     decree(&ctx, form, seat.zip(terms).map(|(seat, terms)| Directive::Handicap(seat, terms))).await
 }
 
-pub async fn expel(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn expel(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let mut form = ctx.request.form();
     let seat = chosen_seat(&ctx, &mut form, "expelled");
     if form.get("sure").is_empty() {

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use anyhow::Result;
 use galaxy_app::campaigns::ending::{Ending, ending};
 use galaxy_model::{
+    confirmations::Done,
     forms::FormState,
     limits::{DAY, MAX_SLUG_CHARS, MAX_TITLE_CHARS},
+    routes::to,
 };
 use galaxy_site::play::{CampaignTx, notify::call_to_vote_on_ending, settle_and_commit};
 use galaxy_store::{
@@ -16,7 +18,10 @@ use galaxy_store::{
 };
 
 use crate::{
-    context::{CampaignContext, OVERTAKEN},
+    context::{
+        CampaignContext, OVERTAKEN,
+        permissions::{Allowed, can},
+    },
     http::{Reply, redirect},
 };
 
@@ -51,8 +56,7 @@ async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
     Ok(ctx.form_page(form.is_valid(), || ending(page, form)))
 }
 
-pub async fn show(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn show(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     page(&ctx, &FormState::default()).await
 }
 
@@ -103,12 +107,12 @@ async fn rematch(tx: &mut CampaignTx) -> Result<String> {
     Ok(tx.campaign.rematch.insert(new.slug).clone())
 }
 
-pub async fn submit(ctx: CampaignContext) -> Reply {
-    let (host, id) = (ctx.host()?, ctx.campaign.id);
+pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> Reply {
+    let id = ctx.campaign.id;
     let mut form = ctx.request.form();
     let mut tx = ctx.begin().await?;
     let campaign = tx.campaign.clone();
-    let mut next = ctx.href("/settings/end?done=logged");
+    let mut next = to::SETTINGS_END.done(Done::Logged).of(&ctx.campaign.slug);
     let outcome = match (ctx.request.field("do"), &campaign.stage) {
         ("vote", Stage::Running(_)) if !campaign.is_archived => {
             if tx.db.count_attempt(&format!("end vote {id}"), tx.now, DAY).await?.0 > 1 {
@@ -137,14 +141,14 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
             })
         }
         ("rematch", Stage::Finished { .. }) if campaign.rematch.is_none() => {
-            next = format!("/c/{}/settings?done=created", rematch(&mut tx).await?);
+            next = to::SETTINGS.done(Done::Created).of(&rematch(&mut tx).await?);
             Ok("opened a rematch.")
         }
         ("delete", _) if campaign.is_archived && form.get("address").trim().eq_ignore_ascii_case(&campaign.slug) => {
             tx.db.delete_campaign(&campaign).await?;
             tx.db.commit().await?;
             galaxy_site::jobs::housekeeping::purge(&ctx.request.site.store).await?;
-            return Ok(redirect("/?done=removed"));
+            return Ok(redirect(to::HOME.done(Done::Removed)));
         }
         ("delete", _) if campaign.is_archived => Err("That is not the campaign’s address. Nothing was deleted."),
         _ => Err(OVERTAKEN),

@@ -4,6 +4,7 @@ use galaxy_app::{
     turn::alerts::Alert,
 };
 use galaxy_engine::kit::prose::count;
+use galaxy_model::routes::{Link, to};
 use galaxy_site::{
     campaigns::duties::{self, Task},
     play::Player,
@@ -39,17 +40,17 @@ async fn alerts(
         let many = |noun| count(alike.len(), noun);
         let (text, list) = match alike[0].task {
             Task::AnswerRequest => (format!("{} to join", many("request")), None),
-            Task::AnswerQuestion => (format!("{} to answer", many("question")), Some("/questions")),
+            Task::AnswerQuestion => (format!("{} to answer", many("question")), Some(to::QUESTIONS)),
             Task::ResendQuestion => (format!("{} to send on", many("question")), None),
-            Task::HearDispute | Task::StateCase => (format!("{} waiting for you", many("dispute")), Some("/disputes")),
-            Task::Vote if alike[0].path == "/edition" => ("A vote on the rules".to_owned(), None),
+            Task::HearDispute | Task::StateCase => (format!("{} waiting for you", many("dispute")), Some(to::DISPUTES)),
+            Task::Vote if *alike[0].path == *to::EDITION.link() => ("A vote on the rules".to_owned(), None),
             Task::Vote => ("A vote on a ruling".to_owned(), None),
             Task::AnswerSeatOffer => ("You are offered a seat".to_owned(), None),
             Task::FillSeat => (format!("{} with no player", many("seat")), None),
             Task::ReadTip => (many("new tip"), None),
             Task::ResendTip => (format!("{} to send on", many("tip")), None),
         };
-        let href = format!("/c/{}{}", campaign.slug, list.unwrap_or(&alike[0].path));
+        let href = list.map_or_else(|| alike[0].path.clone(), Link::from).of(&campaign.slug).href();
         alerts.push(Alert { text, href, is_urgent: false });
     }
     Ok(alerts)
@@ -75,7 +76,7 @@ pub async fn show(request: RequestContext) -> Reply {
         let (entrants, alerts) = read.await.unwrap_or_else(|error| {
             tracing::error!(campaign = campaign.id.stored(), "its card cannot be drawn: {error:#}");
             let text = "This game cannot be read just now".to_owned();
-            (Vec::new(), vec![Alert { text, href: format!("/c/{}/turn", campaign.slug), is_urgent: true }])
+            (Vec::new(), vec![Alert { text, href: to::TURN.of(&campaign.slug).href(), is_urgent: true }])
         });
         campaigns.push(CampaignCard {
             alerts,

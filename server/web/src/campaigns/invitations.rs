@@ -1,7 +1,7 @@
 //! Opening an invite link.
 
 use galaxy_app::accounts::invitation;
-use galaxy_model::forms::FormState;
+use galaxy_model::{confirmations::Done, forms::FormState, routes::to};
 use galaxy_store::{
     campaigns::Campaign,
     people::{Invitation, Role},
@@ -37,7 +37,7 @@ pub async fn accept(request: RequestContext) -> Reply {
         return Err(WebError::DeadLink);
     }
     db.grant(campaign.id, user, found.role).await?;
-    let next = format!("/c/{}{}?done=welcome", campaign.slug, if found.role == Role::Player { "/join" } else { "" });
+    let next = (if found.role == Role::Player { to::JOIN } else { to::FRONT }).done(Done::Welcome).of(&campaign.slug);
     if request.user().is_err() {
         return Ok(begin_session(&request, db, user, &next).await?);
     }

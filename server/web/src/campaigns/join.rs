@@ -3,8 +3,10 @@
 use galaxy_app::campaigns::join::{JoinStage, join};
 use galaxy_engine::kit::name::caseless;
 use galaxy_model::{
+    confirmations::Done,
     forms::FormState,
     limits::{MAX_OPEN_REQUESTS, MAX_PASSAGE_CHARS},
+    routes::to,
 };
 use galaxy_site::{
     error::CheckOnForm,
@@ -18,7 +20,7 @@ use galaxy_store::{
 
 use crate::{
     context::CampaignContext,
-    http::{Reply, WebError, redirect},
+    http::{Reply, WebError},
 };
 
 fn stage(ctx: &CampaignContext, entrant: Option<&Entrant>) -> Result<JoinStage, WebError> {
@@ -49,7 +51,7 @@ fn page(ctx: &CampaignContext, stage: JoinStage, form: &FormState) -> Reply {
 
 pub async fn show(ctx: CampaignContext) -> Reply {
     if ctx.is_away() {
-        return Ok(redirect(&ctx.href("/seat")));
+        return Ok(ctx.redirect(to::SEAT));
     }
     let entrant = ctx.entrant().cloned().unwrap_or_default();
     let mut form = FormState::with(entrant.entry);
@@ -100,12 +102,12 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
         return page(&ctx, stage, &form);
     }
     settle_and_commit(tx).await?;
-    Ok(redirect(&ctx.href(match stage {
-        JoinStage::Invited if ctx.campaign.game.nouns.is_person => "/players?done=seated",
-        JoinStage::Invited => "/players?done=joined",
-        JoinStage::MustAsk | JoinStage::Asked => "/join?done=asked",
-        JoinStage::InLobby | JoinStage::Playing => "/players?done=saved",
-    })))
+    Ok(ctx.redirect(match stage {
+        JoinStage::Invited if ctx.campaign.game.nouns.is_person => to::PLAYERS.done(Done::Seated),
+        JoinStage::Invited => to::PLAYERS.done(Done::Joined),
+        JoinStage::MustAsk | JoinStage::Asked => to::JOIN.done(Done::Asked),
+        JoinStage::InLobby | JoinStage::Playing => to::PLAYERS.done(Done::Saved),
+    }))
 }
 
 pub async fn leave(ctx: CampaignContext) -> Reply {
@@ -119,5 +121,5 @@ pub async fn leave(ctx: CampaignContext) -> Reply {
     }
     tx.db.delete_entrant(ctx.campaign.id, user.id).await?;
     settle_and_commit(tx).await?;
-    Ok(redirect(&ctx.href("/players?done=removed")))
+    Ok(ctx.redirect(to::PLAYERS.done(Done::Removed)))
 }

@@ -3,10 +3,12 @@
 use anyhow::Result;
 use galaxy_app::campaigns::people;
 use galaxy_model::{
+    confirmations::Done,
     forms::FormState,
     ids::UserId,
     limits::{INVITATION_LIFE, MAX_OPEN_INVITATIONS, MAX_TITLE_CHARS},
     notices::{Item, Kind},
+    routes::to,
 };
 use galaxy_site::{fields, notices::notify, play::settle_and_commit};
 use galaxy_store::{
@@ -16,8 +18,11 @@ use galaxy_store::{
 };
 
 use crate::{
-    context::{CampaignContext, OVERTAKEN},
-    http::{Reply, redirect},
+    context::{
+        CampaignContext, OVERTAKEN,
+        permissions::{Allowed, can},
+    },
+    http::Reply,
 };
 
 const DUTIES: [Role; 3] = [Role::Host, Role::Moderator, Role::Reporter];
@@ -30,7 +35,7 @@ fn is_in_the_game(ctx: &CampaignContext, member: &Member) -> bool {
 }
 
 async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
-    let host = ctx.host()?;
+    let host = ctx.require(can::Host)?;
     let mut db = ctx.request.db().await?;
     let invitations =
         db.invitations(ctx.campaign.id, ctx.request.now).await?.into_iter().map(|invitation| people::Invitation {
@@ -54,24 +59,23 @@ async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
     Ok(ctx.form_page(form.is_valid(), || people::people(invitations.collect(), members.collect(), &form)))
 }
 
-pub async fn show(ctx: CampaignContext) -> Reply {
+pub async fn show(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     page(&ctx, FormState::default()).await
 }
 
-pub async fn submit(ctx: CampaignContext) -> Reply {
-    let host = ctx.host()?;
+pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> Reply {
     let id = ctx.campaign.id;
     let mut form = ctx.request.form();
     let mut tx = ctx.begin().await?;
     let db = &mut tx.db;
     let member = db.members(id).await?.into_iter().find(|member| member.user_id.to_string() == form.get("member"));
     let done = match (ctx.request.field("do"), member) {
-        ("invite", _) => invite(&ctx, db, host.id, &mut form).await.map(|()| "invited")?,
+        ("invite", _) => invite(&ctx, db, host.id, &mut form).await.map(|()| Done::Invited)?,
         ("revoke", _) => {
             if db.take_invitation(id, form.get("token")).await? {
                 ctx.log(db, "revoked an invitation.").await?;
             }
-            "removed"
+            Done::Removed
         }
         ("roles", Some(member)) => {
             // A member with no duty left stays a member.
@@ -91,7 +95,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
                             db,
                             Some(&ctx.campaign),
                             member.user_id,
-                            Item::new(Kind::Campaign, ctx.request.now, news, "/players"),
+                            Item::new(Kind::Campaign, ctx.request.now, news, to::PLAYERS),
                         )
                         .await?;
                     }
@@ -101,21 +105,21 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
                     true => db.grant(id, member.user_id, duty).await?,
                 }
             }
-            "saved"
+            Done::Saved
         }
         ("remove", Some(member)) if !is_in_the_game(&ctx, &member) => {
             ctx.log(db, &format!("removed {} from the campaign.", member.name)).await?;
             db.delete_entrant(id, member.user_id).await?;
             let news = format!("The host has removed you from {}.", ctx.campaign.title);
-            notify(db, None, member.user_id, Item::new(Kind::Campaign, ctx.request.now, news, "/")).await?;
+            notify(db, None, member.user_id, Item::new(Kind::Campaign, ctx.request.now, news, to::HOME.href())).await?;
             for role in member.roles {
                 db.revoke(id, member.user_id, role).await?;
             }
-            "removed"
+            Done::Removed
         }
         _ => {
             form.refuse("", OVERTAKEN);
-            ""
+            Done::Saved
         }
     };
     db.revoke_former_hosts_invitations(id).await?;
@@ -135,8 +139,8 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
         return page(&ctx, form).await;
     }
     settle_and_commit(tx).await?;
-    let place = if hosts.contains(&host.id) { "/settings/people" } else { "" };
-    Ok(redirect(&ctx.href(&format!("{place}?done={done}"))))
+    let place = if hosts.contains(&host.id) { to::SETTINGS_PEOPLE } else { to::FRONT };
+    Ok(ctx.redirect(place.done(done)))
 }
 
 async fn invite(ctx: &CampaignContext, db: &mut Db, host: UserId, form: &mut FormState) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use galaxy_app::campaigns::positions::positions;
 use galaxy_engine::kit::fields::{FieldKind, Form};
-use galaxy_model::{forms::FormState, limits::MAX_FORM_BYTES};
+use galaxy_model::{confirmations::Done, forms::FormState, limits::MAX_FORM_BYTES, routes::to};
 use galaxy_site::{
     error::CheckOnForm,
     json_input::Input,
@@ -15,8 +15,11 @@ use galaxy_store::{campaigns::Stage, people::Entrant};
 use serde_json::{Map, Value};
 
 use crate::{
-    context::CampaignContext,
-    http::{Reply, WebError, body::text_file, redirect},
+    context::{
+        CampaignContext,
+        permissions::{Allowed, can},
+    },
+    http::{Reply, WebError, body::text_file},
 };
 
 struct Positions {
@@ -61,7 +64,6 @@ fn read(ctx: &CampaignContext, text: &str) -> Result<Positions, String> {
 }
 
 fn check_stage(ctx: &CampaignContext, stage: &Stage) -> Result<(), WebError> {
-    ctx.host()?;
     let is_open = *stage == Stage::Lobby && ctx.campaign.game.supports.moving_in;
     is_open
         .then_some(())
@@ -81,13 +83,13 @@ async fn page(ctx: &CampaignContext, empires: Vec<String>, form: &FormState) -> 
     Ok(ctx.form_page(form.is_valid(), || positions(empires, members, form, MAX_FORM_BYTES)))
 }
 
-pub async fn show(ctx: CampaignContext) -> Reply {
+pub async fn show(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     check_stage(&ctx, &ctx.campaign.stage)?;
     page(&ctx, Vec::new(), &FormState::default()).await
 }
 
-pub async fn submit(ctx: CampaignContext) -> Reply {
-    let (host, id) = (ctx.host()?, ctx.campaign.id);
+pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> Reply {
+    let id = ctx.campaign.id;
     let mut form = ctx.request.form();
     text_file(&ctx.request, &mut form, "body");
     let file = read(&ctx, form.get("body")).map_err(|fault| form.refuse("body", fault));
@@ -118,7 +120,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
             seat_instead_of_lobby(&mut tx, players).await?;
             tx.log(&host.name, "brought in a game in progress, and so has seen its positions.").await?;
             settle_and_commit(tx).await?;
-            return Ok(redirect(&ctx.href("/settings?done=started")));
+            return Ok(ctx.redirect(to::SETTINGS.done(Done::Started)));
         }
     }
     drop(tx);

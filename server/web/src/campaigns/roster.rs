@@ -1,6 +1,6 @@
 use galaxy_app::campaigns::roster::{Roster, RosterEmpire, roster};
 use galaxy_engine::kit::fields::FieldKind;
-use galaxy_model::diplomacy::Declaration;
+use galaxy_model::{diplomacy::Declaration, routes::to};
 use galaxy_site::markup::markdown;
 use galaxy_store::people::{Entrant, Role, empire_names};
 
@@ -20,7 +20,7 @@ pub fn profile(ctx: &CampaignContext, seat: usize, entrant: &Entrant, declaratio
         name: entrant.name().to_owned(),
         player: entrant.played_by(),
         facts: facts(ctx, entrant),
-        lore: markdown::render(&entrant.lore, &ctx.href("/rules")),
+        lore: markdown::render(&entrant.lore, &ctx.href(to::RULES)),
         declarations: declarations
             .iter()
             .filter(|each| Some(each.from) == entrant.seat)

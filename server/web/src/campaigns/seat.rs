@@ -4,9 +4,11 @@ use anyhow::Result;
 use galaxy_app::campaigns::seats::{self as pages, OwnSeat};
 use galaxy_engine::kit::Moment;
 use galaxy_model::{
+    confirmations::Done,
     forms::FormState,
     ids::{CampaignId, EntrantId, UserId},
     notices::{Item, Kind},
+    routes::to,
 };
 use galaxy_site::{
     error::{CheckOnForm, refused},
@@ -21,8 +23,11 @@ use galaxy_site::{
 use galaxy_store::{Db, accounts::User, people::Entrant, seats::Handover};
 
 use crate::{
-    context::{CampaignContext, OVERTAKEN},
-    http::{Reply, WebError, redirect},
+    context::{
+        CampaignContext, OVERTAKEN,
+        permissions::{Allowed, can},
+    },
+    http::{Reply, WebError},
 };
 
 /// The empire that the visitor plays, or is away from.
@@ -90,7 +95,7 @@ async fn offers(db: &mut Db, campaign: CampaignId, user: UserId) -> Result<Vec<H
 }
 
 async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
-    let user = ctx.member("Only members of the campaign have a seat.")?;
+    let user = ctx.require(can::ManageOwnSeat)?;
     let mut db = ctx.request.db().await?;
     let shown = |handover: &Handover| {
         Some(pending(handover, ctx.entrants.iter().find(|entrant| entrant.id == handover.entrant)?))
@@ -118,7 +123,7 @@ async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
     Ok(ctx.form_page(form.is_valid(), || pages::own_seat(seat, offers, form)))
 }
 
-pub async fn show(ctx: CampaignContext) -> Reply {
+pub async fn show(Allowed { ctx, .. }: Allowed<can::ManageOwnSeat>) -> Reply {
     page(&ctx, &FormState::default()).await
 }
 
@@ -134,7 +139,7 @@ async fn answer_offer(tx: &mut CampaignTx, user: &User, form: &FormState) -> Res
     tx.db.drop_handover(offer.entrant).await?;
     let news = format!("{} declines the seat that was offered.", user.name);
     if let Some(entrant) = tx.find_entrant(|entrant| entrant.id == offer.entrant).await? {
-        tx.notify(entrant.user_id, Item::new(Kind::Seat, tx.now, &news, "/seat")).await?;
+        tx.notify(entrant.user_id, Item::new(Kind::Seat, tx.now, &news, to::SEAT)).await?;
     }
     tx.announce(news).await
 }
@@ -151,7 +156,7 @@ async fn act_on_own(ctx: &CampaignContext, tx: &mut CampaignTx, form: &mut FormS
         ("consent", Some(handover)) => advance_handover(tx, &Handover { due_at: now, ..handover }).await?,
         ("refuse", Some(handover)) => {
             let news = format!("The handover of {} is off.", entrant.name());
-            tx.notify(handover.to.0, Item::new(Kind::Seat, now, news, "/seat")).await?;
+            tx.notify(handover.to.0, Item::new(Kind::Seat, now, news, to::SEAT)).await?;
             tx.db.drop_handover(entrant.id).await?;
             tx.announce(format!("{} keeps {}: the handover is off.", entrant.player, entrant.name())).await?
         }
@@ -173,8 +178,7 @@ async fn act_on_own(ctx: &CampaignContext, tx: &mut CampaignTx, form: &mut FormS
     })
 }
 
-pub async fn submit(ctx: CampaignContext) -> Reply {
-    let user = ctx.member("Only members of the campaign have a seat.")?;
+pub async fn submit(Allowed { ctx, ref user, .. }: Allowed<can::ManageOwnSeat>) -> Reply {
     let mut form = ctx.request.form();
     let mut tx = ctx.begin().await?;
     let outcome = match ctx.request.field("do") {
@@ -190,5 +194,5 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
         return page(&ctx, &form).await;
     }
     settle_and_commit(tx).await?;
-    Ok(redirect(&ctx.href("/seat?done=saved")))
+    Ok(ctx.redirect(to::SEAT.done(Done::Saved)))
 }

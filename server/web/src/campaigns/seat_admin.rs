@@ -7,9 +7,11 @@ use galaxy_engine::{
     kit::name::{Name, caseless},
 };
 use galaxy_model::{
+    confirmations::Done,
     forms::FormState,
     limits::{DAY, HANDOVER_NOTICE, MISSED_TURNS_FOR_A_BOT, REMINDER_INTERVAL},
     notices::{Item, Kind},
+    routes::to,
 };
 use galaxy_site::{
     error::{CheckOnForm, refused},
@@ -25,8 +27,11 @@ use galaxy_store::people::{Entrant, Role};
 
 use super::seat;
 use crate::{
-    context::{CampaignContext, OVERTAKEN},
-    http::{Reply, redirect},
+    context::{
+        CampaignContext, OVERTAKEN,
+        permissions::{Allowed, can},
+    },
+    http::Reply,
 };
 
 async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
@@ -61,8 +66,7 @@ async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
     Ok(ctx.form_page(form.is_valid(), || pages::seats(seats, form)))
 }
 
-pub async fn show(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn show(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     page(&ctx, &FormState::default()).await
 }
 
@@ -82,7 +86,7 @@ async fn propose(tx: &mut CampaignTx, entrant: &Entrant, form: &mut FormState) -
             entrant.player
         ))
         .await?;
-    let about = |text: String| Item::new(Kind::Seat, due_at - HANDOVER_NOTICE, text, "/seat");
+    let about = |text: String| Item::new(Kind::Seat, due_at - HANDOVER_NOTICE, text, to::SEAT);
     tx.notify(
         entrant.user_id,
         Item { deadline: Some(due_at), ..about(format!("The host proposes {plan}. You can refuse.")) },
@@ -128,8 +132,8 @@ async fn correct(tx: &mut CampaignTx, entrant: &Entrant, form: &mut FormState) -
     Ok(format!("corrected the name {from} to {to}."))
 }
 
-pub async fn submit(ctx: CampaignContext) -> Reply {
-    let (host, id) = (ctx.host()?, ctx.campaign.id);
+pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> Reply {
+    let id = ctx.campaign.id;
     let mut form = ctx.request.form();
     let mut tx = ctx.begin().await?;
     let entrant =
@@ -162,7 +166,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
                 tx.tell(*seat, "The host reminds you to take your turn.".to_owned()).await?;
                 tx.notify(
                     entrant.user_id,
-                    Item::new(Kind::Turn, tx.now, "The host reminds you to take your turn.", "/turn"),
+                    Item::new(Kind::Turn, tx.now, "The host reminds you to take your turn.", to::TURN),
                 )
                 .await?;
                 Ok(format!("reminded {} of its turn.", entrant.name()))
@@ -176,7 +180,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
             {
                 let_bot_mind(&mut tx, entrant, true).await?;
                 let text = "A bot is minding your empire. Give any order to take it back.";
-                tx.notify(entrant.user_id, Item::new(Kind::Seat, tx.now, text, "/seat")).await?;
+                tx.notify(entrant.user_id, Item::new(Kind::Seat, tx.now, text, to::SEAT)).await?;
                 Ok(format!("had a bot mind {}.", entrant.name()))
             } else {
                 Err(refused(format!(
@@ -208,7 +212,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
             .await?;
             tx.notify(
                 entrant.user_id,
-                Item::new(Kind::Seat, tx.now, "You can join again, with a new empire.", "/join"),
+                Item::new(Kind::Seat, tx.now, "You can join again, with a new empire.", to::JOIN),
             )
             .await?;
             Ok(format!("let {} start afresh.", entrant.player))
@@ -222,5 +226,5 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     }
     tx.log(&host.name, &deed).await?;
     settle_and_commit(tx).await?;
-    Ok(redirect(&ctx.href("/settings/seats?done=logged")))
+    Ok(ctx.redirect(to::SETTINGS_SEATS.done(Done::Logged)))
 }

@@ -5,8 +5,10 @@ use galaxy_app::campaigns::settings;
 use galaxy_engine::kit::{HOUR, Moment, fields::Field, prose::list};
 use galaxy_model::{
     campaigns::WEEKDAYS,
+    confirmations::Done,
     forms::FormState,
     limits::{MAX_HOLIDAYS, MAX_TITLE_CHARS},
+    routes::{InCampaign, Route, to},
 };
 use galaxy_site::{
     disputes::ruling::PAUSE_REASON,
@@ -21,8 +23,11 @@ use galaxy_store::{
 
 use crate::{
     campaigns::create::CampaignForm,
-    context::CampaignContext,
-    http::{Reply, redirect},
+    context::{
+        CampaignContext,
+        permissions::{Allowed, can},
+    },
+    http::Reply,
     rules::edition_change,
 };
 
@@ -38,17 +43,17 @@ fn in_the_past(news: &str) -> String {
         .unwrap_or_else(|| news.to_owned())
 }
 
-async fn finish(ctx: &CampaignContext, mut tx: CampaignTx, news: Option<String>, path: &str) -> Reply {
+async fn finish(ctx: &CampaignContext, mut tx: CampaignTx, news: Option<String>, page: Route<InCampaign>) -> Reply {
     if let Some(news) = &news {
         ctx.log(&mut tx.db, &in_the_past(news)).await?;
     }
     let news = news.filter(|_| tx.is_running());
-    let done = if news.is_some() { "announced" } else { "saved" };
+    let done = if news.is_some() { Done::Announced } else { Done::Saved };
     if let Some(news) = news {
         tx.announce(news).await?;
     }
     settle_and_commit(tx).await?;
-    Ok(redirect(&ctx.href(&format!("/settings/{path}?done={done}"))))
+    Ok(ctx.redirect(page.done(done)))
 }
 
 async fn calendar_page(ctx: &CampaignContext, form: FormState) -> Reply {
@@ -61,13 +66,11 @@ async fn calendar_page(ctx: &CampaignContext, form: FormState) -> Reply {
     Ok(ctx.form_page(form.is_valid(), || settings::calendar(&form, ctx.campaign.has_started(), coming.collect())))
 }
 
-pub async fn show_calendar(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn show_calendar(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     calendar_page(&ctx, ctx.campaign.as_form()).await
 }
 
-pub async fn submit_calendar(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn submit_calendar(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let mut form = ctx.request.form();
     let mut tx = ctx.begin().await?;
     let news = if ctx.request.field("do") == "week" {
@@ -81,7 +84,7 @@ pub async fn submit_calendar(ctx: CampaignContext) -> Reply {
         drop(tx);
         return calendar_page(&ctx, form).await;
     }
-    finish(&ctx, tx, news, "calendar").await
+    finish(&ctx, tx, news, to::SETTINGS_CALENDAR).await
 }
 
 fn set_week(tx: &mut CampaignTx, form: &mut FormState) -> Result<Option<String>> {
@@ -162,13 +165,11 @@ async fn rules_page(ctx: &CampaignContext, form: &FormState) -> Reply {
     }))
 }
 
-pub async fn show_rules(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn show_rules(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     rules_page(&ctx, &FormState::with(ctx.campaign.options.clone())).await
 }
 
-pub async fn submit_rules(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn submit_rules(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let mut form = ctx.request.form();
     let game = &ctx.campaign.game;
     let mut tx = ctx.begin().await?;
@@ -191,16 +192,14 @@ pub async fn submit_rules(ctx: CampaignContext) -> Reply {
     let described = list(changes.iter().map(|change| format!("“{}” becomes “{}”", change.label, change.value)), "and");
     let news = (!changes.is_empty())
         .then(|| format!("The host changes the house rules, from the end of this day: {described}."));
-    finish(&ctx, tx, news, "rules").await
+    finish(&ctx, tx, news, to::SETTINGS_RULES).await
 }
 
-pub async fn show_identity(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn show_identity(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     Ok(ctx.page(|| settings::identity(&ctx.campaign.as_form())))
 }
 
-pub async fn submit_identity(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn submit_identity(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let mut form = ctx.request.form();
     let mut tx = ctx.begin().await?;
     tx.campaign.read_identity(&mut form);
@@ -218,5 +217,5 @@ pub async fn submit_identity(ctx: CampaignContext) -> Reply {
         );
         ctx.log(&mut tx.db, &deed).await?;
     }
-    finish(&ctx, tx, None, "campaign").await
+    finish(&ctx, tx, None, to::SETTINGS_CAMPAIGN).await
 }

@@ -1,6 +1,7 @@
 //! A request within a campaign: who asks, and what they may do and know there.
 
 pub mod game;
+pub mod permissions;
 pub mod player_nav;
 
 use std::{collections::BTreeSet, sync::Arc};
@@ -12,18 +13,20 @@ use galaxy_app::{
     frame::{CampaignFrame, Html, Page, render_part},
     news::Headline,
 };
-use galaxy_model::{ids::EntrantId, limits::MAX_PAGES_IN_MENUS};
+use galaxy_model::{ids::EntrantId, limits::MAX_PAGES_IN_MENUS, routes::CampaignLink};
 use galaxy_site::play::CampaignTx;
 use galaxy_store::{
     Db,
-    accounts::User,
     campaigns::{Campaign, Stage},
     people::{Entrant, Role},
     polls::Poll,
     posts::{Post, Stub},
 };
 
-use crate::http::{RequestContext, WebError};
+use crate::{
+    context::permissions::can,
+    http::{RequestContext, WebError},
+};
 
 pub const OVERTAKEN: &str = "That can no longer be done: things have changed since the page was loaded.";
 
@@ -74,21 +77,6 @@ impl CampaignContext {
         self.roles.contains(&role)
     }
 
-    /// The visitor, if they hold one of these roles; `why` is what anyone else is told.
-    pub fn require(&self, roles: &[Role], why: &'static str) -> Result<&User, WebError> {
-        let user = self.request.user()?;
-        if roles.iter().any(|&role| self.is(role)) { Ok(user) } else { Err(WebError::Forbidden(why)) }
-    }
-
-    pub fn host(&self) -> Result<&User, WebError> {
-        self.require(&[Role::Host], "Only the campaign’s host can do that.")
-    }
-
-    pub fn member(&self, why: &'static str) -> Result<&User, WebError> {
-        let user = self.request.user()?;
-        if self.roles.is_empty() { Err(WebError::Forbidden(why)) } else { Ok(user) }
-    }
-
     /// The visitor's own.
     pub fn entrant(&self) -> Option<&Entrant> {
         let user = self.request.user().ok()?;
@@ -105,13 +93,18 @@ impl CampaignContext {
         galaxy_site::play::begin(&self.request.site, self.campaign.id).await
     }
 
-    pub fn href(&self, path: &str) -> String {
-        format!("/c/{}{path}", self.campaign.slug)
+    pub fn href(&self, link: impl Into<CampaignLink>) -> String {
+        link.into().of(&self.campaign.slug).href()
+    }
+
+    /// After a form.
+    pub fn redirect(&self, link: impl Into<CampaignLink>) -> Response {
+        crate::http::redirect(link.into().of(&self.campaign.slug))
     }
 
     /// With the site's origin, for links that leave it.
-    pub fn url(&self, path: &str) -> String {
-        format!("{}{}", self.request.origin, self.href(path))
+    pub fn url(&self, link: impl Into<CampaignLink>) -> String {
+        format!("{}{}", self.request.origin, self.href(link))
     }
 
     pub fn standing(&self) -> Result<Standing> {
@@ -144,10 +137,10 @@ impl CampaignContext {
             is_member: !self.roles.is_empty(),
             has_empire,
             can_join: !has_empire && !self.is_away() && !campaign.is_archived && campaign.takes_players(),
-            can_write: self.is(Role::Host) || self.is(Role::Reporter),
+            can_write: self.may(can::Write),
             is_host: self.is(Role::Host),
-            can_moderate: self.is(Role::Host) || self.is(Role::Moderator),
-            pages: self.standing_pages.iter().map(|page| (self.href(&page.path()), page.title.clone())).collect(),
+            can_moderate: self.may(can::ModerateComments),
+            pages: self.standing_pages.iter().map(|page| (self.href(page.path()), page.title.clone())).collect(),
         }
     }
 }
@@ -188,7 +181,7 @@ impl CampaignContext {
 
     pub fn headline(&self, post: &Post) -> Headline {
         Headline {
-            href: self.href(&post.path()),
+            href: self.href(post.path()),
             kind: post.kind,
             title: post.title.clone(),
             summary: post.summary.clone(),

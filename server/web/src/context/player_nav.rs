@@ -8,6 +8,7 @@ use galaxy_engine::{
     game::{SeatStatus, View},
     kit::{prose::count, seat::Seat},
 };
+use galaxy_model::routes::{CampaignLink, to};
 use galaxy_site::{
     play::{Player, notify::ending_path, oversight::PublicGame},
     site::Site,
@@ -89,7 +90,7 @@ pub async fn alerts(site: &Site, db: &mut Db, campaign: &Campaign, player: Playe
         && !votes.is_empty()
         && votes.iter().all(|(voter, _)| *voter != seat)
     {
-        let href = format!("/c/{}{}", campaign.slug, ending_path(campaign));
+        let href = ending_path(campaign).of(&campaign.slug).href();
         alerts.push(Alert { text: "A vote on ending the game".to_owned(), href, is_urgent: false });
     }
     Ok(alerts)
@@ -100,25 +101,28 @@ async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &Seat
     let is_handed_over = db.is_being_handed_over(campaign.id, seat).await?;
     let handover = Alert {
         text: "A handover of your seat is proposed".to_owned(),
-        href: format!("/c/{}/seat", campaign.slug),
+        href: to::SEAT.of(&campaign.slug).href(),
         is_urgent: true,
     };
     let all = [
-        (status.must_answer, "An attack waits for your answer".to_owned(), "#answer", true),
-        (unread > 0, count(unread, "new message"), "/diplomacy", true),
+        (status.must_answer, "An attack waits for your answer".to_owned(), to::TURN.anchor("answer"), true),
+        (unread > 0, count(unread, "new message"), to::TURN_DIPLOMACY.link(), true),
         (
             status.offers_to_answer > 0,
             format!("{} to answer", count(status.offers_to_answer, "offer")),
-            "/diplomacy#offers",
+            to::TURN_DIPLOMACY.anchor("offers"),
             true,
         ),
-        (status.missed_turns > 0, format!("{} to catch up", count(status.missed_turns, "day")), "", false),
+        (status.missed_turns > 0, format!("{} to catch up", count(status.missed_turns, "day")), to::TURN.link(), false),
         match campaign.game.has_table() {
-            true => (status.has_turn_to_take, "It is your move".to_owned(), "", true),
-            false => (status.has_turn_to_take, "Today’s turn is not finished".to_owned(), "", false),
+            true => (status.has_turn_to_take, "It is your move".to_owned(), to::TURN.link(), true),
+            false => (status.has_turn_to_take, "Today’s turn is not finished".to_owned(), to::TURN.link(), false),
         },
     ];
-    let alert =
-        |(_, text, path, is_urgent)| Alert { text, href: format!("/c/{}/turn{path}", campaign.slug), is_urgent };
+    let alert = |(_, text, link, is_urgent): (bool, String, CampaignLink, bool)| Alert {
+        text,
+        href: link.of(&campaign.slug).href(),
+        is_urgent,
+    };
     Ok(all.into_iter().filter(|(applies, ..)| *applies).map(alert).chain(is_handed_over.then_some(handover)).collect())
 }

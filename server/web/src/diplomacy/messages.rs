@@ -7,6 +7,7 @@ use galaxy_model::{
     forms::FormState,
     limits::{DAY, MAX_MESSAGE_CHARS, MAX_MESSAGES_A_DAY},
     notices::{Item, Kind},
+    routes::{Link, to},
 };
 use galaxy_site::{fields, notices::notify};
 use galaxy_store::{diplomacy::Circle, tokens};
@@ -19,7 +20,7 @@ use crate::{
 const MESSAGES_PER_PAGE: i64 = 50;
 
 pub(super) fn address(ctx: &CampaignContext, circle: Circle) -> String {
-    ctx.href(&format!("/turn/messages/{}", circle.seats().map(|seat| seat.0.to_string()).collect::<Vec<_>>().join("-")))
+    ctx.href(to::CONVERSATION.with(circle.seats().map(|seat| seat.0.to_string()).collect::<Vec<_>>().join("-")))
 }
 
 /// The other seats that the address names. It must name the visitor's own too.
@@ -66,7 +67,7 @@ async fn send(ctx: &CampaignContext, others: Vec<Seat>, form: &mut FormState) ->
     )
     .await?;
     for reader in ctx.entrants.iter().filter(|entrant| entrant.seat.is_some_and(|seat| others.contains(&seat))) {
-        let item = Item::new(Kind::Message, now, "You have a new message.", "/turn/diplomacy");
+        let item = Item::new(Kind::Message, now, "You have a new message.", to::TURN_DIPLOMACY);
         if let Some(user) = reader.user_id {
             notify(&mut db, Some(&ctx.campaign), user, item).await?;
         }
@@ -82,7 +83,7 @@ pub async fn start(ctx: CampaignContext) -> Reply {
         form.refuse("to", "Tick at least one player to write to.");
     }
     match send(&ctx, others, &mut form).await? {
-        Some(address) => Ok(redirect(&address)),
+        Some(address) => Ok(redirect(Link::stored(address))),
         None => crate::diplomacy::page(&ctx, form).await,
     }
 }
@@ -90,7 +91,7 @@ pub async fn start(ctx: CampaignContext) -> Reply {
 pub async fn reply(ctx: CampaignContext) -> Reply {
     let mut form = ctx.request.form();
     match send(&ctx, others_in_address(&ctx)?, &mut form).await? {
-        Some(address) => Ok(redirect(&address)),
+        Some(address) => Ok(redirect(Link::stored(address))),
         None => page(&ctx, form).await,
     }
 }

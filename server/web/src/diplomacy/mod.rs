@@ -4,17 +4,19 @@ pub mod messages;
 
 use galaxy_app::diplomacy::{Diplomacy, Thread, diplomacy};
 use galaxy_model::{
+    confirmations::Done,
     diplomacy::Stance,
     forms::FormState,
     limits::{DAY, MAX_DECLARATIONS_A_DAY},
     notices::{Item, Kind},
+    routes::to,
 };
 use galaxy_site::play::settle_and_commit;
 use galaxy_store::{Window, tokens};
 
 use crate::{
     context::{CampaignContext, player_nav::Seated},
-    http::{Reply, redirect},
+    http::Reply,
     play::orders::{Alone, commit_alone, stamp},
 };
 
@@ -66,10 +68,10 @@ async fn refused(ctx: &CampaignContext, key: &str, message: impl Into<String>) -
 
 pub async fn deal(ctx: CampaignContext) -> Reply {
     match commit_alone(&ctx, false).await? {
-        Alone::Repeat => Ok(redirect(&ctx.href("/turn/diplomacy?done=repeat"))),
+        Alone::Repeat => Ok(ctx.redirect(to::TURN_DIPLOMACY.done(Done::Repeat))),
         // A vote is told on the wire, and brings no private notice.
-        Alone::Done(0) => Ok(redirect(&ctx.href("/turn/diplomacy?done=voted"))),
-        Alone::Done(fresh) => Ok(redirect(&ctx.href(&format!("/turn/diplomacy?fresh={fresh}")))),
+        Alone::Done(0) => Ok(ctx.redirect(to::TURN_DIPLOMACY.done(Done::Voted))),
+        Alone::Done(fresh) => Ok(ctx.redirect(to::TURN_DIPLOMACY.query("fresh", &fresh))),
         Alone::Refused(message) => refused(&ctx, "", message).await,
     }
 }
@@ -102,9 +104,9 @@ pub async fn declare(ctx: CampaignContext) -> Reply {
             |stance| format!("declares {}", stance.towards(name(to))),
         );
         let news = format!("{} {deed}.", name(seat));
-        tx.call(to, Item::new(Kind::Campaign, tx.now, &news, "/turn/diplomacy")).await?;
+        tx.call(to, Item::new(Kind::Campaign, tx.now, &news, to::TURN_DIPLOMACY)).await?;
         tx.announce(news).await?;
     }
     settle_and_commit(tx).await?;
-    Ok(redirect(&ctx.href("/turn/diplomacy?done=announced")))
+    Ok(ctx.redirect(to::TURN_DIPLOMACY.done(Done::Announced)))
 }

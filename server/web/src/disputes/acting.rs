@@ -1,9 +1,11 @@
 //! The forms on a dispute's page, and who may send each.
 
 use galaxy_model::{
+    confirmations::Done,
     disputes::State,
     forms::FormState,
     limits::{MAX_DEEDS_PER_PERSON, MAX_PASSAGE_CHARS},
+    routes::to,
 };
 use galaxy_site::{
     campaigns::polls::cast_vote,
@@ -22,7 +24,7 @@ use galaxy_store::{
 use super::{evidence, find, part::Part, showing};
 use crate::{
     context::{CampaignContext, OVERTAKEN},
-    http::{Reply, WebError, redirect},
+    http::{Reply, WebError},
 };
 
 fn check_right(action: &str, part: Part, dispute: &Dispute) -> Result<(), WebError> {
@@ -176,7 +178,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     let part = Part::of(&ctx, &dispute, &Bench::of(&mut tx.db, ctx.campaign.id, &dispute).await?);
     let action = ctx.request.field("do");
     check_right(action, part, &dispute)?;
-    let (mut preview, mut done) = (None, "saved");
+    let (mut preview, mut done) = (None, Done::Saved);
     match (action, part.voter) {
         ("preview" | "rule", _) if dispute.state().is_being_heard() => {
             preview = rule(&ctx, &mut tx, &mut dispute, part, &mut form).await?
@@ -191,5 +193,5 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
         return showing::page(&ctx, form, preview).await;
     }
     settle_and_commit(tx).await?;
-    Ok(redirect(&ctx.href(&format!("/disputes/{}?done={done}", dispute.number))))
+    Ok(ctx.redirect(to::DISPUTE.with(&dispute.number).done(done)))
 }

@@ -4,8 +4,10 @@ use anyhow::Result;
 use galaxy_app::disputes::opening::{self as pages, Opening};
 use galaxy_model::{
     campaigns::DatedNotice,
+    confirmations::Done,
     forms::FormState,
     limits::{DAY, MAX_NEW_DISPUTES_A_DAY, MAX_PASSAGE_CHARS, MAX_TITLE_CHARS},
+    routes::to,
 };
 use galaxy_site::{disputes::open, fields, play::settle_and_commit, rulebooks::cited_rules};
 use galaxy_store::{
@@ -17,12 +19,12 @@ use galaxy_store::{
 
 use super::evidence;
 use crate::{
-    context::CampaignContext,
-    http::{Reply, WebError, encoded, redirect},
+    context::{CampaignContext, permissions::can},
+    http::{Reply, WebError},
 };
 
 fn complainant(ctx: &CampaignContext) -> Result<&Entrant, WebError> {
-    ctx.member("Only a player can open a dispute.")?;
+    ctx.require(can::Dispute)?;
     ctx.entrant().filter(|entrant| entrant.is_accepted).ok_or(WebError::Forbidden("Only a player can open a dispute."))
 }
 
@@ -45,7 +47,7 @@ async fn subject(
                 None,
                 Some(
                     post.filter(|post| post.is_published())
-                        .map(|post| (post.path(), post.title))
+                        .map(|post| (post.path().into(), post.title))
                         .ok_or(WebError::NotFound)?,
                 ),
             )
@@ -66,10 +68,9 @@ async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
     let order_words = if ctx.campaign.has_started() { ctx.campaign.game.forms.unsealable.clone() } else { Vec::new() };
     let book = ctx.book(&mut db).await?;
     form.set("key", tokens::random());
-    let query = ["event", "battle", "post"]
-        .into_iter()
-        .find_map(|name| Some(format!("?{name}={}", encoded(ctx.request.query(name)?))));
-    let action = ctx.href(&format!("/disputes/new{}", query.unwrap_or_default()));
+    let subjects = ["event", "battle", "post"].into_iter();
+    let action =
+        ctx.href(subjects.fold(to::NEW_DISPUTE.link(), |link, name| link.query_if(name, ctx.request.query(name))));
     Ok(ctx.form_page(form.is_valid(), || {
         pages::opening(Opening { action, event, post, others, order_words }, &book, &form)
     }))
@@ -111,7 +112,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     if let Some(same) =
         tx.db.disputes(ctx.campaign.id).await?.iter().find(|each| each.entries.iter().any(|entry| entry.key == key))
     {
-        return Ok(redirect(&ctx.href(&format!("/disputes/{}?done=repeat", same.number))));
+        return Ok(ctx.redirect(to::DISPUTE.with(&same.number).done(Done::Repeat)));
     }
     if form.is_valid()
         && tx.db.count_attempt(&format!("disputes {}", me.id), tx.now, DAY).await?.0 > MAX_NEW_DISPUTES_A_DAY
@@ -128,5 +129,5 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     }
     open(&mut tx, &mut dispute).await?;
     settle_and_commit(tx).await?;
-    Ok(redirect(&ctx.href(&format!("/disputes/{}?done=disputed", dispute.number))))
+    Ok(ctx.redirect(to::DISPUTE.with(&dispute.number).done(Done::Disputed)))
 }

@@ -5,7 +5,13 @@ use galaxy_app::disputes::{
     hearing::{self, Hearing, Item, Powers},
 };
 use galaxy_engine::kit::{prose::list, refusal::Refusal};
-use galaxy_model::{disputes::State, forms::FormState, ids::EntrantId, text::SafeHtml};
+use galaxy_model::{
+    disputes::State,
+    forms::FormState,
+    ids::EntrantId,
+    routes::{Link, to},
+    text::SafeHtml,
+};
 use galaxy_site::{
     disputes::{bench::Bench, ruling},
     markup::markdown,
@@ -33,7 +39,7 @@ fn docket(ctx: &CampaignContext, dispute: &Dispute, part: Part) -> Docket {
         state: dispute.state(),
         opened_at: dispute.opened_at,
         rules: dispute.rulings().next_back().map_or(&dispute.rules, |(_, ruling)| &ruling.rules).clone(),
-        clarification: dispute.clarification().map(|(path, title, _)| (ctx.href(path), title.to_owned())),
+        clarification: dispute.clarification().map(|(path, title, _)| (ctx.href(Link::stored(path)), title.to_owned())),
         title: part.may_read().then(|| dispute.title.clone()),
         parties: dispute.parties.iter().filter(|_| part.may_read()).filter_map(name).collect(),
     }
@@ -54,7 +60,7 @@ pub async fn list_all(ctx: CampaignContext) -> Reply {
 }
 
 fn prose(ctx: &CampaignContext, text: &str) -> Option<SafeHtml> {
-    Some(markdown::render(text, &ctx.href("/rules")))
+    Some(markdown::render(text, &ctx.href(to::RULES)))
 }
 
 fn ruled(ctx: &CampaignContext, ruling: &Ruling, sentences: Vec<String>) -> Item {

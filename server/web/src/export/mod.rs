@@ -29,7 +29,7 @@ use serde_json::json;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 use crate::{
-    context::CampaignContext,
+    context::permissions::{Allowed, can},
     http::{Reply, download},
     server::Server,
 };
@@ -169,8 +169,8 @@ pub fn zipped(files: Files, folder: &str) -> Result<Vec<u8>> {
     Ok(zip.finish()?.into_inner())
 }
 
-pub async fn download_zip(ctx: CampaignContext) -> Reply {
-    let host = ctx.host()?.id;
+pub async fn download_zip(Allowed { ctx, user, .. }: Allowed<can::Host>) -> Reply {
+    let host = user.id;
     let (shape, suffix) =
         if ctx.request.query("as") == Some("site") { (Shape::Site, "site") } else { (Shape::Markdown, "markdown") };
     let name = format!("{}-{suffix}", ctx.campaign.slug);

@@ -6,10 +6,13 @@ use axum::{
 };
 use galaxy_app::frame::problem as pages;
 use galaxy_engine::kit::refusal::Refusal;
-use galaxy_model::limits::{MAX_FORM_BYTES, MIB};
+use galaxy_model::{
+    limits::{MAX_FORM_BYTES, MIB},
+    routes::{Link, to},
+};
 use galaxy_site::play::orders::SeatLost;
 
-use super::{Problem, RequestContext, encoded, redirect};
+use super::{Problem, RequestContext, redirect};
 
 #[derive(Clone, Debug)]
 pub enum WebError {
@@ -56,11 +59,11 @@ impl WebError {
 
     pub(crate) fn page(&self, request: &RequestContext) -> Response {
         let typed = request.typed();
-        let sign_in = (format!("/sign-in?next={}", encoded(request.form_address())), "Sign in");
-        let home = ("/".to_owned(), "Go to the front page");
+        let sign_in = (to::SIGN_IN.query("next", request.form_address()).href(), "Sign in");
+        let home = (to::HOME.href().to_owned(), "Go to the front page");
         let reload = (request.form_address().to_owned(), "Open the page again");
         let (status, title, message, next) = match self {
-            Self::MustSignIn if typed.is_empty() => return redirect(&sign_in.0),
+            Self::MustSignIn if typed.is_empty() => return redirect(Link::stored(sign_in.0)),
             Self::MustSignIn => {
                 (StatusCode::FORBIDDEN, "You are signed out", "Sign in, then send this again.".to_owned(), sign_in)
             }

@@ -4,7 +4,6 @@ pub mod assets;
 pub mod bearer;
 pub mod body;
 pub mod cache;
-mod confirmations;
 mod error;
 pub mod guard;
 pub mod problem;
@@ -19,6 +18,7 @@ use axum::{
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
+use galaxy_model::routes::{Link, OnSite, to};
 
 pub use self::{
     body::text_file,
@@ -37,8 +37,8 @@ fn campaign_in(path: &str) -> Option<&str> {
 }
 
 /// After a form: "see other", so that reloading does not send it again.
-pub fn redirect(to: &str) -> Response {
-    let location = HeaderValue::from_str(to).unwrap_or(HeaderValue::from_static("/"));
+pub fn redirect(to: impl Into<Link<OnSite>>) -> Response {
+    let location = HeaderValue::from_str(&to.into()).unwrap_or(HeaderValue::from_static(to::HOME.href()));
     (StatusCode::SEE_OTHER, [(header::LOCATION, location)]).into_response()
 }
 

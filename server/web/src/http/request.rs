@@ -11,11 +11,11 @@ use axum::{
 };
 use galaxy_app::frame::{CampaignFrame, Frame, Page, Paging, render};
 use galaxy_engine::kit::{Moment, fields::Form};
-use galaxy_model::forms::FormState;
+use galaxy_model::{confirmations::Done, forms::FormState};
 use galaxy_store::{Db, Window, accounts::User, api::Grant, tokens};
 use jiff::tz::TimeZone;
 
-use super::{WebError, assets, confirmations, session_cookie};
+use super::{WebError, assets, session_cookie};
 use crate::server::Server;
 
 pub struct RequestData {
@@ -188,7 +188,7 @@ impl RequestContext {
             campaign,
             zone_is_chosen: chosen.is_some(),
             zone: chosen.unwrap_or(zone),
-            confirmation: self.query("done").and_then(confirmations::text),
+            confirmation: self.query("done").and_then(Done::from_key).map(Done::text),
             asset_version: assets::version(),
         }
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use axum::{body::Bytes, http::header, response::IntoResponse};
 use galaxy_app::news::import::{ImportStage, import_page};
 use galaxy_engine::kit::refusal::Refusal;
-use galaxy_model::{forms::FormState, limits::MAX_IMPORT_BYTES};
+use galaxy_model::{forms::FormState, limits::MAX_IMPORT_BYTES, routes::to};
 use galaxy_site::{
     error::refused,
     import::{
@@ -18,8 +18,11 @@ use galaxy_site::{
 use galaxy_store::{campaigns::Campaign, imports::Upload, tokens};
 
 use crate::{
-    context::CampaignContext,
-    http::{Reply, redirect},
+    context::{
+        CampaignContext,
+        permissions::{Allowed, can},
+    },
+    http::Reply,
     server::{Run, Server},
 };
 
@@ -31,7 +34,7 @@ async fn plan_of(site: &Server, campaign: &Campaign, file: Bytes, progress: Arc<
     let read = tokio::task::spawn_blocking(|| Blog::read(Cursor::new(file))).await?;
     let blog = read.map_err(|fault| refused(format!("{fault:#}")))?;
     let present = Present::in_campaign(&mut site.store.connect().await?, campaign.id).await?;
-    plan::plan_aside(blog, present, format!("/c/{}", campaign.slug), site.clock.now(), progress).await
+    plan::plan_aside(blog, present, to::FRONT.of(&campaign.slug).href(), site.clock.now(), progress).await
 }
 
 async fn run(site: &Server, campaign: &Campaign, key: String, progress: Arc<Progress>) -> Result<()> {
@@ -80,15 +83,13 @@ async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
     Ok((refresh, ctx.form_page(form.is_valid(), || import_page(stage, MAX_IMPORT_BYTES, &form))).into_response())
 }
 
-pub async fn show(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn show(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     page(&ctx, FormState::default()).await
 }
 
-pub async fn submit(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let (site, id) = (&ctx.request.site, ctx.campaign.id);
-    let again = redirect(&ctx.href("/settings/import"));
+    let again = ctx.redirect(to::SETTINGS_IMPORT);
     site.imports.runs().retain(|campaign, run| *campaign != id || matches!(run, Run::Working(_)));
     if site.imports.runs().contains_key(&id) {
         return Ok(again);

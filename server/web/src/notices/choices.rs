@@ -6,10 +6,12 @@ use galaxy_app::notices::{
     choices::{self, Choices},
 };
 use galaxy_model::{
+    confirmations::Done,
     forms::FormState,
     ids::UserId,
     limits::{ATTEMPT_WINDOW, DELIVERY_TESTS, MAX_DEVICES},
     notices::Preferences,
+    routes::to,
 };
 use galaxy_site::{delivery::push, error::refusal_in};
 use galaxy_store::{
@@ -103,9 +105,9 @@ pub async fn submit(request: RequestContext) -> Reply {
                 db.review_reminders_of(user, request.now).await?;
                 db.commit().await?;
             }
-            "saved"
+            Done::Saved
         }
-        ("push", _) => add_device(&request, user, &mut form).await.map(|()| "push")?,
+        ("push", _) => add_device(&request, user, &mut form).await.map(|()| Done::Push)?,
         ("test", _)
             if request
                 .db()
@@ -116,7 +118,7 @@ pub async fn submit(request: RequestContext) -> Reply {
                 > DELIVERY_TESTS =>
         {
             form.refuse("", format!("You can send {DELIVERY_TESTS} tests in {} minutes.", ATTEMPT_WINDOW / 60));
-            ""
+            Done::Saved
         }
         ("test", Some(device)) => {
             let test = Delivery {
@@ -126,12 +128,14 @@ pub async fn submit(request: RequestContext) -> Reply {
             };
             let mut db = request.db().await?;
             db.finish_delivery(&test.key).await?;
-            db.post(&test, request.now).await.map(|()| "testing")?
+            db.post(&test, request.now).await.map(|()| Done::Testing)?
         }
-        ("forget", Some(device)) => request.db().await?.delete_device(&device.key).await.map(|()| "removed")?,
-        ("calendar", _) => request.db().await?.new_link(user, Purpose::Calendar, "", None).await.map(|_| "saved")?,
-        ("no-calendar", _) => request.db().await?.drop_link(user, Purpose::Calendar).await.map(|_| "revoked")?,
-        _ => "removed",
+        ("forget", Some(device)) => request.db().await?.delete_device(&device.key).await.map(|()| Done::Removed)?,
+        ("calendar", _) => {
+            request.db().await?.new_link(user, Purpose::Calendar, "", None).await.map(|_| Done::Saved)?
+        }
+        ("no-calendar", _) => request.db().await?.drop_link(user, Purpose::Calendar).await.map(|_| Done::Revoked)?,
+        _ => Done::Removed,
     };
-    if form.is_valid() { Ok(redirect(&format!("/account/notices?done={done}"))) } else { page(&request, form).await }
+    if form.is_valid() { Ok(redirect(to::ACCOUNT_NOTICES.done(done))) } else { page(&request, form).await }
 }

@@ -2,8 +2,10 @@
 
 use galaxy_app::notices::subscribing as pages;
 use galaxy_model::{
+    confirmations::Done,
     forms::FormState,
     limits::{CONFIRMATION_LIFE, DAY, MAX_SUBSCRIBERS},
+    routes::to,
 };
 use galaxy_site::{fields, notices::send_letter};
 use galaxy_store::{campaigns::Campaign, deliveries::Target, recovery::Purpose, subscriptions::Subscriber, tokens};
@@ -59,7 +61,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
         .await?;
     }
     db.commit().await?;
-    Ok(redirect(&ctx.href("?done=subscribing")))
+    Ok(ctx.redirect(to::FRONT.done(Done::Subscribing)))
 }
 
 async fn subscriber(request: &RequestContext) -> Result<Option<(Subscriber, Campaign)>, WebError> {
@@ -79,7 +81,7 @@ pub async fn confirm(request: RequestContext) -> Reply {
     let (_, campaign) =
         subscriber(&request).await?.filter(|(_, campaign)| campaign.is_public).ok_or(WebError::DeadLink)?;
     request.db().await?.confirm_subscriber(request.param("token")).await?;
-    Ok(redirect(&format!("/c/{}?done=subscribed", campaign.slug)))
+    Ok(redirect(to::FRONT.done(Done::Subscribed).of(&campaign.slug)))
 }
 
 /// A button, since mail programs open links to look for viruses.
@@ -97,14 +99,14 @@ pub async fn leave(request: RequestContext) -> Reply {
     let mut db = request.db().await?;
     let mut way_back = subscribed
         .filter(|(_, campaign)| campaign.is_public)
-        .map(|(_, campaign)| format!("/c/{}/subscribe", campaign.slug));
+        .map(|(_, campaign)| to::SUBSCRIBE.of(&campaign.slug).href());
     db.delete_subscriber(token).await?;
     if let Some((user, _)) = db.follow_link(Purpose::Unsubscribe, token, request.now).await?
         && let Some(recipient) = db.recipient(user.id).await?
     {
         db.save_preferences(user.id, &recipient.preferences.without_mail()).await?;
         db.drop_deliveries_to(&Target::User(user.id)).await?;
-        way_back = Some("/account/notices".to_owned());
+        way_back = Some(to::ACCOUNT_NOTICES.href().to_owned());
     }
     Ok(request.page(|| pages::left(way_back)))
 }

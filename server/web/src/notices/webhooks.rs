@@ -8,9 +8,11 @@ use galaxy_app::notices::{
 };
 use galaxy_engine::kit::refusal::Refusal;
 use galaxy_model::{
+    confirmations::Done,
     forms::FormState,
     limits::{ATTEMPT_WINDOW, DELIVERY_TESTS, MAX_WEBHOOKS},
     notices::Format,
+    routes::to,
 };
 use galaxy_site::{
     error::{CheckOnForm, refused},
@@ -24,8 +26,11 @@ use galaxy_store::{
 use url::Url;
 
 use crate::{
-    context::{CampaignContext, OVERTAKEN},
-    http::{Reply, redirect},
+    context::{
+        CampaignContext, OVERTAKEN,
+        permissions::{Allowed, can},
+    },
+    http::Reply,
 };
 
 /// The rest of a webhook's address is its password.
@@ -53,7 +58,7 @@ pub fn troubles(failures: Vec<Failure>, label: impl Fn(&Failure) -> String) -> V
 }
 
 async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
-    ctx.host()?;
+    ctx.require(can::Host)?;
     let mut db = ctx.request.db().await?;
     let hooks = db.webhooks(ctx.campaign.id).await?;
     let failures = troubles(db.failures_in(ctx.campaign.id).await?, |failure| {
@@ -118,18 +123,17 @@ async fn add(ctx: &CampaignContext, hooks: &[Webhook], form: &mut FormState) -> 
     db.commit().await
 }
 
-pub async fn submit(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let (id, now) = (ctx.campaign.id, ctx.request.now);
     let mut form = ctx.request.form();
     let hooks = ctx.request.db().await?.webhooks(id).await?;
     let done = match (ctx.request.field("do"), hooks.iter().find(|hook| hook.key == ctx.request.field("hook"))) {
-        ("add", _) => add(&ctx, &hooks, &mut form).await.map(|()| "logged")?,
+        ("add", _) => add(&ctx, &hooks, &mut form).await.map(|()| Done::Logged)?,
         ("remove", Some(hook)) => {
             let mut db = ctx.request.site.store.begin().await?;
             db.delete_webhook(&hook.key).await?;
             ctx.log(&mut db, &format!("removed a webhook to {}.", host_of(hook))).await?;
-            db.commit().await.map(|()| "removed")?
+            db.commit().await.map(|()| Done::Removed)?
         }
         (action @ "retry", _) | (action @ "test", Some(_)) => {
             let mut db = ctx.request.db().await?;
@@ -147,16 +151,12 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
             } else {
                 db.retry_failures_in(id, now).await?;
             }
-            if action == "test" { "testing" } else { "retrying" }
+            if action == "test" { Done::Testing } else { Done::Retrying }
         }
         _ => {
             form.refuse("", OVERTAKEN);
-            ""
+            Done::Saved
         }
     };
-    if form.is_valid() {
-        Ok(redirect(&ctx.href(&format!("/settings/notices?done={done}"))))
-    } else {
-        page(&ctx, form).await
-    }
+    if form.is_valid() { Ok(ctx.redirect(to::SETTINGS_NOTICES.done(done))) } else { page(&ctx, form).await }
 }

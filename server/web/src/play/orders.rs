@@ -7,7 +7,7 @@ use galaxy_engine::{
     game::Commit,
     kit::{fields::Form, refusal::Refusal},
 };
-use galaxy_model::{forms::FormState, limits::DAY};
+use galaxy_model::{confirmations::Done, forms::FormState, limits::DAY, routes::to};
 use galaxy_site::play::{
     CampaignTx,
     orders::{self, Accepted, Doubt, Position, Submission},
@@ -21,7 +21,7 @@ use galaxy_store::{
 use super::turn::{Aftermath, page};
 use crate::{
     context::CampaignContext,
-    http::{Reply, WebError, encoded, redirect},
+    http::{Reply, WebError},
 };
 
 const MAX_TAB_CHARS: usize = 64;
@@ -175,7 +175,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     let (mut submission, pressed) = orders::submit(&ctx.request.site, player, write).await?;
     let saved = submission.draft.clone();
     match freshness(&ctx, &submission.tx.campaign, &saved) {
-        Freshness::Repeat => return Ok(redirect(&ctx.href("/turn?done=repeat"))),
+        Freshness::Repeat => return Ok(ctx.redirect(to::TURN.done(Done::Repeat))),
         Freshness::Current if typed_draft(&ctx).is_some() || text == saved.text => {}
         freshness => return refuse(&ctx, submission.tx, &freshness).await,
     }
@@ -186,14 +186,13 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
             return page(&ctx, Aftermath { unsaved: Some(text), ..complaint(&ctx, "", refusal.cited()) }).await;
         }
     };
-    let step = step.map(|step| format!("step={step}")).unwrap_or_default();
     let earlier = (edited != text && !form.values.contains_key("undo"))
         .then_some(text)
         .or(saved.earlier.clone().filter(|_| edited == saved.text));
     submission.save_draft(Draft { text: edited, earlier, writer: tokens::random(), ..saved }).await?;
     if commit_lines.is_none() {
         submission.tx.commit().await?;
-        return Ok(redirect(&ctx.href(&format!("/turn?{step}"))));
+        return Ok(ctx.redirect(to::TURN.link().query_if("step", step)));
     }
     let after = match submission.doubt(form.get("sure") == "yes") {
         _ if !submission.has_orders() => {
@@ -205,7 +204,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
                 It is never committed for you.";
             Aftermath { needs_confirmation: true, ..complaint(&ctx, "orders", message) }
         }
-        None => return commit_draft(&ctx, submission, &later, &step).await,
+        None => return commit_draft(&ctx, submission, &later, step).await,
     };
     submission.tx.commit().await?;
     page(&ctx, after).await
@@ -229,7 +228,7 @@ async fn autosave(ctx: &CampaignContext) -> Reply {
 }
 
 /// `later` is the part of the draft that is not being committed.
-async fn commit_draft(ctx: &CampaignContext, submission: Submission, later: &str, step: &str) -> Reply {
+async fn commit_draft(ctx: &CampaignContext, submission: Submission, later: &str, step: Option<&str>) -> Reply {
     let kept = |commit: &Commit| {
         Some([commit.rest.as_str(), later].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n"))
     };
@@ -243,7 +242,7 @@ async fn commit_draft(ctx: &CampaignContext, submission: Submission, later: &str
     let Accepted { tx, commit, .. } = accepted;
     tx.commit().await?;
     let Some((line, refusal)) = commit.refusal else {
-        return Ok(redirect(&ctx.href(&format!("/turn?fresh={fresh}&{step}#latest"))));
+        return Ok(ctx.redirect(to::TURN.query("fresh", fresh).query_if("step", step).anchor("latest")));
     };
 
     let lines = draft::lines(&orders);
@@ -320,11 +319,10 @@ pub async fn answer(ctx: CampaignContext) -> Reply {
         return crate::play::advice::show(&ctx).await;
     }
     match commit_alone(&ctx, true).await? {
-        Alone::Repeat => Ok(redirect(&ctx.href("/turn?done=repeat"))),
+        Alone::Repeat => Ok(ctx.redirect(to::TURN.done(Done::Repeat))),
         Alone::Done(fresh) => {
             let step = Some(ctx.request.field("step")).filter(|step| !step.is_empty());
-            let step = step.map(|step| format!("&step={}", encoded(step))).unwrap_or_default();
-            Ok(redirect(&ctx.href(&format!("/turn?fresh={fresh}{step}"))))
+            Ok(ctx.redirect(to::TURN.query("fresh", fresh).query_if("step", step)))
         }
         Alone::Refused(message) => {
             page(&ctx, Aftermath { unsaved: typed_draft(&ctx), ..complaint(&ctx, "", message) }).await

@@ -12,6 +12,7 @@ use galaxy_model::{
     forms::FormState,
     ids::UserId,
     limits::{DAY, MAX_PRACTICE_GAMES_A_DAY},
+    routes::to,
 };
 use galaxy_site::play::{
     self,
@@ -93,7 +94,7 @@ pub async fn start(request: RequestContext) -> Reply {
     }
     start_game(&mut tx).await?;
     settle_and_commit(tx).await?;
-    let turn = format!("/c/{}/turn", campaign.slug);
+    let turn = to::TURN.of(&campaign.slug);
     Ok(if request.user().is_ok() {
         redirect(&turn)
     } else {
@@ -104,7 +105,7 @@ pub async fn start(request: RequestContext) -> Reply {
 pub async fn end_day(ctx: CampaignContext) -> Reply {
     ctx.seat()?;
     if !ctx.campaign.is_practice {
-        return Ok(redirect(&ctx.href("/turn")));
+        return Ok(ctx.redirect(to::TURN));
     }
     let player = ctx.player()?;
     let mut tx = play::orders::begin_as(&ctx.request.site, player).await?;
@@ -116,7 +117,7 @@ pub async fn end_day(ctx: CampaignContext) -> Reply {
             if orders::has_unsent_text(&ctx, &draft) {
                 return orders::refuse(&ctx, tx, &Freshness::DayHasEnded).await;
             }
-            return Ok(redirect(&ctx.href("/turn")));
+            return Ok(ctx.redirect(to::TURN));
         }
     };
     if let Some(freshness) = orders::save_text(&ctx, &mut tx, &mut draft).await? {
@@ -132,7 +133,7 @@ pub async fn end_day(ctx: CampaignContext) -> Reply {
         }
         None => {
             play::clock::end_practice_day(&mut tx, day).await?;
-            return Ok(settle_and_commit(tx).await.map(|()| redirect(&ctx.href("/turn")))?);
+            return Ok(settle_and_commit(tx).await.map(|()| ctx.redirect(to::TURN))?);
         }
     };
     settle_and_commit(tx).await?;

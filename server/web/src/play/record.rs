@@ -13,7 +13,7 @@ use galaxy_store::{campaigns::Stage, games::LogRow};
 use tokio::sync::Semaphore;
 
 use crate::{
-    context::CampaignContext,
+    context::{CampaignContext, permissions::can},
     http::{Reply, WebError},
 };
 
@@ -25,7 +25,7 @@ async fn open_length(ctx: &CampaignContext) -> Result<Option<i64>, WebError> {
     let Stage::Finished { .. } = ctx.campaign.stage else { return Ok(None) };
     let mut db = ctx.request.db().await?;
     if db.log_holds_cards(ctx.campaign.id).await? {
-        ctx.member("This game was played with its group’s own cards, so only its members can read its record.")?;
+        ctx.require(can::ReadRecordWithCards)?;
     }
     Ok(Some(db.log_length(ctx.campaign.id).await?))
 }

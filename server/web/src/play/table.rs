@@ -7,7 +7,7 @@ use galaxy_engine::{
     kit::{refusal::Refusal, sheet::Sheet},
     tabletop::moves::order_in,
 };
-use galaxy_model::{forms::FormState, limits::DAY};
+use galaxy_model::{confirmations::Done, forms::FormState, limits::DAY, routes::to};
 use galaxy_site::{
     error::refusal_in,
     play::{
@@ -22,8 +22,12 @@ use galaxy_store::{Window, people::Role, tokens};
 use super::orders::{Freshness, fingerprint, freshness};
 use crate::{
     campaigns::cards::read_upload,
-    context::{CampaignContext, player_nav::Seated},
-    http::{Reply, WebError, redirect},
+    context::{
+        CampaignContext,
+        permissions::{Allowed, can},
+        player_nav::Seated,
+    },
+    http::{Reply, WebError},
 };
 
 const LOG_SHOWN: usize = 12;
@@ -58,7 +62,7 @@ pub(super) async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
 pub async fn show(ctx: CampaignContext) -> Reply {
     ctx.card_files()?;
     match ctx.seat() {
-        Ok(_) => Ok(redirect(&ctx.href("/turn"))),
+        Ok(_) => Ok(ctx.redirect(to::TURN)),
         Err(_) => page(&ctx, FormState::default()).await,
     }
 }
@@ -86,7 +90,7 @@ pub(super) async fn submit(ctx: &CampaignContext) -> Reply {
     let (mut submission, ()) = play::orders::submit(&ctx.request.site, ctx.player()?, write).await?;
     let doubt = submission.doubt(form.get("sure") == "yes");
     let objection = match (freshness(ctx, &submission.tx.campaign, &submission.draft), doubt) {
-        (Freshness::Repeat, _) => return Ok(redirect(&ctx.href("/turn?done=repeat"))),
+        (Freshness::Repeat, _) => return Ok(ctx.redirect(to::TURN.done(Done::Repeat))),
         (Freshness::Stale | Freshness::DayHasEnded, _) => Some(("", MOVED_ON)),
         _ if is_late(&form, &*submission.view) => Some(("", MOVED_ON)),
         (_, Some(Doubt::StandIn)) => Some(("", "A stand-in cannot take a seat out of the game.")),
@@ -109,7 +113,7 @@ pub(super) async fn submit(ctx: &CampaignContext) -> Reply {
     let fresh = accepted.news();
     accepted.tx.commit().await?;
     let Some((line, refusal)) = accepted.commit.refusal else {
-        return Ok(redirect(&ctx.href(&format!("/turn?fresh={fresh}"))));
+        return Ok(ctx.redirect(to::TURN.query("fresh", &fresh)));
     };
     form.refuse("", format!("The orders before line {line} were carried out. The rest are below. {}", refusal.cited()));
     form.set("orders", accepted.commit.rest);
@@ -117,14 +121,13 @@ pub(super) async fn submit(ctx: &CampaignContext) -> Reply {
 }
 
 /// The host's own orders, which are given from a reader's view.
-pub async fn direct(ctx: CampaignContext) -> Reply {
-    let host = ctx.host()?;
+pub async fn direct(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> Reply {
     ctx.card_files()?;
     let (form, mut tx) = (ctx.request.form(), ctx.begin().await?);
-    let back = if ctx.seat().is_ok() { "/turn" } else { "/table" };
+    let back = if ctx.seat().is_ok() { to::TURN } else { to::TABLE };
     let key = tokens::digest("host order", &format!("{} {}", tokens::given_or_new(form.get("key")), fingerprint(&ctx)));
     if tx.db.count_attempt(&key, tx.now, DAY).await?.0 > 1 {
-        return Ok(redirect(&ctx.href(&format!("{back}?done=repeat"))));
+        return Ok(ctx.redirect(back.done(Done::Repeat)));
     }
     let orders = orders(&form);
     let lines: Vec<&str> = draft::lines(&orders).into_iter().map(str::trim).filter(|line| !line.is_empty()).collect();
@@ -144,7 +147,7 @@ pub async fn direct(ctx: CampaignContext) -> Reply {
     }
     ctx.log(&mut tx.db, &format!("gave the order “{}” at the table.", lines.concat())).await?;
     settle_and_commit(tx).await?;
-    Ok(redirect(&ctx.href(&format!("{back}?done=announced"))))
+    Ok(ctx.redirect(back.done(Done::Announced)))
 }
 
 async fn own_cards_page(ctx: &CampaignContext, form: &FormState, checked: Option<&Sheet>) -> Reply {
@@ -152,7 +155,7 @@ async fn own_cards_page(ctx: &CampaignContext, form: &FormState, checked: Option
     let Seated { view, nav, .. } = ctx.seated().await?;
     let sides = view.into_table().map(|table_view| table_view.sides_to_load()).unwrap_or_default();
     if sides.is_empty() && form.is_valid() {
-        return Ok(redirect(&ctx.href("/turn")));
+        return Ok(ctx.redirect(to::TURN));
     }
     Ok(ctx.form_page(form.is_valid(), || pages::cards::own_file(&nav, layout, &sides, form, checked)))
 }
@@ -175,7 +178,7 @@ pub async fn submit_own_cards(ctx: CampaignContext) -> Reply {
         form.refuse("", refusal.cited());
     } else if form.get("do") == "use" && ctx.request.file().is_none() {
         settle_and_commit(tx).await?;
-        return Ok(redirect(&ctx.href("/turn?done=saved")));
+        return Ok(ctx.redirect(to::TURN.done(Done::Saved)));
     }
     drop(tx);
     own_cards_page(&ctx, &form, Some(&sheet).filter(|_| form.is_valid())).await

@@ -5,13 +5,13 @@ use galaxy_app::{
     turn::{self, Turn, history},
 };
 use galaxy_engine::draft::Advice;
-use galaxy_model::forms::FormState;
+use galaxy_model::{forms::FormState, routes::to};
 use galaxy_store::Window;
 
 use super::{orders::stamp, table};
 use crate::{
     context::{CampaignContext, player_nav::Seated},
-    http::{Reply, redirect},
+    http::Reply,
 };
 
 /// The most notices that the turn page shows; the log has the rest.
@@ -38,8 +38,8 @@ pub async fn show(ctx: CampaignContext) -> Reply {
         Some(entrant) if entrant.seat.is_some() && ctx.campaign.game.has_table() => {
             table::page(&ctx, FormState::default()).await
         }
-        None if ctx.is_away() => Ok(redirect(&ctx.href("/seat"))),
-        None if ctx.campaign.game.has_table() && ctx.campaign.has_started() => Ok(redirect(&ctx.href("/table"))),
+        None if ctx.is_away() => Ok(ctx.redirect(to::SEAT)),
+        None if ctx.campaign.game.has_table() && ctx.campaign.has_started() => Ok(ctx.redirect(to::TABLE)),
         Some(entrant) if entrant.seat.is_some() => {
             page(
                 &ctx,

@@ -4,11 +4,13 @@ use anyhow::Result;
 use galaxy_app::rules::drafting::{self as pages, Tab};
 use galaxy_engine::kit::{fields::Form, refusal::Refusal};
 use galaxy_model::{
+    confirmations::Done,
     forms::FormState,
     limits::{
         DAY, MAX_BOOK_CHARS, MAX_BOOK_SECTIONS, MAX_FORM_BYTES, MAX_NEW_EDITIONS_A_DAY, MAX_STANDFIRST_CHARS,
         MAX_TITLE_CHARS,
     },
+    routes::{Link, to},
     rulebooks::Part,
 };
 use galaxy_site::{
@@ -112,7 +114,7 @@ async fn add(request: &RequestContext, db: &mut Db, user: &User, edition: Editio
         ..edition
     };
     db.save_edition(&draft).await?;
-    Ok(format!("/rulesets/{key}/edit?done=drafted"))
+    Ok(key)
 }
 
 pub async fn fork(request: RequestContext) -> Reply {
@@ -137,7 +139,7 @@ pub async fn fork(request: RequestContext) -> Reply {
     };
     match add(&request, &mut db, user, fork).await {
         Err(error) if error.is::<Refusal>() => Err(WebError::Forbidden("You have started too many editions today.")),
-        added => Ok(redirect(&added?)),
+        added => Ok(redirect(to::RULESET_EDIT.with(added?).done(Done::Drafted))),
     }
 }
 
@@ -182,13 +184,12 @@ pub async fn submit_new(request: RequestContext) -> Reply {
     };
     check_text(&mut edition, &mut form, "body");
     if form.is_valid()
-        && let Some(address) = form.check(add(&request, &mut db, user, edition).await)?
+        && let Some(key) = form.check(add(&request, &mut db, user, edition).await)?
     {
         let was_decoded = form.values.contains_key("file_encoding");
-        return Ok(redirect(&if was_decoded {
-            address.replace("/edit?done=drafted", "?done=decoded")
-        } else {
-            address
+        return Ok(redirect(match was_decoded {
+            true => to::RULESET.with(key).done(Done::Decoded),
+            false => to::RULESET_EDIT.with(key).done(Done::Drafted),
         }));
     }
     new_page(&request, form)
@@ -242,7 +243,7 @@ pub async fn show(request: RequestContext) -> Reply {
     let edition = draft(&request, &mut request.db().await?).await?;
     match &edition.slug {
         None => edit_page(&request, &edition, FormState::default()).await,
-        Some(slug) => Ok(redirect(&format!("/rulesets/{slug}"))),
+        Some(slug) => Ok(redirect(to::RULESET.with(&slug))),
     }
 }
 
@@ -262,14 +263,17 @@ pub async fn submit(request: RequestContext) -> Reply {
     let saved = draft(&request, &mut db).await?;
     match &saved.slug {
         None => {}
-        Some(slug) if form.get("do") == "publish" => return Ok(redirect(&format!("/rulesets/{slug}"))),
+        Some(slug) if form.get("do") == "publish" => return Ok(redirect(to::RULESET.with(&slug))),
         Some(_) => return Err(WebError::Forbidden("A published edition never changes. Fork it to make another.")),
     };
     let mut edition = Edition { version: saved.version + 1, at: request.now, ..saved.clone() };
     let action = if request.query("tab") == Some("numbers") { "numbers" } else { request.field("do") };
     let next = match (action, request.query("section")) {
         ("delete", _) => {
-            return Ok(db.delete_draft_edition(&saved.key).await.map(|()| redirect("/rulesets?done=removed"))?);
+            return Ok(db
+                .delete_draft_edition(&saved.key)
+                .await
+                .map(|()| redirect(to::RULESETS.done(Done::Removed)))?);
         }
         (_, Some(section)) => {
             edition.text.replace_range(span_of(&saved, section)?, &format!("{}\n\n", form.get("body").trim()));
@@ -294,10 +298,10 @@ pub async fn submit(request: RequestContext) -> Reply {
         }
     };
     // A tab's button saves what is typed, and then goes there.
-    let next = pages::TABS
-        .iter()
-        .find(|(_, label)| *label == form.get("go"))
-        .map_or(format!("/{next}"), |(path, _)| (*path).to_owned());
+    let next = pages::TABS.iter().find(|(.., label)| *label == form.get("go")).map_or_else(
+        || Link::stored(format!("{}/{next}", to::RULESET.with(&edition.key))),
+        |(page, tab, _)| page.with(&edition.key).query_if("tab", *tab),
+    );
     drop(db);
     let mut db = request.site.store.begin().await?;
     if action == "publish" && request.query("section").is_none() {
@@ -311,7 +315,7 @@ pub async fn submit(request: RequestContext) -> Reply {
     db.commit().await?;
     match &edition.slug {
         _ if !form.is_valid() => edit_page(&request, &saved, form).await,
-        Some(slug) => Ok(redirect(&format!("/rulesets/{slug}?done=edition"))),
-        None => Ok(redirect(&format!("/rulesets/{}{next}", edition.key))),
+        Some(slug) => Ok(redirect(to::RULESET.with(&slug).done(Done::Edition))),
+        None => Ok(redirect(next)),
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use galaxy_app::rules::edition_change::{self as pages, EditionPage};
-use galaxy_model::forms::FormState;
+use galaxy_model::{confirmations::Done, forms::FormState, routes::to};
 use galaxy_site::{
     campaigns::{
         edition_change::{carry_out, comparison_with, edition, settings_under},
@@ -20,8 +20,11 @@ use galaxy_store::{
 
 use super::library;
 use crate::{
-    context::CampaignContext,
-    http::{Reply, WebError, redirect},
+    context::{
+        CampaignContext,
+        permissions::{Allowed, can},
+    },
+    http::{Reply, WebError},
 };
 
 /// The published editions that the campaign's engine can play.
@@ -45,13 +48,11 @@ async fn preview(ctx: &CampaignContext, id: &str, form: &FormState) -> Reply {
     Ok(ctx.form_page(form.is_valid(), || pages::preview(id, compared, ctx.campaign.has_started(), form)))
 }
 
-pub async fn show_move(ctx: CampaignContext) -> Reply {
-    ctx.host()?;
+pub async fn show_move(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     preview(&ctx, ctx.request.query("to").unwrap_or(&ctx.campaign.edition), &FormState::default()).await
 }
 
-pub async fn submit_move(ctx: CampaignContext) -> Reply {
-    let host = ctx.host()?;
+pub async fn submit_move(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> Reply {
     let id = ctx.campaign.id;
     let mut tx = ctx.begin().await?;
     let under_way = tx.db.poll(id, 0).await?;
@@ -61,7 +62,7 @@ pub async fn submit_move(ctx: CampaignContext) -> Reply {
             tx.announce("The host calls off the vote on the rules.").await?;
             tx.log(&host.name, "called off the vote on the rules.").await?;
         }
-        return Ok(settle_and_commit(tx).await.map(|()| redirect(&ctx.href("/edition?done=announced")))?);
+        return Ok(settle_and_commit(tx).await.map(|()| ctx.redirect(to::EDITION.done(Done::Announced)))?);
     }
     let new = chosen(&ctx, &mut tx.db, ctx.request.field("to")).await?;
     let is_same = new.id() == tx.campaign.edition
@@ -90,7 +91,7 @@ pub async fn submit_move(ctx: CampaignContext) -> Reply {
         _ => carry_out(&mut tx, new.id(), &host.name).await,
     };
     let Some(refusal) = refusal_in(outcome)? else {
-        return Ok(settle_and_commit(tx).await.map(|()| redirect(&ctx.href("/edition?done=announced")))?);
+        return Ok(settle_and_commit(tx).await.map(|()| ctx.redirect(to::EDITION.done(Done::Announced)))?);
     };
     drop(tx);
     let mut form = FormState::default();
@@ -131,5 +132,5 @@ pub async fn vote(ctx: CampaignContext) -> Reply {
     let mut tx = ctx.begin().await?;
     let done = cast_vote(&mut tx, 0, ctx.request.field("poll"), voter.id, ctx.request.field("do") == "for").await?;
     settle_and_commit(tx).await?;
-    Ok(redirect(&ctx.href(&format!("/edition?done={done}"))))
+    Ok(ctx.redirect(to::EDITION.done(done)))
 }

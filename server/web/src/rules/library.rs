@@ -13,6 +13,7 @@ use galaxy_app::{
 use galaxy_model::{
     ids::UserId,
     limits::MAX_SEARCH_CHARS,
+    routes::{Link, to},
     rulebooks::{Rulebook, Section},
 };
 use galaxy_site::{
@@ -138,8 +139,8 @@ async fn notes(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<Note>> {
             rules: question.rules,
             label: "Answer",
             title: question.text,
-            href: ctx.href(&format!("/questions/{}", question.key)),
-            text: markdown::render(&answer.text, &ctx.href("/rules")),
+            href: ctx.href(to::QUESTION.with(&question.key)),
+            text: markdown::render(&answer.text, &ctx.href(to::RULES)),
         }));
     }
     notes.extend(db.disputes(ctx.campaign.id).await?.iter().rev().filter_map(|dispute| precedent(ctx, dispute)));
@@ -189,7 +190,7 @@ pub fn precedent(ctx: &CampaignContext, dispute: &Dispute) -> Option<Note> {
         rules: galaxy_site::disputes::clarification::rules(dispute),
         label: "Precedent",
         title: title.to_owned(),
-        href: ctx.href(path),
-        text: markdown::render(text, &ctx.href("/rules")),
+        href: ctx.href(Link::stored(path)),
+        text: markdown::render(text, &ctx.href(to::RULES)),
     })
 }

@@ -4,10 +4,12 @@ use anyhow::Result;
 use axum::response::{Html, IntoResponse};
 use galaxy_app::rules::questions::{self as pages, Questions};
 use galaxy_model::{
+    confirmations::Done,
     forms::FormState,
     ids::UserId,
     limits::{MAX_OPEN_QUESTIONS, MAX_PASSAGE_CHARS, MAX_QUESTION_CHARS},
     notices::{Item, Kind},
+    routes::to,
 };
 use galaxy_site::{
     campaigns::{digest, duties::answerers_left},
@@ -19,23 +21,21 @@ use galaxy_site::{
 };
 use galaxy_store::{
     Db,
-    accounts::User,
-    people::{Member, Role, moderators_among},
+    people::{Member, moderators_among},
     questions::{Answer, OldAnswer, Question},
     tokens,
 };
 
 use crate::{
-    context::CampaignContext,
-    http::{Reply, WebError, redirect},
+    context::{
+        CampaignContext,
+        permissions::{Allowed, can},
+    },
+    http::{Reply, WebError},
 };
 
 const QUESTIONS_PER_PAGE: i64 = 30;
 const MOST_SIMILAR: usize = 3;
-
-fn answerer(ctx: &CampaignContext) -> Result<&User, WebError> {
-    ctx.require(&[Role::Moderator, Role::Host], "Only the campaign’s moderator or host can answer.")
-}
 
 fn is_asker(ctx: &CampaignContext, question: &Question) -> bool {
     ctx.request.user().is_ok_and(|user| user.id == question.asker_id)
@@ -61,7 +61,7 @@ async fn readable(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<Question>> {
 }
 
 fn can_withdraw(ctx: &CampaignContext, question: &Question) -> bool {
-    answerer(ctx).is_ok() || (is_asker(ctx, question) && !question.is_public_answer())
+    ctx.may(can::Answer) || (is_asker(ctx, question) && !question.is_public_answer())
 }
 
 /// Those to whom the visitor could send on their private question, if nobody whom they asked can answer it now.
@@ -76,7 +76,7 @@ async fn heirs(ctx: &CampaignContext, db: &mut Db, question: &Question) -> Resul
 }
 
 fn shown(ctx: &CampaignContext, question: &Question, all: &[Question]) -> pages::Question {
-    let render = |text: &str| markdown::render(text, &ctx.href("/rules"));
+    let render = |text: &str| markdown::render(text, &ctx.href(to::RULES));
     let original = all.iter().find(|each| Some(&each.key) == question.merged_into.as_ref());
     pages::Question {
         key: question.key.clone(),
@@ -121,7 +121,7 @@ async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
     let all = readable(ctx, &mut db).await?;
     let mut listed: Vec<&Question> = all
         .iter()
-        .filter(|question| question.merged_into.is_none() || is_asker(ctx, question) || answerer(ctx).is_ok())
+        .filter(|question| question.merged_into.is_none() || is_asker(ctx, question) || ctx.may(can::Answer))
         .collect();
     listed.sort_by_key(|question| (!question.is_waiting(), question.merged_into.is_some()));
     let (listed, paging) = ctx.request.pages(QUESTIONS_PER_PAGE).of(listed);
@@ -135,7 +135,7 @@ async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
         undigested: all.iter().filter(|question| digest::is_due(question)).count(),
         paging,
         can_ask: !ctx.roles.is_empty(),
-        can_answer: answerer(ctx).is_ok(),
+        can_answer: ctx.may(can::Answer),
     };
     let book = ctx.book(&mut db).await?;
     form.set("key", tokens::random());
@@ -176,8 +176,7 @@ async fn ask(ctx: &CampaignContext, db: &mut Db, form: &mut FormState) -> Result
     Ok(())
 }
 
-pub async fn submit_list(ctx: CampaignContext) -> Reply {
-    ctx.member("Only members of the campaign can ask.")?;
+pub async fn submit_list(Allowed { ctx, .. }: Allowed<can::Ask>) -> Reply {
     let mut form = ctx.request.form();
     match ctx.request.field("do") {
         "check" => return page(&ctx, form).await,
@@ -192,18 +191,17 @@ pub async fn submit_list(ctx: CampaignContext) -> Reply {
             return Ok(Html(ctx.fragment(|| pages::similar(found))).into_response());
         }
         "digest" => {
-            let user = answerer(&ctx)?;
+            let user = ctx.require(can::Answer)?;
             let mut tx = ctx.begin().await?;
             let post = digest::publish(&mut tx, (user.id, user.name.clone())).await?;
             settle_and_commit(tx).await?;
-            return Ok(redirect(&ctx.href(&post.map_or_else(
-                || "/questions?done=repeat".to_owned(),
-                |post| format!("{}?done=published", post.path()),
-            ))));
+            return Ok(ctx.redirect(
+                &post.map_or_else(|| to::QUESTIONS.done(Done::Repeat), |post| post.path().done(Done::Published)),
+            ));
         }
         _ => ask(&ctx, &mut ctx.request.db().await?, &mut form).await?,
     }
-    if form.is_valid() { Ok(redirect(&ctx.href("/questions?done=question"))) } else { page(&ctx, form).await }
+    if form.is_valid() { Ok(ctx.redirect(to::QUESTIONS.done(Done::Question))) } else { page(&ctx, form).await }
 }
 
 fn named<'a>(ctx: &CampaignContext, all: &'a [Question]) -> Result<&'a Question, WebError> {
@@ -226,7 +224,7 @@ async fn question_page(ctx: &CampaignContext, typed: FormState) -> Reply {
         .iter()
         .filter(|each| each.is_public_answer() && each.key != question.key)
         .map(|each| (each.key.clone(), each.text.clone()));
-    let originals = answerer(ctx).is_ok().then(|| originals.collect());
+    let originals = ctx.may(can::Answer).then(|| originals.collect());
     let heirs = heirs(ctx, &mut db, question).await?;
     let heirs =
         (!heirs.is_empty()).then(|| galaxy_engine::kit::prose::list(heirs.iter().map(|heir| &heir.name), "and"));
@@ -247,7 +245,7 @@ async fn moderate(
     question: &mut Question,
     form: &mut FormState,
 ) -> Result<&'static str, WebError> {
-    let user = answerer(ctx)?;
+    let user = ctx.require(can::Answer)?;
     match ctx.request.field("do") {
         "unmerge" => {
             question.merged_into = None;
@@ -287,8 +285,7 @@ async fn moderate(
     })
 }
 
-pub async fn submit(ctx: CampaignContext) -> Reply {
-    ctx.member("Only members of the campaign can do that.")?;
+pub async fn submit(Allowed { ctx, .. }: Allowed<can::FollowUpQuestions>) -> Reply {
     let id = ctx.campaign.id;
     let mut form = ctx.request.form();
     let mut db = ctx.request.site.store.begin().await?;
@@ -301,7 +298,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
             db.delete_question(id, &before.key).await?;
             (
                 Some("removed").filter(|_| !is_asker(&ctx, before) || before.is_public_answer()),
-                "/questions?done=removed".to_owned(),
+                to::QUESTIONS.done(Done::Removed),
             )
         }
         "resend" if is_asker(&ctx, before) => {
@@ -310,16 +307,19 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
                 let readers = Some(heirs.iter().map(|heir| heir.user_id).collect());
                 db.save_question(id, &Question { readers, ..question.clone() }).await?;
             }
-            (None, "/questions?done=question".to_owned())
+            (None, to::QUESTIONS.done(Done::Question))
         }
         "open" if is_asker(&ctx, before) => {
             db.save_question(id, &Question { readers: None, ..question.clone() }).await?;
-            (None, format!("/questions/{}?done=saved", before.key))
+            (None, to::QUESTION.with(&before.key).done(Done::Saved))
         }
         _ => {
             let deed = moderate(&ctx, &mut db, &all, &mut question, &mut form).await?;
             db.save_question(id, &question).await?;
-            (Some(deed).filter(|_| question != *before), format!("/questions?done=saved#q-{}", before.key))
+            (
+                Some(deed).filter(|_| question != *before),
+                to::QUESTIONS.done(Done::Saved).anchor(format!("q-{}", before.key)),
+            )
         }
     };
     if !form.is_valid() {
@@ -334,7 +334,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     };
     if let Some(deed) = deed {
         if !is_asker(&ctx, before) {
-            let path = if deed == "removed" { "/questions".to_owned() } else { format!("/questions/{}", before.key) };
+            let path = if deed == "removed" { to::QUESTIONS.link() } else { to::QUESTION.with(&before.key) };
             let news =
                 if deed == "answered" { "Your question has an answer." } else { "There is news of your question." };
             notify(&mut db, Some(&ctx.campaign), before.asker_id, Item::new(Kind::Blog, ctx.request.now, news, path))
@@ -343,5 +343,5 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
         ctx.log(&mut db, &format!("{deed} {what}")).await?;
     }
     db.commit().await?;
-    Ok(redirect(&ctx.href(&next)))
+    Ok(ctx.redirect(&next))
 }

@@ -6,10 +6,12 @@ mod page;
 
 use galaxy_model::{
     blog::{Occasion, PostKind, PostState, TipState},
+    confirmations::Done,
     forms::FormState,
     ids::UserId,
     limits::{DAY, MAX_NEW_POSTS_A_DAY, MAX_STANDFIRST_CHARS},
     notices::{Item, Kind},
+    routes::to,
 };
 use galaxy_site::{
     blog::{publishing, revisions::record},
@@ -22,10 +24,10 @@ use galaxy_store::{Db, accounts::User, campaigns::Campaign, people::Role, posts:
 
 use super::{
     images,
-    newsroom::{can_edit, can_withdraw, editor_path, spokesperson, staff},
+    newsroom::{can_edit, can_withdraw, editor_path, spokesperson},
 };
 use crate::{
-    context::CampaignContext,
+    context::{CampaignContext, permissions::can},
     http::{Reply, WebError, redirect},
 };
 
@@ -39,7 +41,7 @@ pub(super) struct Writing<'a> {
 }
 
 fn is_in_press_office(ctx: &CampaignContext) -> bool {
-    ctx.request.path().starts_with(&ctx.href("/press"))
+    ctx.request.path().starts_with(&ctx.href(to::PRESS))
 }
 
 impl<'a> Writing<'a> {
@@ -49,7 +51,7 @@ impl<'a> Writing<'a> {
     }
 
     async fn of(ctx: &'a CampaignContext, db: &mut Db, key: &str, is_dispatch: bool) -> Result<Self, WebError> {
-        let user = if is_dispatch { spokesperson(ctx)? } else { staff(ctx)? };
+        let user = if is_dispatch { spokesperson(ctx)? } else { ctx.require(can::Write)? };
         let post = match db.post_by_key(ctx.campaign.id, key).await? {
             Some(post) if can_edit(ctx, &post) && (post.kind == PostKind::Dispatch) == is_dispatch => post,
             None if key == "new" || tokens::is_well_formed(key) => {
@@ -71,17 +73,12 @@ impl<'a> Writing<'a> {
         Some((self.user.id, self.user.name.clone()))
     }
 
-    fn to_list(&self, done: &str) -> axum::response::Response {
-        redirect(
-            &self.ctx.href(&format!(
-                "/{}?done={done}",
-                if self.post.kind == PostKind::Dispatch { "press" } else { "newsroom" }
-            )),
-        )
+    fn to_list(&self, done: Done) -> axum::response::Response {
+        self.ctx.redirect((if self.post.kind == PostKind::Dispatch { to::PRESS } else { to::NEWSROOM }).done(done))
     }
 
-    fn to_editor(&self, done: &str) -> axum::response::Response {
-        redirect(&self.ctx.href(&format!("{}?done={done}", editor_path(&self.post))))
+    fn to_editor(&self, done: Done) -> axum::response::Response {
+        self.ctx.redirect(editor_path(&self.post).done(done))
     }
 
     /// Someone else, or another tab, has saved something different since this form was loaded.
@@ -165,7 +162,8 @@ pub async fn write_new(
     form: &mut FormState,
     action: &str,
 ) -> Result<Option<Post>, WebError> {
-    let is_dispatch = form.values.get("kind").map_or(staff(ctx).is_err(), |kind| kind == PostKind::Dispatch.key());
+    let is_dispatch =
+        form.values.get("kind").map_or(ctx.require(can::Write).is_err(), |kind| kind == PostKind::Dispatch.key());
     let mut writing = Writing::of(ctx, db, "new", is_dispatch).await?;
     form.values.entry("kind".to_owned()).or_insert_with(|| writing.post.kind.key().to_owned());
     let typed = form::read(&writing, db, form, action).await?;
@@ -200,8 +198,8 @@ async fn unpublish(ctx: &CampaignContext) -> Reply {
     let post = db.post_by_key(ctx.campaign.id, ctx.request.param("key")).await?.filter(|post| can_withdraw(ctx, post));
     let Some(post) = post else { return Writing::open(ctx, &mut db).await.and(Err(WebError::NotFound)) };
     let list = match post.kind {
-        PostKind::Dispatch if can_edit(ctx, &post) => "/press",
-        _ => "/newsroom",
+        PostKind::Dispatch if can_edit(ctx, &post) => to::PRESS,
+        _ => to::NEWSROOM,
     };
     let user = ctx.request.user()?.id;
     let author = post.author.as_ref().map(|(author, _)| *author).filter(|author| *author != user);
@@ -223,12 +221,12 @@ async fn unpublish(ctx: &CampaignContext) -> Reply {
     publishing::store(&mut db, ctx.campaign.id, &mut Post { state: PostState::Draft, filed_at, is_taken_down, ..post })
         .await?;
     db.commit().await?;
-    Ok(redirect(&ctx.href(&format!("{list}?done=unpublished"))))
+    Ok(ctx.redirect(list.done(Done::Unpublished)))
 }
 
 /// The host lets the author publish again what was taken down.
 async fn allow(ctx: &CampaignContext) -> Reply {
-    ctx.host()?;
+    ctx.require(can::Host)?;
     let mut db = ctx.request.site.store.begin().await?;
     db.lock_campaign(ctx.campaign.id).await?;
     if let Some(post) =
@@ -241,7 +239,7 @@ async fn allow(ctx: &CampaignContext) -> Reply {
         db.save_post(ctx.campaign.id, &Post { is_taken_down: false, ..post }).await?;
     }
     db.commit().await?;
-    Ok(redirect(&ctx.href("/newsroom?done=allowed")))
+    Ok(ctx.redirect(to::NEWSROOM.done(Done::Allowed)))
 }
 
 pub async fn submit(ctx: CampaignContext) -> Reply {
@@ -277,15 +275,15 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     let reply = match action {
         "delete" if !is_overtaken => {
             db.delete_draft_post(ctx.campaign.id, &writing.post.key).await?;
-            writing.to_list("removed")
+            writing.to_list(Done::Removed)
         }
         "restore" => {
             writing.restore(&mut db, &campaign).await?;
-            writing.to_editor(if state == PostState::Draft { "restored" } else { "recalled" })
+            writing.to_editor(if state == PostState::Draft { Done::Restored } else { Done::Recalled })
         }
         "discard" => {
             db.shelve_pending_changes(writing.post.id, writing.user.id).await?;
-            writing.to_editor("discarded")
+            writing.to_editor(Done::Discarded)
         }
         _ => {
             let goes_out = action == "publish" || action == "schedule";
@@ -315,10 +313,10 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
                 ctx.log(&mut db, &format!("edited “{}”.", writing.post.title)).await?;
             }
             match writing.post.state {
-                PostState::Published => redirect(&ctx.href(&format!("{}?done=published", writing.post.path()))),
-                PostState::Scheduled(_) => writing.to_list("scheduled"),
-                PostState::Queued => writing.to_list("queued"),
-                PostState::Draft => writing.to_editor("unpublished"),
+                PostState::Published => ctx.redirect(writing.post.path().done(Done::Published)),
+                PostState::Scheduled(_) => writing.to_list(Done::Scheduled),
+                PostState::Queued => writing.to_list(Done::Queued),
+                PostState::Draft => writing.to_editor(Done::Unpublished),
             }
         }
     };

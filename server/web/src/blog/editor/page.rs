@@ -94,8 +94,8 @@ pub(super) async fn with_form(writing: &Writing<'_>, typed: &Post, mut form: For
     let mut db = ctx.request.db().await?;
     form.set("writer", tokens::given_or_new(form.get("writer")));
     let state = Editor {
-        action: ctx.href(&editor_path(post)),
-        view_href: post.is_published().then(|| ctx.href(&post.path())),
+        action: ctx.href(editor_path(post)),
+        view_href: post.is_published().then(|| ctx.href(post.path())),
         kinds: writing.kinds(),
         state: (!post.id.is_unsaved()).then_some(post.state),
         is_in_charge: writing.is_in_charge(),

@@ -10,6 +10,7 @@ use galaxy_ii::lab::{Study, Tally};
 use galaxy_model::{
     forms::FormState,
     limits::{DAY, MAX_STUDIES_A_DAY},
+    routes::to,
 };
 use galaxy_site::{rulebooks::book, site::Site};
 use galaxy_store::{Db, editions::Edition, studies::StoredStudy, tokens};
@@ -106,7 +107,7 @@ pub async fn submit(request: RequestContext) -> Reply {
     let (user, (own, others)) = (drafting::author(&request, &mut db).await?, editions(&request, &mut db).await?);
     let mut form = request.form();
     let key = tokens::given_or_new(form.get("key"));
-    let done = redirect(&format!("{}?study={key}", request.path()));
+    let done = redirect(to::RULESET_LAB.with(own.id()).query("study", &key));
     if form.get("do") == "stop" {
         return db
             .stop_study(&key, user.id, user.is_owner)

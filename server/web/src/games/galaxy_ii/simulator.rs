@@ -2,6 +2,7 @@
 
 use galaxy_app::games::galaxy_ii::simulator::{Start, simulator, starts};
 use galaxy_engine::kit::fields::Form;
+use galaxy_model::routes::to;
 
 use crate::{
     context::{CampaignContext, player_nav::Seated},
@@ -21,7 +22,7 @@ async fn fought(
 }
 
 pub async fn simulate(request: RequestContext) -> Reply {
-    let (is_valid, page) = fought(&request, Form::new(), Vec::new(), "/rulesets/galaxy-ii".to_owned()).await?;
+    let (is_valid, page) = fought(&request, Form::new(), Vec::new(), to::RULESET.with(galaxy_ii::ID).href()).await?;
     Ok(request.form_page(is_valid, page))
 }
 
@@ -41,6 +42,6 @@ pub async fn simulate_in_campaign(ctx: CampaignContext) -> Reply {
         );
     }
     let (is_valid, page) =
-        fought(&ctx.request, ctx.campaign.rules_in_force().1.clone(), known, ctx.href("/rules")).await?;
+        fought(&ctx.request, ctx.campaign.rules_in_force().1.clone(), known, ctx.href(to::RULES)).await?;
     Ok(ctx.form_page(is_valid, page))
 }
