@@ -5,7 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use galaxy_engine::kit::{Moment, fields::Form};
 use serde::{Deserialize, Serialize};
 
-use crate::{forms::FormState, keyed};
+use crate::{
+    forms::{FieldName, FormState, field},
+    keyed,
+};
 
 keyed! {
     Kind {
@@ -149,11 +152,11 @@ impl Preferences {
         let tick = |is_on: bool| (if is_on { "yes" } else { "" }).to_owned();
         let (from, until) = self.quiet.map(|(from, until)| (from.to_string(), until.to_string())).unwrap_or_default();
         let hours = [
-            ("quiet_from", from),
-            ("quiet_until", until),
-            ("attacks_break_quiet", tick(self.attacks_break_quiet)),
-            ("digest_hour", self.digest_hour.to_string()),
-            ("reminder_hours", self.reminder_hours.to_string()),
+            (field::QUIET_FROM, from),
+            (field::QUIET_UNTIL, until),
+            (field::ATTACKS_BREAK_QUIET, tick(self.attacks_break_quiet)),
+            (field::DIGEST_HOUR, self.digest_hour.to_string()),
+            (field::REMINDER_HOURS, self.reminder_hours.to_string()),
         ];
         let kinds = Kind::ALL.into_iter().flat_map(|kind| {
             [
@@ -161,15 +164,15 @@ impl Preferences {
                 (format!("push_{}", kind.key()), tick(self.takes_push(kind))),
             ]
         });
-        kinds.chain(hours.map(|(key, value)| (key.to_owned(), value))).collect()
+        kinds.chain(hours.map(|(key, value)| (key.name().to_owned(), value))).collect()
     }
 
     /// None if the form is refused.
     pub fn read(form: &mut FormState) -> Option<Self> {
-        let number = |key: &str, is_allowed: fn(&i8) -> bool| form.get(key).parse().ok().filter(is_allowed);
-        let [from, until, digest] =
-            ["quiet_from", "quiet_until", "digest_hour"].map(|key| number(key, |hour| (0..24).contains(hour)));
-        let reminder = number("reminder_hours", |hours| REMINDER_HOURS.contains(hours));
+        let number = |key: FieldName, is_allowed: fn(&i8) -> bool| form.get(key).parse().ok().filter(is_allowed);
+        let [from, until, digest] = [field::QUIET_FROM, field::QUIET_UNTIL, field::DIGEST_HOUR]
+            .map(|key| number(key, |hour| (0..24).contains(hour)));
+        let reminder = number(field::REMINDER_HOURS, |hours| REMINDER_HOURS.contains(hours));
         let pace = |kind: Kind| {
             Some((
                 kind.key().to_owned(),
@@ -181,12 +184,12 @@ impl Preferences {
             mail: Kind::ALL.into_iter().filter_map(pace).collect(),
             no_push: no_push.map(|kind| kind.key().to_owned()).collect(),
             quiet: from.zip(until),
-            attacks_break_quiet: !form.get("attacks_break_quiet").is_empty(),
+            attacks_break_quiet: !form.get(field::ATTACKS_BREAK_QUIET).is_empty(),
             digest_hour: digest.unwrap_or(Self::default().digest_hour),
             reminder_hours: reminder.unwrap_or(Self::default().reminder_hours),
         };
         if from.is_some() != until.is_some() || (from.is_some() && from == until) {
-            form.refuse("quiet_until", "Quiet hours need a start and a different end, or neither.");
+            form.refuse(field::QUIET_UNTIL, "Quiet hours need a start and a different end, or neither.");
         }
         form.is_valid().then_some(preferences)
     }

@@ -4,7 +4,11 @@ pub mod own;
 pub mod recovery;
 pub mod tokens;
 
-use galaxy_model::{forms::FormState, limits::MIN_PASSWORD_CHARS, routes::to};
+use galaxy_model::{
+    forms::{FormState, field},
+    limits::MIN_PASSWORD_CHARS,
+    routes::to,
+};
 use leptos::prelude::*;
 
 use crate::{
@@ -27,8 +31,8 @@ fn password_hint() -> String {
 
 pub(crate) fn account_fields(form: &FormState) -> Html {
     view! {
-        {form.field("name", "Account name").hint("Other players see it. It need not be your empire’s.").required().input("text", "username")}
-        {form.field("password", "Password").hint(password_hint()).required().input("password", "new-password")}
+        {form.field(field::NAME, "Account name").hint("Other players see it. It need not be your empire’s.").required().input("text", "username")}
+        {form.field(field::PASSWORD, "Password").hint(password_hint()).required().input("password", "new-password")}
     }
     .into_html()
 }
@@ -36,7 +40,7 @@ pub(crate) fn account_fields(form: &FormState) -> Html {
 fn new_account_form(form: &FormState, action: String, button: &'static str) -> Html {
     let content = view! {
         {form.summary()}
-        {hidden("next", form.get("next"))}
+        {hidden(field::NEXT, form.get(field::NEXT))}
         {account_fields(form)}
         {submit(button)}
     };
@@ -46,12 +50,12 @@ fn new_account_form(form: &FormState, action: String, button: &'static str) -> H
 pub fn sign_in(form: &FormState) -> Page {
     let fields = view! {
         {form.summary()}
-        {hidden("next", form.get("next"))}
-        {form.field("name", "Account name").required().input("text", "username")}
-        {form.field("password", "Password").required().input("password", "current-password")}
+        {hidden(field::NEXT, form.get(field::NEXT))}
+        {form.field(field::NAME, "Account name").required().input("text", "username")}
+        {form.field(field::PASSWORD, "Password").required().input("password", "current-password")}
         {submit("Sign in")}
     };
-    let register = view! { <p>"New here? "<a href=to::REGISTER.query("next", form.get("next")).href()>"Make an account"</a>"."</p> };
+    let register = view! { <p>"New here? "<a href=to::REGISTER.query("next", form.get(field::NEXT)).href()>"Make an account"</a>"."</p> };
     slim(
         "Sign in",
         "",
@@ -64,7 +68,7 @@ pub fn sign_in(form: &FormState) -> Page {
 }
 
 pub fn register(form: &FormState) -> Page {
-    let sign_in = view! { <p>"Been here before? "<a href=to::SIGN_IN.query("next", form.get("next")).href()>"Sign in"</a>"."</p> };
+    let sign_in = view! { <p>"Been here before? "<a href=to::SIGN_IN.query("next", form.get(field::NEXT)).href()>"Sign in"</a>"."</p> };
     slim(
         "Make an account",
         "One account serves every campaign on this site.",

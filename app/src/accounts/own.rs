@@ -2,7 +2,7 @@
 
 use galaxy_engine::kit::Moment;
 use galaxy_model::{
-    forms::FormState,
+    forms::{Action, FormState, field},
     routes::{OnSite, Route, to},
 };
 use leptos::prelude::*;
@@ -40,22 +40,23 @@ pub(crate) fn account_page(title: &'static str, form: &FormState, content: impl 
 }
 
 pub(super) fn current_password(has_password: bool, form: &FormState) -> Option<Html> {
-    has_password
-        .then(|| form.field("current_password", "Current password").required().input("password", "current-password"))
+    has_password.then(|| {
+        form.field(field::CURRENT_PASSWORD, "Current password").required().input("password", "current-password")
+    })
 }
 
 pub fn account(form: &FormState, has_password: bool) -> Page {
     let zones = [(String::new(), "Wherever my browser is".to_owned())].into_iter().chain(zone_choices());
     let zone = view! {
         <h2>"Time zone"</h2>
-        {form.field("zone", "Show times in").hint("In mail, and without JavaScript, “wherever my browser is” means each campaign’s own zone.").select(zones)}
+        {form.field(field::ZONE, "Show times in").hint("In mail, and without JavaScript, “wherever my browser is” means each campaign’s own zone.").select(zones)}
         {submit("Save time zone")}
     };
     let password = view! {
         <h2>"Password"</h2>
         <p class="muted">"A new one signs your other devices out, and ends your API tokens, pushes and calendar link."</p>
         {current_password(has_password, form)}
-        {form.field("password", "New password").hint(password_hint()).required().input("password", "new-password")}
+        {form.field(field::PASSWORD, "New password").hint(password_hint()).required().input("password", "new-password")}
         {submit("Save password")}
     };
     account_page(
@@ -72,13 +73,13 @@ pub fn address(confirmed: Option<String>, waiting: Option<String>, has_password:
                 <h2>"Your address"</h2>
                 {confirmed.map(|email| view! { <p>{email}" "<span class="tag done">"Confirmed"</span></p> })}
                 {waiting.map(|email| view! { <p>{email}" "<span class="tag">"Waiting for its link"</span></p> })}
-                {button_form(to::ACCOUNT_ADDRESS.href(), "Remove", "quiet", &[("do", "remove".to_owned())])}
+                {button_form(to::ACCOUNT_ADDRESS.href(), "Remove", "quiet", &[Action::Remove.pair()])}
             </section>
         }
     });
     let new = view! {
         <h2>{if present.is_some() { "Use another" } else { "Add your address" }}</h2>
-        {form.field("email", "Mail address").hint("For notices, and for a forgotten password. No other user sees it.").required().input("email", "email")}
+        {form.field(field::EMAIL, "Mail address").hint("For notices, and for a forgotten password. No other user sees it.").required().input("email", "email")}
         {current_password(has_password, form)}
         {submit("Send a link to confirm it")}
     };
@@ -107,13 +108,12 @@ pub struct Session {
 }
 
 pub fn sessions(sessions: Vec<Session>) -> Page {
-    let others = (sessions.len() > 1).then(|| {
-        button_form(to::ACCOUNT_SESSIONS.href(), "Sign out all the others", "", &[("do", "others".to_owned())])
-    });
+    let others = (sessions.len() > 1)
+        .then(|| button_form(to::ACCOUNT_SESSIONS.href(), "Sign out all the others", "", &[Action::Others.pair()]));
     let row = |session: Session| {
         let action = match session.is_this_one {
             true => view! { <span class="tag done">"This one"</span> }.into_html(),
-            false => button_form(to::ACCOUNT_SESSIONS.href(), "Sign it out", "quiet", &[("session", session.key)]),
+            false => button_form(to::ACCOUNT_SESSIONS.href(), "Sign it out", "quiet", &[(field::SESSION, session.key)]),
         };
         let began = session.began_at.map(|at| ("Signed in ", time::date_of(at), ". "));
         let device = if session.device.is_empty() { "A browser".to_owned() } else { session.device };
@@ -135,7 +135,7 @@ pub fn data(has_password: bool, form: &FormState) -> Page {
         <h2>"Delete your account"</h2>
         <p>"Your name, address, notes and unpublished writing are erased, and you leave every campaign. This cannot be undone."</p>
         <p>"Your empires and their history stay, for the host to hand on, as do your published posts and comments, under “Former player”. Where the wire, the public log or a dispute has already named you, those words stay too."</p>
-        {form.field("name", "Type your account’s name").required().input("text", "off")}
+        {form.field(field::NAME, "Type your account’s name").required().input("text", "off")}
         {current_password(has_password, form)}
         <button type="submit" class="danger">"Delete my account"</button>
     };

@@ -1,7 +1,11 @@
 //! Forgotten passwords, and the owner's part in them.
 
 use galaxy_engine::kit::{Moment, prose::count};
-use galaxy_model::{forms::FormState, ids::UserId, routes::to};
+use galaxy_model::{
+    forms::{Action, FormState, field},
+    ids::UserId,
+    routes::to,
+};
 use leptos::prelude::*;
 
 use super::{password_hint, slim};
@@ -18,7 +22,7 @@ use crate::{
 pub fn forgot(form: &FormState) -> Page {
     let by_mail = view! {
         {form.summary()}
-        {form.field("name", "Account name, or mail address").required().input("text", "username")}
+        {form.field(field::NAME, "Account name, or mail address").required().input("text", "username")}
         {submit("Mail me a link")}
     };
     let lede = if frame().has_mail {
@@ -37,7 +41,7 @@ pub fn forgot(form: &FormState) -> Page {
 pub fn new_password(name: &str, form: &FormState) -> Page {
     let fields = view! {
         {form.summary()}
-        {form.field("password", "New password").hint(password_hint()).required().input("password", "new-password")}
+        {form.field(field::PASSWORD, "New password").hint(password_hint()).required().input("password", "new-password")}
         {submit("Save password")}
     };
     slim(
@@ -57,8 +61,8 @@ pub struct PendingReset {
 }
 
 impl PendingReset {
-    fn button(&self, path: &str, action: &str, label: &str, class: &'static str) -> Html {
-        button_form(path, label, class, &[("do", action.to_owned()), ("user", self.id.to_string())])
+    fn button(&self, path: &str, action: Action, label: &str, class: &'static str) -> Html {
+        button_form(path, label, class, &[action.pair(), (field::USER, self.id.to_string())])
     }
 
     fn when(&self) -> Html {
@@ -86,7 +90,7 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
         view! {
             <li>
                 <span><strong>{reset.user.clone()}</strong>": you can see the link "{reset.when()}"."</span>
-                <span class="actions">{reset.is_due.then(|| reset.button(to::OWNER.href(), "show", if link.is_some() { "Show a new link" } else { "Show the link" }, ""))}{reset.button(to::OWNER.href(), "cancel", "Call it off", "quiet")}</span>
+                <span class="actions">{reset.is_due.then(|| reset.button(to::OWNER.href(), Action::Show, if link.is_some() { "Show a new link" } else { "Show the link" }, ""))}{reset.button(to::OWNER.href(), Action::Cancel, "Call it off", "quiet")}</span>
                 {link}
             </li>
         }
@@ -96,7 +100,7 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
             <section class="panel alarm">
                 <h2>"Nothing is being sent"</h2>
                 <p>"This site was restored from a backup. If it is only a copy, leave it so. If it is now the real site, turn sending on, or players will miss their warnings."</p>
-                {button_form(to::OWNER.href(), "Send mail, pushes and webhooks", "", &[("do", "resume".to_owned())])}
+                {button_form(to::OWNER.href(), "Send mail, pushes and webhooks", "", &[Action::Resume.pair()])}
             </section>
         }
     });
@@ -105,8 +109,8 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
         desk.notice_days
     );
     let propose = view! {
-        {hidden("do", "propose")}
-        {form.field("name", "The account").required().input("text", "off")}
+        {hidden(field::DO, Action::Propose.key())}
+        {form.field(field::NAME, "The account").required().input("text", "off")}
 
         {submit("Ask for a reset link")}
     };
@@ -137,7 +141,7 @@ pub fn own_reset(own: Option<PendingReset>, form: &FormState) -> Page {
             <section class="panel">
                 <h2>"Your password"</h2>
                 <p>"The site’s owner has asked for a link that sets a new password for you. It will be shown to them "{reset.when()}". If you did not ask for it, refuse."</p>
-                <div class="actions">{reset.button(PATH, "refuse", "Refuse", "")}{(!reset.is_due).then(|| reset.button(PATH, "consent", "Agree, without the wait", "quiet"))}</div>
+                <div class="actions">{reset.button(PATH, Action::Refuse, "Refuse", "")}{(!reset.is_due).then(|| reset.button(PATH, Action::Consent, "Agree, without the wait", "quiet"))}</div>
             </section>
         }
     });

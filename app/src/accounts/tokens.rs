@@ -3,7 +3,7 @@
 use galaxy_engine::kit::prose::list;
 use galaxy_model::{
     accounts::{Scope, Token},
-    forms::FormState,
+    forms::{Action, FieldName, FormState, field},
     routes::to,
 };
 use leptos::prelude::*;
@@ -32,7 +32,7 @@ fn row(token: Token) -> Html {
                 <strong>{token.name}</strong>{format!(" can {scopes}, in {}.", token.campaign.as_deref().unwrap_or("every campaign"))}<br />
                 <small class="muted">{used}{token.expires_at.map(|at| (" Ends ", time::date_of(at), "."))}</small>
             </span>
-            {button_form(to::ACCOUNT_TOKENS.href(), "Revoke", "quiet", &[("do", "revoke".to_owned()), ("token", token.key)])}
+            {button_form(to::ACCOUNT_TOKENS.href(), "Revoke", "quiet", &[Action::Revoke.pair(), (field::TOKEN, token.key)])}
         </li>
     }
     .into_html()
@@ -56,15 +56,15 @@ pub fn tokens(
             </section>
         }
     });
-    let form = &if form.values.is_empty() { FormState::with([("days", LIFETIMES[0].0)]) } else { form.clone() };
+    let form = &if form.values.is_empty() { FormState::with([(field::DAYS, LIFETIMES[0].0)]) } else { form.clone() };
     let new = view! {
         <h2>"Make a token"</h2>
         <p>"A token lets a program, such as "<code>"galaxy turn"</code>", read what you can. The API is described in "<a href="/api/v1/openapi.json">"OpenAPI"</a>"."</p>
-        {form.field("name", "Name").hint("What it is for, such as “laptop”.").required().input("text", "off")}
-        <fieldset><legend>"It can also"</legend>{Scope::ALL.map(|scope| view! { <div>{form.field(scope.key(), scope.label()).checkbox()}</div> })}</fieldset>
+        {form.field(field::NAME, "Name").hint("What it is for, such as “laptop”.").required().input("text", "off")}
+        <fieldset><legend>"It can also"</legend>{Scope::ALL.map(|scope| view! { <div>{form.field(FieldName::listed(scope.key()), scope.label()).checkbox()}</div> })}</fieldset>
         <div class="field-grid">
-            {form.field("campaign", "In").select([(String::new(), "Every campaign".to_owned())].into_iter().chain(campaigns))}
-            {form.field("days", "For").select(LIFETIMES)}
+            {form.field(field::CAMPAIGN, "In").select([(String::new(), "Every campaign".to_owned())].into_iter().chain(campaigns))}
+            {form.field(field::DAYS, "For").select(LIFETIMES)}
         </div>
         {current_password(has_password, form)}
         {submit("Make token")}

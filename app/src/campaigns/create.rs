@@ -1,6 +1,9 @@
 //! A new campaign, and the fields that its settings share.
 
-use galaxy_model::{forms::FormState, routes::to};
+use galaxy_model::{
+    forms::{FormState, field},
+    routes::to,
+};
 use leptos::prelude::*;
 
 use crate::{
@@ -16,9 +19,9 @@ use crate::{
 pub(super) fn identity_fields(form: &FormState) -> Html {
     let visibility = [("public", "Anyone: people can ask to join"), ("private", "Only people who are invited")];
     view! {
-        {form.field("title", "Title").required().input("text", "off")}
-        {form.field("tagline", "Tagline").hint("One line under the title. Optional.").input("text", "off")}
-        {form.field("visibility", "Who can read it").select(visibility)}
+        {form.field(field::TITLE, "Title").required().input("text", "off")}
+        {form.field(field::TAGLINE, "Tagline").hint("One line under the title. Optional.").input("text", "off")}
+        {form.field(field::VISIBILITY, "Who can read it").select(visibility)}
     }
     .into_html()
 }
@@ -26,9 +29,9 @@ pub(super) fn identity_fields(form: &FormState) -> Html {
 pub(super) fn clock_fields(form: &FormState, has_started: bool) -> Html {
     let start_hint = "Optional. Play begins on this day, or when you start the game if that is later.";
     view! {
-        {form.field("zone", "Time zone").select(zone_choices())}
-        {form.field("day_end", "The day ends at").hint("With 04:00, a turn at 1 a.m. still belongs to the day before.").required().input("time", "off")}
-        {(!has_started).then(|| form.field("start_date", "Start date").hint(start_hint).input("date", "off"))}
+        {form.field(field::ZONE, "Time zone").select(zone_choices())}
+        {form.field(field::DAY_END, "The day ends at").hint("With 04:00, a turn at 1 a.m. still belongs to the day before.").required().input("time", "off")}
+        {(!has_started).then(|| form.field(field::START_DATE, "Start date").hint(start_hint).input("date", "off"))}
     }
     .into_html()
 }
@@ -37,8 +40,8 @@ pub fn new_campaign(form: &FormState, editions: Vec<(String, String)>) -> Page {
     let fields = view! {
         {form.summary()}
         {identity_fields(form)}
-        {form.field("edition", "Rulebook").hint("This chooses the game, for good. The campaign can move to another edition of it.").select(editions)}
-        {form.field("slug", "Address").hint("The last part of its link, as in /c/my-war. Leave it empty to follow the title.").input("text", "off")}
+        {form.field(field::EDITION, "Rulebook").hint("This chooses the game, for good. The campaign can move to another edition of it.").select(editions)}
+        {form.field(field::SLUG, "Address").hint("The last part of its link, as in /c/my-war. Leave it empty to follow the title.").input("text", "off")}
         <div data-suggest-zone=form.is_valid().then_some("yes")>{clock_fields(form, false)}</div>
         {submit("Create campaign")}
     };

@@ -5,7 +5,7 @@ use galaxy_engine::kit::{
     prose::{capitalized, count},
 };
 use galaxy_model::{
-    forms::FormState,
+    forms::{Action, FormState, field},
     ids::EntrantId,
     routes::{InCampaign, Route, to},
     text::SafeHtml,
@@ -70,30 +70,33 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
     Page::new(format!("{title} · Host’s desk"), body)
 }
 
-fn act(action: &str, label: impl Into<String>, class: &'static str, id: Option<EntrantId>) -> Html {
-    let fields: Vec<_> =
-        [("do", action.to_owned())].into_iter().chain(id.map(|id| ("empire", id.to_string()))).collect();
+fn act(action: Action, label: impl Into<String>, class: &'static str, id: Option<EntrantId>) -> Html {
+    let fields: Vec<_> = [action.pair()].into_iter().chain(id.map(|id| (field::EMPIRE, id.to_string()))).collect();
     button_form(here(to::SETTINGS), label, class, &fields)
 }
 
 fn lobby(desk: &Desk) -> Html {
     let missing = desk.min_empires.saturating_sub(desk.empires.len());
     let joined = desk.empires.iter().map(|empire| {
-        let remove = guarded("Remove", worded("Its player loses its names and history, and their place.", "They lose their place, and what they wrote for the roster."), act("remove", format!("Remove {}", empire.name), "danger", Some(empire.id)));
+        let remove = guarded("Remove", worded("Its player loses its names and history, and their place.", "They lose their place, and what they wrote for the roster."), act(Action::Remove, format!("Remove {}", empire.name), "danger", Some(empire.id)));
         view! { <li><span><strong>{empire.name.clone()}</strong>{format!(", played by {}", empire.player)}</span>{remove}</li> }
     });
     let can_join = frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join);
     let start = match (&desk.standing, missing) {
-        (Standing::Starting { .. }, _) => act("postpone", "Go back to the lobby", "quiet", None),
+        (Standing::Starting { .. }, _) => act(Action::Postpone, "Go back to the lobby", "quiet", None),
         (Standing::Lobby, 0) if !desk.gaps_in_cards.is_empty() => {
             let label = format!(
                 "Start without {}. Practice cards take the place of any cards that are missing.",
                 desk.gaps_in_cards.join(", ")
             );
-            let consent = FormState::default().field("practice_cards", label).required().checkbox();
-            post_form(here(to::SETTINGS), "", (hidden("do", "start"), consent, submit("Start the game")))
+            let consent = FormState::default().field(field::PRACTICE_CARDS, label).required().checkbox();
+            post_form(
+                here(to::SETTINGS),
+                "",
+                (hidden(field::DO, Action::Start.key()), consent, submit("Start the game")),
+            )
         }
-        (Standing::Lobby, 0) => act("start", "Start the game", "", None),
+        (Standing::Lobby, 0) => act(Action::Start, "Start the game", "", None),
         _ => ().into_html(),
     };
     let advice = match missing {
@@ -125,17 +128,17 @@ fn lobby(desk: &Desk) -> Html {
 fn pausing(is_ordered: bool, is_paused: bool) -> Html {
     let (text, action, label) = match (is_ordered, is_paused) {
         (true, true) => {
-            ("The game is paused until you resume it. Play restarts at a day’s end.", "resume", "Resume the game")
+            ("The game is paused until you resume it. Play restarts at a day’s end.", Action::Resume, "Resume the game")
         }
-        (true, false) => ("The game will pause when this day ends.", "resume", "Call off the pause"),
+        (true, false) => ("The game will pause when this day ends.", Action::Resume, "Call off the pause"),
         (false, true) => (
             "Play resumes when this day ends, unless the calendar has another day off.",
-            "pause",
+            Action::Pause,
             "Keep the game paused",
         ),
         (false, false) => (
             "A pause starts when the day ends, and is announced to all. Paused days cost nobody a turn.",
-            "pause",
+            Action::Pause,
             "Pause the game",
         ),
     };
@@ -143,8 +146,8 @@ fn pausing(is_ordered: bool, is_paused: bool) -> Html {
 }
 
 fn request(applicant: Applicant) -> Html {
-    let approve = act("approve", format!("Approve {}", applicant.name), "", Some(applicant.id));
-    let decline = act("remove", format!("Decline {}", applicant.name), "danger", Some(applicant.id));
+    let approve = act(Action::Approve, format!("Approve {}", applicant.name), "", Some(applicant.id));
+    let decline = act(Action::Remove, format!("Decline {}", applicant.name), "danger", Some(applicant.id));
     view! {
         <article class="panel">
             <p class="kicker">{format!("{} asks to join", applicant.player)}</p>
@@ -161,20 +164,20 @@ fn discipline(desk: &Desk, form: &FormState) -> Html {
     let empires = || desk.empires.iter().map(|empire| (empire.id.to_string(), empire.name.clone())).collect();
     let handicap = view! {
         <p>"A fine takes what the empire has, up to the amount. You are not told how much that was. Everyone is told of the handicap."</p>
-        {hidden("key", form.get("key"))}
-        {form.field("handicapped", "Empire to handicap").choose(empires())}
+        {hidden(field::KEY, form.get(field::KEY))}
+        {form.field(field::HANDICAPPED, "Empire to handicap").choose(empires())}
         <div class="field-grid">{form.ruleset_fields(&desk.handicap_fields, &here(to::RULES))}</div>
         {submit("Give the handicap")}
     };
     let expulsion = view! {
         <p>{worded("Its planets and forces leave the game for good. This cannot be undone.", "The referee then gives that seat’s safe defaults, and it cannot win. This cannot be undone.")}</p>
-        {form.field("expelled", format!("{} to expel", capitalized(nouns().side))).choose(empires())}
-        {form.field("sure", "I understand that this is final").checkbox()}
+        {form.field(field::EXPELLED, format!("{} to expel", capitalized(nouns().side))).choose(empires())}
+        {form.field(field::SURE, "I understand that this is final").checkbox()}
         <p><button type="submit" class="danger">{format!("Expel this {}", nouns().side)}</button></p>
     };
     view! {
-        {(!desk.handicap_fields.is_empty()).then(|| view! { <details class="panel" open=form.values.contains_key("handicapped")><summary>"Handicap an empire"</summary>{post_form(here(to::SETTINGS_HANDICAP), "", handicap)}</details> })}
-        <details class="panel" open=form.values.contains_key("expelled")><summary>{format!("Expel {}", nouns().a_side)}</summary>{post_form(here(to::SETTINGS_EXPEL), "", expulsion)}</details>
+        {(!desk.handicap_fields.is_empty()).then(|| view! { <details class="panel" open=form.has(field::HANDICAPPED)><summary>"Handicap an empire"</summary>{post_form(here(to::SETTINGS_HANDICAP), "", handicap)}</details> })}
+        <details class="panel" open=form.has(field::EXPELLED)><summary>{format!("Expel {}", nouns().a_side)}</summary>{post_form(here(to::SETTINGS_EXPEL), "", expulsion)}</details>
     }
     .into_html()
 }

@@ -1,6 +1,9 @@
 //! The host ends, archives, deletes or replays a campaign.
 
-use galaxy_model::{forms::FormState, routes::to};
+use galaxy_model::{
+    forms::{Action, FormState, field},
+    routes::to,
+};
 use leptos::prelude::*;
 
 use super::desk::desk_page;
@@ -25,24 +28,24 @@ pub struct Ending {
 }
 
 pub fn ending(page: Ending, form: &FormState) -> Page {
-    let act = |action: &str, label| button_form(here(to::SETTINGS_END), label, "quiet", &[("do", action.to_owned())]);
+    let act = |action: Action, label| button_form(here(to::SETTINGS_END), label, "quiet", &[action.pair()]);
     let vote = page.votes.filter(|_| !page.is_archived).map(|votes| {
         view! {
             <section class="panel">
                 <h2>"End by vote"</h2>
                 <p>"The game ends when every player still in it votes for the same result. "{votes.is_empty().then_some("Nobody has voted.")}</p>
                 <ul>{votes.into_iter().map(|vote| view! { <li>{vote}</li> }).collect_view()}</ul>
-                {act("vote", "Call a vote")}
+                {act(Action::Vote, "Call a vote")}
             </section>
         }
     });
     let rematch = page.is_finished.then(|| {
-        let tool = page.rematch.map_or_else(|| act("rematch", "Open a rematch"), |slug| view! { <a href=to::FRONT.of(&slug).href()>"Go to the rematch"</a> }.into_html());
+        let tool = page.rematch.map_or_else(|| act(Action::Rematch, "Open a rematch"), |slug| view! { <a href=to::FRONT.of(&slug).href()>"Go to the rematch"</a> }.into_html());
         view! { <section class="panel"><h2>"Rematch"</h2><p>"A new campaign with the same people, names, rules and calendar, and new dice."</p>{tool}</section> }
     });
     let archive = match (page.is_archived, page.can_archive) {
-        (true, _) => act("restore", "Bring it back"),
-        (_, true) => act("archive", "Archive the campaign"),
+        (true, _) => act(Action::Restore, "Bring it back"),
+        (_, true) => act(Action::Archive, "Archive the campaign"),
         _ => view! { <p class="muted">"First end the game, or pause it and wait for the pause to begin."</p> }
             .into_html(),
     };
@@ -50,8 +53,8 @@ pub fn ending(page: Ending, form: &FormState) -> Page {
         let fields = view! {
             <h2>"Delete"</h2>
             <p>"The game, the blog, the pictures and the messages go for good. "<a href=here(to::SETTINGS_EXPORT)>"Download the blog"</a>" first."</p>
-            {form.field("address", format!("Type {} to confirm", page.slug)).required().input("text", "off")}
-            {choice("delete", "Delete this campaign", "danger")}
+            {form.field(field::ADDRESS, format!("Type {} to confirm", page.slug)).required().input("text", "off")}
+            {choice(Action::Delete, "Delete this campaign", "danger")}
         };
         post_form(here(to::SETTINGS_END), "panel", fields)
     });

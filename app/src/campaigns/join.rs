@@ -1,7 +1,10 @@
 //! The join form, which is also where a player edits their empire's names and lore.
 
 use galaxy_engine::kit::fields::Field;
-use galaxy_model::{forms::FormState, routes::to};
+use galaxy_model::{
+    forms::{FormState, field},
+    routes::to,
+};
 use leptos::prelude::*;
 
 use crate::frame::{
@@ -39,7 +42,7 @@ pub fn join(stage: JoinStage, fields: &[Field], form: &FormState) -> Page {
     let content = view! {
         {form.summary()}
         {(stage != JoinStage::Playing).then(|| form.ruleset_fields(fields, &here(to::RULES)))}
-        {form.field("lore", worded("History", "About you")).hint("Optional, and you can rewrite it at any time. Markdown works: **bold**, *italic*.").textarea(9)}
+        {form.field(field::LORE, worded("History", "About you")).hint("Optional, and you can rewrite it at any time. Markdown works: **bold**, *italic*.").textarea(9)}
         {submit(button)}
     };
     let leave = matches!(stage, JoinStage::Asked | JoinStage::InLobby).then(|| {

@@ -1,7 +1,11 @@
 //! Invitations and roles.
 
 use galaxy_engine::kit::Moment;
-use galaxy_model::{forms::FormState, ids::UserId, routes::to};
+use galaxy_model::{
+    forms::{Action, FormState, field},
+    ids::UserId,
+    routes::to,
+};
 use leptos::prelude::*;
 
 use super::desk::desk_page;
@@ -38,7 +42,7 @@ fn invitation(invitation: Invitation) -> Html {
         here(to::SETTINGS_PEOPLE),
         "Revoke",
         "link",
-        &[("do", "revoke".to_owned()), ("token", invitation.token)],
+        &[Action::Revoke.pair(), (field::TOKEN, invitation.token)],
     );
     view! {
         <li class="invitation">
@@ -55,8 +59,8 @@ fn member(member: Member) -> Html {
         view! { <label class="check"><input type="checkbox" name=role value="yes" checked=member.roles.contains(&role) />{label}</label> }
     };
     let roles = view! {
-        {hidden("do", "roles")}
-        {hidden("member", member.id.to_string())}
+        {hidden(field::DO, Action::Roles.key())}
+        {hidden(field::MEMBER, member.id.to_string())}
         {DUTIES.map(duty)}
         <button type="submit" class="quiet" aria-label=format!("Save roles of {}", member.name)>"Save"</button>
     };
@@ -65,7 +69,7 @@ fn member(member: Member) -> Html {
             here(to::SETTINGS_PEOPLE),
             format!("Remove {}", member.name),
             "danger",
-            &[("do", "remove".to_owned()), ("member", member.id.to_string())],
+            &[Action::Remove.pair(), (field::MEMBER, member.id.to_string())],
         );
         guarded("Remove", "They lose every role here, and need a new invitation to come back.", form)
     });
@@ -76,10 +80,10 @@ fn member(member: Member) -> Html {
 pub fn people(invitations: Vec<Invitation>, members: Vec<Member>, form: &FormState) -> Page {
     let roles = [("player", "Player")].into_iter().chain(DUTIES.into_iter().rev()).chain([("reader", "Reader")]);
     let invite = view! {
-        {hidden("do", "invite")}
+        {hidden(field::DO, Action::Invite.key())}
         <div class="field-grid">
-            {form.field("note", "Who is it for?").input("text", "off")}
-            {form.field("role", "As").select(roles)}
+            {form.field(field::NOTE, "Who is it for?").input("text", "off")}
+            {form.field(field::ROLE, "As").select(roles)}
         </div>
         {submit("Make an invite link")}
     };

@@ -1,6 +1,7 @@
 //! A vote of the players.
 
 use galaxy_engine::kit::Moment;
+use galaxy_model::forms::{Action, field};
 use leptos::prelude::*;
 
 use crate::{
@@ -32,7 +33,7 @@ impl Ballot {
         };
         let buttons = self.mine.map(|mine| {
             let said = mine.map(|is_for| view! { <p>{format!("You voted {}. You can change that.", if is_for { "for" } else { "against" })}</p> });
-            post_form(frame().path.clone(), "", view! { {said}{hidden("poll", self.key)}<div class="actions">{choice("for", "Vote for", "quiet")}{choice("against", "Vote against", "quiet")}</div> })
+            post_form(frame().path.clone(), "", view! { {said}{hidden(field::POLL, self.key)}<div class="actions">{choice(Action::For, "Vote for", "quiet")}{choice(Action::Against, "Vote against", "quiet")}</div> })
         });
         view! { <p><strong>{format!("{} for and {} against, of {}. ", self.ayes, self.noes, self.voters)}</strong>{rule}{time::moment(self.closes_at)}"."</p>{buttons} }.into_html()
     }

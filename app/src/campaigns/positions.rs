@@ -1,6 +1,9 @@
 //! Bringing in a game that is in progress elsewhere.
 
-use galaxy_model::{forms::FormState, routes::to};
+use galaxy_model::{
+    forms::{Action, FormState, field},
+    routes::to,
+};
 use leptos::prelude::*;
 
 use super::desk::desk_page;
@@ -25,10 +28,10 @@ pub fn positions(empires: Vec<String>, members: Vec<(String, String)>, form: &Fo
         <h2>"Bring in a game in progress"</h2>
         <p>"Give each empire’s position as JSON, in the form that “galaxy play” reads. Invite the players first. These empires replace any in the lobby, and everyone is told that you have seen their positions."</p>
         <details><summary>"An example"</summary><pre tabindex="0">{EXAMPLE}</pre></details>
-        {form.field("file", "A file").file(".json,.txt", largest)}
-        {form.field("body", "Or paste it here").textarea(10)}
+        {form.field(field::FILE, "A file").file(".json,.txt", largest)}
+        {form.field(field::BODY, "Or paste it here").textarea(10)}
         {empires.iter().enumerate().map(player).collect_view()}
-        <div class="actions">{choice("check", "Check the positions", "quiet")}{(!empires.is_empty()).then(|| choice("start", "Start the game from here", ""))}</div>
+        <div class="actions">{choice(Action::Check, "Check the positions", "quiet")}{(!empires.is_empty()).then(|| choice(Action::Start, "Start the game from here", ""))}</div>
     };
     desk_page("Game", form, upload_form(here(to::SETTINGS_POSITIONS), fields))
 }

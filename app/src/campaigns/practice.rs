@@ -4,7 +4,10 @@ use galaxy_engine::{
     game::{BotCharacter, Game},
     kit::prose::capitalized,
 };
-use galaxy_model::{forms::FormState, routes::to};
+use galaxy_model::{
+    forms::{FormState, field},
+    routes::to,
+};
 use jiff::civil::Date;
 use leptos::prelude::*;
 
@@ -25,7 +28,7 @@ pub fn start(game: &Game, present: Option<String>, form: &FormState) -> Page {
     });
     let fields = view! {
         {form.summary()}
-        {form.field("empire", format!("Your {}’s name", game.nouns.side)).required().input("text", "off")}
+        {form.field(field::EMPIRE, format!("Your {}’s name", game.nouns.side)).required().input("text", "off")}
         {account}
         {present.is_some().then(|| view! { <p class="muted">"A new game deletes the one that you have."</p> })}
         {submit(if present.is_some() { "Start afresh" } else { "Start the game" })}
@@ -59,7 +62,7 @@ pub(crate) fn panel(
     let (action, class) = (here(to::TURN_END_DAY), if has_ended_turn { "" } else { "quiet" });
     let end_day = match orders {
         Some(form) => view! { <button form=form formaction=action class=class>{label}</button> }.into_html(),
-        None => button_form(action, label, class, &[("day", today.to_string())]),
+        None => button_form(action, label, class, &[(field::DAY, today.to_string())]),
     };
     let (title, steps) = match hints {
         _ if has_ended_turn => ("Your turn is done", vec!["End the day, and the bots will play.".to_owned()]),

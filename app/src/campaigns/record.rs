@@ -3,7 +3,7 @@
 use galaxy_engine::kit::prose::day_name;
 use galaxy_model::{
     campaigns::{EmpireDay, OpenRecord},
-    forms::FormState,
+    forms::{FormState, field},
     routes::to,
 };
 use jiff::civil::Date;
@@ -42,7 +42,7 @@ fn empire(empire: &EmpireDay) -> Html {
 fn replay(record: &OpenRecord) -> Html {
     let link =
         |day: &Date, rel, label| view! { <a class="button quiet" rel=rel href=format!("?day={day}#day")>{label}</a> };
-    let chosen = FormState::with([("day", record.day.to_string())]);
+    let chosen = FormState::with([(field::DAY, record.day.to_string())]);
     let days =
         record.days.iter().zip(1..).map(|(day, number)| (day.to_string(), format!("{number}: {}", day_name(*day))));
     view! {
@@ -50,7 +50,7 @@ fn replay(record: &OpenRecord) -> Html {
         <div class="actions replay">
             {record.days.iter().rfind(|day| **day < record.day).map(|day| link(day, "prev", "← Day before"))}
             {record.days.iter().find(|day| **day > record.day).map(|day| link(day, "next", "Next day →"))}
-            <form method="get" action=here(to::RECORD.anchor("day"))>{chosen.field("day", "Go to day").select(days)}{submit("Go")}</form>
+            <form method="get" action=here(to::RECORD.anchor("day"))>{chosen.field(field::DAY, "Go to day").select(days)}{submit("Go")}</form>
         </div>
         {notice_list(&record.wire)}
         <div class="cards wide">{record.empires.iter().map(empire).collect_view()}</div>

@@ -2,7 +2,7 @@
 
 use galaxy_engine::kit::{Moment, prose::capitalized};
 use galaxy_model::{
-    forms::FormState,
+    forms::{Action, FieldName, FormState, field},
     ids::{EntrantId, UserId},
 };
 use leptos::prelude::*;
@@ -59,8 +59,8 @@ const WHAT_GOES: &str = "The new player sees all that the seat does: its secrets
 const WHAT_A_BOT_DOES: &str = "The bot answers attacks, and finishes each turn as the day ends. It starts no war, makes no trade and casts no vote. Nobody learns a secret, and the player’s next order sends it away.";
 const NOBODY_FREE: &str = "Every member already plays. The host can invite someone as a reader first.";
 
-fn act(action: &str, label: impl Into<String>, class: &'static str, field: (&'static str, String)) -> Html {
-    button_form(frame().path.clone(), label, class, &[("do", action.to_owned()), field])
+fn act(action: Action, label: impl Into<String>, class: &'static str, field: (FieldName, String)) -> Html {
+    button_form(frame().path.clone(), label, class, &[action.pair(), field])
 }
 
 fn proposal(pending: &Pending, tools: Html) -> Html {
@@ -83,32 +83,34 @@ fn proposal(pending: &Pending, tools: Html) -> Html {
 
 pub fn seats(seats: Seats, form: &FormState) -> Page {
     let remind = |row: &Attendance| {
-        (!row.has_played).then(|| act("remind", "Remind", "quiet", ("empire", row.id.to_string()))).into_html()
+        (!row.has_played)
+            .then(|| act(Action::Remind, "Remind", "quiet", (field::EMPIRE, row.id.to_string())))
+            .into_html()
     };
     let pending = |pending: &Pending| {
-        proposal(pending, act("cancel", "Call it off", "quiet", ("empire", pending.id.to_string())))
+        proposal(pending, act(Action::Cancel, "Call it off", "quiet", (field::EMPIRE, pending.id.to_string())))
     };
     let empire = |id: &str| {
-        form.field(id, worded("Empire", "Seat"))
-            .named("empire")
-            .or_value(form.get("empire"))
+        form.field(id.to_owned(), worded("Empire", "Seat"))
+            .named(field::EMPIRE)
+            .or_value(form.get(field::EMPIRE))
             .choose(seats.empires.clone())
     };
-    let panel = |action: &str, title: &'static str, fields: Html| {
-        view! { <details class="panel" open=form.get("do") == action><summary>{title}</summary>{post_form(frame().path.clone(), "", fields)}</details> }
+    let panel = |action: Action, title: &'static str, fields: Html| {
+        view! { <details class="panel" open=form.action() == action><summary>{title}</summary>{post_form(frame().path.clone(), "", fields)}</details> }
     };
     let handover = view! {
         <p>"Both players are asked, and everyone is told. If the new one accepts and the old one does not answer, it goes ahead in three days. "{WHAT_GOES}</p>
         {empire("handed")}
-        {form.field("to", "New player").hint(if seats.members.is_empty() { NOBODY_FREE } else { "Never someone who plays, or has played, a rival." }).choose(seats.members.clone())}
-        {form.field("last_day", "Last day, for a stand-in").hint("Leave it empty to hand the seat over for good.").input("date", "off")}
-        {choice("propose", "Propose the handover", "")}
+        {form.field(field::TO, "New player").hint(if seats.members.is_empty() { NOBODY_FREE } else { "Never someone who plays, or has played, a rival." }).choose(seats.members.clone())}
+        {form.field(field::LAST_DAY, "Last day, for a stand-in").hint("Leave it empty to hand the seat over for good.").input("date", "off")}
+        {choice(Action::Propose, "Propose the handover", "")}
     };
     let correction = view! {
         {empire("corrected")}
-        {form.field("wrong", "Misspelt name").hint(worded("A publicly known planet, army or fleet. Leave it empty for the empire’s own name.", "Leave it empty for the player’s name at the table.")).input("text", "off")}
-        {form.field("right", "Right name").required().input("text", "off")}
-        {choice("correct", "Correct the name", "")}
+        {form.field(field::WRONG, "Misspelt name").hint(worded("A publicly known planet, army or fleet. Leave it empty for the empire’s own name.", "Leave it empty for the player’s name at the table.")).input("text", "off")}
+        {form.field(field::RIGHT, "Right name").required().input("text", "off")}
+        {choice(Action::Correct, "Correct the name", "")}
     };
     let characters = crate::frame::game().map(|game| game.rivals_on_offer()).unwrap_or_default();
     let bots = characters.iter().map(|bot| (bot.key.clone(), capitalized(&bot.key)));
@@ -116,25 +118,26 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
         characters.iter().map(|bot| format!("{}: {}", capitalized(&bot.key), bot.description)).collect();
     let new_bot = view! {
         <p>"A bot gets a new empire, with “(bot)” in its name. It sees only what a player would, plays as each day begins, and answers at once."</p>
-        {form.field("character", "Bot").hint(natures.join(" ")).select(bots)}
-        {choice("seat-bot", "Seat the bot", "")}
+        {form.field(field::CHARACTER, "Bot").hint(natures.join(" ")).select(bots)}
+        {choice(Action::SeatBot, "Seat the bot", "")}
     };
     let minding = view! {
         <p>"For an empire that is two or more turns behind. It is announced. "{WHAT_A_BOT_DOES}</p>
-        {form.field("minded", worded("Empire", "Seat")).named("empire").or_value(form.get("empire")).choose(seats.unminded.clone())}
-        {choice("mind", "Call the bot", "")}
+        {form.field(field::MINDED, worded("Empire", "Seat")).named(field::EMPIRE).or_value(form.get(field::EMPIRE)).choose(seats.unminded.clone())}
+        {choice(Action::Mind, "Call the bot", "")}
     };
     let fallen = |(id, name): &(String, String)| {
-        let button = act("afresh", format!("Let the player of {name} start afresh"), "", ("empire", id.clone()));
+        let button =
+            act(Action::Afresh, format!("Let the player of {name} start afresh"), "", (field::EMPIRE, id.clone()));
         view! { <li><strong>{name.clone()}</strong>{guarded("Start afresh", "Its player can then join with a new empire, and no longer reads the old one’s log.", button)}</li> }
     };
     let content = view! {
         {seats.pending.iter().map(pending).collect_view()}
         {attendance(&seats.attendance, remind)}
-        {panel("propose", "Hand a seat to someone else", handover.into_html())}
-        {(!characters.is_empty()).then(|| panel("seat-bot", "Seat a bot", new_bot.into_html()))}
-        {(!seats.unminded.is_empty()).then(|| panel("mind", "Have a bot mind an absent player’s empire", minding.into_html()))}
-        {(!seats.attendance.is_empty()).then(|| panel("correct", "Correct a name", correction.into_html()))}
+        {panel(Action::Propose, "Hand a seat to someone else", handover.into_html())}
+        {(!characters.is_empty()).then(|| panel(Action::SeatBot, "Seat a bot", new_bot.into_html()))}
+        {(!seats.unminded.is_empty()).then(|| panel(Action::Mind, "Have a bot mind an absent player’s empire", minding.into_html()))}
+        {(!seats.attendance.is_empty()).then(|| panel(Action::Correct, "Correct a name", correction.into_html()))}
         {(!seats.fallen.is_empty()).then(|| view! { <section class="panel"><h2>"Out of the game"</h2><ul class="rows">{seats.fallen.iter().map(fallen).collect_view()}</ul></section> })}
     };
     desk_page("Seats", form, content)
@@ -142,32 +145,32 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
 
 fn own(seat: OwnSeat, form: &FormState) -> Html {
     let pending = seat.pending.as_ref().map(|pending| {
-        let to = || ("to", pending.to.0.to_string());
+        let to = || (field::TO, pending.to.0.to_string());
         proposal(
             pending,
             (
-                act("refuse", "Keep my seat", "", to()),
-                guarded("Agree", WHAT_GOES, act("consent", "Hand it over", "danger", to())),
+                act(Action::Refuse, "Keep my seat", "", to()),
+                guarded("Agree", WHAT_GOES, act(Action::Consent, "Hand it over", "danger", to())),
             )
                 .into_html(),
         )
     });
     let absence = match seat.stand_in {
-        Some((name, until)) => view! { <h2>"A stand-in is playing"</h2><p>{format!("{name} plays it until ")}{time::moment(until)}"."</p>{choice("return", "End the absence now", "")} }.into_html(),
+        Some((name, until)) => view! { <h2>"A stand-in is playing"</h2><p>{format!("{name} plays it until ")}{time::moment(until)}"."</p>{choice(Action::Return, "End the absence now", "")} }.into_html(),
         None => view! {
             <h2>"Going away?"</h2>
             <p>"A stand-in plays from when they accept until your last day away, and cannot resign for you. You can come back early. "{WHAT_GOES}</p>
-            {form.field("to", "Stand-in").hint(if seat.members.is_empty() { NOBODY_FREE } else { "They can never play against you afterwards." }).choose(seat.members)}
-            {form.field("last_day", "Your last day away").required().input("date", "off")}
-            {choice("away", "Ask them to stand in", "")}
+            {form.field(field::TO, "Stand-in").hint(if seat.members.is_empty() { NOBODY_FREE } else { "They can never play against you afterwards." }).choose(seat.members)}
+            {form.field(field::LAST_DAY, "Your last day away").required().input("date", "off")}
+            {choice(Action::Away, "Ask them to stand in", "")}
         }
         .into_html(),
     };
     let bot = seat.is_minded.map(|is_minded| {
         let (title, button) = if is_minded {
-            ("A bot is minding your empire", choice("unmind", "Take it back", ""))
+            ("A bot is minding your empire", choice(Action::Unmind, "Take it back", ""))
         } else {
-            ("Or leave it to a bot", choice("mind", "Let a bot mind it", "quiet"))
+            ("Or leave it to a bot", choice(Action::Mind, "Let a bot mind it", "quiet"))
         };
         post_form(frame().path.clone(), "panel", view! { <h2>{title}</h2><p>{WHAT_A_BOT_DOES}</p>{button} })
     });
@@ -177,13 +180,14 @@ fn own(seat: OwnSeat, form: &FormState) -> Html {
 /// `offers` are the handovers to the visitor.
 pub fn own_seat(seat: Option<OwnSeat>, offers: Vec<Pending>, form: &FormState) -> Page {
     let offer = |offer: &Pending| {
-        let empire = || ("empire", offer.id.to_string());
+        let empire = || (field::EMPIRE, offer.id.to_string());
         let warning = "You will know its secrets, so you can never play against it, nor rule on its disputes.";
         proposal(
             offer,
             (
-                (!offer.is_accepted).then(|| guarded("Accept", warning, act("accept", "Take the seat", "", empire()))),
-                act("decline", "Decline", "quiet", empire()),
+                (!offer.is_accepted)
+                    .then(|| guarded("Accept", warning, act(Action::Accept, "Take the seat", "", empire()))),
+                act(Action::Decline, "Decline", "quiet", empire()),
             )
                 .into_html(),
         )

@@ -1,7 +1,11 @@
 //! The calendar, the house rules and the campaign's name.
 
 use galaxy_engine::kit::fields::Field;
-use galaxy_model::{campaigns::WEEKDAYS, forms::FormState, routes::to};
+use galaxy_model::{
+    campaigns::WEEKDAYS,
+    forms::{Action, FieldName, FormState, field},
+    routes::to,
+};
 use leptos::prelude::*;
 
 use super::{
@@ -18,26 +22,26 @@ use crate::frame::{
 pub fn calendar(form: &FormState, has_started: bool, holidays: Vec<(i64, String)>) -> Page {
     let action = here(to::SETTINGS_CALENDAR);
     let week = view! {
-        {hidden("do", "week")}
+        {hidden(field::DO, Action::Week.key())}
         <h2>"The day and the week"</h2>
         {has_started.then(|| view! { <p>"Changes are announced, and start when this day ends."</p> })}
         {clock_fields(form, has_started)}
         <fieldset id="days_off">
             <legend>"Days off every week"</legend>
-            {WEEKDAYS.map(|day| form.field(day, day).checkbox())}
+            {WEEKDAYS.map(|day| form.field(FieldName::listed(day), day).checkbox())}
         </fieldset>
         {submit("Save the calendar")}
     };
     let holiday = |(id, text): (i64, String)| {
-        view! { <li><span>{text}</span>{button_form(action.clone(), "Cancel", "link", &[("do", "cancel".to_owned()), ("holiday", id.to_string())])}</li> }
+        view! { <li><span>{text}</span>{button_form(action.clone(), "Cancel", "link", &[Action::Cancel.pair(), (field::HOLIDAY, id.to_string())])}</li> }
     };
     let add = view! {
-        {hidden("do", "holiday")}
+        {hidden(field::DO, Action::Holiday.key())}
         <div class="field-grid">
-            {form.field("first_day", "First day off").required().input("date", "off")}
-            {form.field("last_day", "Last day off").required().input("date", "off")}
+            {form.field(field::FIRST_DAY, "First day off").required().input("date", "off")}
+            {form.field(field::LAST_DAY, "Last day off").required().input("date", "off")}
         </div>
-        {form.field("reason", "Occasion").hint("Optional.").input("text", "off")}
+        {form.field(field::REASON, "Occasion").hint("Optional.").input("text", "off")}
         {submit("Add the holiday")}
     };
     let content = view! {

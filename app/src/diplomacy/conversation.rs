@@ -1,7 +1,10 @@
 //! The messages of one circle of empires.
 
 use galaxy_engine::kit::{prose::list, seat::Seat};
-use galaxy_model::{diplomacy::Message, forms::FormState};
+use galaxy_model::{
+    diplomacy::Message,
+    forms::{FormState, field},
+};
 use leptos::prelude::*;
 
 use crate::{
@@ -25,8 +28,11 @@ pub fn conversation(nav: &PlayerNav, others: &[Seat], messages: &[Message], pagi
             </li>
         }
     };
-    let reply =
-        (hidden("key", form.get("key")), form.field("message", "Your reply").required().textarea(2), submit("Send"));
+    let reply = (
+        hidden(field::KEY, form.get(field::KEY)),
+        form.field(field::MESSAGE, "Your reply").required().textarea(2),
+        submit("Send"),
+    );
     let state = format!("{} {}", messages.len(), messages.first().map_or(0, |latest| latest.at));
     let body = view! {
         <div class="narrow">

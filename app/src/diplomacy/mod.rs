@@ -11,7 +11,7 @@ use galaxy_engine::{
 use galaxy_model::{
     campaigns::DatedNotice,
     diplomacy::{Declaration, Stance},
-    forms::FormState,
+    forms::{FormState, field},
     routes::to,
 };
 use leptos::prelude::*;
@@ -70,12 +70,12 @@ fn new_message(nav: &PlayerNav, form: &FormState, is_first: bool) -> Html {
     let recipients =
         nav.rivals().map(|seat| form.field(format!("to-{}", seat.0), nav.name_of(seat)).checkbox()).collect_view();
     let fields = view! {
-        {hidden("key", form.get("key"))}
+        {hidden(field::KEY, form.get(field::KEY))}
         <fieldset id="to"><legend>"To"</legend>{recipients}</fieldset>
-        {form.field("message", "Message").hint("Only those whom you tick can ever read it.").required().textarea(3)}
+        {form.field(field::MESSAGE, "Message").hint("Only those whom you tick can ever read it.").required().textarea(3)}
         {submit("Send")}
     };
-    let is_open = is_first || form.values.contains_key("message");
+    let is_open = is_first || form.has(field::MESSAGE);
     view! { <details class="panel" open=is_open><summary>"New message"</summary>{post_form(here(to::TURN_MESSAGES), "", fields)}</details> }.into_html()
 }
 
@@ -88,8 +88,8 @@ fn declarations(nav: &PlayerNav, declarations: &[Declaration], form: &FormState)
         Stance::ALL.map(|stance| (stance.key(), stance.key())).into_iter().chain([("none", "nothing: take it back")]);
     let fields = view! {
         <div class="field-grid">
-            {form.field("stance", "Declare").select(stances)}
-            {form.field("towards", "Towards").select(nav.rivals().map(|seat| (seat.0.to_string(), nav.name_of(seat).to_owned())))}
+            {form.field(field::STANCE, "Declare").select(stances)}
+            {form.field(field::TOWARDS, "Towards").select(nav.rivals().map(|seat| (seat.0.to_string(), nav.name_of(seat).to_owned())))}
         </div>
         {submit("Declare publicly")}
     };

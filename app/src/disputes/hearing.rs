@@ -4,7 +4,7 @@ use galaxy_engine::{game::FieldGroups, kit::Moment};
 use galaxy_model::{
     campaigns::DatedNotice,
     disputes::State,
-    forms::FormState,
+    forms::{Action, FieldName, FormState, field},
     routes::{Link, to},
     rulebooks::Rulebook,
     text::SafeHtml,
@@ -96,40 +96,41 @@ fn ruling_fields(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
                 <h2>"Preview: nothing has been done yet"</h2>
                 <p>{if sentences.is_empty() { "This ruling has no remedy." } else { "Everyone will be told this. A remedy takes what the party has, up to the amount, and you are not told how much that was." }}</p>
                 {bullets(sentences)}
-                {hidden("previewed", form.get("previewed"))}
-                {choice("rule", if page.powers.is_by_vote { "Put it to the vote" } else { "Give this ruling" }, "")}
+                {hidden(field::PREVIEWED, form.get(field::PREVIEWED))}
+                {choice(Action::Rule, if page.powers.is_by_vote { "Put it to the vote" } else { "Give this ruling" }, "")}
             </div>
         }
     });
     let group = |(name, fields): &(&'static str, Vec<_>)| {
-        let is_used =
-            fields.iter().any(|field: &galaxy_engine::kit::fields::Field| !["", "0"].contains(&form.get(field.key)));
+        let is_used = fields.iter().any(|field: &galaxy_engine::kit::fields::Field| {
+            !["", "0"].contains(&form.get(FieldName::listed(field.key)))
+        });
         view! { <details class="spaced" open=is_used><summary>{*name}</summary><div class="field-grid dials">{form.ruleset_fields(fields, &here(to::RULES))}</div></details> }
     };
     let verdicts = [("uphold", "Uphold it"), ("reverse", "Reverse it, and undo its remedies")];
     view! {
         {preview}
-        {(page.docket.state == State::Appealed).then(|| form.field("verdict", "The first ruling").select(verdicts))}
-        {form.field("ruling", "The ruling").required().textarea(6)}
+        {(page.docket.state == State::Appealed).then(|| form.field(field::VERDICT, "The first ruling").select(verdicts))}
+        {form.field(field::RULING, "The ruling").required().textarea(6)}
         {rule_choices(form, book, "Choose…")}
-        {form.field("party", "Remedies fall on").select([(String::new(), "Nobody".to_owned())].into_iter().chain(page.docket.parties.clone()))}
+        {form.field(field::PARTY, "Remedies fall on").select([(String::new(), "Nobody".to_owned())].into_iter().chain(page.docket.parties.clone()))}
         {page.powers.remedies.iter().map(group).collect_view()}
-        {form.field("warns", "A warning").checkbox()}
-        {form.field("expels", "Expulsion, once the ruling is final").checkbox()}
-        {(!page.powers.remedies.is_empty()).then(|| form.field("pause_days", "Days to pause the whole game").number())}
-        {choice("preview", "Preview the ruling", "quiet")}
+        {form.field(field::WARNS, "A warning").checkbox()}
+        {form.field(field::EXPELS, "Expulsion, once the ruling is final").checkbox()}
+        {(!page.powers.remedies.is_empty()).then(|| form.field(field::PAUSE_DAYS, "Days to pause the whole game").number())}
+        {choice(Action::Preview, "Preview the ruling", "quiet")}
     }
     .into_html()
 }
 
 fn forms(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
     let (powers, path) = (&page.powers, frame().path.clone());
-    let panel = |is_offered: bool, actions: &[&str], title: &'static str, fields: Html| {
-        let is_open = actions.contains(&form.get("do"));
-        is_offered.then(|| view! { <details class="panel" open=is_open><summary>{title}</summary>{post_form(path.clone(), "", (hidden("key", form.get("key")), fields))}</details> })
+    let panel = |is_offered: bool, actions: &[Action], title: &'static str, fields: Html| {
+        let is_open = actions.contains(&form.action());
+        is_offered.then(|| view! { <details class="panel" open=is_open><summary>{title}</summary>{post_form(path.clone(), "", (hidden(field::KEY, form.get(field::KEY)), fields))}</details> })
     };
     let statement = |label, action, button| {
-        (form.field("statement", label).required().textarea(5), choice(action, button, "")).into_html()
+        (form.field(field::STATEMENT, label).required().textarea(5), choice(action, button, "")).into_html()
     };
     let exhibit = |notice: &DatedNotice| {
         (
@@ -142,52 +143,52 @@ fn forms(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
         )
     };
     let exhibits = form
-        .field("exhibit", "From your own log")
+        .field(field::EXHIBIT, "From your own log")
         .hint("The other parties, and whoever rules, will read it with its working.")
         .choose(powers.exhibits.iter().map(exhibit).collect());
     let unseal = view! {
         <p>{format!("You will read one party’s {}, and what came of them. That is announced and logged, and its player is told.", page.scope.clone().unwrap_or_default())}</p>
-        {form.field("owner", "Whose orders").choose(page.docket.parties.clone())}
-        {choice("unseal", "Unseal them", "danger")}
+        {form.field(field::OWNER, "Whose orders").choose(page.docket.parties.clone())}
+        {choice(Action::Unseal, "Unseal them", "danger")}
     };
     let adding = view! {
         <p>"They will read all that has been said here, and a ruling can fall on them."</p>
-        {form.field("added", "Who").choose(powers.addable.clone())}
-        {choice("add", "Add them as a party", "")}
+        {form.field(field::ADDED, "Who").choose(powers.addable.clone())}
+        {choice(Action::Add, "Add them as a party", "")}
     };
     let publish = view! {
         <p>"It goes on the blog, and stands beside its rules as a precedent. Take out anything secret."</p>
-        {form.field("title", "Title").required().input("text", "off")}
-        {form.field("body", "Text").required().textarea(6)}
-        {form.field("named", "Name the parties").checkbox()}
-        {choice("publish", "Publish the clarification", "")}
+        {form.field(field::TITLE, "Title").required().input("text", "off")}
+        {form.field(field::BODY, "Text").required().textarea(6)}
+        {form.field(field::NAMED, "Name the parties").checkbox()}
+        {choice(Action::Publish, "Publish the clarification", "")}
     };
-    let is_offered = match form.get("do") {
-        "state" => powers.can_write,
-        "preview" | "rule" => powers.can_rule,
-        "appeal" => powers.can_appeal,
-        "publish" => powers.can_publish,
+    let is_offered = match form.action() {
+        Action::State => powers.can_write,
+        Action::Preview | Action::Rule => powers.can_rule,
+        Action::Appeal => powers.can_appeal,
+        Action::Publish => powers.can_publish,
         _ => true,
     };
-    let typed = if form.get("do") == "publish" {
-        "body"
-    } else if form.get("ruling").is_empty() {
-        "statement"
+    let typed = if form.action() == Action::Publish {
+        field::BODY
+    } else if form.get(field::RULING).is_empty() {
+        field::STATEMENT
     } else {
-        "ruling"
+        field::RULING
     };
     let orphan = (!is_offered)
         .then(|| view! { <section class="panel">{form.field(typed, "What you typed").textarea(6)}</section> });
-    let withdraw = button_form(path.clone(), "Withdraw it", "danger", &[("do", "withdraw".to_owned())]);
+    let withdraw = button_form(path.clone(), "Withdraw it", "danger", &[Action::Withdraw.pair()]);
     view! {
         {orphan}
-        {panel(powers.can_write, &["state"], "Add a statement", statement("Your statement", "state", "Add the statement"))}
-        {panel(!powers.exhibits.is_empty(), &["show"], "Attach evidence", (exhibits, choice("show", "Attach it", "")).into_html())}
-        {panel(!powers.addable.is_empty(), &["add"], "Add a party", adding.into_html())}
-        {panel(powers.can_unseal && page.scope.is_some(), &["unseal"], "Unseal the disputed orders", unseal.into_html())}
-        {panel(powers.can_rule, &["preview", "rule"], if powers.is_by_vote { "Propose a ruling" } else { "Give a ruling" }, ruling_fields(page, book, form))}
-        {panel(powers.can_appeal, &["appeal"], "Appeal", statement("Your grounds", "appeal", "Send the appeal"))}
-        {panel(powers.can_publish, &["publish"], "Publish as a Rule Clarification", publish.into_html())}
+        {panel(powers.can_write, &[Action::State], "Add a statement", statement("Your statement", Action::State, "Add the statement"))}
+        {panel(!powers.exhibits.is_empty(), &[Action::Show], "Attach evidence", (exhibits, choice(Action::Show, "Attach it", "")).into_html())}
+        {panel(!powers.addable.is_empty(), &[Action::Add], "Add a party", adding.into_html())}
+        {panel(powers.can_unseal && page.scope.is_some(), &[Action::Unseal], "Unseal the disputed orders", unseal.into_html())}
+        {panel(powers.can_rule, &[Action::Preview, Action::Rule], if powers.is_by_vote { "Propose a ruling" } else { "Give a ruling" }, ruling_fields(page, book, form))}
+        {panel(powers.can_appeal, &[Action::Appeal], "Appeal", statement("Your grounds", Action::Appeal, "Send the appeal"))}
+        {panel(powers.can_publish, &[Action::Publish], "Publish as a Rule Clarification", publish.into_html())}
         {powers.can_withdraw.then(|| guarded("Withdraw", "What you brought is closed for good. Any ruling already given stands.", withdraw))}
     }
     .into_html()

@@ -1,6 +1,12 @@
 //! The form that opens a dispute.
 
-use galaxy_model::{campaigns::DatedNotice, forms::FormState, ids::EntrantId, routes::Link, rulebooks::Rulebook};
+use galaxy_model::{
+    campaigns::DatedNotice,
+    forms::{FormState, field},
+    ids::EntrantId,
+    routes::Link,
+    rulebooks::Rulebook,
+};
 use leptos::prelude::*;
 
 use crate::{
@@ -33,19 +39,19 @@ pub fn opening(page: Opening, book: &Rulebook, form: &FormState) -> Page {
     let words = [("", "None")].into_iter().chain(page.order_words.iter().map(|word| (word.as_str(), word.as_str())));
     let scope = (!page.order_words.is_empty()).then(|| {
         view! {
-            <details class="spaced" open=!form.get("word").is_empty()>
+            <details class="spaced" open=!form.get(field::WORD).is_empty()>
                 <summary>"It is about orders that I cannot see"</summary>
                 <p class="hint">"The moderator can unseal the parties’ orders of one kind on one day, and nothing else. Everyone is told if they do."</p>
-                <div class="field-grid">{form.field("word", "Kind of order").select(words)}{form.field("day", "Day").input("date", "off")}</div>
+                <div class="field-grid">{form.field(field::WORD, "Kind of order").select(words)}{form.field(field::DAY, "Day").input("date", "off")}</div>
             </details>
         }
     });
     let fields = view! {
         {event}
         {post}
-        {hidden("key", form.get("key"))}
-        {form.field("title", "Title").required().input("text", "off")}
-        {form.field("statement", "Your statement").hint("What happened, and what you ask for. If no moderator is free to rule, the other players read it and vote.").required().textarea(6)}
+        {hidden(field::KEY, form.get(field::KEY))}
+        {form.field(field::TITLE, "Title").required().input("text", "off")}
+        {form.field(field::STATEMENT, "Your statement").hint("What happened, and what you ask for. If no moderator is free to rule, the other players read it and vote.").required().textarea(6)}
         <fieldset class="spaced"><legend>"The other parties"</legend>{page.others.into_iter().map(party).collect_view()}</fieldset>
         {rule_choices(form, book, "Not sure")}
         {scope}

@@ -5,7 +5,10 @@ use galaxy_islands::{
     escaping::textarea_content,
     rule_links::{rule_link, with_rule_links},
 };
-use galaxy_model::{forms::FormState, routes::to};
+use galaxy_model::{
+    forms::{Action, FieldName, FormState, Key, field},
+    routes::to,
+};
 use leptos::prelude::*;
 
 use super::{Html, frame, here};
@@ -27,8 +30,8 @@ impl Control {
     }
 
     /// For a page with several forms that have the same field: the key stays its id.
-    pub fn named(self, name: &str) -> Self {
-        Self { name: name.to_owned(), ..self }
+    pub fn named(self, name: impl Key) -> Self {
+        Self { name: name.key().to_owned(), ..self }
     }
 
     /// For a form that does not hold this field.
@@ -133,12 +136,12 @@ pub(crate) fn encoding_note(name: &str) -> Html {
     view! { <p class="banner wary" role="status">{note}</p> }.into_html()
 }
 
-pub(crate) fn hidden(name: &'static str, value: impl Into<String>) -> Html {
-    view! { <input type="hidden" name=name value=value.into() /> }.into_html()
+pub(crate) fn hidden(name: FieldName, value: impl Into<String>) -> Html {
+    view! { <input type="hidden" name=name.name() value=value.into() /> }.into_html()
 }
 
 pub(crate) fn csrf() -> Html {
-    (hidden("csrf", frame().csrf.clone()), hidden("once", frame().once.clone())).into_html()
+    (hidden(field::CSRF, frame().csrf.clone()), hidden(field::ONCE, frame().once.clone())).into_html()
 }
 
 pub(crate) fn post_form(action: impl Into<String>, class: &'static str, content: impl IntoHtml) -> Html {
@@ -154,8 +157,8 @@ pub(crate) fn submit(label: impl Into<String>) -> Html {
 }
 
 /// One of a form's several buttons. The server reads which from `do`.
-pub(crate) fn choice(action: &'static str, label: &'static str, class: &'static str) -> Html {
-    view! { <button type="submit" name="do" value=action class=class>{label}</button> }.into_html()
+pub(crate) fn choice(action: Action, label: &'static str, class: &'static str) -> Html {
+    view! { <button type="submit" name=field::DO.name() value=action.key() class=class>{label}</button> }.into_html()
 }
 
 /// A form that is only a button.
@@ -163,9 +166,9 @@ pub(crate) fn button_form(
     action: impl Into<String>,
     label: impl Into<String>,
     class: &'static str,
-    fields: &[(&'static str, String)],
+    fields: &[(FieldName, String)],
 ) -> Html {
-    let fields = fields.iter().map(|(name, value)| hidden(name, value.clone())).collect_view();
+    let fields = fields.iter().map(|(name, value)| hidden(*name, value.clone())).collect_view();
     post_form(action, "inline", (fields, view! { <button type="submit" class=class>{label.into()}</button> }))
 }
 
@@ -192,12 +195,12 @@ pub(crate) impl FormState {
                 <ul>{self.errors.iter().map(item).collect_view()}</ul>
             </div>
         };
-        let encoding = self.values.get("file_encoding").map(|name| encoding_note(name));
+        let encoding = self.value(field::FILE_ENCODING).map(|name| encoding_note(name));
         ((!self.is_valid()).then_some(summary), encoding).into_html()
     }
 
-    fn field(&self, key: impl Into<String>, label: impl Into<String>) -> Control {
-        let key = key.into();
+    fn field(&self, key: impl Key, label: impl Into<String>) -> Control {
+        let key = key.key().to_owned();
         let error = self.errors.iter().find(|(faulty, _)| *faulty == key).map(|(_, message)| message.clone());
         Control {
             value: self.get(&key).to_owned(),
@@ -212,14 +215,14 @@ pub(crate) impl FormState {
 
     /// The fields that a ruleset describes.
     fn ruleset_fields(&self, fields: &[Field], book: &str) -> Html {
-        let control = |field: &Field| {
-            let mut control = self.field(field.key, field.label);
-            if !self.values.contains_key(field.key) {
-                control.value = field.default_value();
+        let control = |described: &Field| {
+            let mut control = self.field(FieldName::listed(described.key), described.label);
+            if !self.values.contains_key(described.key) {
+                control.value = described.default_value();
             }
-            let rule = field.rule.map(|id| (" ", rule_link(book, id)));
-            control.hint = (!field.hint.is_empty()).then(|| (field.hint, rule).into_html());
-            match &field.kind {
+            let rule = described.rule.map(|id| (" ", rule_link(book, id)));
+            control.hint = (!described.hint.is_empty()).then(|| (described.hint, rule).into_html());
+            match &described.kind {
                 FieldKind::Name { required } => Control { is_required: *required, ..control }.input("text", "off"),
                 FieldKind::Number { .. } => control.number(),
                 FieldKind::Choice(choices) => control.select(choices.iter().copied()),

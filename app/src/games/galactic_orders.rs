@@ -13,6 +13,7 @@ use galaxy_galactic_orders::{
     cards::{Card, Order, Type},
     state::{Phase, Player},
 };
+use galaxy_model::forms::Action;
 use leptos::prelude::*;
 
 use crate::{

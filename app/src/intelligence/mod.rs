@@ -7,7 +7,11 @@ use galaxy_engine::{
     kit::seat::Seat,
 };
 use galaxy_islands::escaping::textarea_content;
-use galaxy_model::{campaigns::DatedNotice, forms::FormState, routes::to};
+use galaxy_model::{
+    campaigns::DatedNotice,
+    forms::{FormState, field},
+    routes::to,
+};
 use leptos::prelude::*;
 
 use crate::{
@@ -25,13 +29,13 @@ use crate::{
 };
 
 fn notes(form: &FormState, label: &'static str) -> Html {
-    let other = form.values.get("other_notes").map(|text| {
+    let other = form.value(field::OTHER_NOTES).map(|text| {
         view! { <label class="field">"The notes that were saved elsewhere"<textarea readonly rows="5" inner_html=textarea_content(text)></textarea></label> }
     });
     let fields = (
         other,
-        hidden("base", form.get("base")),
-        form.field("notes", label).hint("Nobody else can read them, even after the game.").textarea(5),
+        hidden(field::BASE, form.get(field::BASE)),
+        form.field(field::NOTES, label).hint("Nobody else can read them, even after the game.").textarea(5),
         submit("Save notes"),
     );
     post_form(frame().path.clone(), "panel", fields)

@@ -2,7 +2,12 @@
 
 use galaxy_engine::kit::{Moment, prose::count};
 use galaxy_islands::escaping::textarea_content;
-use galaxy_model::{blog::CommentState, forms::FormState, routes::to, text::SafeHtml};
+use galaxy_model::{
+    blog::CommentState,
+    forms::{Action, FieldName, FormState, field},
+    routes::to,
+    text::SafeHtml,
+};
 use leptos::prelude::*;
 
 use super::Headline;
@@ -43,12 +48,13 @@ pub struct Thread {
 
 impl Comment {
     fn moderation(&self, action: &str, from: &str) -> Html {
-        let (deed, label) = if self.state == CommentState::Hidden { ("show", "Show again") } else { ("hide", "Hide") };
+        let (deed, label) =
+            if self.state == CommentState::Hidden { (Action::Show, "Show again") } else { (Action::Hide, "Hide") };
         button_form(
             action,
             label,
             "link",
-            &[("do", deed.to_owned()), ("target", self.key.clone()), ("from", from.to_owned())],
+            &[deed.pair(), (field::TARGET, self.key.clone()), (field::FROM, from.to_owned())],
         )
     }
 
@@ -78,32 +84,38 @@ impl Comment {
 
 impl Thread {
     /// A box that opens under one comment. `field` names the comment; the box that was refused opens with its text.
-    fn small_form(&self, form: &FormState, [label, deed, field]: [&'static str; 3], key: &str, text: &str) -> Html {
+    fn small_form(
+        &self,
+        form: &FormState,
+        (label, deed, field): (&'static str, Action, FieldName),
+        key: &str,
+        text: &str,
+    ) -> Html {
         let was_refused = form.get(field) == key;
-        let text = if was_refused { form.get("comment") } else { text };
+        let text = if was_refused { form.get(field::COMMENT) } else { text };
         let fields = view! {
-            {hidden("do", deed)}{hidden(field, key)}{hidden("key", self.new_key.clone())}
+            {hidden(field::DO, deed.key())}{hidden(field, key)}{hidden(field::KEY, self.new_key.clone())}
             {was_refused.then(|| form.summary())}
-            <textarea name="comment" id=was_refused.then_some("comment") rows="3" required aria-label=label inner_html=textarea_content(text)></textarea>
-            {submit(if deed == "edit" { "Save" } else { "Send the reply" })}
+            <textarea name=field::COMMENT.name() id=was_refused.then_some("comment") rows="3" required aria-label=label inner_html=textarea_content(text)></textarea>
+            {submit(if deed == Action::Edit { "Save" } else { "Send the reply" })}
         };
         view! { <details open=was_refused><summary>{label}</summary>{post_form(self.action.clone(), "", fields)}</details> }.into_html()
     }
 
     fn tools(&self, comment: &Comment, form: &FormState) -> Html {
         let key = &comment.key;
-        let reply = (self.is_open || form.get("parent") == key)
-            .then(|| self.small_form(form, ["Reply", "comment", "parent"], key, ""));
+        let reply = (self.is_open || form.get(field::PARENT) == key)
+            .then(|| self.small_form(form, ("Reply", Action::Comment, field::PARENT), key, ""));
         let own = comment.own_text.as_ref().map(|text| {
             let delete = button_form(
                 self.action.clone(),
                 "Delete it",
                 "danger",
-                &[("do", "delete".to_owned()), ("target", key.clone())],
+                &[Action::Delete.pair(), (field::TARGET, key.clone())],
             );
             (
-                (self.is_open || form.get("target") == key)
-                    .then(|| self.small_form(form, ["Edit", "edit", "target"], key, text)),
+                (self.is_open || form.get(field::TARGET) == key)
+                    .then(|| self.small_form(form, ("Edit", Action::Edit, field::TARGET), key, text)),
                 guarded("Delete", "It cannot be brought back.", delete),
             )
         });
@@ -114,10 +126,9 @@ impl Thread {
     /// `form` is whichever comment was last refused.
     pub(super) fn view(mut self, form: &FormState) -> Html {
         let conversations = std::mem::take(&mut self.conversations);
-        let is_placed = conversations
-            .iter()
-            .flatten()
-            .any(|each| each.words.is_some() && [form.get("parent"), form.get("target")].contains(&each.key.as_str()));
+        let is_placed = conversations.iter().flatten().any(|each| {
+            each.words.is_some() && [form.get(field::PARENT), form.get(field::TARGET)].contains(&each.key.as_str())
+        });
         if conversations.is_empty() && (frame().is_export || (!self.is_open && !self.can_moderate && form.is_valid())) {
             return ().into_html();
         }
@@ -135,16 +146,16 @@ impl Thread {
             _ if frame().is_export => ().into_html(),
             (false, _) => view! { <p class="muted">"Comments are closed."</p> }.into_html(),
             (true, true) => {
-                let label = own.field(if is_placed { "new-comment" } else { "comment" }, "Your comment").named("comment");
-                let fields = (hidden("key", self.new_key.clone()), own.summary(), label.required().textarea(4), submit("Send the comment"));
+                let label = own.field(if is_placed { field::NEW_COMMENT } else { field::COMMENT }, "Your comment").named(field::COMMENT);
+                let fields = (hidden(field::KEY, self.new_key.clone()), own.summary(), label.required().textarea(4), submit("Send the comment"));
                 post_form(self.action.clone(), "no-print", fields)
             }
             (true, false) if frame().user.is_some() => view! { <p class="muted">"Members of the campaign can comment."</p> }.into_html(),
             (true, false) => view! { <p class="muted no-print">"Members can "<a href=to::SIGN_IN.query("next", &self.action).href()>"sign in to comment"</a>"."</p> }.into_html(),
         };
-        let (deed, label) = if self.is_open { ("close", "Close comments") } else { ("open", "Open comments") };
-        let switch =
-            self.can_moderate.then(|| button_form(self.action.clone(), label, "link", &[("do", deed.to_owned())]));
+        let (deed, label) =
+            if self.is_open { (Action::Close, "Close comments") } else { (Action::Open, "Open comments") };
+        let switch = self.can_moderate.then(|| button_form(self.action.clone(), label, "link", &[deed.pair()]));
         view! {
             <section class="comments" id="comments" class:no-print=self.count == 0>
                 <header><h2>{if self.count == 0 { "Comments".to_owned() } else { count(self.count, "comment") }}</h2>{switch}</header>

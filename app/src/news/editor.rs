@@ -3,7 +3,7 @@
 use galaxy_engine::kit::prose::{count, list};
 use galaxy_model::{
     blog::{PostKind, PostState},
-    forms::FormState,
+    forms::{Action, FormState, field},
     routes::to,
     text::Difference,
 };
@@ -103,11 +103,11 @@ fn has_fault(form: &FormState, keys: &[&str]) -> bool {
 
 fn picture_drawer(form: &FormState, largest: usize) -> Html {
     let content = view! {
-        {form.field("image", "Picture file").hint(format!("JPEG, PNG, GIF or WebP, up to {} MiB. Its location and other metadata are removed.", largest >> 20)).file("image/jpeg,image/png,image/gif,image/webp", largest)}
-        {form.field("alt", "Description").hint("For readers who cannot see it.").input("text", "off")}
-        {form.field("caption", "Caption").hint("Optional.").input("text", "off")}
+        {form.field(field::IMAGE, "Picture file").hint(format!("JPEG, PNG, GIF or WebP, up to {} MiB. Its location and other metadata are removed.", largest >> 20)).file("image/jpeg,image/png,image/gif,image/webp", largest)}
+        {form.field(field::ALT, "Description").hint("For readers who cannot see it.").input("text", "off")}
+        {form.field(field::CAPTION, "Caption").hint("Optional.").input("text", "off")}
         <p class="error" id="picture-fault" role="alert"></p>
-        <button type="submit" name="do" value="picture" class="quiet" formenctype="multipart/form-data" formnovalidate>"Add the picture"</button>
+        <button type="submit" name=field::DO.name() value=Action::Picture.key() class="quiet" formenctype="multipart/form-data" formnovalidate>"Add the picture"</button>
     };
     drawer("pictures", "Add a picture", has_fault(form, &["image", "alt", "caption"]), content)
 }
@@ -137,13 +137,13 @@ fn details_drawer(editor: &Editor, form: &FormState) -> Html {
         false => format!(" You have used {}.", list(&editor.pen_names, "and")),
     };
     let content = view! {
-        {form.field("standfirst", "Standfirst").hint("Optional. A line under the headline, also used in lists and link previews.").input("text", "off")}
-        {form.field("tags", "Tags").hint("With commas between them.").input("text", "off")}
-        {editor.is_in_charge.then(|| form.field("pen_name", "Pen name").hint(format!("Optional. Shown everywhere in place of your account.{used}")).input("text", "off"))}
+        {form.field(field::STANDFIRST, "Standfirst").hint("Optional. A line under the headline, also used in lists and link previews.").input("text", "off")}
+        {form.field(field::TAGS, "Tags").hint("With commas between them.").input("text", "off")}
+        {editor.is_in_charge.then(|| form.field(field::PEN_NAME, "Pen name").hint(format!("Optional. Shown everywhere in place of your account.{used}")).input("text", "off"))}
         <div class="ticks">
-            {(!is_dispatch).then(|| form.field("pinned", "Pin to the front page").checkbox())}
-            {editor.is_in_charge.then(|| form.field("shared", "Let the rest of the newsroom edit it").checkbox())}
-            {form.field("no_comments", "Close comments").checkbox()}
+            {(!is_dispatch).then(|| form.field(field::PINNED, "Pin to the front page").checkbox())}
+            {editor.is_in_charge.then(|| form.field(field::SHARED, "Let the rest of the newsroom edit it").checkbox())}
+            {form.field(field::NO_COMMENTS, "Close comments").checkbox()}
         </div>
     };
     drawer(
@@ -157,30 +157,30 @@ fn details_drawer(editor: &Editor, form: &FormState) -> Html {
 fn schedule_drawer(editor: &Editor, form: &FormState) -> Html {
     let is_scheduled = matches!(editor.state, Some(PostState::Scheduled(_)));
     let content = view! {
-        {form.field("when", "Publish at").hint(format!("In the campaign’s time zone, {}.", editor.zone.replace('_', " "))).input("datetime-local", "off")}
-        {(!is_scheduled).then(|| choice("schedule", "Schedule", ""))}
+        {form.field(field::WHEN, "Publish at").hint(format!("In the campaign’s time zone, {}.", editor.zone.replace('_', " "))).input("datetime-local", "off")}
+        {(!is_scheduled).then(|| choice(Action::Schedule, "Schedule", ""))}
     };
-    drawer("schedule", "Publish later", !form.get("when").is_empty() || has_fault(form, &["when"]), content)
+    drawer("schedule", "Publish later", !form.get(field::WHEN).is_empty() || has_fault(form, &["when"]), content)
 }
 
 fn last_resort(editor: &Editor) -> Html {
-    let step = |label, warning, button, deed: &str| {
-        guarded(label, warning, button_form(editor.action.clone(), button, "danger", &[("do", deed.to_owned())]))
+    let step = |label, warning, button, deed: Action| {
+        guarded(label, warning, button_form(editor.action.clone(), button, "danger", &[deed.pair()]))
     };
     let step = match editor.state {
         Some(PostState::Published) => step(
             "Unpublish",
             "It becomes a draft, which readers cannot see. It keeps its address and comments.",
             "Unpublish it",
-            "unpublish",
+            Action::Unpublish,
         ),
         Some(PostState::Scheduled(_) | PostState::Queued) => step(
             "Hold it back",
             "It becomes a draft again, and will not go out by itself.",
             "Make it a draft",
-            "unpublish",
+            Action::Unpublish,
         ),
-        _ => step("Delete this draft", "It cannot be brought back.", "Delete it", "delete"),
+        _ => step("Delete this draft", "It cannot be brought back.", "Delete it", Action::Delete),
     };
     view! { <div data-once-saved hidden=editor.state.is_none()>{step}</div> }.into_html()
 }
@@ -188,31 +188,35 @@ fn last_resort(editor: &Editor) -> Html {
 pub fn editor(editor: Editor, form: &FormState) -> Page {
     let is_dispatch = editor.kinds == [PostKind::Dispatch];
     let (standing, buttons) = match editor.state.unwrap_or(PostState::Draft) {
-        PostState::Draft => {
-            ("Draft".into_html(), (choice("publish", "Publish", ""), choice("save", "Save draft", "quiet")).into_html())
-        }
+        PostState::Draft => (
+            "Draft".into_html(),
+            (choice(Action::Publish, "Publish", ""), choice(Action::Save, "Save draft", "quiet")).into_html(),
+        ),
         PostState::Scheduled(due) => (
             ("Scheduled for ", time::moment(due)).into_html(),
-            (choice("schedule", "Update the scheduled post", ""), choice("publish", "Publish now", "quiet"))
+            (
+                choice(Action::Schedule, "Update the scheduled post", ""),
+                choice(Action::Publish, "Publish now", "quiet"),
+            )
                 .into_html(),
         ),
         PostState::Queued => {
-            ("Queued until radio silence lifts".into_html(), choice("publish", "Update the queued story", ""))
+            ("Queued until radio silence lifts".into_html(), choice(Action::Publish, "Update the queued story", ""))
         }
-        PostState::Published => ("Published".into_html(), choice("publish", "Update the post", "")),
+        PostState::Published => ("Published".into_html(), choice(Action::Publish, "Update the post", "")),
     };
     let tool = |(name, text, label): (&'static str, &'static str, &'static str)| view! { <button type="button" class="quiet" data-tool=name aria-label=label title=label>{text}</button> };
     let fields = view! {
         {form.summary()}
-        {hidden("version", form.get("version"))}{hidden("writer", form.get("writer"))}
+        {hidden(field::VERSION, form.get(field::VERSION))}{hidden(field::WRITER, form.get(field::WRITER))}
         <div class="headline-row">
-            {form.field("title", "Headline").required().input("text", "off")}
-            {(!is_dispatch).then(|| form.field("kind", "Kind").select(editor.kinds.iter().map(|kind| (kind.key(), kind.label()))))}
+            {form.field(field::TITLE, "Headline").required().input("text", "off")}
+            {(!is_dispatch).then(|| form.field(field::KIND, "Kind").select(editor.kinds.iter().map(|kind| (kind.key(), kind.label()))))}
         </div>
         <div class="toolbar" role="group" aria-label="Formatting" hidden>{TOOLS.map(tool)}</div>
-        {form.field("body", "Text").hint("Markdown: **bold**, *italic*, ## heading, > quote, - list, [link](https://…). Start a paragraph with “THAIN — ” for a dateline.").textarea(18)}
+        {form.field(field::BODY, "Text").hint("Markdown: **bold**, *italic*, ## heading, > quote, - list, [link](https://…). Start a paragraph with “THAIN — ” for a dateline.").textarea(18)}
         <div class="actions">
-            <button type="submit" name="do" value="preview" class="quiet no-scripts" formnovalidate formaction=format!("{}#preview", editor.action)>"Preview"</button>
+            <button type="submit" name=field::DO.name() value=Action::Preview.key() class="quiet no-scripts" formnovalidate formaction=format!("{}#preview", editor.action)>"Preview"</button>
             {buttons}
             <span class="byline" id="save-status" role="status"></span>
         </div>
@@ -222,7 +226,7 @@ pub fn editor(editor: Editor, form: &FormState) -> Page {
         {(editor.state != Some(PostState::Published)).then(|| schedule_drawer(&editor, form))}
     };
     let pending = editor.has_pending_changes.then(|| {
-        let discard = button_form(editor.action.clone(), "Set them aside", "link", &[("do", "discard".to_owned())]);
+        let discard = button_form(editor.action.clone(), "Set them aside", "link", &[Action::Discard.pair()]);
         view! { <div class="banner wary">"These are changes of yours that the post does not have yet. "{discard}</div> }
     });
     let company = (!editor.company.is_empty())

@@ -1,7 +1,7 @@
 //! The host's blog settings: radio silence, importing and exporting.
 
 use galaxy_model::{
-    forms::FormState,
+    forms::{Action, FormState, field},
     import::{ImportSummary, Sample},
     routes::to,
 };
@@ -42,7 +42,7 @@ pub fn blog_settings(form: &FormState, homes: Vec<(String, String)>) -> Page {
     let silence = view! {
         <h2>"Radio silence"</h2>
         <p>"While the GNN’s home planet is blockaded, its stories queue. They go out, marked as delayed, when the blockade lifts. Everyone is told when the station falls silent, even if the wire is off."</p>
-        {form.field("home", "The GNN’s home").select(choices)}
+        {form.field(field::HOME, "The GNN’s home").select(choices)}
         {submit("Save")}
     };
     let content = view! {
@@ -71,7 +71,7 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
             {crate::frame::forms::csrf()}
             <h2>"Import a blog"</h2>
             <p>"From Blogger, use “Back up content” or Google Takeout. From WordPress, use Tools, then Export. Drafts and private posts stay unpublished, old addresses redirect, and importing again adds nothing twice."</p>
-            {form.field("export", "The export file").hint(format!("XML or a zip, up to {} MiB.", largest >> 20)).required().file(".xml,.atom,.wxr,.zip,.gz", largest)}
+            {form.field(field::EXPORT, "The export file").hint(format!("XML or a zip, up to {} MiB.", largest >> 20)).required().file(".xml,.atom,.wxr,.zip,.gz", largest)}
             {submit("Preview the import")}
         </form>
     };
@@ -86,7 +86,7 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
         }
         .into_html(),
         ImportStage::Preview { key, summary } => {
-            let button = |deed: &str, label, class| button_form(action.clone(), label, class, &[("do", deed.to_owned()), ("key", key.clone())]);
+            let button = |deed: Action, label, class| button_form(action.clone(), label, class, &[deed.pair(), (field::KEY, key.clone())]);
             let sample = |sample: &Sample| view! { <li><strong>{sample.title.clone()}</strong><span class="byline">{format!("By {} · ", sample.author)}{time::date_of(sample.at)}</span><span>{sample.opening.clone()}</span></li> };
             view! {
                 <section class="panel">
@@ -95,7 +95,7 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
                     <p>{format!("This will add {}. Nothing has been added yet.", summary.counts())}</p>
                     <ul class="rows stacked">{summary.samples.iter().map(sample).collect_view()}</ul>
                     {summary.lists()}
-                    <div class="actions">{button("import", "Import it", "")}{button("cancel", "Cancel", "quiet")}</div>
+                    <div class="actions">{button(Action::Import, "Import it", "")}{button(Action::Cancel, "Cancel", "quiet")}</div>
                 </section>
             }
             .into_html()

@@ -3,6 +3,7 @@
 use galaxy_engine::kit::{Moment, news::Lead};
 use galaxy_model::{
     blog::PostState,
+    forms::{Action, field},
     routes::{InCampaign, Route, to},
 };
 use leptos::prelude::*;
@@ -77,7 +78,7 @@ pub fn newsroom(
     silenced: Option<String>,
 ) -> Page {
     let held = |(action, title): &(String, String)| {
-        view! { <li><span>{title.clone()}</span>{button_form(action, "Allow it again", "quiet", &[("do", "allow".to_owned())])}</li> }
+        view! { <li><span>{title.clone()}</span>{button_form(action, "Allow it again", "quiet", &[Action::Allow.pair()])}</li> }
     };
     let taken_down = (!taken_down.is_empty()).then(|| {
         view! { <section class="panel"><h2>"Taken down"</h2><p>"Their authors cannot publish these until you allow it."</p><ul class="rows">{taken_down.iter().map(held).collect_view()}</ul></section> }
@@ -101,7 +102,7 @@ pub fn leads(leads: Vec<OfferedLead>, new_tips: i64) -> Page {
             here(to::NEWSROOM_LEADS),
             if is_taken { "Open your draft" } else { "Start a draft" },
             "quiet",
-            &[("lead", key)],
+            &[(field::LEAD, key)],
         );
         let facts =
             (lead.facts.trim_end_matches('.') != lead.headline).then(|| view! { <p class="muted">{lead.facts}</p> });

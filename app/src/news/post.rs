@@ -6,7 +6,12 @@ use galaxy_engine::{
     game::Report,
     kit::{Moment, news::Chart},
 };
-use galaxy_model::{blog::PostKind, forms::FormState, routes::to, text::SafeHtml};
+use galaxy_model::{
+    blog::PostKind,
+    forms::{Action, FormState},
+    routes::to,
+    text::SafeHtml,
+};
 use leptos::prelude::*;
 use serde_json::Value;
 
@@ -134,7 +139,7 @@ fn page(article: Article, class: &'static str, content: Html, form: &FormState) 
         guarded(
             "Unpublish",
             "It becomes a draft, which only its author can see.",
-            button_form(href, "Unpublish it", "danger", &[("do", "unpublish".to_owned())]),
+            button_form(href, "Unpublish it", "danger", &[Action::Unpublish.pair()]),
         )
     });
     let has_neighbours = neighbours.iter().any(Option::is_some);

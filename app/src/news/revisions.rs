@@ -1,7 +1,11 @@
 //! A post's revisions.
 
 use galaxy_engine::kit::Moment;
-use galaxy_model::{blog::Occasion, text::Difference};
+use galaxy_model::{
+    blog::Occasion,
+    forms::{Action, field},
+    text::Difference,
+};
 use leptos::prelude::*;
 
 use crate::{
@@ -55,7 +59,7 @@ pub fn revisions(history: History) -> Page {
             editor.clone(),
             "Restore this revision",
             "",
-            &[("do", "restore".to_owned()), ("revision", chosen.number.to_string())],
+            &[Action::Restore.pair(), (field::REVISION, chosen.number.to_string())],
         ),
     };
     let body = view! {

@@ -1,7 +1,7 @@
 //! Search results.
 
 use galaxy_engine::kit::Moment;
-use galaxy_model::{routes::to, text::Snippet};
+use galaxy_model::{forms::field, routes::to, text::Snippet};
 use leptos::prelude::*;
 
 use crate::{
@@ -29,7 +29,7 @@ pub struct Results {
 pub(crate) fn search_form(action: String, label: &'static str, typed: &str) -> Html {
     let form = view! {
         <form class="search" role="search" aria-label=label action=action>
-            <input type="search" name="q" value=typed.to_owned() aria-label=label placeholder=label />
+            <input type="search" name=field::Q.name() value=typed.to_owned() aria-label=label placeholder=label />
             <button type="submit">"Search"</button>
         </form>
     };

@@ -6,7 +6,7 @@ use galaxy_engine::kit::{
 };
 use galaxy_model::{
     blog::{Tip, TipState},
-    forms::FormState,
+    forms::{Action, FieldName, FormState, field},
     routes::to,
 };
 use jiff::civil::Date;
@@ -42,33 +42,33 @@ pub struct PressOffice {
     pub paging: Paging,
 }
 
-fn radio(form: &FormState, name: &'static str, value: &str, label: Html) -> Html {
-    view! { <label class="option"><input type="radio" name=name value=value.to_owned() checked=form.get(name) == value /><span>{label}</span></label> }.into_html()
+fn radio(form: &FormState, name: FieldName, value: &str, label: Html) -> Html {
+    view! { <label class="option"><input type="radio" name=name.name() value=value.to_owned() checked=form.get(name) == value /><span>{label}</span></label> }.into_html()
 }
 
 fn tip_form(office: &PressOffice, form: &FormState) -> Html {
     let fact = |offered: &OfferedFact| {
         let label = view! { {offered.fact.text.clone()}<small>{day_name(offered.day)}</small><small class="giveaway">{offered.fact.giveaway.clone()}</small> };
-        radio(form, "fact", &offered.key, label.into_html())
+        radio(form, field::FACT, &offered.key, label.into_html())
     };
     let facts = match office.facts.is_empty() {
         true => view! { <p class="hint">"Your battles, your spies’ reports and the spies that you catch will be offered here."</p> }.into_html(),
         false => view! {
             <p class="hint">"The referee vouches for it, and the reporter may publish it."</p>
-            <div class="options">{radio(form, "fact", "", "None".into_html())}{office.facts.iter().map(fact).collect_view()}</div>
+            <div class="options">{radio(form, field::FACT, "", "None".into_html())}{office.facts.iter().map(fact).collect_view()}</div>
         }
         .into_html(),
     };
     let fields = view! {
         <h2>"Send a tip to the GNN"</h2>
         <p class="muted">{format!("It goes to {}.", list(&office.readers, "and"))}</p>
-        {hidden("key", form.get("key"))}{hidden("warned", form.get("warned"))}
-        {form.field("tip", "Your tip").hint("News, rumour or outright lies.").textarea(4)}
+        {hidden(field::KEY, form.get(field::KEY))}{hidden(field::WARNED, form.get(field::WARNED))}
+        {form.field(field::TIP, "Your tip").hint("News, rumour or outright lies.").textarea(4)}
         {crate::frame::supports(|game| game.facts).then(|| view! { <fieldset id="fact"><legend>"A certified fact"</legend>{facts}</fieldset> })}
         <fieldset>
             <legend>"From"</legend>
-            {radio(form, "signed", "", view! { "Anonymous"<small>"The reporter sees only the day."</small> }.into_html())}
-            {radio(form, "signed", "yes", format!("Signed by {}", office.empire).into_html())}
+            {radio(form, field::SIGNED, "", view! { "Anonymous"<small>"The reporter sees only the day."</small> }.into_html())}
+            {radio(form, field::SIGNED, "yes", format!("Signed by {}", office.empire).into_html())}
         </fieldset>
         {submit("Send the tip")}
     };
@@ -84,12 +84,12 @@ pub fn press_office(office: PressOffice, form: &FormState) -> Page {
                 here(to::PRESS),
                 "Withdraw",
                 "link",
-                &[("do", "withdraw".to_owned()), ("key", tip.key.clone())],
+                &[Action::Withdraw.pair(), (field::KEY, tip.key.clone())],
             );
             let is_stranded = office.stranded.contains(&tip.key);
             let resend = is_stranded.then(|| {
                 let label = format!("Send it to {}", list(&office.readers, "and"));
-                button_form(here(to::PRESS), label, "", &[("do", "resend".to_owned()), ("key", tip.key.clone())])
+                button_form(here(to::PRESS), label, "", &[Action::Resend.pair(), (field::KEY, tip.key.clone())])
             });
             tip.view(is_stranded.then_some("Its reader has stepped down"), (resend, withdraw).into_html())
         }
@@ -114,15 +114,16 @@ pub fn press_office(office: PressOffice, form: &FormState) -> Page {
 
 pub fn tip_box(tips: Vec<Tip>, paging: Paging, new_tips: i64) -> Page {
     let card = |tip: Tip| {
-        let button = |deed: &str, label, class| {
-            button_form(here(to::NEWSROOM_TIPS), label, class, &[("do", deed.to_owned()), ("tip", tip.key.clone())])
+        let button = |deed: Action, label, class| {
+            button_form(here(to::NEWSROOM_TIPS), label, class, &[deed.pair(), (field::TIP, tip.key.clone())])
         };
         let (state, tools) = match tip.state {
-            TipState::New => {
-                ("New", (button("draft", "Start a draft", ""), button("spike", "Spike it", "quiet")).into_html())
-            }
-            TipState::Used => ("Taken up", button("draft", "Open your draft", "quiet")),
-            TipState::Spiked => ("Spiked", button("revive", "Take it off the spike", "quiet")),
+            TipState::New => (
+                "New",
+                (button(Action::Draft, "Start a draft", ""), button(Action::Spike, "Spike it", "quiet")).into_html(),
+            ),
+            TipState::Used => ("Taken up", button(Action::Draft, "Open your draft", "quiet")),
+            TipState::Spiked => ("Spiked", button(Action::Revive, "Take it off the spike", "quiet")),
         };
         tip.view(Some(state), tools)
     };

@@ -2,7 +2,7 @@
 
 use galaxy_engine::kit::{Moment, prose::count};
 use galaxy_model::{
-    forms::FormState,
+    forms::{Action, FormState, field},
     notices::{Kind, Pace, REMINDER_HOURS},
     routes::to,
 };
@@ -60,25 +60,30 @@ fn hours(zone: Option<String>, form: &FormState) -> Html {
         <h2>"When"</h2>
         <p class="muted">{format!("Hours are in {}. ", zone.unwrap_or_else(|| "each campaign’s time zone".to_owned()))}<a href=to::ACCOUNT.href()>"Change your zone"</a>"."</p>
         <div class="field-grid">
-            {form.field("reminder_hours", "Remind me of the day").select(leads)}
-            {form.field("digest_hour", "Send the digest at").select(hours())}
-            {form.field("quiet_from", "Quiet from").select(or_none())}
-            {form.field("quiet_until", "Quiet until").select(or_none())}
+            {form.field(field::REMINDER_HOURS, "Remind me of the day").select(leads)}
+            {form.field(field::DIGEST_HOUR, "Send the digest at").select(hours())}
+            {form.field(field::QUIET_FROM, "Quiet from").select(or_none())}
+            {form.field(field::QUIET_UNTIL, "Quiet until").select(or_none())}
         </div>
         <p class="muted">"Mail and pushes wait until quiet hours end. A reminder of the day comes before they begin."</p>
-        <p>{form.field("attacks_break_quiet", "Let an attack through in quiet hours").checkbox()}</p>
+        <p>{form.field(field::ATTACKS_BREAK_QUIET, "Let an attack through in quiet hours").checkbox()}</p>
     }
     .into_html()
 }
 
 fn devices(push_key: String, devices: Vec<(String, String, Moment)>) -> Html {
     let row = |(key, name, at): (String, String, Moment)| {
-        let button = |action: &str, label, class| {
-            button_form(PATH, label, class, &[("do", action.to_owned()), ("device", key.clone())])
+        let button = |action: Action, label, class| {
+            button_form(PATH, label, class, &[action.pair(), (field::DEVICE, key.clone())])
         };
-        view! { <li><span><strong>{name}</strong>", added "{time::date_of(at)}</span><span class="actions">{button("test", "Send a test", "quiet")}{button("forget", "Remove", "quiet")}</span></li> }
+        view! { <li><span><strong>{name}</strong>", added "{time::date_of(at)}</span><span class="actions">{button(Action::Test, "Send a test", "quiet")}{button(Action::Forget, "Remove", "quiet")}</span></li> }
     };
-    let fields = (hidden("do", "push"), hidden("endpoint", ""), hidden("p256dh", ""), hidden("auth", ""));
+    let fields = (
+        hidden(field::DO, Action::Push.key()),
+        hidden(field::ENDPOINT, ""),
+        hidden(field::P256DH, ""),
+        hidden(field::AUTH, ""),
+    );
     view! {
         <section class="panel" id="push" data-key=push_key>
             <h2>"On your phone"</h2>
@@ -92,14 +97,14 @@ fn devices(push_key: String, devices: Vec<(String, String, Moment)>) -> Html {
 }
 
 fn calendar(link: Option<String>) -> Html {
-    let button = |action: &str, label, class| button_form(PATH, label, class, &[("do", action.to_owned())]);
+    let button = |action: Action, label, class| button_form(PATH, label, class, &[action.pair()]);
     let content = match link {
         Some(link) => view! {
             {copyable("Your calendar’s link", link)}
-            <div class="actions">{button("calendar", "Replace the link", "quiet")}{button("no-calendar", "Turn it off", "quiet")}</div>
+            <div class="actions">{button(Action::Calendar, "Replace the link", "quiet")}{button(Action::NoCalendar, "Turn it off", "quiet")}</div>
         }
         .into_html(),
-        None => button("calendar", "Make a calendar link", "quiet"),
+        None => button(Action::Calendar, "Make a calendar link", "quiet"),
     };
     let about = "Subscribe to a link in your calendar app to see when each turn closes, and when an attack must be answered. Anyone who has the link sees those times.";
     view! { <section class="panel"><h2>"In your calendar"</h2><p>{about}</p>{content}</section> }.into_html()
@@ -115,7 +120,7 @@ pub fn choices(choices: Choices, form: &FormState) -> Page {
         None => view! { <a href=to::ACCOUNT_ADDRESS.href()>"Add your address"</a>" to get mail." }.into_html(),
     };
     let what = view! {
-        {hidden("do", "choose")}
+        {hidden(field::DO, Action::Choose.key())}
         <h2>"What you are sent"</h2>
         <p>"Everything reaches your "<a href=to::INBOX.href()>"inbox"</a>". "{mail}" Mail and pushes hold none of your secrets."</p>
         {kinds(form)}

@@ -1,6 +1,9 @@
 //! A reader's subscription, and the way out of any mail.
 
-use galaxy_model::{forms::FormState, routes::to};
+use galaxy_model::{
+    forms::{FormState, field},
+    routes::to,
+};
 use leptos::prelude::*;
 
 use crate::{
@@ -26,7 +29,7 @@ pub fn subscribe(form: &FormState) -> Page {
     }
     let fields = view! {
         {form.summary()}
-        {form.field("email", "Your address").hint("The host sees how many subscribe, and not who.").required().input("email", "email")}
+        {form.field(field::EMAIL, "Your address").hint("The host sees how many subscribe, and not who.").required().input("email", "email")}
         {submit("Subscribe")}
     };
     slim(

@@ -1,7 +1,11 @@
 //! The host's view of where the campaign's news goes.
 
 use galaxy_engine::kit::{Moment, prose::count};
-use galaxy_model::{forms::FormState, notices::Format, routes::to};
+use galaxy_model::{
+    forms::{Action, FormState, field},
+    notices::Format,
+    routes::to,
+};
 use leptos::prelude::*;
 
 use super::{Trouble, troubles};
@@ -27,8 +31,8 @@ pub struct Hook {
 }
 
 fn row(hook: Hook) -> Html {
-    let button = |action: &str, label, class| {
-        button_form(here(to::SETTINGS_NOTICES), label, class, &[("do", action.to_owned()), ("hook", hook.key.clone())])
+    let button = |action: Action, label, class| {
+        button_form(here(to::SETTINGS_NOTICES), label, class, &[action.pair(), (field::HOOK, hook.key.clone())])
     };
     let last = match hook.delivered_at {
         _ if hook.is_gone => {
@@ -40,9 +44,9 @@ fn row(hook: Hook) -> Html {
     view! {
         <li>
             <span><strong>{hook.format.label()}</strong>{format!(" at {}: posts{}", hook.host, if hook.takes_wire { " and the wire" } else { "" })}<br /><small class="muted">{last}</small></span>
-            {button("test", "Send a test", "quiet")}
+            {button(Action::Test, "Send a test", "quiet")}
             {hook.secret.map(|secret| view! { <details class="guarded"><summary>"Signing secret"</summary>{copyable("Signing secret", secret)}</details> })}
-            {guarded("Remove", "News that is waiting for it is dropped.", button("remove", "Remove this webhook", "danger"))}
+            {guarded("Remove", "News that is waiting for it is dropped.", button(Action::Remove, "Remove this webhook", "danger"))}
         </li>
     }
     .into_html()
@@ -52,12 +56,12 @@ pub fn desk(hooks: Vec<Hook>, subscribers: usize, failures: Vec<Trouble>, form: 
     let (path, is_public) =
         (here(to::SETTINGS_NOTICES), frame().campaign.as_ref().is_some_and(|campaign| campaign.is_public));
     let new = view! {
-        {hidden("do", "add")}
+        {hidden(field::DO, Action::Add.key())}
         <h2>"Add a webhook"</h2>
         <p>"It is sent each new post and report, as readers see them."{(!is_public).then_some(" This campaign is private: whoever can read the channel will read its news.")}</p>
-        {form.field("format", "Kind").select(Format::ALL.map(|format| (format.key(), format.label())))}
-        {form.field("url", "Address").hint("In Discord: Edit Channel, Integrations, Webhooks. In Slack: an app’s Incoming Webhooks. It is not shown again.").required().input("url", "off")}
-        <p>{form.field("wire", crate::frame::worded("Send the wire too: battles, captures and the host’s decisions", "Send the wire too: the game’s big moments and the host’s decisions")).checkbox()}</p>
+        {form.field(field::FORMAT, "Kind").select(Format::ALL.map(|format| (format.key(), format.label())))}
+        {form.field(field::URL, "Address").hint("In Discord: Edit Channel, Integrations, Webhooks. In Slack: an app’s Incoming Webhooks. It is not shown again.").required().input("url", "off")}
+        <p>{form.field(field::WIRE, crate::frame::worded("Send the wire too: battles, captures and the host’s decisions", "Send the wire too: the game’s big moments and the host’s decisions")).checkbox()}</p>
         {submit("Add webhook")}
     };
     let mail = match (frame().has_mail, is_public) {
@@ -66,7 +70,7 @@ pub fn desk(hooks: Vec<Hook>, subscribers: usize, failures: Vec<Trouble>, form: 
         (true, true) => view! { {format!("Members choose their own notices. GNN stories go to {}. Anyone can ", count(subscribers, "reader"))}<a href=here(to::SUBSCRIBE)>"subscribe here"</a>"." }.into_html(),
     };
     let content = view! {
-        {troubles(failures, button_form(path.clone(), "Try them again now", "quiet", &[("do", "retry".to_owned())]))}
+        {troubles(failures, button_form(path.clone(), "Try them again now", "quiet", &[Action::Retry.pair()]))}
         {(!hooks.is_empty()).then(|| view! { <section class="panel"><h2>"Webhooks"</h2><ul class="rows">{hooks.into_iter().map(row).collect_view()}</ul></section> })}
         {post_form(path, "panel", new)}
         <section class="panel">

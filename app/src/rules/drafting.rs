@@ -5,7 +5,7 @@ use galaxy_engine::kit::{
     numeric_settings::{NumericSetting, Range},
 };
 use galaxy_model::{
-    forms::FormState,
+    forms::{Action, FormState, field},
     routes::{OnSite, Template, to},
     rulebooks::Comparison,
     text::segment,
@@ -48,10 +48,10 @@ const READERS: [(&str, &str); 2] =
 pub fn new_ruleset(form: &FormState, largest: usize) -> Page {
     let fields = view! {
         {form.summary()}
-        {hidden("key", form.get("key"))}
-        {form.field("file", "A file").hint("An edition downloaded from any Galaxy site, or rules of your own in Markdown.").file(".md,.markdown,.txt", largest)}
-        {form.field("body", "Or paste it here").hint("Each heading becomes a rule, with an anchor that questions and disputes can cite.").textarea(12)}
-        {form.field("title", "Title").hint("Leave it empty to use the file’s own.").input("text", "off")}
+        {hidden(field::KEY, form.get(field::KEY))}
+        {form.field(field::FILE, "A file").hint("An edition downloaded from any Galaxy site, or rules of your own in Markdown.").file(".md,.markdown,.txt", largest)}
+        {form.field(field::BODY, "Or paste it here").hint("Each heading becomes a rule, with an anchor that questions and disputes can cite.").textarea(12)}
+        {form.field(field::TITLE, "Title").hint("Leave it empty to use the file’s own.").input("text", "off")}
         {submit("Make a draft")}
     };
     let lede = "The site does not referee rules of your own. A campaign that plays them has the blog, the roster, Q&A and disputes.";
@@ -89,7 +89,7 @@ fn numbers(card: &Card, options: &[Field], numeric_settings: &[NumericSetting], 
     view! {
         <details class="panel" open><summary>"House rules"</summary>{form.ruleset_fields(options, &card.href(to::RULESET))}</details>
         {names.into_iter().map(group).collect_view()}
-        <p class="save-bar">{choice("numbers", "Save the settings", "")}</p>
+        <p class="save-bar">{choice(Action::Numbers, "Save the settings", "")}</p>
     }
     .into_html()
 }
@@ -98,7 +98,7 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
     let has_fields = !matches!(tab, Tab::Contents(_) | Tab::Review(_));
     let send = |query: &str, class: &'static str, fields: Html| {
         view! {
-            <form method="post" action=card.href(to::RULESET_EDIT) + query class=class id="draft-form">{csrf()}{hidden("version", form.get("version"))}{fields}</form>
+            <form method="post" action=card.href(to::RULESET_EDIT) + query class=class id="draft-form">{csrf()}{hidden(field::VERSION, form.get(field::VERSION))}{fields}</form>
         }
         .into_html()
     };
@@ -106,13 +106,13 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
     let (current, content) = match tab {
         Tab::About => {
             let fields = view! {
-                {form.field("title", "Title").required().input("text", "off")}
-                {form.field("note", "Note").hint("What is different, and why. Players read it when a campaign moves to this edition.").textarea(3)}
-                {form.field("readers", "Who may read it, once it is published").select(READERS)}
-                <div class="actions">{choice("save", "Save the draft", "quiet")}{choice("review", "Review and publish", "")}</div>
+                {form.field(field::TITLE, "Title").required().input("text", "off")}
+                {form.field(field::NOTE, "Note").hint("What is different, and why. Players read it when a campaign moves to this edition.").textarea(3)}
+                {form.field(field::READERS, "Who may read it, once it is published").select(READERS)}
+                <div class="actions">{choice(Action::Save, "Save the draft", "quiet")}{choice(Action::Review, "Review and publish", "")}</div>
             };
             let delete =
-                button_form(card.href(to::RULESET_EDIT), "Delete this draft", "danger", &[("do", "delete".to_owned())]);
+                button_form(card.href(to::RULESET_EDIT), "Delete this draft", "danger", &[Action::Delete.pair()]);
             (
                 "Name and publish",
                 (send("", "panel", fields.into_html()), guarded("Delete", "The draft goes for good.", delete))
@@ -120,16 +120,17 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
             )
         }
         Tab::Review(compared) => {
-            let readers = READERS.iter().find(|(key, _)| *key == form.get("readers")).map_or("", |(_, label)| label);
+            let readers =
+                READERS.iter().find(|(key, _)| *key == form.get(field::READERS)).map_or("", |(_, label)| label);
             let fields = view! {
                 <h2>"Check it, then publish"</h2>
                 <p>{card.note.clone()}</p>
                 <p>{format!("Who may read it: {}.", readers.to_lowercase())}</p>
                 {compared.map(|compared| compared.view(&card.href(to::RULESET)))}
-                {hidden("title", form.get("title"))}
-                {hidden("note", form.get("note"))}
+                {hidden(field::TITLE, form.get(field::TITLE))}
+                {hidden(field::NOTE, form.get(field::NOTE))}
                 <p class="hint">"A published edition never changes. To correct one, fork it."</p>
-                <div class="actions">{choice("publish", "Publish for good", "")}<a href=card.href(to::RULESET_EDIT)>"Go on editing"</a></div>
+                <div class="actions">{choice(Action::Publish, "Publish for good", "")}<a href=card.href(to::RULESET_EDIT)>"Go on editing"</a></div>
             };
             ("Name and publish", send("", "panel", fields.into_html()))
         }
@@ -152,7 +153,7 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
                 send(
                     &section_query(&anchor),
                     "panel",
-                    (form.field("body", "Text").hint(hint).textarea(22), submit("Save the text")).into_html(),
+                    (form.field(field::BODY, "Text").hint(hint).textarea(22), submit("Save the text")).into_html(),
                 ),
             )
         }
@@ -161,7 +162,7 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
         let is_current = (label == current).then_some("page");
         (label != "Settings" || card.engine.is_some()).then(|| match has_fields {
             // Leaving a tab saves it.
-            true => view! { <button form="draft-form" name="go" value=label aria-current=is_current>{label}</button> }
+            true => view! { <button form="draft-form" name=field::GO.name() value=label aria-current=is_current>{label}</button> }
                 .into_html(),
             false => {
                 view! { <a href=page.with(&card.id).query_if("tab", tab).href() aria-current=is_current>{label}</a> }

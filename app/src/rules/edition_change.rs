@@ -1,6 +1,10 @@
 //! A campaign's move from one edition to another.
 
-use galaxy_model::{forms::FormState, routes::to, rulebooks::Comparison};
+use galaxy_model::{
+    forms::{Action, FormState, field},
+    routes::to,
+    rulebooks::Comparison,
+};
 use leptos::prelude::*;
 
 use super::{
@@ -30,7 +34,7 @@ pub(crate) fn chooser(current: &str, editions: Vec<(String, String)>) -> Html {
         <form class="panel" action=here(to::SETTINGS_EDITION)>
             <h2>"Edition"</h2>
             <p>"To change the numbers or the wording, "<a href=to::RULESET.with(&current).href()>"fork this edition"</a>" and publish it. Then move the campaign here."</p>
-            {FormState::with([("to", current)]).field("to", "Move to").select(editions)}
+            {FormState::with([(field::TO, current)]).field(field::TO, "Move to").select(editions)}
             {submit("See what would change")}
         </form>
     }
@@ -46,8 +50,8 @@ pub fn preview(id: &str, compared: Comparison, has_started: bool, form: &FormSta
     let fields = view! {
         <h2>{format!("Move to {}", compared.titles[1])}</h2>
         <p>{format!("The move is announced with the changes below. {when} The edition’s house rules replace the campaign’s.")}</p>
-        {hidden("to", id)}
-        <div class="actions">{choice("move", "Move the campaign", "")}{choice("vote", "Put it to the players’ vote", "quiet")}</div>
+        {hidden(field::TO, id)}
+        <div class="actions">{choice(Action::Move, "Move the campaign", "")}{choice(Action::Vote, "Put it to the players’ vote", "quiet")}</div>
     };
     desk_page(
         "Rules",
@@ -64,7 +68,7 @@ pub fn edition(page: EditionPage) -> Page {
         |coming| view! { <h2>{format!("From the end of this day: {}", coming.titles[1])}</h2>{coming.view(&book)} },
     );
     let vote = page.vote.map(|(ballot, compared)| {
-        let cancel = is_host.then(|| button_form(here(to::SETTINGS_EDITION), "Call off the vote", "link", &[("do", "cancel".to_owned())]));
+        let cancel = is_host.then(|| button_form(here(to::SETTINGS_EDITION), "Call off the vote", "link", &[Action::Cancel.pair()]));
         view! { <section class="panel"><h2>{format!("Shall we move to {}?", compared.titles[1])}</h2>{ballot.view()}{cancel}</section>{compared.view(&book)} }
     });
     let body = view! {

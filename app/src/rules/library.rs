@@ -3,7 +3,7 @@
 use galaxy_engine::kit::Moment;
 use galaxy_islands::rule_links::rule_link;
 use galaxy_model::{
-    forms::FormState,
+    forms::{FormState, field},
     routes::{OnSite, Template, to},
     rulebooks::{Comparison, Rulebook, Setting},
     text::Difference,
@@ -73,7 +73,7 @@ pub fn about(card: Card, fork_key: Option<String>) -> Html {
             <p>{card.note.clone()}</p>
             <div class="actions">
                 {card.is_draft.then(|| link(to::RULESET_EDIT, "Go on editing"))}
-                {fork_key.map(|key| button_form(card.href(to::RULESET), "Fork this edition", "quiet", &[("key", key)]))}
+                {fork_key.map(|key| button_form(card.href(to::RULESET), "Fork this edition", "quiet", &[(field::KEY, key)]))}
                 {link(to::RULESET_DIFF, "Compare")}
                 {(card.has_lab && !card.is_draft).then(|| link(to::RULESET_LAB, "Balance lab"))}
                 {link(to::RULESET_EXPORT, "Download")}
@@ -87,7 +87,7 @@ pub fn about(card: Card, fork_key: Option<String>) -> Html {
 /// Above a campaign's book.
 pub fn in_campaign(book: &Rulebook, is_changing: bool, fork_key: Option<String>) -> Html {
     let fork = fork_key.zip(frame().campaign.as_ref().map(|campaign| campaign.slug.clone())).map(|(key, slug)| {
-        let fields = [("key", key), ("campaign", slug)];
+        let fields = [(field::KEY, key), (field::CAMPAIGN, slug)];
         view! { <div class="no-print spaced">{button_form(to::RULESET.with(&book.id).href(), "Fork these rules", "quiet", &fields)}</div> }
     });
     let house_rule = |each: &Setting| view! { <li>{format!("{}: {} ", each.label, each.value)}{each.rule.map(|id| rule_link("", id))}</li> };
@@ -128,8 +128,8 @@ pub(crate) impl Comparison {
 
 pub fn difference(card: Card, from: &str, others: Vec<Card>, compared: Comparison) -> Page {
     let title = format!("What changes in {}", card.title);
-    let choice = FormState::with([("from", from)])
-        .field("from", "Compared with")
+    let choice = FormState::with([(field::FROM, from)])
+        .field(field::FROM, "Compared with")
         .select(others.into_iter().map(|other| (other.id, other.title)));
     let body = view! {
             <div class="narrow">

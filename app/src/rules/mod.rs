@@ -9,7 +9,7 @@ pub mod questions;
 
 use galaxy_islands::rule_links::rule_link;
 use galaxy_model::{
-    forms::FormState,
+    forms::{FormState, field},
     routes::{InCampaign, Route, to},
     rulebooks::Rulebook,
 };
@@ -43,13 +43,15 @@ pub(crate) fn rule_choice(form: &FormState, book: &Rulebook, blank: &str) -> Htm
         }
     };
     let rules = book.rules().map(|(id, title)| (id.to_owned(), label(id, title)));
-    form.field("rule", "The rule it concerns").select([(String::new(), blank.to_owned())].into_iter().chain(rules))
+    form.field(field::RULE, "The rule it concerns").select([(String::new(), blank.to_owned())].into_iter().chain(rules))
 }
 
 pub(crate) fn rule_choices(form: &FormState, book: &Rulebook, blank: &str) -> Html {
     (
         rule_choice(form, book, blank),
-        form.field("more_rules", "More rules").hint("Optional: their ids, with commas between.").input("text", "off"),
+        form.field(field::MORE_RULES, "More rules")
+            .hint("Optional: their ids, with commas between.")
+            .input("text", "off"),
     )
         .into_html()
 }

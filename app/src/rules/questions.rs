@@ -4,7 +4,12 @@ use galaxy_engine::kit::{
     Moment,
     prose::{count, list},
 };
-use galaxy_model::{forms::FormState, routes::to, rulebooks::Rulebook, text::SafeHtml};
+use galaxy_model::{
+    forms::{Action, FormState, field},
+    routes::to,
+    rulebooks::Rulebook,
+    text::SafeHtml,
+};
 use leptos::prelude::*;
 
 use super::{cited, rule_choice, rule_choices, rules_tabs};
@@ -55,7 +60,7 @@ fn href(key: &str) -> String {
 
 fn question(question: Question, offers_answering: bool) -> Html {
     let href = href(&question.key);
-    let act = |action: &str, label, class| button_form(href.clone(), label, class, &[("do", action.to_owned())]);
+    let act = |action: Action, label, class| button_form(href.clone(), label, class, &[action.pair()]);
     let label = if question.answer.is_some() || question.merged_into.is_some() { "Edit the answer" } else { "Answer" };
     let answer = match (question.merged_into, question.answer) {
         (Some((key, text)), _) => {
@@ -76,9 +81,9 @@ fn question(question: Question, offers_answering: bool) -> Html {
             {question.old_answers.into_iter().map(old).collect_view()}
             <div class="actions">
                 {offers_answering.then(|| view! { <a class="button quiet" href=href.clone()>{label}</a> })}
-                {question.heirs.as_ref().map(|heirs| guarded("Send it on", format!("Whoever you asked has stepped down. It would go to {heirs}."), act("resend", "Send this question on", "")))}
-                {question.can_make_public.then(|| guarded("Make it public", "Everyone will read the question and its answer.", act("open", "Make this question public", "")))}
-                {question.can_withdraw.then(|| guarded("Remove", "The question goes for good, with any answer.", act("remove", "Remove this question", "danger")))}
+                {question.heirs.as_ref().map(|heirs| guarded("Send it on", format!("Whoever you asked has stepped down. It would go to {heirs}."), act(Action::Resend, "Send this question on", "")))}
+                {question.can_make_public.then(|| guarded("Make it public", "Everyone will read the question and its answer.", act(Action::Open, "Make this question public", "")))}
+                {question.can_withdraw.then(|| guarded("Remove", "The question goes for good, with any answer.", act(Action::Remove, "Remove this question", "danger")))}
             </div>
         </article>
     }
@@ -93,20 +98,20 @@ pub fn similar(found: Vec<Question>) -> Html {
 }
 
 pub fn questions(page: Questions, book: &Rulebook, form: &FormState) -> Page {
-    let none_is_similar = (form.get("do") == "check" && page.similar.is_empty())
+    let none_is_similar = (form.action() == Action::Check && page.similar.is_empty())
         .then(|| view! { <p class="muted">"Nothing like it has been answered."</p> });
     let fields = view! {
         {form.summary()}
-        {hidden("key", form.get("key"))}
-        {form.field("question", "Your question").hint("Unless it is private, other players will read it, so give away no plans.").required().textarea(3)}
+        {hidden(field::KEY, form.get(field::KEY))}
+        {form.field(field::QUESTION, "Your question").hint("Unless it is private, other players will read it, so give away no plans.").required().textarea(3)}
         {rule_choice(form, book, "Not sure")}
         <div id="similar" aria-live="polite">{similar(page.similar)}{none_is_similar}</div>
-        {form.field("private", format!("Private: only {} will read it", list(&page.moderators, "and"))).checkbox()}
-        <div class="actions">{choice("ask", "Ask", "")}{choice("check", "Look for similar questions", "quiet")}</div>
+        {form.field(field::PRIVATE, format!("Private: only {} will read it", list(&page.moderators, "and"))).checkbox()}
+        <div class="actions">{choice(Action::Ask, "Ask", "")}{choice(Action::Check, "Look for similar questions", "quiet")}</div>
     };
     let ask = match (page.can_ask, frame().user.is_some()) {
         _ if frame().is_export => ().into_html(),
-(true, _) => { let is_open = !form.is_valid() || page.questions.is_empty() || form.values.contains_key("rule");
+(true, _) => { let is_open = !form.is_valid() || page.questions.is_empty() || form.has(field::RULE);
             view! { <details class="panel" open=is_open><summary>"Ask a question"</summary>{post_form(here(to::QUESTIONS), "", fields)}</details> }.into_html()
         }
         (false, true) => view! { <p class="muted">"Members of the campaign can ask."</p> }.into_html(),
@@ -117,7 +122,7 @@ pub fn questions(page: Questions, book: &Rulebook, form: &FormState) -> Page {
             here(to::QUESTIONS),
             format!("Publish {} as a post", count(page.undigested, "new answer")),
             "quiet",
-            &[("do", "digest".to_owned())],
+            &[Action::Digest.pair()],
         )
     });
     let list = match page.questions.is_empty() {
@@ -139,22 +144,22 @@ pub fn question_page(
     let forms = originals.map(|originals| {
         let path = frame().path.clone();
         if asked.merged_into.is_some() {
-            return button_form(path, "Undo the merge", "quiet", &[("do", "unmerge".to_owned())]);
+            return button_form(path, "Undo the merge", "quiet", &[Action::Unmerge.pair()]);
         }
         let buttons = match (&asked.answer, asked.is_private) {
-            (Some(_), _) => (choice("answer", "Save the correction", ""), choice("supersede", "Supersede the old answer", "quiet")).into_html(),
-            (None, true) => choice("answer", "Send the answer", ""),
-            (None, false) => choice("answer", "Publish the answer", ""),
+            (Some(_), _) => (choice(Action::Answer, "Save the correction", ""), choice(Action::Supersede, "Supersede the old answer", "quiet")).into_html(),
+            (None, true) => choice(Action::Answer, "Send the answer", ""),
+            (None, false) => choice(Action::Answer, "Publish the answer", ""),
         };
         let answer = view! {
-            {form.field("answer", "Answer").hint("Markdown works, and a rule’s id becomes a link.").required().textarea(8)}
+            {form.field(field::ANSWER, "Answer").hint("Markdown works, and a rule’s id becomes a link.").required().textarea(8)}
             {rule_choices(form, book, "Not sure")}
             {asked.answer.is_some().then(|| view! { <p class="hint">"A correction replaces the text. Superseding keeps the old answer on show, and puts the new one in the next digest."</p> })}
             <div class="actions">{buttons}</div>
         };
         let merge = (!originals.is_empty()).then(|| {
-            let fields = (form.field("original", "It is answered by").select(originals), choice("merge", "Merge", "quiet"));
-            view! { <details class="panel" open=form.values.contains_key("original")><summary>"Merge with another question"</summary>{post_form(path.clone(), "", fields)}</details> }
+            let fields = (form.field(field::ORIGINAL, "It is answered by").select(originals), choice(Action::Merge, "Merge", "quiet"));
+            view! { <details class="panel" open=form.has(field::ORIGINAL)><summary>"Merge with another question"</summary>{post_form(path.clone(), "", fields)}</details> }
         });
         (post_form(path.clone(), "panel", answer), merge).into_html()
     });

@@ -4,7 +4,10 @@ use galaxy_engine::kit::{
     prose::{capitalized, count, list},
     sheet::{Column, Kind, Layout, MAX_SHEET_BYTES, Row, Sheet},
 };
-use galaxy_model::{forms::FormState, routes::to};
+use galaxy_model::{
+    forms::{Action, FormState, field},
+    routes::to,
+};
 use leptos::prelude::*;
 
 use super::pieces::{Face, faces, grid};
@@ -98,15 +101,15 @@ fn upload(action: String, layout: &Layout, form: &FormState, checked: Option<&Sh
         view! {
             <div class="banner good" role="status">{format!("The file is sound: {}. It is not in use yet.", size(sheet))}{ignored}</div>
             {rows(layout, sheet)}
-            <p>{choice("use", "Use these cards", "")}</p>
+            <p>{choice(Action::Use, "Use these cards", "")}</p>
         }
     });
     let content = view! {
         {preview}
         {more}
-        {form.field("file", "A CSV file").hint("As any spreadsheet saves it: with commas, semicolons or tabs.").file(".csv,.tsv,.txt,text/csv", 2 * MAX_SHEET_BYTES + 2)}
-        {form.field("cards", "Or paste the rows, with their headings").textarea(6)}
-        {choice("check", "Check and preview", if checked.is_some() { "quiet" } else { "" })}
+        {form.field(field::FILE, "A CSV file").hint("As any spreadsheet saves it: with commas, semicolons or tabs.").file(".csv,.tsv,.txt,text/csv", 2 * MAX_SHEET_BYTES + 2)}
+        {form.field(field::CARDS, "Or paste the rows, with their headings").textarea(6)}
+        {choice(Action::Check, "Check and preview", if checked.is_some() { "quiet" } else { "" })}
     };
     upload_form(action, content)
 }
@@ -152,7 +155,7 @@ pub fn shelf(shelf: &Shelf, is_desk: bool) -> Page {
 pub fn file(file: &CardFile, can_change: bool, is_desk: bool, form: &FormState, checked: Option<&Sheet>) -> Page {
     let action = address(true, &format!("?file={}", file.layout.name));
     let back = (can_change && file.is_supplied).then(|| {
-        let button = button_form(action.clone(), "Use the practice set", "danger", &[("do", "remove".to_owned())]);
+        let button = button_form(action.clone(), "Use the practice set", "danger", &[Action::Remove.pair()]);
         guarded("Go back to the practice set", "Your file is deleted from the site.", button)
     });
     let source = if file.is_supplied { "the host’s cards" } else { "the practice set" };
@@ -174,8 +177,8 @@ pub fn file(file: &CardFile, can_change: bool, is_desk: bool, form: &FormState, 
 /// `sides` are those of the player's that still want a file.
 pub fn own_file(nav: &PlayerNav, layout: &Layout, sides: &[String], form: &FormState, checked: Option<&Sheet>) -> Page {
     let side = match sides {
-        [only] => hidden("side", only.clone()),
-        _ => form.field("side", "For").select(sides.iter().map(|side| (side, side))),
+        [only] => hidden(field::SIDE, only.clone()),
+        _ => form.field(field::SIDE, "For").select(sides.iter().map(|side| (side, side))),
     };
     let body = view! {
         <div class="narrow">

@@ -5,7 +5,7 @@ use galaxy_engine::tabletop::{
     moves::{Blank, DECLARE, Entry, Move, NOW},
 };
 use galaxy_model::{
-    forms::FormState,
+    forms::{FormState, field},
     routes::{InCampaign, Route, to},
 };
 use leptos::prelude::*;
@@ -81,13 +81,13 @@ impl<'a> Offers<'a> {
     }
 
     fn was_sent(&self, id: &str) -> bool {
-        self.sent.get("move") == id
+        self.sent.get(field::MOVE) == id
     }
 
     fn form(&self, id: &str, class: &'static str, content: impl IntoHtml) -> Html {
         let stamp = self.stamp.iter().map(|(name, value)| named(name.clone(), value.clone())).collect_view();
         view! {
-            <form method="post" action=here(self.path) class=class id=id.to_owned()>{csrf()}{stamp}{hidden("move", id)}{content.into_html()}</form>
+            <form method="post" action=here(self.path) class=class id=id.to_owned()>{csrf()}{stamp}{hidden(field::MOVE, id)}{content.into_html()}</form>
         }
         .into_html()
     }
@@ -107,9 +107,9 @@ impl<'a> Offers<'a> {
             _ => "",
         };
         let content = view! {
-            {hidden("order", offer.order.clone())}
-            {self.table_view.question().filter(|_| offer.group == NOW).map(|question| hidden("question", question))}
-            {offer.needs_confirmation.then(|| view! { {hidden("sure", "yes")}<p>"This cannot be taken back."</p> })}
+            {hidden(field::ORDER, offer.order.clone())}
+            {self.table_view.question().filter(|_| offer.group == NOW).map(|question| hidden(field::QUESTION, question))}
+            {offer.needs_confirmation.then(|| view! { {hidden(field::SURE, "yes")}<p>"This cannot be taken back."</p> })}
             {(!usual.is_empty()).then(|| view! { <div class="blanks">{usual}</div> })}
             {rare}
             <button type="submit" class=class>{offer.label.clone()}</button>
@@ -167,7 +167,7 @@ impl<'a> Offers<'a> {
     /// It stands among the awaited moves, so that news renews it and leaves what is half typed.
     fn question_for_typing(&self) -> Html {
         let question = self.table_view.question().unwrap_or_default();
-        view! { <input type="hidden" form=self.typing_id() name="question" value=question /> }.into_html()
+        view! { <input type="hidden" form=self.typing_id() name=field::QUESTION.name() value=question /> }.into_html()
     }
 
     fn is_asked_to_declare(&self) -> bool {
@@ -195,8 +195,8 @@ impl<'a> Offers<'a> {
         let is_doubted = sent.errors.iter().any(|(key, _)| key == "sure");
         let usages = self.table_view.usages().into_iter().map(|usage| view! { <li><code>{usage}</code></li> });
         let content = view! {
-            {sent.field(format!("{id}-orders"), "Orders, one to a line").named("orders").or_value(sent.get("orders")).required().textarea(2)}
-            {is_doubted.then(|| sent.field("sure", "I leave the game for good").checkbox())}
+            {sent.field(format!("{id}-orders"), "Orders, one to a line").named(field::ORDERS).or_value(sent.get(field::ORDERS)).required().textarea(2)}
+            {is_doubted.then(|| sent.field(field::SURE, "I leave the game for good").checkbox())}
             <p>{submit("Send")}</p>
             <details class="rare"><summary>"How orders are written"</summary><ul class="usages">{usages.collect_view()}</ul></details>
         };

@@ -8,7 +8,11 @@ use std::sync::Arc;
 
 use galaxy_engine::{draft::Advice, game::View};
 use galaxy_islands::escaping::textarea_content;
-use galaxy_model::{campaigns::DatedNotice, forms::FormState, routes::to};
+use galaxy_model::{
+    campaigns::DatedNotice,
+    forms::{Action, FormState, field},
+    routes::to,
+};
 use leptos::prelude::*;
 
 use self::player_nav::PlayerNav;
@@ -87,13 +91,13 @@ impl Turn {
             view! { <label class="field">"The draft that was saved elsewhere"<textarea readonly rows="5" inner_html=textarea_content(text)></textarea></label> }
         });
         let confirmation = self.needs_confirmation.then(|| {
-            let revision = self.stamp.iter().filter(|(name, _)| name == "revision").map(|(_, value)| ("revision", value.clone()));
-            let fields: Vec<_> = revision.chain([("do", "commit".to_owned()), ("sure", "yes".to_owned())]).collect();
+            let revision = self.stamp.iter().filter(|(name, _)| name == "revision").map(|(_, value)| (field::REVISION, value.clone()));
+            let fields: Vec<_> = revision.chain([Action::Commit.pair(), (field::SURE, "yes".to_owned())]).collect();
             view! { <div class="confirm">{button_form(here(to::TURN), "Yes, leave the game for good", "danger", &fields)}</div> }
         });
         let skipping = self.would_lose_turn.then(|| {
-            let day = self.stamp.iter().filter(|(name, _)| name == "day").map(|(_, value)| ("day", value.clone()));
-            let fields: Vec<_> = day.chain([("sure", "yes".to_owned())]).collect();
+            let day = self.stamp.iter().filter(|(name, _)| name == "day").map(|(_, value)| (field::DAY, value.clone()));
+            let fields: Vec<_> = day.chain([(field::SURE, "yes".to_owned())]).collect();
             view! { <div class="confirm">{button_form(here(to::TURN_END_DAY), "Yes, end the day without a turn", "danger", &fields)}</div> }
         });
         (self.form.summary(), rival_draft, confirmation, skipping).into_html()

@@ -3,7 +3,7 @@
 
 use anyhow::{Error, Result};
 use galaxy_engine::kit::refusal::Refusal;
-use galaxy_model::forms::FormState;
+use galaxy_model::forms::{FieldName, FormState, field};
 
 /// For what no rule of a game forbids.
 pub fn refused(why: impl Into<String>) -> Error {
@@ -19,10 +19,10 @@ pub fn refusal_in<T>(result: Result<T>) -> Result<Option<Refusal>> {
 pub impl FormState {
     /// Notes a refusal against the whole form. A fault is passed on.
     fn check<T>(&mut self, result: Result<T>) -> Result<Option<T>> {
-        self.check_field("", result)
+        self.check_field(field::WHOLE_FORM, result)
     }
 
-    fn check_field<T>(&mut self, key: &str, result: Result<T>) -> Result<Option<T>> {
+    fn check_field<T>(&mut self, key: FieldName, result: Result<T>) -> Result<Option<T>> {
         result.map(Some).or_else(|error| {
             self.refuse(key, error.downcast::<Refusal>()?.message);
             Ok(None)

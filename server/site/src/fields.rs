@@ -1,7 +1,7 @@
 //! Checks that many forms share. Each notes its complaint on the form.
 
 use galaxy_model::{
-    forms::FormState,
+    forms::{FieldName, FormState},
     limits::{MAX_ADDRESS_CHARS, MAX_DAYS_AHEAD},
 };
 use jiff::{ToSpan, civil::Date, tz::TimeZone};
@@ -9,7 +9,7 @@ use jiff::{ToSpan, civil::Date, tz::TimeZone};
 use crate::markup::markdown;
 
 /// `what` names the field in a sentence: "The headline".
-fn within(form: &mut FormState, key: &str, what: &str, text: String, is_required: bool, most: usize) -> String {
+fn within(form: &mut FormState, key: FieldName, what: &str, text: String, is_required: bool, most: usize) -> String {
     match text.chars().count() {
         0 if is_required => form.refuse(key, format!("{what} cannot be empty.")),
         length if length > most => {
@@ -21,17 +21,17 @@ fn within(form: &mut FormState, key: &str, what: &str, text: String, is_required
 }
 
 /// Text on one line, with single spaces.
-pub fn line(form: &mut FormState, key: &str, what: &str, is_required: bool, most: usize) -> String {
+pub fn line(form: &mut FormState, key: FieldName, what: &str, is_required: bool, most: usize) -> String {
     let text = form.get(key).split_whitespace().collect::<Vec<_>>().join(" ");
     within(form, key, what, text, is_required, most)
 }
 
 /// Plain text, which keeps its line breaks.
-pub fn text(form: &mut FormState, key: &str, what: &str, is_required: bool, most: usize) -> String {
+pub fn text(form: &mut FormState, key: FieldName, what: &str, is_required: bool, most: usize) -> String {
     within(form, key, what, form.get(key).trim().to_owned(), is_required, most)
 }
 
-pub fn markdown(form: &mut FormState, key: &str, what: &str, is_required: bool, most: usize) -> String {
+pub fn markdown(form: &mut FormState, key: FieldName, what: &str, is_required: bool, most: usize) -> String {
     let faults = form.errors.len();
     // An indent means something, also on the first line.
     let typed = form.get(key).trim_end();
@@ -47,7 +47,7 @@ pub fn markdown(form: &mut FormState, key: &str, what: &str, is_required: bool, 
 }
 
 /// In lower case, and without the name or `mailto:` that a pasted one can have.
-pub fn address(form: &mut FormState, key: &str) -> Option<String> {
+pub fn address(form: &mut FormState, key: FieldName) -> Option<String> {
     let typed = form.get(key).trim();
     let bare =
         typed.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')).map_or(typed, |(_, bare)| bare).to_lowercase();
@@ -62,7 +62,7 @@ pub fn address(form: &mut FormState, key: &str) -> Option<String> {
     address.map(|address| address.to_string())
 }
 
-pub fn zone(form: &mut FormState, key: &str) -> Option<TimeZone> {
+pub fn zone(form: &mut FormState, key: FieldName) -> Option<TimeZone> {
     let zone = TimeZone::get(form.get(key).trim()).ok().filter(|zone| zone.iana_name().is_some());
     if zone.is_none() {
         form.refuse(key, format!("“{}” is not a time zone. Choose one from the list.", form.get(key)));
@@ -71,7 +71,7 @@ pub fn zone(form: &mut FormState, key: &str) -> Option<TimeZone> {
 }
 
 /// A date from `earliest` on, and not too far ahead.
-pub fn date(form: &mut FormState, key: &str, earliest: Date) -> Option<Date> {
+pub fn date(form: &mut FormState, key: FieldName, earliest: Date) -> Option<Date> {
     let latest = earliest.saturating_add(MAX_DAYS_AHEAD.days());
     let fault = match form.get(key).trim().parse::<Date>() {
         Ok(date) if (earliest..=latest).contains(&date) => return Some(date),

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use galaxy_engine::kit::{HOUR, Moment, fields::Form, name::Name, news::Place, seat::Seat};
 use galaxy_model::{
     blog::{CommentState, PostKind},
-    forms::FormState,
+    forms::{FormState, field},
     ids::{CampaignId, UserId},
     routes::to,
 };
@@ -338,7 +338,7 @@ impl Demo {
                 ..Ruling::default()
             };
             ruling::hand_down(&mut self.tx, &mut dispute, ruled, by).await?;
-            let mut form = FormState::with([("title", &case.title), ("body", &case.clarification)]);
+            let mut form = FormState::with([(field::TITLE, &case.title), (field::BODY, &case.clarification)]);
             let published = clarification::publish(&mut self.tx, &dispute, moderator.clone(), &mut form).await?;
             dispute.add(
                 self.tx.now,

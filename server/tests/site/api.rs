@@ -161,7 +161,7 @@ fn the_openapi_document_has_every_route() {
         .filter(|path| path.starts_with("/api/") && !path.ends_with(".json"))
         .collect();
     routes.sort_unstable();
-    assert_eq!(document["paths"].as_object().unwrap().keys().collect::<Vec<_>>(), routes);
+    assert_eq!(document["paths"].as_object().unwrap().keys().cloned().collect::<Vec<_>>(), routes);
     for reference in document.to_string().split("\"$ref\":\"#").skip(1).map(|rest| rest.split('"').next().unwrap()) {
         assert!(document.pointer(reference).is_some(), "{reference}");
     }

@@ -10,7 +10,7 @@ const BATTLE: &str = "Strength G2-8.3 10 10";
 
 /// Each route with its blanks filled in every way that could name something.
 fn addresses(values: &[&str]) -> Vec<String> {
-    let filled = |route: &'static str| {
+    let filled = |route: String| {
         let route = route.replace("{slug}", "war");
         let blank = route.split('/').find(|part| part.starts_with('{')).map(str::to_owned);
         values

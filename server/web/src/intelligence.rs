@@ -12,7 +12,11 @@ use galaxy_engine::{
     },
 };
 use galaxy_model::{
-    campaigns::DatedNotice, confirmations::Done, forms::FormState, ids::CampaignId, limits::MAX_PASSAGE_CHARS,
+    campaigns::DatedNotice,
+    confirmations::Done,
+    forms::{FormState, field},
+    ids::CampaignId,
+    limits::MAX_PASSAGE_CHARS,
     routes::Link,
 };
 use galaxy_site::{blog::reports::report_in, fields, play::settle_and_commit};
@@ -40,8 +44,8 @@ async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
     let view = ctx.with_drafts(view)?;
     let findings = db.findings(id, seat, galaxy_store::Window::first(i64::MAX)).await?;
     let notes = db.notes(id, ctx.request.user()?.id, about).await?;
-    form.set("base", tokens::digest("notes", &notes));
-    form.values.entry("notes".to_owned()).or_insert(notes);
+    form.set(field::BASE, tokens::digest("notes", &notes));
+    form.set_if_missing(field::NOTES, notes);
     if about == seat {
         return Ok(ctx.form_page(form.is_valid(), || intelligence(&nav, &*view, &findings, &form)));
     }
@@ -56,13 +60,13 @@ pub async fn show(ctx: CampaignContext) -> Reply {
 pub async fn save_notes(ctx: CampaignContext) -> Reply {
     let about = subject(&ctx)?;
     let mut form = ctx.request.form();
-    let notes = fields::text(&mut form, "notes", "Your notes", false, MAX_PASSAGE_CHARS);
+    let notes = fields::text(&mut form, field::NOTES, "Your notes", false, MAX_PASSAGE_CHARS);
     let (user, mut db) = (ctx.request.user()?.id, ctx.request.site.store.begin().await?);
     let id = db.lock_campaign(ctx.campaign.id).await?.id;
     let stored = db.notes(id, user, about).await?;
-    if stored != notes && !["", &tokens::digest("notes", &stored)].contains(&form.get("base")) {
-        form.refuse("notes", "Your notes were changed on another device. Both are below: add what you want to keep to yours, then save again.");
-        form.set("other_notes", stored);
+    if stored != notes && !["", &tokens::digest("notes", &stored)].contains(&form.get(field::BASE)) {
+        form.refuse(field::NOTES, "Your notes were changed on another device. Both are below: add what you want to keep to yours, then save again.");
+        form.set(field::OTHER_NOTES, stored);
     }
     if !form.is_valid() {
         drop(db);

@@ -10,7 +10,10 @@ use galaxy_ii::{
     data::Technology,
     lab::{Rate, Tally},
 };
-use galaxy_model::{forms::FormState, routes::to};
+use galaxy_model::{
+    forms::{Action, FormState, field},
+    routes::to,
+};
 use leptos::prelude::*;
 
 use crate::{
@@ -143,12 +146,12 @@ pub fn lab(
     let new = match others {
         Some(others) => {
             let fields = view! {
-                {hidden("key", form.get("key"))}
+                {hidden(field::KEY, form.get(field::KEY))}
                 <h2>"Start a study"</h2>
-                {form.field("other", "Compare with").select([(String::new(), "No other edition".to_owned())].into_iter().chain(others))}
+                {form.field(field::OTHER, "Compare with").select([(String::new(), "No other edition".to_owned())].into_iter().chain(others))}
                 <div class="field-grid">
-                    {form.field("games", "Games").hint("200 games show a gap of about ten points.").select(SIZES.map(|games| (games.to_string(), games.to_string())))}
-                    {form.field("seed", "Seed").hint("The same seed gives the same games.").number()}
+                    {form.field(field::GAMES, "Games").hint("200 games show a gap of about ten points.").select(SIZES.map(|games| (games.to_string(), games.to_string())))}
+                    {form.field(field::SEED, "Seed").hint("The same seed gives the same games.").number()}
                 </div>
                 {submit("Start")}
             };
@@ -168,7 +171,7 @@ pub fn lab(
 
 pub fn study(study: Findings, can_stop: bool) -> Page {
     let running = (study.played < study.games).then(|| {
-        let stop = can_stop.then(|| button_form(frame().path.clone(), "Stop here", "quiet", &[("do", "stop".to_owned()), ("key", study.key.clone())]));
+        let stop = can_stop.then(|| button_form(frame().path.clone(), "Stop here", "quiet", &[Action::Stop.pair(), (field::KEY, study.key.clone())]));
         view! { <section class="panel"><p>{study.progress()}". It goes on if you leave."</p><progress max=study.games value=study.played aria-label="Games played"></progress>{stop}</section> }
     });
     let key = study.editions.iter().zip(["first", "second"]).map(|((title, tally), class)| {

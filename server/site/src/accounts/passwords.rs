@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 use argon2::{Argon2, PasswordHash, PasswordHasher, PasswordVerifier, password_hash::SaltString};
 use galaxy_model::{
-    forms::FormState,
+    forms::{FormState, field},
     limits::{MAX_PASSWORD_CHARS, MIN_PASSWORD_CHARS},
 };
 use galaxy_store::tokens;
@@ -20,15 +20,15 @@ async fn off_thread<T: Send + 'static>(password: &str, work: impl FnOnce(&[u8]) 
 }
 
 pub fn check_new(form: &mut FormState) {
-    match form.get("password").chars().count() {
+    match form.get(field::PASSWORD).chars().count() {
         length if length < MIN_PASSWORD_CHARS => {
             form.refuse(
-                "password",
+                field::PASSWORD,
                 format!("A password needs at least {MIN_PASSWORD_CHARS} characters; this has {length}."),
             );
         }
         length if length > MAX_PASSWORD_CHARS => {
-            form.refuse("password", format!("A password can have at most {MAX_PASSWORD_CHARS} characters."))
+            form.refuse(field::PASSWORD, format!("A password can have at most {MAX_PASSWORD_CHARS} characters."))
         }
         _ => {}
     }

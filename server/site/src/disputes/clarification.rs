@@ -4,7 +4,7 @@ use anyhow::Result;
 use galaxy_engine::kit::prose::list;
 use galaxy_model::{
     blog::PostKind,
-    forms::FormState,
+    forms::{FormState, field},
     ids::UserId,
     limits::{MAX_PASSAGE_CHARS, MAX_TITLE_CHARS},
 };
@@ -32,11 +32,11 @@ pub async fn publish(
     author: (UserId, String),
     form: &mut FormState,
 ) -> Result<Option<Deed>> {
-    let title = fields::line(form, "title", "The title", true, MAX_TITLE_CHARS - 20);
-    let text = fields::markdown(form, "body", "The text", true, MAX_PASSAGE_CHARS);
+    let title = fields::line(form, field::TITLE, "The title", true, MAX_TITLE_CHARS - 20);
+    let text = fields::markdown(form, field::BODY, "The text", true, MAX_PASSAGE_CHARS);
     let mut parties = tx.db.entrants(tx.campaign.id).await?;
     parties.retain(|entrant| dispute.parties.contains(&entrant.id));
-    let is_named = !form.get("named").is_empty();
+    let is_named = !form.get(field::NAMED).is_empty();
     let written = words::of(&format!("{title} {text}"));
     let is_written = |name: &&str| {
         Some(words::of(name.strip_prefix("The ").unwrap_or(name)))
@@ -45,7 +45,10 @@ pub async fn publish(
     if let Some(name) =
         parties.iter().flat_map(|party| [party.name(), &party.player]).find(is_written).filter(|_| !is_named)
     {
-        form.refuse("body", format!("This names {name}. Take the name out, or tick the box that names the parties."));
+        form.refuse(
+            field::BODY,
+            format!("This names {name}. Take the name out, or tick the box that names the parties."),
+        );
     }
     if !form.is_valid() {
         return Ok(None);

@@ -7,7 +7,7 @@ use galaxy_engine::{
 };
 use galaxy_model::{
     disputes::State,
-    forms::FormState,
+    forms::{FormState, field},
     ids::UserId,
     limits::{MAX_PASSAGE_CHARS, MAX_PAUSE_DAYS},
     notices::{Item, Kind},
@@ -35,27 +35,27 @@ pub fn read(campaign: &Campaign, dispute: &Dispute, book: &Rulebook, form: &mut 
     let cleaned = clean(&term_fields, &form.values);
     let mut terms = form.accept(cleaned).unwrap_or_default();
     terms.retain(|_, value| !["", "0"].contains(&value.as_str()));
-    let pause_days = Some(form.get("pause_days").trim())
+    let pause_days = Some(form.get(field::PAUSE_DAYS).trim())
         .filter(|days| !days.is_empty())
         .map_or(Some(0), |days| days.parse().ok().filter(|days| *days <= MAX_PAUSE_DAYS));
     if pause_days.is_none() {
-        form.refuse("pause_days", format!("A pause is a whole number of days, from 0 to {MAX_PAUSE_DAYS}."));
+        form.refuse(field::PAUSE_DAYS, format!("A pause is a whole number of days, from 0 to {MAX_PAUSE_DAYS}."));
     }
     let ruling = Ruling {
-        text: fields::markdown(form, "ruling", "The ruling", true, MAX_PASSAGE_CHARS),
+        text: fields::markdown(form, field::RULING, "The ruling", true, MAX_PASSAGE_CHARS),
         rules: cited_rules(book, form),
-        reverses: dispute.state() == State::Appealed && form.get("verdict") == "reverse",
-        party: dispute.parties.iter().copied().find(|party| party.to_string() == form.get("party")),
+        reverses: dispute.state() == State::Appealed && form.get(field::VERDICT) == "reverse",
+        party: dispute.parties.iter().copied().find(|party| party.to_string() == form.get(field::PARTY)),
         terms,
-        warns: !form.get("warns").is_empty(),
-        expels: !form.get("expels").is_empty(),
+        warns: !form.get(field::WARNS).is_empty(),
+        expels: !form.get(field::EXPELS).is_empty(),
         pause_days: pause_days.unwrap_or(0),
     };
     if ruling.rules.is_empty() && book.rules().next().is_some() {
-        form.refuse("rule", "A ruling cites at least one rule.");
+        form.refuse(field::RULE, "A ruling cites at least one rule.");
     }
     if ruling.party.is_none() && (ruling.warns || ruling.expels || !ruling.terms.is_empty()) {
-        form.refuse("party", "Choose the party that the remedies fall on.");
+        form.refuse(field::PARTY, "Choose the party that the remedies fall on.");
     }
     ruling
 }

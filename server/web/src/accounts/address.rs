@@ -3,7 +3,7 @@
 use galaxy_app::accounts::own;
 use galaxy_model::{
     confirmations::Done,
-    forms::FormState,
+    forms::{Action, FormState, field},
     limits::{CONFIRMATION_LIFE, DAY},
     routes::to,
 };
@@ -30,7 +30,7 @@ pub async fn show(request: RequestContext) -> Reply {
 
 pub async fn submit(request: RequestContext) -> Reply {
     let user = request.user()?;
-    if request.field("do") == "remove" {
+    if request.action() == Action::Remove {
         let mut db = request.db().await?;
         db.drop_link(user.id, Purpose::Address).await?;
         db.set_email(user.id, None).await?;
@@ -40,12 +40,12 @@ pub async fn submit(request: RequestContext) -> Reply {
         return Err(WebError::Forbidden("This site sends no mail."));
     }
     let mut form = request.form();
-    let email = fields::address(&mut form, "email");
+    let email = fields::address(&mut form, field::EMAIL);
     // An address can reset the password, so a borrowed browser must not be enough to set one.
     profile::check_current_password(&request, user, &mut form).await?;
     let Some(email) = email.filter(|_| form.is_valid()) else { return page(&request, form).await };
     if let Some(refusal) = Attempt::letter(&request, &email).count(&request).await? {
-        form.refuse("", refusal);
+        form.refuse(field::WHOLE_FORM, refusal);
         return page(&request, form).await;
     }
     let mut db = request.site.store.begin().await?;

@@ -4,7 +4,12 @@ use anyhow::Result;
 use axum::response::IntoResponse;
 use galaxy_app::accounts::own;
 use galaxy_engine::kit::{name::caseless, prose::list};
-use galaxy_model::{confirmations::Done, forms::FormState, ids::UserId, routes::to};
+use galaxy_model::{
+    confirmations::Done,
+    forms::{FormState, field},
+    ids::UserId,
+    routes::to,
+};
 use galaxy_site::{accounts::announce_in, blog::publishing, changes::EVERYTHING};
 use galaxy_store::{Db, jobs::Job, people::Role};
 use serde_json::json;
@@ -55,8 +60,8 @@ pub async fn show(request: RequestContext) -> Reply {
 pub async fn delete(request: RequestContext) -> Reply {
     let user = request.user()?;
     let mut form = request.form();
-    if caseless(form.get("name")) != caseless(&user.name) {
-        form.refuse("name", format!("Type {} to show that you mean it.", user.name));
+    if caseless(form.get(field::NAME)) != caseless(&user.name) {
+        form.refuse(field::NAME, format!("Type {} to show that you mean it.", user.name));
     }
     profile::check_current_password(&request, user, &mut form).await?;
     let mut db = request.site.store.begin().await?;
@@ -67,7 +72,7 @@ pub async fn delete(request: RequestContext) -> Reply {
     let hosted = hosted_alone(&mut db, user.id).await?;
     if !hosted.is_empty() {
         form.refuse(
-            "",
+            field::WHOLE_FORM,
             format!(
                 "You are the only host of {}. Make someone else a host, or delete the campaign, first.",
                 list(hosted, "and")

@@ -8,7 +8,7 @@ use galaxy_app::accounts::recovery::{self, OwnersDesk, PendingReset};
 use galaxy_engine::kit::name::caseless;
 use galaxy_model::{
     confirmations::Done,
-    forms::FormState,
+    forms::{Action, FormState, field},
     ids::UserId,
     limits::{DAY, RESET_NOTICE},
     notices::{Item, Kind},
@@ -55,12 +55,12 @@ pub async fn show(Owner { request, .. }: Owner) -> Reply {
 
 async fn propose(request: &RequestContext, owner: &User, form: &mut FormState) -> Result<()> {
     let mut db = request.site.store.begin().await?;
-    let Some(user) = db.user_named(&caseless(form.get("name"))).await? else {
-        form.refuse("name", format!("There is no account named “{}”.", form.get("name").trim()));
+    let Some(user) = db.user_named(&caseless(form.get(field::NAME))).await? else {
+        form.refuse(field::NAME, format!("There is no account named “{}”.", form.get(field::NAME).trim()));
         return Ok(());
     };
     if user.id == owner.id {
-        form.refuse("name", "Your own password is on your account page.");
+        form.refuse(field::NAME, "Your own password is on your account page.");
         return Ok(());
     }
     let due_at = request.now + if db.campaigns_of(user.id).await?.is_empty() { 0 } else { RESET_NOTICE };
@@ -101,18 +101,24 @@ async fn call_off(request: &RequestContext, by: &User, reset: &Reset) -> Result<
 }
 
 async fn in_form(request: &RequestContext) -> Result<Option<Reset>> {
-    Ok(request.db().await?.resets().await?.into_iter().find(|reset| reset.user.0.to_string() == request.field("user")))
+    Ok(request
+        .db()
+        .await?
+        .resets()
+        .await?
+        .into_iter()
+        .find(|reset| reset.user.0.to_string() == request.field(field::USER)))
 }
 
 pub async fn submit(Owner { request, user: ref owner }: Owner) -> Reply {
     let mut form = request.form();
-    match (request.field("do"), in_form(&request).await?) {
-        ("propose", _) => propose(&request, owner, &mut form).await?,
-        ("cancel", Some(reset)) => call_off(&request, owner, &reset).await?,
-        ("show", Some(reset)) if reset.due_at <= request.now => {
+    match (request.action(), in_form(&request).await?) {
+        (Action::Propose, _) => propose(&request, owner, &mut form).await?,
+        (Action::Cancel, Some(reset)) => call_off(&request, owner, &reset).await?,
+        (Action::Show, Some(reset)) if reset.due_at <= request.now => {
             return page(&request, Some((reset.user.0, take_link(&request, owner, &reset).await?)), form).await;
         }
-        ("resume", _) => {
+        (Action::Resume, _) => {
             return Ok(request
                 .db()
                 .await?
@@ -120,7 +126,7 @@ pub async fn submit(Owner { request, user: ref owner }: Owner) -> Reply {
                 .await
                 .map(|()| redirect(to::OWNER.done(Done::Resumed)))?);
         }
-        _ => form.refuse("", OVERTAKEN),
+        _ => form.refuse(field::WHOLE_FORM, OVERTAKEN),
     }
     if form.is_valid() { Ok(redirect(to::OWNER.done(Done::Answered))) } else { page(&request, None, form).await }
 }
@@ -138,9 +144,9 @@ pub async fn show_resets(request: RequestContext) -> Reply {
 pub async fn answer_reset(request: RequestContext) -> Reply {
     let user = request.user()?;
     let mut form = request.form();
-    match (request.field("do"), in_form(&request).await?) {
-        ("refuse", Some(reset)) if reset.user.0 == user.id => call_off(&request, user, &reset).await?,
-        ("consent", Some(reset)) if reset.user.0 == user.id => {
+    match (request.action(), in_form(&request).await?) {
+        (Action::Refuse, Some(reset)) if reset.user.0 == user.id => call_off(&request, user, &reset).await?,
+        (Action::Consent, Some(reset)) if reset.user.0 == user.id => {
             let mut db = request.site.store.begin().await?;
             db.save_reset(user.id, request.now).await?;
             for owner in db.owners().await? {
@@ -152,7 +158,7 @@ pub async fn answer_reset(request: RequestContext) -> Reply {
             db.commit().await?;
         }
 
-        _ => form.refuse("", OVERTAKEN),
+        _ => form.refuse(field::WHOLE_FORM, OVERTAKEN),
     }
     if form.is_valid() {
         Ok(redirect(to::ACCOUNT_RESETS.done(Done::Answered)))

@@ -3,7 +3,11 @@
 use anyhow::Result;
 use galaxy_app::accounts::own;
 use galaxy_engine::kit::name::caseless;
-use galaxy_model::{confirmations::Done, forms::FormState, routes::to};
+use galaxy_model::{
+    confirmations::Done,
+    forms::{FormState, field},
+    routes::to,
+};
 use galaxy_site::{accounts::passwords, fields};
 use galaxy_store::accounts::User;
 
@@ -12,7 +16,7 @@ use crate::http::{Reply, RequestContext, redirect};
 
 fn page(request: &RequestContext, mut form: FormState) -> Reply {
     let user = request.user()?;
-    form.values.entry("zone".to_owned()).or_insert_with(|| user.zone.clone().unwrap_or_default());
+    form.set_if_missing(field::ZONE, user.zone.clone().unwrap_or_default());
     Ok(request.form_page(form.is_valid(), || own::account(&form, user.password_hash.is_some())))
 }
 
@@ -23,7 +27,7 @@ pub async fn show(request: RequestContext) -> Reply {
 pub async fn set_zone(request: RequestContext) -> Reply {
     let user = request.user()?;
     let mut form = request.form();
-    let zone = if request.field("zone").is_empty() { None } else { fields::zone(&mut form, "zone") };
+    let zone = if request.field(field::ZONE).is_empty() { None } else { fields::zone(&mut form, field::ZONE) };
     if !form.is_valid() {
         return page(&request, form);
     }
@@ -37,11 +41,11 @@ pub async fn check_current_password(request: &RequestContext, user: &User, form:
     if user.password_hash.is_some() {
         let attempt = Guess::at(request, &caseless(&user.name)).await?;
         match attempt.count(request).await? {
-            Some(refusal) => form.refuse("", refusal),
-            None if passwords::verify(request.field("current_password"), user.password_hash.clone()).await? => {
+            Some(refusal) => form.refuse(field::WHOLE_FORM, refusal),
+            None if passwords::verify(request.field(field::CURRENT_PASSWORD), user.password_hash.clone()).await? => {
                 attempt.forgive(request).await?
             }
-            None => form.refuse("current_password", "That is not your current password."),
+            None => form.refuse(field::CURRENT_PASSWORD, "That is not your current password."),
         }
     }
     Ok(())
@@ -55,7 +59,7 @@ pub async fn set_password(request: RequestContext) -> Reply {
     if !form.is_valid() {
         return page(&request, form);
     }
-    let hash = passwords::hash(request.field("password")).await?;
+    let hash = passwords::hash(request.field(field::PASSWORD)).await?;
     let mut db = request.site.store.begin().await?;
     db.set_password(user.id, &hash).await?;
     Ok(begin_session(&request, db, user.id, to::ACCOUNT.done(Done::Password)).await?)

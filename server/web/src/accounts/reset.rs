@@ -3,7 +3,11 @@
 use anyhow::Result;
 use galaxy_app::accounts::recovery;
 use galaxy_engine::kit::name::caseless;
-use galaxy_model::{confirmations::Done, forms::FormState, routes::to};
+use galaxy_model::{
+    confirmations::Done,
+    forms::{FormState, field},
+    routes::to,
+};
 use galaxy_site::{
     accounts::{announce_everywhere, passwords},
     notices::{TOKEN_PLACE, send_link},
@@ -23,7 +27,7 @@ pub async fn show_request(request: RequestContext) -> Reply {
 /// The answer is the same whether or not there is such an account.
 pub async fn send_request(request: RequestContext) -> Reply {
     let mut form = request.form();
-    let typed = request.field("name").trim();
+    let typed = request.field(field::NAME).trim();
     let mut db = request.db().await?;
     let user = match db.user_named(&caseless(typed)).await? {
         None => db.user_at(&typed.to_lowercase()).await?,
@@ -32,9 +36,9 @@ pub async fn send_request(request: RequestContext) -> Reply {
     let email = db.recipient(user.as_ref().map(|user| user.id)).await?.and_then(|recipient| recipient.email);
     drop(db);
     if typed.is_empty() {
-        form.refuse("name", "Give your account’s name, or its address.");
+        form.refuse(field::NAME, "Give your account’s name, or its address.");
     } else if let Some(refusal) = Attempt::letter(&request, &caseless(typed)).count(&request).await? {
-        form.refuse("", refusal);
+        form.refuse(field::WHOLE_FORM, refusal);
     }
     if !form.is_valid() {
         return Ok(request.form_page(false, || recovery::forgot(&form)));
@@ -74,7 +78,7 @@ pub async fn submit(request: RequestContext) -> Reply {
     if !form.is_valid() {
         return Ok(request.form_page(false, || recovery::new_password(&user.name, &form)));
     }
-    let hash = passwords::hash(request.field("password")).await?;
+    let hash = passwords::hash(request.field(field::PASSWORD)).await?;
     let mut db = request.site.store.begin().await?;
     let (_, purpose) = link(&request, &mut db).await?;
     if !db.drop_link(user.id, purpose).await? {

@@ -1,7 +1,12 @@
 //! Where an account is signed in.
 
 use galaxy_app::accounts::own::{self, Session};
-use galaxy_model::{confirmations::Done, limits::SESSION_LIFE, routes::to};
+use galaxy_model::{
+    confirmations::Done,
+    forms::{Action, field},
+    limits::SESSION_LIFE,
+    routes::to,
+};
 use galaxy_store::tokens;
 
 use crate::http::{Reply, RequestContext, redirect};
@@ -52,7 +57,7 @@ pub async fn submit(request: RequestContext) -> Reply {
     let (user, own) = (request.user()?.id, tokens::digest("session", &request.token));
     let mut db = request.db().await?;
     for (key, ..) in db.sessions(user, request.now).await? {
-        if key != own && (request.field("do") == "others" || key == request.field("session")) {
+        if key != own && (request.action() == Action::Others || key == request.field(field::SESSION)) {
             db.end_session(&key).await?;
         }
     }

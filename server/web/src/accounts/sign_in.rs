@@ -1,7 +1,10 @@
 use axum::{http::StatusCode, response::IntoResponse};
 use galaxy_app::accounts;
 use galaxy_engine::kit::name::caseless;
-use galaxy_model::{forms::FormState, routes::to};
+use galaxy_model::{
+    forms::{FormState, field},
+    routes::to,
+};
 use galaxy_site::accounts::passwords;
 use galaxy_store::tokens;
 
@@ -9,27 +12,28 @@ use super::{begin_session, link_hash, local_path, throttle::Guess};
 use crate::http::{Reply, RequestContext, WebError, redirect, session_cookie};
 
 pub async fn show(request: RequestContext) -> Reply {
-    let form = FormState::with([("next", local_path(request.query("next").unwrap_or_default()))]);
+    let form = FormState::with([(field::NEXT, local_path(request.query("next").unwrap_or_default()))]);
     Ok(request.page(|| accounts::sign_in(&form)))
 }
 
 pub async fn submit(request: RequestContext) -> Reply {
     let mut form = request.form();
-    let key = caseless(request.field("name"));
+    let key = caseless(request.field(field::NAME));
     let guess = Guess::at(&request, &key).await?;
     if let Some(refusal) = guess.count(&request).await? {
-        form.refuse("", refusal);
+        form.refuse(field::WHOLE_FORM, refusal);
         return Ok((StatusCode::TOO_MANY_REQUESTS, request.page(|| accounts::sign_in(&form))).into_response());
     }
     let user = request.db().await?.user_named(&key).await?;
     let is_right =
-        passwords::verify(request.field("password"), user.as_ref().and_then(|user| user.password_hash.clone())).await?;
+        passwords::verify(request.field(field::PASSWORD), user.as_ref().and_then(|user| user.password_hash.clone()))
+            .await?;
     let Some(user) = user.filter(|_| is_right) else {
-        form.refuse("password", "That name and password do not match an account.");
+        form.refuse(field::PASSWORD, "That name and password do not match an account.");
         return Ok(request.form_page(false, || accounts::sign_in(&form)));
     };
     guess.forgive(&request).await?;
-    Ok(begin_session(&request, request.db().await?, user.id, local_path(request.field("next"))).await?)
+    Ok(begin_session(&request, request.db().await?, user.id, local_path(request.field(field::NEXT))).await?)
 }
 
 pub async fn sign_out(request: RequestContext) -> Reply {

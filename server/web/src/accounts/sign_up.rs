@@ -3,7 +3,12 @@
 use anyhow::Result;
 use galaxy_app::accounts;
 use galaxy_engine::kit::name::{Name, caseless};
-use galaxy_model::{confirmations::Done, forms::FormState, ids::UserId, routes::to};
+use galaxy_model::{
+    confirmations::Done,
+    forms::{FormState, field},
+    ids::UserId,
+    routes::to,
+};
 use galaxy_site::accounts::passwords;
 use galaxy_store::Db;
 
@@ -12,34 +17,34 @@ use crate::http::{Reply, RequestContext, WebError};
 
 /// Makes the account that a form describes, in a transaction that the caller finishes. None if the form is refused.
 pub async fn create(request: &RequestContext, form: &mut FormState, is_owner: bool) -> Result<Option<(Db, UserId)>> {
-    let name = Name::new(form.get("name")).map_err(|error| form.refuse("name", error.to_string()));
-    if caseless(form.get("name")).starts_with(&caseless(FORMER_PLAYER)) {
-        form.refuse("name", format!("Names that start with “{FORMER_PLAYER}” are kept for deleted accounts."));
+    let name = Name::new(form.get(field::NAME)).map_err(|error| form.refuse(field::NAME, error.to_string()));
+    if caseless(form.get(field::NAME)).starts_with(&caseless(FORMER_PLAYER)) {
+        form.refuse(field::NAME, format!("Names that start with “{FORMER_PLAYER}” are kept for deleted accounts."));
     }
     passwords::check_new(form);
     let Some(name) = name.ok().filter(|_| form.is_valid()) else { return Ok(None) };
     if let Some(refusal) = Attempt::new_account(request).count(request).await? {
-        form.refuse("", refusal);
+        form.refuse(field::WHOLE_FORM, refusal);
         return Ok(None);
     }
-    let hash = passwords::hash(form.get("password")).await?;
+    let hash = passwords::hash(form.get(field::PASSWORD)).await?;
     let mut db = request.site.store.begin().await?;
     let user = db.create_user(&name, Some(&hash), is_owner).await?;
     if user.is_none() {
-        form.refuse("name", format!("The name {name} is taken. Choose another, or sign in if it is yours."));
+        form.refuse(field::NAME, format!("The name {name} is taken. Choose another, or sign in if it is yours."));
     }
     Ok(user.map(|user| (db, user.id)))
 }
 
 pub async fn show(request: RequestContext) -> Reply {
-    let form = FormState::with([("next", local_path(request.query("next").unwrap_or_default()))]);
+    let form = FormState::with([(field::NEXT, local_path(request.query("next").unwrap_or_default()))]);
     Ok(request.page(|| accounts::register(&form)))
 }
 
 pub async fn submit(request: RequestContext) -> Reply {
     let mut form = request.form();
     match create(&request, &mut form, false).await? {
-        Some((db, user)) => Ok(begin_session(&request, db, user, local_path(request.field("next"))).await?),
+        Some((db, user)) => Ok(begin_session(&request, db, user, local_path(request.field(field::NEXT))).await?),
         None => Ok(request.form_page(false, || accounts::register(&form))),
     }
 }

@@ -1,7 +1,10 @@
 //! New posts, under the same checks as the editor's.
 
 use axum::http::{HeaderMap, StatusCode};
-use galaxy_model::{accounts::Scope, forms::FormState};
+use galaxy_model::{
+    accounts::Scope,
+    forms::{Action, FormState, field},
+};
 use galaxy_site::text::tidy;
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -45,25 +48,25 @@ pub(super) async fn create(ctx: CampaignContext, headers: HeaderMap) -> Answer {
     require(&ctx.request, Scope::Post)?;
     let (new, once) = (body::<NewPost>(&ctx.request)?, Once::new(&ctx, &headers, StatusCode::CREATED)?);
     let fields = [
-        ("title", Some(new.title)),
-        ("body", Some(new.body)),
-        ("kind", new.kind),
-        ("standfirst", new.standfirst),
-        ("tags", Some(new.tags.join(","))),
-        ("pen_name", new.pen_name),
+        (field::TITLE, Some(new.title)),
+        (field::BODY, Some(new.body)),
+        (field::KIND, new.kind),
+        (field::STANDFIRST, new.standfirst),
+        (field::TAGS, Some(new.tags.join(","))),
+        (field::PEN_NAME, new.pen_name),
     ];
     let mut form = FormState::with(fields.into_iter().filter_map(|(key, value)| Some((key, tidy(&value?)))));
     let action = match new.publish_at.map(|time| time.parse::<Timestamp>()) {
         Some(Ok(time)) => {
-            form.set("when", ctx.campaign.calendar.zone.to_datetime(time).to_string());
-            "schedule"
+            form.set(field::WHEN, ctx.campaign.calendar.zone.to_datetime(time).to_string());
+            Action::Schedule
         }
         Some(Err(_)) => {
-            form.refuse("when", "Write a time with its offset, like this: 2027-01-31T18:00:00Z.");
-            "save"
+            form.refuse(field::WHEN, "Write a time with its offset, like this: 2027-01-31T18:00:00Z.");
+            Action::Save
         }
-        None if new.publish == Some(true) => "publish",
-        None => "save",
+        None if new.publish == Some(true) => Action::Publish,
+        None => Action::Save,
     };
     let mut db = ctx.request.site.store.begin().await?;
     let campaign = db.lock_campaign(ctx.campaign.id).await?;

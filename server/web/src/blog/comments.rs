@@ -6,7 +6,7 @@ use galaxy_engine::kit::HOUR;
 use galaxy_model::{
     blog::CommentState,
     confirmations::Done,
-    forms::FormState,
+    forms::{Action, FormState, field},
     limits::{MAX_COMMENT_CHARS, MAX_COMMENTS_AN_HOUR},
     notices::{Item, Kind},
     routes::{Link, to},
@@ -111,18 +111,18 @@ async fn add(
     form: &mut FormState,
 ) -> Result<String, WebError> {
     let user = ctx.request.user()?;
-    let parent = Some(form.get("parent").to_owned()).filter(|parent| all.iter().any(|each| each.key == *parent));
-    let text = fields::markdown(form, "comment", "The comment", true, MAX_COMMENT_CHARS);
+    let parent = Some(form.get(field::PARENT).to_owned()).filter(|parent| all.iter().any(|each| each.key == *parent));
+    let text = fields::markdown(form, field::COMMENT, "The comment", true, MAX_COMMENT_CHARS);
     if !post.takes_comments {
-        form.refuse("", "Comments on this post are closed.");
+        form.refuse(field::WHOLE_FORM, "Comments on this post are closed.");
     }
     if form.is_valid()
         && db.count_attempt(&format!("comments {}", user.id), ctx.request.now, HOUR).await?.0 > MAX_COMMENTS_AN_HOUR
     {
-        form.refuse("", format!("You can write at most {MAX_COMMENTS_AN_HOUR} comments in an hour."));
+        form.refuse(field::WHOLE_FORM, format!("You can write at most {MAX_COMMENTS_AN_HOUR} comments in an hour."));
     }
     // A page's forms share one key, so what is sent tells them apart.
-    let key = tokens::key_of("comment", &format!("{} {parent:?} {text}", tokens::given_or_new(form.get("key"))));
+    let key = tokens::key_of("comment", &format!("{} {parent:?} {text}", tokens::given_or_new(form.get(field::KEY))));
     if form.is_valid() {
         let comment = Comment {
             key: key.clone(),
@@ -152,16 +152,18 @@ async fn add(
 
 fn changed(ctx: &CampaignContext, comment: &Comment, form: &mut FormState) -> Result<Comment, WebError> {
     let comment = comment.clone();
-    Ok(match (ctx.request.field("do"), comment.state) {
+    Ok(match (ctx.request.action(), comment.state) {
         (_, CommentState::Deleted) => comment,
-        ("hide", _) => {
+        (Action::Hide, _) => {
             ctx.require(can::ModerateComments).map(|_| Comment { state: CommentState::Hidden, ..comment })?
         }
-        ("show", _) => ctx.require(can::ModerateComments).map(|_| Comment { state: CommentState::Shown, ..comment })?,
+        (Action::Show, _) => {
+            ctx.require(can::ModerateComments).map(|_| Comment { state: CommentState::Shown, ..comment })?
+        }
         _ if !is_own(ctx, &comment) => return Err(WebError::Forbidden("Only its writer can change a comment.")),
-        ("delete", _) => Comment { state: CommentState::Deleted, text: String::new(), ..comment },
+        (Action::Delete, _) => Comment { state: CommentState::Deleted, text: String::new(), ..comment },
         _ => Comment {
-            text: fields::markdown(form, "comment", "The comment", true, MAX_COMMENT_CHARS),
+            text: fields::markdown(form, field::COMMENT, "The comment", true, MAX_COMMENT_CHARS),
             is_edited: true,
             ..comment
         },
@@ -174,26 +176,31 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     let mut form = ctx.request.form();
     let mut db = ctx.request.site.store.begin().await?;
     let all = db.comments(post.id).await?;
-    let key = match ctx.request.field("do") {
-        wish @ ("close" | "open") => {
+    let key = match ctx.request.action() {
+        wish @ (Action::Close | Action::Open) => {
             ctx.require(can::ModerateComments)?;
-            db.set_takes_comments(post.id, wish == "open").await?;
+            db.set_takes_comments(post.id, wish == Action::Open).await?;
             ctx.log(
                 &mut db,
-                &format!("{} the comments on “{}”.", if wish == "open" { "opened" } else { "closed" }, post.title),
+                &format!(
+                    "{} the comments on “{}”.",
+                    if wish == Action::Open { "opened" } else { "closed" },
+                    post.title
+                ),
             )
             .await?;
 
             None
         }
-        "hide" | "show" | "delete" | "edit" => {
-            let comment = all.iter().find(|each| each.key == ctx.request.field("target")).ok_or(WebError::NotFound)?;
+        Action::Hide | Action::Show | Action::Delete | Action::Edit => {
+            let comment =
+                all.iter().find(|each| each.key == ctx.request.field(field::TARGET)).ok_or(WebError::NotFound)?;
             db.change_comment(post.id, &changed(&ctx, comment, &mut form)?).await?;
-            if ctx.request.field("do") == "edit" && !post.takes_comments {
-                form.refuse("", "Comments on this post are closed, so none can be changed.");
+            if ctx.request.action() == Action::Edit && !post.takes_comments {
+                form.refuse(field::WHOLE_FORM, "Comments on this post are closed, so none can be changed.");
             }
             if let Some(writer) =
-                comment.user_id.filter(|_| ctx.request.field("do") == "hide" && !is_own(&ctx, comment))
+                comment.user_id.filter(|_| ctx.request.action() == Action::Hide && !is_own(&ctx, comment))
             {
                 let item = Item::new(
                     Kind::Blog,
@@ -203,10 +210,14 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
                 );
                 notify(&mut db, Some(&ctx.campaign), writer, item).await?;
             }
-            if let wish @ ("hide" | "show") = ctx.request.field("do") {
+            if let wish @ (Action::Hide | Action::Show) = ctx.request.action() {
                 ctx.log(
                     &mut db,
-                    &format!("{} a comment on “{}”.", if wish == "hide" { "hid" } else { "restored" }, post.title),
+                    &format!(
+                        "{} a comment on “{}”.",
+                        if wish == Action::Hide { "hid" } else { "restored" },
+                        post.title
+                    ),
                 )
                 .await?;
             }
@@ -220,7 +231,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     }
     let all = db.comments(post.id).await?;
     db.commit().await?;
-    if ctx.request.field("from") == "list" {
+    if ctx.request.field(field::FROM) == "list" {
         return Ok(ctx.redirect(to::COMMENTS.done(Done::Saved)));
     }
     let place =
@@ -228,7 +239,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     let page = i64::try_from(place.unwrap_or(0)).unwrap_or(0) / THREADS_PER_PAGE + 1;
     let query = if page > 1 { format!("?page={page}") } else { String::new() };
     let anchor = key
-        .filter(|_| ctx.request.field("do") != "delete")
+        .filter(|_| ctx.request.action() != Action::Delete)
         .map_or_else(|| "comments".to_owned(), |key| format!("c-{key}"));
     Ok(ctx.redirect(Link::stored(format!("{}{query}", post.path())).anchor(anchor)))
 }

@@ -8,6 +8,7 @@ use galaxy_engine::kit::{
 };
 use galaxy_model::{
     blog::{Occasion, PostKind},
+    forms::field,
     ids::UserId,
 };
 use galaxy_site::{
@@ -103,8 +104,10 @@ pub async fn list(Allowed { ctx, ref user, .. }: Allowed<can::Write>) -> Reply {
 
 pub async fn take(Allowed { ctx, ref user, .. }: Allowed<can::Write>) -> Reply {
     let mut db = ctx.request.site.store.begin().await?;
-    let found =
-        gather(&ctx, &mut db, user.id).await?.into_iter().find(|(offered, _)| offered.key == ctx.request.field("lead"));
+    let found = gather(&ctx, &mut db, user.id)
+        .await?
+        .into_iter()
+        .find(|(offered, _)| offered.key == ctx.request.field(field::LEAD));
     let (offered, embeds) = found.ok_or(WebError::NotFound)?;
     let clues = offered.lead.facts.clone();
     start_draft(&ctx, db, &offered.key, offered.lead, &clues, embeds).await

@@ -4,7 +4,7 @@ use galaxy_app::news::import::blog_settings;
 use galaxy_engine::kit::news::Place;
 use galaxy_model::{
     confirmations::Done,
-    forms::FormState,
+    forms::{FormState, field},
     limits::{DAY, STATION_MOVE_INTERVAL},
     routes::to,
 };
@@ -49,14 +49,15 @@ async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
 }
 
 pub async fn show(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
-    page(&ctx, &FormState::with(ctx.campaign.station.as_ref().map(|station| ("home", value_of(&station.home))))).await
+    page(&ctx, &FormState::with(ctx.campaign.station.as_ref().map(|station| (field::HOME, value_of(&station.home)))))
+        .await
 }
 
 pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let mut form = ctx.request.form();
-    let home = ctx.possible_homes().await?.into_iter().find(|place| value_of(place) == form.get("home"));
-    if home.is_none() && !form.get("home").is_empty() {
-        form.refuse("home", "Choose a planet from the list.");
+    let home = ctx.possible_homes().await?.into_iter().find(|place| value_of(place) == form.get(field::HOME));
+    if home.is_none() && !form.get(field::HOME).is_empty() {
+        form.refuse(field::HOME, "Choose a planet from the list.");
     }
     let mut tx = ctx.begin().await?;
     let is_changed = home.as_ref() != tx.campaign.station.as_ref().map(|station| &station.home);
@@ -65,7 +66,7 @@ pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
         let subject = format!("station {}", ctx.campaign.id);
         if tx.db.count_attempt(&subject, tx.now, STATION_MOVE_INTERVAL).await?.0 > 1 {
             form.refuse(
-                "home",
+                field::HOME,
                 format!(
                     "In a running game the GNN can be given a new home once in {} days.",
                     STATION_MOVE_INTERVAL / DAY

@@ -6,7 +6,7 @@ use galaxy_engine::kit::news::Lead;
 use galaxy_model::{
     blog::{Tip, TipState},
     confirmations::Done,
-    forms::FormState,
+    forms::{Action, FormState, field},
     ids::UserId,
     limits::{DAY, MAX_TIP_CHARS, MAX_TIPS_A_DAY},
     routes::to,
@@ -100,7 +100,7 @@ async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
         dispatches: rows(ctx, &mut db, &dispatches).await?,
         paging,
     };
-    form.set("key", tokens::given_or_new(form.get("key")));
+    form.set(field::KEY, tokens::given_or_new(form.get(field::KEY)));
     Ok(ctx.form_page(form.is_valid(), || pages::press_office(office, &form)))
 }
 
@@ -111,38 +111,38 @@ pub async fn press_office(ctx: CampaignContext) -> Reply {
 pub async fn send(ctx: CampaignContext) -> Reply {
     let (user, id) = (spokesperson(&ctx)?, ctx.campaign.id);
     let mut form = ctx.request.form();
-    if form.get("do") == "resend" {
+    if form.action() == Action::Resend {
         for reader in readers(&ctx).await? {
-            ctx.request.db().await?.send_tip_on(id, user.id, form.get("key"), reader.user_id).await?;
+            ctx.request.db().await?.send_tip_on(id, user.id, form.get(field::KEY), reader.user_id).await?;
         }
         return Ok(ctx.redirect(to::PRESS.done(Done::Tipped)));
     }
-    if form.get("do") == "withdraw" {
-        if ctx.request.db().await?.withdraw_tip(id, user.id, form.get("key")).await? {
+    if form.action() == Action::Withdraw {
+        if ctx.request.db().await?.withdraw_tip(id, user.id, form.get(field::KEY)).await? {
             return Ok(ctx.redirect(to::PRESS.done(Done::Withdrawn)));
         }
         let mut form = FormState::default();
-        form.refuse("", "That tip has already been taken up or withdrawn.");
+        form.refuse(field::WHOLE_FORM, "That tip has already been taken up or withdrawn.");
         return page(&ctx, form).await;
     }
-    let chosen = facts(&ctx).await?.into_iter().find(|offered| offered.key == form.get("fact"));
-    if chosen.is_none() && !form.get("fact").is_empty() {
-        form.refuse("fact", "The referee cannot certify that for you. Choose a fact from the list.");
+    let chosen = facts(&ctx).await?.into_iter().find(|offered| offered.key == form.get(field::FACT));
+    if chosen.is_none() && !form.get(field::FACT).is_empty() {
+        form.refuse(field::FACT, "The referee cannot certify that for you. Choose a fact from the list.");
     }
-    let text = fields::text(&mut form, "tip", "The tip", chosen.is_none(), MAX_TIP_CHARS);
-    let is_signed = form.get("signed") == "yes";
-    if let Some(offered) = chosen.as_ref().filter(|offered| !is_signed && form.get("warned") != offered.key) {
+    let text = fields::text(&mut form, field::TIP, "The tip", chosen.is_none(), MAX_TIP_CHARS);
+    let is_signed = form.get(field::SIGNED) == "yes";
+    if let Some(offered) = chosen.as_ref().filter(|offered| !is_signed && form.get(field::WARNED) != offered.key) {
         form.refuse(
-            "fact",
+            field::FACT,
             format!("This fact would give you away. {} Send the tip again if you accept that.", offered.fact.giveaway),
         );
-        form.set("warned", offered.key.clone());
+        form.set(field::WARNED, offered.key.clone());
     }
     let readers: Vec<UserId> = readers(&ctx).await?.iter().map(|member| member.user_id).collect();
     let mut db = ctx.request.site.store.begin().await?;
     if form.is_valid() && db.count_attempt(&format!("tips {}", user.id), ctx.request.now, DAY).await?.0 > MAX_TIPS_A_DAY
     {
-        form.refuse("", format!("You can send at most {MAX_TIPS_A_DAY} tips in a day."));
+        form.refuse(field::WHOLE_FORM, format!("You can send at most {MAX_TIPS_A_DAY} tips in a day."));
     }
     if !form.is_valid() {
         drop(db);
@@ -153,7 +153,7 @@ pub async fn send(ctx: CampaignContext) -> Reply {
         // A form that is sent again is one tip, unless it was changed first.
         key: tokens::key_of(
             "tip",
-            &format!("{} {} {is_signed} {text}", tokens::given_or_new(form.get("key")), form.get("fact")),
+            &format!("{} {} {is_signed} {text}", tokens::given_or_new(form.get(field::KEY)), form.get(field::FACT)),
         ),
         signature: ctx.entrant().filter(|_| is_signed).map(|entrant| entrant.name().to_owned()),
         day: ctx.campaign.today(ctx.request.now)?,
@@ -178,16 +178,16 @@ pub async fn tip_box(Allowed { ctx, ref user, .. }: Allowed<can::Write>) -> Repl
 pub async fn act(Allowed { ctx, ref user, .. }: Allowed<can::Write>) -> Reply {
     let id = ctx.campaign.id;
     let mut db = ctx.request.site.store.begin().await?;
-    let tip = db.tip_to(id, user.id, ctx.request.field("tip")).await?.ok_or(WebError::NotFound)?;
-    let state = match ctx.request.field("do") {
-        "draft" => TipState::Used,
+    let tip = db.tip_to(id, user.id, ctx.request.field(field::TIP)).await?.ok_or(WebError::NotFound)?;
+    let state = match ctx.request.action() {
+        Action::Draft => TipState::Used,
         // A story may rest on it, so its sender cannot take it back.
         _ if tip.state == TipState::Used => TipState::Used,
-        "spike" => TipState::Spiked,
+        Action::Spike => TipState::Spiked,
         _ => TipState::New,
     };
     db.mark_tip(id, user.id, &tip.key, state).await?;
-    if ctx.request.field("do") != "draft" {
+    if ctx.request.action() != Action::Draft {
         db.commit().await?;
         return Ok(ctx.redirect(to::NEWSROOM_TIPS.done(Done::Saved)));
     }

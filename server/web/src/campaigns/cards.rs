@@ -9,7 +9,11 @@ use galaxy_engine::{
     },
     tabletop::cards::Files,
 };
-use galaxy_model::{confirmations::Done, forms::FormState, routes::to};
+use galaxy_model::{
+    confirmations::Done,
+    forms::{Action, FormState, field},
+    routes::to,
+};
 use galaxy_site::play::settle_and_commit;
 use galaxy_store::people::Role;
 
@@ -31,12 +35,12 @@ fn asked<'a>(ctx: &CampaignContext, among: impl IntoIterator<Item = &'a Layout>)
 
 /// The cards in a form's file or pasted rows. Their text is left in the form, so that a fault can be mended there.
 pub fn read_upload(request: &RequestContext, form: &mut FormState, layout: &Layout) -> Option<Sheet> {
-    text_file(request, form, "cards");
-    if form.is_valid() && form.get("cards").trim().is_empty() {
-        form.refuse("file", "Choose a file that has cards in it, or paste its rows.");
+    text_file(request, form, field::CARDS);
+    if form.is_valid() && form.get(field::CARDS).trim().is_empty() {
+        form.refuse(field::FILE, "Choose a file that has cards in it, or paste its rows.");
     }
-    let read = form.is_valid().then(|| layout.read(form.get("cards")))?;
-    read.map_err(|faults| faults.iter().for_each(|fault| form.refuse("", fault.to_string()))).ok()
+    let read = form.is_valid().then(|| layout.read(form.get(field::CARDS)))?;
+    read.map_err(|faults| faults.iter().for_each(|fault| form.refuse(field::WHOLE_FORM, fault.to_string()))).ok()
 }
 
 fn card_file(files: &Form, layout: &'static Layout) -> anyhow::Result<CardFile> {
@@ -71,15 +75,16 @@ pub async fn show_to_host(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
 
 pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let (layout, mut form) = (asked(&ctx, ctx.card_files()?.hosts)?, ctx.request.form());
-    let (content, deed) = if form.get("do") == "remove" {
+    let (content, deed) = if form.action() == Action::Remove {
         (None, format!("went back to the practice set for {}.", key(layout)))
     } else {
         // A file that comes with “use” has not been previewed.
-        let is_confirmed = form.get("do") == "use" && ctx.request.file().is_none();
+        let is_confirmed = form.action() == Action::Use && ctx.request.file().is_none();
         match read_upload(&ctx.request, &mut form, layout) {
-            Some(sheet) if is_confirmed => {
-                (Some(form.get("cards")), format!("loaded {}, with {}.", key(layout), count(sheet.rows.len(), "row")))
-            }
+            Some(sheet) if is_confirmed => (
+                Some(form.get(field::CARDS)),
+                format!("loaded {}, with {}.", key(layout), count(sheet.rows.len(), "row")),
+            ),
             checked => return page(&ctx, &form, checked.as_ref()).await,
         }
     };

@@ -7,7 +7,7 @@ use galaxy_app::campaigns::create::new_campaign;
 use galaxy_engine::kit::Moment;
 use galaxy_model::{
     confirmations::Done,
-    forms::FormState,
+    forms::{FieldName, FormState, field},
     limits::{MAX_SLUG_CHARS, MAX_TITLE_CHARS},
     routes::to,
 };
@@ -30,37 +30,40 @@ pub(super) impl Campaign {
     fn as_form(&self) -> FormState {
         let calendar = &self.calendar;
         let mut form = FormState::with([
-            ("title", self.title.clone()),
-            ("tagline", self.tagline.clone()),
-            ("visibility", (if self.is_public { "public" } else { "private" }).to_owned()),
-            ("zone", calendar.zone_name().to_owned()),
-            ("day_end", calendar.day_end.strftime("%H:%M").to_string()),
-            ("start_date", calendar.start_date.to_string()),
+            (field::TITLE, self.title.clone()),
+            (field::TAGLINE, self.tagline.clone()),
+            (field::VISIBILITY, (if self.is_public { "public" } else { "private" }).to_owned()),
+            (field::ZONE, calendar.zone_name().to_owned()),
+            (field::DAY_END, calendar.day_end.strftime("%H:%M").to_string()),
+            (field::START_DATE, calendar.start_date.to_string()),
         ]);
-        calendar.weekdays_off().for_each(|day| form.set(day, "yes"));
+        calendar.weekdays_off().for_each(|day| form.set(FieldName::listed(day), "yes"));
         form
     }
 
     fn read_identity(&mut self, form: &mut FormState) {
-        self.title = fields::line(form, "title", "The title", true, MAX_TITLE_CHARS);
-        self.tagline = fields::line(form, "tagline", "The tagline", false, MAX_TITLE_CHARS);
-        self.is_public = form.get("visibility") == "public";
+        self.title = fields::line(form, field::TITLE, "The title", true, MAX_TITLE_CHARS);
+        self.tagline = fields::line(form, field::TAGLINE, "The tagline", false, MAX_TITLE_CHARS);
+        self.is_public = form.get(field::VISIBILITY) == "public";
     }
 
     fn read_clock(&mut self, form: &mut FormState, now: Moment) -> Result<()> {
-        self.calendar.zone = fields::zone(form, "zone").unwrap_or(TimeZone::UTC);
-        match Time::strptime("%H:%M", form.get("day_end").trim()) {
+        self.calendar.zone = fields::zone(form, field::ZONE).unwrap_or(TimeZone::UTC);
+        match Time::strptime("%H:%M", form.get(field::DAY_END).trim()) {
             Ok(day_end) => self.calendar.day_end = day_end,
             Err(_) => form.refuse(
-                "day_end",
-                format!("“{}” is not a time of day. Write it like this: 04:00.", form.get("day_end")),
+                field::DAY_END,
+                format!("“{}” is not a time of day. Write it like this: 04:00.", form.get(field::DAY_END)),
             ),
         }
-        let is_unchanged = form.get("start_date") == self.calendar.start_date.to_string();
+        let is_unchanged = form.get(field::START_DATE) == self.calendar.start_date.to_string();
         if !self.has_started() && !is_unchanged {
             let earliest = self.calendar.day_of(now)?.yesterday()?;
-            let given =
-                if form.get("start_date").is_empty() { None } else { fields::date(form, "start_date", earliest) };
+            let given = if form.get(field::START_DATE).is_empty() {
+                None
+            } else {
+                fields::date(form, field::START_DATE, earliest)
+            };
             self.calendar.start_date = given.unwrap_or(earliest);
         }
         Ok(())
@@ -84,31 +87,31 @@ async fn page(request: &RequestContext, form: &FormState) -> Reply {
 
 pub async fn show(Owner { request, .. }: Owner) -> Reply {
     let mut form = blank(&request)?.as_form();
-    form.set("start_date", "");
+    form.set(field::START_DATE, "");
     page(&request, &form).await
 }
 
 pub async fn submit(Owner { request, ref user }: Owner) -> Reply {
     let mut form = request.form();
     let mut campaign = blank(&request)?;
-    let wanted = Some(request.field("edition")).filter(|id| !id.is_empty()).unwrap_or(&campaign.game.id);
+    let wanted = Some(request.field(field::EDITION)).filter(|id| !id.is_empty()).unwrap_or(&campaign.game.id);
     let offered = library::published(&request, &mut request.db().await?).await?;
     match offered.into_iter().find(|edition| edition.id() == wanted) {
         Some(edition) => {
             (campaign.game, campaign.edition, campaign.options) =
                 (Arc::clone(&edition.game), edition.id().to_owned(), edition.settings)
         }
-        None => form.refuse("edition", "Choose a rulebook from the list."),
+        None => form.refuse(field::EDITION, "Choose a rulebook from the list."),
     }
     campaign.read_identity(&mut form);
     campaign.read_clock(&mut form, request.now)?;
-    campaign.slug = match form.get("slug").trim().to_lowercase() {
+    campaign.slug = match form.get(field::SLUG).trim().to_lowercase() {
         typed if typed.is_empty() => slug::ascii(&campaign.title),
         typed => typed,
     };
     if campaign.slug.is_empty() || campaign.slug != slug::ascii(&campaign.slug) {
         form.refuse(
-            "slug",
+            field::SLUG,
             format!("Give an address of up to {MAX_SLUG_CHARS} letters a to z, digits and single hyphens."),
         );
     }
@@ -119,7 +122,7 @@ pub async fn submit(Owner { request, ref user }: Owner) -> Reply {
             db.commit().await?;
             return Ok(redirect(to::SETTINGS.done(Done::Created).of(&campaign.slug)));
         }
-        form.refuse("slug", format!("The address /c/{} is taken. Choose another.", campaign.slug));
+        form.refuse(field::SLUG, format!("The address /c/{} is taken. Choose another.", campaign.slug));
     }
     page(&request, &form).await
 }

@@ -8,7 +8,7 @@ use galaxy_engine::{
 };
 use galaxy_model::{
     confirmations::Done,
-    forms::FormState,
+    forms::{Action, FieldName, FormState, field},
     limits::DAY,
     notices::{Item, Kind},
     routes::to,
@@ -42,7 +42,7 @@ use crate::{
 async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
     let gaps_in_cards = gaps_in_cards(ctx, &mut ctx.request.db().await?).await?;
     let mut form = form.clone();
-    form.set("key", tokens::random());
+    form.set(field::KEY, tokens::random());
     let applicant = |entrant: &Entrant| Applicant {
         id: entrant.id,
         name: entrant.name().to_owned(),
@@ -94,19 +94,20 @@ async fn gaps_in_cards(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<String>
 async fn act(ctx: &CampaignContext, tx: &mut CampaignTx) -> Result<Done> {
     let id = ctx.campaign.id;
     let entrants = tx.db.entrants(id).await?;
-    let unseated =
-        entrants.iter().find(|entrant| entrant.id.to_string() == ctx.request.field("empire") && entrant.seat.is_none());
+    let unseated = entrants
+        .iter()
+        .find(|entrant| entrant.id.to_string() == ctx.request.field(field::EMPIRE) && entrant.seat.is_none());
     let fewest = ctx.campaign.game.forms.min_seats;
-    Ok(match (ctx.request.field("do"), &tx.campaign.stage, unseated) {
-        ("start", Stage::Lobby, _) if entrants.iter().filter(|entrant| entrant.is_accepted).count() < fewest => {
+    Ok(match (ctx.request.action(), &tx.campaign.stage, unseated) {
+        (Action::Start, Stage::Lobby, _) if entrants.iter().filter(|entrant| entrant.is_accepted).count() < fewest => {
             return Err(refused(format!(
                 "The game needs at least {fewest} {} to start.",
                 ctx.campaign.game.nouns.sides
             )));
         }
-        ("start", Stage::Lobby, _) if ctx.campaign.game.is_refereed() => {
+        (Action::Start, Stage::Lobby, _) if ctx.campaign.game.is_refereed() => {
             let gaps = gaps_in_cards(ctx, &mut tx.db).await?;
-            if !gaps.is_empty() && ctx.request.field("practice_cards").is_empty() {
+            if !gaps.is_empty() && ctx.request.field(field::PRACTICE_CARDS).is_empty() {
                 let gaps = list(gaps, "and");
                 return Err(refused(format!(
                     "You have loaded cards of your own, but no {gaps}. Load those too, or tick the box to start without them."
@@ -120,13 +121,13 @@ async fn act(ctx: &CampaignContext, tx: &mut CampaignTx) -> Result<Done> {
             advance_to(tx, tx.now).await?;
             if tx.is_running() { Done::Started } else { Done::Waiting }
         }
-        ("postpone", Stage::Starting, _) => {
+        (Action::Postpone, Stage::Starting, _) => {
             tx.campaign.stage = Stage::Lobby;
             ctx.log(&mut tx.db, "put off the start.").await?;
             Done::Saved
         }
-        (wish @ ("pause" | "resume"), Stage::Running(_), _) => {
-            let pause = wish == "pause";
+        (wish @ (Action::Pause | Action::Resume), Stage::Running(_), _) => {
+            let pause = wish == Action::Pause;
             if std::mem::replace(&mut tx.campaign.calendar.pause_is_ordered, pause) != pause {
                 let news = if pause {
                     "The host pauses the game, from the end of this day."
@@ -138,14 +139,14 @@ async fn act(ctx: &CampaignContext, tx: &mut CampaignTx) -> Result<Done> {
             }
             Done::Announced
         }
-        ("approve", _, Some(entrant)) => {
+        (Action::Approve, _, Some(entrant)) => {
             ctx.log(&mut tx.db, &format!("let {} join.", entrant.name())).await?;
             tx.notify(entrant.user_id, Item::new(Kind::Campaign, tx.now, "The host has let you join.", to::TURN))
                 .await?;
             admit(tx, entrant.clone()).await?;
             Done::Approved
         }
-        ("remove", _, Some(entrant)) => {
+        (Action::Remove, _, Some(entrant)) => {
             let deed = if entrant.is_accepted {
                 format!("removed {} from the roster.", entrant.name())
             } else {
@@ -166,7 +167,7 @@ async fn act(ctx: &CampaignContext, tx: &mut CampaignTx) -> Result<Done> {
     })
 }
 
-fn chosen_seat(ctx: &CampaignContext, form: &mut FormState, key: &str) -> Option<Seat> {
+fn chosen_seat(ctx: &CampaignContext, form: &mut FormState, key: FieldName) -> Option<Seat> {
     let seat =
         ctx.entrants.iter().find(|entrant| entrant.id.to_string() == form.get(key)).and_then(|entrant| entrant.seat);
     if seat.is_none() {
@@ -179,7 +180,7 @@ async fn decree(ctx: &CampaignContext, mut form: FormState, directive: Option<Di
     if let Some(directive) = directive.filter(|_| form.is_valid()) {
         let mut tx = ctx.begin().await?;
         // A fine cannot be undone, so a double click must not levy it twice.
-        let key = tokens::digest("decree", &format!("{} {directive:?}", tokens::given_or_new(form.get("key"))));
+        let key = tokens::digest("decree", &format!("{} {directive:?}", tokens::given_or_new(form.get(field::KEY))));
         if tx.db.count_attempt(&key, tx.now, DAY).await?.0 > 1 {
             return Ok(ctx.redirect(to::SETTINGS.done(Done::Repeat)));
         }
@@ -198,7 +199,7 @@ async fn decree(ctx: &CampaignContext, mut form: FormState, directive: Option<Di
 
 pub async fn handicap(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let mut form = ctx.request.form();
-    let seat = chosen_seat(&ctx, &mut form, "handicapped");
+    let seat = chosen_seat(&ctx, &mut form, field::HANDICAPPED);
     let cleaned = fields::clean(&ctx.campaign.game.forms.handicap.clone(), &form.values);
     let terms = form.accept(cleaned);
     decree(&ctx, form, seat.zip(terms).map(|(seat, terms)| Directive::Handicap(seat, terms))).await
@@ -206,9 +207,9 @@ pub async fn handicap(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
 
 pub async fn expel(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let mut form = ctx.request.form();
-    let seat = chosen_seat(&ctx, &mut form, "expelled");
-    if form.get("sure").is_empty() {
-        form.refuse("sure", "Tick the box to confirm the expulsion.");
+    let seat = chosen_seat(&ctx, &mut form, field::EXPELLED);
+    if form.get(field::SURE).is_empty() {
+        form.refuse(field::SURE, "Tick the box to confirm the expulsion.");
     }
     decree(&ctx, form, seat.map(Directive::Expel)).await
 }

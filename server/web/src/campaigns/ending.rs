@@ -6,7 +6,7 @@ use anyhow::Result;
 use galaxy_app::campaigns::ending::{Ending, ending};
 use galaxy_model::{
     confirmations::Done,
-    forms::FormState,
+    forms::{Action, FormState, field},
     limits::{DAY, MAX_SLUG_CHARS, MAX_TITLE_CHARS},
     routes::to,
 };
@@ -113,8 +113,8 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
     let mut tx = ctx.begin().await?;
     let campaign = tx.campaign.clone();
     let mut next = to::SETTINGS_END.done(Done::Logged).of(&ctx.campaign.slug);
-    let outcome = match (ctx.request.field("do"), &campaign.stage) {
-        ("vote", Stage::Running(_)) if !campaign.is_archived => {
+    let outcome = match (ctx.request.action(), &campaign.stage) {
+        (Action::Vote, Stage::Running(_)) if !campaign.is_archived => {
             if tx.db.count_attempt(&format!("end vote {id}"), tx.now, DAY).await?.0 > 1 {
                 Err("You have already called a vote in the last day.")
             } else {
@@ -127,11 +127,11 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
                 Ok("called a vote on ending the game.")
             }
         }
-        ("archive", _) if is_awaiting_answers(&mut tx).await? => {
+        (Action::Archive, _) if is_awaiting_answers(&mut tx).await? => {
             Err("A vote, a handover or a time to appeal is still open. Archiving would keep players from answering.")
         }
-        (wish @ ("archive" | "restore"), _)
-            if can_archive(&campaign) && campaign.is_archived != (wish == "archive") =>
+        (wish @ (Action::Archive | Action::Restore), _)
+            if can_archive(&campaign) && campaign.is_archived != (wish == Action::Archive) =>
         {
             tx.campaign.is_archived = !campaign.is_archived;
             Ok(if campaign.is_archived {
@@ -140,20 +140,22 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
                 "archived the campaign."
             })
         }
-        ("rematch", Stage::Finished { .. }) if campaign.rematch.is_none() => {
+        (Action::Rematch, Stage::Finished { .. }) if campaign.rematch.is_none() => {
             next = to::SETTINGS.done(Done::Created).of(&rematch(&mut tx).await?);
             Ok("opened a rematch.")
         }
-        ("delete", _) if campaign.is_archived && form.get("address").trim().eq_ignore_ascii_case(&campaign.slug) => {
+        (Action::Delete, _)
+            if campaign.is_archived && form.get(field::ADDRESS).trim().eq_ignore_ascii_case(&campaign.slug) =>
+        {
             tx.db.delete_campaign(&campaign).await?;
             tx.db.commit().await?;
             galaxy_site::jobs::housekeeping::purge(&ctx.request.site.store).await?;
             return Ok(redirect(to::HOME.done(Done::Removed)));
         }
-        ("delete", _) if campaign.is_archived => Err("That is not the campaign’s address. Nothing was deleted."),
+        (Action::Delete, _) if campaign.is_archived => Err("That is not the campaign’s address. Nothing was deleted."),
         _ => Err(OVERTAKEN),
     };
-    let Ok(deed) = outcome.map_err(|refusal| form.refuse("", refusal)) else {
+    let Ok(deed) = outcome.map_err(|refusal| form.refuse(field::WHOLE_FORM, refusal)) else {
         drop(tx);
         return page(&ctx, &form).await;
     };

@@ -4,7 +4,7 @@ use galaxy_app::campaigns::join::{JoinStage, join};
 use galaxy_engine::kit::name::caseless;
 use galaxy_model::{
     confirmations::Done,
-    forms::FormState,
+    forms::{FormState, field},
     limits::{MAX_OPEN_REQUESTS, MAX_PASSAGE_CHARS},
     routes::to,
 };
@@ -55,9 +55,9 @@ pub async fn show(ctx: CampaignContext) -> Reply {
     }
     let entrant = ctx.entrant().cloned().unwrap_or_default();
     let mut form = FormState::with(entrant.entry);
-    form.set("lore", entrant.lore);
+    form.set(field::LORE, entrant.lore);
     if ctx.campaign.game.nouns.is_person {
-        form.values.entry("name".to_owned()).or_insert(ctx.request.user()?.name.clone());
+        form.set_if_missing(field::NAME, ctx.request.user()?.name.clone());
     }
     page(&ctx, stage(&ctx, ctx.entrant())?, &form)
 }
@@ -73,14 +73,17 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     let is_renamed =
         entrant.entry.iter().any(|(key, name)| form.values.get(key).is_some_and(|typed| typed.trim() != name));
     if stage == JoinStage::Playing && is_renamed {
-        form.refuse("", "The game has started, so your names are fixed. Send this again to save the history alone.");
+        form.refuse(
+            field::WHOLE_FORM,
+            "The game has started, so your names are fixed. Send this again to save the history alone.",
+        );
     }
     if stage != JoinStage::Playing {
         let cleaned = ctx.campaign.game.rules.clean_entry(&form.values);
         entrant.entry = form.accept(cleaned).unwrap_or_default();
         if let Some(other) = others.iter().find(|other| caseless(other.name()) == caseless(entrant.name())) {
             form.refuse(
-                "name",
+                field::NAME,
                 format!(
                     "{} is already called {}. Choose another name.",
                     galaxy_engine::kit::prose::capitalized(&ctx.campaign.game.nouns.a_side),
@@ -89,9 +92,12 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
             );
         }
     }
-    entrant.lore = fields::markdown(&mut form, "lore", "The history", false, MAX_PASSAGE_CHARS);
+    entrant.lore = fields::markdown(&mut form, field::LORE, "The history", false, MAX_PASSAGE_CHARS);
     if stage == JoinStage::MustAsk && others.iter().filter(|other| !other.is_accepted).count() >= MAX_OPEN_REQUESTS {
-        form.refuse("", format!("The host already has {MAX_OPEN_REQUESTS} requests to answer. Try again later."));
+        form.refuse(
+            field::WHOLE_FORM,
+            format!("The host already has {MAX_OPEN_REQUESTS} requests to answer. Try again later."),
+        );
     }
     if form.is_valid() && stage == JoinStage::Invited {
         form.check(admit(&mut tx, entrant).await)?;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use galaxy_app::campaigns::people;
 use galaxy_model::{
     confirmations::Done,
-    forms::FormState,
+    forms::{Action, FieldName, FormState, field},
     ids::UserId,
     limits::{INVITATION_LIFE, MAX_OPEN_INVITATIONS, MAX_TITLE_CHARS},
     notices::{Item, Kind},
@@ -68,20 +68,20 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
     let mut form = ctx.request.form();
     let mut tx = ctx.begin().await?;
     let db = &mut tx.db;
-    let member = db.members(id).await?.into_iter().find(|member| member.user_id.to_string() == form.get("member"));
-    let done = match (ctx.request.field("do"), member) {
-        ("invite", _) => invite(&ctx, db, host.id, &mut form).await.map(|()| Done::Invited)?,
-        ("revoke", _) => {
-            if db.take_invitation(id, form.get("token")).await? {
+    let member = db.members(id).await?.into_iter().find(|member| member.user_id.to_string() == form.get(field::MEMBER));
+    let done = match (ctx.request.action(), member) {
+        (Action::Invite, _) => invite(&ctx, db, host.id, &mut form).await.map(|()| Done::Invited)?,
+        (Action::Revoke, _) => {
+            if db.take_invitation(id, form.get(field::TOKEN)).await? {
                 ctx.log(db, "revoked an invitation.").await?;
             }
             Done::Removed
         }
-        ("roles", Some(member)) => {
+        (Action::Roles, Some(member)) => {
             // A member with no duty left stays a member.
             db.grant(id, member.user_id, Role::Reader).await?;
             for duty in DUTIES {
-                let is_wanted = !form.get(duty.key()).is_empty();
+                let is_wanted = !form.get(FieldName::listed(duty.key())).is_empty();
                 if is_wanted != member.roles.contains(&duty) {
                     let deed = if is_wanted {
                         format!("made {} a {}.", member.name, duty.key())
@@ -107,7 +107,7 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
             }
             Done::Saved
         }
-        ("remove", Some(member)) if !is_in_the_game(&ctx, &member) => {
+        (Action::Remove, Some(member)) if !is_in_the_game(&ctx, &member) => {
             ctx.log(db, &format!("removed {} from the campaign.", member.name)).await?;
             db.delete_entrant(id, member.user_id).await?;
             let news = format!("The host has removed you from {}.", ctx.campaign.title);
@@ -118,7 +118,7 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
             Done::Removed
         }
         _ => {
-            form.refuse("", OVERTAKEN);
+            form.refuse(field::WHOLE_FORM, OVERTAKEN);
             Done::Saved
         }
     };
@@ -132,7 +132,7 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
         .map(|member| member.user_id)
         .collect();
     if hosts.is_empty() {
-        form.refuse("", "A campaign needs a host. Make someone else a host first.");
+        form.refuse(field::WHOLE_FORM, "A campaign needs a host. Make someone else a host first.");
     }
     if !form.is_valid() {
         drop(tx);
@@ -144,14 +144,14 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
 }
 
 async fn invite(ctx: &CampaignContext, db: &mut Db, host: UserId, form: &mut FormState) -> Result<()> {
-    let note = fields::line(form, "note", "The note", false, MAX_TITLE_CHARS);
+    let note = fields::line(form, field::NOTE, "The note", false, MAX_TITLE_CHARS);
     if db.invitations(ctx.campaign.id, ctx.request.now).await?.len() >= MAX_OPEN_INVITATIONS {
         form.refuse(
-            "",
+            field::WHOLE_FORM,
             format!("A campaign can have at most {MAX_OPEN_INVITATIONS} open invitations. Revoke one first."),
         );
     }
-    match Role::from_key(form.get("role")) {
+    match Role::from_key(form.get(field::ROLE)) {
         Some(role) => {
             ctx.log(db, &format!("made an invitation for a {}.", role.key())).await?;
             db.create_invitation(
@@ -161,7 +161,7 @@ async fn invite(ctx: &CampaignContext, db: &mut Db, host: UserId, form: &mut For
             )
             .await?
         }
-        None => form.refuse("role", "Choose a role from the list."),
+        None => form.refuse(field::ROLE, "Choose a role from the list."),
     }
     Ok(())
 }

@@ -2,7 +2,12 @@
 
 use galaxy_app::campaigns::positions::positions;
 use galaxy_engine::kit::fields::{FieldKind, Form};
-use galaxy_model::{confirmations::Done, forms::FormState, limits::MAX_FORM_BYTES, routes::to};
+use galaxy_model::{
+    confirmations::Done,
+    forms::{Action, FormState, field},
+    limits::MAX_FORM_BYTES,
+    routes::to,
+};
 use galaxy_site::{
     error::CheckOnForm,
     json_input::Input,
@@ -91,14 +96,14 @@ pub async fn show(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
 pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> Reply {
     let id = ctx.campaign.id;
     let mut form = ctx.request.form();
-    text_file(&ctx.request, &mut form, "body");
-    let file = read(&ctx, form.get("body")).map_err(|fault| form.refuse("body", fault));
+    text_file(&ctx.request, &mut form, field::BODY);
+    let file = read(&ctx, form.get(field::BODY)).map_err(|fault| form.refuse(field::BODY, fault));
     let Some(file) = file.ok().filter(|_| form.is_valid()) else { return page(&ctx, Vec::new(), &form).await };
     let mut tx = ctx.begin().await?;
     check_stage(&ctx, &tx.campaign.stage)?;
     // A check is the real thing, left uncommitted.
-    let names = form.check_field("body", move_in(&mut tx, file.json, file.settings).await)?.unwrap_or_default();
-    if form.get("do") == "start" && form.is_valid() {
+    let names = form.check_field(field::BODY, move_in(&mut tx, file.json, file.settings).await)?.unwrap_or_default();
+    if form.action() == Action::Start && form.is_valid() {
         let (members, lobby) = (tx.db.members(id).await?, tx.db.entrants(id).await?);
         let mut players: Vec<Entrant> = Vec::new();
         for (at, (mut entry, name)) in file.entries.into_iter().zip(&names).enumerate() {

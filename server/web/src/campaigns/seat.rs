@@ -5,7 +5,7 @@ use galaxy_app::campaigns::seats::{self as pages, OwnSeat};
 use galaxy_engine::kit::Moment;
 use galaxy_model::{
     confirmations::Done,
-    forms::FormState,
+    forms::{Action, FormState, field},
     ids::{CampaignId, EntrantId, UserId},
     notices::{Item, Kind},
     routes::to,
@@ -57,15 +57,19 @@ pub(super) async fn read_handover(
     due_at: Moment,
     is_temporary: bool,
 ) -> Result<Option<Handover>> {
-    let member =
-        tx.db.members(tx.campaign.id).await?.into_iter().find(|member| member.user_id.to_string() == form.get("to"));
+    let member = tx
+        .db
+        .members(tx.campaign.id)
+        .await?
+        .into_iter()
+        .find(|member| member.user_id.to_string() == form.get(field::TO));
     if member.is_none() {
-        form.refuse("to", "Choose a member of the campaign.");
+        form.refuse(field::TO, "Choose a member of the campaign.");
     }
     let calendar = &tx.campaign.calendar;
     let earliest = calendar.day_of(due_at)?;
     let until = is_temporary
-        .then(|| fields::date(form, "last_day", earliest))
+        .then(|| fields::date(form, field::LAST_DAY, earliest))
         .flatten()
         .map(|day| calendar.end_of(day))
         .transpose()?;
@@ -131,9 +135,9 @@ async fn answer_offer(tx: &mut CampaignTx, user: &User, form: &FormState) -> Res
     let offer = offers(&mut tx.db, tx.campaign.id, user.id)
         .await?
         .into_iter()
-        .find(|each| each.entrant.to_string() == form.get("empire"));
+        .find(|each| each.entrant.to_string() == form.get(field::EMPIRE));
     let Some(offer) = offer else { return Err(refused(OVERTAKEN)) };
-    if form.get("do") == "accept" {
+    if form.action() == Action::Accept {
         return advance_handover(tx, &Handover { is_accepted: true, ..offer }).await;
     }
     tx.db.drop_handover(offer.entrant).await?;
@@ -151,26 +155,26 @@ async fn act_on_own(ctx: &CampaignContext, tx: &mut CampaignTx, form: &mut FormS
         .handovers(ctx.campaign.id)
         .await?
         .into_iter()
-        .find(|each| each.entrant == entrant.id && each.to.0.to_string() == form.get("to"));
-    Ok(match (ctx.request.field("do"), proposed) {
-        ("consent", Some(handover)) => advance_handover(tx, &Handover { due_at: now, ..handover }).await?,
-        ("refuse", Some(handover)) => {
+        .find(|each| each.entrant == entrant.id && each.to.0.to_string() == form.get(field::TO));
+    Ok(match (ctx.request.action(), proposed) {
+        (Action::Consent, Some(handover)) => advance_handover(tx, &Handover { due_at: now, ..handover }).await?,
+        (Action::Refuse, Some(handover)) => {
             let news = format!("The handover of {} is off.", entrant.name());
             tx.notify(handover.to.0, Item::new(Kind::Seat, now, news, to::SEAT)).await?;
             tx.db.drop_handover(entrant.id).await?;
             tx.announce(format!("{} keeps {}: the handover is off.", entrant.player, entrant.name())).await?
         }
-        ("return", _) if entrant.absence.is_some() => end_absence(tx, entrant).await?,
-        (action @ ("mind" | "unmind"), _)
+        (Action::Return, _) if entrant.absence.is_some() => end_absence(tx, entrant).await?,
+        (action @ (Action::Mind | Action::Unmind), _)
             if !ctx.campaign.is_practice
                 && entrant.seat.is_some()
                 && entrant.has_a_voice()
                 && ctx.campaign.game.rules.bots().is_some()
-                && entrant.bot.is_some() == (action == "unmind") =>
+                && entrant.bot.is_some() == (action == Action::Unmind) =>
         {
-            let_bot_mind(tx, entrant, action == "mind").await?
+            let_bot_mind(tx, entrant, action == Action::Mind).await?
         }
-        ("away", _) => match read_handover(tx, form, entrant.id, now, true).await? {
+        (Action::Away, _) => match read_handover(tx, form, entrant.id, now, true).await? {
             Some(handover) => advance_handover(tx, &handover).await?,
             None => {}
         },
@@ -181,8 +185,8 @@ async fn act_on_own(ctx: &CampaignContext, tx: &mut CampaignTx, form: &mut FormS
 pub async fn submit(Allowed { ctx, ref user, .. }: Allowed<can::ManageOwnSeat>) -> Reply {
     let mut form = ctx.request.form();
     let mut tx = ctx.begin().await?;
-    let outcome = match ctx.request.field("do") {
-        "accept" | "decline" => answer_offer(&mut tx, user, &form).await,
+    let outcome = match ctx.request.action() {
+        Action::Accept | Action::Decline => answer_offer(&mut tx, user, &form).await,
         _ => {
             let entrants = tx.db.entrants(ctx.campaign.id).await?;
             act_on_own(&ctx, &mut tx, &mut form, own(&ctx, &entrants)?).await

@@ -8,7 +8,7 @@ use galaxy_engine::{
 };
 use galaxy_model::{
     confirmations::Done,
-    forms::FormState,
+    forms::{Action, FormState, field},
     limits::{DAY, HANDOVER_NOTICE, MISSED_TURNS_FOR_A_BOT, REMINDER_INTERVAL},
     notices::{Item, Kind},
     routes::to,
@@ -72,7 +72,7 @@ pub async fn show(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
 
 /// This and the next return what to log, or why not.
 async fn propose(tx: &mut CampaignTx, entrant: &Entrant, form: &mut FormState) -> Result<String> {
-    let (due_at, is_temporary) = (tx.now + HANDOVER_NOTICE, !form.get("last_day").is_empty());
+    let (due_at, is_temporary) = (tx.now + HANDOVER_NOTICE, !form.get(field::LAST_DAY).is_empty());
     let Some(handover) = seat::read_handover(tx, form, entrant.id, due_at, is_temporary).await? else {
         return Ok(String::new());
     };
@@ -97,8 +97,8 @@ async fn propose(tx: &mut CampaignTx, entrant: &Entrant, form: &mut FormState) -
 }
 
 async fn correct(tx: &mut CampaignTx, entrant: &Entrant, form: &mut FormState) -> Result<String> {
-    let from = Some(form.get("wrong").trim()).filter(|from| !from.is_empty()).unwrap_or(entrant.name()).to_owned();
-    let (to, seat) = match (Name::new(form.get("right")), entrant.seat) {
+    let from = Some(form.get(field::WRONG).trim()).filter(|from| !from.is_empty()).unwrap_or(entrant.name()).to_owned();
+    let (to, seat) = match (Name::new(form.get(field::RIGHT)), entrant.seat) {
         (Ok(to), Some(seat)) => (to, seat),
         (Err(fault), _) => return Err(refused(fault.to_string())),
         (_, None) => return Err(refused("Until the game starts, players change their own names.")),
@@ -137,10 +137,10 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
     let mut form = ctx.request.form();
     let mut tx = ctx.begin().await?;
     let entrant =
-        tx.find_entrant(|entrant| entrant.is_accepted && entrant.id.to_string() == form.get("empire")).await?;
-    let is_pending = tx.db.handovers(id).await?.iter().any(|each| each.entrant.to_string() == form.get("empire"));
-    let outcome = match (ctx.request.field("do"), &entrant) {
-        ("seat-bot", _) => {
+        tx.find_entrant(|entrant| entrant.is_accepted && entrant.id.to_string() == form.get(field::EMPIRE)).await?;
+    let is_pending = tx.db.handovers(id).await?.iter().any(|each| each.entrant.to_string() == form.get(field::EMPIRE));
+    let outcome = match (ctx.request.action(), &entrant) {
+        (Action::SeatBot, _) => {
             let character = ctx
                 .campaign
                 .game
@@ -148,14 +148,14 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
                 .bots()
                 .iter()
                 .flat_map(|bots| bots.characters())
-                .find(|bot| bot.key == form.get("character"));
+                .find(|bot| bot.key == form.get(field::CHARACTER));
             match character {
                 Some(character) => seat_bot(&mut tx, character).await.map(|name| format!("seated a bot, as {name}.")),
                 None => Err(refused("Choose a bot from the list.")),
             }
         }
         (_, None) => Err(refused("Choose one from the list.")),
-        ("remind", Some(entrant @ Entrant { seat: Some(seat), is_out: false, .. })) => {
+        (Action::Remind, Some(entrant @ Entrant { seat: Some(seat), is_out: false, .. })) => {
             if tx.db.count_attempt(&format!("reminder {}", entrant.id), tx.now, REMINDER_INTERVAL).await?.0 > 1 {
                 Err(refused(format!(
                     "{} has been reminded in the last {} hours.",
@@ -172,7 +172,7 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
                 Ok(format!("reminded {} of its turn.", entrant.name()))
             }
         }
-        ("mind", Some(entrant @ Entrant { seat: Some(seat), is_out: false, bot: None, .. })) => {
+        (Action::Mind, Some(entrant @ Entrant { seat: Some(seat), is_out: false, bot: None, .. })) => {
             if PublicGame::within(&tx)
                 .attendance()
                 .get(seat.index())
@@ -189,14 +189,14 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
                 )))
             }
         }
-        ("propose", Some(entrant)) => propose(&mut tx, entrant, &mut form).await,
-        ("cancel", Some(entrant)) if is_pending => {
+        (Action::Propose, Some(entrant)) => propose(&mut tx, entrant, &mut form).await,
+        (Action::Cancel, Some(entrant)) if is_pending => {
             tx.db.drop_handover(entrant.id).await?;
             tx.announce(format!("The host calls off the handover of {}.", entrant.name())).await?;
             Ok(format!("called off the handover of {}.", entrant.name()))
         }
-        ("correct", Some(entrant)) => correct(&mut tx, entrant, &mut form).await,
-        ("afresh", Some(entrant))
+        (Action::Correct, Some(entrant)) => correct(&mut tx, entrant, &mut form).await,
+        (Action::Afresh, Some(entrant))
             if entrant.is_out
                 && entrant.user_id.is_some()
                 && entrant.absence.is_none()

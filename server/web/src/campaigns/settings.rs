@@ -6,7 +6,7 @@ use galaxy_engine::kit::{HOUR, Moment, fields::Field, prose::list};
 use galaxy_model::{
     campaigns::WEEKDAYS,
     confirmations::Done,
-    forms::FormState,
+    forms::{Action, FieldName, FormState, field},
     limits::{MAX_HOLIDAYS, MAX_TITLE_CHARS},
     routes::{InCampaign, Route, to},
 };
@@ -73,7 +73,7 @@ pub async fn show_calendar(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
 pub async fn submit_calendar(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let mut form = ctx.request.form();
     let mut tx = ctx.begin().await?;
-    let news = if ctx.request.field("do") == "week" {
+    let news = if ctx.request.action() == Action::Week {
         set_week(&mut tx, &mut form)?
     } else {
         // The page's other form keeps its values.
@@ -92,17 +92,20 @@ fn set_week(tx: &mut CampaignTx, form: &mut FormState) -> Result<Option<String>>
     let before = campaign.calendar.clone();
     campaign.read_clock(form, tx.now)?;
     let calendar = &mut campaign.calendar;
-    calendar.days_off =
-        WEEKDAYS.into_iter().zip(0..).map(|(day, bit)| u8::from(!form.get(day).is_empty()) << bit).sum();
+    calendar.days_off = WEEKDAYS
+        .into_iter()
+        .zip(0..)
+        .map(|(day, bit)| u8::from(!form.get(FieldName::listed(day)).is_empty()) << bit)
+        .sum();
     if calendar.weekdays_off().count() == WEEKDAYS.len() {
-        form.refuse("days_off", "At least one day of the week must be played. To stop play, pause the game.");
+        form.refuse(field::DAYS_OFF, "At least one day of the week must be played. To stop play, pause the game.");
     }
     if let Stage::Running(day) = campaign.stage
         && form.is_valid()
         && calendar.end_of(day.date.tomorrow()?)? - day.ends_at < SHORTEST_DAY
     {
         form.refuse(
-            "day_end",
+            field::DAY_END,
             "That would make the next day shorter than 12 hours. A morning end falls on the next date and a later one on its own, so move it back through midnight, a few hours a day.",
         );
     }
@@ -117,24 +120,25 @@ async fn change_holidays(tx: &mut CampaignTx, form: &mut FormState) -> Result<Op
     let tomorrow = tx.campaign.today(tx.now)?.tomorrow()?;
     let mut holidays = tx.db.holidays(id).await?;
     holidays.retain(|(_, holiday)| holiday.last_day >= tomorrow);
-    if form.get("do") == "cancel" {
-        let Some((found, holiday)) = holidays.iter().find(|(each, _)| each.to_string() == form.get("holiday")) else {
+    if form.action() == Action::Cancel {
+        let Some((found, holiday)) = holidays.iter().find(|(each, _)| each.to_string() == form.get(field::HOLIDAY))
+        else {
             return Ok(None);
         };
         if holiday.reason.starts_with(PAUSE_REASON) {
-            form.refuse("", "That pause is part of a ruling, and only an appeal can lift it.");
+            form.refuse(field::WHOLE_FORM, "That pause is part of a ruling, and only an appeal can lift it.");
         }
         tx.db.delete_holiday(id, *found).await?;
         return Ok(Some(format!("The host cancels a break. {}.", holiday.description())));
     }
-    let reason = fields::line(form, "reason", "The occasion", false, MAX_TITLE_CHARS);
+    let reason = fields::line(form, field::REASON, "The occasion", false, MAX_TITLE_CHARS);
     if reason.starts_with(PAUSE_REASON) {
-        form.refuse("reason", "Those words are kept for the pauses that rulings order.");
+        form.refuse(field::REASON, "Those words are kept for the pauses that rulings order.");
     }
-    let first_day = fields::date(form, "first_day", tomorrow);
-    let last_day = fields::date(form, "last_day", first_day.unwrap_or(tomorrow));
+    let first_day = fields::date(form, field::FIRST_DAY, tomorrow);
+    let last_day = fields::date(form, field::LAST_DAY, first_day.unwrap_or(tomorrow));
     if holidays.len() >= MAX_HOLIDAYS {
-        form.refuse("", format!("A campaign can have at most {MAX_HOLIDAYS} holidays to come."));
+        form.refuse(field::WHOLE_FORM, format!("A campaign can have at most {MAX_HOLIDAYS} holidays to come."));
     }
     let holiday = first_day.zip(last_day).map(|(first_day, last_day)| Holiday { first_day, last_day, reason });
     let Some(holiday) = holiday.filter(|new| holidays.iter().all(|(_, old)| old != new)) else { return Ok(None) };

@@ -4,7 +4,7 @@ use galaxy_app::diplomacy::conversation::conversation;
 use galaxy_engine::kit::seat::Seat;
 use galaxy_model::{
     diplomacy::Message,
-    forms::FormState,
+    forms::{FormState, field},
     limits::{DAY, MAX_MESSAGE_CHARS, MAX_MESSAGES_A_DAY},
     notices::{Item, Kind},
     routes::{Link, to},
@@ -39,7 +39,7 @@ async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
     let (messages, paging) =
         pages.cut(ctx.request.db().await?.read_messages(ctx.campaign.id, seat, circle, pages.window()).await?);
     let Seated { nav, .. } = ctx.seated().await?;
-    form.set("key", tokens::random());
+    form.set(field::KEY, tokens::random());
     Ok(ctx.form_page(form.is_valid(), || conversation(&nav, &others, &messages, paging, &form)))
 }
 
@@ -50,10 +50,10 @@ pub async fn show(ctx: CampaignContext) -> Reply {
 /// The conversation's address if the message went; otherwise the form says why not.
 async fn send(ctx: &CampaignContext, others: Vec<Seat>, form: &mut FormState) -> Result<Option<String>, WebError> {
     let (seat, now) = (ctx.seat()?, ctx.request.now);
-    let text = fields::text(form, "message", "The message", true, MAX_MESSAGE_CHARS);
+    let text = fields::text(form, field::MESSAGE, "The message", true, MAX_MESSAGE_CHARS);
     let mut db = ctx.request.site.store.begin().await?;
     if db.messages_sent_since(ctx.campaign.id, seat, now - DAY).await? >= MAX_MESSAGES_A_DAY {
-        form.refuse("", format!("A player can send at most {MAX_MESSAGES_A_DAY} messages in 24 hours."));
+        form.refuse(field::WHOLE_FORM, format!("A player can send at most {MAX_MESSAGES_A_DAY} messages in 24 hours."));
     }
     if !form.is_valid() {
         return Ok(None);
@@ -61,7 +61,7 @@ async fn send(ctx: &CampaignContext, others: Vec<Seat>, form: &mut FormState) ->
     let circle = Circle::of(others.iter().copied().chain([seat]));
     db.send_message(
         ctx.campaign.id,
-        &tokens::given_or_new(form.get("key")),
+        &tokens::given_or_new(form.get(field::KEY)),
         circle,
         &Message { from: seat, at: now, text },
     )
@@ -80,7 +80,7 @@ pub async fn start(ctx: CampaignContext) -> Reply {
     let mut form = ctx.request.form();
     let others: Vec<Seat> = form.values.keys().filter_map(|key| ctx.rival(key.strip_prefix("to-")?)).collect();
     if others.is_empty() {
-        form.refuse("to", "Tick at least one player to write to.");
+        form.refuse(field::TO, "Tick at least one player to write to.");
     }
     match send(&ctx, others, &mut form).await? {
         Some(address) => Ok(redirect(Link::stored(address))),

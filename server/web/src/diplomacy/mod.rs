@@ -6,7 +6,7 @@ use galaxy_app::diplomacy::{Diplomacy, Thread, diplomacy};
 use galaxy_model::{
     confirmations::Done,
     diplomacy::Stance,
-    forms::FormState,
+    forms::{FieldName, FormState, field},
     limits::{DAY, MAX_DECLARATIONS_A_DAY},
     notices::{Item, Kind},
     routes::to,
@@ -37,7 +37,7 @@ async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
     let fresh = ctx.request.query("fresh").and_then(|count| count.parse().ok()).unwrap_or(0);
     let mut latest = db.private_notices(id, seat, 0, Window::first(MOST_NOTICES.min(fresh).max(0))).await?;
     latest.reverse();
-    form.set("key", tokens::random());
+    form.set(field::KEY, tokens::random());
     let page = Diplomacy {
         view,
         trades: db
@@ -49,7 +49,7 @@ async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
         latest,
         threads: threads.collect(),
         declarations: db.declarations(id).await?,
-        partner: ctx.rival(ctx.request.query("with").unwrap_or(form.get("with"))),
+        partner: ctx.rival(ctx.request.query("with").unwrap_or(form.get(field::WITH))),
         stamp: stamp(&ctx.campaign, &draft),
         form,
     };
@@ -60,7 +60,7 @@ pub async fn show(ctx: CampaignContext) -> Reply {
     page(&ctx, FormState::default()).await
 }
 
-async fn refused(ctx: &CampaignContext, key: &str, message: impl Into<String>) -> Reply {
+async fn refused(ctx: &CampaignContext, key: FieldName, message: impl Into<String>) -> Reply {
     let mut form = ctx.request.form();
     form.refuse(key, message);
     page(ctx, form).await
@@ -72,18 +72,18 @@ pub async fn deal(ctx: CampaignContext) -> Reply {
         // A vote is told on the wire, and brings no private notice.
         Alone::Done(0) => Ok(ctx.redirect(to::TURN_DIPLOMACY.done(Done::Voted))),
         Alone::Done(fresh) => Ok(ctx.redirect(to::TURN_DIPLOMACY.query("fresh", &fresh))),
-        Alone::Refused(message) => refused(&ctx, "", message).await,
+        Alone::Refused(message) => refused(&ctx, field::WHOLE_FORM, message).await,
     }
 }
 
 pub async fn declare(ctx: CampaignContext) -> Reply {
     let seat = ctx.seat()?;
-    let stance = Stance::from_key(ctx.request.field("stance"));
-    let Some(to) = ctx.rival(ctx.request.field("towards")) else {
-        return refused(&ctx, "towards", "Choose another empire.").await;
+    let stance = Stance::from_key(ctx.request.field(field::STANCE));
+    let Some(to) = ctx.rival(ctx.request.field(field::TOWARDS)) else {
+        return refused(&ctx, field::TOWARDS, "Choose another empire.").await;
     };
-    if stance.is_none() && ctx.request.field("stance") != "none" {
-        return refused(&ctx, "stance", "Choose what to declare.").await;
+    if stance.is_none() && ctx.request.field(field::STANCE) != "none" {
+        return refused(&ctx, field::STANCE, "Choose what to declare.").await;
     }
     let (made, _) = ctx
         .request
@@ -92,8 +92,12 @@ pub async fn declare(ctx: CampaignContext) -> Reply {
         .count_attempt(&format!("declarations {} {}", ctx.campaign.id, seat.0), ctx.request.now, DAY)
         .await?;
     if made > MAX_DECLARATIONS_A_DAY {
-        return refused(&ctx, "", format!("An empire can make at most {MAX_DECLARATIONS_A_DAY} declarations a day."))
-            .await;
+        return refused(
+            &ctx,
+            field::WHOLE_FORM,
+            format!("An empire can make at most {MAX_DECLARATIONS_A_DAY} declarations a day."),
+        )
+        .await;
     }
     let mut tx = ctx.begin().await?;
     if tx.db.declare(ctx.campaign.id, seat, to, stance, tx.now).await? {

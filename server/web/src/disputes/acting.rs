@@ -3,7 +3,7 @@
 use galaxy_model::{
     confirmations::Done,
     disputes::State,
-    forms::FormState,
+    forms::{Action, FormState, field},
     limits::{MAX_DEEDS_PER_PERSON, MAX_PASSAGE_CHARS},
     routes::to,
 };
@@ -27,22 +27,24 @@ use crate::{
     http::{Reply, WebError},
 };
 
-fn check_right(action: &str, part: Part, dispute: &Dispute) -> Result<(), WebError> {
+fn check_right(action: Action, part: Part, dispute: &Dispute) -> Result<(), WebError> {
     let (is_allowed, why) = match action {
-        "preview" | "rule" | "publish" if part.party.is_some() => {
+        Action::Preview | Action::Rule | Action::Publish if part.party.is_some() => {
             (part.is_on_the_bench(), "You are a party to this dispute, so you cannot rule on it.")
         }
-        "preview" | "rule" | "publish" => (part.is_on_the_bench(), "Only those who hear this dispute can do that."),
-        "unseal" => (part.is_moderator, "Only a moderator who is not a party can unseal anything."),
-        "for" | "against" => (part.voter.is_some(), "You have no vote in this dispute."),
-        "withdraw" => {
+        Action::Preview | Action::Rule | Action::Publish => {
+            (part.is_on_the_bench(), "Only those who hear this dispute can do that.")
+        }
+        Action::Unseal => (part.is_moderator, "Only a moderator who is not a party can unseal anything."),
+        Action::For | Action::Against => (part.voter.is_some(), "You have no vote in this dispute."),
+        Action::Withdraw => {
             (part.party.is_some() && part.party == dispute.mover(), "Only the party that brought it can withdraw it.")
         }
-        "add" => (
+        Action::Add => (
             part.is_on_the_bench() || (part.party.is_some() && part.party == dispute.mover()),
             "Only the party that brought it, and those who hear it, can add a party.",
         ),
-        "state" => (
+        Action::State => (
             part.party.is_some() || part.is_on_the_bench(),
             "Only the parties, and those who hear them, can write here.",
         ),
@@ -62,7 +64,7 @@ async fn rule(
     let user = ctx.request.user()?;
     let ruling = ruling::read(&ctx.campaign, dispute, &*ctx.book(&mut tx.db).await?, form);
     if part.voter.is_some() && tx.db.poll(ctx.campaign.id, dispute.number).await?.is_some() {
-        form.refuse("", "A ruling is already being voted on. Vote it down to propose another.");
+        form.refuse(field::WHOLE_FORM, "A ruling is already being voted on. Vote it down to propose another.");
     }
     if !form.is_valid() {
         return Ok(None);
@@ -71,8 +73,8 @@ async fn rule(
         return Ok(None);
     };
     let seal = tokens::digest("ruling", &format!("{} {ruling:?}", dispute.rulings().count()));
-    if form.get("do") != "rule" || form.get("previewed") != seal {
-        form.set("previewed", seal);
+    if form.action() != Action::Rule || form.get(field::PREVIEWED) != seal {
+        form.set(field::PREVIEWED, seal);
         return Ok(Some(plan.sentences()));
     }
     match part.voter {
@@ -89,7 +91,9 @@ async fn rule(
 
 async fn add_party(tx: &mut CampaignTx, dispute: &mut Dispute, form: &FormState) -> anyhow::Result<Option<Deed>> {
     let is_chosen = |entrant: &Entrant| {
-        entrant.is_accepted && entrant.id.to_string() == form.get("added") && !dispute.parties.contains(&entrant.id)
+        entrant.is_accepted
+            && entrant.id.to_string() == form.get(field::ADDED)
+            && !dispute.parties.contains(&entrant.id)
     };
     let Some(added) = tx.find_entrant(is_chosen).await? else {
         return Err(refused("Choose a player who is not a party yet."));
@@ -111,33 +115,34 @@ async fn add(
     form: &mut FormState,
 ) -> Result<(), WebError> {
     let (user, state) = (ctx.request.user()?, dispute.state());
-    let sent = ["do", "statement", "exhibit", "owner", "added"].map(|name| form.get(name)).join("\0");
-    let key = tokens::key_of("deed", &format!("{} {} {sent}", user.id, tokens::given_or_new(form.get("key"))));
+    let sent =
+        [field::DO, field::STATEMENT, field::EXHIBIT, field::OWNER, field::ADDED].map(|name| form.get(name)).join("\0");
+    let key = tokens::key_of("deed", &format!("{} {} {sent}", user.id, tokens::given_or_new(form.get(field::KEY))));
     if dispute.entries.iter().any(|entry| entry.key == key) {
         return Ok(());
     }
     let is_full = dispute.entries.iter().filter(|entry| entry.user == Some(user.id)).count() >= MAX_DEEDS_PER_PERSON;
-    let deed = match ctx.request.field("do") {
-        "state" | "show" | "unseal" if is_full => {
+    let deed = match ctx.request.action() {
+        Action::State | Action::Show | Action::Unseal if is_full => {
             Err(refused(format!("One person can add at most {MAX_DEEDS_PER_PERSON} things to a dispute.")))
         }
-        "state" if state.is_being_heard() => {
-            Ok(Some(Deed::Stated(fields::markdown(form, "statement", "Your statement", true, MAX_PASSAGE_CHARS))))
+        Action::State if state.is_being_heard() => {
+            Ok(Some(Deed::Stated(fields::markdown(form, field::STATEMENT, "Your statement", true, MAX_PASSAGE_CHARS))))
         }
-        "show" if state.is_being_heard() => {
-            let notice = evidence::notice(ctx, &mut tx.db, form.get("exhibit")).await?;
+        Action::Show if state.is_being_heard() => {
+            let notice = evidence::notice(ctx, &mut tx.db, form.get(field::EXHIBIT)).await?;
             notice.map(|notice| Some(Deed::Showed(notice))).ok_or_else(|| refused("Choose an event from your own log."))
         }
-        "unseal" if state.is_being_heard() => Ok(evidence::unseal(tx, dispute, user, form).await?),
-        "add" if matches!(state, State::Open | State::Statements) => add_party(tx, dispute, form).await,
-        "appeal" if part.party.is_some_and(|party| dispute.has_appealed(party)) && state == State::Ruled => {
+        Action::Unseal if state.is_being_heard() => Ok(evidence::unseal(tx, dispute, user, form).await?),
+        Action::Add if matches!(state, State::Open | State::Statements) => add_party(tx, dispute, form).await,
+        Action::Appeal if part.party.is_some_and(|party| dispute.has_appealed(party)) && state == State::Ruled => {
             Err(refused("You have used your appeal."))
         }
-        "appeal" if dispute.final_at().is_some_and(|at| tx.now < at) => {
-            Ok(Some(Deed::Appealed(fields::markdown(form, "statement", "Your grounds", true, MAX_PASSAGE_CHARS))))
+        Action::Appeal if dispute.final_at().is_some_and(|at| tx.now < at) => {
+            Ok(Some(Deed::Appealed(fields::markdown(form, field::STATEMENT, "Your grounds", true, MAX_PASSAGE_CHARS))))
         }
-        "withdraw" if state.is_being_heard() => Ok(Some(Deed::Withdrew)),
-        "publish" if state.is_ruled() && dispute.clarification().is_none() => {
+        Action::Withdraw if state.is_being_heard() => Ok(Some(Deed::Withdrew)),
+        Action::Publish if state.is_ruled() && dispute.clarification().is_none() => {
             Ok(clarification::publish(tx, dispute, (user.id, user.name.clone()), form).await?)
         }
         _ => Err(refused(OVERTAKEN)),
@@ -176,15 +181,15 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     let mut tx = ctx.begin().await?;
     let mut dispute = find(&ctx, &mut tx.db).await?;
     let part = Part::of(&ctx, &dispute, &Bench::of(&mut tx.db, ctx.campaign.id, &dispute).await?);
-    let action = ctx.request.field("do");
+    let action = ctx.request.action();
     check_right(action, part, &dispute)?;
     let (mut preview, mut done) = (None, Done::Saved);
     match (action, part.voter) {
-        ("preview" | "rule", _) if dispute.state().is_being_heard() => {
+        (Action::Preview | Action::Rule, _) if dispute.state().is_being_heard() => {
             preview = rule(&ctx, &mut tx, &mut dispute, part, &mut form).await?
         }
-        ("for" | "against", Some(voter)) => {
-            done = cast_vote(&mut tx, dispute.number, form.get("poll"), voter, action == "for").await?
+        (Action::For | Action::Against, Some(voter)) => {
+            done = cast_vote(&mut tx, dispute.number, form.get(field::POLL), voter, action == Action::For).await?
         }
         _ => add(&ctx, &mut tx, &mut dispute, part, &mut form).await?,
     }

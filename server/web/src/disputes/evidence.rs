@@ -2,7 +2,10 @@
 
 use anyhow::Result;
 use galaxy_engine::kit::{Moment, prose::day_name};
-use galaxy_model::{campaigns::DatedNotice, forms::FormState};
+use galaxy_model::{
+    campaigns::DatedNotice,
+    forms::{FormState, field},
+};
 use galaxy_site::play::CampaignTx;
 use galaxy_store::{
     Db, Window,
@@ -43,11 +46,11 @@ pub(super) async fn unseal(
     let entrants = tx.db.entrants(tx.campaign.id).await?;
     let owner = entrants
         .iter()
-        .find(|entrant| dispute.parties.contains(&entrant.id) && entrant.id.to_string() == form.get("owner"));
+        .find(|entrant| dispute.parties.contains(&entrant.id) && entrant.id.to_string() == form.get(field::OWNER));
     let (Some((owner, seat)), Some((day, word)), Some(what)) =
         (owner.and_then(|owner| Some((owner, owner.seat?))), &dispute.scope, describe_scope(dispute))
     else {
-        form.refuse("", "Only the parties’ orders that the dispute names can be unsealed.");
+        form.refuse(field::WHOLE_FORM, "Only the parties’ orders that the dispute names can be unsealed.");
         return Ok(None);
     };
     let (orders, notices) = galaxy_site::play::oversight::unseal(tx, seat, *day, word).await?;

@@ -5,7 +5,7 @@ use galaxy_app::disputes::opening::{self as pages, Opening};
 use galaxy_model::{
     campaigns::DatedNotice,
     confirmations::Done,
-    forms::FormState,
+    forms::{FormState, field},
     limits::{DAY, MAX_NEW_DISPUTES_A_DAY, MAX_PASSAGE_CHARS, MAX_TITLE_CHARS},
     routes::to,
 };
@@ -67,7 +67,7 @@ async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
         .collect();
     let order_words = if ctx.campaign.has_started() { ctx.campaign.game.forms.unsealable.clone() } else { Vec::new() };
     let book = ctx.book(&mut db).await?;
-    form.set("key", tokens::random());
+    form.set(field::KEY, tokens::random());
     let subjects = ["event", "battle", "post"].into_iter();
     let action =
         ctx.href(subjects.fold(to::NEW_DISPUTE.link(), |link, name| link.query_if(name, ctx.request.query(name))));
@@ -77,7 +77,7 @@ async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
 }
 
 pub async fn show(ctx: CampaignContext) -> Reply {
-    page(&ctx, FormState::with(ctx.request.query("rule").map(|rule| ("rule", rule)))).await
+    page(&ctx, FormState::with(ctx.request.query("rule").map(|rule| (field::RULE, rule)))).await
 }
 
 pub async fn submit(ctx: CampaignContext) -> Reply {
@@ -92,23 +92,24 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
         post,
         ..Dispute::default()
     };
-    dispute.title = fields::line(&mut form, "title", "The title", true, MAX_TITLE_CHARS);
+    dispute.title = fields::line(&mut form, field::TITLE, "The title", true, MAX_TITLE_CHARS);
     dispute.rules = cited_rules(&*ctx.book(&mut tx.db).await?, &mut form);
-    let statement = fields::markdown(&mut form, "statement", "Your statement", true, MAX_PASSAGE_CHARS);
+    let statement = fields::markdown(&mut form, field::STATEMENT, "Your statement", true, MAX_PASSAGE_CHARS);
     let today = tx.campaign.today(tx.now)?;
-    let word = ctx.campaign.game.forms.unsealable.iter().find(|word| **word == form.get("word"));
+    let word = ctx.campaign.game.forms.unsealable.iter().find(|word| **word == form.get(field::WORD));
     match (
         word,
-        form.get("day").trim().parse().ok().filter(|day| (ctx.campaign.calendar.start_date..=today).contains(day)),
+        form.get(field::DAY).trim().parse().ok().filter(|day| (ctx.campaign.calendar.start_date..=today).contains(day)),
     ) {
         (Some(word), Some(day)) => dispute.scope = Some((day, (*word).to_owned())),
         (Some(_), None) => form.refuse(
-            "day",
+            field::DAY,
             format!("Give the day of the orders, from {} to {today}.", ctx.campaign.calendar.start_date),
         ),
         (None, _) => {}
     }
-    let key = tokens::key_of("dispute", &format!("{} {} {statement}", user.id, tokens::given_or_new(form.get("key"))));
+    let key =
+        tokens::key_of("dispute", &format!("{} {} {statement}", user.id, tokens::given_or_new(form.get(field::KEY))));
     if let Some(same) =
         tx.db.disputes(ctx.campaign.id).await?.iter().find(|each| each.entries.iter().any(|entry| entry.key == key))
     {
@@ -117,7 +118,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     if form.is_valid()
         && tx.db.count_attempt(&format!("disputes {}", me.id), tx.now, DAY).await?.0 > MAX_NEW_DISPUTES_A_DAY
     {
-        form.refuse("", format!("You can open at most {MAX_NEW_DISPUTES_A_DAY} disputes in a day."));
+        form.refuse(field::WHOLE_FORM, format!("You can open at most {MAX_NEW_DISPUTES_A_DAY} disputes in a day."));
     }
     if !form.is_valid() {
         drop(tx);

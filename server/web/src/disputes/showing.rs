@@ -7,7 +7,7 @@ use galaxy_app::disputes::{
 use galaxy_engine::kit::{prose::list, refusal::Refusal};
 use galaxy_model::{
     disputes::State,
-    forms::FormState,
+    forms::{FormState, field},
     ids::EntrantId,
     routes::{Link, to},
     text::SafeHtml,
@@ -160,7 +160,7 @@ pub(super) async fn page(ctx: &CampaignContext, mut form: FormState, preview: Op
     ] {
         form.values.entry(key.to_owned()).or_insert_with(|| value.cloned().unwrap_or_default());
     }
-    form.set("key", tokens::random());
+    form.set(field::KEY, tokens::random());
     let page = Hearing {
         docket: docket(ctx, &dispute, part),
         post: dispute.post.clone(),

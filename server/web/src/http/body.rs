@@ -9,7 +9,7 @@ use axum::{
 use futures_util::StreamExt;
 use galaxy_engine::kit::fields::Form;
 use galaxy_model::{
-    forms::FormState,
+    forms::{FieldName, FormState, field},
     limits::{
         MAX_FORM_BYTES, MAX_FORM_FIELDS, MAX_IMAGE_BYTES, MAX_IMPORT_BYTES, MAX_UPLOAD_BYTES, MAX_UPLOADS_BYTES, MIB,
         UPLOAD_TIMEOUTS,
@@ -152,15 +152,15 @@ async fn plain(site: &Site, body: &mut BodyDataStream) -> Result<Sent, WebError>
 }
 
 /// A file that came with the form takes the place of what was typed in `key`.
-pub fn text_file(request: &RequestContext, form: &mut FormState, key: &str) {
+pub fn text_file(request: &RequestContext, form: &mut FormState, key: FieldName) {
     match request.file().map(|file| (file.len() <= MAX_FORM_BYTES).then(|| decode(&file, None))) {
         Some(Some(Ok(Text { text, legacy }))) => {
             form.values.extend(legacy.map(|name| ("file_encoding".to_owned(), name.to_owned())));
             form.set(key, tidy(&text.trim_end_matches('\u{1A}').replace("\r\n", "\n").replace('\r', "\n")))
         }
-        Some(Some(Err(fault))) => form.refuse("file", format!("That file {fault}.")),
+        Some(Some(Err(fault))) => form.refuse(field::FILE, format!("That file {fault}.")),
         Some(None) => {
-            form.refuse("file", format!("That file is larger than the limit of {} MiB.", MAX_FORM_BYTES >> 20))
+            form.refuse(field::FILE, format!("That file is larger than the limit of {} MiB.", MAX_FORM_BYTES >> 20))
         }
         None => {}
     }

@@ -11,6 +11,7 @@ use axum::{
 };
 use cookie::{Cookie, SameSite, time::Duration};
 use galaxy_model::{
+    forms::field,
     ids::{CampaignId, PostId},
     limits::{DAY, HANDLER_TIMEOUTS, SESSION_LIFE},
 };
@@ -175,7 +176,7 @@ fn data(site: Arc<Server>, parts: &Parts) -> RequestData {
 
 fn is_forged(request: &RequestContext, headers: &HeaderMap) -> bool {
     let is_foreign = headers.get("sec-fetch-site").is_some_and(|from| from == "cross-site" || from == "same-site");
-    is_foreign || !bool::from(request.field("csrf").as_bytes().ct_eq(request.csrf().as_bytes()))
+    is_foreign || !bool::from(request.field(field::CSRF).as_bytes().ct_eq(request.csrf().as_bytes()))
 }
 
 pub(crate) fn token_in(headers: &HeaderMap) -> Option<String> {

@@ -10,6 +10,7 @@ use axum::{
     http::{HeaderMap, StatusCode},
     response::{IntoResponse, Response},
 };
+use galaxy_model::forms::field;
 use galaxy_site::blocking::locked;
 use galaxy_store::tokens;
 use tokio::sync::OwnedMutexGuard;
@@ -32,7 +33,7 @@ impl Repeats {
     /// None for a form that carries no mark of its page. The key holds every field, the secret `csrf` among them,
     /// but not the cookie, which the first sending may have changed.
     pub(crate) async fn wait_turn(&self, request: &RequestContext) -> Option<Turn> {
-        if !tokens::is_well_formed(request.field("once")) || request.file.is_some() {
+        if !tokens::is_well_formed(request.field(field::ONCE)) || request.file.is_some() {
             return None;
         }
         let key =

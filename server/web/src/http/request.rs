@@ -11,7 +11,10 @@ use axum::{
 };
 use galaxy_app::frame::{CampaignFrame, Frame, Page, Paging, render};
 use galaxy_engine::kit::{Moment, fields::Form};
-use galaxy_model::{confirmations::Done, forms::FormState};
+use galaxy_model::{
+    confirmations::Done,
+    forms::{Action, FieldName, FormState, Key, field},
+};
 use galaxy_store::{Db, Window, accounts::User, api::Grant, tokens};
 use jiff::tz::TimeZone;
 
@@ -98,8 +101,12 @@ impl RequestContext {
         &self.data.query
     }
 
-    pub fn field(&self, name: &str) -> &str {
-        self.data.form.get(name).map_or("", String::as_str)
+    pub fn field(&self, name: impl Key) -> &str {
+        self.data.form.get(name.key()).map_or("", String::as_str)
+    }
+
+    pub fn action(&self) -> Action {
+        Action::from_key(self.field(field::DO)).unwrap_or(Action::Submit)
     }
 
     /// The file that came with the form.
@@ -117,28 +124,15 @@ impl RequestContext {
 
     /// The writing in a form, which must not be lost with it.
     pub(crate) fn typed(&self) -> Vec<(String, String)> {
-        const WRITING: &[(&str, &str)] = &[
-            ("title", "Title"),
-            ("standfirst", "Standfirst"),
-            ("comment", "Comment"),
-            ("tip", "Tip"),
-            ("tagline", "Tagline"),
-            ("body", "Text"),
-            ("orders", "Orders"),
-            ("cards", "Cards"),
-            ("homeworld", "Homeworld"),
-            ("army", "Army"),
-            ("fleet", "Fleet"),
-            ("lore", "History"),
-            ("question", "Question"),
-            ("answer", "Answer"),
-            ("message", "Message"),
-            ("notes", "Notes"),
-            ("statement", "Statement"),
-            ("ruling", "Ruling"),
-        ];
-        let fields = WRITING.iter().map(|&(key, label)| (label.to_owned(), self.field(key).to_owned()));
-        fields.filter(|(_, text)| !text.is_empty()).collect()
+        let fields = field::WRITING.iter().map(|&(key, label)| (label.to_owned(), self.field(key).to_owned()));
+        // The form that joins a game also has the game's own fields.
+        let games = self.site.store.catalog.games().iter().filter(|_| self.form.contains_key(field::LORE.name()));
+        let mut entry: Vec<_> = games.flat_map(|game| &game.forms.entry).collect();
+        entry.sort_by_key(|each| each.key);
+        entry.dedup_by_key(|each| each.key);
+        let entry =
+            entry.into_iter().map(|each| (each.label.to_owned(), self.field(FieldName::listed(each.key)).to_owned()));
+        fields.chain(entry).filter(|(_, text)| !text.is_empty()).collect()
     }
 
     /// The page that this request's form stands on. A few forms post to an address below it.

@@ -6,7 +6,11 @@ use anyhow::Result;
 use axum::{body::Bytes, http::header, response::IntoResponse};
 use galaxy_app::news::import::{ImportStage, import_page};
 use galaxy_engine::kit::refusal::Refusal;
-use galaxy_model::{forms::FormState, limits::MAX_IMPORT_BYTES, routes::to};
+use galaxy_model::{
+    forms::{Action, FormState, field},
+    limits::MAX_IMPORT_BYTES,
+    routes::to,
+};
 use galaxy_site::{
     error::refused,
     import::{
@@ -77,7 +81,7 @@ async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
         (_, None) => ImportStage::Empty,
     };
     if let Some(Run::Failed(cause)) = &run {
-        form.refuse("", format!("The import failed, and nothing was added: {cause}."));
+        form.refuse(field::WHOLE_FORM, format!("The import failed, and nothing was added: {cause}."));
     }
     let refresh = matches!(run, Some(Run::Working(_))).then_some([(header::REFRESH, "1")]);
     Ok((refresh, ctx.form_page(form.is_valid(), || import_page(stage, MAX_IMPORT_BYTES, &form))).into_response())
@@ -100,17 +104,17 @@ pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
         .await?
         .upload(id)
         .await?
-        .filter(|upload| !upload.is_done && upload.key == ctx.request.field("key"));
-    match (ctx.request.field("do"), waiting) {
-        ("import", Some(upload)) => {
+        .filter(|upload| !upload.is_done && upload.key == ctx.request.field(field::KEY));
+    match (ctx.request.action(), waiting) {
+        (Action::Import, Some(upload)) => {
             ctx.log(&mut ctx.request.db().await?, "began to import a blog.").await?;
             start(&ctx, upload.key);
         }
-        ("cancel", Some(upload)) => {
+        (Action::Cancel, Some(upload)) => {
             ctx.request.db().await?.delete_upload(id).await?;
             storing::clear_files(&site.store, &upload.key, 0).await?;
         }
-        ("import" | "cancel", None) => {}
+        (Action::Import | Action::Cancel, None) => {}
         _ => {
             let _turn = TURNS.acquire().await.map_err(anyhow::Error::from)?;
             let planned = match ctx.request.file() {
@@ -121,7 +125,7 @@ pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
                 None => Err("Choose an export file first.".to_owned()),
             };
             let mut form = FormState::default();
-            let Ok((plan, file)) = planned.map_err(|refusal| form.refuse("export", refusal)) else {
+            let Ok((plan, file)) = planned.map_err(|refusal| form.refuse(field::EXPORT, refusal)) else {
                 return page(&ctx, form).await;
             };
             let upload = Upload { key: tokens::random(), is_done: false, summary: plan.summary };

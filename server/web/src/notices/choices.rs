@@ -7,7 +7,7 @@ use galaxy_app::notices::{
 };
 use galaxy_model::{
     confirmations::Done,
-    forms::FormState,
+    forms::{Action, FormState, field},
     ids::UserId,
     limits::{ATTEMPT_WINDOW, DELIVERY_TESTS, MAX_DEVICES},
     notices::Preferences,
@@ -31,7 +31,7 @@ async fn page(request: &RequestContext, mut form: FormState) -> Reply {
     let user = request.user()?.id;
     let mut db = request.db().await?;
     let recipient = db.recipient(user).await?.ok_or(WebError::MustSignIn)?;
-    if form.get("do") != "choose" {
+    if form.action() != Action::Choose {
         form.values = recipient.preferences.as_form();
     }
     let devices = db.devices(user).await?;
@@ -61,7 +61,8 @@ pub async fn show(request: RequestContext) -> Reply {
 }
 
 async fn add_device(request: &RequestContext, user: UserId, form: &mut FormState) -> Result<()> {
-    let [endpoint, p256dh, auth] = ["endpoint", "p256dh", "auth"].map(|key| form.get(key).trim().to_owned());
+    let [endpoint, p256dh, auth] =
+        [field::ENDPOINT, field::P256DH, field::AUTH].map(|key| form.get(key).trim().to_owned());
     let site = request.origin.split_once("://").map(|(_, host)| host.to_owned());
     let subscription = Subscription { endpoint, p256dh, auth, site };
     let key = tokens::key_of("device", &subscription.endpoint);
@@ -88,7 +89,7 @@ async fn add_device(request: &RequestContext, user: UserId, form: &mut FormState
                 )
                 .await?
         }
-        Err(fault) => form.refuse("", fault),
+        Err(fault) => form.refuse(field::WHOLE_FORM, fault),
     }
     Ok(())
 }
@@ -96,9 +97,10 @@ async fn add_device(request: &RequestContext, user: UserId, form: &mut FormState
 pub async fn submit(request: RequestContext) -> Reply {
     let user = request.user()?.id;
     let mut form = request.form();
-    let device = request.db().await?.devices(user).await?.into_iter().find(|device| device.key == form.get("device"));
-    let done = match (request.field("do"), device) {
-        ("choose", _) => {
+    let device =
+        request.db().await?.devices(user).await?.into_iter().find(|device| device.key == form.get(field::DEVICE));
+    let done = match (request.action(), device) {
+        (Action::Choose, _) => {
             if let Some(preferences) = Preferences::read(&mut form) {
                 let mut db = request.site.store.begin().await?;
                 db.save_preferences(user, &preferences).await?;
@@ -107,8 +109,8 @@ pub async fn submit(request: RequestContext) -> Reply {
             }
             Done::Saved
         }
-        ("push", _) => add_device(&request, user, &mut form).await.map(|()| Done::Push)?,
-        ("test", _)
+        (Action::Push, _) => add_device(&request, user, &mut form).await.map(|()| Done::Push)?,
+        (Action::Test, _)
             if request
                 .db()
                 .await?
@@ -117,10 +119,13 @@ pub async fn submit(request: RequestContext) -> Reply {
                 .0
                 > DELIVERY_TESTS =>
         {
-            form.refuse("", format!("You can send {DELIVERY_TESTS} tests in {} minutes.", ATTEMPT_WINDOW / 60));
+            form.refuse(
+                field::WHOLE_FORM,
+                format!("You can send {DELIVERY_TESTS} tests in {} minutes.", ATTEMPT_WINDOW / 60),
+            );
             Done::Saved
         }
-        ("test", Some(device)) => {
+        (Action::Test, Some(device)) => {
             let test = Delivery {
                 key: format!("test-{}", device.key),
                 user: Some(user),
@@ -130,11 +135,15 @@ pub async fn submit(request: RequestContext) -> Reply {
             db.finish_delivery(&test.key).await?;
             db.post(&test, request.now).await.map(|()| Done::Testing)?
         }
-        ("forget", Some(device)) => request.db().await?.delete_device(&device.key).await.map(|()| Done::Removed)?,
-        ("calendar", _) => {
+        (Action::Forget, Some(device)) => {
+            request.db().await?.delete_device(&device.key).await.map(|()| Done::Removed)?
+        }
+        (Action::Calendar, _) => {
             request.db().await?.new_link(user, Purpose::Calendar, "", None).await.map(|_| Done::Saved)?
         }
-        ("no-calendar", _) => request.db().await?.drop_link(user, Purpose::Calendar).await.map(|_| Done::Revoked)?,
+        (Action::NoCalendar, _) => {
+            request.db().await?.drop_link(user, Purpose::Calendar).await.map(|_| Done::Revoked)?
+        }
         _ => Done::Removed,
     };
     if form.is_valid() { Ok(redirect(to::ACCOUNT_NOTICES.done(done))) } else { page(&request, form).await }

@@ -3,7 +3,7 @@
 use galaxy_app::notices::subscribing as pages;
 use galaxy_model::{
     confirmations::Done,
-    forms::FormState,
+    forms::{FormState, field},
     limits::{CONFIRMATION_LIFE, DAY, MAX_SUBSCRIBERS},
     routes::to,
 };
@@ -31,11 +31,14 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
         return Err(WebError::Forbidden("This campaign’s stories are not sent by mail."));
     }
     let mut form = request.form();
-    let Some(email) = fields::address(&mut form, "email") else { return page(&ctx, &form) };
+    let Some(email) = fields::address(&mut form, field::EMAIL) else { return page(&ctx, &form) };
     if let Some(refusal) = Attempt::letter(request, &email).count(request).await? {
-        form.refuse("", refusal);
+        form.refuse(field::WHOLE_FORM, refusal);
     } else if request.db().await?.subscribers(campaign.id).await?.len() >= MAX_SUBSCRIBERS {
-        form.refuse("", format!("This campaign has its full {MAX_SUBSCRIBERS} subscribers. Follow its feed instead."));
+        form.refuse(
+            field::WHOLE_FORM,
+            format!("This campaign has its full {MAX_SUBSCRIBERS} subscribers. Follow its feed instead."),
+        );
     }
     if !form.is_valid() {
         return page(&ctx, &form);

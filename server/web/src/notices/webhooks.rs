@@ -9,7 +9,7 @@ use galaxy_app::notices::{
 use galaxy_engine::kit::refusal::Refusal;
 use galaxy_model::{
     confirmations::Done,
-    forms::FormState,
+    forms::{Action, FormState, field},
     limits::{ATTEMPT_WINDOW, DELIVERY_TESTS, MAX_WEBHOOKS},
     notices::Format,
     routes::to,
@@ -89,23 +89,23 @@ pub async fn show(ctx: CampaignContext) -> Reply {
 }
 
 async fn add(ctx: &CampaignContext, hooks: &[Webhook], form: &mut FormState) -> Result<()> {
-    let url = ctx.request.site.setup.egress.check(form.get("url").trim()).await;
+    let url = ctx.request.site.setup.egress.check(form.get(field::URL).trim()).await;
     let url = form.check_field(
-        "url",
+        field::URL,
         url.map_err(|error| match error.downcast::<Refusal>() {
             Ok(fault) => refused(format!("That address cannot be used: {fault}.")),
             Err(error) => error,
         }),
     )?;
-    let format = Format::from_key(form.get("format"));
+    let format = Format::from_key(form.get(field::FORMAT));
     if format.is_none() {
-        form.refuse("format", "Choose a kind from the list.");
+        form.refuse(field::FORMAT, "Choose a kind from the list.");
     }
     if hooks.len() >= MAX_WEBHOOKS {
-        form.refuse("", format!("A campaign can have {MAX_WEBHOOKS} webhooks. Remove one first."));
+        form.refuse(field::WHOLE_FORM, format!("A campaign can have {MAX_WEBHOOKS} webhooks. Remove one first."));
     }
     if url.as_ref().is_some_and(|url| hooks.iter().any(|hook| hook.url == url.as_str())) {
-        form.refuse("url", "The campaign has that webhook already.");
+        form.refuse(field::URL, "The campaign has that webhook already.");
     }
     let (Some(url), Some(format), true) = (url, format, form.is_valid()) else { return Ok(()) };
     let hook = Webhook {
@@ -113,7 +113,7 @@ async fn add(ctx: &CampaignContext, hooks: &[Webhook], form: &mut FormState) -> 
         format,
         url: url.into(),
         secret: BASE64_STANDARD.encode(tokens::random_bytes::<32>()),
-        takes_wire: !form.get("wire").is_empty(),
+        takes_wire: !form.get(field::WIRE).is_empty(),
         delivered_at: None,
         is_gone: false,
     };
@@ -127,34 +127,34 @@ pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     let (id, now) = (ctx.campaign.id, ctx.request.now);
     let mut form = ctx.request.form();
     let hooks = ctx.request.db().await?.webhooks(id).await?;
-    let done = match (ctx.request.field("do"), hooks.iter().find(|hook| hook.key == ctx.request.field("hook"))) {
-        ("add", _) => add(&ctx, &hooks, &mut form).await.map(|()| Done::Logged)?,
-        ("remove", Some(hook)) => {
+    let done = match (ctx.request.action(), hooks.iter().find(|hook| hook.key == ctx.request.field(field::HOOK))) {
+        (Action::Add, _) => add(&ctx, &hooks, &mut form).await.map(|()| Done::Logged)?,
+        (Action::Remove, Some(hook)) => {
             let mut db = ctx.request.site.store.begin().await?;
             db.delete_webhook(&hook.key).await?;
             ctx.log(&mut db, &format!("removed a webhook to {}.", host_of(hook))).await?;
             db.commit().await.map(|()| Done::Removed)?
         }
-        (action @ "retry", _) | (action @ "test", Some(_)) => {
+        (action @ Action::Retry, _) | (action @ Action::Test, Some(_)) => {
             let mut db = ctx.request.db().await?;
             if db.count_attempt(&format!("webhook tests {id}"), now, ATTEMPT_WINDOW).await?.0 > DELIVERY_TESTS {
                 form.refuse(
-                    "",
+                    field::WHOLE_FORM,
                     format!("You can test or retry {DELIVERY_TESTS} times in {} minutes.", ATTEMPT_WINDOW / 60),
                 );
-            } else if action == "test" {
+            } else if action == Action::Test {
                 db.post(
-                    &public(&ctx.campaign, Target::Webhook(ctx.request.field("hook").to_owned()), Parcel::Test),
+                    &public(&ctx.campaign, Target::Webhook(ctx.request.field(field::HOOK).to_owned()), Parcel::Test),
                     now,
                 )
                 .await?;
             } else {
                 db.retry_failures_in(id, now).await?;
             }
-            if action == "test" { Done::Testing } else { Done::Retrying }
+            if action == Action::Test { Done::Testing } else { Done::Retrying }
         }
         _ => {
-            form.refuse("", OVERTAKEN);
+            form.refuse(field::WHOLE_FORM, OVERTAKEN);
             Done::Saved
         }
     };

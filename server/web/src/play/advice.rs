@@ -1,6 +1,7 @@
 //! "Ask the adviser", in a formation on the turn page. It changes nothing.
 
 use galaxy_engine::{draft::Way, kit::chance::Chance};
+use galaxy_model::forms::field;
 use galaxy_site::play::bots::findings;
 use galaxy_store::tokens;
 
@@ -19,7 +20,7 @@ pub async fn show(ctx: &CampaignContext) -> Reply {
     let mut db = ctx.request.db().await?;
     let view = ctx.with_drafts(ctx.view(&mut db).await?.0)?;
     let findings = findings(&mut db, ctx.campaign.id, seat).await?;
-    let unsaved = form.values.get("orders").cloned();
+    let unsaved = form.value(field::ORDERS).cloned();
     let draft = match &unsaved {
         Some(text) => text.clone(),
         None => db.draft(ctx.campaign.id, seat).await?.text,
@@ -41,7 +42,7 @@ pub async fn show(ctx: &CampaignContext) -> Reply {
             Some(advice)
         }
         Err(refusal) => {
-            form.refuse("", refusal.cited());
+            form.refuse(field::WHOLE_FORM, refusal.cited());
             None
         }
     };

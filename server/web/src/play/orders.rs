@@ -7,7 +7,12 @@ use galaxy_engine::{
     game::Commit,
     kit::{fields::Form, refusal::Refusal},
 };
-use galaxy_model::{confirmations::Done, forms::FormState, limits::DAY, routes::to};
+use galaxy_model::{
+    confirmations::Done,
+    forms::{Action, FieldName, FormState, field},
+    limits::DAY,
+    routes::to,
+};
 use galaxy_site::play::{
     CampaignTx,
     orders::{self, Accepted, Doubt, Position, Submission},
@@ -60,15 +65,15 @@ pub(super) fn fingerprint(ctx: &CampaignContext) -> String {
 }
 
 fn is_for_another_day(ctx: &CampaignContext, campaign: &Campaign) -> bool {
-    !["", &day_of(campaign)].contains(&ctx.request.field("day"))
+    !["", &day_of(campaign)].contains(&ctx.request.field(field::DAY))
 }
 
 pub(super) fn freshness(ctx: &CampaignContext, campaign: &Campaign, draft: &Draft) -> Freshness {
     let form = ctx.request.form();
-    let overwrites = form.values.get("orders").is_some_and(|text| text.trim_end() != draft.text);
-    let has_seen_it =
-        ["", &tokens::digest("draft", &draft.text)].contains(&form.get("base")) || form.get("tab") == draft.writer;
-    match form.get("revision").parse() == Ok(draft.generation) {
+    let overwrites = form.value(field::ORDERS).is_some_and(|text| text.trim_end() != draft.text);
+    let has_seen_it = ["", &tokens::digest("draft", &draft.text)].contains(&form.get(field::BASE))
+        || form.get(field::TAB) == draft.writer;
+    match form.get(field::REVISION).parse() == Ok(draft.generation) {
         false if draft.last_commit == fingerprint(ctx) => Freshness::Repeat,
         _ if is_for_another_day(ctx, campaign) => Freshness::DayHasEnded,
         false => Freshness::Stale,
@@ -77,7 +82,7 @@ pub(super) fn freshness(ctx: &CampaignContext, campaign: &Campaign, draft: &Draf
     }
 }
 
-fn complaint(ctx: &CampaignContext, key: &str, message: impl Into<String>) -> Aftermath {
+fn complaint(ctx: &CampaignContext, key: FieldName, message: impl Into<String>) -> Aftermath {
     let mut form = ctx.request.form();
     form.refuse(key, message);
     Aftermath { form, ..Aftermath::default() }
@@ -98,16 +103,16 @@ pub(super) async fn refuse(ctx: &CampaignContext, tx: CampaignTx, freshness: &Fr
              Nothing below has been saved or applied: check it against your log, then send it again."
         }
     };
-    page(ctx, Aftermath { unsaved: typed_draft(ctx), ..complaint(ctx, "orders", message) }).await
+    page(ctx, Aftermath { unsaved: typed_draft(ctx), ..complaint(ctx, field::ORDERS, message) }).await
 }
 
 /// The text of the orders box, if the form has one.
 fn typed_draft(ctx: &CampaignContext) -> Option<String> {
-    ctx.request.form().values.get("orders").map(|text| text.trim_end().to_owned())
+    ctx.request.form().value(field::ORDERS).map(|text| text.trim_end().to_owned())
 }
 
 pub(super) fn has_unsent_text(ctx: &CampaignContext, draft: &Draft) -> bool {
-    let is_new = |text: &String| *text != draft.text && tokens::digest("draft", text) != ctx.request.field("base");
+    let is_new = |text: &String| *text != draft.text && tokens::digest("draft", text) != ctx.request.field(field::BASE);
     typed_draft(ctx).is_some_and(|text| !text.is_empty() && is_new(&text))
 }
 
@@ -116,7 +121,7 @@ fn as_typed(ctx: &CampaignContext, draft: &Draft, text: String) -> Draft {
     Draft {
         text,
         earlier: None,
-        writer: ctx.request.field("tab").chars().take(MAX_TAB_CHARS).collect(),
+        writer: ctx.request.field(field::TAB).chars().take(MAX_TAB_CHARS).collect(),
         ..draft.clone()
     }
 }
@@ -159,10 +164,10 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     if ctx.campaign.game.has_table() {
         return crate::play::table::submit(&ctx).await;
     }
-    if !ctx.request.field("advise").is_empty() {
+    if !ctx.request.field(field::ADVISE).is_empty() {
         return crate::play::advice::show(&ctx).await;
     }
-    if ctx.request.field("do") == "save" {
+    if ctx.request.action() == Action::Save {
         return autosave(&ctx).await;
     }
     let (player, form) = (ctx.player()?, ctx.request.form());
@@ -183,10 +188,14 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
         Ok(pressed) => pressed,
         Err(refusal) => {
             drop(submission);
-            return page(&ctx, Aftermath { unsaved: Some(text), ..complaint(&ctx, "", refusal.cited()) }).await;
+            return page(
+                &ctx,
+                Aftermath { unsaved: Some(text), ..complaint(&ctx, field::WHOLE_FORM, refusal.cited()) },
+            )
+            .await;
         }
     };
-    let earlier = (edited != text && !form.values.contains_key("undo"))
+    let earlier = (edited != text && !form.has(field::UNDO))
         .then_some(text)
         .or(saved.earlier.clone().filter(|_| edited == saved.text));
     submission.save_draft(Draft { text: edited, earlier, writer: tokens::random(), ..saved }).await?;
@@ -194,15 +203,15 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
         submission.tx.commit().await?;
         return Ok(ctx.redirect(to::TURN.link().query_if("step", step)));
     }
-    let after = match submission.doubt(form.get("sure") == "yes") {
+    let after = match submission.doubt(form.get(field::SURE) == "yes") {
         _ if !submission.has_orders() => {
-            complaint(&ctx, "orders", "There is no order to commit. Press a button, or type one.")
+            complaint(&ctx, field::ORDERS, "There is no order to commit. Press a button, or type one.")
         }
-        Some(Doubt::StandIn) => complaint(&ctx, "orders", "A stand-in cannot take an empire out of the game."),
+        Some(Doubt::StandIn) => complaint(&ctx, field::ORDERS, "A stand-in cannot take an empire out of the game."),
         Some(Doubt::Unconfirmed) => {
             let message = "This draft takes you out of the game for good. Confirm that below, or remove the line. \
                 It is never committed for you.";
-            Aftermath { needs_confirmation: true, ..complaint(&ctx, "orders", message) }
+            Aftermath { needs_confirmation: true, ..complaint(&ctx, field::ORDERS, message) }
         }
         None => return commit_draft(&ctx, submission, &later, step).await,
     };
@@ -256,8 +265,8 @@ async fn commit_draft(ctx: &CampaignContext, submission: Submission, later: &str
         )
     };
     let mut form = FormState::default();
-    form.refuse("orders", outcome);
-    form.refuse("", refusal.cited());
+    form.refuse(field::ORDERS, outcome);
+    form.refuse(field::WHOLE_FORM, refusal.cited());
     page(ctx, Aftermath { form, fresh: (fresh > 0).then_some(fresh), ..Aftermath::default() }).await
 }
 
@@ -284,7 +293,7 @@ pub async fn commit_alone(ctx: &CampaignContext, shows_news: bool) -> Result<Alo
         return Ok(Alone::Repeat);
     }
     // An attack outlasts the day, and is named by its own field.
-    let attack = form.values.get("attack");
+    let attack = form.value(field::ATTACK);
     let is_stale = attack.is_none() && is_for_another_day(ctx, &tx.campaign);
     let is_text_lost = save_text(ctx, tx, draft).await?.is_some() && has_unsent_text(ctx, draft);
     let objection = if attack.is_some_and(|attack| submission.view.question().as_ref() != Some(attack)) {
@@ -315,17 +324,17 @@ pub async fn commit_alone(ctx: &CampaignContext, shows_news: bool) -> Result<Alo
 
 /// An answer to an attack, or a standing order.
 pub async fn answer(ctx: CampaignContext) -> Reply {
-    if !ctx.request.field("advise").is_empty() {
+    if !ctx.request.field(field::ADVISE).is_empty() {
         return crate::play::advice::show(&ctx).await;
     }
     match commit_alone(&ctx, true).await? {
         Alone::Repeat => Ok(ctx.redirect(to::TURN.done(Done::Repeat))),
         Alone::Done(fresh) => {
-            let step = Some(ctx.request.field("step")).filter(|step| !step.is_empty());
+            let step = Some(ctx.request.field(field::STEP)).filter(|step| !step.is_empty());
             Ok(ctx.redirect(to::TURN.query("fresh", fresh).query_if("step", step)))
         }
         Alone::Refused(message) => {
-            page(&ctx, Aftermath { unsaved: typed_draft(&ctx), ..complaint(&ctx, "", message) }).await
+            page(&ctx, Aftermath { unsaved: typed_draft(&ctx), ..complaint(&ctx, field::WHOLE_FORM, message) }).await
         }
     }
 }

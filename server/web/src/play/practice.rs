@@ -9,7 +9,7 @@ use galaxy_engine::{
     kit::name::Name,
 };
 use galaxy_model::{
-    forms::FormState,
+    forms::{FormState, field},
     ids::UserId,
     limits::{DAY, MAX_PRACTICE_GAMES_A_DAY},
     routes::to,
@@ -56,14 +56,14 @@ async fn page(request: &RequestContext, form: &FormState) -> Reply {
 }
 
 pub async fn show(request: RequestContext) -> Reply {
-    page(&request, &FormState::with(practised(&request)?.1.entry.get("name").map(|name| ("empire", name)))).await
+    page(&request, &FormState::with(practised(&request)?.1.entry.get("name").map(|name| (field::EMPIRE, name)))).await
 }
 
 /// Its player is no host, so that practice gives a stranger none of a host's powers.
 pub async fn start(request: RequestContext) -> Reply {
     let mut form = request.form();
     let (game, practice) = practised(&request)?;
-    let name = Name::new(form.get("empire")).map_err(|fault| form.refuse("empire", fault.to_string()));
+    let name = Name::new(form.get(field::EMPIRE)).map_err(|fault| form.refuse(field::EMPIRE, fault.to_string()));
     let account = match request.user() {
         Ok(user) => Some((request.site.store.begin().await?, user.id)),
         Err(_) => sign_up::create(&request, &mut form, false).await?,
@@ -71,7 +71,7 @@ pub async fn start(request: RequestContext) -> Reply {
     let (Ok(name), Some((mut db, user))) = (name, account) else { return page(&request, &form).await };
     if db.count_attempt(&format!("practice {user}"), request.now, DAY).await?.0 > MAX_PRACTICE_GAMES_A_DAY {
         drop(db);
-        form.refuse("", format!("You can start {MAX_PRACTICE_GAMES_A_DAY} practice games in a day."));
+        form.refuse(field::WHOLE_FORM, format!("You can start {MAX_PRACTICE_GAMES_A_DAY} practice games in a day."));
         return page(&request, &form).await;
     }
     if let Some(old) = present_game(&mut db, Some(user)).await? {
@@ -112,7 +112,7 @@ pub async fn end_day(ctx: CampaignContext) -> Reply {
     let mut draft = tx.db.draft(ctx.campaign.id, player.seat()).await?;
     // A double click ends one day.
     let day = match tx.campaign.stage {
-        Stage::Running(day) if day.date.to_string() == ctx.request.field("day") => day,
+        Stage::Running(day) if day.date.to_string() == ctx.request.field(field::DAY) => day,
         _ => {
             if orders::has_unsent_text(&ctx, &draft) {
                 return orders::refuse(&ctx, tx, &Freshness::DayHasEnded).await;
@@ -125,7 +125,7 @@ pub async fn end_day(ctx: CampaignContext) -> Reply {
     }
     let status = play::orders::status_of(&tx, player).ok_or(WebError::NO_SEAT)?;
     let has_no_turn = draft.text.trim().is_empty() && status.has_turn_to_take;
-    let would_lose_turn = has_no_turn && ctx.request.field("sure") != "yes";
+    let would_lose_turn = has_no_turn && ctx.request.field(field::SURE) != "yes";
     let (doubt, would_lose_turn) = match status.question {
         Some(_) => ("Answer the attack before you end the day.", false),
         None if would_lose_turn => {
@@ -138,6 +138,6 @@ pub async fn end_day(ctx: CampaignContext) -> Reply {
     };
     settle_and_commit(tx).await?;
     let mut form = FormState::default();
-    form.refuse("", doubt);
+    form.refuse(field::WHOLE_FORM, doubt);
     turn::page(&ctx, turn::Aftermath { form, would_lose_turn, ..Default::default() }).await
 }

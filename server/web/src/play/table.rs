@@ -7,7 +7,12 @@ use galaxy_engine::{
     kit::{refusal::Refusal, sheet::Sheet},
     tabletop::moves::order_in,
 };
-use galaxy_model::{confirmations::Done, forms::FormState, limits::DAY, routes::to};
+use galaxy_model::{
+    confirmations::Done,
+    forms::{Action, FieldName, FormState, field},
+    limits::DAY,
+    routes::to,
+};
 use galaxy_site::{
     error::refusal_in,
     play::{
@@ -69,14 +74,14 @@ pub async fn show(ctx: CampaignContext) -> Reply {
 
 /// What was typed, or else what a move's form spells.
 fn orders(form: &FormState) -> String {
-    form.values.get("orders").cloned().unwrap_or_else(|| order_in(&form.values))
+    form.value(field::ORDERS).cloned().unwrap_or_else(|| order_in(&form.values))
 }
 
 fn is_late(form: &FormState, view: &dyn View) -> bool {
-    form.values.get("question").is_some_and(|asked| view.question().unwrap_or_default() != *asked)
+    form.value(field::QUESTION).is_some_and(|asked| view.question().unwrap_or_default() != *asked)
 }
 
-async fn refused(ctx: &CampaignContext, tx: CampaignTx, key: &str, message: impl Into<String>) -> Reply {
+async fn refused(ctx: &CampaignContext, tx: CampaignTx, key: FieldName, message: impl Into<String>) -> Reply {
     tx.commit().await?;
     let mut form = ctx.request.form();
     form.refuse(key, message);
@@ -88,25 +93,31 @@ pub(super) async fn submit(ctx: &CampaignContext) -> Reply {
     let text = orders(&form);
     let write = move |_: &Position| (text.clone(), ());
     let (mut submission, ()) = play::orders::submit(&ctx.request.site, ctx.player()?, write).await?;
-    let doubt = submission.doubt(form.get("sure") == "yes");
+    let doubt = submission.doubt(form.get(field::SURE) == "yes");
     let objection = match (freshness(ctx, &submission.tx.campaign, &submission.draft), doubt) {
         (Freshness::Repeat, _) => return Ok(ctx.redirect(to::TURN.done(Done::Repeat))),
-        (Freshness::Stale | Freshness::DayHasEnded, _) => Some(("", MOVED_ON)),
-        _ if is_late(&form, &*submission.view) => Some(("", MOVED_ON)),
-        (_, Some(Doubt::StandIn)) => Some(("", "A stand-in cannot take a seat out of the game.")),
-        (_, Some(Doubt::Unconfirmed)) => Some(("sure", "Resigning is final. Tick the box to confirm it.")),
+        (Freshness::Stale | Freshness::DayHasEnded, _) => Some((field::WHOLE_FORM, MOVED_ON)),
+        _ if is_late(&form, &*submission.view) => Some((field::WHOLE_FORM, MOVED_ON)),
+        (_, Some(Doubt::StandIn)) => Some((field::WHOLE_FORM, "A stand-in cannot take a seat out of the game.")),
+        (_, Some(Doubt::Unconfirmed)) => Some((field::SURE, "Resigning is final. Tick the box to confirm it.")),
         (_, None) => None,
     };
     if let Some((key, message)) = objection {
         return refused(ctx, submission.tx, key, message).await;
     }
     if let Some(excess) = refusal_in(submission.count_move().await)? {
-        return refused(ctx, submission.tx, "", excess.message).await;
+        return refused(ctx, submission.tx, field::WHOLE_FORM, excess.message).await;
     }
     let mut accepted = submission.accept(fingerprint(ctx), |_| None).await?;
     if accepted.commit.entries.is_empty() {
         let refusal = accepted.commit.refusal.map(|(_, refusal)| refusal.cited());
-        return refused(ctx, accepted.tx, "", refusal.as_deref().unwrap_or("There is no order to carry out.")).await;
+        return refused(
+            ctx,
+            accepted.tx,
+            field::WHOLE_FORM,
+            refusal.as_deref().unwrap_or("There is no order to carry out."),
+        )
+        .await;
     }
     accepted.settle().await?;
     accepted.mark_seen().await?;
@@ -115,8 +126,11 @@ pub(super) async fn submit(ctx: &CampaignContext) -> Reply {
     let Some((line, refusal)) = accepted.commit.refusal else {
         return Ok(ctx.redirect(to::TURN.query("fresh", &fresh)));
     };
-    form.refuse("", format!("The orders before line {line} were carried out. The rest are below. {}", refusal.cited()));
-    form.set("orders", accepted.commit.rest);
+    form.refuse(
+        field::WHOLE_FORM,
+        format!("The orders before line {line} were carried out. The rest are below. {}", refusal.cited()),
+    );
+    form.set(field::ORDERS, accepted.commit.rest);
     page(ctx, form).await
 }
 
@@ -125,7 +139,8 @@ pub async fn direct(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
     ctx.card_files()?;
     let (form, mut tx) = (ctx.request.form(), ctx.begin().await?);
     let back = if ctx.seat().is_ok() { to::TURN } else { to::TABLE };
-    let key = tokens::digest("host order", &format!("{} {}", tokens::given_or_new(form.get("key")), fingerprint(&ctx)));
+    let key =
+        tokens::digest("host order", &format!("{} {}", tokens::given_or_new(form.get(field::KEY)), fingerprint(&ctx)));
     if tx.db.count_attempt(&key, tx.now, DAY).await?.0 > 1 {
         return Ok(ctx.redirect(back.done(Done::Repeat)));
     }
@@ -142,7 +157,7 @@ pub async fn direct(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
     if let Some(refusal) = refusal {
         drop(tx);
         let mut form = form;
-        form.refuse("", refusal.cited());
+        form.refuse(field::WHOLE_FORM, refusal.cited());
         return page(&ctx, form).await;
     }
     ctx.log(&mut tx.db, &format!("gave the order “{}” at the table.", lines.concat())).await?;
@@ -173,10 +188,10 @@ pub async fn submit_own_cards(ctx: CampaignContext) -> Reply {
     };
     let mut tx = play::orders::begin_as(&ctx.request.site, ctx.player()?).await?;
     // A preview is the real thing, left uncommitted.
-    let loaded = play::orders::load_cards(&mut tx, ctx.player()?, form.get("side"), form.get("cards")).await;
+    let loaded = play::orders::load_cards(&mut tx, ctx.player()?, form.get(field::SIDE), form.get(field::CARDS)).await;
     if let Some(refusal) = refusal_in(loaded)? {
-        form.refuse("", refusal.cited());
-    } else if form.get("do") == "use" && ctx.request.file().is_none() {
+        form.refuse(field::WHOLE_FORM, refusal.cited());
+    } else if form.action() == Action::Use && ctx.request.file().is_none() {
         settle_and_commit(tx).await?;
         return Ok(ctx.redirect(to::TURN.done(Done::Saved)));
     }

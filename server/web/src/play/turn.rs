@@ -5,7 +5,10 @@ use galaxy_app::{
     turn::{self, Turn, history},
 };
 use galaxy_engine::draft::Advice;
-use galaxy_model::{forms::FormState, routes::to};
+use galaxy_model::{
+    forms::{FormState, field},
+    routes::to,
+};
 use galaxy_store::Window;
 
 use super::{orders::stamp, table};
@@ -73,7 +76,7 @@ pub(super) async fn page(ctx: &CampaignContext, after: Aftermath) -> Reply {
         stamp: stamp(&ctx.campaign, &draft),
         mark: news,
         saved: draft.text.clone(),
-        step: ctx.request.query("step").or(Some(ctx.request.field("step"))).map(str::to_owned),
+        step: ctx.request.query("step").or(Some(ctx.request.field(field::STEP))).map(str::to_owned),
         rival_draft: Some(draft.text.clone()).filter(|saved| {
             !after.form.is_valid() && !saved.is_empty() && after.unsaved.as_ref().is_some_and(|shown| shown != saved)
         }),

@@ -5,7 +5,7 @@ use galaxy_app::rules::drafting::{self as pages, Tab};
 use galaxy_engine::kit::{fields::Form, refusal::Refusal};
 use galaxy_model::{
     confirmations::Done,
-    forms::FormState,
+    forms::{Action, FieldName, FormState, field},
     limits::{
         DAY, MAX_BOOK_CHARS, MAX_BOOK_SECTIONS, MAX_FORM_BYTES, MAX_NEW_EDITIONS_A_DAY, MAX_STANDFIRST_CHARS,
         MAX_TITLE_CHARS,
@@ -40,7 +40,7 @@ pub async fn author<'a>(request: &'a RequestContext, db: &mut Db) -> Result<&'a 
 }
 
 /// Checks a whole text, and gives it its anchors. Faults go on `key`.
-fn check_text(edition: &mut Edition, form: &mut FormState, key: &str) {
+fn check_text(edition: &mut Edition, form: &mut FormState, key: FieldName) {
     let mut whole = FormState::with([(key, edition.text.as_str())]);
     edition.text = fields::markdown(&mut whole, key, "The rulebook", true, MAX_ANCHORED_BOOK_CHARS);
     if whole.is_valid() && !edition.game.is_refereed() {
@@ -101,7 +101,7 @@ async fn add(request: &RequestContext, db: &mut Db, user: &User, edition: Editio
     }
     let key = tokens::key_of(
         "edition",
-        &format!("{} {} {}", user.id, tokens::given_or_new(request.field("key")), edition.text),
+        &format!("{} {} {}", user.id, tokens::given_or_new(request.field(field::KEY)), edition.text),
     );
     let is_private = edition.is_private || hosted(db, user).await?.iter().any(|campaign| !campaign.is_public);
     let draft = Edition {
@@ -127,7 +127,7 @@ pub async fn fork(request: RequestContext) -> Reply {
     playing.retain(|campaign| campaign.edition == parent.id());
     let campaign = match playing.as_slice() {
         [only] => Some(only),
-        several => several.iter().find(|campaign| campaign.slug == request.field("campaign")),
+        several => several.iter().find(|campaign| campaign.slug == request.field(field::CAMPAIGN)),
     };
     let settings = campaign.map_or(&parent.settings, |campaign| &campaign.options).clone();
     let fork = Edition {
@@ -144,7 +144,7 @@ pub async fn fork(request: RequestContext) -> Reply {
 }
 
 fn new_page(request: &RequestContext, mut form: FormState) -> Reply {
-    form.set("key", tokens::random());
+    form.set(field::KEY, tokens::random());
     Ok(request.form_page(form.is_valid(), || pages::new_ruleset(&form, MAX_FORM_BYTES)))
 }
 
@@ -157,12 +157,12 @@ pub async fn submit_new(request: RequestContext) -> Reply {
     let mut db = request.db().await?;
     let user = author(&request, &mut db).await?;
     let mut form = request.form();
-    text_file(&request, &mut form, "body");
-    let read = file::read(form.get("body"), &request.site.store.catalog)
-        .map_err(|faults| faults.into_iter().take(MOST_FAULTS).for_each(|fault| form.refuse("body", fault)));
+    text_file(&request, &mut form, field::BODY);
+    let read = file::read(form.get(field::BODY), &request.site.store.catalog)
+        .map_err(|faults| faults.into_iter().take(MOST_FAULTS).for_each(|fault| form.refuse(field::BODY, fault)));
     let Some(read) = read.ok().filter(|_| form.is_valid()) else { return new_page(&request, form) };
-    if form.get("title").trim().is_empty() {
-        form.set("title", tidy(&read.title.unwrap_or_default()));
+    if form.get(field::TITLE).trim().is_empty() {
+        form.set(field::TITLE, tidy(&read.title.unwrap_or_default()));
     }
     let parent = match &read.parent {
         Some(parent) => library::visible(&request, &mut db, parent).await.ok().and_then(|parent| parent.slug),
@@ -171,7 +171,7 @@ pub async fn submit_new(request: RequestContext) -> Reply {
     let mut edition = Edition {
         key: String::new(),
         slug: None,
-        title: fields::line(&mut form, "title", "The title", true, MAX_TITLE_CHARS),
+        title: fields::line(&mut form, field::TITLE, "The title", true, MAX_TITLE_CHARS),
         note: shortened(&tidy(&read.note).replace('\n', " "), MAX_STANDFIRST_CHARS - 1),
         parent: parent.or(read.game.is_refereed().then(|| read.game.id.clone())),
         game: read.game,
@@ -182,11 +182,11 @@ pub async fn submit_new(request: RequestContext) -> Reply {
         settings: read.settings,
         text: read.text,
     };
-    check_text(&mut edition, &mut form, "body");
+    check_text(&mut edition, &mut form, field::BODY);
     if form.is_valid()
         && let Some(key) = form.check(add(&request, &mut db, user, edition).await)?
     {
-        let was_decoded = form.values.contains_key("file_encoding");
+        let was_decoded = form.has(field::FILE_ENCODING);
         return Ok(redirect(match was_decoded {
             true => to::RULESET.with(key).done(Done::Decoded),
             false => to::RULESET_EDIT.with(key).done(Done::Drafted),
@@ -208,15 +208,13 @@ fn span_of(edition: &Edition, section: &str) -> Result<std::ops::Range<usize>, W
 }
 
 async fn edit_page(request: &RequestContext, edition: &Edition, typed: FormState) -> Reply {
-    let mut form = FormState::with([("title", &edition.title), ("note", &edition.note)]);
-    form.set("readers", if edition.is_private { "campaigns" } else { "anyone" });
+    let mut form = FormState::with([(field::TITLE, &edition.title), (field::NOTE, &edition.note)]);
+    form.set(field::READERS, if edition.is_private { "campaigns" } else { "anyone" });
     form.values.extend(edition.settings.clone());
-    let tab = match (
-        request.query("tab").or(Some(typed.get("do")).filter(|action| *action != "review")),
-        request.query("section"),
-    ) {
+    let refused_tab = (typed.action() == Action::Numbers).then_some("numbers");
+    let tab = match (request.query("tab").or(refused_tab), request.query("section")) {
         (_, Some(section)) => {
-            form.set("body", edition.text[span_of(edition, section)?].trim());
+            form.set(field::BODY, edition.text[span_of(edition, section)?].trim());
             Tab::Section(section.to_owned())
         }
         (Some("text"), _) => Tab::Contents(
@@ -235,7 +233,7 @@ async fn edit_page(request: &RequestContext, edition: &Edition, typed: FormState
     };
     form.values.extend(typed.values);
     form.errors = typed.errors;
-    form.set("version", edition.version.to_string());
+    form.set(field::VERSION, edition.version.to_string());
     Ok(request.form_page(form.is_valid(), || pages::edit(library::card(edition), tab, &form)))
 }
 
@@ -263,54 +261,58 @@ pub async fn submit(request: RequestContext) -> Reply {
     let saved = draft(&request, &mut db).await?;
     match &saved.slug {
         None => {}
-        Some(slug) if form.get("do") == "publish" => return Ok(redirect(to::RULESET.with(&slug))),
+        Some(slug) if form.action() == Action::Publish => return Ok(redirect(to::RULESET.with(&slug))),
         Some(_) => return Err(WebError::Forbidden("A published edition never changes. Fork it to make another.")),
     };
     let mut edition = Edition { version: saved.version + 1, at: request.now, ..saved.clone() };
-    let action = if request.query("tab") == Some("numbers") { "numbers" } else { request.field("do") };
+    let action = if request.query("tab") == Some("numbers") { Action::Numbers } else { request.action() };
+    let editor = || to::RULESET_EDIT.with(&saved.key);
     let next = match (action, request.query("section")) {
-        ("delete", _) => {
+        (Action::Delete, _) => {
             return Ok(db
                 .delete_draft_edition(&saved.key)
                 .await
                 .map(|()| redirect(to::RULESETS.done(Done::Removed)))?);
         }
         (_, Some(section)) => {
-            edition.text.replace_range(span_of(&saved, section)?, &format!("{}\n\n", form.get("body").trim()));
-            check_text(&mut edition, &mut form, "body");
-            "edit?tab=text&done=saved"
+            edition.text.replace_range(span_of(&saved, section)?, &format!("{}\n\n", form.get(field::BODY).trim()));
+            check_text(&mut edition, &mut form, field::BODY);
+            editor().query("tab", "text").done(Done::Saved)
         }
-        ("numbers", _) => {
+        (Action::Numbers, _) => {
             let typed: Form = saved.settings.clone().into_iter().chain(form.values.clone()).collect();
             edition.settings = form.accept(edition.game.rules.clean_settings(&typed)).unwrap_or_default();
-            "edit?tab=numbers&done=saved"
+            editor().query("tab", "numbers").done(Done::Saved)
         }
         (action, _) => {
-            edition.title = fields::line(&mut form, "title", "The title", true, MAX_TITLE_CHARS);
-            edition.note = fields::line(&mut form, "note", "The note", false, MAX_STANDFIRST_CHARS);
-            if form.values.contains_key("readers") {
-                edition.is_private = form.get("readers") != "anyone";
+            edition.title = fields::line(&mut form, field::TITLE, "The title", true, MAX_TITLE_CHARS);
+            edition.note = fields::line(&mut form, field::NOTE, "The note", false, MAX_STANDFIRST_CHARS);
+            if form.has(field::READERS) {
+                edition.is_private = form.get(field::READERS) != "anyone";
             }
-            if action == "publish" || action == "review" {
-                check_text(&mut edition, &mut form, "");
+            if action == Action::Publish || action == Action::Review {
+                check_text(&mut edition, &mut form, field::WHOLE_FORM);
             }
-            if action == "review" { "edit?tab=review" } else { "edit?done=saved" }
+            if action == Action::Review { editor().query("tab", "review") } else { editor().done(Done::Saved) }
         }
     };
     // A tab's button saves what is typed, and then goes there.
-    let next = pages::TABS.iter().find(|(.., label)| *label == form.get("go")).map_or_else(
-        || Link::stored(format!("{}/{next}", to::RULESET.with(&edition.key))),
-        |(page, tab, _)| page.with(&edition.key).query_if("tab", *tab),
-    );
+    let next = pages::TABS
+        .iter()
+        .find(|(.., label)| *label == form.get(field::GO))
+        .map_or(next, |(page, tab, _)| page.with(&edition.key).query_if("tab", *tab));
     drop(db);
     let mut db = request.site.store.begin().await?;
-    if action == "publish" && request.query("section").is_none() {
+    if action == Action::Publish && request.query("section").is_none() {
         db.lock_library().await?;
         edition.slug = Some(free_slug(&mut db, &edition.title).await?);
     }
-    let is_stale = form.get("version").parse().is_ok_and(|version: i64| version != saved.version);
+    let is_stale = form.get(field::VERSION).parse().is_ok_and(|version: i64| version != saved.version);
     if form.is_valid() && (is_stale || !db.save_edition(&edition).await?) {
-        form.refuse("", "This draft has been changed in another tab. Nothing was saved: send this again to go ahead.");
+        form.refuse(
+            field::WHOLE_FORM,
+            "This draft has been changed in another tab. Nothing was saved: send this again to go ahead.",
+        );
     }
     db.commit().await?;
     match &edition.slug {

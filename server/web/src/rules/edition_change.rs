@@ -2,7 +2,11 @@
 
 use anyhow::Result;
 use galaxy_app::rules::edition_change::{self as pages, EditionPage};
-use galaxy_model::{confirmations::Done, forms::FormState, routes::to};
+use galaxy_model::{
+    confirmations::Done,
+    forms::{Action, FormState, field},
+    routes::to,
+};
 use galaxy_site::{
     campaigns::{
         edition_change::{carry_out, comparison_with, edition, settings_under},
@@ -56,7 +60,7 @@ pub async fn submit_move(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>
     let id = ctx.campaign.id;
     let mut tx = ctx.begin().await?;
     let under_way = tx.db.poll(id, 0).await?;
-    if ctx.request.field("do") == "cancel" {
+    if ctx.request.action() == Action::Cancel {
         if under_way.is_some() {
             tx.db.delete_poll(id, 0).await?;
             tx.announce("The host calls off the vote on the rules.").await?;
@@ -64,7 +68,7 @@ pub async fn submit_move(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>
         }
         return Ok(settle_and_commit(tx).await.map(|()| ctx.redirect(to::EDITION.done(Done::Announced)))?);
     }
-    let new = chosen(&ctx, &mut tx.db, ctx.request.field("to")).await?;
+    let new = chosen(&ctx, &mut tx.db, ctx.request.field(field::TO)).await?;
     let is_same = new.id() == tx.campaign.edition
         && galaxy_site::rulebooks::settings::changes(
             &new.game,
@@ -72,13 +76,13 @@ pub async fn submit_move(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>
             &settings_under(&new, &tx.campaign),
         )
         .is_empty();
-    let outcome = match (ctx.request.field("do"), under_way) {
+    let outcome = match (ctx.request.action(), under_way) {
         _ if is_same => Err(refused("The campaign has that edition already.")),
         (_, Some(_)) => Err(refused("The players are voting on the rules. Wait for the result, or call the vote off.")),
-        ("vote", None) if ctx.entrants.iter().all(|entrant| !entrant.votes()) => {
+        (Action::Vote, None) if ctx.entrants.iter().all(|entrant| !entrant.votes()) => {
             Err(refused("There are no players to vote yet."))
         }
-        ("vote", None) => {
+        (Action::Vote, None) => {
             tx.db.open_edition_to(id, new.id()).await?;
             tx.db.save_poll(id, &Poll::new(Motion::Edition(new.id().to_owned()), tx.now)).await?;
             tx.announce(format!(
@@ -95,7 +99,7 @@ pub async fn submit_move(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>
     };
     drop(tx);
     let mut form = FormState::default();
-    form.refuse("", refusal.message);
+    form.refuse(field::WHOLE_FORM, refusal.message);
     preview(&ctx, new.id(), &form).await
 }
 
@@ -130,7 +134,8 @@ pub async fn vote(ctx: CampaignContext) -> Reply {
     let voter =
         ctx.entrant().filter(|entrant| entrant.votes()).ok_or(WebError::Forbidden("Only the players can vote."))?;
     let mut tx = ctx.begin().await?;
-    let done = cast_vote(&mut tx, 0, ctx.request.field("poll"), voter.id, ctx.request.field("do") == "for").await?;
+    let done =
+        cast_vote(&mut tx, 0, ctx.request.field(field::POLL), voter.id, ctx.request.action() == Action::For).await?;
     settle_and_commit(tx).await?;
     Ok(ctx.redirect(to::EDITION.done(done)))
 }

@@ -5,7 +5,7 @@ use axum::response::{Html, IntoResponse};
 use galaxy_app::rules::questions::{self as pages, Questions};
 use galaxy_model::{
     confirmations::Done,
-    forms::FormState,
+    forms::{Action, FormState, field},
     ids::UserId,
     limits::{MAX_OPEN_QUESTIONS, MAX_PASSAGE_CHARS, MAX_QUESTION_CHARS},
     notices::{Item, Kind},
@@ -127,7 +127,7 @@ async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
     let (listed, paging) = ctx.request.pages(QUESTIONS_PER_PAGE).of(listed);
     let list = Questions {
         questions: listed.into_iter().map(|question| shown(ctx, question, &all)).collect(),
-        similar: similar(ctx, &all, form.get("question"), form.get("rule")),
+        similar: similar(ctx, &all, form.get(field::QUESTION), form.get(field::RULE)),
         moderators: moderators_among(db.members(ctx.campaign.id).await?)
             .into_iter()
             .map(|member| member.name)
@@ -138,27 +138,30 @@ async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
         can_answer: ctx.may(can::Answer),
     };
     let book = ctx.book(&mut db).await?;
-    form.set("key", tokens::random());
+    form.set(field::KEY, tokens::random());
     Ok(ctx.form_page(form.is_valid(), || pages::questions(list, &book, &form)))
 }
 
 pub async fn list(ctx: CampaignContext) -> Reply {
-    page(&ctx, FormState::with(ctx.request.query("rule").map(|rule| ("rule", rule)))).await
+    page(&ctx, FormState::with(ctx.request.query("rule").map(|rule| (field::RULE, rule)))).await
 }
 
 async fn ask(ctx: &CampaignContext, db: &mut Db, form: &mut FormState) -> Result<(), WebError> {
     let user = ctx.request.user()?;
-    let text = fields::line(form, "question", "The question", true, MAX_QUESTION_CHARS);
+    let text = fields::line(form, field::QUESTION, "The question", true, MAX_QUESTION_CHARS);
     let rules = cited_rules(&*ctx.book(db).await?, form);
-    let key = tokens::key_of("question", &format!("{} {text}", tokens::given_or_new(form.get("key"))));
+    let key = tokens::key_of("question", &format!("{} {text}", tokens::given_or_new(form.get(field::KEY))));
     let all = db.questions(ctx.campaign.id).await?;
     if all.iter().filter(|each| each.asker_id == user.id && each.is_waiting()).count() >= MAX_OPEN_QUESTIONS {
-        form.refuse("", format!("You already have {MAX_OPEN_QUESTIONS} questions waiting for an answer."));
+        form.refuse(
+            field::WHOLE_FORM,
+            format!("You already have {MAX_OPEN_QUESTIONS} questions waiting for an answer."),
+        );
     }
     if form.is_valid() && all.iter().all(|each| each.key != key) {
         let moderators =
             moderators_among(db.members(ctx.campaign.id).await?).into_iter().map(|member| member.user_id).collect();
-        let readers = (!form.get("private").is_empty()).then_some(moderators);
+        let readers = (!form.get(field::PRIVATE).is_empty()).then_some(moderators);
         db.save_question(
             ctx.campaign.id,
             &Question {
@@ -178,19 +181,19 @@ async fn ask(ctx: &CampaignContext, db: &mut Db, form: &mut FormState) -> Result
 
 pub async fn submit_list(Allowed { ctx, .. }: Allowed<can::Ask>) -> Reply {
     let mut form = ctx.request.form();
-    match ctx.request.field("do") {
-        "check" => return page(&ctx, form).await,
+    match ctx.request.action() {
+        Action::Check => return page(&ctx, form).await,
         // The page's script asks this as the question is typed.
-        "similar" => {
+        Action::Similar => {
             let found = similar(
                 &ctx,
                 &readable(&ctx, &mut ctx.request.db().await?).await?,
-                form.get("question"),
-                form.get("rule"),
+                form.get(field::QUESTION),
+                form.get(field::RULE),
             );
             return Ok(Html(ctx.fragment(|| pages::similar(found))).into_response());
         }
-        "digest" => {
+        Action::Digest => {
             let user = ctx.require(can::Answer)?;
             let mut tx = ctx.begin().await?;
             let post = digest::publish(&mut tx, (user.id, user.name.clone())).await?;
@@ -213,9 +216,9 @@ async fn question_page(ctx: &CampaignContext, typed: FormState) -> Reply {
     let all = readable(ctx, &mut db).await?;
     let question = named(ctx, &all)?;
     let mut form = FormState::with([
-        ("answer", question.answer.as_ref().map(|answer| answer.text.clone()).unwrap_or_default()),
-        ("rule", question.rules.first().cloned().unwrap_or_default()),
-        ("more_rules", question.rules.get(1..).unwrap_or_default().join(", ")),
+        (field::ANSWER, question.answer.as_ref().map(|answer| answer.text.clone()).unwrap_or_default()),
+        (field::RULE, question.rules.first().cloned().unwrap_or_default()),
+        (field::MORE_RULES, question.rules.get(1..).unwrap_or_default().join(", ")),
     ]);
     form.values.extend(typed.values);
     form.errors = typed.errors;
@@ -246,15 +249,15 @@ async fn moderate(
     form: &mut FormState,
 ) -> Result<&'static str, WebError> {
     let user = ctx.require(can::Answer)?;
-    match ctx.request.field("do") {
-        "unmerge" => {
+    match ctx.request.action() {
+        Action::Unmerge => {
             question.merged_into = None;
             return Ok("reopened");
         }
-        "merge" => {
-            let original = all
-                .iter()
-                .find(|each| each.key == form.get("original") && each.is_public_answer() && each.key != question.key);
+        Action::Merge => {
+            let original = all.iter().find(|each| {
+                each.key == form.get(field::ORIGINAL) && each.is_public_answer() && each.key != question.key
+            });
             if original.is_none()
                 || db
                     .questions(ctx.campaign.id)
@@ -263,7 +266,7 @@ async fn moderate(
                     .any(|each| each.merged_into.as_ref() == Some(&question.key))
             {
                 form.refuse(
-                    "original",
+                    field::ORIGINAL,
                     "Choose an answered question. One that others have been merged into cannot itself be merged.",
                 );
             }
@@ -272,10 +275,10 @@ async fn moderate(
         }
         _ => {}
     }
-    let text = fields::markdown(form, "answer", "The answer", true, MAX_PASSAGE_CHARS);
+    let text = fields::markdown(form, field::ANSWER, "The answer", true, MAX_PASSAGE_CHARS);
     question.rules = cited_rules(&*ctx.book(db).await?, form);
     Ok(match question.answer.replace(Answer { by: (user.id, user.name.clone()), text: text.clone() }) {
-        Some(old) if ctx.request.field("do") == "supersede" && old.text != text => {
+        Some(old) if ctx.request.action() == Action::Supersede && old.text != text => {
             question.old_answers.push(OldAnswer { by: old.by.1, text: old.text, superseded_at: ctx.request.now });
             question.digest = None;
             "superseded the answer to"
@@ -293,15 +296,15 @@ pub async fn submit(Allowed { ctx, .. }: Allowed<can::FollowUpQuestions>) -> Rep
     let all = readable(&ctx, &mut db).await?;
     let before = named(&ctx, &all)?;
     let mut question = before.clone();
-    let (deed, next) = match ctx.request.field("do") {
-        "remove" if can_withdraw(&ctx, before) => {
+    let (deed, next) = match ctx.request.action() {
+        Action::Remove if can_withdraw(&ctx, before) => {
             db.delete_question(id, &before.key).await?;
             (
                 Some("removed").filter(|_| !is_asker(&ctx, before) || before.is_public_answer()),
                 to::QUESTIONS.done(Done::Removed),
             )
         }
-        "resend" if is_asker(&ctx, before) => {
+        Action::Resend if is_asker(&ctx, before) => {
             let heirs = heirs(&ctx, &mut db, before).await?;
             if !heirs.is_empty() {
                 let readers = Some(heirs.iter().map(|heir| heir.user_id).collect());
@@ -309,7 +312,7 @@ pub async fn submit(Allowed { ctx, .. }: Allowed<can::FollowUpQuestions>) -> Rep
             }
             (None, to::QUESTIONS.done(Done::Question))
         }
-        "open" if is_asker(&ctx, before) => {
+        Action::Open if is_asker(&ctx, before) => {
             db.save_question(id, &Question { readers: None, ..question.clone() }).await?;
             (None, to::QUESTION.with(&before.key).done(Done::Saved))
         }

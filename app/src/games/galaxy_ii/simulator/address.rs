@@ -12,7 +12,7 @@ use galaxy_ii::{
     battle::{Column, Combatant, Formation, MAX_COLUMNS, Outcome, Pair, Side, fight},
     data::{Experience, ForceKind, Government, Numbers, Options, Technology, limits::MAX_SIZE},
 };
-use galaxy_model::forms::FormState;
+use galaxy_model::forms::{FormState, field};
 
 const MOST_VALUES_TRIED: usize = 11;
 pub const BATTLE_OPTIONS: [&str; 2] = ["flank", "casualty_floor"];
@@ -33,7 +33,7 @@ pub fn is_of_side(field: &str, side: Side) -> bool {
 }
 
 pub fn kind_of(form: &Form) -> ForceKind {
-    form.get("kind").and_then(|kind| ForceKind::find(kind)).unwrap_or(ForceKind::Fleet)
+    form.get(field::KIND.name()).and_then(|kind| ForceKind::find(kind)).unwrap_or(ForceKind::Fleet)
 }
 
 pub fn address(form: &Form) -> String {
@@ -67,14 +67,14 @@ pub fn example(kind: ForceKind, query: &Form) -> Form {
             || BATTLE_OPTIONS.contains(&field.as_str())
             || is_number(field)
     });
-    form.insert("kind".to_owned(), kind.to_string());
+    form.insert(field::KIND.name().to_owned(), kind.to_string());
     for side in Side::BOTH.into_iter().filter(|&side| !query.keys().any(|field| is_of_side(field, side))) {
         form.extend([(key(side, "1"), "10".to_owned()), (key(side, "u1"), kind.upgrade_class().first().code())]);
     }
     form
 }
 
-fn optional<T>(form: &mut FormState, key: &str, read: impl Fn(&str) -> Result<T, Refusal>) -> Option<T> {
+fn optional<T>(form: &mut FormState, key: &String, read: impl Fn(&str) -> Result<T, Refusal>) -> Option<T> {
     let typed = Some(form.get(key).trim().to_owned()).filter(|typed| !typed.is_empty())?;
     read(&typed).map_err(|refusal| form.refuse(key, refusal.message)).ok()
 }
@@ -124,7 +124,7 @@ pub fn read(form: &mut FormState) -> Option<(Pair<Combatant>, Options)> {
 /// A fought battle, from its working alone: that shows a government's bonus, and not the government.
 pub fn address_of_battle(outcome: &Outcome, changed: &Form) -> String {
     let numbers = Numbers::from_form(changed).unwrap_or_default();
-    let mut form = Form::from([("kind".to_owned(), outcome.kind.to_string())]);
+    let mut form = Form::from([(field::KIND.name().to_owned(), outcome.kind.to_string())]);
     for side in Side::BOTH {
         let placed = || outcome.columns.iter().rev().filter_map(|column| column.sides[side.index()].as_ref());
         let sums = placed().find_map(|column| column.fight).unwrap_or_default();

@@ -11,7 +11,7 @@ use galaxy_ii::{
     battle::{Advice, Combatant, LINE_OF_BATTLE, Muster, Pair, Prospect, Side, fight},
     data::{Experience, ForceKind, Government, Options},
 };
-use galaxy_model::forms::FormState;
+use galaxy_model::forms::{FormState, field};
 use leptos::prelude::*;
 
 use self::address::{BATTLE_OPTIONS, OWN_NUMBERS, address, example, is_number, key, kind_of, read};
@@ -128,14 +128,14 @@ pub fn simulator(
             {form.summary()}
             <div class="halves">
                 <form method="get" action=format!("{}#result", frame().path) class="simulator">
-                    {hidden("kind", kind.label())}
+                    {hidden(field::KIND, kind.label())}
                     {form.values.iter().filter(|(key, _)| is_number(key)).map(|(key, value)| view! { <input type="hidden" name=key.clone() value=value.clone() /> }).collect_view()}
                     <p class="hint">"Columns stand 5 3 1 2 4 and fill from 1. Leave the units blank for a column that is not there."</p>
                     {Side::BOTH.map(|side| side_fields(&form, kind, side, &starts))}
                     <details class="panel"><summary>"House rules"</summary>{form.ruleset_fields(&options, &book)}</details>
                     <p class="actions">
                         {submit("Fight")}
-                        {Side::BOTH.map(|side| view! { <button type="submit" class="quiet" name="advise" value=key(side, "") formaction=format!("{}#advice", frame().path)>{format!("Advise the {}", NAMES[side.index()].to_lowercase())}</button> })}
+                        {Side::BOTH.map(|side| view! { <button type="submit" class="quiet" name=field::ADVISE.name() value=key(side, "") formaction=format!("{}#advice", frame().path)>{format!("Advise the {}", NAMES[side.index()].to_lowercase())}</button> })}
                     </p>
                 </form>
                 <div>{advice.map(|advice| view! { <section class="panel" id="advice"><h2>"The adviser suggests"</h2>{galaxy_islands::galaxy_ii::advice::advice(&advice)}</section> })}{result}</div>

@@ -8,7 +8,7 @@ use galaxy_engine::kit::{
 };
 use galaxy_model::{
     blog::{PostKind, PostState, tag_key},
-    forms::FormState,
+    forms::{Action, FormState, field},
     limits::*,
 };
 use galaxy_site::{
@@ -58,41 +58,50 @@ pub(super) fn values_of(post: &Post, ctx: &CampaignContext) -> FormState {
         _ => None,
     };
     FormState::with([
-        ("title", post.title.clone()),
-        ("kind", post.kind.key().to_owned()),
-        ("body", post.body.clone()),
-        ("standfirst", post.standfirst.clone()),
-        ("tags", post.tags.join(", ")),
-        ("pen_name", post.byline.clone().unwrap_or_default()),
-        ("pinned", tick(post.is_pinned)),
-        ("shared", tick(post.is_shared)),
-        ("no_comments", tick(!post.takes_comments)),
+        (field::TITLE, post.title.clone()),
+        (field::KIND, post.kind.key().to_owned()),
+        (field::BODY, post.body.clone()),
+        (field::STANDFIRST, post.standfirst.clone()),
+        (field::TAGS, post.tags.join(", ")),
+        (field::PEN_NAME, post.byline.clone().unwrap_or_default()),
+        (field::PINNED, tick(post.is_pinned)),
+        (field::SHARED, tick(post.is_shared)),
+        (field::NO_COMMENTS, tick(!post.takes_comments)),
         (
-            "when",
+            field::WHEN,
             due.map(|due| ctx.campaign.calendar.zone.to_datetime(due).strftime("%Y-%m-%dT%H:%M").to_string())
                 .unwrap_or_default(),
         ),
-        ("version", post.version.to_string()),
+        (field::VERSION, post.version.to_string()),
     ])
 }
 
 /// What a waiting change holds besides its headline and text, as it was typed.
 pub(super) fn other_fields(form: &FormState) -> Form {
-    let is_tick = |key: &str| ["pinned", "shared", "no_comments"].contains(&key);
-    ["kind", "standfirst", "tags", "pen_name", "when", "pinned", "shared", "no_comments"]
-        .into_iter()
-        .filter(|key| is_tick(key) || form.values.contains_key(*key))
-        .map(|key| (key.to_owned(), form.get(key).chars().take(MAX_PASSAGE_CHARS).collect()))
-        .collect()
+    let is_tick = |key| [field::PINNED, field::SHARED, field::NO_COMMENTS].contains(&key);
+    [
+        field::KIND,
+        field::STANDFIRST,
+        field::TAGS,
+        field::PEN_NAME,
+        field::WHEN,
+        field::PINNED,
+        field::SHARED,
+        field::NO_COMMENTS,
+    ]
+    .into_iter()
+    .filter(|&key| is_tick(key) || form.has(key))
+    .map(|key| (key.name().to_owned(), form.get(key).chars().take(MAX_PASSAGE_CHARS).collect()))
+    .collect()
 }
 
 fn tags(form: &mut FormState, saved: &[String]) -> Vec<String> {
     // An imported post may have more than can be typed.
-    if form.get("tags") == saved.join(", ") {
+    if form.get(field::TAGS) == saved.join(", ") {
         return saved.to_vec();
     }
     let mut tags: Vec<String> = Vec::new();
-    for typed in form.get("tags").split([',', ';', '，']).take(MAX_FORM_FIELDS) {
+    for typed in form.get(field::TAGS).split([',', ';', '，']).take(MAX_FORM_FIELDS) {
         let tag = typed.trim().trim_start_matches('#').split_whitespace().collect::<Vec<_>>().join(" ");
         if !tag.trim_matches('.').is_empty() && tags.iter().all(|each| tag_key(each) != tag_key(&tag)) {
             tags.push(tag);
@@ -100,7 +109,7 @@ fn tags(form: &mut FormState, saved: &[String]) -> Vec<String> {
     }
     if tags.len() > MAX_TAGS || tags.iter().any(|tag| tag.chars().count() > MAX_TAG_CHARS) {
         form.refuse(
-            "tags",
+            field::TAGS,
             format!("A post can have {MAX_TAGS} tags of up to {MAX_TAG_CHARS} characters, with commas between them."),
         );
     }
@@ -110,23 +119,23 @@ fn tags(form: &mut FormState, saved: &[String]) -> Vec<String> {
 /// Nobody may sign as another member, or as an empire.
 async fn pen_name(writing: &Writing<'_>, db: &mut Db, form: &mut FormState) -> Result<Option<String>> {
     let Writing { ctx, user, post } = writing;
-    let typed = form.get("pen_name").trim().to_owned();
+    let typed = form.get(field::PEN_NAME).trim().to_owned();
     if typed.is_empty() || typed == user.name || Some(&typed) == post.byline.as_ref() {
         return Ok(Some(typed).filter(|typed| !typed.is_empty() && (*typed != user.name || post.author.is_none())));
     }
-    let Ok(name) = Name::new(&typed).map_err(|error| form.refuse("pen_name", error.to_string())) else {
+    let Ok(name) = Name::new(&typed).map_err(|error| form.refuse(field::PEN_NAME, error.to_string())) else {
         return Ok(None);
     };
     let members = db.members(ctx.campaign.id).await?;
     let others = members.iter().filter(|member| member.user_id != user.id).map(|member| member.name.as_str());
     if others.chain(ctx.empires().map(|empire| empire.name())).any(|taken| caseless(taken) == name.key()) {
-        form.refuse("pen_name", format!("{name} is the name of a member or an empire. Choose another pen name."));
+        form.refuse(field::PEN_NAME, format!("{name} is the name of a member or an empire. Choose another pen name."));
     }
     Ok(Some(name.to_string()))
 }
 
 fn due_time(ctx: &CampaignContext, form: &mut FormState) -> Option<Moment> {
-    let (typed, calendar) = (form.get("when").trim().to_owned(), &ctx.campaign.calendar);
+    let (typed, calendar) = (form.get(field::WHEN).trim().to_owned(), &ctx.campaign.calendar);
     let zone = calendar.zone_name();
     let time = typed
         .parse::<DateTime>()
@@ -147,7 +156,7 @@ fn due_time(ctx: &CampaignContext, form: &mut FormState) -> Option<Moment> {
             _ => format!("A post can be scheduled at most {MAX_DAYS_AHEAD} days ahead."),
         },
     };
-    form.refuse("when", fault);
+    form.refuse(field::WHEN, fault);
     None
 }
 
@@ -165,73 +174,79 @@ async fn adds_sealed_embed(ctx: &CampaignContext, db: &mut Db, saved: &str, embe
 }
 
 /// The post as the form would have it. `action` decides what is required.
-pub(super) async fn read(writing: &Writing<'_>, db: &mut Db, form: &mut FormState, action: &str) -> Result<Post> {
+pub(super) async fn read(writing: &Writing<'_>, db: &mut Db, form: &mut FormState, action: Action) -> Result<Post> {
     let (ctx, saved) = (writing.ctx, &writing.post);
-    let goes_out = action == "publish" || action == "schedule";
+    let goes_out = action == Action::Publish || action == Action::Schedule;
     let mut post = saved.clone();
     let room = |most: usize, stored: &str| if stored.chars().count() > most { MAX_IMPORTED_POST_CHARS } else { most };
-    post.title = fields::line(form, "title", "The headline", goes_out || action == "save", MAX_TITLE_CHARS);
+    post.title = fields::line(form, field::TITLE, "The headline", goes_out || action == Action::Save, MAX_TITLE_CHARS);
     let faults = form.errors.len();
-    post.body = fields::markdown(form, "body", "The text", goes_out, room(MAX_POST_CHARS, &saved.body));
+    post.body = fields::markdown(form, field::BODY, "The text", goes_out, room(MAX_POST_CHARS, &saved.body));
     if form.errors.len() > faults {
         post.body.clear();
     }
     let outline = article::outline(&post.body);
     if outline.embeds.len() > MAX_EMBEDS || outline.images.len() > MAX_IMAGES_IN_A_POST {
         form.refuse(
-            "body",
+            field::BODY,
             format!("A post can hold at most {MAX_EMBEDS} embeds and {MAX_IMAGES_IN_A_POST} pictures."),
         );
     }
     if !saved.is_by(writing.user.id) && adds_sealed_embed(ctx, db, &saved.body, &outline.embeds).await? {
-        form.refuse("body", "Only its author can add a tipped fact to a post, or a battle that has not been shared.");
+        form.refuse(
+            field::BODY,
+            "Only its author can add a tipped fact to a post, or a battle that has not been shared.",
+        );
         post.body.clone_from(&saved.body);
     }
-    post.standfirst = fields::line(form, "standfirst", "The standfirst", false, MAX_STANDFIRST_CHARS);
+    post.standfirst = fields::line(form, field::STANDFIRST, "The standfirst", false, MAX_STANDFIRST_CHARS);
     post.tags = tags(form, &saved.tags);
-    post.takes_comments = form.get("no_comments").is_empty();
+    post.takes_comments = form.get(field::NO_COMMENTS).is_empty();
     if post.takes_comments && saved.are_comments_locked {
         if ctx.is(Role::Host) || ctx.is(Role::Moderator) {
             post.are_comments_locked = false;
         } else {
-            form.refuse("no_comments", "A moderator has closed the comments, and only a moderator can open them.");
+            form.refuse(field::NO_COMMENTS, "A moderator has closed the comments, and only a moderator can open them.");
         }
     }
     if goes_out && saved.is_taken_down {
         if ctx.is(Role::Host) {
             post.is_taken_down = false;
         } else {
-            form.refuse("", "The host has taken this post down. It can go out again only when the host allows that.");
+            form.refuse(
+                field::WHOLE_FORM,
+                "The host has taken this post down. It can go out again only when the host allows that.",
+            );
         }
     }
     if saved.kind != PostKind::Dispatch {
-        match PostKind::from_key(form.get("kind")).filter(|kind| writing.kinds().contains(kind)) {
+        match PostKind::from_key(form.get(field::KIND)).filter(|kind| writing.kinds().contains(kind)) {
             Some(kind) => post.kind = kind,
-            None => form.refuse("kind", "Choose a kind of post from the list."),
+            None => form.refuse(field::KIND, "Choose a kind of post from the list."),
         }
-        post.is_pinned = !form.get("pinned").is_empty();
+        post.is_pinned = !form.get(field::PINNED).is_empty();
     }
     if writing.is_in_charge() {
         post.byline = pen_name(writing, db, form).await?;
-        post.is_shared = !form.get("shared").is_empty();
+        post.is_shared = !form.get(field::SHARED).is_empty();
     }
     if goes_out && post.is_pinned {
         let pinned = db
             .shelf(ctx.campaign.id, &Shelf { is_pinned: Some(true), ..Shelf::default() }, Window::first(MAX_PINNED + 1))
             .await?;
         if !(saved.is_pinned && saved.is_published()) && i64::try_from(pinned.len())? >= MAX_PINNED {
-            form.refuse("pinned", format!("{MAX_PINNED} posts are pinned already. Unpin one first."));
+            form.refuse(field::PINNED, format!("{MAX_PINNED} posts are pinned already. Unpin one first."));
         }
     }
-    if action == "schedule" {
+    if action == Action::Schedule {
         post.state = due_time(ctx, form).map_or(saved.state, PostState::Scheduled);
         post.filed_at = post.filed_at.filter(|_| post.slug.is_some());
-    } else if action == "publish" && saved.state == PostState::Draft && !form.get("when").trim().is_empty() {
-        form.refuse("when", "You have set a time. Choose Schedule, or clear the time to publish now.");
+    } else if action == Action::Publish && saved.state == PostState::Draft && !form.get(field::WHEN).trim().is_empty() {
+        form.refuse(field::WHEN, "You have set a time. Choose Schedule, or clear the time to publish now.");
     }
-    if goes_out && !form.get("image").is_empty() {
+    if goes_out && !form.get(field::IMAGE).is_empty() {
         form.refuse(
-            "image",
+            field::IMAGE,
             "The picture that you chose is not in the post yet. Choose it again, then “Add the picture”.",
         );
     }

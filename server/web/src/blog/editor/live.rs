@@ -5,7 +5,7 @@ use galaxy_app::news::editor::preview;
 use galaxy_engine::kit::refusal::Refusal;
 use galaxy_model::{
     blog::{Occasion, PostState},
-    forms::FormState,
+    forms::{Action, FormState, field},
 };
 use galaxy_site::{error::refused, markup::html};
 use serde_json::{Value, json};
@@ -26,7 +26,7 @@ async fn autosave(ctx: &CampaignContext) -> Result<Value, WebError> {
     let mut db = ctx.request.site.store.begin().await?;
     let campaign = db.lock_campaign(ctx.campaign.id).await?;
     let mut writing = Writing::open(ctx, &mut db).await?;
-    let mut typed = form::read(&writing, &mut db, &mut form, "autosave").await?;
+    let mut typed = form::read(&writing, &mut db, &mut form, Action::Autosave).await?;
     let is_blank = writing.post.id.is_unsaved() && typed.title.is_empty() && typed.body.is_empty();
     let clashes = writing.clashes_with(&typed);
     if !form.is_valid() {
@@ -66,12 +66,12 @@ async fn convert(pasted: String) -> anyhow::Result<html::Converted> {
     galaxy_site::blocking::aside(&TURNS, move || html::convert_pasted(&pasted)).await?.map_err(refused)
 }
 
-pub(super) async fn respond(ctx: &CampaignContext, action: &str) -> Reply {
+pub(super) async fn respond(ctx: &CampaignContext, action: Action) -> Reply {
     let writing = Writing::open(ctx, &mut ctx.request.db().await?).await?;
     let answer = match action {
-        "autosave" => autosave(ctx).await?,
-        "watch" => json!({ "company": writing.company(&mut ctx.request.db().await?).await? }),
-        "paste" => match convert(ctx.request.field("html").to_owned()).await {
+        Action::Autosave => autosave(ctx).await?,
+        Action::Watch => json!({ "company": writing.company(&mut ctx.request.db().await?).await? }),
+        Action::Paste => match convert(ctx.request.field(field::HTML).to_owned()).await {
             Ok(html::Converted { markdown, losses }) => {
                 let lost = (!losses.is_empty()).then(|| format!("This could not be pasted: {}.", losses.join(", ")));
                 json!({ "markdown": markdown, "faults": Vec::from_iter(lost) })

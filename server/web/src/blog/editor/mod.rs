@@ -7,7 +7,7 @@ mod page;
 use galaxy_model::{
     blog::{Occasion, PostKind, PostState, TipState},
     confirmations::Done,
-    forms::FormState,
+    forms::{Action, FormState, field},
     ids::UserId,
     limits::{DAY, MAX_NEW_POSTS_A_DAY, MAX_STANDFIRST_CHARS},
     notices::{Item, Kind},
@@ -84,10 +84,10 @@ impl<'a> Writing<'a> {
     /// Someone else, or another tab, has saved something different since this form was loaded.
     fn clashes_with(&self, typed: &Post) -> bool {
         let Self { ctx, post, .. } = self;
-        let is_stale = ctx.request.field("version").parse().is_ok_and(|version: i64| version != post.version);
+        let is_stale = ctx.request.field(field::VERSION).parse().is_ok_and(|version: i64| version != post.version);
         !post.id.is_unsaved()
             && is_stale
-            && ctx.request.field("writer") != post.writer
+            && ctx.request.field(field::WRITER) != post.writer
             && *typed != Post { state: typed.state, filed_at: typed.filed_at, ..post.clone() }
     }
 
@@ -96,7 +96,7 @@ impl<'a> Writing<'a> {
         if self.post.id.is_unsaved()
             && db.count_attempt(&subject, self.ctx.request.now, DAY).await?.0 > MAX_NEW_POSTS_A_DAY
         {
-            form.refuse("", format!("You can start at most {MAX_NEW_POSTS_A_DAY} posts in a day."));
+            form.refuse(field::WHOLE_FORM, format!("You can start at most {MAX_NEW_POSTS_A_DAY} posts in a day."));
         }
         Ok(!form.is_valid())
     }
@@ -111,7 +111,7 @@ impl<'a> Writing<'a> {
     ) -> Result<(), WebError> {
         let now = self.ctx.request.now;
         typed.version += 1;
-        typed.writer = tokens::given_or_new(self.ctx.request.field("writer"));
+        typed.writer = tokens::given_or_new(self.ctx.request.field(field::WRITER));
         if typed.slug.is_none() && typed.author.is_some() {
             typed.at = now;
         }
@@ -144,7 +144,7 @@ impl<'a> Writing<'a> {
         let revisions = db.revisions(self.post.id, self.user.id).await?;
         let wanted = revisions
             .into_iter()
-            .find(|each| each.number.to_string() == self.ctx.request.field("revision"))
+            .find(|each| each.number.to_string() == self.ctx.request.field(field::REVISION))
             .ok_or(WebError::NotFound)?;
         let restored = Post { title: wanted.title, body: wanted.body, ..self.post.clone() };
         match self.post.state {
@@ -160,17 +160,19 @@ pub async fn write_new(
     db: &mut Db,
     campaign: &Campaign,
     form: &mut FormState,
-    action: &str,
+    action: Action,
 ) -> Result<Option<Post>, WebError> {
     let is_dispatch =
-        form.values.get("kind").map_or(ctx.require(can::Write).is_err(), |kind| kind == PostKind::Dispatch.key());
+        form.value(field::KIND).map_or(ctx.require(can::Write).is_err(), |kind| kind == PostKind::Dispatch.key());
     let mut writing = Writing::of(ctx, db, "new", is_dispatch).await?;
-    form.values.entry("kind".to_owned()).or_insert_with(|| writing.post.kind.key().to_owned());
+    form.set_if_missing(field::KIND, writing.post.kind.key().to_owned());
     let typed = form::read(&writing, db, form, action).await?;
     if writing.is_over_rate(db, form).await? {
         return Ok(None);
     }
-    writing.keep(db, campaign, typed, if action == "publish" { Occasion::Published } else { Occasion::Saved }).await?;
+    writing
+        .keep(db, campaign, typed, if action == Action::Publish { Occasion::Published } else { Occasion::Saved })
+        .await?;
     Ok(Some(writing.post))
 }
 
@@ -180,12 +182,12 @@ async fn add_picture(
     uploader: UserId,
     form: &mut FormState,
 ) -> Result<Option<String>, WebError> {
-    let alt = fields::line(form, "alt", "The picture’s description", true, MAX_STANDFIRST_CHARS);
-    let caption = fields::line(form, "caption", "The caption", false, MAX_STANDFIRST_CHARS);
+    let alt = fields::line(form, field::ALT, "The picture’s description", true, MAX_STANDFIRST_CHARS);
+    let caption = fields::line(form, field::CAPTION, "The caption", false, MAX_STANDFIRST_CHARS);
     if !form.is_valid() {
         return Ok(None);
     }
-    let address = form.check_field("image", images::upload(ctx, uploader).await)?;
+    let address = form.check_field(field::IMAGE, images::upload(ctx, uploader).await)?;
     let caption =
         if caption.is_empty() { caption } else { format!(" \"{}\"", markdown::escape(&caption).replace('"', "\\\"")) };
     Ok(address.map(|address| format!("![{}]({address}{caption})", markdown::escape(&alt))))
@@ -243,16 +245,16 @@ async fn allow(ctx: &CampaignContext) -> Reply {
 }
 
 pub async fn submit(ctx: CampaignContext) -> Reply {
-    let action = ctx.request.field("do");
+    let action = ctx.request.action();
     let mut form = ctx.request.form();
     match action {
-        "unpublish" => return unpublish(&ctx).await,
-        "allow" => return allow(&ctx).await,
-        "autosave" | "watch" | "paste" | "upload" => return live::respond(&ctx, action).await,
-        "picture" => {
+        Action::Unpublish => return unpublish(&ctx).await,
+        Action::Allow => return allow(&ctx).await,
+        Action::Autosave | Action::Watch | Action::Paste | Action::Upload => return live::respond(&ctx, action).await,
+        Action::Picture => {
             let uploader = Writing::open(&ctx, &mut ctx.request.db().await?).await?.user.id;
             if let Some(picture) = add_picture(&ctx, uploader, &mut form).await? {
-                form.set("body", format!("{}\n\n{picture}\n", form.get("body").trim_end()).trim_start());
+                form.set(field::BODY, format!("{}\n\n{picture}\n", form.get(field::BODY).trim_end()).trim_start());
                 form.values.retain(|key, _| key != "alt" && key != "caption");
             }
         }
@@ -265,39 +267,40 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     let state = writing.post.state;
     let is_overtaken = matches!(
         (action, state),
-        ("save" | "delete" | "schedule", PostState::Published) | ("save", PostState::Scheduled(_) | PostState::Queued)
+        (Action::Save | Action::Delete | Action::Schedule, PostState::Published)
+            | (Action::Save, PostState::Scheduled(_) | PostState::Queued)
     );
     if is_overtaken {
         let fate = if state == PostState::Published { "published" } else { "sent for publication" };
-        form.refuse("", format!("This post has been {fate} since the page was loaded. Nothing was changed: update it, or unpublish it first."));
+        form.refuse(field::WHOLE_FORM, format!("This post has been {fate} since the page was loaded. Nothing was changed: update it, or unpublish it first."));
         form.values = form::values_of(&writing.post, &ctx).values.into_iter().chain(form.values).collect();
     }
     let reply = match action {
-        "delete" if !is_overtaken => {
+        Action::Delete if !is_overtaken => {
             db.delete_draft_post(ctx.campaign.id, &writing.post.key).await?;
             writing.to_list(Done::Removed)
         }
-        "restore" => {
+        Action::Restore => {
             writing.restore(&mut db, &campaign).await?;
             writing.to_editor(if state == PostState::Draft { Done::Restored } else { Done::Recalled })
         }
-        "discard" => {
+        Action::Discard => {
             db.shelve_pending_changes(writing.post.id, writing.user.id).await?;
             writing.to_editor(Done::Discarded)
         }
         _ => {
-            let goes_out = action == "publish" || action == "schedule";
+            let goes_out = action == Action::Publish || action == Action::Schedule;
             let mut typed = form::read(&writing, &mut db, &mut form, action).await?;
-            let clash = (goes_out || action == "save") && writing.clashes_with(&typed);
+            let clash = (goes_out || action == Action::Save) && writing.clashes_with(&typed);
             if clash {
-                form.refuse("", "Someone else, or another tab, has saved this post since you opened it. Nothing was changed. Compare the texts below and check the standfirst, tags and byline, then send yours again to replace theirs.");
-                form.set("version", writing.post.version.to_string());
+                form.refuse(field::WHOLE_FORM, "Someone else, or another tab, has saved this post since you opened it. Nothing was changed. Compare the texts below and check the standfirst, tags and byline, then send yours again to replace theirs.");
+                form.set(field::VERSION, writing.post.version.to_string());
             }
-            if !(goes_out || action == "save") || writing.is_over_rate(&mut db, &mut form).await? {
+            if !(goes_out || action == Action::Save) || writing.is_over_rate(&mut db, &mut form).await? {
                 drop(db);
                 return page::with_form(&writing, &typed, form, clash).await;
             }
-            if action == "publish" && matches!(typed.state, PostState::Scheduled(_)) {
+            if action == Action::Publish && matches!(typed.state, PostState::Scheduled(_)) {
                 typed.state = PostState::Draft;
             }
             writing
@@ -305,7 +308,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
                     &mut db,
                     &campaign,
                     typed,
-                    if action == "publish" { Occasion::Published } else { Occasion::Saved },
+                    if action == Action::Publish { Occasion::Published } else { Occasion::Saved },
                 )
                 .await?;
             let is_anothers = writing.post.author.as_ref().is_none_or(|(author, _)| *author != writing.user.id);

@@ -4,7 +4,7 @@ use galaxy_app::news::editor::{Editor, Insertable, Preview, editor};
 use galaxy_engine::{game::Report, kit::Moment};
 use galaxy_model::{
     blog::{Occasion, PostKind},
-    forms::FormState,
+    forms::{FormState, field},
     limits::MAX_IMAGE_BYTES,
 };
 use galaxy_site::{
@@ -92,14 +92,14 @@ impl Writing<'_> {
 pub(super) async fn with_form(writing: &Writing<'_>, typed: &Post, mut form: FormState, shows_clash: bool) -> Reply {
     let Writing { ctx, user, post } = writing;
     let mut db = ctx.request.db().await?;
-    form.set("writer", tokens::given_or_new(form.get("writer")));
+    form.set(field::WRITER, tokens::given_or_new(form.get(field::WRITER)));
     let state = Editor {
         action: ctx.href(editor_path(post)),
         view_href: post.is_published().then(|| ctx.href(post.path())),
         kinds: writing.kinds(),
         state: (!post.id.is_unsaved()).then_some(post.state),
         is_in_charge: writing.is_in_charge(),
-        has_pending_changes: !form.get("pending").is_empty(),
+        has_pending_changes: !form.get(field::PENDING).is_empty(),
         pen_names: if post.kind == PostKind::Dispatch {
             Vec::new()
         } else {
@@ -135,10 +135,10 @@ pub async fn show(ctx: CampaignContext) -> Reply {
     let mut form = form::values_of(&typed, &ctx);
     if let Some((later_revisions, waiting)) = pending {
         form.values.extend(waiting.fields.clone());
-        form.set("pending", "yes");
+        form.set(field::PENDING, "yes");
         // They were typed over a text that someone else has since replaced.
         if later_revisions > 0 || writing.post.state == galaxy_model::blog::PostState::Draft {
-            form.set("version", "-1");
+            form.set(field::VERSION, "-1");
         }
     }
     drop(db);

@@ -8,7 +8,7 @@ use galaxy_app::games::galaxy_ii::lab::{self as pages, Findings, SIZES};
 use galaxy_engine::kit::Moment;
 use galaxy_ii::lab::{Study, Tally};
 use galaxy_model::{
-    forms::FormState,
+    forms::{Action, FormState, field},
     limits::{DAY, MAX_STUDIES_A_DAY},
     routes::to,
 };
@@ -91,37 +91,37 @@ async fn page(request: &RequestContext, mut form: FormState) -> Reply {
         return Ok((refresh, request.page(|| pages::study(shown(study), can_run))).into_response());
     }
     let studies = db.studies_of(own.id()).await?.into_iter().filter(may_read).map(shown).collect();
-    form.set("key", tokens::random());
-    form.values.entry("other".to_owned()).or_insert_with(|| own.parent.clone().unwrap_or_default());
+    form.set(field::KEY, tokens::random());
+    form.set_if_missing(field::OTHER, own.parent.clone().unwrap_or_default());
     let others =
         can_run.then(|| others.iter().map(|edition| (edition.id().to_owned(), edition.title.clone())).collect());
     Ok(request.form_page(form.is_valid(), || pages::lab((own.id(), &own.title), others, studies, &form)))
 }
 
 pub async fn show(request: RequestContext) -> Reply {
-    page(&request, FormState::with([("seed", "1")])).await
+    page(&request, FormState::with([(field::SEED, "1")])).await
 }
 
 pub async fn submit(request: RequestContext) -> Reply {
     let mut db = request.db().await?;
     let (user, (own, others)) = (drafting::author(&request, &mut db).await?, editions(&request, &mut db).await?);
     let mut form = request.form();
-    let key = tokens::given_or_new(form.get("key"));
+    let key = tokens::given_or_new(form.get(field::KEY));
     let done = redirect(to::RULESET_LAB.with(own.id()).query("study", &key));
-    if form.get("do") == "stop" {
+    if form.action() == Action::Stop {
         return db
             .stop_study(&key, user.id, user.is_owner)
             .await?
             .then_some(done)
             .ok_or(WebError::Forbidden("Only whoever began a study can stop it, or the site’s owner."));
     }
-    let other = others.iter().find(|edition| edition.id() == form.get("other"));
-    let games = form.get("games").parse().ok().filter(|games| SIZES.contains(games));
-    let seed = form.get("seed").trim().parse::<u32>().ok();
+    let other = others.iter().find(|edition| edition.id() == form.get(field::OTHER));
+    let games = form.get(field::GAMES).parse().ok().filter(|games| SIZES.contains(games));
+    let seed = form.get(field::SEED).trim().parse::<u32>().ok();
     for (key, is_faulty, advice) in [
-        ("other", other.is_none() && !form.get("other").is_empty(), "Choose an edition from the list."),
-        ("games", games.is_none(), "Choose a number of games from the list."),
-        ("seed", seed.is_none(), "A seed is a whole number from 0 to 4294967295."),
+        (field::OTHER, other.is_none() && !form.get(field::OTHER).is_empty(), "Choose an edition from the list."),
+        (field::GAMES, games.is_none(), "Choose a number of games from the list."),
+        (field::SEED, seed.is_none(), "A seed is a whole number from 0 to 4294967295."),
     ] {
         if is_faulty {
             form.refuse(key, advice);
@@ -130,7 +130,10 @@ pub async fn submit(request: RequestContext) -> Reply {
     if form.is_valid()
         && db.count_attempt(&format!("studies {}", user.id), request.now, DAY).await?.0 > MAX_STUDIES_A_DAY
     {
-        form.refuse("", format!("You can start {MAX_STUDIES_A_DAY} studies in a day. “galaxy simulate” has no limit."));
+        form.refuse(
+            field::WHOLE_FORM,
+            format!("You can start {MAX_STUDIES_A_DAY} studies in a day. “galaxy simulate” has no limit."),
+        );
     }
     let (Some(games), Some(seed), true) = (games, seed, form.is_valid()) else {
         drop(db);

@@ -1,0 +1,153 @@
+//! The names of the site's own form fields. Pages and handlers both take them from here, so a misspelt one does not compile.
+
+use super::FieldName;
+
+/// What a complaint is filed under when it is about no one field.
+pub const WHOLE_FORM: FieldName = FieldName("");
+
+macro_rules! fields {
+    (writing { $($text:ident = $text_name:literal, $label:literal;)+ } other { $($field:ident = $name:literal;)+ }) => {
+        $(pub const $text: FieldName = FieldName($text_name);)+
+        $(pub const $field: FieldName = FieldName($name);)+
+
+        /// With their labels. If a form cannot be shown again, what was typed in these is still shown back.
+        pub const WRITING: &[(FieldName, &str)] = &[$(($text, $label)),+];
+    };
+}
+
+fields! {
+    writing {
+        TITLE = "title", "Title";
+        STANDFIRST = "standfirst", "Standfirst";
+        COMMENT = "comment", "Comment";
+        TIP = "tip", "Tip";
+        TAGLINE = "tagline", "Tagline";
+        BODY = "body", "Text";
+        ORDERS = "orders", "Orders";
+        CARDS = "cards", "Cards";
+        LORE = "lore", "History";
+        QUESTION = "question", "Question";
+        ANSWER = "answer", "Answer";
+        MESSAGE = "message", "Message";
+        NOTES = "notes", "Notes";
+        STATEMENT = "statement", "Statement";
+        RULING = "ruling", "Ruling";
+        NOTE = "note", "Note";
+        TAGS = "tags", "Tags";
+        REASON = "reason", "Occasion";
+    }
+    other {
+        ADDED = "added";
+        ADDRESS = "address";
+        ADVISE = "advise";
+        ALT = "alt";
+        ATTACK = "attack";
+        ATTACKS_BREAK_QUIET = "attacks_break_quiet";
+        AUTH = "auth";
+        BASE = "base";
+        CAMPAIGN = "campaign";
+        CAPTION = "caption";
+        CHARACTER = "character";
+        CSRF = "csrf";
+        CURRENT_PASSWORD = "current_password";
+        DAY = "day";
+        DAYS = "days";
+        DAYS_OFF = "days_off";
+        DAY_END = "day_end";
+        DEVICE = "device";
+        DIGEST_HOUR = "digest_hour";
+        DO = "do";
+        EDITION = "edition";
+        EMAIL = "email";
+        EMPIRE = "empire";
+        ENDPOINT = "endpoint";
+        EXHIBIT = "exhibit";
+        EXPELLED = "expelled";
+        EXPELS = "expels";
+        EXPORT = "export";
+        FACT = "fact";
+        FILE = "file";
+        FILE_ENCODING = "file_encoding";
+        FIRST_DAY = "first_day";
+        FORMAT = "format";
+        FROM = "from";
+        GAMES = "games";
+        GO = "go";
+        HANDICAPPED = "handicapped";
+        HOLIDAY = "holiday";
+        HOME = "home";
+        HOOK = "hook";
+        HTML = "html";
+        IMAGE = "image";
+        KEY = "key";
+        KIND = "kind";
+        LAST_DAY = "last_day";
+        LEAD = "lead";
+        MEMBER = "member";
+        MINDED = "minded";
+        MORE_RULES = "more_rules";
+        MOVE = "move";
+        NAME = "name";
+        NAMED = "named";
+        NEW_COMMENT = "new-comment";
+        NEXT = "next";
+        NO_COMMENTS = "no_comments";
+        ONCE = "once";
+        ORDER = "order";
+        ORIGINAL = "original";
+        OTHER = "other";
+        OTHER_NOTES = "other_notes";
+        OWNER = "owner";
+        P256DH = "p256dh";
+        PARENT = "parent";
+        PARTY = "party";
+        PASSWORD = "password";
+        PAUSE_DAYS = "pause_days";
+        PENDING = "pending";
+        PEN_NAME = "pen_name";
+        PINNED = "pinned";
+        POLL = "poll";
+        PRACTICE_CARDS = "practice_cards";
+        PREVIEWED = "previewed";
+        PRIVATE = "private";
+        Q = "q";
+        QUIET_FROM = "quiet_from";
+        QUIET_UNTIL = "quiet_until";
+        READERS = "readers";
+        REMINDER_HOURS = "reminder_hours";
+        REVISION = "revision";
+        RIGHT = "right";
+        ROLE = "role";
+        RULE = "rule";
+        SEED = "seed";
+        SESSION = "session";
+        SHARED = "shared";
+        SIDE = "side";
+        SIGNED = "signed";
+        SLUG = "slug";
+        STANCE = "stance";
+        START_DATE = "start_date";
+        STEP = "step";
+        SURE = "sure";
+        TAB = "tab";
+        TARGET = "target";
+        TO = "to";
+        TOKEN = "token";
+        TOWARDS = "towards";
+        UNDO = "undo";
+        URL = "url";
+        USER = "user";
+        VERDICT = "verdict";
+        VERSION = "version";
+        VISIBILITY = "visibility";
+        WARNED = "warned";
+        WARNS = "warns";
+        WHEN = "when";
+        WIRE = "wire";
+        WITH = "with";
+        WORD = "word";
+        WRITER = "writer";
+        WRONG = "wrong";
+        ZONE = "zone";
+    }
+}
