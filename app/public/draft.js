@@ -36,7 +36,7 @@ function question(text, caption, quoted, ...buttons) {
 export function keepDraft(area, setText) {
   const { form } = area;
   const section = document.getElementById("draft");
-  const alert = document.getElementById("draft-alert");
+  const alert = document.getElementById("saving-notes");
   const address = form.getAttribute("action");
   // Back and Duplicate bring a page's markup again from the cache. Each copy needs its own name, or it could overwrite the other's draft.
   const tab = crypto.getRandomValues(new Uint32Array(4)).join("");

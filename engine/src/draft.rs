@@ -24,7 +24,7 @@ pub enum Verdict {
 }
 
 /// A draft after a button has been pressed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
     pub text: String,
     /// So many of its first lines are to be committed now.

@@ -1,18 +1,10 @@
 //! A rulebook: whole, one chapter by itself, or searched.
 
-use galaxy_model::{
-    routes::{InCampaign, Route, to},
-    rulebooks::{Part, Rulebook, Section},
-    text::{SafeHtml, segment},
-};
+use galaxy_model::{routes::{InCampaign, Route, to}, rulebooks::{Part, Rulebook, Section}, text::SafeHtml};
 use leptos::prelude::*;
 
+use crate::{frame::{Html, Page, empty, frame, heading, here, prose}, html::IntoHtml, news::search::{Hit, hits, search_form}};
 use super::{examples::example, rules_tabs};
-use crate::{
-    frame::{Html, Page, empty, frame, heading, here, prose},
-    html::IntoHtml,
-    news::search::{Hit, hits, search_form},
-};
 
 /// An answer or a precedent, shown beside its rules.
 pub struct Note {

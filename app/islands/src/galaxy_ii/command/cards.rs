@@ -7,7 +7,7 @@ use galaxy_ii::{
 };
 use leptos::prelude::*;
 
-use super::{Post, order_form::order_form};
+use super::{Post, ScreenState, order_form::order_form};
 use crate::{
     galaxy_ii::globe::globe,
     rule_links::{rule_link, with_rule_links},
@@ -104,8 +104,10 @@ fn card(card: &Card, id: String, is_folded: bool, post: &Post) -> AnyView {
     };
     let body = view! { <div class="choices">{groups(false)}</div><div class="folds">{groups(true)}</div> };
     if is_folded {
-        let is_open = post.typed.get("slip").is_some_and(|order_form| order_form.starts_with(&format!("{id}-")));
-        return view! { <details class="card" id=id tabindex="-1" open=is_open><summary class="card-head">{head}</summary>{body}</details> }.into_any();
+        let (screen, title) = (use_context::<ScreenState>(), card.title.clone());
+        let is_hidden = move || screen.is_some_and(|screen| !screen.is_found(&title));
+        let is_open = post.typed.get("slip").is_some_and(|refused| refused.starts_with(&format!("{id}-")));
+        return view! { <details class="card" id=id tabindex="-1" open=is_open hidden=is_hidden><summary class="card-head">{head}</summary>{body}</details> }.into_any();
     }
     view! { <div class="card" role="group" aria-labelledby=format!("{id}-title") id=id.clone() tabindex="-1"><div class="card-head">{head}</div>{body}</div> }.into_any()
 }

@@ -4,14 +4,19 @@ use galaxy_engine::{
     draft::{self, PreviewLine, Verdict},
     kit::lookup::Vocabulary,
 };
-use galaxy_ii::{View, model::Progress};
+use galaxy_ii::{View, model::Progress, screen::Completion};
 use leptos::prelude::*;
 
-use super::{Post, Working, cards::reason};
+use super::{Post, ScreenState, Working, cards::reason};
 use crate::escaping::textarea_content;
 
 /// Drawn once: the text is the browser's to keep, so nothing typed is lost when the engine arrives.
-pub(super) fn text_form(view: &View, text: &str, post: &Post) -> AnyView {
+#[component]
+pub(super) fn DraftText(screen: ScreenState) -> impl IntoView {
+    let (given, working) = (screen.given.read_untracked(), screen.working.read_untracked());
+    let (view, post, text) = (&given.view, &given.post, &working.draft);
+    let book = post.book.clone();
+    let refusal = move || screen.refusal.get().map(|refusal| view! { <p class="error">{reason(&book, &refusal)}</p> });
     let home = view.me.planets.first().map(|planet| planet.name.typed()).unwrap_or_default();
     view! {
         <h2 id="draft-title"><label for="orders">"Your orders"</label></h2>
@@ -19,12 +24,26 @@ pub(super) fn text_form(view: &View, text: &str, post: &Post) -> AnyView {
         <form method="post" action=post.action.clone() id=post.form_id.clone()>
             {post.hidden_fields()}
             <textarea id="orders" name="orders" rows="5" placeholder=format!("collect 3 food, 2 minerals from {home}") spellcheck="false"
-                autocapitalize="off" autocomplete="off" aria-describedby="orders-hint" inner_html=textarea_content(text)></textarea>
+                autocapitalize="off" autocomplete="off" aria-describedby="orders-hint" inner_html=textarea_content(text) node_ref=screen.text_area on:input=screen.on_typing()></textarea>
         </form>
-        <div id="completions" role="group" aria-label="Completions"></div>
-        <div id="draft-alert" role="alert"></div>
+        <Completions screen />
+        // The inner part is left to `draft.js`.
+        <div id="draft-alert" role="alert">{refusal}<div id="saving-notes"></div></div>
     }
-    .into_any()
+}
+
+#[component]
+fn Completions(screen: ScreenState) -> impl IntoView {
+    let button = move |completion: Completion| {
+        let label = completion.text.clone();
+        // Without the press's usual effect, a phone's keyboard stays up.
+        view! {
+            <button type="button" class="quiet" on:pointerdown=|event| event.prevent_default() on:click=move |_| screen.accept(&completion)>{label}</button>
+        }
+    };
+    view! {
+        <div id="completions" role="group" aria-label="Completions">{move || screen.completions.get().into_iter().map(button).collect_view()}</div>
+    }
 }
 
 fn button(

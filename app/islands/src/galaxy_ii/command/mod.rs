@@ -1,16 +1,20 @@
 //! The command screen. The server renders it; in the browser the same engine redraws it on every tap and keystroke.
 
-#[cfg(feature = "hydrate")]
-mod bridge;
 pub mod cards;
 mod draft;
+mod events;
 mod order_form;
+mod state;
 mod steps;
 
 use galaxy_engine::kit::{fields::Form, lookup::Vocabulary};
 use galaxy_ii::{View, screen::Step};
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
+use web_sys::CustomEvent;
+
+pub use self::state::Working;
+use self::{draft::DraftText, state::{Given, ScreenState}};
 
 /// What every form of a page sends, and where.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -21,7 +25,7 @@ pub struct Post {
     pub hidden: Vec<(String, String)>,
     /// The rulebook's address.
     pub book: String,
-    /// A order form that the server refused, as it was typed.
+    /// An order form that the server refused, as it was typed.
     pub typed: Form,
     /// The adviser's answer for that order form.
     pub advice: Option<galaxy_engine::draft::Advice>,
@@ -30,6 +34,10 @@ pub struct Post {
 impl Post {
     pub fn hidden_fields(&self) -> AnyView {
         self.hidden.iter().map(|(name, value)| hidden(name, value)).collect_view().into_any()
+    }
+
+    fn hidden_value(&self, name: &str) -> Option<&str> {
+        self.hidden.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 
     fn at_step(&self, step: Step) -> Self {
@@ -43,45 +51,27 @@ fn hidden(name: &str, value: &str) -> AnyView {
     view! { <input type="hidden" name=name.to_owned() value=value.to_owned() /> }.into_any()
 }
 
-/// What the server gives, and gives again when there is news.
-#[derive(Deserialize)]
-struct Given {
-    view: View,
-    yesterday: Vec<String>,
-    post: Post,
-}
-
-/// All that the player changes while the page is open.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Working {
-    pub draft: String,
-    pub step: Step,
-    /// The draft before and after each button, latest last, back to the last commit.
-    pub earlier: Vec<(String, String)>,
-}
-
 /// Its props are written into the page, so it takes a view and never the state.
 #[island]
 pub fn CommandScreen(view: View, start: Working, saved: String, yesterday: Vec<String>, post: Post) -> impl IntoView {
-    let text_form = draft::text_form(&view, &start.draft, &post);
     let class = if start.draft == saved { "panel draft" } else { "panel draft unsaved" };
-    let working = RwSignal::new(start);
-    let given = RwSignal::new(Given { view, yesterday, post });
-    #[cfg(feature = "hydrate")]
-    bridge::connect(given, working);
-    let draw = move |part: fn(&View, &Working, &[String], &Post) -> AnyView| {
-        move || {
-            working.with(|working| {
-                given
-                    .with(|Given { view, yesterday, post }| part(view, working, yesterday, &post.at_step(working.step)))
-            })
-        }
-    };
+    let screen = ScreenState::new(Given { view, yesterday, post }, start);
+    provide_context(screen);
+    Effect::new(move || screen.read_boxes());
     view! {
-        <div class="command">
-            {draw(steps::bar)}
-            <div class="step" id="step">{draw(steps::step)}</div>
-            <section class=class id="draft" data-saved=saved aria-labelledby="draft-title">{text_form}{draw(draft::checked_lines)}</section>
+        <div
+            class="command"
+            on:submit=move |event| screen.on_submit(&event)
+            on:input=move |event| screen.on_input(&event)
+            on:news=move |event: CustomEvent| screen.on_news(&event)
+            on:restored=move |_: CustomEvent| screen.on_restored()
+        >
+            {screen.draw(steps::bar)}
+            <div class="step" id="step">{screen.draw(steps::step)}</div>
+            <section class=class id="draft" data-saved=saved aria-labelledby="draft-title">
+                <DraftText screen />
+                {screen.draw(draft::checked_lines)}
+            </section>
         </div>
     }
 }

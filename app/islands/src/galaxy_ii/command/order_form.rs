@@ -8,7 +8,7 @@ use galaxy_ii::{
 };
 use leptos::prelude::*;
 
-use super::{Post, cards::final_tag, hidden};
+use super::{Post, ScreenState, cards::{final_tag, reason}, hidden};
 
 /// What was typed into this order form, if the server refused it.
 type Typed<'a> = Option<&'a Form>;
@@ -139,6 +139,20 @@ fn adviser(key: String, label: &str, typed: Typed<'_>, post: &Post) -> AnyView {
     .into_any()
 }
 
+/// Stays empty on a page without the command screen.
+#[component]
+fn Verdict(form_id: String, book: String) -> impl IntoView {
+    let screen = use_context::<ScreenState>();
+    let verdict = move || screen?.verdicts.read().get(&form_id).cloned();
+    let words = move || {
+        verdict().map(|verdict| match verdict {
+            Ok(summary) => summary.into_any(),
+            Err(refusal) => view! { <span class="error">{reason(&book, &refusal)}</span> }.into_any(),
+        })
+    };
+    view! { <p class="verdict" aria-live="polite">{words}</p> }
+}
+
 pub(super) fn order_form(order_form: &OrderForm, id: &str, anchor: &str, post: &Post) -> AnyView {
     let typed = Some(&post.typed).filter(|typed| typed.get("slip").is_some_and(|refused| refused == id));
     let placed: Vec<(usize, &Part)> = order_form.parts.iter().enumerate().collect();
@@ -154,7 +168,7 @@ pub(super) fn order_form(order_form: &OrderForm, id: &str, anchor: &str, post: &
             {post.hidden_fields()}
             {hidden("slip", id)}
             {parts}
-            <p class="verdict" aria-live="polite"></p>
+            <Verdict form_id=id.to_owned() book=post.book.clone() />
             <button type="submit">{order_form.button.clone()}{order_form.commits.then(|| (" ", final_tag()))}</button>
             {advisers.collect_view()}
         </form>

@@ -1,18 +1,13 @@
 //! Finishes the word or name that a player is typing.
 
 use galaxy_engine::kit::{lookup::Vocabulary, name::unaccented};
-use serde::Serialize;
 
-use crate::{
-    data::{Government, Improvement, Resource, Technology, Unique},
-    language::verbs,
-    view::View,
-};
+use crate::{data::{Government, Improvement, Resource, Technology, Unique}, language::verbs, view::View};
 
 const MOST: usize = 6;
 const LONGEST_NAME_WORDS: usize = 6;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Completion {
     /// The end of the line that `text` replaces.
     pub typed: String,

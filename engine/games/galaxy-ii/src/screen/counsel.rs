@@ -8,7 +8,7 @@ use galaxy_engine::kit::{
     refusal::Refusal,
 };
 
-use super::{Step, editing::read, slip_lines, view_at};
+use super::{Step, editing::read, order_form_lines, view_at};
 use crate::{
     View,
     battle::{Advice, MAX_COLUMNS, Muster, Prospect, Side},
@@ -35,7 +35,7 @@ pub fn counsel(
     let key = form.get("advise").ok_or_else(no_formation)?;
     let view = &view_at(view, draft, form.get("step").and_then(|step| Step::find(step)).unwrap_or(Step::Inbox));
     let is_landing = form.keys().any(|other| other.ends_with(".1b#") && other < key);
-    let (me, order) = (&view.me, read(view, &slip_lines(form)?)?);
+    let (me, order) = (&view.me, read(view, &order_form_lines(form)?)?);
     let (force, side, planet, known) = match &order {
         Order::Attack(attack) => {
             let force = if is_landing { me.cargo_of(&attack.force) } else { me.force(&attack.force) }

@@ -5,7 +5,7 @@ use galaxy_engine::{
     kit::{fields::Form, lookup::Vocabulary, phrase::Line, refusal::Refusal},
 };
 
-use super::{Step, slip_lines};
+use super::{Step, order_form_lines};
 use crate::{
     check::check,
     language::parse,
@@ -70,12 +70,12 @@ fn vet(view: &mut View, text: &str) -> Result<(Vec<String>, String, bool), Refus
 }
 
 /// What an order form would do as it is filled in now.
-pub fn try_slip(view: &View, draft: &str, form: &Form) -> Result<String, Refusal> {
+pub fn try_order_form(view: &View, draft: &str, form: &Form) -> Result<String, Refusal> {
     let mut view = view_at(view, draft, step_in(form, "step").unwrap_or(Step::Inbox));
-    vet(&mut view, &slip_lines(form)?).map(|(_, summary, _)| summary)
+    vet(&mut view, &order_form_lines(form)?).map(|(_, summary, _)| summary)
 }
 
-/// Applies the button that sent `form`: `add` or `play` with lines, a `order_form`, `remove` with a line's number,
+/// Applies the button that sent `form`: `add` or `play` with lines, a `slip` (an order form), `remove` with a line's number,
 /// `undo` with an earlier text and `undone` with what a button made of it, `go` with a step, or `do` with `commit` or `end`.
 pub fn edit(view: &View, text: &str, form: &Form) -> Result<Edit, Refusal> {
     let step = step_in(form, "step").unwrap_or(Step::Review);
@@ -86,7 +86,7 @@ pub fn edit(view: &View, text: &str, form: &Form) -> Result<Edit, Refusal> {
     let mut commit_lines = None;
     let added = match (form.get("add").or(form.get("play")), form.contains_key("slip")) {
         (Some(lines), _) => Some(lines.clone()),
-        (None, true) => Some(slip_lines(form)?),
+        (None, true) => Some(order_form_lines(form)?),
         (None, false) => None,
     };
     let tidy;

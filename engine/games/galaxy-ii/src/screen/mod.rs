@@ -19,10 +19,10 @@ mod review;
 pub use self::{
     completion::{Completion, complete},
     counsel::{Counsel, counsel},
-    editing::{edit, leading_answers, try_slip, view_at},
+    editing::{edit, leading_answers, try_order_form, view_at},
     hints::hints,
     military::defence,
-    order_form::{OrderForm, Part, slip_lines},
+    order_form::{OrderForm, Part, order_form_lines},
     review::{Unused, uncollected, unused},
 };
 
@@ -175,7 +175,7 @@ impl Card {
         }
     }
 
-    /// A order form if orders like `sample` are legal, and otherwise the reason why they are not.
+    /// An order form if orders like `sample` are legal, and otherwise the reason why they are not.
     fn offer_slip(&mut self, view: &View, fold: &'static str, sample: &Order, order_form: impl FnOnce() -> OrderForm) {
         let choice = Choice::new(view, fold.trim_end_matches('…'), sample);
         match choice.commits {

@@ -1,4 +1,4 @@
-//! A order form is a small form whose fields, read in the order of their keys, spell an order.
+//! An order form is a small form whose fields, read in the order of their keys, spell an order.
 
 use galaxy_engine::kit::{fields::Form, name::Name, refusal::Refusal};
 
@@ -97,7 +97,7 @@ impl Part {
 }
 
 /// The lines that a sent order form spells.
-pub fn slip_lines(form: &Form) -> Result<String, Refusal> {
+pub fn order_form_lines(form: &Form) -> Result<String, Refusal> {
     let is_part =
         |key: &str| key.strip_prefix('w').is_some_and(|rest| rest.starts_with(|letter: char| letter.is_ascii_digit()));
     let mut words = Vec::new();
