@@ -14,3 +14,12 @@ impl<T: RenderHtml> IntoHtml for T {
         InertElement::new(self.to_html()).into_any()
     }
 }
+
+/// A component's children, rendered at once. Unlike Leptos's `Children`, they may borrow.
+pub struct Content(pub AnyView);
+
+impl<F: FnOnce() -> T, T: RenderHtml> ToChildren<F> for Content {
+    fn to_children(children: F) -> Self {
+        Self(children().into_html())
+    }
+}

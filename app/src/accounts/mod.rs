@@ -14,15 +14,17 @@ use leptos::prelude::*;
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormHtml, button_form, hidden, post_form, submit},
-        frame, heading,
+        buttons::{ButtonForm, Hidden, PostForm, Submit},
+        forms::FormHtml,
+        frame,
+        parts::PageHead,
     },
     html::IntoHtml,
 };
 
 pub(crate) fn slim(title: impl Into<String>, lede: impl Into<String>, content: impl IntoHtml) -> Page {
     let title = title.into();
-    Page::new(title.clone(), view! { <div class="slim">{heading(title, lede)}{content.into_html()}</div> })
+    Page::new(title.clone(), view! { <div class="slim"><PageHead title lede />{content.into_html()}</div> })
 }
 
 fn password_hint() -> String {
@@ -40,27 +42,27 @@ pub(crate) fn account_fields(form: &FormState) -> Html {
 fn new_account_form(form: &FormState, action: String, button: &'static str) -> Html {
     let content = view! {
         {form.summary()}
-        {hidden(field::NEXT, form.get(field::NEXT))}
+        <Hidden name=field::NEXT value=form.get(field::NEXT) />
         {account_fields(form)}
-        {submit(button)}
+        <Submit label=button />
     };
-    post_form(action, "panel", content)
+    view! { <PostForm action class="panel">{content}</PostForm> }.into_html()
 }
 
 pub fn sign_in(form: &FormState) -> Page {
     let fields = view! {
         {form.summary()}
-        {hidden(field::NEXT, form.get(field::NEXT))}
+        <Hidden name=field::NEXT value=form.get(field::NEXT) />
         {form.field(field::NAME, "Account name").required().input("text", "username")}
         {form.field(field::PASSWORD, "Password").required().input("password", "current-password")}
-        {submit("Sign in")}
+        <Submit label="Sign in" />
     };
     let register = view! { <p>"New here? "<a href=to::REGISTER.query("next", form.get(field::NEXT)).href()>"Make an account"</a>"."</p> };
     slim(
         "Sign in",
         "",
         (
-            post_form(to::SIGN_IN.href(), "panel", fields),
+            view! { <PostForm action=to::SIGN_IN.href() class="panel">{fields}</PostForm> }.into_html(),
             view! { <p><a href=to::FORGOT.href()>"Forgot your password?"</a></p> },
             register,
         ),
@@ -83,13 +85,17 @@ pub fn set_up(form: &FormState) -> Page {
 
 /// A button, so that a mail program that previews the link does not use it up.
 pub fn sign_in_link(name: &str) -> Page {
-    slim("Sign in", "This link works once.", button_form(frame().path.clone(), format!("Sign in as {name}"), "", &[]))
+    slim(
+        "Sign in",
+        "This link works once.",
+        view! { <ButtonForm action=frame().path.clone() label=format!("Sign in as {name}") /> }.into_html(),
+    )
 }
 
 pub fn invitation(campaign: &str, role: &str, form: &FormState) -> Page {
     let path = frame().path.clone();
     let content = match frame().user.clone() {
-        Some(name) => button_form(path, format!("Accept as {name}"), "", &[]),
+        Some(name) => view! { <ButtonForm action=path label=format!("Accept as {name}") /> }.into_html(),
         None => {
             let sign_in = view! { <p>"Have an account? "<a href=to::SIGN_IN.query("next", &path).href()>"Sign in"</a>" first."</p> };
             (new_account_form(form, path, "Make account and accept"), sign_in).into_html()

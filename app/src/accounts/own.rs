@@ -10,9 +10,11 @@ use leptos::prelude::*;
 use super::{password_hint, slim};
 use crate::{
     frame::{
-        Html, Page, empty,
-        forms::{FormHtml, button_form, post_form, submit},
-        frame, heading,
+        Html, Page,
+        buttons::{ButtonForm, PostForm, Submit},
+        forms::FormHtml,
+        frame,
+        parts::{Empty, PageHead},
         time::{self, zone_choices},
     },
     html::IntoHtml,
@@ -30,7 +32,7 @@ pub(crate) fn account_page(title: &'static str, form: &FormState, content: impl 
     let tab = |(path, label): (Route<OnSite>, &'static str)| view! { <a href=path.href() aria-current=(label == title).then_some("page")>{label}</a> };
     let body = view! {
         <div class="narrow">
-            {heading("Your account", format!("Signed in as {}.", frame().user.clone().unwrap_or_default()))}
+            <PageHead title="Your account" lede=format!("Signed in as {}.", frame().user.clone().unwrap_or_default()) />
             <nav class="tabs wrapping" aria-label="Your account">{tabs.map(tab)}</nav>
             {form.summary()}
             {content.into_html()}
@@ -50,19 +52,22 @@ pub fn account(form: &FormState, has_password: bool) -> Page {
     let zone = view! {
         <h2>"Time zone"</h2>
         {form.field(field::ZONE, "Show times in").hint("In mail, and without JavaScript, “wherever my browser is” means each campaign’s own zone.").select(zones)}
-        {submit("Save time zone")}
+        <Submit label="Save time zone" />
     };
     let password = view! {
         <h2>"Password"</h2>
         <p class="muted">"A new one signs your other devices out, and ends your API tokens, pushes and calendar link."</p>
         {current_password(has_password, form)}
         {form.field(field::PASSWORD, "New password").hint(password_hint()).required().input("password", "new-password")}
-        {submit("Save password")}
+        <Submit label="Save password" />
     };
     account_page(
         "Account",
         form,
-        (post_form(to::ACCOUNT_ZONE.href(), "panel", zone), post_form(to::ACCOUNT_PASSWORD.href(), "panel", password)),
+        (
+            view! { <PostForm action=to::ACCOUNT_ZONE.href() class="panel">{zone}</PostForm> }.into_html(),
+            view! { <PostForm action=to::ACCOUNT_PASSWORD.href() class="panel">{password}</PostForm> }.into_html(),
+        ),
     )
 }
 
@@ -73,7 +78,7 @@ pub fn address(confirmed: Option<String>, waiting: Option<String>, has_password:
                 <h2>"Your address"</h2>
                 {confirmed.map(|email| view! { <p>{email}" "<span class="tag done">"Confirmed"</span></p> })}
                 {waiting.map(|email| view! { <p>{email}" "<span class="tag">"Waiting for its link"</span></p> })}
-                {button_form(to::ACCOUNT_ADDRESS.href(), "Remove", "quiet", &[Action::Remove.pair()])}
+                <ButtonForm action=to::ACCOUNT_ADDRESS.href() label="Remove" class="quiet" fields=[Action::Remove.pair()] />
             </section>
         }
     });
@@ -81,11 +86,13 @@ pub fn address(confirmed: Option<String>, waiting: Option<String>, has_password:
         <h2>{if present.is_some() { "Use another" } else { "Add your address" }}</h2>
         {form.field(field::EMAIL, "Mail address").hint("For notices, and for a forgotten password. No other user sees it.").required().input("email", "email")}
         {current_password(has_password, form)}
-        {submit("Send a link to confirm it")}
+        <Submit label="Send a link to confirm it" />
     };
     let new = match frame().has_mail {
-        true => post_form(to::ACCOUNT_ADDRESS.href(), "panel", new),
-        false => empty("This site sends no mail. If you forget your password, ask its owner.", None),
+        true => view! { <PostForm action=to::ACCOUNT_ADDRESS.href() class="panel">{new}</PostForm> }.into_html(),
+        false => {
+            view! { <Empty text="This site sends no mail. If you forget your password, ask its owner." /> }.into_html()
+        }
     };
     account_page("Address", form, (present, new))
 }
@@ -94,7 +101,7 @@ pub fn confirm_address(name: &str, email: &str) -> Page {
     slim(
         "Confirm your address",
         format!("The account {name} will use {email}."),
-        button_form(frame().path.clone(), "Confirm", "", &[]),
+        view! { <ButtonForm action=frame().path.clone() label="Confirm" /> }.into_html(),
     )
 }
 
@@ -109,11 +116,11 @@ pub struct Session {
 
 pub fn sessions(sessions: Vec<Session>) -> Page {
     let others = (sessions.len() > 1)
-        .then(|| button_form(to::ACCOUNT_SESSIONS.href(), "Sign out all the others", "", &[Action::Others.pair()]));
+        .then(|| view! { <ButtonForm action=to::ACCOUNT_SESSIONS.href() label="Sign out all the others" fields=[Action::Others.pair()] /> });
     let row = |session: Session| {
         let action = match session.is_this_one {
             true => view! { <span class="tag done">"This one"</span> }.into_html(),
-            false => button_form(to::ACCOUNT_SESSIONS.href(), "Sign it out", "quiet", &[(field::SESSION, session.key)]),
+            false => view! { <ButtonForm action=to::ACCOUNT_SESSIONS.href() label="Sign it out" class="quiet" fields=[(field::SESSION, session.key)] /> }.into_html(),
         };
         let began = session.began_at.map(|at| ("Signed in ", time::date_of(at), ". "));
         let device = if session.device.is_empty() { "A browser".to_owned() } else { session.device };
@@ -139,5 +146,9 @@ pub fn data(has_password: bool, form: &FormState) -> Page {
         {current_password(has_password, form)}
         <button type="submit" class="danger">"Delete my account"</button>
     };
-    account_page("Your data", form, (export, post_form(to::ACCOUNT_DATA.href(), "panel", delete)))
+    account_page(
+        "Your data",
+        form,
+        (export, view! { <PostForm action=to::ACCOUNT_DATA.href() class="panel">{delete}</PostForm> }.into_html()),
+    )
 }

@@ -11,9 +11,12 @@ use leptos::prelude::*;
 use super::{password_hint, slim};
 use crate::{
     frame::{
-        Html, Page, empty,
-        forms::{FormHtml, button_form, copyable, hidden, post_form, submit},
-        frame, heading, time,
+        Html, Page,
+        buttons::{ButtonForm, Hidden, PostForm, Submit},
+        forms::FormHtml,
+        frame,
+        parts::{Copyable, Empty, PageHead},
+        time,
     },
     html::IntoHtml,
     notices::{Trouble, troubles},
@@ -23,7 +26,7 @@ pub fn forgot(form: &FormState) -> Page {
     let by_mail = view! {
         {form.summary()}
         {form.field(field::NAME, "Account name, or mail address").required().input("text", "username")}
-        {submit("Mail me a link")}
+        <Submit label="Mail me a link" />
     };
     let lede = if frame().has_mail {
         "If your account has a confirmed address, a link can be sent there."
@@ -34,7 +37,10 @@ pub fn forgot(form: &FormState) -> Page {
     slim(
         "Forgot your password?",
         lede,
-        (frame().has_mail.then(|| post_form(to::FORGOT.href(), "panel", by_mail)), by_owner),
+        (
+            frame().has_mail.then(|| view! { <PostForm action=to::FORGOT.href() class="panel">{by_mail}</PostForm> }),
+            by_owner,
+        ),
     )
 }
 
@@ -42,12 +48,12 @@ pub fn new_password(name: &str, form: &FormState) -> Page {
     let fields = view! {
         {form.summary()}
         {form.field(field::PASSWORD, "New password").hint(password_hint()).required().input("password", "new-password")}
-        {submit("Save password")}
+        <Submit label="Save password" />
     };
     slim(
         "Choose a new password",
         format!("For the account {name}. This link works once."),
-        post_form(frame().path.clone(), "panel", fields),
+        view! { <PostForm action=frame().path.clone() class="panel">{fields}</PostForm> }.into_html(),
     )
 }
 
@@ -62,7 +68,8 @@ pub struct PendingReset {
 
 impl PendingReset {
     fn button(&self, path: &str, action: Action, label: &str, class: &'static str) -> Html {
-        button_form(path, label, class, &[action.pair(), (field::USER, self.id.to_string())])
+        view! { <ButtonForm action=path label class fields=[action.pair(), (field::USER, self.id.to_string())] /> }
+            .into_html()
     }
 
     fn when(&self) -> Html {
@@ -85,7 +92,7 @@ pub struct OwnersDesk {
 pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
     let pending = desk.resets.into_iter().map(|reset| {
         let link = desk.link.clone().filter(|(user, _)| *user == reset.id).map(|(_, link)| {
-            view! { {copyable("The reset link", link)}<p class="muted">"Pass it to them alone. It works once, for three days, and its use is announced."</p> }
+            view! { <Copyable label="The reset link" value=link /><p class="muted">"Pass it to them alone. It works once, for three days, and its use is announced."</p> }
         });
         view! {
             <li>
@@ -100,7 +107,7 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
             <section class="panel alarm">
                 <h2>"Nothing is being sent"</h2>
                 <p>"This site was restored from a backup. If it is only a copy, leave it so. If it is now the real site, turn sending on, or players will miss their warnings."</p>
-                {button_form(to::OWNER.href(), "Send mail, pushes and webhooks", "", &[Action::Resume.pair()])}
+                <ButtonForm action=to::OWNER.href() label="Send mail, pushes and webhooks" fields=[Action::Resume.pair()] />
             </section>
         }
     });
@@ -109,10 +116,10 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
         desk.notice_days
     );
     let propose = view! {
-        {hidden(field::DO, Action::Propose.key())}
+        <Hidden name=field::DO value=Action::Propose.key() />
         {form.field(field::NAME, "The account").required().input("text", "off")}
 
-        {submit("Ask for a reset link")}
+        <Submit label="Ask for a reset link" />
     };
     let backups = match desk.backups.as_deref() {
         None => "Automatic backups are off.".into_html(),
@@ -121,11 +128,11 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
     };
     let body = view! {
         <div class="narrow">
-            {heading("Owner’s desk", "")}
+            <PageHead title="Owner’s desk" />
             {form.summary()}
             {held}
             {troubles(desk.failures, ().into_html())}
-            <section class="panel"><h2>"Forgotten passwords"</h2><p>{about}</p><ul class="rows">{pending.collect_view()}</ul>{post_form(to::OWNER.href(), "", propose)}</section>
+            <section class="panel"><h2>"Forgotten passwords"</h2><p>{about}</p><ul class="rows">{pending.collect_view()}</ul><PostForm action=to::OWNER.href()>{propose}</PostForm></section>
             <section class="panel"><h2>"Backups"</h2><p>{backups}</p></section>
             <section class="panel"><h2>"Mail"</h2><p>{if frame().has_mail { "The site sends mail." } else { "The site sends no mail. To turn it on, start the server with --smtp and --mail-from." }}</p></section>
         </div>
@@ -135,7 +142,7 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
 
 pub fn own_reset(own: Option<PendingReset>, form: &FormState) -> Page {
     const PATH: &str = to::ACCOUNT_RESETS.href();
-    let nothing = own.is_none().then(|| empty("No reset is waiting for you.", None));
+    let nothing = own.is_none().then(|| view! { <Empty text="No reset is waiting for you." /> });
     let own = own.map(|reset| {
         view! {
             <section class="panel">
@@ -148,6 +155,6 @@ pub fn own_reset(own: Option<PendingReset>, form: &FormState) -> Page {
 
     Page::new(
         "Password resets",
-        view! { <div class="narrow">{heading("Password resets", "")}{form.summary()}{nothing}{own}</div> },
+        view! { <div class="narrow"><PageHead title="Password resets" />{form.summary()}{nothing}{own}</div> },
     )
 }

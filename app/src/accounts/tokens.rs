@@ -12,8 +12,11 @@ use super::own::{account_page, current_password};
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormHtml, button_form, copyable, post_form, submit},
-        frame, time,
+        buttons::{ButtonForm, PostForm, Submit},
+        forms::FormHtml,
+        frame,
+        parts::Copyable,
+        time,
     },
     html::IntoHtml,
 };
@@ -32,7 +35,7 @@ fn row(token: Token) -> Html {
                 <strong>{token.name}</strong>{format!(" can {scopes}, in {}.", token.campaign.as_deref().unwrap_or("every campaign"))}<br />
                 <small class="muted">{used}{token.expires_at.map(|at| (" Ends ", time::date_of(at), "."))}</small>
             </span>
-            {button_form(to::ACCOUNT_TOKENS.href(), "Revoke", "quiet", &[Action::Revoke.pair(), (field::TOKEN, token.key)])}
+            <ButtonForm action=to::ACCOUNT_TOKENS.href() label="Revoke" class="quiet" fields=[Action::Revoke.pair(), (field::TOKEN, token.key)] />
         </li>
     }
     .into_html()
@@ -51,7 +54,7 @@ pub fn tokens(
             <section class="panel" role="status">
                 <h2>"Your new token"</h2>
                 <p>"Copy it now. It is not shown again."</p>
-                {copyable("Your new token", token)}
+                <Copyable label="Your new token" value=token />
                 <p>"To play from a terminal, put it in "<code>"GALAXY_TOKEN"</code>" and run "<code>{format!("galaxy turn --site {}", frame().origin)}</code>"."</p>
             </section>
         }
@@ -67,8 +70,12 @@ pub fn tokens(
             {form.field(field::DAYS, "For").select(LIFETIMES)}
         </div>
         {current_password(has_password, form)}
-        {submit("Make token")}
+        <Submit label="Make token" />
     };
     let list = (!tokens.is_empty()).then(|| view! { <section class="panel"><h2>"Your tokens"</h2><ul class="rows">{tokens.into_iter().map(row).collect_view()}</ul></section> });
-    account_page("API tokens", form, (fresh, list, post_form(to::ACCOUNT_TOKENS.href(), "panel", new)))
+    account_page(
+        "API tokens",
+        form,
+        (fresh, list, view! { <PostForm action=to::ACCOUNT_TOKENS.href() class="panel">{new}</PostForm> }.into_html()),
+    )
 }

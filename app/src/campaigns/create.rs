@@ -9,8 +9,9 @@ use leptos::prelude::*;
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormHtml, post_form, submit},
-        heading,
+        buttons::{PostForm, Submit},
+        forms::FormHtml,
+        parts::PageHead,
         time::zone_choices,
     },
     html::IntoHtml,
@@ -43,11 +44,11 @@ pub fn new_campaign(form: &FormState, editions: Vec<(String, String)>) -> Page {
         {form.field(field::EDITION, "Rulebook").hint("This chooses the game, for good. The campaign can move to another edition of it.").select(editions)}
         {form.field(field::SLUG, "Address").hint("The last part of its link, as in /c/my-war. Leave it empty to follow the title.").input("text", "off")}
         <div data-suggest-zone=form.is_valid().then_some("yes")>{clock_fields(form, false)}</div>
-        {submit("Create campaign")}
+        <Submit label="Create campaign" />
     };
     let lede = "You will be its host. House rules, days off and invitations come next.";
     Page::new(
         "New campaign",
-        view! { <div class="slim">{heading("New campaign", lede)}{post_form(to::NEW_CAMPAIGN.href(), "panel", fields)}</div> },
+        view! { <div class="slim"><PageHead title="New campaign" lede /><PostForm action=to::NEW_CAMPAIGN.href() class="panel">{fields}</PostForm></div> },
     )
 }

@@ -16,8 +16,11 @@ use super::{Standing, roster::facts};
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormHtml, button_form, guarded, hidden, post_form, submit},
-        frame, heading, here, nouns, prose, supports, worded,
+        buttons::{ButtonForm, Guarded, Hidden, PostForm, Submit},
+        forms::FormHtml,
+        frame, here, nouns,
+        parts::{PageHead, prose},
+        supports, worded,
     },
     html::IntoHtml,
 };
@@ -61,7 +64,7 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
     };
     let body = view! {
         <div class="narrow">
-            {heading("Host’s desk", "")}
+            <PageHead title="Host’s desk" />
             <nav class="tabs wrapping" aria-label="Host’s desk">{tabs.into_iter().filter(|(_, label)| *label != "Cards" || supports(|game| !game.cards.hosts.is_empty())).map(tab).collect_view()}</nav>
             {form.summary()}
             {content.into_html()}
@@ -72,13 +75,13 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
 
 fn act(action: Action, label: impl Into<String>, class: &'static str, id: Option<EntrantId>) -> Html {
     let fields: Vec<_> = [action.pair()].into_iter().chain(id.map(|id| (field::EMPIRE, id.to_string()))).collect();
-    button_form(here(to::SETTINGS), label, class, &fields)
+    view! { <ButtonForm action=here(to::SETTINGS) label class fields /> }.into_html()
 }
 
 fn lobby(desk: &Desk) -> Html {
     let missing = desk.min_empires.saturating_sub(desk.empires.len());
     let joined = desk.empires.iter().map(|empire| {
-        let remove = guarded("Remove", worded("Its player loses its names and history, and their place.", "They lose their place, and what they wrote for the roster."), act(Action::Remove, format!("Remove {}", empire.name), "danger", Some(empire.id)));
+        let remove = view! { <Guarded label="Remove" warning=worded("Its player loses its names and history, and their place.", "They lose their place, and what they wrote for the roster.")>{act(Action::Remove, format!("Remove {}", empire.name), "danger", Some(empire.id))}</Guarded> };
         view! { <li><span><strong>{empire.name.clone()}</strong>{format!(", played by {}", empire.player)}</span>{remove}</li> }
     });
     let can_join = frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join);
@@ -90,11 +93,7 @@ fn lobby(desk: &Desk) -> Html {
                 desk.gaps_in_cards.join(", ")
             );
             let consent = FormState::default().field(field::PRACTICE_CARDS, label).required().checkbox();
-            post_form(
-                here(to::SETTINGS),
-                "",
-                (hidden(field::DO, Action::Start.key()), consent, submit("Start the game")),
-            )
+            view! { <PostForm action=here(to::SETTINGS)><Hidden name=field::DO value=Action::Start.key() />{consent}<Submit label="Start the game" /></PostForm> }.into_html()
         }
         (Standing::Lobby, 0) => act(Action::Start, "Start the game", "", None),
         _ => ().into_html(),
@@ -154,7 +153,7 @@ fn request(applicant: Applicant) -> Html {
             <h2>{applicant.name}</h2>
             {facts(applicant.facts)}
             {prose(applicant.lore)}
-            <div class="actions">{approve}{guarded("Decline", "Their request is deleted, with its history. They can ask again.", decline)}</div>
+            <div class="actions">{approve}<Guarded label="Decline" warning="Their request is deleted, with its history. They can ask again.">{decline}</Guarded></div>
         </article>
     }
     .into_html()
@@ -164,10 +163,10 @@ fn discipline(desk: &Desk, form: &FormState) -> Html {
     let empires = || desk.empires.iter().map(|empire| (empire.id.to_string(), empire.name.clone())).collect();
     let handicap = view! {
         <p>"A fine takes what the empire has, up to the amount. You are not told how much that was. Everyone is told of the handicap."</p>
-        {hidden(field::KEY, form.get(field::KEY))}
+        <Hidden name=field::KEY value=form.get(field::KEY) />
         {form.field(field::HANDICAPPED, "Empire to handicap").choose(empires())}
         <div class="field-grid">{form.ruleset_fields(&desk.handicap_fields, &here(to::RULES))}</div>
-        {submit("Give the handicap")}
+        <Submit label="Give the handicap" />
     };
     let expulsion = view! {
         <p>{worded("Its planets and forces leave the game for good. This cannot be undone.", "The referee then gives that seat’s safe defaults, and it cannot win. This cannot be undone.")}</p>
@@ -176,8 +175,8 @@ fn discipline(desk: &Desk, form: &FormState) -> Html {
         <p><button type="submit" class="danger">{format!("Expel this {}", nouns().side)}</button></p>
     };
     view! {
-        {(!desk.handicap_fields.is_empty()).then(|| view! { <details class="panel" open=form.has(field::HANDICAPPED)><summary>"Handicap an empire"</summary>{post_form(here(to::SETTINGS_HANDICAP), "", handicap)}</details> })}
-        <details class="panel" open=form.has(field::EXPELLED)><summary>{format!("Expel {}", nouns().a_side)}</summary>{post_form(here(to::SETTINGS_EXPEL), "", expulsion)}</details>
+        {(!desk.handicap_fields.is_empty()).then(|| view! { <details class="panel" open=form.has(field::HANDICAPPED)><summary>"Handicap an empire"</summary><PostForm action=here(to::SETTINGS_HANDICAP)>{handicap}</PostForm></details> })}
+        <details class="panel" open=form.has(field::EXPELLED)><summary>{format!("Expel {}", nouns().a_side)}</summary><PostForm action=here(to::SETTINGS_EXPEL)>{expulsion}</PostForm></details>
     }
     .into_html()
 }

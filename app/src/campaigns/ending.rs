@@ -10,7 +10,8 @@ use super::desk::desk_page;
 use crate::{
     frame::{
         Page,
-        forms::{FormHtml, button_form, choice, post_form},
+        buttons::{ActionButton, ButtonForm, PostForm},
+        forms::FormHtml,
         here,
     },
     html::IntoHtml,
@@ -28,7 +29,9 @@ pub struct Ending {
 }
 
 pub fn ending(page: Ending, form: &FormState) -> Page {
-    let act = |action: Action, label| button_form(here(to::SETTINGS_END), label, "quiet", &[action.pair()]);
+    let act = |action: Action, label| {
+        view! { <ButtonForm action=here(to::SETTINGS_END) label class="quiet" fields=[action.pair()] /> }.into_html()
+    };
     let vote = page.votes.filter(|_| !page.is_archived).map(|votes| {
         view! {
             <section class="panel">
@@ -54,9 +57,9 @@ pub fn ending(page: Ending, form: &FormState) -> Page {
             <h2>"Delete"</h2>
             <p>"The game, the blog, the pictures and the messages go for good. "<a href=here(to::SETTINGS_EXPORT)>"Download the blog"</a>" first."</p>
             {form.field(field::ADDRESS, format!("Type {} to confirm", page.slug)).required().input("text", "off")}
-            {choice(Action::Delete, "Delete this campaign", "danger")}
+            <ActionButton action=Action::Delete label="Delete this campaign" class="danger" />
         };
-        post_form(here(to::SETTINGS_END), "panel", fields)
+        view! { <PostForm action=here(to::SETTINGS_END) class="panel">{fields}</PostForm> }.into_html()
     });
     let content = view! {
         {vote}

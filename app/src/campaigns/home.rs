@@ -8,7 +8,7 @@ use leptos::prelude::*;
 
 use super::Standing;
 use crate::{
-    frame::{Html, Page, emblem::emblem, empty},
+    frame::{Html, Page, emblem::Emblem, parts::Empty},
     html::IntoHtml,
     turn::alerts::{Alert, alert_list},
 };
@@ -36,7 +36,7 @@ pub struct Home {
 
 fn card(card: CampaignCard) -> Html {
     let href = to::FRONT.of(&card.slug).href();
-    let emblems = card.empires.iter().enumerate().map(|(seat, name)| emblem(seat, name)).collect_view();
+    let emblems = card.empires.iter().enumerate().map(|(seat, name)| view! { <Emblem seat name /> }).collect_view();
     let privacy = if card.is_public { "" } else { " · Private" };
     let game = Some(&card.game.title).filter(|game| card.game.is_refereed() && **game != card.title);
     let Nouns { side, sides, .. } = &card.game.nouns;
@@ -66,14 +66,11 @@ fn card(card: CampaignCard) -> Html {
 pub fn home(home: Home) -> Page {
     let create = home.is_owner.then(|| ("Create a campaign", to::NEW_CAMPAIGN.href().to_owned()));
     let campaigns = match (home.campaigns.is_empty(), home.has_owner) {
-        (true, false) => empty(
-            "This site is new. Open the one-time link that the server printed on its console to become its owner.",
-            None,
-        ),
+        (true, false) => view! { <Empty text="This site is new. Open the one-time link that the server printed on its console to become its owner." /> }.into_html(),
         (true, true) if home.is_owner => {
-            empty("There is no campaign yet. Create one, then invite your friends.", create)
+            view! { <Empty text="There is no campaign yet. Create one, then invite your friends." next=create /> }.into_html()
         }
-        (true, true) => empty("There is no public campaign here. If you were sent an invitation, open its link.", None),
+        (true, true) => view! { <Empty text="There is no public campaign here. If you were sent an invitation, open its link." /> }.into_html(),
         (false, _) => view! {
             <div class="cards">{home.campaigns.into_iter().map(card).collect_view()}</div>
             {create.map(|(label, href)| view! { <p><a class="button quiet" href=href>{label}</a></p> })}

@@ -9,8 +9,11 @@ use leptos::prelude::*;
 
 use crate::frame::{
     Page,
-    forms::{FormHtml, button_form, guarded, post_form, submit},
-    has_table, heading, here, worded,
+    buttons::{ButtonForm, Guarded, PostForm, Submit},
+    forms::FormHtml,
+    has_table, here,
+    parts::PageHead,
+    worded,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,17 +46,13 @@ pub fn join(stage: JoinStage, fields: &[Field], form: &FormState) -> Page {
         {form.summary()}
         {(stage != JoinStage::Playing).then(|| form.ruleset_fields(fields, &here(to::RULES)))}
         {form.field(field::LORE, worded("History", "About you")).hint("Optional, and you can rewrite it at any time. Markdown works: **bold**, *italic*.").textarea(9)}
-        {submit(button)}
+        <Submit label=button />
     };
     let leave = matches!(stage, JoinStage::Asked | JoinStage::InLobby).then(|| {
-        guarded(
-            "Withdraw",
-            worded("This removes your empire and its history.", "This gives up your place."),
-            button_form(here(to::LEAVE), worded("Withdraw my empire", "Give up my place"), "danger", &[]),
-        )
+        view! { <Guarded label="Withdraw" warning=worded("This removes your empire and its history.", "This gives up your place.")><ButtonForm action=here(to::LEAVE) label=worded("Withdraw my empire", "Give up my place") class="danger" /></Guarded> }
     });
     Page::new(
         title,
-        view! { <div class="slim">{heading(title, lede)}{post_form(here(to::JOIN), "panel", content)}{leave}</div> },
+        view! { <div class="slim"><PageHead title lede /><PostForm action=here(to::JOIN) class="panel">{content}</PostForm>{leave}</div> },
     )
 }

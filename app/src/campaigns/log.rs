@@ -6,7 +6,11 @@ use galaxy_model::{campaigns::Act, ids::EntrantId, routes::to};
 use leptos::prelude::*;
 
 use crate::{
-    frame::{Html, Page, Paging, empty, heading, here, pager, time, worded},
+    frame::{
+        Html, Page, Paging, here,
+        parts::{Empty, PageHead, Pager},
+        time, worded,
+    },
     html::IntoHtml,
     rules::rules_tabs,
 };
@@ -39,12 +43,12 @@ pub(super) fn attendance(rows: &[Attendance], tool: impl Fn(&Attendance) -> Html
 pub fn log(acts: Vec<Act>, paging: Paging, today: &[Attendance]) -> Page {
     let act = |act: Act| view! { <li>{time::moment(act.at)}<p><strong>{act.actor}</strong>" "{with_rule_links(&here(to::RULES), &act.text)}</p></li> };
     let list = match acts.is_empty() {
-        true => empty("No host or moderator has done anything yet.", None),
+        true => view! { <Empty text="No host or moderator has done anything yet." /> }.into_html(),
         false => view! { <ol class="notices">{acts.into_iter().map(act).collect_view()}</ol> }.into_html(),
     };
     let lede = "Hosts and moderators play too, so all that they do in those roles is listed here.";
     Page::new(
         "Public log",
-        view! { <div class="narrow">{heading("Public log", lede)}{rules_tabs()}{list}{pager(paging)}{attendance(today, |_| ().into_html())}</div> },
+        view! { <div class="narrow"><PageHead title="Public log" lede />{rules_tabs()}{list}<Pager paging />{attendance(today, |_| ().into_html())}</div> },
     )
 }

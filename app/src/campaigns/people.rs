@@ -12,7 +12,8 @@ use super::desk::desk_page;
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormHtml, button_form, guarded, hidden, post_form, submit},
+        buttons::{ButtonForm, Guarded, Hidden, PostForm, Submit},
+        forms::FormHtml,
         here, time,
     },
     html::IntoHtml,
@@ -38,12 +39,7 @@ const DUTIES: [(&str, &str); 3] = [("host", "Host"), ("moderator", "Moderator"),
 
 fn invitation(invitation: Invitation) -> Html {
     let note = if invitation.note.is_empty() { "Invitation".to_owned() } else { invitation.note };
-    let revoke = button_form(
-        here(to::SETTINGS_PEOPLE),
-        "Revoke",
-        "link",
-        &[Action::Revoke.pair(), (field::TOKEN, invitation.token)],
-    );
+    let revoke = view! { <ButtonForm action=here(to::SETTINGS_PEOPLE) label="Revoke" class="link" fields=[Action::Revoke.pair(), (field::TOKEN, invitation.token)] /> };
     view! {
         <li class="invitation">
             <span><strong>{note.clone()}</strong>{format!(", as {}, until ", invitation.role)}{time::date_of(invitation.expires_at)}</span>
@@ -59,39 +55,34 @@ fn member(member: Member) -> Html {
         view! { <label class="check"><input type="checkbox" name=role value="yes" checked=member.roles.contains(&role) />{label}</label> }
     };
     let roles = view! {
-        {hidden(field::DO, Action::Roles.key())}
-        {hidden(field::MEMBER, member.id.to_string())}
+        <Hidden name=field::DO value=Action::Roles.key() />
+        <Hidden name=field::MEMBER value=member.id.to_string() />
         {DUTIES.map(duty)}
         <button type="submit" class="quiet" aria-label=format!("Save roles of {}", member.name)>"Save"</button>
     };
     let remove = member.is_removable.then(|| {
-        let form = button_form(
-            here(to::SETTINGS_PEOPLE),
-            format!("Remove {}", member.name),
-            "danger",
-            &[Action::Remove.pair(), (field::MEMBER, member.id.to_string())],
-        );
-        guarded("Remove", "They lose every role here, and need a new invitation to come back.", form)
+        let form = view! { <ButtonForm action=here(to::SETTINGS_PEOPLE) label=format!("Remove {}", member.name) class="danger" fields=[Action::Remove.pair(), (field::MEMBER, member.id.to_string())] /> };
+        view! { <Guarded label="Remove" warning="They lose every role here, and need a new invitation to come back.">{form}</Guarded> }.into_html()
     });
     let empire = member.empire.map(|empire| format!(", of {empire}"));
-    view! { <li><span><strong>{member.name}</strong>{empire}</span>{remove}{post_form(here(to::SETTINGS_PEOPLE), "actions", roles)}</li> }.into_html()
+    view! { <li><span><strong>{member.name}</strong>{empire}</span>{remove}<PostForm action=here(to::SETTINGS_PEOPLE) class="actions">{roles}</PostForm></li> }.into_html()
 }
 
 pub fn people(invitations: Vec<Invitation>, members: Vec<Member>, form: &FormState) -> Page {
     let roles = [("player", "Player")].into_iter().chain(DUTIES.into_iter().rev()).chain([("reader", "Reader")]);
     let invite = view! {
-        {hidden(field::DO, Action::Invite.key())}
+        <Hidden name=field::DO value=Action::Invite.key() />
         <div class="field-grid">
             {form.field(field::NOTE, "Who is it for?").input("text", "off")}
             {form.field(field::ROLE, "As").select(roles)}
         </div>
-        {submit("Make an invite link")}
+        <Submit label="Make an invite link" />
     };
     let content = view! {
         <section class="panel">
             <h2>"Invitations"</h2>
             <p>"Each link lets one person in. Send it any way you like."</p>
-            {post_form(here(to::SETTINGS_PEOPLE), "", invite)}
+            <PostForm action=here(to::SETTINGS_PEOPLE)>{invite}</PostForm>
             <ul class="rows">{invitations.into_iter().map(invitation).collect_view()}</ul>
         </section>
         <section class="panel">

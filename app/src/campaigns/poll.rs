@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use crate::{
     frame::{
         Html,
-        forms::{choice, hidden, post_form},
+        buttons::{ActionButton, Hidden, PostForm},
         frame, time,
     },
     html::IntoHtml,
@@ -33,7 +33,7 @@ impl Ballot {
         };
         let buttons = self.mine.map(|mine| {
             let said = mine.map(|is_for| view! { <p>{format!("You voted {}. You can change that.", if is_for { "for" } else { "against" })}</p> });
-            post_form(frame().path.clone(), "", view! { {said}{hidden(field::POLL, self.key)}<div class="actions">{choice(Action::For, "Vote for", "quiet")}{choice(Action::Against, "Vote against", "quiet")}</div> })
+            view! { <PostForm action=frame().path.clone()>{said}<Hidden name=field::POLL value=self.key /><div class="actions"><ActionButton action=Action::For label="Vote for" class="quiet" /><ActionButton action=Action::Against label="Vote against" class="quiet" /></div></PostForm> }.into_html()
         });
         view! { <p><strong>{format!("{} for and {} against, of {}. ", self.ayes, self.noes, self.voters)}</strong>{rule}{time::moment(self.closes_at)}"."</p>{buttons} }.into_html()
     }

@@ -7,10 +7,14 @@ use galaxy_model::{
 use leptos::prelude::*;
 
 use super::desk::desk_page;
-use crate::frame::{
-    Page,
-    forms::{FormHtml, choice, upload_form},
-    here,
+use crate::{
+    frame::{
+        Page,
+        buttons::{ActionButton, UploadForm},
+        forms::FormHtml,
+        here,
+    },
+    html::IntoHtml,
 };
 
 const EXAMPLE: &str = r#"{"week": 3, "empires": [
@@ -31,7 +35,7 @@ pub fn positions(empires: Vec<String>, members: Vec<(String, String)>, form: &Fo
         {form.field(field::FILE, "A file").file(".json,.txt", largest)}
         {form.field(field::BODY, "Or paste it here").textarea(10)}
         {empires.iter().enumerate().map(player).collect_view()}
-        <div class="actions">{choice(Action::Check, "Check the positions", "quiet")}{(!empires.is_empty()).then(|| choice(Action::Start, "Start the game from here", ""))}</div>
+        <div class="actions"><ActionButton action=Action::Check label="Check the positions" class="quiet" />{(!empires.is_empty()).then(|| view! { <ActionButton action=Action::Start label="Start the game from here" /> })}</div>
     };
-    desk_page("Game", form, upload_form(here(to::SETTINGS_POSITIONS), fields))
+    desk_page("Game", form, view! { <UploadForm action=here(to::SETTINGS_POSITIONS)>{fields}</UploadForm> }.into_html())
 }

@@ -15,7 +15,8 @@ use crate::{
     accounts::{account_fields, slim},
     frame::{
         Html, Page,
-        forms::{FormHtml, button_form, post_form, submit},
+        buttons::{ButtonForm, PostForm, Submit},
+        forms::FormHtml,
         frame, here,
     },
     html::IntoHtml,
@@ -31,7 +32,7 @@ pub fn start(game: &Game, present: Option<String>, form: &FormState) -> Page {
         {form.field(field::EMPIRE, format!("Your {}’s name", game.nouns.side)).required().input("text", "off")}
         {account}
         {present.is_some().then(|| view! { <p class="muted">"A new game deletes the one that you have."</p> })}
-        {submit(if present.is_some() { "Start afresh" } else { "Start the game" })}
+        <Submit label={if present.is_some() { "Start afresh" } else { "Start the game" }} />
     };
     let go_on = present
         .map(|slug| view! { <p><a class="button" href=to::TURN.of(&slug).href()>"Go on with your game"</a></p> });
@@ -47,7 +48,11 @@ pub fn start(game: &Game, present: Option<String>, form: &FormState) -> Page {
     slim(
         "Practise against bots",
         lede,
-        (go_on, post_form(to::PRACTICE.href(), "panel", fields), view! { <h2>"Your rivals"</h2><ul>{rivals}</ul> }),
+        (
+            go_on,
+            view! { <PostForm action=to::PRACTICE.href() class="panel">{fields}</PostForm> }.into_html(),
+            view! { <h2>"Your rivals"</h2><ul>{rivals}</ul> },
+        ),
     )
 }
 
@@ -62,7 +67,7 @@ pub(crate) fn panel(
     let (action, class) = (here(to::TURN_END_DAY), if has_ended_turn { "" } else { "quiet" });
     let end_day = match orders {
         Some(form) => view! { <button form=form formaction=action class=class>{label}</button> }.into_html(),
-        None => button_form(action, label, class, &[(field::DAY, today.to_string())]),
+        None => view! { <ButtonForm action label class fields=[(field::DAY, today.to_string())] /> }.into_html(),
     };
     let (title, steps) = match hints {
         _ if has_ended_turn => ("Your turn is done", vec!["End the day, and the bots will play.".to_owned()]),

@@ -12,10 +12,12 @@ use leptos::prelude::*;
 use crate::{
     frame::{
         Html, Page,
-        emblem::{colour, emblem},
-        forms::{FormHtml, submit},
-        heading, here,
+        buttons::Submit,
+        emblem::{Emblem, colour},
+        forms::FormHtml,
+        here,
         notices::notice_list,
+        parts::PageHead,
         worded,
     },
     games,
@@ -30,7 +32,7 @@ fn empire(empire: &EmpireDay) -> Html {
     };
     view! {
         <section class=format!("panel banded {}", colour(empire.seat.index()))>
-            <header class="with-emblem">{emblem(empire.seat.index(), &empire.name)}<h2>{empire.name.clone()}</h2></header>
+            <header class="with-emblem"><Emblem seat=empire.seat.index() name={&empire.name} /><h2>{empire.name.clone()}</h2></header>
             {orders}
             {(!empire.notices.is_empty()).then(|| view! { <details><summary>"What came of them"</summary>{notice_list(&empire.notices)}</details> })}
             <details><summary>{worded("Its position at the day’s end", "Their cards at the day’s end")}</summary>{position}</details>
@@ -50,7 +52,7 @@ fn replay(record: &OpenRecord) -> Html {
         <div class="actions replay">
             {record.days.iter().rfind(|day| **day < record.day).map(|day| link(day, "prev", "← Day before"))}
             {record.days.iter().find(|day| **day > record.day).map(|day| link(day, "next", "Next day →"))}
-            <form method="get" action=here(to::RECORD.anchor("day"))>{chosen.field(field::DAY, "Go to day").select(days)}{submit("Go")}</form>
+            <form method="get" action=here(to::RECORD.anchor("day"))>{chosen.field(field::DAY, "Go to day").select(days)}<Submit label="Go" /></form>
         </div>
         {notice_list(&record.wire)}
         <div class="cards wide">{record.empires.iter().map(empire).collect_view()}</div>
@@ -70,7 +72,7 @@ pub fn record(commitment: String, open: Option<OpenRecord>) -> Page {
         .into_html(),
     };
     let body = view! {
-        {heading("Dice and record", "Every roll follows from a seed that was fixed before play, mixed with the players’ own words.")}
+        <PageHead title="Dice and record" lede="Every roll follows from a seed that was fixed before play, mixed with the players’ own words." />
         <section class="panel"><p>"The commitment, which is the seed’s SHA-256 hash: "<code>{commitment}</code></p>{proof}</section>
         {open.as_ref().map(replay)}
     };

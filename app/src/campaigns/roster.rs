@@ -7,8 +7,10 @@ use leptos::prelude::*;
 use crate::{
     frame::{
         Html, Page,
-        emblem::{colour, emblem},
-        empty, frame, heading, here, nouns, prose, worded,
+        emblem::{Emblem, colour},
+        frame, here, nouns,
+        parts::{Empty, PageHead, prose},
+        worded,
     },
     html::IntoHtml,
     news::empire_href,
@@ -59,7 +61,7 @@ fn empire(empire: RosterEmpire) -> Html {
     view! {
         <article class=format!("panel banded {}", colour(empire.seat)) id=format!("empire-{}", empire.seat + 1)>
             <header class="with-emblem">
-                {emblem(empire.seat, &empire.name)}
+                <Emblem seat=empire.seat name={&empire.name} />
                 <div>
                     <h2><a href=empire_href(empire.seat)>{empire.name.clone()}</a></h2>
                     {player_line(&empire)}
@@ -80,10 +82,7 @@ fn empire(empire: RosterEmpire) -> Html {
 pub fn roster(roster: Roster) -> Page {
     let can_join = frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join);
     let empires = match roster.empires.is_empty() {
-        true => empty(
-            worded("No empire has joined yet.", "Nobody has joined yet."),
-            can_join.then(|| ("Be the first", here(to::JOIN))),
-        ),
+        true => view! { <Empty text=worded("No empire has joined yet.", "Nobody has joined yet.") next=can_join.then(|| ("Be the first", here(to::JOIN))) /> }.into_html(),
         false => {
             view! { <div class="cards wide">{roster.empires.into_iter().map(empire).collect_view()}</div> }.into_html()
         }
@@ -104,7 +103,7 @@ pub fn roster(roster: Roster) -> Page {
         }
     });
     let body = view! {
-        {heading(format!("The {}", nouns().sides), worded("Who is out there, in their own words.", "Who is at the table, in their own words."))}
+        <PageHead title=format!("The {}", nouns().sides) lede=worded("Who is out there, in their own words.", "Who is at the table, in their own words.") />
         {empires}
         {colophon}
     };

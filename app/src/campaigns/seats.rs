@@ -14,8 +14,11 @@ use super::{
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormHtml, button_form, choice, guarded, post_form},
-        frame, heading, time, worded,
+        buttons::{ActionButton, ButtonForm, Guarded, PostForm},
+        forms::FormHtml,
+        frame,
+        parts::PageHead,
+        time, worded,
     },
     html::IntoHtml,
 };
@@ -60,7 +63,7 @@ const WHAT_A_BOT_DOES: &str = "The bot answers attacks, and finishes each turn a
 const NOBODY_FREE: &str = "Every member already plays. The host can invite someone as a reader first.";
 
 fn act(action: Action, label: impl Into<String>, class: &'static str, field: (FieldName, String)) -> Html {
-    button_form(frame().path.clone(), label, class, &[action.pair(), field])
+    view! { <ButtonForm action=frame().path.clone() label class fields=[action.pair(), field] /> }.into_html()
 }
 
 fn proposal(pending: &Pending, tools: Html) -> Html {
@@ -97,20 +100,20 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
             .choose(seats.empires.clone())
     };
     let panel = |action: Action, title: &'static str, fields: Html| {
-        view! { <details class="panel" open=form.action() == action><summary>{title}</summary>{post_form(frame().path.clone(), "", fields)}</details> }
+        view! { <details class="panel" open=form.action() == action><summary>{title}</summary><PostForm action=frame().path.clone()>{fields}</PostForm></details> }
     };
     let handover = view! {
         <p>"Both players are asked, and everyone is told. If the new one accepts and the old one does not answer, it goes ahead in three days. "{WHAT_GOES}</p>
         {empire("handed")}
         {form.field(field::TO, "New player").hint(if seats.members.is_empty() { NOBODY_FREE } else { "Never someone who plays, or has played, a rival." }).choose(seats.members.clone())}
         {form.field(field::LAST_DAY, "Last day, for a stand-in").hint("Leave it empty to hand the seat over for good.").input("date", "off")}
-        {choice(Action::Propose, "Propose the handover", "")}
+        <ActionButton action=Action::Propose label="Propose the handover" />
     };
     let correction = view! {
         {empire("corrected")}
         {form.field(field::WRONG, "Misspelt name").hint(worded("A publicly known planet, army or fleet. Leave it empty for the empire’s own name.", "Leave it empty for the player’s name at the table.")).input("text", "off")}
         {form.field(field::RIGHT, "Right name").required().input("text", "off")}
-        {choice(Action::Correct, "Correct the name", "")}
+        <ActionButton action=Action::Correct label="Correct the name" />
     };
     let characters = crate::frame::game().map(|game| game.rivals_on_offer()).unwrap_or_default();
     let bots = characters.iter().map(|bot| (bot.key.clone(), capitalized(&bot.key)));
@@ -119,17 +122,17 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
     let new_bot = view! {
         <p>"A bot gets a new empire, with “(bot)” in its name. It sees only what a player would, plays as each day begins, and answers at once."</p>
         {form.field(field::CHARACTER, "Bot").hint(natures.join(" ")).select(bots)}
-        {choice(Action::SeatBot, "Seat the bot", "")}
+        <ActionButton action=Action::SeatBot label="Seat the bot" />
     };
     let minding = view! {
         <p>"For an empire that is two or more turns behind. It is announced. "{WHAT_A_BOT_DOES}</p>
         {form.field(field::MINDED, worded("Empire", "Seat")).named(field::EMPIRE).or_value(form.get(field::EMPIRE)).choose(seats.unminded.clone())}
-        {choice(Action::Mind, "Call the bot", "")}
+        <ActionButton action=Action::Mind label="Call the bot" />
     };
     let fallen = |(id, name): &(String, String)| {
         let button =
             act(Action::Afresh, format!("Let the player of {name} start afresh"), "", (field::EMPIRE, id.clone()));
-        view! { <li><strong>{name.clone()}</strong>{guarded("Start afresh", "Its player can then join with a new empire, and no longer reads the old one’s log.", button)}</li> }
+        view! { <li><strong>{name.clone()}</strong><Guarded label="Start afresh" warning="Its player can then join with a new empire, and no longer reads the old one’s log.">{button}</Guarded></li> }
     };
     let content = view! {
         {seats.pending.iter().map(pending).collect_view()}
@@ -148,33 +151,30 @@ fn own(seat: OwnSeat, form: &FormState) -> Html {
         let to = || (field::TO, pending.to.0.to_string());
         proposal(
             pending,
-            (
-                act(Action::Refuse, "Keep my seat", "", to()),
-                guarded("Agree", WHAT_GOES, act(Action::Consent, "Hand it over", "danger", to())),
-            )
+            view! { {act(Action::Refuse, "Keep my seat", "", to())}<Guarded label="Agree" warning=WHAT_GOES>{act(Action::Consent, "Hand it over", "danger", to())}</Guarded> }
                 .into_html(),
         )
     });
     let absence = match seat.stand_in {
-        Some((name, until)) => view! { <h2>"A stand-in is playing"</h2><p>{format!("{name} plays it until ")}{time::moment(until)}"."</p>{choice(Action::Return, "End the absence now", "")} }.into_html(),
+        Some((name, until)) => view! { <h2>"A stand-in is playing"</h2><p>{format!("{name} plays it until ")}{time::moment(until)}"."</p><ActionButton action=Action::Return label="End the absence now" /> }.into_html(),
         None => view! {
             <h2>"Going away?"</h2>
             <p>"A stand-in plays from when they accept until your last day away, and cannot resign for you. You can come back early. "{WHAT_GOES}</p>
             {form.field(field::TO, "Stand-in").hint(if seat.members.is_empty() { NOBODY_FREE } else { "They can never play against you afterwards." }).choose(seat.members)}
             {form.field(field::LAST_DAY, "Your last day away").required().input("date", "off")}
-            {choice(Action::Away, "Ask them to stand in", "")}
+            <ActionButton action=Action::Away label="Ask them to stand in" />
         }
         .into_html(),
     };
     let bot = seat.is_minded.map(|is_minded| {
         let (title, button) = if is_minded {
-            ("A bot is minding your empire", choice(Action::Unmind, "Take it back", ""))
+            ("A bot is minding your empire", view! { <ActionButton action=Action::Unmind label="Take it back" /> }.into_html())
         } else {
-            ("Or leave it to a bot", choice(Action::Mind, "Let a bot mind it", "quiet"))
+            ("Or leave it to a bot", view! { <ActionButton action=Action::Mind label="Let a bot mind it" class="quiet" /> }.into_html())
         };
-        post_form(frame().path.clone(), "panel", view! { <h2>{title}</h2><p>{WHAT_A_BOT_DOES}</p>{button} })
+        view! { <PostForm action=frame().path.clone() class="panel"><h2>{title}</h2><p>{WHAT_A_BOT_DOES}</p>{button}</PostForm> }.into_html()
     });
-    (pending, post_form(frame().path.clone(), "panel", absence), bot).into_html()
+    view! { {pending}<PostForm action=frame().path.clone() class="panel">{absence}</PostForm>{bot} }.into_html()
 }
 
 /// `offers` are the handovers to the visitor.
@@ -186,7 +186,7 @@ pub fn own_seat(seat: Option<OwnSeat>, offers: Vec<Pending>, form: &FormState) -
             offer,
             (
                 (!offer.is_accepted)
-                    .then(|| guarded("Accept", warning, act(Action::Accept, "Take the seat", "", empire()))),
+                    .then(|| view! { <Guarded label="Accept" warning>{act(Action::Accept, "Take the seat", "", empire())}</Guarded> }),
                 act(Action::Decline, "Decline", "quiet", empire()),
             )
                 .into_html(),
@@ -197,6 +197,6 @@ pub fn own_seat(seat: Option<OwnSeat>, offers: Vec<Pending>, form: &FormState) -
         (None, Some(offer)) => format!("You have accepted {}, and will be told when it is yours.", offer.empire),
         (None, None) => worded("You play no empire now.", "You hold no seat now.").to_owned(),
     };
-    let body = view! { <div class="narrow">{heading("Your seat", lede)}{form.summary()}{offers.iter().map(offer).collect_view()}{seat.map(|seat| own(seat, form))}</div> };
+    let body = view! { <div class="narrow"><PageHead title="Your seat" lede />{form.summary()}{offers.iter().map(offer).collect_view()}{seat.map(|seat| own(seat, form))}</div> };
     Page::new("Your seat", body)
 }

@@ -12,17 +12,21 @@ use super::{
     create::{clock_fields, identity_fields},
     desk::desk_page,
 };
-use crate::frame::{
-    Page,
-    forms::{FormHtml, button_form, hidden, post_form, submit},
-    here,
+use crate::{
+    frame::{
+        Page,
+        buttons::{ButtonForm, Hidden, PostForm, Submit},
+        forms::FormHtml,
+        here,
+    },
+    html::IntoHtml,
 };
 
 /// `holidays` are ids and descriptions.
 pub fn calendar(form: &FormState, has_started: bool, holidays: Vec<(i64, String)>) -> Page {
     let action = here(to::SETTINGS_CALENDAR);
     let week = view! {
-        {hidden(field::DO, Action::Week.key())}
+        <Hidden name=field::DO value=Action::Week.key() />
         <h2>"The day and the week"</h2>
         {has_started.then(|| view! { <p>"Changes are announced, and start when this day ends."</p> })}
         {clock_fields(form, has_started)}
@@ -30,27 +34,27 @@ pub fn calendar(form: &FormState, has_started: bool, holidays: Vec<(i64, String)
             <legend>"Days off every week"</legend>
             {WEEKDAYS.map(|day| form.field(FieldName::listed(day), day).checkbox())}
         </fieldset>
-        {submit("Save the calendar")}
+        <Submit label="Save the calendar" />
     };
     let holiday = |(id, text): (i64, String)| {
-        view! { <li><span>{text}</span>{button_form(action.clone(), "Cancel", "link", &[Action::Cancel.pair(), (field::HOLIDAY, id.to_string())])}</li> }
+        view! { <li><span>{text}</span><ButtonForm action=action.clone() label="Cancel" class="link" fields=[Action::Cancel.pair(), (field::HOLIDAY, id.to_string())] /></li> }
     };
     let add = view! {
-        {hidden(field::DO, Action::Holiday.key())}
+        <Hidden name=field::DO value=Action::Holiday.key() />
         <div class="field-grid">
             {form.field(field::FIRST_DAY, "First day off").required().input("date", "off")}
             {form.field(field::LAST_DAY, "Last day off").required().input("date", "off")}
         </div>
         {form.field(field::REASON, "Occasion").hint("Optional.").input("text", "off")}
-        {submit("Add the holiday")}
+        <Submit label="Add the holiday" />
     };
     let content = view! {
-        {post_form(action.clone(), "panel", week)}
+        <PostForm action=action.clone() class="panel">{week}</PostForm>
         <section class="panel">
             <h2>"Holidays"</h2>
             <p>"The game pauses and resumes by itself. A report that falls in a pause comes at the end of the first day after it."</p>
             <ul class="rows">{holidays.into_iter().map(holiday).collect_view()}</ul>
-            {post_form(action.clone(), "", add)}
+            <PostForm action=action.clone()>{add}</PostForm>
         </section>
     };
     desk_page("Calendar", form, content)
@@ -66,19 +70,24 @@ pub fn house_rules(
         <h2>"House rules"</h2>
         {has_started.then(|| view! { <p>"Changes are announced, and start when this day ends."</p> })}
         {form.ruleset_fields(fields, &here(to::RULES))}
-        {submit("Save house rules")}
+        <Submit label="Save house rules" />
     };
     desk_page(
         "Rules",
         form,
         (
             crate::rules::edition_change::chooser(edition, editions),
-            (!fields.is_empty()).then(|| post_form(here(to::SETTINGS_RULES), "panel", content)),
+            (!fields.is_empty())
+                .then(|| view! { <PostForm action=here(to::SETTINGS_RULES) class="panel">{content}</PostForm> }),
         ),
     )
 }
 
 pub fn identity(form: &FormState) -> Page {
-    let content = view! { <h2>"Name and readers"</h2>{identity_fields(form)}{submit("Save")} };
-    desk_page("Campaign", form, post_form(here(to::SETTINGS_CAMPAIGN), "panel", content))
+    let content = view! { <h2>"Name and readers"</h2>{identity_fields(form)}<Submit label="Save" /> };
+    desk_page(
+        "Campaign",
+        form,
+        view! { <PostForm action=here(to::SETTINGS_CAMPAIGN) class="panel">{content}</PostForm> }.into_html(),
+    )
 }

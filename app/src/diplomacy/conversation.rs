@@ -10,10 +10,14 @@ use leptos::prelude::*;
 use crate::{
     frame::{
         Page, Paging,
-        emblem::{colour, emblem},
-        forms::{FormHtml, hidden, post_form, submit},
-        frame, pager, time,
+        buttons::{Hidden, PostForm, Submit},
+        emblem::{Emblem, colour},
+        forms::FormHtml,
+        frame,
+        parts::Pager,
+        time,
     },
+    html::IntoHtml,
     turn::player_nav::PlayerNav,
 };
 
@@ -23,24 +27,24 @@ pub fn conversation(nav: &PlayerNav, others: &[Seat], messages: &[Message], pagi
         let name = nav.name_of(message.from);
         view! {
             <li class=colour(message.from.index()) class:mine=message.from == nav.seat>
-                <p class="byline">{emblem(message.from.index(), name)}<strong>{name.to_owned()}</strong>{time::moment(message.at)}</p>
+                <p class="byline"><Emblem seat=message.from.index() name /><strong>{name.to_owned()}</strong>{time::moment(message.at)}</p>
                 <p>{message.text.clone()}</p>
             </li>
         }
     };
     let reply = (
-        hidden(field::KEY, form.get(field::KEY)),
+        view! { <Hidden name=field::KEY value=form.get(field::KEY) /> }.into_html(),
         form.field(field::MESSAGE, "Your reply").required().textarea(2),
-        submit("Send"),
+        view! { <Submit label="Send" /> }.into_html(),
     );
     let state = format!("{} {}", messages.len(), messages.first().map_or(0, |latest| latest.at));
     let body = view! {
         <div class="narrow">
             <h2>{format!("With {}", list(others.iter().map(|&seat| nav.name_of(seat)), "and"))}</h2>
             {form.summary()}
-            {post_form(frame().path.clone(), "panel", reply)}
+            <PostForm action=frame().path.clone() class="panel">{reply}</PostForm>
             <ol class="messages" id="messages" data-live=state aria-live="polite">{messages.iter().map(message).collect_view()}</ol>
-            {pager(paging)}
+            <Pager paging />
         </div>
     };
     nav.page("Diplomacy", body)

@@ -19,7 +19,8 @@ use leptos::prelude::*;
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormHtml, hidden, post_form, submit},
+        buttons::{Hidden, PostForm, Submit},
+        forms::FormHtml,
         here,
         notices::notice_list,
         time,
@@ -70,13 +71,13 @@ fn new_message(nav: &PlayerNav, form: &FormState, is_first: bool) -> Html {
     let recipients =
         nav.rivals().map(|seat| form.field(format!("to-{}", seat.0), nav.name_of(seat)).checkbox()).collect_view();
     let fields = view! {
-        {hidden(field::KEY, form.get(field::KEY))}
+        <Hidden name=field::KEY value=form.get(field::KEY) />
         <fieldset id="to"><legend>"To"</legend>{recipients}</fieldset>
         {form.field(field::MESSAGE, "Message").hint("Only those whom you tick can ever read it.").required().textarea(3)}
-        {submit("Send")}
+        <Submit label="Send" />
     };
     let is_open = is_first || form.has(field::MESSAGE);
-    view! { <details class="panel" open=is_open><summary>"New message"</summary>{post_form(here(to::TURN_MESSAGES), "", fields)}</details> }.into_html()
+    view! { <details class="panel" open=is_open><summary>"New message"</summary><PostForm action=here(to::TURN_MESSAGES)>{fields}</PostForm></details> }.into_html()
 }
 
 fn declarations(nav: &PlayerNav, declarations: &[Declaration], form: &FormState) -> Html {
@@ -91,14 +92,14 @@ fn declarations(nav: &PlayerNav, declarations: &[Declaration], form: &FormState)
             {form.field(field::STANCE, "Declare").select(stances)}
             {form.field(field::TOWARDS, "Towards").select(nav.rivals().map(|seat| (seat.0.to_string(), nav.name_of(seat).to_owned())))}
         </div>
-        {submit("Declare publicly")}
+        <Submit label="Declare publicly" />
     };
     view! {
         <section>
             <h2>"Declarations"</h2>
             <p class="muted">"They stand on the roster for all to see, and bind nobody."</p>
             <ul class="rows" id="declarations" data-live=format!("{declarations:?}")>{declarations.iter().filter(|each| each.from == nav.seat || each.to == nav.seat).map(line).collect_view()}</ul>
-            {post_form(here(to::TURN_DECLARE), "panel", fields)}
+            <PostForm action=here(to::TURN_DECLARE) class="panel">{fields}</PostForm>
         </section>
     }
     .into_html()

@@ -16,10 +16,12 @@ use crate::{
     campaigns::poll::Ballot,
     frame::{
         Html, Page,
-        forms::{FormHtml, button_form, choice, guarded, hidden, post_form},
-        frame, heading, here,
+        buttons::{ActionButton, ButtonForm, Guarded, Hidden, PostForm},
+        forms::FormHtml,
+        frame, here,
         notices::notice_list,
-        prose, time,
+        parts::{PageHead, prose},
+        time,
     },
     html::IntoHtml,
     rules::{cited, rule_choices, rules_tabs},
@@ -96,8 +98,8 @@ fn ruling_fields(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
                 <h2>"Preview: nothing has been done yet"</h2>
                 <p>{if sentences.is_empty() { "This ruling has no remedy." } else { "Everyone will be told this. A remedy takes what the party has, up to the amount, and you are not told how much that was." }}</p>
                 {bullets(sentences)}
-                {hidden(field::PREVIEWED, form.get(field::PREVIEWED))}
-                {choice(Action::Rule, if page.powers.is_by_vote { "Put it to the vote" } else { "Give this ruling" }, "")}
+                <Hidden name=field::PREVIEWED value=form.get(field::PREVIEWED) />
+                <ActionButton action=Action::Rule label={if page.powers.is_by_vote { "Put it to the vote" } else { "Give this ruling" }} />
             </div>
         }
     });
@@ -118,7 +120,7 @@ fn ruling_fields(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
         {form.field(field::WARNS, "A warning").checkbox()}
         {form.field(field::EXPELS, "Expulsion, once the ruling is final").checkbox()}
         {(!page.powers.remedies.is_empty()).then(|| form.field(field::PAUSE_DAYS, "Days to pause the whole game").number())}
-        {choice(Action::Preview, "Preview the ruling", "quiet")}
+        <ActionButton action=Action::Preview label="Preview the ruling" class="quiet" />
     }
     .into_html()
 }
@@ -127,10 +129,11 @@ fn forms(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
     let (powers, path) = (&page.powers, frame().path.clone());
     let panel = |is_offered: bool, actions: &[Action], title: &'static str, fields: Html| {
         let is_open = actions.contains(&form.action());
-        is_offered.then(|| view! { <details class="panel" open=is_open><summary>{title}</summary>{post_form(path.clone(), "", (hidden(field::KEY, form.get(field::KEY)), fields))}</details> })
+        is_offered.then(|| view! { <details class="panel" open=is_open><summary>{title}</summary><PostForm action=path.clone()><Hidden name=field::KEY value=form.get(field::KEY) />{fields}</PostForm></details> })
     };
     let statement = |label, action, button| {
-        (form.field(field::STATEMENT, label).required().textarea(5), choice(action, button, "")).into_html()
+        view! { {form.field(field::STATEMENT, label).required().textarea(5)}<ActionButton action label=button /> }
+            .into_html()
     };
     let exhibit = |notice: &DatedNotice| {
         (
@@ -149,19 +152,19 @@ fn forms(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
     let unseal = view! {
         <p>{format!("You will read one party’s {}, and what came of them. That is announced and logged, and its player is told.", page.scope.clone().unwrap_or_default())}</p>
         {form.field(field::OWNER, "Whose orders").choose(page.docket.parties.clone())}
-        {choice(Action::Unseal, "Unseal them", "danger")}
+        <ActionButton action=Action::Unseal label="Unseal them" class="danger" />
     };
     let adding = view! {
         <p>"They will read all that has been said here, and a ruling can fall on them."</p>
         {form.field(field::ADDED, "Who").choose(powers.addable.clone())}
-        {choice(Action::Add, "Add them as a party", "")}
+        <ActionButton action=Action::Add label="Add them as a party" />
     };
     let publish = view! {
         <p>"It goes on the blog, and stands beside its rules as a precedent. Take out anything secret."</p>
         {form.field(field::TITLE, "Title").required().input("text", "off")}
         {form.field(field::BODY, "Text").required().textarea(6)}
         {form.field(field::NAMED, "Name the parties").checkbox()}
-        {choice(Action::Publish, "Publish the clarification", "")}
+        <ActionButton action=Action::Publish label="Publish the clarification" />
     };
     let is_offered = match form.action() {
         Action::State => powers.can_write,
@@ -179,17 +182,17 @@ fn forms(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
     };
     let orphan = (!is_offered)
         .then(|| view! { <section class="panel">{form.field(typed, "What you typed").textarea(6)}</section> });
-    let withdraw = button_form(path.clone(), "Withdraw it", "danger", &[Action::Withdraw.pair()]);
+    let withdraw = view! { <ButtonForm action=path.clone() label="Withdraw it" class="danger" fields=[Action::Withdraw.pair()] /> };
     view! {
         {orphan}
         {panel(powers.can_write, &[Action::State], "Add a statement", statement("Your statement", Action::State, "Add the statement"))}
-        {panel(!powers.exhibits.is_empty(), &[Action::Show], "Attach evidence", (exhibits, choice(Action::Show, "Attach it", "")).into_html())}
+        {panel(!powers.exhibits.is_empty(), &[Action::Show], "Attach evidence", view! { {exhibits}<ActionButton action=Action::Show label="Attach it" /> }.into_html())}
         {panel(!powers.addable.is_empty(), &[Action::Add], "Add a party", adding.into_html())}
         {panel(powers.can_unseal && page.scope.is_some(), &[Action::Unseal], "Unseal the disputed orders", unseal.into_html())}
         {panel(powers.can_rule, &[Action::Preview, Action::Rule], if powers.is_by_vote { "Propose a ruling" } else { "Give a ruling" }, ruling_fields(page, book, form))}
         {panel(powers.can_appeal, &[Action::Appeal], "Appeal", statement("Your grounds", Action::Appeal, "Send the appeal"))}
         {panel(powers.can_publish, &[Action::Publish], "Publish as a Rule Clarification", publish.into_html())}
-        {powers.can_withdraw.then(|| guarded("Withdraw", "What you brought is closed for good. Any ruling already given stands.", withdraw))}
+        {powers.can_withdraw.then(|| view! { <Guarded label="Withdraw" warning="What you brought is closed for good. Any ruling already given stands.">{withdraw}</Guarded> })}
     }
     .into_html()
 }
@@ -201,7 +204,7 @@ pub fn hearing(mut page: Hearing, book: &Rulebook, form: &FormState) -> Page {
         .map(|(ballot, proposal)| view! { <section class="panel">{item(&proposal)}{ballot.view()}</section> });
     let body = view! {
         <div class="narrow">
-            {heading(page.docket.heading(), page.bench.clone().unwrap_or_default())}
+            <PageHead title=page.docket.heading() lede=page.bench.clone().unwrap_or_default() />
             {rules_tabs()}
             {form.summary()}
             {page.docket.facts()}

@@ -8,7 +8,11 @@ use galaxy_model::{disputes::State, routes::to};
 use leptos::prelude::*;
 
 use crate::{
-    frame::{Html, Page, Paging, empty, frame, heading, here, pager, time},
+    frame::{
+        Html, Page, Paging, frame, here,
+        parts::{Empty, PageHead, Pager},
+        time,
+    },
     html::IntoHtml,
     rules::{cited, rules_tabs},
 };
@@ -61,14 +65,14 @@ pub fn disputes(dockets: Vec<Docket>, paging: Paging) -> Page {
         view! { <p>{crate::frame::worded("Start from an event in your log, a battle report, a post or a rule, and it is attached for you.", "Start from a move on the wire, a post or a rule, and it is attached for you.")}</p><p><a class="button quiet" href=here(to::NEW_DISPUTE)>"Open a dispute"</a></p> }
     });
     let list = if dockets.is_empty() {
-        empty("There has been no dispute.", None)
+        view! { <Empty text="There has been no dispute." /> }.into_html()
     } else {
         dockets.into_iter().map(item).collect_view().into_html()
     };
     let lede = "Only the parties, and those who hear them, read a dispute. Remedies are announced to all.";
     Page::new(
         "Disputes",
-        view! { <div class="narrow">{heading("Disputes", lede)}{rules_tabs()}{new}{list}{pager(paging)}</div> },
+        view! { <div class="narrow"><PageHead title="Disputes" lede />{rules_tabs()}{new}{list}<Pager paging /></div> },
     )
 }
 
@@ -76,6 +80,6 @@ pub fn closed_doors(docket: Docket) -> Page {
     let note = view! { <p>"Only its parties, and those who hear it, can read this dispute. Any remedy is on "<a href=here(to::WIRE)>"the wire"</a>"."</p> };
     Page::new(
         docket.heading(),
-        view! { <div class="narrow">{heading(docket.heading(), "")}{rules_tabs()}{docket.facts()}{note}</div> },
+        view! { <div class="narrow"><PageHead title=docket.heading() />{rules_tabs()}{docket.facts()}{note}</div> },
     )
 }

@@ -12,9 +12,11 @@ use leptos::prelude::*;
 use crate::{
     frame::{
         Page,
-        forms::{FormHtml, hidden, post_form, submit},
-        heading, here,
+        buttons::{Hidden, PostForm, Submit},
+        forms::FormHtml,
+        here,
         notices::notice_list,
+        parts::PageHead,
     },
     rules::{rule_choices, rules_tabs},
 };
@@ -49,17 +51,17 @@ pub fn opening(page: Opening, book: &Rulebook, form: &FormState) -> Page {
     let fields = view! {
         {event}
         {post}
-        {hidden(field::KEY, form.get(field::KEY))}
+        <Hidden name=field::KEY value=form.get(field::KEY) />
         {form.field(field::TITLE, "Title").required().input("text", "off")}
         {form.field(field::STATEMENT, "Your statement").hint("What happened, and what you ask for. If no moderator is free to rule, the other players read it and vote.").required().textarea(6)}
         <fieldset class="spaced"><legend>"The other parties"</legend>{page.others.into_iter().map(party).collect_view()}</fieldset>
         {rule_choices(form, book, "Not sure")}
         {scope}
-        {submit("Open the dispute")}
+        <Submit label="Open the dispute" />
     };
 
     Page::new(
         "Open a dispute",
-        view! { <div class="narrow">{heading("Open a dispute", "")}{rules_tabs()}{form.summary()}{post_form(page.action, "panel", fields)}</div> },
+        view! { <div class="narrow"><PageHead title="Open a dispute" />{rules_tabs()}{form.summary()}<PostForm action=page.action class="panel">{fields}</PostForm></div> },
     )
 }

@@ -29,7 +29,8 @@ pub fn colour(seat: usize) -> String {
     format!("empire-{}", seat % COLOURS)
 }
 
-pub fn emblem(seat: usize, name: &str) -> Html {
+#[component]
+pub fn Emblem(seat: usize, #[prop(into)] name: String) -> Html {
     let hash = name.bytes().fold(7_usize, |hash, byte| (hash * 31 + usize::from(byte)) % 65_521);
     // The charge follows the seat, so that colour is never the only difference between two empires.
     view! {

@@ -6,12 +6,12 @@ use galaxy_islands::{
     rule_links::{rule_link, with_rule_links},
 };
 use galaxy_model::{
-    forms::{Action, FieldName, FormState, Key, field},
+    forms::{FieldName, FormState, Key, field},
     routes::to,
 };
 use leptos::prelude::*;
 
-use super::{Html, frame, here};
+use super::{Html, here};
 use crate::html::IntoHtml;
 
 pub(crate) struct Control {
@@ -134,52 +134,6 @@ pub(crate) fn encoding_note(name: &str) -> Html {
         "The file is not Unicode, and was read as {name}. If its letters look wrong, save it as UTF-8 and send it again."
     );
     view! { <p class="banner wary" role="status">{note}</p> }.into_html()
-}
-
-pub(crate) fn hidden(name: FieldName, value: impl Into<String>) -> Html {
-    view! { <input type="hidden" name=name.name() value=value.into() /> }.into_html()
-}
-
-pub(crate) fn csrf() -> Html {
-    (hidden(field::CSRF, frame().csrf.clone()), hidden(field::ONCE, frame().once.clone())).into_html()
-}
-
-pub(crate) fn post_form(action: impl Into<String>, class: &'static str, content: impl IntoHtml) -> Html {
-    view! { <form method="post" action=action.into() class=class>{csrf()}{content.into_html()}</form> }.into_html()
-}
-
-pub(crate) fn upload_form(action: impl Into<String>, content: impl IntoHtml) -> Html {
-    view! { <form method="post" action=action.into() enctype="multipart/form-data" class="panel">{csrf()}{content.into_html()}</form> }.into_html()
-}
-
-pub(crate) fn submit(label: impl Into<String>) -> Html {
-    view! { <button type="submit">{label.into()}</button> }.into_html()
-}
-
-/// One of a form's several buttons. The server reads which from `do`.
-pub(crate) fn choice(action: Action, label: &'static str, class: &'static str) -> Html {
-    view! { <button type="submit" name=field::DO.name() value=action.key() class=class>{label}</button> }.into_html()
-}
-
-/// A form that is only a button.
-pub(crate) fn button_form(
-    action: impl Into<String>,
-    label: impl Into<String>,
-    class: &'static str,
-    fields: &[(FieldName, String)],
-) -> Html {
-    let fields = fields.iter().map(|(name, value)| hidden(*name, value.clone())).collect_view();
-    post_form(action, "inline", (fields, view! { <button type="submit" class=class>{label.into()}</button> }))
-}
-
-/// A button for something that cannot be undone, behind one more step.
-pub(crate) fn guarded(label: &'static str, warning: impl Into<String>, form: Html) -> Html {
-    view! { <details class="guarded"><summary>{label}</summary><p>{warning.into()}</p>{form}</details> }.into_html()
-}
-
-/// A link or a token, with a button that copies it.
-pub(crate) fn copyable(label: &'static str, value: String) -> Html {
-    view! { <div class="copyable"><input readonly data-copy aria-label=label value=value /></div> }.into_html()
 }
 
 #[easy_ext::ext(FormHtml)]

@@ -2,8 +2,8 @@ use galaxy_engine::kit::prose::capitalized;
 use galaxy_model::routes::{InCampaign, Route, to};
 use leptos::prelude::*;
 
-use super::{CampaignFrame, Frame, Html, forms::button_form, here};
-use crate::html::IntoHtml;
+use super::{CampaignFrame, Frame, Html, here};
+use crate::{frame::buttons::ButtonForm, html::IntoHtml};
 
 pub(super) fn masthead(frame: &Frame) -> Html {
     let account = match &frame.user {
@@ -12,7 +12,7 @@ pub(super) fn masthead(frame: &Frame) -> Html {
             let count = (frame.unread > 0 && frame.path != to::INBOX.href()).then(
                 || view! { <span class="count">{frame.unread}<span class="visually-hidden">" unread"</span></span> },
             );
-            view! { <a href=to::INBOX.href()>"Inbox"{count}</a> <a href=to::ACCOUNT.href()>{name.clone()}</a> {button_form(to::SIGN_OUT, "Sign out", "link", &[])} }
+            view! { <a href=to::INBOX.href()>"Inbox"{count}</a> <a href=to::ACCOUNT.href()>{name.clone()}</a> <ButtonForm action=to::SIGN_OUT label="Sign out" class="link" /> }
                 .into_html()
         }
         None => {

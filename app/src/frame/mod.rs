@@ -1,18 +1,20 @@
 //! What every page shares: the masthead, forms, times and emblems.
 
+pub mod buttons;
 pub mod difference;
 pub mod emblem;
 pub mod forms;
 mod head;
 mod masthead;
 pub mod notices;
+pub mod parts;
 pub mod problem;
 pub mod time;
 
 use std::sync::Arc;
 
 use galaxy_engine::game::{Game, Nouns, Supports};
-use galaxy_model::{routes::CampaignLink, text::SafeHtml};
+use galaxy_model::routes::CampaignLink;
 use jiff::tz::TimeZone;
 use leptos::prelude::*;
 
@@ -20,7 +22,7 @@ use crate::html::IntoHtml;
 
 pub use leptos::prelude::AnyView as Html;
 
-pub use self::head::Card;
+pub use self::{head::Card, parts::Paging};
 
 /// Who is looking, and at which campaign.
 #[derive(Clone, Debug)]
@@ -181,40 +183,4 @@ pub(crate) fn battle_headline(detail: &serde_json::Value) -> String {
 pub(crate) fn here(link: impl Into<CampaignLink>) -> String {
     let link = link.into();
     frame().campaign.as_ref().map_or_else(|| link.to_string(), |campaign| link.of(&campaign.slug).href())
-}
-
-pub(crate) fn heading(title: impl Into<String>, lede: impl Into<String>) -> Html {
-    let lede = Some(lede.into()).filter(|lede| !lede.is_empty());
-    view! { <header class="page-head"><h1>{title.into()}</h1>{lede.map(|lede| view! { <p class="lede">{lede}</p> })}</header> }.into_html()
-}
-
-/// Says what is missing and what to do next.
-pub(crate) fn empty(text: impl Into<String>, next: Option<(&'static str, String)>) -> Html {
-    let next = next.map(|(label, href)| view! { <a class="button" href=href>{label}</a> });
-    view! { <div class="empty"><p>{text.into()}</p>{next}</div> }.into_html()
-}
-
-pub(crate) fn prose(html: SafeHtml) -> Html {
-    view! { <div class="prose" inner_html=html.0></div> }.into_html()
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Paging {
-    /// Counted from 1.
-    pub page: u32,
-    pub has_more: bool,
-}
-
-pub(crate) fn pager(paging: Paging) -> Html {
-    pager_with(paging, "", "", ["← Newer", "Older →"])
-}
-
-/// `query` goes before the page's number, and ends with `&`; `anchor` goes after.
-pub(crate) fn pager_with(paging: Paging, query: &str, anchor: &str, [back, on]: [&'static str; 2]) -> Html {
-    let link = |page: u32, rel, label| view! { <a class="button quiet" rel=rel href=format!("?{query}page={page}{anchor}")>{label}</a> };
-    let newer = (paging.page > 1).then(|| link(paging.page - 1, "prev", back));
-    let older = paging.has_more.then(|| link(paging.page + 1, "next", on));
-    (newer.is_some() || older.is_some())
-        .then(|| view! { <nav class="pager" aria-label="Pages">{newer}{older}</nav> })
-        .into_html()
 }

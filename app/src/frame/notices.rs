@@ -5,8 +5,13 @@ use galaxy_islands::rule_links::with_rule_links;
 use galaxy_model::{campaigns::DatedNotice, routes::to};
 use leptos::prelude::*;
 
-use super::{Html, Page, Paging, empty, frame, heading, here, pager, time, worded};
-use crate::{disputes::dispute_link, games, html::IntoHtml};
+use super::{Html, Page, Paging, frame, here, time, worded};
+use crate::{
+    disputes::dispute_link,
+    frame::parts::{Empty, PageHead, Pager},
+    games,
+    html::IntoHtml,
+};
 
 pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>) -> Html {
     let book = here(to::RULES);
@@ -40,8 +45,9 @@ pub fn wire(notices: &[DatedNotice], paging: Paging) -> Page {
         ),
     );
     let list = match notices {
-        [] => empty("Nothing has happened here yet.", Some(("Read the news", here(to::FRONT)))),
+        [] => view! { <Empty text="Nothing has happened here yet." next=("Read the news", here(to::FRONT)) /> }
+            .into_html(),
         _ => notice_list(notices),
     };
-    Page::new(title, view! { <div class="narrow">{heading(title, lede)}{list}{pager(paging)}</div> })
+    Page::new(title, view! { <div class="narrow"><PageHead title lede />{list}<Pager paging /></div> })
 }

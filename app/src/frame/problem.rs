@@ -3,7 +3,8 @@
 use galaxy_islands::escaping::textarea_content;
 use leptos::prelude::*;
 
-use super::{Page, heading};
+use super::Page;
+use crate::frame::parts::PageHead;
 
 pub struct Problem {
     pub title: &'static str,
@@ -28,6 +29,6 @@ pub fn problem(problem: Problem) -> Page {
         }
     });
     let (href, label) = problem.next;
-    let body = view! { <div class="narrow">{heading(problem.title, problem.message)}<p><a class="button" href=href>{label}</a></p>{typed}</div> };
+    let body = view! { <div class="narrow"><PageHead title=problem.title lede=problem.message /><p><a class="button" href=href>{label}</a></p>{typed}</div> };
     Page::new(problem.title, body)
 }

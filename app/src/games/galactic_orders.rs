@@ -1,10 +1,28 @@
 //! Galactic Orders: the six Orders, the Event Stack, the Central Zone, each Warzone, and the scores.
 
-use galaxy_engine::{kit::{lookup::Vocabulary, prose::count, seat::Seat}, tabletop::{TableView, cards::{Id, all_of, name_of}, parsed::signed}};
-use galaxy_galactic_orders::{GalacticOrders, ROUNDS, View, cards::{Card, Order, Type}, state::{Phase, Player}};
+use galaxy_engine::{
+    kit::{lookup::Vocabulary, prose::count, seat::Seat},
+    tabletop::{
+        TableView,
+        cards::{Id, all_of, name_of},
+        parsed::signed,
+    },
+};
+use galaxy_galactic_orders::{
+    GalacticOrders, ROUNDS, View,
+    cards::{Card, Order, Type},
+    state::{Phase, Player},
+};
 use leptos::prelude::*;
 
-use crate::{frame::{Html, emblem::colour}, html::IntoHtml, tabletop::{Board, pieces::{Face, faces, figures, grid, panel, pile, player, track}}};
+use crate::{
+    frame::{Html, emblem::colour},
+    html::IntoHtml,
+    tabletop::{
+        Board,
+        pieces::{Face, faces, figures, grid, panel, pile, player, track},
+    },
+};
 
 fn order_colour(order: Order) -> usize {
     [0, 5, 7, 1, 4, 3][order as usize]

@@ -17,8 +17,9 @@ use leptos::prelude::*;
 use crate::{
     frame::{
         Html, Page,
-        emblem::emblem,
-        forms::{FormHtml, button_form, guarded, hidden, post_form, submit},
+        buttons::{ButtonForm, Guarded, Hidden, PostForm, Submit},
+        emblem::Emblem,
+        forms::FormHtml,
         frame, here,
         notices::notice_list,
         time,
@@ -32,13 +33,8 @@ fn notes(form: &FormState, label: &'static str) -> Html {
     let other = form.value(field::OTHER_NOTES).map(|text| {
         view! { <label class="field">"The notes that were saved elsewhere"<textarea readonly rows="5" inner_html=textarea_content(text)></textarea></label> }
     });
-    let fields = (
-        other,
-        hidden(field::BASE, form.get(field::BASE)),
-        form.field(field::NOTES, label).hint("Nobody else can read them, even after the game.").textarea(5),
-        submit("Save notes"),
-    );
-    post_form(frame().path.clone(), "panel", fields)
+    let fields = view! { {other}<Hidden name=field::BASE value=form.get(field::BASE) />{form.field(field::NOTES, label).hint("Nobody else can read them, even after the game.").textarea(5)}<Submit label="Save notes" /> };
+    view! { <PostForm action=frame().path.clone() class="panel">{fields}</PostForm> }.into_html()
 }
 
 /// `findings` are the player's notices about rivals, newest first.
@@ -46,7 +42,7 @@ pub fn intelligence(nav: &PlayerNav, view: &dyn View, findings: &[DatedNotice], 
     let chart = games::draw(|screens| screens.chart(view, findings));
     let dossier = |seat: Seat| {
         let name = nav.name_of(seat);
-        view! { <a class="button quiet" href=here(to::DOSSIER.with(seat.0))>{emblem(seat.index(), name)}{name.to_owned()}</a> }
+        view! { <a class="button quiet" href=here(to::DOSSIER.with(seat.0))><Emblem seat=seat.index() name />{name.to_owned()}</a> }
     };
     let body = view! {
         {form.summary()}
@@ -98,11 +94,7 @@ pub fn battle(found: &DatedNotice, is_shared: bool) -> Page {
     let working = detail.and_then(|detail| games::draw(|screens| screens.battle(detail)));
     let sharing = match is_shared {
         true => view! { <p class="muted">"This report has been shared with the GNN, and anyone who can read the campaign can read it."</p> }.into_html(),
-        false => guarded(
-            "Share with the GNN",
-            "Only the two sides can read this now. Sharing shows both formations to everyone who can read the campaign, for good.",
-            button_form(frame().path.clone(), "Share this report", "", &[]),
-        ),
+        false => view! { <Guarded label="Share with the GNN" warning="Only the two sides can read this now. Sharing shows both formations to everyone who can read the campaign, for good."><ButtonForm action=frame().path.clone() label="Share this report" /></Guarded> }.into_html(),
     };
     let body = view! {
         <article class="narrow">

@@ -7,7 +7,10 @@ use leptos::prelude::*;
 
 use super::{Headline, author_href, search::search_box, tag_href, teasers};
 use crate::{
-    frame::{Html, Page, Paging, empty, frame, heading, here, pager},
+    frame::{
+        Html, Page, Paging, frame, here,
+        parts::{Empty, PageHead, Pager},
+    },
     html::IntoHtml,
 };
 
@@ -33,7 +36,7 @@ pub struct Archive {
 pub fn shelf(page: ShelfPage) -> Page {
     let ShelfPage { kicker, title, headlines, paging, feed } = page;
     let list = if headlines.is_empty() {
-        empty("There is nothing here.", Some(("Browse the archive", here(to::ARCHIVE))))
+        view! { <Empty text="There is nothing here." next=("Browse the archive", here(to::ARCHIVE)) /> }.into_html()
     } else {
         teasers(headlines)
     };
@@ -47,7 +50,7 @@ pub fn shelf(page: ShelfPage) -> Page {
                 <p class="byline"><a href=here(to::ARCHIVE)>"The whole archive"</a>{follow}</p>
             </header>
             {list}
-            {pager(paging)}
+            <Pager paging />
         </div>
     };
     Page { feed, ..Page::new(title, body) }
@@ -75,9 +78,9 @@ pub fn archive(archive: Archive) -> Page {
         .map(|(kind, posts)| (here(to::SECTION.with(kind.key())), kind.plural().to_owned(), posts.to_string()));
     let body = view! {
         <div class="narrow archive">
-            {heading("Archive", format!("{}, by section, month, tag and author.", count(total, "post")))}
+            <PageHead title="Archive" lede=format!("{}, by section, month, tag and author.", count(total, "post")) />
             {search_box("")}
-            {(total == 0).then(|| empty("Nothing has been published yet.", Some(("Read the rules", here(to::RULES)))))}
+            {(total == 0).then(|| view! { <Empty text="Nothing has been published yet." next=("Read the rules", here(to::RULES)) /> })}
             {group("Sections".to_owned(), kinds.collect())}
             {months.chunk_by(|a, b| a.0.year() == b.0.year()).map(year).collect_view()}
             {group("Tags".to_owned(), named(tags, tag_href))}

@@ -13,9 +13,12 @@ use leptos::prelude::*;
 use super::Headline;
 use crate::{
     frame::{
-        Html, Page, Paging, empty,
-        forms::{FormHtml, button_form, guarded, hidden, post_form, submit},
-        frame, heading, here, pager, pager_with, prose, time,
+        Html, Page, Paging,
+        buttons::{ButtonForm, Guarded, Hidden, PostForm, Submit},
+        forms::FormHtml,
+        frame, here,
+        parts::{Empty, PageHead, Pager, prose},
+        time,
     },
     html::IntoHtml,
 };
@@ -50,12 +53,7 @@ impl Comment {
     fn moderation(&self, action: &str, from: &str) -> Html {
         let (deed, label) =
             if self.state == CommentState::Hidden { (Action::Show, "Show again") } else { (Action::Hide, "Hide") };
-        button_form(
-            action,
-            label,
-            "link",
-            &[deed.pair(), (field::TARGET, self.key.clone()), (field::FROM, from.to_owned())],
-        )
+        view! { <ButtonForm action label class="link" fields=[deed.pair(), (field::TARGET, self.key.clone()), (field::FROM, from.to_owned())] /> }.into_html()
     }
 
     fn view(self, tools: Html) -> Html {
@@ -94,12 +92,12 @@ impl Thread {
         let was_refused = form.get(field) == key;
         let text = if was_refused { form.get(field::COMMENT) } else { text };
         let fields = view! {
-            {hidden(field::DO, deed.key())}{hidden(field, key)}{hidden(field::KEY, self.new_key.clone())}
+            <Hidden name=field::DO value=deed.key() /><Hidden name=field value=key /><Hidden name=field::KEY value=self.new_key.clone() />
             {was_refused.then(|| form.summary())}
             <textarea name=field::COMMENT.name() id=was_refused.then_some("comment") rows="3" required aria-label=label inner_html=textarea_content(text)></textarea>
-            {submit(if deed == Action::Edit { "Save" } else { "Send the reply" })}
+            <Submit label={if deed == Action::Edit { "Save" } else { "Send the reply" }} />
         };
-        view! { <details open=was_refused><summary>{label}</summary>{post_form(self.action.clone(), "", fields)}</details> }.into_html()
+        view! { <details open=was_refused><summary>{label}</summary><PostForm action=self.action.clone()>{fields}</PostForm></details> }.into_html()
     }
 
     fn tools(&self, comment: &Comment, form: &FormState) -> Html {
@@ -107,16 +105,11 @@ impl Thread {
         let reply = (self.is_open || form.get(field::PARENT) == key)
             .then(|| self.small_form(form, ("Reply", Action::Comment, field::PARENT), key, ""));
         let own = comment.own_text.as_ref().map(|text| {
-            let delete = button_form(
-                self.action.clone(),
-                "Delete it",
-                "danger",
-                &[Action::Delete.pair(), (field::TARGET, key.clone())],
-            );
+            let delete = view! { <ButtonForm action=self.action.clone() label="Delete it" class="danger" fields=[Action::Delete.pair(), (field::TARGET, key.clone())] /> };
             (
                 (self.is_open || form.get(field::TARGET) == key)
                     .then(|| self.small_form(form, ("Edit", Action::Edit, field::TARGET), key, text)),
-                guarded("Delete", "It cannot be brought back.", delete),
+                view! { <Guarded label="Delete" warning="It cannot be brought back.">{delete}</Guarded> }.into_html(),
             )
         });
         let moderation = self.can_moderate.then(|| comment.moderation(&self.action, ""));
@@ -147,20 +140,22 @@ impl Thread {
             (false, _) => view! { <p class="muted">"Comments are closed."</p> }.into_html(),
             (true, true) => {
                 let label = own.field(if is_placed { field::NEW_COMMENT } else { field::COMMENT }, "Your comment").named(field::COMMENT);
-                let fields = (hidden(field::KEY, self.new_key.clone()), own.summary(), label.required().textarea(4), submit("Send the comment"));
-                post_form(self.action.clone(), "no-print", fields)
+                let fields = view! { <Hidden name=field::KEY value=self.new_key.clone() />{own.summary()}{label.required().textarea(4)}<Submit label="Send the comment" /> };
+                view! { <PostForm action=self.action.clone() class="no-print">{fields}</PostForm> }.into_html()
             }
             (true, false) if frame().user.is_some() => view! { <p class="muted">"Members of the campaign can comment."</p> }.into_html(),
             (true, false) => view! { <p class="muted no-print">"Members can "<a href=to::SIGN_IN.query("next", &self.action).href()>"sign in to comment"</a>"."</p> }.into_html(),
         };
         let (deed, label) =
             if self.is_open { (Action::Close, "Close comments") } else { (Action::Open, "Open comments") };
-        let switch = self.can_moderate.then(|| button_form(self.action.clone(), label, "link", &[deed.pair()]));
+        let switch = self
+            .can_moderate
+            .then(|| view! { <ButtonForm action=self.action.clone() label class="link" fields=[deed.pair()] /> });
         view! {
             <section class="comments" id="comments" class:no-print=self.count == 0>
                 <header><h2>{if self.count == 0 { "Comments".to_owned() } else { count(self.count, "comment") }}</h2>{switch}</header>
                 <ol>{list}</ol>
-                {pager_with(self.paging, "", "#comments", ["← Earlier comments", "Later comments →"])}
+                <Pager paging=self.paging anchor="#comments" labels=["← Earlier comments", "Later comments →"] />
                 {invitation}
             </section>
         }
@@ -174,7 +169,9 @@ pub fn latest(rows: Vec<(Headline, Comment)>, paging: Paging) -> Page {
         view! { <li><p>"On "<a href=format!("{}#c-{}", post.href, comment.key)>{post.title.clone()}</a></p>{comment.view(tools.into_html())}</li> }
     };
     let list = match rows.is_empty() {
-        true => empty("Nobody has commented yet.", Some(("Read the news", here(to::FRONT)))),
+        true => {
+            view! { <Empty text="Nobody has commented yet." next=("Read the news", here(to::FRONT)) /> }.into_html()
+        }
         false => {
             view! { <div class="comments latest"><ol>{rows.into_iter().map(row).collect_view()}</ol></div> }.into_html()
         }
@@ -182,6 +179,6 @@ pub fn latest(rows: Vec<(Headline, Comment)>, paging: Paging) -> Page {
     let lede = "A hidden comment can be read only by its writer and by moderators, who can show it again.";
     Page::new(
         "Latest comments",
-        view! { <div class="narrow">{heading("Latest comments", lede)}{list}{pager(paging)}</div> },
+        view! { <div class="narrow"><PageHead title="Latest comments" lede />{list}<Pager paging /></div> },
     )
 }

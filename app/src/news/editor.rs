@@ -17,8 +17,9 @@ use super::{
 use crate::{
     frame::{
         Html, Page,
+        buttons::{ActionButton, ButtonForm, Guarded, Hidden, PostForm},
         difference::DifferenceHtml,
-        forms::{FormHtml, button_form, choice, guarded, hidden, post_form},
+        forms::FormHtml,
         here, time,
     },
     html::IntoHtml,
@@ -158,14 +159,14 @@ fn schedule_drawer(editor: &Editor, form: &FormState) -> Html {
     let is_scheduled = matches!(editor.state, Some(PostState::Scheduled(_)));
     let content = view! {
         {form.field(field::WHEN, "Publish at").hint(format!("In the campaign’s time zone, {}.", editor.zone.replace('_', " "))).input("datetime-local", "off")}
-        {(!is_scheduled).then(|| choice(Action::Schedule, "Schedule", ""))}
+        {(!is_scheduled).then(|| view! { <ActionButton action=Action::Schedule label="Schedule" /> })}
     };
     drawer("schedule", "Publish later", !form.get(field::WHEN).is_empty() || has_fault(form, &["when"]), content)
 }
 
 fn last_resort(editor: &Editor) -> Html {
     let step = |label, warning, button, deed: Action| {
-        guarded(label, warning, button_form(editor.action.clone(), button, "danger", &[deed.pair()]))
+        view! { <Guarded label warning><ButtonForm action=editor.action.clone() label=button class="danger" fields=[deed.pair()] /></Guarded> }.into_html()
     };
     let step = match editor.state {
         Some(PostState::Published) => step(
@@ -190,25 +191,22 @@ pub fn editor(editor: Editor, form: &FormState) -> Page {
     let (standing, buttons) = match editor.state.unwrap_or(PostState::Draft) {
         PostState::Draft => (
             "Draft".into_html(),
-            (choice(Action::Publish, "Publish", ""), choice(Action::Save, "Save draft", "quiet")).into_html(),
+            view! { <ActionButton action=Action::Publish label="Publish" /><ActionButton action=Action::Save label="Save draft" class="quiet" /> }.into_html(),
         ),
         PostState::Scheduled(due) => (
             ("Scheduled for ", time::moment(due)).into_html(),
-            (
-                choice(Action::Schedule, "Update the scheduled post", ""),
-                choice(Action::Publish, "Publish now", "quiet"),
-            )
+            view! { <ActionButton action=Action::Schedule label="Update the scheduled post" /><ActionButton action=Action::Publish label="Publish now" class="quiet" /> }
                 .into_html(),
         ),
         PostState::Queued => {
-            ("Queued until radio silence lifts".into_html(), choice(Action::Publish, "Update the queued story", ""))
+            ("Queued until radio silence lifts".into_html(), view! { <ActionButton action=Action::Publish label="Update the queued story" /> }.into_html())
         }
-        PostState::Published => ("Published".into_html(), choice(Action::Publish, "Update the post", "")),
+        PostState::Published => ("Published".into_html(), view! { <ActionButton action=Action::Publish label="Update the post" /> }.into_html()),
     };
     let tool = |(name, text, label): (&'static str, &'static str, &'static str)| view! { <button type="button" class="quiet" data-tool=name aria-label=label title=label>{text}</button> };
     let fields = view! {
         {form.summary()}
-        {hidden(field::VERSION, form.get(field::VERSION))}{hidden(field::WRITER, form.get(field::WRITER))}
+        <Hidden name=field::VERSION value=form.get(field::VERSION) /><Hidden name=field::WRITER value=form.get(field::WRITER) />
         <div class="headline-row">
             {form.field(field::TITLE, "Headline").required().input("text", "off")}
             {(!is_dispatch).then(|| form.field(field::KIND, "Kind").select(editor.kinds.iter().map(|kind| (kind.key(), kind.label()))))}
@@ -226,7 +224,7 @@ pub fn editor(editor: Editor, form: &FormState) -> Page {
         {(editor.state != Some(PostState::Published)).then(|| schedule_drawer(&editor, form))}
     };
     let pending = editor.has_pending_changes.then(|| {
-        let discard = button_form(editor.action.clone(), "Set them aside", "link", &[Action::Discard.pair()]);
+        let discard = view! { <ButtonForm action=editor.action.clone() label="Set them aside" class="link" fields=[Action::Discard.pair()] /> };
         view! { <div class="banner wary">"These are changes of yours that the post does not have yet. "{discard}</div> }
     });
     let company = (!editor.company.is_empty())
@@ -252,7 +250,7 @@ pub fn editor(editor: Editor, form: &FormState) -> Page {
             {pending}
             <p class="banner wary" id="company" role="status" hidden=company.is_none()>{company.clone()}</p>
             <div class="writing">
-                <div>{post_form(editor.action.clone(), "panel editor", fields)}{last_resort}</div>
+                <div><PostForm action=editor.action.clone() class="panel editor">{fields}</PostForm>{last_resort}</div>
                 <div>
                     {editor.clash.map(|clash| view! { <section class="panel"><h2>"From their text to yours"</h2>{clash.view()}</section> })}
                     <section id="preview" aria-label="Preview" tabindex="0">{preview(editor.preview)}</section>

@@ -11,8 +11,10 @@ use crate::{
     campaigns::roster::{RosterEmpire, declarations, facts, lore, player_line},
     frame::{
         Card, Page, Paging,
-        emblem::{colour, emblem},
-        here, pager, worded,
+        emblem::{Emblem, colour},
+        here,
+        parts::Pager,
+        worded,
     },
     games,
     html::IntoHtml,
@@ -64,7 +66,7 @@ pub fn empire(page: EmpirePage) -> Page {
     let description = format!("{name}: its history, its reports and its stories.");
     let body = view! {
         <div class=format!("empire-page {}", colour(seat))>
-            <header class="with-emblem">{emblem(seat, &name)}<div><h1>{name.clone()}</h1>{player_line(&profile)}</div></header>
+            <header class="with-emblem"><Emblem seat name={&name} /><div><h1>{name.clone()}</h1>{player_line(&profile)}</div></header>
             <div class="with-sidebar">
                 <div>
                     {facts(profile.facts)}
@@ -72,7 +74,7 @@ pub fn empire(page: EmpirePage) -> Page {
                     {lore(profile.lore)}
                     {own}
                     {dispatches}
-                    <section><h2 class="section-head">"In the news"</h2>{stories}{pager(paging)}</section>
+                    <section><h2 class="section-head">"In the news"</h2>{stories}<Pager paging /></section>
                 </div>
                 <aside class="sidebar" aria-label="What is known of it">{planets}<section><h2>{worded("Its reports", "In the reports")}</h2>{record}</section></aside>
             </div>

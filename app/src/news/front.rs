@@ -12,7 +12,15 @@ use leptos::prelude::*;
 use super::{Headline, empire_href, silence_banner};
 use crate::{
     campaigns::Standing,
-    frame::{Html, Page, Paging, emblem::emblem, empty, frame, here, notices::notice_list, nouns, pager, time, worded},
+    frame::{
+        Html, Page, Paging,
+        emblem::Emblem,
+        frame, here,
+        notices::notice_list,
+        nouns,
+        parts::{Empty, Pager},
+        time, worded,
+    },
     html::IntoHtml,
 };
 
@@ -48,7 +56,7 @@ fn standings(front: &Front) -> Html {
         None if front.empires.is_empty() => ().into_html(),
         None => {
             let empire = |(seat, name): (usize, &String)| {
-                view! { <li>{emblem(seat, name)}<a href=empire_href(seat)>{name.clone()}</a></li> }
+                view! { <li><Emblem seat name /><a href=empire_href(seat)>{name.clone()}</a></li> }
             };
             view! { <section><h2>{format!("The {}", nouns().sides)}</h2><ul class="empire-list">{front.empires.iter().enumerate().map(empire).collect_view()}</ul></section> }.into_html()
         }
@@ -112,7 +120,8 @@ pub fn front(front: Front) -> Page {
         .then(|| view! { <ul class="pinned">{front.pinned.iter().map(pin).collect_view()}</ul> });
     let stories = match front.headlines.is_empty() {
         true if pinned.is_some() => crate::news::teasers(front.pinned),
-        true => empty("No news yet. Stories and each week’s status report will appear here.", next),
+        true => view! { <Empty text="No news yet. Stories and each week’s status report will appear here." next /> }
+            .into_html(),
         false => front
             .headlines
             .into_iter()
@@ -125,7 +134,7 @@ pub fn front(front: Front) -> Page {
         <h1 class="visually-hidden">"News"</h1>
         {silence_banner(front.silenced)}
         {pinned}
-        <div class="with-sidebar"><div class="stories">{stories}{pager(front.paging)}</div>{sidebar}</div>
+        <div class="with-sidebar"><div class="stories">{stories}<Pager paging=front.paging /></div>{sidebar}</div>
     };
     Page::new(campaign.map(|campaign| campaign.title).unwrap_or_default(), body)
 }

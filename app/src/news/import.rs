@@ -11,7 +11,8 @@ use crate::{
     campaigns::desk::desk_page,
     frame::{
         Html, Page,
-        forms::{FormHtml, button_form, encoding_note, post_form, submit},
+        buttons::{ButtonForm, Csrf, PostForm, Submit},
+        forms::{FormHtml, encoding_note},
         here, time,
     },
     html::IntoHtml,
@@ -43,10 +44,10 @@ pub fn blog_settings(form: &FormState, homes: Vec<(String, String)>) -> Page {
         <h2>"Radio silence"</h2>
         <p>"While the GNN’s home planet is blockaded, its stories queue. They go out, marked as delayed, when the blockade lifts. Everyone is told when the station falls silent, even if the wire is off."</p>
         {form.field(field::HOME, "The GNN’s home").select(choices)}
-        {submit("Save")}
+        <Submit label="Save" />
     };
     let content = view! {
-        {crate::frame::supports(|game| game.radio_silence || game.play == galaxy_engine::game::Play::Unrefereed).then(|| post_form(here(to::SETTINGS_BLOG), "panel", silence))}
+        {crate::frame::supports(|game| game.radio_silence || game.play == galaxy_engine::game::Play::Unrefereed).then(|| view! { <PostForm action=here(to::SETTINGS_BLOG) class="panel">{silence}</PostForm> })}
         <section class="panel">
             <h2>"Move a blog in"</h2>
             <p>"Bring the posts, pages and comments of a Blogger or WordPress blog. You see a preview first."</p>
@@ -68,11 +69,11 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
     let action = here(to::SETTINGS_IMPORT);
     let upload = view! {
         <form method="post" action=action.clone() enctype="multipart/form-data" class="panel">
-            {crate::frame::forms::csrf()}
+            <Csrf />
             <h2>"Import a blog"</h2>
             <p>"From Blogger, use “Back up content” or Google Takeout. From WordPress, use Tools, then Export. Drafts and private posts stay unpublished, old addresses redirect, and importing again adds nothing twice."</p>
             {form.field(field::EXPORT, "The export file").hint(format!("XML or a zip, up to {} MiB.", largest >> 20)).required().file(".xml,.atom,.wxr,.zip,.gz", largest)}
-            {submit("Preview the import")}
+            <Submit label="Preview the import" />
         </form>
     };
     let content = match stage {
@@ -86,7 +87,7 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
         }
         .into_html(),
         ImportStage::Preview { key, summary } => {
-            let button = |deed: Action, label, class| button_form(action.clone(), label, class, &[deed.pair(), (field::KEY, key.clone())]);
+            let button = |deed: Action, label, class| view! { <ButtonForm action=action.clone() label class fields=[deed.pair(), (field::KEY, key.clone())] /> }.into_html();
             let sample = |sample: &Sample| view! { <li><strong>{sample.title.clone()}</strong><span class="byline">{format!("By {} · ", sample.author)}{time::date_of(sample.at)}</span><span>{sample.opening.clone()}</span></li> };
             view! {
                 <section class="panel">

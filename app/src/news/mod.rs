@@ -23,7 +23,7 @@ use leptos::prelude::*;
 use crate::{
     frame::{
         Html,
-        emblem::{colour, emblem},
+        emblem::{Emblem, colour},
         here, time,
     },
     html::IntoHtml,
@@ -70,7 +70,7 @@ impl Headline {
     fn byline(&self) -> Html {
         let author = match (self.author.clone(), self.empire) {
             (Some(name), Some(seat)) => {
-                view! { {emblem(seat, &name)}"From "<a href=empire_href(seat)>{name.clone()}</a> }.into_html()
+                view! { <Emblem seat name={&name} />"From "<a href=empire_href(seat)>{name.clone()}</a> }.into_html()
             }
             (Some(name), None) => view! { "By "<a href=author_href(&name)>{name.clone()}</a> }.into_html(),
             (None, _) => "From the referee".into_html(),

@@ -10,7 +10,13 @@ use leptos::prelude::*;
 
 use super::{Headline, silence_banner};
 use crate::{
-    frame::{Html, Page, Paging, empty, forms::button_form, here, pager, time},
+    frame::{
+        Html, Page, Paging,
+        buttons::ButtonForm,
+        here,
+        parts::{Empty, Pager},
+        time,
+    },
     html::IntoHtml,
 };
 
@@ -78,38 +84,30 @@ pub fn newsroom(
     silenced: Option<String>,
 ) -> Page {
     let held = |(action, title): &(String, String)| {
-        view! { <li><span>{title.clone()}</span>{button_form(action, "Allow it again", "quiet", &[Action::Allow.pair()])}</li> }
+        view! { <li><span>{title.clone()}</span><ButtonForm action label="Allow it again" class="quiet" fields=[Action::Allow.pair()] /></li> }
     };
     let taken_down = (!taken_down.is_empty()).then(|| {
         view! { <section class="panel"><h2>"Taken down"</h2><p>"Their authors cannot publish these until you allow it."</p><ul class="rows">{taken_down.iter().map(held).collect_view()}</ul></section> }
     });
     let list = match rows.is_empty() {
-        true => empty(
-            "Nothing is written yet. A lead is a good place to start.",
-            Some(("Find a lead", here(to::NEWSROOM_LEADS))),
-        ),
+        true => view! { <Empty text="Nothing is written yet. A lead is a good place to start." next=("Find a lead", here(to::NEWSROOM_LEADS)) /> }.into_html(),
         false => {
             (view! { <p class="muted">"Nobody else sees a draft until you publish or share it."</p> }, post_rows(rows))
                 .into_html()
         }
     };
-    room("Posts", new_tips, (silence_banner(silenced), taken_down, list, pager(paging)))
+    room("Posts", new_tips, (silence_banner(silenced), taken_down, list, view! { <Pager paging /> }.into_html()))
 }
 
 pub fn leads(leads: Vec<OfferedLead>, new_tips: i64) -> Page {
     let row = |OfferedLead { key, source, at, lead, is_taken }: OfferedLead| {
-        let button = button_form(
-            here(to::NEWSROOM_LEADS),
-            if is_taken { "Open your draft" } else { "Start a draft" },
-            "quiet",
-            &[(field::LEAD, key)],
-        );
+        let button = view! { <ButtonForm action=here(to::NEWSROOM_LEADS) label={if is_taken { "Open your draft" } else { "Start a draft" }} class="quiet" fields=[(field::LEAD, key)] /> };
         let facts =
             (lead.facts.trim_end_matches('.') != lead.headline).then(|| view! { <p class="muted">{lead.facts}</p> });
         view! { <li><div><p class="byline"><span class="tag">{source}</span>" "{time::moment(at)}</p><p class="fact">{lead.headline}</p>{facts}</div>{button}</li> }
     };
     let content = match leads.is_empty() {
-        true => empty("No leads yet. Battles on the wire and each week’s report will bring them.", Some(("Read the wire", here(to::WIRE)))),
+        true => view! { <Empty text="No leads yet. Battles on the wire and each week’s report will bring them." next=("Read the wire", here(to::WIRE)) /> }.into_html(),
         false => view! {
             <p class="muted">"From the public wire and the latest report. A draft starts with the lead’s dateline and facts."</p>
             <ul class="rows leads">{leads.into_iter().map(row).collect_view()}</ul>

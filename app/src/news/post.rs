@@ -18,9 +18,11 @@ use serde_json::Value;
 use super::{Headline, chart::chart, comments::Thread, tag_href, teasers};
 use crate::{
     frame::{
-        Card, Html, Page, Paging, empty,
-        forms::{button_form, guarded},
-        heading, here, pager, prose, time, worded,
+        Card, Html, Page, Paging,
+        buttons::{ButtonForm, Guarded},
+        here,
+        parts::{Empty, PageHead, Pager, prose},
+        time, worded,
     },
     games,
     html::IntoHtml,
@@ -136,11 +138,7 @@ fn page(article: Article, class: &'static str, content: Html, form: &FormState) 
         view! { <ul class="chips" aria-label="Tags">{tags.iter().map(|tag| view! { <li><a href=tag_href(tag)>{tag.clone()}</a></li> }).collect_view()}</ul> }
     });
     let withdraw = withdraw_href.map(|href| {
-        guarded(
-            "Unpublish",
-            "It becomes a draft, which only its author can see.",
-            button_form(href, "Unpublish it", "danger", &[Action::Unpublish.pair()]),
-        )
+        view! { <Guarded label="Unpublish" warning="It becomes a draft, which only its author can see."><ButtonForm action=href label="Unpublish it" class="danger" fields=[Action::Unpublish.pair()] /></Guarded> }
     });
     let has_neighbours = neighbours.iter().any(Option::is_some);
     let neighbours =
@@ -197,10 +195,7 @@ pub fn report(article: Article, history: &ReportHistory, form: &FormState) -> Pa
 
 pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>, race: Option<Chart>) -> Page {
     let list = match headlines.is_empty() {
-        true => empty(
-            "There is no report yet. The first comes when the game’s first report day ends.",
-            Some(("See who plays", here(to::PLAYERS))),
-        ),
+        true => view! { <Empty text="There is no report yet. The first comes when the game’s first report day ends." next=("See who plays", here(to::PLAYERS)) /> }.into_html(),
         false => (
             teasers(headlines),
             view! { <p><a class="button quiet" href=here(to::REPORTS_CSV)>"Every week as CSV"</a></p> },
@@ -209,11 +204,11 @@ pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>
     };
     let body = view! {
         <div class="narrow">
-            {heading("Status reports", worded("Every week the referee publishes what each empire must declare.", "Every Friday, and at the end, the referee publishes how the game stands."))}
+            <PageHead title="Status reports" lede=worded("Every week the referee publishes what each empire must declare.", "Every Friday, and at the end, the referee publishes how the game stands.") />
             {next_at.map(|at| view! { <p class="muted">"The next comes "{time::moment(at)}"."</p> })}
             {race.as_ref().map(chart)}
             {list}
-            {pager(paging)}
+            <Pager paging />
         </div>
     };
     Page::new("Status reports", body)

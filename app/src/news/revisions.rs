@@ -9,7 +9,7 @@ use galaxy_model::{
 use leptos::prelude::*;
 
 use crate::{
-    frame::{Page, difference::DifferenceHtml, forms::button_form, time},
+    frame::{Page, buttons::ButtonForm, difference::DifferenceHtml, time},
     html::IntoHtml,
 };
 
@@ -55,12 +55,7 @@ pub fn revisions(history: History) -> Page {
     };
     let restore = match is_current {
         true => view! { <p class="muted">"This is the post’s present text."</p> }.into_html(),
-        false => button_form(
-            editor.clone(),
-            "Restore this revision",
-            "",
-            &[Action::Restore.pair(), (field::REVISION, chosen.number.to_string())],
-        ),
+        false => view! { <ButtonForm action=editor.clone() label="Restore this revision" fields=[Action::Restore.pair(), (field::REVISION, chosen.number.to_string())] /> }.into_html(),
     };
     let body = view! {
         <header class="page-head"><h1>"Revisions"</h1><p class="lede"><a href=editor.clone()>{if title.is_empty() { "Untitled".to_owned() } else { title }}</a></p></header>

@@ -5,7 +5,11 @@ use galaxy_model::{forms::field, routes::to, text::Snippet};
 use leptos::prelude::*;
 
 use crate::{
-    frame::{Html, Page, Paging, empty, frame, heading, here, pager_with, time},
+    frame::{
+        Html, Page, Paging, frame, here,
+        parts::{Empty, PageHead, Pager},
+        time,
+    },
     html::IntoHtml,
 };
 
@@ -61,23 +65,20 @@ pub fn search(results: Results) -> Page {
     let browse = Some(("Browse the archive", here(to::ARCHIVE)));
     let note = match fault {
         Some(fault) => view! { <p class="banner bad" role="alert">{fault}</p> }.into_html(),
-        None if typed.is_empty() => empty(
-            "Search stories, reports, empires and answers. Accents do not matter; put an exact phrase in quotes.",
-            browse,
-        ),
+        None if typed.is_empty() => view! { <Empty text="Search stories, reports, empires and answers. Accents do not matter; put an exact phrase in quotes." next=browse /> }.into_html(),
         None if posts.is_empty() && others.is_empty() => {
-            empty("Nothing was found. Try fewer words, or another spelling.", browse)
+            view! { <Empty text="Nothing was found. Try fewer words, or another spelling." next=browse /> }.into_html()
         }
         None => ().into_html(),
     };
     let query = format!("q={}&", form_urlencoded::byte_serialize(typed.as_bytes()).collect::<String>());
     let body = view! {
         <div class="narrow">
-            {heading("Search", "")}
+            <PageHead title="Search" />
             {search_box(&typed)}
             {note}
             {hits(posts)}
-            {pager_with(paging, &query, "", ["← Better matches", "More results →"])}
+            <Pager paging query={&query} labels=["← Better matches", "More results →"] />
             {hits(others)}
         </div>
     };

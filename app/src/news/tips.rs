@@ -15,9 +15,12 @@ use leptos::prelude::*;
 use super::newsroom::{Row, post_rows, room};
 use crate::{
     frame::{
-        Html, Page, Paging, empty,
-        forms::{FormHtml, button_form, hidden, post_form, submit},
-        heading, here, pager, worded,
+        Html, Page, Paging,
+        buttons::{ButtonForm, Hidden, PostForm, Submit},
+        forms::FormHtml,
+        here,
+        parts::{Empty, PageHead, Pager},
+        worded,
     },
     html::IntoHtml,
 };
@@ -62,7 +65,7 @@ fn tip_form(office: &PressOffice, form: &FormState) -> Html {
     let fields = view! {
         <h2>"Send a tip to the GNN"</h2>
         <p class="muted">{format!("It goes to {}.", list(&office.readers, "and"))}</p>
-        {hidden(field::KEY, form.get(field::KEY))}{hidden(field::WARNED, form.get(field::WARNED))}
+        <Hidden name=field::KEY value=form.get(field::KEY) /><Hidden name=field::WARNED value=form.get(field::WARNED) />
         {form.field(field::TIP, "Your tip").hint("News, rumour or outright lies.").textarea(4)}
         {crate::frame::supports(|game| game.facts).then(|| view! { <fieldset id="fact"><legend>"A certified fact"</legend>{facts}</fieldset> })}
         <fieldset>
@@ -70,9 +73,9 @@ fn tip_form(office: &PressOffice, form: &FormState) -> Html {
             {radio(form, field::SIGNED, "", view! { "Anonymous"<small>"The reporter sees only the day."</small> }.into_html())}
             {radio(form, field::SIGNED, "yes", format!("Signed by {}", office.empire).into_html())}
         </fieldset>
-        {submit("Send the tip")}
+        <Submit label="Send the tip" />
     };
-    post_form(here(to::PRESS), "panel", fields)
+    view! { <PostForm action=here(to::PRESS) class="panel">{fields}</PostForm> }.into_html()
 }
 
 pub fn press_office(office: PressOffice, form: &FormState) -> Page {
@@ -80,29 +83,24 @@ pub fn press_office(office: PressOffice, form: &FormState) -> Page {
     let sent = |tip: Tip| match tip.state {
         TipState::Used => tip.view(Some("Taken up"), ().into_html()),
         _ => {
-            let withdraw = button_form(
-                here(to::PRESS),
-                "Withdraw",
-                "link",
-                &[Action::Withdraw.pair(), (field::KEY, tip.key.clone())],
-            );
+            let withdraw = view! { <ButtonForm action=here(to::PRESS) label="Withdraw" class="link" fields=[Action::Withdraw.pair(), (field::KEY, tip.key.clone())] /> };
             let is_stranded = office.stranded.contains(&tip.key);
             let resend = is_stranded.then(|| {
                 let label = format!("Send it to {}", list(&office.readers, "and"));
-                button_form(here(to::PRESS), label, "", &[Action::Resend.pair(), (field::KEY, tip.key.clone())])
+                view! { <ButtonForm action=here(to::PRESS) label fields=[Action::Resend.pair(), (field::KEY, tip.key.clone())] /> }.into_html()
             });
             tip.view(is_stranded.then_some("Its reader has stepped down"), (resend, withdraw).into_html())
         }
     };
     let body = view! {
         <div class="narrow">
-            {heading("Press office", format!("How {} gets into the news.", office.empire))}
+            <PageHead title="Press office" lede=format!("How {} gets into the news.", office.empire) />
             {form.summary()}
             <section class="panel">
                 <h2>"Your dispatches"</h2>
                 <p class="muted">{worded("A dispatch is your empire’s own post, under its name and emblem.", "A dispatch is your own post, under your name and emblem at the table.")}</p>
                 {post_rows(office.dispatches)}
-                {pager(office.paging)}
+                <Pager paging=office.paging />
                 <a class="button quiet" href=here(to::DISPATCH_EDITOR.with("new"))>"Write a dispatch"</a>
             </section>
             {tip_form}
@@ -115,7 +113,7 @@ pub fn press_office(office: PressOffice, form: &FormState) -> Page {
 pub fn tip_box(tips: Vec<Tip>, paging: Paging, new_tips: i64) -> Page {
     let card = |tip: Tip| {
         let button = |deed: Action, label, class| {
-            button_form(here(to::NEWSROOM_TIPS), label, class, &[deed.pair(), (field::TIP, tip.key.clone())])
+            view! { <ButtonForm action=here(to::NEWSROOM_TIPS) label class fields=[deed.pair(), (field::TIP, tip.key.clone())] /> }.into_html()
         };
         let (state, tools) = match tip.state {
             TipState::New => (
@@ -128,13 +126,10 @@ pub fn tip_box(tips: Vec<Tip>, paging: Paging, new_tips: i64) -> Page {
         tip.view(Some(state), tools)
     };
     let list = match tips.is_empty() {
-        true => empty(
-            "No tips yet. Players send them to the reporter from their press office.",
-            Some(("Find a lead", here(to::NEWSROOM_LEADS))),
-        ),
+        true => view! { <Empty text="No tips yet. Players send them to the reporter from their press office." next=("Find a lead", here(to::NEWSROOM_LEADS)) /> }.into_html(),
         false => tips.into_iter().map(card).collect_view().into_html(),
     };
-    room("Tips", new_tips, (list, pager(paging)))
+    room("Tips", new_tips, (list, view! { <Pager paging /> }.into_html()))
 }
 
 #[easy_ext::ext(TipHtml)]

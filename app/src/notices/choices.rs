@@ -13,8 +13,11 @@ use crate::{
     accounts::own::account_page,
     frame::{
         Html, Page,
-        forms::{FormHtml, button_form, copyable, hidden, post_form, submit},
-        frame, time,
+        buttons::{ButtonForm, Hidden, PostForm, Submit},
+        forms::FormHtml,
+        frame,
+        parts::Copyable,
+        time,
     },
     html::IntoHtml,
 };
@@ -74,33 +77,31 @@ fn hours(zone: Option<String>, form: &FormState) -> Html {
 fn devices(push_key: String, devices: Vec<(String, String, Moment)>) -> Html {
     let row = |(key, name, at): (String, String, Moment)| {
         let button = |action: Action, label, class| {
-            button_form(PATH, label, class, &[action.pair(), (field::DEVICE, key.clone())])
+            view! { <ButtonForm action=PATH label class fields=[action.pair(), (field::DEVICE, key.clone())] /> }
+                .into_html()
         };
         view! { <li><span><strong>{name}</strong>", added "{time::date_of(at)}</span><span class="actions">{button(Action::Test, "Send a test", "quiet")}{button(Action::Forget, "Remove", "quiet")}</span></li> }
     };
-    let fields = (
-        hidden(field::DO, Action::Push.key()),
-        hidden(field::ENDPOINT, ""),
-        hidden(field::P256DH, ""),
-        hidden(field::AUTH, ""),
-    );
+    let fields = view! { <Hidden name=field::DO value=Action::Push.key() /><Hidden name=field::ENDPOINT value="" /><Hidden name=field::P256DH value="" /><Hidden name=field::AUTH value="" /> };
     view! {
         <section class="panel" id="push" data-key=push_key>
             <h2>"On your phone"</h2>
             <p>"Notices can be pushed to any browser that you allow. On an iPhone or iPad, first add this site to the Home Screen from the Share menu, and open it from there."</p>
             <ul class="rows">{devices.into_iter().map(row).collect_view()}</ul>
             <p class="muted" role="status" id="push-state">"Adding this device needs JavaScript."</p>
-            {post_form(PATH, "", (fields, view! { <button type="submit" hidden>"Push to this device"</button> }))}
+            <PostForm action=PATH>{fields}<button type="submit" hidden>"Push to this device"</button></PostForm>
         </section>
     }
     .into_html()
 }
 
 fn calendar(link: Option<String>) -> Html {
-    let button = |action: Action, label, class| button_form(PATH, label, class, &[action.pair()]);
+    let button = |action: Action, label, class| {
+        view! { <ButtonForm action=PATH label class fields=[action.pair()] /> }.into_html()
+    };
     let content = match link {
         Some(link) => view! {
-            {copyable("Your calendar’s link", link)}
+            <Copyable label="Your calendar’s link" value=link />
             <div class="actions">{button(Action::Calendar, "Replace the link", "quiet")}{button(Action::NoCalendar, "Turn it off", "quiet")}</div>
         }
         .into_html(),
@@ -120,17 +121,17 @@ pub fn choices(choices: Choices, form: &FormState) -> Page {
         None => view! { <a href=to::ACCOUNT_ADDRESS.href()>"Add your address"</a>" to get mail." }.into_html(),
     };
     let what = view! {
-        {hidden(field::DO, Action::Choose.key())}
+        <Hidden name=field::DO value=Action::Choose.key() />
         <h2>"What you are sent"</h2>
         <p>"Everything reaches your "<a href=to::INBOX.href()>"inbox"</a>". "{mail}" Mail and pushes hold none of your secrets."</p>
         {kinds(form)}
         {hours(choices.zone, form)}
-        {submit("Save choices")}
+        <Submit label="Save choices" />
     };
     let content = (
         troubles(choices.failures, ().into_html()),
         devices(choices.push_key, choices.devices),
-        post_form(PATH, "panel", what),
+        view! { <PostForm action=PATH class="panel">{what}</PostForm> }.into_html(),
         calendar(choices.calendar),
     );
     Page { script: Some("push.js"), ..account_page("Notices", form, content) }

@@ -3,7 +3,11 @@ use galaxy_model::{notices::Item, routes::to};
 use leptos::prelude::*;
 
 use crate::{
-    frame::{Page, Paging, empty, heading, pager, time},
+    frame::{
+        Page, Paging,
+        parts::{Empty, PageHead, Pager},
+        time,
+    },
     html::IntoHtml,
 };
 
@@ -21,10 +25,13 @@ pub fn inbox(items: Vec<Item>, paging: Paging, now: Moment) -> Page {
         }
     };
     let list = match items.is_empty() {
-        true => empty("Nothing yet. Attacks, offers, messages, reports and rulings will appear here.", None),
+        true => {
+            view! { <Empty text="Nothing yet. Attacks, offers, messages, reports and rulings will appear here." /> }
+                .into_html()
+        }
         false => view! { <ol class="inbox">{items.into_iter().map(row).collect_view()}</ol> }.into_html(),
     };
     let more =
         view! { <p><a href=to::ACCOUNT_NOTICES.href()>"Get these by mail, on your phone or in your calendar"</a></p> };
-    Page::new("Inbox", view! { <div class="narrow">{heading("Inbox", "")}{more}{list}{pager(paging)}</div> })
+    Page::new("Inbox", view! { <div class="narrow"><PageHead title="Inbox" />{more}{list}<Pager paging /></div> })
 }

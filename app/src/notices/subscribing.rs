@@ -9,10 +9,13 @@ use leptos::prelude::*;
 use crate::{
     accounts::slim,
     frame::{
-        Page, empty,
-        forms::{FormHtml, button_form, post_form, submit},
+        Page,
+        buttons::{ButtonForm, PostForm, Submit},
+        forms::FormHtml,
         frame, here,
+        parts::Empty,
     },
+    html::IntoHtml,
 };
 
 pub fn subscribe(form: &FormState) -> Page {
@@ -21,21 +24,18 @@ pub fn subscribe(form: &FormState) -> Page {
         return slim(
             "Stories by mail",
             "",
-            empty(
-                "This campaign’s stories are not sent by mail.",
-                is_public.then(|| ("Follow its feed", here(to::FEED))),
-            ),
+            view! { <Empty text="This campaign’s stories are not sent by mail." next=is_public.then(|| ("Follow its feed", here(to::FEED))) /> }.into_html(),
         );
     }
     let fields = view! {
         {form.summary()}
         {form.field(field::EMAIL, "Your address").hint("The host sees how many subscribe, and not who.").required().input("email", "email")}
-        {submit("Subscribe")}
+        <Submit label="Subscribe" />
     };
     slim(
         "Stories by mail",
         "Get each GNN story as it goes out. You need no account.",
-        post_form(here(to::SUBSCRIBE), "panel", fields),
+        view! { <PostForm action=here(to::SUBSCRIBE) class="panel">{fields}</PostForm> }.into_html(),
     )
 }
 
@@ -43,7 +43,7 @@ pub fn confirm(campaign: &str, email: &str) -> Page {
     slim(
         "Confirm your subscription",
         format!("The stories of {campaign} will be sent to {email}."),
-        button_form(frame().path.clone(), "Confirm", "", &[]),
+        view! { <ButtonForm action=frame().path.clone() label="Confirm" /> }.into_html(),
     )
 }
 
@@ -53,7 +53,7 @@ pub fn leave(is_user: bool) -> Page {
     } else {
         "You will get no more of this campaign’s stories."
     };
-    slim("Stop this mail", lede, button_form(frame().path.clone(), "Unsubscribe", "", &[]))
+    slim("Stop this mail", lede, view! { <ButtonForm action=frame().path.clone() label="Unsubscribe" /> }.into_html())
 }
 
 pub fn left(way_back: Option<String>) -> Page {

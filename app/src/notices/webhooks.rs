@@ -13,8 +13,11 @@ use crate::{
     campaigns::desk::desk_page,
     frame::{
         Html, Page,
-        forms::{FormHtml, button_form, copyable, guarded, hidden, post_form, submit},
-        frame, here, time,
+        buttons::{ButtonForm, Guarded, Hidden, PostForm, Submit},
+        forms::FormHtml,
+        frame, here,
+        parts::Copyable,
+        time,
     },
     html::IntoHtml,
 };
@@ -32,7 +35,7 @@ pub struct Hook {
 
 fn row(hook: Hook) -> Html {
     let button = |action: Action, label, class| {
-        button_form(here(to::SETTINGS_NOTICES), label, class, &[action.pair(), (field::HOOK, hook.key.clone())])
+        view! { <ButtonForm action=here(to::SETTINGS_NOTICES) label class fields=[action.pair(), (field::HOOK, hook.key.clone())] /> }.into_html()
     };
     let last = match hook.delivered_at {
         _ if hook.is_gone => {
@@ -45,8 +48,8 @@ fn row(hook: Hook) -> Html {
         <li>
             <span><strong>{hook.format.label()}</strong>{format!(" at {}: posts{}", hook.host, if hook.takes_wire { " and the wire" } else { "" })}<br /><small class="muted">{last}</small></span>
             {button(Action::Test, "Send a test", "quiet")}
-            {hook.secret.map(|secret| view! { <details class="guarded"><summary>"Signing secret"</summary>{copyable("Signing secret", secret)}</details> })}
-            {guarded("Remove", "News that is waiting for it is dropped.", button(Action::Remove, "Remove this webhook", "danger"))}
+            {hook.secret.map(|secret| view! { <details class="guarded"><summary>"Signing secret"</summary><Copyable label="Signing secret" value=secret /></details> })}
+            <Guarded label="Remove" warning="News that is waiting for it is dropped.">{button(Action::Remove, "Remove this webhook", "danger")}</Guarded>
         </li>
     }
     .into_html()
@@ -56,13 +59,13 @@ pub fn desk(hooks: Vec<Hook>, subscribers: usize, failures: Vec<Trouble>, form: 
     let (path, is_public) =
         (here(to::SETTINGS_NOTICES), frame().campaign.as_ref().is_some_and(|campaign| campaign.is_public));
     let new = view! {
-        {hidden(field::DO, Action::Add.key())}
+        <Hidden name=field::DO value=Action::Add.key() />
         <h2>"Add a webhook"</h2>
         <p>"It is sent each new post and report, as readers see them."{(!is_public).then_some(" This campaign is private: whoever can read the channel will read its news.")}</p>
         {form.field(field::FORMAT, "Kind").select(Format::ALL.map(|format| (format.key(), format.label())))}
         {form.field(field::URL, "Address").hint("In Discord: Edit Channel, Integrations, Webhooks. In Slack: an app’s Incoming Webhooks. It is not shown again.").required().input("url", "off")}
         <p>{form.field(field::WIRE, crate::frame::worded("Send the wire too: battles, captures and the host’s decisions", "Send the wire too: the game’s big moments and the host’s decisions")).checkbox()}</p>
-        {submit("Add webhook")}
+        <Submit label="Add webhook" />
     };
     let mail = match (frame().has_mail, is_public) {
         (false, _) => view! { "This site has no mail server, so players get notices in their inbox and by push." }.into_html(),
@@ -70,9 +73,9 @@ pub fn desk(hooks: Vec<Hook>, subscribers: usize, failures: Vec<Trouble>, form: 
         (true, true) => view! { {format!("Members choose their own notices. GNN stories go to {}. Anyone can ", count(subscribers, "reader"))}<a href=here(to::SUBSCRIBE)>"subscribe here"</a>"." }.into_html(),
     };
     let content = view! {
-        {troubles(failures, button_form(path.clone(), "Try them again now", "quiet", &[Action::Retry.pair()]))}
+        {troubles(failures, view! { <ButtonForm action=path.clone() label="Try them again now" class="quiet" fields=[Action::Retry.pair()] /> }.into_html())}
         {(!hooks.is_empty()).then(|| view! { <section class="panel"><h2>"Webhooks"</h2><ul class="rows">{hooks.into_iter().map(row).collect_view()}</ul></section> })}
-        {post_form(path, "panel", new)}
+        <PostForm action=path class="panel">{new}</PostForm>
         <section class="panel">
             <h2>"Mail"</h2>
             <p>{mail}</p>

@@ -1,10 +1,21 @@
 //! A rulebook: whole, one chapter by itself, or searched.
 
-use galaxy_model::{routes::{InCampaign, Route, to}, rulebooks::{Part, Rulebook, Section}, text::SafeHtml};
+use galaxy_model::{
+    routes::{InCampaign, Route, to},
+    rulebooks::{Part, Rulebook, Section},
+    text::SafeHtml,
+};
 use leptos::prelude::*;
 
-use crate::{frame::{Html, Page, empty, frame, heading, here, prose}, html::IntoHtml, news::search::{Hit, hits, search_form}};
 use super::{examples::example, rules_tabs};
+use crate::{
+    frame::{
+        Html, Page, frame, here,
+        parts::{Empty, PageHead, prose},
+    },
+    html::IntoHtml,
+    news::search::{Hit, hits, search_form},
+};
 
 /// An answer or a precedent, shown beside its rules.
 pub struct Note {
@@ -90,14 +101,14 @@ pub fn rulebook(book: &Rulebook, mut page: BookPage, about: Html) -> Page {
         }
         Showing::Search(found, sought) => {
             typed = sought;
-            if found.is_empty() { empty(format!("No rule has “{typed}”. Try fewer words."), Some(("The whole book", frame.path.clone()))) } else { (hits(found), back()).into_html() }
+            if found.is_empty() { view! { <Empty text=format!("No rule has “{typed}”. Try fewer words.") next=("The whole book", frame.path.clone()) /> }.into_html() } else { (hits(found), back()).into_html() }
         }
     };
     let reference = book.sections.iter().find(|section| section.anchor == "quick-reference" && !frame.is_export);
     let title = format!("The rules of {}", book.title);
     let body = view! {
         <div class="book">
-            {heading(title.clone(), "")}
+            <PageHead title=title.clone() />
             <nav class="contents no-print" aria-label="Contents">
                 {search_form(frame.path.clone(), "Search the rules", &typed)}
                 <h2>"Contents"</h2>

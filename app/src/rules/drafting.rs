@@ -16,8 +16,9 @@ use super::library::{Card, ComparisonHtml};
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormHtml, button_form, choice, csrf, guarded, hidden, submit, upload_form},
-        heading,
+        buttons::{ActionButton, ButtonForm, Csrf, Guarded, Hidden, Submit, UploadForm},
+        forms::FormHtml,
+        parts::PageHead,
     },
     html::IntoHtml,
 };
@@ -48,16 +49,16 @@ const READERS: [(&str, &str); 2] =
 pub fn new_ruleset(form: &FormState, largest: usize) -> Page {
     let fields = view! {
         {form.summary()}
-        {hidden(field::KEY, form.get(field::KEY))}
+        <Hidden name=field::KEY value=form.get(field::KEY) />
         {form.field(field::FILE, "A file").hint("An edition downloaded from any Galaxy site, or rules of your own in Markdown.").file(".md,.markdown,.txt", largest)}
         {form.field(field::BODY, "Or paste it here").hint("Each heading becomes a rule, with an anchor that questions and disputes can cite.").textarea(12)}
         {form.field(field::TITLE, "Title").hint("Leave it empty to use the file’s own.").input("text", "off")}
-        {submit("Make a draft")}
+        <Submit label="Make a draft" />
     };
     let lede = "The site does not referee rules of your own. A campaign that plays them has the blog, the roster, Q&A and disputes.";
     Page::new(
         "A new rulebook",
-        view! { <div class="narrow">{heading("A new rulebook", lede)}{upload_form(to::NEW_RULESET.href(), fields)}</div> },
+        view! { <div class="narrow"><PageHead title="A new rulebook" lede /><UploadForm action=to::NEW_RULESET.href()>{fields}</UploadForm></div> },
     )
 }
 
@@ -89,7 +90,7 @@ fn numbers(card: &Card, options: &[Field], numeric_settings: &[NumericSetting], 
     view! {
         <details class="panel" open><summary>"House rules"</summary>{form.ruleset_fields(options, &card.href(to::RULESET))}</details>
         {names.into_iter().map(group).collect_view()}
-        <p class="save-bar">{choice(Action::Numbers, "Save the settings", "")}</p>
+        <p class="save-bar"><ActionButton action=Action::Numbers label="Save the settings" /></p>
     }
     .into_html()
 }
@@ -98,7 +99,7 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
     let has_fields = !matches!(tab, Tab::Contents(_) | Tab::Review(_));
     let send = |query: &str, class: &'static str, fields: Html| {
         view! {
-            <form method="post" action=card.href(to::RULESET_EDIT) + query class=class id="draft-form">{csrf()}{hidden(field::VERSION, form.get(field::VERSION))}{fields}</form>
+            <form method="post" action=card.href(to::RULESET_EDIT) + query class=class id="draft-form"><Csrf /><Hidden name=field::VERSION value=form.get(field::VERSION) />{fields}</form>
         }
         .into_html()
     };
@@ -109,13 +110,12 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
                 {form.field(field::TITLE, "Title").required().input("text", "off")}
                 {form.field(field::NOTE, "Note").hint("What is different, and why. Players read it when a campaign moves to this edition.").textarea(3)}
                 {form.field(field::READERS, "Who may read it, once it is published").select(READERS)}
-                <div class="actions">{choice(Action::Save, "Save the draft", "quiet")}{choice(Action::Review, "Review and publish", "")}</div>
+                <div class="actions"><ActionButton action=Action::Save label="Save the draft" class="quiet" /><ActionButton action=Action::Review label="Review and publish" /></div>
             };
-            let delete =
-                button_form(card.href(to::RULESET_EDIT), "Delete this draft", "danger", &[Action::Delete.pair()]);
+            let delete = view! { <ButtonForm action=card.href(to::RULESET_EDIT) label="Delete this draft" class="danger" fields=[Action::Delete.pair()] /> };
             (
                 "Name and publish",
-                (send("", "panel", fields.into_html()), guarded("Delete", "The draft goes for good.", delete))
+                view! { {send("", "panel", fields.into_html())}<Guarded label="Delete" warning="The draft goes for good.">{delete}</Guarded> }
                     .into_html(),
             )
         }
@@ -127,10 +127,10 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
                 <p>{card.note.clone()}</p>
                 <p>{format!("Who may read it: {}.", readers.to_lowercase())}</p>
                 {compared.map(|compared| compared.view(&card.href(to::RULESET)))}
-                {hidden(field::TITLE, form.get(field::TITLE))}
-                {hidden(field::NOTE, form.get(field::NOTE))}
+                <Hidden name=field::TITLE value=form.get(field::TITLE) />
+                <Hidden name=field::NOTE value=form.get(field::NOTE) />
                 <p class="hint">"A published edition never changes. To correct one, fork it."</p>
-                <div class="actions">{choice(Action::Publish, "Publish for good", "")}<a href=card.href(to::RULESET_EDIT)>"Go on editing"</a></div>
+                <div class="actions"><ActionButton action=Action::Publish label="Publish for good" /><a href=card.href(to::RULESET_EDIT)>"Go on editing"</a></div>
             };
             ("Name and publish", send("", "panel", fields.into_html()))
         }
@@ -153,7 +153,8 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
                 send(
                     &section_query(&anchor),
                     "panel",
-                    (form.field(field::BODY, "Text").hint(hint).textarea(22), submit("Save the text")).into_html(),
+                    view! { {form.field(field::BODY, "Text").hint(hint).textarea(22)}<Submit label="Save the text" /> }
+                        .into_html(),
                 ),
             )
         }
@@ -172,7 +173,7 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
     };
     let body = view! {
         <div class="narrow">
-            {heading(card.title.clone(), "A draft, which only you can see.")}
+            <PageHead title=card.title.clone() lede="A draft, which only you can see." />
             // Enter presses a form's first button, which must not be a tab.
             {has_fields.then(|| view! { <button form="draft-form" hidden>"Save"</button> })}
             <nav class="tabs wrapping" aria-label="Draft">{TABS.map(tab)}</nav>

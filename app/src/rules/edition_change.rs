@@ -15,8 +15,10 @@ use crate::{
     campaigns::{desk::desk_page, poll::Ballot},
     frame::{
         Html, Page,
-        forms::{FormHtml, button_form, choice, hidden, post_form, submit},
-        frame, heading, here,
+        buttons::{ActionButton, ButtonForm, Hidden, PostForm, Submit},
+        forms::FormHtml,
+        frame, here,
+        parts::PageHead,
     },
     html::IntoHtml,
 };
@@ -35,7 +37,7 @@ pub(crate) fn chooser(current: &str, editions: Vec<(String, String)>) -> Html {
             <h2>"Edition"</h2>
             <p>"To change the numbers or the wording, "<a href=to::RULESET.with(&current).href()>"fork this edition"</a>" and publish it. Then move the campaign here."</p>
             {FormState::with([(field::TO, current)]).field(field::TO, "Move to").select(editions)}
-            {submit("See what would change")}
+            <Submit label="See what would change" />
         </form>
     }
     .into_html()
@@ -50,13 +52,16 @@ pub fn preview(id: &str, compared: Comparison, has_started: bool, form: &FormSta
     let fields = view! {
         <h2>{format!("Move to {}", compared.titles[1])}</h2>
         <p>{format!("The move is announced with the changes below. {when} The edition’s house rules replace the campaign’s.")}</p>
-        {hidden(field::TO, id)}
-        <div class="actions">{choice(Action::Move, "Move the campaign", "")}{choice(Action::Vote, "Put it to the players’ vote", "quiet")}</div>
+        <Hidden name=field::TO value=id />
+        <div class="actions"><ActionButton action=Action::Move label="Move the campaign" /><ActionButton action=Action::Vote label="Put it to the players’ vote" class="quiet" /></div>
     };
     desk_page(
         "Rules",
         form,
-        (post_form(here(to::SETTINGS_EDITION), "panel", fields), compared.view(&to::RULESET.with(&id).href())),
+        (
+            view! { <PostForm action=here(to::SETTINGS_EDITION) class="panel">{fields}</PostForm> }.into_html(),
+            compared.view(&to::RULESET.with(&id).href()),
+        ),
     )
 }
 
@@ -68,12 +73,12 @@ pub fn edition(page: EditionPage) -> Page {
         |coming| view! { <h2>{format!("From the end of this day: {}", coming.titles[1])}</h2>{coming.view(&book)} },
     );
     let vote = page.vote.map(|(ballot, compared)| {
-        let cancel = is_host.then(|| button_form(here(to::SETTINGS_EDITION), "Call off the vote", "link", &[Action::Cancel.pair()]));
+        let cancel = is_host.then(|| view! { <ButtonForm action=here(to::SETTINGS_EDITION) label="Call off the vote" class="link" fields=[Action::Cancel.pair()] /> });
         view! { <section class="panel"><h2>{format!("Shall we move to {}?", compared.titles[1])}</h2>{ballot.view()}{cancel}</section>{compared.view(&book)} }
     });
     let body = view! {
         <div class="narrow">
-            {heading("Changes to the rules", "")}
+            <PageHead title="Changes to the rules" />
             {rules_tabs()}
             <p>"Today the campaign plays "<a href=page.in_force.href(to::RULESET)>{page.in_force.title.clone()}</a>"."{is_settled.then_some(" No change is on its way.")}</p>
             {vote}

@@ -13,9 +13,12 @@ use leptos::prelude::*;
 use crate::{
     frame::{
         Html, Page,
+        buttons::{ButtonForm, Submit},
         difference::DifferenceHtml,
-        forms::{FormHtml, button_form, submit},
-        frame, heading, here, time,
+        forms::FormHtml,
+        frame, here,
+        parts::PageHead,
+        time,
     },
     html::IntoHtml,
 };
@@ -60,7 +63,7 @@ pub fn library(cards: Vec<Card>, can_write: bool) -> Page {
     let lede = "Every game that this site can host, and the editions that its hosts have published.";
     Page::new(
         "Rulebooks",
-        view! { <div class="narrow">{heading("Rulebooks", lede)}{cards.into_iter().map(card).collect_view()}{new}</div> },
+        view! { <div class="narrow"><PageHead title="Rulebooks" lede />{cards.into_iter().map(card).collect_view()}{new}</div> },
     )
 }
 
@@ -73,7 +76,7 @@ pub fn about(card: Card, fork_key: Option<String>) -> Html {
             <p>{card.note.clone()}</p>
             <div class="actions">
                 {card.is_draft.then(|| link(to::RULESET_EDIT, "Go on editing"))}
-                {fork_key.map(|key| button_form(card.href(to::RULESET), "Fork this edition", "quiet", &[(field::KEY, key)]))}
+                {fork_key.map(|key| view! { <ButtonForm action=card.href(to::RULESET) label="Fork this edition" class="quiet" fields=[(field::KEY, key)] /> })}
                 {link(to::RULESET_DIFF, "Compare")}
                 {(card.has_lab && !card.is_draft).then(|| link(to::RULESET_LAB, "Balance lab"))}
                 {link(to::RULESET_EXPORT, "Download")}
@@ -88,7 +91,7 @@ pub fn about(card: Card, fork_key: Option<String>) -> Html {
 pub fn in_campaign(book: &Rulebook, is_changing: bool, fork_key: Option<String>) -> Html {
     let fork = fork_key.zip(frame().campaign.as_ref().map(|campaign| campaign.slug.clone())).map(|(key, slug)| {
         let fields = [(field::KEY, key), (field::CAMPAIGN, slug)];
-        view! { <div class="no-print spaced">{button_form(to::RULESET.with(&book.id).href(), "Fork these rules", "quiet", &fields)}</div> }
+        view! { <div class="no-print spaced"><ButtonForm action=to::RULESET.with(&book.id).href() label="Fork these rules" class="quiet" fields /></div> }
     });
     let house_rule = |each: &Setting| view! { <li>{format!("{}: {} ", each.label, each.value)}{each.rule.map(|id| rule_link("", id))}</li> };
     let house_rules = match book.house_rules.is_empty() {
@@ -133,8 +136,8 @@ pub fn difference(card: Card, from: &str, others: Vec<Card>, compared: Compariso
         .select(others.into_iter().map(|other| (other.id, other.title)));
     let body = view! {
             <div class="narrow">
-                {heading(title.clone(), card.note.clone())}
-                <form class="panel">{choice}<div class="actions">{submit("Compare")}<a href=card.href(to::RULESET)>"Read the book"</a>
+                <PageHead title=title.clone() lede=card.note.clone() />
+                <form class="panel">{choice}<div class="actions"><Submit label="Compare" /><a href=card.href(to::RULESET)>"Read the book"</a>
     {card.is_draft.then(|| view! { <a href=card.href(to::RULESET_EDIT)>"Go on editing"</a> })}</div></form>
                 {compared.view(&card.href(to::RULESET))}
             </div>

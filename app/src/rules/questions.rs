@@ -15,9 +15,12 @@ use leptos::prelude::*;
 use super::{cited, rule_choice, rule_choices, rules_tabs};
 use crate::{
     frame::{
-        Html, Page, Paging, empty,
-        forms::{FormHtml, button_form, choice, guarded, hidden, post_form},
-        frame, heading, here, pager, prose, time,
+        Html, Page, Paging,
+        buttons::{ActionButton, ButtonForm, Guarded, Hidden, PostForm},
+        forms::FormHtml,
+        frame, here,
+        parts::{Empty, PageHead, Pager, prose},
+        time,
     },
     html::IntoHtml,
 };
@@ -60,7 +63,9 @@ fn href(key: &str) -> String {
 
 fn question(question: Question, offers_answering: bool) -> Html {
     let href = href(&question.key);
-    let act = |action: Action, label, class| button_form(href.clone(), label, class, &[action.pair()]);
+    let act = |action: Action, label, class| {
+        view! { <ButtonForm action=href.clone() label class fields=[action.pair()] /> }.into_html()
+    };
     let label = if question.answer.is_some() || question.merged_into.is_some() { "Edit the answer" } else { "Answer" };
     let answer = match (question.merged_into, question.answer) {
         (Some((key, text)), _) => {
@@ -81,9 +86,9 @@ fn question(question: Question, offers_answering: bool) -> Html {
             {question.old_answers.into_iter().map(old).collect_view()}
             <div class="actions">
                 {offers_answering.then(|| view! { <a class="button quiet" href=href.clone()>{label}</a> })}
-                {question.heirs.as_ref().map(|heirs| guarded("Send it on", format!("Whoever you asked has stepped down. It would go to {heirs}."), act(Action::Resend, "Send this question on", "")))}
-                {question.can_make_public.then(|| guarded("Make it public", "Everyone will read the question and its answer.", act(Action::Open, "Make this question public", "")))}
-                {question.can_withdraw.then(|| guarded("Remove", "The question goes for good, with any answer.", act(Action::Remove, "Remove this question", "danger")))}
+                {question.heirs.as_ref().map(|heirs| view! { <Guarded label="Send it on" warning=format!("Whoever you asked has stepped down. It would go to {heirs}.")>{act(Action::Resend, "Send this question on", "")}</Guarded> })}
+                {question.can_make_public.then(|| view! { <Guarded label="Make it public" warning="Everyone will read the question and its answer.">{act(Action::Open, "Make this question public", "")}</Guarded> })}
+                {question.can_withdraw.then(|| view! { <Guarded label="Remove" warning="The question goes for good, with any answer.">{act(Action::Remove, "Remove this question", "danger")}</Guarded> })}
             </div>
         </article>
     }
@@ -102,35 +107,31 @@ pub fn questions(page: Questions, book: &Rulebook, form: &FormState) -> Page {
         .then(|| view! { <p class="muted">"Nothing like it has been answered."</p> });
     let fields = view! {
         {form.summary()}
-        {hidden(field::KEY, form.get(field::KEY))}
+        <Hidden name=field::KEY value=form.get(field::KEY) />
         {form.field(field::QUESTION, "Your question").hint("Unless it is private, other players will read it, so give away no plans.").required().textarea(3)}
         {rule_choice(form, book, "Not sure")}
         <div id="similar" aria-live="polite">{similar(page.similar)}{none_is_similar}</div>
         {form.field(field::PRIVATE, format!("Private: only {} will read it", list(&page.moderators, "and"))).checkbox()}
-        <div class="actions">{choice(Action::Ask, "Ask", "")}{choice(Action::Check, "Look for similar questions", "quiet")}</div>
+        <div class="actions"><ActionButton action=Action::Ask label="Ask" /><ActionButton action=Action::Check label="Look for similar questions" class="quiet" /></div>
     };
     let ask = match (page.can_ask, frame().user.is_some()) {
         _ if frame().is_export => ().into_html(),
 (true, _) => { let is_open = !form.is_valid() || page.questions.is_empty() || form.has(field::RULE);
-            view! { <details class="panel" open=is_open><summary>"Ask a question"</summary>{post_form(here(to::QUESTIONS), "", fields)}</details> }.into_html()
+            view! { <details class="panel" open=is_open><summary>"Ask a question"</summary><PostForm action=here(to::QUESTIONS)>{fields}</PostForm></details> }.into_html()
         }
         (false, true) => view! { <p class="muted">"Members of the campaign can ask."</p> }.into_html(),
         (false, false) => view! { <p class="muted">"Playing in this campaign? "<a href=to::SIGN_IN.query("next", &frame().path).href()>"Sign in to ask"</a>"."</p> }.into_html(),
     };
     let digest = (page.can_answer && page.undigested > 0).then(|| {
-        button_form(
-            here(to::QUESTIONS),
-            format!("Publish {} as a post", count(page.undigested, "new answer")),
-            "quiet",
-            &[Action::Digest.pair()],
-        )
+        view! { <ButtonForm action=here(to::QUESTIONS) label=format!("Publish {} as a post", count(page.undigested, "new answer")) class="quiet" fields=[Action::Digest.pair()] /> }
     });
     let list = match page.questions.is_empty() {
-        true => empty("No question has been answered yet.", Some(("Read the rules", here(to::RULES)))),
+        true => view! { <Empty text="No question has been answered yet." next=("Read the rules", here(to::RULES)) /> }
+            .into_html(),
         false => page.questions.into_iter().map(|each| question(each, page.can_answer)).collect_view().into_html(),
     };
     let lede = "What players asked, and what the moderator ruled.";
-    let body = view! { <div class="narrow">{heading("Rules Q&A", lede)}{rules_tabs()}{ask}<div class="actions spaced">{digest}</div>{list}{pager(page.paging)}</div> };
+    let body = view! { <div class="narrow"><PageHead title="Rules Q&A" lede />{rules_tabs()}{ask}<div class="actions spaced">{digest}</div>{list}<Pager paging=page.paging /></div> };
     Page { script: page.can_ask.then_some("questions.js"), ..Page::new("Rules Q&A", body) }
 }
 
@@ -144,12 +145,12 @@ pub fn question_page(
     let forms = originals.map(|originals| {
         let path = frame().path.clone();
         if asked.merged_into.is_some() {
-            return button_form(path, "Undo the merge", "quiet", &[Action::Unmerge.pair()]);
+            return view! { <ButtonForm action=path label="Undo the merge" class="quiet" fields=[Action::Unmerge.pair()] /> }.into_html();
         }
         let buttons = match (&asked.answer, asked.is_private) {
-            (Some(_), _) => (choice(Action::Answer, "Save the correction", ""), choice(Action::Supersede, "Supersede the old answer", "quiet")).into_html(),
-            (None, true) => choice(Action::Answer, "Send the answer", ""),
-            (None, false) => choice(Action::Answer, "Publish the answer", ""),
+            (Some(_), _) => view! { <ActionButton action=Action::Answer label="Save the correction" /><ActionButton action=Action::Supersede label="Supersede the old answer" class="quiet" /> }.into_html(),
+            (None, true) => view! { <ActionButton action=Action::Answer label="Send the answer" /> }.into_html(),
+            (None, false) => view! { <ActionButton action=Action::Answer label="Publish the answer" /> }.into_html(),
         };
         let answer = view! {
             {form.field(field::ANSWER, "Answer").hint("Markdown works, and a rule’s id becomes a link.").required().textarea(8)}
@@ -158,14 +159,14 @@ pub fn question_page(
             <div class="actions">{buttons}</div>
         };
         let merge = (!originals.is_empty()).then(|| {
-            let fields = (form.field(field::ORIGINAL, "It is answered by").select(originals), choice(Action::Merge, "Merge", "quiet"));
-            view! { <details class="panel" open=form.has(field::ORIGINAL)><summary>"Merge with another question"</summary>{post_form(path.clone(), "", fields)}</details> }
+            let fields = view! { {form.field(field::ORIGINAL, "It is answered by").select(originals)}<ActionButton action=Action::Merge label="Merge" class="quiet" /> };
+            view! { <details class="panel" open=form.has(field::ORIGINAL)><summary>"Merge with another question"</summary><PostForm action=path.clone()>{fields}</PostForm></details> }
         });
-        (post_form(path.clone(), "panel", answer), merge).into_html()
+        view! { <PostForm action=path.clone() class="panel">{answer}</PostForm>{merge} }.into_html()
     });
     let title = asked.text.clone();
     Page::new(
         title,
-        view! { <div class="narrow">{heading("Rules Q&A", "")}{rules_tabs()}{form.summary()}{question(asked, false)}{forms}</div> },
+        view! { <div class="narrow"><PageHead title="Rules Q&A" />{rules_tabs()}{form.summary()}{question(asked, false)}{forms}</div> },
     )
 }

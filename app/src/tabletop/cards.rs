@@ -15,8 +15,10 @@ use crate::{
     campaigns::desk::desk_page,
     frame::{
         Html, Page,
-        forms::{FormHtml, button_form, choice, guarded, hidden, upload_form},
-        heading, here,
+        buttons::{ActionButton, ButtonForm, Guarded, Hidden, UploadForm},
+        forms::FormHtml,
+        here,
+        parts::PageHead,
     },
     html::IntoHtml,
     turn::player_nav::PlayerNav,
@@ -101,7 +103,7 @@ fn upload(action: String, layout: &Layout, form: &FormState, checked: Option<&Sh
         view! {
             <div class="banner good" role="status">{format!("The file is sound: {}. It is not in use yet.", size(sheet))}{ignored}</div>
             {rows(layout, sheet)}
-            <p>{choice(Action::Use, "Use these cards", "")}</p>
+            <p><ActionButton action=Action::Use label="Use these cards" /></p>
         }
     });
     let content = view! {
@@ -109,9 +111,9 @@ fn upload(action: String, layout: &Layout, form: &FormState, checked: Option<&Sh
         {more}
         {form.field(field::FILE, "A CSV file").hint("As any spreadsheet saves it: with commas, semicolons or tabs.").file(".csv,.tsv,.txt,text/csv", 2 * MAX_SHEET_BYTES + 2)}
         {form.field(field::CARDS, "Or paste the rows, with their headings").textarea(6)}
-        {choice(Action::Check, "Check and preview", if checked.is_some() { "quiet" } else { "" })}
+        <ActionButton action=Action::Check label="Check and preview" class={if checked.is_some() { "quiet" } else { "" }} />
     };
-    upload_form(action, content)
+    view! { <UploadForm action>{content}</UploadForm> }.into_html()
 }
 
 fn framed(is_desk: bool, form: &FormState, content: impl IntoHtml) -> Page {
@@ -119,7 +121,7 @@ fn framed(is_desk: bool, form: &FormState, content: impl IntoHtml) -> Page {
         true => desk_page("Cards", form, content),
         false => Page::new(
             "Cards",
-            view! { <div class="narrow">{heading("This game’s cards", "")}{content.into_html()}</div> },
+            view! { <div class="narrow"><PageHead title="This game’s cards" />{content.into_html()}</div> },
         ),
     }
 }
@@ -155,8 +157,8 @@ pub fn shelf(shelf: &Shelf, is_desk: bool) -> Page {
 pub fn file(file: &CardFile, can_change: bool, is_desk: bool, form: &FormState, checked: Option<&Sheet>) -> Page {
     let action = address(true, &format!("?file={}", file.layout.name));
     let back = (can_change && file.is_supplied).then(|| {
-        let button = button_form(action.clone(), "Use the practice set", "danger", &[Action::Remove.pair()]);
-        guarded("Go back to the practice set", "Your file is deleted from the site.", button)
+        let button = view! { <ButtonForm action=action.clone() label="Use the practice set" class="danger" fields=[Action::Remove.pair()] /> };
+        view! { <Guarded label="Go back to the practice set" warning="Your file is deleted from the site.">{button}</Guarded> }.into_html()
     });
     let source = if file.is_supplied { "the host’s cards" } else { "the practice set" };
     let own_copy = file.is_supplied.then(
@@ -177,7 +179,7 @@ pub fn file(file: &CardFile, can_change: bool, is_desk: bool, form: &FormState, 
 /// `sides` are those of the player's that still want a file.
 pub fn own_file(nav: &PlayerNav, layout: &Layout, sides: &[String], form: &FormState, checked: Option<&Sheet>) -> Page {
     let side = match sides {
-        [only] => hidden(field::SIDE, only.clone()),
+        [only] => view! { <Hidden name=field::SIDE value=only.clone() /> }.into_html(),
         _ => form.field(field::SIDE, "For").select(sides.iter().map(|side| (side, side))),
     };
     let body = view! {

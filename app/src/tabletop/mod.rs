@@ -21,7 +21,14 @@ use leptos::prelude::*;
 use self::moves::Offers;
 use crate::{
     campaigns::Standing,
-    frame::{Html, Page, empty, forms::FormHtml, frame, heading, here, notices::notice_list, time},
+    frame::{
+        Html, Page,
+        forms::FormHtml,
+        frame, here,
+        notices::notice_list,
+        parts::{Empty, PageHead},
+        time,
+    },
     html::IntoHtml,
     turn::player_nav::PlayerNav,
 };
@@ -160,13 +167,16 @@ fn body(page: &TablePage) -> Html {
 pub fn table(nav: Option<&PlayerNav>, page: &TablePage) -> Page {
     match nav {
         Some(nav) => nav.page("Turn", body(page)),
-        None => Page::new("The table", (heading("The table", "All that lies face up."), body(page))),
+        None => Page::new(
+            "The table",
+            (view! { <PageHead title="The table" lede="All that lies face up." /> }.into_html(), body(page)),
+        ),
     }
 }
 
 pub fn before_the_start(standing: &Standing) -> Page {
-    let notice = view! { <p>{standing.sentence()}</p>{empty("The table is laid when the game starts.", Some(("Read the rules", here(to::RULES))))} };
-    Page::new("The table", view! { <div class="narrow">{heading("The table", "")}{notice}</div> })
+    let notice = view! { <p>{standing.sentence()}</p><Empty text="The table is laid when the game starts." next=("Read the rules", here(to::RULES)) /> };
+    Page::new("The table", view! { <div class="narrow"><PageHead title="The table" />{notice}</div> })
 }
 
 pub struct Board {

@@ -14,7 +14,8 @@ use super::live_key;
 use crate::{
     frame::{
         Html,
-        forms::{FormHtml, csrf, hidden, submit},
+        buttons::{Csrf, Hidden, Submit},
+        forms::FormHtml,
         here,
     },
     html::IntoHtml,
@@ -87,7 +88,7 @@ impl<'a> Offers<'a> {
     fn form(&self, id: &str, class: &'static str, content: impl IntoHtml) -> Html {
         let stamp = self.stamp.iter().map(|(name, value)| named(name.clone(), value.clone())).collect_view();
         view! {
-            <form method="post" action=here(self.path) class=class id=id.to_owned()>{csrf()}{stamp}{hidden(field::MOVE, id)}{content.into_html()}</form>
+            <form method="post" action=here(self.path) class=class id=id.to_owned()><Csrf />{stamp}<Hidden name=field::MOVE value=id />{content.into_html()}</form>
         }
         .into_html()
     }
@@ -107,9 +108,9 @@ impl<'a> Offers<'a> {
             _ => "",
         };
         let content = view! {
-            {hidden(field::ORDER, offer.order.clone())}
-            {self.table_view.question().filter(|_| offer.group == NOW).map(|question| hidden(field::QUESTION, question))}
-            {offer.needs_confirmation.then(|| view! { {hidden(field::SURE, "yes")}<p>"This cannot be taken back."</p> })}
+            <Hidden name=field::ORDER value=offer.order.clone() />
+            {self.table_view.question().filter(|_| offer.group == NOW).map(|question| view! { <Hidden name=field::QUESTION value=question /> })}
+            {offer.needs_confirmation.then(|| view! { <Hidden name=field::SURE value="yes" /><p>"This cannot be taken back."</p> })}
             {(!usual.is_empty()).then(|| view! { <div class="blanks">{usual}</div> })}
             {rare}
             <button type="submit" class=class>{offer.label.clone()}</button>
@@ -197,7 +198,7 @@ impl<'a> Offers<'a> {
         let content = view! {
             {sent.field(format!("{id}-orders"), "Orders, one to a line").named(field::ORDERS).or_value(sent.get(field::ORDERS)).required().textarea(2)}
             {is_doubted.then(|| sent.field(field::SURE, "I leave the game for good").checkbox())}
-            <p>{submit("Send")}</p>
+            <p><Submit label="Send" /></p>
             <details class="rare"><summary>"How orders are written"</summary><ul class="usages">{usages.collect_view()}</ul></details>
         };
         view! { <details class="group" open=self.was_sent(&id)><summary>"Type an order"</summary>{self.form(&id, "", content)}</details> }.into_html()

@@ -4,7 +4,7 @@ use galaxy_engine::{kit::seat::Seat, tabletop::Players};
 use leptos::prelude::*;
 
 use crate::{
-    frame::{Html, emblem::emblem},
+    frame::{Html, emblem::Emblem},
     html::IntoHtml,
 };
 
@@ -81,7 +81,7 @@ pub fn figures(figures: impl IntoIterator<Item = (impl Into<String>, impl ToStri
 pub fn player(company: &Players, seat: Seat) -> Html {
     let name = company.name(seat);
     let gone = company.gone.contains(&seat).then(|| view! { <span class="tag loss">"Out"</span> });
-    view! { <span class="player">{emblem(seat.index(), &name)}{name.clone()}{gone}</span> }.into_html()
+    view! { <span class="player"><Emblem seat=seat.index() name={&name} />{name.clone()}{gone}</span> }.into_html()
 }
 
 /// A row of spaces, each with what is written on it and how many markers stand there.

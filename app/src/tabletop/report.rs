@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::pieces::{figures, grid};
 use crate::{
-    frame::{Html, emblem::emblem},
+    frame::{Html, emblem::Emblem},
     html::IntoHtml,
     news::empire_href,
 };
@@ -14,7 +14,7 @@ pub fn whole(report: &Report) -> Html {
     let rows = report.standing.rows.iter().filter_map(|(seat, cells)| {
         let (name, cells) = cells.split_first()?;
         let link =
-            view! { <a class="player" href=empire_href(seat.index())>{emblem(seat.index(), name)}{name.clone()}</a> };
+            view! { <a class="player" href=empire_href(seat.index())><Emblem seat=seat.index() name />{name.clone()}</a> };
         Some((link.into_html(), cells.to_vec()))
     });
     let rows = grid("Each seat", report.headings[1..].iter().copied(), rows.collect());

@@ -10,7 +10,12 @@ use leptos::prelude::*;
 
 use super::player_nav::PlayerNav;
 use crate::{
-    frame::{Html, Page, Paging, empty, here, notices::notice_list, pager, time::short_day},
+    frame::{
+        Html, Page, Paging, here,
+        notices::notice_list,
+        parts::{Empty, Pager},
+        time::short_day,
+    },
     html::IntoHtml,
 };
 
@@ -52,7 +57,7 @@ pub fn history(nav: &PlayerNav, days: &[Tally]) -> Page {
         view! { <tr><th scope="row"><a href=here(to::TURN_LOG.query("day", day.0))>{day.0.strftime("%a %-d %b").to_string()}</a></th>{cells}</tr> }
     };
     let plots = match days.len() {
-        ..2 => empty("Charts begin when your first day ends.", None),
+        ..2 => view! { <Empty text="Charts begin when your first day ends." /> }.into_html(),
         _ => {
             view! { <div class="plots">{labels.iter().map(|label| plot(days, label)).collect_view()}</div> }.into_html()
         }
@@ -74,10 +79,10 @@ pub fn history(nav: &PlayerNav, days: &[Tally]) -> Page {
 /// One day's notices, or a page of them all.
 pub fn log(nav: &PlayerNav, day: Option<Date>, notices: &[DatedNotice], paging: Paging) -> Page {
     let list = if notices.is_empty() {
-        empty("Nothing happened.", Some(("Back to your history", here(to::TURN_HISTORY))))
+        view! { <Empty text="Nothing happened." next=("Back to your history", here(to::TURN_HISTORY)) /> }.into_html()
     } else {
         notice_list(notices)
     };
     let title = day.map_or_else(|| "Your log".to_owned(), day_name);
-    nav.page("History", view! { <div class="narrow"><h2>{title}</h2>{list}{pager(paging)}</div> })
+    nav.page("History", view! { <div class="narrow"><h2>{title}</h2>{list}<Pager paging /></div> })
 }

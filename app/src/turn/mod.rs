@@ -19,10 +19,12 @@ use self::player_nav::PlayerNav;
 use crate::{
     campaigns::Standing,
     frame::{
-        Html, Page, empty,
-        forms::{FormHtml, button_form},
-        frame, heading, here,
+        Html, Page,
+        buttons::ButtonForm,
+        forms::FormHtml,
+        frame, here,
         notices::notice_list,
+        parts::{Empty, PageHead},
         worded,
     },
     games,
@@ -70,19 +72,16 @@ pub fn technology(nav: &PlayerNav, view: &dyn View, draft: &str, stamp: &[(Strin
 
 pub fn before_the_start(standing: &Standing) -> Page {
     let notice = view! { <div class="empty"><p>{standing.sentence()}</p><a class="button" href=here(to::RULES.anchor("first-turn"))>"Learn your first turn"</a></div> };
-    Page::new("Your turn", view! { <div class="narrow">{heading("Your turn", "")}{notice}</div> })
+    Page::new("Your turn", view! { <div class="narrow"><PageHead title="Your turn" />{notice}</div> })
 }
 
 pub fn without_an_empire(has_asked: bool) -> Page {
     let notice = match (has_asked, frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join)) {
-        (_, false) => empty("The game is over.", Some(("Step through it", here(to::RECORD)))),
-        (true, _) => empty("Your request to join is waiting for the host.", Some(("See your request", here(to::JOIN)))),
-        (false, _) => empty(
-            worded("You have no empire in this campaign.", "You have no seat at this table."),
-            Some(("Join", here(to::JOIN))),
-        ),
+        (_, false) => view! { <Empty text="The game is over." next=("Step through it", here(to::RECORD)) /> }.into_html(),
+        (true, _) => view! { <Empty text="Your request to join is waiting for the host." next=("See your request", here(to::JOIN)) /> }.into_html(),
+        (false, _) => view! { <Empty text=worded("You have no empire in this campaign.", "You have no seat at this table.") next=("Join", here(to::JOIN)) /> }.into_html(),
     };
-    Page::new("Your turn", view! { <div class="narrow">{heading("Your turn", "")}{notice}</div> })
+    Page::new("Your turn", view! { <div class="narrow"><PageHead title="Your turn" />{notice}</div> })
 }
 
 impl Turn {
@@ -93,12 +92,12 @@ impl Turn {
         let confirmation = self.needs_confirmation.then(|| {
             let revision = self.stamp.iter().filter(|(name, _)| name == "revision").map(|(_, value)| (field::REVISION, value.clone()));
             let fields: Vec<_> = revision.chain([Action::Commit.pair(), (field::SURE, "yes".to_owned())]).collect();
-            view! { <div class="confirm">{button_form(here(to::TURN), "Yes, leave the game for good", "danger", &fields)}</div> }
+            view! { <div class="confirm"><ButtonForm action=here(to::TURN) label="Yes, leave the game for good" class="danger" fields /></div> }
         });
         let skipping = self.would_lose_turn.then(|| {
             let day = self.stamp.iter().filter(|(name, _)| name == "day").map(|(_, value)| (field::DAY, value.clone()));
             let fields: Vec<_> = day.chain([(field::SURE, "yes".to_owned())]).collect();
-            view! { <div class="confirm">{button_form(here(to::TURN_END_DAY), "Yes, end the day without a turn", "danger", &fields)}</div> }
+            view! { <div class="confirm"><ButtonForm action=here(to::TURN_END_DAY) label="Yes, end the day without a turn" class="danger" fields /></div> }
         });
         (self.form.summary(), rival_draft, confirmation, skipping).into_html()
     }

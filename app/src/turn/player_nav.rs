@@ -8,7 +8,7 @@ use super::alerts::{Alert, alert_list};
 use crate::{
     frame::{
         Page,
-        emblem::{colour, emblem},
+        emblem::{Emblem, colour},
         here, worded,
     },
     html::IntoHtml,
@@ -54,7 +54,7 @@ impl PlayerNav {
         let body = view! {
             <div class=colour(self.seat.index())>
                 <header class="quarters">
-                    <div class="with-emblem">{emblem(self.seat.index(), name)}<h1>{name.to_owned()}</h1></div>
+                    <div class="with-emblem"><Emblem seat=self.seat.index() name /><h1>{name.to_owned()}</h1></div>
                     <nav class="tabs" aria-label=worded("Your empire", "Your seat")>{tabs.map(link).collect_view()}</nav>
                 </header>
                 <div id="alerts" role="status" data-stream=here(to::TURN_LIVE) data-mark=self.mark.clone() data-live=alerts>

@@ -21,7 +21,7 @@ use leptos::prelude::*;
 use crate::{
     frame::{
         Html,
-        emblem::{colour, emblem},
+        emblem::{Emblem, colour},
         here,
     },
     html::IntoHtml,
@@ -133,7 +133,7 @@ fn cluster(view: &View, owner: Seat, marks: &[Mark]) -> Html {
     };
     view! {
         <section class=format!("cluster {}", colour(owner.index()))>
-            <h3>{emblem(owner.index(), &name)}{title}</h3>
+            <h3><Emblem seat=owner.index() name={&name} />{title}</h3>
             <svg viewBox=format!("0 0 {width} {}", rows * CELL.1 + 8) role="img" aria-label=format!("{name}: {} known", count(marks.len(), "planet"))>{placed.collect_view()}</svg>
             <details>
                 <summary>"As a table"</summary>

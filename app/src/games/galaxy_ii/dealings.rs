@@ -7,7 +7,7 @@ use galaxy_model::routes::to;
 use leptos::prelude::*;
 
 use crate::{
-    frame::{Html, emblem::emblem, here},
+    frame::{Html, emblem::Emblem, here},
     html::IntoHtml,
 };
 
@@ -21,7 +21,7 @@ pub fn dealings(view: &View, partner: Option<Seat>, post: &Post) -> Html {
     let partner = view.rivals().find(|rival| Some(rival.seat) == partner).map(|rival| rival.seat);
     let link = |seat: Seat| {
         let href = here(to::TURN_DIPLOMACY.query("with", seat.0).anchor("offer"));
-        view! { <a class="button quiet" href=href aria-current=(Some(seat) == partner).then_some("true")>{emblem(seat.index(), view.name_of(seat))}{view.name_of(seat).to_owned()}</a> }
+        view! { <a class="button quiet" href=href aria-current=(Some(seat) == partner).then_some("true")><Emblem seat=seat.index() name=view.name_of(seat) />{view.name_of(seat).to_owned()}</a> }
     };
     let mut offer_post = post.clone();
     offer_post.hidden.extend(partner.map(|seat| ("with".to_owned(), seat.0.to_string())));

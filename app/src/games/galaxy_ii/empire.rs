@@ -14,7 +14,7 @@ use galaxy_islands::galaxy_ii::globe::globe;
 use leptos::prelude::*;
 
 use crate::{
-    frame::{Html, emblem::emblem, time},
+    frame::{Html, emblem::Emblem, time},
     html::IntoHtml,
 };
 
@@ -131,7 +131,7 @@ pub(super) fn rival(view: &View, rival: &RosterEntry) -> Html {
         String::new()
     };
     thing(
-        Some(emblem(rival.seat.index(), rival.name.as_str())),
+        Some(view! { <Emblem seat=rival.seat.index() name=rival.name.as_str() /> }.into_html()),
         rival.name.to_string(),
         figure,
         details.into_iter().flatten().collect(),

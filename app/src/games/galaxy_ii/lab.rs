@@ -18,9 +18,12 @@ use leptos::prelude::*;
 
 use crate::{
     frame::{
-        Html, Page, empty,
-        forms::{FormHtml, button_form, hidden, post_form, submit},
-        frame, heading, time,
+        Html, Page,
+        buttons::{ButtonForm, Hidden, PostForm, Submit},
+        forms::FormHtml,
+        frame,
+        parts::{Empty, PageHead},
+        time,
     },
     html::IntoHtml,
 };
@@ -146,32 +149,32 @@ pub fn lab(
     let new = match others {
         Some(others) => {
             let fields = view! {
-                {hidden(field::KEY, form.get(field::KEY))}
+                <Hidden name=field::KEY value=form.get(field::KEY) />
                 <h2>"Start a study"</h2>
                 {form.field(field::OTHER, "Compare with").select([(String::new(), "No other edition".to_owned())].into_iter().chain(others))}
                 <div class="field-grid">
                     {form.field(field::GAMES, "Games").hint("200 games show a gap of about ten points.").select(SIZES.map(|games| (games.to_string(), games.to_string())))}
                     {form.field(field::SEED, "Seed").hint("The same seed gives the same games.").number()}
                 </div>
-                {submit("Start")}
+                <Submit label="Start" />
             };
-            post_form(frame().path.clone(), "panel", fields)
+            view! { <PostForm action=frame().path.clone() class="panel">{fields}</PostForm> }.into_html()
         }
         None => view! { <p class="muted">"A campaign’s host can start a study here. Anyone can run one with "<code>"galaxy simulate"</code>"."</p> }.into_html(),
     };
     let row = |study: &Findings| view! { <li><a href=format!("?study={}", study.key)>{study.title()}</a><span class="muted">{study.progress()}", "{time::date_of(study.at)}</span></li> };
     let list = if studies.is_empty() {
-        empty("This edition has not been studied yet.", None)
+        view! { <Empty text="This edition has not been studied yet." /> }.into_html()
     } else {
         view! { <ul class="rows">{studies.iter().map(row).collect_view()}</ul> }.into_html()
     };
-    let body = view! { <div class="narrow">{heading(format!("Balance lab: {title}"), LEDE)}{form.summary()}{new}{list}<p><a href=to::RULESET.with(&id).href()>"Read the book"</a></p></div> };
+    let body = view! { <div class="narrow"><PageHead title=format!("Balance lab: {title}") lede=LEDE />{form.summary()}{new}{list}<p><a href=to::RULESET.with(&id).href()>"Read the book"</a></p></div> };
     Page::new("Balance lab", body)
 }
 
 pub fn study(study: Findings, can_stop: bool) -> Page {
     let running = (study.played < study.games).then(|| {
-        let stop = can_stop.then(|| button_form(frame().path.clone(), "Stop here", "quiet", &[Action::Stop.pair(), (field::KEY, study.key.clone())]));
+        let stop = can_stop.then(|| view! { <ButtonForm action=frame().path.clone() label="Stop here" class="quiet" fields=[Action::Stop.pair(), (field::KEY, study.key.clone())] /> });
         view! { <section class="panel"><p>{study.progress()}". It goes on if you leave."</p><progress max=study.games value=study.played aria-label="Games played"></progress>{stop}</section> }
     });
     let key = study.editions.iter().zip(["first", "second"]).map(|((title, tally), class)| {
@@ -192,6 +195,6 @@ pub fn study(study: Findings, can_stop: bool) -> Page {
         "Seed {}. These are the bots’ results: they make no alliances, and people may find what they miss. ",
         study.seed
     );
-    let body = view! { <div class="narrow">{heading(study.title(), LEDE)}{running}{charts}<p class="muted">{note}<a href=frame().path.clone()>"All studies of this edition"</a>"."</p></div> };
+    let body = view! { <div class="narrow"><PageHead title=study.title() lede=LEDE />{running}{charts}<p class="muted">{note}<a href=frame().path.clone()>"All studies of this edition"</a>"."</p></div> };
     Page::new("Balance lab", body)
 }

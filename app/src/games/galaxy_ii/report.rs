@@ -14,7 +14,7 @@ use leptos::prelude::*;
 use crate::{
     frame::{
         Html,
-        emblem::{colour, emblem},
+        emblem::{Emblem, colour},
         here,
     },
     html::IntoHtml,
@@ -43,7 +43,7 @@ pub fn standings(report: &Report, previous: Option<Option<&Report>>) -> Html {
             previous.flatten().and_then(|previous| previous.entry_of(empire)).map(|before| before.planets.len());
         view! {
             <tr class=colour(seat)>
-                <th scope="row"><a href=empire_href(seat)>{emblem(seat, empire.name.as_str())}{empire.name.to_string()}</a></th>
+                <th scope="row"><a href=empire_href(seat)><Emblem seat name=empire.name.as_str() />{empire.name.to_string()}</a></th>
                 <td class="bar"><progress max=report.needed.to_string() value=planets.to_string() aria-label=format!("{planets} of {} planets", report.needed)></progress></td>
                 <td class="number">{planets}{change(planets, before)}</td>
                 {previous.map(|_| view! { <td class="short">{format!("{} to win", report.short_of_victory(empire))}</td> })}
@@ -78,7 +78,7 @@ fn empire(empire: &EmpireReport, before: Option<&EmpireReport>) -> Html {
     view! {
         <section class=format!("panel banded {}", colour(seat))>
             <header class="with-emblem">
-                {emblem(seat, empire.name.as_str())}
+                <Emblem seat name=empire.name.as_str() />
                 <div><h3 class="name"><a href=empire_href(seat)>{empire.name.to_string()}</a></h3><p class="muted">{government}</p></div>
             </header>
             {group("Planets", |empire| empire.planets.len(), empire.planets.iter().map(|name| chip(name, None, &planets_gained)).collect())}

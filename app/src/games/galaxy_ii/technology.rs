@@ -15,7 +15,7 @@ use galaxy_model::forms::field;
 use leptos::prelude::*;
 
 use crate::{
-    frame::{Html, forms::hidden},
+    frame::{Html, buttons::Hidden},
     html::IntoHtml,
 };
 
@@ -77,7 +77,7 @@ pub fn technology(view: &View, draft: &str, post: &Post) -> Html {
     );
     view! {
         <p>{with_rule_links(&post.book, &lede)}</p>
-        <form method="post" action=post.action.clone() id=post.form_id.clone()>{post.hidden_fields()}{hidden(field::STEP, Step::Expansion.label())}</form>
+        <form method="post" action=post.action.clone() id=post.form_id.clone()>{post.hidden_fields()}<Hidden name=field::STEP value=Step::Expansion.label() /></form>
         <div class="tree">{Class::ALL.map(branch)}</div>
     }
     .into_html()

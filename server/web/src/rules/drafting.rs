@@ -3,12 +3,27 @@
 use anyhow::Result;
 use galaxy_app::rules::drafting::{self as pages, Tab};
 use galaxy_engine::kit::{fields::Form, refusal::Refusal};
-use galaxy_model::{confirmations::Done, forms::{Action, FieldName, FormState, field}, limits::{DAY, MAX_BOOK_CHARS, MAX_BOOK_SECTIONS, MAX_FORM_BYTES, MAX_NEW_EDITIONS_A_DAY, MAX_STANDFIRST_CHARS, MAX_TITLE_CHARS}, routes::to, rulebooks::Part};
-use galaxy_site::{error::{CheckOnForm, refused}, fields, markup::{article::shortened, slug}, rulebooks::{book, comparison::comparison, file, source}, text::tidy};
+use galaxy_model::{
+    confirmations::Done,
+    forms::{Action, FieldName, FormState, field},
+    limits::{
+        DAY, MAX_BOOK_CHARS, MAX_BOOK_SECTIONS, MAX_FORM_BYTES, MAX_NEW_EDITIONS_A_DAY, MAX_STANDFIRST_CHARS,
+        MAX_TITLE_CHARS,
+    },
+    routes::to,
+    rulebooks::Part,
+};
+use galaxy_site::{
+    error::{CheckOnForm, refused},
+    fields,
+    markup::{article::shortened, slug},
+    rulebooks::{book, comparison::comparison, file, source},
+    text::tidy,
+};
 use galaxy_store::{Db, accounts::User, campaigns::Campaign, editions::Edition, people::Role, tokens};
 
-use crate::http::{Reply, RequestContext, WebError, body::text_file, redirect};
 use super::library;
+use crate::http::{Reply, RequestContext, WebError, body::text_file, redirect};
 
 /// Addresses that the site needs, or will.
 const RESERVED: [&str; 5] = ["new", "text-only", "galaxy-garrison", "galactic-orders", "battlestar-galactica"];

@@ -79,7 +79,9 @@ impl ScreenState {
         fields.extend(attribute("name").zip(attribute("value")));
         match (self.press(&fields), fields.get("slip")) {
             (Ok(false), _) => return,
-            (Ok(true), _) => self.after_press(button.map_or_else(|| form.into(), Element::from), fields.contains_key("go")),
+            (Ok(true), _) => {
+                self.after_press(button.map_or_else(|| form.into(), Element::from), fields.contains_key("go"))
+            }
             (Err(refusal), None) => self.refusal.set(Some(refusal)),
             (Err(refusal), Some(id)) => {
                 self.verdicts.write().insert(id.clone(), Err(refusal));
@@ -114,7 +116,9 @@ impl ScreenState {
         }
         request_animation_frame(move || {
             let address = format!("?step={}", working.step.label());
-            _ = window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&address)));
+            _ = window()
+                .history()
+                .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&address)));
             match card {
                 _ if has_moved => {
                     focus_first_of(&["#step-title"]);
@@ -180,7 +184,9 @@ impl ScreenState {
     pub fn on_restored(self) {
         self.read_boxes();
         if !std::mem::take(&mut *self.verdicts.write()).is_empty() {
-            all(".command details[open] > * > form.slip").iter().for_each(|form| self.check_order_form(&fields_of(form)));
+            all(".command details[open] > * > form.slip")
+                .iter()
+                .for_each(|form| self.check_order_form(&fields_of(form)));
         }
     }
 }

@@ -14,7 +14,10 @@ use serde::{Deserialize, Serialize};
 use web_sys::CustomEvent;
 
 pub use self::state::Working;
-use self::{draft::DraftText, state::{Given, ScreenState}};
+use self::{
+    draft::DraftText,
+    state::{Given, ScreenState},
+};
 
 /// What every form of a page sends, and where.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

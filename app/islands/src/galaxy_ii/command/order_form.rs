@@ -8,7 +8,11 @@ use galaxy_ii::{
 };
 use leptos::prelude::*;
 
-use super::{Post, ScreenState, cards::{final_tag, reason}, hidden};
+use super::{
+    Post, ScreenState,
+    cards::{final_tag, reason},
+    hidden,
+};
 
 /// What was typed into this order form, if the server refused it.
 type Typed<'a> = Option<&'a Form>;

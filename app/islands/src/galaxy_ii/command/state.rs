@@ -90,7 +90,8 @@ impl ScreenState {
 
     pub fn check_order_form(self, fields: &Form) {
         let Some(id) = fields.get("slip") else { return };
-        let verdict = screen::try_order_form(&self.given.read_untracked().view, &self.working.read_untracked().draft, fields);
+        let verdict =
+            screen::try_order_form(&self.given.read_untracked().view, &self.working.read_untracked().draft, fields);
         self.verdicts.write().insert(id.clone(), verdict);
     }
 

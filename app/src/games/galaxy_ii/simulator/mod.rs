@@ -19,8 +19,10 @@ use super::battle::working;
 use crate::{
     frame::{
         Html, Page,
-        forms::{FormHtml, hidden, submit},
-        frame, heading,
+        buttons::{Hidden, Submit},
+        forms::FormHtml,
+        frame,
+        parts::PageHead,
     },
     html::IntoHtml,
 };
@@ -123,18 +125,18 @@ pub fn simulator(
             }
         });
         let body = view! {
-            {heading("Battle simulator", "Battles have no dice: the same two formations always give the same result.")}
+            <PageHead title="Battle simulator" lede="Battles have no dice: the same two formations always give the same result." />
             <nav class="tabs" aria-label="Kind of battle">{ForceKind::ALL.iter().map(tab).collect_view()}</nav>
             {form.summary()}
             <div class="halves">
                 <form method="get" action=format!("{}#result", frame().path) class="simulator">
-                    {hidden(field::KIND, kind.label())}
+                    <Hidden name=field::KIND value=kind.label() />
                     {form.values.iter().filter(|(key, _)| is_number(key)).map(|(key, value)| view! { <input type="hidden" name=key.clone() value=value.clone() /> }).collect_view()}
                     <p class="hint">"Columns stand 5 3 1 2 4 and fill from 1. Leave the units blank for a column that is not there."</p>
                     {Side::BOTH.map(|side| side_fields(&form, kind, side, &starts))}
                     <details class="panel"><summary>"House rules"</summary>{form.ruleset_fields(&options, &book)}</details>
                     <p class="actions">
-                        {submit("Fight")}
+                        <Submit label="Fight" />
                         {Side::BOTH.map(|side| view! { <button type="submit" class="quiet" name=field::ADVISE.name() value=key(side, "") formaction=format!("{}#advice", frame().path)>{format!("Advise the {}", NAMES[side.index()].to_lowercase())}</button> })}
                     </p>
                 </form>

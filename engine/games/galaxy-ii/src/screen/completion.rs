@@ -2,7 +2,11 @@
 
 use galaxy_engine::kit::{lookup::Vocabulary, name::unaccented};
 
-use crate::{data::{Government, Improvement, Resource, Technology, Unique}, language::verbs, view::View};
+use crate::{
+    data::{Government, Improvement, Resource, Technology, Unique},
+    language::verbs,
+    view::View,
+};
 
 const MOST: usize = 6;
 const LONGEST_NAME_WORDS: usize = 6;

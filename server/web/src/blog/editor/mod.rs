@@ -4,12 +4,32 @@ mod form;
 mod live;
 mod page;
 
-use galaxy_model::{blog::{Occasion, PostKind, PostState, TipState}, confirmations::Done, forms::{Action, FormState, field}, ids::UserId, limits::{DAY, MAX_NEW_POSTS_A_DAY, MAX_STANDFIRST_CHARS}, notices::{Item, Kind}, routes::to};
-use galaxy_site::{blog::{publishing, revisions::record}, error::CheckOnForm, fields, markup::{article, embed::Embed, markdown}, notices::notify};
+use galaxy_model::{
+    blog::{Occasion, PostKind, PostState, TipState},
+    confirmations::Done,
+    forms::{Action, FormState, field},
+    ids::UserId,
+    limits::{DAY, MAX_NEW_POSTS_A_DAY, MAX_STANDFIRST_CHARS},
+    notices::{Item, Kind},
+    routes::to,
+};
+use galaxy_site::{
+    blog::{publishing, revisions::record},
+    error::CheckOnForm,
+    fields,
+    markup::{article, embed::Embed, markdown},
+    notices::notify,
+};
 use galaxy_store::{Db, accounts::User, campaigns::Campaign, people::Role, posts::Post, tokens};
 
-use crate::{context::{CampaignContext, permissions::can}, http::{Reply, WebError}};
-use super::{images, newsroom::{can_edit, can_withdraw, editor_path, spokesperson}};
+use super::{
+    images,
+    newsroom::{can_edit, can_withdraw, editor_path, spokesperson},
+};
+use crate::{
+    context::{CampaignContext, permissions::can},
+    http::{Reply, WebError},
+};
 
 pub use self::page::show;
 
