@@ -130,7 +130,8 @@ impl<'a> Verifier<'a> {
             None => match step.audit(&mut *self.game, &mut dice) {
                 Ok(None) => {
                     return Err(Fault::Unsupported(format!(
-                        "the shuffle of step {expected} cannot be confirmed: it was altered, or the rules for what goes into it have changed"
+                        "the shuffle of step {expected} cannot be confirmed: it was altered, or the rules for what \
+                         goes into it have changed"
                     )));
                 }
                 audited => audited.map(Option::unwrap_or_default),
@@ -172,7 +173,8 @@ fn piles(game: &dyn State) -> Vec<Vec<Value>> {
 }
 
 impl Step {
-    /// For a step of an older revision, whose rules are gone. Returns how many shuffles it made, if they come out the same.
+    /// For a step of an older revision, whose rules are gone. Returns how many shuffles it made, if they come out the
+    /// same.
     fn audit(&self, game: &mut (dyn State + 'static), dice: &mut Dice) -> Result<Option<u64>, String> {
         // An event holds a shuffle's outcome and not what went in, so that much is dealt again.
         let can_shuffle = game.public_view().is_some() || game.status().seats.is_empty();

@@ -3,7 +3,12 @@ use leptos::prelude::*;
 
 /// `book` is the address of the rulebook.
 pub fn rule_link(book: &str, id: &str) -> AnyView {
-    view! { <a class="rule-link" href=format!("{book}#{id}")>{id.to_owned()}</a> }.into_any()
+    view! {
+        <a class="rule-link" href=format!("{book}#{id}")>
+            {id.to_owned()}
+        </a>
+    }
+    .into_any()
 }
 
 /// Plain text in which every rule id is a link.

@@ -84,7 +84,8 @@ impl Done {
             Self::Drafted => "The draft is yours to edit. Nobody else sees it until you publish it.",
             Self::Edition => "The edition is published, and will never change. A host can now move a campaign to it.",
             Self::Decoded => {
-                "The draft is made. Its file was not Unicode: if the letters below look wrong, save it as UTF-8 and send it again."
+                "The draft is made. Its file was not Unicode: if the letters below look wrong, save it as UTF-8 and \
+                 send it again."
             }
             Self::Allowed => "Its author can publish it again.",
             Self::Resumed => "Mail, pushes and webhooks go out again.",

@@ -52,6 +52,12 @@ impl ImportSummary {
     }
 
     pub fn repairs(&self) -> Option<String> {
-        (self.repaired > 0).then(|| format!("Repaired from this file, where nobody has edited them: {} of the posts and comments that were imported before.", self.repaired))
+        (self.repaired > 0).then(|| {
+            format!(
+                "Repaired from this file, where nobody has edited them: {} of the posts and comments that were \
+                 imported before.",
+                self.repaired
+            )
+        })
     }
 }

@@ -24,7 +24,15 @@ use crate::{
 
 pub(crate) fn slim(title: impl Into<String>, lede: impl Into<String>, content: impl IntoHtml) -> Page {
     let title = title.into();
-    Page::new(title.clone(), view! { <div class="slim"><PageHead title lede />{content.into_html()}</div> })
+    Page::new(
+        title.clone(),
+        view! {
+            <div class="slim">
+                <PageHead title lede />
+                {content.into_html()}
+            </div>
+        },
+    )
 }
 
 fn password_hint() -> String {
@@ -33,7 +41,11 @@ fn password_hint() -> String {
 
 pub(crate) fn account_fields(form: &FormState) -> Html {
     view! {
-        {form.field(field::NAME, "Account name").hint("Other players see it. It need not be your empire’s.").required().input("text", "username")}
+        {form
+            .field(field::NAME, "Account name")
+            .hint("Other players see it. It need not be your empire’s.")
+            .required()
+            .input("text", "username")}
         {form.field(field::PASSWORD, "Password").hint(password_hint()).required().input("password", "new-password")}
     }
     .into_html()
@@ -46,7 +58,12 @@ fn new_account_form(form: &FormState, action: String, button: &'static str) -> H
         {account_fields(form)}
         <Submit label=button />
     };
-    view! { <PostForm action class="panel">{content}</PostForm> }.into_html()
+    view! {
+        <PostForm action class="panel">
+            {content}
+        </PostForm>
+    }
+    .into_html()
 }
 
 pub fn sign_in(form: &FormState) -> Page {
@@ -62,8 +79,17 @@ pub fn sign_in(form: &FormState) -> Page {
         "Sign in",
         "",
         (
-            view! { <PostForm action=to::SIGN_IN.href() class="panel">{fields}</PostForm> }.into_html(),
-            view! { <p><a href=to::FORGOT.href()>"Forgot your password?"</a></p> },
+            view! {
+                <PostForm action=to::SIGN_IN.href() class="panel">
+                    {fields}
+                </PostForm>
+            }
+            .into_html(),
+            view! {
+                <p>
+                    <a href=to::FORGOT.href()>"Forgot your password?"</a>
+                </p>
+            },
             register,
         ),
     )

@@ -33,12 +33,22 @@ pub fn forgot(form: &FormState) -> Page {
     } else {
         "This site sends no mail."
     };
-    let by_owner = view! { <p>"Without mail, ask the site’s owner for a reset link. So that nobody can peek, it is announced in your campaigns, and takes three days."</p> };
+    let by_owner = view! {
+        <p>
+            "Without mail, ask the site’s owner for a reset link. So that nobody can peek, it is announced in your campaigns, and takes three days."
+        </p>
+    };
     slim(
         "Forgot your password?",
         lede,
         (
-            frame().has_mail.then(|| view! { <PostForm action=to::FORGOT.href() class="panel">{by_mail}</PostForm> }),
+            frame().has_mail.then(|| {
+                view! {
+                    <PostForm action=to::FORGOT.href() class="panel">
+                        {by_mail}
+                    </PostForm>
+                }
+            }),
             by_owner,
         ),
     )
@@ -53,7 +63,12 @@ pub fn new_password(name: &str, form: &FormState) -> Page {
     slim(
         "Choose a new password",
         format!("For the account {name}. This link works once."),
-        view! { <PostForm action=frame().path.clone() class="panel">{fields}</PostForm> }.into_html(),
+        view! {
+            <PostForm action=frame().path.clone() class="panel">
+                {fields}
+            </PostForm>
+        }
+        .into_html(),
     )
 }
 
@@ -92,12 +107,32 @@ pub struct OwnersDesk {
 pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
     let pending = desk.resets.into_iter().map(|reset| {
         let link = desk.link.clone().filter(|(user, _)| *user == reset.id).map(|(_, link)| {
-            view! { <Copyable label="The reset link" value=link /><p class="muted">"Pass it to them alone. It works once, for three days, and its use is announced."</p> }
+            view! {
+                <Copyable label="The reset link" value=link />
+                <p class="muted">"Pass it to them alone. It works once, for three days, and its use is announced."</p>
+            }
         });
         view! {
             <li>
-                <span><strong>{reset.user.clone()}</strong>": you can see the link "{reset.when()}"."</span>
-                <span class="actions">{reset.is_due.then(|| reset.button(to::OWNER.href(), Action::Show, if link.is_some() { "Show a new link" } else { "Show the link" }, ""))}{reset.button(to::OWNER.href(), Action::Cancel, "Call it off", "quiet")}</span>
+                <span>
+                    <strong>{reset.user.clone()}</strong>
+                    ": you can see the link "
+                    {reset.when()}
+                    "."
+                </span>
+                <span class="actions">
+                    {reset
+                        .is_due
+                        .then(|| {
+                            reset
+                                .button(
+                                    to::OWNER.href(),
+                                    Action::Show,
+                                    if link.is_some() { "Show a new link" } else { "Show the link" },
+                                    "",
+                                )
+                        })}{reset.button(to::OWNER.href(), Action::Cancel, "Call it off", "quiet")}
+                </span>
                 {link}
             </li>
         }
@@ -106,13 +141,20 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
         view! {
             <section class="panel alarm">
                 <h2>"Nothing is being sent"</h2>
-                <p>"This site was restored from a backup. If it is only a copy, leave it so. If it is now the real site, turn sending on, or players will miss their warnings."</p>
-                <ButtonForm action=to::OWNER.href() label="Send mail, pushes and webhooks" fields=[Action::Resume.pair()] />
+                <p>
+                    "This site was restored from a backup. If it is only a copy, leave it so. If it is now the real site, turn sending on, or players will miss their warnings."
+                </p>
+                <ButtonForm
+                    action=to::OWNER.href()
+                    label="Send mail, pushes and webhooks"
+                    fields=[Action::Resume.pair()]
+                />
             </section>
         }
     });
     let about = format!(
-        "A reset link opens an account’s secrets. So it is announced in that account’s campaigns, and is shown only after {} days, or once its user agrees.",
+        "A reset link opens an account’s secrets. So it is announced in that account’s campaigns, and is shown only \
+         after {} days, or once its user agrees.",
         desk.notice_days
     );
     let propose = view! {
@@ -123,8 +165,15 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
     };
     let backups = match desk.backups.as_deref() {
         None => "Automatic backups are off.".into_html(),
-        Some([]) => "No automatic backup has been made yet. The first comes ten minutes after the server starts; if it fails, the log says why.".into_html(),
-        Some(all @ [.., last]) => view! { "The latest was made "{time::moment(*last)}{format!(". This server holds {}: copy them to another machine too.", count(all.len(), "automatic backup"))} }.into_html(),
+        Some([]) => "No automatic backup has been made yet. The first comes ten minutes after the server starts; if \
+                     it fails, the log says why."
+            .into_html(),
+        Some(all @ [.., last]) => view! {
+            "The latest was made "
+            {time::moment(*last)}
+            {format!(". This server holds {}: copy them to another machine too.", count(all.len(), "automatic backup"))}
+        }
+        .into_html(),
     };
     let body = view! {
         <div class="narrow">
@@ -132,9 +181,26 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
             {form.summary()}
             {held}
             {troubles(desk.failures, ().into_html())}
-            <section class="panel"><h2>"Forgotten passwords"</h2><p>{about}</p><ul class="rows">{pending.collect_view()}</ul><PostForm action=to::OWNER.href()>{propose}</PostForm></section>
-            <section class="panel"><h2>"Backups"</h2><p>{backups}</p></section>
-            <section class="panel"><h2>"Mail"</h2><p>{if frame().has_mail { "The site sends mail." } else { "The site sends no mail. To turn it on, start the server with --smtp and --mail-from." }}</p></section>
+            <section class="panel">
+                <h2>"Forgotten passwords"</h2>
+                <p>{about}</p>
+                <ul class="rows">{pending.collect_view()}</ul>
+                <PostForm action=to::OWNER.href()>{propose}</PostForm>
+            </section>
+            <section class="panel">
+                <h2>"Backups"</h2>
+                <p>{backups}</p>
+            </section>
+            <section class="panel">
+                <h2>"Mail"</h2>
+                <p>
+                    {if frame().has_mail {
+                        "The site sends mail."
+                    } else {
+                        "The site sends no mail. To turn it on, start the server with --smtp and --mail-from."
+                    }}
+                </p>
+            </section>
         </div>
     };
     Page::new("Owner’s desk", body)
@@ -147,14 +213,27 @@ pub fn own_reset(own: Option<PendingReset>, form: &FormState) -> Page {
         view! {
             <section class="panel">
                 <h2>"Your password"</h2>
-                <p>"The site’s owner has asked for a link that sets a new password for you. It will be shown to them "{reset.when()}". If you did not ask for it, refuse."</p>
-                <div class="actions">{reset.button(PATH, Action::Refuse, "Refuse", "")}{(!reset.is_due).then(|| reset.button(PATH, Action::Consent, "Agree, without the wait", "quiet"))}</div>
+                <p>
+                    "The site’s owner has asked for a link that sets a new password for you. It will be shown to them "
+                    {reset.when()}". If you did not ask for it, refuse."
+                </p>
+                <div class="actions">
+                    {reset.button(PATH, Action::Refuse, "Refuse", "")}
+                    {(!reset.is_due).then(|| reset.button(PATH, Action::Consent, "Agree, without the wait", "quiet"))}
+                </div>
             </section>
         }
     });
 
     Page::new(
         "Password resets",
-        view! { <div class="narrow"><PageHead title="Password resets" />{form.summary()}{nothing}{own}</div> },
+        view! {
+            <div class="narrow">
+                <PageHead title="Password resets" />
+                {form.summary()}
+                {nothing}
+                {own}
+            </div>
+        },
     )
 }

@@ -32,10 +32,17 @@ fn row(token: Token) -> Html {
     view! {
         <li>
             <span>
-                <strong>{token.name}</strong>{format!(" can {scopes}, in {}.", token.campaign.as_deref().unwrap_or("every campaign"))}<br />
+                <strong>{token.name}</strong>
+                {format!(" can {scopes}, in {}.", token.campaign.as_deref().unwrap_or("every campaign"))}
+                <br />
                 <small class="muted">{used}{token.expires_at.map(|at| (" Ends ", time::date_of(at), "."))}</small>
             </span>
-            <ButtonForm action=to::ACCOUNT_TOKENS.href() label="Revoke" class="quiet" fields=[Action::Revoke.pair(), (field::TOKEN, token.key)] />
+            <ButtonForm
+                action=to::ACCOUNT_TOKENS.href()
+                label="Revoke"
+                class="quiet"
+                fields=[Action::Revoke.pair(), (field::TOKEN, token.key)]
+            />
         </li>
     }
     .into_html()
@@ -55,27 +62,57 @@ pub fn tokens(
                 <h2>"Your new token"</h2>
                 <p>"Copy it now. It is not shown again."</p>
                 <Copyable label="Your new token" value=token />
-                <p>"To play from a terminal, put it in "<code>"GALAXY_TOKEN"</code>" and run "<code>{format!("galaxy turn --site {}", frame().origin)}</code>"."</p>
+                <p>
+                    "To play from a terminal, put it in "<code>"GALAXY_TOKEN"</code>" and run "
+                    <code>{format!("galaxy turn --site {}", frame().origin)}</code>"."
+                </p>
             </section>
         }
     });
     let form = &if form.values.is_empty() { FormState::with([(field::DAYS, LIFETIMES[0].0)]) } else { form.clone() };
     let new = view! {
         <h2>"Make a token"</h2>
-        <p>"A token lets a program, such as "<code>"galaxy turn"</code>", read what you can. The API is described in "<a href="/api/v1/openapi.json">"OpenAPI"</a>"."</p>
+        <p>
+            "A token lets a program, such as "<code>"galaxy turn"</code>", read what you can. The API is described in "
+            <a href="/api/v1/openapi.json">"OpenAPI"</a>"."
+        </p>
         {form.field(field::NAME, "Name").hint("What it is for, such as “laptop”.").required().input("text", "off")}
-        <fieldset><legend>"It can also"</legend>{Scope::ALL.map(|scope| view! { <div>{form.field(FieldName::listed(scope.key()), scope.label()).checkbox()}</div> })}</fieldset>
+        <fieldset>
+            <legend>"It can also"</legend>
+            {Scope::ALL
+                .map(|scope| {
+                    view! { <div>{form.field(FieldName::listed(scope.key()), scope.label()).checkbox()}</div> }
+                })}
+        </fieldset>
         <div class="field-grid">
-            {form.field(field::CAMPAIGN, "In").select([(String::new(), "Every campaign".to_owned())].into_iter().chain(campaigns))}
+            {form
+                .field(field::CAMPAIGN, "In")
+                .select([(String::new(), "Every campaign".to_owned())].into_iter().chain(campaigns))}
             {form.field(field::DAYS, "For").select(LIFETIMES)}
         </div>
         {current_password(has_password, form)}
         <Submit label="Make token" />
     };
-    let list = (!tokens.is_empty()).then(|| view! { <section class="panel"><h2>"Your tokens"</h2><ul class="rows">{tokens.into_iter().map(row).collect_view()}</ul></section> });
+    let list = (!tokens.is_empty()).then(|| {
+        view! {
+            <section class="panel">
+                <h2>"Your tokens"</h2>
+                <ul class="rows">{tokens.into_iter().map(row).collect_view()}</ul>
+            </section>
+        }
+    });
     account_page(
         "API tokens",
         form,
-        (fresh, list, view! { <PostForm action=to::ACCOUNT_TOKENS.href() class="panel">{new}</PostForm> }.into_html()),
+        (
+            fresh,
+            list,
+            view! {
+                <PostForm action=to::ACCOUNT_TOKENS.href() class="panel">
+                    {new}
+                </PostForm>
+            }
+            .into_html(),
+        ),
     )
 }

@@ -60,12 +60,22 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
         (to::SETTINGS_END, "Ending"),
     ];
     let tab = |(path, label): (Route<InCampaign>, &'static str)| {
-        view! { <a href=here(path) aria-current=(label == title).then_some("page")>{label}</a> }
+        view! {
+            <a href=here(path) aria-current=(label == title).then_some("page")>
+                {label}
+            </a>
+        }
     };
     let body = view! {
         <div class="narrow">
             <PageHead title="Host’s desk" />
-            <nav class="tabs wrapping" aria-label="Host’s desk">{tabs.into_iter().filter(|(_, label)| *label != "Cards" || supports(|game| !game.cards.hosts.is_empty())).map(tab).collect_view()}</nav>
+            <nav class="tabs wrapping" aria-label="Host’s desk">
+                {tabs
+                    .into_iter()
+                    .filter(|(_, label)| *label != "Cards" || supports(|game| !game.cards.hosts.is_empty()))
+                    .map(tab)
+                    .collect_view()}
+            </nav>
             {form.summary()}
             {content.into_html()}
         </div>
@@ -81,8 +91,26 @@ fn act(action: Action, label: impl Into<String>, class: &'static str, id: Option
 fn lobby(desk: &Desk) -> Html {
     let missing = desk.min_empires.saturating_sub(desk.empires.len());
     let joined = desk.empires.iter().map(|empire| {
-        let remove = view! { <Guarded label="Remove" warning=worded("Its player loses its names and history, and their place.", "They lose their place, and what they wrote for the roster.")>{act(Action::Remove, format!("Remove {}", empire.name), "danger", Some(empire.id))}</Guarded> };
-        view! { <li><span><strong>{empire.name.clone()}</strong>{format!(", played by {}", empire.player)}</span>{remove}</li> }
+        let remove = view! {
+            <Guarded
+                label="Remove"
+                warning=worded(
+                    "Its player loses its names and history, and their place.",
+                    "They lose their place, and what they wrote for the roster.",
+                )
+            >
+                {act(Action::Remove, format!("Remove {}", empire.name), "danger", Some(empire.id))}
+            </Guarded>
+        };
+        view! {
+            <li>
+                <span>
+                    <strong>{empire.name.clone()}</strong>
+                    {format!(", played by {}", empire.player)}
+                </span>
+                {remove}
+            </li>
+        }
     });
     let can_join = frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join);
     let start = match (&desk.standing, missing) {
@@ -93,7 +121,14 @@ fn lobby(desk: &Desk) -> Html {
                 desk.gaps_in_cards.join(", ")
             );
             let consent = FormState::default().field(field::PRACTICE_CARDS, label).required().checkbox();
-            view! { <PostForm action=here(to::SETTINGS)><Hidden name=field::DO value=Action::Start.key() />{consent}<Submit label="Start the game" /></PostForm> }.into_html()
+            view! {
+                <PostForm action=here(to::SETTINGS)>
+                    <Hidden name=field::DO value=Action::Start.key() />
+                    {consent}
+                    <Submit label="Start the game" />
+                </PostForm>
+            }
+            .into_html()
         }
         (Standing::Lobby, 0) => act(Action::Start, "Start the game", "", None),
         _ => ().into_html(),
@@ -113,12 +148,42 @@ fn lobby(desk: &Desk) -> Html {
         <ul class="rows">{joined.collect_view()}</ul>
         <p>{advice}</p>
         <div class="actions">
-            {start}
-            <a class="button quiet" href=here(to::SETTINGS_PEOPLE)>"Invite players"</a>
-            {can_join.then(|| view! { <a class="button quiet" href=here(to::JOIN)>{worded("Found your own empire", "Take a seat yourself")}</a> })}
-            {supports(|game| !game.cards.hosts.is_empty()).then(|| view! { <a class="button quiet" href=here(to::SETTINGS_CARDS)>"Choose the cards"</a> })}
-            {crate::frame::game().is_some_and(|game| game.rules.bots().is_some()).then(|| view! { <a class="button quiet" href=here(to::SETTINGS_SEATS)>"Seat a bot"</a> })}
-            {(desk.standing == Standing::Lobby && supports(|game| game.moving_in)).then(|| view! { <a class="button quiet" href=here(to::SETTINGS_POSITIONS)>"Bring in a game in progress"</a> })}
+            {start} <a class="button quiet" href=here(to::SETTINGS_PEOPLE)>
+                "Invite players"
+            </a>
+            {can_join
+                .then(|| {
+                    view! {
+                        <a class="button quiet" href=here(to::JOIN)>
+                            {worded("Found your own empire", "Take a seat yourself")}
+                        </a>
+                    }
+                })}
+            {supports(|game| !game.cards.hosts.is_empty())
+                .then(|| {
+                    view! {
+                        <a class="button quiet" href=here(to::SETTINGS_CARDS)>
+                            "Choose the cards"
+                        </a>
+                    }
+                })}
+            {crate::frame::game()
+                .is_some_and(|game| game.rules.bots().is_some())
+                .then(|| {
+                    view! {
+                        <a class="button quiet" href=here(to::SETTINGS_SEATS)>
+                            "Seat a bot"
+                        </a>
+                    }
+                })}
+            {(desk.standing == Standing::Lobby && supports(|game| game.moving_in))
+                .then(|| {
+                    view! {
+                        <a class="button quiet" href=here(to::SETTINGS_POSITIONS)>
+                            "Bring in a game in progress"
+                        </a>
+                    }
+                })}
         </div>
     }
     .into_html()
@@ -141,7 +206,11 @@ fn pausing(is_ordered: bool, is_paused: bool) -> Html {
             "Pause the game",
         ),
     };
-    view! { <p>{text}</p>{act(action, label, "quiet", None)} }.into_html()
+    view! {
+        <p>{text}</p>
+        {act(action, label, "quiet", None)}
+    }
+    .into_html()
 }
 
 fn request(applicant: Applicant) -> Html {
@@ -153,7 +222,12 @@ fn request(applicant: Applicant) -> Html {
             <h2>{applicant.name}</h2>
             {facts(applicant.facts)}
             {prose(applicant.lore)}
-            <div class="actions">{approve}<Guarded label="Decline" warning="Their request is deleted, with its history. They can ask again.">{decline}</Guarded></div>
+            <div class="actions">
+                {approve}
+                <Guarded label="Decline" warning="Their request is deleted, with its history. They can ask again.">
+                    {decline}
+                </Guarded>
+            </div>
         </article>
     }
     .into_html()
@@ -162,21 +236,43 @@ fn request(applicant: Applicant) -> Html {
 fn discipline(desk: &Desk, form: &FormState) -> Html {
     let empires = || desk.empires.iter().map(|empire| (empire.id.to_string(), empire.name.clone())).collect();
     let handicap = view! {
-        <p>"A fine takes what the empire has, up to the amount. You are not told how much that was. Everyone is told of the handicap."</p>
+        <p>
+            "A fine takes what the empire has, up to the amount. You are not told how much that was. Everyone is told of the handicap."
+        </p>
         <Hidden name=field::KEY value=form.get(field::KEY) />
         {form.field(field::HANDICAPPED, "Empire to handicap").choose(empires())}
         <div class="field-grid">{form.ruleset_fields(&desk.handicap_fields, &here(to::RULES))}</div>
         <Submit label="Give the handicap" />
     };
     let expulsion = view! {
-        <p>{worded("Its planets and forces leave the game for good. This cannot be undone.", "The referee then gives that seat’s safe defaults, and it cannot win. This cannot be undone.")}</p>
+        <p>
+            {worded(
+                "Its planets and forces leave the game for good. This cannot be undone.",
+                "The referee then gives that seat’s safe defaults, and it cannot win. This cannot be undone.",
+            )}
+        </p>
         {form.field(field::EXPELLED, format!("{} to expel", capitalized(nouns().side))).choose(empires())}
         {form.field(field::SURE, "I understand that this is final").checkbox()}
-        <p><button type="submit" class="danger">{format!("Expel this {}", nouns().side)}</button></p>
+        <p>
+            <button type="submit" class="danger">
+                {format!("Expel this {}", nouns().side)}
+            </button>
+        </p>
     };
     view! {
-        {(!desk.handicap_fields.is_empty()).then(|| view! { <details class="panel" open=form.has(field::HANDICAPPED)><summary>"Handicap an empire"</summary><PostForm action=here(to::SETTINGS_HANDICAP)>{handicap}</PostForm></details> })}
-        <details class="panel" open=form.has(field::EXPELLED)><summary>{format!("Expel {}", nouns().a_side)}</summary><PostForm action=here(to::SETTINGS_EXPEL)>{expulsion}</PostForm></details>
+        {(!desk.handicap_fields.is_empty())
+            .then(|| {
+                view! {
+                    <details class="panel" open=form.has(field::HANDICAPPED)>
+                        <summary>"Handicap an empire"</summary>
+                        <PostForm action=here(to::SETTINGS_HANDICAP)>{handicap}</PostForm>
+                    </details>
+                }
+            })}
+        <details class="panel" open=form.has(field::EXPELLED)>
+            <summary>{format!("Expel {}", nouns().a_side)}</summary>
+            <PostForm action=here(to::SETTINGS_EXPEL)>{expulsion}</PostForm>
+        </details>
     }
     .into_html()
 }
@@ -190,6 +286,14 @@ pub fn desk(mut desk: Desk, form: &FormState) -> Page {
         }
         Standing::Finished { .. } | Standing::Practice { .. } => (None, None),
     };
-    let content = view! { {requests}<section class="panel"><h2>{desk.standing.label()}</h2><p>{desk.standing.sentence()}</p>{controls}</section>{powers} };
+    let content = view! {
+        {requests}
+        <section class="panel">
+            <h2>{desk.standing.label()}</h2>
+            <p>{desk.standing.sentence()}</p>
+            {controls}
+        </section>
+        {powers}
+    };
     desk_page("Game", form, content)
 }

@@ -49,14 +49,25 @@ fn card(card: CampaignCard) -> Html {
     view! {
         <article class="panel campaign-card">
             <p class="kicker">{format!("{} · {}{privacy}", card.standing.label(), players)}</p>
-            <h2><a href=href.clone()>{card.title}</a></h2>
+            <h2>
+                <a href=href.clone()>{card.title}</a>
+            </h2>
             {game.map(|game| view! { <p class="byline">{format!("A game of {game}")}</p> })}
             <p>{card.tagline}</p>
             <div class="emblems">{emblems}</div>
             {alert_list(&card.alerts)}
             <div class="actions">
-                {card.has_empire.then(|| view! { <a class="button" href=format!("{href}/turn")>{to_play}</a> })}
-                <a class="button quiet" href=href.clone()>"Read the news"</a>
+                {card
+                    .has_empire
+                    .then(|| {
+                        view! {
+                            <a class="button" href=format!("{href}/turn")>
+                                {to_play}
+                            </a>
+                        }
+                    })} <a class="button quiet" href=href.clone()>
+                    "Read the news"
+                </a>
             </div>
         </article>
     }
@@ -66,31 +77,50 @@ fn card(card: CampaignCard) -> Html {
 pub fn home(home: Home) -> Page {
     let create = home.is_owner.then(|| ("Create a campaign", to::NEW_CAMPAIGN.href().to_owned()));
     let campaigns = match (home.campaigns.is_empty(), home.has_owner) {
-        (true, false) => view! { <Empty text="This site is new. Open the one-time link that the server printed on its console to become its owner." /> }.into_html(),
+        (true, false) => view! {
+            <Empty text="This site is new. Open the one-time link that the server printed on its console to become its owner." />
+        }.into_html(),
         (true, true) if home.is_owner => {
             view! { <Empty text="There is no campaign yet. Create one, then invite your friends." next=create /> }.into_html()
         }
         (true, true) => view! { <Empty text="There is no public campaign here. If you were sent an invitation, open its link." /> }.into_html(),
         (false, _) => view! {
             <div class="cards">{home.campaigns.into_iter().map(card).collect_view()}</div>
-            {create.map(|(label, href)| view! { <p><a class="button quiet" href=href>{label}</a></p> })}
+            {create
+                .map(|(label, href)| {
+                    view! {
+                        <p>
+                            <a class="button quiet" href=href>
+                                {label}
+                            </a>
+                        </p>
+                    }
+                })}
         }
         .into_html(),
     };
-    let books = home
-        .catalog
-        .games()
-        .iter()
-        .map(|game| view! { <a href=to::RULESET.with(&game.id).href()>{game.title.clone()}</a>", " });
+    let books = home.catalog.games().iter().map(|game| {
+        view! {
+            <a href=to::RULESET.with(&game.id).href()>{game.title.clone()}</a>
+            ", "
+        }
+    });
     let body = view! {
         <header class="hero">
             <p class="network">"Galactic News Network"</p>
             <h1>"Slow wars among friends"</h1>
             <p class="lede">"One turn a day, a referee that keeps every secret, and a newspaper to tell the story."</p>
-            <p><a class="button" href=to::PRACTICE.href()>"Practise against bots"</a></p>
+            <p>
+                <a class="button" href=to::PRACTICE.href()>
+                    "Practise against bots"
+                </a>
+            </p>
         </header>
         {campaigns}
-        <p class="muted">"Read the rules of "{books.collect_view()}"or browse "<a href=to::RULESETS.href()>"all rulebooks"</a>". You can also try the "<a href=to::OPEN_SIMULATOR.href()>"battle simulator"</a>"."</p>
+        <p class="muted">
+            "Read the rules of "{books.collect_view()}"or browse "<a href=to::RULESETS.href()>"all rulebooks"</a>
+            ". You can also try the "<a href=to::OPEN_SIMULATOR.href()>"battle simulator"</a>"."
+        </p>
     };
     Page::new("Galaxy", body)
 }

@@ -45,14 +45,36 @@ pub fn join(stage: JoinStage, fields: &[Field], form: &FormState) -> Page {
     let content = view! {
         {form.summary()}
         {(stage != JoinStage::Playing).then(|| form.ruleset_fields(fields, &here(to::RULES)))}
-        {form.field(field::LORE, worded("History", "About you")).hint("Optional, and you can rewrite it at any time. Markdown works: **bold**, *italic*.").textarea(9)}
+        {form
+            .field(field::LORE, worded("History", "About you"))
+            .hint("Optional, and you can rewrite it at any time. Markdown works: **bold**, *italic*.")
+            .textarea(9)}
         <Submit label=button />
     };
     let leave = matches!(stage, JoinStage::Asked | JoinStage::InLobby).then(|| {
-        view! { <Guarded label="Withdraw" warning=worded("This removes your empire and its history.", "This gives up your place.")><ButtonForm action=here(to::LEAVE) label=worded("Withdraw my empire", "Give up my place") class="danger" /></Guarded> }
+        view! {
+            <Guarded
+                label="Withdraw"
+                warning=worded("This removes your empire and its history.", "This gives up your place.")
+            >
+                <ButtonForm
+                    action=here(to::LEAVE)
+                    label=worded("Withdraw my empire", "Give up my place")
+                    class="danger"
+                />
+            </Guarded>
+        }
     });
     Page::new(
         title,
-        view! { <div class="slim"><PageHead title lede /><PostForm action=here(to::JOIN) class="panel">{content}</PostForm>{leave}</div> },
+        view! {
+            <div class="slim">
+                <PageHead title lede />
+                <PostForm action=here(to::JOIN) class="panel">
+                    {content}
+                </PostForm>
+                {leave}
+            </div>
+        },
     )
 }

@@ -70,11 +70,21 @@ impl Standing {
                 format!("{} are gathering. The host will start the game.", capitalized(nouns().sides)).into_html()
             }
             Self::Unrefereed => "The game is played elsewhere. Its news, rules and rulings are here.".into_html(),
-            Self::Starting { at } => view! { "The first day begins "{time::moment(*at)}"." }.into_html(),
+            Self::Starting { at } => view! {
+                "The first day begins "
+                {time::moment(*at)}
+                "."
+            }
+            .into_html(),
             Self::Running { is_paused: false, .. } if has_table() => "The game goes on a move at a time.".into_html(),
             Self::Running { today, ends_at, is_paused } => {
                 let state = if *is_paused { " is a paused day. It ends" } else { "’s turn closes" };
-                view! { {format!("{}{state} ", today.strftime("%A"))}{time::moment(*ends_at)}"." }.into_html()
+                view! {
+                    {format!("{}{state} ", today.strftime("%A"))}
+                    {time::moment(*ends_at)}
+                    "."
+                }
+                .into_html()
             }
             Self::Practice { today } => format!("It is {}, until you end the day.", day_name(*today)).into_html(),
             Self::Finished { winners } if winners.is_empty() => "The game ended in a draw.".into_html(),

@@ -39,10 +39,21 @@ const DUTIES: [(&str, &str); 3] = [("host", "Host"), ("moderator", "Moderator"),
 
 fn invitation(invitation: Invitation) -> Html {
     let note = if invitation.note.is_empty() { "Invitation".to_owned() } else { invitation.note };
-    let revoke = view! { <ButtonForm action=here(to::SETTINGS_PEOPLE) label="Revoke" class="link" fields=[Action::Revoke.pair(), (field::TOKEN, invitation.token)] /> };
+    let revoke = view! {
+        <ButtonForm
+            action=here(to::SETTINGS_PEOPLE)
+            label="Revoke"
+            class="link"
+            fields=[Action::Revoke.pair(), (field::TOKEN, invitation.token)]
+        />
+    };
     view! {
         <li class="invitation">
-            <span><strong>{note.clone()}</strong>{format!(", as {}, until ", invitation.role)}{time::date_of(invitation.expires_at)}</span>
+            <span>
+                <strong>{note.clone()}</strong>
+                {format!(", as {}, until ", invitation.role)}
+                {time::date_of(invitation.expires_at)}
+            </span>
             {revoke}
             <input type="text" readonly value=invitation.url aria-label=format!("Link for {note}") data-copy="yes" />
         </li>
@@ -52,20 +63,51 @@ fn invitation(invitation: Invitation) -> Html {
 
 fn member(member: Member) -> Html {
     let duty = |(role, label): (&'static str, &'static str)| {
-        view! { <label class="check"><input type="checkbox" name=role value="yes" checked=member.roles.contains(&role) />{label}</label> }
+        view! {
+            <label class="check">
+                <input type="checkbox" name=role value="yes" checked=member.roles.contains(&role) />
+                {label}
+            </label>
+        }
     };
     let roles = view! {
         <Hidden name=field::DO value=Action::Roles.key() />
         <Hidden name=field::MEMBER value=member.id.to_string() />
         {DUTIES.map(duty)}
-        <button type="submit" class="quiet" aria-label=format!("Save roles of {}", member.name)>"Save"</button>
+        <button type="submit" class="quiet" aria-label=format!("Save roles of {}", member.name)>
+            "Save"
+        </button>
     };
     let remove = member.is_removable.then(|| {
-        let form = view! { <ButtonForm action=here(to::SETTINGS_PEOPLE) label=format!("Remove {}", member.name) class="danger" fields=[Action::Remove.pair(), (field::MEMBER, member.id.to_string())] /> };
-        view! { <Guarded label="Remove" warning="They lose every role here, and need a new invitation to come back.">{form}</Guarded> }.into_html()
+        let form = view! {
+            <ButtonForm
+                action=here(to::SETTINGS_PEOPLE)
+                label=format!("Remove {}", member.name)
+                class="danger"
+                fields=[Action::Remove.pair(), (field::MEMBER, member.id.to_string())]
+            />
+        };
+        view! {
+            <Guarded label="Remove" warning="They lose every role here, and need a new invitation to come back.">
+                {form}
+            </Guarded>
+        }
+        .into_html()
     });
     let empire = member.empire.map(|empire| format!(", of {empire}"));
-    view! { <li><span><strong>{member.name}</strong>{empire}</span>{remove}<PostForm action=here(to::SETTINGS_PEOPLE) class="actions">{roles}</PostForm></li> }.into_html()
+    view! {
+        <li>
+            <span>
+                <strong>{member.name}</strong>
+                {empire}
+            </span>
+            {remove}
+            <PostForm action=here(to::SETTINGS_PEOPLE) class="actions">
+                {roles}
+            </PostForm>
+        </li>
+    }
+    .into_html()
 }
 
 pub fn people(invitations: Vec<Invitation>, members: Vec<Member>, form: &FormState) -> Page {
@@ -87,7 +129,9 @@ pub fn people(invitations: Vec<Invitation>, members: Vec<Member>, form: &FormSta
         </section>
         <section class="panel">
             <h2>"Members"</h2>
-            <p>"The reporter writes the news, and the moderator answers questions. One person can hold several roles, and play too: no role sees a player’s secrets."</p>
+            <p>
+                "The reporter writes the news, and the moderator answers questions. One person can hold several roles, and play too: no role sees a player’s secrets."
+            </p>
             <ul class="rows">{members.into_iter().map(member).collect_view()}</ul>
         </section>
     };

@@ -33,8 +33,26 @@ impl Ballot {
         };
         let buttons = self.mine.map(|mine| {
             let said = mine.map(|is_for| view! { <p>{format!("You voted {}. You can change that.", if is_for { "for" } else { "against" })}</p> });
-            view! { <PostForm action=frame().path.clone()>{said}<Hidden name=field::POLL value=self.key /><div class="actions"><ActionButton action=Action::For label="Vote for" class="quiet" /><ActionButton action=Action::Against label="Vote against" class="quiet" /></div></PostForm> }.into_html()
+            view! {
+                <PostForm action=frame()
+                    .path
+                    .clone()>
+                    {said}<Hidden name=field::POLL value=self.key /><div class="actions">
+                        <ActionButton action=Action::For label="Vote for" class="quiet" />
+                        <ActionButton action=Action::Against label="Vote against" class="quiet" />
+                    </div>
+                </PostForm>
+            }.into_html()
         });
-        view! { <p><strong>{format!("{} for and {} against, of {}. ", self.ayes, self.noes, self.voters)}</strong>{rule}{time::moment(self.closes_at)}"."</p>{buttons} }.into_html()
+        view! {
+            <p>
+                <strong>{format!("{} for and {} against, of {}. ", self.ayes, self.noes, self.voters)}</strong>
+                {rule}
+                {time::moment(self.closes_at)}
+                "."
+            </p>
+            {buttons}
+        }
+        .into_html()
     }
 }

@@ -30,12 +30,21 @@ pub fn positions(empires: Vec<String>, members: Vec<(String, String)>, form: &Fo
     };
     let fields = view! {
         <h2>"Bring in a game in progress"</h2>
-        <p>"Give each empire’s position as JSON, in the form that “galaxy play” reads. Invite the players first. These empires replace any in the lobby, and everyone is told that you have seen their positions."</p>
-        <details><summary>"An example"</summary><pre tabindex="0">{EXAMPLE}</pre></details>
+        <p>
+            "Give each empire’s position as JSON, in the form that “galaxy play” reads. Invite the players first. These empires replace any in the lobby, and everyone is told that you have seen their positions."
+        </p>
+        <details>
+            <summary>"An example"</summary>
+            <pre tabindex="0">{EXAMPLE}</pre>
+        </details>
         {form.field(field::FILE, "A file").file(".json,.txt", largest)}
         {form.field(field::BODY, "Or paste it here").textarea(10)}
         {empires.iter().enumerate().map(player).collect_view()}
-        <div class="actions"><ActionButton action=Action::Check label="Check the positions" class="quiet" />{(!empires.is_empty()).then(|| view! { <ActionButton action=Action::Start label="Start the game from here" /> })}</div>
+        <div class="actions">
+            <ActionButton action=Action::Check label="Check the positions" class="quiet" />
+            {(!empires.is_empty())
+                .then(|| view! { <ActionButton action=Action::Start label="Start the game from here" /> })}
+        </div>
     };
     desk_page("Game", form, view! { <UploadForm action=here(to::SETTINGS_POSITIONS)>{fields}</UploadForm> }.into_html())
 }

@@ -25,20 +25,40 @@ use crate::{
 /// `present` is the slug of the visitor's practice game.
 pub fn start(game: &Game, present: Option<String>, form: &FormState) -> Page {
     let account = frame().user.is_none().then(|| {
-        view! { <p>"An account keeps your game for you. Have one? "<a href=to::SIGN_IN.query("next", "/practice").href()>"Sign in"</a>"."</p>{account_fields(form)} }
+        view! {
+            <p>
+                "An account keeps your game for you. Have one? "
+                <a href=to::SIGN_IN.query("next", "/practice").href()>"Sign in"</a>"."
+            </p>
+            {account_fields(form)}
+        }
     });
     let fields = view! {
         {form.summary()}
         {form.field(field::EMPIRE, format!("Your {}’s name", game.nouns.side)).required().input("text", "off")}
         {account}
         {present.is_some().then(|| view! { <p class="muted">"A new game deletes the one that you have."</p> })}
-        <Submit label={if present.is_some() { "Start afresh" } else { "Start the game" }} />
+        <Submit label=if present.is_some() { "Start afresh" } else { "Start the game" } />
     };
-    let go_on = present
-        .map(|slug| view! { <p><a class="button" href=to::TURN.of(&slug).href()>"Go on with your game"</a></p> });
+    let go_on = present.map(|slug| {
+        view! {
+            <p>
+                <a class="button" href=to::TURN.of(&slug).href()>
+                    "Go on with your game"
+                </a>
+            </p>
+        }
+    });
     let bots = game.rivals_on_offer();
-    let rival =
-        |bot: &BotCharacter| view! { <li><strong>{capitalized(&bot.key)}</strong>". "{bot.description.clone()}</li> };
+    let rival = |bot: &BotCharacter| {
+        view! {
+            <li>
+                <strong>{capitalized(&bot.key)}</strong>
+                ". "
+                {bot.description.clone()}
+            </li>
+        }
+    };
     let rivals = bots.iter().map(rival).collect_view();
     let lede = &format!(
         "A private game of {} against {} bots. You end each day yourself, and the first three turns come with hints.",
@@ -50,8 +70,16 @@ pub fn start(game: &Game, present: Option<String>, form: &FormState) -> Page {
         lede,
         (
             go_on,
-            view! { <PostForm action=to::PRACTICE.href() class="panel">{fields}</PostForm> }.into_html(),
-            view! { <h2>"Your rivals"</h2><ul>{rivals}</ul> },
+            view! {
+                <PostForm action=to::PRACTICE.href() class="panel">
+                    {fields}
+                </PostForm>
+            }
+            .into_html(),
+            view! {
+                <h2>"Your rivals"</h2>
+                <ul>{rivals}</ul>
+            },
         ),
     )
 }
@@ -66,7 +94,12 @@ pub(crate) fn panel(
     let label = if hints.is_some() && !has_ended_turn { "End the day without finishing" } else { "End day" };
     let (action, class) = (here(to::TURN_END_DAY), if has_ended_turn { "" } else { "quiet" });
     let end_day = match orders {
-        Some(form) => view! { <button form=form formaction=action class=class>{label}</button> }.into_html(),
+        Some(form) => view! {
+            <button form=form formaction=action class=class>
+                {label}
+            </button>
+        }
+        .into_html(),
         None => view! { <ButtonForm action label class fields=[(field::DAY, today.to_string())] /> }.into_html(),
     };
     let (title, steps) = match hints {
@@ -80,5 +113,12 @@ pub(crate) fn panel(
             view! { <ol>{steps.into_iter().map(|step| view! { <li>{step}</li> }).collect_view()}</ol> }.into_html()
         }
     };
-    view! { <section class="panel practice" id="practice"><h2>{title}</h2>{steps}{end_day}</section> }.into_html()
+    view! {
+        <section class="panel practice" id="practice">
+            <h2>{title}</h2>
+            {steps}
+            {end_day}
+        </section>
+    }
+    .into_html()
 }

@@ -32,18 +32,37 @@ fn empire(empire: &EmpireDay) -> Html {
     };
     view! {
         <section class=format!("panel banded {}", colour(empire.seat.index()))>
-            <header class="with-emblem"><Emblem seat=empire.seat.index() name={&empire.name} /><h2>{empire.name.clone()}</h2></header>
+            <header class="with-emblem">
+                <Emblem seat=empire.seat.index() name=&empire.name />
+                <h2>{empire.name.clone()}</h2>
+            </header>
             {orders}
-            {(!empire.notices.is_empty()).then(|| view! { <details><summary>"What came of them"</summary>{notice_list(&empire.notices)}</details> })}
-            <details><summary>{worded("Its position at the day’s end", "Their cards at the day’s end")}</summary>{position}</details>
+            {(!empire.notices.is_empty())
+                .then(|| {
+                    view! {
+                        <details>
+                            <summary>"What came of them"</summary>
+                            {notice_list(&empire.notices)}
+                        </details>
+                    }
+                })}
+            <details>
+                <summary>{worded("Its position at the day’s end", "Their cards at the day’s end")}</summary>
+                {position}
+            </details>
         </section>
     }
     .into_html()
 }
 
 fn replay(record: &OpenRecord) -> Html {
-    let link =
-        |day: &Date, rel, label| view! { <a class="button quiet" rel=rel href=format!("?day={day}#day")>{label}</a> };
+    let link = |day: &Date, rel, label| {
+        view! {
+            <a class="button quiet" rel=rel href=format!("?day={day}#day")>
+                {label}
+            </a>
+        }
+    };
     let chosen = FormState::with([(field::DAY, record.day.to_string())]);
     let days =
         record.days.iter().zip(1..).map(|(day, number)| (day.to_string(), format!("{number}: {}", day_name(*day))));
@@ -52,7 +71,10 @@ fn replay(record: &OpenRecord) -> Html {
         <div class="actions replay">
             {record.days.iter().rfind(|day| **day < record.day).map(|day| link(day, "prev", "← Day before"))}
             {record.days.iter().find(|day| **day > record.day).map(|day| link(day, "next", "Next day →"))}
-            <form method="get" action=here(to::RECORD.anchor("day"))>{chosen.field(field::DAY, "Go to day").select(days)}<Submit label="Go" /></form>
+            <form method="get" action=here(to::RECORD.anchor("day"))>
+                {chosen.field(field::DAY, "Go to day").select(days)}
+                <Submit label="Go" />
+            </form>
         </div>
         {notice_list(&record.wire)}
         <div class="cards wide">{record.empires.iter().map(empire).collect_view()}</div>
@@ -63,17 +85,33 @@ fn replay(record: &OpenRecord) -> Html {
 /// `open` is given once the game is over.
 pub fn record(commitment: String, open: Option<OpenRecord>) -> Page {
     let proof = match &open {
-        None => view! { <p>"When the game ends, the seed and every order open here, and anyone can check each roll. Messages and notes never do. Copy the commitment now, to compare it then."</p> }.into_html(),
+        None => view! {
+            <p>
+                "When the game ends, the seed and every order open here, and anyone can check each roll. Messages and notes never do. Copy the commitment now, to compare it then."
+            </p>
+        }.into_html(),
         Some(open) => view! {
             <p>"The game is over, so here is the seed: "<code>{open.seed.clone()}</code></p>
-            <p>"To check every roll and event, download the record and run "<code>"galaxy verify record.json"</code>"."</p>
-            <p><a class="button" href=here(to::RECORD_JSON) download="record.json">"Download the record"</a></p>
+            <p>
+                "To check every roll and event, download the record and run "<code>"galaxy verify record.json"</code>"."
+            </p>
+            <p>
+                <a class="button" href=here(to::RECORD_JSON) download="record.json">
+                    "Download the record"
+                </a>
+            </p>
         }
         .into_html(),
     };
     let body = view! {
-        <PageHead title="Dice and record" lede="Every roll follows from a seed that was fixed before play, mixed with the players’ own words." />
-        <section class="panel"><p>"The commitment, which is the seed’s SHA-256 hash: "<code>{commitment}</code></p>{proof}</section>
+        <PageHead
+            title="Dice and record"
+            lede="Every roll follows from a seed that was fixed before play, mixed with the players’ own words."
+        />
+        <section class="panel">
+            <p>"The commitment, which is the seed’s SHA-256 hash: "<code>{commitment}</code></p>
+            {proof}
+        </section>
         {open.as_ref().map(replay)}
     };
     Page::new("Dice and record", body)

@@ -36,7 +36,14 @@ pub struct Roster {
 }
 
 pub(crate) fn facts(facts: impl IntoIterator<Item = (&'static str, String)>) -> Html {
-    let pairs = facts.into_iter().map(|(label, value)| view! { <div><dt>{label}</dt><dd>{value}</dd></div> });
+    let pairs = facts.into_iter().map(|(label, value)| {
+        view! {
+            <div>
+                <dt>{label}</dt>
+                <dd>{value}</dd>
+            </div>
+        }
+    });
     view! { <dl class="facts">{pairs.collect_view()}</dl> }.into_html()
 }
 
@@ -54,16 +61,31 @@ pub(crate) fn declarations(declarations: Vec<(Stance, String)>) -> Html {
 }
 
 pub(crate) fn player_line(empire: &RosterEmpire) -> Html {
-    view! { <p class="muted">{format!("Played by {}", empire.player)}{empire.is_out.then(|| view! { " "<span class="tag loss">"Out"</span> })}</p> }.into_html()
+    view! {
+        <p class="muted">
+            {format!("Played by {}", empire.player)}
+            {empire
+                .is_out
+                .then(|| {
+                    view! {
+                        " "
+                        <span class="tag loss">"Out"</span>
+                    }
+                })}
+        </p>
+    }
+    .into_html()
 }
 
 fn empire(empire: RosterEmpire) -> Html {
     view! {
         <article class=format!("panel banded {}", colour(empire.seat)) id=format!("empire-{}", empire.seat + 1)>
             <header class="with-emblem">
-                <Emblem seat=empire.seat name={&empire.name} />
+                <Emblem seat=empire.seat name=&empire.name />
                 <div>
-                    <h2><a href=empire_href(empire.seat)>{empire.name.clone()}</a></h2>
+                    <h2>
+                        <a href=empire_href(empire.seat)>{empire.name.clone()}</a>
+                    </h2>
                     {player_line(&empire)}
                 </div>
             </header>
@@ -72,7 +94,15 @@ fn empire(empire: RosterEmpire) -> Html {
             {lore(empire.lore)}
             <p class="actions">
                 <a href=empire_href(empire.seat)>{worded("Its reports and stories", "Reports and stories")}</a>
-                {empire.is_mine.then(|| view! { <a class="button quiet" href=here(to::JOIN)>{worded("Edit your empire", "Edit your profile")}</a> })}
+                {empire
+                    .is_mine
+                    .then(|| {
+                        view! {
+                            <a class="button quiet" href=here(to::JOIN)>
+                                {worded("Edit your empire", "Edit your profile")}
+                            </a>
+                        }
+                    })}
             </p>
         </article>
     }
@@ -82,7 +112,13 @@ fn empire(empire: RosterEmpire) -> Html {
 pub fn roster(roster: Roster) -> Page {
     let can_join = frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join);
     let empires = match roster.empires.is_empty() {
-        true => view! { <Empty text=worded("No empire has joined yet.", "Nobody has joined yet.") next=can_join.then(|| ("Be the first", here(to::JOIN))) /> }.into_html(),
+        true => view! {
+            <Empty
+                text=worded("No empire has joined yet.", "Nobody has joined yet.")
+                next=can_join.then(|| ("Be the first", here(to::JOIN)))
+            />
+        }
+        .into_html(),
         false => {
             view! { <div class="cards wide">{roster.empires.into_iter().map(empire).collect_view()}</div> }.into_html()
         }
@@ -98,12 +134,18 @@ pub fn roster(roster: Roster) -> Page {
             <section class="colophon">
                 <h2>"Who runs this campaign"</h2>
                 {facts(staff)}
-                <p>"None of them can see a player’s secrets, or change the dice. "<a href=here(to::RECORD)>"How to check the dice"</a></p>
+                <p>
+                    "None of them can see a player’s secrets, or change the dice. "
+                    <a href=here(to::RECORD)>"How to check the dice"</a>
+                </p>
             </section>
         }
     });
     let body = view! {
-        <PageHead title=format!("The {}", nouns().sides) lede=worded("Who is out there, in their own words.", "Who is at the table, in their own words.") />
+        <PageHead
+            title=format!("The {}", nouns().sides)
+            lede=worded("Who is out there, in their own words.", "Who is at the table, in their own words.")
+        />
         {empires}
         {colophon}
     };

@@ -58,8 +58,11 @@ pub struct OwnSeat {
     pub members: Choices,
 }
 
-const WHAT_GOES: &str = "The new player sees all that the seat does: its secrets, its log, its messages and its disputes. Private notes stay with their writer, and any draft is cleared.";
-const WHAT_A_BOT_DOES: &str = "The bot answers attacks, and finishes each turn as the day ends. It starts no war, makes no trade and casts no vote. Nobody learns a secret, and the player’s next order sends it away.";
+const WHAT_GOES: &str = "The new player sees all that the seat does: its secrets, its log, its messages and its \
+                         disputes. Private notes stay with their writer, and any draft is cleared.";
+const WHAT_A_BOT_DOES: &str = "The bot answers attacks, and finishes each turn as the day ends. It starts no war, \
+                               makes no trade and casts no vote. Nobody learns a secret, and the player’s next order \
+                               sends it away.";
 const NOBODY_FREE: &str = "Every member already plays. The host can invite someone as a reader first.";
 
 fn act(action: Action, label: impl Into<String>, class: &'static str, field: (FieldName, String)) -> Html {
@@ -77,7 +80,10 @@ fn proposal(pending: &Pending, tools: Html) -> Html {
     view! {
         <section class="panel">
             <h2>{format!("A handover of {}", pending.empire)}</h2>
-            <p>{format!("It goes to {heir}")}{until}{when}{time::moment(pending.due_at)}". Until then its player can refuse."</p>
+            <p>
+                {format!("It goes to {heir}")}{until}{when}{time::moment(pending.due_at)}
+                ". Until then its player can refuse."
+            </p>
             <div class="actions">{tools}</div>
         </section>
     }
@@ -100,18 +106,42 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
             .choose(seats.empires.clone())
     };
     let panel = |action: Action, title: &'static str, fields: Html| {
-        view! { <details class="panel" open=form.action() == action><summary>{title}</summary><PostForm action=frame().path.clone()>{fields}</PostForm></details> }
+        view! {
+            <details class="panel" open=form.action() == action>
+                <summary>{title}</summary>
+                <PostForm action=frame().path.clone()>{fields}</PostForm>
+            </details>
+        }
     };
     let handover = view! {
-        <p>"Both players are asked, and everyone is told. If the new one accepts and the old one does not answer, it goes ahead in three days. "{WHAT_GOES}</p>
+        <p>
+            "Both players are asked, and everyone is told. If the new one accepts and the old one does not answer, it goes ahead in three days. "
+            {WHAT_GOES}
+        </p>
         {empire("handed")}
-        {form.field(field::TO, "New player").hint(if seats.members.is_empty() { NOBODY_FREE } else { "Never someone who plays, or has played, a rival." }).choose(seats.members.clone())}
-        {form.field(field::LAST_DAY, "Last day, for a stand-in").hint("Leave it empty to hand the seat over for good.").input("date", "off")}
+        {form
+            .field(field::TO, "New player")
+            .hint(
+                if seats.members.is_empty() { NOBODY_FREE } else { "Never someone who plays, or has played, a rival." },
+            )
+            .choose(seats.members.clone())}
+        {form
+            .field(field::LAST_DAY, "Last day, for a stand-in")
+            .hint("Leave it empty to hand the seat over for good.")
+            .input("date", "off")}
         <ActionButton action=Action::Propose label="Propose the handover" />
     };
     let correction = view! {
         {empire("corrected")}
-        {form.field(field::WRONG, "Misspelt name").hint(worded("A publicly known planet, army or fleet. Leave it empty for the empire’s own name.", "Leave it empty for the player’s name at the table.")).input("text", "off")}
+        {form
+            .field(field::WRONG, "Misspelt name")
+            .hint(
+                worded(
+                    "A publicly known planet, army or fleet. Leave it empty for the empire’s own name.",
+                    "Leave it empty for the player’s name at the table.",
+                ),
+            )
+            .input("text", "off")}
         {form.field(field::RIGHT, "Right name").required().input("text", "off")}
         <ActionButton action=Action::Correct label="Correct the name" />
     };
@@ -120,28 +150,53 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
     let natures: Vec<String> =
         characters.iter().map(|bot| format!("{}: {}", capitalized(&bot.key), bot.description)).collect();
     let new_bot = view! {
-        <p>"A bot gets a new empire, with “(bot)” in its name. It sees only what a player would, plays as each day begins, and answers at once."</p>
+        <p>
+            "A bot gets a new empire, with “(bot)” in its name. It sees only what a player would, plays as each day begins, and answers at once."
+        </p>
         {form.field(field::CHARACTER, "Bot").hint(natures.join(" ")).select(bots)}
         <ActionButton action=Action::SeatBot label="Seat the bot" />
     };
     let minding = view! {
         <p>"For an empire that is two or more turns behind. It is announced. "{WHAT_A_BOT_DOES}</p>
-        {form.field(field::MINDED, worded("Empire", "Seat")).named(field::EMPIRE).or_value(form.get(field::EMPIRE)).choose(seats.unminded.clone())}
+        {form
+            .field(field::MINDED, worded("Empire", "Seat"))
+            .named(field::EMPIRE)
+            .or_value(form.get(field::EMPIRE))
+            .choose(seats.unminded.clone())}
         <ActionButton action=Action::Mind label="Call the bot" />
     };
     let fallen = |(id, name): &(String, String)| {
         let button =
             act(Action::Afresh, format!("Let the player of {name} start afresh"), "", (field::EMPIRE, id.clone()));
-        view! { <li><strong>{name.clone()}</strong><Guarded label="Start afresh" warning="Its player can then join with a new empire, and no longer reads the old one’s log.">{button}</Guarded></li> }
+        view! {
+            <li>
+                <strong>{name.clone()}</strong>
+                <Guarded
+                    label="Start afresh"
+                    warning="Its player can then join with a new empire, and no longer reads the old one’s log."
+                >
+                    {button}
+                </Guarded>
+            </li>
+        }
     };
     let content = view! {
         {seats.pending.iter().map(pending).collect_view()}
         {attendance(&seats.attendance, remind)}
         {panel(Action::Propose, "Hand a seat to someone else", handover.into_html())}
         {(!characters.is_empty()).then(|| panel(Action::SeatBot, "Seat a bot", new_bot.into_html()))}
-        {(!seats.unminded.is_empty()).then(|| panel(Action::Mind, "Have a bot mind an absent player’s empire", minding.into_html()))}
+        {(!seats.unminded.is_empty())
+            .then(|| panel(Action::Mind, "Have a bot mind an absent player’s empire", minding.into_html()))}
         {(!seats.attendance.is_empty()).then(|| panel(Action::Correct, "Correct a name", correction.into_html()))}
-        {(!seats.fallen.is_empty()).then(|| view! { <section class="panel"><h2>"Out of the game"</h2><ul class="rows">{seats.fallen.iter().map(fallen).collect_view()}</ul></section> })}
+        {(!seats.fallen.is_empty())
+            .then(|| {
+                view! {
+                    <section class="panel">
+                        <h2>"Out of the game"</h2>
+                        <ul class="rows">{seats.fallen.iter().map(fallen).collect_view()}</ul>
+                    </section>
+                }
+            })}
     };
     desk_page("Seats", form, content)
 }
@@ -151,16 +206,31 @@ fn own(seat: OwnSeat, form: &FormState) -> Html {
         let to = || (field::TO, pending.to.0.to_string());
         proposal(
             pending,
-            view! { {act(Action::Refuse, "Keep my seat", "", to())}<Guarded label="Agree" warning=WHAT_GOES>{act(Action::Consent, "Hand it over", "danger", to())}</Guarded> }
-                .into_html(),
+            view! {
+                {act(Action::Refuse, "Keep my seat", "", to())}
+                <Guarded label="Agree" warning=WHAT_GOES>
+                    {act(Action::Consent, "Hand it over", "danger", to())}
+                </Guarded>
+            }
+            .into_html(),
         )
     });
     let absence = match seat.stand_in {
-        Some((name, until)) => view! { <h2>"A stand-in is playing"</h2><p>{format!("{name} plays it until ")}{time::moment(until)}"."</p><ActionButton action=Action::Return label="End the absence now" /> }.into_html(),
+        Some((name, until)) => view! {
+            <h2>"A stand-in is playing"</h2>
+            <p>{format!("{name} plays it until ")}{time::moment(until)}"."</p>
+            <ActionButton action=Action::Return label="End the absence now" />
+        }.into_html(),
         None => view! {
             <h2>"Going away?"</h2>
-            <p>"A stand-in plays from when they accept until your last day away, and cannot resign for you. You can come back early. "{WHAT_GOES}</p>
-            {form.field(field::TO, "Stand-in").hint(if seat.members.is_empty() { NOBODY_FREE } else { "They can never play against you afterwards." }).choose(seat.members)}
+            <p>
+                "A stand-in plays from when they accept until your last day away, and cannot resign for you. You can come back early. "
+                {WHAT_GOES}
+            </p>
+            {form
+                .field(field::TO, "Stand-in")
+                .hint(if seat.members.is_empty() { NOBODY_FREE } else { "They can never play against you afterwards." })
+                .choose(seat.members)}
             {form.field(field::LAST_DAY, "Your last day away").required().input("date", "off")}
             <ActionButton action=Action::Away label="Ask them to stand in" />
         }
@@ -168,13 +238,33 @@ fn own(seat: OwnSeat, form: &FormState) -> Html {
     };
     let bot = seat.is_minded.map(|is_minded| {
         let (title, button) = if is_minded {
-            ("A bot is minding your empire", view! { <ActionButton action=Action::Unmind label="Take it back" /> }.into_html())
+            (
+                "A bot is minding your empire",
+                view! { <ActionButton action=Action::Unmind label="Take it back" /> }.into_html(),
+            )
         } else {
-            ("Or leave it to a bot", view! { <ActionButton action=Action::Mind label="Let a bot mind it" class="quiet" /> }.into_html())
+            (
+                "Or leave it to a bot",
+                view! { <ActionButton action=Action::Mind label="Let a bot mind it" class="quiet" /> }.into_html(),
+            )
         };
-        view! { <PostForm action=frame().path.clone() class="panel"><h2>{title}</h2><p>{WHAT_A_BOT_DOES}</p>{button}</PostForm> }.into_html()
+        view! {
+            <PostForm action=frame().path.clone() class="panel">
+                <h2>{title}</h2>
+                <p>{WHAT_A_BOT_DOES}</p>
+                {button}
+            </PostForm>
+        }
+        .into_html()
     });
-    view! { {pending}<PostForm action=frame().path.clone() class="panel">{absence}</PostForm>{bot} }.into_html()
+    view! {
+        {pending}
+        <PostForm action=frame().path.clone() class="panel">
+            {absence}
+        </PostForm>
+        {bot}
+    }
+    .into_html()
 }
 
 /// `offers` are the handovers to the visitor.
@@ -185,8 +275,13 @@ pub fn own_seat(seat: Option<OwnSeat>, offers: Vec<Pending>, form: &FormState) -
         proposal(
             offer,
             (
-                (!offer.is_accepted)
-                    .then(|| view! { <Guarded label="Accept" warning>{act(Action::Accept, "Take the seat", "", empire())}</Guarded> }),
+                (!offer.is_accepted).then(|| {
+                    view! {
+                        <Guarded label="Accept" warning>
+                            {act(Action::Accept, "Take the seat", "", empire())}
+                        </Guarded>
+                    }
+                }),
                 act(Action::Decline, "Decline", "quiet", empire()),
             )
                 .into_html(),
@@ -197,6 +292,13 @@ pub fn own_seat(seat: Option<OwnSeat>, offers: Vec<Pending>, form: &FormState) -
         (None, Some(offer)) => format!("You have accepted {}, and will be told when it is yours.", offer.empire),
         (None, None) => worded("You play no empire now.", "You hold no seat now.").to_owned(),
     };
-    let body = view! { <div class="narrow"><PageHead title="Your seat" lede />{form.summary()}{offers.iter().map(offer).collect_view()}{seat.map(|seat| own(seat, form))}</div> };
+    let body = view! {
+        <div class="narrow">
+            <PageHead title="Your seat" lede />
+            {form.summary()}
+            {offers.iter().map(offer).collect_view()}
+            {seat.map(|seat| own(seat, form))}
+        </div>
+    };
     Page::new("Your seat", body)
 }

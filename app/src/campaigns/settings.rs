@@ -37,7 +37,17 @@ pub fn calendar(form: &FormState, has_started: bool, holidays: Vec<(i64, String)
         <Submit label="Save the calendar" />
     };
     let holiday = |(id, text): (i64, String)| {
-        view! { <li><span>{text}</span><ButtonForm action=action.clone() label="Cancel" class="link" fields=[Action::Cancel.pair(), (field::HOLIDAY, id.to_string())] /></li> }
+        view! {
+            <li>
+                <span>{text}</span>
+                <ButtonForm
+                    action=action.clone()
+                    label="Cancel"
+                    class="link"
+                    fields=[Action::Cancel.pair(), (field::HOLIDAY, id.to_string())]
+                />
+            </li>
+        }
     };
     let add = view! {
         <Hidden name=field::DO value=Action::Holiday.key() />
@@ -49,10 +59,14 @@ pub fn calendar(form: &FormState, has_started: bool, holidays: Vec<(i64, String)
         <Submit label="Add the holiday" />
     };
     let content = view! {
-        <PostForm action=action.clone() class="panel">{week}</PostForm>
+        <PostForm action=action.clone() class="panel">
+            {week}
+        </PostForm>
         <section class="panel">
             <h2>"Holidays"</h2>
-            <p>"The game pauses and resumes by itself. A report that falls in a pause comes at the end of the first day after it."</p>
+            <p>
+                "The game pauses and resumes by itself. A report that falls in a pause comes at the end of the first day after it."
+            </p>
             <ul class="rows">{holidays.into_iter().map(holiday).collect_view()}</ul>
             <PostForm action=action.clone()>{add}</PostForm>
         </section>
@@ -77,17 +91,31 @@ pub fn house_rules(
         form,
         (
             crate::rules::edition_change::chooser(edition, editions),
-            (!fields.is_empty())
-                .then(|| view! { <PostForm action=here(to::SETTINGS_RULES) class="panel">{content}</PostForm> }),
+            (!fields.is_empty()).then(|| {
+                view! {
+                    <PostForm action=here(to::SETTINGS_RULES) class="panel">
+                        {content}
+                    </PostForm>
+                }
+            }),
         ),
     )
 }
 
 pub fn identity(form: &FormState) -> Page {
-    let content = view! { <h2>"Name and readers"</h2>{identity_fields(form)}<Submit label="Save" /> };
+    let content = view! {
+        <h2>"Name and readers"</h2>
+        {identity_fields(form)}
+        <Submit label="Save" />
+    };
     desk_page(
         "Campaign",
         form,
-        view! { <PostForm action=here(to::SETTINGS_CAMPAIGN) class="panel">{content}</PostForm> }.into_html(),
+        view! {
+            <PostForm action=here(to::SETTINGS_CAMPAIGN) class="panel">
+                {content}
+            </PostForm>
+        }
+        .into_html(),
     )
 }

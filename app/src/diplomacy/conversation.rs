@@ -27,7 +27,11 @@ pub fn conversation(nav: &PlayerNav, others: &[Seat], messages: &[Message], pagi
         let name = nav.name_of(message.from);
         view! {
             <li class=colour(message.from.index()) class:mine=message.from == nav.seat>
-                <p class="byline"><Emblem seat=message.from.index() name /><strong>{name.to_owned()}</strong>{time::moment(message.at)}</p>
+                <p class="byline">
+                    <Emblem seat=message.from.index() name />
+                    <strong>{name.to_owned()}</strong>
+                    {time::moment(message.at)}
+                </p>
                 <p>{message.text.clone()}</p>
             </li>
         }
@@ -42,8 +46,12 @@ pub fn conversation(nav: &PlayerNav, others: &[Seat], messages: &[Message], pagi
         <div class="narrow">
             <h2>{format!("With {}", list(others.iter().map(|&seat| nav.name_of(seat)), "and"))}</h2>
             {form.summary()}
-            <PostForm action=frame().path.clone() class="panel">{reply}</PostForm>
-            <ol class="messages" id="messages" data-live=state aria-live="polite">{messages.iter().map(message).collect_view()}</ol>
+            <PostForm action=frame().path.clone() class="panel">
+                {reply}
+            </PostForm>
+            <ol class="messages" id="messages" data-live=state aria-live="polite">
+                {messages.iter().map(message).collect_view()}
+            </ol>
             <Pager paging />
         </div>
     };

@@ -53,18 +53,30 @@ pub struct Diplomacy {
 
 fn threads(nav: &PlayerNav, threads: &[Thread]) -> Html {
     let row = |thread: &Thread| {
-        let unread =
-            (thread.unread > 0).then(|| view! { " "<span class="tag loss">{format!("{} new", thread.unread)}</span> });
+        let unread = (thread.unread > 0).then(|| {
+            view! {
+                " "
+                <span class="tag loss">{format!("{} new", thread.unread)}</span>
+            }
+        });
         view! {
             <li>
-                <span><a href=thread.href.clone()>{list(thread.others.iter().map(|&seat| nav.name_of(seat)), "and")}</a>{unread}</span>
+                <span>
+                    <a href=thread.href.clone()>{list(thread.others.iter().map(|&seat| nav.name_of(seat)), "and")}</a>
+                    {unread}
+                </span>
                 <span class="byline">{time::moment(thread.at)}</span>
                 <span class="excerpt muted">{thread.latest.clone()}</span>
             </li>
         }
     };
     let state: String = threads.iter().map(|thread| format!("{} {} ", thread.at, thread.unread)).collect();
-    view! { <ul class="rows" id="threads" data-live=state>{threads.iter().map(row).collect_view()}</ul> }.into_html()
+    view! {
+        <ul class="rows" id="threads" data-live=state>
+            {threads.iter().map(row).collect_view()}
+        </ul>
+    }
+    .into_html()
 }
 
 fn new_message(nav: &PlayerNav, form: &FormState, is_first: bool) -> Html {
@@ -72,25 +84,45 @@ fn new_message(nav: &PlayerNav, form: &FormState, is_first: bool) -> Html {
         nav.rivals().map(|seat| form.field(format!("to-{}", seat.0), nav.name_of(seat)).checkbox()).collect_view();
     let fields = view! {
         <Hidden name=field::KEY value=form.get(field::KEY) />
-        <fieldset id="to"><legend>"To"</legend>{recipients}</fieldset>
-        {form.field(field::MESSAGE, "Message").hint("Only those whom you tick can ever read it.").required().textarea(3)}
+        <fieldset id="to">
+            <legend>"To"</legend>
+            {recipients}
+        </fieldset>
+        {form
+            .field(field::MESSAGE, "Message")
+            .hint("Only those whom you tick can ever read it.")
+            .required()
+            .textarea(3)}
         <Submit label="Send" />
     };
     let is_open = is_first || form.has(field::MESSAGE);
-    view! { <details class="panel" open=is_open><summary>"New message"</summary><PostForm action=here(to::TURN_MESSAGES)>{fields}</PostForm></details> }.into_html()
+    view! {
+        <details class="panel" open=is_open>
+            <summary>"New message"</summary>
+            <PostForm action=here(to::TURN_MESSAGES)>{fields}</PostForm>
+        </details>
+    }
+    .into_html()
 }
 
 fn declarations(nav: &PlayerNav, declarations: &[Declaration], form: &FormState) -> Html {
     let line = |each: &Declaration| {
         let (from, to) = (nav.name_of(each.from), nav.name_of(each.to));
-        view! { <li><span>{format!("{from} declares {}", each.stance.towards(to))}</span><span class="byline">{time::date_of(each.at)}</span></li> }
+        view! {
+            <li>
+                <span>{format!("{from} declares {}", each.stance.towards(to))}</span>
+                <span class="byline">{time::date_of(each.at)}</span>
+            </li>
+        }
     };
     let stances =
         Stance::ALL.map(|stance| (stance.key(), stance.key())).into_iter().chain([("none", "nothing: take it back")]);
     let fields = view! {
         <div class="field-grid">
             {form.field(field::STANCE, "Declare").select(stances)}
-            {form.field(field::TOWARDS, "Towards").select(nav.rivals().map(|seat| (seat.0.to_string(), nav.name_of(seat).to_owned())))}
+            {form
+                .field(field::TOWARDS, "Towards")
+                .select(nav.rivals().map(|seat| (seat.0.to_string(), nav.name_of(seat).to_owned())))}
         </div>
         <Submit label="Declare publicly" />
     };
@@ -98,31 +130,60 @@ fn declarations(nav: &PlayerNav, declarations: &[Declaration], form: &FormState)
         <section>
             <h2>"Declarations"</h2>
             <p class="muted">"They stand on the roster for all to see, and bind nobody."</p>
-            <ul class="rows" id="declarations" data-live=format!("{declarations:?}")>{declarations.iter().filter(|each| each.from == nav.seat || each.to == nav.seat).map(line).collect_view()}</ul>
-            <PostForm action=here(to::TURN_DECLARE) class="panel">{fields}</PostForm>
+            <ul class="rows" id="declarations" data-live=format!("{declarations:?}")>
+                {declarations
+                    .iter()
+                    .filter(|each| each.from == nav.seat || each.to == nav.seat)
+                    .map(line)
+                    .collect_view()}
+            </ul>
+            <PostForm action=here(to::TURN_DECLARE) class="panel">
+                {fields}
+            </PostForm>
         </section>
     }
     .into_html()
 }
 
 pub fn diplomacy(nav: &PlayerNav, page: &Diplomacy) -> Page {
-    let messages = view! { <section><h2>"Messages"</h2>{threads(nav, &page.threads)}{new_message(nav, &page.form, page.threads.is_empty())}</section> };
+    let messages = view! {
+        <section>
+            <h2>"Messages"</h2>
+            {threads(nav, &page.threads)}
+            {new_message(nav, &page.form, page.threads.is_empty())}
+        </section>
+    };
     let Some(dealings) = games::draw(|screens| screens.dealings(page)) else {
         return nav.page("Diplomacy", view! { <div class="narrow">{page.form.summary()}{messages}</div> });
     };
 
     let newest = page.trades.first().map(DatedNotice::key).unwrap_or_default();
-    let trades = (!page.trades.is_empty())
-        .then(|| view! { <section><h2>"News of your trades"</h2>{notice_list(&page.trades)}</section> });
+    let trades = (!page.trades.is_empty()).then(|| {
+        view! {
+            <section>
+                <h2>"News of your trades"</h2>
+                {notice_list(&page.trades)}
+            </section>
+        }
+    });
     let body = view! {
         {page.form.summary()}
-        {(!page.latest.is_empty()).then(|| view! { <div class="banner good" role="status">{notice_list(&page.latest)}</div> })}
+        {(!page.latest.is_empty())
+            .then(|| {
+                view! {
+                    <div class="banner good" role="status">
+                        {notice_list(&page.latest)}
+                    </div>
+                }
+            })}
         <div class="halves">
+            <div>{messages} {declarations(nav, &page.declarations, &page.form)}</div>
             <div>
-                {messages}
-                {declarations(nav, &page.declarations, &page.form)}
+                <div id="latest" data-live=newest>
+                    {trades}
+                </div>
+                {dealings}
             </div>
-            <div><div id="latest" data-live=newest>{trades}</div>{dealings}</div>
         </div>
     };
     nav.page("Diplomacy", body)

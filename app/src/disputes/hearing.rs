@@ -82,7 +82,11 @@ fn bullets(lines: &[String]) -> Html {
 fn item(item: &Item) -> Html {
     view! {
         <article class="deed" class:ruling=item.is_ruling>
-            <p class="byline"><strong>{item.heading.clone()}</strong>{item.at.map(|at| (" · ", time::moment(at)))}{cited(&item.rules)}</p>
+            <p class="byline">
+                <strong>{item.heading.clone()}</strong>
+                {item.at.map(|at| (" · ", time::moment(at)))}
+                {cited(&item.rules)}
+            </p>
             {item.text.clone().map(prose)}
             {bullets(&item.lines)}
             {(!item.notices.is_empty()).then(|| notice_list(&item.notices))}
@@ -96,10 +100,19 @@ fn ruling_fields(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
         view! {
             <div class="banner" role="status" tabindex="-1" autofocus>
                 <h2>"Preview: nothing has been done yet"</h2>
-                <p>{if sentences.is_empty() { "This ruling has no remedy." } else { "Everyone will be told this. A remedy takes what the party has, up to the amount, and you are not told how much that was." }}</p>
+                <p>
+                    {if sentences.is_empty() {
+                        "This ruling has no remedy."
+                    } else {
+                        "Everyone will be told this. A remedy takes what the party has, up to the amount, and you are not told how much that was."
+                    }}
+                </p>
                 {bullets(sentences)}
                 <Hidden name=field::PREVIEWED value=form.get(field::PREVIEWED) />
-                <ActionButton action=Action::Rule label={if page.powers.is_by_vote { "Put it to the vote" } else { "Give this ruling" }} />
+                <ActionButton
+                    action=Action::Rule
+                    label=if page.powers.is_by_vote { "Put it to the vote" } else { "Give this ruling" }
+                />
             </div>
         }
     });
@@ -107,19 +120,28 @@ fn ruling_fields(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
         let is_used = fields.iter().any(|field: &galaxy_engine::kit::fields::Field| {
             !["", "0"].contains(&form.get(FieldName::listed(field.key)))
         });
-        view! { <details class="spaced" open=is_used><summary>{*name}</summary><div class="field-grid dials">{form.ruleset_fields(fields, &here(to::RULES))}</div></details> }
+        view! {
+            <details class="spaced" open=is_used>
+                <summary>{*name}</summary>
+                <div class="field-grid dials">{form.ruleset_fields(fields, &here(to::RULES))}</div>
+            </details>
+        }
     };
     let verdicts = [("uphold", "Uphold it"), ("reverse", "Reverse it, and undo its remedies")];
     view! {
         {preview}
-        {(page.docket.state == State::Appealed).then(|| form.field(field::VERDICT, "The first ruling").select(verdicts))}
+        {(page.docket.state == State::Appealed)
+            .then(|| form.field(field::VERDICT, "The first ruling").select(verdicts))}
         {form.field(field::RULING, "The ruling").required().textarea(6)}
         {rule_choices(form, book, "Choose…")}
-        {form.field(field::PARTY, "Remedies fall on").select([(String::new(), "Nobody".to_owned())].into_iter().chain(page.docket.parties.clone()))}
+        {form
+            .field(field::PARTY, "Remedies fall on")
+            .select([(String::new(), "Nobody".to_owned())].into_iter().chain(page.docket.parties.clone()))}
         {page.powers.remedies.iter().map(group).collect_view()}
         {form.field(field::WARNS, "A warning").checkbox()}
         {form.field(field::EXPELS, "Expulsion, once the ruling is final").checkbox()}
-        {(!page.powers.remedies.is_empty()).then(|| form.field(field::PAUSE_DAYS, "Days to pause the whole game").number())}
+        {(!page.powers.remedies.is_empty())
+            .then(|| form.field(field::PAUSE_DAYS, "Days to pause the whole game").number())}
         <ActionButton action=Action::Preview label="Preview the ruling" class="quiet" />
     }
     .into_html()
@@ -129,11 +151,24 @@ fn forms(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
     let (powers, path) = (&page.powers, frame().path.clone());
     let panel = |is_offered: bool, actions: &[Action], title: &'static str, fields: Html| {
         let is_open = actions.contains(&form.action());
-        is_offered.then(|| view! { <details class="panel" open=is_open><summary>{title}</summary><PostForm action=path.clone()><Hidden name=field::KEY value=form.get(field::KEY) />{fields}</PostForm></details> })
+        is_offered.then(|| {
+            view! {
+                <details class="panel" open=is_open>
+                    <summary>{title}</summary>
+                    <PostForm action=path.clone()>
+                        <Hidden name=field::KEY value=form.get(field::KEY) />
+                        {fields}
+                    </PostForm>
+                </details>
+            }
+        })
     };
     let statement = |label, action, button| {
-        view! { {form.field(field::STATEMENT, label).required().textarea(5)}<ActionButton action label=button /> }
-            .into_html()
+        view! {
+            {form.field(field::STATEMENT, label).required().textarea(5)}
+            <ActionButton action label=button />
+        }
+        .into_html()
     };
     let exhibit = |notice: &DatedNotice| {
         (
@@ -150,7 +185,12 @@ fn forms(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
         .hint("The other parties, and whoever rules, will read it with its working.")
         .choose(powers.exhibits.iter().map(exhibit).collect());
     let unseal = view! {
-        <p>{format!("You will read one party’s {}, and what came of them. That is announced and logged, and its player is told.", page.scope.clone().unwrap_or_default())}</p>
+        <p>
+            {format!(
+                "You will read one party’s {}, and what came of them. That is announced and logged, and its player is told.",
+                page.scope.clone().unwrap_or_default(),
+            )}
+        </p>
         {form.field(field::OWNER, "Whose orders").choose(page.docket.parties.clone())}
         <ActionButton action=Action::Unseal label="Unseal them" class="danger" />
     };
@@ -185,14 +225,54 @@ fn forms(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
     let withdraw = view! { <ButtonForm action=path.clone() label="Withdraw it" class="danger" fields=[Action::Withdraw.pair()] /> };
     view! {
         {orphan}
-        {panel(powers.can_write, &[Action::State], "Add a statement", statement("Your statement", Action::State, "Add the statement"))}
-        {panel(!powers.exhibits.is_empty(), &[Action::Show], "Attach evidence", view! { {exhibits}<ActionButton action=Action::Show label="Attach it" /> }.into_html())}
+        {panel(
+            powers.can_write,
+            &[Action::State],
+            "Add a statement",
+            statement("Your statement", Action::State, "Add the statement"),
+        )}
+        {panel(
+            !powers.exhibits.is_empty(),
+            &[Action::Show],
+            "Attach evidence",
+            view! {
+                {exhibits}
+                <ActionButton action=Action::Show label="Attach it" />
+            }
+                .into_html(),
+        )}
         {panel(!powers.addable.is_empty(), &[Action::Add], "Add a party", adding.into_html())}
-        {panel(powers.can_unseal && page.scope.is_some(), &[Action::Unseal], "Unseal the disputed orders", unseal.into_html())}
-        {panel(powers.can_rule, &[Action::Preview, Action::Rule], if powers.is_by_vote { "Propose a ruling" } else { "Give a ruling" }, ruling_fields(page, book, form))}
-        {panel(powers.can_appeal, &[Action::Appeal], "Appeal", statement("Your grounds", Action::Appeal, "Send the appeal"))}
+        {panel(
+            powers.can_unseal && page.scope.is_some(),
+            &[Action::Unseal],
+            "Unseal the disputed orders",
+            unseal.into_html(),
+        )}
+        {panel(
+            powers.can_rule,
+            &[Action::Preview, Action::Rule],
+            if powers.is_by_vote { "Propose a ruling" } else { "Give a ruling" },
+            ruling_fields(page, book, form),
+        )}
+        {panel(
+            powers.can_appeal,
+            &[Action::Appeal],
+            "Appeal",
+            statement("Your grounds", Action::Appeal, "Send the appeal"),
+        )}
         {panel(powers.can_publish, &[Action::Publish], "Publish as a Rule Clarification", publish.into_html())}
-        {powers.can_withdraw.then(|| view! { <Guarded label="Withdraw" warning="What you brought is closed for good. Any ruling already given stands.">{withdraw}</Guarded> })}
+        {powers
+            .can_withdraw
+            .then(|| {
+                view! {
+                    <Guarded
+                        label="Withdraw"
+                        warning="What you brought is closed for good. Any ruling already given stands."
+                    >
+                        {withdraw}
+                    </Guarded>
+                }
+            })}
     }
     .into_html()
 }
@@ -208,7 +288,10 @@ pub fn hearing(mut page: Hearing, book: &Rulebook, form: &FormState) -> Page {
             {rules_tabs()}
             {form.summary()}
             {page.docket.facts()}
-            {page.post.clone().map(|(path, title)| view! { <p>"About the post "<a href=here(Link::stored(path))>{title}</a>"."</p> })}
+            {page
+                .post
+                .clone()
+                .map(|(path, title)| view! { <p>"About the post "<a href=here(Link::stored(path))>{title}</a>"."</p> })}
             {page.scope.as_ref().map(|scope| view! { <p>{format!("In dispute: the {scope}.")}</p> })}
             {page.items.iter().map(item).collect_view()}
             {page.final_at.map(|at| view! { <p>"A party can appeal, once, until "{time::moment(at)}"."</p> })}

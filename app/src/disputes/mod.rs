@@ -40,8 +40,19 @@ impl Docket {
         let parties = (!self.parties.is_empty())
             .then(|| format!(" · {}", list(self.parties.iter().map(|(_, name)| name), "and")));
         view! {
-            <p class="byline"><span class="tag" class:done=self.state.is_ruled()>{self.state.label()}</span>" "{time::date_of(self.opened_at)}{parties}{cited(&self.rules)}</p>
-            {self.clarification.clone().map(|(href, title)| view! { <p>"Rule Clarification: "<a href=href>{title}</a></p> })}
+            <p class="byline">
+                <span class="tag" class:done=self.state.is_ruled()>
+                    {self.state.label()}
+                </span>
+                " "
+                {time::date_of(self.opened_at)}
+                {parties}
+                {cited(&self.rules)}
+            </p>
+            {self
+                .clarification
+                .clone()
+                .map(|(href, title)| view! { <p>"Rule Clarification: "<a href=href>{title}</a></p> })}
         }
         .into_html()
     }
@@ -52,17 +63,42 @@ pub(crate) fn dispute_link(subject: &str, key: &str, label: &'static str) -> Htm
     let frame = frame();
     let can_dispute = frame.campaign.as_ref().is_some_and(|campaign| campaign.has_empire && !campaign.is_archived);
     can_dispute
-        .then(
-            || view! { <p class="rule-tools no-print"><a href=here(to::NEW_DISPUTE.query(subject, key))>{label}</a></p> },
-        )
+        .then(|| {
+            view! {
+                <p class="rule-tools no-print">
+                    <a href=here(to::NEW_DISPUTE.query(subject, key))>{label}</a>
+                </p>
+            }
+        })
         .into_html()
 }
 
 pub fn disputes(dockets: Vec<Docket>, paging: Paging) -> Page {
-    let item = |docket: Docket| view! { <article class="question"><h2><a href=here(to::DISPUTE.with(&docket.number))>{docket.heading()}</a></h2>{docket.facts()}</article> };
+    let item = |docket: Docket| {
+        view! {
+            <article class="question">
+                <h2>
+                    <a href=here(to::DISPUTE.with(&docket.number))>{docket.heading()}</a>
+                </h2>
+                {docket.facts()}
+            </article>
+        }
+    };
     let has_empire = frame().campaign.as_ref().is_some_and(|campaign| campaign.has_empire);
     let new = has_empire.then(|| {
-        view! { <p>{crate::frame::worded("Start from an event in your log, a battle report, a post or a rule, and it is attached for you.", "Start from a move on the wire, a post or a rule, and it is attached for you.")}</p><p><a class="button quiet" href=here(to::NEW_DISPUTE)>"Open a dispute"</a></p> }
+        view! {
+            <p>
+                {crate::frame::worded(
+                    "Start from an event in your log, a battle report, a post or a rule, and it is attached for you.",
+                    "Start from a move on the wire, a post or a rule, and it is attached for you.",
+                )}
+            </p>
+            <p>
+                <a class="button quiet" href=here(to::NEW_DISPUTE)>
+                    "Open a dispute"
+                </a>
+            </p>
+        }
     });
     let list = if dockets.is_empty() {
         view! { <Empty text="There has been no dispute." /> }.into_html()
@@ -72,14 +108,34 @@ pub fn disputes(dockets: Vec<Docket>, paging: Paging) -> Page {
     let lede = "Only the parties, and those who hear them, read a dispute. Remedies are announced to all.";
     Page::new(
         "Disputes",
-        view! { <div class="narrow"><PageHead title="Disputes" lede />{rules_tabs()}{new}{list}<Pager paging /></div> },
+        view! {
+            <div class="narrow">
+                <PageHead title="Disputes" lede />
+                {rules_tabs()}
+                {new}
+                {list}
+                <Pager paging />
+            </div>
+        },
     )
 }
 
 pub fn closed_doors(docket: Docket) -> Page {
-    let note = view! { <p>"Only its parties, and those who hear it, can read this dispute. Any remedy is on "<a href=here(to::WIRE)>"the wire"</a>"."</p> };
+    let note = view! {
+        <p>
+            "Only its parties, and those who hear it, can read this dispute. Any remedy is on "
+            <a href=here(to::WIRE)>"the wire"</a>"."
+        </p>
+    };
     Page::new(
         docket.heading(),
-        view! { <div class="narrow"><PageHead title=docket.heading() />{rules_tabs()}{docket.facts()}{note}</div> },
+        view! {
+            <div class="narrow">
+                <PageHead title=docket.heading() />
+                {rules_tabs()}
+                {docket.facts()}
+                {note}
+            </div>
+        },
     )
 }

@@ -33,7 +33,13 @@ pub struct Opening {
 }
 
 pub fn opening(page: Opening, book: &Rulebook, form: &FormState) -> Page {
-    let event = page.event.map(|event| view! { <h2>"About this"</h2><p class="caution">"It is attached as evidence, so the other parties and whoever rules will read it."</p>{notice_list([&event])} });
+    let event = page.event.map(|event| {
+        view! {
+            <h2>"About this"</h2>
+            <p class="caution">"It is attached as evidence, so the other parties and whoever rules will read it."</p>
+            {notice_list([&event])}
+        }
+    });
     let post = page
         .post
         .map(|(path, title)| view! { <p>"About the post "<a href=here(Link::stored(path))>{title}</a>"."</p> });
@@ -43,8 +49,13 @@ pub fn opening(page: Opening, book: &Rulebook, form: &FormState) -> Page {
         view! {
             <details class="spaced" open=!form.get(field::WORD).is_empty()>
                 <summary>"It is about orders that I cannot see"</summary>
-                <p class="hint">"The moderator can unseal the parties’ orders of one kind on one day, and nothing else. Everyone is told if they do."</p>
-                <div class="field-grid">{form.field(field::WORD, "Kind of order").select(words)}{form.field(field::DAY, "Day").input("date", "off")}</div>
+                <p class="hint">
+                    "The moderator can unseal the parties’ orders of one kind on one day, and nothing else. Everyone is told if they do."
+                </p>
+                <div class="field-grid">
+                    {form.field(field::WORD, "Kind of order").select(words)}
+                    {form.field(field::DAY, "Day").input("date", "off")}
+                </div>
             </details>
         }
     });
@@ -53,8 +64,17 @@ pub fn opening(page: Opening, book: &Rulebook, form: &FormState) -> Page {
         {post}
         <Hidden name=field::KEY value=form.get(field::KEY) />
         {form.field(field::TITLE, "Title").required().input("text", "off")}
-        {form.field(field::STATEMENT, "Your statement").hint("What happened, and what you ask for. If no moderator is free to rule, the other players read it and vote.").required().textarea(6)}
-        <fieldset class="spaced"><legend>"The other parties"</legend>{page.others.into_iter().map(party).collect_view()}</fieldset>
+        {form
+            .field(field::STATEMENT, "Your statement")
+            .hint(
+                "What happened, and what you ask for. If no moderator is free to rule, the other players read it and vote.",
+            )
+            .required()
+            .textarea(6)}
+        <fieldset class="spaced">
+            <legend>"The other parties"</legend>
+            {page.others.into_iter().map(party).collect_view()}
+        </fieldset>
         {rule_choices(form, book, "Not sure")}
         {scope}
         <Submit label="Open the dispute" />
@@ -62,6 +82,15 @@ pub fn opening(page: Opening, book: &Rulebook, form: &FormState) -> Page {
 
     Page::new(
         "Open a dispute",
-        view! { <div class="narrow"><PageHead title="Open a dispute" />{rules_tabs()}{form.summary()}<PostForm action=page.action class="panel">{fields}</PostForm></div> },
+        view! {
+            <div class="narrow">
+                <PageHead title="Open a dispute" />
+                {rules_tabs()}
+                {form.summary()}
+                <PostForm action=page.action class="panel">
+                    {fields}
+                </PostForm>
+            </div>
+        },
     )
 }

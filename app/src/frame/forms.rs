@@ -63,8 +63,23 @@ impl Control {
         view! {
             <div class="field" class:invalid=error.is_some()>
                 <label for=key.clone()>{label}</label>
-                {hint.map(|hint| view! { <p class="hint" id=format!("{key}-hint")>{hint}</p> })}
-                {error.clone().map(|error| view! { <p class="error" id=format!("{key}-error")>{error}</p> })}
+                {hint
+                    .map(|hint| {
+                        view! {
+                            <p class="hint" id=format!("{key}-hint")>
+                                {hint}
+                            </p>
+                        }
+                    })}
+                {error
+                    .clone()
+                    .map(|error| {
+                        view! {
+                            <p class="error" id=format!("{key}-error")>
+                                {error}
+                            </p>
+                        }
+                    })}
                 {control}
             </div>
         }
@@ -75,8 +90,17 @@ impl Control {
         // A password is never sent back.
         let value = (kind != "password").then(|| self.value.clone());
         let input = view! {
-            <input type=kind id=self.key.clone() name=self.name.clone() value=value autocomplete=autocomplete inputmode=mode
-                required=self.is_required aria-describedby=self.described_by() aria-invalid=self.invalid() />
+            <input
+                type=kind
+                id=self.key.clone()
+                name=self.name.clone()
+                value=value
+                autocomplete=autocomplete
+                inputmode=mode
+                required=self.is_required
+                aria-describedby=self.described_by()
+                aria-invalid=self.invalid()
+            />
         };
         self.wrap(input.into_html())
     }
@@ -88,8 +112,16 @@ impl Control {
     /// `site.js` turns away a file of more than `largest` bytes before it is sent.
     pub fn file(self, accept: &'static str, largest: usize) -> Html {
         let input = view! {
-            <input type="file" id=self.key.clone() name=self.name.clone() accept=accept data-largest=largest required=self.is_required
-                aria-describedby=self.described_by() aria-invalid=self.invalid() />
+            <input
+                type="file"
+                id=self.key.clone()
+                name=self.name.clone()
+                accept=accept
+                data-largest=largest
+                required=self.is_required
+                aria-describedby=self.described_by()
+                aria-invalid=self.invalid()
+            />
         };
         self.wrap(input.into_html())
     }
@@ -100,8 +132,15 @@ impl Control {
 
     pub fn textarea(self, rows: u8) -> Html {
         let area = view! {
-            <textarea id=self.key.clone() name=self.name.clone() rows=rows required=self.is_required
-                aria-describedby=self.described_by() aria-invalid=self.invalid() inner_html=textarea_content(&self.value)></textarea>
+            <textarea
+                id=self.key.clone()
+                name=self.name.clone()
+                rows=rows
+                required=self.is_required
+                aria-describedby=self.described_by()
+                aria-invalid=self.invalid()
+                inner_html=textarea_content(&self.value)
+            ></textarea>
         };
         self.wrap(area.into_html())
     }
@@ -109,10 +148,19 @@ impl Control {
     pub fn select(self, choices: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Html {
         let options = choices.into_iter().map(|(value, label)| {
             let value: String = value.into();
-            view! { <option selected=value == self.value value=value.clone()>{label.into()}</option> }
+            view! {
+                <option selected=value == self.value value=value.clone()>
+                    {label.into()}
+                </option>
+            }
         });
         let select = view! {
-            <select id=self.key.clone() name=self.name.clone() aria-describedby=self.described_by() aria-invalid=self.invalid()>
+            <select
+                id=self.key.clone()
+                name=self.name.clone()
+                aria-describedby=self.described_by()
+                aria-invalid=self.invalid()
+            >
                 {options.collect_view()}
             </select>
         };
@@ -122,7 +170,17 @@ impl Control {
     pub fn checkbox(self) -> Html {
         let Self { key, label, value, error, is_required, .. } = self;
         view! {
-            <label class="check"><input type="checkbox" id=key.clone() name=key value="yes" checked=!value.is_empty() required=is_required />{label}</label>
+            <label class="check">
+                <input
+                    type="checkbox"
+                    id=key.clone()
+                    name=key
+                    value="yes"
+                    checked=!value.is_empty()
+                    required=is_required
+                />
+                {label}
+            </label>
             {error.map(|error| view! { <p class="error">{error}</p> })}
         }
         .into_html()
@@ -131,9 +189,15 @@ impl Control {
 
 pub(crate) fn encoding_note(name: &str) -> Html {
     let note = format!(
-        "The file is not Unicode, and was read as {name}. If its letters look wrong, save it as UTF-8 and send it again."
+        "The file is not Unicode, and was read as {name}. If its letters look wrong, save it as UTF-8 and send it \
+         again."
     );
-    view! { <p class="banner wary" role="status">{note}</p> }.into_html()
+    view! {
+        <p class="banner wary" role="status">
+            {note}
+        </p>
+    }
+    .into_html()
 }
 
 #[easy_ext::ext(FormHtml)]

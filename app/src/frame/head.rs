@@ -50,7 +50,9 @@ pub(super) fn for_other_programs(frame: &Frame, title: &str, card: Option<Card>,
         {properties.map(property)}
         <meta name="twitter:card" content=if picture.is_some() { "summary_large_image" } else { "summary" } />
         {address.map(|address| view! { <link rel="canonical" href=url(&address) /> })}
-        {feeds.map(|(title, href)| view! { <link rel="alternate" type="application/atom+xml" title=title href=href /> }).collect_view()}
+        {feeds
+            .map(|(title, href)| view! { <link rel="alternate" type="application/atom+xml" title=title href=href /> })
+            .collect_view()}
     }
     .into_html()
 }

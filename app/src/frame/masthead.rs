@@ -12,8 +12,12 @@ pub(super) fn masthead(frame: &Frame) -> Html {
             let count = (frame.unread > 0 && frame.path != to::INBOX.href()).then(
                 || view! { <span class="count">{frame.unread}<span class="visually-hidden">" unread"</span></span> },
             );
-            view! { <a href=to::INBOX.href()>"Inbox"{count}</a> <a href=to::ACCOUNT.href()>{name.clone()}</a> <ButtonForm action=to::SIGN_OUT label="Sign out" class="link" /> }
-                .into_html()
+            view! {
+                <a href=to::INBOX.href()>"Inbox"{count}</a>
+                <a href=to::ACCOUNT.href()>{name.clone()}</a>
+                <ButtonForm action=to::SIGN_OUT label="Sign out" class="link" />
+            }
+            .into_html()
         }
         None => {
             let is_account_page = [
@@ -36,11 +40,15 @@ pub(super) fn masthead(frame: &Frame) -> Html {
     view! {
         <header class="masthead">
             <div class="site-bar">
-                <a class="brand" href=to::HOME.href()>"Galaxy"</a>
+                <a class="brand" href=to::HOME.href()>
+                    "Galaxy"
+                </a>
                 <nav aria-label="Site">
-                    {(frame.campaign.is_some() && !frame.is_export).then(|| view! { <a href=here(to::SEARCH)>"Search"</a> })}
-                    <button class="link" type="button" id="theme" hidden>"Theme"</button>
-                    {account}
+                    {(frame.campaign.is_some() && !frame.is_export)
+                        .then(|| view! { <a href=here(to::SEARCH)>"Search"</a> })}
+                    <button class="link" type="button" id="theme" hidden>
+                        "Theme"
+                    </button> {account}
                 </nav>
             </div>
             {frame.campaign.as_ref().map(|campaign| nameplate(campaign, frame))}
@@ -64,7 +72,15 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
         let link = |&(route, label, _): &(Route<InCampaign>, &str, bool)| {
             let (href, path) = (here(route), route.link());
             let name = path.trim_start_matches('/');
-            view! { <a href=href class=["turn", "join"].contains(&name).then_some("call") aria-current=(name == section).then_some("page")>{label.to_owned()}</a> }
+            view! {
+                <a
+                    href=href
+                    class=["turn", "join"].contains(&name).then_some("call")
+                    aria-current=(name == section).then_some("page")
+                >
+                    {label.to_owned()}
+                </a>
+            }
         };
         links.iter().filter(|(_, _, is_shown)| *is_shown).map(link).collect_view()
     };
@@ -91,10 +107,15 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
     view! {
         <div class="nameplate" class:compact=path != home>
             <p class="network">"Galactic News Network"</p>
-            <a class="title" href=home.clone()>{campaign.title.clone()}</a>
+            <a class="title" href=home.clone()>
+                {campaign.title.clone()}
+            </a>
             {(!campaign.tagline.is_empty()).then(|| view! { <p class="tagline">{campaign.tagline.clone()}</p> })}
         </div>
-        <nav class="sections" aria-label="Campaign"><div>{links(&reading)}</div><div>{links(&working)}</div></nav>
+        <nav class="sections" aria-label="Campaign">
+            <div>{links(&reading)}</div>
+            <div>{links(&working)}</div>
+        </nav>
     }
     .into_html()
 }

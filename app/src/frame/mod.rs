@@ -114,10 +114,13 @@ pub fn render(frame: Frame, page: impl FnOnce() -> Page) -> String {
                     <title>{title}</title>
                     <link rel="stylesheet" href=asset("site.css") />
                     <link rel="icon" type="image/svg+xml" href=asset("icon.svg") />
-                    {(!frame.is_export).then(|| view! {
-                        <link rel="manifest" href="/assets/site.webmanifest" />
-                        <link rel="apple-touch-icon" href=asset("icon-192.png") />
-                    })}
+                    {(!frame.is_export)
+                        .then(|| {
+                            view! {
+                                <link rel="manifest" href="/assets/site.webmanifest" />
+                                <link rel="apple-touch-icon" href=asset("icon-192.png") />
+                            }
+                        })}
                     {for_programs}
                     <script src=asset("site.js")></script>
                     {has_islands.then(|| view! { <script type="module" src=asset("command.js")></script> })}
@@ -125,12 +128,29 @@ pub fn render(frame: Frame, page: impl FnOnce() -> Page) -> String {
                     {script.map(|name| view! { <script type="module" src=asset(name)></script> })}
                 </head>
                 <body>
-                    <a class="skip" href="#main">"Skip to the page"</a>
+                    <a class="skip" href="#main">
+                        "Skip to the page"
+                    </a>
                     {masthead::masthead(&frame)}
                     <main id="main">
-                        {frame.confirmation.map(|text| view! { <p class="banner good" role="status">{text}</p> })}
-                        {frame.campaign.as_ref().filter(|campaign| campaign.is_archived).map(|_| view! { <p class="banner">"This campaign is archived. It can be read, and not changed."</p> })}
-                        {body}
+                        {frame
+                            .confirmation
+                            .map(|text| {
+                                view! {
+                                    <p class="banner good" role="status">
+                                        {text}
+                                    </p>
+                                }
+                            })}
+                        {frame
+                            .campaign
+                            .as_ref()
+                            .filter(|campaign| campaign.is_archived)
+                            .map(|_| {
+                                view! {
+                                    <p class="banner">"This campaign is archived. It can be read, and not changed."</p>
+                                }
+                            })} {body}
                     </main>
                     {masthead::footer(&frame)}
                 </body>

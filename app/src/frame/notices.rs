@@ -31,7 +31,20 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
         let detail =
             notice.detail.as_deref().and_then(|detail| games::draw(|screens| screens.detail(detail, href.clone())));
         let when = (previous.replace(*at) != Some(*at)).then(|| time::moment(*at));
-        view! { <li class=class>{when}<p>{(!label.is_empty()).then(|| view! { <span class="tag">{label}</span>" " })}{with_rule_links(&book, &notice.text)}</p>{detail}{dispute}</li> }
+        view! {
+            <li class=class>
+                {when}
+                <p>
+                    {(!label.is_empty())
+                        .then(|| {
+                            view! {
+                                <span class="tag">{label}</span>
+                                " "
+                            }
+                        })}{with_rule_links(&book, &notice.text)}
+                </p>{detail}{dispute}
+            </li>
+        }
     };
     view! { <ol class="notices">{notices.into_iter().map(item).collect_view()}</ol> }.into_html()
 }
@@ -49,5 +62,14 @@ pub fn wire(notices: &[DatedNotice], paging: Paging) -> Page {
             .into_html(),
         _ => notice_list(notices),
     };
-    Page::new(title, view! { <div class="narrow"><PageHead title lede />{list}<Pager paging /></div> })
+    Page::new(
+        title,
+        view! {
+            <div class="narrow">
+                <PageHead title lede />
+                {list}
+                <Pager paging />
+            </div>
+        },
+    )
 }

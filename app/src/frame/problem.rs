@@ -29,6 +29,16 @@ pub fn problem(problem: Problem) -> Page {
         }
     });
     let (href, label) = problem.next;
-    let body = view! { <div class="narrow"><PageHead title=problem.title lede=problem.message /><p><a class="button" href=href>{label}</a></p>{typed}</div> };
+    let body = view! {
+        <div class="narrow">
+            <PageHead title=problem.title lede=problem.message />
+            <p>
+                <a class="button" href=href>
+                    {label}
+                </a>
+            </p>
+            {typed}
+        </div>
+    };
     Page::new(problem.title, body)
 }

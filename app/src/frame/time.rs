@@ -10,7 +10,12 @@ use crate::html::IntoHtml;
 fn element(at: Moment, style: &'static str, format: &str) -> Html {
     let instant = Timestamp::from_second(at).unwrap_or_default();
     let text = instant.to_zoned(frame().zone.clone()).strftime(format).to_string();
-    view! { <time datetime=instant.to_string() data-style=style>{text}</time> }.into_html()
+    view! {
+        <time datetime=instant.to_string() data-style=style>
+            {text}
+        </time>
+    }
+    .into_html()
 }
 
 /// "Fri 19 Dec, 04:00 CET"

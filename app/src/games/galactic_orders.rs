@@ -52,7 +52,16 @@ fn order(view: &View, order: Order) -> Html {
     let holder = |(seat, held): (Seat, &Player)| {
         let tokens = (0..held.on(order)).map(|_| view! { <i></i> }).collect_view();
         let worth = format!("{}, worth {}", count(held.on(order), "token"), points[seat.index()]);
-        view! { <li class=colour(seat.index())><span>{view.company.name(seat)}" "<span class="tokens" aria-hidden="true">{tokens}</span></span><small>{worth}</small></li> }
+        view! {
+            <li class=colour(seat.index())>
+                <span>
+                    {view.company.name(seat)}" "<span class="tokens" aria-hidden="true">
+                        {tokens}
+                    </span>
+                </span>
+                <small>{worth}</small>
+            </li>
+        }
     };
     let holders: Vec<_> = view.open.seats().filter(|(_, held)| held.on(order) > 0).map(holder).collect();
     view! {
@@ -110,7 +119,9 @@ fn warzone(view: &View, seat: Seat) -> Html {
     view! {
         <section class=format!("panel banded {}", colour(seat.index()))>
             <h2>{format!("{}’s Warzone", view.company.name(seat))}</h2>
-            <p class="actions">{tags.into_iter().flatten().map(|tag| view! { <span class="tag">{tag}</span> }).collect_view()}</p>
+            <p class="actions">
+                {tags.into_iter().flatten().map(|tag| view! { <span class="tag">{tag}</span> }).collect_view()}
+            </p>
             {stores(view, seat)}
             {if view.who == Some(seat) { faces(cards, "It is empty.") } else { pile("In the Warzone", cards) }}
             {pile("Under the Capital City", faces_of(view, &own.under_capital))}

@@ -118,7 +118,14 @@ fn tracks(view: &View) -> Html {
 fn area(view: &View, area: Area) -> Html {
     let (open, space) = (&view.open, view.open.space(area));
     let ship = |class: &'static str, shape: &'static str, label: String| {
-        view! { <li class=class><svg viewBox="0 0 16 16" aria-hidden="true"><path d=shape /></svg>{label}</li> }
+        view! {
+            <li class=class>
+                <svg viewBox="0 0 16 16" aria-hidden="true">
+                    <path d=shape />
+                </svg>
+                {label}
+            </li>
+        }
     };
     let basestars = open.basestars.iter().zip(1..).filter(|(each, _)| each.area == area).map(|(each, number)| {
         let damage =
@@ -138,7 +145,16 @@ fn area(view: &View, area: Area) -> Html {
     let pilots = open.pilots_in(area).into_iter().map(|seat| ship("colonial", VIPER, view.company.name(seat)));
     view! {
         <div class=format!("area area-{area}")>
-            <h3>{format!("Area {area}")}{is_launch_area(&view.company, area).then(|| view! { " "<small>"launch"</small> })}</h3>
+            <h3>
+                {format!("Area {area}")}
+                {is_launch_area(&view.company, area)
+                    .then(|| {
+                        view! {
+                            " "
+                            <small>"launch"</small>
+                        }
+                    })}
+            </h3>
             <ul>{basestars.chain(others).chain(pilots).collect_view()}</ul>
         </div>
     }
@@ -161,7 +177,9 @@ fn space(view: &View) -> Html {
     let content = view! {
         <div class="space">
             {AREAS.map(|each| area(view, each)).collect_view()}
-            <svg class="battlestar" viewBox="0 0 60 160" role="img" aria-label="Galactica, pointing at area 1"><path d=GALACTICA /></svg>
+            <svg class="battlestar" viewBox="0 0 60 160" role="img" aria-label="Galactica, pointing at area 1">
+                <path d=GALACTICA />
+            </svg>
         </div>
         {stores}
         {damaged}
@@ -176,20 +194,39 @@ fn check(view: &View, check: &Check) -> Html {
     let cards = match &check.result {
         None => {
             let backs = (0..view.seen.pile).map(|_| view! { <span></span> }).collect_view();
-            view! { <div class="backs" aria-hidden="true">{backs}</div><p>{format!("{} face down.", count(view.seen.pile, "card"))}</p> }.into_html()
+            view! {
+                <div class="backs" aria-hidden="true">
+                    {backs}
+                </div>
+                <p>{format!("{} face down.", count(view.seen.pile, "card"))}</p>
+            }
+            .into_html()
         }
         Some(result) => {
             let shown = all_of(&view.open.cards.skills, &result.cards).map(|card| {
-                view! { <li class=crate::frame::emblem::colour(skill_colour(card.skill))>{format!("{} {}", card.skill, signed(check.worth(card)))}</li> }
+                view! {
+                    <li class=crate::frame::emblem::colour(
+                        skill_colour(card.skill),
+                    )>{format!("{} {}", card.skill, signed(check.worth(card)))}</li>
+                }
             });
             let verdict = format!("Strength {}: {}.", result.strength, result.verdict).replace('-', "−");
-            view! { <ul class="chips skills">{shown.collect_view()}</ul><p><strong>{verdict}</strong></p> }.into_html()
+            view! {
+                <ul class="chips skills">{shown.collect_view()}</ul>
+                <p>
+                    <strong>{verdict}</strong>
+                </p>
+            }
+            .into_html()
         }
     };
     // A Crisis card that is shown above says the same.
     let heading = view.open.crisis().is_none_or(|crisis| crisis.name.as_str() != check.title).then(|| {
         let title = if check.result.is_some() { "The last one" } else { "Under way" };
-        view! { <h3>{format!("{title}: {}", check.title)}</h3><p>{format!("{}.", capitalized(check.terms()))}</p> }
+        view! {
+            <h3>{format!("{title}: {}", check.title)}</h3>
+            <p>{format!("{}.", capitalized(check.terms()))}</p>
+        }
     });
     (heading, cards, added).into_html()
 }
@@ -215,10 +252,22 @@ fn crew(view: &View) -> Html {
             .into_iter()
             .chain(side)
             .chain((open.turn > 0 && open.current == seat).then_some("Current"));
-        let tags = tags.map(|tag| view! { " "<span class="tag" class:loss=tag.contains("Cylon")>{tag}</span> });
+        let tags = tags.map(|tag| {
+            view! {
+                " "
+                <span class="tag" class:loss=tag.contains("Cylon")>
+                    {tag}
+                </span>
+            }
+        });
         let place = open.character(seat).map(|character| format!("{} · {} · ", character.name, open.place_name(seat)));
         let cards = format!("{}, {}", count(held.skills, "skill card"), count(held.loyalty, "loyalty card"));
-        view! { <li><span>{player(&view.company, seat)}{tags.collect_view()}</span><span class="byline">{place}{cards}</span></li> }
+        view! {
+            <li>
+                <span>{player(&view.company, seat)}{tags.collect_view()}</span>
+                <span class="byline">{place}{cards}</span>
+            </li>
+        }
     };
     let places = open.cards.locations.iter().map(|place| {
         Face::new(&place.name, place.ship, &place.text).with("", open.damaged.contains(&place.id).then_some("Damaged"))
@@ -228,7 +277,10 @@ fn crew(view: &View) -> Html {
         {pile("Characters", view.company.seats().filter_map(|seat| open.character(seat)).map(character_face))}
         {pile("Locations", places)}
         {pile("Destinations reached", all_of(&open.cards.destinations, &open.destinations).map(destination_face))}
-        <details class="pile"><summary>"The decks"</summary>{figures(view.seen.decks.iter().copied())}</details>
+        <details class="pile">
+            <summary>"The decks"</summary>
+            {figures(view.seen.decks.iter().copied())}
+        </details>
     };
     panel("The crew", content)
 }

@@ -94,7 +94,15 @@ fn seats(view: &View) -> Html {
             <li class=colour(colour_of(*affiliation))>
                 <h3>{format!("{}. {affiliation}", *affiliation as usize + 1)}</h3>
                 <p>{facts}</p>
-                {sides.is_empty().then(|| view! { <p><span class="tag">"Free"</span></p> })}
+                {sides
+                    .is_empty()
+                    .then(|| {
+                        view! {
+                            <p>
+                                <span class="tag">"Free"</span>
+                            </p>
+                        }
+                    })}
                 {sides}
             </li>
         }
@@ -130,7 +138,10 @@ fn spaceline(view: &View) -> Html {
         ];
         let is_attempted = open.attempts.iter().any(|attempt| attempt.mission == at);
         view! {
-            <li class=taker.map(|side| format!("taken {}", colour(colour_of(side.affiliation)))) aria-current=is_attempted.then_some("step")>
+            <li
+                class=taker.map(|side| format!("taken {}", colour(colour_of(side.affiliation))))
+                aria-current=is_attempted.then_some("step")
+            >
                 <small>{format!("{}. {}", at + 1, terms(mission))}</small>
                 {mission.name.to_string()}
                 {marks.into_iter().flatten().map(|mark| view! { <small>{mark}</small> }).collect_view()}
@@ -154,7 +165,14 @@ fn spaceline(view: &View) -> Html {
 fn treaties(view: &View) -> Html {
     let treaty = |(own, other, is_active): (Affiliation, Affiliation, bool)| {
         let state = if is_active { "In force".to_owned() } else { format!("Played by the {own} alone") };
-        view! { <li><span>{format!("{own} and {other}")}</span><span class="tag" class:done=is_active>{state}</span></li> }
+        view! {
+            <li>
+                <span>{format!("{own} and {other}")}</span>
+                <span class="tag" class:done=is_active>
+                    {state}
+                </span>
+            </li>
+        }
     };
     let treaties: Vec<_> = view.open.treaties().into_iter().map(treaty).collect();
     let none = treaties.is_empty().then(|| view! { <p class="muted">"No Treaty card is in play."</p> });

@@ -31,10 +31,25 @@ use crate::{
 
 fn notes(form: &FormState, label: &'static str) -> Html {
     let other = form.value(field::OTHER_NOTES).map(|text| {
-        view! { <label class="field">"The notes that were saved elsewhere"<textarea readonly rows="5" inner_html=textarea_content(text)></textarea></label> }
+        view! {
+            <label class="field">
+                "The notes that were saved elsewhere"
+                <textarea readonly rows="5" inner_html=textarea_content(text)></textarea>
+            </label>
+        }
     });
-    let fields = view! { {other}<Hidden name=field::BASE value=form.get(field::BASE) />{form.field(field::NOTES, label).hint("Nobody else can read them, even after the game.").textarea(5)}<Submit label="Save notes" /> };
-    view! { <PostForm action=frame().path.clone() class="panel">{fields}</PostForm> }.into_html()
+    let fields = view! {
+        {other}
+        <Hidden name=field::BASE value=form.get(field::BASE) />
+        {form.field(field::NOTES, label).hint("Nobody else can read them, even after the game.").textarea(5)}
+        <Submit label="Save notes" />
+    };
+    view! {
+        <PostForm action=frame().path.clone() class="panel">
+            {fields}
+        </PostForm>
+    }
+    .into_html()
 }
 
 /// `findings` are the player's notices about rivals, newest first.
@@ -42,14 +57,25 @@ pub fn intelligence(nav: &PlayerNav, view: &dyn View, findings: &[DatedNotice], 
     let chart = games::draw(|screens| screens.chart(view, findings));
     let dossier = |seat: Seat| {
         let name = nav.name_of(seat);
-        view! { <a class="button quiet" href=here(to::DOSSIER.with(seat.0))><Emblem seat=seat.index() name />{name.to_owned()}</a> }
+        view! {
+            <a class="button quiet" href=here(to::DOSSIER.with(seat.0))>
+                <Emblem seat=seat.index() name />
+                {name.to_owned()}
+            </a>
+        }
     };
     let body = view! {
         {form.summary()}
         <h2>"Dossiers"</h2>
-        <div class="actions partners">{nav.rivals().map(dossier).collect_view()}<a class="button quiet" href=here(to::SIMULATOR)>"Battle simulator"</a></div>
+        <div class="actions partners">
+            {nav.rivals().map(dossier).collect_view()}<a class="button quiet" href=here(to::SIMULATOR)>
+                "Battle simulator"
+            </a>
+        </div>
         <h2>"The galaxy as you know it"</h2>
-        <p class="muted">"Every planet is one move from every other, so nearness here means nothing. Rivals may hold more than you have heard of."</p>
+        <p class="muted">
+            "Every planet is one move from every other, so nearness here means nothing. Rivals may hold more than you have heard of."
+        </p>
         {chart}
         {notes(form, "Your notes")}
     };
@@ -74,14 +100,20 @@ pub fn dossier(
         <p class="kicker">{format!("Dossier: {}", nav.name_of(seat))}</p>
         <div class="halves">
             <div>
-                {facts}
-                <div class="actions partners">
-                    <a class="button quiet" href=here(to::TURN_DIPLOMACY.query("with", seat.0).anchor("offer"))>"Make an offer"</a>
-                    <a class="button quiet" href=here(to::SIMULATOR)>"Battle simulator"</a>
-                </div>
-                {notes(form, "Your notes on them")}
+                {facts} <div class="actions partners">
+                    <a class="button quiet" href=here(to::TURN_DIPLOMACY.query("with", seat.0).anchor("offer"))>
+                        "Make an offer"
+                    </a>
+                    <a class="button quiet" href=here(to::SIMULATOR)>
+                        "Battle simulator"
+                    </a>
+                </div> {notes(form, "Your notes on them")}
             </div>
-            <section><h2>"From spies and battles"</h2>{nothing}{notice_list(findings)}</section>
+            <section>
+                <h2>"From spies and battles"</h2>
+                {nothing}
+                {notice_list(findings)}
+            </section>
         </div>
     };
     nav.page("Intelligence", body)
@@ -93,14 +125,34 @@ pub fn battle(found: &DatedNotice, is_shared: bool) -> Page {
     let title = detail.map(crate::frame::battle_headline).unwrap_or_default();
     let working = detail.and_then(|detail| games::draw(|screens| screens.battle(detail)));
     let sharing = match is_shared {
-        true => view! { <p class="muted">"This report has been shared with the GNN, and anyone who can read the campaign can read it."</p> }.into_html(),
-        false => view! { <Guarded label="Share with the GNN" warning="Only the two sides can read this now. Sharing shows both formations to everyone who can read the campaign, for good."><ButtonForm action=frame().path.clone() label="Share this report" /></Guarded> }.into_html(),
+        true => view! {
+            <p class="muted">
+                "This report has been shared with the GNN, and anyone who can read the campaign can read it."
+            </p>
+        }.into_html(),
+        false => view! {
+            <Guarded
+                label="Share with the GNN"
+                warning="Only the two sides can read this now. Sharing shows both formations to everyone who can read the campaign, for good."
+            >
+                <ButtonForm action=frame().path.clone() label="Share this report" />
+            </Guarded>
+        }.into_html(),
     };
     let body = view! {
         <article class="narrow">
-            <header class="post-head"><p class="kicker">"Battle report"</p><h1 class="battle-title">{title}</h1><p class="byline">{time::moment(found.at)}</p>{sharing}</header>
+            <header class="post-head">
+                <p class="kicker">"Battle report"</p>
+                <h1 class="battle-title">{title}</h1>
+                <p class="byline">{time::moment(found.at)}</p>
+                {sharing}
+            </header>
             {working}
-            {crate::disputes::dispute_link("battle", found.battle_key.as_deref().unwrap_or_default(), "Dispute this battle")}
+            {crate::disputes::dispute_link(
+                "battle",
+                found.battle_key.as_deref().unwrap_or_default(),
+                "Dispute this battle",
+            )}
         </article>
     };
     Page::new("Battle report", body)

@@ -40,14 +40,21 @@ pub fn shelf(page: ShelfPage) -> Page {
     } else {
         teasers(headlines)
     };
-    let follow =
-        feed.clone().filter(|_| !frame().is_export).map(|href| view! { " · "<a href=href>"Follow by feed"</a> });
+    let follow = feed.clone().filter(|_| !frame().is_export).map(|href| {
+        view! {
+            " · "
+            <a href=href>"Follow by feed"</a>
+        }
+    });
     let body = view! {
         <div class="narrow">
             <header class="page-head">
                 <p class="kicker">{kicker}</p>
                 <h1>{title.clone()}</h1>
-                <p class="byline"><a href=here(to::ARCHIVE)>"The whole archive"</a>{follow}</p>
+                <p class="byline">
+                    <a href=here(to::ARCHIVE)>"The whole archive"</a>
+                    {follow}
+                </p>
             </header>
             {list}
             <Pager paging />
@@ -57,8 +64,24 @@ pub fn shelf(page: ShelfPage) -> Page {
 }
 
 fn group(title: String, links: Vec<(String, String, String)>) -> Html {
-    let link = |(href, label, number): (String, String, String)| view! { <li><a href=href>{label}</a><small>{number}</small></li> };
-    (!links.is_empty()).then(|| view! { <section><h2>{title}</h2><ul class="chips">{links.into_iter().map(link).collect_view()}</ul></section> }).into_html()
+    let link = |(href, label, number): (String, String, String)| {
+        view! {
+            <li>
+                <a href=href>{label}</a>
+                <small>{number}</small>
+            </li>
+        }
+    };
+    (!links.is_empty())
+        .then(|| {
+            view! {
+                <section>
+                    <h2>{title}</h2>
+                    <ul class="chips">{links.into_iter().map(link).collect_view()}</ul>
+                </section>
+            }
+        })
+        .into_html()
 }
 
 pub fn archive(archive: Archive) -> Page {
@@ -80,7 +103,10 @@ pub fn archive(archive: Archive) -> Page {
         <div class="narrow archive">
             <PageHead title="Archive" lede=format!("{}, by section, month, tag and author.", count(total, "post")) />
             {search_box("")}
-            {(total == 0).then(|| view! { <Empty text="Nothing has been published yet." next=("Read the rules", here(to::RULES)) /> })}
+            {(total == 0)
+                .then(|| {
+                    view! { <Empty text="Nothing has been published yet." next=("Read the rules", here(to::RULES)) /> }
+                })}
             {group("Sections".to_owned(), kinds.collect())}
             {months.chunk_by(|a, b| a.0.year() == b.0.year()).map(year).collect_view()}
             {group("Tags".to_owned(), named(tags, tag_href))}

@@ -55,11 +55,20 @@ fn drawing(chart: &Chart) -> Html {
     let x = |at: usize| if weeks > 1 { LEFT + 8 + at * (RIGHT - LEFT - 8) / (weeks - 1) } else { (LEFT + RIGHT) / 2 };
     let y = |value: usize| BOTTOM - value * (BOTTOM - TOP) / top;
     let rules = (0..=top).step_by(step).map(|value| {
-        view! { <path class="grid" d=format!("M{LEFT} {}H{RIGHT}", y(value)) /><text x=LEFT - 6 y=y(value) + 4 text-anchor="end">{value}</text> }
+        view! {
+            <path class="grid" d=format!("M{LEFT} {}H{RIGHT}", y(value)) />
+            <text x=LEFT - 6 y=y(value) + 4 text-anchor="end">
+                {value}
+            </text>
+        }
     });
     let labels =
         chart.weeks.iter().enumerate().rev().step_by(weeks.div_ceil(MOST_WEEK_LABELS).max(1)).map(|(at, week)| {
-            view! { <text x=x(at) y=HEIGHT - 6 text-anchor="middle">{format!("W{week}")}</text> }
+            view! {
+                <text x=x(at) y=HEIGHT - 6 text-anchor="middle">
+                    {format!("W{week}")}
+                </text>
+            }
         });
     let line = |(place, series): (usize, &Series)| {
         let (class, mark) = class_and_mark(chart, series, place);
@@ -75,12 +84,24 @@ fn drawing(chart: &Chart) -> Html {
         };
         let marked = points.iter().skip(if weeks > MOST_MARKED_WEEKS { points.len().saturating_sub(1) } else { 0 });
         let marks: String = marked.map(|point| format!("M{point}{mark}")).collect();
-        (!points.is_empty())
-            .then(|| view! { <g class=class><path class="course" d=course /><path class="marks" d=marks /></g> })
+        (!points.is_empty()).then(|| {
+            view! {
+                <g class=class>
+                    <path class="course" d=course />
+                    <path class="marks" d=marks />
+                </g>
+            }
+        })
     };
     view! {
-        <svg viewBox=format!("0 0 {WIDTH} {HEIGHT}") role="img" aria-label=format!("{}, by week. The figures follow.", chart.title)>
-            {rules.collect_view()}{labels.collect_view()}{chart.series.iter().enumerate().map(line).collect_view()}
+        <svg
+            viewBox=format!("0 0 {WIDTH} {HEIGHT}")
+            role="img"
+            aria-label=format!("{}, by week. The figures follow.", chart.title)
+        >
+            {rules.collect_view()}
+            {labels.collect_view()}
+            {chart.series.iter().enumerate().map(line).collect_view()}
         </svg>
     }
     .into_html()
@@ -95,8 +116,13 @@ pub fn chart(chart: &Chart) -> Html {
         let (class, mark) = class_and_mark(chart, series, place);
         view! {
             <li>
-                <svg class=class viewBox="0 0 24 12" aria-hidden="true"><path class="course" d="M0 6H24" /><path class="marks" d=format!("M12 6{mark}") /></svg>
-                {series.name.clone()}" "<strong>{figure(series.values.last().copied().flatten())}</strong>
+                <svg class=class viewBox="0 0 24 12" aria-hidden="true">
+                    <path class="course" d="M0 6H24" />
+                    <path class="marks" d=format!("M12 6{mark}") />
+                </svg>
+                {series.name.clone()}
+                " "
+                <strong>{figure(series.values.last().copied().flatten())}</strong>
             </li>
         }
     };
@@ -105,7 +131,12 @@ pub fn chart(chart: &Chart) -> Html {
             .series
             .iter()
             .map(|series| view! { <td class="number">{figure(series.values.get(at).copied().flatten())}</td> });
-        view! { <tr><th scope="row">{*week}</th>{cells.collect_view()}</tr> }
+        view! {
+            <tr>
+                <th scope="row">{*week}</th>
+                {cells.collect_view()}
+            </tr>
+        }
     };
     view! {
         <figure class="panel week-chart">
@@ -116,7 +147,22 @@ pub fn chart(chart: &Chart) -> Html {
                 <summary>"The figures"</summary>
                 <div class="scrolls" tabindex="0" role="group" aria-label=chart.title>
                     <table class="plain">
-                        <thead><tr><th scope="col">"Week"</th>{chart.series.iter().map(|series| view! { <th scope="col" class="number">{series.name.clone()}</th> }).collect_view()}</tr></thead>
+                        <thead>
+                            <tr>
+                                <th scope="col">"Week"</th>
+                                {chart
+                                    .series
+                                    .iter()
+                                    .map(|series| {
+                                        view! {
+                                            <th scope="col" class="number">
+                                                {series.name.clone()}
+                                            </th>
+                                        }
+                                    })
+                                    .collect_view()}
+                            </tr>
+                        </thead>
                         <tbody>{chart.weeks.iter().enumerate().rev().map(row).collect_view()}</tbody>
                     </table>
                 </div>

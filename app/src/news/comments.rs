@@ -53,7 +53,15 @@ impl Comment {
     fn moderation(&self, action: &str, from: &str) -> Html {
         let (deed, label) =
             if self.state == CommentState::Hidden { (Action::Show, "Show again") } else { (Action::Hide, "Hide") };
-        view! { <ButtonForm action label class="link" fields=[deed.pair(), (field::TARGET, self.key.clone()), (field::FROM, from.to_owned())] /> }.into_html()
+        view! {
+            <ButtonForm
+                action
+                label
+                class="link"
+                fields=[deed.pair(), (field::TARGET, self.key.clone()), (field::FROM, from.to_owned())]
+            />
+        }
+        .into_html()
     }
 
     fn view(self, tools: Html) -> Html {
@@ -64,13 +72,28 @@ impl Comment {
             } else {
                 "This comment was deleted."
             };
-            return view! { <div class="comment" id=id><p class="muted">{fate}</p></div> }.into_html();
+            return view! {
+                <div class="comment" id=id>
+                    <p class="muted">{fate}</p>
+                </div>
+            }
+            .into_html();
         };
         view! {
             <div class="comment" id=id>
                 <p class="byline">
-                    <strong>{name}</strong>{self.answers.map(|name| format!(" to {name}"))}" · "{time::date_of(self.at)}{self.is_edited.then_some(" · edited")}
-                    {(self.state == CommentState::Hidden).then(|| view! { " "<span class="tag loss">"Hidden by a moderator"</span> })}
+                    <strong>{name}</strong>
+                    {self.answers.map(|name| format!(" to {name}"))}
+                    " · "
+                    {time::date_of(self.at)}
+                    {self.is_edited.then_some(" · edited")}
+                    {(self.state == CommentState::Hidden)
+                        .then(|| {
+                            view! {
+                                " "
+                                <span class="tag loss">"Hidden by a moderator"</span>
+                            }
+                        })}
                 </p>
                 {prose(text)}
                 {tools}
@@ -92,12 +115,27 @@ impl Thread {
         let was_refused = form.get(field) == key;
         let text = if was_refused { form.get(field::COMMENT) } else { text };
         let fields = view! {
-            <Hidden name=field::DO value=deed.key() /><Hidden name=field value=key /><Hidden name=field::KEY value=self.new_key.clone() />
+            <Hidden name=field::DO value=deed.key() />
+            <Hidden name=field value=key />
+            <Hidden name=field::KEY value=self.new_key.clone() />
             {was_refused.then(|| form.summary())}
-            <textarea name=field::COMMENT.name() id=was_refused.then_some("comment") rows="3" required aria-label=label inner_html=textarea_content(text)></textarea>
-            <Submit label={if deed == Action::Edit { "Save" } else { "Send the reply" }} />
+            <textarea
+                name=field::COMMENT.name()
+                id=was_refused.then_some("comment")
+                rows="3"
+                required
+                aria-label=label
+                inner_html=textarea_content(text)
+            ></textarea>
+            <Submit label=if deed == Action::Edit { "Save" } else { "Send the reply" } />
         };
-        view! { <details open=was_refused><summary>{label}</summary><PostForm action=self.action.clone()>{fields}</PostForm></details> }.into_html()
+        view! {
+            <details open=was_refused>
+                <summary>{label}</summary>
+                <PostForm action=self.action.clone()>{fields}</PostForm>
+            </details>
+        }
+        .into_html()
     }
 
     fn tools(&self, comment: &Comment, form: &FormState) -> Html {
@@ -105,11 +143,23 @@ impl Thread {
         let reply = (self.is_open || form.get(field::PARENT) == key)
             .then(|| self.small_form(form, ("Reply", Action::Comment, field::PARENT), key, ""));
         let own = comment.own_text.as_ref().map(|text| {
-            let delete = view! { <ButtonForm action=self.action.clone() label="Delete it" class="danger" fields=[Action::Delete.pair(), (field::TARGET, key.clone())] /> };
+            let delete = view! {
+                <ButtonForm
+                    action=self.action.clone()
+                    label="Delete it"
+                    class="danger"
+                    fields=[Action::Delete.pair(), (field::TARGET, key.clone())]
+                />
+            };
             (
                 (self.is_open || form.get(field::TARGET) == key)
                     .then(|| self.small_form(form, ("Edit", Action::Edit, field::TARGET), key, text)),
-                view! { <Guarded label="Delete" warning="It cannot be brought back.">{delete}</Guarded> }.into_html(),
+                view! {
+                    <Guarded label="Delete" warning="It cannot be brought back.">
+                        {delete}
+                    </Guarded>
+                }
+                .into_html(),
             )
         });
         let moderation = self.can_moderate.then(|| comment.moderation(&self.action, ""));
@@ -139,12 +189,31 @@ impl Thread {
             _ if frame().is_export => ().into_html(),
             (false, _) => view! { <p class="muted">"Comments are closed."</p> }.into_html(),
             (true, true) => {
-                let label = own.field(if is_placed { field::NEW_COMMENT } else { field::COMMENT }, "Your comment").named(field::COMMENT);
-                let fields = view! { <Hidden name=field::KEY value=self.new_key.clone() />{own.summary()}{label.required().textarea(4)}<Submit label="Send the comment" /> };
-                view! { <PostForm action=self.action.clone() class="no-print">{fields}</PostForm> }.into_html()
+                let label = own
+                    .field(if is_placed { field::NEW_COMMENT } else { field::COMMENT }, "Your comment")
+                    .named(field::COMMENT);
+                let fields = view! {
+                    <Hidden name=field::KEY value=self.new_key.clone() />
+                    {own.summary()}
+                    {label.required().textarea(4)}
+                    <Submit label="Send the comment" />
+                };
+                view! {
+                    <PostForm action=self.action.clone() class="no-print">
+                        {fields}
+                    </PostForm>
+                }
+                .into_html()
             }
-            (true, false) if frame().user.is_some() => view! { <p class="muted">"Members of the campaign can comment."</p> }.into_html(),
-            (true, false) => view! { <p class="muted no-print">"Members can "<a href=to::SIGN_IN.query("next", &self.action).href()>"sign in to comment"</a>"."</p> }.into_html(),
+            (true, false) if frame().user.is_some() => {
+                view! { <p class="muted">"Members of the campaign can comment."</p> }.into_html()
+            }
+            (true, false) => view! {
+                <p class="muted no-print">
+                    "Members can "<a href=to::SIGN_IN.query("next", &self.action).href()>"sign in to comment"</a>"."
+                </p>
+            }
+            .into_html(),
         };
         let (deed, label) =
             if self.is_open { (Action::Close, "Close comments") } else { (Action::Open, "Open comments") };
@@ -153,7 +222,10 @@ impl Thread {
             .then(|| view! { <ButtonForm action=self.action.clone() label class="link" fields=[deed.pair()] /> });
         view! {
             <section class="comments" id="comments" class:no-print=self.count == 0>
-                <header><h2>{if self.count == 0 { "Comments".to_owned() } else { count(self.count, "comment") }}</h2>{switch}</header>
+                <header>
+                    <h2>{if self.count == 0 { "Comments".to_owned() } else { count(self.count, "comment") }}</h2>
+                    {switch}
+                </header>
                 <ol>{list}</ol>
                 <Pager paging=self.paging anchor="#comments" labels=["← Earlier comments", "Later comments →"] />
                 {invitation}
@@ -166,19 +238,33 @@ impl Thread {
 pub fn latest(rows: Vec<(Headline, Comment)>, paging: Paging) -> Page {
     let row = |(post, comment): (Headline, Comment)| {
         let tools = view! { <div class="comment-tools">{comment.moderation(&post.href, "list")}</div> };
-        view! { <li><p>"On "<a href=format!("{}#c-{}", post.href, comment.key)>{post.title.clone()}</a></p>{comment.view(tools.into_html())}</li> }
+        view! {
+            <li>
+                <p>"On "<a href=format!("{}#c-{}", post.href, comment.key)>{post.title.clone()}</a></p>
+                {comment.view(tools.into_html())}
+            </li>
+        }
     };
     let list = match rows.is_empty() {
         true => {
             view! { <Empty text="Nobody has commented yet." next=("Read the news", here(to::FRONT)) /> }.into_html()
         }
-        false => {
-            view! { <div class="comments latest"><ol>{rows.into_iter().map(row).collect_view()}</ol></div> }.into_html()
+        false => view! {
+            <div class="comments latest">
+                <ol>{rows.into_iter().map(row).collect_view()}</ol>
+            </div>
         }
+        .into_html(),
     };
     let lede = "A hidden comment can be read only by its writer and by moderators, who can show it again.";
     Page::new(
         "Latest comments",
-        view! { <div class="narrow"><PageHead title="Latest comments" lede />{list}<Pager paging /></div> },
+        view! {
+            <div class="narrow">
+                <PageHead title="Latest comments" lede />
+                {list}
+                <Pager paging />
+            </div>
+        },
     )
 }

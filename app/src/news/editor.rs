@@ -77,7 +77,13 @@ const TOOLS: [(&str, &str, &str); 9] = [
 
 pub fn preview(preview: Preview) -> Html {
     let Preview { headline, standfirst, blocks, warnings, words } = preview;
-    let warnings = (!warnings.is_empty()).then(|| view! { <div class="banner wary"><ul>{warnings.into_iter().map(|text| view! { <li>{text}</li> }).collect_view()}</ul></div> });
+    let warnings = (!warnings.is_empty()).then(|| {
+        view! {
+            <div class="banner wary">
+                <ul>{warnings.into_iter().map(|text| view! { <li>{text}</li> }).collect_view()}</ul>
+            </div>
+        }
+    });
     let article = match headline.title.is_empty() && blocks.is_empty() {
         true => view! { <p class="muted">"Your post will appear here as readers will see it."</p> }.into_html(),
         false => {
@@ -87,15 +93,31 @@ pub fn preview(preview: Preview) -> Html {
                     .unwrap_or_else(|| "Untitled".to_owned()),
                 ..headline
             };
-            view! { <article class=format!("post {}", headline.classes())>{post::head(&headline, &standfirst, true)}{post::text(blocks)}</article> }.into_html()
+            view! {
+                <article class=format!(
+                    "post {}",
+                    headline.classes(),
+                )>{post::head(&headline, &standfirst, true)}{post::text(blocks)}</article>
+            }
+            .into_html()
         }
     };
-    view! { <p class="byline">{format!("Preview · {}", count(words, "word"))}</p>{warnings}{article} }.into_html()
+    view! {
+        <p class="byline">{format!("Preview · {}", count(words, "word"))}</p>
+        {warnings}
+        {article}
+    }
+    .into_html()
 }
 
 fn drawer(id: &'static str, title: &'static str, is_open: bool, content: impl IntoHtml) -> Html {
-    view! { <details class="drawer" id=id open=is_open><summary>{title}</summary>{content.into_html()}</details> }
-        .into_html()
+    view! {
+        <details class="drawer" id=id open=is_open>
+            <summary>{title}</summary>
+            {content.into_html()}
+        </details>
+    }
+    .into_html()
 }
 
 fn has_fault(form: &FormState, keys: &[&str]) -> bool {
@@ -104,11 +126,28 @@ fn has_fault(form: &FormState, keys: &[&str]) -> bool {
 
 fn picture_drawer(form: &FormState, largest: usize) -> Html {
     let content = view! {
-        {form.field(field::IMAGE, "Picture file").hint(format!("JPEG, PNG, GIF or WebP, up to {} MiB. Its location and other metadata are removed.", largest >> 20)).file("image/jpeg,image/png,image/gif,image/webp", largest)}
+        {form
+            .field(field::IMAGE, "Picture file")
+            .hint(
+                format!(
+                    "JPEG, PNG, GIF or WebP, up to {} MiB. Its location and other metadata are removed.",
+                    largest >> 20,
+                ),
+            )
+            .file("image/jpeg,image/png,image/gif,image/webp", largest)}
         {form.field(field::ALT, "Description").hint("For readers who cannot see it.").input("text", "off")}
         {form.field(field::CAPTION, "Caption").hint("Optional.").input("text", "off")}
         <p class="error" id="picture-fault" role="alert"></p>
-        <button type="submit" name=field::DO.name() value=Action::Picture.key() class="quiet" formenctype="multipart/form-data" formnovalidate>"Add the picture"</button>
+        <button
+            type="submit"
+            name=field::DO.name()
+            value=Action::Picture.key()
+            class="quiet"
+            formenctype="multipart/form-data"
+            formnovalidate
+        >
+            "Add the picture"
+        </button>
     };
     drawer("pictures", "Add a picture", has_fault(form, &["image", "alt", "caption"]), content)
 }
@@ -120,12 +159,27 @@ fn embed_drawer(insertables: &[Insertable]) -> Html {
         let item = |item: &Insertable| {
             let code =
                 (!item.code.starts_with("[[")).then(|| view! { <span class="no-scripts">{item.label.clone()}</span> });
-            view! { <li><button type="button" class="quiet" data-insert=item.code.clone() hidden>{item.label.clone()}</button>{code}<code class="no-scripts">{item.code.clone()}</code></li> }
+            view! {
+                <li>
+                    <button type="button" class="quiet" data-insert=item.code.clone() hidden>
+                        {item.label.clone()}
+                    </button>
+                    {code}
+                    <code class="no-scripts">{item.code.clone()}</code>
+                </li>
+            }
         };
-        view! { <p class="kicker">{name}</p><ul class="insertables">{insertables.iter().filter(|item| item.group == name).map(item).collect_view()}</ul> }
+        view! {
+            <p class="kicker">{name}</p>
+            <ul class="insertables">{insertables.iter().filter(|item| item.group == name).map(item).collect_view()}</ul>
+        }
     };
     let content = view! {
-        <p class="hint">"Put the name of an empire, a publicly known planet or a rule in "<code>"[[double brackets]]"</code>", or "<code>"[[name|other words]]"</code>". An embed stands on a line of its own. Shared battles, reports and charts appear here as the game makes them."</p>
+        <p class="hint">
+            "Put the name of an empire, a publicly known planet or a rule in "<code>"[[double brackets]]"</code>", or "
+            <code>"[[name|other words]]"</code>
+            ". An embed stands on a line of its own. Shared battles, reports and charts appear here as the game makes them."
+        </p>
         {groups.into_iter().map(group).collect_view()}
     };
     drawer("embeds", "Links and embeds", false, content)
@@ -138,9 +192,18 @@ fn details_drawer(editor: &Editor, form: &FormState) -> Html {
         false => format!(" You have used {}.", list(&editor.pen_names, "and")),
     };
     let content = view! {
-        {form.field(field::STANDFIRST, "Standfirst").hint("Optional. A line under the headline, also used in lists and link previews.").input("text", "off")}
+        {form
+            .field(field::STANDFIRST, "Standfirst")
+            .hint("Optional. A line under the headline, also used in lists and link previews.")
+            .input("text", "off")}
         {form.field(field::TAGS, "Tags").hint("With commas between them.").input("text", "off")}
-        {editor.is_in_charge.then(|| form.field(field::PEN_NAME, "Pen name").hint(format!("Optional. Shown everywhere in place of your account.{used}")).input("text", "off"))}
+        {editor
+            .is_in_charge
+            .then(|| {
+                form.field(field::PEN_NAME, "Pen name")
+                    .hint(format!("Optional. Shown everywhere in place of your account.{used}"))
+                    .input("text", "off")
+            })}
         <div class="ticks">
             {(!is_dispatch).then(|| form.field(field::PINNED, "Pin to the front page").checkbox())}
             {editor.is_in_charge.then(|| form.field(field::SHARED, "Let the rest of the newsroom edit it").checkbox())}
@@ -158,7 +221,10 @@ fn details_drawer(editor: &Editor, form: &FormState) -> Html {
 fn schedule_drawer(editor: &Editor, form: &FormState) -> Html {
     let is_scheduled = matches!(editor.state, Some(PostState::Scheduled(_)));
     let content = view! {
-        {form.field(field::WHEN, "Publish at").hint(format!("In the campaign’s time zone, {}.", editor.zone.replace('_', " "))).input("datetime-local", "off")}
+        {form
+            .field(field::WHEN, "Publish at")
+            .hint(format!("In the campaign’s time zone, {}.", editor.zone.replace('_', " ")))
+            .input("datetime-local", "off")}
         {(!is_scheduled).then(|| view! { <ActionButton action=Action::Schedule label="Schedule" /> })}
     };
     drawer("schedule", "Publish later", !form.get(field::WHEN).is_empty() || has_fault(form, &["when"]), content)
@@ -166,7 +232,12 @@ fn schedule_drawer(editor: &Editor, form: &FormState) -> Html {
 
 fn last_resort(editor: &Editor) -> Html {
     let step = |label, warning, button, deed: Action| {
-        view! { <Guarded label warning><ButtonForm action=editor.action.clone() label=button class="danger" fields=[deed.pair()] /></Guarded> }.into_html()
+        view! {
+            <Guarded label warning>
+                <ButtonForm action=editor.action.clone() label=button class="danger" fields=[deed.pair()] />
+            </Guarded>
+        }
+        .into_html()
     };
     let step = match editor.state {
         Some(PostState::Published) => step(
@@ -183,7 +254,12 @@ fn last_resort(editor: &Editor) -> Html {
         ),
         _ => step("Delete this draft", "It cannot be brought back.", "Delete it", Action::Delete),
     };
-    view! { <div data-once-saved hidden=editor.state.is_none()>{step}</div> }.into_html()
+    view! {
+        <div data-once-saved hidden=editor.state.is_none()>
+            {step}
+        </div>
+    }
+    .into_html()
 }
 
 pub fn editor(editor: Editor, form: &FormState) -> Page {
@@ -191,30 +267,67 @@ pub fn editor(editor: Editor, form: &FormState) -> Page {
     let (standing, buttons) = match editor.state.unwrap_or(PostState::Draft) {
         PostState::Draft => (
             "Draft".into_html(),
-            view! { <ActionButton action=Action::Publish label="Publish" /><ActionButton action=Action::Save label="Save draft" class="quiet" /> }.into_html(),
+            view! {
+                <ActionButton action=Action::Publish label="Publish" />
+                <ActionButton action=Action::Save label="Save draft" class="quiet" />
+            }
+            .into_html(),
         ),
         PostState::Scheduled(due) => (
             ("Scheduled for ", time::moment(due)).into_html(),
-            view! { <ActionButton action=Action::Schedule label="Update the scheduled post" /><ActionButton action=Action::Publish label="Publish now" class="quiet" /> }
-                .into_html(),
+            view! {
+                <ActionButton action=Action::Schedule label="Update the scheduled post" />
+                <ActionButton action=Action::Publish label="Publish now" class="quiet" />
+            }
+            .into_html(),
         ),
-        PostState::Queued => {
-            ("Queued until radio silence lifts".into_html(), view! { <ActionButton action=Action::Publish label="Update the queued story" /> }.into_html())
-        }
-        PostState::Published => ("Published".into_html(), view! { <ActionButton action=Action::Publish label="Update the post" /> }.into_html()),
+        PostState::Queued => (
+            "Queued until radio silence lifts".into_html(),
+            view! { <ActionButton action=Action::Publish label="Update the queued story" /> }.into_html(),
+        ),
+        PostState::Published => (
+            "Published".into_html(),
+            view! { <ActionButton action=Action::Publish label="Update the post" /> }.into_html(),
+        ),
     };
-    let tool = |(name, text, label): (&'static str, &'static str, &'static str)| view! { <button type="button" class="quiet" data-tool=name aria-label=label title=label>{text}</button> };
+    let tool = |(name, text, label): (&'static str, &'static str, &'static str)| {
+        view! {
+            <button type="button" class="quiet" data-tool=name aria-label=label title=label>
+                {text}
+            </button>
+        }
+    };
     let fields = view! {
         {form.summary()}
-        <Hidden name=field::VERSION value=form.get(field::VERSION) /><Hidden name=field::WRITER value=form.get(field::WRITER) />
+        <Hidden name=field::VERSION value=form.get(field::VERSION) />
+        <Hidden name=field::WRITER value=form.get(field::WRITER) />
         <div class="headline-row">
             {form.field(field::TITLE, "Headline").required().input("text", "off")}
-            {(!is_dispatch).then(|| form.field(field::KIND, "Kind").select(editor.kinds.iter().map(|kind| (kind.key(), kind.label()))))}
+            {(!is_dispatch)
+                .then(|| {
+                    form.field(field::KIND, "Kind").select(editor.kinds.iter().map(|kind| (kind.key(), kind.label())))
+                })}
         </div>
-        <div class="toolbar" role="group" aria-label="Formatting" hidden>{TOOLS.map(tool)}</div>
-        {form.field(field::BODY, "Text").hint("Markdown: **bold**, *italic*, ## heading, > quote, - list, [link](https://…). Start a paragraph with “THAIN — ” for a dateline.").textarea(18)}
+        <div class="toolbar" role="group" aria-label="Formatting" hidden>
+            {TOOLS.map(tool)}
+        </div>
+        {form
+            .field(field::BODY, "Text")
+            .hint(
+                "Markdown: **bold**, *italic*, ## heading, > quote, - list, [link](https://…). Start a paragraph with “THAIN — ” for a dateline.",
+            )
+            .textarea(18)}
         <div class="actions">
-            <button type="submit" name=field::DO.name() value=Action::Preview.key() class="quiet no-scripts" formnovalidate formaction=format!("{}#preview", editor.action)>"Preview"</button>
+            <button
+                type="submit"
+                name=field::DO.name()
+                value=Action::Preview.key()
+                class="quiet no-scripts"
+                formnovalidate
+                formaction=format!("{}#preview", editor.action)
+            >
+                "Preview"
+            </button>
             {buttons}
             <span class="byline" id="save-status" role="status"></span>
         </div>
@@ -224,7 +337,14 @@ pub fn editor(editor: Editor, form: &FormState) -> Page {
         {(editor.state != Some(PostState::Published)).then(|| schedule_drawer(&editor, form))}
     };
     let pending = editor.has_pending_changes.then(|| {
-        let discard = view! { <ButtonForm action=editor.action.clone() label="Set them aside" class="link" fields=[Action::Discard.pair()] /> };
+        let discard = view! {
+            <ButtonForm
+                action=editor.action.clone()
+                label="Set them aside"
+                class="link"
+                fields=[Action::Discard.pair()]
+            />
+        };
         view! { <div class="banner wary">"These are changes of yours that the post does not have yet. "{discard}</div> }
     });
     let company = (!editor.company.is_empty())
@@ -237,25 +357,64 @@ pub fn editor(editor: Editor, form: &FormState) -> Page {
     let (back, room) = if is_dispatch { (to::PRESS, "Press office") } else { (to::NEWSROOM, "Newsroom") };
     let last_resort = last_resort(&editor);
     let body = view! {
-            <header class="page-head editor-head">
-                <h1>{title}</h1>
-                <p class="byline">
-                    <a href=here(back)>{room}</a>" · "{standing}
-                    <span data-once-saved hidden=editor.state.is_none()>" · "<a id="revisions" href=editor.state.map(|_| format!("{}/revisions", editor.action))>"Revisions"</a></span>
-                    {editor.view_href.map(|href| view! { " · "<a href=href>"View the post"</a> })}
-                </p>
-            </header>
-            {silence_banner(editor.silenced)}
-    {editor.is_taken_down.then(|| view! { <p class="banner wary">"The host has taken this post down. It can go out again only when the host allows that."</p> })}
-            {pending}
-            <p class="banner wary" id="company" role="status" hidden=company.is_none()>{company.clone()}</p>
-            <div class="writing">
-                <div><PostForm action=editor.action.clone() class="panel editor">{fields}</PostForm>{last_resort}</div>
-                <div>
-                    {editor.clash.map(|clash| view! { <section class="panel"><h2>"From their text to yours"</h2>{clash.view()}</section> })}
-                    <section id="preview" aria-label="Preview" tabindex="0">{preview(editor.preview)}</section>
-                </div>
+        <header class="page-head editor-head">
+            <h1>{title}</h1>
+            <p class="byline">
+                <a href=here(back)>{room}</a>
+                " · "
+                {standing}
+                <span data-once-saved hidden=editor.state.is_none()>
+                    " · "
+                    <a id="revisions" href=editor.state.map(|_| format!("{}/revisions", editor.action))>
+                        "Revisions"
+                    </a>
+                </span>
+                {editor
+                    .view_href
+                    .map(|href| {
+                        view! {
+                            " · "
+                            <a href=href>"View the post"</a>
+                        }
+                    })}
+            </p>
+        </header>
+        {silence_banner(editor.silenced)}
+        {editor
+            .is_taken_down
+            .then(|| {
+                view! {
+                    <p class="banner wary">
+                        "The host has taken this post down. It can go out again only when the host allows that."
+                    </p>
+                }
+            })}
+        {pending}
+        <p class="banner wary" id="company" role="status" hidden=company.is_none()>
+            {company.clone()}
+        </p>
+        <div class="writing">
+            <div>
+                <PostForm action=editor.action.clone() class="panel editor">
+                    {fields}
+                </PostForm>
+                {last_resort}
             </div>
-        };
+            <div>
+                {editor
+                    .clash
+                    .map(|clash| {
+                        view! {
+                            <section class="panel">
+                                <h2>"From their text to yours"</h2>
+                                {clash.view()}
+                            </section>
+                        }
+                    })} <section id="preview" aria-label="Preview" tabindex="0">
+                    {preview(editor.preview)}
+                </section>
+            </div>
+        </div>
+    };
     Page { script: Some("editor.js"), ..Page::new(title, body) }
 }

@@ -49,16 +49,29 @@ fn standings(front: &Front) -> Html {
             <section>
                 <h2>{format!("Standings, week {}", report.week())}</h2>
                 {crate::news::post::in_brief(&**report)}
-                <p><a href=here(to::REPORT.with(report.week()))>"The full report"</a></p>
+                <p>
+                    <a href=here(to::REPORT.with(report.week()))>"The full report"</a>
+                </p>
             </section>
         }
         .into_html(),
         None if front.empires.is_empty() => ().into_html(),
         None => {
             let empire = |(seat, name): (usize, &String)| {
-                view! { <li><Emblem seat name /><a href=empire_href(seat)>{name.clone()}</a></li> }
+                view! {
+                    <li>
+                        <Emblem seat name />
+                        <a href=empire_href(seat)>{name.clone()}</a>
+                    </li>
+                }
             };
-            view! { <section><h2>{format!("The {}", nouns().sides)}</h2><ul class="empire-list">{front.empires.iter().enumerate().map(empire).collect_view()}</ul></section> }.into_html()
+            view! {
+                <section>
+                    <h2>{format!("The {}", nouns().sides)}</h2>
+                    <ul class="empire-list">{front.empires.iter().enumerate().map(empire).collect_view()}</ul>
+                </section>
+            }
+            .into_html()
         }
     }
 }
@@ -74,27 +87,85 @@ fn wait(seconds: Moment) -> String {
 }
 
 fn sidebar(front: &Front) -> Html {
-    let pages = frame().campaign.as_ref().map(|campaign| campaign.pages.clone()).filter(|pages| !pages.is_empty()).map(|pages| {
-        let link = |(href, title): (String, String)| view! { <li><a href=href>{title}</a></li> };
-        view! { <section><h2>"About"</h2><ul class="empire-list">{pages.into_iter().map(link).collect_view()}</ul></section> }
-    });
+    let pages = frame().campaign.as_ref().map(|campaign| campaign.pages.clone()).filter(|pages| !pages.is_empty()).map(
+        |pages| {
+            let link = |(href, title): (String, String)| {
+                view! {
+                    <li>
+                        <a href=href>{title}</a>
+                    </li>
+                }
+            };
+            view! {
+                <section>
+                    <h2>"About"</h2>
+                    <ul class="empire-list">{pages.into_iter().map(link).collect_view()}</ul>
+                </section>
+            }
+        },
+    );
     let takes_subscribers = frame().has_mail
         && !frame().is_export
         && frame().campaign.as_ref().is_some_and(|campaign| campaign.is_public && !campaign.is_archived);
-    let subscribe = takes_subscribers.then(|| view! { <section><h2>{worded("Follow the war", "Follow the game")}</h2><p><a class="button quiet" href=here(to::SUBSCRIBE)>"Get the stories by mail"</a></p></section> });
+    let subscribe = takes_subscribers.then(|| {
+        view! {
+            <section>
+                <h2>{worded("Follow the war", "Follow the game")}</h2>
+                <p>
+                    <a class="button quiet" href=here(to::SUBSCRIBE)>
+                        "Get the stories by mail"
+                    </a>
+                </p>
+            </section>
+        }
+    });
     let wire = (!front.wire.is_empty()).then(|| {
-        view! { <section><h2>"The wire"</h2>{notice_list(&front.wire)}<p><a href=here(to::WIRE)>"All of the wire"</a></p></section> }
+        view! {
+            <section>
+                <h2>"The wire"</h2>
+                {notice_list(&front.wire)}
+                <p>
+                    <a href=here(to::WIRE)>"All of the wire"</a>
+                </p>
+            </section>
+        }
     });
     view! {
         <aside class="sidebar" aria-label="The state of the galaxy">
             <section>
                 <h2>{front.standing.label()}</h2>
                 {match &front.waiting {
-                    Some(waiting) => view! { <p>{waiting.clone()}</p><p><a class="button quiet" href=here(to::TABLE)>"See the table"</a></p> }.into_html(),
+                    Some(waiting) => {
+                        view! {
+                            <p>{waiting.clone()}</p>
+                            <p>
+                                <a class="button quiet" href=here(to::TABLE)>
+                                    "See the table"
+                                </a>
+                            </p>
+                        }
+                            .into_html()
+                    }
                     None => view! { <p>{front.standing.sentence()}</p> }.into_html(),
                 }}
-                {front.next_report_at.map(|at| view! { <p>"Next report: "{time::moment(at)}{(!frame().is_export).then(|| format!(", in {}", wait(at - front.now)))}"."</p> })}
-                {matches!(front.standing, Standing::Finished { .. }).then(|| view! { <p><a href=here(to::RECORD)>"Step through the whole game"</a></p> })}
+                {front
+                    .next_report_at
+                    .map(|at| {
+                        view! {
+                            <p>
+                                "Next report: "{time::moment(at)}
+                                {(!frame().is_export).then(|| format!(", in {}", wait(at - front.now)))}"."
+                            </p>
+                        }
+                    })}
+                {matches!(front.standing, Standing::Finished { .. })
+                    .then(|| {
+                        view! {
+                            <p>
+                                <a href=here(to::RECORD)>"Step through the whole game"</a>
+                            </p>
+                        }
+                    })}
                 {front.breaks.iter().map(|text| view! { <p class="muted">{text.clone()}</p> }).collect_view()}
             </section>
             {standings(front)}
@@ -115,7 +186,15 @@ pub fn front(front: Front) -> Page {
         _ => ("Read the rules", here(to::RULES)),
     });
     let is_lead = |at: usize| at == 0 && front.paging.page == 1;
-    let pin = |post: &Headline| view! { <li><span class="tag">"Pinned"</span>" "<a href=post.href.clone()>{post.title.clone()}</a></li> };
+    let pin = |post: &Headline| {
+        view! {
+            <li>
+                <span class="tag">"Pinned"</span>
+                " "
+                <a href=post.href.clone()>{post.title.clone()}</a>
+            </li>
+        }
+    };
     let pinned = (!front.pinned.is_empty())
         .then(|| view! { <ul class="pinned">{front.pinned.iter().map(pin).collect_view()}</ul> });
     let stories = match front.headlines.is_empty() {
@@ -134,7 +213,10 @@ pub fn front(front: Front) -> Page {
         <h1 class="visually-hidden">"News"</h1>
         {silence_banner(front.silenced)}
         {pinned}
-        <div class="with-sidebar"><div class="stories">{stories}<Pager paging=front.paging /></div>{sidebar}</div>
+        <div class="with-sidebar">
+            <div class="stories">{stories}<Pager paging=front.paging /></div>
+            {sidebar}
+        </div>
     };
     Page::new(campaign.map(|campaign| campaign.title).unwrap_or_default(), body)
 }

@@ -34,7 +34,16 @@ fn folded_list(title: &'static str, items: Vec<String>) -> Html {
         .filter(|&more| more > 0)
         .map(|more| view! { <li>{format!("and {more} more")}</li> });
     let list = view! { <ul>{items.iter().take(MOST_LISTED).map(|item| view! { <li>{item.clone()}</li> }).collect_view()}{more}</ul> };
-    (!items.is_empty()).then(|| view! { <details class="drawer"><summary>{format!("{title} ({})", items.len())}</summary>{list}</details> }).into_html()
+    (!items.is_empty())
+        .then(|| {
+            view! {
+                <details class="drawer">
+                    <summary>{format!("{title} ({})", items.len())}</summary>
+                    {list}
+                </details>
+            }
+        })
+        .into_html()
 }
 
 /// `homes` are values and labels.
@@ -42,23 +51,40 @@ pub fn blog_settings(form: &FormState, homes: Vec<(String, String)>) -> Page {
     let choices = [(String::new(), "Nowhere: no radio silence".to_owned())].into_iter().chain(homes);
     let silence = view! {
         <h2>"Radio silence"</h2>
-        <p>"While the GNN’s home planet is blockaded, its stories queue. They go out, marked as delayed, when the blockade lifts. Everyone is told when the station falls silent, even if the wire is off."</p>
+        <p>
+            "While the GNN’s home planet is blockaded, its stories queue. They go out, marked as delayed, when the blockade lifts. Everyone is told when the station falls silent, even if the wire is off."
+        </p>
         {form.field(field::HOME, "The GNN’s home").select(choices)}
         <Submit label="Save" />
     };
     let content = view! {
-        {crate::frame::supports(|game| game.radio_silence || game.play == galaxy_engine::game::Play::Unrefereed).then(|| view! { <PostForm action=here(to::SETTINGS_BLOG) class="panel">{silence}</PostForm> })}
+        {crate::frame::supports(|game| game.radio_silence || game.play == galaxy_engine::game::Play::Unrefereed)
+            .then(|| {
+                view! {
+                    <PostForm action=here(to::SETTINGS_BLOG) class="panel">
+                        {silence}
+                    </PostForm>
+                }
+            })}
         <section class="panel">
             <h2>"Move a blog in"</h2>
             <p>"Bring the posts, pages and comments of a Blogger or WordPress blog. You see a preview first."</p>
-            <a class="button quiet" href=here(to::SETTINGS_IMPORT)>"Import a blog"</a>
+            <a class="button quiet" href=here(to::SETTINGS_IMPORT)>
+                "Import a blog"
+            </a>
         </section>
         <section class="panel">
             <h2>"Take the blog with you"</h2>
-            <p>"Markdown gives a file for each post, with pictures, comments and your own drafts. The site is the blog as readers see it, and opens from disk. Neither holds a player’s secrets."</p>
+            <p>
+                "Markdown gives a file for each post, with pictures, comments and your own drafts. The site is the blog as readers see it, and opens from disk. Neither holds a player’s secrets."
+            </p>
             <p class="actions">
-                <a class="button quiet" href=here(to::SETTINGS_EXPORT.query("as", "markdown"))>"Download Markdown"</a>
-                <a class="button quiet" href=here(to::SETTINGS_EXPORT.query("as", "site"))>"Download the site"</a>
+                <a class="button quiet" href=here(to::SETTINGS_EXPORT.query("as", "markdown"))>
+                    "Download Markdown"
+                </a>
+                <a class="button quiet" href=here(to::SETTINGS_EXPORT.query("as", "site"))>
+                    "Download the site"
+                </a>
             </p>
         </section>
     };
@@ -71,8 +97,14 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
         <form method="post" action=action.clone() enctype="multipart/form-data" class="panel">
             <Csrf />
             <h2>"Import a blog"</h2>
-            <p>"From Blogger, use “Back up content” or Google Takeout. From WordPress, use Tools, then Export. Drafts and private posts stay unpublished, old addresses redirect, and importing again adds nothing twice."</p>
-            {form.field(field::EXPORT, "The export file").hint(format!("XML or a zip, up to {} MiB.", largest >> 20)).required().file(".xml,.atom,.wxr,.zip,.gz", largest)}
+            <p>
+                "From Blogger, use “Back up content” or Google Takeout. From WordPress, use Tools, then Export. Drafts and private posts stay unpublished, old addresses redirect, and importing again adds nothing twice."
+            </p>
+            {form
+                .field(field::EXPORT, "The export file")
+                .hint(format!("XML or a zip, up to {} MiB.", largest >> 20))
+                .required()
+                .file(".xml,.atom,.wxr,.zip,.gz", largest)}
             <Submit label="Preview the import" />
         </form>
     };
@@ -87,8 +119,18 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
         }
         .into_html(),
         ImportStage::Preview { key, summary } => {
-            let button = |deed: Action, label, class| view! { <ButtonForm action=action.clone() label class fields=[deed.pair(), (field::KEY, key.clone())] /> }.into_html();
-            let sample = |sample: &Sample| view! { <li><strong>{sample.title.clone()}</strong><span class="byline">{format!("By {} · ", sample.author)}{time::date_of(sample.at)}</span><span>{sample.opening.clone()}</span></li> };
+            let button = |deed: Action, label, class| {
+                view! { <ButtonForm action=action.clone() label class fields=[deed.pair(), (field::KEY, key.clone())] /> }.into_html()
+            };
+            let sample = |sample: &Sample| {
+                view! {
+                    <li>
+                        <strong>{sample.title.clone()}</strong>
+                        <span class="byline">{format!("By {} · ", sample.author)}{time::date_of(sample.at)}</span>
+                        <span>{sample.opening.clone()}</span>
+                    </li>
+                }
+            };
             view! {
                 <section class="panel">
                     <p class="kicker">{format!("Preview · {}", summary.format)}</p>
@@ -96,7 +138,9 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
                     <p>{format!("This will add {}. Nothing has been added yet.", summary.counts())}</p>
                     <ul class="rows stacked">{summary.samples.iter().map(sample).collect_view()}</ul>
                     {summary.lists()}
-                    <div class="actions">{button(Action::Import, "Import it", "")}{button(Action::Cancel, "Cancel", "quiet")}</div>
+                    <div class="actions">
+                        {button(Action::Import, "Import it", "")}{button(Action::Cancel, "Cancel", "quiet")}
+                    </div>
                 </section>
             }
             .into_html()
@@ -106,7 +150,14 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
                 <h2>"The import is done"</h2>
                 <p>{format!("It added {}.", summary.counts())}</p>
                 {summary.lists()}
-                <p class="actions"><a class="button" href=here(to::ARCHIVE)>"See the archive"</a><a class="button quiet" href=here(to::NEWSROOM)>"See the drafts"</a></p>
+                <p class="actions">
+                    <a class="button" href=here(to::ARCHIVE)>
+                        "See the archive"
+                    </a>
+                    <a class="button quiet" href=here(to::NEWSROOM)>
+                        "See the drafts"
+                    </a>
+                </p>
             </section>
             {upload}
         }

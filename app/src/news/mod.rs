@@ -63,16 +63,28 @@ impl Headline {
     }
 
     fn kicker(&self) -> Html {
-        let delayed = self.is_delayed.then(|| view! { " "<span class="tag">"Delayed"</span> });
+        let delayed = self.is_delayed.then(|| {
+            view! {
+                " "
+                <span class="tag">"Delayed"</span>
+            }
+        });
         view! { <p class=format!("kicker {}", self.kind.key())>{self.kind.label()}{delayed}</p> }.into_html()
     }
 
     fn byline(&self) -> Html {
         let author = match (self.author.clone(), self.empire) {
-            (Some(name), Some(seat)) => {
-                view! { <Emblem seat name={&name} />"From "<a href=empire_href(seat)>{name.clone()}</a> }.into_html()
+            (Some(name), Some(seat)) => view! {
+                <Emblem seat name=&name />
+                "From "
+                <a href=empire_href(seat)>{name.clone()}</a>
             }
-            (Some(name), None) => view! { "By "<a href=author_href(&name)>{name.clone()}</a> }.into_html(),
+            .into_html(),
+            (Some(name), None) => view! {
+                "By "
+                <a href=author_href(&name)>{name.clone()}</a>
+            }
+            .into_html(),
             (None, _) => "From the referee".into_html(),
         };
         view! { <p class="byline">{author}" · "{time::date_of(self.at)}</p> }.into_html()
@@ -84,13 +96,16 @@ impl Headline {
             view! { <img src=source alt=alt.clone() loading=(!is_lead).then_some("lazy") /> }
         });
         view! {
-            <article class=format!("teaser {}{}", self.classes(), if is_lead { " lead" } else { "" })>
+            <article class=format!(
+                "teaser {}{}",
+                self.classes(),
+                if is_lead { " lead" } else { "" },
+            )>
                 {cover}
                 <div>
-                    {self.kicker()}
-                    <h2 dir="auto"><a href=self.href.clone()>{self.title.clone()}</a></h2>
-                    <p class="summary">{self.summary.clone()}</p>
-                    {self.byline()}
+                    {self.kicker()} <h2 dir="auto">
+                        <a href=self.href.clone()>{self.title.clone()}</a>
+                    </h2> <p class="summary">{self.summary.clone()}</p> {self.byline()}
                 </div>
             </article>
         }
@@ -104,7 +119,12 @@ fn teasers(headlines: Vec<Headline>) -> Html {
 
 fn silence_banner(home: Option<String>) -> Html {
     let banner = |home| {
-        view! { <p class="banner wary"><strong>"Radio silence. "</strong>{format!("{home}, home of the GNN, is blockaded. Its stories will go out when the blockade lifts.")}</p> }
+        view! {
+            <p class="banner wary">
+                <strong>"Radio silence. "</strong>
+                {format!("{home}, home of the GNN, is blockaded. Its stories will go out when the blockade lifts.")}
+            </p>
+        }
     };
     home.map(banner).into_html()
 }

@@ -43,12 +43,24 @@ pub struct OfferedLead {
 pub(super) fn room(tab: &'static str, new_tips: i64, content: impl IntoHtml) -> Page {
     let link = |(label, path): (&'static str, Route<InCampaign>)| {
         let waiting = (label == "Tips" && new_tips > 0).then(|| format!(" ({new_tips} new)"));
-        view! { <a href=here(path) aria-current=(label == tab).then_some("page")>{label}{waiting}</a> }
+        view! {
+            <a href=here(path) aria-current=(label == tab).then_some("page")>
+                {label}
+                {waiting}
+            </a>
+        }
     };
     let body = view! {
         <div class="narrow">
-            <header class="page-head with-action"><h1>"Newsroom"</h1><a class="button" href=here(to::STORY_EDITOR.with("new"))>"Write a post"</a></header>
-            <nav class="tabs roomy" aria-label="Newsroom">{[("Posts", to::NEWSROOM), ("Tips", to::NEWSROOM_TIPS), ("Leads", to::NEWSROOM_LEADS)].map(link)}</nav>
+            <header class="page-head with-action">
+                <h1>"Newsroom"</h1>
+                <a class="button" href=here(to::STORY_EDITOR.with("new"))>
+                    "Write a post"
+                </a>
+            </header>
+            <nav class="tabs roomy" aria-label="Newsroom">
+                {[("Posts", to::NEWSROOM), ("Tips", to::NEWSROOM_TIPS), ("Leads", to::NEWSROOM_LEADS)].map(link)}
+            </nav>
             {content.into_html()}
         </div>
     };
@@ -56,7 +68,12 @@ pub(super) fn room(tab: &'static str, new_tips: i64, content: impl IntoHtml) -> 
 }
 
 pub(super) fn post_rows(rows: Vec<Row>) -> Html {
-    let tag = |label: &'static str| view! { <span class="tag">{label}</span>" " };
+    let tag = |label: &'static str| {
+        view! {
+            <span class="tag">{label}</span>
+            " "
+        }
+    };
     let row = |Row { headline, state, is_pinned, is_shared, has_waiting_edit, is_taken_down }: Row| {
         let (label, when) = match state {
             PostState::Draft => (Some(if is_taken_down { "Taken down" } else { "Draft" }), time::date_of(headline.at)),
@@ -68,7 +85,10 @@ pub(super) fn post_rows(rows: Vec<Row>) -> Html {
         view! {
             <li>
                 <a href=headline.href>{title}</a>
-                <span class="byline">{label.map(tag)}{has_waiting_edit.then(|| tag("Edit waiting"))}{is_pinned.then(|| tag("Pinned"))}{is_shared.then(|| tag("Shared"))}{headline.kind.label()}" · "{when}</span>
+                <span class="byline">
+                    {label.map(tag)}{has_waiting_edit.then(|| tag("Edit waiting"))}{is_pinned.then(|| tag("Pinned"))}
+                    {is_shared.then(|| tag("Shared"))}{headline.kind.label()}" · "{when}
+                </span>
             </li>
         }
     };
@@ -84,13 +104,30 @@ pub fn newsroom(
     silenced: Option<String>,
 ) -> Page {
     let held = |(action, title): &(String, String)| {
-        view! { <li><span>{title.clone()}</span><ButtonForm action label="Allow it again" class="quiet" fields=[Action::Allow.pair()] /></li> }
+        view! {
+            <li>
+                <span>{title.clone()}</span>
+                <ButtonForm action label="Allow it again" class="quiet" fields=[Action::Allow.pair()] />
+            </li>
+        }
     };
     let taken_down = (!taken_down.is_empty()).then(|| {
-        view! { <section class="panel"><h2>"Taken down"</h2><p>"Their authors cannot publish these until you allow it."</p><ul class="rows">{taken_down.iter().map(held).collect_view()}</ul></section> }
+        view! {
+            <section class="panel">
+                <h2>"Taken down"</h2>
+                <p>"Their authors cannot publish these until you allow it."</p>
+                <ul class="rows">{taken_down.iter().map(held).collect_view()}</ul>
+            </section>
+        }
     });
     let list = match rows.is_empty() {
-        true => view! { <Empty text="Nothing is written yet. A lead is a good place to start." next=("Find a lead", here(to::NEWSROOM_LEADS)) /> }.into_html(),
+        true => view! {
+            <Empty
+                text="Nothing is written yet. A lead is a good place to start."
+                next=("Find a lead", here(to::NEWSROOM_LEADS))
+            />
+        }
+        .into_html(),
         false => {
             (view! { <p class="muted">"Nobody else sees a draft until you publish or share it."</p> }, post_rows(rows))
                 .into_html()
@@ -101,15 +138,43 @@ pub fn newsroom(
 
 pub fn leads(leads: Vec<OfferedLead>, new_tips: i64) -> Page {
     let row = |OfferedLead { key, source, at, lead, is_taken }: OfferedLead| {
-        let button = view! { <ButtonForm action=here(to::NEWSROOM_LEADS) label={if is_taken { "Open your draft" } else { "Start a draft" }} class="quiet" fields=[(field::LEAD, key)] /> };
+        let button = view! {
+            <ButtonForm
+                action=here(to::NEWSROOM_LEADS)
+                label=if is_taken { "Open your draft" } else { "Start a draft" }
+                class="quiet"
+                fields=[(field::LEAD, key)]
+            />
+        };
         let facts =
             (lead.facts.trim_end_matches('.') != lead.headline).then(|| view! { <p class="muted">{lead.facts}</p> });
-        view! { <li><div><p class="byline"><span class="tag">{source}</span>" "{time::moment(at)}</p><p class="fact">{lead.headline}</p>{facts}</div>{button}</li> }
+        view! {
+            <li>
+                <div>
+                    <p class="byline">
+                        <span class="tag">{source}</span>
+                        " "
+                        {time::moment(at)}
+                    </p>
+                    <p class="fact">{lead.headline}</p>
+                    {facts}
+                </div>
+                {button}
+            </li>
+        }
     };
     let content = match leads.is_empty() {
-        true => view! { <Empty text="No leads yet. Battles on the wire and each week’s report will bring them." next=("Read the wire", here(to::WIRE)) /> }.into_html(),
+        true => view! {
+            <Empty
+                text="No leads yet. Battles on the wire and each week’s report will bring them."
+                next=("Read the wire", here(to::WIRE))
+            />
+        }
+        .into_html(),
         false => view! {
-            <p class="muted">"From the public wire and the latest report. A draft starts with the lead’s dateline and facts."</p>
+            <p class="muted">
+                "From the public wire and the latest report. A draft starts with the lead’s dateline and facts."
+            </p>
             <ul class="rows leads">{leads.into_iter().map(row).collect_view()}</ul>
         }
         .into_html(),

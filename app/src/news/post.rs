@@ -69,7 +69,13 @@ pub(super) fn in_brief(report: &dyn Report) -> Html {
 impl Block {
     fn view(self) -> Html {
         let framed = |label: &'static str, content: Html| {
-            view! { <div class="embed panel"><p class="kicker">{label}</p>{content}</div> }.into_html()
+            view! {
+                <div class="embed panel">
+                    <p class="kicker">{label}</p>
+                    {content}
+                </div>
+            }
+            .into_html()
         };
         match self {
             Self::Prose(html) => prose(html),
@@ -78,7 +84,13 @@ impl Block {
                 .into_html(),
             Self::Fact(text) => framed("Certified by the referee", view! { <p class="fact">{text}</p> }.into_html()),
             Self::Report(report) => {
-                let link = view! { <p><a href=here(to::REPORT.with(report.week()))>{format!("The full report for week {}", report.week())}</a></p> };
+                let link = view! {
+                    <p>
+                        <a href=here(
+                            to::REPORT.with(report.week()),
+                        )>{format!("The full report for week {}", report.week())}</a>
+                    </p>
+                };
                 framed("Status report", (in_brief(&*report), link).into_html())
             }
             Self::Chart(figures) => view! { <div class="embed">{chart(&figures)}</div> }.into_html(),
@@ -89,15 +101,19 @@ impl Block {
 pub(super) fn head(headline: &Headline, standfirst: &str, is_preview: bool) -> Html {
     let title = headline.title.clone();
     let title = if is_preview {
-        view! { <h2 class="headline" dir="auto">{title}</h2> }.into_html()
+        view! {
+            <h2 class="headline" dir="auto">
+                {title}
+            </h2>
+        }
+        .into_html()
     } else {
         view! { <h1 dir="auto">{title}</h1> }.into_html()
     };
     let is_news = headline.kind != PostKind::Page;
     view! {
         <header class="post-head">
-            {is_news.then(|| headline.kicker())}
-            {title}
+            {is_news.then(|| headline.kicker())} {title}
             {(!standfirst.is_empty()).then(|| view! { <p class="lede">{standfirst.to_owned()}</p> })}
             {is_news.then(|| headline.byline())}
         </header>
@@ -112,7 +128,12 @@ pub(super) fn text(blocks: Vec<Block>) -> Html {
 /// A feed reader has no styles and no charts, so an embed becomes a sentence and a link to the post.
 pub fn for_feed(blocks: Vec<Block>, address: &str, is_delayed: bool) -> Html {
     let pointer = |words: String, label: &'static str| {
-        view! { <blockquote><p>{words}" "<a href=address.to_owned()>{label}</a></p></blockquote> }.into_html()
+        view! {
+            <blockquote>
+                <p>{words}" "<a href=address.to_owned()>{label}</a></p>
+            </blockquote>
+        }
+        .into_html()
     };
     let block = |block| match block {
         Block::Prose(html) => view! { <div inner_html=html.0></div> }.into_html(),
@@ -125,7 +146,13 @@ pub fn for_feed(blocks: Vec<Block>, address: &str, is_delayed: bool) -> Html {
         }
     };
     (
-        is_delayed.then(|| view! { <p><em>"Delayed by radio silence."</em></p> }),
+        is_delayed.then(|| {
+            view! {
+                <p>
+                    <em>"Delayed by radio silence."</em>
+                </p>
+            }
+        }),
         blocks.into_iter().map(block).collect_view(),
     )
         .into_html()
@@ -135,31 +162,70 @@ fn page(article: Article, class: &'static str, content: Html, form: &FormState) 
     let Article { headline, standfirst, tags, filed_at, neighbours, edit_href, withdraw_href, thread } = article;
     let delayed = filed_at.map(|at| view! { <p class="banner wary">"This story was filed "{time::moment(at)}", and delayed by radio silence."</p> });
     let tags = (!tags.is_empty()).then(|| {
-        view! { <ul class="chips" aria-label="Tags">{tags.iter().map(|tag| view! { <li><a href=tag_href(tag)>{tag.clone()}</a></li> }).collect_view()}</ul> }
+        view! {
+            <ul class="chips" aria-label="Tags">
+                {tags
+                    .iter()
+                    .map(|tag| {
+                        view! {
+                            <li>
+                                <a href=tag_href(tag)>{tag.clone()}</a>
+                            </li>
+                        }
+                    })
+                    .collect_view()}
+            </ul>
+        }
     });
     let withdraw = withdraw_href.map(|href| {
-        view! { <Guarded label="Unpublish" warning="It becomes a draft, which only its author can see."><ButtonForm action=href label="Unpublish it" class="danger" fields=[Action::Unpublish.pair()] /></Guarded> }
+        view! {
+            <Guarded label="Unpublish" warning="It becomes a draft, which only its author can see.">
+                <ButtonForm action=href label="Unpublish it" class="danger" fields=[Action::Unpublish.pair()] />
+            </Guarded>
+        }
     });
     let has_neighbours = neighbours.iter().any(Option::is_some);
     let neighbours =
         neighbours.into_iter().zip([("prev", "← Earlier"), ("next", "Later →")]).filter_map(|(post, (rel, label))| {
-            post.map(|(href, title)| view! { <a href=href rel=rel><small>{label}</small>{title}</a> })
+            post.map(|(href, title)| {
+                view! {
+                    <a href=href rel=rel>
+                        <small>{label}</small>
+                        {title}
+                    </a>
+                }
+            })
         });
     let body = view! {
-        <article class=format!("post {class} {}", headline.classes())>
-            {head(&headline, &standfirst, false)}
-            {delayed}
-            {content}
+        <article class=format!(
+            "post {class} {}",
+            headline.classes(),
+        )>
+            {head(&headline, &standfirst, false)} {delayed} {content}
             <footer>
                 {tags}
-                {edit_href.map(|href| view! { <p class="no-print"><a class="button quiet" href=href>"Edit"</a></p> })}
-                {withdraw}
+                {edit_href
+                    .map(|href| {
+                        view! {
+                            <p class="no-print">
+                                <a class="button quiet" href=href>
+                                    "Edit"
+                                </a>
+                            </p>
+                        }
+                    })} {withdraw}
                 {crate::disputes::dispute_link("post", &crate::frame::frame().path, "Dispute this post")}
             </footer>
         </article>
         <div class="narrow">
-            {has_neighbours.then(|| view! { <nav class="neighbours" aria-label="More news">{neighbours.collect_view()}</nav> })}
-            {thread.view(form)}
+            {has_neighbours
+                .then(|| {
+                    view! {
+                        <nav class="neighbours" aria-label="More news">
+                            {neighbours.collect_view()}
+                        </nav>
+                    }
+                })} {thread.view(form)}
         </div>
     };
     let card = Card {
@@ -185,8 +251,12 @@ pub fn report(article: Article, history: &ReportHistory, form: &FormState) -> Pa
         <div class="cards wide">{charts.iter().map(chart).collect_view()}</div>
         {details}
         <p class="actions no-print">
-            <a class="button quiet" href=here(to::REPORTS_CSV.query("week", report.week()))>"This week as CSV"</a>
-            <a class="button quiet" href=here(to::REPORTS_CSV)>"Every week as CSV"</a>
+            <a class="button quiet" href=here(to::REPORTS_CSV.query("week", report.week()))>
+                "This week as CSV"
+            </a>
+            <a class="button quiet" href=here(to::REPORTS_CSV)>
+                "Every week as CSV"
+            </a>
             <a href=here(to::REPORTS)>"All reports"</a>
         </p>
     };
@@ -195,16 +265,34 @@ pub fn report(article: Article, history: &ReportHistory, form: &FormState) -> Pa
 
 pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>, race: Option<Chart>) -> Page {
     let list = match headlines.is_empty() {
-        true => view! { <Empty text="There is no report yet. The first comes when the game’s first report day ends." next=("See who plays", here(to::PLAYERS)) /> }.into_html(),
+        true => view! {
+            <Empty
+                text="There is no report yet. The first comes when the game’s first report day ends."
+                next=("See who plays", here(to::PLAYERS))
+            />
+        }
+        .into_html(),
         false => (
             teasers(headlines),
-            view! { <p><a class="button quiet" href=here(to::REPORTS_CSV)>"Every week as CSV"</a></p> },
+            view! {
+                <p>
+                    <a class="button quiet" href=here(to::REPORTS_CSV)>
+                        "Every week as CSV"
+                    </a>
+                </p>
+            },
         )
             .into_html(),
     };
     let body = view! {
         <div class="narrow">
-            <PageHead title="Status reports" lede=worded("Every week the referee publishes what each empire must declare.", "Every Friday, and at the end, the referee publishes how the game stands.") />
+            <PageHead
+                title="Status reports"
+                lede=worded(
+                    "Every week the referee publishes what each empire must declare.",
+                    "Every Friday, and at the end, the referee publishes how the game stands.",
+                )
+            />
             {next_at.map(|at| view! { <p class="muted">"The next comes "{time::moment(at)}"."</p> })}
             {race.as_ref().map(chart)}
             {list}

@@ -48,17 +48,34 @@ pub fn revisions(history: History) -> Page {
     let row = |entry: &Entry| {
         view! {
             <li>
-                <a href=format!("?show={}", entry.number) aria-current=(entry.number == chosen.number).then_some("page")>{time::moment(entry.at)}</a>
+                <a
+                    href=format!("?show={}", entry.number)
+                    aria-current=(entry.number == chosen.number).then_some("page")
+                >
+                    {time::moment(entry.at)}
+                </a>
                 <span class="byline">{entry.description()}</span>
             </li>
         }
     };
     let restore = match is_current {
         true => view! { <p class="muted">"This is the post’s present text."</p> }.into_html(),
-        false => view! { <ButtonForm action=editor.clone() label="Restore this revision" fields=[Action::Restore.pair(), (field::REVISION, chosen.number.to_string())] /> }.into_html(),
+        false => view! {
+            <ButtonForm
+                action=editor.clone()
+                label="Restore this revision"
+                fields=[Action::Restore.pair(), (field::REVISION, chosen.number.to_string())]
+            />
+        }
+        .into_html(),
     };
     let body = view! {
-        <header class="page-head"><h1>"Revisions"</h1><p class="lede"><a href=editor.clone()>{if title.is_empty() { "Untitled".to_owned() } else { title }}</a></p></header>
+        <header class="page-head">
+            <h1>"Revisions"</h1>
+            <p class="lede">
+                <a href=editor.clone()>{if title.is_empty() { "Untitled".to_owned() } else { title }}</a>
+            </p>
+        </header>
         <div class="with-sidebar">
             <section class="panel">
                 <h2>{chosen.description()}</h2>
@@ -66,7 +83,10 @@ pub fn revisions(history: History) -> Page {
                 {difference.view()}
                 {restore}
             </section>
-            <aside class="sidebar" aria-label="All revisions"><h2>"All revisions"</h2><ol class="rows stacked">{entries.iter().map(row).collect_view()}</ol></aside>
+            <aside class="sidebar" aria-label="All revisions">
+                <h2>"All revisions"</h2>
+                <ol class="rows stacked">{entries.iter().map(row).collect_view()}</ol>
+            </aside>
         </div>
     };
     Page::new("Revisions", body)

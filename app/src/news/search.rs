@@ -50,7 +50,9 @@ pub(crate) fn hits(hits: Vec<Hit>) -> Html {
             <article class="teaser hit">
                 <div>
                     <p class="kicker">{label}</p>
-                    <h2><a href=href>{title.view()}</a></h2>
+                    <h2>
+                        <a href=href>{title.view()}</a>
+                    </h2>
                     {(!text.0.is_empty()).then(|| view! { <p class="summary">{text.view()}</p> })}
                     {at.map(|at| view! { <p class="byline">{time::date_of(at)}</p> })}
                 </div>
@@ -64,8 +66,17 @@ pub fn search(results: Results) -> Page {
     let Results { typed, fault, posts, others, paging } = results;
     let browse = Some(("Browse the archive", here(to::ARCHIVE)));
     let note = match fault {
-        Some(fault) => view! { <p class="banner bad" role="alert">{fault}</p> }.into_html(),
-        None if typed.is_empty() => view! { <Empty text="Search stories, reports, empires and answers. Accents do not matter; put an exact phrase in quotes." next=browse /> }.into_html(),
+        Some(fault) => view! {
+            <p class="banner bad" role="alert">
+                {fault}
+            </p>
+        }.into_html(),
+        None if typed.is_empty() => view! {
+            <Empty
+                text="Search stories, reports, empires and answers. Accents do not matter; put an exact phrase in quotes."
+                next=browse
+            />
+        }.into_html(),
         None if posts.is_empty() && others.is_empty() => {
             view! { <Empty text="Nothing was found. Try fewer words, or another spelling." next=browse /> }.into_html()
         }
@@ -78,7 +89,7 @@ pub fn search(results: Results) -> Page {
             {search_box(&typed)}
             {note}
             {hits(posts)}
-            <Pager paging query={&query} labels=["← Better matches", "More results →"] />
+            <Pager paging query=&query labels=["← Better matches", "More results →"] />
             {hits(others)}
         </div>
     };

@@ -46,36 +46,71 @@ pub struct PressOffice {
 }
 
 fn radio(form: &FormState, name: FieldName, value: &str, label: Html) -> Html {
-    view! { <label class="option"><input type="radio" name=name.name() value=value.to_owned() checked=form.get(name) == value /><span>{label}</span></label> }.into_html()
+    view! {
+        <label class="option">
+            <input type="radio" name=name.name() value=value.to_owned() checked=form.get(name) == value />
+            <span>{label}</span>
+        </label>
+    }
+    .into_html()
 }
 
 fn tip_form(office: &PressOffice, form: &FormState) -> Html {
     let fact = |offered: &OfferedFact| {
-        let label = view! { {offered.fact.text.clone()}<small>{day_name(offered.day)}</small><small class="giveaway">{offered.fact.giveaway.clone()}</small> };
+        let label = view! {
+            {offered.fact.text.clone()}
+            <small>{day_name(offered.day)}</small>
+            <small class="giveaway">{offered.fact.giveaway.clone()}</small>
+        };
         radio(form, field::FACT, &offered.key, label.into_html())
     };
     let facts = match office.facts.is_empty() {
         true => view! { <p class="hint">"Your battles, your spies’ reports and the spies that you catch will be offered here."</p> }.into_html(),
         false => view! {
             <p class="hint">"The referee vouches for it, and the reporter may publish it."</p>
-            <div class="options">{radio(form, field::FACT, "", "None".into_html())}{office.facts.iter().map(fact).collect_view()}</div>
+            <div class="options">
+                {radio(form, field::FACT, "", "None".into_html())}{office.facts.iter().map(fact).collect_view()}
+            </div>
         }
         .into_html(),
     };
     let fields = view! {
         <h2>"Send a tip to the GNN"</h2>
         <p class="muted">{format!("It goes to {}.", list(&office.readers, "and"))}</p>
-        <Hidden name=field::KEY value=form.get(field::KEY) /><Hidden name=field::WARNED value=form.get(field::WARNED) />
+        <Hidden name=field::KEY value=form.get(field::KEY) />
+        <Hidden name=field::WARNED value=form.get(field::WARNED) />
         {form.field(field::TIP, "Your tip").hint("News, rumour or outright lies.").textarea(4)}
-        {crate::frame::supports(|game| game.facts).then(|| view! { <fieldset id="fact"><legend>"A certified fact"</legend>{facts}</fieldset> })}
+        {crate::frame::supports(|game| game.facts)
+            .then(|| {
+                view! {
+                    <fieldset id="fact">
+                        <legend>"A certified fact"</legend>
+                        {facts}
+                    </fieldset>
+                }
+            })}
         <fieldset>
             <legend>"From"</legend>
-            {radio(form, field::SIGNED, "", view! { "Anonymous"<small>"The reporter sees only the day."</small> }.into_html())}
+            {radio(
+                form,
+                field::SIGNED,
+                "",
+                view! {
+                    "Anonymous"
+                    <small>"The reporter sees only the day."</small>
+                }
+                    .into_html(),
+            )}
             {radio(form, field::SIGNED, "yes", format!("Signed by {}", office.empire).into_html())}
         </fieldset>
         <Submit label="Send the tip" />
     };
-    view! { <PostForm action=here(to::PRESS) class="panel">{fields}</PostForm> }.into_html()
+    view! {
+        <PostForm action=here(to::PRESS) class="panel">
+            {fields}
+        </PostForm>
+    }
+    .into_html()
 }
 
 pub fn press_office(office: PressOffice, form: &FormState) -> Page {
@@ -83,7 +118,14 @@ pub fn press_office(office: PressOffice, form: &FormState) -> Page {
     let sent = |tip: Tip| match tip.state {
         TipState::Used => tip.view(Some("Taken up"), ().into_html()),
         _ => {
-            let withdraw = view! { <ButtonForm action=here(to::PRESS) label="Withdraw" class="link" fields=[Action::Withdraw.pair(), (field::KEY, tip.key.clone())] /> };
+            let withdraw = view! {
+                <ButtonForm
+                    action=here(to::PRESS)
+                    label="Withdraw"
+                    class="link"
+                    fields=[Action::Withdraw.pair(), (field::KEY, tip.key.clone())]
+                />
+            };
             let is_stranded = office.stranded.contains(&tip.key);
             let resend = is_stranded.then(|| {
                 let label = format!("Send it to {}", list(&office.readers, "and"));
@@ -98,13 +140,26 @@ pub fn press_office(office: PressOffice, form: &FormState) -> Page {
             {form.summary()}
             <section class="panel">
                 <h2>"Your dispatches"</h2>
-                <p class="muted">{worded("A dispatch is your empire’s own post, under its name and emblem.", "A dispatch is your own post, under your name and emblem at the table.")}</p>
+                <p class="muted">
+                    {worded(
+                        "A dispatch is your empire’s own post, under its name and emblem.",
+                        "A dispatch is your own post, under your name and emblem at the table.",
+                    )}
+                </p>
                 {post_rows(office.dispatches)}
                 <Pager paging=office.paging />
-                <a class="button quiet" href=here(to::DISPATCH_EDITOR.with("new"))>"Write a dispatch"</a>
+                <a class="button quiet" href=here(to::DISPATCH_EDITOR.with("new"))>
+                    "Write a dispatch"
+                </a>
             </section>
             {tip_form}
-            {(!office.sent.is_empty()).then(|| view! { <h2>"Tips that you have sent"</h2>{office.sent.into_iter().map(sent).collect_view()} })}
+            {(!office.sent.is_empty())
+                .then(|| {
+                    view! {
+                        <h2>"Tips that you have sent"</h2>
+                        {office.sent.into_iter().map(sent).collect_view()}
+                    }
+                })}
         </div>
     };
     Page::new("Press office", body)
@@ -126,7 +181,13 @@ pub fn tip_box(tips: Vec<Tip>, paging: Paging, new_tips: i64) -> Page {
         tip.view(Some(state), tools)
     };
     let list = match tips.is_empty() {
-        true => view! { <Empty text="No tips yet. Players send them to the reporter from their press office." next=("Find a lead", here(to::NEWSROOM_LEADS)) /> }.into_html(),
+        true => view! {
+            <Empty
+                text="No tips yet. Players send them to the reporter from their press office."
+                next=("Find a lead", here(to::NEWSROOM_LEADS))
+            />
+        }
+        .into_html(),
         false => tips.into_iter().map(card).collect_view().into_html(),
     };
     room("Tips", new_tips, (list, view! { <Pager paging /> }.into_html()))

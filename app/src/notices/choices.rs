@@ -61,14 +61,19 @@ fn hours(zone: Option<String>, form: &FormState) -> Html {
     let leads = REMINDER_HOURS.map(|hours| (hours.to_string(), format!("{} before it ends", count(hours, "hour"))));
     view! {
         <h2>"When"</h2>
-        <p class="muted">{format!("Hours are in {}. ", zone.unwrap_or_else(|| "each campaign’s time zone".to_owned()))}<a href=to::ACCOUNT.href()>"Change your zone"</a>"."</p>
+        <p class="muted">
+            {format!("Hours are in {}. ", zone.unwrap_or_else(|| "each campaign’s time zone".to_owned()))}
+            <a href=to::ACCOUNT.href()>"Change your zone"</a>"."
+        </p>
         <div class="field-grid">
             {form.field(field::REMINDER_HOURS, "Remind me of the day").select(leads)}
             {form.field(field::DIGEST_HOUR, "Send the digest at").select(hours())}
             {form.field(field::QUIET_FROM, "Quiet from").select(or_none())}
             {form.field(field::QUIET_UNTIL, "Quiet until").select(or_none())}
         </div>
-        <p class="muted">"Mail and pushes wait until quiet hours end. A reminder of the day comes before they begin."</p>
+        <p class="muted">
+            "Mail and pushes wait until quiet hours end. A reminder of the day comes before they begin."
+        </p>
         <p>{form.field(field::ATTACKS_BREAK_QUIET, "Let an attack through in quiet hours").checkbox()}</p>
     }
     .into_html()
@@ -80,16 +85,40 @@ fn devices(push_key: String, devices: Vec<(String, String, Moment)>) -> Html {
             view! { <ButtonForm action=PATH label class fields=[action.pair(), (field::DEVICE, key.clone())] /> }
                 .into_html()
         };
-        view! { <li><span><strong>{name}</strong>", added "{time::date_of(at)}</span><span class="actions">{button(Action::Test, "Send a test", "quiet")}{button(Action::Forget, "Remove", "quiet")}</span></li> }
+        view! {
+            <li>
+                <span>
+                    <strong>{name}</strong>
+                    ", added "
+                    {time::date_of(at)}
+                </span>
+                <span class="actions">
+                    {button(Action::Test, "Send a test", "quiet")}{button(Action::Forget, "Remove", "quiet")}
+                </span>
+            </li>
+        }
     };
-    let fields = view! { <Hidden name=field::DO value=Action::Push.key() /><Hidden name=field::ENDPOINT value="" /><Hidden name=field::P256DH value="" /><Hidden name=field::AUTH value="" /> };
+    let fields = view! {
+        <Hidden name=field::DO value=Action::Push.key() />
+        <Hidden name=field::ENDPOINT value="" />
+        <Hidden name=field::P256DH value="" />
+        <Hidden name=field::AUTH value="" />
+    };
     view! {
         <section class="panel" id="push" data-key=push_key>
             <h2>"On your phone"</h2>
-            <p>"Notices can be pushed to any browser that you allow. On an iPhone or iPad, first add this site to the Home Screen from the Share menu, and open it from there."</p>
+            <p>
+                "Notices can be pushed to any browser that you allow. On an iPhone or iPad, first add this site to the Home Screen from the Share menu, and open it from there."
+            </p>
             <ul class="rows">{devices.into_iter().map(row).collect_view()}</ul>
-            <p class="muted" role="status" id="push-state">"Adding this device needs JavaScript."</p>
-            <PostForm action=PATH>{fields}<button type="submit" hidden>"Push to this device"</button></PostForm>
+            <p class="muted" role="status" id="push-state">
+                "Adding this device needs JavaScript."
+            </p>
+            <PostForm action=PATH>
+                {fields}<button type="submit" hidden>
+                    "Push to this device"
+                </button>
+            </PostForm>
         </section>
     }
     .into_html()
@@ -102,28 +131,48 @@ fn calendar(link: Option<String>) -> Html {
     let content = match link {
         Some(link) => view! {
             <Copyable label="Your calendar’s link" value=link />
-            <div class="actions">{button(Action::Calendar, "Replace the link", "quiet")}{button(Action::NoCalendar, "Turn it off", "quiet")}</div>
+            <div class="actions">
+                {button(Action::Calendar, "Replace the link", "quiet")}
+                {button(Action::NoCalendar, "Turn it off", "quiet")}
+            </div>
         }
         .into_html(),
         None => button(Action::Calendar, "Make a calendar link", "quiet"),
     };
-    let about = "Subscribe to a link in your calendar app to see when each turn closes, and when an attack must be answered. Anyone who has the link sees those times.";
-    view! { <section class="panel"><h2>"In your calendar"</h2><p>{about}</p>{content}</section> }.into_html()
+    let about = "Subscribe to a link in your calendar app to see when each turn closes, and when an attack must be \
+                 answered. Anyone who has the link sees those times.";
+    view! {
+        <section class="panel">
+            <h2>"In your calendar"</h2>
+            <p>{about}</p>
+            {content}
+        </section>
+    }
+    .into_html()
 }
 
 pub fn choices(choices: Choices, form: &FormState) -> Page {
     let mail = match choices.email {
         _ if !frame().has_mail => view! { "This site sends no mail, so only the inbox and pushes apply." }.into_html(),
-        Some(email) => {
-            view! { {format!("Mail goes to {email}. ")}<a href=to::ACCOUNT_ADDRESS.href()>"Change it"</a>"." }
-                .into_html()
+        Some(email) => view! {
+            {format!("Mail goes to {email}. ")}
+            <a href=to::ACCOUNT_ADDRESS.href()>"Change it"</a>
+            "."
         }
-        None => view! { <a href=to::ACCOUNT_ADDRESS.href()>"Add your address"</a>" to get mail." }.into_html(),
+        .into_html(),
+        None => view! {
+            <a href=to::ACCOUNT_ADDRESS.href()>"Add your address"</a>
+            " to get mail."
+        }
+        .into_html(),
     };
     let what = view! {
         <Hidden name=field::DO value=Action::Choose.key() />
         <h2>"What you are sent"</h2>
-        <p>"Everything reaches your "<a href=to::INBOX.href()>"inbox"</a>". "{mail}" Mail and pushes hold none of your secrets."</p>
+        <p>
+            "Everything reaches your "<a href=to::INBOX.href()>"inbox"</a>". "{mail}
+            " Mail and pushes hold none of your secrets."
+        </p>
         {kinds(form)}
         {hours(choices.zone, form)}
         <Submit label="Save choices" />
@@ -131,7 +180,12 @@ pub fn choices(choices: Choices, form: &FormState) -> Page {
     let content = (
         troubles(choices.failures, ().into_html()),
         devices(choices.push_key, choices.devices),
-        view! { <PostForm action=PATH class="panel">{what}</PostForm> }.into_html(),
+        view! {
+            <PostForm action=PATH class="panel">
+                {what}
+            </PostForm>
+        }
+        .into_html(),
         calendar(choices.calendar),
     );
     Page { script: Some("push.js"), ..account_page("Notices", form, content) }

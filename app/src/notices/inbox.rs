@@ -18,8 +18,14 @@ pub fn inbox(items: Vec<Item>, paging: Paging, now: Moment) -> Page {
             .map(|at| (if item.has_lapsed(now) { " Time ran out " } else { " Time runs out " }, time::moment(at), "."));
         view! {
             <li class:unread=!item.is_read>
-                <p class="kicker">{format!("{} · {}", item.source(), item.kind.names()[0])}{(!item.is_read).then(|| (" ", view! { <span class="tag">"New"</span> }))}</p>
-                <p><a href=item.path>{item.text}</a>{deadline}</p>
+                <p class="kicker">
+                    {format!("{} · {}", item.source(), item.kind.names()[0])}
+                    {(!item.is_read).then(|| (" ", view! { <span class="tag">"New"</span> }))}
+                </p>
+                <p>
+                    <a href=item.path>{item.text}</a>
+                    {deadline}
+                </p>
                 <small class="muted">{time::moment(item.at)}</small>
             </li>
         }
@@ -31,7 +37,20 @@ pub fn inbox(items: Vec<Item>, paging: Paging, now: Moment) -> Page {
         }
         false => view! { <ol class="inbox">{items.into_iter().map(row).collect_view()}</ol> }.into_html(),
     };
-    let more =
-        view! { <p><a href=to::ACCOUNT_NOTICES.href()>"Get these by mail, on your phone or in your calendar"</a></p> };
-    Page::new("Inbox", view! { <div class="narrow"><PageHead title="Inbox" />{more}{list}<Pager paging /></div> })
+    let more = view! {
+        <p>
+            <a href=to::ACCOUNT_NOTICES.href()>"Get these by mail, on your phone or in your calendar"</a>
+        </p>
+    };
+    Page::new(
+        "Inbox",
+        view! {
+            <div class="narrow">
+                <PageHead title="Inbox" />
+                {more}
+                {list}
+                <Pager paging />
+            </div>
+        },
+    )
 }

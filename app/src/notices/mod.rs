@@ -25,17 +25,35 @@ pub struct Trouble {
 
 pub(crate) fn troubles(troubles: Vec<Trouble>, action: Html) -> Html {
     let row = |trouble: Trouble| {
-        let next = trouble
-            .next_try
-            .map_or_else(|| "Given up.".into_html(), |at| view! { "Next try "{time::moment(at)}"." }.into_html());
+        let next = trouble.next_try.map_or_else(
+            || "Given up.".into_html(),
+            |at| {
+                view! {
+                    "Next try "
+                    {time::moment(at)}
+                    "."
+                }
+                .into_html()
+            },
+        );
         view! {
-            <li><span>
-                <strong>{trouble.what}</strong>{format!(": {} ({}).", trouble.fault, count(trouble.count, "notice"))}<br />
-                <small class="muted">"Last tried "{time::moment(trouble.at)}". "{next}</small>
-            </span></li>
+            <li>
+                <span>
+                    <strong>{trouble.what}</strong>
+                    {format!(": {} ({}).", trouble.fault, count(trouble.count, "notice"))}
+                    <br />
+                    <small class="muted">"Last tried "{time::moment(trouble.at)}". "{next}</small>
+                </span>
+            </li>
         }
     };
     let is_shown = !troubles.is_empty();
-    let panel = view! { <section class="panel troubles"><h2>"Not delivered"</h2><ul class="rows">{troubles.into_iter().map(row).collect_view()}</ul>{action}</section> };
+    let panel = view! {
+        <section class="panel troubles">
+            <h2>"Not delivered"</h2>
+            <ul class="rows">{troubles.into_iter().map(row).collect_view()}</ul>
+            {action}
+        </section>
+    };
     is_shown.then_some(panel).into_html()
 }

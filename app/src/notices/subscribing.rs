@@ -24,18 +24,33 @@ pub fn subscribe(form: &FormState) -> Page {
         return slim(
             "Stories by mail",
             "",
-            view! { <Empty text="This campaign’s stories are not sent by mail." next=is_public.then(|| ("Follow its feed", here(to::FEED))) /> }.into_html(),
+            view! {
+                <Empty
+                    text="This campaign’s stories are not sent by mail."
+                    next=is_public.then(|| ("Follow its feed", here(to::FEED)))
+                />
+            }
+            .into_html(),
         );
     }
     let fields = view! {
         {form.summary()}
-        {form.field(field::EMAIL, "Your address").hint("The host sees how many subscribe, and not who.").required().input("email", "email")}
+        {form
+            .field(field::EMAIL, "Your address")
+            .hint("The host sees how many subscribe, and not who.")
+            .required()
+            .input("email", "email")}
         <Submit label="Subscribe" />
     };
     slim(
         "Stories by mail",
         "Get each GNN story as it goes out. You need no account.",
-        view! { <PostForm action=here(to::SUBSCRIBE) class="panel">{fields}</PostForm> }.into_html(),
+        view! {
+            <PostForm action=here(to::SUBSCRIBE) class="panel">
+                {fields}
+            </PostForm>
+        }
+        .into_html(),
     )
 }
 

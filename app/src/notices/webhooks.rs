@@ -35,21 +35,50 @@ pub struct Hook {
 
 fn row(hook: Hook) -> Html {
     let button = |action: Action, label, class| {
-        view! { <ButtonForm action=here(to::SETTINGS_NOTICES) label class fields=[action.pair(), (field::HOOK, hook.key.clone())] /> }.into_html()
+        view! {
+            <ButtonForm
+                action=here(to::SETTINGS_NOTICES)
+                label
+                class
+                fields=[action.pair(), (field::HOOK, hook.key.clone())]
+            />
+        }
+        .into_html()
     };
     let last = match hook.delivered_at {
         _ if hook.is_gone => {
             "It no longer exists, so nothing is sent to it. A test that arrives starts it again.".into_html()
         }
-        Some(at) => view! { "Last delivered "{time::moment(at)}"." }.into_html(),
+        Some(at) => view! {
+            "Last delivered "
+            {time::moment(at)}
+            "."
+        }
+        .into_html(),
         None => "Nothing delivered yet.".into_html(),
     };
     view! {
         <li>
-            <span><strong>{hook.format.label()}</strong>{format!(" at {}: posts{}", hook.host, if hook.takes_wire { " and the wire" } else { "" })}<br /><small class="muted">{last}</small></span>
+            <span>
+                <strong>{hook.format.label()}</strong>
+                {format!(" at {}: posts{}", hook.host, if hook.takes_wire { " and the wire" } else { "" })}
+                <br />
+                <small class="muted">{last}</small>
+            </span>
             {button(Action::Test, "Send a test", "quiet")}
-            {hook.secret.map(|secret| view! { <details class="guarded"><summary>"Signing secret"</summary><Copyable label="Signing secret" value=secret /></details> })}
-            <Guarded label="Remove" warning="News that is waiting for it is dropped.">{button(Action::Remove, "Remove this webhook", "danger")}</Guarded>
+            {hook
+                .secret
+                .map(|secret| {
+                    view! {
+                        <details class="guarded">
+                            <summary>"Signing secret"</summary>
+                            <Copyable label="Signing secret" value=secret />
+                        </details>
+                    }
+                })}
+            <Guarded label="Remove" warning="News that is waiting for it is dropped.">
+                {button(Action::Remove, "Remove this webhook", "danger")}
+            </Guarded>
         </li>
     }
     .into_html()
@@ -61,25 +90,79 @@ pub fn desk(hooks: Vec<Hook>, subscribers: usize, failures: Vec<Trouble>, form: 
     let new = view! {
         <Hidden name=field::DO value=Action::Add.key() />
         <h2>"Add a webhook"</h2>
-        <p>"It is sent each new post and report, as readers see them."{(!is_public).then_some(" This campaign is private: whoever can read the channel will read its news.")}</p>
+        <p>
+            "It is sent each new post and report, as readers see them."
+            {(!is_public).then_some(" This campaign is private: whoever can read the channel will read its news.")}
+        </p>
         {form.field(field::FORMAT, "Kind").select(Format::ALL.map(|format| (format.key(), format.label())))}
-        {form.field(field::URL, "Address").hint("In Discord: Edit Channel, Integrations, Webhooks. In Slack: an app’s Incoming Webhooks. It is not shown again.").required().input("url", "off")}
-        <p>{form.field(field::WIRE, crate::frame::worded("Send the wire too: battles, captures and the host’s decisions", "Send the wire too: the game’s big moments and the host’s decisions")).checkbox()}</p>
+        {form
+            .field(field::URL, "Address")
+            .hint(
+                "In Discord: Edit Channel, Integrations, Webhooks. In Slack: an app’s Incoming Webhooks. It is not shown again.",
+            )
+            .required()
+            .input("url", "off")}
+        <p>
+            {form
+                .field(
+                    field::WIRE,
+                    crate::frame::worded(
+                        "Send the wire too: battles, captures and the host’s decisions",
+                        "Send the wire too: the game’s big moments and the host’s decisions",
+                    ),
+                )
+                .checkbox()}
+        </p>
         <Submit label="Add webhook" />
     };
     let mail = match (frame().has_mail, is_public) {
-        (false, _) => view! { "This site has no mail server, so players get notices in their inbox and by push." }.into_html(),
-        (true, false) => view! { "Members choose their own notices. A private campaign has no subscribers." }.into_html(),
-        (true, true) => view! { {format!("Members choose their own notices. GNN stories go to {}. Anyone can ", count(subscribers, "reader"))}<a href=here(to::SUBSCRIBE)>"subscribe here"</a>"." }.into_html(),
+        (false, _) => {
+            view! { "This site has no mail server, so players get notices in their inbox and by push." }.into_html()
+        }
+        (true, false) => {
+            view! { "Members choose their own notices. A private campaign has no subscribers." }.into_html()
+        }
+        (true, true) => view! {
+            {format!(
+                "Members choose their own notices. GNN stories go to {}. Anyone can ",
+                count(subscribers, "reader"),
+            )}
+            <a href=here(to::SUBSCRIBE)>"subscribe here"</a>
+            "."
+        }
+        .into_html(),
     };
     let content = view! {
-        {troubles(failures, view! { <ButtonForm action=path.clone() label="Try them again now" class="quiet" fields=[Action::Retry.pair()] /> }.into_html())}
-        {(!hooks.is_empty()).then(|| view! { <section class="panel"><h2>"Webhooks"</h2><ul class="rows">{hooks.into_iter().map(row).collect_view()}</ul></section> })}
-        <PostForm action=path class="panel">{new}</PostForm>
+        {troubles(
+            failures,
+            view! {
+                <ButtonForm
+                    action=path.clone()
+                    label="Try them again now"
+                    class="quiet"
+                    fields=[Action::Retry.pair()]
+                />
+            }
+                .into_html(),
+        )}
+        {(!hooks.is_empty())
+            .then(|| {
+                view! {
+                    <section class="panel">
+                        <h2>"Webhooks"</h2>
+                        <ul class="rows">{hooks.into_iter().map(row).collect_view()}</ul>
+                    </section>
+                }
+            })}
+        <PostForm action=path class="panel">
+            {new}
+        </PostForm>
         <section class="panel">
             <h2>"Mail"</h2>
             <p>{mail}</p>
-            <p class="muted">"Failures appear on this page only for news that everyone knows of. That a player was sent word of a message or an offer is their secret."</p>
+            <p class="muted">
+                "Failures appear on this page only for news that everyone knows of. That a player was sent word of a message or an offer is their secret."
+            </p>
         </section>
     };
     desk_page("Notices", form, content)

@@ -44,8 +44,16 @@ pub struct BookPage {
 /// `home` is the whole book’s address, or empty on its own page.
 fn section(section: &Section, page: &BookPage, home: &str) -> Html {
     let Section { anchor, title, .. } = section;
-    let id = (anchor.contains(char::is_uppercase) && !title.starts_with(anchor))
-        .then(|| (view! { <a class="rule-id" href=format!("#{anchor}")>{anchor.clone()}</a> }, " "));
+    let id = (anchor.contains(char::is_uppercase) && !title.starts_with(anchor)).then(|| {
+        (
+            view! {
+                <a class="rule-id" href=format!("#{anchor}")>
+                    {anchor.clone()}
+                </a>
+            },
+            " ",
+        )
+    });
     let words = (id, title.clone(), section.label.map(|label| (" ", view! { <span class="tag">{label}</span> })));
     let head = match section.depth {
         None => ().into_html(),
@@ -63,16 +71,27 @@ fn section(section: &Section, page: &BookPage, home: &str) -> Html {
     let note = |note: &Note| {
         view! {
             <details class="rule-note">
-                <summary><span class="tag">{note.label}</span>" "{note.title.clone()}</summary>
+                <summary>
+                    <span class="tag">{note.label}</span>
+                    " "
+                    {note.title.clone()}
+                </summary>
                 {prose(note.text.clone())}
-                <p><a href=note.href.clone()>"Its own page"</a></p>
+                <p>
+                    <a href=note.href.clone()>"Its own page"</a>
+                </p>
             </details>
         }
     };
     let link =
         |path: Route<InCampaign>, label: &'static str| view! { <a href=here(path.query("rule", anchor))>{label}</a> };
     let tools = (section.is_rule && page.can_ask).then(|| {
-        view! { <p class="rule-tools no-print">{link(to::QUESTIONS, "Ask about this rule")}{page.can_dispute.then(|| link(to::NEW_DISPUTE, "Open a dispute"))}</p> }
+        view! {
+            <p class="rule-tools no-print">
+                {link(to::QUESTIONS, "Ask about this rule")}
+                {page.can_dispute.then(|| link(to::NEW_DISPUTE, "Open a dispute"))}
+            </p>
+        }
     });
     (
         head,
@@ -87,21 +106,49 @@ fn section(section: &Section, page: &BookPage, home: &str) -> Html {
 pub fn rulebook(book: &Rulebook, mut page: BookPage, about: Html) -> Page {
     let frame = frame();
     let home = if matches!(page.showing, Showing::Whole) { "" } else { frame.path.as_str() };
-    let chapter =
-        |section: &Section| view! { <li><a href=format!("{home}#{}", section.anchor)>{section.title.clone()}</a></li> };
+    let chapter = |section: &Section| {
+        view! {
+            <li>
+                <a href=format!("{home}#{}", section.anchor)>{section.title.clone()}</a>
+            </li>
+        }
+    };
     let sections = |sections: &[Section], page: &BookPage| {
         sections.iter().map(|each| section(each, page, home)).collect_view().into_html()
     };
-    let back = || view! { <a class="button quiet" href=frame.path.clone()>"The whole book"</a> };
+    let back = || {
+        view! {
+            <a class="button quiet" href=frame.path.clone()>
+                "The whole book"
+            </a>
+        }
+    };
     let mut typed = String::new();
     let text = match std::mem::replace(&mut page.showing, Showing::Whole) {
         Showing::Whole => (about, sections(&book.sections, &page)).into_html(),
-        Showing::Chapter(first) => {
-            view! { <div class="actions no-print"><button type="button" data-print hidden>"Print"</button>{back()}</div>{sections(book.chapter(first), &page)} }.into_html()
+        Showing::Chapter(first) => view! {
+            <div class="actions no-print">
+                <button type="button" data-print hidden>
+                    "Print"
+                </button>
+                {back()}
+            </div>
+            {sections(book.chapter(first), &page)}
         }
+        .into_html(),
         Showing::Search(found, sought) => {
             typed = sought;
-            if found.is_empty() { view! { <Empty text=format!("No rule has “{typed}”. Try fewer words.") next=("The whole book", frame.path.clone()) /> }.into_html() } else { (hits(found), back()).into_html() }
+            if found.is_empty() {
+                view! {
+                    <Empty
+                        text=format!("No rule has “{typed}”. Try fewer words.")
+                        next=("The whole book", frame.path.clone())
+                    />
+                }
+                .into_html()
+            } else {
+                (hits(found), back()).into_html()
+            }
         }
     };
     let reference = book.sections.iter().find(|section| section.anchor == "quick-reference" && !frame.is_export);
@@ -113,7 +160,12 @@ pub fn rulebook(book: &Rulebook, mut page: BookPage, about: Html) -> Page {
                 {search_form(frame.path.clone(), "Search the rules", &typed)}
                 <h2>"Contents"</h2>
                 <ol>{book.sections.iter().filter(|section| section.depth == Some(0)).map(chapter).collect_view()}</ol>
-                {reference.map(|section| view! { <a href=format!("{}?part={}", frame.path, section.anchor)>"Quick reference, to print"</a> })}
+                {reference
+                    .map(|section| {
+                        view! {
+                            <a href=format!("{}?part={}", frame.path, section.anchor)>"Quick reference, to print"</a>
+                        }
+                    })}
             </nav>
             <div class="book-text">{rules_tabs()}{text}</div>
         </div>

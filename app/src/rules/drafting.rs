@@ -50,15 +50,27 @@ pub fn new_ruleset(form: &FormState, largest: usize) -> Page {
     let fields = view! {
         {form.summary()}
         <Hidden name=field::KEY value=form.get(field::KEY) />
-        {form.field(field::FILE, "A file").hint("An edition downloaded from any Galaxy site, or rules of your own in Markdown.").file(".md,.markdown,.txt", largest)}
-        {form.field(field::BODY, "Or paste it here").hint("Each heading becomes a rule, with an anchor that questions and disputes can cite.").textarea(12)}
+        {form
+            .field(field::FILE, "A file")
+            .hint("An edition downloaded from any Galaxy site, or rules of your own in Markdown.")
+            .file(".md,.markdown,.txt", largest)}
+        {form
+            .field(field::BODY, "Or paste it here")
+            .hint("Each heading becomes a rule, with an anchor that questions and disputes can cite.")
+            .textarea(12)}
         {form.field(field::TITLE, "Title").hint("Leave it empty to use the file’s own.").input("text", "off")}
         <Submit label="Make a draft" />
     };
-    let lede = "The site does not referee rules of your own. A campaign that plays them has the blog, the roster, Q&A and disputes.";
+    let lede = "The site does not referee rules of your own. A campaign that plays them has the blog, the roster, Q&A \
+                and disputes.";
     Page::new(
         "A new rulebook",
-        view! { <div class="narrow"><PageHead title="A new rulebook" lede /><UploadForm action=to::NEW_RULESET.href()>{fields}</UploadForm></div> },
+        view! {
+            <div class="narrow">
+                <PageHead title="A new rulebook" lede />
+                <UploadForm action=to::NEW_RULESET.href()>{fields}</UploadForm>
+            </div>
+        },
     )
 }
 
@@ -85,12 +97,22 @@ fn numbers(card: &Card, options: &[Field], numeric_settings: &[NumericSetting], 
         let stands_out = |dial: &NumericSetting| {
             form.errors.iter().any(|(key, _)| *key == dial.key) || !["", &dial.standard].contains(&form.get(&dial.key))
         };
-        view! { <details class="panel" open=members().any(stands_out)><summary>{name.to_owned()}</summary><div class="field-grid dials">{members().map(|each| dial(form, each)).collect_view()}</div></details> }
+        view! {
+            <details class="panel" open=members().any(stands_out)>
+                <summary>{name.to_owned()}</summary>
+                <div class="field-grid dials">{members().map(|each| dial(form, each)).collect_view()}</div>
+            </details>
+        }
     };
     view! {
-        <details class="panel" open><summary>"House rules"</summary>{form.ruleset_fields(options, &card.href(to::RULESET))}</details>
+        <details class="panel" open>
+            <summary>"House rules"</summary>
+            {form.ruleset_fields(options, &card.href(to::RULESET))}
+        </details>
         {names.into_iter().map(group).collect_view()}
-        <p class="save-bar"><ActionButton action=Action::Numbers label="Save the settings" /></p>
+        <p class="save-bar">
+            <ActionButton action=Action::Numbers label="Save the settings" />
+        </p>
     }
     .into_html()
 }
@@ -99,7 +121,11 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
     let has_fields = !matches!(tab, Tab::Contents(_) | Tab::Review(_));
     let send = |query: &str, class: &'static str, fields: Html| {
         view! {
-            <form method="post" action=card.href(to::RULESET_EDIT) + query class=class id="draft-form"><Csrf /><Hidden name=field::VERSION value=form.get(field::VERSION) />{fields}</form>
+            <form method="post" action=card.href(to::RULESET_EDIT) + query class=class id="draft-form">
+                <Csrf />
+                <Hidden name=field::VERSION value=form.get(field::VERSION) />
+                {fields}
+            </form>
         }
         .into_html()
     };
@@ -108,15 +134,33 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
         Tab::About => {
             let fields = view! {
                 {form.field(field::TITLE, "Title").required().input("text", "off")}
-                {form.field(field::NOTE, "Note").hint("What is different, and why. Players read it when a campaign moves to this edition.").textarea(3)}
+                {form
+                    .field(field::NOTE, "Note")
+                    .hint("What is different, and why. Players read it when a campaign moves to this edition.")
+                    .textarea(3)}
                 {form.field(field::READERS, "Who may read it, once it is published").select(READERS)}
-                <div class="actions"><ActionButton action=Action::Save label="Save the draft" class="quiet" /><ActionButton action=Action::Review label="Review and publish" /></div>
+                <div class="actions">
+                    <ActionButton action=Action::Save label="Save the draft" class="quiet" />
+                    <ActionButton action=Action::Review label="Review and publish" />
+                </div>
             };
-            let delete = view! { <ButtonForm action=card.href(to::RULESET_EDIT) label="Delete this draft" class="danger" fields=[Action::Delete.pair()] /> };
+            let delete = view! {
+                <ButtonForm
+                    action=card.href(to::RULESET_EDIT)
+                    label="Delete this draft"
+                    class="danger"
+                    fields=[Action::Delete.pair()]
+                />
+            };
             (
                 "Name and publish",
-                view! { {send("", "panel", fields.into_html())}<Guarded label="Delete" warning="The draft goes for good.">{delete}</Guarded> }
-                    .into_html(),
+                view! {
+                    {send("", "panel", fields.into_html())}
+                    <Guarded label="Delete" warning="The draft goes for good.">
+                        {delete}
+                    </Guarded>
+                }
+                .into_html(),
             )
         }
         Tab::Review(compared) => {
@@ -130,7 +174,10 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
                 <Hidden name=field::TITLE value=form.get(field::TITLE) />
                 <Hidden name=field::NOTE value=form.get(field::NOTE) />
                 <p class="hint">"A published edition never changes. To correct one, fork it."</p>
-                <div class="actions"><ActionButton action=Action::Publish label="Publish for good" /><a href=card.href(to::RULESET_EDIT)>"Go on editing"</a></div>
+                <div class="actions">
+                    <ActionButton action=Action::Publish label="Publish for good" />
+                    <a href=card.href(to::RULESET_EDIT)>"Go on editing"</a>
+                </div>
             };
             ("Name and publish", send("", "panel", fields.into_html()))
         }
@@ -138,13 +185,29 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
             ("Settings", send("?tab=numbers", "", numbers(&card, &options, &numeric_settings, form)))
         }
         Tab::Contents(sections) => {
-            let link = |(anchor, title): (String, String)| view! { <li><a href=section_query(&anchor)>{title}</a>" "<span class="muted">{anchor.contains(char::is_uppercase).then_some(anchor.clone())}</span></li> };
-            ("Text", view! { <p>"Choose a passage, or "<a href=section_query("all")>"edit the whole text"</a>"."</p><ol class="passages">{sections.into_iter().map(link).collect_view()}</ol> }.into_html())
+            let link = |(anchor, title): (String, String)| {
+                view! {
+                    <li>
+                        <a href=section_query(&anchor)>{title}</a>
+                        " "
+                        <span class="muted">{anchor.contains(char::is_uppercase).then_some(anchor.clone())}</span>
+                    </li>
+                }
+            };
+            (
+                "Text",
+                view! {
+                    <p>"Choose a passage, or "<a href=section_query("all")>"edit the whole text"</a>"."</p>
+                    <ol class="passages">{sections.into_iter().map(link).collect_view()}</ol>
+                }
+                .into_html(),
+            )
         }
         Tab::Section(anchor) => {
             let hint = match card.engine {
                 Some(_) => {
-                    "Markdown. Keep each {#anchor}. A {{key}} shows a setting’s value. The referee follows the settings, not the words."
+                    "Markdown. Keep each {#anchor}. A {{key}} shows a setting’s value. The referee follows the \
+                     settings, not the words."
                 }
                 None => "Markdown. Keep each {#anchor}, so that links to it last. A new heading is given one.",
             };
@@ -153,8 +216,11 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
                 send(
                     &section_query(&anchor),
                     "panel",
-                    view! { {form.field(field::BODY, "Text").hint(hint).textarea(22)}<Submit label="Save the text" /> }
-                        .into_html(),
+                    view! {
+                        {form.field(field::BODY, "Text").hint(hint).textarea(22)}
+                        <Submit label="Save the text" />
+                    }
+                    .into_html(),
                 ),
             )
         }
@@ -163,20 +229,35 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
         let is_current = (label == current).then_some("page");
         (label != "Settings" || card.engine.is_some()).then(|| match has_fields {
             // Leaving a tab saves it.
-            true => view! { <button form="draft-form" name=field::GO.name() value=label aria-current=is_current>{label}</button> }
-                .into_html(),
-            false => {
-                view! { <a href=page.with(&card.id).query_if("tab", tab).href() aria-current=is_current>{label}</a> }
-                    .into_html()
+            true => view! {
+                <button form="draft-form" name=field::GO.name() value=label aria-current=is_current>
+                    {label}
+                </button>
             }
+            .into_html(),
+            false => view! {
+                <a href=page.with(&card.id).query_if("tab", tab).href() aria-current=is_current>
+                    {label}
+                </a>
+            }
+            .into_html(),
         })
     };
     let body = view! {
         <div class="narrow">
             <PageHead title=card.title.clone() lede="A draft, which only you can see." />
             // Enter presses a form's first button, which must not be a tab.
-            {has_fields.then(|| view! { <button form="draft-form" hidden>"Save"</button> })}
-            <nav class="tabs wrapping" aria-label="Draft">{TABS.map(tab)}</nav>
+            {has_fields
+                .then(|| {
+                    view! {
+                        <button form="draft-form" hidden>
+                            "Save"
+                        </button>
+                    }
+                })}
+            <nav class="tabs wrapping" aria-label="Draft">
+                {TABS.map(tab)}
+            </nav>
             {form.summary()}
             {content}
         </div>

@@ -9,16 +9,30 @@ use crate::{frame::Html, games, html::IntoHtml};
 fn line(line: &ExampleLine) -> Html {
     let outcome = match &line.outcome {
         Ok(told) => view! { <p>{told.join(" ")}</p> }.into_html(),
-        Err(refusal) => {
-            view! { <p><span class="tag refused">"Refused"</span>" "{with_rule_links("", &refusal.cited())}</p> }
-                .into_html()
+        Err(refusal) => view! {
+            <p>
+                <span class="tag refused">"Refused"</span>
+                " "
+                {with_rule_links("", &refusal.cited())}
+            </p>
         }
+        .into_html(),
     };
     let input = match &line.empire {
-        Some(empire) => {
-            view! { <p><strong>{empire.clone()}</strong>" "<code>{line.input.clone()}</code></p> }.into_html()
+        Some(empire) => view! {
+            <p>
+                <strong>{empire.clone()}</strong>
+                " "
+                <code>{line.input.clone()}</code>
+            </p>
         }
-        None => view! { <p><em>{line.input.clone()}</em></p> }.into_html(),
+        .into_html(),
+        None => view! {
+            <p>
+                <em>{line.input.clone()}</em>
+            </p>
+        }
+        .into_html(),
     };
     view! { <li>{input}{outcome}</li> }.into_html()
 }
@@ -28,5 +42,11 @@ pub(super) fn example(worked: &Example) -> Html {
         Example::Own(example) => games::draw(|screens| screens.example(&**example)).into_html(),
         Example::Play(lines) => view! { <ol>{lines.iter().map(line).collect_view()}</ol> }.into_html(),
     };
-    view! { <div class="example"><p class="kicker">"Worked by the referee"</p>{content}</div> }.into_html()
+    view! {
+        <div class="example">
+            <p class="kicker">"Worked by the referee"</p>
+            {content}
+        </div>
+    }
+    .into_html()
 }

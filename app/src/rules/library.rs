@@ -55,32 +55,67 @@ impl Card {
 
 pub fn library(cards: Vec<Card>, can_write: bool) -> Page {
     let card = |card: Card| {
-        view! { <article class="panel"><h2><a href=card.href(if card.is_draft { to::RULESET_EDIT } else { to::RULESET })>{card.title.clone()}</a></h2>{card.byline()}<p>{card.note}</p></article> }
+        view! {
+            <article class="panel">
+                <h2>
+                    <a href=card
+                        .href(if card.is_draft { to::RULESET_EDIT } else { to::RULESET })>{card.title.clone()}</a>
+                </h2>
+                {card.byline()}
+                <p>{card.note}</p>
+            </article>
+        }
     };
     let new = can_write.then(|| {
-        view! { <p>"To change a game’s numbers or wording, open its book and fork it."</p><p><a class="button" href=to::NEW_RULESET.href()>"Import or write a rulebook"</a></p> }
+        view! {
+            <p>"To change a game’s numbers or wording, open its book and fork it."</p>
+            <p>
+                <a class="button" href=to::NEW_RULESET.href()>
+                    "Import or write a rulebook"
+                </a>
+            </p>
+        }
     });
     let lede = "Every game that this site can host, and the editions that its hosts have published.";
     Page::new(
         "Rulebooks",
-        view! { <div class="narrow"><PageHead title="Rulebooks" lede />{cards.into_iter().map(card).collect_view()}{new}</div> },
+        view! {
+            <div class="narrow">
+                <PageHead title="Rulebooks" lede />
+                {cards.into_iter().map(card).collect_view()}
+                {new}
+            </div>
+        },
     )
 }
 
 /// Above a book in the library. `fork_key` is given to those who may fork it.
 pub fn about(card: Card, fork_key: Option<String>) -> Html {
-    let link = |page: Template<OnSite>, label: &'static str| view! { <a class="button quiet" href=card.href(page)>{label}</a> };
+    let link = |page: Template<OnSite>, label: &'static str| {
+        view! {
+            <a class="button quiet" href=card.href(page)>
+                {label}
+            </a>
+        }
+    };
     view! {
         <div class="edition no-print">
-            {card.byline()}
-            <p>{card.note.clone()}</p>
+            {card.byline()} <p>{card.note.clone()}</p>
             <div class="actions">
                 {card.is_draft.then(|| link(to::RULESET_EDIT, "Go on editing"))}
-                {fork_key.map(|key| view! { <ButtonForm action=card.href(to::RULESET) label="Fork this edition" class="quiet" fields=[(field::KEY, key)] /> })}
-                {link(to::RULESET_DIFF, "Compare")}
+                {fork_key
+                    .map(|key| {
+                        view! {
+                            <ButtonForm
+                                action=card.href(to::RULESET)
+                                label="Fork this edition"
+                                class="quiet"
+                                fields=[(field::KEY, key)]
+                            />
+                        }
+                    })} {link(to::RULESET_DIFF, "Compare")}
                 {(card.has_lab && !card.is_draft).then(|| link(to::RULESET_LAB, "Balance lab"))}
-                {link(to::RULESET_EXPORT, "Download")}
-                <a href=to::RULESETS.href()>"All rulebooks"</a>
+                {link(to::RULESET_EXPORT, "Download")} <a href=to::RULESETS.href()>"All rulebooks"</a>
             </div>
         </div>
     }
@@ -91,17 +126,44 @@ pub fn about(card: Card, fork_key: Option<String>) -> Html {
 pub fn in_campaign(book: &Rulebook, is_changing: bool, fork_key: Option<String>) -> Html {
     let fork = fork_key.zip(frame().campaign.as_ref().map(|campaign| campaign.slug.clone())).map(|(key, slug)| {
         let fields = [(field::KEY, key), (field::CAMPAIGN, slug)];
-        view! { <div class="no-print spaced"><ButtonForm action=to::RULESET.with(&book.id).href() label="Fork these rules" class="quiet" fields /></div> }
+        view! {
+            <div class="no-print spaced">
+                <ButtonForm action=to::RULESET.with(&book.id).href() label="Fork these rules" class="quiet" fields />
+            </div>
+        }
     });
     let house_rule = |each: &Setting| view! { <li>{format!("{}: {} ", each.label, each.value)}{each.rule.map(|id| rule_link("", id))}</li> };
     let house_rules = match book.house_rules.is_empty() {
-        true => (!book.settings.is_empty()).then(|| view! { <p class="muted">"This campaign plays every house rule as its edition has it."</p> }).into_html(),
-        false => view! { <section class="panel"><h2>"This campaign’s house rules"</h2><ul>{book.house_rules.iter().map(house_rule).collect_view()}</ul></section> }.into_html(),
+        true => (!book.settings.is_empty())
+            .then(|| view! { <p class="muted">"This campaign plays every house rule as its edition has it."</p> })
+            .into_html(),
+        false => view! {
+            <section class="panel">
+                <h2>"This campaign’s house rules"</h2>
+                <ul>{book.house_rules.iter().map(house_rule).collect_view()}</ul>
+            </section>
+        }
+        .into_html(),
     };
     let is_served = !frame().is_export;
     view! {
-        {(is_changing && is_served).then(|| view! { <p class="caution">"The rules may be about to change. This book is what holds today. "<a href=here(to::EDITION)>"See the change, and any vote"</a>"."</p> })}
-        {is_served.then(|| view! { <p class="byline no-print">"Edition: "<a href=to::RULESET.with(&book.id).href()>{book.title.clone()}</a></p> })}
+        {(is_changing && is_served)
+            .then(|| {
+                view! {
+                    <p class="caution">
+                        "The rules may be about to change. This book is what holds today. "
+                        <a href=here(to::EDITION)>"See the change, and any vote"</a>"."
+                    </p>
+                }
+            })}
+        {is_served
+            .then(|| {
+                view! {
+                    <p class="byline no-print">
+                        "Edition: "<a href=to::RULESET.with(&book.id).href()>{book.title.clone()}</a>
+                    </p>
+                }
+            })}
         {house_rules}
         {fork}
     }
@@ -135,12 +197,17 @@ pub fn difference(card: Card, from: &str, others: Vec<Card>, compared: Compariso
         .field(field::FROM, "Compared with")
         .select(others.into_iter().map(|other| (other.id, other.title)));
     let body = view! {
-            <div class="narrow">
-                <PageHead title=title.clone() lede=card.note.clone() />
-                <form class="panel">{choice}<div class="actions"><Submit label="Compare" /><a href=card.href(to::RULESET)>"Read the book"</a>
-    {card.is_draft.then(|| view! { <a href=card.href(to::RULESET_EDIT)>"Go on editing"</a> })}</div></form>
-                {compared.view(&card.href(to::RULESET))}
-            </div>
-        };
+        <div class="narrow">
+            <PageHead title=title.clone() lede=card.note.clone() />
+            <form class="panel">
+                {choice}<div class="actions">
+                    <Submit label="Compare" />
+                    <a href=card.href(to::RULESET)>"Read the book"</a>
+                    {card.is_draft.then(|| view! { <a href=card.href(to::RULESET_EDIT)>"Go on editing"</a> })}
+                </div>
+            </form>
+            {compared.view(&card.href(to::RULESET))}
+        </div>
+    };
     Page::new(title, body)
 }

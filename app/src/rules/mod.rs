@@ -23,10 +23,22 @@ use crate::{
 /// Between a campaign's pages about its rules.
 pub(crate) fn rules_tabs() -> Html {
     let frame = frame();
-    let tab = |(path, label): (Route<InCampaign>, &'static str)| view! { <a href=here(path) aria-current=frame.path.starts_with(&here(path)).then_some("page")>{label}</a> };
+    let tab = |(path, label): (Route<InCampaign>, &'static str)| {
+        view! {
+            <a href=here(path) aria-current=frame.path.starts_with(&here(path)).then_some("page")>
+                {label}
+            </a>
+        }
+    };
     let tabs = [(to::RULES, "Rulebook"), (to::QUESTIONS, "Q&A"), (to::DISPUTES, "Disputes"), (to::LOG, "Public log")];
     (frame.campaign.is_some() && !frame.is_export)
-        .then(|| view! { <nav class="tabs wrapping no-print" aria-label="Rules and rulings">{tabs.map(tab)}</nav> })
+        .then(|| {
+            view! {
+                <nav class="tabs wrapping no-print" aria-label="Rules and rulings">
+                    {tabs.map(tab)}
+                </nav>
+            }
+        })
         .into_html()
 }
 

@@ -75,20 +75,70 @@ fn question(question: Question, offers_answering: bool) -> Html {
             view! { <div class="answer">{prose(html)}<p class="byline">{format!("Answered by {by}")}</p></div> }
                 .into_html()
         }
-        _ => view! { <p><span class="tag">"Waiting for an answer"</span></p> }.into_html(),
+        _ => view! {
+            <p>
+                <span class="tag">"Waiting for an answer"</span>
+            </p>
+        }
+        .into_html(),
     };
-    let old = |(by, at, html): (String, Moment, SafeHtml)| view! { <details class="rule-note"><summary>{format!("An answer by {by}, superseded on ")}{time::date_of(at)}</summary>{prose(html)}</details> };
+    let old = |(by, at, html): (String, Moment, SafeHtml)| {
+        view! {
+            <details class="rule-note">
+                <summary>{format!("An answer by {by}, superseded on ")}{time::date_of(at)}</summary>
+                {prose(html)}
+            </details>
+        }
+    };
     view! {
         <article class="question" id=format!("q-{}", question.key)>
             <h2>{question.text}</h2>
-            <p class="byline">{question.is_private.then(|| (view! { <span class="tag">"Private"</span> }, " "))}{format!("Asked by {} · ", question.asker)}{time::date_of(question.asked_at)}{cited(&question.rules)}</p>
+            <p class="byline">
+                {question.is_private.then(|| (view! { <span class="tag">"Private"</span> }, " "))}
+                {format!("Asked by {} · ", question.asker)}{time::date_of(question.asked_at)}{cited(&question.rules)}
+            </p>
             {answer}
             {question.old_answers.into_iter().map(old).collect_view()}
             <div class="actions">
-                {offers_answering.then(|| view! { <a class="button quiet" href=href.clone()>{label}</a> })}
-                {question.heirs.as_ref().map(|heirs| view! { <Guarded label="Send it on" warning=format!("Whoever you asked has stepped down. It would go to {heirs}.")>{act(Action::Resend, "Send this question on", "")}</Guarded> })}
-                {question.can_make_public.then(|| view! { <Guarded label="Make it public" warning="Everyone will read the question and its answer.">{act(Action::Open, "Make this question public", "")}</Guarded> })}
-                {question.can_withdraw.then(|| view! { <Guarded label="Remove" warning="The question goes for good, with any answer.">{act(Action::Remove, "Remove this question", "danger")}</Guarded> })}
+                {offers_answering
+                    .then(|| {
+                        view! {
+                            <a class="button quiet" href=href.clone()>
+                                {label}
+                            </a>
+                        }
+                    })}
+                {question
+                    .heirs
+                    .as_ref()
+                    .map(|heirs| {
+                        view! {
+                            <Guarded
+                                label="Send it on"
+                                warning=format!("Whoever you asked has stepped down. It would go to {heirs}.")
+                            >
+                                {act(Action::Resend, "Send this question on", "")}
+                            </Guarded>
+                        }
+                    })}
+                {question
+                    .can_make_public
+                    .then(|| {
+                        view! {
+                            <Guarded label="Make it public" warning="Everyone will read the question and its answer.">
+                                {act(Action::Open, "Make this question public", "")}
+                            </Guarded>
+                        }
+                    })}
+                {question
+                    .can_withdraw
+                    .then(|| {
+                        view! {
+                            <Guarded label="Remove" warning="The question goes for good, with any answer.">
+                                {act(Action::Remove, "Remove this question", "danger")}
+                            </Guarded>
+                        }
+                    })}
             </div>
         </article>
     }
@@ -96,9 +146,21 @@ fn question(question: Question, offers_answering: bool) -> Html {
 }
 
 pub fn similar(found: Vec<Question>) -> Html {
-    let item = |question: Question| view! { <details class="rule-note"><summary>{question.text}</summary>{question.answer.map(|(_, html)| prose(html))}</details> };
+    let item = |question: Question| {
+        view! {
+            <details class="rule-note">
+                <summary>{question.text}</summary>
+                {question.answer.map(|(_, html)| prose(html))}
+            </details>
+        }
+    };
     (!found.is_empty())
-        .then(|| view! { <p class="kicker">"Already answered"</p>{found.into_iter().map(item).collect_view()} })
+        .then(|| {
+            view! {
+                <p class="kicker">"Already answered"</p>
+                {found.into_iter().map(item).collect_view()}
+            }
+        })
         .into_html()
 }
 
@@ -108,22 +170,52 @@ pub fn questions(page: Questions, book: &Rulebook, form: &FormState) -> Page {
     let fields = view! {
         {form.summary()}
         <Hidden name=field::KEY value=form.get(field::KEY) />
-        {form.field(field::QUESTION, "Your question").hint("Unless it is private, other players will read it, so give away no plans.").required().textarea(3)}
+        {form
+            .field(field::QUESTION, "Your question")
+            .hint("Unless it is private, other players will read it, so give away no plans.")
+            .required()
+            .textarea(3)}
         {rule_choice(form, book, "Not sure")}
-        <div id="similar" aria-live="polite">{similar(page.similar)}{none_is_similar}</div>
+        <div id="similar" aria-live="polite">
+            {similar(page.similar)}
+            {none_is_similar}
+        </div>
         {form.field(field::PRIVATE, format!("Private: only {} will read it", list(&page.moderators, "and"))).checkbox()}
-        <div class="actions"><ActionButton action=Action::Ask label="Ask" /><ActionButton action=Action::Check label="Look for similar questions" class="quiet" /></div>
+        <div class="actions">
+            <ActionButton action=Action::Ask label="Ask" />
+            <ActionButton action=Action::Check label="Look for similar questions" class="quiet" />
+        </div>
     };
     let ask = match (page.can_ask, frame().user.is_some()) {
         _ if frame().is_export => ().into_html(),
-(true, _) => { let is_open = !form.is_valid() || page.questions.is_empty() || form.has(field::RULE);
-            view! { <details class="panel" open=is_open><summary>"Ask a question"</summary><PostForm action=here(to::QUESTIONS)>{fields}</PostForm></details> }.into_html()
+        (true, _) => {
+            let is_open = !form.is_valid() || page.questions.is_empty() || form.has(field::RULE);
+            view! {
+                <details class="panel" open=is_open>
+                    <summary>"Ask a question"</summary>
+                    <PostForm action=here(to::QUESTIONS)>{fields}</PostForm>
+                </details>
+            }
+            .into_html()
         }
         (false, true) => view! { <p class="muted">"Members of the campaign can ask."</p> }.into_html(),
-        (false, false) => view! { <p class="muted">"Playing in this campaign? "<a href=to::SIGN_IN.query("next", &frame().path).href()>"Sign in to ask"</a>"."</p> }.into_html(),
+        (false, false) => view! {
+            <p class="muted">
+                "Playing in this campaign? "<a href=to::SIGN_IN.query("next", &frame().path).href()>"Sign in to ask"</a>
+                "."
+            </p>
+        }
+        .into_html(),
     };
     let digest = (page.can_answer && page.undigested > 0).then(|| {
-        view! { <ButtonForm action=here(to::QUESTIONS) label=format!("Publish {} as a post", count(page.undigested, "new answer")) class="quiet" fields=[Action::Digest.pair()] /> }
+        view! {
+            <ButtonForm
+                action=here(to::QUESTIONS)
+                label=format!("Publish {} as a post", count(page.undigested, "new answer"))
+                class="quiet"
+                fields=[Action::Digest.pair()]
+            />
+        }
     });
     let list = match page.questions.is_empty() {
         true => view! { <Empty text="No question has been answered yet." next=("Read the rules", here(to::RULES)) /> }
@@ -131,7 +223,16 @@ pub fn questions(page: Questions, book: &Rulebook, form: &FormState) -> Page {
         false => page.questions.into_iter().map(|each| question(each, page.can_answer)).collect_view().into_html(),
     };
     let lede = "What players asked, and what the moderator ruled.";
-    let body = view! { <div class="narrow"><PageHead title="Rules Q&A" lede />{rules_tabs()}{ask}<div class="actions spaced">{digest}</div>{list}<Pager paging=page.paging /></div> };
+    let body = view! {
+        <div class="narrow">
+            <PageHead title="Rules Q&A" lede />
+            {rules_tabs()}
+            {ask}
+            <div class="actions spaced">{digest}</div>
+            {list}
+            <Pager paging=page.paging />
+        </div>
+    };
     Page { script: page.can_ask.then_some("questions.js"), ..Page::new("Rules Q&A", body) }
 }
 
@@ -148,25 +249,62 @@ pub fn question_page(
             return view! { <ButtonForm action=path label="Undo the merge" class="quiet" fields=[Action::Unmerge.pair()] /> }.into_html();
         }
         let buttons = match (&asked.answer, asked.is_private) {
-            (Some(_), _) => view! { <ActionButton action=Action::Answer label="Save the correction" /><ActionButton action=Action::Supersede label="Supersede the old answer" class="quiet" /> }.into_html(),
+            (Some(_), _) => view! {
+                <ActionButton action=Action::Answer label="Save the correction" />
+                <ActionButton action=Action::Supersede label="Supersede the old answer" class="quiet" />
+            }.into_html(),
             (None, true) => view! { <ActionButton action=Action::Answer label="Send the answer" /> }.into_html(),
             (None, false) => view! { <ActionButton action=Action::Answer label="Publish the answer" /> }.into_html(),
         };
         let answer = view! {
-            {form.field(field::ANSWER, "Answer").hint("Markdown works, and a rule’s id becomes a link.").required().textarea(8)}
+            {form
+                .field(field::ANSWER, "Answer")
+                .hint("Markdown works, and a rule’s id becomes a link.")
+                .required()
+                .textarea(8)}
             {rule_choices(form, book, "Not sure")}
-            {asked.answer.is_some().then(|| view! { <p class="hint">"A correction replaces the text. Superseding keeps the old answer on show, and puts the new one in the next digest."</p> })}
+            {asked
+                .answer
+                .is_some()
+                .then(|| {
+                    view! {
+                        <p class="hint">
+                            "A correction replaces the text. Superseding keeps the old answer on show, and puts the new one in the next digest."
+                        </p>
+                    }
+                })}
             <div class="actions">{buttons}</div>
         };
         let merge = (!originals.is_empty()).then(|| {
-            let fields = view! { {form.field(field::ORIGINAL, "It is answered by").select(originals)}<ActionButton action=Action::Merge label="Merge" class="quiet" /> };
-            view! { <details class="panel" open=form.has(field::ORIGINAL)><summary>"Merge with another question"</summary><PostForm action=path.clone()>{fields}</PostForm></details> }
+            let fields = view! {
+                {form.field(field::ORIGINAL, "It is answered by").select(originals)}
+                <ActionButton action=Action::Merge label="Merge" class="quiet" />
+            };
+            view! {
+                <details class="panel" open=form.has(field::ORIGINAL)>
+                    <summary>"Merge with another question"</summary>
+                    <PostForm action=path.clone()>{fields}</PostForm>
+                </details>
+            }
         });
-        view! { <PostForm action=path.clone() class="panel">{answer}</PostForm>{merge} }.into_html()
+        view! {
+            <PostForm action=path.clone() class="panel">
+                {answer}
+            </PostForm>
+            {merge}
+        }.into_html()
     });
     let title = asked.text.clone();
     Page::new(
         title,
-        view! { <div class="narrow"><PageHead title="Rules Q&A" />{rules_tabs()}{form.summary()}{question(asked, false)}{forms}</div> },
+        view! {
+            <div class="narrow">
+                <PageHead title="Rules Q&A" />
+                {rules_tabs()}
+                {form.summary()}
+                {question(asked, false)}
+                {forms}
+            </div>
+        },
     )
 }

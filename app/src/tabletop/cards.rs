@@ -55,7 +55,10 @@ fn rows(layout: &Layout, sheet: &Sheet) -> Html {
     let rows = sheet.rows.iter().map(|row| {
         (row.number.to_string().into_html(), columns.iter().map(|column| row.text(column).replace(';', "; ")).collect())
     });
-    view! { <div class="sheet">{grid("The cards", ["Row"].into_iter().chain(columns.iter().copied()), rows.collect())}</div> }.into_html()
+    view! {
+        <div class="sheet">{grid("The cards", ["Row"].into_iter().chain(columns.iter().copied()), rows.collect())}</div>
+    }
+    .into_html()
 }
 
 fn value_on_a_face(row: &Row, column: &Column) -> Option<String> {
@@ -79,7 +82,12 @@ fn as_faces(layout: &Layout, sheet: &Sheet) -> Html {
 
 fn downloads(layout: &Layout) -> Html {
     let link = |of: &str, label| view! { <a href=here(to::CARDS_CSV.query("file", &layout.name).query("of", &of))>{label}</a> };
-    view! { <p class="actions">{link("template", "Download the template")}{link("practice", "Download the practice set")}</p> }.into_html()
+    view! {
+        <p class="actions">
+            {link("template", "Download the template")}{link("practice", "Download the practice set")}
+        </p>
+    }
+    .into_html()
 }
 
 fn guide(layout: &Layout) -> Html {
@@ -90,7 +98,10 @@ fn guide(layout: &Layout) -> Html {
     view! {
         <p>{layout.about}</p>
         {downloads(layout)}
-        <details class="pile"><summary>"Its columns"</summary>{grid("Columns", ["Column", "Needed", "Takes"], columns.collect())}</details>
+        <details class="pile">
+            <summary>"Its columns"</summary>
+            {grid("Columns", ["Column", "Needed", "Takes"], columns.collect())}
+        </details>
     }
     .into_html()
 }
@@ -101,17 +112,29 @@ fn upload(action: String, layout: &Layout, form: &FormState, checked: Option<&Sh
         let ignored = (!sheet.ignored.is_empty())
             .then(|| format!(" These columns are not used: {}.", list(&sheet.ignored, "and")));
         view! {
-            <div class="banner good" role="status">{format!("The file is sound: {}. It is not in use yet.", size(sheet))}{ignored}</div>
+            <div class="banner good" role="status">
+                {format!("The file is sound: {}. It is not in use yet.", size(sheet))}
+                {ignored}
+            </div>
             {rows(layout, sheet)}
-            <p><ActionButton action=Action::Use label="Use these cards" /></p>
+            <p>
+                <ActionButton action=Action::Use label="Use these cards" />
+            </p>
         }
     });
     let content = view! {
         {preview}
         {more}
-        {form.field(field::FILE, "A CSV file").hint("As any spreadsheet saves it: with commas, semicolons or tabs.").file(".csv,.tsv,.txt,text/csv", 2 * MAX_SHEET_BYTES + 2)}
+        {form
+            .field(field::FILE, "A CSV file")
+            .hint("As any spreadsheet saves it: with commas, semicolons or tabs.")
+            .file(".csv,.tsv,.txt,text/csv", 2 * MAX_SHEET_BYTES + 2)}
         {form.field(field::CARDS, "Or paste the rows, with their headings").textarea(6)}
-        <ActionButton action=Action::Check label="Check and preview" class={if checked.is_some() { "quiet" } else { "" }} />
+        <ActionButton
+            action=Action::Check
+            label="Check and preview"
+            class=if checked.is_some() { "quiet" } else { "" }
+        />
     };
     view! { <UploadForm action>{content}</UploadForm> }.into_html()
 }
@@ -121,7 +144,12 @@ fn framed(is_desk: bool, form: &FormState, content: impl IntoHtml) -> Page {
         true => desk_page("Cards", form, content),
         false => Page::new(
             "Cards",
-            view! { <div class="narrow"><PageHead title="This game’s cards" />{content.into_html()}</div> },
+            view! {
+                <div class="narrow">
+                    <PageHead title="This game’s cards" />
+                    {content.into_html()}
+                </div>
+            },
         ),
     }
 }
@@ -142,14 +170,34 @@ pub fn shelf(shelf: &Shelf, is_desk: bool) -> Page {
     };
     let advice = match shelf.can_change {
         true => {
-            "The practice set is our own, and plays at once. To play with the cards of your copy, open a file and replace it. The files are fixed when the game starts. Cards show on the table to whoever can read the campaign, and the whole files are in its record once the game is over."
+            "The practice set is our own, and plays at once. To play with the cards of your copy, open a file and \
+             replace it. The files are fixed when the game starts. Cards show on the table to whoever can read the \
+             campaign, and the whole files are in its record once the game is over."
         }
         false => "Look up any card here. Nothing tells where it lies.",
     };
     let content = view! {
-        {shelf.misfit.as_ref().map(|fault| view! { <p class="banner">"The game cannot start until the files fit each other. "{fault.clone()}</p> })}
-        <section class="panel"><h2>"Card files"</h2><p>{advice}</p><ul class="rows">{shelf.files.iter().map(file).collect_view()}</ul></section>
-        {shelf.own_file.map(|layout| view! { <section class="panel"><h2>"What each player brings"</h2>{guide(layout)}</section> })}
+        {shelf
+            .misfit
+            .as_ref()
+            .map(|fault| {
+                view! { <p class="banner">"The game cannot start until the files fit each other. "{fault.clone()}</p> }
+            })}
+        <section class="panel">
+            <h2>"Card files"</h2>
+            <p>{advice}</p>
+            <ul class="rows">{shelf.files.iter().map(file).collect_view()}</ul>
+        </section>
+        {shelf
+            .own_file
+            .map(|layout| {
+                view! {
+                    <section class="panel">
+                        <h2>"What each player brings"</h2>
+                        {guide(layout)}
+                    </section>
+                }
+            })}
     };
     framed(is_desk, &FormState::default(), content)
 }
@@ -157,16 +205,37 @@ pub fn shelf(shelf: &Shelf, is_desk: bool) -> Page {
 pub fn file(file: &CardFile, can_change: bool, is_desk: bool, form: &FormState, checked: Option<&Sheet>) -> Page {
     let action = address(true, &format!("?file={}", file.layout.name));
     let back = (can_change && file.is_supplied).then(|| {
-        let button = view! { <ButtonForm action=action.clone() label="Use the practice set" class="danger" fields=[Action::Remove.pair()] /> };
-        view! { <Guarded label="Go back to the practice set" warning="Your file is deleted from the site.">{button}</Guarded> }.into_html()
+        let button = view! {
+            <ButtonForm
+                action=action.clone()
+                label="Use the practice set"
+                class="danger"
+                fields=[Action::Remove.pair()]
+            />
+        };
+        view! {
+            <Guarded label="Go back to the practice set" warning="Your file is deleted from the site.">
+                {button}
+            </Guarded>
+        }
+        .into_html()
     });
     let source = if file.is_supplied { "the host’s cards" } else { "the practice set" };
-    let own_copy = file.is_supplied.then(
-        || view! { <p><a href=here(to::CARDS_CSV.query("file", &file.layout.name))>"Download this file"</a></p> },
-    );
+    let own_copy = file.is_supplied.then(|| {
+        view! {
+            <p>
+                <a href=here(to::CARDS_CSV.query("file", &file.layout.name))>"Download this file"</a>
+            </p>
+        }
+    });
     let content = view! {
-        <p><a href=address(is_desk, "")>"← All card files"</a></p>
-        <section class="panel"><h2>{capitalized(file.layout.name)}</h2>{guide(file.layout)}</section>
+        <p>
+            <a href=address(is_desk, "")>"← All card files"</a>
+        </p>
+        <section class="panel">
+            <h2>{capitalized(file.layout.name)}</h2>
+            {guide(file.layout)}
+        </section>
         {can_change.then(|| upload(action.clone(), file.layout, form, checked, ().into_html()))}
         <h2>{format!("In use: {source}")}</h2>
         {if is_desk { rows(file.layout, &file.sheet) } else { as_faces(file.layout, &file.sheet) }}
@@ -184,9 +253,11 @@ pub fn own_file(nav: &PlayerNav, layout: &Layout, sides: &[String], form: &FormS
     };
     let body = view! {
         <div class="narrow">
-            {form.summary()}
-            <section class="panel"><h2>"Bring your own cards"</h2><p>"Nobody else sees this file until the game is over."</p>{guide(layout)}</section>
-            {upload(here(to::TURN_CARDS), layout, form, checked, side)}
+            {form.summary()} <section class="panel">
+                <h2>"Bring your own cards"</h2>
+                <p>"Nobody else sees this file until the game is over."</p>
+                {guide(layout)}
+            </section> {upload(here(to::TURN_CARDS), layout, form, checked, side)}
         </div>
     };
     nav.page("Turn", body)

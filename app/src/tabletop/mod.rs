@@ -73,7 +73,10 @@ fn waiting(table_view: &dyn TableView) -> Html {
         };
         return view! {
             <h2>"The game is over"</h2>
-            <p>{summary.trim_start_matches("The game is over. ").to_owned()}" "{result}" "<a href=here(to::RECORD)>"Step through it"</a></p>
+            <p>
+                {summary.trim_start_matches("The game is over. ").to_owned()}" "{result}" "
+                <a href=here(to::RECORD)>"Step through it"</a>
+            </p>
         }
         .into_html();
     }
@@ -89,7 +92,10 @@ fn waiting(table_view: &dyn TableView) -> Html {
             } else {
                 ", "
             };
-            view! { {joint}<strong>{name(clock)}</strong> }
+            view! {
+                {joint}
+                <strong>{name(clock)}</strong>
+            }
         });
         let due = (!table_view.is_paused())
             .then(|| view! { <span class="byline">"Due "{time::moment(alike[0].deadline)}</span> });
@@ -109,9 +115,23 @@ fn waiting(table_view: &dyn TableView) -> Html {
         view! { <p class="hint">{format!("Voting to call the game off: {voters}.")}</p> }
     });
     let proposal = company.proposal.as_ref().map(|(who, order)| {
-        view! { <p class="caution">{format!("{} has declared “{order}”. That would end the game, so it waits for another player to second it.", company.name(*who))}</p> }
+        view! {
+            <p class="caution">
+                {format!(
+                    "{} has declared “{order}”. That would end the game, so it waits for another player to second it.",
+                    company.name(*who),
+                )}
+            </p>
+        }
     });
-    view! { <p class="kicker">{table_view.stage()}</p><h2>{title}</h2><ul>{lines}</ul>{proposal}{votes} }.into_html()
+    view! {
+        <p class="kicker">{table_view.stage()}</p>
+        <h2>{title}</h2>
+        <ul>{lines}</ul>
+        {proposal}
+        {votes}
+    }
+    .into_html()
 }
 
 fn body(page: &TablePage) -> Html {
@@ -125,8 +145,12 @@ fn body(page: &TablePage) -> Html {
             let latest: Vec<&str> = log.iter().take(JUST_NOW).rev().map(|each| each.notice.text.as_str()).collect();
             view! { <p class="just-now">{latest.join(" ")}</p> }.into_html()
         }
-        _ => view! { <div class="banner good" role="status">{notice_list(log.iter().take(*fresh).rev())}</div> }
-            .into_html(),
+        _ => view! {
+            <div class="banner good" role="status">
+                {notice_list(log.iter().take(*fresh).rev())}
+            </div>
+        }
+        .into_html(),
     };
     let is_due = table_view.who().is_some() && table_view.own_clock().is_some();
     let newest = live_key(log.first().map(DatedNotice::key));
@@ -135,26 +159,43 @@ fn body(page: &TablePage) -> Html {
         {form.summary()}
         <div class="tabletop">
             <div class="at-hand">
-                <div id="outcome" data-live=newest.clone()>{outcome}</div>
+                <div id="outcome" data-live=newest.clone()>
+                    {outcome}
+                </div>
                 <div class="panel to-move">
-                    <div id="waiting" data-live=state.clone()><div class="whose-move" class:due=is_due>{waiting(&**table_view)}</div></div>
+                    <div id="waiting" data-live=state.clone()>
+                        <div class="whose-move" class:due=is_due>
+                            {waiting(&**table_view)}
+                        </div>
+                    </div>
                     {player.as_ref().map(Offers::awaited)}
                 </div>
                 {host.as_ref().map(Offers::awaited_for_host)}
-                <nav class="on-this-page" aria-label="On this page"><a href="#board">"The board"</a><a href="#log">"The latest moves"</a></nav>
-                <div id="own" data-live=state.clone()>{focus}{own}</div>
+                <nav class="on-this-page" aria-label="On this page">
+                    <a href="#board">"The board"</a>
+                    <a href="#log">"The latest moves"</a>
+                </nav>
+                <div id="own" data-live=state.clone()>
+                    {focus}
+                    {own}
+                </div>
                 {player.as_ref().map(Offers::others)}
             </div>
-            <div id="board" data-live=state>{common}</div>
+            <div id="board" data-live=state>
+                {common}
+            </div>
             <div class="at-hand">
-                {host.as_ref().map(Offers::others_for_host)}
-                <section class="panel" id="log" data-live=newest>
+                {host.as_ref().map(Offers::others_for_host)} <section class="panel" id="log" data-live=newest>
                     <h2>"The latest moves"</h2>
                     {notice_list(log)}
                     <p class="actions">
                         <a href=whole_log>"The whole log"</a>
                         {table_view.who().map(|_| view! { <a href=here(to::WIRE)>"Dispute a move"</a> })}
-                        {frame().campaign.as_ref().filter(|campaign| campaign.is_member).map(|_| view! { <a href=here(to::CARDS)>"Look up a card"</a> })}
+                        {frame()
+                            .campaign
+                            .as_ref()
+                            .filter(|campaign| campaign.is_member)
+                            .map(|_| view! { <a href=here(to::CARDS)>"Look up a card"</a> })}
                     </p>
                 </section>
             </div>
@@ -175,8 +216,19 @@ pub fn table(nav: Option<&PlayerNav>, page: &TablePage) -> Page {
 }
 
 pub fn before_the_start(standing: &Standing) -> Page {
-    let notice = view! { <p>{standing.sentence()}</p><Empty text="The table is laid when the game starts." next=("Read the rules", here(to::RULES)) /> };
-    Page::new("The table", view! { <div class="narrow"><PageHead title="The table" />{notice}</div> })
+    let notice = view! {
+        <p>{standing.sentence()}</p>
+        <Empty text="The table is laid when the game starts." next=("Read the rules", here(to::RULES)) />
+    };
+    Page::new(
+        "The table",
+        view! {
+            <div class="narrow">
+                <PageHead title="The table" />
+                {notice}
+            </div>
+        },
+    )
 }
 
 pub struct Board {

@@ -58,9 +58,20 @@ fn blank(id: &str, at: usize, blank: &Blank, sent: Option<&FormState>) -> Html {
             let ticks = choices.iter().enumerate().map(|(place, choice)| {
                 let name = format!("{value}-{place:03}");
                 let is_ticked = sent.is_some_and(|sent| sent.get(&name) == choice.value);
-                view! { <label class="check"><input type="checkbox" name=name value=choice.value.clone() checked=is_ticked />{choice.label.clone()}</label> }
+                view! {
+                    <label class="check">
+                        <input type="checkbox" name=name value=choice.value.clone() checked=is_ticked />
+                        {choice.label.clone()}
+                    </label>
+                }
             });
-            view! { <fieldset><legend>{blank.label.clone()}</legend>{ticks.collect_view()}</fieldset> }.into_html()
+            view! {
+                <fieldset>
+                    <legend>{blank.label.clone()}</legend>
+                    {ticks.collect_view()}
+                </fieldset>
+            }
+            .into_html()
         }
     };
     (named(format!("lead-{at}"), blank.lead.clone()), entry).into_html()
@@ -88,7 +99,12 @@ impl<'a> Offers<'a> {
     fn form(&self, id: &str, class: &'static str, content: impl IntoHtml) -> Html {
         let stamp = self.stamp.iter().map(|(name, value)| named(name.clone(), value.clone())).collect_view();
         view! {
-            <form method="post" action=here(self.path) class=class id=id.to_owned()><Csrf />{stamp}<Hidden name=field::MOVE value=id />{content.into_html()}</form>
+            <form method="post" action=here(self.path) class=class id=id.to_owned()>
+                <Csrf />
+                {stamp}
+                <Hidden name=field::MOVE value=id />
+                {content.into_html()}
+            </form>
         }
         .into_html()
     }
@@ -99,7 +115,12 @@ impl<'a> Offers<'a> {
         let mut usual: Vec<Html> =
             offer.blanks.iter().enumerate().map(|(at, each)| blank(&id, at, each, sent)).collect();
         let rare = offer.rare_from.filter(|from| *from < usual.len()).map(|from| {
-            view! { <details class="rare" open=sent.is_some()><summary>"More"</summary><div class="blanks">{usual.split_off(from)}</div></details> }
+            view! {
+                <details class="rare" open=sent.is_some()>
+                    <summary>"More"</summary>
+                    <div class="blanks">{usual.split_off(from)}</div>
+                </details>
+            }
         });
         let is_button = offer.blanks.is_empty() && !offer.needs_confirmation;
         let class = match (offer.needs_confirmation, is_button && is_folded) {
@@ -109,18 +130,35 @@ impl<'a> Offers<'a> {
         };
         let content = view! {
             <Hidden name=field::ORDER value=offer.order.clone() />
-            {self.table_view.question().filter(|_| offer.group == NOW).map(|question| view! { <Hidden name=field::QUESTION value=question /> })}
-            {offer.needs_confirmation.then(|| view! { <Hidden name=field::SURE value="yes" /><p>"This cannot be taken back."</p> })}
+            {self
+                .table_view
+                .question()
+                .filter(|_| offer.group == NOW)
+                .map(|question| view! { <Hidden name=field::QUESTION value=question /> })}
+            {offer
+                .needs_confirmation
+                .then(|| {
+                    view! {
+                        <Hidden name=field::SURE value="yes" />
+                        <p>"This cannot be taken back."</p>
+                    }
+                })}
             {(!usual.is_empty()).then(|| view! { <div class="blanks">{usual}</div> })}
             {rare}
-            <button type="submit" class=class>{offer.label.clone()}</button>
+            <button type="submit" class=class>
+                {offer.label.clone()}
+            </button>
         };
         match (is_button, is_folded || offer.needs_confirmation) {
             (true, _) => self.form(&id, "inline", content),
             (false, false) => self.form(&id, "move", content),
-            (false, true) => {
-                view! { <details class="move" open=sent.is_some()><summary>{offer.label.clone()}</summary>{self.form(&id, "", content)}</details> }.into_html()
+            (false, true) => view! {
+                <details class="move" open=sent.is_some()>
+                    <summary>{offer.label.clone()}</summary>
+                    {self.form(&id, "", content)}
+                </details>
             }
+            .into_html(),
         }
     }
 
@@ -147,18 +185,35 @@ impl<'a> Offers<'a> {
 
     fn now(&self) -> Html {
         let files = (!self.table_view.sides_to_load().is_empty()).then(|| {
-            view! { <p><a class="button quiet" href=here(to::TURN_CARDS)>"Bring your own cards"</a></p> }
+            view! {
+                <p>
+                    <a class="button quiet" href=here(to::TURN_CARDS)>
+                        "Bring your own cards"
+                    </a>
+                </p>
+            }
         });
         let fallback = self.table_view.fallback().filter(|_| !self.table_view.is_paused()).map(|order| {
             view! { <p class="hint">"If the time runs out, the referee orders: "<code>{order}</code></p> }
         });
-        let pointer =
-            self.is_asked_to_declare().then(|| view! { <p><a href="#other-moves">"Declare an effect first"</a></p> });
+        let pointer = self.is_asked_to_declare().then(|| {
+            view! {
+                <p>
+                    <a href="#other-moves">"Declare an effect first"</a>
+                </p>
+            }
+        });
         (self.group(NOW), pointer, files, fallback).into_html()
     }
 
     pub fn awaited(&self) -> Html {
-        view! { <div id="moves" data-live=self.key(true)>{self.now()}{self.question_for_typing()}</div> }.into_html()
+        view! {
+            <div id="moves" data-live=self.key(true)>
+                {self.now()}
+                {self.question_for_typing()}
+            </div>
+        }
+        .into_html()
     }
 
     fn typing_id(&self) -> String {
@@ -185,7 +240,12 @@ impl<'a> Offers<'a> {
         let folded = |group: &'static str| {
             let is_open = (group == DECLARE && self.is_asked_to_declare())
                 || self.in_group(group).any(|offer| self.was_sent(&self.id(offer)));
-            view! { <details class="group" open=is_open><summary>{group}</summary>{self.group(group)}</details> }
+            view! {
+                <details class="group" open=is_open>
+                    <summary>{group}</summary>
+                    {self.group(group)}
+                </details>
+            }
         };
         (groups.into_iter().map(folded).collect_view(), self.typing()).into_html()
     }
@@ -194,14 +254,36 @@ impl<'a> Offers<'a> {
         let id = self.typing_id();
         let sent = if self.was_sent(&id) { self.sent.clone() } else { FormState::default() };
         let is_doubted = sent.errors.iter().any(|(key, _)| key == "sure");
-        let usages = self.table_view.usages().into_iter().map(|usage| view! { <li><code>{usage}</code></li> });
+        let usages = self.table_view.usages().into_iter().map(|usage| {
+            view! {
+                <li>
+                    <code>{usage}</code>
+                </li>
+            }
+        });
         let content = view! {
-            {sent.field(format!("{id}-orders"), "Orders, one to a line").named(field::ORDERS).or_value(sent.get(field::ORDERS)).required().textarea(2)}
+            {sent
+                .field(format!("{id}-orders"), "Orders, one to a line")
+                .named(field::ORDERS)
+                .or_value(sent.get(field::ORDERS))
+                .required()
+                .textarea(2)}
             {is_doubted.then(|| sent.field(field::SURE, "I leave the game for good").checkbox())}
-            <p><Submit label="Send" /></p>
-            <details class="rare"><summary>"How orders are written"</summary><ul class="usages">{usages.collect_view()}</ul></details>
+            <p>
+                <Submit label="Send" />
+            </p>
+            <details class="rare">
+                <summary>"How orders are written"</summary>
+                <ul class="usages">{usages.collect_view()}</ul>
+            </details>
         };
-        view! { <details class="group" open=self.was_sent(&id)><summary>"Type an order"</summary>{self.form(&id, "", content)}</details> }.into_html()
+        view! {
+            <details class="group" open=self.was_sent(&id)>
+                <summary>"Type an order"</summary>
+                {self.form(&id, "", content)}
+            </details>
+        }
+        .into_html()
     }
 
     pub fn others(&self) -> Html {
@@ -209,26 +291,54 @@ impl<'a> Offers<'a> {
             view! {
                 <section class="panel">
                     <h2>"At any time"</h2>
-                    <p class="hint">"What you declare is carried out at once, and logged for all to see and to dispute."</p>
+                    <p class="hint">
+                        "What you declare is carried out at once, and logged for all to see and to dispute."
+                    </p>
                     {self.folded_groups()}
                 </section>
             }
         });
-        view! { <div id="other-moves" data-live=self.key(false)>{panel}</div> }.into_html()
+        view! {
+            <div id="other-moves" data-live=self.key(false)>
+                {panel}
+            </div>
+        }
+        .into_html()
     }
 
     pub fn awaited_for_host(&self) -> Html {
-        let panel = self
-            .in_group(NOW)
-            .next()
-            .map(|_| view! { <section class="panel"><h2>"The host’s move"</h2>{self.now()}</section> });
-        view! { <div id="host-moves" data-live=self.key(true)>{panel}{self.question_for_typing()}</div> }.into_html()
+        let panel = self.in_group(NOW).next().map(|_| {
+            view! {
+                <section class="panel">
+                    <h2>"The host’s move"</h2>
+                    {self.now()}
+                </section>
+            }
+        });
+        view! {
+            <div id="host-moves" data-live=self.key(true)>
+                {panel}
+                {self.question_for_typing()}
+            </div>
+        }
+        .into_html()
     }
 
     pub fn others_for_host(&self) -> Html {
         let panel = (!self.moves.is_empty()).then(|| {
-            view! { <section class="panel"><h2>"As the host"</h2><p class="hint">"The host sees no more than any reader."</p>{self.folded_groups()}</section> }
+            view! {
+                <section class="panel">
+                    <h2>"As the host"</h2>
+                    <p class="hint">"The host sees no more than any reader."</p>
+                    {self.folded_groups()}
+                </section>
+            }
         });
-        view! { <div id="other-host-moves" data-live=self.key(false)>{panel}</div> }.into_html()
+        view! {
+            <div id="other-host-moves" data-live=self.key(false)>
+                {panel}
+            </div>
+        }
+        .into_html()
     }
 }

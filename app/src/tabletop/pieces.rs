@@ -42,7 +42,14 @@ impl Face {
             <li class=class>
                 <small>{self.kind}</small>
                 <strong>{self.name}</strong>
-                {(!self.values.is_empty()).then(|| view! { <span class="values">{self.values.into_iter().map(|value| view! { <span>{value}" "</span> }).collect_view()}</span> })}
+                {(!self.values.is_empty())
+                    .then(|| {
+                        view! {
+                            <span class="values">
+                                {self.values.into_iter().map(|value| view! { <span>{value}" "</span> }).collect_view()}
+                            </span>
+                        }
+                    })}
                 {(!self.text.is_empty()).then(|| view! { <span>{self.text}</span> })}
             </li>
         }
@@ -64,16 +71,36 @@ pub fn pile(name: &str, cards: impl IntoIterator<Item = Face>) -> Html {
     let cards: Vec<Face> = cards.into_iter().collect();
     let title = format!("{name} ({})", cards.len());
     (!cards.is_empty())
-        .then(|| view! { <details class="pile"><summary>{title}</summary>{faces(cards, "")}</details> })
+        .then(|| {
+            view! {
+                <details class="pile">
+                    <summary>{title}</summary>
+                    {faces(cards, "")}
+                </details>
+            }
+        })
         .into_html()
 }
 
 pub fn panel(title: impl Into<String>, content: impl IntoHtml) -> Html {
-    view! { <section class="panel"><h2>{title.into()}</h2>{content.into_html()}</section> }.into_html()
+    view! {
+        <section class="panel">
+            <h2>{title.into()}</h2>
+            {content.into_html()}
+        </section>
+    }
+    .into_html()
 }
 
 pub fn figures(figures: impl IntoIterator<Item = (impl Into<String>, impl ToString)>) -> Html {
-    let figure = |(label, value): (String, String)| view! { <div><dt>{label}</dt><dd>{value}</dd></div> };
+    let figure = |(label, value): (String, String)| {
+        view! {
+            <div>
+                <dt>{label}</dt>
+                <dd>{value}</dd>
+            </div>
+        }
+    };
     let figures = figures.into_iter().map(|(label, value)| figure((label.into(), value.to_string())));
     view! { <dl class="facts">{figures.collect_view()}</dl> }.into_html()
 }
@@ -81,7 +108,14 @@ pub fn figures(figures: impl IntoIterator<Item = (impl Into<String>, impl ToStri
 pub fn player(company: &Players, seat: Seat) -> Html {
     let name = company.name(seat);
     let gone = company.gone.contains(&seat).then(|| view! { <span class="tag loss">"Out"</span> });
-    view! { <span class="player"><Emblem seat=seat.index() name={&name} />{name.clone()}{gone}</span> }.into_html()
+    view! {
+        <span class="player">
+            <Emblem seat=seat.index() name=&name />
+            {name.clone()}
+            {gone}
+        </span>
+    }
+    .into_html()
 }
 
 /// A row of spaces, each with what is written on it and how many markers stand there.
@@ -90,7 +124,13 @@ pub fn track(title: impl Into<String>, spaces: impl IntoIterator<Item = (String,
         let stack = (markers > 1).then(|| format!(" ×{markers}"));
         view! { <li aria-current=(markers > 0).then_some("step")>{label}{stack}</li> }
     };
-    view! { <figure class="track"><figcaption>{title.into()}</figcaption><ol>{spaces.into_iter().map(space).collect_view()}</ol></figure> }.into_html()
+    view! {
+        <figure class="track">
+            <figcaption>{title.into()}</figcaption>
+            <ol>{spaces.into_iter().map(space).collect_view()}</ol>
+        </figure>
+    }
+    .into_html()
 }
 
 /// The first cell of each row names it.
@@ -100,13 +140,23 @@ pub fn grid<'a>(
     rows: Vec<(Html, Vec<String>)>,
 ) -> Html {
     let row = |(name, cells): (Html, Vec<String>)| {
-        view! { <tr><th scope="row">{name}</th>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> }
+        view! {
+            <tr>
+                <th scope="row">{name}</th>
+                {cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}
+            </tr>
+        }
     };
     let headings =
         headings.into_iter().map(|heading| view! { <th scope="col">{heading.to_owned()}</th> }).collect_view();
     view! {
         <div class="scrolls" tabindex="0" role="group" aria-label=label>
-            <table class="plain ledger"><thead><tr>{headings}</tr></thead><tbody>{rows.into_iter().map(row).collect_view()}</tbody></table>
+            <table class="plain ledger">
+                <thead>
+                    <tr>{headings}</tr>
+                </thead>
+                <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
+            </table>
         </div>
     }
     .into_html()

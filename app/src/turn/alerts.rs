@@ -13,6 +13,12 @@ pub struct Alert {
 }
 
 pub(crate) fn alert_list(alerts: &[Alert]) -> Html {
-    let item = |alert: &Alert| view! { <li class:urgent=alert.is_urgent><a href=alert.href.clone()>{alert.text.clone()}</a></li> };
+    let item = |alert: &Alert| {
+        view! {
+            <li class:urgent=alert.is_urgent>
+                <a href=alert.href.clone()>{alert.text.clone()}</a>
+            </li>
+        }
+    };
     (!alerts.is_empty()).then(|| view! { <ul class="alerts">{alerts.iter().map(item).collect_view()}</ul> }).into_html()
 }

@@ -42,7 +42,11 @@ fn plot(days: &[Tally], label: &str) -> Html {
                 <polygon points=format!("0,{1} {line} {0},{1}", PLOT.0, PLOT.1) />
                 <polyline points=line.clone() />
             </svg>
-            <p><span>{short_day(first.0)}</span><span>{format!("peak {peak}")}</span><span>"now"</span></p>
+            <p>
+                <span>{short_day(first.0)}</span>
+                <span>{format!("peak {peak}")}</span>
+                <span>"now"</span>
+            </p>
         </figure>
     }
     .into_html()
@@ -54,7 +58,14 @@ pub fn history(nav: &PlayerNav, days: &[Tally]) -> Page {
         days.last().iter().flat_map(|(_, figures)| figures).map(|(label, _)| label.as_str()).collect();
     let row = |day: &Tally| {
         let cells = labels.iter().map(|label| view! { <td class="number">{figure(day, label)}</td> }).collect_view();
-        view! { <tr><th scope="row"><a href=here(to::TURN_LOG.query("day", day.0))>{day.0.strftime("%a %-d %b").to_string()}</a></th>{cells}</tr> }
+        view! {
+            <tr>
+                <th scope="row">
+                    <a href=here(to::TURN_LOG.query("day", day.0))>{day.0.strftime("%a %-d %b").to_string()}</a>
+                </th>
+                {cells}
+            </tr>
+        }
     };
     let plots = match days.len() {
         ..2 => view! { <Empty text="Charts begin when your first day ends." /> }.into_html(),
@@ -65,10 +76,21 @@ pub fn history(nav: &PlayerNav, days: &[Tally]) -> Page {
     let body = view! {
         {plots}
         <h2>"Day by day"</h2>
-        <p class="muted">"As each day ended. Open a day for what happened in it, or read "<a href=here(to::TURN_LOG)>"your whole log"</a>"."</p>
+        <p class="muted">
+            "As each day ended. Open a day for what happened in it, or read "
+            <a href=here(to::TURN_LOG)>"your whole log"</a>"."
+        </p>
         <div class="scrolls" tabindex="0" role="group" aria-label="Figures by day">
             <table class="plain">
-                <thead><tr><th>"Day"</th>{labels.iter().map(|label| view! { <th class="number">{label.to_string()}</th> }).collect_view()}</tr></thead>
+                <thead>
+                    <tr>
+                        <th>"Day"</th>
+                        {labels
+                            .iter()
+                            .map(|label| view! { <th class="number">{label.to_string()}</th> })
+                            .collect_view()}
+                    </tr>
+                </thead>
                 <tbody>{days.iter().rev().map(row).collect_view()}</tbody>
             </table>
         </div>
@@ -84,5 +106,14 @@ pub fn log(nav: &PlayerNav, day: Option<Date>, notices: &[DatedNotice], paging: 
         notice_list(notices)
     };
     let title = day.map_or_else(|| "Your log".to_owned(), day_name);
-    nav.page("History", view! { <div class="narrow"><h2>{title}</h2>{list}<Pager paging /></div> })
+    nav.page(
+        "History",
+        view! {
+            <div class="narrow">
+                <h2>{title}</h2>
+                {list}
+                <Pager paging />
+            </div>
+        },
+    )
 }

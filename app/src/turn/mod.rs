@@ -71,33 +71,83 @@ pub fn technology(nav: &PlayerNav, view: &dyn View, draft: &str, stamp: &[(Strin
 }
 
 pub fn before_the_start(standing: &Standing) -> Page {
-    let notice = view! { <div class="empty"><p>{standing.sentence()}</p><a class="button" href=here(to::RULES.anchor("first-turn"))>"Learn your first turn"</a></div> };
-    Page::new("Your turn", view! { <div class="narrow"><PageHead title="Your turn" />{notice}</div> })
+    let notice = view! {
+        <div class="empty">
+            <p>{standing.sentence()}</p>
+            <a class="button" href=here(to::RULES.anchor("first-turn"))>
+                "Learn your first turn"
+            </a>
+        </div>
+    };
+    Page::new(
+        "Your turn",
+        view! {
+            <div class="narrow">
+                <PageHead title="Your turn" />
+                {notice}
+            </div>
+        },
+    )
 }
 
 pub fn without_an_empire(has_asked: bool) -> Page {
     let notice = match (has_asked, frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join)) {
         (_, false) => view! { <Empty text="The game is over." next=("Step through it", here(to::RECORD)) /> }.into_html(),
         (true, _) => view! { <Empty text="Your request to join is waiting for the host." next=("See your request", here(to::JOIN)) /> }.into_html(),
-        (false, _) => view! { <Empty text=worded("You have no empire in this campaign.", "You have no seat at this table.") next=("Join", here(to::JOIN)) /> }.into_html(),
+        (false, _) => view! {
+            <Empty
+                text=worded("You have no empire in this campaign.", "You have no seat at this table.")
+                next=("Join", here(to::JOIN))
+            />
+        }.into_html(),
     };
-    Page::new("Your turn", view! { <div class="narrow"><PageHead title="Your turn" />{notice}</div> })
+    Page::new(
+        "Your turn",
+        view! {
+            <div class="narrow">
+                <PageHead title="Your turn" />
+                {notice}
+            </div>
+        },
+    )
 }
 
 impl Turn {
     pub(crate) fn complaints(&self) -> Html {
         let rival_draft = self.rival_draft.as_ref().map(|text| {
-            view! { <label class="field">"The draft that was saved elsewhere"<textarea readonly rows="5" inner_html=textarea_content(text)></textarea></label> }
+            view! {
+                <label class="field">
+                    "The draft that was saved elsewhere"
+                    <textarea readonly rows="5" inner_html=textarea_content(text)></textarea>
+                </label>
+            }
         });
         let confirmation = self.needs_confirmation.then(|| {
-            let revision = self.stamp.iter().filter(|(name, _)| name == "revision").map(|(_, value)| (field::REVISION, value.clone()));
+            let revision = self
+                .stamp
+                .iter()
+                .filter(|(name, _)| name == "revision")
+                .map(|(_, value)| (field::REVISION, value.clone()));
             let fields: Vec<_> = revision.chain([Action::Commit.pair(), (field::SURE, "yes".to_owned())]).collect();
-            view! { <div class="confirm"><ButtonForm action=here(to::TURN) label="Yes, leave the game for good" class="danger" fields /></div> }
+            view! {
+                <div class="confirm">
+                    <ButtonForm action=here(to::TURN) label="Yes, leave the game for good" class="danger" fields />
+                </div>
+            }
         });
         let skipping = self.would_lose_turn.then(|| {
             let day = self.stamp.iter().filter(|(name, _)| name == "day").map(|(_, value)| (field::DAY, value.clone()));
             let fields: Vec<_> = day.chain([(field::SURE, "yes".to_owned())]).collect();
-            view! { <div class="confirm"><ButtonForm action=here(to::TURN_END_DAY) label="Yes, end the day without a turn" class="danger" fields /></div> }
+            view! {
+                <div class="confirm">
+                    <ButtonForm
+                        action=here(to::TURN_END_DAY)
+                        label="Yes, end the day without a turn"
+                        class="danger"
+                        fields
+                    />
+                </div>
+            }
         });
         (self.form.summary(), rival_draft, confirmation, skipping).into_html()
     }
@@ -108,14 +158,32 @@ impl Turn {
         let (routine, news): (Vec<&DatedNotice>, Vec<&DatedNotice>) =
             self.latest.iter().partition(|each| each.is_routine());
         let lists = match routine.len() > MOST_UNFOLDED {
-            true => view! { {notice_list(news)}<details><summary>{format!("{} other orders", routine.len())}</summary>{notice_list(routine)}</details> }.into_html(),
+            true => view! {
+                {notice_list(news)}
+                <details>
+                    <summary>{format!("{} other orders", routine.len())}</summary>
+                    {notice_list(routine)}
+                </details>
+            }
+            .into_html(),
             false => notice_list(&self.latest),
         };
         let title = if self.just_committed { "Committed" } else { "Since you were away" };
-        let panel = (!self.latest.is_empty())
-            .then(|| view! { <section class="panel latest"><h2>{title}</h2>{lists}</section> });
+        let panel = (!self.latest.is_empty()).then(|| {
+            view! {
+                <section class="panel latest">
+                    <h2>{title}</h2>
+                    {lists}
+                </section>
+            }
+        });
         let newest =
             self.latest.last().map(|each| format!("{} {}", each.at, each.notice.text.len())).unwrap_or_default();
-        view! { <div id="latest" data-live=newest>{panel}</div> }.into_html()
+        view! {
+            <div id="latest" data-live=newest>
+                {panel}
+            </div>
+        }
+        .into_html()
     }
 }

@@ -48,16 +48,33 @@ impl PlayerNav {
             Some((key == tab, path, if crate::frame::has_table() { at_table? } else { key }))
         });
         let title = tabs.clone().find(|(is_current, ..)| *is_current).map_or(tab, |(.., label)| label);
-        let link = |(is_current, path, label): (bool, Route<InCampaign>, &'static str)| view! { <a href=here(path) aria-current=is_current.then_some("page")>{label}</a> };
+        let link = |(is_current, path, label): (bool, Route<InCampaign>, &'static str)| {
+            view! {
+                <a href=here(path) aria-current=is_current.then_some("page")>
+                    {label}
+                </a>
+            }
+        };
         let name = self.name_of(self.seat);
         let alerts: String = self.alerts.iter().map(|alert| alert.text.as_str()).collect();
         let body = view! {
             <div class=colour(self.seat.index())>
                 <header class="quarters">
-                    <div class="with-emblem"><Emblem seat=self.seat.index() name /><h1>{name.to_owned()}</h1></div>
-                    <nav class="tabs" aria-label=worded("Your empire", "Your seat")>{tabs.map(link).collect_view()}</nav>
+                    <div class="with-emblem">
+                        <Emblem seat=self.seat.index() name />
+                        <h1>{name.to_owned()}</h1>
+                    </div>
+                    <nav class="tabs" aria-label=worded("Your empire", "Your seat")>
+                        {tabs.map(link).collect_view()}
+                    </nav>
                 </header>
-                <div id="alerts" role="status" data-stream=here(to::TURN_LIVE) data-mark=self.mark.clone() data-live=alerts>
+                <div
+                    id="alerts"
+                    role="status"
+                    data-stream=here(to::TURN_LIVE)
+                    data-mark=self.mark.clone()
+                    data-live=alerts
+                >
                     {alert_list(&self.alerts)}
                 </div>
                 {body.into_html()}

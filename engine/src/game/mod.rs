@@ -1,4 +1,5 @@
-//! The game interface. A game is one value, made at run time: the site asks it what it supports, and never which game it is.
+//! The game interface. A game is one value, made at run time: the site asks it what it supports, and never which game
+//! it is.
 
 mod bots;
 mod directive;

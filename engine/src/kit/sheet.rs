@@ -156,7 +156,8 @@ fn whole_number(typed: &str) -> Option<i64> {
     whole.trim_start_matches('\'').parse().ok()
 }
 
-/// The word that was meant: the one spelt so, else the only one that starts or is started so, as "Political Leader" does.
+/// The word that was meant: the one spelt so, else the only one that starts or is started so, as "Political Leader"
+/// does.
 fn word(typed: &str, words: &'static [&'static str]) -> Result<Value, String> {
     let wanted = stem(&whole_number(typed).map_or_else(|| typed.to_owned(), |number| number.to_string()));
     let longer = |word: &&&str| {
@@ -347,7 +348,8 @@ impl Layout {
         })?;
         if let Some(line) = stray_quote(&text, delimiter).filter(|_| delimiter != b'\t') {
             return Err(refuse(format!(
-                "On line {line}, a quotation mark opens a cell and does not close it. Put the whole cell in quotation marks, and double any inside it."
+                "On line {line}, a quotation mark opens a cell and does not close it. Put the whole cell in quotation \
+                 marks, and double any inside it."
             )));
         }
         let headings = self.without_lookalikes(&typed_headings);

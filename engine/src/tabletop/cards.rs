@@ -169,7 +169,8 @@ fn is_unset(value: &Value) -> bool {
     value.is_null() || value.as_array().is_some_and(Vec::is_empty)
 }
 
-/// A card with values that its file left blank, from "difficulty 9, colours politics, tactics"; and those values in words.
+/// A card with values that its file left blank, from "difficulty 9, colours politics, tactics"; and those values in
+/// words.
 pub fn describe<T: Serialize + DeserializeOwned>(
     card: &T,
     columns: &[Column],

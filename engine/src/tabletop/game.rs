@@ -27,7 +27,8 @@ pub(super) fn entry_fields() -> Vec<Field> {
         name(
             "motto",
             "Motto",
-            "Optional. Your words are mixed into every shuffle and roll, so that whoever chose the seed did not choose the cards.",
+            "Optional. Your words are mixed into every shuffle and roll, so that whoever chose the seed did not \
+             choose the cards.",
             false,
         ),
     ]

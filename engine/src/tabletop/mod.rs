@@ -1,7 +1,7 @@
 //! What card and board games share: seats that act in order, hidden piles, declarations, clocks and safe defaults.
 //!
-//! A game is a `Tabletop`. Its state is in two parts, and `private_view` is the only way from the secret part to a view.
-//! `game` makes it a value that the site can run.
+//! A game is a `Tabletop`. Its state is in two parts, and `private_view` is the only way from the secret part to a
+//! view. `game` makes it a value that the site can run.
 
 pub mod cards;
 mod game;

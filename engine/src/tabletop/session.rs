@@ -255,7 +255,8 @@ impl<G: Tabletop> Session<G> {
         self.referee(at).publish(report);
     }
 
-    /// A late seat's defaults go on for as long as it is the one awaited, so that an absent player costs one wait, not one for each step.
+    /// A late seat's defaults go on for as long as it is the one awaited, so that an absent player costs one wait, not
+    /// one for each step.
     fn pass_deadlines(&mut self, at: &mut Occasion<'_>) {
         while let Some(Clock { wait, stage, .. }) = self.clocks.iter().find(|clock| clock.deadline <= at.now).cloned() {
             let late = self.company.name(wait.who);

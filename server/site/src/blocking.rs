@@ -10,7 +10,8 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Does slow work off the async threads, when it is its turn. The turn lasts as long as the work, even if the caller leaves.
+/// Does slow work off the async threads, when it is its turn. The turn lasts as long as the work, even if the caller
+/// leaves.
 pub async fn aside<T: Send + 'static>(
     turns: &'static Semaphore,
     work: impl FnOnce() -> T + Send + 'static,

@@ -94,7 +94,7 @@ pub async fn restore(RestoreOptions { storage, replace, moving, mend, check, fil
         .await
         .with_context(|| format!("{place} was not restored, and nothing has changed"))?;
     store.close().await;
-    let caution = "Everyone is signed out, and tokens and links no longer work. No mail, push or webhook is sent\n\
-                   until the owner turns them on at /owner. To move a site as it is, restore with --moving.\n";
+    let caution = "Everyone is signed out, and tokens and links no longer work. No mail, push or webhook is \
+                   sent\nuntil the owner turns them on at /owner. To move a site as it is, restore with --moving.\n";
     Ok(format!("{output}Restored {contents}.\n{}", if moving { "" } else { caution }))
 }

@@ -17,8 +17,8 @@ use serde::Serialize;
 
 use super::{client::Client, print, serve::base_url};
 
-const HELP: &str = "Type orders, one to a line. Each is checked, and none is sent until you commit.\n\
-                    Also: commit, undo, draft, view, help, quit.\n";
+const HELP: &str = "Type orders, one to a line. Each is checked, and none is sent until you commit.\nAlso: commit, \
+                    undo, draft, view, help, quit.\n";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -113,7 +113,11 @@ impl Turn {
                 let stopped =
                     done.refusal.as_ref().map(|refused| format!("{} The lines before it stand.", refusal(refused)));
                 let draft = (!done.draft.trim().is_empty()).then(|| {
-                    format!("This draft is still on your turn page, and will run at the end of a day whose turn you have not ended:\n{}", done.draft)
+                    format!(
+                        "This draft is still on your turn page, and will run at the end of a day whose turn you have \
+                         not ended:\n{}",
+                        done.draft
+                    )
                 });
                 self.say(&done, done.notices.iter().map(|notice| notice.text.clone()).chain(stopped).chain(draft))?;
                 Ok(done.refusal.map(|refused| refused.line))

@@ -97,8 +97,8 @@ fn in_words(counts: Verified) -> String {
         );
     }
     format!(
-        "Verified: {rolls} and {} follow from the seed, and the events of {steps} add up.\n\
-         This version did not replay the rules for {} of those steps, which were played under an older revision.",
+        "Verified: {rolls} and {} follow from the seed, and the events of {steps} add up.\nThis version did not \
+         replay the rules for {} of those steps, which were played under an older revision.",
         count(counts.shuffles, "shuffle"),
         counts.older_steps
     )

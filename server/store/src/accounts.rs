@@ -127,7 +127,8 @@ impl Db {
     }
 
     pub async fn is_known_browser(&mut self, token_hash: &str, name_key: &str) -> Result<bool> {
-        let sql = "SELECT COUNT(*) AS n FROM known_browsers JOIN users ON users.id = user_id WHERE token_hash = $1 AND name_key = $2";
+        let sql = "SELECT COUNT(*) AS n FROM known_browsers JOIN users ON users.id = user_id WHERE token_hash = $1 \
+                   AND name_key = $2";
         Ok(self.number(sql, params![token_hash, name_key]).await? > 0)
     }
 
@@ -157,7 +158,8 @@ impl Db {
     }
 
     pub async fn session(&mut self, token_hash: &str, now: Moment) -> Result<Option<Session>> {
-        let sql = "SELECT users.*, expires_at, (SELECT COUNT(*) FROM inbox WHERE inbox.user_id = users.id AND is_read = 0) AS unread
+        let sql = "SELECT users.*, expires_at, (SELECT COUNT(*) FROM inbox WHERE inbox.user_id = users.id AND is_read \
+                   = 0) AS unread
                    FROM sessions JOIN users ON users.id = user_id WHERE token_hash = $1 AND expires_at > $2";
         self.first(sql, params![token_hash, now], |row| {
             Ok(Session { user: user(row)?, expires_at: row.get("expires_at")?, unread: row.get("unread")? })

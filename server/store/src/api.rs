@@ -29,7 +29,8 @@ fn scopes(row: &Row) -> Result<Vec<Scope>> {
 impl Db {
     /// The token's key is its digest.
     pub async fn create_token(&mut self, user: UserId, campaign: Option<CampaignId>, new: &Token) -> Result<()> {
-        let sql = "INSERT INTO api_tokens (token_hash, user_id, name, scopes, campaign_id, at, expires_at) VALUES ($1, $2, $3, $4, $5, $6, $7)";
+        let sql = "INSERT INTO api_tokens (token_hash, user_id, name, scopes, campaign_id, at, expires_at) VALUES \
+                   ($1, $2, $3, $4, $5, $6, $7)";
         let scopes = serde_json::to_string(&new.scopes.iter().map(|scope| scope.key()).collect::<Vec<_>>())?;
         self.run(sql, params![&new.key, user, &new.name, &scopes, campaign, new.at, new.expires_at]).await.map(drop)
     }
@@ -93,7 +94,8 @@ impl Db {
         (fingerprint, body): (&str, &str),
         at: Moment,
     ) -> Result<()> {
-        let sql = "INSERT INTO api_replies (campaign_id, user_id, request_key, fingerprint, body, at) VALUES ($1, $2, $3, $4, $5, $6)
+        let sql = "INSERT INTO api_replies (campaign_id, user_id, request_key, fingerprint, body, at) VALUES ($1, $2, \
+                   $3, $4, $5, $6)
             ON CONFLICT (campaign_id, user_id, request_key) DO UPDATE SET body = $5";
         self.run(sql, params![campaign, user, key, fingerprint, body, at]).await.map(drop)
     }

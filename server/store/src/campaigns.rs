@@ -168,9 +168,11 @@ fn changeable(campaign: &Campaign) -> Result<Vec<Param>> {
 impl Db {
     /// Ignores the campaign's id and returns the new one; none if the slug is taken.
     pub async fn create_campaign(&mut self, new: &Campaign) -> Result<Option<Campaign>> {
-        let sql = "INSERT INTO campaigns (slug, ruleset, is_demo, seed, title, tagline, is_public, options, zone, day_end,
+        let sql = "INSERT INTO campaigns (slug, ruleset, is_demo, seed, title, tagline, is_public, options, zone, \
+                   day_end,
                        start_date, days_off, pause_is_ordered, stage)
-                   VALUES ($1, $2, $3, $4, '', '', 0, '', '', '', '', 0, 0, '') ON CONFLICT (slug) DO NOTHING RETURNING id";
+                   VALUES ($1, $2, $3, $4, '', '', 0, '', '', '', '', 0, 0, '') ON CONFLICT (slug) DO NOTHING \
+                   RETURNING id";
         let params = params![&new.slug, &new.game.id, new.is_demo, &new.seed.to_hex()];
         let Some(id) = self.first(sql, params, |row| row.get("id")).await? else { return Ok(None) };
         let created = Campaign { id, ..new.clone() };
@@ -180,10 +182,11 @@ impl Db {
 
     /// Saves all that can change.
     pub async fn save_campaign(&mut self, campaign: &Campaign) -> Result<()> {
-        let sql =
-            "UPDATE campaigns SET title = $1, tagline = $2, is_public = $3, options = $4, zone = $5, day_end = $6,
+        let sql = "UPDATE campaigns SET title = $1, tagline = $2, is_public = $3, options = $4, zone = $5, day_end = \
+                   $6,
                        start_date = $7, days_off = $8, pause_is_ordered = $9, stage = $10, station = $12,
-                       edition = $13, outgoing_rules = $14, is_archived = $15, rematch = $16, is_practice = $17, has_bots = $18 WHERE id = $11";
+                       edition = $13, outgoing_rules = $14, is_archived = $15, rematch = $16, is_practice = $17, \
+                   has_bots = $18 WHERE id = $11";
         self.run(sql, changeable(campaign)?).await.map(drop)
     }
 
@@ -210,9 +213,12 @@ impl Db {
             "DELETE FROM images WHERE image_key IN (SELECT image_key FROM images WHERE campaign_id = $1 LIMIT 4)",
             "DELETE FROM notices WHERE id IN (SELECT id FROM notices WHERE campaign_id = $1 LIMIT 500)",
             "DELETE FROM messages WHERE id IN (SELECT id FROM messages WHERE campaign_id = $1 LIMIT 500)",
-            "DELETE FROM game_log WHERE campaign_id = $1 AND sequence IN (SELECT sequence FROM game_log WHERE campaign_id = $1 LIMIT 500)",
-            "DELETE FROM checkpoints WHERE campaign_id = $1 AND sequence IN (SELECT sequence FROM checkpoints WHERE campaign_id = $1 LIMIT 4)",
-            "DELETE FROM import_parts WHERE (import_key, number) IN (SELECT import_key, number FROM import_parts WHERE campaign_id = $1 LIMIT 4)",
+            "DELETE FROM game_log WHERE campaign_id = $1 AND sequence IN (SELECT sequence FROM game_log WHERE \
+             campaign_id = $1 LIMIT 500)",
+            "DELETE FROM checkpoints WHERE campaign_id = $1 AND sequence IN (SELECT sequence FROM checkpoints WHERE \
+             campaign_id = $1 LIMIT 4)",
+            "DELETE FROM import_parts WHERE (import_key, number) IN (SELECT import_key, number FROM import_parts \
+             WHERE campaign_id = $1 LIMIT 4)",
         ] {
             if self.run(sql, params![campaign]).await? > 0 {
                 return Ok(true);
@@ -225,7 +231,8 @@ impl Db {
     pub async fn keepers(&mut self, campaign: CampaignId) -> Result<(String, Vec<UserId>)> {
         let slug =
             self.first("SELECT slug FROM campaigns WHERE id = $1", params![campaign], |row| row.get("slug")).await?;
-        let sql = "SELECT user_id FROM roles WHERE campaign_id = $1 AND role = 'host' UNION SELECT id FROM users WHERE is_owner = 1";
+        let sql = "SELECT user_id FROM roles WHERE campaign_id = $1 AND role = 'host' UNION SELECT id FROM users \
+                   WHERE is_owner = 1";
         Ok((slug.unwrap_or_default(), self.all(sql, params![campaign], |row| row.get("user_id")).await?))
     }
 
@@ -241,7 +248,8 @@ impl Db {
             self.delete_campaign(&idle).await?;
         }
         let sql = "DELETE FROM users WHERE is_deleted = 1 AND name_key LIKE 'bot%'
-                   AND id NOT IN (SELECT user_id FROM entrants WHERE user_id IS NOT NULL UNION SELECT user_id FROM former_players)";
+                   AND id NOT IN (SELECT user_id FROM entrants WHERE user_id IS NOT NULL UNION SELECT user_id FROM \
+                   former_players)";
         self.run(sql, params![]).await.map(drop)
     }
 
@@ -271,7 +279,8 @@ impl Db {
 
     /// The public campaigns and the user's own, newest first.
     pub async fn campaigns_for(&mut self, user: Option<UserId>) -> Result<Vec<Campaign>> {
-        let sql = "SELECT * FROM campaigns WHERE is_public = 1 OR id IN (SELECT campaign_id FROM roles WHERE user_id = $1) ORDER BY id DESC";
+        let sql = "SELECT * FROM campaigns WHERE is_public = 1 OR id IN (SELECT campaign_id FROM roles WHERE user_id \
+                   = $1) ORDER BY id DESC";
         Ok(self.all(sql, params![user], sound_campaign).await?.into_iter().flatten().collect())
     }
 

@@ -53,8 +53,8 @@ impl Db {
     /// Returns whether it was new: sending twice with one key adds one.
     /// `batch` is that of its import, or empty.
     pub async fn add_comment(&mut self, post: PostId, new: &Comment, batch: &str) -> Result<bool> {
-        let sql =
-            "INSERT INTO comments (post_id, form_key, parent_key, user_id, guest_name, at, is_edited, state, text, batch)
+        let sql = "INSERT INTO comments (post_id, form_key, parent_key, user_id, guest_name, at, is_edited, state, \
+                   text, batch)
                    VALUES ($1, $2, $3, $4, $5, $6, 0, $7, $8, $9) ON CONFLICT DO NOTHING";
         let guest = new.user_id.is_none().then_some(new.name.as_str());
         let params = params![
@@ -80,7 +80,8 @@ impl Db {
 
     pub async fn set_takes_comments(&mut self, post: PostId, takes: bool) -> Result<()> {
         self.run(
-            "UPDATE posts SET takes_comments = $2, are_comments_locked = 1 - $2, version = version + 1, writer = '' WHERE id = $1",
+            "UPDATE posts SET takes_comments = $2, are_comments_locked = 1 - $2, version = version + 1, writer = '' \
+             WHERE id = $1",
             params![post, takes],
         )
         .await
@@ -95,7 +96,8 @@ impl Db {
     /// On published posts, with their keys; newest first.
     pub async fn latest_comments(&mut self, campaign: CampaignId, window: Window) -> Result<Vec<(String, Comment)>> {
         let sql = comments_where!(
-            "campaign_id = $1 AND is_published = 1 AND state <> 'deleted' ORDER BY comments.at DESC, comments.id DESC LIMIT $2 OFFSET $3"
+            "campaign_id = $1 AND is_published = 1 AND state <> 'deleted' ORDER BY comments.at DESC, comments.id DESC \
+             LIMIT $2 OFFSET $3"
         );
         self.all(sql, params![campaign, window.limit, window.offset], |row| Ok((row.get("post_key")?, comment(row)?)))
             .await

@@ -124,7 +124,8 @@ fn failure(row: &Row) -> Result<Failure> {
 macro_rules! failures_where {
     ($rest:literal) => {
         concat!(
-            "SELECT deliveries.*, name FROM deliveries LEFT JOIN users ON users.id = user_id WHERE fault IS NOT NULL AND ",
+            "SELECT deliveries.*, name FROM deliveries LEFT JOIN users ON users.id = user_id WHERE fault IS NOT NULL \
+             AND ",
             $rest,
             " ORDER BY failed_at DESC, deliveries.id DESC LIMIT 500"
         )
@@ -146,8 +147,8 @@ macro_rules! claiming {
 impl Db {
     /// Does nothing if one with its key is waiting.
     pub async fn post(&mut self, new: &Delivery, due_at: Moment) -> Result<()> {
-        let sql =
-            "INSERT INTO deliveries (delivery_key, campaign_id, user_id, target, parcel, is_open, due_at, attempts)
+        let sql = "INSERT INTO deliveries (delivery_key, campaign_id, user_id, target, parcel, is_open, due_at, \
+                   attempts)
                    VALUES ($1, $2, $3, $4, $5, $6, $7, 0) ON CONFLICT DO NOTHING";
         let parcel = serde_json::to_string(&new.parcel)?;
         self.run(sql, params![&new.key, new.campaign, new.user, &new.target.stored(), &parcel, new.is_open, due_at])
@@ -207,7 +208,8 @@ impl Db {
     }
 
     pub async fn fail_delivery(&mut self, key: &str, now: Moment, fault: &str, next_try: Option<Moment>) -> Result<()> {
-        let sql = "UPDATE deliveries SET attempts = attempts + 1, failed_at = $2, fault = $3, due_at = $4 WHERE delivery_key = $1";
+        let sql = "UPDATE deliveries SET attempts = attempts + 1, failed_at = $2, fault = $3, due_at = $4 WHERE \
+                   delivery_key = $1";
         self.run(sql, params![key, now, fault, next_try]).await.map(drop)
     }
 
@@ -246,7 +248,8 @@ impl Db {
 
     pub async fn retry_failures_in(&mut self, campaign: CampaignId, now: Moment) -> Result<()> {
         let sql = "UPDATE deliveries SET due_at = $2, attempts = 0 WHERE campaign_id = $1 AND is_open = 1
-                   AND target IN (SELECT target FROM deliveries WHERE campaign_id = $1 AND is_open = 1 AND fault IS NOT NULL)";
+                   AND target IN (SELECT target FROM deliveries WHERE campaign_id = $1 AND is_open = 1 AND fault IS \
+                   NOT NULL)";
         self.run(sql, params![campaign, now]).await.map(drop)
     }
 

@@ -41,7 +41,8 @@ impl Db {
         circle: Circle,
         message: &Message,
     ) -> Result<()> {
-        let sql = "INSERT INTO messages (campaign_id, form_key, circle, seat, at, text) VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
+        let sql = "INSERT INTO messages (campaign_id, form_key, circle, seat, at, text) VALUES ($1, $2, $3, $4, $5, \
+                   $6) ON CONFLICT DO NOTHING";
         self.run(sql, params![campaign, key, circle.0, message.from, message.at, &message.text]).await.map(drop)
     }
 
@@ -61,12 +62,14 @@ impl Db {
         circle: Circle,
         window: Window,
     ) -> Result<Vec<Message>> {
-        let sql = "SELECT * FROM messages WHERE campaign_id = $1 AND circle = $2 AND (circle & $3) <> 0 ORDER BY id DESC LIMIT $4 OFFSET $5";
+        let sql = "SELECT * FROM messages WHERE campaign_id = $1 AND circle = $2 AND (circle & $3) <> 0 ORDER BY id \
+                   DESC LIMIT $4 OFFSET $5";
         let params = params![campaign, circle.0, Circle::of([reader]).0, window.limit, window.offset];
         let rows: Vec<(i64, Message)> = self.all(sql, params, |row| Ok((row.get("id")?, message(row)?))).await?;
         if let Some((newest, _)) = rows.first() {
             let sql = "INSERT INTO message_reads (campaign_id, seat, circle, read_until) VALUES ($1, $2, $3, $4)
-                       ON CONFLICT (campaign_id, seat, circle) DO UPDATE SET read_until = $4 WHERE message_reads.read_until < $4";
+                       ON CONFLICT (campaign_id, seat, circle) DO UPDATE SET read_until = $4 WHERE \
+                       message_reads.read_until < $4";
             self.run(sql, params![campaign, reader, circle.0, *newest]).await?;
         }
         Ok(rows.into_iter().map(|(_, message)| message).collect())
@@ -74,11 +77,13 @@ impl Db {
 
     /// Each of a seat's circles, its latest message and how many are unread; most recent first.
     pub async fn conversations(&mut self, campaign: CampaignId, seat: Seat) -> Result<Vec<(Circle, Message, i64)>> {
-        let sql = "SELECT latest.*, (SELECT COUNT(*) FROM messages later WHERE later.campaign_id = $1 AND later.circle = latest.circle
+        let sql = "SELECT latest.*, (SELECT COUNT(*) FROM messages later WHERE later.campaign_id = $1 AND \
+                   later.circle = latest.circle
                        AND later.seat <> $2 AND later.id > COALESCE(read_until, 0)) AS unread
                    FROM messages latest LEFT JOIN message_reads reads
                        ON reads.campaign_id = $1 AND reads.seat = $2 AND reads.circle = latest.circle
-                   WHERE latest.id IN (SELECT MAX(id) FROM messages WHERE campaign_id = $1 AND (circle & $3) <> 0 GROUP BY circle)
+                   WHERE latest.id IN (SELECT MAX(id) FROM messages WHERE campaign_id = $1 AND (circle & $3) <> 0 \
+                   GROUP BY circle)
                    ORDER BY latest.id DESC";
         self.all(sql, params![campaign, seat, Circle::of([seat]).0], |row| {
             Ok((Circle(row.get("circle")?), message(row)?, row.get("unread")?))
@@ -119,8 +124,10 @@ impl Db {
     ) -> Result<bool> {
         let changed = match stance {
             Some(stance) => {
-                let sql = "INSERT INTO declarations (campaign_id, seat, towards, stance, at) VALUES ($1, $2, $3, $4, $5)
-                           ON CONFLICT (campaign_id, seat, towards) DO UPDATE SET stance = $4, at = $5 WHERE declarations.stance <> $4";
+                let sql = "INSERT INTO declarations (campaign_id, seat, towards, stance, at) VALUES ($1, $2, $3, $4, \
+                           $5)
+                           ON CONFLICT (campaign_id, seat, towards) DO UPDATE SET stance = $4, at = $5 WHERE \
+                           declarations.stance <> $4";
                 self.run(sql, params![campaign, from, to, stance.key(), at]).await?
             }
             None => {

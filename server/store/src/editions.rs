@@ -60,9 +60,11 @@ fn edition(row: &Row) -> Result<Edition> {
 impl Db {
     /// Adds a draft, or replaces the version before it. Returns whether it did: a published edition never changes.
     pub async fn save_edition(&mut self, new: &Edition) -> Result<bool> {
-        let sql = "INSERT INTO editions (form_key, slug, title, note, ruleset, parent, author_id, at, version, settings, text, is_private)
+        let sql = "INSERT INTO editions (form_key, slug, title, note, ruleset, parent, author_id, at, version, \
+                   settings, text, is_private)
                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT (form_key) DO UPDATE
-                   SET slug = $2, title = $3, note = $4, at = $8, version = $9, settings = $10, text = $11, is_private = $12
+                   SET slug = $2, title = $3, note = $4, at = $8, version = $9, settings = $10, text = $11, is_private \
+                   = $12
                    WHERE editions.slug IS NULL AND editions.version = $9 - 1";
         let author = new.author.as_ref().map(|(id, _)| *id);
         let settings = serde_json::to_string(&new.settings)?;
@@ -85,7 +87,8 @@ impl Db {
 
     /// By its slug or its key.
     pub async fn edition(&mut self, id: &str) -> Result<Option<Edition>> {
-        let sql = "SELECT editions.*, name AS author FROM editions JOIN users ON users.id = author_id WHERE slug = $1 OR form_key = $1";
+        let sql = "SELECT editions.*, name AS author FROM editions JOIN users ON users.id = author_id WHERE slug = $1 \
+                   OR form_key = $1";
         self.first(sql, params![id], edition).await
     }
 

@@ -229,7 +229,8 @@ impl Db {
         revision: u32,
         state: &str,
     ) -> Result<()> {
-        let sql = "INSERT INTO checkpoints (campaign_id, sequence, day, revision, checksum, state) VALUES ($1, $2, $3, $4, $5, $6)
+        let sql = "INSERT INTO checkpoints (campaign_id, sequence, day, revision, checksum, state) VALUES ($1, $2, \
+                   $3, $4, $5, $6)
                    ON CONFLICT (campaign_id, sequence) DO UPDATE SET revision = $4, checksum = $5, state = $6";
         self.run(sql, params![campaign, sequence, day, i64::from(revision), checksum(sequence, state), state])
             .await
@@ -239,7 +240,8 @@ impl Db {
     /// A seat's orders on each of its last few days before `today`, latest day first.
     pub async fn recent_orders(&mut self, campaign: CampaignId, seat: Seat, today: Date) -> Result<Vec<Vec<String>>> {
         let sql = "SELECT day, input FROM game_log WHERE campaign_id = $1 AND seat = $2 AND day IN
-                       (SELECT DISTINCT day FROM game_log WHERE campaign_id = $1 AND seat = $2 AND day < $3 ORDER BY day DESC LIMIT 3)
+                       (SELECT DISTINCT day FROM game_log WHERE campaign_id = $1 AND seat = $2 AND day < $3 ORDER BY \
+                   day DESC LIMIT 3)
                    ORDER BY day DESC, sequence";
         let rows: Vec<(String, String)> =
             self.all(sql, params![campaign, seat, today], |row| Ok((row.get("day")?, row.get("input")?))).await?;
@@ -259,7 +261,8 @@ impl Db {
         revision: u32,
         state: &str,
     ) -> Result<()> {
-        let sql = "INSERT INTO snapshots (campaign_id, sequence, revision, state, checksum) VALUES ($1, $2, $3, $4, $5)
+        let sql = "INSERT INTO snapshots (campaign_id, sequence, revision, state, checksum) VALUES ($1, $2, $3, $4, \
+                   $5)
                    ON CONFLICT (campaign_id) DO UPDATE SET sequence = $2, revision = $3, state = $4, checksum = $5";
         self.run(sql, params![campaign, sequence, i64::from(revision), state, checksum(sequence, state)])
             .await
@@ -283,9 +286,11 @@ impl Db {
     }
 
     pub async fn save_draft(&mut self, campaign: CampaignId, seat: Seat, draft: &Draft) -> Result<()> {
-        let sql = "INSERT INTO drafts (campaign_id, seat, text, earlier, writer, revision, last_commit, seen_notice, generation)
+        let sql = "INSERT INTO drafts (campaign_id, seat, text, earlier, writer, revision, last_commit, seen_notice, \
+                   generation)
                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (campaign_id, seat) DO UPDATE
-                   SET text = $3, earlier = $4, writer = $5, revision = $6, last_commit = $7, seen_notice = $8, generation = $9";
+                   SET text = $3, earlier = $4, writer = $5, revision = $6, last_commit = $7, seen_notice = $8, \
+                   generation = $9";
         let Draft { text, earlier, writer, revision, generation, last_commit, seen_notice } = draft;
         self.run(
             sql,
@@ -330,7 +335,8 @@ impl Db {
     }
 
     pub async fn save_notes(&mut self, campaign: CampaignId, user: UserId, about: Seat, text: &str) -> Result<()> {
-        let sql = "INSERT INTO player_notes (campaign_id, user_id, about, text) VALUES ($1, $2, $3, $4) ON CONFLICT (campaign_id, user_id, about) DO UPDATE SET text = $4";
+        let sql = "INSERT INTO player_notes (campaign_id, user_id, about, text) VALUES ($1, $2, $3, $4) ON CONFLICT \
+                   (campaign_id, user_id, about) DO UPDATE SET text = $4";
         self.run(sql, params![campaign, user, about, text]).await.map(drop)
     }
 }

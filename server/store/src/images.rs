@@ -19,7 +19,8 @@ pub struct Image {
 
 impl Db {
     pub async fn add_image(&mut self, campaign: CampaignId, uploader: UserId, at: Moment, image: Image) -> Result<()> {
-        let sql = "INSERT INTO images (image_key, campaign_id, uploader_id, at, width, height, size, large, small, was_animated)
+        let sql = "INSERT INTO images (image_key, campaign_id, uploader_id, at, width, height, size, large, small, \
+                   was_animated)
                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)";
         let size = i64::try_from(image.large.len() + image.small.len())?;
         let (width, height) = (i64::from(image.width), i64::from(image.height));
@@ -65,7 +66,8 @@ impl Db {
         viewer: Option<UserId>,
         is_staff: bool,
     ) -> Result<Option<Vec<u8>>> {
-        let sql = "SELECT CASE WHEN $3 = 1 THEN small ELSE large END AS bytes FROM images WHERE campaign_id = $1 AND image_key = $2
+        let sql = "SELECT CASE WHEN $3 = 1 THEN small ELSE large END AS bytes FROM images WHERE campaign_id = $1 AND \
+                   image_key = $2
                    AND (uploader_id = $4 OR EXISTS (SELECT 1 FROM post_links links JOIN posts ON posts.id = post_id
                        WHERE links.kind = 'image' AND target = $2 AND posts.campaign_id = $1
                        AND (is_published = 1 OR author_id = $4 OR (is_shared = 1 AND $5 = 1))))";
@@ -73,8 +75,8 @@ impl Db {
     }
 
     pub async fn delete_unused_images(&mut self, uploaded_before: Moment) -> Result<()> {
-        let sql =
-            "DELETE FROM images WHERE at < $1 AND image_key NOT IN (SELECT target FROM post_links WHERE kind = 'image')
+        let sql = "DELETE FROM images WHERE at < $1 AND image_key NOT IN (SELECT target FROM post_links WHERE kind = \
+                   'image')
                    AND NOT EXISTS (SELECT 1 FROM post_revisions WHERE body LIKE '%' || image_key || '%')";
         self.run(sql, params![uploaded_before]).await.map(drop)
     }

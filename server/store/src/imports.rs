@@ -59,7 +59,8 @@ impl Db {
     /// Removes a few pieces of files that no waiting upload needs: `key`'s, and any from before a time.
     pub async fn delete_some_upload_parts(&mut self, key: &str, before: Moment) -> Result<bool> {
         let sql = "DELETE FROM import_parts WHERE (import_key, number) IN (SELECT import_key, number FROM import_parts
-                   WHERE (import_key = $1 OR at < $2) AND import_key NOT IN (SELECT import_key FROM imports WHERE is_done = 0) LIMIT 4)";
+                   WHERE (import_key = $1 OR at < $2) AND import_key NOT IN (SELECT import_key FROM imports WHERE \
+                   is_done = 0) LIMIT 4)";
         Ok(self.run(sql, params![key, before]).await? > 0)
     }
 
@@ -139,7 +140,8 @@ impl Db {
     pub async fn residents(&mut self, campaign: CampaignId) -> Result<Vec<Resident>> {
         let sql = concat!(
             "SELECT id, form_key, slug, title, standfirst, body, takes_comments, version,
-             (SELECT COUNT(*) FROM post_revisions WHERE post_id = posts.id AND user_id IS NOT NULL AND occasion <> 'pending') + COALESCE(author_id, 0) AS hands
+             (SELECT COUNT(*) FROM post_revisions WHERE post_id = posts.id AND user_id IS NOT NULL AND occasion <> \
+             'pending') + COALESCE(author_id, 0) AS hands
              FROM posts WHERE campaign_id = $1 AND id > $2 AND ",
             arrived!(),
             " ORDER BY id LIMIT 500"
@@ -180,7 +182,8 @@ impl Db {
     }
 
     pub async fn mend_comment(&mut self, post: PostId, key: &str, text: &str) -> Result<()> {
-        let sql = "UPDATE comments SET text = $3 WHERE post_id = $1 AND form_key = $2 AND user_id IS NULL AND state = 'shown'";
+        let sql = "UPDATE comments SET text = $3 WHERE post_id = $1 AND form_key = $2 AND user_id IS NULL AND state = \
+                   'shown'";
         self.run(sql, params![post, key, text]).await.map(drop)
     }
 
@@ -188,7 +191,8 @@ impl Db {
     pub async fn home_of_a_blog(&mut self, slug: Option<&str>, viewer: Option<UserId>) -> Result<Option<String>> {
         let sql = "SELECT slug FROM campaigns WHERE ($1 IS NULL OR slug = $1)
                    AND (is_public = 1 OR id IN (SELECT campaign_id FROM roles WHERE user_id = $2))
-                   AND EXISTS (SELECT 1 FROM posts JOIN old_addresses ON post_id = posts.id WHERE campaign_id = campaigns.id)
+                   AND EXISTS (SELECT 1 FROM posts JOIN old_addresses ON post_id = posts.id WHERE campaign_id = \
+                   campaigns.id)
                    ORDER BY id LIMIT 1";
         self.first(sql, params![slug, viewer], |row| row.get("slug")).await
     }
@@ -198,7 +202,8 @@ impl Db {
         self.run(sql, params![address, post]).await.map(drop)
     }
 
-    /// A published post that was at this address, and its campaign's slug; only from campaigns that the viewer may read.
+    /// A published post that was at this address, and its campaign's slug; only from campaigns that the viewer may
+    /// read.
     pub async fn post_formerly_at(
         &mut self,
         address: &str,
@@ -206,9 +211,12 @@ impl Db {
         viewer: Option<UserId>,
     ) -> Result<Option<(String, Post)>> {
         let sql = "SELECT posts.*, users.name AS author, campaigns.slug AS campaign_slug FROM old_addresses
-                   JOIN posts ON posts.id = post_id JOIN campaigns ON campaigns.id = campaign_id LEFT JOIN users ON users.id = author_id
-                   WHERE address = $1 AND is_published = 1 AND posts.batch NOT IN (SELECT batch FROM import_batches) AND ($2 IS NULL OR campaigns.slug = $2)
-                   AND (is_public = 1 OR campaign_id IN (SELECT campaign_id FROM roles WHERE user_id = $3)) ORDER BY posts.id LIMIT 1";
+                   JOIN posts ON posts.id = post_id JOIN campaigns ON campaigns.id = campaign_id LEFT JOIN users ON \
+                   users.id = author_id
+                   WHERE address = $1 AND is_published = 1 AND posts.batch NOT IN (SELECT batch FROM import_batches) \
+                   AND ($2 IS NULL OR campaigns.slug = $2)
+                   AND (is_public = 1 OR campaign_id IN (SELECT campaign_id FROM roles WHERE user_id = $3)) ORDER BY \
+                   posts.id LIMIT 1";
         self.first(sql, params![address, slug, viewer], |row| Ok((row.get("campaign_slug")?, post(row)?))).await
     }
 }

@@ -36,7 +36,11 @@ fn item(row: &Row) -> Result<Item> {
 
 macro_rules! items_where {
     ($rest:literal) => {
-        concat!("SELECT inbox.*, title, zone FROM inbox LEFT JOIN campaigns ON campaigns.id = campaign_id WHERE user_id = $1 ", $rest)
+        concat!(
+            "SELECT inbox.*, title, zone FROM inbox LEFT JOIN campaigns ON campaigns.id = campaign_id WHERE user_id = \
+             $1 ",
+            $rest
+        )
     };
 }
 
@@ -72,7 +76,8 @@ impl Db {
     ) -> Result<Option<i64>> {
         let sql = "INSERT INTO inbox (user_id, campaign_id, kind, at, text, path, deadline, is_read, awaits_digest)
                    SELECT $1, $2, $3, $4, $5, $6, $7, 0, $8 WHERE NOT EXISTS (SELECT 1 FROM inbox
-                       WHERE user_id = $1 AND is_read = 0 AND text = $5 AND path = $6 AND COALESCE(deadline, 0) = COALESCE($7, 0) AND at >= $9)
+                       WHERE user_id = $1 AND is_read = 0 AND text = $5 AND path = $6 AND COALESCE(deadline, 0) = \
+                   COALESCE($7, 0) AND at >= $9)
                    RETURNING id";
         let params = params![
             user,

@@ -48,7 +48,8 @@ impl Db {
 
     /// A user's choices have changed, so their reminders are worked out again.
     pub async fn review_reminders_of(&mut self, user: UserId, now: Moment) -> Result<()> {
-        let sql = "UPDATE jobs SET due_at = $2 WHERE kind = 'reminder' AND campaign_id IN (SELECT campaign_id FROM roles WHERE user_id = $1)";
+        let sql = "UPDATE jobs SET due_at = $2 WHERE kind = 'reminder' AND campaign_id IN (SELECT campaign_id FROM \
+                   roles WHERE user_id = $1)";
         self.run(sql, params![user, now]).await.map(drop)
     }
 
@@ -137,7 +138,8 @@ impl Db {
 
     /// Earliest first.
     pub async fn outages_since(&mut self, campaign: CampaignId, since: Moment) -> Result<Vec<Range<Moment>>> {
-        let sql = "SELECT began_at, ended_at FROM outages WHERE ended_at > $1 AND COALESCE(campaign_id, $2) = $2 ORDER BY began_at";
+        let sql = "SELECT began_at, ended_at FROM outages WHERE ended_at > $1 AND COALESCE(campaign_id, $2) = $2 \
+                   ORDER BY began_at";
         self.all(sql, params![since, campaign], |row| Ok(row.get("began_at")?..row.get("ended_at")?)).await
     }
 }

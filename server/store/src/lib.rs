@@ -136,7 +136,8 @@ impl Store {
     async fn postgres(url: &str) -> Result<Pools> {
         // The URL may hold a password, so errors leave it out.
         let options: PgConnectOptions = url.parse().ok().context("the PostgreSQL URL cannot be read")?;
-        // A frozen server loses its locks. These are set once connected, since PgBouncer refuses unknown start-up settings.
+        // A frozen server loses its locks. These are set once connected, since PgBouncer refuses unknown start-up
+        // settings.
         const LIMITS: &str = "SET idle_in_transaction_session_timeout = '10s'; SET tcp_user_timeout = '10s'";
         let pool = PgPoolOptions::new()
             .max_connections(CONNECTIONS)
@@ -175,7 +176,8 @@ impl Store {
             Pools::Sqlite(pool, _) => Connection::SqliteSnapshot(pool.begin().await?),
             Pools::Postgres(pool) => {
                 // A backup may pause over a slow disk, and holds no lock that a writer needs.
-                let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = '1h'; SET LOCAL tcp_user_timeout = 0";
+                let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL \
+                             idle_in_transaction_session_timeout = '1h'; SET LOCAL tcp_user_timeout = 0";
                 Connection::PostgresTransaction(pool.begin_with(begin).await?)
             }
         };

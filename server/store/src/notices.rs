@@ -86,7 +86,8 @@ impl Db {
         after: i64,
         window: Window,
     ) -> Result<Vec<DatedNotice>> {
-        let sql = "SELECT * FROM notices WHERE campaign_id = $1 AND seat = $2 AND id > $3 ORDER BY id DESC LIMIT $4 OFFSET $5";
+        let sql = "SELECT * FROM notices WHERE campaign_id = $1 AND seat = $2 AND id > $3 ORDER BY id DESC LIMIT $4 \
+                   OFFSET $5";
         self.all(sql, params![campaign, seat, after, window.limit, window.offset], notice).await
     }
 
@@ -140,7 +141,9 @@ impl Db {
     /// What spies and battles have told a seat of its rivals.
     pub async fn findings(&mut self, campaign: CampaignId, seat: Seat, window: Window) -> Result<Vec<DatedNotice>> {
         self.all(
-            "SELECT * FROM notices WHERE campaign_id = $1 AND seat = $2 AND about IS NOT NULL ORDER BY id DESC LIMIT $3", params![campaign, seat, window.limit],
+            "SELECT * FROM notices WHERE campaign_id = $1 AND seat = $2 AND about IS NOT NULL ORDER BY id DESC LIMIT \
+             $3",
+            params![campaign, seat, window.limit],
             notice,
         )
         .await
@@ -171,12 +174,14 @@ impl Db {
 
     /// A battle's notices that this viewer may read: their own, and the public one if it has been shared.
     pub async fn battle(&mut self, campaign: CampaignId, key: &str, viewer: Option<Seat>) -> Result<Vec<DatedNotice>> {
-        let sql = "SELECT * FROM notices WHERE campaign_id = $1 AND battle_key = $2 AND (seat IS NULL OR seat = $3) ORDER BY id DESC";
+        let sql = "SELECT * FROM notices WHERE campaign_id = $1 AND battle_key = $2 AND (seat IS NULL OR seat = $3) \
+                   ORDER BY id DESC";
         self.all(sql, params![campaign, key, viewer], notice).await
     }
 
     pub async fn shared_battles(&mut self, campaign: CampaignId, window: Window) -> Result<Vec<DatedNotice>> {
-        let sql = "SELECT * FROM notices WHERE campaign_id = $1 AND seat IS NULL AND battle_key IS NOT NULL ORDER BY id DESC LIMIT $2 OFFSET $3";
+        let sql = "SELECT * FROM notices WHERE campaign_id = $1 AND seat IS NULL AND battle_key IS NOT NULL ORDER BY \
+                   id DESC LIMIT $2 OFFSET $3";
         self.all(sql, params![campaign, window.limit, window.offset], notice).await
     }
 }

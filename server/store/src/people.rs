@@ -106,7 +106,8 @@ impl Entrant {
         self.bot.as_ref().is_some_and(|bot| !bot.is_caretaker)
     }
 
-    /// Bots and deleted accounts take no part in the players' votes. A player whose empire is being minded keeps theirs.
+    /// Bots and deleted accounts take no part in the players' votes. A player whose empire is being minded keeps
+    /// theirs.
     pub fn votes(&self) -> bool {
         self.has_a_voice() && !self.is_seated_bot() && !self.is_abandoned
     }
@@ -169,16 +170,18 @@ impl Db {
 
     pub async fn grant(&mut self, campaign: CampaignId, user: impl Into<Option<UserId>>, role: Role) -> Result<()> {
         let user = user.into();
-        let sql = "INSERT INTO roles (campaign_id, user_id, role) SELECT $1, id, $3 FROM users WHERE id = $2 AND is_deleted = 0
+        let sql = "INSERT INTO roles (campaign_id, user_id, role) SELECT $1, id, $3 FROM users WHERE id = $2 AND \
+                   is_deleted = 0
                    ON CONFLICT DO NOTHING";
         self.run(sql, params![campaign, user, role.key()]).await.map(drop)
     }
 
     /// A campaign made from the command line has no host until the site has an owner.
     pub async fn give_hostless_campaigns_to_owner(&mut self) -> Result<()> {
-        let sql =
-            "INSERT INTO roles (campaign_id, user_id, role) SELECT campaigns.id, users.id, 'host' FROM campaigns, users
-                   WHERE is_owner = 1 AND is_practice = 0 AND is_archived = 0 AND campaigns.id NOT IN (SELECT campaign_id FROM roles WHERE role = 'host')";
+        let sql = "INSERT INTO roles (campaign_id, user_id, role) SELECT campaigns.id, users.id, 'host' FROM \
+                   campaigns, users
+                   WHERE is_owner = 1 AND is_practice = 0 AND is_archived = 0 AND campaigns.id NOT IN (SELECT \
+                   campaign_id FROM roles WHERE role = 'host')";
         self.run(sql, params![]).await.map(drop)
     }
 
@@ -198,7 +201,8 @@ impl Db {
     }
 
     pub async fn create_invitation(&mut self, campaign: CampaignId, host: UserId, new: &Invitation) -> Result<()> {
-        let sql = "INSERT INTO invitations (token, campaign_id, role, note, expires_at, created_by) VALUES ($1, $2, $3, $4, $5, $6)";
+        let sql = "INSERT INTO invitations (token, campaign_id, role, note, expires_at, created_by) VALUES ($1, $2, \
+                   $3, $4, $5, $6)";
         self.run(sql, params![&new.token, campaign, new.role.key(), &new.note, new.expires_at, host]).await.map(drop)
     }
 
@@ -216,7 +220,8 @@ impl Db {
 
     /// A live invitation, and its campaign's slug.
     pub async fn invitation(&mut self, token: &str, now: Moment) -> Result<Option<(Invitation, String)>> {
-        let sql = "SELECT invitations.*, slug FROM invitations JOIN campaigns ON campaigns.id = campaign_id WHERE token = $1 AND expires_at > $2";
+        let sql = "SELECT invitations.*, slug FROM invitations JOIN campaigns ON campaigns.id = campaign_id WHERE \
+                   token = $1 AND expires_at > $2";
         self.first(sql, params![token, now], |row| Ok((invitation(row)?, row.get("slug")?))).await
     }
 
@@ -228,7 +233,8 @@ impl Db {
 
     /// By seat, and then in order of asking.
     pub async fn entrants(&mut self, campaign: CampaignId) -> Result<Vec<Entrant>> {
-        let sql = "SELECT entrants.*, COALESCE(users.name, last_player) AS player, is_deleted, users.name_key AS user_key FROM entrants LEFT JOIN users ON users.id = user_id
+        let sql = "SELECT entrants.*, COALESCE(users.name, last_player) AS player, is_deleted, users.name_key AS \
+                   user_key FROM entrants LEFT JOIN users ON users.id = user_id
                    WHERE campaign_id = $1 ORDER BY seat IS NULL, seat, entrants.id";
         self.all(sql, params![campaign], entrant).await
     }

@@ -144,8 +144,14 @@ pub(crate) use arrived;
 macro_rules! on_shelf {
     ($columns:literal, $tagged:literal) => {
         concat!(
-            "SELECT ", $columns, " LEFT JOIN users ON users.id = author_id WHERE campaign_id = $1 AND ", arrived!(), " AND ", $tagged,
-            " AND is_published = 1 AND posts.kind <> 'page' AND at >= $2 AND at < $3 AND ($4 IS NULL OR posts.kind = $4)
+            "SELECT ",
+            $columns,
+            " LEFT JOIN users ON users.id = author_id WHERE campaign_id = $1 AND ",
+            arrived!(),
+            " AND ",
+            $tagged,
+            " AND is_published = 1 AND posts.kind <> 'page' AND at >= $2 AND at < $3 AND ($4 IS NULL OR posts.kind = \
+             $4)
              AND ($6 IS NULL OR COALESCE(byline, users.name) = $6) AND ($7 IS NULL OR entrant_id = $7)
              AND ($8 IS NULL OR is_pinned = $8) ORDER BY at DESC, posts.id DESC LIMIT $9 OFFSET $10"
         )
@@ -154,7 +160,13 @@ macro_rules! on_shelf {
 
 macro_rules! posts_where {
     ($rest:literal) => {
-        concat!("SELECT posts.*, users.name AS author FROM posts LEFT JOIN users ON users.id = author_id WHERE campaign_id = $1 AND ", arrived!(), " AND ", $rest)
+        concat!(
+            "SELECT posts.*, users.name AS author FROM posts LEFT JOIN users ON users.id = author_id WHERE \
+             campaign_id = $1 AND ",
+            arrived!(),
+            " AND ",
+            $rest
+        )
     };
 }
 
@@ -213,21 +225,34 @@ fn stub(row: &Row) -> Result<Stub> {
 
 macro_rules! stubs_where {
     ($rest:literal) => {
-        concat!("SELECT kind, slug, week, title, at, COALESCE(updated_at, at) AS changed_at FROM posts WHERE campaign_id = $1 AND is_published = 1 AND ", arrived!(), " ", $rest)
+        concat!(
+            "SELECT kind, slug, week, title, at, COALESCE(updated_at, at) AS changed_at FROM posts WHERE campaign_id \
+             = $1 AND is_published = 1 AND ",
+            arrived!(),
+            " ",
+            $rest
+        )
     };
 }
 
 impl Db {
     /// Adds a post, or changes the one with its key, and returns its id. A second report for a week is an error.
     pub async fn save_post(&mut self, campaign: CampaignId, post: &Post) -> Result<PostId> {
-        let sql = "INSERT INTO posts (campaign_id, form_key, slug, kind, title, summary, body, author_id, week, is_published, at,
-                       standfirst, byline, entrant_id, tags, cover, publish_at, is_queued, filed_at, is_pinned, is_shared,
-                       takes_comments, updated_at, version, writer, is_indexed, are_comments_locked, is_taken_down, batch)
-                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, 1, $26, $27, $28)
+        let sql = "INSERT INTO posts (campaign_id, form_key, slug, kind, title, summary, body, author_id, week, \
+                   is_published, at,
+                       standfirst, byline, entrant_id, tags, cover, publish_at, is_queued, filed_at, is_pinned, \
+                   is_shared,
+                       takes_comments, updated_at, version, writer, is_indexed, are_comments_locked, is_taken_down, \
+                   batch)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, \
+                   $21, $22, $23, $24, $25, 1, $26, $27, $28)
                    ON CONFLICT (campaign_id, form_key) DO UPDATE
-                   SET slug = $3, kind = $4, title = $5, summary = $6, body = $7, is_published = $10, at = $11, standfirst = $12,
-                       byline = $13, tags = $15, cover = $16, publish_at = $17, is_queued = $18, filed_at = $19, is_pinned = $20,
-                       is_shared = $21, takes_comments = $22, updated_at = $23, version = $24, writer = $25, is_indexed = 1, are_comments_locked = $26, is_taken_down = $27
+                   SET slug = $3, kind = $4, title = $5, summary = $6, body = $7, is_published = $10, at = $11, \
+                   standfirst = $12,
+                       byline = $13, tags = $15, cover = $16, publish_at = $17, is_queued = $18, filed_at = $19, \
+                   is_pinned = $20,
+                       is_shared = $21, takes_comments = $22, updated_at = $23, version = $24, writer = $25, \
+                   is_indexed = 1, are_comments_locked = $26, is_taken_down = $27
                    RETURNING id AS n";
         let params = params![
             campaign,
@@ -302,8 +327,10 @@ impl Db {
 
     /// Each one's key, and the title that it was published under.
     pub async fn posts_taken_down(&mut self, campaign: CampaignId) -> Result<Vec<(String, String)>> {
-        let sql = "SELECT form_key, COALESCE((SELECT title FROM post_revisions WHERE post_id = posts.id AND occasion = 'published'
-                   ORDER BY number DESC LIMIT 1), title) AS title FROM posts WHERE campaign_id = $1 AND is_taken_down = 1 ORDER BY at DESC";
+        let sql = "SELECT form_key, COALESCE((SELECT title FROM post_revisions WHERE post_id = posts.id AND occasion \
+                   = 'published'
+                   ORDER BY number DESC LIMIT 1), title) AS title FROM posts WHERE campaign_id = $1 AND is_taken_down \
+                   = 1 ORDER BY at DESC";
         self.all(sql, params![campaign], |row| Ok((row.get("form_key")?, row.get("title")?))).await
     }
 
@@ -311,9 +338,12 @@ impl Db {
     /// Returns those authors.
     pub async fn unschedule_orphans(&mut self, campaign: CampaignId) -> Result<Vec<UserId>> {
         let sql = "UPDATE posts SET publish_at = NULL, is_queued = 0 WHERE campaign_id = $1 AND is_published = 0
-                   AND (publish_at IS NOT NULL OR is_queued = 1) AND author_id IS NOT NULL AND CASE WHEN kind = 'dispatch'
-                   THEN NOT EXISTS (SELECT 1 FROM entrants WHERE entrants.id = entrant_id AND author_id IN (user_id, away_user_id))
-                   ELSE author_id NOT IN (SELECT user_id FROM roles WHERE campaign_id = $1 AND role IN ('host', 'reporter')) END
+                   AND (publish_at IS NOT NULL OR is_queued = 1) AND author_id IS NOT NULL AND CASE WHEN kind = \
+                   'dispatch'
+                   THEN NOT EXISTS (SELECT 1 FROM entrants WHERE entrants.id = entrant_id AND author_id IN (user_id, \
+                   away_user_id))
+                   ELSE author_id NOT IN (SELECT user_id FROM roles WHERE campaign_id = $1 AND role IN ('host', \
+                   'reporter')) END
                    RETURNING author_id";
         self.all(sql, params![campaign], |row| row.get("author_id")).await
     }
@@ -335,7 +365,8 @@ impl Db {
     pub async fn shelf(&mut self, campaign: CampaignId, shelf: &Shelf, window: Window) -> Result<Vec<Post>> {
         let sql = on_shelf!(
             "posts.*, users.name AS author FROM posts",
-            "($5 IS NULL OR EXISTS (SELECT 1 FROM post_links links WHERE post_id = posts.id AND links.kind = 'tag' AND target = $5))"
+            "($5 IS NULL OR EXISTS (SELECT 1 FROM post_links links WHERE post_id = posts.id AND links.kind = 'tag' \
+             AND target = $5))"
         );
         self.all(sql, shelf.params(campaign, window), post).await
     }
@@ -389,8 +420,10 @@ impl Db {
     /// Each name that readers see, and its number of published posts.
     pub async fn bylines(&mut self, campaign: CampaignId) -> Result<Vec<(String, i64)>> {
         let sql = concat!(
-            "SELECT COALESCE(byline, users.name) AS shown, COUNT(*) AS n FROM posts LEFT JOIN users ON users.id = author_id
-             WHERE campaign_id = $1 AND is_published = 1 AND kind <> 'page' AND COALESCE(byline, users.name) IS NOT NULL AND ",
+            "SELECT COALESCE(byline, users.name) AS shown, COUNT(*) AS n FROM posts LEFT JOIN users ON users.id = \
+             author_id
+             WHERE campaign_id = $1 AND is_published = 1 AND kind <> 'page' AND COALESCE(byline, users.name) IS NOT \
+             NULL AND ",
             arrived!(),
             " GROUP BY shown ORDER BY n DESC, shown"
         );
@@ -413,7 +446,8 @@ impl Db {
         window: Window,
     ) -> Result<Vec<Post>> {
         let sql = posts_where!(
-            "week IS NULL AND kind <> 'dispatch' AND (author_id = $2 OR is_shared = 1 OR ($3 = 1 AND (is_published = 1 OR is_taken_down = 1 OR author_id IS NULL)))
+            "week IS NULL AND kind <> 'dispatch' AND (author_id = $2 OR is_shared = 1 OR ($3 = 1 AND (is_published = \
+             1 OR is_taken_down = 1 OR author_id IS NULL)))
              ORDER BY is_published, at DESC, posts.id DESC LIMIT $4 OFFSET $5"
         );
         self.all(sql, params![campaign, user, is_host, window.limit, window.offset], post).await
@@ -450,7 +484,8 @@ impl Db {
 
     /// With their campaigns.
     pub async fn unindexed_posts(&mut self) -> Result<Vec<(CampaignId, Post)>> {
-        let sql = "SELECT posts.*, users.name AS author FROM posts LEFT JOIN users ON users.id = author_id WHERE is_indexed = 0";
+        let sql = "SELECT posts.*, users.name AS author FROM posts LEFT JOIN users ON users.id = author_id WHERE \
+                   is_indexed = 0";
         self.all(sql, params![], |row| Ok((row.get("campaign_id")?, post(row)?))).await
     }
 }

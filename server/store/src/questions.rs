@@ -72,9 +72,12 @@ fn question(row: &Row) -> Result<Question> {
 impl Db {
     /// Adds a question, or changes the one with its key if it has the same asker.
     pub async fn save_question(&mut self, campaign: CampaignId, new: &Question) -> Result<()> {
-        let sql = "INSERT INTO questions (campaign_id, form_key, asker_id, asked_at, text, rule, more_rules, readers, answerer_id, answer, old_answers, merged_into, digest)
-                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) ON CONFLICT (campaign_id, form_key) DO UPDATE
-                   SET rule = $6, more_rules = $7, readers = $8, answerer_id = $9, answer = $10, old_answers = $11, merged_into = $12, digest = $13
+        let sql = "INSERT INTO questions (campaign_id, form_key, asker_id, asked_at, text, rule, more_rules, readers, \
+                   answerer_id, answer, old_answers, merged_into, digest)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) ON CONFLICT (campaign_id, form_key) \
+                   DO UPDATE
+                   SET rule = $6, more_rules = $7, readers = $8, answerer_id = $9, answer = $10, old_answers = $11, \
+                   merged_into = $12, digest = $13
                    WHERE questions.asker_id = $3";
         let params = params![
             campaign,

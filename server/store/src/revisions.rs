@@ -55,7 +55,8 @@ impl Db {
         self.run(sql, params![post, new.number, new.at, user, new.occasion.key(), new.is_open, &new.title, &new.body])
             .await?;
         if new.number > MAX_REVISIONS {
-            let sql = "DELETE FROM post_revisions WHERE post_id = $1 AND number NOT IN (SELECT number FROM post_revisions WHERE post_id = $1
+            let sql = "DELETE FROM post_revisions WHERE post_id = $1 AND number NOT IN (SELECT number FROM \
+                       post_revisions WHERE post_id = $1
                        ORDER BY occasion IN ('saved', 'published') OR number > $3 DESC, number DESC LIMIT $2)";
             self.run(sql, params![post, MAX_REVISIONS, new.number - MAX_REVISIONS / 4]).await?;
         }
@@ -97,7 +98,8 @@ impl Db {
 
     /// The user's pending changes become plain history, and no longer open with the editor.
     pub async fn shelve_pending_changes(&mut self, post: PostId, user: UserId) -> Result<()> {
-        let sql = "UPDATE post_revisions SET occasion = 'autosave' WHERE post_id = $1 AND user_id = $2 AND occasion = 'pending'";
+        let sql = "UPDATE post_revisions SET occasion = 'autosave' WHERE post_id = $1 AND user_id = $2 AND occasion = \
+                   'pending'";
         self.run(sql, params![post, user]).await.map(drop)
     }
 

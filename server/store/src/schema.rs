@@ -41,8 +41,8 @@ impl Db {
                 self.first("SHOW server_encoding", params![], |row| row.get("server_encoding")).await?;
             ensure!(
                 matches!(encoding.as_deref(), Some("UTF8" | "SQL_ASCII")),
-                "the database's encoding is {}, which cannot hold every letter. Make one with `createdb -E UTF8 -T template0`; \
-                 `galaxy backup` and `galaxy restore --moving` bring a site across",
+                "the database's encoding is {}, which cannot hold every letter. Make one with `createdb -E UTF8 -T \
+                 template0`; `galaxy backup` and `galaxy restore --moving` bring a site across",
                 encoding.unwrap_or_default()
             );
         }
@@ -60,8 +60,9 @@ impl Store {
         let (schema, latest) = (self.connect().await?.schema().await?, latest());
         ensure!(
             schema <= latest,
-            "the database is from a newer version of Galaxy: its schema is {schema}, and this version reads up to {latest}. \
-             It has not been changed. Run the newer version, or restore the backup that was made before the upgrade"
+            "the database is from a newer version of Galaxy: its schema is {schema}, and this version reads up to \
+             {latest}. It has not been changed. Run the newer version, or restore the backup that was made before the \
+             upgrade"
         );
         Ok(schema)
     }

@@ -1,4 +1,5 @@
-//! Full-text search: FTS5 on SQLite, `tsvector` on PostgreSQL. Words arrive cut and folded, and hold only letters and digits.
+//! Full-text search: FTS5 on SQLite, `tsvector` on PostgreSQL. Words arrive cut and folded, and hold only letters and
+//! digits.
 
 use anyhow::Result;
 use galaxy_model::ids::{CampaignId, EntrantId, PostId};
@@ -35,20 +36,29 @@ macro_rules! matching {
     ($rest:literal) => {
         matching!($rest, $rest)
     };
-    ($on_sqlite:literal, $on_postgres:literal) => {(
-        concat!(
-            "SELECT posts.*, users.name AS author FROM post_search CROSS JOIN posts ON posts.id = post_search.rowid
-             LEFT JOIN users ON users.id = author_id WHERE post_search MATCH $2 AND campaign_id = $1 AND is_published = 1 AND ", arrived!(), " ",
-            $on_sqlite,
-            " at DESC, posts.id DESC LIMIT $3 OFFSET $4"
-        ),
-        concat!(
-            "SELECT posts.*, users.name AS author FROM post_search JOIN posts ON posts.id = post_id
-             LEFT JOIN users ON users.id = author_id WHERE words @@ $2::tsquery AND campaign_id = $1 AND is_published = 1 AND ", arrived!(), " ",
-            $on_postgres,
-            " at DESC, posts.id DESC LIMIT $3 OFFSET $4"
-        ),
-    )};
+    ($on_sqlite:literal, $on_postgres:literal) => {
+        (
+            concat!(
+                "SELECT posts.*, users.name AS author FROM post_search CROSS JOIN posts ON posts.id = \
+                 post_search.rowid
+             LEFT JOIN users ON users.id = author_id WHERE post_search MATCH $2 AND campaign_id = $1 AND \
+                 is_published = 1 AND ",
+                arrived!(),
+                " ",
+                $on_sqlite,
+                " at DESC, posts.id DESC LIMIT $3 OFFSET $4"
+            ),
+            concat!(
+                "SELECT posts.*, users.name AS author FROM post_search JOIN posts ON posts.id = post_id
+             LEFT JOIN users ON users.id = author_id WHERE words @@ $2::tsquery AND campaign_id = $1 AND \
+                 is_published = 1 AND ",
+                arrived!(),
+                " ",
+                $on_postgres,
+                " at DESC, posts.id DESC LIMIT $3 OFFSET $4"
+            ),
+        )
+    };
 }
 
 impl Db {
@@ -76,10 +86,12 @@ impl Db {
             .map(drop)
     }
 
-    /// Published posts: those whose title matches, then the rest, each newest first. The databases' own scores would disagree.
+    /// Published posts: those whose title matches, then the rest, each newest first. The databases' own scores would
+    /// disagree.
     pub async fn search_posts(&mut self, campaign: CampaignId, groups: &Groups, window: Window) -> Result<Vec<Post>> {
         let (on_sqlite, on_postgres) = matching!(
-            "ORDER BY posts.id IN (SELECT rowid FROM post_search WHERE post_search MATCH 'title : (' || $2 || ')') DESC,",
+            "ORDER BY posts.id IN (SELECT rowid FROM post_search WHERE post_search MATCH 'title : (' || $2 || ')') \
+             DESC,",
             "ORDER BY ts_filter(words, '{a}') @@ $2::tsquery DESC,"
         );
         self.find(if self.is_sqlite() { on_sqlite } else { on_postgres }, groups, |query| {

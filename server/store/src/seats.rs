@@ -28,7 +28,8 @@ impl Db {
     }
 
     pub async fn handovers(&mut self, campaign: CampaignId) -> Result<Vec<Handover>> {
-        let sql = "SELECT handovers.*, name FROM handovers JOIN entrants ON entrants.id = entrant_id JOIN users ON users.id = handovers.user_id
+        let sql = "SELECT handovers.*, name FROM handovers JOIN entrants ON entrants.id = entrant_id JOIN users ON \
+                   users.id = handovers.user_id
                    WHERE campaign_id = $1 ORDER BY due_at";
         self.all(sql, params![campaign], |row| {
             Ok(Handover {
@@ -43,7 +44,8 @@ impl Db {
     }
 
     pub async fn is_being_handed_over(&mut self, campaign: CampaignId, seat: Seat) -> Result<bool> {
-        let sql = "SELECT COUNT(*) AS n FROM entrants JOIN handovers ON entrants.id = entrant_id WHERE campaign_id = $1 AND seat = $2";
+        let sql = "SELECT COUNT(*) AS n FROM entrants JOIN handovers ON entrants.id = entrant_id WHERE campaign_id = \
+                   $1 AND seat = $2";
         Ok(self.number(sql, params![campaign, seat]).await? > 0)
     }
 
@@ -60,7 +62,8 @@ impl Db {
     ) -> Result<()> {
         let sql = "INSERT INTO former_players (entrant_id, user_id) VALUES ($1, $2) ON CONFLICT DO NOTHING";
         self.run(sql, params![entrant.id, entrant.user_id]).await?;
-        let sql = "UPDATE entrants SET user_id = $2, last_player = $3, away_user_id = $4, away_until = $5, bot = NULL WHERE id = $1";
+        let sql = "UPDATE entrants SET user_id = $2, last_player = $3, away_user_id = $4, away_until = $5, bot = NULL \
+                   WHERE id = $1";
         let (away_user, until) = away.unzip();
         self.run(sql, params![entrant.id, user, &entrant.player, away_user, until]).await?;
         self.drop_handover(entrant.id).await
@@ -68,7 +71,8 @@ impl Db {
 
     /// Each entrant with a user who used to play it.
     pub async fn former_players(&mut self, campaign: CampaignId) -> Result<Vec<(EntrantId, UserId)>> {
-        let sql = "SELECT entrant_id, former_players.user_id FROM former_players JOIN entrants ON entrants.id = entrant_id WHERE campaign_id = $1";
+        let sql = "SELECT entrant_id, former_players.user_id FROM former_players JOIN entrants ON entrants.id = \
+                   entrant_id WHERE campaign_id = $1";
         self.all(sql, params![campaign], |row| Ok((row.get("entrant_id")?, row.get("user_id")?))).await
     }
 

@@ -85,7 +85,8 @@ impl Db {
 
     /// Does nothing if another server has got there first, or it has been stopped.
     pub async fn advance_study<T: Serialize>(&mut self, study: &StoredStudy<T>, from: i64, now: Moment) -> Result<()> {
-        let sql = "UPDATE studies SET played = $3, tallies = $4, due_at = $5 WHERE study_key = $1 AND played = $2 AND due_at IS NOT NULL";
+        let sql = "UPDATE studies SET played = $3, tallies = $4, due_at = $5 WHERE study_key = $1 AND played = $2 AND \
+                   due_at IS NOT NULL";
         let due_at = (study.played < study.games).then_some(now);
         self.run(sql, params![&study.key, from, study.played, &serde_json::to_string(&study.tallies)?, due_at])
             .await

@@ -79,7 +79,8 @@ impl Db {
     }
 
     pub async fn add_webhook(&mut self, campaign: CampaignId, at: Moment, new: &Webhook) -> Result<()> {
-        let sql = "INSERT INTO webhooks (hook_key, campaign_id, at, format, url, secret, takes_wire) VALUES ($1, $2, $3, $4, $5, $6, $7)";
+        let sql = "INSERT INTO webhooks (hook_key, campaign_id, at, format, url, secret, takes_wire) VALUES ($1, $2, \
+                   $3, $4, $5, $6, $7)";
         self.run(sql, params![&new.key, campaign, at, new.format.key(), &new.url, &new.secret, new.takes_wire])
             .await
             .map(drop)
@@ -107,8 +108,10 @@ impl Db {
 
     /// A browser serves one account at a time.
     pub async fn save_device(&mut self, user: UserId, session_hash: &str, new: &Device) -> Result<()> {
-        let sql = "INSERT INTO devices (device_key, user_id, name, at, subscription, session_hash) VALUES ($1, $2, $3, $4, $5, $6)
-                   ON CONFLICT (device_key) DO UPDATE SET user_id = $2, name = $3, at = $4, subscription = $5, session_hash = $6";
+        let sql = "INSERT INTO devices (device_key, user_id, name, at, subscription, session_hash) VALUES ($1, $2, \
+                   $3, $4, $5, $6)
+                   ON CONFLICT (device_key) DO UPDATE SET user_id = $2, name = $3, at = $4, subscription = $5, \
+                   session_hash = $6";
         self.run(
             sql,
             params![&new.key, user, &new.name, new.at, &serde_json::to_string(&new.subscription)?, session_hash],
@@ -143,7 +146,8 @@ impl Db {
         expires_at: Moment,
     ) -> Result<Option<String>> {
         let sql = "INSERT INTO subscribers (token, campaign_id, email, expires_at) VALUES ($1, $2, $3, $4)
-                   ON CONFLICT (campaign_id, email) DO UPDATE SET expires_at = $4 WHERE subscribers.expires_at IS NOT NULL RETURNING token";
+                   ON CONFLICT (campaign_id, email) DO UPDATE SET expires_at = $4 WHERE subscribers.expires_at IS NOT \
+                   NULL RETURNING token";
         self.first(sql, params![token, campaign, email, expires_at], |row| row.get("token")).await
     }
 

@@ -70,7 +70,8 @@ impl Db {
     pub async fn tables(&mut self) -> Result<Vec<Table>> {
         let sql = match self.is_sqlite() {
             true => {
-                "SELECT t.name AS owner, c.name AS name, c.type AS kind FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'"
+                "SELECT t.name AS owner, c.name AS name, c.type AS kind FROM sqlite_master t, \
+                 pragma_table_info(t.name) c WHERE t.type = 'table'"
             }
             false => {
                 "SELECT table_name::text AS owner, column_name::text AS name, data_type::text AS kind

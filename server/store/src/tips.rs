@@ -26,7 +26,8 @@ fn tip(row: &Row) -> Result<Tip> {
 macro_rules! tips_to_reader {
     ($rest:literal) => {
         concat!(
-            "SELECT form_key, signature, day, text, fact, battle_key, state FROM tips JOIN tip_readers ON tip_id = tips.id
+            "SELECT form_key, signature, day, text, fact, battle_key, state FROM tips JOIN tip_readers ON tip_id = \
+             tips.id
              WHERE campaign_id = $1 AND user_id = $2 ",
             $rest
         )
@@ -76,7 +77,8 @@ impl Db {
 
     /// Each unread tip's key, with a reader.
     pub async fn new_tips(&mut self, campaign: CampaignId) -> Result<Vec<(String, UserId)>> {
-        let sql = "SELECT form_key, user_id FROM tips JOIN tip_readers ON tip_id = tips.id WHERE campaign_id = $1 AND state = 'new'";
+        let sql = "SELECT form_key, user_id FROM tips JOIN tip_readers ON tip_id = tips.id WHERE campaign_id = $1 AND \
+                   state = 'new'";
         self.all(sql, params![campaign], |row| Ok((row.get("form_key")?, row.get("user_id")?))).await
     }
 
@@ -95,18 +97,21 @@ impl Db {
     }
 
     pub async fn count_new_tips(&mut self, campaign: CampaignId, reader: UserId) -> Result<i64> {
-        let sql = "SELECT COUNT(*) AS n FROM tips JOIN tip_readers ON tip_id = tips.id WHERE campaign_id = $1 AND user_id = $2 AND state = 'new'";
+        let sql = "SELECT COUNT(*) AS n FROM tips JOIN tip_readers ON tip_id = tips.id WHERE campaign_id = $1 AND \
+                   user_id = $2 AND state = 'new'";
         self.number(sql, params![campaign, reader]).await
     }
 
     pub async fn mark_tip(&mut self, campaign: CampaignId, reader: UserId, key: &str, state: TipState) -> Result<()> {
-        let sql = "UPDATE tip_readers SET state = $4 WHERE user_id = $2 AND tip_id IN (SELECT id FROM tips WHERE campaign_id = $1 AND form_key = $3)";
+        let sql = "UPDATE tip_readers SET state = $4 WHERE user_id = $2 AND tip_id IN (SELECT id FROM tips WHERE \
+                   campaign_id = $1 AND form_key = $3)";
         self.run(sql, params![campaign, reader, key, state.key()]).await.map(drop)
     }
 
     /// Newest first. A sender is told only whether a tip has been taken up.
     pub async fn tips_from(&mut self, campaign: CampaignId, sender: UserId, window: Window) -> Result<Vec<Tip>> {
-        let sql = "SELECT tips.*, CASE WHEN id IN (SELECT tip_id FROM tip_readers WHERE state = 'used') THEN 'used' ELSE 'new' END AS state
+        let sql = "SELECT tips.*, CASE WHEN id IN (SELECT tip_id FROM tip_readers WHERE state = 'used') THEN 'used' \
+                   ELSE 'new' END AS state
                    FROM tips WHERE campaign_id = $1 AND sender_id = $2 ORDER BY id DESC LIMIT $3 OFFSET $4";
         self.all(sql, params![campaign, sender, window.limit, window.offset], tip).await
     }

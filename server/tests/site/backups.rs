@@ -126,7 +126,8 @@ fn a_newer_database_is_refused_untouched() {
     let database = Database::sqlite();
     database.with_store(async |store| {
         let galaxy_store::Pools::Sqlite(pool, _) = &store.pools else { unreachable!() };
-        let sql = "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time) VALUES (9999, 'later', 1, x'00', 0)";
+        let sql = "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time) VALUES \
+                   (9999, 'later', 1, x'00', 0)";
         Ok(sqlx::query(sql).execute(pool).await.map(drop)?)
     });
     let file = database.url.trim_start_matches("sqlite:");

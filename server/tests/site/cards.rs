@@ -69,7 +69,9 @@ fn a_player_brings_a_deck_that_nobody_else_sees() {
         bo.post("/c/war/turn/cards", &[("do", action), ("side", side), ("cards", &deck(copies))])
     };
     assert_eq!(send("use", "Borg", 3).is(422).says("GG-").typed_in("cards"), deck(3));
-    let rival = table.state(0)["table"]["sides"].as_array().unwrap().iter().find(|side| side["holder"] == 0).unwrap()["affiliation"].clone();
+    let rival = table.state(0)["table"]["sides"].as_array().unwrap().iter().find(|side| side["holder"] == 0).unwrap()
+        ["affiliation"]
+        .clone();
     send("use", rival.as_str().unwrap(), 40).is(422);
     send("check", "Borg", 40).is(200).says("It is not in use yet");
     send("use", "Borg", 40).says("Saved");

@@ -65,7 +65,10 @@ fn a_backup_mends_one_log_and_nothing_else(database: Database) {
     run(&["backup", "--database", &url, &late], "").exits(0, "Backed up");
     war.blue.commit("grow Thain");
     war.server.kill();
-    war.server.database.execute("DELETE FROM game_log WHERE input = 'grow Axis'; UPDATE game_log SET events = '[]' WHERE input LIKE 'reinforce%'");
+    war.server.database.execute(
+        "DELETE FROM game_log WHERE input = 'grow Axis'; UPDATE game_log SET events = '[]' WHERE input LIKE \
+         'reinforce%'",
+    );
     war.server.restart();
     war.red.turn().is(503);
     run(&["restore", "--database", &url, "--mend", "war", &early], "").exits(2, "does not hold a sound step");

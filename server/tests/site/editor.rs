@@ -125,16 +125,30 @@ fn pasted_text_keeps_its_paragraphs_and_bullets() {
     let wrapped =
         "The fleet left at dawn, and although the whole city had been told of\nAdmiral Benbow’s plans, nobody waved.";
     let cases = [
-        ("One.\r\n\tTwo.\r\n•\tFood\r\n•\tEnergy\r\nThree.", "<p>One.</p><p>Two.</p><ul><li>Food</li><li>Energy</li></ul><p>Three.</p>".to_owned()),
-        ("We need:\n\u{F0B7}\tFood\no\tGrain", "<p>We need:</p><ul><li>Food<ul><li>Grain</li></ul></li></ul>".to_owned()),
+        (
+            "One.\r\n\tTwo.\r\n•\tFood\r\n•\tEnergy\r\nThree.",
+            "<p>One.</p><p>Two.</p><ul><li>Food</li><li>Energy</li></ul><p>Three.</p>".to_owned(),
+        ),
+        (
+            "We need:\n\u{F0B7}\tFood\no\tGrain",
+            "<p>We need:</p><ul><li>Food<ul><li>Grain</li></ul></li></ul>".to_owned(),
+        ),
         ("*We came.\nWe saw.*", "<p><em>We came.We saw.</em></p>".to_owned()),
         ("- on to\nThain\n- home", "<ul><li>on toThain</li><li>home</li></ul>".to_owned()),
         ("1. a\n   • b\n2. c", "<ol><li>a<ul><li>b</li></ul></li><li>c</li></ol>".to_owned()),
-        ("USA - 3 points\n\n\tSELECT 1\n\n· · ·", "<p>USA - 3 points</p><pre><code>SELECT 1</code></pre><p>· · ·</p>".to_owned()),
+        (
+            "USA - 3 points\n\n\tSELECT 1\n\n· · ·",
+            "<p>USA - 3 points</p><pre><code>SELECT 1</code></pre><p>· · ·</p>".to_owned(),
+        ),
         ("Yours\nFred", "<p>Yours<br>Fred</p>".to_owned()),
         (wrapped, format!("<p>{}</p>", wrapped.replace('\n', ""))),
         ("```\n• One.\nTWO — Three\n```", "<pre><code>• One.TWO — Three</code></pre>".to_owned()),
-        ("THAIN (GNN) -- One.\n\n**Axis** — Two.", "<p><strong class=\"dateline\">THAIN (GNN)</strong> — One.</p><p><strong class=\"dateline\">Axis</strong> — Two.</p>".to_owned()),
+        (
+            "THAIN (GNN) -- One.\n\n**Axis** — Two.",
+            "<p><strong class=\"dateline\">THAIN (GNN)</strong> — One.</p><p><strong class=\"dateline\">Axis</strong> \
+             — Two.</p>"
+                .to_owned(),
+        ),
     ];
     for (typed, html) in cases {
         assert_eq!(rendered(&war, typed), html);
@@ -148,8 +162,9 @@ fn pasted_text_keeps_its_paragraphs_and_bullets() {
         let markdown = ask(&war.host, "paste", &[("html", html)])["markdown"].as_str().unwrap().to_owned();
         assert_eq!(
             rendered(&war, &markdown).replace("<li><p>", "<li>").replace("</p></li>", "</li>"),
-            "<p>The fleet left at <strong>dawn</strong>.</p><p>Nobody waved.</p>\
-             <ul><li>Food</li><li>Energy</li><li>Minerals</li></ul><ol><li>Explore</li><li>Colonize</li></ol>",
+            "<p>The fleet left at <strong>dawn</strong>.</p><p>Nobody \
+             waved.</p><ul><li>Food</li><li>Energy</li><li>Minerals</li></ul><ol><li>Explore</li><li>Colonize</li></\
+             ol>",
             "{markdown}"
         );
     }

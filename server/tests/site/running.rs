@@ -123,7 +123,8 @@ fn a_slow_request_is_dropped_and_stopping_waits_for_one_under_way() {
     .start();
     let head = |length: usize| {
         format!(
-            "POST /c/war/turn HTTP/1.1\r\nhost: x\r\ncookie: {}\r\ncontent-length: {length}\r\nexpect: 100-continue\r\n\r\n",
+            "POST /c/war/turn HTTP/1.1\r\nhost: x\r\ncookie: {}\r\ncontent-length: {length}\r\nexpect: \
+             100-continue\r\n\r\n",
             war.red.cookie.lock().unwrap()
         )
     };

@@ -65,7 +65,11 @@ pub async fn save_notes(ctx: CampaignContext) -> Reply {
     let id = db.lock_campaign(ctx.campaign.id).await?.id;
     let stored = db.notes(id, user, about).await?;
     if stored != notes && !["", &tokens::digest("notes", &stored)].contains(&form.get(field::BASE)) {
-        form.refuse(field::NOTES, "Your notes were changed on another device. Both are below: add what you want to keep to yours, then save again.");
+        form.refuse(
+            field::NOTES,
+            "Your notes were changed on another device. Both are below: add what you want to keep to yours, then save \
+             again.",
+        );
         form.set(field::OTHER_NOTES, stored);
     }
     if !form.is_valid() {

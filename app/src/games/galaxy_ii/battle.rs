@@ -21,15 +21,29 @@ fn field(outcome: &Outcome, names: Pair<&str>) -> Html {
         let cell = |column: &ColumnOutcome| {
             let has_won = column.winner == Some(side);
             let placed = column.sides[side.index()].as_ref().map(|placed| {
-                view! { {format!("{} → {}", placed.units, placed.left)}<small>{placed.upgrade.map(|upgrade| upgrade.name())}</small>{has_won.then(|| view! { <span class="tag done">"Won"</span> })} }
+                view! {
+                    {format!("{} → {}", placed.units, placed.left)}
+                    <small>{placed.upgrade.map(|upgrade| upgrade.name())}</small>
+                    {has_won.then(|| view! { <span class="tag done">"Won"</span> })}
+                }
             });
             view! { <td class:won=has_won>{placed}</td> }
         };
-        view! { <tr><th scope="row">{names[side.index()].to_owned()}</th>{columns().map(cell).collect_view()}</tr> }
+        view! {
+            <tr>
+                <th scope="row">{names[side.index()].to_owned()}</th>
+                {columns().map(cell).collect_view()}
+            </tr>
+        }
     };
     view! {
         <table class="battlefield">
-            <thead><tr><th scope="col">"Column"</th>{columns().map(|column| view! { <th scope="col">{column.number}</th> }).collect_view()}</tr></thead>
+            <thead>
+                <tr>
+                    <th scope="col">"Column"</th>
+                    {columns().map(|column| view! { <th scope="col">{column.number}</th> }).collect_view()}
+                </tr>
+            </thead>
             <tbody>{Side::BOTH.map(row)}</tbody>
         </table>
     }
@@ -42,13 +56,30 @@ pub fn working(outcome: &Outcome, names: Pair<&str>, book: &str) -> Html {
 
 fn sums(outcome: &Outcome, names: Pair<&str>, book: &str) -> Html {
     let line = |WorkingLine { label, rule, values }: WorkingLine| {
-        view! { <tr><th scope="row">{label}" "{rule_link(book, rule)}</th>{values.map(|value| view! { <td class="number">{value}</td> })}</tr> }
+        view! {
+            <tr>
+                <th scope="row">{label}" "{rule_link(book, rule)}</th>
+                {values.map(|value| view! { <td class="number">{value}</td> })}
+            </tr>
+        }
     };
     let column = |column: &ColumnOutcome| {
         view! {
             <table class="working">
                 <caption>{format!("Column {}: {}", column.number, column.verdict(names))}</caption>
-                <thead><tr><td></td>{names.map(|name| view! { <th scope="col" class="number">{name.to_owned()}</th> })}</tr></thead>
+                <thead>
+                    <tr>
+                        <td></td>
+                        {names
+                            .map(|name| {
+                                view! {
+                                    <th scope="col" class="number">
+                                        {name.to_owned()}
+                                    </th>
+                                }
+                            })}
+                    </tr>
+                </thead>
                 <tbody>{column.working().into_iter().map(line).collect_view()}</tbody>
             </table>
         }
@@ -71,14 +102,34 @@ fn names(report: &BattleReport) -> Pair<&str> {
 
 /// Beside a notice. `href` is the battle's own page.
 pub fn battle_summary(report: &BattleReport, href: Option<String>) -> Html {
-    let link = href.map(|href| view! { <p><a href=href>"The battle report"</a></p> });
-    view! { <details class="battle"><summary>"The working"</summary>{working(&report.outcome, names(report), &here(to::RULES))}</details>{link} }.into_html()
+    let link = href.map(|href| {
+        view! {
+            <p>
+                <a href=href>"The battle report"</a>
+            </p>
+        }
+    });
+    view! {
+        <details class="battle">
+            <summary>"The working"</summary>
+            {working(&report.outcome, names(report), &here(to::RULES))}
+        </details>
+        {link}
+    }
+    .into_html()
 }
 
 pub fn battle_page(report: &BattleReport) -> Html {
     view! {
         {working(&report.outcome, names(report), &here(to::RULES))}
-        <p><a class="button quiet" href=format!("{}?{}", here(to::SIMULATOR), address_of_battle(&report.outcome, &report.numbers))>"Open in the simulator"</a></p>
+        <p>
+            <a
+                class="button quiet"
+                href=format!("{}?{}", here(to::SIMULATOR), address_of_battle(&report.outcome, &report.numbers))
+            >
+                "Open in the simulator"
+            </a>
+        </p>
     }
     .into_html()
 }
@@ -88,8 +139,18 @@ pub fn battle_embed(report: &BattleReport, href: Option<String>) -> Html {
     view! {
         <p class="fact">{report.headline()}</p>
         {field(&report.outcome, names(report))}
-        <details class="battle"><summary>"The working"</summary>{sums(&report.outcome, names(report), &here(to::RULES))}</details>
-        {href.map(|href| view! { <p><a href=href>"The battle report"</a></p> })}
+        <details class="battle">
+            <summary>"The working"</summary>
+            {sums(&report.outcome, names(report), &here(to::RULES))}
+        </details>
+        {href
+            .map(|href| {
+                view! {
+                    <p>
+                        <a href=href>"The battle report"</a>
+                    </p>
+                }
+            })}
     }
     .into_html()
 }
@@ -99,8 +160,22 @@ pub fn battle_example(outcome: &Outcome, numbers: &Form) -> Html {
     let names = ["Attacker", "Defender"];
     view! {
         {field(outcome, names)}
-        <details class="battle"><summary>"The working"</summary>{sums(outcome, names, "")}</details>
-        {(!frame().is_export).then(|| view! { <p class="no-print"><a href=format!("{}?{}", here(to::SIMULATOR), address_of_battle(outcome, numbers))>"Open in the simulator"</a></p> })}
+        <details class="battle">
+            <summary>"The working"</summary>
+            {sums(outcome, names, "")}
+        </details>
+        {(!frame().is_export)
+            .then(|| {
+                view! {
+                    <p class="no-print">
+                        <a href=format!(
+                            "{}?{}",
+                            here(to::SIMULATOR),
+                            address_of_battle(outcome, numbers),
+                        )>"Open in the simulator"</a>
+                    </p>
+                }
+            })}
     }
     .into_html()
 }

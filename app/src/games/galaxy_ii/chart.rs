@@ -98,7 +98,13 @@ fn planet(view: &View, mark: &Mark, x: usize, y: usize) -> Html {
     };
     let body = match mark.kind {
         Some(kind) => view! { <g class=format!("globe {kind}")>{globe_shapes(kind)}</g> }.into_html(),
-        None => view! { <circle class="unknown" cx="16" cy="16" r="13" /><text x="16" y="21">"?"</text> }.into_html(),
+        None => view! {
+            <circle class="unknown" cx="16" cy="16" r="13" />
+            <text x="16" y="21">
+                "?"
+            </text>
+        }
+        .into_html(),
     };
     let fleet = |((owner, _), at): (&(Seat, Name), usize)| {
         view! { <path class=format!("fleet {}", colour(owner.index())) d=format!("M41 {}l5 11-5-3-5 3z", 11 * at) /> }
@@ -109,7 +115,9 @@ fn planet(view: &View, mark: &Mark, x: usize, y: usize) -> Html {
             <g class="body">{body}</g>
             {mark.is_blockaded.then(|| view! { <circle class="blockade" cx="16" cy="16" r="18" /> })}
             {mark.fleets.iter().zip(0..MOST_FLEET_MARKS).map(fleet).collect_view()}
-            <text x="16" y="47">{label}</text>
+            <text x="16" y="47">
+                {label}
+            </text>
         </g>
     }
     .into_html()
@@ -125,7 +133,14 @@ fn cluster(view: &View, owner: Seat, marks: &[Mark]) -> Html {
             .enumerate()
             .map(move |(at, mark)| planet(view, mark, shift + at * CELL.0 + CELL.0 / 2 - 16, 8 + row * CELL.1))
     });
-    let row = |mark: &Mark| view! { <tr><th scope="row">{mark.name.to_string()}</th>{mark.facts(view).map(|fact| view! { <td>{fact}</td> })}</tr> };
+    let row = |mark: &Mark| {
+        view! {
+            <tr>
+                <th scope="row">{mark.name.to_string()}</th>
+                {mark.facts(view).map(|fact| view! { <td>{fact}</td> })}
+            </tr>
+        }
+    };
     let name = view.name_of(owner).to_owned();
     let title = match owner == view.me.seat {
         true => format!("{name} (you)").into_html(),
@@ -133,11 +148,29 @@ fn cluster(view: &View, owner: Seat, marks: &[Mark]) -> Html {
     };
     view! {
         <section class=format!("cluster {}", colour(owner.index()))>
-            <h3><Emblem seat=owner.index() name={&name} />{title}</h3>
-            <svg viewBox=format!("0 0 {width} {}", rows * CELL.1 + 8) role="img" aria-label=format!("{name}: {} known", count(marks.len(), "planet"))>{placed.collect_view()}</svg>
+            <h3>
+                <Emblem seat=owner.index() name=&name />
+                {title}
+            </h3>
+            <svg
+                viewBox=format!("0 0 {width} {}", rows * CELL.1 + 8)
+                role="img"
+                aria-label=format!("{name}: {} known", count(marks.len(), "planet"))
+            >
+                {placed.collect_view()}
+            </svg>
             <details>
                 <summary>"As a table"</summary>
-                <table class="plain"><thead><tr><th>"Planet"</th><th>"Known"</th><th>"Fleets"</th></tr></thead><tbody>{marks.iter().map(row).collect_view()}</tbody></table>
+                <table class="plain">
+                    <thead>
+                        <tr>
+                            <th>"Planet"</th>
+                            <th>"Known"</th>
+                            <th>"Fleets"</th>
+                        </tr>
+                    </thead>
+                    <tbody>{marks.iter().map(row).collect_view()}</tbody>
+                </table>
             </details>
         </section>
     }
@@ -154,7 +187,10 @@ pub fn chart(view: &View, intelligence: &[DatedNotice]) -> Html {
     let owners = [view.me.seat].into_iter().chain(view.rivals().map(|rival| rival.seat));
     let types = PlanetType::ALL.iter().map(|&kind| view! { <li>{globe(kind)}{kind.label()}</li> }).collect_view();
     view! {
-        <ul class="chips">{types}<li>"? not yet seen"</li><li>"▲ fleet"</li><li>"Dashed ring: blockade"</li><li>"Small and italic: uncolonized"</li></ul>
+        <ul class="chips">
+            {types}<li>"? not yet seen"</li><li>"▲ fleet"</li><li>"Dashed ring: blockade"</li>
+            <li>"Small and italic: uncolonized"</li>
+        </ul>
         <div class="chart">{owners.map(|owner| cluster(view, owner, &marks(view, owner, &seen))).collect_view()}</div>
     }
     .into_html()

@@ -21,7 +21,12 @@ pub fn dealings(view: &View, partner: Option<Seat>, post: &Post) -> Html {
     let partner = view.rivals().find(|rival| Some(rival.seat) == partner).map(|rival| rival.seat);
     let link = |seat: Seat| {
         let href = here(to::TURN_DIPLOMACY.query("with", seat.0).anchor("offer"));
-        view! { <a class="button quiet" href=href aria-current=(Some(seat) == partner).then_some("true")><Emblem seat=seat.index() name=view.name_of(seat) />{view.name_of(seat).to_owned()}</a> }
+        view! {
+            <a class="button quiet" href=href aria-current=(Some(seat) == partner).then_some("true")>
+                <Emblem seat=seat.index() name=view.name_of(seat) />
+                {view.name_of(seat).to_owned()}
+            </a>
+        }
     };
     let mut offer_post = post.clone();
     offer_post.hidden.extend(partner.map(|seat| ("with".to_owned(), seat.0.to_string())));
@@ -35,7 +40,9 @@ pub fn dealings(view: &View, partner: Option<Seat>, post: &Post) -> Html {
         .collect();
     let vote = dealings::vote_card(view);
     view! {
-        <form method="post" action=post.action.clone() id=post.form_id.clone()>{post.hidden_fields()}</form>
+        <form method="post" action=post.action.clone() id=post.form_id.clone()>
+            {post.hidden_fields()}
+        </form>
         <section id="offers" data-live=state.join(" ")>
             <h2>"Offers and loans"</h2>
             {open.is_empty().then(|| view! { <p class="muted">"No offer is open, and nothing is on loan."</p> })}
@@ -46,7 +53,10 @@ pub fn dealings(view: &View, partner: Option<Seat>, post: &Post) -> Html {
             <div class="actions partners">{view.rivals().map(|rival| link(rival.seat)).collect_view()}</div>
             {partner.map(|seat| cards(&[dealings::new_offer_card(view, seat)], "offer", &offer_post))}
         </section>
-        <section id="ending" data-live=vote.facts.clone()><h2>"The end of the game"</h2>{cards(std::slice::from_ref(&vote), "vote", post)}</section>
+        <section id="ending" data-live=vote.facts.clone()>
+            <h2>"The end of the game"</h2>
+            {cards(std::slice::from_ref(&vote), "vote", post)}
+        </section>
     }
     .into_html()
 }

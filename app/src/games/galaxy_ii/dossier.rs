@@ -18,7 +18,9 @@ pub fn dossier(view: &View, seat: Seat, reports: &[&Report]) -> Html {
         let figures = [empire.planets.len(), empire.uncolonized, empire.armies.len(), empire.fleets.len()];
         Some(view! {
             <tr>
-                <th scope="row"><a href=here(to::REPORT.with(&report.week))>{crate::frame::time::short_day(report.date)}</a></th>
+                <th scope="row">
+                    <a href=here(to::REPORT.with(&report.week))>{crate::frame::time::short_day(report.date)}</a>
+                </th>
                 <td>{empire.government.to_string()}</td>
                 {figures.map(|figure| view! { <td class="number">{figure}</td> })}
             </tr>
@@ -30,7 +32,14 @@ pub fn dossier(view: &View, seat: Seat, reports: &[&Report]) -> Html {
         false => view! {
             <div class="scrolls" tabindex="0" role="group" aria-label="Its reports">
                 <table class="plain">
-                    <thead><tr><th>"Report"</th><th>"Government"</th>{["Planets", "Uncolonized", "Armies", "Fleets"].map(|label| view! { <th class="number">{label}</th> })}</tr></thead>
+                    <thead>
+                        <tr>
+                            <th>"Report"</th>
+                            <th>"Government"</th>
+                            {["Planets", "Uncolonized", "Armies", "Fleets"]
+                                .map(|label| view! { <th class="number">{label}</th> })}
+                        </tr>
+                    </thead>
                     <tbody>{rows}</tbody>
                 </table>
             </div>
@@ -38,8 +47,14 @@ pub fn dossier(view: &View, seat: Seat, reports: &[&Report]) -> Html {
         .into_html(),
     };
     view! {
-        <section><h2>"As far as you know"</h2><ul class="things">{view.roster.get(seat.index()).map(|entry| rival(view, entry))}</ul></section>
-        <section><h2>"From the reports"</h2>{table}</section>
+        <section>
+            <h2>"As far as you know"</h2>
+            <ul class="things">{view.roster.get(seat.index()).map(|entry| rival(view, entry))}</ul>
+        </section>
+        <section>
+            <h2>"From the reports"</h2>
+            {table}
+        </section>
     }
     .into_html()
 }

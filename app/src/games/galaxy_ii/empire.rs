@@ -25,16 +25,23 @@ fn section(title: String, rows: Vec<Html>) -> Html {
 /// A long list starts folded.
 fn folding(title: String, items: usize, content: impl IntoHtml) -> Html {
     const MOST_UNFOLDED: usize = 12;
-    view! { <details open={items <= MOST_UNFOLDED}><summary>{title}</summary>{content.into_html()}</details> }
-        .into_html()
+    view! {
+        <details open=items <= MOST_UNFOLDED>
+            <summary>{title}</summary>
+            {content.into_html()}
+        </details>
+    }
+    .into_html()
 }
 
 fn thing(icon: Option<Html>, name: String, figure: String, details: Vec<String>, warnings: Vec<Html>) -> Html {
     view! {
         <li>
-            {icon}
-            <div>
-                <p class="thing-head"><strong>{name}</strong><span class="figure">{figure}</span></p>
+            {icon} <div>
+                <p class="thing-head">
+                    <strong>{name}</strong>
+                    <span class="figure">{figure}</span>
+                </p>
                 {details.into_iter().map(|detail| view! { <p class="muted">{detail}</p> }).collect_view()}
                 {warnings.into_iter().map(|warning| view! { <p class="warning">{warning}</p> }).collect_view()}
             </div>
@@ -78,8 +85,14 @@ fn force(view: &View, force: &Force) -> Html {
     }));
     let attack = view.outgoing.iter().find(|attack| attack.force == force.name);
     let warnings = [
-        attack
-            .map(|attack| view! { "Attacking. The defender has until "{time::moment(attack.deadline)}"." }.into_html()),
+        attack.map(|attack| {
+            view! {
+                "Attacking. The defender has until "
+                {time::moment(attack.deadline)}
+                "."
+            }
+            .into_html()
+        }),
         force.resting.then(|| "Just reborn: takes orders from your next turn".into_html()),
         view.me.support_of(&force.name).is_none().then(|| format!("Has no {}", force.kind.building()).into_html()),
     ];
@@ -150,7 +163,14 @@ fn knowledge(view: &View) -> Html {
     let deposits = view.deposits();
     let deposits = (!deposits.is_empty())
         .then(|| view! { <p class="muted">{format!("Unique resources at hand: {}.", list(deposits, "and"))}</p> });
-    folding("Technologies".to_owned(), 0, view! { <ul class="chips">{Class::ALL.map(known)}</ul>{deposits} })
+    folding(
+        "Technologies".to_owned(),
+        0,
+        view! {
+            <ul class="chips">{Class::ALL.map(known)}</ul>
+            {deposits}
+        },
+    )
 }
 
 pub fn at_a_glance(view: &View) -> Html {
@@ -178,10 +198,11 @@ pub fn at_a_glance(view: &View) -> Html {
     view! {
         <div class="glance">
             {section("Offers and loans".to_owned(), dealings.collect())}
-            {section(format!("Planets ({})", me.planets.len()), me.planets.iter().map(|each| planet(view, each)).collect())}
-            {section("Forces".to_owned(), me.forces.iter().map(|each| force(view, each)).chain(awaited).collect())}
-            {uncolonized}
-            {knowledge(view)}
+            {section(
+                format!("Planets ({})", me.planets.len()),
+                me.planets.iter().map(|each| planet(view, each)).collect(),
+            )} {section("Forces".to_owned(), me.forces.iter().map(|each| force(view, each)).chain(awaited).collect())}
+            {uncolonized} {knowledge(view)}
             {section("What you know of your rivals".to_owned(), view.rivals().map(|each| rival(view, each)).collect())}
         </div>
     }

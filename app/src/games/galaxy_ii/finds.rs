@@ -18,12 +18,25 @@ fn die(value: u8) -> Html {
     };
     let pip =
         |place: &u8| view! { <circle cx=(9 + place % 3 * 7).to_string() cy=(9 + place / 3 * 7).to_string() r="2.6" /> };
-    view! { <svg class="die" viewBox="0 0 32 32"><rect x="1" y="1" width="30" height="30" rx="6" />{places.iter().map(pip).collect_view()}</svg> }.into_html()
+    view! {
+        <svg class="die" viewBox="0 0 32 32">
+            <rect x="1" y="1" width="30" height="30" rx="6" />
+            {places.iter().map(pip).collect_view()}
+        </svg>
+    }
+    .into_html()
 }
 
 /// The notice beside it says the same in words.
 pub fn exploration(exploration: &Exploration) -> Html {
     let (find, unique) = exploration.dice.split_at(exploration.dice.len().min(2));
     let dice = |values: &[u8]| values.iter().copied().map(die).collect_view();
-    view! { <div class="roll" aria-hidden="true">{dice(find)}{exploration.planet.as_ref().map(|planet| globe(planet.kind))}{dice(unique)}</div> }.into_html()
+    view! {
+        <div class="roll" aria-hidden="true">
+            {dice(find)}
+            {exploration.planet.as_ref().map(|planet| globe(planet.kind))}
+            {dice(unique)}
+        </div>
+    }
+    .into_html()
 }

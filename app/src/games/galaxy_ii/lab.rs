@@ -68,14 +68,32 @@ impl Findings {
                 let whose = (self.editions.len() > 1)
                     .then(|| view! { <span class="visually-hidden">{format!("{title}: ")}</span> });
                 (
-                    view! { <svg class=class width="100%" height="18" aria-hidden="true">{chart}</svg> },
+                    view! {
+                        <svg class=class width="100%" height="18" aria-hidden="true">
+                            {chart}
+                        </svg>
+                    },
                     view! { <div>{whose}{figure}</div> },
                 )
             });
             let (charts, figures): (Vec<_>, Vec<_>) = lines.unzip();
-            view! { <tr><th scope="row">{capitalized(&label)}</th><td>{charts}</td><td>{figures}</td></tr> }
+            view! {
+                <tr>
+                    <th scope="row">{capitalized(&label)}</th>
+                    <td>{charts}</td>
+                    <td>{figures}</td>
+                </tr>
+            }
         };
-        view! { <table class="study"><thead><tr>{heads.map(|head| view! { <th scope="col">{head}</th> })}</tr></thead><tbody>{rows.into_iter().map(row).collect_view()}</tbody></table> }.into_html()
+        view! {
+            <table class="study">
+                <thead>
+                    <tr>{heads.map(|head| view! { <th scope="col">{head}</th> })}</tr>
+                </thead>
+                <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
+            </table>
+        }
+        .into_html()
     }
 
     fn rates(&self, what: &'static str, of: fn(&Tally) -> &BTreeMap<String, Rate>) -> Html {
@@ -88,7 +106,11 @@ impl Findings {
             let rate = of(tally).get(label).copied().unwrap_or_default();
             let ([low, high], even) = (rate.interval(), tally.finished() as f64 / tally.seats().max(1) as f64);
             let [from, to, at, even] = [low, high, rate.share(), even].map(|share| percent(share / scale));
-            let chart = view! { <line class="even" x1=even.clone() x2=even y1="0" y2="18" /><line x1=from x2=to y1="9" y2="9" /><circle cx=at cy="9" r="5" /> };
+            let chart = view! {
+                <line class="even" x1=even.clone() x2=even y1="0" y2="18" />
+                <line x1=from x2=to y1="9" y2="9" />
+                <circle cx=at cy="9" r="5" />
+            };
             (chart.into_html(), format!("{} ({:.0}–{})", whole(rate.share()), 100.0 * low, whole(high)))
         })
     }
@@ -151,50 +173,118 @@ pub fn lab(
             let fields = view! {
                 <Hidden name=field::KEY value=form.get(field::KEY) />
                 <h2>"Start a study"</h2>
-                {form.field(field::OTHER, "Compare with").select([(String::new(), "No other edition".to_owned())].into_iter().chain(others))}
+                {form
+                    .field(field::OTHER, "Compare with")
+                    .select([(String::new(), "No other edition".to_owned())].into_iter().chain(others))}
                 <div class="field-grid">
-                    {form.field(field::GAMES, "Games").hint("200 games show a gap of about ten points.").select(SIZES.map(|games| (games.to_string(), games.to_string())))}
+                    {form
+                        .field(field::GAMES, "Games")
+                        .hint("200 games show a gap of about ten points.")
+                        .select(SIZES.map(|games| (games.to_string(), games.to_string())))}
                     {form.field(field::SEED, "Seed").hint("The same seed gives the same games.").number()}
                 </div>
                 <Submit label="Start" />
             };
-            view! { <PostForm action=frame().path.clone() class="panel">{fields}</PostForm> }.into_html()
+            view! {
+                <PostForm action=frame().path.clone() class="panel">
+                    {fields}
+                </PostForm>
+            }
+            .into_html()
         }
-        None => view! { <p class="muted">"A campaign’s host can start a study here. Anyone can run one with "<code>"galaxy simulate"</code>"."</p> }.into_html(),
+        None => view! {
+            <p class="muted">
+                "A campaign’s host can start a study here. Anyone can run one with "<code>"galaxy simulate"</code>"."
+            </p>
+        }
+        .into_html(),
     };
-    let row = |study: &Findings| view! { <li><a href=format!("?study={}", study.key)>{study.title()}</a><span class="muted">{study.progress()}", "{time::date_of(study.at)}</span></li> };
+    let row = |study: &Findings| {
+        view! {
+            <li>
+                <a href=format!("?study={}", study.key)>{study.title()}</a>
+                <span class="muted">{study.progress()}", "{time::date_of(study.at)}</span>
+            </li>
+        }
+    };
     let list = if studies.is_empty() {
         view! { <Empty text="This edition has not been studied yet." /> }.into_html()
     } else {
         view! { <ul class="rows">{studies.iter().map(row).collect_view()}</ul> }.into_html()
     };
-    let body = view! { <div class="narrow"><PageHead title=format!("Balance lab: {title}") lede=LEDE />{form.summary()}{new}{list}<p><a href=to::RULESET.with(&id).href()>"Read the book"</a></p></div> };
+    let body = view! {
+        <div class="narrow">
+            <PageHead title=format!("Balance lab: {title}") lede=LEDE />
+            {form.summary()}
+            {new}
+            {list}
+            <p>
+                <a href=to::RULESET.with(&id).href()>"Read the book"</a>
+            </p>
+        </div>
+    };
     Page::new("Balance lab", body)
 }
 
 pub fn study(study: Findings, can_stop: bool) -> Page {
     let running = (study.played < study.games).then(|| {
-        let stop = can_stop.then(|| view! { <ButtonForm action=frame().path.clone() label="Stop here" class="quiet" fields=[Action::Stop.pair(), (field::KEY, study.key.clone())] /> });
-        view! { <section class="panel"><p>{study.progress()}". It goes on if you leave."</p><progress max=study.games value=study.played aria-label="Games played"></progress>{stop}</section> }
+        let stop = can_stop.then(|| {
+            view! {
+                <ButtonForm
+                    action=frame().path.clone()
+                    label="Stop here"
+                    class="quiet"
+                    fields=[Action::Stop.pair(), (field::KEY, study.key.clone())]
+                />
+            }
+        });
+        view! {
+            <section class="panel">
+                <p>{study.progress()}". It goes on if you leave."</p>
+                <progress max=study.games value=study.played aria-label="Games played"></progress>
+                {stop}
+            </section>
+        }
     });
     let key = study.editions.iter().zip(["first", "second"]).map(|((title, tally), class)| {
         let length = tally.length(50).map(|days| format!(", half of them by day {days}")).unwrap_or_default();
         let faults = (tally.faulty > 0).then(|| format!(" {} could not be played out.", count(tally.faulty, "game")));
-        view! { <li><svg class=class width="14" height="14" aria-hidden="true"><circle cx="7" cy="7" r="5" /></svg>" "<strong>{title.clone()}</strong>{format!(": {} of {} won{length}.", tally.finished(), count(tally.games, "game"))}{faults}</li> }
+        view! {
+            <li>
+                <svg class=class width="14" height="14" aria-hidden="true">
+                    <circle cx="7" cy="7" r="5" />
+                </svg>
+                " "
+                <strong>{title.clone()}</strong>
+                {format!(": {} of {} won{length}.", tally.finished(), count(tally.games, "game"))}
+                {faults}
+            </li>
+        }
     });
     let charts = (study.played > 0).then(|| {
         view! {
             <ul class="study-key">{key.collect_view()}</ul>
-            <h2>"Governments"</h2>{study.rates("Government", |tally| &tally.governments)}
-            <h2>"Strategies"</h2>{study.rates("Strategy", |tally| &tally.characters)}
-            <h2>"Length"</h2>{study.lengths()}
-            <h2>"Technologies"</h2>{study.technologies()}
+            <h2>"Governments"</h2>
+            {study.rates("Government", |tally| &tally.governments)}
+            <h2>"Strategies"</h2>
+            {study.rates("Strategy", |tally| &tally.characters)}
+            <h2>"Length"</h2>
+            {study.lengths()}
+            <h2>"Technologies"</h2>
+            {study.technologies()}
         }
     });
     let note = format!(
         "Seed {}. These are the bots’ results: they make no alliances, and people may find what they miss. ",
         study.seed
     );
-    let body = view! { <div class="narrow"><PageHead title=study.title() lede=LEDE />{running}{charts}<p class="muted">{note}<a href=frame().path.clone()>"All studies of this edition"</a>"."</p></div> };
+    let body = view! {
+        <div class="narrow">
+            <PageHead title=study.title() lede=LEDE />
+            {running}
+            {charts}
+            <p class="muted">{note}<a href=frame().path.clone()>"All studies of this edition"</a>"."</p>
+        </div>
+    };
     Page::new("Balance lab", body)
 }

@@ -32,7 +32,13 @@ fn change(now: usize, before: Option<usize>) -> Html {
     let text = before
         .filter(|&before| before != now)
         .map(|before| format!("{}{}", if now > before { '+' } else { '−' }, now.abs_diff(before)));
-    text.map(|text| view! { " "<small class="change">{text}</small> }).into_html()
+    text.map(|text| {
+        view! {
+            " "
+            <small class="change">{text}</small>
+        }
+    })
+    .into_html()
 }
 
 /// With `previous`, even if that is none, it also shows the change and the distance to victory.
@@ -43,10 +49,22 @@ pub fn standings(report: &Report, previous: Option<Option<&Report>>) -> Html {
             previous.flatten().and_then(|previous| previous.entry_of(empire)).map(|before| before.planets.len());
         view! {
             <tr class=colour(seat)>
-                <th scope="row"><a href=empire_href(seat)><Emblem seat name=empire.name.as_str() />{empire.name.to_string()}</a></th>
-                <td class="bar"><progress max=report.needed.to_string() value=planets.to_string() aria-label=format!("{planets} of {} planets", report.needed)></progress></td>
+                <th scope="row">
+                    <a href=empire_href(seat)>
+                        <Emblem seat name=empire.name.as_str() />
+                        {empire.name.to_string()}
+                    </a>
+                </th>
+                <td class="bar">
+                    <progress
+                        max=report.needed.to_string()
+                        value=planets.to_string()
+                        aria-label=format!("{planets} of {} planets", report.needed)
+                    ></progress>
+                </td>
                 <td class="number">{planets}{change(planets, before)}</td>
-                {previous.map(|_| view! { <td class="short">{format!("{} to win", report.short_of_victory(empire))}</td> })}
+                {previous
+                    .map(|_| view! { <td class="short">{format!("{} to win", report.short_of_victory(empire))}</td> })}
             </tr>
         }
     };
@@ -64,10 +82,26 @@ fn empire(empire: &EmpireReport, before: Option<&EmpireReport>) -> Html {
     let Movement { planets_gained, planets_lost, forces_gained, forces_lost, former_government } =
         before.map(|before| empire.since(before)).unwrap_or_default();
     let chip = |name: &Name, note: Option<String>, gained: &[Name]| {
-        view! { <li>{name.to_string()}" "{note.map(|note| view! { <small>{note}</small> })}{gained.contains(name).then(|| view! { " "<span class="tag done">"New"</span> })}</li> }.into_html()
+        view! {
+            <li>
+                {name.to_string()}" "{note.map(|note| view! { <small>{note}</small> })}
+                {gained
+                    .contains(name)
+                    .then(|| {
+                        view! {
+                            " "
+                            <span class="tag done">"New"</span>
+                        }
+                    })}
+            </li>
+        }
+        .into_html()
     };
     let group = |label: &'static str, count: fn(&EmpireReport) -> usize, chips: Vec<Html>| {
-        view! { <h4>{format!("{label} ({})", count(empire))}{change(count(empire), before.map(count))}</h4>{(!chips.is_empty()).then(|| view! { <ul class="chips">{chips}</ul> })} }
+        view! {
+            <h4>{format!("{label} ({})", count(empire))}{change(count(empire), before.map(count))}</h4>
+            {(!chips.is_empty()).then(|| view! { <ul class="chips">{chips}</ul> })}
+        }
     };
     let forces = |forces: &[ForceReport]| {
         forces.iter().map(|force| chip(&force.name, Some(force.experience.to_string()), &forces_gained)).collect()
@@ -79,13 +113,31 @@ fn empire(empire: &EmpireReport, before: Option<&EmpireReport>) -> Html {
         <section class=format!("panel banded {}", colour(seat))>
             <header class="with-emblem">
                 <Emblem seat name=empire.name.as_str() />
-                <div><h3 class="name"><a href=empire_href(seat)>{empire.name.to_string()}</a></h3><p class="muted">{government}</p></div>
+                <div>
+                    <h3 class="name">
+                        <a href=empire_href(seat)>{empire.name.to_string()}</a>
+                    </h3>
+                    <p class="muted">{government}</p>
+                </div>
             </header>
-            {group("Planets", |empire| empire.planets.len(), empire.planets.iter().map(|name| chip(name, None, &planets_gained)).collect())}
+            {group(
+                "Planets",
+                |empire| empire.planets.len(),
+                empire.planets.iter().map(|name| chip(name, None, &planets_gained)).collect(),
+            )}
             {group("Uncolonized planets", |empire| empire.uncolonized, Vec::new())}
             {group("Armies", |empire| empire.armies.len(), forces(&empire.armies))}
             {group("Fleets", |empire| empire.fleets.len(), forces(&empire.fleets))}
-            {(!lost.is_empty()).then(|| view! { <p><span class="tag loss">"Lost"</span>" "{list(lost, "and")}</p> })}
+            {(!lost.is_empty())
+                .then(|| {
+                    view! {
+                        <p>
+                            <span class="tag loss">"Lost"</span>
+                            " "
+                            {list(lost, "and")}
+                        </p>
+                    }
+                })}
         </section>
     }
     .into_html()
@@ -97,10 +149,23 @@ pub fn report_empires(report: &Report, previous: Option<&Report>) -> Html {
 }
 
 pub fn report_totals(report: &Report, previous: Option<&Report>) -> Html {
-    let total = |label: &'static str, figure: fn(&Report) -> usize| view! { <div><dt>{label}</dt><dd>{figure(report)}{change(figure(report), previous.map(figure))}</dd></div> };
+    let total = |label: &'static str, figure: fn(&Report) -> usize| {
+        view! {
+            <div>
+                <dt>{label}</dt>
+                <dd>{figure(report)}{change(figure(report), previous.map(figure))}</dd>
+            </div>
+        }
+    };
     let cap = match report.cap_closed() {
-        true => "More planets have been found than are allowed, so until a report says otherwise, exploring finds no more (G2-4.2).".to_owned(),
-        false => format!("The galaxy has room for {} more before the cap: exploring can find planets until the next report (G2-4.2).", report.allowed - report.total),
+        true => "More planets have been found than are allowed, so until a report says otherwise, exploring finds no \
+                 more (G2-4.2)."
+            .to_owned(),
+        false => format!(
+            "The galaxy has room for {} more before the cap: exploring can find planets until the next report \
+             (G2-4.2).",
+            report.allowed - report.total
+        ),
     };
     let gone: Vec<&Name> = previous
         .iter()
@@ -118,8 +183,19 @@ pub fn report_totals(report: &Report, previous: Option<&Report>) -> Html {
                         {total("Allowed", |report| report.allowed)}{total("Needed to win", |report| report.needed)}
                     </dl>
                 </div>
-                <p class="muted">{with_rule_links(&here(to::RULES), &format!("As of {}.{since} {cap}", day_name(report.date)))}</p>
-                {(!gone.is_empty()).then(|| view! { <p><span class="tag loss">"Out"</span>" "{list(gone, "and")}</p> })}
+                <p class="muted">
+                    {with_rule_links(&here(to::RULES), &format!("As of {}.{since} {cap}", day_name(report.date)))}
+                </p>
+                {(!gone.is_empty())
+                    .then(|| {
+                        view! {
+                            <p>
+                                <span class="tag loss">"Out"</span>
+                                " "
+                                {list(gone, "and")}
+                            </p>
+                        }
+                    })}
             </div>
             {standings(report, Some(previous))}
         </div>
@@ -133,12 +209,29 @@ pub fn empire_by_week(reports: &[&Report], seat: usize) -> Html {
         let empire = report.empires.iter().find(|each| each.seat.index() == seat)?;
         let figures = [empire.planets.len(), empire.uncolonized, empire.armies.len(), empire.fleets.len()];
         Some(view! {
-            <tr><th scope="row"><a href=here(to::REPORT.with(&report.week))>{format!("Week {}", report.week)}</a></th>{figures.map(|figure| view! { <td class="number">{figure}</td> })}</tr>
+            <tr>
+                <th scope="row">
+                    <a href=here(to::REPORT.with(&report.week))>{format!("Week {}", report.week)}</a>
+                </th>
+                {figures.map(|figure| view! { <td class="number">{figure}</td> })}
+            </tr>
         })
     };
     view! {
         <table class="plain by-week">
-            <thead><tr><th scope="col">"Report"</th>{["Planets", "Uncolonized", "Armies", "Fleets"].map(|label| view! { <th scope="col" class="number">{label}</th> })}</tr></thead>
+            <thead>
+                <tr>
+                    <th scope="col">"Report"</th>
+                    {["Planets", "Uncolonized", "Armies", "Fleets"]
+                        .map(|label| {
+                            view! {
+                                <th scope="col" class="number">
+                                    {label}
+                                </th>
+                            }
+                        })}
+                </tr>
+            </thead>
             <tbody>{reports.iter().rev().filter_map(row).collect_view()}</tbody>
         </table>
     }

@@ -76,7 +76,10 @@ impl games::Screens for Screens {
 
     fn report(&self, report: &dyn Report, previous: Option<&dyn Report>) -> Option<[Html; 2]> {
         let (report, previous) = (report.downcast()?, previous.and_then(|previous| previous.downcast()));
-        let empires = view! { <h2>"What each empire declares"</h2>{report::report_empires(report, previous)} };
+        let empires = view! {
+            <h2>"What each empire declares"</h2>
+            {report::report_empires(report, previous)}
+        };
         Some([report::report_totals(report, previous), empires.into_html()])
     }
 

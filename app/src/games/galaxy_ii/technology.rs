@@ -49,8 +49,18 @@ fn node(view: &View, technology: Technology, post: &Post) -> Html {
     });
     view! {
         <li class=class class:next=is_next>
-            <p><strong>{technology.to_string()}</strong>" "<span class="tag">{state}</span></p>
-            <p class="muted">{format!("{}. {} energy to fit.", view.options.numbers.effect(technology), view.options.numbers.energy(technology))}</p>
+            <p>
+                <strong>{technology.to_string()}</strong>
+                " "
+                <span class="tag">{state}</span>
+            </p>
+            <p class="muted">
+                {format!(
+                    "{}. {} energy to fit.",
+                    view.options.numbers.effect(technology),
+                    view.options.numbers.energy(technology),
+                )}
+            </p>
             {needs}
             {research}
         </li>
@@ -68,16 +78,25 @@ pub fn technology(view: &View, draft: &str, post: &Post) -> Html {
             Class::C => "C: fleet drives",
             Class::D => "D: warships",
         };
-        view! { <section><h2>{title}</h2><ol class="branch">{class.technologies().map(|each| node(view, each, post)).collect_view()}</ol></section> }
+        view! {
+            <section>
+                <h2>{title}</h2>
+                <ol class="branch">{class.technologies().map(|each| node(view, each, post)).collect_view()}</ol>
+            </section>
+        }
     };
     let discount = view.research_discount();
     let lede = format!(
-        "You have {} science. Your unique resources take {discount} off every cost (G2-R5). Each class is researched in order (G2-4.6).",
+        "You have {} science. Your unique resources take {discount} off every cost (G2-R5). Each class is researched \
+         in order (G2-4.6).",
         view.me.stock.science
     );
     view! {
         <p>{with_rule_links(&post.book, &lede)}</p>
-        <form method="post" action=post.action.clone() id=post.form_id.clone()>{post.hidden_fields()}<Hidden name=field::STEP value=Step::Expansion.label() /></form>
+        <form method="post" action=post.action.clone() id=post.form_id.clone()>
+            {post.hidden_fields()}
+            <Hidden name=field::STEP value=Step::Expansion.label() />
+        </form>
         <div class="tree">{Class::ALL.map(branch)}</div>
     }
     .into_html()

@@ -47,7 +47,15 @@ pub fn turn(view: &View, turn: &Turn) -> Html {
         let step = turn.step.as_deref().and_then(Step::find).unwrap_or_else(|| Step::first_for(view));
         let earlier = turn.earlier.iter().map(|before| (before.clone(), turn.draft.clone())).collect();
         let start = Working { draft: turn.draft.clone(), step, earlier };
-        view! { <CommandScreen view=view.clone() start=start saved=turn.saved.clone() yesterday=turn.yesterday.clone() post=post.clone() /> }
+        view! {
+            <CommandScreen
+                view=view.clone()
+                start=start
+                saved=turn.saved.clone()
+                yesterday=turn.yesterday.clone()
+                post=post.clone()
+            />
+        }
     });
     let practice = match turn.standing {
         Standing::Practice { today } if view.incoming.is_empty() => {
@@ -58,14 +66,22 @@ pub fn turn(view: &View, turn: &Turn) -> Html {
     };
     let state = turn.mark.clone();
     view! {
-        <p class="day" id="day" data-live=state.clone()>{turn.standing.sentence()}" "<strong>{progress(view)}</strong></p>
+        <p class="day" id="day" data-live=state.clone()>
+            {turn.standing.sentence()}
+            " "
+            <strong>{progress(view)}</strong>
+        </p>
         {turn.complaints()}
         {answer(view, &post)}
         {turn.latest_news()}
-        <div id="practice-panel" data-live=state.clone()>{practice}</div>
+        <div id="practice-panel" data-live=state.clone()>
+            {practice}
+        </div>
         {command}
         <div id="glance" data-live=state>
-            <h2 class="glance-title" id="empire">{format!("Your empire, a {}", view.me.government.label())}</h2>
+            <h2 class="glance-title" id="empire">
+                {format!("Your empire, a {}", view.me.government.label())}
+            </h2>
             {at_a_glance(view)}
         </div>
     }

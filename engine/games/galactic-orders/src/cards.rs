@@ -162,7 +162,8 @@ pub(super) const FIGURE_VALUES: [Column; 5] = [
 pub(super) const FILES: &[Layout] = &[
     Layout {
         name: "cards",
-        about: "Every card of the base game and the expansion. A Tactic’s Energy cost is its deploy cost. A number left blank is typed when it is first needed.",
+        about: "Every card of the base game and the expansion. A Tactic’s Energy cost is its deploy cost. A number \
+                left blank is typed when it is first needed.",
         columns: &[
             ID,
             NAME,
@@ -195,7 +196,8 @@ pub(super) const FILES: &[Layout] = &[
     },
     Layout {
         name: "rounds",
-        about: "The base game’s figures for each of the ten Rounds. With your own cards and no such file, the host types them as each Round begins.",
+        about: "The base game’s figures for each of the ten Rounds. With your own cards and no such file, the host \
+                types them as each Round begins.",
         columns: &[
             required("round", Kind::Number(1, ROUNDS as i64)),
             optional("deck", Kind::Number(0, 5)),

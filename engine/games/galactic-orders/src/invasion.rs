@@ -120,7 +120,8 @@ pub(super) fn invade(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     if world.fleet.is_none() && world.ground.is_none() {
         refuse!(
             "GO-R12",
-            "The card file gives {} no strengths. First order “describe {} with fleet 2, ground 3”, or whatever it shows.",
+            "The card file gives {} no strengths. First order “describe {} with fleet 2, ground 3”, or whatever it \
+             shows.",
             world.name,
             world.name
         );

@@ -52,7 +52,8 @@ pub(crate) impl View {
         if self.open.has_acted {
             refuse!(
                 "BSG-4.3",
-                "You have had this turn’s action. If a card gives you another, end the order with “because” and its name."
+                "You have had this turn’s action. If a card gives you another, end the order with “because” and its \
+                 name."
             );
         }
         Ok(Action { seat, warrant: String::new() })

@@ -227,7 +227,8 @@ macro_rules! practice {
 pub(super) const FILES: &[Layout] = &[
     Layout {
         name: "characters",
-        about: "One row for each character. Skills are written like politics:2;leadership/tactics:1. Rank 1 takes a vacant title first.",
+        about: "One row for each character. Skills are written like politics:2;leadership/tactics:1. Rank 1 takes a \
+                vacant title first.",
         columns: &[
             ID,
             NAME,
@@ -310,7 +311,8 @@ pub(super) const FILES: &[Layout] = &[
     },
     Layout {
         name: "locations",
-        about: "The rules know these by name: Brig, Sickbay, Resurrection Ship, Hangar Deck, FTL Control, Weapons Control, Armory, Caprica and Cylon Fleet.",
+        about: "The rules know these by name: Brig, Sickbay, Resurrection Ship, Hangar Deck, FTL Control, Weapons \
+                Control, Armory, Caprica and Cylon Fleet.",
         columns: &[
             ID,
             NAME,

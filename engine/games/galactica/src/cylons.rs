@@ -40,7 +40,8 @@ impl Open {
         AREAS.map(|area| (area, self.pieces(piece, area))).filter(|(_, ships)| *ships > 0).collect()
     }
 
-    /// Counted before any moves, so that each acts once and no new ship acts. No ships at all means that Basestars launch Heavy Raiders.
+    /// Counted before any moves, so that each acts once and no new ship acts. No ships at all means that Basestars
+    /// launch Heavy Raiders.
     fn actions_of(&self, kind: Activation, order: &[Area]) -> Vec<Task> {
         let (ships, is_launch) =
             (self.activated(kind), kind == Activation::Heavy && self.in_space(|space| space.heavy_raiders) == 0);

@@ -41,7 +41,8 @@ impl Referee<'_> {
         if self.landing_place().is_none() {
             refuse!(
                 "BSG-R9",
-                "Pilots need a Galactica location to land at in a jump. Add the Hangar Deck, or name another in the house rules."
+                "Pilots need a Galactica location to land at in a jump. Add the Hangar Deck, or name another in the \
+                 house rules."
             );
         }
         self.open.players = vec![Player::default(); players];

@@ -14,7 +14,8 @@ pub struct BattleExample {
     pub numbers: Form,
 }
 
-/// `kind` is `battle` or `play`, and `source` is JSON as the command of that name reads it, less what the book supplies.
+/// `kind` is `battle` or `play`, and `source` is JSON as the command of that name reads it, less what the book
+/// supplies.
 pub(super) fn run(kind: &str, source: &str, settings: &Form) -> Option<Result<Example, String>> {
     ["battle", "play"].contains(&kind).then(|| {
         if source.len() > MAX_BYTES {

@@ -216,7 +216,8 @@ pub(crate) fn fact(view: &View, notice: &Notice) -> Option<Fact> {
         (Some(Detail::Battle(report)), _) => {
             let rival = rival?;
             let giveaway = format!(
-                "Only you and {rival} have this battle’s figures, so {rival} will know that the tip is yours. It shows both formations."
+                "Only you and {rival} have this battle’s figures, so {rival} will know that the tip is yours. It \
+                 shows both formations."
             );
             Fact {
                 detail: notice.convert(Detail::to_json).detail,
@@ -239,7 +240,8 @@ pub(crate) fn fact(view: &View, notice: &Notice) -> Option<Fact> {
                 text,
                 None,
                 format!(
-                    "Only you and {rival} know of these spies, and the fact names you. Everyone will guess that the tip is yours."
+                    "Only you and {rival} know of these spies, and the fact names you. Everyone will guess that the \
+                     tip is yours."
                 ),
             )
         }

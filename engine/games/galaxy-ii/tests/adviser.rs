@@ -19,7 +19,8 @@ fn force(kind: ForceKind, units: u32, chance: &mut Chance) -> Muster {
     }
 }
 
-/// The adviser has no fitted parameters, and these forces were drawn after it was written. `--nocapture` prints the rates.
+/// The adviser has no fitted parameters, and these forces were drawn after it was written. `--nocapture` prints the
+/// rates.
 #[test]
 fn its_mix_wins_more_often_than_an_even_split() {
     let battles: u32 = std::env::var("GALAXY_TEST_GAMES").map_or(40, |games| games.parse().unwrap());

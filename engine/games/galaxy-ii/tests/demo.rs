@@ -6,23 +6,27 @@ use galaxy_ii::{ForceReport, data::Experience, scenario::Scenario};
 const WEEK_1: [&str; 6] = [
     "The Dominion | Utopia | Axis, Traxon, Radris | 4 | Axis Guard, Traxon Guard | Axis Squadron",
     "Fred's Dominating Empire | Planetary Council | Galactic | 0 | The Dominating | The Destruction",
-    "Mykonian Empire | Planetary Council | Mykonia, Taerwadi, Drak, Hyde | 2 | Mykonia Guard, Drak Guard | Mykonian Grand Fleet",
+    "Mykonian Empire | Planetary Council | Mykonia, Taerwadi, Drak, Hyde | 2 | Mykonia Guard, Drak Guard | Mykonian \
+     Grand Fleet",
     "Praetorian Empire | Utopia | Hôgdig, Çheroñ, Jinion, Miry | 2 | Quasar Legion | Hôgdigian Fleet",
-    "Tharinian Republic | Utopia | Thain, Khalen, Arisne | 11 | Thain's Crusaders, Guardians of Khalen, Argonauts | High Fleet",
-    "United Kingdom | Planetary Council | Great Britain, Greenland, India, New World, Shanghai | 9 | \
-     Her Majesty's Royal Highlanders, Indian Guard | British Navy",
+    "Tharinian Republic | Utopia | Thain, Khalen, Arisne | 11 | Thain's Crusaders, Guardians of Khalen, Argonauts | \
+     High Fleet",
+    "United Kingdom | Planetary Council | Great Britain, Greenland, India, New World, Shanghai | 9 | Her Majesty's \
+     Royal Highlanders, Indian Guard | British Navy",
 ];
 
 const WEEK_2: [&str; 6] = [
-    "The Dominion | Utopia | Axis, Traxon, Radris, Kadish, Char | 17 | Axis Guard, Traxon Guard, Radris Guard, Kadish Guard | Axis Squadron",
+    "The Dominion | Utopia | Axis, Traxon, Radris, Kadish, Char | 17 | Axis Guard, Traxon Guard, Radris Guard, Kadish \
+     Guard | Axis Squadron",
     "Fred's Dominating Empire | Planetary Council | Galactic | 0 | The Dominating | The Destruction",
-    "Mykonian Empire | Planetary Council | Mykonia, Taerwadi, Drak, Hyde, Mnosjetz | 11 | Mykonia Guard, Drak Guard | Mykonian Grand Fleet",
-    "Praetorian Empire | Utopia | Hôgdig, Çheroñ, Jinion, Miry, Novæle, Wentyre, Seränt, Preatoria | 8 | \
-     Quasar Legion, Çheroñian Army | Hôgdigian Fleet",
-    "Tharinian Republic | Utopia | Thain, Khalen, Arisne, Antioch, Texla, Midgard | 26 | \
-     Thain's Crusaders, Guardians of Khalen, Argonauts, Spartans, Alpha Legion | High Fleet, Admiral Benbow's Strikers",
-    "United Kingdom | Planetary Council | Great Britain, Greenland, India, New World, Shanghai, Greece | 20 | \
-     Her Majesty's Royal Highlanders, Indian Guard, Redcoats, Savage Norsemen | British Navy",
+    "Mykonian Empire | Planetary Council | Mykonia, Taerwadi, Drak, Hyde, Mnosjetz | 11 | Mykonia Guard, Drak Guard | \
+     Mykonian Grand Fleet",
+    "Praetorian Empire | Utopia | Hôgdig, Çheroñ, Jinion, Miry, Novæle, Wentyre, Seränt, Preatoria | 8 | Quasar \
+     Legion, Çheroñian Army | Hôgdigian Fleet",
+    "Tharinian Republic | Utopia | Thain, Khalen, Arisne, Antioch, Texla, Midgard | 26 | Thain's Crusaders, Guardians \
+     of Khalen, Argonauts, Spartans, Alpha Legion | High Fleet, Admiral Benbow's Strikers",
+    "United Kingdom | Planetary Council | Great Britain, Greenland, India, New World, Shanghai, Greece | 20 | Her \
+     Majesty's Royal Highlanders, Indian Guard, Redcoats, Savage Norsemen | British Navy",
 ];
 
 #[test]

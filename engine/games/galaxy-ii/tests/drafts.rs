@@ -41,10 +41,10 @@ fn refusal_of(line: &str) -> String {
 
 #[test]
 fn a_draft_as_people_type_it_does_what_a_clean_one_does() {
-    let clean = "build capital on Hôgdig\ngrow Hôgdig\nmove \"Road to Ruin\" to \"Fred’s \"\"No. #1\"\"\"\n\
-                 offer Tharinian Republic 1 minerals for 2 energy";
-    let typed = "\u{FEFF}  BUILD a Capitol on ho\u{302}gdig.\r\n\r\n# then\r- Grow\u{A0}hogdig   # again\n\
-                 move road to ruin to “Fred's \"\"no. #1\"\"”\noffer the tharinian republic: 1 Mineral for 2 energies";
+    let clean = "build capital on Hôgdig\ngrow Hôgdig\nmove \"Road to Ruin\" to \"Fred’s \"\"No. #1\"\"\"\noffer \
+                 Tharinian Republic 1 minerals for 2 energy";
+    let typed = "\u{FEFF}  BUILD a Capitol on ho\u{302}gdig.\r\n\r\n# then\r- Grow\u{A0}hogdig   # again\nmove road \
+                 to ruin to “Fred's \"\"no. #1\"\"”\noffer the tharinian republic: 1 Mineral for 2 energies";
     let [clean, typed] = [clean, typed].map(|draft| {
         let mut game = new_game();
         let commit = commit(&mut *game, draft, Leniency::AllOrNothing, &[]);

@@ -152,7 +152,8 @@ pub(super) const CARD_VALUES: [Column; 5] = [
 
 pub(super) const MISSION_FILE: Layout = Layout {
     name: "missions",
-    about: "The 54 missions of the spaceline. A variable mission’s points are its highest. A sector is named after its affiliation. A blank kind or points is typed during play.",
+    about: "The 54 missions of the spaceline. A variable mission’s points are its highest. A sector is named after \
+            its affiliation. A blank kind or points is typed during play.",
     columns: &[
         ID,
         NAME,

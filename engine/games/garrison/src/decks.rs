@@ -228,7 +228,8 @@ pub(super) fn choose(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
             submit(view, at, on_trust(sizes)?, true, "a deck of numbered cards, which is legal on trust")
         }
         _ => Err(Refusal::unreadable(
-            "Take the “practice” deck, or a “numbered” one with the size of each pile. A file is brought from your table.",
+            "Take the “practice” deck, or a “numbered” one with the size of each pile. A file is brought from your \
+             table.",
         )),
     }
 }

@@ -25,7 +25,8 @@ fn described(mission: &Mission) -> Result<(Terrain, u32), Refusal> {
         Some(values) => Ok(values),
         None => refuse!(
             "GG-4.6",
-            "The referee needs that mission’s values. First order “describe {} with kind planet, points 30”, or whatever it shows.",
+            "The referee needs that mission’s values. First order “describe {} with kind planet, points 30”, or \
+             whatever it shows.",
             mission.name
         ),
     }

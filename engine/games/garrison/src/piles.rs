@@ -61,7 +61,8 @@ pub(crate) impl View {
         first.or_else(|refusal| found.find_map(Result::ok).ok_or(refusal))
     }
 
-    /// For what a seat may do at any time in play: the first of the speaker's seats for which `suits`, an active one before the rest.
+    /// For what a seat may do at any time in play: the first of the speaker's seats for which `suits`, an active one
+    /// before the rest.
     fn at_any_time(&self, parsed: &ParsedOrder<'_>, suits: impl Fn(SideId) -> bool) -> Result<SideId, Refusal> {
         let active = self.my_sides().find(|at| self.open.active.contains(at) && suits(*at));
         let side = self.side(parsed, |at| active.map_or_else(|| suits(at), |active| active == at))?;
@@ -91,7 +92,8 @@ fn known(card: &Card) -> Result<(), Refusal> {
     if card.kind.is_none() {
         refuse!(
             "GG-R7",
-            "The referee needs that card’s type. First order “describe {} with type ship, universal yes”, or whatever it is.",
+            "The referee needs that card’s type. First order “describe {} with type ship, universal yes”, or whatever \
+             it is.",
             card.name
         );
     }

@@ -94,7 +94,8 @@ impl Referee<'_> {
         if self.open.people < Affiliation::ALL.len() && self.company.is("seats_each", "one") {
             refuse!(
                 "GG-R3",
-                "The game has at least 8 seats. Invite more players, or let one person hold several in the house rules."
+                "The game has at least 8 seats. Invite more players, or let one person hold several in the house \
+                 rules."
             );
         }
         let missions: Vec<Mission> = files.cards(&MISSION_FILE)?;

@@ -21,7 +21,8 @@ pub async fn issue_link(db: &mut Db, user: Option<UserId>, now: Moment) -> Resul
     Ok((if user.is_some() { to::LINK } else { to::SETUP }).with(token).href())
 }
 
-/// Puts an act on the wire and in the public log. It opens no transaction, so a command cannot move a campaign's clock by it.
+/// Puts an act on the wire and in the public log. It opens no transaction, so a command cannot move a campaign's clock
+/// by it.
 pub async fn announce_in(db: &mut Db, campaign: &Campaign, (actor, deed): (&str, &str), now: Moment) -> Result<()> {
     db.log_act(campaign.id, now, actor, deed).await?;
     let notice = Notice::new(Audience::Everyone, Topic::Campaign, format!("{actor} {deed}"));

@@ -102,7 +102,8 @@ pub fn verify((head, mut reader): (Head, Reader)) -> Result<(Head, Contents)> {
 }
 
 /// Replaces the site in one transaction, so that a failure leaves it as it was.
-/// Unless the site `is_moving`, the backup may be old and the original may live on, so nothing in it is trusted to be current.
+/// Unless the site `is_moving`, the backup may be old and the original may live on, so nothing in it is trusted to be
+/// current.
 pub async fn restore(store: &Store, path: &Path, is_moving: bool) -> Result<()> {
     let (head, mut reader) = Reader::open(path)?;
     let mut db = store.begin().await?;

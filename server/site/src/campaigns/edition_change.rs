@@ -66,7 +66,8 @@ pub async fn carry_out(tx: &mut CampaignTx, id: &str, by: &str) -> Result<()> {
     let part =
         |heading: &str, items: String| if items.is_empty() { items } else { format!("## {heading}\n\n{items}\n") };
     let body = format!(
-        "We play [{}](/rulesets/{id}) {when}. Nothing that has already happened changes.\n\n{}\n\n{}{}[The two editions, word by word](/rulesets/{id}/diff?from={from})",
+        "We play [{}](/rulesets/{id}) {when}. Nothing that has already happened changes.\n\n{}\n\n{}{}[The two \
+         editions, word by word](/rulesets/{id}/diff?from={from})",
         escape(&new.title),
         escape(&new.note),
         part("Settings", settings),

@@ -89,7 +89,8 @@ fn of_story(origin: &str, campaign: &Campaign, post: &Post, to: String, token: &
         Piece::Embed(_) => link(&address, "See this part on the site"),
     });
     let html = format!(
-        "<!DOCTYPE html><html lang=\"en\"><body style=\"max-width:40em;margin:auto;font:18px/1.5 Georgia,serif\"><h1>{}</h1><p><i>{}</i></p><p>{}</p>{}<hr>{}{}</body></html>",
+        "<!DOCTYPE html><html lang=\"en\"><body style=\"max-width:40em;margin:auto;font:18px/1.5 \
+         Georgia,serif\"><h1>{}</h1><p><i>{}</i></p><p>{}</p>{}<hr>{}{}</body></html>",
         encode_text(&post.title),
         encode_text(&post.standfirst),
         encode_text(&byline),

@@ -1,4 +1,5 @@
-//! XML as exporters really write it: with undeclared prefixes and HTML's entities. No entity is ever defined or fetched.
+//! XML as exporters really write it: with undeclared prefixes and HTML's entities. No entity is ever defined or
+//! fetched.
 
 use std::collections::HashMap;
 

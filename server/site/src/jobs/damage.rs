@@ -19,7 +19,8 @@ async fn tell(site: &Site, damaged: &Damaged) -> Result<()> {
     db.count_attempt(&subject, now, DAY).await?;
     let (slug, keepers) = db.keepers(damaged.campaign).await?;
     let text = format!(
-        "The game at /c/{slug} is stopped, because {damaged}. The site’s owner can mend it from a backup, with “galaxy restore --mend”."
+        "The game at /c/{slug} is stopped, because {damaged}. The site’s owner can mend it from a backup, with \
+         “galaxy restore --mend”."
     );
     for user in keepers {
         notify(&mut db, None, user, Item::new(Kind::Seat, now, &text, to::FRONT.of(&slug).href())).await?;

@@ -1,4 +1,5 @@
-//! A post's Markdown: datelines, links by name, pictures and embeds. Pages, feeds and the preview all render through here.
+//! A post's Markdown: datelines, links by name, pictures and embeds. Pages, feeds and the preview all render through
+//! here.
 
 use std::{collections::HashMap, sync::LazyLock};
 

@@ -107,7 +107,8 @@ impl Query {
 
     /// From a sentence: its longer words, less those that every question has.
     pub fn of_telling_words(sentence: &str) -> Self {
-        const COMMON: &str = "the and can for may how why you are not does what when with that this have from there which where should could would more than";
+        const COMMON: &str = "the and can for may how why you are not does what when with that this have from there \
+                              which where should could would more than";
         let mut words = of(sentence);
         words.retain(|word| word.chars().count() > 2 && !COMMON.split(' ').any(|common| common == word));
         Self::parse(&words.join(" "))

@@ -1,4 +1,5 @@
-//! Bots at a campaign's table. Each is handed its own seat's view and notices, and its orders go through the usual door.
+//! Bots at a campaign's table. Each is handed its own seat's view and notices, and its orders go through the usual
+//! door.
 
 use std::sync::Arc;
 
@@ -93,7 +94,8 @@ pub(super) async fn vote_for_the_departed(tx: &mut CampaignTx) -> Result<()> {
     Ok(())
 }
 
-/// Bots answer at once, and take their turns as the day begins. A caretaker leaves the turn to its player until the day ends.
+/// Bots answer at once, and take their turns as the day begins. A caretaker leaves the turn to its player until the day
+/// ends.
 pub(super) async fn play_bots(tx: &mut CampaignTx, is_day_ending: bool) -> Result<()> {
     if !tx.campaign.has_bots || !tx.is_running() {
         return Ok(());

@@ -9,7 +9,8 @@ use galaxy_store::editions::Edition;
 use super::{settings, source};
 use crate::markup::difference::compare;
 
-/// The lines of a passage that the other side lacks, without the marks of Markdown. All of them, if they were only reordered.
+/// The lines of a passage that the other side lacks, without the marks of Markdown. All of them, if they were only
+/// reordered.
 fn lines_not_in(passage: &str, other: &str) -> String {
     let [own, others] = [passage, other].map(|text| text.lines().collect::<HashSet<_>>());
     let plain = |line: &str| line.trim_matches(['|', ' ']).replace(" | ", " · ").replace("**", "").replace('`', "");

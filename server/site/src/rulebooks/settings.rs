@@ -38,7 +38,8 @@ pub fn changes(game: &Game, old: &Form, new: &Form) -> Vec<Setting> {
     compared(game, old, new).into_iter().filter(|setting| setting.old != setting.value).collect()
 }
 
-/// Replaces each `{{key}}` with the setting's value, and each `{{+key}}` with its signed value. Also returns the unknown keys.
+/// Replaces each `{{key}}` with the setting's value, and each `{{+key}}` with its signed value. Also returns the
+/// unknown keys.
 pub fn filled(text: &str, settings: &[Setting]) -> (String, Vec<String>) {
     let mut pieces = text.split("{{");
     let (mut output, mut unknown) = (pieces.next().unwrap_or_default().to_owned(), Vec::new());

@@ -135,9 +135,14 @@ pub fn anchor_faults(text: &str, kept: &[String]) -> Vec<String> {
     let mut faults: Vec<String> = anchors
         .iter()
         .filter_map(|anchor| {
-            let is_plain = anchor.chars().count() <= MAX_SLUG_CHARS && anchor.chars().all(|letter| letter.is_alphanumeric() || "-._".contains(letter));
+            let is_plain = anchor.chars().count() <= MAX_SLUG_CHARS
+                && anchor.chars().all(|letter| letter.is_alphanumeric() || "-._".contains(letter));
             match (is_plain && !RESERVED.contains(&anchor.as_str()), seen.insert(anchor.to_lowercase())) {
-                (false, _) => Some(format!("{{#{anchor}}} cannot be an anchor. Use letters, digits, hyphens and dots, and another word than {}.", RESERVED.join(", "))),
+                (false, _) => Some(format!(
+                    "{{#{anchor}}} cannot be an anchor. Use letters, digits, hyphens and dots, and another word than \
+                     {}.",
+                    RESERVED.join(", ")
+                )),
                 (_, false) => Some(format!("Two headings have the anchor {{#{anchor}}}.")),
                 _ => None,
             }

@@ -60,8 +60,10 @@ impl Db {
     /// Those in which a vote, a ruling, a handover or an absence has run its time.
     pub async fn campaigns_with_work_due(&mut self, now: Moment) -> Result<Vec<CampaignId>> {
         let sql = "SELECT id AS campaign_id FROM campaigns WHERE is_archived = 0 AND id IN (
-                       SELECT campaign_id FROM polls WHERE closes_at <= $1 UNION SELECT campaign_id FROM disputes WHERE due_at <= $1
-                       UNION SELECT campaign_id FROM entrants WHERE away_until <= $1 OR entrants.id IN (SELECT entrant_id FROM handovers WHERE due_at <= $1 AND handovers.is_accepted = 1))";
+                       SELECT campaign_id FROM polls WHERE closes_at <= $1 UNION SELECT campaign_id FROM disputes \
+                   WHERE due_at <= $1
+                       UNION SELECT campaign_id FROM entrants WHERE away_until <= $1 OR entrants.id IN (SELECT \
+                   entrant_id FROM handovers WHERE due_at <= $1 AND handovers.is_accepted = 1))";
         self.all(sql, params![now], |row| row.get("campaign_id")).await
     }
 }

@@ -51,8 +51,8 @@ pub async fn submit(request: RequestContext) -> Reply {
     let mut db = request.site.store.begin().await?;
 
     let text = format!(
-        "The Galaxy account {} asks to use this address. To agree, open this link within {} days:\n\n{}/confirm/{TOKEN_PLACE}\n\n\
-         If that was not you, do nothing, and you will hear no more.",
+        "The Galaxy account {} asks to use this address. To agree, open this link within {} \
+         days:\n\n{}/confirm/{TOKEN_PLACE}\n\nIf that was not you, do nothing, and you will hear no more.",
         user.name,
         CONFIRMATION_LIFE / DAY,
         request.site.setup.origin

@@ -67,7 +67,8 @@ async fn propose(request: &RequestContext, owner: &User, form: &mut FormState) -
     db.drop_reset(user.id).await?;
     db.save_reset(user.id, due_at).await?;
     let deed = format!(
-        "asked, as the site’s owner, for a link that resets the password of {}. It will be shown in {} days, unless {0} answers first.",
+        "asked, as the site’s owner, for a link that resets the password of {}. It will be shown in {} days, unless \
+         {0} answers first.",
         user.name,
         RESET_NOTICE / DAY
     );

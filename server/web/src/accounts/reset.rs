@@ -47,8 +47,8 @@ pub async fn send_request(request: RequestContext) -> Reply {
         let mut db = request.site.store.begin().await?;
 
         let text = format!(
-            "Someone asked for a new password for the Galaxy account {}. To choose one, open this link within an hour:\n\n\
-             {}/reset/{TOKEN_PLACE}\n\nIf that was not you, do nothing. Your password has not changed.",
+            "Someone asked for a new password for the Galaxy account {}. To choose one, open this link within an \
+             hour:\n\n{}/reset/{TOKEN_PLACE}\n\nIf that was not you, do nothing. Your password has not changed.",
             user.name, request.site.setup.origin
         );
         send_link(&mut db, &email, user.id, Purpose::MailedReset, ("Choose a new password", text), request.now).await?;

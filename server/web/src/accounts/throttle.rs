@@ -1,4 +1,5 @@
-//! Limits on guessing passwords, making accounts and asking for mail. The counts are in the database, so a restart keeps them.
+//! Limits on guessing passwords, making accounts and asking for mail. The counts are in the database, so a restart
+//! keeps them.
 
 use std::{net::IpAddr, time::Duration};
 
@@ -40,7 +41,8 @@ impl Attempt {
         ])
     }
 
-    /// Counts it before it is tried, so that attempts made at once cannot slip past. Returns why it is refused, if it is.
+    /// Counts it before it is tried, so that attempts made at once cannot slip past. Returns why it is refused, if it
+    /// is.
     pub async fn count(&self, request: &RequestContext) -> Result<Option<String>> {
         let mut db = request.db().await?;
         for (subject, most) in &self.0 {

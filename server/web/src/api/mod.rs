@@ -32,7 +32,8 @@ type Answer = Result<Response, WebError>;
     info(
         title = "Galaxy",
         version = "1",
-        description = "Read a campaign, take your turn, and post. Public campaigns can be read with no token. Errors are RFC 9457 problems. Answers may gain fields."
+        description = "Read a campaign, take your turn, and post. Public campaigns can be read with no token. Errors \
+                       are RFC 9457 problems. Answers may gain fields."
     ),
     paths(
         reading::me,

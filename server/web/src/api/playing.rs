@@ -36,7 +36,8 @@ pub struct View {
     /// Null unless the game is running.
     pub day_ends_at: Option<String>,
     pub has_turn_to_take: bool,
-    /// When an attack must be answered by; until it is, most other orders are refused. At a table: when your move is due.
+    /// When an attack must be answered by; until it is, most other orders are refused. At a table: when your move is
+    /// due.
     pub answer_by: Option<String>,
     /// Raised by every commit, here or on the site, and whenever your day or what you are asked changes.
     pub revision: i64,
@@ -46,8 +47,9 @@ pub struct View {
     pub news: Vec<Notice>,
     /// All of `state`, as lines of text.
     pub summary: Vec<String>,
-    /// The ruleset's own. For Galaxy II: `position`, as `galaxy play --json` gives it, and `attacks`, `offers`, `sightings` and `known`.
-    /// For a tabletop game: `table`, `cards`, `waiting`, the legal `moves`, and the `default` order.
+    /// The ruleset's own. For Galaxy II: `position`, as `galaxy play --json` gives it, and `attacks`, `offers`,
+    /// `sightings` and `known`. For a tabletop game: `table`, `cards`, `waiting`, the legal `moves`, and the
+    /// `default` order.
     #[schema(value_type = Object)]
     pub state: Value,
 }

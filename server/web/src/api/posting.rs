@@ -28,7 +28,8 @@ struct NewPost {
     title: String,
     /// Markdown.
     body: String,
-    /// `story`, `announcement`, `guide`, `answers`, `page` or, for a player, `dispatch`. By default, the likeliest for your roles.
+    /// `story`, `announcement`, `guide`, `answers`, `page` or, for a player, `dispatch`. By default, the likeliest for
+    /// your roles.
     kind: Option<String>,
     standfirst: Option<String>,
     #[serde(default)]

@@ -110,7 +110,8 @@ async fn act(ctx: &CampaignContext, tx: &mut CampaignTx) -> Result<Done> {
             if !gaps.is_empty() && ctx.request.field(field::PRACTICE_CARDS).is_empty() {
                 let gaps = list(gaps, "and");
                 return Err(refused(format!(
-                    "You have loaded cards of your own, but no {gaps}. Load those too, or tick the box to start without them."
+                    "You have loaded cards of your own, but no {gaps}. Load those too, or tick the box to start \
+                     without them."
                 )));
             }
             if let Some(refusal) = refusal_in(rehearse_start(tx).await)? {

@@ -1,4 +1,5 @@
-//! The public log of hosts' and moderators' acts. Members also see who has played, so the host knows no more than they do.
+//! The public log of hosts' and moderators' acts. Members also see who has played, so the host knows no more than they
+//! do.
 
 use galaxy_app::campaigns::log;
 

@@ -80,12 +80,12 @@ async fn propose(tx: &mut CampaignTx, entrant: &Entrant, form: &mut FormState) -
     let plan =
         format!("that {} {} {}", handover.to.1, if is_temporary { "stand in at" } else { "take over" }, entrant.name());
     let days = HANDOVER_NOTICE / DAY;
-    tx
-        .announce(format!(
-            "The host proposes {plan}. If they accept, that happens in {days} days, unless {} answers first. Both answer under “Your seat”.",
-            entrant.player
-        ))
-        .await?;
+    tx.announce(format!(
+        "The host proposes {plan}. If they accept, that happens in {days} days, unless {} answers first. Both answer \
+         under “Your seat”.",
+        entrant.player
+    ))
+    .await?;
     let about = |text: String| Item::new(Kind::Seat, due_at - HANDOVER_NOTICE, text, to::SEAT);
     tx.notify(
         entrant.user_id,

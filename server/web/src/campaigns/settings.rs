@@ -106,7 +106,8 @@ fn set_week(tx: &mut CampaignTx, form: &mut FormState) -> Result<Option<String>>
     {
         form.refuse(
             field::DAY_END,
-            "That would make the next day shorter than 12 hours. A morning end falls on the next date and a later one on its own, so move it back through midnight, a few hours a day.",
+            "That would make the next day shorter than 12 hours. A morning end falls on the next date and a later one \
+             on its own, so move it back through midnight, a few hours a day.",
         );
     }
     let days_off = calendar.days_off_sentence().unwrap_or_else(|| "There are no weekly days off.".to_owned());

@@ -1,4 +1,5 @@
-//! Disputes as each visitor may read them. The public sees that there is one, its state, its rules and any clarification.
+//! Disputes as each visitor may read them. The public sees that there is one, its state, its rules and any
+//! clarification.
 
 use galaxy_app::disputes::{
     self as pages, Docket,
@@ -100,8 +101,12 @@ fn item(ctx: &CampaignContext, dispute: &Dispute, entry: &Entry, part: Part) -> 
 
 fn who_rules(bench: &Bench) -> String {
     match (&bench.moderators[..], bench.needs_all) {
-        ([], true) => "Every player is a party, so a ruling needs the agreement of all. The host can also make an outsider a moderator.".to_owned(),
-        ([], false) => "No moderator is free to rule, so the players who are not parties vote. Any of them can propose a ruling.".to_owned(),
+        ([], true) => "Every player is a party, so a ruling needs the agreement of all. The host can also make an \
+                       outsider a moderator."
+            .to_owned(),
+        ([], false) => "No moderator is free to rule, so the players who are not parties vote. Any of them can \
+                        propose a ruling."
+            .to_owned(),
         (moderators, _) => format!("Heard by {}.", list(moderators.iter().map(|(_, name)| name), "or")),
     }
 }

@@ -1,4 +1,5 @@
-//! The blog as files that link to each other. The site reads its own pages as a guest, so they hold what any reader sees.
+//! The blog as files that link to each other. The site reads its own pages as a guest, so they hold what any reader
+//! sees.
 
 use std::{
     collections::{BTreeMap, HashSet},

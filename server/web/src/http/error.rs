@@ -82,7 +82,9 @@ impl WebError {
             Self::DeadLink => (
                 StatusCode::NOT_FOUND,
                 "This link no longer works",
-                "It has been used, revoked or has expired. If you have just used it, you are in; otherwise ask for a new one.".to_owned(),
+                "It has been used, revoked or has expired. If you have just used it, you are in; otherwise ask for a \
+                 new one."
+                    .to_owned(),
                 home,
             ),
             Self::WrongMethod => (
@@ -92,8 +94,10 @@ impl WebError {
                 reload,
             ),
             Self::Forbidden(why) => (StatusCode::FORBIDDEN, "That is not open to you", (*why).to_owned(), home),
-            Self::Refused(refusal) => (StatusCode::UNPROCESSABLE_ENTITY, "That did not go through", refusal.cited(), reload),
-Self::Forged => {
+            Self::Refused(refusal) => {
+                (StatusCode::UNPROCESSABLE_ENTITY, "That did not go through", refusal.cited(), reload)
+            }
+            Self::Forged => {
                 let message =
                     "It was opened before you last signed in or out, or on another site, or cookies are blocked.";
                 (StatusCode::FORBIDDEN, "This form has expired", message.to_owned(), reload)
@@ -106,19 +110,39 @@ Self::Forged => {
                 (StatusCode::PAYLOAD_TOO_LARGE, "That is too much", message, reload)
             }
             Self::FileTooLarge(limit) => {
-                let message = format!("A file sent here can be at most {} MiB. Go back to find what you typed.", limit / MIB);
+                let message =
+                    format!("A file sent here can be at most {} MiB. Go back to find what you typed.", limit / MIB);
                 (StatusCode::PAYLOAD_TOO_LARGE, "That file is too large", message, reload)
             }
-            Self::BrokenUpload => (StatusCode::BAD_REQUEST, "The upload broke off", "Only part of it arrived. Send it again.".to_owned(), reload),
+            Self::BrokenUpload => (
+                StatusCode::BAD_REQUEST,
+                "The upload broke off",
+                "Only part of it arrived. Send it again.".to_owned(),
+                reload,
+            ),
             Self::Problem(_) => return Problem::response(self),
-            Self::Busy => (StatusCode::SERVICE_UNAVAILABLE, "The site is busy", "It is sending many large files just now. Try again in a minute.".to_owned(), reload),
-Self::TooSlow => (StatusCode::REQUEST_TIMEOUT, "That took too long to arrive", "Go back, and send it again.".to_owned(), reload),
+            Self::Busy => (
+                StatusCode::SERVICE_UNAVAILABLE,
+                "The site is busy",
+                "It is sending many large files just now. Try again in a minute.".to_owned(),
+                reload,
+            ),
+            Self::TooSlow => (
+                StatusCode::REQUEST_TIMEOUT,
+                "That took too long to arrive",
+                "Go back, and send it again.".to_owned(),
+                reload,
+            ),
             Self::Internal(error) if error.is::<galaxy_store::campaigns::Damaged>() => {
                 tracing::error!("a campaign is stopped: {error:#}");
-                let message = format!("Nothing can be played until it is mended, because {error}. Its host and the site’s owner have been told.");
+                let message = format!(
+                    "Nothing can be played until it is mended, because {error}. Its host and the site’s owner have \
+                     been told."
+                );
                 (StatusCode::SERVICE_UNAVAILABLE, "This game is stopped", message, home)
             }
-            Self::Internal(error) => { tracing::error!("a request failed: {error:#}");
+            Self::Internal(error) => {
+                tracing::error!("a request failed: {error:#}");
                 (
                     StatusCode::INTERNAL_SERVER_ERROR,
                     "Something went wrong",

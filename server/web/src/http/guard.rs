@@ -40,7 +40,8 @@ pub struct Exporting {
 
 /// No inline script or style, and nothing from another site.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; style-src 'self'; \
-                      img-src 'self'; font-src 'self'; manifest-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
+                      img-src 'self'; font-src 'self'; manifest-src 'self'; form-action 'self'; frame-ancestors \
+                      'none'; base-uri 'none'";
 
 pub(crate) async fn security_headers(mut response: Response) -> Response {
     let headers = response.headers_mut();

@@ -69,7 +69,8 @@ impl Problem {
             WebError::MustSignIn | WebError::Forged => Self::new(
                 StatusCode::UNAUTHORIZED,
                 "token",
-                "The token is missing, mistyped, expired or revoked. Make one at /account/tokens, and send it as “Authorization: Bearer TOKEN”.",
+                "The token is missing, mistyped, expired or revoked. Make one at /account/tokens, and send it as \
+                 “Authorization: Bearer TOKEN”.",
             ),
             WebError::Forbidden(why) => Self::new(StatusCode::FORBIDDEN, "forbidden", *why),
             WebError::TooLarge | WebError::FileTooLarge(_) | WebError::BrokenUpload => Self::new(

@@ -29,7 +29,8 @@ pub struct RequestData {
     pub origin: String,
     /// The cookie. A guest gets one with their first form, and a new one on signing in.
     pub token: String,
-    /// Set when the site is reading its own pages of this campaign, to export them. No request from outside can set it.
+    /// Set when the site is reading its own pages of this campaign, to export them. No request from outside can set
+    /// it.
     pub exporting: Option<crate::http::Exporting>,
     pub(crate) token_is_new: bool,
     pub user_agent: Option<HeaderValue>,

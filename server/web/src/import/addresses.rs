@@ -1,4 +1,5 @@
-//! An imported post's old addresses lead to it: under its campaign's address, or at the root if the old domain now points here.
+//! An imported post's old addresses lead to it: under its campaign's address, or at the root if the old domain now
+//! points here.
 
 use anyhow::Result;
 use axum::{

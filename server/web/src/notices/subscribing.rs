@@ -48,8 +48,8 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
         db.add_subscriber(campaign.id, &email, &tokens::random(), request.now + CONFIRMATION_LIFE).await?
     {
         let text = format!(
-            "Someone asked for the stories of {} to be sent to this address. To agree, open this link within {} days:\n\n\
-             {}/subscription/{token}\n\nIf that was not you, do nothing, and you will hear no more.",
+            "Someone asked for the stories of {} to be sent to this address. To agree, open this link within {} \
+             days:\n\n{}/subscription/{token}\n\nIf that was not you, do nothing, and you will hear no more.",
             campaign.title,
             CONFIRMATION_LIFE / DAY,
             request.site.setup.origin

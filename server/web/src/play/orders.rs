@@ -93,14 +93,16 @@ pub(super) async fn refuse(ctx: &CampaignContext, tx: CampaignTx, freshness: &Fr
     drop(tx);
     let message = match freshness {
         Freshness::Conflict => {
-            "Your draft was changed in another tab or on another device. Both are below: send yours again to replace the other."
+            "Your draft was changed in another tab or on another device. Both are below: send yours again to replace \
+             the other."
         }
         Freshness::DayHasEnded => {
-            "The day ended after this page was loaded, so nothing was saved or applied. This is the new day: check your orders, then send them again."
+            "The day ended after this page was loaded, so nothing was saved or applied. This is the new day: check \
+             your orders, then send them again."
         }
         _ => {
-            "Orders were committed after this page was loaded, in another tab or at the day’s end. \
-             Nothing below has been saved or applied: check it against your log, then send it again."
+            "Orders were committed after this page was loaded, in another tab or at the day’s end. Nothing below has \
+             been saved or applied: check it against your log, then send it again."
         }
     };
     page(ctx, Aftermath { unsaved: typed_draft(ctx), ..complaint(ctx, field::ORDERS, message) }).await
@@ -209,8 +211,8 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
         }
         Some(Doubt::StandIn) => complaint(&ctx, field::ORDERS, "A stand-in cannot take an empire out of the game."),
         Some(Doubt::Unconfirmed) => {
-            let message = "This draft takes you out of the game for good. Confirm that below, or remove the line. \
-                It is never committed for you.";
+            let message = "This draft takes you out of the game for good. Confirm that below, or remove the line. It \
+                           is never committed for you.";
             Aftermath { needs_confirmation: true, ..complaint(&ctx, field::ORDERS, message) }
         }
         None => return commit_draft(&ctx, submission, &later, step).await,
@@ -261,7 +263,8 @@ async fn commit_draft(ctx: &CampaignContext, submission: Submission, later: &str
     } else {
         let now_line = line - (lines.len() - draft::lines(&commit.rest).len());
         format!(
-            "The orders up to the last final one stand. “{typed}” was then refused; it is line {now_line} of what is left in your draft."
+            "The orders up to the last final one stand. “{typed}” was then refused; it is line {now_line} of what is \
+             left in your draft."
         )
     };
     let mut form = FormState::default();

@@ -17,14 +17,24 @@ use crate::{
 const MOST_UNFOLDED: usize = 12;
 
 pub fn reason(book: &str, refusal: &Refusal) -> AnyView {
-    let ask = |id| view! { <a class="rule-link" href=format!("{}questions?rule={id}", book.trim_end_matches("rules"))>"Ask"</a> };
+    let ask = |id| {
+        view! {
+            <a class="rule-link" href=format!("{}questions?rule={id}", book.trim_end_matches("rules"))>
+                "Ask"
+            </a>
+        }
+    };
     (with_rule_links(book, &refusal.message), refusal.rule().map(|id| (" ", rule_link(book, id), " ", ask(id))))
         .into_any()
 }
 
 pub(super) fn final_tag() -> AnyView {
-    view! { <span class="tag final" title="Commits your draft up to here, and cannot be undone">"Final"</span> }
-        .into_any()
+    view! {
+        <span class="tag final" title="Commits your draft up to here, and cannot be undone">
+            "Final"
+        </span>
+    }
+    .into_any()
 }
 
 /// `anchor` is where a page without scripts comes back to.
@@ -33,7 +43,13 @@ pub fn button(choice: &Choice, anchor: &str, class: &'static str, post: &Post) -
     let note = (!choice.note.is_empty()).then(|| view! { <small>{choice.note.clone()}</small> });
     let action = if commits { post.action.clone() } else { format!("{}#{anchor}", post.action) };
     view! {
-        <button form=post.form_id.clone() formaction=action name=if commits { "play" } else { "add" } value=choice.lines.clone() class=class>
+        <button
+            form=post.form_id.clone()
+            formaction=action
+            name=if commits { "play" } else { "add" }
+            value=choice.lines.clone()
+            class=class
+        >
             <span>{choice.label.clone()}{commits.then(|| (" ", final_tag()))}</span>
             {note}
         </button>
@@ -76,7 +92,13 @@ fn group(group: &Group, anchor: &str, id: String, post: &Post) -> AnyView {
     )
         .into_any();
     match group.fold {
-        Some(label) => view! { <details class="fold" open=is_refused><summary>{label}</summary><div class="choices">{content}</div></details> }.into_any(),
+        Some(label) => view! {
+            <details class="fold" open=is_refused>
+                <summary>{label}</summary>
+                <div class="choices">{content}</div>
+            </details>
+        }
+        .into_any(),
         None => content,
     }
 }
@@ -89,27 +111,52 @@ fn icon(icon: Icon) -> AnyView {
         Icon::Building => "M5 28V18a11 11 0 0 1 10-11V3h2v4a11 11 0 0 1 10 11v10h-8v-8h-6v8z",
         Icon::Letter => "M4 7h24L16 17zM4 10l12 10 12-10v15H4z",
     };
-    view! { <svg class="sign" viewBox="0 0 32 32" aria-hidden="true"><path d=shape /></svg> }.into_any()
+    view! {
+        <svg class="sign" viewBox="0 0 32 32" aria-hidden="true">
+            <path d=shape />
+        </svg>
+    }
+    .into_any()
 }
 
 fn card(card: &Card, id: String, is_folded: bool, post: &Post) -> AnyView {
     let done = card.done.iter().map(|done| view! { <span class="tag done">{done.clone()}</span> }).collect_view();
     let head = view! {
         {icon(card.icon)}
-        <span class="card-text"><strong id=format!("{id}-title")>{card.title.clone()}</strong>" "{done}<span class="muted">{card.facts.clone()}</span></span>
+        <span class="card-text">
+            <strong id=format!("{id}-title")>{card.title.clone()}</strong>
+            " "
+            {done}
+            <span class="muted">{card.facts.clone()}</span>
+        </span>
     };
     let groups = |are_folded: bool| {
         let wanted = card.groups.iter().enumerate().filter(|(_, each)| each.fold.is_some() == are_folded);
         wanted.map(|(at, each)| group(each, &id, format!("{id}-{at}"), post)).collect_view()
     };
-    let body = view! { <div class="choices">{groups(false)}</div><div class="folds">{groups(true)}</div> };
+    let body = view! {
+        <div class="choices">{groups(false)}</div>
+        <div class="folds">{groups(true)}</div>
+    };
     if is_folded {
         let (screen, title) = (use_context::<ScreenState>(), card.title.clone());
         let is_hidden = move || screen.is_some_and(|screen| !screen.is_found(&title));
         let is_open = post.typed.get("slip").is_some_and(|refused| refused.starts_with(&format!("{id}-")));
-        return view! { <details class="card" id=id tabindex="-1" open=is_open hidden=is_hidden><summary class="card-head">{head}</summary>{body}</details> }.into_any();
+        return view! {
+            <details class="card" id=id tabindex="-1" open=is_open hidden=is_hidden>
+                <summary class="card-head">{head}</summary>
+                {body}
+            </details>
+        }
+        .into_any();
     }
-    view! { <div class="card" role="group" aria-labelledby=format!("{id}-title") id=id.clone() tabindex="-1"><div class="card-head">{head}</div>{body}</div> }.into_any()
+    view! {
+        <div class="card" role="group" aria-labelledby=format!("{id}-title") id=id.clone() tabindex="-1">
+            <div class="card-head">{head}</div>
+            {body}
+        </div>
+    }
+    .into_any()
 }
 
 /// `name` keeps their ids apart from those of other cards on the page.
@@ -120,5 +167,9 @@ pub fn cards(cards: &[Card], name: &str, post: &Post) -> AnyView {
     );
     let drawn =
         cards.iter().enumerate().map(|(at, each)| card(each, format!("{name}-{at}"), is_folded, post)).collect_view();
-    view! { {search}<div class="card-list">{drawn}</div> }.into_any()
+    view! {
+        {search}
+        <div class="card-list">{drawn}</div>
+    }
+    .into_any()
 }

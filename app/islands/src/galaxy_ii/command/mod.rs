@@ -70,7 +70,9 @@ pub fn CommandScreen(view: View, start: Working, saved: String, yesterday: Vec<S
             on:restored=move |_: CustomEvent| screen.on_restored()
         >
             {screen.draw(steps::bar)}
-            <div class="step" id="step">{screen.draw(steps::step)}</div>
+            <div class="step" id="step">
+                {screen.draw(steps::step)}
+            </div>
             <section class=class id="draft" data-saved=saved aria-labelledby="draft-title">
                 <DraftText screen />
                 {screen.draw(draft::checked_lines)}

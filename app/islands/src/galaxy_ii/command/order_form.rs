@@ -34,12 +34,29 @@ fn select(
     label: Option<String>,
 ) -> AnyView {
     let chosen = value(typed, &key, start);
-    let option = |(words, label): &(String, String)| view! { <option value=words.clone() selected=*words == chosen>{label.clone()}</option> };
-    view! { <select name=key aria-label=label>{options.iter().map(option).collect_view()}</select> }.into_any()
+    let option = |(words, label): &(String, String)| {
+        view! {
+            <option value=words.clone() selected=*words == chosen>
+                {label.clone()}
+            </option>
+        }
+    };
+    view! {
+        <select name=key aria-label=label>
+            {options.iter().map(option).collect_view()}
+        </select>
+    }
+    .into_any()
 }
 
 fn labelled(class: &'static str, label: &str, control: AnyView) -> AnyView {
-    view! { <label class=class><span>{label.to_owned()}</span>{control}</label> }.into_any()
+    view! {
+        <label class=class>
+            <span>{label.to_owned()}</span>
+            {control}
+        </label>
+    }
+    .into_any()
 }
 
 /// Drawn as the columns stand, 5 3 1 2 4; the keys put column 1 first.
@@ -49,12 +66,22 @@ fn formation(typed: Typed<'_>, key: &str, columns: &[Column], upgrades: &[Techno
         [none].into_iter().chain(upgrades.iter().map(|each| (each.code(), each.name().to_owned()))).collect();
     let column = |place: usize| {
         let Some(column) = columns.get(place - 1) else {
-            return view! { <div class="column absent" aria-hidden="true">{place.to_string()}</div> }.into_any();
+            return view! {
+                <div class="column absent" aria-hidden="true">
+                    {place.to_string()}
+                </div>
+            }
+            .into_any();
         };
         let nudge = |sign: &'static str, by: &'static str, words: &str| {
             let label = format!("{words} column {place}");
-            (columns.len() > 1)
-                .then(|| view! { <button type="button" class="scripted" data-by=by aria-label=label>{sign}</button> })
+            (columns.len() > 1).then(|| {
+                view! {
+                    <button type="button" class="scripted" data-by=by aria-label=label>
+                        {sign}
+                    </button>
+                }
+            })
         };
         view! {
             <div class="column">
@@ -63,7 +90,13 @@ fn formation(typed: Typed<'_>, key: &str, columns: &[Column], upgrades: &[Techno
                 {nudge("+", "1", "One more in")}
                 {number(typed, format!("{key}.{place}b#"), column.units, Some(format!("Units in column {place}")))}
                 {nudge("−", "-1", "One fewer in")}
-                {select(typed, format!("{key}.{place}c"), &options, column.upgrade.map(Technology::code).unwrap_or_default(), Some(format!("Upgrade in column {place}")))}
+                {select(
+                    typed,
+                    format!("{key}.{place}c"),
+                    &options,
+                    column.upgrade.map(Technology::code).unwrap_or_default(),
+                    Some(format!("Upgrade in column {place}")),
+                )}
             </div>
         }
         .into_any()
@@ -118,7 +151,13 @@ fn run_of_parts(run: &[(usize, &Part)], typed: Typed<'_>) -> AnyView {
         return parts.into_any();
     }
     let is_open = typed.is_some() || run.iter().any(|(_, part)| matches!(part, Part::Tick { is_ticked: true, .. }));
-    view! { <details class="fold ticks" open=is_open><summary>"Technologies, loans and planets…"</summary><div class="choices">{parts}</div></details> }.into_any()
+    view! {
+        <details class="fold ticks" open=is_open>
+            <summary>"Technologies, loans and planets…"</summary>
+            <div class="choices">{parts}</div>
+        </details>
+    }
+    .into_any()
 }
 
 /// It stands after the order form's own button, which Enter must still press.
@@ -133,11 +172,21 @@ fn adviser(key: String, label: &str, typed: Typed<'_>, post: &Post) -> AnyView {
             <summary>{format!("Ask the adviser about {}…", label.trim_start_matches("Formation of "))}</summary>
             <p class="hint">"Leave these blank to go by what you last saw of the enemy."</p>
             <div class="asking">
-                {field("units", "Their units")}
-                {field("columns", "Their columns")}
-                <button type="submit" class="quiet" name="advise" value=key.clone() formaction=format!("{}#advice", post.action) formnovalidate>"Advise"</button>
+                {field("units", "Their units")} {field("columns", "Their columns")}
+                <button
+                    type="submit"
+                    class="quiet"
+                    name="advise"
+                    value=key.clone()
+                    formaction=format!("{}#advice", post.action)
+                    formnovalidate
+                >
+                    "Advise"
+                </button>
             </div>
-            <div class="answer" aria-live="polite">{answer.map(crate::galaxy_ii::advice::advice)}</div>
+            <div class="answer" aria-live="polite">
+                {answer.map(crate::galaxy_ii::advice::advice)}
+            </div>
         </details>
     }
     .into_any()
@@ -154,7 +203,11 @@ fn Verdict(form_id: String, book: String) -> impl IntoView {
             Err(refusal) => view! { <span class="error">{reason(&book, &refusal)}</span> }.into_any(),
         })
     };
-    view! { <p class="verdict" aria-live="polite">{words}</p> }
+    view! {
+        <p class="verdict" aria-live="polite">
+            {words}
+        </p>
+    }
 }
 
 pub(super) fn order_form(order_form: &OrderForm, id: &str, anchor: &str, post: &Post) -> AnyView {

@@ -39,8 +39,16 @@ fn tab_label(step: Step) -> &'static str {
 
 fn go(post: &Post, step: Step, label: String, class: &'static str, is_current: bool) -> AnyView {
     view! {
-        <button form=post.form_id.clone() formaction=format!("{}#steps", post.action) name="go" value=step.label() class=class
-            aria-current=is_current.then_some("step")>{label}</button>
+        <button
+            form=post.form_id.clone()
+            formaction=format!("{}#steps", post.action)
+            name="go"
+            value=step.label()
+            class=class
+            aria-current=is_current.then_some("step")
+        >
+            {label}
+        </button>
     }
     .into_any()
 }
@@ -51,13 +59,23 @@ pub(super) fn bar(view: &View, working: &Working, _: &[String], post: &Post) -> 
     let total = |&resource: &Resource| {
         let (now, then) = (view.me.stock.of(resource), after.me.stock.of(resource));
         let figure = if now == then { now.to_string() } else { format!("{now} → {then}") };
-        view! { <div class=if now == then { "" } else { "changed" }><dt>{capitalized(resource)}</dt><dd>{figure}</dd></div> }.into_any()
+        view! {
+            <div class=if now == then { "" } else { "changed" }>
+                <dt>{capitalized(resource)}</dt>
+                <dd>{figure}</dd>
+            </div>
+        }
+        .into_any()
     };
     let tab = |&step: &Step| go(post, step, tab_label(step).to_owned(), "", step == working.step);
     view! {
         <div class="command-bar" id="steps">
-            <dl class="stock" aria-label="Resources now, and after your draft">{Resource::ALL.iter().map(total).collect_view()}</dl>
-            <nav class="steps" aria-label="Steps of the turn">{Step::ALL.iter().map(tab).collect_view()}</nav>
+            <dl class="stock" aria-label="Resources now, and after your draft">
+                {Resource::ALL.iter().map(total).collect_view()}
+            </dl>
+            <nav class="steps" aria-label="Steps of the turn">
+                {Step::ALL.iter().map(tab).collect_view()}
+            </nav>
         </div>
     }
     .into_any()
@@ -69,7 +87,11 @@ fn note(class: &'static str, text: impl IntoAny) -> AnyView {
 
 pub(super) fn step(view: &View, working: &Working, yesterday: &[String], post: &Post) -> AnyView {
     let step = working.step;
-    let heading = view! { <h2 id="step-title" tabindex="-1">{title(step)}</h2> };
+    let heading = view! {
+        <h2 id="step-title" tabindex="-1">
+            {title(step)}
+        </h2>
+    };
     if let Err(refusal) = draft::check_size(&working.draft) {
         return (heading, note("error", refusal.message)).into_any();
     }
@@ -91,7 +113,17 @@ pub(super) fn step(view: &View, working: &Working, yesterday: &[String], post: &
     };
     // On a phone the draft's own Undo is below every card.
     let take_back = working.earlier.last().map(|(earlier, _)| {
-        view! { <button form=post.form_id.clone() formaction=format!("{}#steps", post.action) name="undo" value=earlier.clone() class="link">"Take that back"</button> }
+        view! {
+            <button
+                form=post.form_id.clone()
+                formaction=format!("{}#steps", post.action)
+                name="undo"
+                value=earlier.clone()
+                class="link"
+            >
+                "Take that back"
+            </button>
+        }
     });
     let shortcuts = shortcuts.iter().map(|choice| cards::button(choice, "steps", "shortcut", post)).collect_view();
     view! {
@@ -122,8 +154,13 @@ fn review(view: &View, text: &str, post: &Post) -> AnyView {
         ),
     };
     let item = |Unused { step, text }| {
-        view! { <li><span>{text}</span>{go(post, step, format!("Go to {}", tab_label(step)), "link", false)}</li> }
-            .into_any()
+        view! {
+            <li>
+                <span>{text}</span>
+                {go(post, step, format!("Go to {}", tab_label(step)), "link", false)}
+            </li>
+        }
+        .into_any()
     };
     let left: Vec<AnyView> = unused(view, text).into_iter().map(item).collect();
     let heading = if left.is_empty() { "Nothing is left unused" } else { "Still unused" };
@@ -133,7 +170,9 @@ fn review(view: &View, text: &str, post: &Post) -> AnyView {
             <h3>{heading}</h3>
             <ul class="rows">{left}</ul>
             {state}
-            <button form=post.form_id.clone() name="do" value="end" class="end">{label}</button>
+            <button form=post.form_id.clone() name="do" value="end" class="end">
+                {label}
+            </button>
         </div>
     }
     .into_any()

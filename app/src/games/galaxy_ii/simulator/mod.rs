@@ -37,8 +37,19 @@ fn words<T: Vocabulary>() -> impl Iterator<Item = (String, String)> {
 }
 
 fn start_links(form: &FormState, side: Side, starts: &[Start]) -> Html {
-    let link = |start: &Start| view! { <li><a href=format!("?{}", address(&start.placed(&form.values, side)))>{start.label.clone()}</a></li> };
-    let links = view! { <details class="starts"><summary>"Start from a force that you know"</summary><ul>{starts.iter().map(link).collect_view()}</ul></details> };
+    let link = |start: &Start| {
+        view! {
+            <li>
+                <a href=format!("?{}", address(&start.placed(&form.values, side)))>{start.label.clone()}</a>
+            </li>
+        }
+    };
+    let links = view! {
+        <details class="starts">
+            <summary>"Start from a force that you know"</summary>
+            <ul>{starts.iter().map(link).collect_view()}</ul>
+        </details>
+    };
     (!starts.is_empty()).then_some(links).into_html()
 }
 
@@ -61,12 +72,16 @@ fn side_fields(form: &FormState, kind: ForceKind, side: Side, starts: &[Start]) 
         <fieldset class="panel">
             <legend>{NAMES[side.index()]}</legend>
             {start_links(form, side, starts)}
-            <div class="formation"><div class="line">{LINE_OF_BATTLE.map(column)}</div></div>
+            <div class="formation">
+                <div class="line">{LINE_OF_BATTLE.map(column)}</div>
+            </div>
             <div class="field-grid">
                 {form.field(key(side, "x"), "Experience").select(words::<Experience>())}
                 {form.field(key(side, "g"), "Government").select(words::<Government>())}
-                {(!is_army || side == Side::Defender).then(|| form.field(key(side, "d"), if is_army { "Fortresses" } else { "Planetary guns" }).number())}
-                {(is_army && side == Side::Defender).then(|| form.field(key(side, "p"), "Population").number())}
+                {(!is_army || side == Side::Defender)
+                    .then(|| {
+                        form.field(key(side, "d"), if is_army { "Fortresses" } else { "Planetary guns" }).number()
+                    })} {(is_army && side == Side::Defender).then(|| form.field(key(side, "p"), "Population").number())}
             </div>
         </fieldset>
     }
@@ -111,7 +126,11 @@ pub fn simulator(
     (form.is_valid(), move || {
         let tab = |&each: &ForceKind| {
             let label = if each == ForceKind::Army { "Armies" } else { "Fleets" };
-            view! { <a href=format!("?kind={each}") aria-current=(each == kind).then_some("page")>{label}</a> }
+            view! {
+                <a href=format!("?kind={each}") aria-current=(each == kind).then_some("page")>
+                    {label}
+                </a>
+            }
         };
         let options: Vec<_> =
             Options::fields().into_iter().filter(|field| BATTLE_OPTIONS.contains(&field.key)).collect();
@@ -120,27 +139,68 @@ pub fn simulator(
                 <section class="panel" id="result">
                     <h2>{format!("The {} wins", NAMES[outcome.winner.index()].to_lowercase())}</h2>
                     {working(&outcome, NAMES, &book)}
-                    <p><a href=format!("?{}#result", address(&form.values))>"A link to this battle"</a>", for anyone who can read this page."</p>
+                    <p>
+                        <a href=format!("?{}#result", address(&form.values))>"A link to this battle"</a>
+                        ", for anyone who can read this page."
+                    </p>
                 </section>
             }
         });
         let body = view! {
-            <PageHead title="Battle simulator" lede="Battles have no dice: the same two formations always give the same result." />
-            <nav class="tabs" aria-label="Kind of battle">{ForceKind::ALL.iter().map(tab).collect_view()}</nav>
+            <PageHead
+                title="Battle simulator"
+                lede="Battles have no dice: the same two formations always give the same result."
+            />
+            <nav class="tabs" aria-label="Kind of battle">
+                {ForceKind::ALL.iter().map(tab).collect_view()}
+            </nav>
             {form.summary()}
             <div class="halves">
                 <form method="get" action=format!("{}#result", frame().path) class="simulator">
                     <Hidden name=field::KIND value=kind.label() />
-                    {form.values.iter().filter(|(key, _)| is_number(key)).map(|(key, value)| view! { <input type="hidden" name=key.clone() value=value.clone() /> }).collect_view()}
-                    <p class="hint">"Columns stand 5 3 1 2 4 and fill from 1. Leave the units blank for a column that is not there."</p>
+                    {form
+                        .values
+                        .iter()
+                        .filter(|(key, _)| is_number(key))
+                        .map(|(key, value)| view! { <input type="hidden" name=key.clone() value=value.clone() /> })
+                        .collect_view()}
+                    <p class="hint">
+                        "Columns stand 5 3 1 2 4 and fill from 1. Leave the units blank for a column that is not there."
+                    </p>
                     {Side::BOTH.map(|side| side_fields(&form, kind, side, &starts))}
-                    <details class="panel"><summary>"House rules"</summary>{form.ruleset_fields(&options, &book)}</details>
+                    <details class="panel">
+                        <summary>"House rules"</summary>
+                        {form.ruleset_fields(&options, &book)}
+                    </details>
                     <p class="actions">
                         <Submit label="Fight" />
-                        {Side::BOTH.map(|side| view! { <button type="submit" class="quiet" name=field::ADVISE.name() value=key(side, "") formaction=format!("{}#advice", frame().path)>{format!("Advise the {}", NAMES[side.index()].to_lowercase())}</button> })}
+                        {Side::BOTH
+                            .map(|side| {
+                                view! {
+                                    <button
+                                        type="submit"
+                                        class="quiet"
+                                        name=field::ADVISE.name()
+                                        value=key(side, "")
+                                        formaction=format!("{}#advice", frame().path)
+                                    >
+                                        {format!("Advise the {}", NAMES[side.index()].to_lowercase())}
+                                    </button>
+                                }
+                            })}
                     </p>
                 </form>
-                <div>{advice.map(|advice| view! { <section class="panel" id="advice"><h2>"The adviser suggests"</h2>{galaxy_islands::galaxy_ii::advice::advice(&advice)}</section> })}{result}</div>
+                <div>
+                    {advice
+                        .map(|advice| {
+                            view! {
+                                <section class="panel" id="advice">
+                                    <h2>"The adviser suggests"</h2>
+                                    {galaxy_islands::galaxy_ii::advice::advice(&advice)}
+                                </section>
+                            }
+                        })}{result}
+                </div>
             </div>
         };
         Page::new("Battle simulator", body)

@@ -38,7 +38,8 @@ struct Case {
 struct Expected {
     /// The rule that each refused line cites, in order; "" for none. No other line may be refused.
     refused: Vec<String>,
-    /// By JSON pointer into the result of `galaxy play --json`. A list's or an object's length is at `/#`; "null" is null.
+    /// By JSON pointer into the result of `galaxy play --json`. A list's or an object's length is at `/#`; "null" is
+    /// null.
     expect: Map<String, Value>,
     /// Words that the step puts on the wire, and words that it must not.
     says: Vec<String>,

@@ -12,7 +12,8 @@ use galaxy_engine::{
 };
 use jiff::civil::date;
 
-/// Orders through the site's door give the same game, and so do their stored events, with or without a snapshot between.
+/// Orders through the site's door give the same game, and so do their stored events, with or without a snapshot
+/// between.
 fn replays(ruleset: &str, seed: u64, played: &Playtest) {
     let new_game = || crate::game(ruleset).rules.new_state();
     let (mut game, mut dice, mut log) = (new_game(), Playtest::dice(seed), Vec::new());

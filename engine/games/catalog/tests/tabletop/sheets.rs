@@ -74,7 +74,8 @@ fn faults(file: &str, text: &str) -> Vec<String> {
 
 #[test]
 fn faults_are_placed_by_row_and_column() {
-    let text = "Skills\n\nid;name;skill;value;text\na;One;polittics;1;\"two\nlines\"\n\nb;Two;tactics;1,5\nA;;tactics;1.000\nc;Three;tactics;2;x;y";
+    let text = "Skills\n\nid;name;skill;value;text\na;One;polittics;1;\"two\nlines\"\n\nb;Two;tactics;1,5\nA;;tactics;\
+                1.000\nc;Three;tactics;2;x;y";
     assert_eq!(
         faults("skills", text),
         [

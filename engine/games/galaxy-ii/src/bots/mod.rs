@@ -108,7 +108,8 @@ impl Plan<'_> {
         self.give_if(self.view.me.report_unfiled, &Order::FileReport);
         self.shed_excess();
         if self.view.me.turn().progress == Progress::NotOpened && !self.view.me.owed.is_empty() {
-            // A few days are worth catching up. More would keep the table waiting, but are not a caretaker's to give up.
+            // A few days are worth catching up. More would keep the table waiting, but are not a caretaker's to give
+            // up.
             self.give(if self.view.me.owed.len() <= 3 || self.bot.is_caretaker {
                 &Order::CatchUp
             } else {

@@ -99,7 +99,8 @@ fn check_sortie(view: &View, order: &AttackOrder) -> Result<(), Refusal> {
     if order.then_blockade && !view.options.blockade_on_arrival {
         refuse!(
             "G2-R19",
-            "In this campaign a blockade is an operation of its own. Leave out “then blockade”, and blockade afterwards."
+            "In this campaign a blockade is an operation of its own. Leave out “then blockade”, and blockade \
+             afterwards."
         );
     }
     if order.then_blockade {

@@ -83,7 +83,8 @@ pub(super) fn build(view: &View, name: &Name, improvement: Improvement, garrison
         let staff = count(planet.staff(), "improvement");
         refuse!(
             "G2-3.4",
-            "{name} has population {} and {staff}, so nobody is free to staff another. Grow it, migrate people to it, or demolish something.",
+            "{name} has population {} and {staff}, so nobody is free to staff another. Grow it, migrate people to it, \
+             or demolish something.",
             planet.population
         );
     }

@@ -56,7 +56,13 @@ impl Work {
             _ => ("G2-5.4", format!("{limit} times")),
         };
         Err(idle.unwrap_or_else(|| {
-            Refusal::by(rule, format!("Every {improvement}{place} has had its turn. Each can {verb} {often} a turn; build another for more."))
+            Refusal::by(
+                rule,
+                format!(
+                    "Every {improvement}{place} has had its turn. Each can {verb} {often} a turn; build another for \
+                     more."
+                ),
+            )
         }))
     }
 

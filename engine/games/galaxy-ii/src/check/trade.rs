@@ -18,7 +18,8 @@ fn tradeable(view: &View, goods: &Goods) -> Result<(), Refusal> {
     if goods.stock.science > 0 {
         refuse!(
             "G2-6.1",
-            "Science cannot be traded. Food, minerals, energy, technologies, uncolonized planets and unique resources can."
+            "Science cannot be traded. Food, minerals, energy, technologies, uncolonized planets and unique resources \
+             can."
         );
     }
     if view.me.government == Government::HiveMind && !goods.is_only_resources() {

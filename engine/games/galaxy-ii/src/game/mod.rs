@@ -29,7 +29,7 @@ use crate::{
 };
 
 const UNSEALABLE: &str = "collect build demolish explore colonize migrate grow research recon government reinforce \
-    upgrade move attack defend withdraw blockade lift offer accept recall disband";
+                          upgrade move attack defend withdraw blockade lift offer accept recall disband";
 
 fn form<const N: usize>(fields: [(&str, &str); N]) -> Form {
     fields.map(|(key, value)| (key.to_owned(), value.to_owned())).into()

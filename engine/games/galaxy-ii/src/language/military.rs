@@ -39,7 +39,8 @@ fn columns(reader: &Reader<'_>, phrase: Phrase<'_>) -> Result<Vec<Column>, Refus
         if let Some((upgrade, _)) = rest.cuts(&["then", "retreat", "against"]).next() {
             let stray = rest.split_at(upgrade.len()).1.text();
             return Err(Refusal::unreadable(format!(
-                "“{stray}” cannot follow a formation. These can: against EMPIRE, retreat to PLANET, then blockade, then invade."
+                "“{stray}” cannot follow a formation. These can: against EMPIRE, retreat to PLANET, then blockade, \
+                 then invade."
             )));
         }
         Ok(Column { units, upgrade: (!rest.is_empty()).then(|| technology(reader, rest)).transpose()? })

@@ -1,6 +1,7 @@
 //! A ruling's remedies, and their reversal (G2-2.4).
 //!
-//! Whether one is accepted, and what is announced, depend only on what everyone knows. What it really took is told to its owner alone.
+//! Whether one is accepted, and what is announced, depend only on what everyone knows. What it really took is told to
+//! its owner alone.
 
 use std::cmp::Reverse;
 

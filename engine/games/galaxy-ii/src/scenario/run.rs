@@ -81,7 +81,9 @@ impl Run {
             step.handicap.is_some(),
         ];
         if acts.into_iter().filter(|&given| given).count() != 1 || step.empire.is_some() != step.orders.is_some() {
-            return Err("A step gives “empire” with “orders”, or one of “days”, “hours”, “pause”, “options”, “join”, “expel” and “handicap”.".to_owned());
+            return Err("A step gives “empire” with “orders”, or one of “days”, “hours”, “pause”, “options”, “join”, \
+                        “expel” and “handicap”."
+                .to_owned());
         }
         self.dice = Dice::scripted(self.seed, &step.dice);
         let mut results = Vec::new();

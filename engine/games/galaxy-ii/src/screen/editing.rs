@@ -75,8 +75,9 @@ pub fn try_order_form(view: &View, draft: &str, form: &Form) -> Result<String, R
     vet(&mut view, &order_form_lines(form)?).map(|(_, summary, _)| summary)
 }
 
-/// Applies the button that sent `form`: `add` or `play` with lines, a `slip` (an order form), `remove` with a line's number,
-/// `undo` with an earlier text and `undone` with what a button made of it, `go` with a step, or `do` with `commit` or `end`.
+/// Applies the button that sent `form`: `add` or `play` with lines, a `slip` (an order form), `remove` with a line's
+/// number, `undo` with an earlier text and `undone` with what a button made of it, `go` with a step, or `do` with
+/// `commit` or `end`.
 pub fn edit(view: &View, text: &str, form: &Form) -> Result<Edit, Refusal> {
     let step = step_in(form, "step").unwrap_or(Step::Review);
     let mut lines = match form.get("undo") {

@@ -19,21 +19,40 @@ pub fn hints(view: &View) -> Option<(&'static str, Vec<String>)> {
         0 => (
             "Your first turn",
             vec![
-                format!("In Collect, take food from {home}. Each person who is not staffing a building yields one resource a day."),
-                format!("In Expand, grow {home} for {growth} food, then explore. Dice are final, so exploring commits your orders so far."),
+                format!(
+                    "In Collect, take food from {home}. Each person who is not staffing a building yields one \
+                     resource a day."
+                ),
+                format!(
+                    "In Expand, grow {home} for {growth} food, then explore. Dice are final, so exploring commits \
+                     your orders so far."
+                ),
                 finish,
             ],
         ),
         1 => (
             "Your second turn",
-            vec![format!("A planet either collects or builds. In Collect, open “Build…” and add a second observatory on {home}: whoever finds planets first keeps them."), settle, finish],
+            vec![
+                format!(
+                    "A planet either collects or builds. In Collect, open “Build…” and add a second observatory on \
+                     {home}: whoever finds planets first keeps them."
+                ),
+                settle,
+                finish,
+            ],
         ),
         2 => (
             "Your third turn",
             vec![
-                "Collect from every planet, and grow every one that you can feed. You win by holding over two thirds of all colonies.".to_owned(),
-                "In Forces, minerals buy units. To take a planet, move an army aboard a fleet one day, and use “Attack, then invade…” the next.".to_owned(),
-                "Your truce with the bots lasts a few more days. When you fight, “Ask the adviser” suggests formations.".to_owned(),
+                "Collect from every planet, and grow every one that you can feed. You win by holding over two thirds \
+                 of all colonies."
+                    .to_owned(),
+                "In Forces, minerals buy units. To take a planet, move an army aboard a fleet one day, and use \
+                 “Attack, then invade…” the next."
+                    .to_owned(),
+                "Your truce with the bots lasts a few more days. When you fight, “Ask the adviser” suggests \
+                 formations."
+                    .to_owned(),
             ],
         ),
         _ => return None,

@@ -104,8 +104,9 @@ fn after_every_step_the_game_is_sound_replays_and_leaks_nothing() {
 
 #[test]
 fn between_them_the_bots_give_every_kind_of_order() {
-    const WORDS: &str = "collect build demolish explore rename colonize migrate grow research recon government reinforce upgrade move attack blockade \
-                         lift defend withdraw standing disband offer accept decline cancel recall return file resign vote catch skip end";
+    const WORDS: &str = "collect build demolish explore rename colonize migrate grow research recon government \
+                         reinforce upgrade move attack blockade lift defend withdraw standing disband offer accept \
+                         decline cancel recall return file resign vote catch skip end";
     let mut unseen: BTreeSet<&str> = WORDS.split_whitespace().collect();
     for seed in 0..60 {
         let mut watch = |step: Step<'_>| {

@@ -20,7 +20,8 @@ fn faults(form: &FormState) -> Vec<&str> {
     form.errors.iter().map(|(_, message)| message.as_str()).collect()
 }
 
-/// A draft is saved as it stands. Typing over a post that is out or due, or over someone else's save, changes nothing for others.
+/// A draft is saved as it stands. Typing over a post that is out or due, or over someone else's save, changes nothing
+/// for others.
 async fn autosave(ctx: &CampaignContext) -> Result<Value, WebError> {
     let mut form = ctx.request.form();
     let mut db = ctx.request.site.store.begin().await?;

@@ -272,7 +272,13 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     );
     if is_overtaken {
         let fate = if state == PostState::Published { "published" } else { "sent for publication" };
-        form.refuse(field::WHOLE_FORM, format!("This post has been {fate} since the page was loaded. Nothing was changed: update it, or unpublish it first."));
+        form.refuse(
+            field::WHOLE_FORM,
+            format!(
+                "This post has been {fate} since the page was loaded. Nothing was changed: update it, or unpublish it \
+                 first."
+            ),
+        );
         form.values = form::values_of(&writing.post, &ctx).values.into_iter().chain(form.values).collect();
     }
     let reply = match action {
@@ -293,7 +299,12 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
             let mut typed = form::read(&writing, &mut db, &mut form, action).await?;
             let clash = (goes_out || action == Action::Save) && writing.clashes_with(&typed);
             if clash {
-                form.refuse(field::WHOLE_FORM, "Someone else, or another tab, has saved this post since you opened it. Nothing was changed. Compare the texts below and check the standfirst, tags and byline, then send yours again to replace theirs.");
+                form.refuse(
+                    field::WHOLE_FORM,
+                    "Someone else, or another tab, has saved this post since you opened it. Nothing was changed. \
+                     Compare the texts below and check the standfirst, tags and byline, then send yours again to \
+                     replace theirs.",
+                );
                 form.set(field::VERSION, writing.post.version.to_string());
             }
             if !(goes_out || action == Action::Save) || writing.is_over_rate(&mut db, &mut form).await? {
