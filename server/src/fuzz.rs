@@ -242,9 +242,7 @@ fn records() {
     fuzz("records", vec![file.to_string().into_bytes(), older.into_bytes()], |bytes| {
         let text = text(bytes);
         let record = Input::of_text("fuzz", &text).only_value("record").and_then(|record| record.parse::<Record>());
-        record
-            .and_then(|record| crate::commands::verify::verify(&record, text.as_bytes(), &[]))
-            .is_ok_and(|verdict| verdict.is_ok())
+        record.and_then(|record| crate::commands::verify::verify(&record, text.as_bytes(), &[])).is_ok()
     });
 }
 

@@ -176,10 +176,10 @@ impl Preferences {
         let pace = |kind: Kind| {
             Some((
                 kind.key().to_owned(),
-                Pace::from_key(form.get(&format!("mail_{}", kind.key()))).filter(|pace| kind.paces().contains(pace))?,
+                Pace::from_key(form.get(format!("mail_{}", kind.key()))).filter(|pace| kind.paces().contains(pace))?,
             ))
         };
-        let no_push = Kind::ALL.into_iter().filter(|kind| form.get(&format!("push_{}", kind.key())).is_empty());
+        let no_push = Kind::ALL.into_iter().filter(|kind| form.get(format!("push_{}", kind.key())).is_empty());
         let preferences = Self {
             mail: Kind::ALL.into_iter().filter_map(pace).collect(),
             no_push: no_push.map(|kind| kind.key().to_owned()).collect(),

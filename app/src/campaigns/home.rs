@@ -61,7 +61,7 @@ fn card(card: CampaignCard) -> Html {
                     .has_empire
                     .then(|| {
                         view! {
-                            <a class="button" href=format!("{href}/turn")>
+                            <a class="button" href=to::TURN.of(&card.slug).href()>
                                 {to_play}
                             </a>
                         }

@@ -28,7 +28,7 @@ pub fn start(game: &Game, present: Option<String>, form: &FormState) -> Page {
         view! {
             <p>
                 "An account keeps your game for you. Have one? "
-                <a href=to::SIGN_IN.query("next", "/practice").href()>"Sign in"</a>"."
+                <a href=to::SIGN_IN.query("next", to::PRACTICE.href()).href()>"Sign in"</a>"."
             </p>
             {account_fields(form)}
         }

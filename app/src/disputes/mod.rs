@@ -78,7 +78,7 @@ pub fn disputes(dockets: Vec<Docket>, paging: Paging) -> Page {
         view! {
             <article class="question">
                 <h2>
-                    <a href=here(to::DISPUTE.with(&docket.number))>{docket.heading()}</a>
+                    <a href=here(to::DISPUTE.with(docket.number))>{docket.heading()}</a>
                 </h2>
                 {docket.facts()}
             </article>

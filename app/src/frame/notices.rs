@@ -27,7 +27,7 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
             Topic::Loss => ("loss", "Loss"),
             Topic::Campaign => ("campaign", "Notice"),
         };
-        let href = battle_key.as_ref().map(|key| here(to::BATTLE.with(&key)));
+        let href = battle_key.as_ref().map(|key| here(to::BATTLE.with(key)));
         let detail =
             notice.detail.as_deref().and_then(|detail| games::draw(|screens| screens.detail(detail, href.clone())));
         let when = (previous.replace(*at) != Some(*at)).then(|| time::moment(*at));

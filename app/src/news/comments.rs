@@ -51,14 +51,14 @@ pub struct Thread {
 
 impl Comment {
     fn moderation(&self, action: &str, from: &str) -> Html {
-        let (deed, label) =
+        let (pressed, label) =
             if self.state == CommentState::Hidden { (Action::Show, "Show again") } else { (Action::Hide, "Hide") };
         view! {
             <ButtonForm
                 action
                 label
                 class="link"
-                fields=[deed.pair(), (field::TARGET, self.key.clone()), (field::FROM, from.to_owned())]
+                fields=[pressed.pair(), (field::TARGET, self.key.clone()), (field::FROM, from.to_owned())]
             />
         }
         .into_html()
@@ -108,14 +108,14 @@ impl Thread {
     fn small_form(
         &self,
         form: &FormState,
-        (label, deed, field): (&'static str, Action, FieldName),
+        (label, pressed, field): (&'static str, Action, FieldName),
         key: &str,
         text: &str,
     ) -> Html {
         let was_refused = form.get(field) == key;
         let text = if was_refused { form.get(field::COMMENT) } else { text };
         let fields = view! {
-            <Hidden name=field::DO value=deed.key() />
+            <Hidden name=field::DO value=pressed.key() />
             <Hidden name=field value=key />
             <Hidden name=field::KEY value=self.new_key.clone() />
             {was_refused.then(|| form.summary())}
@@ -127,7 +127,7 @@ impl Thread {
                 aria-label=label
                 inner_html=textarea_content(text)
             ></textarea>
-            <Submit label=if deed == Action::Edit { "Save" } else { "Send the reply" } />
+            <Submit label=if pressed == Action::Edit { "Save" } else { "Send the reply" } />
         };
         view! {
             <details open=was_refused>
@@ -215,11 +215,11 @@ impl Thread {
             }
             .into_html(),
         };
-        let (deed, label) =
+        let (pressed, label) =
             if self.is_open { (Action::Close, "Close comments") } else { (Action::Open, "Open comments") };
         let switch = self
             .can_moderate
-            .then(|| view! { <ButtonForm action=self.action.clone() label class="link" fields=[deed.pair()] /> });
+            .then(|| view! { <ButtonForm action=self.action.clone() label class="link" fields=[pressed.pair()] /> });
         view! {
             <section class="comments" id="comments" class:no-print=self.count == 0>
                 <header>

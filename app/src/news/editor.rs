@@ -231,10 +231,10 @@ fn schedule_drawer(editor: &Editor, form: &FormState) -> Html {
 }
 
 fn last_resort(editor: &Editor) -> Html {
-    let step = |label, warning, button, deed: Action| {
+    let step = |label, warning, button, pressed: Action| {
         view! {
             <Guarded label warning>
-                <ButtonForm action=editor.action.clone() label=button class="danger" fields=[deed.pair()] />
+                <ButtonForm action=editor.action.clone() label=button class="danger" fields=[pressed.pair()] />
             </Guarded>
         }
         .into_html()

@@ -119,8 +119,8 @@ pub fn import_page(stage: ImportStage, largest: usize, form: &FormState) -> Page
         }
         .into_html(),
         ImportStage::Preview { key, summary } => {
-            let button = |deed: Action, label, class| {
-                view! { <ButtonForm action=action.clone() label class fields=[deed.pair(), (field::KEY, key.clone())] /> }.into_html()
+            let button = |pressed: Action, label, class| {
+                view! { <ButtonForm action=action.clone() label class fields=[pressed.pair(), (field::KEY, key.clone())] /> }.into_html()
             };
             let sample = |sample: &Sample| {
                 view! {

@@ -30,11 +30,11 @@ use crate::{
 };
 
 fn tag_href(tag: &str) -> String {
-    here(to::TAG.with(&for_addresses(tag).replace(' ', "-")))
+    here(to::TAG.with(for_addresses(tag).replace(' ', "-")))
 }
 
 fn author_href(name: &str) -> String {
-    here(to::AUTHOR.with(&name))
+    here(to::AUTHOR.with(name))
 }
 
 pub(crate) fn empire_href(seat: usize) -> String {
@@ -92,7 +92,7 @@ impl Headline {
 
     fn teaser(self, is_lead: bool) -> Html {
         let cover = self.cover.as_ref().map(|Cover { key, alt }| {
-            let source = here(to::IMAGE.with(&key).query_if("size", (!is_lead).then_some("small")));
+            let source = here(to::IMAGE.with(key).query_if("size", (!is_lead).then_some("small")));
             view! { <img src=source alt=alt.clone() loading=(!is_lead).then_some("lazy") /> }
         });
         view! {

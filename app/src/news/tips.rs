@@ -167,8 +167,16 @@ pub fn press_office(office: PressOffice, form: &FormState) -> Page {
 
 pub fn tip_box(tips: Vec<Tip>, paging: Paging, new_tips: i64) -> Page {
     let card = |tip: Tip| {
-        let button = |deed: Action, label, class| {
-            view! { <ButtonForm action=here(to::NEWSROOM_TIPS) label class fields=[deed.pair(), (field::TIP, tip.key.clone())] /> }.into_html()
+        let button = |pressed: Action, label, class| {
+            view! {
+                <ButtonForm
+                    action=here(to::NEWSROOM_TIPS)
+                    label
+                    class
+                    fields=[pressed.pair(), (field::TIP, tip.key.clone())]
+                />
+            }
+            .into_html()
         };
         let (state, tools) = match tip.state {
             TipState::New => (

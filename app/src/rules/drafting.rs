@@ -74,33 +74,36 @@ pub fn new_ruleset(form: &FormState, largest: usize) -> Page {
     )
 }
 
-fn dial(form: &FormState, dial: &NumericSetting) -> Html {
-    let control = form.field(&dial.key, dial.label()).or_value(&dial.standard);
-    match &dial.range {
+fn setting(form: &FormState, setting: &NumericSetting) -> Html {
+    let control = form.field(&setting.key, setting.label()).or_value(&setting.standard);
+    match &setting.range {
         Range::Number(range) => {
             let control =
-                control.hint(format!("Standard: {}. From {} to {}.", dial.standard, range.start(), range.end()));
+                control.hint(format!("Standard: {}. From {} to {}.", setting.standard, range.start(), range.end()));
             // A phone's number pad has no minus sign.
             if *range.start() < 0 { control.input("text", "off") } else { control.number() }
         }
         Range::Words(words) => {
-            control.hint(format!("Standard: {}.", dial.standard)).select(words.iter().map(|word| (*word, *word)))
+            control.hint(format!("Standard: {}.", setting.standard)).select(words.iter().map(|word| (*word, *word)))
         }
     }
 }
 
 fn numbers(card: &Card, options: &[Field], numeric_settings: &[NumericSetting], form: &FormState) -> Html {
     let mut names: Vec<&str> = Vec::new();
-    numeric_settings.iter().for_each(|dial| names.extend((!names.contains(&dial.group)).then_some(dial.group)));
+    numeric_settings
+        .iter()
+        .for_each(|setting| names.extend((!names.contains(&setting.group)).then_some(setting.group)));
     let group = |name: &str| {
-        let members = || numeric_settings.iter().filter(move |dial| dial.group == name);
-        let stands_out = |dial: &NumericSetting| {
-            form.errors.iter().any(|(key, _)| *key == dial.key) || !["", &dial.standard].contains(&form.get(&dial.key))
+        let members = || numeric_settings.iter().filter(move |setting| setting.group == name);
+        let stands_out = |setting: &NumericSetting| {
+            form.errors.iter().any(|(key, _)| *key == setting.key)
+                || !["", &setting.standard].contains(&form.get(&setting.key))
         };
         view! {
             <details class="panel" open=members().any(stands_out)>
                 <summary>{name.to_owned()}</summary>
-                <div class="field-grid dials">{members().map(|each| dial(form, each)).collect_view()}</div>
+                <div class="field-grid dials">{members().map(|each| setting(form, each)).collect_view()}</div>
             </details>
         }
     };

@@ -37,7 +37,7 @@ pub(crate) fn chooser(current: &str, editions: Vec<(String, String)>) -> Html {
             <h2>"Edition"</h2>
             <p>
                 "To change the numbers or the wording, "
-                <a href=to::RULESET.with(&current).href()>"fork this edition"</a>
+                <a href=to::RULESET.with(current).href()>"fork this edition"</a>
                 " and publish it. Then move the campaign here."
             </p>
             {FormState::with([(field::TO, current)]).field(field::TO, "Move to").select(editions)}
@@ -76,7 +76,7 @@ pub fn preview(id: &str, compared: Comparison, has_started: bool, form: &FormSta
                 </PostForm>
             }
             .into_html(),
-            compared.view(&to::RULESET.with(&id).href()),
+            compared.view(&to::RULESET.with(id).href()),
         ),
     )
 }

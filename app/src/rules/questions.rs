@@ -58,7 +58,7 @@ pub struct Questions {
 }
 
 fn href(key: &str) -> String {
-    here(to::QUESTION.with(&key))
+    here(to::QUESTION.with(key))
 }
 
 fn question(question: Question, offers_answering: bool) -> Html {

@@ -81,7 +81,8 @@ fn as_faces(layout: &Layout, sheet: &Sheet) -> Html {
 }
 
 fn downloads(layout: &Layout) -> Html {
-    let link = |of: &str, label| view! { <a href=here(to::CARDS_CSV.query("file", &layout.name).query("of", &of))>{label}</a> };
+    let link =
+        |of: &str, label| view! { <a href=here(to::CARDS_CSV.query("file", layout.name).query("of", of))>{label}</a> };
     view! {
         <p class="actions">
             {link("template", "Download the template")}{link("practice", "Download the practice set")}
@@ -224,7 +225,7 @@ pub fn file(file: &CardFile, can_change: bool, is_desk: bool, form: &FormState, 
     let own_copy = file.is_supplied.then(|| {
         view! {
             <p>
-                <a href=here(to::CARDS_CSV.query("file", &file.layout.name))>"Download this file"</a>
+                <a href=here(to::CARDS_CSV.query("file", file.layout.name))>"Download this file"</a>
             </p>
         }
     });

@@ -88,7 +88,7 @@ impl<G: Tabletop> Referee<'_, G> {
     }
 }
 
-/// Gives a game's crate a `Referee` of its own, to which it can add its rules as methods; and a `effect` to match.
+/// Gives a game's crate a `Referee` of its own, to which it can add its rules as methods; and an `effect` to match.
 #[macro_export]
 macro_rules! referee {
     ($game:ty) => {

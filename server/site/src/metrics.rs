@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use galaxy_engine::kit::Moment;
+use galaxy_store::Store;
 use prometheus_client::{
     metrics::{
         counter::Counter,
@@ -13,7 +15,7 @@ use prometheus_client::{
     registry::Registry,
 };
 
-use crate::site::Site;
+use crate::backup::schedule::Schedule;
 
 type Counters<const N: usize> = Family<[(&'static str, String); N], Counter>;
 
@@ -48,15 +50,14 @@ impl Metrics {
     }
 }
 
-pub async fn text(site: &Site) -> Result<String> {
-    let (metrics, now) = (&site.metrics, site.clock.now());
+pub async fn text(metrics: &Metrics, store: &Store, backups: Option<&Schedule>, now: Moment) -> Result<String> {
     let mut registry = Registry::with_prefix("galaxy");
     registry.register("requests", "Requests that reached a handler", metrics.requests.clone());
     registry.register("request_duration_seconds", "Time to answer them", metrics.seconds.clone());
     registry.register("page_cache_hits", "Requests answered from the page cache", metrics.cache_hits.clone());
     registry.register("deliveries", "Attempts to send mail, pushes and webhooks", metrics.deliveries.clone());
     let from_database = async {
-        let mut db = site.store.connect().await?;
+        let mut db = store.connect().await?;
         anyhow::Ok((db.earliest_job().await?, db.count_deliveries().await?))
     };
     let from_database = tokio::time::timeout(Duration::from_secs(2), from_database).await.ok().and_then(Result::ok);
@@ -71,7 +72,7 @@ pub async fn text(site: &Site) -> Result<String> {
         gauge("deliveries_waiting", "Deliveries still to be sent", waiting);
         gauge("deliveries_given_up", "Recent deliveries that failed for good", given_up);
     }
-    if let Some((made, _)) = site.setup.backups.as_ref().and_then(|schedule| schedule.made().pop()) {
+    if let Some((made, _)) = backups.and_then(|schedule| schedule.made().pop()) {
         gauge("last_backup_timestamp_seconds", "When this server last made a scheduled backup", made);
     }
     let mut text = String::new();

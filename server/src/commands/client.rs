@@ -2,7 +2,7 @@
 
 use std::{thread, time::Duration};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use galaxy_store::tokens;
 use galaxy_web::http::Problem;
 use serde::{Serialize, de::DeserializeOwned};
@@ -26,14 +26,15 @@ impl Client {
     }
 
     pub fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
-        self.ask("GET", path, String::new())?.map_err(|problem| anyhow!(problem.detail))
+        self.ask("GET", path, String::new())
     }
 
-    pub fn post<T: DeserializeOwned>(&self, path: &str, body: &impl Serialize) -> Result<Result<T, Problem>> {
+    pub fn post<T: DeserializeOwned>(&self, path: &str, body: &impl Serialize) -> Result<T> {
         self.ask("POST", path, serde_json::to_string(body)?)
     }
 
-    fn ask<T: DeserializeOwned>(&self, method: &str, path: &str, body: String) -> Result<Result<T, Problem>> {
+    /// What the site refuses is a `Problem`.
+    fn ask<T: DeserializeOwned>(&self, method: &str, path: &str, body: String) -> Result<T> {
         let request = Request::builder()
             .method(method)
             .uri(format!("{}/api/v1{path}", self.site))
@@ -56,8 +57,8 @@ impl Client {
         let read = if status.is_success() {
             serde_json::from_str(&text).map(Ok)
         } else {
-            serde_json::from_str(&text).map(Err)
+            serde_json::from_str::<Problem>(&text).map(|problem| Err(problem.into()))
         };
-        read.ok().with_context(|| format!("{} answered {status}, and not as Galaxy would; check --site", self.site))
+        read.ok().with_context(|| format!("{} answered {status}, and not as Galaxy would; check --site", self.site))?
     }
 }

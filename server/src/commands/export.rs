@@ -7,8 +7,8 @@ use galaxy_engine::kit::prose::count;
 use galaxy_site::site::Site;
 use galaxy_web::{
     export::{self, Shape},
+    http::server::Server,
     router::router,
-    server::Server,
 };
 
 use super::storage::Storage;

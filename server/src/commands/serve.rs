@@ -21,7 +21,7 @@ use galaxy_site::{
     site::{Setup, Site},
 };
 use galaxy_store::deliveries::Channels;
-use galaxy_web::{games::galaxy_ii::lab, listening, router::router, server::Server};
+use galaxy_web::{games::galaxy_ii::lab, http::server::Server, listening, router::router};
 use ipnet::IpNet;
 use tokio::{net::TcpListener, task::JoinSet};
 use tracing::Level;

@@ -6,12 +6,15 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use galaxy_model::text::segment;
 use galaxy_site::json_input::Input;
-use galaxy_web::api::{
-    playing::{Checked, Committed, Line, Orders, Refused, View},
-    reading::Me,
+use galaxy_web::{
+    api::{
+        playing::{Checked, Committed, Line, Orders, View},
+        reading::Me,
+    },
+    http::problem::{Problem, Refused},
 };
 use serde::Serialize;
 
@@ -98,9 +101,7 @@ impl Turn {
     }
 
     fn check(&self, orders: String) -> Result<Checked> {
-        self.client
-            .post(&format!("{}/orders/check", self.path), &Orders { orders, ..Orders::default() })?
-            .map_err(|problem| anyhow!(problem.detail))
+        self.client.post(&format!("{}/orders/check", self.path), &Orders { orders, ..Orders::default() })
     }
 
     /// Returns the number of the first line that was not carried out, if there is one.
@@ -108,7 +109,7 @@ impl Turn {
         match self.client.post::<Committed>(
             &format!("{}/orders", self.path),
             &Orders { orders, revision: None, confirm: Some(self.confirm) },
-        )? {
+        ) {
             Ok(done) => {
                 let stopped =
                     done.refusal.as_ref().map(|refused| format!("{} The lines before it stand.", refusal(refused)));
@@ -122,11 +123,11 @@ impl Turn {
                 self.say(&done, done.notices.iter().map(|notice| notice.text.clone()).chain(stopped).chain(draft))?;
                 Ok(done.refusal.map(|refused| refused.line))
             }
-            Err(problem) => match &problem.refusal {
-                Some(refused) => {
-                    self.say(&problem, [refusal(refused), "Nothing was committed.".to_owned()]).map(|()| Some(1))
+            Err(error) => match error.downcast_ref() {
+                Some(problem @ Problem { refusal: Some(refused), .. }) => {
+                    self.say(problem, [refusal(refused), "Nothing was committed.".to_owned()]).map(|()| Some(1))
                 }
-                None => bail!(problem.detail),
+                _ => Err(error),
             },
         }
     }

@@ -63,16 +63,13 @@ impl<'de> Visitor<'de> for &mut Steps<'_> {
     }
 }
 
-/// `file` is the whole of the record's file. The outer error is that it cannot be read.
-pub fn verify(record: &Record, file: impl Read, opening: &[u8]) -> Result<Result<Verified, Fault>> {
-    let mut steps = match Verifier::new(record, &galaxy_catalog::built_in(), opening) {
-        Ok(verifier) => Steps { verifier, fault: None },
-        Err(fault) => return Ok(Err(fault)),
-    };
+/// `file` is the whole of the record's file. What is wrong with the game in it is a `Fault`.
+pub fn verify(record: &Record, file: impl Read, opening: &[u8]) -> Result<Verified> {
+    let mut steps = Steps { verifier: Verifier::new(record, &galaxy_catalog::built_in(), opening)?, fault: None };
     let read = serde_json::Deserializer::from_reader(file).deserialize_map(&mut steps);
     match steps.fault {
-        Some(fault) => Ok(Err(fault)),
-        None => Ok(read.map(|()| steps.verifier.finish())?),
+        Some(fault) => Err(fault.into()),
+        None => Ok(read.map(|()| steps.verifier.finish())??),
     }
 }
 
@@ -113,7 +110,10 @@ pub fn run(file: &Path, commitment: Option<&str>, json: bool) -> Result<(String,
             "The record's commitment is {}, not the one that you gave.",
             record.commitment
         ))),
-        _ => verify(&record, whole, &demo::dice()?).with_context(|| name.clone())?,
+        _ => match verify(&record, whole, &demo::dice()?) {
+            Ok(counts) => Ok(counts),
+            Err(error) => Err(error.downcast().with_context(|| name.clone())?),
+        },
     };
     let (output, code) = match (verdict, json) {
         (Err(Fault::Unsupported(why)), _) => bail!("{name}: {why}"),

@@ -367,7 +367,7 @@ impl Demo {
             let mut body = article.body.clone();
             if body.contains(PICTURE.0) {
                 let image = prepare(PICTURE.1).map_err(anyhow::Error::msg)?;
-                body = body.replace(PICTURE.0, &to::IMAGE.with(&image.key).of(&SLUG).href());
+                body = body.replace(PICTURE.0, &to::IMAGE.with(&image.key).of(SLUG).href());
                 self.tx.db.add_image(id, self.account(&article.author)?.0, self.tx.now, image).await?;
             }
             let post = Post {

@@ -2,11 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::Result;
 use galaxy_engine::kit::Moment;
-use galaxy_model::{ids::EntrantId, limits::VOTE_TIME};
+use galaxy_model::{
+    ids::{CampaignId, EntrantId},
+    limits::VOTE_TIME,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::{disputes::Ruling, tokens};
+use crate::{Db, db::params, disputes::Ruling, tokens};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -56,5 +60,32 @@ impl Poll {
             (_, true) => Some(false),
             _ => (now >= self.closes_at).then_some(!needs_all && ayes > noes),
         }
+    }
+}
+
+impl Db {
+    pub async fn save_poll(&mut self, campaign: CampaignId, poll: &Poll) -> Result<()> {
+        let sql = "INSERT INTO polls (campaign_id, subject, closes_at, record) VALUES ($1, $2, $3, $4)
+                   ON CONFLICT (campaign_id, subject) DO UPDATE SET closes_at = $3, record = $4";
+        self.run(sql, params![campaign, i64::from(poll.subject()), poll.closes_at, &serde_json::to_string(poll)?])
+            .await
+            .map(drop)
+    }
+
+    pub async fn polls(&mut self, campaign: CampaignId) -> Result<Vec<Poll>> {
+        self.all("SELECT record FROM polls WHERE campaign_id = $1 ORDER BY closes_at", params![campaign], |row| {
+            row.json("record")
+        })
+        .await
+    }
+
+    pub async fn poll(&mut self, campaign: CampaignId, subject: u32) -> Result<Option<Poll>> {
+        Ok(self.polls(campaign).await?.into_iter().find(|poll| poll.subject() == subject))
+    }
+
+    pub async fn delete_poll(&mut self, campaign: CampaignId, subject: u32) -> Result<()> {
+        self.run("DELETE FROM polls WHERE campaign_id = $1 AND subject = $2", params![campaign, i64::from(subject)])
+            .await
+            .map(drop)
     }
 }

@@ -493,7 +493,7 @@ impl Db {
 /// A post's public address within its campaign.
 pub fn path_of(kind: PostKind, slug: Option<&str>, week: Option<i64>) -> CampaignLink {
     match week {
-        Some(week) => to::REPORT.with(&week),
+        Some(week) => to::REPORT.with(week),
         None => (if kind == PostKind::Page { to::STANDING_PAGE } else { to::POST }).with(slug.unwrap_or_default()),
     }
 }

@@ -21,7 +21,7 @@ use galaxy_site::{
     site::{Setup, Site},
 };
 use galaxy_store::Store;
-use galaxy_web::{listening, router::router, server::Server};
+use galaxy_web::{http::server::Server, listening, router::router};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 

@@ -17,4 +17,3 @@ pub mod notices;
 pub mod play;
 pub mod router;
 pub mod rules;
-pub mod server;

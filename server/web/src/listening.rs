@@ -12,7 +12,7 @@ use hyper_util::{
 use tokio::net::TcpListener;
 use tokio_io_timeout::TimeoutStream;
 
-use crate::{http::cache, server::Server};
+use crate::http::{cache, server::Server};
 
 /// Returns once the site has been stopped, and its requests are answered or out of time.
 pub async fn serve(site: Arc<Server>, listener: TcpListener) {

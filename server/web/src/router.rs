@@ -26,13 +26,12 @@ use crate::{
     disputes::{acting, opening, showing},
     export,
     games::galaxy_ii::{lab, simulator},
-    http::{WebError, assets, guard, telemetry},
+    http::{WebError, assets, guard, server::Server, telemetry},
     import::upload,
     intelligence,
     notices::{calendar, choices, inbox, subscribing, webhooks},
     play::{live, orders, practice, record, table, turn},
     rules::{drafting, edition_change, library, questions},
-    server::Server,
 };
 
 /// Every page. Tests walk this list, so a new route is checked for leaks from the day it is added.

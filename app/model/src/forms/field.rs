@@ -1,5 +1,4 @@
-//! The names of the site's own form fields. Pages and handlers both take them from here, so a misspelt one does not
-//! compile.
+//! The names of the site's own form fields. Pages and handlers both take them from here, so a misspelt one does not compile.
 
 use super::FieldName;
 

@@ -56,6 +56,13 @@ impl<Scope> Template<Scope> {
     }
 }
 
+impl Route<InCampaign> {
+    /// Whether `path` is this route, in any campaign.
+    pub fn is(self, path: &str) -> bool {
+        path.strip_prefix("/c/").and_then(|rest| rest.find('/').map(|at| &rest[at..])) == Some(self.0)
+    }
+}
+
 impl<Scope> Route<Scope> {
     pub fn link(self) -> Link<Scope> {
         Link(self.0.to_owned(), PhantomData)

@@ -19,7 +19,7 @@ pub fn dossier(view: &View, seat: Seat, reports: &[&Report]) -> Html {
         Some(view! {
             <tr>
                 <th scope="row">
-                    <a href=here(to::REPORT.with(&report.week))>{crate::frame::time::short_day(report.date)}</a>
+                    <a href=here(to::REPORT.with(report.week))>{crate::frame::time::short_day(report.date)}</a>
                 </th>
                 <td>{empire.government.to_string()}</td>
                 {figures.map(|figure| view! { <td class="number">{figure}</td> })}

@@ -219,7 +219,7 @@ pub fn lab(
             {new}
             {list}
             <p>
-                <a href=to::RULESET.with(&id).href()>"Read the book"</a>
+                <a href=to::RULESET.with(id).href()>"Read the book"</a>
             </p>
         </div>
     };

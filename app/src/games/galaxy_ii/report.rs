@@ -211,7 +211,7 @@ pub fn empire_by_week(reports: &[&Report], seat: usize) -> Html {
         Some(view! {
             <tr>
                 <th scope="row">
-                    <a href=here(to::REPORT.with(&report.week))>{format!("Week {}", report.week)}</a>
+                    <a href=here(to::REPORT.with(report.week))>{format!("Week {}", report.week)}</a>
                 </th>
                 {figures.map(|figure| view! { <td class="number">{figure}</td> })}
             </tr>

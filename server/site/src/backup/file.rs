@@ -111,7 +111,7 @@ impl Reader {
     }
 
     /// None at the end, once the whole file has proved sound.
-    pub fn next(&mut self) -> Result<Option<Line>> {
+    pub fn next_line(&mut self) -> Result<Option<Line>> {
         let bytes = self.bytes(MAX_BACKUP_LINE_BYTES)?;
         ensure!(!bytes.is_empty(), "is cut short at line {}", self.number);
         // Serde's own message could quote a secret.

@@ -21,7 +21,7 @@ type Cells = HashMap<String, Value>;
 fn steps_in(path: &Path, campaign: &Campaign, wanted: &BTreeSet<i64>) -> Result<Vec<Cells>> {
     let (_, mut reader) = Reader::open(path)?;
     let (mut current, mut names, mut id, mut steps) = (String::new(), Vec::new(), None, Vec::new());
-    while let Some(line) = reader.next()? {
+    while let Some(line) = reader.next_line()? {
         match line {
             Line::Table { table, columns } => (current, names) = (table, columns),
             Line::Row(cells) if current == "campaigns" || current == "game_log" => {

@@ -92,7 +92,7 @@ pub async fn write(store: &Store, path: &Path, now: Moment) -> Result<Contents> 
 /// Reads the whole file, and touches nothing.
 pub fn verify((head, mut reader): (Head, Reader)) -> Result<(Head, Contents)> {
     let (mut contents, mut current) = (Contents::default(), String::new());
-    while let Some(line) = reader.next()? {
+    while let Some(line) = reader.next_line()? {
         match line {
             Line::Table { table, .. } => current = table,
             _ => contents.count_row_of(&current),
@@ -113,7 +113,7 @@ pub async fn restore(store: &Store, path: &Path, is_moving: bool) -> Result<()> 
     let mut current: Option<Table> = None;
     let (mut batch, mut bytes) = (Vec::<Vec<Value>>::new(), 0);
     loop {
-        let line = reader.next()?;
+        let line = reader.next_line()?;
         let is_full = batch.len() == BATCH_ROWS || bytes > BATCH_BYTES;
         if !batch.is_empty() && (is_full || !matches!(line, Some(Line::Row(_)))) {
             db.insert_rows(current.as_ref().context("a row comes before any table")?, std::mem::take(&mut batch))

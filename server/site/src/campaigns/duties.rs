@@ -113,7 +113,7 @@ async fn of_disputes_and_votes(db: &mut Db, campaign: CampaignId, entrants: &[En
     let players: Vec<EntrantId> = entrants.iter().filter(|entrant| entrant.votes()).map(|entrant| entrant.id).collect();
     let mut duties = votes(0, &players, &to::EDITION.link());
     for dispute in db.disputes(campaign).await?.iter().filter(|dispute| dispute.state().is_being_heard()) {
-        let (bench, path) = (Bench::of(db, campaign, dispute).await?, to::DISPUTE.with(&dispute.number));
+        let (bench, path) = (Bench::of(db, campaign, dispute).await?, to::DISPUTE.with(dispute.number));
         duties.extend(votes(dispute.number, &bench.voters, &path));
         let has_poll = polls.iter().any(|poll| poll.subject() == dispute.number);
         let silent = dispute.parties.iter().filter(|id| dispute.entries.iter().all(|entry| entry.party != Some(**id)));

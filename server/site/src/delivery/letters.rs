@@ -60,7 +60,7 @@ async fn of_notices(site: &Site, db: &mut Db, user: UserId, parcel: &Parcel) -> 
     };
     let text = format!("{text}\n\nChoose what you are sent: {origin}/account/notices");
     Ok(Some((
-        Mail { to, subject, text, html: None, unsubscribe: Some(format!("{origin}/unsubscribe/{token}")) },
+        Mail { to, subject, text, html: None, unsubscribe: Some(format!("{origin}{}", to::UNSUBSCRIBE.with(token))) },
         last.id,
     )))
 }
@@ -74,7 +74,8 @@ pub(super) async fn published(db: &mut Db, delivery: &Delivery, key: &str) -> Re
 /// Pictures and embeds stay on the site, so that opening the mail tells nobody.
 fn of_story(origin: &str, campaign: &Campaign, post: &Post, to: String, token: &str) -> Mail {
     let home = to::FRONT.of(&campaign.slug).href();
-    let (address, unsubscribe) = (format!("{origin}{home}{}", post.path()), format!("{origin}/unsubscribe/{token}"));
+    let (address, unsubscribe) =
+        (format!("{origin}{home}{}", post.path()), format!("{origin}{}", to::UNSUBSCRIBE.with(token)));
     let byline = post
         .shown_author()
         .map_or_else(|| campaign.title.clone(), |author| format!("By {author}, for {}", campaign.title));

@@ -96,7 +96,7 @@ pub(super) async fn send(site: &Site, delivery: &Delivery, key: &str) -> Result<
     let is_test = matches!(delivery.parcel, Parcel::Test);
     let hook = db.webhooks(id).await?.into_iter().find(|hook| hook.key == key && (is_test || !hook.is_gone));
     let Some((hook, campaign)) = hook.zip(db.campaign_by_id(id).await?) else { return Ok(Ok(())) };
-    let url = |path: CampaignLink| format!("{}/c/{}{path}", site.setup.origin, campaign.slug);
+    let url = |path: CampaignLink| format!("{}{}", site.setup.origin, path.of(&campaign.slug));
     let of_campaign = |event, text: &str, path, at| News {
         event,
         kind: None,

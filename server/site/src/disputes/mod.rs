@@ -21,7 +21,7 @@ pub async fn tell_parties(tx: &mut CampaignTx, dispute: &Dispute, news: &str, is
             tx.tell(seat, format!("Dispute {}, “{}”: {news}", dispute.number, dispute.title)).await?;
         }
         let text = format!("Dispute {}: {}", dispute.number, if is_ruling { news } else { "there is news for you." });
-        tx.notify(party.user_id, Item::new(Kind::Ruling, tx.now, text, to::DISPUTE.with(&dispute.number))).await?;
+        tx.notify(party.user_id, Item::new(Kind::Ruling, tx.now, text, to::DISPUTE.with(dispute.number))).await?;
     }
     Ok(())
 }

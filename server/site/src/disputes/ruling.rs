@@ -163,7 +163,7 @@ pub async fn hand_down(
     tx.log(by.1, &format!("ruled on {}dispute {}.", if is_appeal { "the appeal in " } else { "" }, dispute.number))
         .await?;
     if let Some(first_judge) = dispute.rulings().next().and_then(|(entry, _)| entry.user).filter(|_| is_appeal) {
-        let (text, path) = ("The appeal against your ruling is decided.", to::DISPUTE.with(&dispute.number));
+        let (text, path) = ("The appeal against your ruling is decided.", to::DISPUTE.with(dispute.number));
         tx.notify(first_judge, Item::new(Kind::Ruling, tx.now, text, path)).await?;
     }
     tell_parties(

@@ -11,6 +11,7 @@ use galaxy_model::{
     blog::PostKind,
     ids::UserId,
     notices::{Item, Kind, Pace},
+    routes::CampaignLink,
 };
 use galaxy_store::{
     Db,
@@ -34,7 +35,7 @@ pub async fn notify(db: &mut Db, campaign: Option<&Campaign>, user: UserId, mut 
     let Some(recipient) = db.recipient(user).await? else { return Ok(()) };
     let (now, kind, preferences) = (item.at, item.kind, &recipient.preferences);
     if let Some(campaign) = campaign {
-        item.path = format!("/c/{}{}", campaign.slug, item.path);
+        item.path = CampaignLink::stored(item.path).of(&campaign.slug).href();
     }
     let pace = if recipient.email.is_some() { preferences.mail_pace(kind) } else { Pace::Never };
     let campaign_id = campaign.map(|campaign| campaign.id);

@@ -27,9 +27,16 @@ pub fn compared(game: &Game, old: &Form, new: &Form) -> Vec<Setting> {
             is_option: true,
         }
     });
-    let numbers = game.forms.numeric_settings.iter().map(|dial| {
-        let [old, value] = [old, new].map(|form| with_minus(form.get(&dial.key).unwrap_or(&dial.standard)));
-        Setting { key: dial.key.clone(), label: dial.label(), old, value, rule: Some(dial.rule), is_option: false }
+    let numbers = game.forms.numeric_settings.iter().map(|setting| {
+        let [old, value] = [old, new].map(|form| with_minus(form.get(&setting.key).unwrap_or(&setting.standard)));
+        Setting {
+            key: setting.key.clone(),
+            label: setting.label(),
+            old,
+            value,
+            rule: Some(setting.rule),
+            is_option: false,
+        }
     });
     options.chain(numbers).collect()
 }

@@ -22,8 +22,7 @@ use galaxy_store::{accounts::User, recovery::Reset};
 
 use crate::{
     context::{OVERTAKEN, permissions::Owner},
-    http::{Reply, RequestContext, redirect},
-    notices::webhooks::troubles,
+    http::{Reply, RequestContext, redirect, troubles::troubles},
 };
 
 fn shown(reset: Reset, request: &RequestContext) -> PendingReset {

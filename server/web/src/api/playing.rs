@@ -27,7 +27,7 @@ use super::{
 };
 use crate::{
     context::CampaignContext,
-    http::{Problem, WebError},
+    http::{Problem, WebError, problem::Refused},
 };
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -97,21 +97,6 @@ pub struct Orders {
     pub revision: Option<i64>,
     /// Needed to commit an order that takes you out of the game.
     pub confirm: Option<bool>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-pub struct Refused {
-    /// Counted from 1.
-    pub line: usize,
-    /// Null for a line that cannot be read, or names something unknown.
-    pub rule: Option<String>,
-    pub message: String,
-}
-
-impl Refused {
-    fn of(line: usize, refusal: &Refusal) -> Self {
-        Self { line, rule: refusal.rule().map(str::to_owned), message: refusal.message.clone() }
-    }
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]

@@ -36,7 +36,7 @@ pub(super) async fn named(ctx: &CampaignContext, db: &mut Db) -> Result<Named, W
     } else if let Some(author) = param("author") {
         shelf.author = Some(author.to_owned());
         posts_on(ctx, db, &shelf, Window::first(1)).await?.pop().ok_or(WebError::NotFound)?;
-        ("Author", author.to_owned(), to::AUTHOR.with(&author))
+        ("Author", author.to_owned(), to::AUTHOR.with(author))
     } else if let Some(kind) = param("kind") {
         let kind = PostKind::from_key(kind).filter(|&kind| kind != PostKind::Page).ok_or(WebError::NotFound)?;
         shelf.kind = Some(kind);

@@ -34,7 +34,7 @@ pub async fn fetch(embed: &Embed, campaign: &Campaign, db: &mut Db, post: &Post)
     let block = match embed {
         Embed::Battle(key) => {
             let shared = db.battle(id, key, None).await?.pop().and_then(|found| found.notice.detail);
-            let href = shared.is_some().then(|| to::BATTLE.with(&key).of(&campaign.slug).href());
+            let href = shared.is_some().then(|| to::BATTLE.with(key).of(&campaign.slug).href());
             let detail = shared.or(tip.and_then(|fact| fact.detail));
             detail
                 .map(|detail| Block::Battle { detail, href })
@@ -63,7 +63,7 @@ pub async fn fetch(embed: &Embed, campaign: &Campaign, db: &mut Db, post: &Post)
 
 /// Every name that can be linked, as it is spelt, and its address within the campaign. Of namesakes, the first counts.
 pub async fn linkable_names(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<(String, CampaignLink)>> {
-    let empires = ctx.empires().zip(1..).map(|(empire, number)| (empire.name().to_owned(), to::EMPIRE.with(&number)));
+    let empires = ctx.empires().zip(1..).map(|(empire, number)| (empire.name().to_owned(), to::EMPIRE.with(number)));
     let planets = ctx.atlas(db).await?.into_iter().map(|place| {
         (place.name.to_string(), to::EMPIRE.with(place.owner.index() + 1).anchor(planet_anchor(place.name.as_str())))
     });
@@ -90,7 +90,7 @@ pub async fn render(ctx: &CampaignContext, db: &mut Db, post: &Post, origin: &st
         let book = ctx.book(db).await?;
         let rules: Vec<_> = book
             .rules()
-            .flat_map(|(id, title)| [id, title].map(|name| (name.to_owned(), to::RULES.anchor(&id))))
+            .flat_map(|(id, title)| [id, title].map(|name| (name.to_owned(), to::RULES.anchor(id))))
             .collect();
         let all: Vec<_> = linkable_names(ctx, db).await?.into_iter().chain(rules).collect();
         links.names =

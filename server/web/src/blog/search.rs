@@ -45,7 +45,7 @@ async fn others(ctx: &CampaignContext, db: &mut Db, query: &Query) -> Result<Vec
             crate::campaigns::roster::facts(ctx, empire).into_iter().map(|(label, name)| format!("{label}: {name}. "));
         hit(
             "Empire",
-            to::EMPIRE.with(&number),
+            to::EMPIRE.with(number),
             empire.name(),
             &(facts.collect::<String>() + &article::outline(&empire.lore).text),
         )

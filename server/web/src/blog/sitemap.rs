@@ -38,7 +38,7 @@ pub async fn of_site(request: RequestContext) -> Reply {
     document(
         "sitemapindex",
         "sitemap",
-        campaigns.iter().map(|campaign| (format!("{}/c/{}/sitemap.xml", request.origin, campaign.slug), None)),
+        campaigns.iter().map(|campaign| (format!("{}{}", request.origin, to::SITEMAP.of(&campaign.slug)), None)),
     )
 }
 
@@ -47,7 +47,7 @@ pub async fn of_campaign(ctx: CampaignContext) -> Reply {
         return Err(WebError::NotFound);
     }
     let sections = [to::FRONT, to::ARCHIVE, to::REPORTS, to::PLAYERS, to::RULES, to::QUESTIONS].map(Link::from);
-    let empires = (1..=ctx.empires().count()).map(|number| to::EMPIRE.with(&number));
+    let empires = (1..=ctx.empires().count()).map(|number| to::EMPIRE.with(number));
     let posts = ctx
         .request
         .db()

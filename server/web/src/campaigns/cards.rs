@@ -49,7 +49,7 @@ fn card_file(files: &Form, layout: &'static Layout) -> anyhow::Result<CardFile> 
 }
 
 async fn page(ctx: &CampaignContext, form: &FormState, checked: Option<&Sheet>) -> Reply {
-    let (kind, is_desk) = (ctx.card_files()?, ctx.request.path().ends_with("/settings/cards"));
+    let (kind, is_desk) = (ctx.card_files()?, to::SETTINGS_CARDS.is(ctx.request.path()));
     let can_change = is_desk && ctx.is(Role::Host) && !ctx.campaign.has_started();
     let files = ctx.request.db().await?.card_files(ctx.campaign.id).await?;
     if ctx.request.query("file").is_some() {

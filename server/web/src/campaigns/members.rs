@@ -39,7 +39,7 @@ async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
     let mut db = ctx.request.db().await?;
     let invitations =
         db.invitations(ctx.campaign.id, ctx.request.now).await?.into_iter().map(|invitation| people::Invitation {
-            url: format!("{}/invite/{}", ctx.request.origin, invitation.token),
+            url: format!("{}{}", ctx.request.origin, to::INVITE.with(&invitation.token)),
             token: invitation.token,
             note: invitation.note,
             role: invitation.role.key(),

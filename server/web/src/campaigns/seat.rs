@@ -156,7 +156,7 @@ async fn act_on_own(ctx: &CampaignContext, tx: &mut CampaignTx, form: &mut FormS
         .await?
         .into_iter()
         .find(|each| each.entrant == entrant.id && each.to.0.to_string() == form.get(field::TO));
-    Ok(match (ctx.request.action(), proposed) {
+    match (ctx.request.action(), proposed) {
         (Action::Consent, Some(handover)) => advance_handover(tx, &Handover { due_at: now, ..handover }).await?,
         (Action::Refuse, Some(handover)) => {
             let news = format!("The handover of {} is off.", entrant.name());
@@ -174,12 +174,14 @@ async fn act_on_own(ctx: &CampaignContext, tx: &mut CampaignTx, form: &mut FormS
         {
             let_bot_mind(tx, entrant, action == Action::Mind).await?
         }
-        (Action::Away, _) => match read_handover(tx, form, entrant.id, now, true).await? {
-            Some(handover) => advance_handover(tx, &handover).await?,
-            None => {}
-        },
+        (Action::Away, _) => {
+            if let Some(handover) = read_handover(tx, form, entrant.id, now, true).await? {
+                advance_handover(tx, &handover).await?;
+            }
+        }
         _ => return Err(refused(OVERTAKEN)),
-    })
+    }
+    Ok(())
 }
 
 pub async fn submit(Allowed { ctx, ref user, .. }: Allowed<can::ManageOwnSeat>) -> Reply {

@@ -13,7 +13,11 @@ use galaxy_app::{
     frame::{CampaignFrame, Html, Page, render_part},
     news::Headline,
 };
-use galaxy_model::{ids::EntrantId, limits::MAX_PAGES_IN_MENUS, routes::CampaignLink};
+use galaxy_model::{
+    ids::EntrantId,
+    limits::MAX_PAGES_IN_MENUS,
+    routes::{CampaignLink, to},
+};
 use galaxy_site::play::CampaignTx;
 use galaxy_store::{
     Db,
@@ -60,10 +64,7 @@ impl<S: Send + Sync> FromRequestParts<S> for CampaignContext {
         {
             return Err(WebError::NotFound);
         }
-        if campaign.is_archived
-            && !parts.method.is_safe()
-            && request.path() != format!("/c/{}/settings/end", campaign.slug)
-        {
+        if campaign.is_archived && !parts.method.is_safe() && !to::SETTINGS_END.is(request.path()) {
             return Err(WebError::Forbidden("This campaign is archived, so nothing in it can be changed."));
         }
         let entrants = db.entrants(campaign.id).await?;

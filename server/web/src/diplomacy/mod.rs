@@ -71,7 +71,7 @@ pub async fn deal(ctx: CampaignContext) -> Reply {
         Alone::Repeat => Ok(ctx.redirect(to::TURN_DIPLOMACY.done(Done::Repeat))),
         // A vote is told on the wire, and brings no private notice.
         Alone::Done(0) => Ok(ctx.redirect(to::TURN_DIPLOMACY.done(Done::Voted))),
-        Alone::Done(fresh) => Ok(ctx.redirect(to::TURN_DIPLOMACY.query("fresh", &fresh))),
+        Alone::Done(fresh) => Ok(ctx.redirect(to::TURN_DIPLOMACY.query("fresh", fresh))),
         Alone::Refused(message) => refused(&ctx, field::WHOLE_FORM, message).await,
     }
 }

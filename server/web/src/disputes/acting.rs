@@ -198,5 +198,5 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
         return showing::page(&ctx, form, preview).await;
     }
     settle_and_commit(tx).await?;
-    Ok(ctx.redirect(to::DISPUTE.with(&dispute.number).done(done)))
+    Ok(ctx.redirect(to::DISPUTE.with(dispute.number).done(done)))
 }

@@ -86,7 +86,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     let mut tx = ctx.begin().await?;
     let (event, post) = subject(&ctx, &mut tx.db).await?;
     let named =
-        ctx.empires().filter(|entrant| entrant.id != me.id && !form.get(&format!("party_{}", entrant.id)).is_empty());
+        ctx.empires().filter(|entrant| entrant.id != me.id && !form.get(format!("party_{}", entrant.id)).is_empty());
     let mut dispute = Dispute {
         parties: [me].into_iter().chain(named).map(|entrant| entrant.id).collect(),
         post,
@@ -113,7 +113,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     if let Some(same) =
         tx.db.disputes(ctx.campaign.id).await?.iter().find(|each| each.entries.iter().any(|entry| entry.key == key))
     {
-        return Ok(ctx.redirect(to::DISPUTE.with(&same.number).done(Done::Repeat)));
+        return Ok(ctx.redirect(to::DISPUTE.with(same.number).done(Done::Repeat)));
     }
     if form.is_valid()
         && tx.db.count_attempt(&format!("disputes {}", me.id), tx.now, DAY).await?.0 > MAX_NEW_DISPUTES_A_DAY
@@ -130,5 +130,5 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     }
     open(&mut tx, &mut dispute).await?;
     settle_and_commit(tx).await?;
-    Ok(ctx.redirect(to::DISPUTE.with(&dispute.number).done(Done::Disputed)))
+    Ok(ctx.redirect(to::DISPUTE.with(dispute.number).done(Done::Disputed)))
 }

@@ -30,8 +30,7 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 use crate::{
     context::permissions::{Allowed, can},
-    http::{Reply, download},
-    server::Server,
+    http::{Reply, download, server::Server},
 };
 
 /// Contents by relative path.

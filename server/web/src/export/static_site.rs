@@ -11,14 +11,14 @@ use axum::{
     body::{Body, to_bytes},
     http::Request,
 };
-use galaxy_model::text::segment;
+use galaxy_model::{routes::to, text::segment};
 use galaxy_site::markup::slug;
 use galaxy_store::{campaigns::Campaign, tokens};
 use percent_encoding::percent_decode_str;
 use tower::ServiceExt;
 
 use super::Files;
-use crate::{http::Exporting, server::Server};
+use crate::http::{Exporting, server::Server};
 
 /// The first part of each address that is for reading.
 const SECTIONS: [&str; 18] = [
@@ -127,7 +127,7 @@ fn local(address: &str, page: &str) -> Option<(String, String)> {
 }
 
 pub async fn build(site: &Arc<Server>, campaign: &Campaign) -> Result<Files> {
-    let (router, home) = ((site.router)(Arc::clone(site)), format!("/c/{}", campaign.slug));
+    let (router, home) = ((site.router)(Arc::clone(site)), to::FRONT.of(&campaign.slug).href());
     let mut queue = vec![(home.clone(), "index.html".to_owned())];
     let mut seen: HashSet<String> = ["index.html".to_owned()].into();
     let (mut files, mut pages) = (Files::new(), BTreeMap::new());

@@ -14,6 +14,7 @@ use galaxy_model::{
         MAX_FORM_BYTES, MAX_FORM_FIELDS, MAX_IMAGE_BYTES, MAX_IMPORT_BYTES, MAX_UPLOAD_BYTES, MAX_UPLOADS_BYTES, MIB,
         UPLOAD_TIMEOUTS,
     },
+    routes::to,
 };
 use galaxy_site::{
     site::Site,
@@ -59,8 +60,7 @@ pub(crate) async fn read(
     // The body is held in memory before any handler has checked a role, so the large limit is for hosts alone.
     let (limit, stated) = match user {
         Some(user)
-            if parts.uri.path().ends_with("/settings/import")
-                && site.store.connect().await?.is_a_host(user.id).await? =>
+            if to::SETTINGS_IMPORT.is(parts.uri.path()) && site.store.connect().await?.is_a_host(user.id).await? =>
         {
             (MAX_IMPORT_BYTES + MAX_FORM_BYTES, MAX_IMPORT_BYTES)
         }

@@ -24,7 +24,7 @@ use tokio::sync::watch;
 use tower::ServiceExt;
 
 use super::{campaign_in, guard::token_in, proxy};
-use crate::server::Server;
+use crate::http::server::Server;
 
 /// Bounds how stale a page can be when word of a change is lost, or comes from another program.
 const LIFE: Duration = Duration::from_millis(950);

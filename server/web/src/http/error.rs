@@ -61,7 +61,7 @@ impl WebError {
         let typed = request.typed();
         let sign_in = (to::SIGN_IN.query("next", request.form_address()).href(), "Sign in");
         let home = (to::HOME.href().to_owned(), "Go to the front page");
-        let reload = (request.form_address().to_owned(), "Open the page again");
+        let reload = (request.form_address(), "Open the page again");
         let (status, title, message, next) = match self {
             Self::MustSignIn if typed.is_empty() => return redirect(Link::stored(sign_in.0)),
             Self::MustSignIn => {

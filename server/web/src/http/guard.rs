@@ -14,6 +14,7 @@ use galaxy_model::{
     forms::field,
     ids::{CampaignId, PostId},
     limits::{DAY, HANDLER_TIMEOUTS, SESSION_LIFE},
+    routes::to,
 };
 use galaxy_site::{campaigns::duties, jobs::damage};
 use galaxy_store::{posts::Shelf, tokens};
@@ -26,7 +27,7 @@ use super::{
     repeats::Turn,
     request::{RequestContext, RequestData},
 };
-use crate::server::Server;
+use crate::http::server::Server;
 
 const COOKIE: &str = "galaxy";
 
@@ -142,7 +143,7 @@ async fn after_form(request: &RequestContext, status: StatusCode) {
         let _unlearnt = request.site.learn_origin(&request.origin).await;
     }
     // The referee calls the players itself, and orders are too many to look after each.
-    if status.is_redirection() && !request.path().ends_with("/turn") {
+    if status.is_redirection() && !to::TURN.is(request.path()) {
         duties::call_or_log(&request.site, slug, request.user().ok().map(|user| user.id)).await;
     }
 }

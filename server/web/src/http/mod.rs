@@ -11,8 +11,10 @@ mod proxy;
 pub mod repeats;
 mod request;
 mod sending;
+pub mod server;
 pub mod spreadsheet;
 pub mod telemetry;
+pub mod troubles;
 
 use axum::{
     http::{HeaderValue, StatusCode, header},

@@ -6,14 +6,15 @@ use axum::{
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
+use galaxy_engine::kit::refusal::Refusal;
 use galaxy_model::limits::MAX_FORM_BYTES;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::WebError;
-use crate::api::playing::Refused;
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema, thiserror::Error)]
+#[error("{detail}")]
 pub struct Problem {
     /// `urn:galaxy:problem:` and a name that does not change.
     #[serde(rename = "type")]
@@ -34,6 +35,21 @@ pub struct FieldFault {
     /// A JSON pointer into the request, such as `#/title`.
     pub pointer: String,
     pub detail: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Refused {
+    /// Counted from 1.
+    pub line: usize,
+    /// Null for a line that cannot be read, or names something unknown.
+    pub rule: Option<String>,
+    pub message: String,
+}
+
+impl Refused {
+    pub fn of(line: usize, refusal: &Refusal) -> Self {
+        Self { line, rule: refusal.rule().map(str::to_owned), message: refusal.message.clone() }
+    }
 }
 
 impl From<Problem> for WebError {

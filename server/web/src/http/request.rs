@@ -14,12 +14,13 @@ use galaxy_engine::kit::{Moment, fields::Form};
 use galaxy_model::{
     confirmations::Done,
     forms::{Action, FieldName, FormState, Key, field},
+    routes::to,
 };
 use galaxy_store::{Db, Window, accounts::User, api::Grant, tokens};
 use jiff::tz::TimeZone;
 
 use super::{WebError, assets, session_cookie};
-use crate::server::Server;
+use crate::http::server::Server;
 
 pub struct RequestData {
     pub site: Arc<Server>,
@@ -136,22 +137,24 @@ impl RequestContext {
         fields.chain(entry).filter(|(_, text)| !text.is_empty()).collect()
     }
 
-    /// The page that this request's form stands on. A few forms post to an address below it.
-    pub(crate) fn form_address(&self) -> &str {
-        let below = [
-            "/answer",
-            "/end-day",
-            "/declare",
-            "/messages",
-            "/handicap",
-            "/expel",
-            "/zone",
-            "/password",
-            "/leave",
-            "/sign-out",
+    /// The page that this request's form stands on. A few forms post to an address of their own.
+    pub(crate) fn form_address(&self) -> String {
+        let path = self.path();
+        let in_campaign = [
+            (to::TURN_ANSWER, to::TURN.link()),
+            (to::TURN_END_DAY, to::TURN.link()),
+            (to::TURN_DECLARE, to::TURN_DIPLOMACY.link()),
+            (to::TURN_MESSAGES, to::TURN_DIPLOMACY.link()),
+            (to::SETTINGS_HANDICAP, to::SETTINGS.link()),
+            (to::SETTINGS_EXPEL, to::SETTINGS.link()),
+            (to::LEAVE, to::FRONT.link()),
         ];
-        let path = below.iter().find_map(|last| self.path().strip_suffix(last)).unwrap_or(self.path());
-        if path.starts_with("//") || path.is_empty() { "/" } else { path }
+        let on_site = [(to::ACCOUNT_ZONE, to::ACCOUNT), (to::ACCOUNT_PASSWORD, to::ACCOUNT), (to::SIGN_OUT, to::HOME)];
+        let page = match super::campaign_in(path) {
+            Some(slug) => in_campaign.into_iter().find(|(form, _)| form.is(path)).map(|(_, page)| page.of(slug)),
+            None => on_site.into_iter().find(|(form, _)| form.href() == path).map(|(_, page)| page.link()),
+        };
+        page.map_or_else(|| if path.starts_with("//") { "/" } else { path }.to_owned(), |page| page.href())
     }
 
     pub fn pages(&self, size: i64) -> Pages {

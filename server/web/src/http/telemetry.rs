@@ -15,7 +15,7 @@ use galaxy_site::{metrics, site::Site};
 use subtle::ConstantTimeEq;
 
 use super::bearer::bearer;
-use crate::server::Server;
+use crate::http::server::Server;
 
 const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
 
@@ -56,7 +56,7 @@ pub(crate) async fn show_metrics(site: &Site, headers: &HeaderMap) -> Response {
         )
             .into_response();
     }
-    match metrics::text(site).await {
+    match metrics::text(&site.metrics, &site.store, site.setup.backups.as_ref(), site.clock.now()).await {
         Ok(text) => ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
             .into_response(),
         Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),

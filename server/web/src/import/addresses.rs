@@ -6,6 +6,7 @@ use axum::{
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
+use galaxy_model::routes::to;
 use galaxy_site::import::links::{numbered, plain};
 
 use crate::http::RequestContext;
@@ -14,7 +15,7 @@ async fn moved(request: &RequestContext, address: &str, campaign: Option<&str>) 
     let found =
         request.db().await?.post_formerly_at(address, campaign, request.user().ok().map(|user| user.id)).await?;
     Ok(found.map(|(slug, post)| {
-        (StatusCode::MOVED_PERMANENTLY, [(header::LOCATION, format!("/c/{slug}{}", post.path()))]).into_response()
+        (StatusCode::MOVED_PERMANENTLY, [(header::LOCATION, post.path().of(&slug).href())]).into_response()
     }))
 }
 
@@ -36,9 +37,8 @@ fn is_feed(path: &str) -> bool {
 
 async fn to_feed(request: &RequestContext, campaign: Option<&str>) -> Result<Option<Response>> {
     let found = request.db().await?.home_of_a_blog(campaign, request.user().ok().map(|user| user.id)).await?;
-    Ok(found.map(|slug| {
-        (StatusCode::MOVED_PERMANENTLY, [(header::LOCATION, format!("/c/{slug}/feed.atom"))]).into_response()
-    }))
+    Ok(found
+        .map(|slug| (StatusCode::MOVED_PERMANENTLY, [(header::LOCATION, to::FEED.of(&slug).href())]).into_response()))
 }
 
 /// WordPress's `?p=12` and `?feed=rss2`.

@@ -26,8 +26,10 @@ use crate::{
         CampaignContext,
         permissions::{Allowed, can},
     },
-    http::Reply,
-    server::{Run, Server},
+    http::{
+        Reply,
+        server::{Run, Server},
+    },
 };
 
 /// An export takes several times its size in memory, so the site works on one at a time.

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use axum::{http::header, response::IntoResponse};
 use galaxy_engine::kit::Moment;
+use galaxy_model::routes::to;
 use galaxy_site::{play::Player, site::Site};
 use galaxy_store::{
     Db,
@@ -69,7 +70,7 @@ pub async fn feed(request: RequestContext) -> Reply {
             event
                 .uid(&format!("{name}-{}@{host}", campaign.slug))
                 .summary(&format!("{}: {what}", campaign.title))
-                .url(&format!("{}/c/{}/turn", request.origin, campaign.slug))
+                .url(&format!("{}{}", request.origin, to::TURN.of(&campaign.slug)))
                 .add_property("DTSTAMP", stamp(request.now)?)
                 .add_property("DTSTART", stamp(time)?)
                 .add_property("TRANSP", "TRANSPARENT");

@@ -21,10 +21,9 @@ use galaxy_store::{
     tokens,
 };
 
-use super::webhooks::troubles;
 use crate::{
     accounts::sessions::device_name,
-    http::{Reply, RequestContext, WebError, redirect},
+    http::{Reply, RequestContext, WebError, redirect, troubles::troubles},
 };
 
 async fn page(request: &RequestContext, mut form: FormState) -> Reply {
@@ -50,7 +49,7 @@ async fn page(request: &RequestContext, mut form: FormState) -> Reply {
         calendar: db
             .link_of(user, Purpose::Calendar, request.now)
             .await?
-            .map(|(token, _)| format!("{}/calendar/{token}/galaxy.ics", request.origin)),
+            .map(|(token, _)| format!("{}{}", request.origin, to::CALENDAR_FEED.with(token))),
         failures,
     };
     Ok(request.form_page(form.is_valid(), || choices::choices(choices, &form)))

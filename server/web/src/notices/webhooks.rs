@@ -2,10 +2,7 @@
 
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use galaxy_app::notices::{
-    Trouble,
-    webhooks::{self as pages, Hook},
-};
+use galaxy_app::notices::webhooks::{self as pages, Hook};
 use galaxy_engine::kit::refusal::Refusal;
 use galaxy_model::{
     confirmations::Done,
@@ -19,7 +16,7 @@ use galaxy_site::{
     notices::public,
 };
 use galaxy_store::{
-    deliveries::{Failure, Parcel, Target},
+    deliveries::{Parcel, Target},
     subscriptions::Webhook,
     tokens,
 };
@@ -30,31 +27,12 @@ use crate::{
         CampaignContext, OVERTAKEN,
         permissions::{Allowed, can},
     },
-    http::Reply,
+    http::{Reply, troubles::troubles},
 };
 
 /// The rest of a webhook's address is its password.
 fn host_of(hook: &Webhook) -> String {
     Url::parse(&hook.url).ok().and_then(|url| url.host_str().map(str::to_owned)).unwrap_or_default()
-}
-
-/// The latest failure under each label, and how many share it.
-pub fn troubles(failures: Vec<Failure>, label: impl Fn(&Failure) -> String) -> Vec<Trouble> {
-    let mut troubles: Vec<Trouble> = Vec::new();
-    for failure in failures {
-        let what = label(&failure);
-        match troubles.iter_mut().find(|trouble| trouble.what == what) {
-            Some(trouble) => trouble.count += 1,
-            None => troubles.push(Trouble {
-                what,
-                count: 1,
-                at: failure.at,
-                fault: failure.fault,
-                next_try: failure.next_try,
-            }),
-        }
-    }
-    troubles
 }
 
 async fn page(ctx: &CampaignContext, form: FormState) -> Reply {

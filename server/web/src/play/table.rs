@@ -124,7 +124,7 @@ pub(super) async fn submit(ctx: &CampaignContext) -> Reply {
     let fresh = accepted.news();
     accepted.tx.commit().await?;
     let Some((line, refusal)) = accepted.commit.refusal else {
-        return Ok(ctx.redirect(to::TURN.query("fresh", &fresh)));
+        return Ok(ctx.redirect(to::TURN.query("fresh", fresh)));
     };
     form.refuse(
         field::WHOLE_FORM,

@@ -25,8 +25,8 @@ use galaxy_store::{Db, accounts::User, campaigns::Campaign, editions::Edition, p
 use super::library;
 use crate::http::{Reply, RequestContext, WebError, body::text_file, redirect};
 
-/// Addresses that the site needs, or will.
-const RESERVED: [&str; 5] = ["new", "text-only", "galaxy-garrison", "galactic-orders", "battlestar-galactica"];
+/// Addresses that the site needs, besides those of its games.
+const RESERVED: [&str; 2] = ["new", "text-only"];
 const MOST_FAULTS: usize = 20;
 const MAX_ANCHORED_BOOK_CHARS: usize = MAX_BOOK_CHARS + MAX_BOOK_SECTIONS * 100;
 
@@ -241,7 +241,7 @@ pub async fn show(request: RequestContext) -> Reply {
     let edition = draft(&request, &mut request.db().await?).await?;
     match &edition.slug {
         None => edit_page(&request, &edition, FormState::default()).await,
-        Some(slug) => Ok(redirect(to::RULESET.with(&slug))),
+        Some(slug) => Ok(redirect(to::RULESET.with(slug))),
     }
 }
 
@@ -261,7 +261,7 @@ pub async fn submit(request: RequestContext) -> Reply {
     let saved = draft(&request, &mut db).await?;
     match &saved.slug {
         None => {}
-        Some(slug) if form.action() == Action::Publish => return Ok(redirect(to::RULESET.with(&slug))),
+        Some(slug) if form.action() == Action::Publish => return Ok(redirect(to::RULESET.with(slug))),
         Some(_) => return Err(WebError::Forbidden("A published edition never changes. Fork it to make another.")),
     };
     let mut edition = Edition { version: saved.version + 1, at: request.now, ..saved.clone() };
@@ -317,7 +317,7 @@ pub async fn submit(request: RequestContext) -> Reply {
     db.commit().await?;
     match &edition.slug {
         _ if !form.is_valid() => edit_page(&request, &saved, form).await,
-        Some(slug) => Ok(redirect(to::RULESET.with(&slug).done(Done::Edition))),
+        Some(slug) => Ok(redirect(to::RULESET.with(slug).done(Done::Edition))),
         None => Ok(redirect(next)),
     }
 }

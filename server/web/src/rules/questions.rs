@@ -199,7 +199,7 @@ pub async fn submit_list(Allowed { ctx, .. }: Allowed<can::Ask>) -> Reply {
             let post = digest::publish(&mut tx, (user.id, user.name.clone())).await?;
             settle_and_commit(tx).await?;
             return Ok(ctx.redirect(
-                &post.map_or_else(|| to::QUESTIONS.done(Done::Repeat), |post| post.path().done(Done::Published)),
+                post.map_or_else(|| to::QUESTIONS.done(Done::Repeat), |post| post.path().done(Done::Published)),
             ));
         }
         _ => ask(&ctx, &mut ctx.request.db().await?, &mut form).await?,

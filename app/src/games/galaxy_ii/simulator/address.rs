@@ -21,7 +21,7 @@ pub const BATTLE_OPTIONS: [&str; 2] = ["flank", "casualty_floor"];
 pub const OWN_NUMBERS: &str = "numbers";
 
 pub fn is_number(field: &str) -> bool {
-    field == OWN_NUMBERS || Numbers::numeric_settings().iter().any(|dial| dial.key == field)
+    field == OWN_NUMBERS || Numbers::numeric_settings().iter().any(|setting| setting.key == field)
 }
 
 pub fn key(side: Side, rest: &str) -> String {
@@ -103,7 +103,7 @@ fn combatant(form: &mut FormState, side: Side) -> Option<Combatant> {
     }
     let formation = Formation::new(kind_of(&form.values), columns);
     if let Some(refusal) = formation.as_ref().err().filter(|_| form.errors.len() == faults) {
-        form.refuse(&key(side, "1"), refusal.message.clone());
+        form.refuse(key(side, "1"), refusal.message.clone());
     }
     Some(Combatant {
         experience: optional(form, &key(side, "x"), Experience::read).unwrap_or_default(),

@@ -226,7 +226,7 @@ impl Numbers {
         let mut all = Vec::new();
         let mut add =
             |group, key: &str, [row, column]: [&'static str; 2], label: Option<String>, rule, range, value| {
-                let mut dial = NumericSetting {
+                let mut setting = NumericSetting {
                     key: key.replace([' ', '-'], "_").to_lowercase(),
                     group,
                     row: label.unwrap_or_else(|| row.to_owned()),
@@ -236,8 +236,8 @@ impl Numbers {
                     standard: String::new(),
                 };
                 let value: &mut i32 = value;
-                dial.standard = dial.write(*value);
-                all.push((dial, value));
+                setting.standard = setting.write(*value);
+                all.push((setting, value));
             };
         let number = Range::Number;
         for (resource, value) in Resource::ALL.iter().zip(&mut self.starting_stock) {
@@ -418,7 +418,7 @@ impl Numbers {
 
     pub fn numeric_settings() -> &'static [NumericSetting] {
         static DIALS: LazyLock<Vec<NumericSetting>> =
-            LazyLock::new(|| Numbers::default().settings().into_iter().map(|(dial, _)| dial).collect());
+            LazyLock::new(|| Numbers::default().settings().into_iter().map(|(setting, _)| setting).collect());
         &DIALS
     }
 
@@ -436,14 +436,14 @@ impl Numbers {
     /// A number that the form leaves out is the standard one.
     pub fn from_form(form: &Form) -> Result<Self, Vec<FieldError>> {
         let mut numbers = Self::default();
-        if !Self::numeric_settings().iter().any(|dial| form.contains_key(&dial.key)) {
+        if !Self::numeric_settings().iter().any(|setting| form.contains_key(&setting.key)) {
             return Ok(numbers);
         }
         let mut errors = Vec::new();
-        for (dial, (_, value)) in Self::numeric_settings().iter().zip(numbers.settings()) {
-            match dial.read(form.get(&dial.key).map_or("", String::as_str)) {
+        for (setting, (_, value)) in Self::numeric_settings().iter().zip(numbers.settings()) {
+            match setting.read(form.get(&setting.key).map_or("", String::as_str)) {
                 Ok(read) => *value = read,
-                Err(message) => errors.push(FieldError { key: &dial.key, message }),
+                Err(message) => errors.push(FieldError { key: &setting.key, message }),
             }
         }
         let unread: Vec<&str> = errors.iter().map(|error| error.key).collect();
@@ -456,8 +456,8 @@ impl Numbers {
         let fault = |key: String, message: String| {
             Self::numeric_settings()
                 .iter()
-                .find(|dial| dial.key == key)
-                .map(|dial| FieldError { key: &dial.key, message })
+                .find(|setting| setting.key == key)
+                .map(|setting| FieldError { key: &setting.key, message })
         };
         let mut faults = Vec::new();
         for pair in

@@ -161,7 +161,7 @@ impl TryFrom<Option<serde_json::Map<String, serde_json::Value>>> for GivenOption
     type Error = Refusal;
 
     fn try_from(object: Option<serde_json::Map<String, serde_json::Value>>) -> Result<Self, Refusal> {
-        let numeric_settings = Numbers::numeric_settings().iter().map(|dial| dial.key.as_str());
+        let numeric_settings = Numbers::numeric_settings().iter().map(|setting| setting.key.as_str());
         let keys: Vec<&str> = Options::fields().iter().map(|field| field.key).chain(numeric_settings).collect();
         let mut form = Form::new();
         for (key, value) in object.unwrap_or_default() {
