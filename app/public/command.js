@@ -4,6 +4,9 @@
 const version = new URL(import.meta.url).search;
 const [{ keepDraft }, live] = await Promise.all(["draft", "live", "formation"].map((name) => import(`./${name}.js${version}`)));
 
+/** A second tap this soon and this near is part of a double one. */
+const DOUBLE_TAP = { ms: 600, pixels: 24 };
+
 const island = document.querySelector("leptos-island");
 const area = document.getElementById("orders");
 /** The game as the screen shows it. */
@@ -42,6 +45,18 @@ function onSubmit(event) {
   } else {
     form.addEventListener("formdata", ({ formData }) => (actsAlone ? draft.attachIfWaiting(formData) : draft.attach(formData)), { once: true });
   }
+}
+
+/** A button goes once it is used, so the second half of a double tap can land on the one that takes its place. */
+function ignoreSlidTaps() {
+  let last = null;
+  document.addEventListener("click", (event) => {
+    const order = event.target.closest(".card button[name=add]")?.value;
+    const isSoon = last && event.timeStamp - last.timeStamp < DOUBLE_TAP.ms;
+    const isSecondTap = isSoon && event.pointerType === "touch" && Math.hypot(event.x - last.x, event.y - last.y) < DOUBLE_TAP.pixels;
+    if (order && last && order !== last.order && (isSecondTap || event.detail > 1)) event.preventDefault();
+    else last = order && { order, timeStamp: event.timeStamp, x: event.x, y: event.y };
+  });
 }
 
 /** The game or the empire has ended. What was typed stays to be read. */
@@ -90,6 +105,7 @@ const draft = area && keepDraft(area, setText);
 
 if (island) {
   document.addEventListener("submit", onSubmit);
+  ignoreSlidTaps();
   live.follow(catchUp);
 
   const app = await import(`./app.js${version}`);

@@ -283,6 +283,19 @@ test.describe("in the demo", () => {
     });
   });
 
+  test("a double click on one planet’s Grow does not grow the next", async ({ page }) => {
+    await openTurn(page);
+    await showStep(page, "Expand");
+    const grow = page.locator(".card button[value^='grow ']");
+    const before = await grow.count();
+    await grow.first().click();
+    await expect(grow).toHaveCount(before - 1);
+    await grow.first().dispatchEvent("click", { detail: 2 });
+    await expect(orders(page)).toHaveValue(/^grow .*\n?$/);
+    await grow.first().click();
+    await expect(orders(page)).toHaveValue(/^(grow .*\n?){2}$/);
+  });
+
   test.describe("pressing Grow all twice does not explore", () => {
     async function expectOnlyGrowth(page: Page): Promise<void> {
       await expect(orders(page)).toHaveValue(/^(grow .*\n?){8}$/);

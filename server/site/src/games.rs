@@ -33,7 +33,7 @@ pub(crate) struct Loaded {
 
 #[derive(Clone)]
 pub(crate) struct Games {
-    /// By seed as well as id, since a deleted campaign's id can be given out again.
+    /// By seed as well as id, since after a restore an id can be given out again.
     kept: Arc<Cache<(CampaignId, Seed), Loaded>>,
     queues: Arc<Mutex<HashMap<CampaignId, Arc<tokio::sync::Mutex<()>>>>>,
 }

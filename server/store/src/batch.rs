@@ -1,10 +1,11 @@
 //! SQLite's one writer. Those who wait for it share a transaction, and so one write to the disk.
 //!
 //! Each works in a savepoint, so it can roll back alone. None is told that it has committed before the whole has.
+//! A writer sees the work of those before it, so one that only finds its work already done must still commit.
 
-use std::sync::Arc;
+use std::{io, sync::Arc};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use sqlx::{Executor, Sqlite, SqliteConnection, SqlitePool, Transaction};
 use tokio::sync::{Mutex, OwnedMutexGuard, oneshot};
 
@@ -92,6 +93,8 @@ impl Savepoint {
             batch.is_tidy = true;
         }
         drop(self);
-        outcome.await.context("the database rolled the transaction back")?.map_err(|error| anyhow!(error))
+        let outcome = outcome.await.unwrap_or_else(|_| Err("the database rolled the transaction back".to_owned()));
+        // Callers know the database's faults by their type.
+        Ok(outcome.map_err(|fault| sqlx::Error::Io(io::Error::other(fault)))?)
     }
 }

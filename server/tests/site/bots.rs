@@ -52,6 +52,7 @@ fn a_bot_minds_an_absent_players_empire_until_they_are_back() {
     war.server.guest().get("/c/war/players").says("Played by a bot, for blue");
     war.blue.get("/inbox").says("A bot is minding your empire");
     war.red.commit("skip missed turns\nattack Thain with Red Fleet");
+    war.blue.get("/inbox").says("There is news of the war for you").omits("must answer");
     // The bot does not vote for its player.
     war.red.commit("vote draw");
     war.server.guest().get("/c/war").omits("ended in a draw");

@@ -135,6 +135,7 @@ pub(super) async fn play_bots(tx: &mut CampaignTx, is_day_ending: bool) -> Resul
         let (game, motion) = (Arc::clone(&tx.campaign.game), motion.clone().filter(|_| !pilot.is_caretaker));
         let mut own_chance = Chance::new(secret_number(tx, &format!("{} {}", tx.sequence, seat.0)));
         let leaning = secret_number(tx, "leaning").to_le_bytes()[0];
+        let is_caretaker = pilot.is_caretaker;
         let think = move |view: &Arc<dyn View>| {
             let call = BotCall {
                 character: &pilot.character,
@@ -149,6 +150,13 @@ pub(super) async fn play_bots(tx: &mut CampaignTx, is_day_ending: bool) -> Resul
         };
         tx.unlock().await?;
         let (resolved, ()) = tx.resolve(seat, Leniency::AsFarAsLegal, think).await?;
+        // Its player may have come back, through another server, while it thought.
+        if is_caretaker
+            && tx.find_entrant(|entrant| entrant.seat == Some(seat) && entrant.bot.is_some()).await?.is_none()
+        {
+            bots.retain(|(each, _)| *each != seat);
+            continue;
+        }
         let commit = tx.accept(resolved).await?;
         if commit.refusal.is_some() || commit.entries.is_empty() {
             // The refusal could name a secret.

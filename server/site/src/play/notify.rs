@@ -20,18 +20,28 @@ use super::{CampaignTx, drafts::seats_in_play};
 use crate::notices::timing::Hours;
 
 /// For all that has happened since the campaign was last stored.
-pub(super) async fn call_everyone_concerned(tx: &mut CampaignTx, status: &Status, has_moved: bool) -> Result<()> {
-    call_players(tx).await?;
+pub(super) async fn call_everyone_concerned(tx: &mut CampaignTx, status: &Status, is_unfinished: bool) -> Result<()> {
+    call_players(tx, is_unfinished).await?;
     call_about_the_game(tx, status).await?;
     call_to_the_table(tx, status).await?;
-    if (has_moved && tx.campaign.game.has_table()) || tx.campaign.day_ends_at() != tx.stored.campaign.day_ends_at() {
-        remind_players(tx).await?;
+    let has_table_moved = tx.sequence != tx.stored.sequence && tx.campaign.game.has_table();
+    match has_table_moved || tx.campaign.day_ends_at() != tx.stored.campaign.day_ends_at() {
+        false => Ok(()),
+        // A campaign that is catching up may be on a day that is already over.
+        true if is_unfinished => tx.db.schedule(Job::Reminder, tx.campaign.id, Some(tx.now)).await,
+        true => remind_players(tx).await,
     }
-    Ok(())
 }
 
-async fn call_players(tx: &mut CampaignTx) -> Result<()> {
+async fn call_players(tx: &mut CampaignTx, is_unfinished: bool) -> Result<()> {
     for (seat, kind) in std::mem::take(&mut tx.to_call) {
+        // Its bot may be about to answer.
+        if is_unfinished
+            && tx.find_entrant(|entrant| entrant.seat == Some(seat) && entrant.bot.is_some()).await?.is_some()
+        {
+            tx.to_call.push((seat, kind));
+            continue;
+        }
         let Some(status) = tx.status().seats.get(seat.index()).cloned() else { continue };
         let (text, path) = match kind {
             Kind::Attack if status.must_answer => ("You are under attack, and must answer.", to::TURN.anchor("answer")),

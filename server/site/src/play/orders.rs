@@ -66,10 +66,13 @@ pub async fn submit<T: Send + 'static>(
     let (resolved, (view, orders, line_to_confirm, rest)) = loop {
         catch_up(&mut tx).await?;
         let (write, has_held_turn) = (Arc::clone(&write), drafts::has_held_turn(&tx, seat));
+        let has_table = tx.campaign.game.has_table();
         let work = move |view: &Arc<dyn View>| {
             let (orders, rest) = write(&Position { view: Arc::clone(view), has_held_turn });
-            let line_to_confirm = draft::check_size(&orders).ok().and_then(|()| view.line_to_confirm(&orders));
-            (orders.clone(), (Arc::clone(view), orders, line_to_confirm, rest))
+            // `count_move` will refuse it, so it is not worked.
+            let played = if has_table && is_too_long_a_move(&orders) { String::new() } else { orders.clone() };
+            let line_to_confirm = draft::check_size(&played).ok().and_then(|()| view.line_to_confirm(&played));
+            (played, (Arc::clone(view), orders, line_to_confirm, rest))
         };
         match tx.resolve(seat, Leniency::AllOrNothing, work).await {
             Ok(resolved) => break resolved,
@@ -166,6 +169,7 @@ impl Accepted {
     pub async fn settle(&mut self) -> Result<bool> {
         let before = self.tx.sequence;
         crate::play::settle(&mut self.tx).await?;
+        raise_revisions(&mut self.tx, None).await?;
         Ok(self.tx.sequence != before)
     }
 
@@ -179,13 +183,17 @@ impl Accepted {
     }
 }
 
+fn is_too_long_a_move(orders: &str) -> bool {
+    orders.lines().filter(|line| !line.trim().is_empty()).count() > MAX_ORDERS_IN_A_MOVE
+}
+
 /// Declarations at a table are free and public, so without a limit one seat could bury the log.
 pub async fn count_move(tx: &mut CampaignTx, user: UserId, orders: &str) -> Result<()> {
     if !tx.campaign.game.has_table() {
         return Ok(());
     }
     let (made, _) = tx.db.count_attempt(&format!("moves {} {user}", tx.campaign.id), tx.now, DAY).await?;
-    if orders.lines().filter(|line| !line.trim().is_empty()).count() > MAX_ORDERS_IN_A_MOVE {
+    if is_too_long_a_move(orders) {
         return Err(refused(format!("At a table, send at most {MAX_ORDERS_IN_A_MOVE} orders at a time.")));
     }
     if made > MAX_MOVES_A_DAY {

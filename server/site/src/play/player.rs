@@ -10,7 +10,7 @@ use galaxy_store::{Db, accounts::User, campaigns::Campaign, people::Entrant};
 
 use crate::site::Site;
 
-/// Proof that a user holds a seat. Outside this crate, a view is had, and an order given, only with one.
+/// Proof that a user holds a seat. A handler gets a running game's view, and submits orders, with one.
 #[derive(Clone, Copy, Debug)]
 pub struct Player {
     pub(super) campaign: CampaignId,

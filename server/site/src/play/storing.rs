@@ -21,7 +21,7 @@ type Question = (Option<Date>, Option<String>);
 pub(super) struct Stored {
     pub campaign: Campaign,
     pub status: Status,
-    sequence: i64,
+    pub sequence: i64,
     /// What each seat was being asked when its revision was last looked at.
     questions: Vec<Question>,
     job: ClockJob,
@@ -90,12 +90,11 @@ async fn save_snapshot(tx: &mut CampaignTx) -> Result<()> {
 /// `is_unfinished` if more is to follow in another transaction.
 pub(super) async fn write(tx: &mut CampaignTx, is_unfinished: bool) -> Result<()> {
     let (id, status) = (tx.campaign.id, tx.status());
-    let has_moved = tx.sequence != tx.stored.sequence;
-    if has_moved {
+    if tx.sequence != tx.stored.sequence {
         raise_revisions(tx, None).await?;
         save_snapshot(tx).await?;
     }
-    notify::call_everyone_concerned(tx, &status, has_moved).await?;
+    notify::call_everyone_concerned(tx, &status, is_unfinished).await?;
     for (own, seat) in status.seats.iter().zip((0..).map(Seat)) {
         if own.out && tx.stored.status.seats.get(seat.index()).is_none_or(|before| !before.out) {
             tx.db.mark_out(id, seat).await?;

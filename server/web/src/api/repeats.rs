@@ -46,8 +46,12 @@ impl<'a> Once<'a> {
                 "That Idempotency-Key was used for another request.",
             )
             .into()),
-            earlier => Ok(earlier
-                .map(|(_, body)| ([("idempotent-replayed", "true")], written(self.status, body)).into_response())),
+            Some((_, body)) => {
+                // The first request may not be on disk yet.
+                db.release().await?;
+                Ok(Some(([("idempotent-replayed", "true")], written(self.status, body)).into_response()))
+            }
+            None => Ok(None),
         }
     }
 

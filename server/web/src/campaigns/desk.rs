@@ -183,7 +183,7 @@ async fn decree(ctx: &CampaignContext, mut form: FormState, directive: Option<Di
         // A fine cannot be undone, so a double click must not levy it twice.
         let key = tokens::digest("decree", &format!("{} {directive:?}", tokens::given_or_new(form.get(field::KEY))));
         if tx.db.count_attempt(&key, tx.now, DAY).await?.0 > 1 {
-            return Ok(ctx.redirect(to::SETTINGS.done(Done::Repeat)));
+            return ctx.repeated(tx, to::SETTINGS).await;
         }
         let announcement = tx.rehearse(&directive).unwrap_or_default();
         ctx.log(&mut tx.db, &format!("used the host’s powers. {announcement}")).await?;

@@ -14,6 +14,7 @@ use galaxy_app::{
     news::Headline,
 };
 use galaxy_model::{
+    confirmations::Done,
     ids::EntrantId,
     limits::MAX_PAGES_IN_MENUS,
     routes::{CampaignLink, to},
@@ -101,6 +102,12 @@ impl CampaignContext {
     /// After a form.
     pub fn redirect(&self, link: impl Into<CampaignLink>) -> Response {
         crate::http::redirect(link.into().of(&self.campaign.slug))
+    }
+
+    /// After a form whose work `tx` has found done already, which may not be on disk yet.
+    pub async fn repeated(&self, tx: CampaignTx, link: impl Into<CampaignLink>) -> Result<Response, WebError> {
+        tx.commit().await?;
+        Ok(self.redirect(link.into().done(Done::Repeat)))
     }
 
     /// With the site's origin, for links that leave it.

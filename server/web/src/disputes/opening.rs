@@ -110,10 +110,9 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     }
     let key =
         tokens::key_of("dispute", &format!("{} {} {statement}", user.id, tokens::given_or_new(form.get(field::KEY))));
-    if let Some(same) =
-        tx.db.disputes(ctx.campaign.id).await?.iter().find(|each| each.entries.iter().any(|entry| entry.key == key))
-    {
-        return Ok(ctx.redirect(to::DISPUTE.with(same.number).done(Done::Repeat)));
+    let disputes = tx.db.disputes(ctx.campaign.id).await?;
+    if let Some(same) = disputes.iter().find(|each| each.entries.iter().any(|entry| entry.key == key)) {
+        return ctx.repeated(tx, to::DISPUTE.with(same.number)).await;
     }
     if form.is_valid()
         && tx.db.count_attempt(&format!("disputes {}", me.id), tx.now, DAY).await?.0 > MAX_NEW_DISPUTES_A_DAY

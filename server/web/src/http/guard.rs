@@ -133,7 +133,8 @@ async fn answer(request: RequestContext, mut parts: Parts, next: Next) -> Respon
 }
 
 async fn after_form(request: &RequestContext, status: StatusCode) {
-    let was_heard = status.is_success() || status.is_redirection() || status == StatusCode::UNPROCESSABLE_ENTITY;
+    let was_heard =
+        !status.is_client_error() || [StatusCode::UNPROCESSABLE_ENTITY, StatusCode::CONFLICT].contains(&status);
     let Some(slug) = campaign_in(request.path()).filter(|_| was_heard) else { return };
     // Even a refused form may have ended a day.
     request.site.changes.announce(slug);

@@ -182,7 +182,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     let (mut submission, pressed) = orders::submit(&ctx.request.site, player, write).await?;
     let saved = submission.draft.clone();
     match freshness(&ctx, &submission.tx.campaign, &saved) {
-        Freshness::Repeat => return Ok(ctx.redirect(to::TURN.done(Done::Repeat))),
+        Freshness::Repeat => return ctx.repeated(submission.tx, to::TURN).await,
         Freshness::Current if typed_draft(&ctx).is_some() || text == saved.text => {}
         freshness => return refuse(&ctx, submission.tx, &freshness).await,
     }
@@ -293,6 +293,7 @@ pub async fn commit_alone(ctx: &CampaignContext, shows_news: bool) -> Result<Alo
     let (tx, draft) = (&mut submission.tx, &mut submission.draft);
     let key = tokens::digest("alone", &format!("{} {} {}", ctx.campaign.id, player.seat().0, fingerprint(ctx)));
     if tx.db.attempts(&key, tx.now).await? > 0 {
+        submission.tx.commit().await?;
         return Ok(Alone::Repeat);
     }
     // An attack outlasts the day, and is named by its own field.

@@ -95,7 +95,7 @@ pub(super) async fn submit(ctx: &CampaignContext) -> Reply {
     let (mut submission, ()) = play::orders::submit(&ctx.request.site, ctx.player()?, write).await?;
     let doubt = submission.doubt(form.get(field::SURE) == "yes");
     let objection = match (freshness(ctx, &submission.tx.campaign, &submission.draft), doubt) {
-        (Freshness::Repeat, _) => return Ok(ctx.redirect(to::TURN.done(Done::Repeat))),
+        (Freshness::Repeat, _) => return ctx.repeated(submission.tx, to::TURN).await,
         (Freshness::Stale | Freshness::DayHasEnded, _) => Some((field::WHOLE_FORM, MOVED_ON)),
         _ if is_late(&form, &*submission.view) => Some((field::WHOLE_FORM, MOVED_ON)),
         (_, Some(Doubt::StandIn)) => Some((field::WHOLE_FORM, "A stand-in cannot take a seat out of the game.")),
@@ -142,7 +142,7 @@ pub async fn direct(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
     let key =
         tokens::digest("host order", &format!("{} {}", tokens::given_or_new(form.get(field::KEY)), fingerprint(&ctx)));
     if tx.db.count_attempt(&key, tx.now, DAY).await?.0 > 1 {
-        return Ok(ctx.redirect(back.done(Done::Repeat)));
+        return ctx.repeated(tx, back).await;
     }
     let orders = orders(&form);
     let lines: Vec<&str> = draft::lines(&orders).into_iter().map(str::trim).filter(|line| !line.is_empty()).collect();
