@@ -53,12 +53,14 @@ def encode(path: str, headers: dict[str, str], body: bytes = b"") -> bytes:
 class Queue:
     port: int
     requests: list[bytes]
+    status: int = 200
 
 
 @dataclass
 class _Client:
     connection: socket.socket
     requests: Iterator[bytes]
+    status: int
     received: bytearray = field(default_factory=bytearray)
 
     def send_next(self) -> bool:
@@ -76,8 +78,8 @@ class _Client:
         if not gap:
             return None
         length = re.search(rb"(?i)\ncontent-length: (\d+)", head)
-        if not length or not head.startswith(b"HTTP/1.1 200"):
-            raise Failure(f"an answer was not a 200 of known length: {head[:40]!r} {body[:300]!r}")
+        if not length or not head.startswith(b"HTTP/1.1 %d" % self.status):
+            raise Failure(f"an answer was not a {self.status} of known length: {head[:40]!r} {body[:300]!r}")
         if len(body) < int(length[1]):
             return None
         self.received.clear()
@@ -89,7 +91,7 @@ def exchange(queues: list[Queue]) -> tuple[float, list[bytes]]:
     with ExitStack() as cleanup, selectors.DefaultSelector() as selector:
         for queue in queues:
             connection = cleanup.enter_context(socket.create_connection(("127.0.0.1", queue.port), PATIENCE))
-            selector.register(connection, selectors.EVENT_READ, _Client(connection, iter(queue.requests)))
+            selector.register(connection, selectors.EVENT_READ, _Client(connection, iter(queue.requests), queue.status))
         bodies = []
         began = time.perf_counter()
         for key in selector.get_map().values():
@@ -105,6 +107,6 @@ def exchange(queues: list[Queue]) -> tuple[float, list[bytes]]:
         return time.perf_counter() - began, bodies
 
 
-def time_one(port: int, request: bytes) -> tuple[float, bytes]:
-    taken, [body] = exchange([Queue(port, [request])])
+def time_one(port: int, request: bytes, status: int = 200) -> tuple[float, bytes]:
+    taken, [body] = exchange([Queue(port, [request], status)])
     return taken, body

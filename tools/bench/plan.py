@@ -25,6 +25,9 @@ class Plan:
     bots: int
     # A day's end takes longer as the empires grow.
     bot_days: int
+    # Played in the usual game before any is timed. The larger game plays GROWTH times as many.
+    homebrew_turns: int
+    homebrew_timed_turns: int
 
 
 FULL = Plan(
@@ -42,6 +45,8 @@ FULL = Plan(
     table_moves=200,
     bots=24,
     bot_days=50,
+    homebrew_turns=20,
+    homebrew_timed_turns=7,
 )
 SMOKE = Plan(
     seconds=1,
@@ -58,4 +63,6 @@ SMOKE = Plan(
     table_moves=20,
     bots=3,
     bot_days=2,
+    homebrew_turns=0,
+    homebrew_timed_turns=2,
 )
