@@ -139,7 +139,7 @@ function setValue(control, value) {
 
 /** Names each control by what it means, since ids and places shift when a card comes or goes. */
 function controlsOf(root) {
-  const unmeaning = [...STAMP, "tab", "csrf", "once", "step", "slip"];
+  const unmeaning = [...STAMP, "tab", "csrf", "once", "step", "slip", "version"];
   const meaningOf = (form) => [...form.querySelectorAll("[type=hidden]")].filter(({ name }) => !unmeaning.includes(name)).map(({ value }) => value);
   const forms = new Map([...root.querySelectorAll("form")].map((form) => [form, meaningOf(form)]));
   const label = (control) => {
@@ -220,6 +220,8 @@ function swapParts(fresh, isNewDay) {
     if (!replacement || replacement.dataset.live === part.dataset.live) continue;
     // The server counts a commit's dice as read once it has shown them.
     if (part.id === "latest" && !replacement.childElementCount && !isNewDay) continue;
+    // Its form is then refused if it is out of date, and comes back with the text.
+    if ("keepsText" in part.dataset && [...part.querySelectorAll("textarea")].some((box) => box.value !== box.defaultValue)) continue;
     const restore = keepPlace(part);
     part.dataset.live = replacement.dataset.live;
     part.replaceChildren(...replacement.cloneNode(true).childNodes);

@@ -5,6 +5,8 @@ import { expect, type Page } from "@playwright/test";
 
 import { expectNoSidewaysScroll } from "./page";
 
+const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
+
 /**
  * Unfolds the page and checks it in both schemes. A fault does not stop the test, so that one run lists them all.
  * `part` spares axe the rest of a page that is checked whole elsewhere.
@@ -17,7 +19,9 @@ export async function inspect(page: Page, part = "html"): Promise<void> {
   for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });
     await expectNoSidewaysScroll(page);
-    const { violations } = await new AxeBuilder({ page }).include(part).options({ resultTypes: ["violations"] }).analyze();
+    // Legacy mode spares axe a blank page, which only frames need. A scheme changes nothing but colours.
+    const axe = new AxeBuilder({ page }).setLegacyMode().include(part).options({ resultTypes: ["violations"] });
+    const { violations } = await (colorScheme === "dark" ? axe.withRules(COLOUR_RULES) : axe).analyze();
     const faults = violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
       .flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target.join(" ")}: ${node.failureSummary ?? ""}`));

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::game::Directive;
 use crate::{
     catalog::Catalog,
     game::{Entry, Failure, Leniency, State},
@@ -119,6 +120,15 @@ impl<'a> Verifier<'a> {
                 "step {expected} was played under revision {} of the rules, and this version has {}",
                 step.revision, self.revision
             )));
+        }
+        if let (None, Ok(Directive::Roll(roll))) = (step.seat, serde_json::from_str(&step.input)) {
+            let told = Value::from(roll.announcement(&mut Dice::seeded(self.seed)));
+            if roll.step != step.step || !step.events.iter().any(|event| event["told"]["text"] == told) {
+                return Err(Fault::Tampered(format!(
+                    "Step {expected}: the seed does not give the game master’s roll."
+                )));
+            }
+            self.verified.seeded_rolls += 1;
         }
         let rolls = count_rolls(&step.events);
         let (script, later) = self.script.split_at(rolls.min(self.script.len()));

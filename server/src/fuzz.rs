@@ -282,7 +282,7 @@ fn edition_files() {
     edition.text =
         "# Rules\n\n## G2-1.1 Start {#G2-1.1}\n\n{{exploration}}\n\nGrowth costs {{growth_food}}.".to_owned();
     edition.settings.insert("flank".to_owned(), "adjacent".to_owned());
-    fuzz("editions", vec![rulebooks::file::write(&edition).unwrap().into_bytes()], |bytes| {
+    fuzz("editions", vec![rulebooks::file::write(&edition, None).unwrap().into_bytes()], |bytes| {
         rulebooks::file::read(&text(bytes), &galaxy_catalog::built_in()).is_ok()
     });
 }

@@ -48,6 +48,19 @@ crate::keyed! {
         SignedOut = "signed-out",
         Deleted = "deleted",
         Push = "push",
+        Kept = "kept",
+        Undone = "undone",
+        Designed = "designed",
+        Loaded = "loaded",
+        Ordered = "ordered",
+        Rolled = "rolled",
+        TurnPublished = "turn-published",
+        Corrected = "corrected",
+        Proposed = "proposed",
+        Amended = "amended",
+ AllSeated = "all-seated",
+ Entered = "entered",
+ RowsDecoded = "rows-decoded",
     }
 }
 
@@ -106,6 +119,21 @@ impl Done {
             Self::Revoked => "Revoked. It no longer works.",
             Self::SignedOut => "Signed out.",
             Self::Deleted => "Your account is deleted.",
+            Self::Kept => "Kept with your work. It becomes the game when you publish.",
+            Self::Undone => "That step is taken back.",
+            Self::Designed => "The game is changed. In a running game, that is announced.",
+            Self::Loaded => "The game is ready to be made your own. When you like it, start it from the host’s desk.",
+            Self::Ordered => "The referee has your orders, as they stand below.",
+            Self::Rolled => "The dice are rolled. The result is at the top of your log.",
+            Self::TurnPublished => "Published. Every player has been told.",
+            Self::Corrected => "The correction is published, and every player has been told.",
+            Self::Proposed => "The players have been asked. It goes ahead once every one of them agrees.",
+            Self::Amended => "The rulebook is saved. Its history shows what changed.",
+            Self::Entered => "The orders are entered, and marked as entered by you.",
+            Self::RowsDecoded => {
+                "The rows are in. Their file was not Unicode: if letters look wrong, undo this, and save it as UTF-8."
+            }
+            Self::AllSeated => "The players are seated. The first turn opens when the referee publishes the opening.",
             Self::Push => "This device will get your notices.",
         }
     }

@@ -90,6 +90,11 @@ pub const MAX_BOOK_CHARS: usize = 200_000;
 pub const MAX_BOOK_SECTIONS: usize = 1000;
 /// Worked examples in one book; and again, tables.
 pub const MAX_EXAMPLES: usize = 40;
+/// Of one campaign's own rulebook.
+pub const MAX_BOOK_VERSIONS: i64 = 1000;
+/// In a game's file: its map, and those of its rulebook.
+pub const MAX_PICTURES_IN_A_GAME: usize = 50;
+pub const MAX_GAME_FILE_BYTES: usize = 8 * MIB;
 pub const MAX_NEW_EDITIONS_A_DAY: i64 = 30;
 pub const MAX_CITED_RULES: usize = 10;
 

@@ -47,7 +47,9 @@ pub fn new_campaign(form: &FormState, editions: Vec<(String, String)>) -> Page {
         {identity_fields(form)}
         {form
             .field(field::EDITION, "Rulebook")
-            .hint("This chooses the game, for good. The campaign can move to another edition of it.")
+            .hint(
+                "This chooses the game, for good. “A game of your own” is one that you make in forms, and referee.",
+            )
             .select(editions)}
         {form
             .field(field::SLUG, "Address")

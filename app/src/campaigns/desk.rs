@@ -13,6 +13,7 @@ use galaxy_model::{
 use leptos::prelude::*;
 
 use super::{Standing, roster::facts};
+use crate::frame::has_phases;
 use crate::{
     frame::{
         Html, Page,
@@ -51,6 +52,7 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
         (to::SETTINGS, "Game"),
         (to::SETTINGS_PEOPLE, "People"),
         (to::SETTINGS_SEATS, "Seats"),
+        (to::SETTINGS_GAME_MASTER, "Referee"),
         (to::SETTINGS_CALENDAR, "Calendar"),
         (to::SETTINGS_RULES, "Rules"),
         (to::SETTINGS_CARDS, "Cards"),
@@ -73,6 +75,7 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
                 {tabs
                     .into_iter()
                     .filter(|(_, label)| *label != "Cards" || supports(|game| !game.cards.hosts.is_empty()))
+                    .filter(|(_, label)| *label != "Rules" || !has_phases())
                     .map(tab)
                     .collect_view()}
             </nav>
@@ -135,8 +138,8 @@ fn lobby(desk: &Desk) -> Html {
     };
     let advice = match missing {
         _ if desk.standing == Standing::Unrefereed => {
-            "There is no game to start. Invite your players, and each puts a side on the roster.".to_owned()
-        }
+            "There is no game to start. Invite your players, and each puts a side on the roster. To run the game here, see the Referee tab.".to_owned() }
+0 if has_phases() => "Starting seats the players. The referee then opens the first turn. More players can join afterwards.".to_owned(),
         0 => worded(
             "Starting fixes the empires’ names. More players can still join afterwards.",
             "Starting deals the cards. Nobody can join afterwards, though a seat can be handed over.",
@@ -164,6 +167,14 @@ fn lobby(desk: &Desk) -> Html {
                     view! {
                         <a class="button quiet" href=here(to::SETTINGS_CARDS)>
                             "Choose the cards"
+                        </a>
+                    }
+                })}
+            {(has_phases() && frame().campaign.as_ref().is_some_and(|campaign| campaign.can_referee))
+                .then(|| {
+                    view! {
+                        <a class="button quiet" href=here(to::REFEREE_DESIGN)>
+                            "Make the game"
                         </a>
                     }
                 })}
@@ -248,7 +259,12 @@ fn discipline(desk: &Desk, form: &FormState) -> Html {
         <p>
             {worded(
                 "Its planets and forces leave the game for good. This cannot be undone.",
-                "The referee then gives that seat’s safe defaults, and it cannot win. This cannot be undone.",
+                match has_phases() {
+                    true => "They give no more orders, and the referee settles what they held. This cannot be undone.",
+                    false => {
+                        "The referee then gives that seat’s safe defaults, and it cannot win. This cannot be undone."
+                    }
+                },
             )}
         </p>
         {form.field(field::EXPELLED, format!("{} to expel", capitalized(nouns().side))).choose(empires())}

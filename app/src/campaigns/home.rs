@@ -38,7 +38,7 @@ fn card(card: CampaignCard) -> Html {
     let href = to::FRONT.of(&card.slug).href();
     let emblems = card.empires.iter().enumerate().map(|(seat, name)| view! { <Emblem seat name /> }).collect_view();
     let privacy = if card.is_public { "" } else { " · Private" };
-    let game = Some(&card.game.title).filter(|game| card.game.is_refereed() && **game != card.title);
+    let game = Some(&card.game.title).filter(|game| !card.game.has_own_rules() && **game != card.title);
     let Nouns { side, sides, .. } = &card.game.nouns;
     let players = format!("{} {}", card.empires.len(), if card.empires.len() == 1 { side } else { sides });
     let to_play = match card.standing {

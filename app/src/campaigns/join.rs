@@ -7,6 +7,7 @@ use galaxy_model::{
 };
 use leptos::prelude::*;
 
+use crate::frame::has_phases;
 use crate::frame::{
     Page,
     buttons::{ButtonForm, Guarded, PostForm, Submit},
@@ -28,14 +29,24 @@ pub enum JoinStage {
 
 pub fn join(stage: JoinStage, fields: &[Field], form: &FormState) -> Page {
     let (title, lede, button) = match stage {
+        JoinStage::Invited if has_phases() => {
+            ("Join the game", "Choose the name that the others will know you by.", "Join")
+        }
+        JoinStage::MustAsk if has_phases() => {
+            ("Ask to join", "Choose your name in the game. The host decides who comes in.", "Send request")
+        }
         JoinStage::Invited if has_table() => {
             ("Take a seat", "Choose the name that the table will know you by.", "Join")
         }
         JoinStage::MustAsk if has_table() => {
             ("Ask to join", "Choose your name at the table. The host decides who comes in.", "Send request")
         }
-        JoinStage::InLobby if has_table() => ("Your place", "You can change your name until the game starts.", "Save"),
-        JoinStage::Playing if has_table() => ("Your profile", "It stands on the roster, for all to read.", "Save"),
+        JoinStage::InLobby if has_table() || has_phases() => {
+            ("Your place", "You can change your name until the game starts.", "Save")
+        }
+        JoinStage::Playing if has_table() || has_phases() => {
+            ("Your profile", "It stands on the roster, for all to read.", "Save")
+        }
         JoinStage::Invited => ("Found your empire", "Name it, and tell the galaxy where it came from.", "Join"),
         JoinStage::MustAsk => ("Ask to join", "Name your empire. The host decides who comes in.", "Send request"),
         JoinStage::Asked => ("Your request", "It is waiting for the host. You can change it until then.", "Save"),
@@ -70,6 +81,7 @@ pub fn join(stage: JoinStage, fields: &[Field], form: &FormState) -> Page {
         view! {
             <div class="slim">
                 <PageHead title lede />
+                {crate::homebrew::public::referee_line()}
                 <PostForm action=here(to::JOIN) class="panel">
                     {content}
                 </PostForm>

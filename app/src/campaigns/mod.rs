@@ -3,6 +3,7 @@
 pub mod create;
 pub mod desk;
 pub mod ending;
+pub mod game_master;
 pub mod home;
 pub mod join;
 pub mod log;
@@ -76,6 +77,9 @@ impl Standing {
                 "."
             }
             .into_html(),
+            Self::Running { is_paused: false, .. } if crate::frame::has_phases() => {
+                "The game goes on a turn at a time.".into_html()
+            }
             Self::Running { is_paused: false, .. } if has_table() => "The game goes on a move at a time.".into_html(),
             Self::Running { today, ends_at, is_paused } => {
                 let state = if *is_paused { " is a paused day. It ends" } else { "’s turn closes" };

@@ -130,7 +130,7 @@ pub fn people(invitations: Vec<Invitation>, members: Vec<Member>, form: &FormSta
         <section class="panel">
             <h2>"Members"</h2>
             <p>
-                "The reporter writes the news, and the moderator answers questions. One person can hold several roles, and play too: no role sees a player’s secrets."
+                "The reporter writes the news, and the moderator answers questions. One person can hold several roles, and play too: none of these roles sees a player’s secrets."
             </p>
             <ul class="rows">{members.into_iter().map(member).collect_view()}</ul>
         </section>

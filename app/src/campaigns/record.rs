@@ -15,7 +15,7 @@ use crate::{
         buttons::Submit,
         emblem::{Emblem, colour},
         forms::FormHtml,
-        here,
+        has_table, here,
         notices::notice_list,
         parts::PageHead,
         worded,
@@ -47,7 +47,12 @@ fn empire(empire: &EmpireDay) -> Html {
                     }
                 })}
             <details>
-                <summary>{worded("Its position at the day’s end", "Their cards at the day’s end")}</summary>
+                <summary>
+                    {worded(
+                        "Its position at the day’s end",
+                        if has_table() { "Their cards at the day’s end" } else { "Their sheet at the day’s end" },
+                    )}
+                </summary>
                 {position}
             </details>
         </section>
@@ -103,6 +108,13 @@ pub fn record(commitment: String, open: Option<OpenRecord>) -> Page {
         }
         .into_html(),
     };
+    let rolls = crate::frame::has_phases().then(|| {
+        view! {
+            <p>
+                <a href=here(to::ROLLS)>"The rolls and draws"</a>
+            </p>
+        }
+    });
     let body = view! {
         <PageHead
             title="Dice and record"
@@ -111,6 +123,7 @@ pub fn record(commitment: String, open: Option<OpenRecord>) -> Page {
         <section class="panel">
             <p>"The commitment, which is the seed’s SHA-256 hash: "<code>{commitment}</code></p>
             {proof}
+            {rolls}
         </section>
         {open.as_ref().map(replay)}
     };

@@ -135,8 +135,10 @@ pub fn roster(roster: Roster) -> Page {
                 <h2>"Who runs this campaign"</h2>
                 {facts(staff)}
                 <p>
-                    "None of them can see a player’s secrets, or change the dice. "
-                    <a href=here(to::RECORD)>"How to check the dice"</a>
+                    {match frame().campaign.as_ref().is_some_and(|campaign| campaign.game_master.is_some()) {
+                        true => "Only the game master can see a player’s secrets, and nobody can change the dice. ",
+                        false => "None of them can see a player’s secrets, or change the dice. ",
+                    }} <a href=here(to::RECORD)>"How to check the dice"</a>
                 </p>
             </section>
         }
@@ -144,7 +146,7 @@ pub fn roster(roster: Roster) -> Page {
     let body = view! {
         <PageHead
             title=format!("The {}", nouns().sides)
-            lede=worded("Who is out there, in their own words.", "Who is at the table, in their own words.")
+            lede=worded("Who is out there, in their own words.", "Who plays, in their own words.")
         />
         {empires}
         {colophon}

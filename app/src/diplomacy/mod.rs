@@ -39,7 +39,8 @@ pub struct Thread {
 }
 
 pub struct Diplomacy {
-    pub view: Arc<dyn View>,
+    /// None for the game master.
+    pub view: Option<Arc<dyn View>>,
     /// What the last deal did.
     pub latest: Vec<DatedNotice>,
     /// The latest news of offers and loans, newest first.
@@ -80,8 +81,10 @@ fn threads(nav: &PlayerNav, threads: &[Thread]) -> Html {
 }
 
 fn new_message(nav: &PlayerNav, form: &FormState, is_first: bool) -> Html {
-    let recipients =
-        nav.rivals().map(|seat| form.field(format!("to-{}", seat.0), nav.name_of(seat)).checkbox()).collect_view();
+    let recipients = nav
+        .correspondents()
+        .map(|seat| form.field(format!("to-{}", seat.0), nav.name_of(seat)).checkbox())
+        .collect_view();
     let fields = view! {
         <Hidden name=field::KEY value=form.get(field::KEY) />
         <fieldset id="to">

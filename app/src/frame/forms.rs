@@ -168,17 +168,10 @@ impl Control {
     }
 
     pub fn checkbox(self) -> Html {
-        let Self { key, label, value, error, is_required, .. } = self;
+        let Self { key, name, label, value, error, is_required, .. } = self;
         view! {
             <label class="check">
-                <input
-                    type="checkbox"
-                    id=key.clone()
-                    name=key
-                    value="yes"
-                    checked=!value.is_empty()
-                    required=is_required
-                />
+                <input type="checkbox" id=key name=name value="yes" checked=!value.is_empty() required=is_required />
                 {label}
             </label>
             {error.map(|error| view! { <p class="error">{error}</p> })}

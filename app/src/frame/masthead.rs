@@ -64,7 +64,8 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
     let section = match section {
         "posts" => "",
         "empires" => "players",
-        "disputes" | "log" | "edition" => "rules",
+        "disputes" | "log" | "edition" | "game-master" => "rules",
+        "rolls" => "map",
         "tags" | "authors" | "sections" | "search" => "archive",
         other => other,
     };
@@ -75,7 +76,8 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
             view! {
                 <a
                     href=href
-                    class=["turn", "join"].contains(&name).then_some("call")
+                    class=(["turn", "join"].contains(&name) || (name == "referee" && !campaign.has_empire))
+                        .then_some("call")
                     aria-current=(name == section).then_some("page")
                 >
                     {label.to_owned()}
@@ -86,6 +88,7 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
     };
     let reading = [
         (to::FRONT, "News", true),
+        (to::MAP, "Game", campaign.game.has_phases()),
         (to::REPORTS, "Reports", campaign.game.is_refereed()),
         (to::PLAYERS, &capitalized(&campaign.game.nouns.sides), true),
         (to::RULES, "Rules", true),
@@ -101,6 +104,7 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
             if campaign.game.has_table() { "Table" } else { "Your turn" },
             campaign.has_empire && campaign.game.is_refereed(),
         ),
+        (to::REFEREE, "Referee", campaign.can_referee),
         (to::TABLE, "Table", campaign.game.has_table() && !campaign.has_empire),
         (to::JOIN, "Join", campaign.can_join && !frame.is_export),
     ];

@@ -65,6 +65,11 @@ pub struct CampaignFrame {
     pub can_write: bool,
     pub is_host: bool,
     pub can_moderate: bool,
+    pub can_referee: bool,
+    /// Their name.
+    pub game_master: Option<String>,
+    /// A host referees, and may play.
+    pub has_open_orders: bool,
     /// The standing pages: address and title.
     pub pages: Vec<(String, String)>,
 }
@@ -180,6 +185,10 @@ pub(crate) fn game() -> Option<Arc<Game>> {
 
 pub(crate) fn has_table() -> bool {
     game().is_some_and(|game| game.has_table())
+}
+
+pub(crate) fn has_phases() -> bool {
+    game().is_some_and(|game| game.has_phases())
 }
 
 pub(crate) fn supports(feature: impl FnOnce(&Supports) -> bool) -> bool {

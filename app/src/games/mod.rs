@@ -22,8 +22,14 @@ use crate::{
     turn::Turn,
 };
 
-const ALL: &[&dyn Screens] =
-    &[&galaxy_ii::Screens, &galactica::Screens, &garrison::Screens, &galactic_orders::Screens, &SharedScreens];
+const ALL: &[&dyn Screens] = &[
+    &galaxy_ii::Screens,
+    &galactica::Screens,
+    &garrison::Screens,
+    &galactic_orders::Screens,
+    &SharedScreens,
+    &crate::homebrew::Screens,
+];
 
 /// The part, from whichever game it belongs to.
 pub(crate) fn draw<T>(part: impl Fn(&dyn Screens) -> Option<T>) -> Option<T> {

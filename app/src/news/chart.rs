@@ -30,7 +30,7 @@ const MARKS: [&str; 6] = [
 /// The smallest round step that reaches `peak` in five.
 fn grid_step(peak: usize) -> usize {
     let steps = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
-    steps.take(40).find(|step| step * 5 >= peak).unwrap_or(peak)
+    steps.take(50).find(|step| step * 5 >= peak).unwrap_or(peak)
 }
 
 fn class_and_mark(chart: &Chart, series: &Series, place: usize) -> (String, &'static str) {
@@ -48,13 +48,15 @@ fn class_and_mark(chart: &Chart, series: &Series, place: usize) -> (String, &'st
 }
 
 fn drawing(chart: &Chart) -> Html {
-    let peak = chart.series.iter().flat_map(|series| series.values.iter().flatten()).copied().max().unwrap_or(0).max(1);
-    let step = grid_step(peak);
-    let top = peak.div_ceil(step) * step;
+    let values = || chart.series.iter().flat_map(|series| series.values.iter().flatten()).copied();
+    let [depth, peak] =
+        [-values().min().unwrap_or(0), values().max().unwrap_or(0).max(1)].map(|end| end.max(0) as usize);
+    let step = grid_step(depth + peak);
+    let (floor, top) = (-((depth.div_ceil(step) * step) as i64), (peak.div_ceil(step) * step) as i64);
     let weeks = chart.weeks.len();
     let x = |at: usize| if weeks > 1 { LEFT + 8 + at * (RIGHT - LEFT - 8) / (weeks - 1) } else { (LEFT + RIGHT) / 2 };
-    let y = |value: usize| BOTTOM - value * (BOTTOM - TOP) / top;
-    let rules = (0..=top).step_by(step).map(|value| {
+    let y = |value: i64| BOTTOM - (value - floor) as usize * (BOTTOM - TOP) / (top - floor) as usize;
+    let rules = (floor..=top).step_by(step).map(|value| {
         view! {
             <path class="grid" d=format!("M{LEFT} {}H{RIGHT}", y(value)) />
             <text x=LEFT - 6 y=y(value) + 4 text-anchor="end">
@@ -66,7 +68,7 @@ fn drawing(chart: &Chart) -> Html {
         chart.weeks.iter().enumerate().rev().step_by(weeks.div_ceil(MOST_WEEK_LABELS).max(1)).map(|(at, week)| {
             view! {
                 <text x=x(at) y=HEIGHT - 6 text-anchor="middle">
-                    {format!("W{week}")}
+                    {format!("{}{week}", &chart.period[..1])}
                 </text>
             }
         });
@@ -97,7 +99,7 @@ fn drawing(chart: &Chart) -> Html {
         <svg
             viewBox=format!("0 0 {WIDTH} {HEIGHT}")
             role="img"
-            aria-label=format!("{}, by week. The figures follow.", chart.title)
+            aria-label=format!("{}, by {}. The figures follow.", chart.title, chart.period.to_lowercase())
         >
             {rules.collect_view()}
             {labels.collect_view()}
@@ -107,7 +109,7 @@ fn drawing(chart: &Chart) -> Html {
     .into_html()
 }
 
-fn figure(value: Option<usize>) -> String {
+fn figure(value: Option<i64>) -> String {
     value.map_or_else(|| "–".to_owned(), |value| value.to_string())
 }
 
@@ -140,16 +142,16 @@ pub fn chart(chart: &Chart) -> Html {
     };
     view! {
         <figure class="panel week-chart">
-            <figcaption>{chart.title}</figcaption>
+            <figcaption>{chart.title.clone()}</figcaption>
             {drawing(chart)}
             <ul class="chart-key">{chart.series.iter().enumerate().map(key).collect_view()}</ul>
             <details>
                 <summary>"The figures"</summary>
-                <div class="scrolls" tabindex="0" role="group" aria-label=chart.title>
+                <div class="scrolls" tabindex="0" role="group" aria-label=chart.title.clone()>
                     <table class="plain">
                         <thead>
                             <tr>
-                                <th scope="col">"Week"</th>
+                                <th scope="col">{chart.period}</th>
                                 {chart
                                     .series
                                     .iter()

@@ -36,7 +36,7 @@ pub struct Front {
     /// Days off and holidays to come.
     pub breaks: Vec<String>,
     pub latest_report: Option<Arc<dyn Report>>,
-    /// At a table: the stage, and who must do what.
+    /// In a game without drafts: the stage, and who must do what.
     pub waiting: Option<String>,
     /// By seat.
     pub empires: Vec<String>,
@@ -47,7 +47,7 @@ fn standings(front: &Front) -> Html {
     match &front.latest_report {
         Some(report) => view! {
             <section>
-                <h2>{format!("Standings, week {}", report.week())}</h2>
+                <h2>{format!("Standings, {}", crate::news::post::in_a_sentence(&**report))}</h2>
                 {crate::news::post::in_brief(&**report)}
                 <p>
                     <a href=here(to::REPORT.with(report.week()))>"The full report"</a>
@@ -139,8 +139,11 @@ fn sidebar(front: &Front) -> Html {
                         view! {
                             <p>{waiting.clone()}</p>
                             <p>
-                                <a class="button quiet" href=here(to::TABLE)>
-                                    "See the table"
+                                <a
+                                    class="button quiet"
+                                    href=here(if crate::frame::has_phases() { to::MAP } else { to::TABLE })
+                                >
+                                    {if crate::frame::has_phases() { "See the game" } else { "See the table" }}
                                 </a>
                             </p>
                         }

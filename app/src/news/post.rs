@@ -6,6 +6,7 @@ use galaxy_engine::{
     game::Report,
     kit::{Moment, news::Chart},
 };
+use galaxy_homebrew::board::Board;
 use galaxy_model::{
     blog::PostKind,
     forms::{Action, FormState},
@@ -16,6 +17,10 @@ use leptos::prelude::*;
 use serde_json::Value;
 
 use super::{Headline, chart::chart, comments::Thread, tag_href, teasers};
+use crate::{
+    frame::has_phases,
+    homebrew::map::{Marks, map},
+};
 use crate::{
     frame::{
         Card, Html, Page, Paging,
@@ -39,6 +44,8 @@ pub enum Block {
     Fact(String),
     Report(Arc<dyn Report>),
     Chart(Chart),
+    /// With the turn that it follows.
+    Map(Board, String),
 }
 
 /// What stands around the text of any post.
@@ -60,6 +67,17 @@ pub struct ReportHistory {
     pub report: Arc<dyn Report>,
     pub previous: Option<Arc<dyn Report>>,
     pub charts: Vec<Chart>,
+    pub board: Option<Board>,
+}
+
+fn period() -> &'static str {
+    if has_phases() { "turn" } else { "week" }
+}
+
+/// "week 3"
+pub(super) fn in_a_sentence(report: &dyn Report) -> String {
+    let period = report.period();
+    period.chars().take(1).flat_map(char::to_lowercase).chain(period.chars().skip(1)).collect()
 }
 
 pub(super) fn in_brief(report: &dyn Report) -> Html {
@@ -88,11 +106,18 @@ impl Block {
                     <p>
                         <a href=here(
                             to::REPORT.with(report.week()),
-                        )>{format!("The full report for week {}", report.week())}</a>
+                        )>{format!("The full report for {}", in_a_sentence(&*report))}</a>
                     </p>
                 };
                 framed("Status report", (in_brief(&*report), link).into_html())
             }
+            Self::Map(board, turn) => view! {
+                <div class="embed">
+                    <p class="kicker">{format!("The map · {turn}")}</p>
+                    {map(&board, &Marks::default(), ())}
+                </div>
+            }
+            .into_html(),
             Self::Chart(figures) => view! { <div class="embed">{chart(&figures)}</div> }.into_html(),
         }
     }
@@ -139,7 +164,10 @@ pub fn for_feed(blocks: Vec<Block>, address: &str, is_delayed: bool) -> Html {
         Block::Prose(html) => view! { <div inner_html=html.0></div> }.into_html(),
         Block::Battle { detail, .. } => pointer(crate::frame::battle_headline(&detail), "The battle report"),
         Block::Fact(text) => pointer(text, "Certified by the referee"),
-        Block::Chart(chart) => pointer(format!("{}, week by week.", chart.title), "The chart"),
+        Block::Chart(chart) => {
+            pointer(format!("{}, {1} by {1}.", chart.title, chart.period.to_lowercase()), "The chart")
+        }
+        Block::Map(_, turn) => pointer(format!("{turn}."), "The map"),
         Block::Report(report) => {
             let figures = games::draw(|screens| screens.report_in_a_feed(&*report));
             (pointer(report.summary(), "The report"), figures).into_html()
@@ -242,20 +270,29 @@ pub fn post(article: Article, blocks: Vec<Block>, form: &FormState) -> Page {
 }
 
 pub fn report(article: Article, history: &ReportHistory, form: &FormState) -> Page {
-    let ReportHistory { report, previous, charts } = history;
+    let ReportHistory { report, previous, charts, board } = history;
+    let board = board.as_ref().map(|board| {
+        let link = view! {
+            <p>
+                <a href=here(to::MAP_IN_REPORT.with(report.week()))>"Step through the turns on the map"</a>
+            </p>
+        };
+        view! { <div class="narrow">{map(board, &Marks::default(), ())}{link}</div> }
+    });
     let parts = games::draw(|screens| screens.report(&**report, previous.as_deref()));
     let [totals, details] = parts.unwrap_or_else(|| [in_brief(&**report), ().into_html()]);
     let content = view! {
         {totals}
-        <h2>"Across the weeks"</h2>
+        {board}
+        {(!charts.is_empty()).then(|| view! { <h2>{format!("Across the {}s", period())}</h2> })}
         <div class="cards wide">{charts.iter().map(chart).collect_view()}</div>
         {details}
         <p class="actions no-print">
             <a class="button quiet" href=here(to::REPORTS_CSV.query("week", report.week()))>
-                "This week as CSV"
+                {format!("This {} as CSV", period())}
             </a>
             <a class="button quiet" href=here(to::REPORTS_CSV)>
-                "Every week as CSV"
+                {format!("Every {} as CSV", period())}
             </a>
             <a href=here(to::REPORTS)>"All reports"</a>
         </p>
@@ -267,7 +304,11 @@ pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>
     let list = match headlines.is_empty() {
         true => view! {
             <Empty
-                text="There is no report yet. The first comes when the game’s first report day ends."
+                text=if has_phases() {
+                    "There is no report yet. The referee publishes one for each turn."
+                } else {
+                    "There is no report yet. The first comes when the game’s first report day ends."
+                }
                 next=("See who plays", here(to::PLAYERS))
             />
         }
@@ -277,7 +318,7 @@ pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>
             view! {
                 <p>
                     <a class="button quiet" href=here(to::REPORTS_CSV)>
-                        "Every week as CSV"
+                        {format!("Every {} as CSV", period())}
                     </a>
                 </p>
             },
@@ -290,7 +331,11 @@ pub fn reports(headlines: Vec<Headline>, paging: Paging, next_at: Option<Moment>
                 title="Status reports"
                 lede=worded(
                     "Every week the referee publishes what each empire must declare.",
-                    "Every Friday, and at the end, the referee publishes how the game stands.",
+                    if has_phases() {
+                        "After each turn, the referee publishes how the game stands."
+                    } else {
+                        "Every Friday, and at the end, the referee publishes how the game stands."
+                    },
                 )
             />
             {next_at.map(|at| view! { <p class="muted">"The next comes "{time::moment(at)}"."</p> })}

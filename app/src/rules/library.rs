@@ -122,6 +122,19 @@ pub fn about(card: Card, fork_key: Option<String>) -> Html {
     .into_html()
 }
 
+/// Above a campaign's own book.
+pub fn above_own_book() -> Html {
+    let can_edit = frame().campaign.as_ref().is_some_and(|campaign| campaign.can_referee);
+    let edit = can_edit.then(|| {
+        view! {
+            <a class="button quiet" href=here(to::REFEREE_RULEBOOK)>
+                "Edit the rulebook"
+            </a>
+        }
+    });
+    view! { <p class="actions no-print">{edit}<a href=here(to::RULES_HISTORY)>"What has changed"</a></p> }.into_html()
+}
+
 /// Above a campaign's book.
 pub fn in_campaign(book: &Rulebook, is_changing: bool, fork_key: Option<String>) -> Html {
     let fork = fork_key.zip(frame().campaign.as_ref().map(|campaign| campaign.slug.clone())).map(|(key, slug)| {

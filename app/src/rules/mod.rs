@@ -4,6 +4,7 @@ pub mod book;
 pub mod drafting;
 pub mod edition_change;
 mod examples;
+pub mod history;
 pub mod library;
 pub mod questions;
 

@@ -135,7 +135,7 @@ pub fn track(title: impl Into<String>, spaces: impl IntoIterator<Item = (String,
 
 /// The first cell of each row names it.
 pub fn grid<'a>(
-    label: &'static str,
+    label: impl Into<String>,
     headings: impl IntoIterator<Item = &'a str>,
     rows: Vec<(Html, Vec<String>)>,
 ) -> Html {
@@ -150,7 +150,7 @@ pub fn grid<'a>(
     let headings =
         headings.into_iter().map(|heading| view! { <th scope="col">{heading.to_owned()}</th> }).collect_view();
     view! {
-        <div class="scrolls" tabindex="0" role="group" aria-label=label>
+        <div class="scrolls" tabindex="0" role="group" aria-label=label.into()>
             <table class="plain ledger">
                 <thead>
                     <tr>{headings}</tr>

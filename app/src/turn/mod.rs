@@ -75,7 +75,7 @@ pub fn before_the_start(standing: &Standing) -> Page {
         <div class="empty">
             <p>{standing.sentence()}</p>
             <a class="button" href=here(to::RULES.anchor("first-turn"))>
-                "Learn your first turn"
+                {if crate::frame::has_phases() { "Read the rules" } else { "Learn your first turn" }}
             </a>
         </div>
     };
@@ -96,7 +96,7 @@ pub fn without_an_empire(has_asked: bool) -> Page {
         (true, _) => view! { <Empty text="Your request to join is waiting for the host." next=("See your request", here(to::JOIN)) /> }.into_html(),
         (false, _) => view! {
             <Empty
-                text=worded("You have no empire in this campaign.", "You have no seat at this table.")
+                text=worded("You have no empire in this campaign.", "You have no seat in this game.")
                 next=("Join", here(to::JOIN))
             />
         }.into_html(),

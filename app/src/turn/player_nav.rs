@@ -5,6 +5,7 @@ use galaxy_model::routes::{InCampaign, Route, to};
 use leptos::prelude::*;
 
 use super::alerts::{Alert, alert_list};
+use crate::frame::{Html, frame, has_phases};
 use crate::{
     frame::{
         Page,
@@ -24,7 +25,7 @@ pub struct PlayerNav {
     pub mark: String,
 }
 
-/// Each with its address, and its label at a table if it is there too.
+/// Each with its address, and its label in a game without drafts if it is there too.
 const TABS: [(&str, Route<InCampaign>, Option<&str>); 5] = [
     ("Turn", to::TURN, Some("Table")),
     ("Diplomacy", to::TURN_DIPLOMACY, Some("Messages")),
@@ -35,7 +36,26 @@ const TABS: [(&str, Route<InCampaign>, Option<&str>); 5] = [
 
 impl PlayerNav {
     pub fn name_of(&self, seat: Seat) -> &str {
-        self.empires.get(seat.index()).map_or("", String::as_str)
+        self.empires
+            .get(seat.index())
+            .map_or(if seat == Seat::GAME_MASTER { "The game master" } else { "" }, String::as_str)
+    }
+
+    /// Those whom the viewer can write to.
+    pub fn correspondents(&self) -> impl Iterator<Item = Seat> {
+        let has_game_master = frame().campaign.as_ref().is_some_and(|campaign| campaign.game_master.is_some());
+        self.rivals().chain((has_game_master && self.seat != Seat::GAME_MASTER).then_some(Seat::GAME_MASTER))
+    }
+
+    /// What waits, and where the page hears of news.
+    fn alerts(&self) -> Html {
+        let alerts: String = self.alerts.iter().map(|alert| alert.text.as_str()).collect();
+        view! {
+            <div id="alerts" role="status" data-stream=here(to::TURN_LIVE) data-mark=self.mark.clone() data-live=alerts>
+                {alert_list(&self.alerts)}
+            </div>
+        }
+        .into_html()
     }
 
     pub fn rivals(&self) -> impl Iterator<Item = Seat> {
@@ -44,8 +64,12 @@ impl PlayerNav {
 
     /// `tab` is the label of the tab that the page belongs under.
     pub fn page(&self, tab: &'static str, body: impl IntoHtml) -> Page {
+        if self.seat == Seat::GAME_MASTER {
+            return referee_page("Messages", Some(self), body);
+        }
         let tabs = TABS.into_iter().filter_map(|(key, path, at_table)| {
-            Some((key == tab, path, if crate::frame::has_table() { at_table? } else { key }))
+            let has_own_name = !crate::frame::has_table() && (!has_phases() || key == "Turn");
+            Some((key == tab, path, if has_own_name { key } else { at_table? }))
         });
         let title = tabs.clone().find(|(is_current, ..)| *is_current).map_or(tab, |(.., label)| label);
         let link = |(is_current, path, label): (bool, Route<InCampaign>, &'static str)| {
@@ -56,7 +80,6 @@ impl PlayerNav {
             }
         };
         let name = self.name_of(self.seat);
-        let alerts: String = self.alerts.iter().map(|alert| alert.text.as_str()).collect();
         let body = view! {
             <div class=colour(self.seat.index())>
                 <header class="quarters">
@@ -68,18 +91,45 @@ impl PlayerNav {
                         {tabs.map(link).collect_view()}
                     </nav>
                 </header>
-                <div
-                    id="alerts"
-                    role="status"
-                    data-stream=here(to::TURN_LIVE)
-                    data-mark=self.mark.clone()
-                    data-live=alerts
-                >
-                    {alert_list(&self.alerts)}
-                </div>
+                {(!has_phases()).then(crate::homebrew::public::referee_line)}
+                {self.alerts()}
                 {body.into_html()}
             </div>
         };
         Page { is_live: true, ..Page::new(if title == "Turn" { "Your turn" } else { title }, body) }
     }
+}
+
+/// The frame of the referee's pages. With `nav`, which is a game master's, the page listens for news.
+pub(crate) fn referee_page(tab: &'static str, nav: Option<&PlayerNav>, body: impl IntoHtml) -> Page {
+    let is_game_master =
+        frame().campaign.as_ref().is_some_and(|it| it.game_master.is_some() && it.game_master == frame().user);
+    let tabs = [
+        ("Turn", to::REFEREE, true),
+        ("Publish", to::REFEREE_PUBLISH, has_phases()),
+        ("Records", to::REFEREE_RECORDS, has_phases()),
+        ("Map", to::REFEREE_MAP, has_phases()),
+        ("Design", to::REFEREE_DESIGN, has_phases()),
+        ("Rulebook", to::REFEREE_RULEBOOK, has_phases()),
+        ("File", to::REFEREE_FILE, has_phases()),
+        ("Messages", to::TURN_DIPLOMACY, is_game_master),
+    ];
+    let links = tabs.into_iter().filter(|(.., is_shown)| *is_shown).map(|(label, route, _)| {
+        view! {
+            <a href=here(route) aria-current=(label == tab).then_some("page")>
+                {label}
+            </a>
+        }
+    });
+    let body = view! {
+        <header class="quarters">
+            <h1>"The referee’s desk"</h1>
+            <nav class="tabs wrapping" aria-label="The referee’s desk">
+                {links.collect_view()}
+            </nav>
+        </header>
+        {nav.map(PlayerNav::alerts)}
+        {body.into_html()}
+    };
+    Page { is_live: nav.is_some(), ..Page::new(format!("{tab} · Referee"), body) }
 }

@@ -1,6 +1,7 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use crate::kit::dice::{Dice, Expression};
 use crate::kit::{Moment, fields::Form, name::Name, seat::Seat};
 
 /// An act of the calendar or the host, as opposed to a player's order.
@@ -63,10 +64,34 @@ pub enum Directive {
     CloseHeldTurn(Seat),
     /// An order that a tabletop game's rules give to the host.
     HostOrder(String),
+    /// An instruction from whoever referees a group's own game, which only that game reads.
+    Referee(serde_json::Value),
+    /// A game master gives or takes, in the terms of a remedy.
+    Grant {
+        seat: Seat,
+        terms: Form,
+    },
+    Roll(GameMastersRoll),
     /// A player's own card file, for one of their sides. It is a secret.
     Load {
         seat: Seat,
         side: String,
         text: String,
     },
+}
+
+/// A roll in public, in a game that has no dice of the game master's own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameMastersRoll {
+    /// Its place in the log, which names its stream of dice.
+    pub step: i64,
+    pub label: String,
+    pub dice: Expression,
+}
+
+impl GameMastersRoll {
+    pub fn announcement(&self, dice: &mut Dice) -> String {
+        let faces = self.dice.roll(dice, &format!("game-master/{}", self.step), 0);
+        format!("The game master rolls for {}: {}.", self.label, self.dice.working(&faces))
+    }
 }

@@ -16,11 +16,11 @@ use serde_json::Value;
 
 pub use self::{
     bots::{BotCall, BotCharacter, Bots},
-    directive::Directive,
+    directive::{Directive, GameMastersRoll},
     example::{Example, ExampleLine, Worked},
     report::Report,
     state::{Commit, Entry, Failure, Leniency, Outcome, Publication, State},
-    status::{Clock, SeatStatus, Status, Wait, Who},
+    status::{Clock, Closing, PhaseStatus, SeatStatus, Status, Wait, Who},
     view::{Checker, View},
 };
 use crate::{
@@ -68,6 +68,15 @@ impl Game {
         self.supports.play == Play::Drafts
     }
 
+    pub fn has_phases(&self) -> bool {
+        self.supports.play == Play::Phases
+    }
+
+    /// Its rulebook is its group's own, so any heading in it is a rule.
+    pub fn has_own_rules(&self) -> bool {
+        self.has_phases() || !self.is_refereed()
+    }
+
     /// The bots that a host can seat.
     pub fn rivals_on_offer(&self) -> Vec<BotCharacter> {
         self.rules.bots().iter().flat_map(|bots| bots.characters()).filter(|bot| bot.plays_to_win).collect()
@@ -113,6 +122,8 @@ pub enum Play {
     Drafts,
     /// A move at a time, each carried out as it is sent and seen by all. A seat that is left keeps its secrets.
     Table,
+    /// A group's own game. Orders can be changed until a phase closes, and then a person resolves them.
+    Phases,
 }
 
 #[derive(Clone, Debug)]
@@ -207,6 +218,11 @@ pub trait Rules: Send + Sync {
     /// Only the settings that are not standard, tidied; or every fault.
     fn clean_settings(&self, _settings: &Form) -> Result<Form, Vec<FieldError>> {
         Ok(Form::new())
+    }
+
+    /// The game as a campaign with these settings has it, if they change how it is described.
+    fn variant(&self, _settings: &Form) -> Option<Game> {
+        None
     }
 
     /// A table of the rulebook, drawn from the game's data.

@@ -9,6 +9,21 @@ use crate::kit::news::{Chart, Lead};
 pub trait Report: Any + Debug + Send + Sync {
     fn week(&self) -> u32;
 
+    /// What it covers.
+    fn period(&self) -> String {
+        format!("Week {}", self.week())
+    }
+
+    /// Of its post.
+    fn headline(&self) -> String {
+        format!("Status report: week {}", self.week())
+    }
+
+    /// What a person wrote for it, as plain text.
+    fn paragraphs(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The day that it closes.
     fn date(&self) -> Date;
 
@@ -22,7 +37,7 @@ pub trait Report: Any + Debug + Send + Sync {
     fn leads(&self, previous: Option<&dyn Report>) -> Vec<Lead>;
 
     /// Headings, and a row for each seat, for a spreadsheet.
-    fn table(&self) -> (&'static [&'static str], Vec<Vec<String>>);
+    fn table(&self) -> (Vec<String>, Vec<Vec<String>>);
 
     /// Figures across the weeks. `history` is oldest first, and ends with this report.
     fn charts(&self, history: &[Arc<dyn Report>]) -> Vec<Chart>;

@@ -1,6 +1,6 @@
 //! A game in progress, secrets included.
 
-use std::sync::Arc;
+use std::{any::Any, sync::Arc};
 
 use super::{Directive, Status, View};
 use crate::{
@@ -81,9 +81,14 @@ pub struct Commit {
 }
 
 /// It leaves the engine only as a view, or to be stored.
-pub trait State: Send + Sync {
+pub trait State: Any + Send + Sync {
     /// Reads, checks and resolves one typed line. Whether it is refused depends only on the seat's view.
     fn play(&mut self, seat: Seat, line: &str, dice: &mut Dice, now: Moment) -> Result<Outcome, Failure>;
+
+    /// A line that `play` has accepted, as the log keeps it.
+    fn as_logged(&self, line: &str) -> String {
+        Line::new(line).map(|line| line.order().to_owned()).unwrap_or_default()
+    }
 
     /// Carries out what the calendar or the host asks.
     fn obey(&mut self, directive: &Directive, dice: &mut Dice, now: Moment) -> Result<Outcome, Failure>;
@@ -127,6 +132,11 @@ pub trait State: Send + Sync {
 }
 
 impl dyn State {
+    /// For the game's own code.
+    pub fn downcast<T: State>(&self) -> Option<&T> {
+        (self as &dyn Any).downcast_ref()
+    }
+
     /// Plays a draft's lines in order.
     pub fn commit(
         &mut self,
@@ -153,7 +163,7 @@ impl dyn State {
             match self.play(seat, lines[done], dice, now) {
                 Ok(outcome) if outcome.is_empty() => done += 1,
                 Ok(Outcome { events, publications }) => {
-                    let input = Line::new(lines[done]).map(|line| line.order().to_owned()).unwrap_or_default();
+                    let input = self.as_logged(lines[done]);
                     commit.entries.push(Entry { seat: Some(seat), input, events, publications });
                     done += 1;
                 }

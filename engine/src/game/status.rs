@@ -25,6 +25,23 @@ pub struct Status {
     /// Public: each vote to end the game, with the winners that it names.
     pub votes: Vec<(Seat, Vec<Seat>)>,
     pub seats: Vec<SeatStatus>,
+    /// Public: in a game that is played in phases, until it is over.
+    pub phase: Option<PhaseStatus>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PhaseStatus {
+    pub title: String,
+    pub closes: Option<Closing>,
+    /// Its orders have closed.
+    pub is_with_referee: bool,
+}
+
+/// Orders close when so many days of play have ended, counting none before a date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Closing {
+    pub not_before: Date,
+    pub days: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -12,6 +12,8 @@ use chacha20::{
 };
 use sha2::{Digest, Sha256};
 
+pub use super::dice_expression::Expression;
+
 pub const D6: NonZeroU8 = NonZeroU8::MIN.saturating_add(5);
 
 pub type Seed = [u8; 32];
@@ -59,6 +61,13 @@ impl Dice {
             .find(|word| *word < (1 << 32) - (1 << 32) % places);
             items.swap(last, (word.unwrap_or(0) % places) as usize);
         }
+    }
+
+    /// A number that says nothing of its stream's name while the seed is secret. It is no roll, and is never scripted.
+    pub fn key(&self, stream: &str, index: u64) -> u32 {
+        let mut bytes = [0_u8; 4];
+        self.cipher(stream, index).apply_keystream(&mut bytes);
+        u32::from_le_bytes(bytes)
     }
 
     pub fn roll(&mut self, stream: &str, index: u64, sides: NonZeroU8) -> Roll {

@@ -3,6 +3,7 @@
 pub mod chance;
 pub mod counts;
 pub mod dice;
+mod dice_expression;
 pub mod fields;
 pub mod lookup;
 pub mod name;

@@ -38,8 +38,10 @@ pub struct Lead {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chart {
     /// Names it in an embed.
-    pub key: &'static str,
-    pub title: &'static str,
+    pub key: String,
+    pub title: String,
+    /// What `weeks` counts: "Week" or "Turn".
+    pub period: &'static str,
     pub weeks: Vec<u32>,
     pub series: Vec<Series>,
 }
@@ -52,5 +54,5 @@ pub struct Series {
     /// A threshold to read the others against.
     pub is_mark: bool,
     /// One for each week; none for a week in which the seat was not in play.
-    pub values: Vec<Option<usize>>,
+    pub values: Vec<Option<i64>>,
 }

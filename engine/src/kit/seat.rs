@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 pub struct Seat(pub u8);
 
 impl Seat {
+    /// No player has it. Messages and notices for the game master are addressed to it.
+    pub const GAME_MASTER: Self = Self(62);
+
     pub fn index(self) -> usize {
         usize::from(self.0)
     }

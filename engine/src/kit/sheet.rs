@@ -269,19 +269,50 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String
     })
 }
 
+/// A spreadsheet's text, with its headings found.
+pub struct Grid {
+    text: String,
+    delimiter: u8,
+    pub header_row: usize,
+    pub headings: Vec<String>,
+}
+
+impl Grid {
+    /// Takes the delimiter and row under which most headings are known. None if no row has `fewest`.
+    pub fn read(text: &str, fewest: usize, is_known: impl Fn(&str) -> bool) -> Result<Option<Self>, String> {
+        let text =
+            text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}').replace("\r\n", "\n").replace('\r', "\n");
+        let candidates = b",;\t|".iter().flat_map(|&delimiter| {
+            let rows = records(&text, delimiter).filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()));
+            rows.take(LATEST_HEADER).map(move |(row, cells)| (delimiter, row, cells))
+        });
+        let known = |cells: &[String]| cells.iter().filter(|cell| is_known(cell)).count();
+        let header = candidates.filter(|(_, _, cells)| known(cells) >= fewest);
+        let Some((delimiter, header_row, headings)) =
+            header.min_by_key(|(_, _, cells)| std::cmp::Reverse(known(cells)))
+        else {
+            return Ok(None);
+        };
+        match stray_quote(&text, delimiter).filter(|_| delimiter != b'\t') {
+            Some(line) => Err(format!(
+                "On line {line}, a quotation mark opens a cell and does not close it. Put the whole cell in quotation \
+                 marks, and double any inside it."
+            )),
+            None => Ok(Some(Self { text, delimiter, header_row, headings })),
+        }
+    }
+
+    /// Those below the headings that hold anything, each with its number.
+    pub fn rows(&self) -> impl Iterator<Item = (usize, Vec<String>)> {
+        records(&self.text, self.delimiter).filter(|(row, cells)| {
+            *row > self.header_row && *cells != self.headings && cells.iter().any(|cell| !cell.is_empty())
+        })
+    }
+}
+
 impl Layout {
     fn column(&self, heading: &str) -> Option<&Column> {
         self.columns.iter().find(|column| column.is_called(heading))
-    }
-
-    /// The delimiter and row under which most columns are named.
-    fn header(&self, text: &str) -> Option<(u8, usize, Vec<String>)> {
-        let candidates = b",;\t|".iter().flat_map(|&delimiter| {
-            let rows = records(text, delimiter).filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()));
-            rows.take(LATEST_HEADER).map(move |(row, cells)| (delimiter, row, cells))
-        });
-        let known = |cells: &[String]| cells.iter().filter(|cell| self.column(cell).is_some()).count();
-        candidates.filter(|(_, _, cells)| known(cells) >= 2).min_by_key(|(_, _, cells)| std::cmp::Reverse(known(cells)))
     }
 
     /// Where one heading is a column's very name, others that only resemble it are blanked.
@@ -340,28 +371,17 @@ impl Layout {
         if text.len() > MAX_SHEET_BYTES {
             return Err(refuse(format!("The file is larger than the limit of {} KiB.", MAX_SHEET_BYTES >> 10)));
         }
-        let text =
-            text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}').replace("\r\n", "\n").replace('\r', "\n");
-        let (delimiter, header_row, typed_headings) = self.header(&text).ok_or_else(|| {
+        let grid = Grid::read(text, 2, |heading| self.column(heading).is_some()).map_err(refuse)?.ok_or_else(|| {
             let names = list(self.columns.iter().map(|column| column.name), "and");
             refuse(format!("No row names the columns. {}.csv has {names}.", self.name))
         })?;
-        if let Some(line) = stray_quote(&text, delimiter).filter(|_| delimiter != b'\t') {
-            return Err(refuse(format!(
-                "On line {line}, a quotation mark opens a cell and does not close it. Put the whole cell in quotation \
-                 marks, and double any inside it."
-            )));
-        }
-        let headings = self.without_lookalikes(&typed_headings);
-        let mut faults = self.header_faults(header_row, &headings);
+        let headings = self.without_lookalikes(&grid.headings);
+        let mut faults = self.header_faults(grid.header_row, &headings);
         if !faults.is_empty() {
             return Err(faults);
         }
         let (mut rows, mut keys) = (Vec::new(), HashSet::new());
-        let is_data = |(row, cells): &(usize, Vec<String>)| {
-            *row > header_row && *cells != typed_headings && cells.iter().any(|cell| !cell.is_empty())
-        };
-        for (number, cells) in records(&text, delimiter).filter(is_data) {
+        for (number, cells) in grid.rows() {
             if rows.len() == MAX_ROWS {
                 return Err(refuse(format!("A file can have at most {MAX_ROWS} rows.")));
             }
@@ -372,7 +392,8 @@ impl Layout {
             }
             rows.push(row);
         }
-        let unused = typed_headings
+        let unused = grid
+            .headings
             .into_iter()
             .zip(headings)
             .filter(|(typed, used)| !typed.is_empty() && self.column(used).is_none());

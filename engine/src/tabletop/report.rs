@@ -64,9 +64,9 @@ impl game::Report for Report {
         serde_json::to_value(self)
     }
 
-    fn table(&self) -> (&'static [&'static str], Vec<Vec<String>>) {
+    fn table(&self) -> (Vec<String>, Vec<Vec<String>>) {
         let row = |(_, cells): &(Seat, Vec<String>)| [vec![self.week.to_string()], cells.clone()].concat();
-        (self.headings, self.standing.rows.iter().map(row).collect())
+        (self.headings.iter().map(ToString::to_string).collect(), self.standing.rows.iter().map(row).collect())
     }
 
     fn leads(&self, previous: Option<&dyn game::Report>) -> Vec<Lead> {
@@ -85,10 +85,8 @@ impl game::Report for Report {
 
     fn charts(&self, history: &[Arc<dyn game::Report>]) -> Vec<Chart> {
         let reports = <dyn game::Report>::downcast_all::<Self>(history);
-        let value = |report: &Self, name: &str| {
-            let mark = report.standing.marks.iter().find(|mark| mark.name == name)?;
-            usize::try_from(mark.value).ok()
-        };
+        let value =
+            |report: &Self, name: &str| Some(report.standing.marks.iter().find(|mark| mark.name == name)?.value);
         let series = self.standing.marks.iter().map(|mark| Series {
             name: mark.name.clone(),
             seat: mark.seat,
@@ -96,6 +94,12 @@ impl game::Report for Report {
             values: reports.iter().map(|report| value(report, &mark.name)).collect(),
         });
         let weeks = reports.iter().map(|report| report.week).collect();
-        vec![Chart { key: self.chart.0, title: self.chart.1, weeks, series: series.collect() }]
+        vec![Chart {
+            key: self.chart.0.to_owned(),
+            title: self.chart.1.to_owned(),
+            period: "Week",
+            weeks,
+            series: series.collect(),
+        }]
     }
 }

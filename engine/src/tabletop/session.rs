@@ -308,7 +308,8 @@ impl<G: Tabletop> Session<G> {
         Ok(())
     }
 
-    fn remedy(&mut self, ruling: u32, seat: Seat, terms: &Form, at: &mut Occasion<'_>) -> Result<(), Refusal> {
+    /// With no ruling, it is the game master's.
+    fn remedy(&mut self, ruling: Option<u32>, seat: Seat, terms: &Form, at: &mut Occasion<'_>) -> Result<(), Refusal> {
         let amount = |key| i32::try_from(fields::number(terms, key)).unwrap_or_default();
         let (change, hours, name) = (amount("raise") - amount("lower"), amount("hours"), self.company.name(seat));
         let counter =
@@ -325,7 +326,12 @@ impl<G: Tabletop> Session<G> {
         let told = at.events.len();
         if let Some(&(counter, label)) = counter {
             let change = G::correct(&mut self.referee(at), seat, counter, change);
-            self.corrections.push(Correction { ruling, seat, counter: counter.to_owned(), change });
+            self.corrections.extend(ruling.map(|ruling| Correction {
+                ruling,
+                seat,
+                counter: counter.to_owned(),
+                change,
+            }));
             deeds.push(format!("corrects “{label}” by {}", signed(change)));
         }
         if hours > 0 {
@@ -333,7 +339,11 @@ impl<G: Tabletop> Session<G> {
             own.for_each(|clock| clock.deadline += Moment::from(hours) * HOUR);
             deeds.push(format!("allows {} more", count(hours, "hour")));
         }
-        self.referee(at).announce(Topic::Campaign, format!("A ruling on {name} {}.", list(deeds, "and")));
+        if ruling.is_none() && deeds.is_empty() {
+            return Err(Refusal::unreadable("Fill in what is given or taken."));
+        }
+        let by = if ruling.is_some() { format!("A ruling on {name}") } else { format!("For {name}, the game master") };
+        self.referee(at).announce(Topic::Campaign, format!("{by} {}.", list(deeds, "and")));
         // A preview shows the first announcement.
         at.events[told..].rotate_right(1);
         Ok(())
@@ -400,8 +410,16 @@ impl<G: Tabletop> Session<G> {
                 self.settle(at);
             }
             Directive::Remedy { ruling, seat, terms } => {
-                self.remedy(*ruling, self.present(*seat)?, terms, at)?;
+                self.remedy(Some(*ruling), self.present(*seat)?, terms, at)?;
                 self.settle(at);
+            }
+            Directive::Grant { seat, terms } => {
+                self.remedy(None, self.present(*seat)?, terms, at)?;
+                self.settle(at);
+            }
+            Directive::Roll(roll) => {
+                let news = roll.announcement(at.dice);
+                self.referee(at).announce(Topic::Campaign, news);
             }
             Directive::Reverse { ruling } => {
                 self.reverse(*ruling, at);

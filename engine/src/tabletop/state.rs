@@ -210,6 +210,7 @@ impl<G: Tabletop> State for TableState<G> {
             clocks: session.clocks.clone(),
             votes: session.company.votes.iter().map(|seat| (*seat, Vec::new())).collect(),
             seats: seats.collect(),
+            phase: None,
         }
     }
 }

@@ -33,8 +33,9 @@ pub(crate) struct Loaded {
 
 #[derive(Clone)]
 pub(crate) struct Games {
-    /// By seed as well as id, since after a restore an id can be given out again.
-    kept: Arc<Cache<(CampaignId, Seed), Loaded>>,
+    /// By seed as well as id, since after a restore an id can be given out again; and by game, since a campaign that
+    /// is text only can take one up.
+    kept: Arc<Cache<(CampaignId, Seed, String), Loaded>>,
     queues: Arc<Mutex<HashMap<CampaignId, Arc<tokio::sync::Mutex<()>>>>>,
 }
 
@@ -57,7 +58,7 @@ impl Games {
 
     /// Only for a state that has been committed.
     pub fn keep(&self, campaign: &Campaign, loaded: Loaded) {
-        let key = (campaign.id, campaign.seed);
+        let key = (campaign.id, campaign.seed, campaign.game.id.clone());
         if self.kept.peek(&key).is_none_or(|kept| kept.sequence <= loaded.sequence) {
             self.kept.insert(key, loaded);
         }
@@ -71,7 +72,10 @@ impl Games {
 
     pub async fn load(&self, db: &mut Db, campaign: &Campaign, length: i64) -> Result<Loaded> {
         // One that is ahead of the log is of no use: a read began before it, or the database has been rolled back.
-        let kept = self.kept.get(&(campaign.id, campaign.seed)).filter(|kept| kept.sequence <= length);
+        let kept = self
+            .kept
+            .get(&(campaign.id, campaign.seed, campaign.game.id.clone()))
+            .filter(|kept| kept.sequence <= length);
         let (mut state, mut sequence) = match kept {
             Some(kept) if kept.sequence == length => return Ok(kept),
             Some(kept) => (kept.state.copy(), kept.sequence),

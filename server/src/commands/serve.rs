@@ -154,7 +154,7 @@ pub async fn run(options: Options) -> Result<()> {
     if options.demo {
         let demo::Installed { slugs, links } = demo::install(&site).await?;
         println!("The demo campaign is at {origin}/c/{}", demo::SLUG);
-        slugs[1..].iter().for_each(|slug| println!("A tabletop game is at {origin}/c/{slug}"));
+        slugs[1..].iter().for_each(|slug| println!("Another game is at {origin}/c/{slug}"));
         println!("Each of these links signs you in, once:");
         links.iter().for_each(|(who, path)| println!("  {who}\n    {origin}{path}"));
     }

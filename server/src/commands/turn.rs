@@ -82,8 +82,13 @@ impl Turn {
 
     fn show(&self) -> Result<()> {
         let view: View = self.client.get(&format!("{}/view", self.path))?;
-        let is_table = view.state.get("waiting").is_some();
-        let due = if is_table { "Your move is due" } else { "Answer the attack" };
+        let has_phases = view.state.get("design").is_some();
+        let is_table = has_phases || view.state.get("waiting").is_some();
+        let due = match (has_phases, is_table) {
+            (true, _) => "Your orders are due",
+            (_, true) => "Your move is due",
+            _ => "Answer the attack",
+        };
         let notes = [
             view.answer_by.as_ref().map(|time| format!("{due} by {time}.")),
             view.day_ends_at.as_ref().filter(|_| !is_table).map(|time| {

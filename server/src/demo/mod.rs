@@ -1,5 +1,6 @@
 //! The demo: the original campaign, played through the same doors as any other.
 
+mod marches;
 mod tables;
 
 use std::collections::BTreeMap;
@@ -148,7 +149,12 @@ pub async fn install(site: &Site) -> Result<Installed> {
         Some(_) => bail!("the demo needs the address /c/{SLUG}, which another campaign has"),
         None => create(site, now).await?,
     };
-    let campaigns = [vec![(id, SLUG.to_owned())], tables::install(site, now).await?].concat();
+    let campaigns = [
+        vec![(id, SLUG.to_owned())],
+        tables::install(site, now).await?,
+        Vec::from_iter(marches::install(site, now).await?),
+    ]
+    .concat();
     let mut db = site.store.connect().await?;
     let (mut links, mut linked) = (Vec::new(), Vec::new());
     for (id, slug) in campaigns.clone() {
@@ -162,7 +168,12 @@ pub async fn install(site: &Site) -> Result<Installed> {
             let entrant = entrants.iter().find(|entrant| entrant.user_id == member.user_id);
             let name = entrant.map_or(member.name.as_str(), Entrant::name);
             let roles = member.roles.iter().map(|role| role.key()).collect::<Vec<_>>().join(", ");
-            let place = if slug == SLUG { "" } else { " at the tabletop games" };
+            let place = match slug.as_str() {
+                SLUG => "",
+                marches::SLUG if entrant.is_none() => " as game master of The Marches",
+                marches::SLUG => " in The Marches",
+                _ => " at the tabletop games",
+            };
             links.push((format!("{name} ({roles}){place}"), issue_link(&mut db, Some(member.user_id), now).await?));
         }
     }

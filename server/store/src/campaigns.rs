@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use galaxy_engine::game::Closing;
 use galaxy_engine::{
     game::Game,
     kit::{Moment, fields::Form, news::Place, seat::Seat},
@@ -48,6 +49,16 @@ pub struct Campaign {
     pub stage: Stage,
     /// Set when the campaign plays with radio silence.
     pub station: Option<Station>,
+    pub game_masters: GameMasters,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GameMasters {
+    /// They may have left the campaign. The players then choose what follows.
+    pub current: Option<UserId>,
+    /// Everyone who has seen secrets as one.
+    pub all: std::collections::BTreeSet<UserId>,
 }
 
 /// Where the GNN broadcasts from. All of it is public.
@@ -102,13 +113,13 @@ fn sound_campaign(row: &Row) -> Result<Option<Campaign>> {
 
 fn read_campaign(row: &Row) -> Result<Campaign> {
     let text = |column| row.get::<String>(column);
-    let game = text("ruleset")?;
+    let (game, options) = (row.game()?, row.json("options")?);
     let mut seed = [0; 32];
     hex::decode_to_slice(text("seed")?, &mut seed)?;
     Ok(Campaign {
         id: row.get("id")?,
         slug: text("slug")?,
-        game: row.game()?,
+        game: game.rules.variant(&options).map_or_else(|| Arc::clone(&game), Arc::new),
         title: text("title")?,
         tagline: text("tagline")?,
         is_public: row.flag("is_public")?,
@@ -117,8 +128,8 @@ fn read_campaign(row: &Row) -> Result<Campaign> {
         log_length: row.get("log_length")?,
         has_bots: row.flag("has_bots")?,
         seed: Seed(seed),
-        edition: row.get::<Option<String>>("edition")?.unwrap_or(game),
-        options: row.json("options")?,
+        edition: row.get::<Option<String>>("edition")?.unwrap_or_else(|| game.id.clone()),
+        options,
         outgoing_rules: row.json("outgoing_rules")?,
         is_archived: row.flag("is_archived")?,
         rematch: row.get("rematch")?,
@@ -130,6 +141,7 @@ fn read_campaign(row: &Row) -> Result<Campaign> {
             pause_is_ordered: row.flag("pause_is_ordered")?,
         },
         stage: row.json("stage")?,
+        game_masters: row.json("game_masters")?,
         station: row.get::<Option<String>>("station")?.map(|json| serde_json::from_str(&json)).transpose()?,
     })
 }
@@ -162,6 +174,8 @@ fn changeable(campaign: &Campaign) -> Result<Vec<Param>> {
         campaign.rematch.as_deref(),
         campaign.is_practice,
         campaign.has_bots,
+        &serde_json::to_string(&campaign.game_masters)?,
+        &campaign.game.id,
     ])
 }
 
@@ -186,7 +200,7 @@ impl Db {
                    $6,
                        start_date = $7, days_off = $8, pause_is_ordered = $9, stage = $10, station = $12,
                        edition = $13, outgoing_rules = $14, is_archived = $15, rematch = $16, is_practice = $17, \
-                   has_bots = $18 WHERE id = $11";
+                   has_bots = $18, game_masters = $19, ruleset = $20 WHERE id = $11";
         self.run(sql, changeable(campaign)?).await.map(drop)
     }
 
@@ -215,6 +229,8 @@ impl Db {
             "DELETE FROM messages WHERE id IN (SELECT id FROM messages WHERE campaign_id = $1 LIMIT 500)",
             "DELETE FROM game_log WHERE campaign_id = $1 AND sequence IN (SELECT sequence FROM game_log WHERE \
              campaign_id = $1 LIMIT 500)",
+            "DELETE FROM rulebook_versions WHERE campaign_id = $1 AND number IN (SELECT number FROM rulebook_versions \
+             WHERE campaign_id = $1 LIMIT 20)",
             "DELETE FROM checkpoints WHERE campaign_id = $1 AND sequence IN (SELECT sequence FROM checkpoints WHERE \
              campaign_id = $1 LIMIT 4)",
             "DELETE FROM import_parts WHERE (import_key, number) IN (SELECT import_key, number FROM import_parts \
@@ -338,6 +354,7 @@ impl Campaign {
             },
             stage: Stage::Lobby,
             station: None,
+            game_masters: GameMasters::default(),
         }
     }
 
@@ -360,6 +377,25 @@ impl Campaign {
 
     pub fn day_ends_at(&self) -> Option<Moment> {
         if let (Stage::Running(day), false) = (&self.stage, self.is_practice) { Some(day.ends_at) } else { None }
+    }
+
+    /// A game master holds no seat, and a former one knows too much. Someone who has only made the game alone does not.
+    pub fn bars_from_a_seat(&self, user: UserId) -> bool {
+        let GameMasters { current, all } = &self.game_masters;
+        *current == user || (all.contains(&user) && (self.has_started() || all.len() > 1))
+    }
+
+    /// None while a pause has no end.
+    pub fn closes_at(&self, closing: Closing, holidays: &[(i64, Holiday)]) -> Option<Moment> {
+        let Stage::Running(today) = self.stage else { return None };
+        let is_played =
+            |day: &Date| !if *day == today.date { today.is_paused } else { self.calendar.is_paused_on(*day, holidays) };
+        let days = today.date.max(closing.not_before).series(jiff::Span::new().days(1));
+        let last = days
+            .take(galaxy_model::limits::MAX_DAYS_AHEAD as usize)
+            .filter(is_played)
+            .nth(closing.days.saturating_sub(1) as usize)?;
+        if last == today.date { Some(today.ends_at) } else { self.calendar.end_of(last).ok() }
     }
 
     /// The edition and the settings that hold today.

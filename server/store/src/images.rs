@@ -57,7 +57,7 @@ impl Db {
         .await
     }
 
-    /// Only for its uploader, or if it stands in a post that the viewer may open.
+    /// Only for its uploader, or if it stands in the game, or in a post that the viewer may open.
     pub async fn image_for(
         &mut self,
         campaign: CampaignId,
@@ -68,14 +68,27 @@ impl Db {
     ) -> Result<Option<Vec<u8>>> {
         let sql = "SELECT CASE WHEN $3 = 1 THEN small ELSE large END AS bytes FROM images WHERE campaign_id = $1 AND \
                    image_key = $2
-                   AND (uploader_id = $4 OR EXISTS (SELECT 1 FROM post_links links JOIN posts ON posts.id = post_id
+                   AND (uploader_id = $4 OR is_in_game = 1 OR EXISTS (SELECT 1 FROM post_links links JOIN posts ON posts.id = post_id
                        WHERE links.kind = 'image' AND target = $2 AND posts.campaign_id = $1
                        AND (is_published = 1 OR author_id = $4 OR (is_shared = 1 AND $5 = 1))))";
         self.first(sql, params![campaign, key, is_small, viewer, is_staff], |row| row.get("bytes")).await
     }
 
+    /// From now on every reader may see it, and it is kept.
+    pub async fn put_image_in_game(&mut self, campaign: CampaignId, key: &str) -> Result<()> {
+        let sql = "UPDATE images SET is_in_game = 1 WHERE campaign_id = $1 AND image_key = $2";
+        self.run(sql, params![campaign, key]).await.map(drop)
+    }
+
+    /// Unless a version of the rulebook shows it.
+    pub async fn take_image_from_game(&mut self, campaign: CampaignId, key: &str) -> Result<()> {
+        let sql = "UPDATE images SET is_in_game = 0 WHERE campaign_id = $1 AND image_key = $2
+                   AND NOT EXISTS (SELECT 1 FROM rulebook_versions WHERE campaign_id = $1 AND text LIKE '%' || image_key || '%')";
+        self.run(sql, params![campaign, key]).await.map(drop)
+    }
+
     pub async fn delete_unused_images(&mut self, uploaded_before: Moment) -> Result<()> {
-        let sql = "DELETE FROM images WHERE at < $1 AND image_key NOT IN (SELECT target FROM post_links WHERE kind = \
+        let sql = "DELETE FROM images WHERE at < $1 AND is_in_game = 0 AND image_key NOT IN (SELECT target FROM post_links WHERE kind = \
                    'image')
                    AND NOT EXISTS (SELECT 1 FROM post_revisions WHERE body LIKE '%' || image_key || '%')";
         self.run(sql, params![uploaded_before]).await.map(drop)

@@ -28,6 +28,7 @@ pub mod presence;
 pub mod questions;
 pub mod recovery;
 pub mod revisions;
+pub mod rulebook_versions;
 pub mod schema;
 pub mod search;
 pub mod seats;

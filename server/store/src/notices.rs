@@ -26,9 +26,9 @@ fn notice(row: &Row) -> Result<DatedNotice> {
     })
 }
 
-/// Which notices make up the log of the seat `$2`. At a table, where moves are public, that is the wire too.
+/// Which notices make up the log of the seat `$2`. In a game without drafts, that is the wire too.
 fn audience(campaign: &Campaign) -> &'static str {
-    if campaign.game.has_table() { "(seat = $2 OR seat IS NULL)" } else { "seat = $2" }
+    if !campaign.game.has_drafts() { "(seat = $2 OR seat IS NULL)" } else { "seat = $2" }
 }
 
 fn latest(campaign: &Campaign) -> String {

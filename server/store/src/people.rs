@@ -185,6 +185,14 @@ impl Db {
         self.run(sql, params![]).await.map(drop)
     }
 
+    /// None if the campaign has none, or they have left it.
+    pub async fn game_master_name(&mut self, campaign: &crate::campaigns::Campaign) -> Result<Option<String>> {
+        let Some(user) = campaign.game_masters.current else { return Ok(None) };
+        let sql =
+            "SELECT name FROM users JOIN roles ON users.id = user_id WHERE campaign_id = $1 AND user_id = $2 LIMIT 1";
+        self.first(sql, params![campaign.id, user], |row| row.get("name")).await
+    }
+
     pub async fn is_a_host(&mut self, user: UserId) -> Result<bool> {
         Ok(self.number("SELECT COUNT(*) AS n FROM roles WHERE user_id = $1 AND role = 'host'", params![user]).await?
             > 0)

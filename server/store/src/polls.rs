@@ -18,7 +18,12 @@ pub enum Motion {
     Edition(String),
     /// In the dispute of this number.
     Ruling(u32, Ruling),
+    /// Their id and name; or none, for open orders.
+    GameMaster(Option<(galaxy_model::ids::UserId, String)>),
 }
+
+/// The subject of a vote on a game master. No dispute has this number.
+pub const ON_A_GAME_MASTER: u32 = u32::MAX;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Poll {
@@ -39,6 +44,7 @@ impl Poll {
     pub fn subject(&self) -> u32 {
         match self.motion {
             Motion::Edition(_) => 0,
+            Motion::GameMaster(_) => ON_A_GAME_MASTER,
             Motion::Ruling(number, _) => number,
         }
     }

@@ -114,3 +114,14 @@ fn the_demo_has_each_tabletop_game_in_progress() {
         player.get(&format!("/c/{slug}/turn")).says(board).says("Declare an effect");
     }
 }
+
+#[test]
+fn the_demo_has_a_map_campaign_with_a_game_master() {
+    let mut server = Server::start(Database::sqlite(), "2031-05-12T12:00:00Z", &["--demo"]);
+    server.restart();
+    let (reader, master) = (server.guest(), server.guest());
+    master.post(&server.link_after("Wenna ("), &[]);
+    reader.get("/c/marches/map").says("Wenna is the game master").says("Orders close").says("Thornwick");
+    reader.get("/c/marches/map/1").says("Later");
+    master.get("/c/marches/referee").says("so far");
+}

@@ -9,7 +9,7 @@ const SECRET: &str = "ZQX-771";
 const BATTLE: &str = "Strength G2-8.3 10 10";
 
 /// Each route with its blanks filled in every way that could name something.
-fn addresses(values: &[&str]) -> Vec<String> {
+pub fn addresses(values: &[&str]) -> Vec<String> {
     let filled = |route: String| {
         let route = route.replace("{slug}", "war");
         let blank = route.split('/').find(|part| part.starts_with('{')).map(str::to_owned);
@@ -25,7 +25,7 @@ fn addresses(values: &[&str]) -> Vec<String> {
 }
 
 /// All the files of a download; nothing if it is not a zip.
-fn unzipped(bytes: &[u8]) -> String {
+pub fn unzipped(bytes: &[u8]) -> String {
     let mut files = Vec::new();
     if let Ok(mut zip) = zip::ZipArchive::new(std::io::Cursor::new(bytes)) {
         (0..zip.len()).for_each(|at| _ = std::io::copy(&mut zip.by_index(at).unwrap(), &mut files).unwrap());

@@ -142,19 +142,22 @@ fn the_tables_of_the_seventh_schema_open_and_play_on() {
 }
 
 #[test]
-fn an_edition_named_like_a_tabletop_game_is_not_hidden_by_it() {
-    let database = stored(include_bytes!("../data/releases/schema-6.db.gz"));
-    database.execute(
-        r#"INSERT INTO editions (form_key, slug, title, note, ruleset, author_id, at, version, settings, text)
-           VALUES ('key', 'galactic-orders', 'Galactic Orders', '', 'galaxy-ii', 1, 0, 1, '{}', '## Ours {#ours}
+fn an_edition_named_like_a_newer_game_is_not_hidden_by_it() {
+    for (slug, words) in [("galactic-orders", "Mystic Brotherhood"), ("homebrew", "A game of your own")] {
+        let database = stored(include_bytes!("../data/releases/schema-6.db.gz"));
+        database.execute(&format!(
+            r#"INSERT INTO editions (form_key, slug, title, note, ruleset, author_id, at, version, settings, text)
+           VALUES ('key', '{slug}', 'Ours', '', 'galaxy-ii', 1, 0, 1, '{{}}', '## Ours {{#ours}}
 
 Our own words.');
-           UPDATE campaigns SET edition = 'galactic-orders', outgoing_rules = '["galactic-orders",{}]' WHERE slug = 'galaxy-ii'"#);
-    let server = Server::start(database, THURSDAY, &[]);
-    for path in ["/c/galaxy-ii/rules", "/rulesets/galactic-orders--local"] {
-        server.guest().get(path).says("Our own words.");
+           UPDATE campaigns SET edition = '{slug}', outgoing_rules = '["{slug}",{{}}]' WHERE slug = 'galaxy-ii'"#
+        ));
+        let server = Server::start(database, THURSDAY, &[]);
+        for path in ["/c/galaxy-ii/rules", &format!("/rulesets/{slug}--local")] {
+            server.guest().get(path).says("Our own words.");
+        }
+        server.guest().get(&format!("/rulesets/{slug}")).says(words);
     }
-    server.guest().get("/rulesets/galactic-orders").says("Mystic Brotherhood");
 }
 
 /// Their games began under the first revision of the rules, and end under today's.

@@ -15,5 +15,6 @@ pub mod intelligence;
 pub mod listening;
 pub mod notices;
 pub mod play;
+pub mod referee;
 pub mod router;
 pub mod rules;

@@ -33,6 +33,7 @@ use crate::{
     play::{live, orders, practice, record, table, turn},
     rules::{drafting, edition_change, library, questions},
 };
+use crate::{campaigns::game_master, play::phases, referee, rules::history};
 
 /// Every page. Tests walk this list, so a new route is checked for leaks from the day it is added.
 pub fn routes() -> Vec<(String, MethodRouter)> {
@@ -152,6 +153,21 @@ pub fn routes() -> Vec<(String, MethodRouter)> {
         (to::SETTINGS_SEATS.pattern(), get(seat_admin::show).post(seat_admin::submit)),
         (to::SETTINGS_POSITIONS.pattern(), get(positions::show).post(positions::submit)),
         (to::SETTINGS_END.pattern(), get(ending::show).post(ending::submit)),
+        (to::SETTINGS_GAME_MASTER.pattern(), get(game_master::show_choice).post(game_master::submit_choice)),
+        (to::GAME_MASTER.pattern(), get(game_master::show).post(game_master::vote)),
+        (to::MAP.pattern(), get(phases::map)),
+        (to::MAP_IN_REPORT.pattern(), get(phases::map)),
+        (to::ROLLS.pattern(), get(phases::rolls)),
+        (to::RULES_HISTORY.pattern(), get(history::show)),
+        (to::REFEREE.pattern(), get(referee::turn::show).post(referee::turn::submit)),
+        (to::REFEREE_PUBLISH.pattern(), get(referee::publish::show).post(referee::publish::submit)),
+        (to::REFEREE_RECORDS.pattern(), get(referee::records::show).post(referee::records::submit)),
+        (to::REFEREE_CSV.pattern(), get(referee::records::spreadsheet)),
+        (to::REFEREE_MAP.pattern(), get(referee::map::show).post(referee::map::submit)),
+        (to::REFEREE_DESIGN.pattern(), get(referee::design::show).post(referee::design::submit)),
+        (to::REFEREE_RULEBOOK.pattern(), get(referee::rulebook::show).post(referee::rulebook::submit)),
+        (to::REFEREE_FILE.pattern(), get(referee::file::show).post(referee::file::submit)),
+        (to::REFEREE_EXPORT.pattern(), get(referee::file::export)),
         (to::SETTINGS_CAMPAIGN.pattern(), get(settings::show_identity).post(settings::submit_identity)),
     ];
     routes.extend(api::routes().into_iter().map(|(path, handlers)| (path.to_owned(), handlers)));

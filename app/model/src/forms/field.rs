@@ -35,6 +35,9 @@ fields! {
         NOTE = "note", "Note";
         TAGS = "tags", "Tags";
         REASON = "reason", "Occasion";
+        RESULT = "result", "Result";
+        ROWS = "rows", "Rows";
+        STORY = "story", "Account";
     }
     other {
         ADDED = "added";
@@ -54,6 +57,7 @@ fields! {
         DAYS = "days";
         DAYS_OFF = "days_off";
         DAY_END = "day_end";
+        DICE = "dice";
         DEVICE = "device";
         DIGEST_HOUR = "digest_hour";
         DO = "do";
@@ -81,6 +85,7 @@ fields! {
         IMAGE = "image";
         KEY = "key";
         KIND = "kind";
+        LABEL = "label";
         LAST_DAY = "last_day";
         LEAD = "lead";
         MEMBER = "member";
@@ -100,6 +105,7 @@ fields! {
         OWNER = "owner";
         P256DH = "p256dh";
         PARENT = "parent";
+        PART = "part";
         PARTY = "party";
         PASSWORD = "password";
         PAUSE_DAYS = "pause_days";
@@ -126,17 +132,21 @@ fields! {
         SIGNED = "signed";
         SLUG = "slug";
         STANCE = "stance";
+        STANDING = "standing";
         START_DATE = "start_date";
         STEP = "step";
         SURE = "sure";
         TAB = "tab";
         TARGET = "target";
+        TEMPLATE = "template";
         TO = "to";
+        TOOL = "tool";
         TOKEN = "token";
         TOWARDS = "towards";
         UNDO = "undo";
         URL = "url";
         USER = "user";
+        VERB = "verb";
         VERDICT = "verdict";
         VERSION = "version";
         VISIBILITY = "visibility";

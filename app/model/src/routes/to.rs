@@ -130,4 +130,19 @@ routes! { InCampaign {
     SETTINGS_POSITIONS: Route = "/settings/positions";
     SETTINGS_END: Route = "/settings/end";
     SETTINGS_CAMPAIGN: Route = "/settings/campaign";
+        SETTINGS_GAME_MASTER: Route = "/settings/game-master";
+        GAME_MASTER: Route = "/game-master";
+        MAP: Route = "/map";
+        MAP_IN_REPORT: Template = "/map/{week}";
+        ROLLS: Route = "/rolls";
+        RULES_HISTORY: Route = "/rules/history";
+        REFEREE: Route = "/referee";
+        REFEREE_PUBLISH: Route = "/referee/publish";
+        REFEREE_RECORDS: Route = "/referee/records";
+        REFEREE_CSV: Route = "/referee/records.csv";
+        REFEREE_MAP: Route = "/referee/map";
+        REFEREE_DESIGN: Route = "/referee/design";
+        REFEREE_RULEBOOK: Route = "/referee/rulebook";
+        REFEREE_FILE: Route = "/referee/file";
+        REFEREE_EXPORT: Route = "/referee/export";
 } }

@@ -32,7 +32,7 @@ impl games::Screens for Screens {
     }
 
     fn dealings(&self, page: &Diplomacy) -> Option<Html> {
-        let view = page.view.downcast()?;
+        let view = page.view.as_ref()?.downcast()?;
         Some(dealings::dealings(view, page.partner, &turn::post(to::TURN_DIPLOMACY, &page.stamp, &page.form)))
     }
 

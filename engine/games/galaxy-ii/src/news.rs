@@ -126,7 +126,7 @@ impl Report {
         standing.into_iter().chain(cap).chain(movements.flatten()).collect()
     }
 
-    pub(crate) fn table(&self) -> (&'static [&'static str], Vec<Vec<String>>) {
+    pub(crate) fn table(&self) -> (Vec<String>, Vec<Vec<String>>) {
         const HEADINGS: &[&str] = &[
             "week",
             "date",
@@ -167,7 +167,7 @@ impl Report {
                 .chain([self.colonized, self.total, self.allowed, self.needed].map(|count| count.to_string()))
                 .collect()
         };
-        (HEADINGS, self.empires.iter().map(row).collect())
+        (HEADINGS.iter().map(ToString::to_string).collect(), self.empires.iter().map(row).collect())
     }
 }
 
@@ -181,7 +181,7 @@ pub(crate) fn charts(reports: &[&Report]) -> Vec<Chart> {
             is_mark: false,
             values: reports
                 .iter()
-                .map(|report| report.empires.iter().find(|each| each.seat == seat).map(figure))
+                .map(|report| report.empires.iter().find(|each| each.seat == seat).map(|empire| figure(empire) as i64))
                 .collect(),
         });
         series.collect()
@@ -190,10 +190,15 @@ pub(crate) fn charts(reports: &[&Report]) -> Vec<Chart> {
         name: name.to_owned(),
         seat: None,
         is_mark,
-        values: reports.iter().map(|report| Some(figure(report))).collect(),
+        values: reports.iter().map(|report| Some(figure(report) as i64)).collect(),
     };
-    let chart =
-        |key, title, series| Chart { key, title, weeks: reports.iter().map(|report| report.week).collect(), series };
+    let chart = |key: &str, title: &str, series| Chart {
+        key: key.to_owned(),
+        title: title.to_owned(),
+        period: "Week",
+        weeks: reports.iter().map(|report| report.week).collect(),
+        series,
+    };
     let race = [by_empire(|empire| empire.planets.len()), vec![overall("Needed to win", true, |report| report.needed)]];
     let galaxy = vec![
         overall("All planets", false, |report| report.total),

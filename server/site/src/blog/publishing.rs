@@ -39,7 +39,7 @@ pub fn report_text(report: &dyn Report) -> String {
     let is_wordy = |cell: &String| cell.contains(char::is_alphabetic);
     let rows =
         report.table().1.into_iter().map(|row| row.into_iter().filter(is_wordy).collect::<Vec<_>>().join(": ") + ".");
-    [report.summary()].into_iter().chain(rows).collect::<Vec<_>>().join(" ")
+    [report.summary()].into_iter().chain(report.paragraphs()).chain(rows).collect::<Vec<_>>().join(" ")
 }
 
 pub async fn store_derived(db: &mut Db, campaign: CampaignId, post: &mut Post, derived: &Derived) -> Result<()> {
@@ -122,11 +122,24 @@ pub async fn send_out_queue(db: &mut Db, campaign: &Campaign, now: Moment) -> Re
     Ok(())
 }
 
-/// Part of the transaction that ends the day, so a report appears exactly once.
+/// Part of the transaction that makes it, so a report appears exactly once. A corrected one replaces its post's text.
 pub async fn publish_report(db: &mut Db, campaign: &Campaign, stored: &str, at: Moment) -> Result<()> {
     let report = campaign.game.rules.read_report(stored).context("a game cannot read its own report")?;
+    if let Some(old) = db.report(campaign.id, report.week().into()).await? {
+        store(
+            db,
+            campaign.id,
+            &mut Post { summary: report.summary(), body: stored.to_owned(), updated_at: at, ..old.clone() },
+        )
+        .await?;
+        for member in db.members(campaign.id).await? {
+            let item = Item::new(Kind::Report, at, "The referee has published a correction.", old.path());
+            crate::notices::notify(db, Some(campaign), member.user_id, item).await?;
+        }
+        return Ok(());
+    }
     let mut post = Post {
-        title: format!("Status report: week {}", report.week()),
+        title: report.headline(),
         summary: report.summary(),
         body: stored.to_owned(),
         week: Some(report.week().into()),

@@ -27,6 +27,7 @@ pub enum Task {
     Vote,
     AnswerSeatOffer,
     FillSeat,
+    FindGameMaster,
     ReadTip,
     ResendTip,
 }
@@ -44,6 +45,7 @@ impl Task {
             Self::Vote => (Kind::Vote, "A vote is open, and you have a say."),
             Self::AnswerSeatOffer => (Kind::Seat, "You are offered a seat."),
             Self::FillSeat => (Kind::Desk, "A player has deleted their account. You can hand their seat on."),
+            Self::FindGameMaster => (Kind::Desk, "The game master has left. Propose another, or open orders."),
             Self::ReadTip => (Kind::Desk, "There is a new tip for you."),
             Self::ResendTip => (Kind::Blog, "Your tip has lost its reader. You can send it on."),
         })
@@ -112,6 +114,7 @@ async fn of_disputes_and_votes(db: &mut Db, campaign: CampaignId, entrants: &[En
     };
     let players: Vec<EntrantId> = entrants.iter().filter(|entrant| entrant.votes()).map(|entrant| entrant.id).collect();
     let mut duties = votes(0, &players, &to::EDITION.link());
+    duties.extend(votes(galaxy_store::polls::ON_A_GAME_MASTER, &players, &to::GAME_MASTER.link()));
     for dispute in db.disputes(campaign).await?.iter().filter(|dispute| dispute.state().is_being_heard()) {
         let (bench, path) = (Bench::of(db, campaign, dispute).await?, to::DISPUTE.with(dispute.number));
         duties.extend(votes(dispute.number, &bench.voters, &path));
@@ -148,6 +151,11 @@ pub async fn all(db: &mut Db, campaign: &Campaign) -> Result<Vec<Duty>> {
     for seat in entrants.iter().filter(is_empty).filter(|_| campaign.day_ends_at().is_some()) {
         let hosts = holders(&members, &[Role::Host]).into_iter();
         duties.extend(hosts.map(|host| Duty::new(host, Task::FillSeat, seat.id, to::SETTINGS_SEATS)));
+    }
+    let lost = campaign.game_masters.current.filter(|user| members.iter().all(|member| member.user_id != *user));
+    if let Some(user) = lost.filter(|_| campaign.game.has_phases() && campaign.revealed_seed().is_none()) {
+        let hosts = holders(&members, &[Role::Host]).into_iter();
+        duties.extend(hosts.map(|host| Duty::new(host, Task::FindGameMaster, user, to::SETTINGS_GAME_MASTER)));
     }
     for offer in handovers.iter().filter(|handover| !handover.is_accepted) {
         duties.push(Duty::new(offer.to.0, Task::AnswerSeatOffer, offer.entrant, to::SEAT));

@@ -3,4 +3,5 @@ pub mod digest;
 pub mod due_work;
 pub mod duties;
 pub mod edition_change;
+pub mod game_master;
 pub mod polls;

@@ -18,7 +18,10 @@ async fn voters_of(tx: &mut CampaignTx, poll: &Poll) -> Result<(Vec<EntrantId>, 
     let id = tx.campaign.id;
     let Some(dispute) = tx.db.dispute(id, poll.subject()).await? else {
         let entrants = tx.db.entrants(id).await?;
-        return Ok((entrants.iter().filter(|entrant| entrant.votes()).map(|entrant| entrant.id).collect(), false));
+        return Ok((
+            entrants.iter().filter(|entrant| entrant.votes()).map(|entrant| entrant.id).collect(),
+            poll.subject() == galaxy_store::polls::ON_A_GAME_MASTER,
+        ));
     };
     let bench = Bench::of(&mut tx.db, id, &dispute).await?;
     Ok((bench.voters, bench.needs_all))
@@ -43,6 +46,7 @@ pub async fn count_votes(tx: &mut CampaignTx, poll: &Poll) -> Result<()> {
     let [ayes, noes] = poll.ayes_and_noes(&voters);
     let what = match &poll.motion {
         Motion::Edition(_) => "the change of rules".to_owned(),
+        Motion::GameMaster(_) => "the change of referee".to_owned(),
         Motion::Ruling(number, _) => format!("the ruling proposed in dispute {number}"),
     };
     tx.announce(format!(
@@ -51,6 +55,9 @@ pub async fn count_votes(tx: &mut CampaignTx, poll: &Poll) -> Result<()> {
     ))
     .await?;
     let outcome = match (&poll.motion, tx.db.dispute(tx.campaign.id, poll.subject()).await?) {
+        (Motion::GameMaster(choice), _) if is_carried => {
+            super::game_master::appoint(tx, choice.clone(), THE_PLAYERS).await
+        }
         (Motion::Edition(id), _) if is_carried => carry_out(tx, id, THE_PLAYERS).await,
         (Motion::Ruling(_, ruling), Some(mut dispute)) if is_carried => {
             ruling::hand_down(tx, &mut dispute, ruling.clone(), (None, THE_PLAYERS)).await

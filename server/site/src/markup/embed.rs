@@ -6,6 +6,8 @@ pub enum Embed {
     Report(i64),
     /// Its key and last week; without one it grows with the game.
     Chart(String, Option<i64>),
+    /// The map, the standings, a record or a roll of a group's own game, as it was typed.
+    OfTheGame(String),
     Unreadable(String),
 }
 
@@ -20,6 +22,7 @@ impl Embed {
             ["report", week] => week.parse().ok().map(Self::Report),
             ["chart", key] => Some(Self::Chart(key.to_owned(), None)),
             ["chart", key, week] => week.parse().ok().map(|week| Self::Chart(key.to_owned(), Some(week))),
+            ["map" | "standings" | "record" | "roll", ..] => Some(Self::OfTheGame(paragraph.trim().to_owned())),
             ["battle" | "fact" | "report" | "chart", ..] => None,
             _ => return None,
         };

@@ -55,7 +55,7 @@ impl Sanitizer {
     }
 }
 
-static SANITIZER: LazyLock<Sanitizer> = LazyLock::new(|| Sanitizer::new(|builder| _ = builder.rm_tags(["img"])));
+static SANITIZER: LazyLock<Sanitizer> = LazyLock::new(|| Sanitizer::new(|_| {}));
 
 /// The parser fills each short row of a table with empty cells, so a small text can stand for a vast table.
 fn has_sparse_tables(text: &str) -> bool {
@@ -124,15 +124,25 @@ pub fn tamed(event: Event<'_>) -> Event<'_> {
 
 /// `book` is the rulebook's address, for links to rules.
 pub fn render(text: &str, book: &str) -> SafeHtml {
+    render_with_pictures(text, book, |_| false)
+}
+
+/// `is_shown` is asked of each picture's address.
+pub fn render_with_pictures(text: &str, book: &str, is_shown: fn(&str) -> bool) -> SafeHtml {
+    let mut shown = Vec::new();
     let events: Vec<Event<'_>> = parse(text, EXTENSIONS).map(|(event, _)| tamed(event)).collect();
     // A page can hold many of these texts.
     let mut anchors = Anchors::of(&format!("t{}-", &tokens::digest("text", text)[..6]), events.iter());
     let events = events.into_iter().map(|event| match anchors.apply(event) {
         // No page calls a third party, so a picture is a link to it.
         Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
-            Event::Start(Tag::Link { link_type, dest_url, title, id })
+            shown.push(is_shown(&dest_url));
+            Event::Start(match is_shown(&dest_url) {
+                true => Tag::Image { link_type, dest_url, title, id },
+                false => Tag::Link { link_type, dest_url, title, id },
+            })
         }
-        Event::End(TagEnd::Image) => Event::End(TagEnd::Link),
+        Event::End(TagEnd::Image) => Event::End(if shown.pop() == Some(true) { TagEnd::Image } else { TagEnd::Link }),
         other => other,
     });
     SafeHtml(SANITIZER.html(events, book))

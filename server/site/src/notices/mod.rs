@@ -95,7 +95,11 @@ pub async fn spread_post(db: &mut Db, campaign: &Campaign, post: &Post, now: Mom
         db.post(&public(campaign, target, Parcel::Post(post.key.clone())), now).await?;
     }
     if let Some(week) = post.week {
-        let item = Item::new(Kind::Report, now, format!("The status report for week {week} is out."), post.path());
+        let text = match campaign.game.has_phases() {
+            true => "The referee has published the results.".to_owned(),
+            false => format!("The status report for week {week} is out."),
+        };
+        let item = Item::new(Kind::Report, now, text, post.path());
         for member in db.members(campaign.id).await? {
             notify(db, Some(campaign), member.user_id, item.clone()).await?;
         }

@@ -50,6 +50,7 @@ async fn check_handover(tx: &mut CampaignTx, handover: &Handover) -> Result<Entr
         Some(rival) => {
             format!("{name} knows the secrets of {}, so cannot also play {}.", rival.name(), entrant.name())
         }
+        None if tx.campaign.bars_from_a_seat(*user) => format!("{name} has seen every secret as game master."),
         None if !is_member => format!("{name} is no longer a member of the campaign."),
         None if entrant.user_id == *user => format!("{name} already plays {}.", entrant.name()),
         None if !entrant.has_a_voice() => format!("{} is out of the game.", entrant.name()),

@@ -11,6 +11,7 @@ mod player;
 pub mod radio_silence;
 pub mod record;
 mod recording;
+pub mod refereeing;
 pub mod seating;
 mod storing;
 mod tx;

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use galaxy_engine::{
     game::Status,
-    kit::Moment,
-    tabletop::{Clock, Wait},
+    kit::{Moment, seat::Seat},
+    tabletop::{Clock, Who},
 };
 use galaxy_model::{
     notices::{Item, Kind},
@@ -24,8 +24,12 @@ pub(super) async fn call_everyone_concerned(tx: &mut CampaignTx, status: &Status
     call_players(tx, is_unfinished).await?;
     call_about_the_game(tx, status).await?;
     call_to_the_table(tx, status).await?;
+    call_to_the_phase(tx, status).await?;
     let has_table_moved = tx.sequence != tx.stored.sequence && tx.campaign.game.has_table();
-    match has_table_moved || tx.campaign.day_ends_at() != tx.stored.campaign.day_ends_at() {
+    match has_table_moved
+        || status.phase != tx.stored.status.phase
+        || tx.campaign.day_ends_at() != tx.stored.campaign.day_ends_at()
+    {
         false => Ok(()),
         // A campaign that is catching up may be on a day that is already over.
         true if is_unfinished => tx.db.schedule(Job::Reminder, tx.campaign.id, Some(tx.now)).await,
@@ -124,10 +128,47 @@ async fn call_to_the_table(tx: &mut CampaignTx, status: &Status) -> Result<()> {
     Ok(())
 }
 
+async fn closes_at(tx: &mut CampaignTx, status: &Status) -> Result<Option<Moment>> {
+    let Some(closing) = status.phase.as_ref().and_then(|phase| phase.closes) else { return Ok(None) };
+    Ok(tx.campaign.closes_at(closing, &tx.db.holidays(tx.campaign.id).await?))
+}
+
+/// Tells each player whose orders have opened, and whoever referees that they have closed.
+async fn call_to_the_phase(tx: &mut CampaignTx, status: &Status) -> Result<()> {
+    let Some(phase) = &status.phase else { return Ok(()) };
+    for (own, seat) in status.seats.iter().zip((0..).map(Seat)) {
+        let was_asked = tx.stored.status.seats.get(seat.index()).is_some_and(|old| old.question == own.question);
+        if own.question.is_some() && !was_asked {
+            let deadline = closes_at(tx, status).await?;
+            tx.call(seat, Item { deadline, ..Item::new(Kind::Turn, tx.now, "Your orders are wanted.", to::TURN) })
+                .await?;
+        }
+    }
+    if phase.is_with_referee && tx.stored.status.phase.as_ref() != Some(phase) {
+        let (master, acting) = (tx.campaign.game_masters.current, tx.referee);
+        for member in tx.db.members(tx.campaign.id).await?.iter().filter(|member| acting != member.user_id) {
+            if master.map_or(member.roles.contains(&Role::Host), |master| master == member.user_id) {
+                let item = Item::new(Kind::Turn, tx.now, "The game waits for you to referee it.", to::REFEREE);
+                tx.notify(member.user_id, item).await?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Each seat that the game waits for, and until when.
+async fn awaited(tx: &mut CampaignTx, status: &Status) -> Result<Vec<(Who, Moment)>> {
+    let unready = seats_in_play(tx).filter(|(_, own)| own.has_turn_to_take).map(|(seat, _)| Some(seat));
+    Ok(match closes_at(tx, status).await? {
+        Some(deadline) => unready.map(|who| (who, deadline)).collect(),
+        None => status.clocks.iter().map(|clock| (clock.wait.who, clock.deadline)).collect(),
+    })
+}
+
 /// Once for each clock, unless the move was announced so late that a reminder would only repeat that.
-async fn remind_the_table(tx: &mut CampaignTx, status: &Status) -> Result<()> {
+async fn remind_the_awaited(tx: &mut CampaignTx, status: &Status) -> Result<()> {
     let (id, mut next) = (tx.campaign.id, None::<Moment>);
-    for &Clock { wait: Wait { who, .. }, deadline, .. } in status.clocks.iter().filter(|_| !status.paused) {
+    for (who, deadline) in awaited(tx, status).await?.into_iter().filter(|_| !status.paused) {
         let Some(entrant) = tx.find_entrant(|entrant| who.is_some() && entrant.seat == who).await? else {
             continue;
         };
@@ -136,7 +177,8 @@ async fn remind_the_table(tx: &mut CampaignTx, status: &Status) -> Result<()> {
         if due > tx.now {
             next = Some(next.map_or(due, |next| next.min(due)));
         } else if who != tx.actor && !tx.db.has_been_called(id, recipient.id, deadline, due).await? {
-            let item = Item::new(Kind::Turn, tx.now, "The time for your move is running out.", to::TURN);
+            let what = if status.phase.is_some() { "orders" } else { "move" };
+            let item = Item::new(Kind::Turn, tx.now, format!("The time for your {what} is running out."), to::TURN);
             tx.notify(recipient.id, Item { deadline: Some(deadline), ..item }).await?;
         }
     }
@@ -147,8 +189,8 @@ async fn remind_the_table(tx: &mut CampaignTx, status: &Status) -> Result<()> {
 pub async fn remind_players(tx: &mut CampaignTx) -> Result<()> {
     let id = tx.campaign.id;
     let Stage::Running(day) = tx.campaign.stage else { return tx.db.schedule(Job::Reminder, id, None).await };
-    if tx.campaign.game.has_table() {
-        return remind_the_table(tx, &tx.status()).await;
+    if !tx.campaign.game.has_drafts() {
+        return remind_the_awaited(tx, &tx.status()).await;
     }
     let (reminded, seats) = (tx.db.reminded(id, day.ends_at).await?, tx.status().seats);
     let mut next: Moment = day.ends_at;

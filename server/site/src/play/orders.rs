@@ -187,13 +187,13 @@ fn is_too_long_a_move(orders: &str) -> bool {
     orders.lines().filter(|line| !line.trim().is_empty()).count() > MAX_ORDERS_IN_A_MOVE
 }
 
-/// Declarations at a table are free and public, so without a limit one seat could bury the log.
+/// Declarations at a table, and changes to sealed orders, are free, so without a limit one seat could bury the log.
 pub async fn count_move(tx: &mut CampaignTx, user: UserId, orders: &str) -> Result<()> {
-    if !tx.campaign.game.has_table() {
+    if tx.campaign.game.has_drafts() {
         return Ok(());
     }
     let (made, _) = tx.db.count_attempt(&format!("moves {} {user}", tx.campaign.id), tx.now, DAY).await?;
-    if is_too_long_a_move(orders) {
+    if tx.campaign.game.has_table() && is_too_long_a_move(orders) {
         return Err(refused(format!("At a table, send at most {MAX_ORDERS_IN_A_MOVE} orders at a time.")));
     }
     if made > MAX_MOVES_A_DAY {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use galaxy_engine::game::PhaseStatus;
 use galaxy_engine::{
     game::{Publication, State},
     kit::{lookup::stem, news::Place, notice::Audience, seat::Seat},
@@ -13,6 +14,7 @@ use galaxy_store::{Db, campaigns::Campaign};
 use jiff::civil::Date;
 
 use super::CampaignTx;
+use super::refereeing::homebrew;
 use crate::{games, site::Site};
 
 /// A game, with only its public side showing.
@@ -36,9 +38,10 @@ impl PublicGame {
         Self(Arc::clone(&tx.state))
     }
 
-    /// By seat.
+    /// By seat. A game that is played in phases shows for itself who is ready, when that is no secret.
     pub fn attendance(&self) -> Vec<Attendance> {
-        let seats = self.0.status().seats.into_iter();
+        let is_secret = self.reader_view().is_ok_and(|view| view.turn.is_some_and(|turn| turn.hides_who_is_ready));
+        let seats = self.0.status().seats.into_iter().filter(|_| !is_secret);
         seats.map(|seat| Attendance { has_played: seat.has_played, missed_turns: seat.missed_turns }).collect()
     }
 
@@ -50,6 +53,25 @@ impl PublicGame {
     /// Each vote to end the game, with the winners that it names.
     pub fn votes(&self) -> Vec<(Seat, Vec<Seat>)> {
         self.0.status().votes
+    }
+
+    pub fn phase(&self) -> Option<PhaseStatus> {
+        self.0.status().phase
+    }
+
+    /// In a group's own game.
+    pub fn reader_view(&self) -> Result<galaxy_homebrew::view::View> {
+        Ok(homebrew(&*self.0)?.reader_view())
+    }
+
+    /// Likewise.
+    pub fn rolls(&self) -> Result<Vec<(Option<usize>, galaxy_homebrew::state::Roll)>> {
+        Ok(homebrew(&*self.0)?.rolls())
+    }
+
+    /// Likewise: the number of a turn's last report.
+    pub fn report_of_turn(&self, turn: u32) -> Option<u32> {
+        homebrew(&*self.0).ok()?.report_of_turn(turn)
     }
 
     pub fn atlas(&self) -> Vec<Place> {

@@ -71,8 +71,8 @@ pub(super) async fn send(tx: &mut CampaignTx, notices: &[(&Notice, Option<String
     let mut wire = Vec::new();
     for (notice, _) in notices {
         let reader = match notice.audience {
-            // At a table, the wire is part of each seat's log.
-            Audience::Everyone => tx.actor.filter(|_| tx.campaign.game.has_table()),
+            // Without drafts, the wire is part of each seat's log.
+            Audience::Everyone => tx.actor.filter(|_| !tx.campaign.game.has_drafts()),
             Audience::Only(seat) => Some(seat),
         };
         if let Some(seat) = reader {

@@ -24,6 +24,9 @@ async fn start_directive(tx: &mut CampaignTx, date: Date, paused: bool) -> Resul
     let entries = entrants.iter().map(|entrant| entrant.entry.clone()).collect();
     let mut options = tx.campaign.options.clone();
     options.extend(tx.db.card_files(tx.campaign.id).await?);
+    if tx.campaign.game.has_phases() && tx.campaign.game_masters.current.is_none() {
+        options.insert(galaxy_homebrew::OPEN_ORDERS.to_owned(), "yes".to_owned());
+    }
     Ok((Directive::Start { date, paused, options, entries }, entrants))
 }
 
@@ -43,7 +46,15 @@ pub async fn start_game(tx: &mut CampaignTx) -> Result<()> {
         return tx.announce(format!("The game could not start. {refusal}")).await;
     }
     for (entrant, seat) in entrants.into_iter().zip(0..) {
+        // A ruling may have put it out while the campaign was text only.
+        if entrant.is_out {
+            tx.direct(&Directive::ExpelByRuling(Seat(seat))).await?;
+        }
         tx.db.save_entrant(id, &Entrant { seat: Some(Seat(seat)), ..entrant }).await?;
+    }
+    let masters = &mut tx.campaign.game_masters;
+    if masters.current.is_none() && masters.all.len() == 1 {
+        masters.all.clear();
     }
     open_first_day(tx, date, paused).await
 }
@@ -73,6 +84,9 @@ pub async fn seat_instead_of_lobby(tx: &mut CampaignTx, players: Vec<Entrant>) -
     for entrant in tx.db.entrants(id).await? {
         tx.db.delete_entrant(id, entrant.user_id).await?;
     }
+    if players.iter().filter_map(|entrant| entrant.user_id).any(|user| tx.campaign.bars_from_a_seat(user)) {
+        return Err(refused("The game master cannot hold a seat."));
+    }
     for (entrant, seat) in players.into_iter().zip(0..) {
         tx.db.grant(id, entrant.user_id, Role::Player).await?;
         tx.db.save_entrant(id, &Entrant { is_accepted: true, seat: Some(Seat(seat)), ..entrant }).await?;
@@ -96,6 +110,9 @@ pub async fn admit(tx: &mut CampaignTx, entrant: Entrant) -> Result<()> {
             "Someone who has played {} knows its secrets, and cannot play against it.",
             known.name()
         )));
+    }
+    if entrant.user_id.is_some_and(|user| tx.campaign.bars_from_a_seat(user)) {
+        return Err(refused("A game master sees every secret, so neither they nor a former one can hold a seat."));
     }
     let mut seat = None;
     if !matches!(tx.campaign.stage, Stage::Lobby | Stage::Starting) {

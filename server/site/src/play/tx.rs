@@ -48,6 +48,8 @@ pub struct CampaignTx {
     pub(super) to_call: Vec<(Seat, Kind)>,
     /// The player whose order this is, who needs no calling.
     pub(super) actor: Option<Seat>,
+    /// Likewise, the referee whose act this is.
+    pub(super) referee: Option<UserId>,
     games: Games,
     /// Its turn among this server's writers. None within a larger transaction, which is never unlocked.
     turn: Option<OwnedMutexGuard<()>>,
@@ -98,6 +100,7 @@ impl CampaignTx {
             told: BTreeMap::new(),
             to_call: Vec::new(),
             actor: None,
+            referee: None,
             games: site.games.clone(),
             turn: None,
         })

@@ -54,9 +54,11 @@ fn with_tables(text: &str, game: &Game, settings: &Form) -> String {
     text.lines().map(|line| expand(line).unwrap_or_else(|| line.to_owned()) + "\n").collect()
 }
 
-fn prose(text: &str) -> Option<Part> {
+fn prose(text: &str, game: &Game) -> Option<Part> {
+    let is_shown: fn(&str) -> bool =
+        if game.has_phases() { |address| crate::markup::pictures::key_in(address).is_some() } else { |_| false };
     // Wide tables and long orders scroll, so the keyboard must be able to reach them.
-    let html = markdown::render(text, "")
+    let html = markdown::render_with_pictures(text, "", is_shown)
         .0
         .replace("<table>", r#"<table tabindex="0">"#)
         .replace("<pre>", r#"<pre tabindex="0">"#);
@@ -75,7 +77,7 @@ fn parts(body: &str, game: &Game, settings: &Form, room: &mut usize) -> (Vec<Par
         };
         let before = &body[std::mem::replace(&mut done, span.end)..span.start];
         words.push_str(before);
-        parts.extend(prose(before));
+        parts.extend(prose(before, game));
         parts.push(match worked {
             _ if *room == 0 => Part::Fault(format!("A book can have at most {MAX_EXAMPLES} examples.")),
             Ok(example) => Part::Example(example),
@@ -83,7 +85,7 @@ fn parts(body: &str, game: &Game, settings: &Form, room: &mut usize) -> (Vec<Par
         });
         *room = room.saturating_sub(1);
     }
-    parts.extend(prose(&body[done..]));
+    parts.extend(prose(&body[done..], game));
     (parts, article::outline(&(words + &body[done..])).text)
 }
 
@@ -97,7 +99,7 @@ pub fn render(edition: &Edition, in_force: &Form) -> Rulebook {
     let section = |cut: &source::Cut<'_>| {
         let (parts, text) = parts(cut.body, &edition.game, in_force, &mut room);
         let anchor = cut.anchor().to_owned();
-        let is_rule = cut.heading.is_some() && (anchor.contains(char::is_uppercase) || !edition.game.is_refereed());
+        let is_rule = cut.heading.is_some() && (anchor.contains(char::is_uppercase) || edition.game.has_own_rules());
         let is_ruling = is_rule && anchor.split_once("-R").is_some_and(|(_, number)| number.parse::<u32>().is_ok());
         let label = match (is_ruling, cut.heading.as_ref().is_some_and(|heading| heading.departs)) {
             (true, true) => Some("Ruling: departs from the original"),
@@ -120,7 +122,7 @@ pub fn render(edition: &Edition, in_force: &Form) -> Rulebook {
         sections: cuts.iter().map(section).collect(),
         house_rules: settings::changes(&edition.game, &edition.settings, in_force),
         settings: values.into_iter().filter(|setting| setting.is_option || setting.old != setting.value).collect(),
-        unknown_keys: if edition.game.is_refereed() { unknown } else { Vec::new() },
+        unknown_keys: if edition.game.has_own_rules() { Vec::new() } else { unknown },
     }
 }
 

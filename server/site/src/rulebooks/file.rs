@@ -8,13 +8,15 @@ use galaxy_engine::{
     game::Game,
     kit::{fields::Form, lookup::hint},
 };
+use galaxy_homebrew::file::GameFile;
 use galaxy_store::editions::Edition;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::{settings, source};
 
-const FORMAT: u32 = 1;
+/// A file without a game of its own is still written as format 1.
+const FORMAT: u32 = 2;
 const FENCE: &str = "+++";
 
 #[derive(Serialize, Deserialize)]
@@ -28,6 +30,8 @@ struct Head {
     based_on: Option<String>,
     #[serde(default, skip_serializing_if = "Table::is_empty")]
     settings: Table,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    game: Option<GameFile>,
 }
 
 pub struct Read {
@@ -37,12 +41,14 @@ pub struct Read {
     pub parent: Option<String>,
     pub settings: Form,
     pub text: String,
+    pub own_game: Option<GameFile>,
 }
 
-pub fn write(edition: &Edition) -> Result<String> {
+pub fn write(edition: &Edition, game: Option<GameFile>) -> Result<String> {
     let value = |text: &String| text.parse().map_or_else(|_| Value::String(text.clone()), Value::Integer);
     let head = Head {
-        format: Some(FORMAT),
+        format: Some(if game.is_some() { FORMAT } else { 1 }),
+        game,
         title: edition.title.clone(),
         note: edition.note.clone(),
         ruleset: Some(edition.game.id.clone()),
@@ -69,6 +75,7 @@ pub fn read(file: &str, catalog: &Catalog) -> Result<Read, Vec<String>> {
             parent: None,
             settings: Form::new(),
             text: text.to_owned(),
+            own_game: None,
         });
     };
     let (head, text) = rest
@@ -113,6 +120,7 @@ pub fn read(file: &str, catalog: &Catalog) -> Result<Read, Vec<String>> {
             parent: head.based_on,
             settings,
             text: text.trim().to_owned(),
+            own_game: head.game,
         }),
         false => Err(faults),
     }

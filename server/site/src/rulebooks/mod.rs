@@ -3,6 +3,8 @@
 pub mod book;
 pub mod comparison;
 pub mod file;
+pub mod game_file;
+pub mod own;
 pub mod settings;
 pub mod source;
 

@@ -4,6 +4,7 @@ mod browser;
 mod database;
 mod mocks;
 mod outside;
+mod refereed;
 mod server;
 mod table;
 
@@ -13,6 +14,7 @@ pub use self::{
     database::{Database, whole_log},
     mocks::{Mock, SLOW},
     outside::{Outside, Program, opened},
+    refereed::Refereed,
     server::{Server, eventually, run},
     table::Table,
 };

@@ -19,6 +19,11 @@ pub struct Outside {
 
 impl Outside {
     pub fn and_war(database: Database) -> (Self, War) {
+        let (outside, server) = Self::and_server(database);
+        (outside, War::on(server, THURSDAY, &[]).start())
+    }
+
+    pub fn and_server(database: Database) -> (Self, Server) {
         let outside = Self { smtp: Mock::smtp(), web: Mock::http() };
         let smtp = format!("smtp://127.0.0.1:{}", outside.smtp.port);
         let flags = [
@@ -31,7 +36,7 @@ impl Outside {
             "--log-level",
             "debug",
         ];
-        (outside, War::on(Server::start(database, THURSDAY, &flags), THURSDAY, &[]).start())
+        (outside, Server::start(database, THURSDAY, &flags))
     }
 
     pub fn confirm_address(&self, browser: &Browser, email: &str) {

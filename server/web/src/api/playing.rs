@@ -37,7 +37,7 @@ pub struct View {
     pub day_ends_at: Option<String>,
     pub has_turn_to_take: bool,
     /// When an attack must be answered by; until it is, most other orders are refused. At a table: when your move is
-    /// due.
+    /// due. In a group's own game: when your orders close.
     pub answer_by: Option<String>,
     /// Raised by every commit, here or on the site, and whenever your day or what you are asked changes.
     pub revision: i64,
@@ -49,7 +49,8 @@ pub struct View {
     pub summary: Vec<String>,
     /// The ruleset's own. For Galaxy II: `position`, as `galaxy play --json` gives it, and `attacks`, `offers`,
     /// `sightings` and `known`. For a tabletop game: `table`, `cards`, `waiting`, the legal `moves`, and the
-    /// `default` order.
+    /// `default` order. For a group's own game: `design`, `turn`, `players`, `records`, `orders`, `standing_orders`,
+    /// `shown_orders`, `is_ready` and `results`.
     #[schema(value_type = Object)]
     pub state: Value,
 }
@@ -64,12 +65,15 @@ pub(super) async fn view(ctx: CampaignContext) -> Answer {
     let (view, status) = ctx.view(&mut db).await?;
     let draft = db.draft(ctx.campaign.id, seat).await?;
     let news = db.seat_notices(&ctx.campaign, seat, draft.seen_notice, Window::first(MAX_API_PAGE)).await?;
+    let phase = if ctx.campaign.game.has_phases() { ctx.public_game(&mut db).await?.phase() } else { None };
+    let closes_at =
+        ctx.closes_at(&mut db, phase.and_then(|phase| phase.closes).filter(|_| status.question.is_some())).await?;
     json(&View {
         news: news.into_iter().rev().map(|dated| notice(&ctx, dated)).collect(),
         empire: status.name.to_string(),
         day_ends_at: ctx.campaign.day_ends_at().map(time),
         has_turn_to_take: status.has_turn_to_take,
-        answer_by: view.deadline().map(time),
+        answer_by: view.deadline().or(closes_at).map(time),
         revision: draft.revision,
         draft: draft.text,
         summary: view.in_words(),

@@ -18,12 +18,20 @@ use galaxy_site::{
         slug,
     },
 };
+use galaxy_site::{play::oversight::PublicGame, site::Site};
 use galaxy_store::{Db, campaigns::Campaign, posts::Post};
 
 use crate::{context::CampaignContext, http::WebError};
 
+/// A chart of a group's own game counts turns, and a turn may have several reports.
+async fn last_report(site: &Site, db: &mut Db, campaign: &Campaign, week: Option<i64>) -> Result<i64> {
+    let Some(turn) = week.filter(|_| campaign.game.has_phases()) else { return Ok(week.unwrap_or(i64::MAX)) };
+    let game = PublicGame::load(site, db, campaign).await?;
+    Ok(turn.try_into().ok().and_then(|turn| game.report_of_turn(turn)).map_or(i64::MAX, i64::from))
+}
+
 /// A refusal is what to tell the writer.
-pub async fn fetch(embed: &Embed, campaign: &Campaign, db: &mut Db, post: &Post) -> Result<Block> {
+pub async fn fetch(site: &Site, embed: &Embed, campaign: &Campaign, db: &mut Db, post: &Post) -> Result<Block> {
     let (id, author) = (campaign.id, post.author.as_ref().map(|(id, _)| *id));
     let tip = match (embed, author) {
         (Embed::Battle(key) | Embed::Fact(key), Some(author)) => {
@@ -48,14 +56,16 @@ pub async fn fetch(embed: &Embed, campaign: &Campaign, db: &mut Db, post: &Post)
             report.map(Block::Report).ok_or_else(|| format!("There is no report for week {week} yet."))
         }
         Embed::Chart(key, week) => {
-            let charts = <dyn Report>::charts_of(&reports_until(db, id, week.unwrap_or(i64::MAX)).await?);
-            let keys = charts.iter().map(|chart| chart.key).collect::<Vec<_>>().join(", ");
-            match charts.into_iter().find(|chart| chart.key == key) {
+            let last = last_report(site, db, campaign, *week).await?;
+            let charts = <dyn Report>::charts_of(&reports_until(db, id, last).await?);
+            let keys = charts.iter().map(|chart| chart.key.as_str()).collect::<Vec<_>>().join(", ");
+            match charts.into_iter().find(|chart| chart.key == *key) {
                 None if keys.is_empty() => Err("Charts begin with the first report.".to_owned()),
                 Some(chart) => Ok(Block::Chart(chart)),
                 None => Err(format!("There is no chart “{key}”. Choose from {keys}.")),
             }
         }
+        Embed::OfTheGame(typed) => return super::game_embeds::fetch(site, db, campaign, typed).await,
         Embed::Unreadable(typed) => Err(format!("{typed} cannot be read. Copy one from “Links and embeds”.")),
     };
     block.map_err(refused)
@@ -120,7 +130,7 @@ pub async fn render(ctx: &CampaignContext, db: &mut Db, post: &Post, origin: &st
             Piece::Embed(_) if embeds == MAX_EMBEDS => {}
             Piece::Embed(embed) => {
                 embeds += 1;
-                match fetch(&embed, &ctx.campaign, db, post).await {
+                match fetch(&ctx.request.site, &embed, &ctx.campaign, db, post).await {
                     Ok(block) => blocks.push(block),
                     Err(error) => warnings.push(error.downcast::<Refusal>()?.message),
                 }

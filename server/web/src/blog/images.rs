@@ -15,13 +15,15 @@ use crate::{
     http::{Reply, WebError},
 };
 
+/// One at a time, since a decoded picture can take hundreds of megabytes.
+pub static DECODING: Semaphore = Semaphore::const_new(1);
+
 /// Stores the form's file, and returns its address or why not.
 pub async fn upload(ctx: &CampaignContext, uploader: UserId) -> Result<String> {
     if ctx.campaign.is_practice {
         return Err(refused("A practice game takes no pictures."));
     }
-    // One at a time, since a decoded picture can take hundreds of megabytes.
-    static TURNS: Semaphore = Semaphore::const_new(1);
+
     let Some(bytes) = ctx.request.file() else { return Err(refused("Choose a picture first.")) };
     if bytes.len() > MAX_IMAGE_BYTES {
         return Err(refused(format!("A picture can be at most {} MiB.", MAX_IMAGE_BYTES / MIB)));
@@ -32,7 +34,7 @@ pub async fn upload(ctx: &CampaignContext, uploader: UserId) -> Result<String> {
             MAX_IMAGE_BYTES_PER_CAMPAIGN / MIB
         )));
     }
-    let image = aside(&TURNS, move || prepare(&bytes)).await?.map_err(refused)?;
+    let image = aside(&DECODING, move || prepare(&bytes)).await?.map_err(refused)?;
     let address = ctx.href(to::IMAGE.with(&image.key));
     ctx.request.db().await?.add_image(ctx.campaign.id, uploader, ctx.request.now, image).await?;
     Ok(address)

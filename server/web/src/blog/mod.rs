@@ -6,6 +6,7 @@ pub mod editor;
 pub mod embeds;
 pub mod empire;
 pub mod feed;
+mod game_embeds;
 pub mod images;
 pub mod leads;
 pub mod newsroom;

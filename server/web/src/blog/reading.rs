@@ -65,11 +65,7 @@ pub async fn front(ctx: CampaignContext) -> Reply {
         silenced: ctx.silenced_station(),
         latest_report,
         empires: empire_names(&ctx.entrants),
-        waiting: ctx
-            .public_table(&mut db)
-            .await?
-            .filter(|table_view| table_view.winners().is_none() && !table_view.is_paused())
-            .map(|table_view| format!("{}: {}.", table_view.stage(), table_view.waiting_for())),
+        waiting: ctx.waiting(&mut db).await?,
         wire: db.public_news(id, Window::first(WIRE_ON_THE_FRONT)).await?,
     };
     Ok(ctx.page(|| front::front(page)))
@@ -107,7 +103,7 @@ pub(super) async fn page(ctx: &CampaignContext, post: &Post, form: FormState) ->
         thread,
     };
     if let Some(week) = post.week {
-        let report = crate::blog::reports::with_history(&mut db, ctx.campaign.id, week).await?;
+        let report = crate::blog::reports::with_history(ctx, &mut db, week).await?;
         return Ok(ctx.form_page(form.is_valid(), || post::report(article, &report, &form)));
     }
     let blocks = embeds::render(ctx, &mut db, post, "").await?.blocks;

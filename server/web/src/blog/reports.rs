@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use galaxy_app::news::post::{self, ReportHistory};
 use galaxy_engine::{game::Report, kit::Moment};
-use galaxy_model::{ids::CampaignId, limits::MAX_DAYS_AHEAD};
+use galaxy_model::limits::MAX_DAYS_AHEAD;
 use galaxy_site::blog::reports::{report_in, reports_until};
 use galaxy_store::{Db, Window, calendar::Holiday, campaigns::Stage};
 
@@ -13,10 +13,15 @@ use crate::{
     http::{Reply, WebError, download, spreadsheet},
 };
 
-pub(super) async fn with_history(db: &mut Db, campaign: CampaignId, week: i64) -> Result<ReportHistory> {
-    let mut reports = reports_until(db, campaign, week).await?;
+pub(super) async fn with_history(ctx: &CampaignContext, db: &mut Db, week: i64) -> Result<ReportHistory> {
+    let mut reports = reports_until(db, ctx.campaign.id, week).await?;
     let charts = <dyn Report>::charts_of(&reports);
-    Ok(ReportHistory { report: reports.pop().context("a report is missing")?, previous: reports.pop(), charts })
+    let report = reports.pop().context("a report is missing")?;
+    let board = match report.downcast() {
+        Some(own) => ctx.public_game(db).await?.reader_view()?.board_in(own),
+        None => None,
+    };
+    Ok(ReportHistory { report, previous: reports.pop(), charts, board })
 }
 
 /// The end of the first played day from the next report day on (G2-R1); none in an open-ended pause.
@@ -25,7 +30,11 @@ pub(super) async fn next_report_at(
     db: &mut Db,
     holidays: &[(i64, Holiday)],
 ) -> Result<Option<Moment>> {
-    let (&Stage::Running(today), false) = (&ctx.campaign.stage, ctx.campaign.is_practice) else { return Ok(None) };
+    let (&Stage::Running(today), false) =
+        (&ctx.campaign.stage, ctx.campaign.is_practice || ctx.campaign.game.has_phases())
+    else {
+        return Ok(None);
+    };
     let calendar = &ctx.campaign.calendar;
     let report_day = |settings| ctx.campaign.game.rules.report_day(settings);
     let mut is_due = report_day(ctx.campaign.rules_in_force().1) == today.date.weekday() || ctx.is_report_due(db).await;
@@ -65,8 +74,22 @@ pub async fn spreadsheet(ctx: CampaignContext) -> Reply {
         .rev()
         .map(|post| Ok(report_in(&ctx.request.site.store.catalog, post)?.table()))
         .collect::<Result<Vec<_>>>()?;
-    let (headings, _) = tables.first().ok_or(WebError::NotFound)?;
-    let file = spreadsheet::write(headings, tables.iter().flat_map(|(_, rows)| rows.clone()))?;
+    // A game's columns can change, so each row is fitted to them all.
+    let mut headings = tables.last().ok_or(WebError::NotFound)?.0.clone();
+    for heading in tables.iter().flat_map(|(own, _)| own) {
+        if !headings.contains(heading) {
+            headings.push(heading.clone());
+        }
+    }
+    let fitted = tables.iter().flat_map(|(own, rows)| rows.iter().map(move |row| (own, row))).map(|(own, row)| {
+        let cell = |heading| row.get(own.iter().position(|each| each == heading)?).cloned();
+        if *own == headings {
+            row.clone()
+        } else {
+            headings.iter().map(|heading| cell(heading).unwrap_or_default()).collect()
+        }
+    });
+    let file = spreadsheet::write(&headings, fitted)?;
     let name = format!(
         "{}-{}.csv",
         ctx.campaign.slug,

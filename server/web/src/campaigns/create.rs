@@ -12,6 +12,7 @@ use galaxy_model::{
     routes::to,
 };
 use galaxy_site::{fields, markup::slug};
+use galaxy_store::campaigns::GameMasters;
 use galaxy_store::{campaigns::Campaign, people::Role};
 use jiff::{
     civil::{Date, Time},
@@ -103,6 +104,9 @@ pub async fn submit(Owner { request, ref user }: Owner) -> Reply {
         }
         None => form.refuse(field::EDITION, "Choose a rulebook from the list."),
     }
+    if campaign.game.has_phases() {
+        campaign.game_masters = GameMasters { current: Some(user.id), all: [user.id].into() };
+    }
     campaign.read_identity(&mut form);
     campaign.read_clock(&mut form, request.now)?;
     campaign.slug = match form.get(field::SLUG).trim().to_lowercase() {
@@ -120,7 +124,9 @@ pub async fn submit(Owner { request, ref user }: Owner) -> Reply {
         if let Some(campaign) = db.create_campaign(&campaign).await? {
             db.grant(campaign.id, user.id, Role::Host).await?;
             db.commit().await?;
-            return Ok(redirect(to::SETTINGS.done(Done::Created).of(&campaign.slug)));
+            let next =
+                if campaign.game.has_phases() { to::REFEREE_FILE.link() } else { to::SETTINGS.done(Done::Created) };
+            return Ok(redirect(next.of(&campaign.slug)));
         }
         form.refuse(field::SLUG, format!("The address /c/{} is taken. Choose another.", campaign.slug));
     }

@@ -80,7 +80,8 @@ pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
         return page(&ctx, &form).await;
     };
     settle_and_commit(tx).await?;
-    Ok(ctx.redirect(to::SETTINGS.done(done)))
+    let next = if done == Done::AllSeated && ctx.referee().is_ok() { to::REFEREE } else { to::SETTINGS };
+    Ok(ctx.redirect(next.done(done)))
 }
 
 /// The files that the practice set would supply to a game that has some of the host's own.
@@ -120,7 +121,11 @@ async fn act(ctx: &CampaignContext, tx: &mut CampaignTx) -> Result<Done> {
             ctx.log(&mut tx.db, "started the game.").await?;
             tx.campaign.stage = Stage::Starting;
             advance_to(tx, tx.now).await?;
-            if tx.is_running() { Done::Started } else { Done::Waiting }
+            match (tx.is_running(), tx.campaign.game.has_phases()) {
+                (true, true) => Done::AllSeated,
+                (true, false) => Done::Started,
+                (false, _) => Done::Waiting,
+            }
         }
         (Action::Postpone, Stage::Starting, _) => {
             tx.campaign.stage = Stage::Lobby;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use galaxy_app::campaigns::ending::{Ending, ending};
+use galaxy_model::ids::UserId;
 use galaxy_model::{
     confirmations::Done,
     forms::{Action, FormState, field},
@@ -11,12 +12,15 @@ use galaxy_model::{
     routes::to,
 };
 use galaxy_site::play::{CampaignTx, notify::call_to_vote_on_ending, settle_and_commit};
+use galaxy_site::{blocking::aside, rulebooks::game_file::WholeGame};
+use galaxy_store::campaigns::GameMasters;
 use galaxy_store::{
     calendar::Calendar,
     campaigns::{Campaign, Stage},
     people::Entrant,
 };
 
+use crate::{blog::images::DECODING, http::WebError};
 use crate::{
     context::{
         CampaignContext, OVERTAKEN,
@@ -44,7 +48,9 @@ async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
     let campaign = &ctx.campaign;
     let page = Ending {
         votes: match campaign.stage {
-            Stage::Running(_) => Some(ctx.votes_to_end(&mut ctx.request.db().await?).await?),
+            Stage::Running(_) if !campaign.game.has_phases() => {
+                Some(ctx.votes_to_end(&mut ctx.request.db().await?).await?)
+            }
             _ => None,
         },
         is_finished: matches!(campaign.stage, Stage::Finished { .. }),
@@ -78,6 +84,10 @@ async fn rematch(tx: &mut CampaignTx) -> Result<String> {
             is_public: old.is_public,
             edition: old.edition.clone(),
             options: old.options.clone(),
+            game_masters: GameMasters {
+                current: old.game_masters.current,
+                all: old.game_masters.current.into_iter().collect(),
+            },
             calendar: Calendar { start_date, pause_is_ordered: false, ..old.calendar.clone() },
             ..Campaign::new(slug, Arc::clone(&old.game), start_date)
         };
@@ -107,6 +117,19 @@ async fn rematch(tx: &mut CampaignTx) -> Result<String> {
     Ok(tx.campaign.rematch.insert(new.slug).clone())
 }
 
+/// Gives a rematch its own game, as the game's file has it.
+async fn copy_game(ctx: &CampaignContext, slug: &str, host: UserId) -> Result<(), WebError> {
+    let (site, mut db) = (&ctx.request.site, ctx.request.db().await?);
+    let game = ctx.referee()?.game(site, &mut db, &ctx.campaign).await?.file()?;
+    let ((_, file), catalog) = (WholeGame::write(&mut db, &ctx.campaign, game).await?, db.catalog().clone());
+    let new = db.campaign(slug).await?.ok_or(WebError::NotFound)?;
+    drop(db);
+    let game = aside(&DECODING, move || WholeGame::read(&file, &catalog)).await??;
+    let mut tx = galaxy_site::play::begin(site, new.id).await?;
+    game.install(&mut tx, host).await?;
+    Ok(settle_and_commit(tx).await?)
+}
+
 pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> Reply {
     let id = ctx.campaign.id;
     let mut form = ctx.request.form();
@@ -114,7 +137,7 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
     let campaign = tx.campaign.clone();
     let mut next = to::SETTINGS_END.done(Done::Logged).of(&ctx.campaign.slug);
     let outcome = match (ctx.request.action(), &campaign.stage) {
-        (Action::Vote, Stage::Running(_)) if !campaign.is_archived => {
+        (Action::Vote, Stage::Running(_)) if !campaign.is_archived && !campaign.game.has_phases() => {
             if tx.db.count_attempt(&format!("end vote {id}"), tx.now, DAY).await?.0 > 1 {
                 Err("You have already called a vote in the last day.")
             } else {
@@ -160,6 +183,10 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
         return page(&ctx, &form).await;
     };
     tx.log(&host.name, deed).await?;
+    let rematch = tx.campaign.rematch.clone().filter(|_| campaign.rematch.is_none() && campaign.game.has_phases());
     settle_and_commit(tx).await?;
+    if let Some(slug) = rematch {
+        copy_game(&ctx, &slug, host.id).await?;
+    }
     Ok(redirect(&next))
 }

@@ -4,7 +4,9 @@ use galaxy_app::{
     turn::alerts::Alert,
 };
 use galaxy_engine::kit::prose::count;
+use galaxy_engine::kit::seat::Seat;
 use galaxy_model::routes::{Link, to};
+use galaxy_site::play::{oversight::PublicGame, refereeing::Referee};
 use galaxy_site::{
     campaigns::duties::{self, Task},
     play::Player,
@@ -34,6 +36,18 @@ async fn alerts(
         Some(player) => player_nav::alerts(site, db, campaign, player).await?,
         None => Vec::new(),
     };
+    if campaign.game_masters.current == user.id || campaign.game.has_phases() {
+        let referee = Referee::of(campaign, &db.roles(campaign.id, user.id).await?, entrants, user.id);
+        if referee.is_some() && PublicGame::load(site, db, campaign).await?.phase().is_some_and(|it| it.is_with_referee)
+        {
+            let (text, href) =
+                ("The game waits for you to referee it".to_owned(), to::REFEREE.of(&campaign.slug).href());
+            alerts.push(Alert { text, href, is_urgent: true });
+        }
+        if referee.is_some_and(Referee::is_game_master) {
+            alerts.extend(player_nav::unread_messages(db, campaign, Seat::GAME_MASTER).await?);
+        }
+    }
     let mut own = duties::all(db, campaign).await?;
     own.retain(|duty| duty.user == user.id);
     for alike in own.chunk_by(|a, b| a.task == b.task) {
@@ -44,6 +58,8 @@ async fn alerts(
             Task::ResendQuestion => (format!("{} to send on", many("question")), None),
             Task::HearDispute | Task::StateCase => (format!("{} waiting for you", many("dispute")), Some(to::DISPUTES)),
             Task::Vote if *alike[0].path == *to::EDITION.link() => ("A vote on the rules".to_owned(), None),
+            Task::Vote if *alike[0].path == *to::GAME_MASTER.link() => ("A vote on who referees".to_owned(), None),
+            Task::FindGameMaster => ("The game has no referee".to_owned(), None),
             Task::Vote => ("A vote on a ruling".to_owned(), None),
             Task::AnswerSeatOffer => ("You are offered a seat".to_owned(), None),
             Task::FillSeat => (format!("{} with no player", many("seat")), None),

@@ -33,6 +33,11 @@ fn stage(ctx: &CampaignContext, entrant: Option<&Entrant>) -> Result<JoinStage, 
         _ if matches!(ctx.campaign.stage, Stage::Finished { .. }) => {
             return Err(WebError::Forbidden("This campaign is over, and takes no new players."));
         }
+        _ if ctx.request.user().is_ok_and(|user| ctx.campaign.bars_from_a_seat(user.id)) => {
+            return Err(WebError::Forbidden(
+                "A game master holds no seat. To play, choose open orders before the start, on the host’s desk.",
+            ));
+        }
         _ if !ctx.campaign.takes_players() => {
             return Err(WebError::Forbidden(
                 "The cards have been dealt, so nobody can join. The host can hand over a seat.",

@@ -4,6 +4,7 @@ pub mod cards;
 pub mod create;
 pub mod desk;
 pub mod ending;
+pub mod game_master;
 pub mod home;
 pub mod invitations;
 pub mod join;

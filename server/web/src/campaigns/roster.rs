@@ -40,6 +40,7 @@ pub async fn show(ctx: CampaignContext) -> Reply {
     let page = Roster {
         empires: empires.collect(),
         staff: vec![
+            ("Game master", ctx.game_master.iter().cloned().collect()),
             ("Host", holders(Role::Host)),
             ("Moderator", holders(Role::Moderator)),
             ("Reporter", holders(Role::Reporter)),

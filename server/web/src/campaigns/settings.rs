@@ -171,6 +171,9 @@ async fn rules_page(ctx: &CampaignContext, form: &FormState) -> Reply {
 }
 
 pub async fn show_rules(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
+    if ctx.campaign.game.has_phases() {
+        return Ok(ctx.redirect(to::RULES));
+    }
     rules_page(&ctx, &FormState::with(ctx.campaign.options.clone())).await
 }
 

@@ -9,6 +9,10 @@ use galaxy_engine::{
     kit::{name::Name, news::Place, prose::list, seat::Seat},
     tabletop::TableView,
 };
+use galaxy_engine::{
+    game::{Closing, PhaseStatus},
+    kit::Moment,
+};
 use galaxy_model::rulebooks::Rulebook;
 use galaxy_site::{play::oversight::PublicGame, rulebooks::book};
 use galaxy_store::{
@@ -27,6 +31,9 @@ impl CampaignContext {
 
     /// The rules as they hold today.
     pub async fn book(&self, db: &mut Db) -> Result<Arc<Rulebook>> {
+        if self.campaign.game.has_phases() {
+            return galaxy_site::rulebooks::own::rendered(&self.request.site.books, db, &self.campaign).await;
+        }
         let (edition, settings) = self.campaign.rules_in_force();
         book::published(&self.request.site.books, db, edition, Some(settings)).await
     }
@@ -34,6 +41,30 @@ impl CampaignContext {
     /// For a page that only a game with drafts has.
     pub fn with_drafts<T>(&self, view: T) -> Result<T, WebError> {
         self.campaign.game.has_drafts().then_some(view).ok_or(WebError::NotFound)
+    }
+
+    /// For a page that only a group's own game has.
+    pub fn with_phases<T>(&self, part: T) -> Result<T, WebError> {
+        self.campaign.game.has_phases().then_some(part).ok_or(WebError::NotFound)
+    }
+
+    pub async fn closes_at(&self, db: &mut Db, closing: Option<Closing>) -> Result<Option<Moment>> {
+        let Some(closing) = closing else { return Ok(None) };
+        Ok(self.campaign.closes_at(closing, &db.holidays(self.campaign.id).await?))
+    }
+
+    /// In a game without drafts, its stage and whom it waits for.
+    pub async fn waiting(&self, db: &mut Db) -> Result<Option<String>> {
+        if self.campaign.game.has_phases() {
+            let whom = |phase: &PhaseStatus| if phase.is_with_referee { "the referee" } else { "orders" };
+            return Ok(self
+                .public_game(db)
+                .await?
+                .phase()
+                .map(|phase| format!("{}: waiting for {}.", phase.title, whom(&phase))));
+        }
+        let table = self.public_table(db).await?.filter(|table| table.winners().is_none() && !table.is_paused());
+        Ok(table.map(|table| format!("{}: {}.", table.stage(), table.waiting_for())))
     }
 
     /// For a page that only a table has.

@@ -43,6 +43,8 @@ pub struct CampaignContext {
     pub entrants: Vec<Entrant>,
     /// For the menus.
     standing_pages: Vec<Stub>,
+    /// Their name.
+    pub game_master: Option<String>,
 }
 
 impl<S: Send + Sync> FromRequestParts<S> for CampaignContext {
@@ -69,8 +71,12 @@ impl<S: Send + Sync> FromRequestParts<S> for CampaignContext {
             return Err(WebError::Forbidden("This campaign is archived, so nothing in it can be changed."));
         }
         let entrants = db.entrants(campaign.id).await?;
-        let standing_pages = db.standing_pages(campaign.id, MAX_PAGES_IN_MENUS).await?;
-        Ok(Self { request, campaign, roles, entrants, standing_pages })
+        // A program is shown no menus.
+        let (standing_pages, game_master) = match request.path().starts_with("/api/") {
+            true => (Vec::new(), None),
+            false => (db.standing_pages(campaign.id, MAX_PAGES_IN_MENUS).await?, db.game_master_name(&campaign).await?),
+        };
+        Ok(Self { request, campaign, roles, entrants, standing_pages, game_master })
     }
 }
 
@@ -144,7 +150,14 @@ impl CampaignContext {
             is_archived: campaign.is_archived,
             is_member: !self.roles.is_empty(),
             has_empire,
-            can_join: !has_empire && !self.is_away() && !campaign.is_archived && campaign.takes_players(),
+            can_referee: self.referee().is_ok(),
+            game_master: self.game_master.clone(),
+            has_open_orders: campaign.game.has_phases() && campaign.game_masters.current.is_none(),
+            can_join: !has_empire
+                && !self.request.user().is_ok_and(|user| campaign.bars_from_a_seat(user.id))
+                && !self.is_away()
+                && !campaign.is_archived
+                && campaign.takes_players(),
             can_write: self.may(can::Write),
             is_host: self.is(Role::Host),
             can_moderate: self.may(can::ModerateComments),

@@ -1,10 +1,11 @@
 //! Who may do what. A handler names its permission in its signature, as `Allowed<can::Host>`.
 //!
-//! No permission shows hidden state: that takes a `Player`, the proof of a seat.
+//! No permission shows hidden state: that takes a `Player`, the proof of a seat, or a `Referee`.
 
 use std::marker::PhantomData;
 
 use axum::{extract::FromRequestParts, http::request::Parts};
+use galaxy_site::play::refereeing::Referee;
 use galaxy_store::{accounts::User, people::Role};
 
 use super::CampaignContext;
@@ -60,6 +61,12 @@ impl CampaignContext {
     /// For a handler whose permission depends on what is asked.
     pub fn require<P: Permission>(&self, _: P) -> Result<&User, WebError> {
         self.user_who_may::<P>()
+    }
+
+    /// Unlike a permission, this can show hidden state.
+    pub fn referee(&self) -> Result<Referee, WebError> {
+        let referee = Referee::of(&self.campaign, &self.roles, &self.entrants, self.request.user()?.id);
+        referee.ok_or(WebError::Forbidden("Only whoever referees this game can do that."))
     }
 
     fn user_who_may<P: Permission>(&self) -> Result<&User, WebError> {

@@ -49,6 +49,37 @@ impl CampaignContext {
         Ok(self.player()?.view(&self.request.site, db, &self.campaign).await?)
     }
 
+    /// The visitor's seat or, for the game master, the one that stands for them.
+    pub fn correspondent(&self) -> Result<Seat, WebError> {
+        if self.referee().is_ok_and(|referee| referee.is_game_master()) { Ok(Seat::GAME_MASTER) } else { self.seat() }
+    }
+
+    /// Someone whom the visitor can write to, by their number as typed.
+    pub fn addressee(&self, typed: &str) -> Option<Seat> {
+        let seat = Seat(typed.parse().ok()?);
+        let is_there = match seat {
+            Seat::GAME_MASTER => !self.campaign.game_masters.all.is_empty(),
+            _ => self.entrants.iter().any(|entrant| entrant.seat == Some(seat)),
+        };
+        (self.correspondent().ok()? != seat && is_there).then_some(seat)
+    }
+
+    /// For a player or the game master, on a page that needs no view.
+    pub async fn nav(&self, db: &mut Db) -> Result<PlayerNav, WebError> {
+        let seat = self.correspondent()?;
+        let mark = page_mark(&news_mark(db, &self.campaign, seat).await?, &db.draft(self.campaign.id, seat).await?);
+        let mut alerts = match self.player() {
+            Ok(player) => {
+                let status = player.status(&self.request.site, db, &self.campaign).await?;
+                alerts_from(db, &self.campaign, seat, &status).await?
+            }
+            Err(_) => unread_messages(db, &self.campaign, seat).await?.into_iter().collect(),
+        };
+        alerts.retain(|alert| alert.is_urgent);
+        let seated = self.entrants.iter().filter(|entrant| entrant.seat.is_some());
+        Ok(PlayerNav { seat, empires: seated.map(|entrant| entrant.name().to_owned()).collect(), alerts, mark })
+    }
+
     /// Another seat of this game, by its number as typed.
     pub fn rival(&self, typed: &str) -> Option<Seat> {
         let seat = Seat(typed.parse().ok()?);
@@ -96,8 +127,14 @@ pub async fn alerts(site: &Site, db: &mut Db, campaign: &Campaign, player: Playe
     Ok(alerts)
 }
 
-async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &SeatStatus) -> Result<Vec<Alert>> {
+pub async fn unread_messages(db: &mut Db, campaign: &Campaign, seat: Seat) -> Result<Option<Alert>> {
     let unread: i64 = db.conversations(campaign.id, seat).await?.iter().map(|(_, _, unread)| unread).sum();
+    let href = to::TURN_DIPLOMACY.of(&campaign.slug).href();
+    Ok((unread > 0).then(|| Alert { text: count(unread, "new message"), href, is_urgent: true }))
+}
+
+async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &SeatStatus) -> Result<Vec<Alert>> {
+    let unread = unread_messages(db, campaign, seat).await?;
     let is_handed_over = db.is_being_handed_over(campaign.id, seat).await?;
     let handover = Alert {
         text: "A handover of your seat is proposed".to_owned(),
@@ -106,7 +143,6 @@ async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &Seat
     };
     let all = [
         (status.must_answer, "An attack waits for your answer".to_owned(), to::TURN.anchor("answer"), true),
-        (unread > 0, count(unread, "new message"), to::TURN_DIPLOMACY.link(), true),
         (
             status.offers_to_answer > 0,
             format!("{} to answer", count(status.offers_to_answer, "offer")),
@@ -116,6 +152,9 @@ async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &Seat
         (status.missed_turns > 0, format!("{} to catch up", count(status.missed_turns, "day")), to::TURN.link(), false),
         match campaign.game.has_table() {
             true => (status.has_turn_to_take, "It is your move".to_owned(), to::TURN.link(), true),
+            false if campaign.game.has_phases() => {
+                (status.has_turn_to_take, "Your orders are wanted".to_owned(), to::TURN.link(), false)
+            }
             false => (status.has_turn_to_take, "Today’s turn is not finished".to_owned(), to::TURN.link(), false),
         },
     ];
@@ -124,5 +163,7 @@ async fn alerts_from(db: &mut Db, campaign: &Campaign, seat: Seat, status: &Seat
         href: link.of(&campaign.slug).href(),
         is_urgent,
     };
-    Ok(all.into_iter().filter(|(applies, ..)| *applies).map(alert).chain(is_handed_over.then_some(handover)).collect())
+    let mut alerts: Vec<Alert> = all.into_iter().filter(|(applies, ..)| *applies).map(alert).collect();
+    unread.into_iter().for_each(|unread| alerts.insert(status.must_answer.into(), unread));
+    Ok(alerts.into_iter().chain(is_handed_over.then_some(handover)).collect())
 }

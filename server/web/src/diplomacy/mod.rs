@@ -3,6 +3,7 @@
 pub mod messages;
 
 use galaxy_app::diplomacy::{Diplomacy, Thread, diplomacy};
+use galaxy_engine::kit::seat::Seat;
 use galaxy_model::{
     confirmations::Done,
     diplomacy::Stance,
@@ -25,7 +26,15 @@ const MOST_NOTICES: i64 = 20;
 const TRADES_SHOWN: i64 = 4;
 
 async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
-    let Seated { mut db, seat, view, nav, draft, .. } = ctx.seated().await?;
+    let (mut db, view, nav, draft) = match ctx.correspondent()? {
+        Seat::GAME_MASTER => {
+            let mut db = ctx.request.db().await?;
+            let nav = ctx.nav(&mut db).await?;
+            (db, None, nav, Default::default())
+        }
+        _ => ctx.seated().await.map(|Seated { db, view, nav, draft, .. }| (db, Some(view), nav, draft))?,
+    };
+    let seat = nav.seat;
     let id = ctx.campaign.id;
     let threads = db.conversations(id, seat).await?.into_iter().map(|(circle, latest, unread)| Thread {
         href: messages::address(ctx, circle),

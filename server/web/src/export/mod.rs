@@ -57,24 +57,29 @@ fn table(headings: Vec<String>, rows: Vec<Vec<String>>) -> String {
 
 fn report_as_markdown(report: &dyn Report) -> String {
     let (headings, rows) = report.table();
-    format!(
-        "{}\n\n{}",
-        escape(&report.summary()),
-        table(headings.iter().map(|heading| (*heading).to_owned()).collect(), rows)
-    )
+    let text: String =
+        [report.summary()].iter().chain(&report.paragraphs()).map(|text| escape(text) + "\n\n").collect();
+    text + &table(headings, rows)
 }
 
 fn embed_as_markdown(game: &Game, block: Block) -> String {
     match block {
         Block::Prose(_) => String::new(),
+        Block::Map(board, turn) => {
+            let row = |region: &galaxy_homebrew::board::Region| {
+                vec![region.spot.name.to_string(), board.holder_name(region.spot.holder).to_owned()]
+            };
+            table(vec![turn, "Held by".to_owned()], board.regions.iter().map(row).collect())
+        }
         Block::Battle { detail, .. } => {
             format!("> {}", escape(&game.rules.battle_headline(&detail).unwrap_or_default()))
         }
         Block::Fact(text) => format!("> Certified by the referee: {}", escape(&text)),
         Block::Report(report) => report_as_markdown(&*report),
         Block::Chart(chart) => {
-            let headings =
-                [chart.title.to_owned()].into_iter().chain(chart.weeks.iter().map(|week| format!("Week {week}")));
+            let headings = [chart.title.to_owned()]
+                .into_iter()
+                .chain(chart.weeks.iter().map(|week| format!("{} {week}", chart.period)));
             let row = |series: Series| {
                 [series.name]
                     .into_iter()
@@ -87,17 +92,21 @@ fn embed_as_markdown(game: &Game, block: Block) -> String {
 }
 
 /// With its embeds written out, and its pictures beside it.
-async fn body_of(db: &mut Db, campaign: &Campaign, post: &Post) -> Result<String> {
+async fn body_of(site: &Site, db: &mut Db, campaign: &Campaign, post: &Post) -> Result<String> {
     let embeds = article::outline(&post.body).embeds;
     let mut lines = Vec::new();
     for line in post.body.lines() {
-        lines.push(match Embed::parse(line).filter(|embed| embeds.contains(embed)) {
-            Some(embed) => match crate::blog::embeds::fetch(&embed, campaign, db, post).await {
-                Err(error) if error.is::<galaxy_engine::kit::refusal::Refusal>() => String::new(),
-                block => embed_as_markdown(&campaign.game, block?),
+        lines.push(
+            match Embed::parse(line).filter(|embed| {
+                embeds.contains(embed) && (campaign.game.has_phases() || !matches!(embed, Embed::OfTheGame(_)))
+            }) {
+                Some(embed) => match crate::blog::embeds::fetch(site, &embed, campaign, db, post).await {
+                    Err(error) if error.is::<galaxy_engine::kit::refusal::Refusal>() => String::new(),
+                    block => embed_as_markdown(&campaign.game, block?),
+                },
+                None => line.replace(&format!("(/c/{}/images/", campaign.slug), "(../images/"),
             },
-            None => line.replace(&format!("(/c/{}/images/", campaign.slug), "(../images/"),
-        });
+        );
     }
     Ok(lines.join("\n"))
 }
@@ -134,7 +143,7 @@ async fn as_markdown(site: &Site, campaign: &Campaign, viewer: Option<UserId>) -
         };
         let body = match post.week {
             Some(_) => report_as_markdown(&*report_in(db.catalog(), &post)?),
-            None => body_of(&mut db, campaign, &post).await?,
+            None => body_of(site, &mut db, campaign, &post).await?,
         };
         files.insert(format!("{name}.md"), format!("{}{}\n", front_matter(&post), body.trim_end()).into_bytes());
         for image in article::outline(&post.body).images {

@@ -21,7 +21,7 @@ use super::Files;
 use crate::http::{Exporting, server::Server};
 
 /// The first part of each address that is for reading.
-const SECTIONS: [&str; 18] = [
+const SECTIONS: [&str; 20] = [
     "",
     "archive",
     "authors",
@@ -29,6 +29,7 @@ const SECTIONS: [&str; 18] = [
     "disputes",
     "empires",
     "images",
+    "map",
     "pages",
     "players",
     "posts",
@@ -36,6 +37,7 @@ const SECTIONS: [&str; 18] = [
     "record",
     "reports",
     "reports.csv",
+    "rolls",
     "rules",
     "sections",
     "table",

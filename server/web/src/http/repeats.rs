@@ -10,9 +10,7 @@ use axum::{
     http::{HeaderMap, StatusCode},
     response::{IntoResponse, Response},
 };
-use galaxy_model::forms::field;
 use galaxy_site::blocking::locked;
-use galaxy_store::tokens;
 use tokio::sync::OwnedMutexGuard;
 
 use super::RequestContext;
@@ -33,11 +31,7 @@ impl Repeats {
     /// None for a form that carries no mark of its page. The key holds every field, the secret `csrf` among them,
     /// but not the cookie, which the first sending may have changed.
     pub(crate) async fn wait_turn(&self, request: &RequestContext) -> Option<Turn> {
-        if !tokens::is_well_formed(request.field(field::ONCE)) || request.file.is_some() {
-            return None;
-        }
-        let key =
-            tokens::digest("repeat", &format!("{} {:?} {:?}", request.path(), request.whole_query(), request.form));
+        let key = request.repeat_key().filter(|_| request.file.is_none())?;
         let answer = Arc::clone(&locked(&self.0).entry(key).or_insert_with(|| (Instant::now(), Arc::default())).1);
         Some(Turn(answer.lock_owned().await))
     }

@@ -120,6 +120,12 @@ impl RequestContext {
         FormState { values: self.data.form.clone(), errors: Vec::new() }
     }
 
+    /// The same for a form that is sent again from the same page. None for one that carries no mark of its page.
+    pub(crate) fn repeat_key(&self) -> Option<String> {
+        let sent = || format!("{} {:?} {:?}", self.path(), self.whole_query(), self.data.form);
+        tokens::is_well_formed(self.field(field::ONCE)).then(|| tokens::digest("repeat", &sent()))
+    }
+
     pub(crate) fn csrf(&self) -> String {
         tokens::digest("csrf", &self.token)
     }

@@ -15,11 +15,11 @@ fn inert(cell: &str) -> String {
     if is_formula && !is_number { format!("'{listed}") } else { listed }
 }
 
-pub fn write(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>> {
+pub fn write(headings: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>> {
     // Excel needs the mark to read UTF-8.
     let mut writer =
         csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer("\u{FEFF}".as_bytes().to_vec());
-    writer.write_record(headings)?;
+    writer.write_record(headings.iter().map(|heading| inert(heading.as_ref())))?;
     for row in rows {
         writer.write_record(row.iter().map(|cell| inert(cell)))?;
     }

@@ -31,7 +31,16 @@ async fn deadlines(
     let (Stage::Running(today), Some(player), false) = (&campaign.stage, player, campaign.is_practice) else {
         return Ok(Vec::new());
     };
-    let (view, _) = player.view(site, db, campaign).await?;
+    let (view, own) = player.view(site, db, campaign).await?;
+    if campaign.game.has_phases() {
+        let closing = galaxy_site::play::oversight::PublicGame::load(site, db, campaign)
+            .await?
+            .phase()
+            .and_then(|phase| phase.closes);
+        let holidays = db.holidays(campaign.id).await?;
+        let deadline = closing.and_then(|closing| campaign.closes_at(closing, &holidays)).zip(own.question);
+        return Ok(deadline.map(|(at, phase)| (format!("orders-{phase}"), at, "orders close")).into_iter().collect());
+    }
     if campaign.game.has_table() {
         let deadline = view.deadline().filter(|_| !today.is_paused);
         return Ok(deadline.map(|deadline| ("move".to_owned(), deadline, "your move is due")).into_iter().collect());

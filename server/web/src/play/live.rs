@@ -32,13 +32,16 @@ const LIFE: Duration = Duration::from_secs(300);
 async fn mark(site: &Site, campaign: CampaignId, seat: Seat, user: UserId) -> anyhow::Result<String> {
     let mut db = site.store.connect().await?;
     let is_seated = db.entrants(campaign).await?.iter().any(|each| each.seat == Some(seat) && each.user_id == user);
-    let Some(campaign) = db.campaign_by_id(campaign).await?.filter(|_| is_seated) else { return Ok("gone".to_owned()) };
+    let is_theirs = |campaign: &galaxy_store::campaigns::Campaign| {
+        is_seated || (seat == Seat::GAME_MASTER && campaign.game_masters.current == user)
+    };
+    let Some(campaign) = db.campaign_by_id(campaign).await?.filter(is_theirs) else { return Ok("gone".to_owned()) };
     Ok(page_mark(&news_mark(&mut db, &campaign, seat).await?, &db.draft(campaign.id, seat).await?))
 }
 
 pub async fn stream(ctx: CampaignContext, headers: HeaderMap) -> Reply {
     let (seat, user, campaign, site) =
-        (ctx.seat()?, ctx.request.user()?.id, ctx.campaign.id, Arc::clone(&ctx.request.site));
+        (ctx.correspondent()?, ctx.request.user()?.id, ctx.campaign.id, Arc::clone(&ctx.request.site));
     // Anything but an EventSource gets the one event, and is not left hanging.
     let is_listener = headers.get(header::ACCEPT).is_some_and(|accept| accept == "text/event-stream");
     let (changes, ends) = (site.changes.watch(&ctx.campaign.slug), Instant::now() + LIFE);

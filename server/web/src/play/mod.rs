@@ -2,6 +2,7 @@
 pub mod advice;
 pub mod live;
 pub mod orders;
+pub mod phases;
 pub mod practice;
 pub mod record;
 pub mod table;

@@ -163,6 +163,9 @@ fn press(position: &Position, text: &str, form: &Form) -> (String, Result<(Edit,
 }
 
 pub async fn submit(ctx: CampaignContext) -> Reply {
+    if ctx.campaign.game.has_phases() {
+        return crate::play::phases::submit(&ctx).await;
+    }
     if ctx.campaign.game.has_table() {
         return crate::play::table::submit(&ctx).await;
     }

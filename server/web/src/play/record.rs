@@ -69,7 +69,7 @@ pub async fn download(ctx: CampaignContext) -> Reply {
         title: campaign.title.clone(),
         commitment: campaign.seed.commitment(),
         seed: campaign.revealed_seed().ok_or(WebError::NotFound)?,
-        has_scripted_opening: campaign.is_demo && !campaign.game.has_table(),
+        has_scripted_opening: campaign.is_demo && campaign.game.has_drafts(),
     };
     let head = serde_json::to_string(&head).map_err(anyhow::Error::from)?;
     let head = format!("{},\"steps\":[", head.trim_end_matches('}'));

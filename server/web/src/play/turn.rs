@@ -41,6 +41,10 @@ pub async fn show(ctx: CampaignContext) -> Reply {
         Some(entrant) if entrant.seat.is_some() && ctx.campaign.game.has_table() => {
             table::page(&ctx, FormState::default()).await
         }
+        Some(entrant) if entrant.seat.is_some() && ctx.campaign.game.has_phases() => {
+            super::phases::page(&ctx, FormState::default()).await
+        }
+        None if ctx.correspondent().is_ok() => Ok(ctx.redirect(to::REFEREE)),
         None if ctx.is_away() => Ok(ctx.redirect(to::SEAT)),
         None if ctx.campaign.game.has_table() && ctx.campaign.has_started() => Ok(ctx.redirect(to::TABLE)),
         Some(entrant) if entrant.seat.is_some() => {

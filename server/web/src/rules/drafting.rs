@@ -40,10 +40,10 @@ pub async fn author<'a>(request: &'a RequestContext, db: &mut Db) -> Result<&'a 
 }
 
 /// Checks a whole text, and gives it its anchors. Faults go on `key`.
-fn check_text(edition: &mut Edition, form: &mut FormState, key: FieldName) {
+pub(crate) fn check_text(edition: &mut Edition, form: &mut FormState, key: FieldName) {
     let mut whole = FormState::with([(key, edition.text.as_str())]);
     edition.text = fields::markdown(&mut whole, key, "The rulebook", true, MAX_ANCHORED_BOOK_CHARS);
-    if whole.is_valid() && !edition.game.is_refereed() {
+    if whole.is_valid() && edition.game.has_own_rules() {
         edition.text = source::with_anchors(&edition.text);
     }
     // Anchors are the site's addition, and do not count.
@@ -160,6 +160,12 @@ pub async fn submit_new(request: RequestContext) -> Reply {
     text_file(&request, &mut form, field::BODY);
     let read = file::read(form.get(field::BODY), &request.site.store.catalog)
         .map_err(|faults| faults.into_iter().take(MOST_FAULTS).for_each(|fault| form.refuse(field::BODY, fault)));
+    if read.as_ref().is_ok_and(|read| read.own_game.is_some()) {
+        form.refuse(
+            field::BODY,
+            "This file holds a whole game. Create a campaign with “A game of your own”, and load it there.",
+        );
+    }
     let Some(read) = read.ok().filter(|_| form.is_valid()) else { return new_page(&request, form) };
     if form.get(field::TITLE).trim().is_empty() {
         form.set(field::TITLE, tidy(&read.title.unwrap_or_default()));

@@ -36,7 +36,7 @@ pub async fn choices(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<Edition>>
     Ok(library::published(&ctx.request, db)
         .await?
         .into_iter()
-        .filter(|edition| edition.game.id == ctx.campaign.game.id)
+        .filter(|edition| edition.game.id == ctx.campaign.game.id && !edition.game.has_phases())
         .collect())
 }
 

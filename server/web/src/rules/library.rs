@@ -60,7 +60,7 @@ pub(super) fn card(edition: &Edition) -> Card {
         id: edition.id().to_owned(),
         title: edition.title.clone(),
         note: edition.note.clone(),
-        engine: edition.game.is_refereed().then(|| edition.game.title.clone()),
+        engine: (!edition.game.has_own_rules()).then(|| edition.game.title.clone()),
         author: edition.author.as_ref().map(|(_, name)| (name.clone(), edition.at)),
         parent: edition.parent.clone(),
         is_draft: edition.slug.is_none(),
@@ -158,7 +158,14 @@ pub async fn of_campaign(ctx: CampaignContext) -> Reply {
     };
     let is_changing = ctx.campaign.outgoing_rules.is_some() || db.poll(ctx.campaign.id, 0).await?.is_some();
     let fork_key = ctx.is(Role::Host).then(tokens::random);
-    Ok(ctx.page(|| pages::rulebook(&book, page, library::in_campaign(&book, is_changing, fork_key))))
+    let about = || {
+        if ctx.campaign.game.has_phases() {
+            library::above_own_book()
+        } else {
+            library::in_campaign(&book, is_changing, fork_key)
+        }
+    };
+    Ok(ctx.page(|| pages::rulebook(&book, page, about())))
 }
 
 pub async fn difference(request: RequestContext) -> Reply {
@@ -181,7 +188,7 @@ pub async fn difference(request: RequestContext) -> Reply {
 pub async fn export(request: RequestContext) -> Reply {
     let edition = visible(&request, &mut request.db().await?, request.param("id")).await?;
     let name = Some(slug::ascii(&edition.title)).filter(|name| !name.is_empty()).unwrap_or_else(|| "rules".to_owned());
-    Ok(download(&format!("{name}.md"), "text/markdown; charset=utf-8", file::write(&edition)?.into_bytes()))
+    Ok(download(&format!("{name}.md"), "text/markdown; charset=utf-8", file::write(&edition, None)?.into_bytes()))
 }
 
 pub fn precedent(ctx: &CampaignContext, dispute: &Dispute) -> Option<Note> {

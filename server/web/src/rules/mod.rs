@@ -2,5 +2,6 @@
 
 pub mod drafting;
 pub mod edition_change;
+pub mod history;
 pub mod library;
 pub mod questions;

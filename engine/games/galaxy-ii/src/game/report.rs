@@ -37,7 +37,7 @@ impl game::Report for Report {
         self.leads(previous.and_then(|previous| previous.downcast()))
     }
 
-    fn table(&self) -> (&'static [&'static str], Vec<Vec<String>>) {
+    fn table(&self) -> (Vec<String>, Vec<Vec<String>>) {
         self.table()
     }
 

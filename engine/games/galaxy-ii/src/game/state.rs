@@ -116,6 +116,7 @@ impl game::State for State {
             clocks: Vec::new(),
             votes: self.in_play().filter_map(|empire| Some((empire.seat, empire.vote.clone()?))).collect(),
             seats: seats.collect(),
+            phase: None,
         }
     }
 

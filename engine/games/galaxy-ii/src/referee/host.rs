@@ -71,7 +71,12 @@ impl Referee<'_> {
                     "A game in progress moves in, with {names}. The host entered its positions, and so has seen them."
                 ));
             }
-            Directive::Remedy { ruling, seat, terms } => self.remedy(*ruling, self.in_play(*seat)?, terms)?,
+            Directive::Remedy { ruling, seat, terms } => self.remedy(Some(*ruling), self.in_play(*seat)?, terms)?,
+            Directive::Grant { seat, terms } => self.remedy(None, self.in_play(*seat)?, terms)?,
+            Directive::Roll(roll) => {
+                let news = roll.announcement(self.dice);
+                self.announce(news);
+            }
             Directive::Reverse { ruling } => self.reverse(*ruling),
             Directive::CorrectName { seat, from, to } => self.correct_name(self.in_play(*seat)?, from, to)?,
             Directive::ExpelByRuling(seat) => self.remove_empire(self.in_play(*seat)?, "has been expelled by a ruling"),
@@ -92,7 +97,7 @@ impl Referee<'_> {
             }
             Directive::Handicap(seat, form) => self.handicap(self.in_play(*seat)?, form)?,
             Directive::Expel(seat) => self.remove_empire(self.in_play(*seat)?, "has been expelled by the host"),
-            Directive::HostOrder(_) | Directive::Load { .. } => {
+            Directive::HostOrder(_) | Directive::Referee(_) | Directive::Load { .. } => {
                 return Err(Refusal::unreadable("Galaxy II has no cards, and no orders for its host."));
             }
             Directive::OpenHeldTurn(seat) => self.change(self.in_play(*seat)?, Change::HeldTurnResumed),

@@ -200,18 +200,23 @@ impl Referee<'_> {
         cut
     }
 
-    pub(super) fn remedy(&mut self, ruling: u32, seat: Seat, form: &Form) -> Result<(), Refusal> {
+    /// With no ruling it is the game master's, and cannot be reversed.
+    pub(super) fn remedy(&mut self, ruling: Option<u32>, seat: Seat, form: &Form) -> Result<(), Refusal> {
         let terms = self.terms(seat, form)?;
+        if ruling.is_none() && terms.phrases().is_empty() {
+            return Err(Refusal::unreadable("Fill in what is given or taken."));
+        }
+        let by = if ruling.is_some() { "A ruling" } else { "The game master" };
         let (day, me) = (self.state().calendar.day, self.empire(seat).clone());
         let first_lost = me.lost_days.iter().map(|days| days.end).fold(day + 1, u32::max);
         let sanction = Sanction {
-            ruling,
+            ruling: ruling.unwrap_or_default(),
             seat,
             taken: self.shift_stock(seat, terms.gift, terms.fine),
             given: terms.gift,
             population: self.shift_population(seat, terms.planet.as_ref(), terms.population),
             units: terms.force.as_ref().and_then(|force| self.shift_units(seat, force, terms.units)),
-            yield_cut: terms.cut.map(|(amount, days)| (self.cut_yield(seat, amount, days + 1, Some(ruling)), None)),
+            yield_cut: terms.cut.map(|(amount, days)| (self.cut_yield(seat, amount, days + 1, ruling), None)),
             lost_days: (terms.lost_turns > 0).then(|| first_lost..first_lost + terms.lost_turns),
         };
 
@@ -222,7 +227,7 @@ impl Referee<'_> {
             self.record(Event::AnswerExtended { defender: seat, seconds: HOUR * i64::from(terms.hours) });
         }
         let phrases = list(terms.phrases(), "and");
-        self.announce(format!("A ruling gives {} {phrases}.", me.name));
+        self.announce(format!("{by} gives {} {phrases}.", me.name));
         let moved = sanction.population.iter().map(|(name, by)| format!("{name} {by:+} population"));
         let moved = moved.chain(sanction.units.iter().map(|(name, by)| format!("{name} {by:+} units")));
         let effects: Vec<String> =
@@ -232,8 +237,10 @@ impl Referee<'_> {
         } else {
             format!(" In your empire: {}.", effects.join("; ").replace(" -", " −"))
         };
-        self.tell(seat, Topic::Campaign, format!("A ruling gives you {phrases}.{effects}"));
-        self.record(Event::Sanctioned(Box::new(sanction)));
+        self.tell(seat, Topic::Campaign, format!("{by} gives you {phrases}.{effects}"));
+        if ruling.is_some() {
+            self.record(Event::Sanctioned(Box::new(sanction)));
+        }
         Ok(())
     }
 

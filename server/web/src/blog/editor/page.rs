@@ -73,9 +73,16 @@ impl Writing<'_> {
             }
         }
         let reports = reports_until(db, ctx.campaign.id, i64::MAX).await?;
-        let weeks =
-            reports.iter().rev().take(OFFERED_OF_A_KIND.try_into().unwrap_or_default()).map(|report| report.week());
-        items.extend(weeks.map(|week| item("Reports", format!("Week {week}"), format!("{{{{report {week}}}}}"))));
+        let most = OFFERED_OF_A_KIND.try_into().unwrap_or_default();
+        if ctx.campaign.game.has_phases() {
+            let offers = crate::blog::game_embeds::on_offer(&ctx.public_game(db).await?, most)?;
+            items.extend(offers.into_iter().map(|(group, label, code)| item(group, label, code)));
+        } else {
+            let latest = reports.iter().rev().take(most);
+            items.extend(
+                latest.map(|report| item("Reports", report.period(), format!("{{{{report {}}}}}", report.week()))),
+            );
+        }
         for chart in <dyn Report>::charts_of(&reports) {
             items.extend(
                 chart
