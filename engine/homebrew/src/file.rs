@@ -61,19 +61,28 @@ impl GameFile {
 }
 
 /// What everyone sees, and what is printed on a card.
-fn is_in_the_file(kind: &Kind, field: &Field) -> bool {
+fn is_in_the_file(kind: &Kind, field: &Field, has_secrets: bool) -> bool {
     let is_printed =
         field.seen_by < Visibility::GameMaster && field.key != DISCARDED && !matches!(field.holds, Holds::Link(_));
     match kind.is_deck {
         _ if field.is_computed() => false,
         true => is_printed,
-        false => kind.visibility_of(field) == Visibility::Everyone || field.key == FOR_A_PLAYER,
+        false => has_secrets || kind.visibility_of(field) == Visibility::Everyone || field.key == FOR_A_PLAYER,
     }
 }
 
 impl State {
     /// The game as it started, with the map and the cards as they are now.
     pub fn file(&self, access: Access) -> GameFile {
+        self.file_with(access, false)
+    }
+
+    /// With the secret set-up too, which the record of a finished game shows to all.
+    pub fn file_for_rematch(&self, access: Access) -> GameFile {
+        self.file_with(access, self.winners.is_some())
+    }
+
+    fn file_with(&self, access: Access, has_secrets: bool) -> GameFile {
         let design = &*self.design;
         let mut world = World::clone(if self.calendar.is_some() { &self.opening } else { &self.draft });
         let is_equipment = |record: &Record| {
@@ -90,12 +99,15 @@ impl State {
             record.values.retain(|_, value| value.link().is_none_or(|id| world.get(id).is_some()));
             world.put(record);
         }
-        let is_listed =
-            |kind: &&Kind| kind.seen_by == Visibility::Everyone || (kind.is_deck && !self.is_restricted(access));
+        let is_listed = |kind: &&Kind| {
+            has_secrets || kind.seen_by == Visibility::Everyone || (kind.is_deck && !self.is_restricted(access))
+        };
         let of_kind = |kind: &Kind| {
             let row = |record: &Arc<Record>| {
                 let is_kept = |key: &String| {
-                    kind.field(key).is_none_or(|it| is_in_the_file(kind, it) && record.values[key] != it.first_value())
+                    kind.field(key).is_none_or(|it| {
+                        is_in_the_file(kind, it, has_secrets) && record.values[key] != it.first_value()
+                    })
                 };
                 let cells = rows::cells(&world, record).into_iter().filter(|(key, _)| is_kept(key));
                 cells.map(|(key, text)| (key, text.into())).collect()

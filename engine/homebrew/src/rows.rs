@@ -76,7 +76,11 @@ fn text(typed: &str) -> Result<String, String> {
 /// `find` gives the record of a kind that has a name.
 pub(crate) fn read(holds: &Holds, typed: &str, find: impl Fn(&str, &str) -> Option<RecordId>) -> Result<Value, String> {
     match holds {
-        Holds::Number | Holds::Computed(_) => whole_number(typed, -MAX_NUMBER, MAX_NUMBER).map(Value::Number),
+        Holds::Number | Holds::Computed(_) => {
+            whole_number(typed, -MAX_NUMBER, MAX_NUMBER).map(Value::Number).map_err(|_| {
+                format!("“{typed}” is not a whole number in plain digits, like 1200, of at most a million million.")
+            })
+        }
         Holds::YesNo => Ok(Value::YesNo(!typed.trim().is_empty() && cell(Cell::YesNo, typed)? == true)),
         _ if typed.trim().is_empty() => Ok(Value::Blank),
         Holds::Text => text(typed).map(Value::Text),
@@ -101,6 +105,14 @@ pub(crate) fn outline(typed: &str) -> Result<Vec<Point>, String> {
              number is from 0 to {MAX_COORDINATE}."
         )),
     }
+}
+
+/// A spreadsheet's own row of sums, which is no record.
+fn is_total(row: &Row<'_>, above: &[Row<'_>]) -> bool {
+    let number = |row: &Row<'_>, key: &str| whole_number(row.cells.get(key)?, -MAX_NUMBER, MAX_NUMBER).ok();
+    let is_sum = |key: &String| number(row, key) == Some(above.iter().filter_map(|it| number(it, key)).sum());
+    let name = row.cells.get(NAME).map(|name| caseless(name)).unwrap_or_default();
+    ["total", "totals", "grand total", "sum"].contains(&name.trim_end_matches(':')) && row.cells.keys().any(is_sum)
 }
 
 /// The rows of a spreadsheet's text. Columns that are worked out are passed over, and an unknown one is refused.
@@ -134,6 +146,10 @@ pub(crate) fn from_sheet<'a>(design: &Design, kind: &'a Kind, text: &str) -> Res
     }
     let mut rows = Vec::new();
     for (number, typed) in grid.rows() {
+        // Rows that are copied from a chat end in its fence.
+        if typed == ["```"] {
+            continue;
+        }
         let place = format!("Row {number}");
         let mut cells = Cells::new();
         for (at, text) in typed.into_iter().enumerate() {
@@ -154,6 +170,9 @@ pub(crate) fn from_sheet<'a>(design: &Design, kind: &'a Kind, text: &str) -> Res
             rows.push(Row { kind, place: place.clone(), id: None, cells });
         }
         at_most(rows.len(), MAX_RECORDS, "records")?;
+    }
+    if rows.split_last().is_some_and(|(last, above)| is_total(last, above)) {
+        rows.pop();
     }
     if rows.is_empty() {
         reject!("There is no row below the headings.");

@@ -51,6 +51,8 @@ fn a_faulty_file_is_refused_with_its_place_and_changes_nothing() {
     let load = |text: String| game.host.upload("/c/war/referee/file", &[("do", "upload")], text.as_bytes());
     load(file.replace("count(offices)", "count(ofices)")).is(422).says("Offices held").says("ofices");
     load(file.replace("format = 2", "format = 2 2")).is(422).says("Line 2");
+    load("\n".to_owned()).is(422).says("That file is empty");
+    load(String::new()).is(422);
     assert_eq!(game.host.get("/c/war/referee/export").html, file);
     load(format!("\u{feff}{}", file.replace('\n', "\r\n"))).is(200);
     assert_eq!(game.host.get("/c/war/referee/export").html, file);
@@ -66,6 +68,12 @@ fn records_go_out_to_a_spreadsheet_and_come_back() {
     assert!(file.contains("'=Évêque"), "{file}");
     import(file.as_bytes()).is(200);
     assert_eq!(game.host.get(sheet).html, file);
+
+    for rows in ["```csv\nName,Income\nHarbour Master,3\n```", "Name,Income\nHarbour Master,3\n'=Évêque,-4\nTotal,-1"]
+    {
+        import(rows.as_bytes()).is(200);
+        assert_eq!(game.host.get(sheet).html, file);
+    }
 
     let rows = "Name,Income\nClerk,1\nBailiff,plenty";
     let refused = import(rows.as_bytes());

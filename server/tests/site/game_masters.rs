@@ -90,6 +90,6 @@ fn a_text_only_campaign_takes_up_a_game_and_loses_nothing() {
     game.players[0].give("campaign with 2").is(200);
     reader.get("/c/war").says("Early days");
     reader.get("/c/war/empires/1").says("An old house.");
-    reader.get("/c/war/questions").says("May I swim?");
+    game.players[0].get("/c/war/questions").says("May I swim?");
     reader.get("/c/war/rules").says("Wade at the ford").omits("Factions contend");
 }

@@ -54,6 +54,10 @@ fn a_map_campaign_is_played_corrected_ended_and_verified(database: Database) {
     let (face, after) = after.split_once(',').unwrap();
     let loaded = format!("{before}\"faces\":[{},{after}", face.parse::<u32>().unwrap() % 6 + 1);
     run(&["verify", "-"], &loaded).exits(1, "");
+
+    game.host.post("/c/war/settings/end", &[("do", "rematch")]).says("War: the rematch");
+    let armies = game.host.get("/c/war-rematch/referee/records.csv?kind=army").html;
+    assert!(armies.contains("Fell Riders,House 1,Highfell,3"), "{armies}");
 }
 
 #[test]
@@ -146,10 +150,10 @@ fn a_post_embeds_the_map_a_record_a_roll_and_the_standings() {
     game.host.publish(&[("title", "So far"), ("body", body)]).is(200);
     let post = game.server.guest().get("/c/war/posts/so-far");
     post.says("Ravensby nobody").says("Ash 2 0").says("Ravensby: owner Ash").says("the weather").omits("walls");
-    game.host
-        .publish(&[("title", "A leak"), ("body", "{{record Fell Riders}}")])
-        .says("No record that everyone can see");
-    game.server.guest().get("/c/war/posts/a-leak").omits("strength");
+    let leak = [("title", "A leak"), ("body", "{{record Fell Riders}}")];
+    game.host.edit("/c/war/newsroom/new", "save", &leak).says("No record that everyone can see");
+    game.host.publish(&[("title", "Another leak"), leak[1]]);
+    game.server.guest().get("/c/war/posts/another-leak").is(200).omits("strength");
 }
 
 #[test]

@@ -86,7 +86,9 @@ impl Referee<'_> {
             step.results = self.answering(order, "", "what it names is gone, so it has no effect.").results;
             return self.work(step);
         }
-        let (mut world, seen) = (World::clone(&self.state.draft), self.state.seen_by(Viewer::Side(order.side)));
+        let named = [order.side].into_iter().chain(order.values.iter().filter_map(Value::link));
+        let before: World = named.filter_map(|id| self.state.draft.get(id).cloned()).collect();
+        let (mut world, seen) = (before.clone(), self.state.seen_by(Viewer::Side(order.side)));
         let value_of = |world: &World, id, field: &str| {
             world.get(id).and_then(|it| it.values.get(field).cloned()).unwrap_or_default()
         };
@@ -102,7 +104,7 @@ impl Referee<'_> {
             world.set(id, &effect.field, assignment.applied(&value_of(&world, id, &effect.field), value));
         }
         drop(truth);
-        self.work_on(&world, step)
+        self.work(Step { changes: before.changes_to(&world), ..step })
     }
 
     fn some_readers(&self, form: Typed<'_>) -> Result<Readers, Refusal> {

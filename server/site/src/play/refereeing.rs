@@ -125,6 +125,10 @@ impl RefereedGame {
         Ok(homebrew(&*self.state)?.file(self.access))
     }
 
+    pub fn file_for_rematch(&self) -> Result<GameFile> {
+        Ok(homebrew(&*self.state)?.file_for_rematch(self.access))
+    }
+
     pub fn rolls(&self) -> Result<Vec<(Option<usize>, Roll)>> {
         Ok(homebrew(&*self.state)?.rolls_for(self.access))
     }

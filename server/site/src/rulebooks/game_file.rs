@@ -83,6 +83,9 @@ impl WholeGame {
             return Err(refused(format!("A game’s text can be at most {} MiB.", MAX_GAME_FILE_BYTES / MIB)));
         }
         let text = text::decode(&bytes, None).map_err(|fault| refused(format!("That file {fault}.")))?.text;
+        if text.trim().is_empty() {
+            return Err(refused("That file is empty."));
+        }
         let read = file::read(&text::tidy(&text), catalog).map_err(|faults| refused(faults.join(" ")))?;
         if !read.game.has_own_rules() {
             return Err(refused(format!("That is an edition of {}. Import it among the rulebooks.", read.game.title)));

@@ -117,10 +117,10 @@ async fn rematch(tx: &mut CampaignTx) -> Result<String> {
     Ok(tx.campaign.rematch.insert(new.slug).clone())
 }
 
-/// Gives a rematch its own game, as the game's file has it.
+/// Gives a rematch its own game, set up as this one started.
 async fn copy_game(ctx: &CampaignContext, slug: &str, host: UserId) -> Result<(), WebError> {
     let (site, mut db) = (&ctx.request.site, ctx.request.db().await?);
-    let game = ctx.referee()?.game(site, &mut db, &ctx.campaign).await?.file()?;
+    let game = ctx.referee()?.game(site, &mut db, &ctx.campaign).await?.file_for_rematch()?;
     let ((_, file), catalog) = (WholeGame::write(&mut db, &ctx.campaign, game).await?, db.catalog().clone());
     let new = db.campaign(slug).await?.ok_or(WebError::NotFound)?;
     drop(db);
