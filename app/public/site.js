@@ -105,7 +105,7 @@ function forgetDeliveredDraft() {
 
 // A page can hold several forms. What is typed in one outlasts the sending of another, for one page load.
 function carryTypedText() {
-  const boxes = () => [...document.querySelectorAll('form[method="post"] textarea:is([name="message"], [name="statement"], [name="result"], [name="story"], [name="reason"], #writing *)')];
+  const boxes = () => [...document.querySelectorAll('form[method="post"] textarea:is([name="message"], [name="statement"], [name="result"], [name="story"], [name="reason"], #writing *), #publish-headline')];
   let sent;
   document.addEventListener("submit", (event) => (sent = event.target));
   addEventListener("pagehide", () => {

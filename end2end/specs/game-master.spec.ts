@@ -46,6 +46,8 @@ async function paste(master: Page, kind: string, rows: string): Promise<void> {
 async function publish(master: Page, headline: string): Promise<void> {
   await tab(master, "publish");
   await field(master, "Headline").fill(headline);
+  await follow(master, "Birch");
+  await expect(field(master, "Headline")).toHaveValue(headline);
   await press(master, "Publish");
   await expect(master.getByText("Published. Every player has been told.")).toBeVisible();
 }

@@ -121,7 +121,7 @@ impl Done {
             Self::Deleted => "Your account is deleted.",
             Self::Kept => "Kept with your work. It becomes the game when you publish.",
             Self::Undone => "That step is taken back.",
-            Self::Designed => "The game is changed. In a running game, that is announced.",
+            Self::Designed => "The game is changed.",
             Self::Loaded => "The game is ready to be made your own. When you like it, start it from the host’s desk.",
             Self::Ordered => "The referee has your orders, as they stand below.",
             Self::Rolled => "The dice are rolled. The result is at the top of your log.",

@@ -43,7 +43,7 @@ pub(crate) fn account_fields(form: &FormState) -> Html {
     view! {
         {form
             .field(field::NAME, "Account name")
-            .hint("Other players see it. It need not be your empire’s.")
+            .hint("Other players see it. It need not be your name in a game.")
             .required()
             .input("text", "username")}
         {form.field(field::PASSWORD, "Password").hint(password_hint()).required().input("password", "new-password")}

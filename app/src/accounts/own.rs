@@ -215,7 +215,7 @@ pub fn data(has_password: bool, form: &FormState) -> Page {
             "Your name, address, notes and unpublished writing are erased, and you leave every campaign. This cannot be undone."
         </p>
         <p>
-            "Your empires and their history stay, for the host to hand on, as do your published posts and comments, under “Former player”. Where the wire, the public log or a dispute has already named you, those words stay too."
+            "What you play and its history stay, for the host to hand on, as do your published posts and comments, under “Former player”. Where the wire, the public log or a dispute has already named you, those words stay too. If you are a game master, the players must agree on another referee."
         </p>
         {form.field(field::NAME, "Type your account’s name").required().input("text", "off")}
         {current_password(has_password, form)}

@@ -76,7 +76,7 @@ fn owned(view: &View, kind: &Kind, link: Link<'_>) -> Html {
     (!own.is_empty())
         .then(|| {
             view! {
-                <h3>{format!("Your {}", kind.plural.to_lowercase())}</h3>
+                <h3 class="owned">{format!("Your {}", kind.plural.to_lowercase())}</h3>
                 {table(&view.world, kind, &own, false, link)}
             }
         })

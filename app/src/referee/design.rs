@@ -1,6 +1,7 @@
 //! The design: its outline, and the form for one part.
 
 use galaxy_engine::kit::prose::with_article;
+use galaxy_homebrew::forms::{Typed, base_of, merged};
 use galaxy_homebrew::{
     design::Design,
     forms::{Entry, Input, Part, What},
@@ -18,7 +19,7 @@ use crate::{
         forms::FormHtml,
         here,
     },
-    homebrew::inputs::inputs,
+    homebrew::inputs::{hidden, inputs},
     html::IntoHtml,
     turn::player_nav::referee_page,
 };
@@ -93,7 +94,8 @@ pub fn part(part: &Part, described: &[Input], form: &FormState) -> Page {
         true => format!("Add {}", with_article(part.what.noun())),
         false => format!("Change the {}", part.what.noun()),
     };
-    let typed = Some(form).filter(|form| !form.is_valid() && form.action() == Action::Submit);
+    let typed = (!form.is_valid() && form.action() == Action::Submit)
+        .then(|| FormState::with(merged(described, &form.values).0));
     let warning = match part.what {
         What::Kind => {
             "Every record of this kind goes with it, for good. Download them first if you may want them back."
@@ -121,7 +123,8 @@ pub fn part(part: &Part, described: &[Input], form: &FormState) -> Page {
     let body = view! {
         <div class="narrow">
             {form.summary()} <h2>{title}</h2> <PostForm action=href(part) class="panel">
-                {inputs("part", described, typed)}
+                {hidden([(Typed::BASE, base_of(described))])}
+                {inputs("part", described, typed.as_ref())}
                 <p class="actions">
                     <Submit label="Save" />
                     <a href=here(to::REFEREE_DESIGN)>"Back to the design"</a>

@@ -81,6 +81,9 @@ pub fn publish(tools: &Tools<'_>, seat: Option<Seat>, shown: &Result<View, Strin
                 {form(Tool::Correct)}
                 <details class="tool" open=tools.typed(Tool::Publish, "").is_some()>
                     <summary>"End the game now"</summary>
+                    <p>
+                        "This publishes your work, and ends the game for good. Open orders lapse, and no routine runs."
+                    </p>
                     {form(Tool::Publish)}
                 </details>
             </section>

@@ -64,12 +64,15 @@ impl Turn<'_> {
         };
         let offered =
             BESIDE_AN_ORDER.into_iter().filter(|it| it.is_useful(desk) && !(*it == Tool::Answer && docket.is_answered));
-        let carry_out = (docket.can_carry_out && !docket.is_answered)
+        let carry_out = (docket.has_effects && !docket.is_answered)
             .then(|| tools.button(Tool::CarryOut, "Carry out", "quiet", &[(Typed::ORDER, &key)]));
         let open = self.open.as_ref().filter(|(tool, order)| *order == key && BESIDE_AN_ORDER.contains(tool)).map(
             |(tool, _)| {
                 let mut inputs = tool.inputs(desk);
-                inputs.retain(|input| input.key != "carry_out" || docket.can_carry_out);
+                inputs.retain(|input| input.key != "carry_out" || docket.has_effects || docket.has_cost);
+                for input in inputs.iter_mut().filter(|input| input.key == "carry_out" && !docket.has_effects) {
+                    (input.label, input.value) = ("Charge its cost".to_owned(), "yes".to_owned());
+                }
                 for input in inputs.iter_mut().filter(|input| input.key == "label") {
                     input.value = docket.order.text.chars().take(80).collect();
                 }
@@ -105,7 +108,7 @@ impl Turn<'_> {
         let desk = self.tools.desk;
         let group = |docket: &Docket| -> (bool, Option<RecordId>) {
             match docket.is_clash || self.is_by_region {
-                true => (true, docket.places.last().copied()),
+                true => (true, if docket.is_clash { docket.aim } else { docket.place }),
                 false => (false, Some(docket.order.side)),
             }
         };
@@ -116,8 +119,13 @@ impl Turn<'_> {
         });
         let section = |alike: &[&Docket]| {
             let (is_place, id) = group(alike[0]);
-            let title = if alike[0].is_clash { format!("A clash in {}", name(id)) } else { name(id).to_owned() };
-            let holders = desk.published.all().filter(|it| alike[0].is_clash && it.place(desk.design()) == id);
+            let title = match (alike[0].is_clash, alike[0].place) {
+                (true, Some(_)) => format!("A clash in {}", name(id)),
+                (true, None) => format!("A clash over {}", name(id)),
+                (false, _) => name(id).to_owned(),
+            };
+            let holders =
+                desk.published.all().filter(|it| alike[0].is_clash && it.place(desk.design()).or(Some(it.id)) == id);
             let holders = holders
                 .map(|it| view! { <li>{galaxy_homebrew::view::in_words(desk.design(), &desk.published, it)}</li> });
             view! {
@@ -147,8 +155,7 @@ impl Turn<'_> {
             _ if silent.is_empty() => format!("{}, {unanswered} unanswered.", count(desk.orders.len(), "order")),
             _ => format!("{}, {unanswered} unanswered. None from {}.", count(desk.orders.len(), "order"), galaxy_engine::kit::prose::list(silent, "or")),
         };
-        let is_plain =
-            |it: &&Docket| turn.is_closed && it.can_carry_out && !it.is_answered && !it.is_clash && it.fault.is_none();
+        let is_plain = |it: &&Docket| turn.is_closed && it.is_plain();
         let plain = Some(desk.orders.iter().filter(is_plain).count()).filter(|plain| *plain > 0);
         let grouping = (desk.design().map.is_some() && !desk.orders.is_empty()).then(|| {
             let (by, label) =

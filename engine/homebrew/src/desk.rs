@@ -16,7 +16,7 @@ use crate::{
     sight::{Viewer, project},
     state::{Roll, State},
     view::View,
-    world::{RecordId, World},
+    world::{RecordId, Value, World},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -32,14 +32,23 @@ pub enum Access {
 pub struct Docket {
     pub order: Order,
     pub is_answered: bool,
-    /// It has a cost or an effect.
-    pub can_carry_out: bool,
+    pub has_effects: bool,
+    pub has_cost: bool,
     /// Why it no longer holds.
     pub fault: Option<String>,
-    /// The regions that it concerns. It is aimed at the last.
-    pub places: Vec<RecordId>,
-    /// Another side is aiming at the same region, or is there.
+    /// The last region that it concerns.
+    pub place: Option<RecordId>,
+    /// That region, or else the last record that it names.
+    pub aim: Option<RecordId>,
+    /// Another side has the same aim, or is in that region.
     pub is_clash: bool,
+}
+
+impl Docket {
+    /// It needs no judgement.
+    pub fn is_plain(&self) -> bool {
+        self.has_effects && !self.is_answered && !self.is_clash && self.fault.is_none()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -124,6 +133,18 @@ impl State {
         view
     }
 
+    /// Why an order cannot be paid for after the work so far. Whoever is restricted could measure a secret by this, so
+    /// for them a secret purse always pays, and can go below zero.
+    pub(crate) fn shortfall(&self, order: &Order, access: Access) -> Option<String> {
+        let (verb, seen) = (keyed(&self.design.verbs, order.verb.as_ref()?)?, self.seen_by(Viewer::Side(order.side)));
+        let (key, amount) = Judge::new(&self.design, &seen, order.side).cost(verb, &order.values)?;
+        let (field, side) = (self.design.sides().field(key)?, self.draft.get(order.side)?);
+        let (held, is_known) =
+            (side.values.get(key)?.number(), field.seen_by == Visibility::Everyone || !self.is_restricted(access));
+        (is_known && amount > held.max(0))
+            .then(|| format!("It costs {amount} {}, and {} now has {held}.", field.name.to_lowercase(), side.name))
+    }
+
     pub(crate) fn dockets(&self, access: Access) -> Vec<Docket> {
         let (design, world, is_restricted) = (&*self.design, self.published_for(access), self.is_restricted(access));
         let orders =
@@ -136,17 +157,22 @@ impl State {
         }
         let mut present = HashMap::<RecordId, BTreeSet<RecordId>>::new();
         let holders = world.all().filter_map(|record| record.place(design).zip(record.owner(design)));
-        let comers = orders.iter().filter_map(|order| Some((order.places(design, &world).pop()?, order.side)));
+        let place = |order: &Order| order.places(design, &world).pop();
+        let aim = |order: &Order| place(order).or_else(|| order.values.iter().rev().find_map(Value::link));
+        let comers = orders.iter().filter_map(|order| Some((aim(order)?, order.side)));
         holders.chain(comers).for_each(|(place, side)| _ = present.entry(place).or_default().insert(side));
         let docket = |order: Order| {
-            let (places, verb) =
-                (order.places(design, &world), order.verb.as_ref().and_then(|it| keyed(&design.verbs, it)));
+            let verb = order.verb.as_ref().and_then(|it| keyed(&design.verbs, it));
+            let is_answered = self.is_settled(&order.key());
+            let shortfall = || self.shortfall(&order, access).filter(|_| !is_answered);
             Docket {
-                is_answered: self.is_settled(&order.key()),
-                can_carry_out: verb.is_some_and(|verb| verb.cost.is_some() || !verb.effects.is_empty()),
-                fault: faults.remove(&order.key()).flatten(),
-                is_clash: places.last().and_then(|place| present.get(place)).is_some_and(|sides| sides.len() > 1),
-                places,
+                is_answered,
+                has_effects: verb.is_some_and(|verb| !verb.effects.is_empty()),
+                has_cost: verb.is_some_and(|verb| verb.cost.is_some()),
+                fault: faults.remove(&order.key()).flatten().or_else(shortfall),
+                is_clash: aim(&order).and_then(|aim| present.get(&aim)).is_some_and(|sides| sides.len() > 1),
+                place: place(&order),
+                aim: aim(&order),
                 order,
             }
         };

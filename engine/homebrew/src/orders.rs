@@ -139,7 +139,7 @@ impl<'a> Judge<'a> {
             reject!("“{name}” belongs to the phase “{}”.", own.name);
         }
         if !self.holds(&verb.only_if) {
-            reject!("“{name}” is only for those of whom “{}” holds.", verb.only_if);
+            reject!("You cannot give “{name}”: you do not meet its condition, “{}”.", verb.only_if);
         }
         let alike = others.iter().filter(|order| order.verb.as_ref() == Some(&verb.key)).count();
         if let Some(most) = verb.most.filter(|most| alike >= *most as usize) {

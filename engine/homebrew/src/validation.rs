@@ -126,7 +126,7 @@ impl Design {
     }
 
     /// `is_open` if whoever referees must not learn a secret.
-    pub(crate) fn check(&self, is_open: bool) -> Checked {
+    pub fn check(&self, is_open: bool) -> Checked {
         if self.kinds.is_empty() || self.phases.is_empty() {
             reject!("A game needs a kind of record for its sides, and at least one phase.");
         }
@@ -243,6 +243,12 @@ impl Design {
             reject!("An order’s own words can hold no commas, slashes, colons, quotes or #.");
         }
         let mut secrecy = Scope::of(self, self.sides()).condition(&verb.only_if)?.secrecy;
+        if is_open && secrecy > Visibility::Everyone {
+            reject!(
+                "Open orders would show everyone who gives it, and so who meets its secret condition. Have a game \
+                 master, or take the condition away."
+            );
+        }
         if let Some(cost) = &verb.cost {
             let Some(field) = self.sides().field(&cost.field).filter(|field| field.holds == Holds::Number) else {
                 reject!("It costs “{}”, which is not a number that {} have.", cost.field, self.sides().plural);

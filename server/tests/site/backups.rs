@@ -35,13 +35,13 @@ fn a_site_moves_to_postgres_and_back_whole() {
             picture.get_ref(),
         )
         .is(200);
-    run(&["backup", "--database", &server.database.url, &first], "").exits(0, "10 accounts, 4 campaigns");
+    run(&["backup", "--database", &server.database.url, &first], "").exits(0, "16 accounts, 5 campaigns");
     server.kill();
     let before = rows(&server.database);
     assert!(before.iter().any(|row| row.starts_with("images ")));
 
     let (postgres, sqlite) = (Database::postgres(), Database::sqlite());
-    run(&["restore", "--moving", "--database", &postgres.url, &first], "").exits(0, "Restored 10 accounts");
+    run(&["restore", "--moving", "--database", &postgres.url, &first], "").exits(0, "Restored 16 accounts");
     run(&["backup", "--database", &postgres.url, &second], "").exits(0, "Backed up");
     run(&["restore", "--moving", "--database", &sqlite.url, &second], "").exits(0, "Restored");
     assert_eq!(rows(&postgres), before);

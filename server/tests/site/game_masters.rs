@@ -1,6 +1,6 @@
 //! Who referees: choosing a game master, and what one can do in a built-in game.
 
-use crate::harness::{Browser, Database, Page, Refereed, THURSDAY, War, run};
+use crate::harness::{Browser, Database, PASSWORD, Page, Refereed, THURSDAY, War, run};
 
 fn propose(host: &Browser, name: &str) -> Page {
     let member = host.get("/c/war/settings/game-master").choice(name);
@@ -92,4 +92,15 @@ fn a_text_only_campaign_takes_up_a_game_and_loses_nothing() {
     reader.get("/c/war/empires/1").says("An old house.");
     game.players[0].get("/c/war/questions").says("May I swim?");
     reader.get("/c/war/rules").says("Wade at the ford").omits("Factions contend");
+}
+
+#[test]
+fn the_players_hear_when_their_game_master_deletes_their_account() {
+    let game = Refereed::lobby(Database::sqlite(), "hidden-roles", 2);
+    propose(&game.host, "Nobody: a host referees, and may play, with open orders").is(422).says("secret condition");
+    let master = game.invite("reporter", "wenna");
+    propose(&game.host, "wenna").is(200);
+    game.host.post("/c/war/settings", &[("do", "start")]).is(200);
+    master.post("/account/data", &[("name", "wenna"), ("current_password", PASSWORD)]).is(200);
+    game.players[0].get("/c/war/wire").says("deleted their account, and was the game master");
 }

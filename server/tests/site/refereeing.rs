@@ -170,3 +170,22 @@ fn the_rulebook_is_amended_in_play_with_a_history() {
     let history = reader.get("/c/war/rules/history");
     assert_eq!((history.between("<del>", "</del>"), history.between("<ins>", "</ins>")), ("20".into(), "25".into()));
 }
+
+#[test]
+fn a_design_form_from_a_second_device_keeps_what_the_first_changed() {
+    let game = Refereed::playing(Database::sqlite(), "league", 2);
+    let (part, address) = ("order..spy", "/c/war/referee/design?part=order..spy");
+    let page = game.host.get(address);
+    let (base, help) = (page.value_of("base"), page.value_of("help"));
+    let save = |help: &str, most: &str| {
+        let cost = [("cost_field", "treasury"), ("cost", "1")];
+        game.design(part, &[&cost[..], &[("base", &base), ("name", "spy"), ("help", help), ("most", most)]].concat())
+    };
+    save("From the phone", "1").is(200);
+    save(&help, "2").is(200);
+    let page = game.host.get(address);
+    assert_eq!([page.value_of("help"), page.value_of("most")], ["From the phone", "2"]);
+    let refused = save("From the desk", "1");
+    refused.is(422).says("“What it does” was changed elsewhere to “From the phone”");
+    assert_eq!([refused.value_of("help"), refused.value_of("most")], ["From the desk", "2"]);
+}

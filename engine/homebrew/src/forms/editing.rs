@@ -1,6 +1,6 @@
 //! Reads a part's form into a new design. The design as a whole is checked afterwards.
 
-use galaxy_engine::kit::{name::tidy, prose::count, refusal::Refusal};
+use galaxy_engine::kit::{dice::Expression, name::tidy, prose::count, refusal::Refusal};
 
 use super::{
     Part, Typed, What,
@@ -127,19 +127,26 @@ fn verb_in(form: Typed<'_>, key: String, name: String, old: Option<&Verb>) -> Re
     })
 }
 
+/// A whole number at the start of a text, and the rest.
+fn leading_number(text: &str) -> Option<(i64, &str)> {
+    let text = text.trim_start();
+    let sign = usize::from(text.starts_with('-'));
+    let length = text[sign..].find(|letter: char| !letter.is_ascii_digit()).map_or(text.len(), |at| at + sign);
+    Some((text[..length].parse().ok()?, text[length..].trim_start()))
+}
+
 fn table_in(form: Typed<'_>, key: String, name: String) -> Result<Table, Refusal> {
+    let dice: Expression = form.text("dice").parse()?;
     let row = |line: &str| {
-        let line = tidy(&line.replace(['–', '—'], "-")).replacen(
-            " - ",
-            "-",
-            usize::from(line.matches(char::is_numeric).count() > 1),
-        );
-        let length = line.find(|letter: char| !letter.is_ascii_digit() && letter != '-').unwrap_or(line.len());
-        let (totals, text) =
-            (line[..length].trim_end_matches('-'), line[length..].trim_start_matches([' ', '.', ':', ',', ')', '-']));
-        let dash = totals.get(1..)?.find('-').map(|at| at + 1);
-        let (low, high) = dash.map_or((totals, totals), |at| (&totals[..at], &totals[at + 1..]));
-        Some((low.parse().ok()?, high.parse().ok()?, text.to_owned())).filter(|_| !text.is_empty())
+        let line = tidy(&line.replace(['–', '—', '−'], "-"));
+        let (low, rest) = leading_number(&line)?;
+        let after = |words: [&str; 2]| words.into_iter().find_map(|word| rest.strip_prefix(word));
+        let (high, text) = after(["-", "to "])
+            .and_then(leading_number)
+            .or_else(|| Some((low.max(*dice.range().end()), after(["+", "or more"])?)))
+            .unwrap_or((low, rest));
+        let text = text.trim_start_matches([' ', '.', ':', ',', ')', '-']);
+        (!text.is_empty()).then(|| (low, high, text.to_owned()))
     };
     let lines = form.text("rows").lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
     let rows = lines.map(|(line, number)| {
@@ -147,7 +154,7 @@ fn table_in(form: Typed<'_>, key: String, name: String) -> Result<Table, Refusal
             Refusal::unreadable(format!("Line {number} of the rows needs its totals and then its text: 2-5 A storm."))
         })
     });
-    Ok(Table { key, name, dice: form.text("dice").parse()?, rows: rows.collect::<Result<_, _>>()? })
+    Ok(Table { key, name, rows: rows.collect::<Result<_, _>>()?, dice })
 }
 
 /// A list of a design, whatever it holds.

@@ -2,6 +2,7 @@
 //! of them without knowing it, and the log can hold one as it was typed.
 
 mod editing;
+mod merging;
 mod outline;
 mod parts;
 mod tools;
@@ -12,6 +13,7 @@ use galaxy_engine::kit::{fields::Form, refusal::Refusal, seat::Seat};
 
 pub(crate) use self::{editing::routine_in, outline::change_in_words};
 pub use self::{
+    merging::{base_of, merged},
     outline::{Entry, limits_in_words},
     parts::{Part, What},
     tools::Tool,
@@ -90,7 +92,7 @@ impl Typed<'_> {
     pub const KIND: &'static str = "kind";
     pub const RECORD: &'static str = "record";
     pub const STEP: &'static str = "step";
-    /// The grid's cells as they were shown, by row, as JSON.
+    /// A part's values, or the grid's cells by row, as they were shown. It is JSON.
     pub const BASE: &'static str = "base";
     pub const ROWS: &'static str = "rows";
     pub const EVERYONE: &'static str = "everyone";

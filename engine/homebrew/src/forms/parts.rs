@@ -175,7 +175,10 @@ fn verb_inputs(design: &Design, verb: &Verb) -> Vec<Input> {
         Input::choice("phase", "When it can be given", or_none("In every phase", listed(&design.phases)), &verb.phase),
         Input::number("most", "Most times in a phase", verb.most).hint("Optional."),
         Input::choice("cost_field", "What it costs", or_none("Nothing", listed(&payable)), field),
-        Input::line("cost", "How much", amount).hint("A number, or a formula that can use its blanks: 2 * amount."),
+        Input::line("cost", "How much", amount).hint(match verb.blanks.is_empty() {
+            true => "A number. Once you have added its blanks, come back to use them: 2 * amount.",
+            false => "A number, or a formula that can use its blanks: 2 * amount.",
+        }),
         Input::line("only_if", "Only for a player of whom this holds", &verb.only_if).hint(CONDITION),
     ]
 }

@@ -45,10 +45,11 @@ fn readers(desk: &Desk, label: &str) -> Input {
     Input::new("readers", label, Control::Ticks(ticks.collect()), "")
 }
 
-fn which() -> [Input; 2] {
+/// `for_all` says how to choose every record.
+fn which(for_all: &str) -> [Input; 2] {
     [
         Input::line("names", "Which ones", "")
-            .hint("Their names, with commas between. Leave it empty for all of them."),
+            .hint(&format!("Their names, with commas between. {for_all} for all of them.")),
         Input::line("only_if", "Only where", "").hint(CONDITION),
     ]
 }
@@ -138,11 +139,11 @@ impl Tool {
             Self::Change => {
                 let routine = Input::line("name", "Keep it as a routine called", "")
                     .hint("Optional. It then runs by itself whenever this phase is published.");
-                [change_inputs(all_kinds(design), String::new(), Operation::Set, ""), which().into(), vec![routine]].concat()
+                [change_inputs(all_kinds(design), String::new(), Operation::Set, ""), which("Leave it empty").into(), vec![routine]].concat()
             }
             Self::Delete => {
                 let kinds = or_none("Choose…", design.kinds.iter().map(|kind| (kind.key.clone(), kind.plural.clone())));
-                [vec![Input::choice(Typed::KIND, "What to delete", kinds, "")], which().into()].concat()
+                [vec![Input::choice(Typed::KIND, "What to delete", kinds, "")], which("Leave it empty").into()].concat()
             }
             Self::Run => vec![Input::choice("routine", "Routine", listed(&design.routines), "")],
             Self::Generate => {
@@ -181,7 +182,7 @@ impl Tool {
                 ]
             }
             Self::Reveal => {
-                [vec![Input::choice("what", "What to reveal", revealable(desk), "")], which().into(), vec![readers(desk, "To whom")]].concat()
+                [vec![Input::choice("what", "What to reveal", revealable(desk), "")], which("Type “all”").into(), vec![readers(desk, "To whom")]].concat()
             }
             Self::Tell => vec![text("result", "Result"), readers(desk, "For whom")],
             Self::Answer => vec![
@@ -199,12 +200,14 @@ impl Tool {
             Self::Extend => vec![Input::number("days", "Days", Some(1))],
             Self::Publish => {
                 let winner = |(seat, player): (u8, &crate::view::PublicPlayer)| Input::tick(&Typed::winner(Seat(seat)), player.name.as_str(), false);
-                let ending = [Input::tick(Typed::ENDS, "This ends the game", false)].into_iter().chain((0..).zip(&desk.view.players).map(winner));
+                // While orders are open, a publication can only be the last.
+                let is_closed = desk.view.turn.as_ref().is_some_and(|turn| turn.is_closed);
+                let ending = [Input::tick(Typed::ENDS, "This ends the game", !is_closed)].into_iter().chain((0..).zip(&desk.view.players).map(winner));
                 let mut inputs = vec![
                     Input::line("headline", "Headline", "").hint("Optional."),
                     text("story", "Your account").hint("Optional. It opens the turn’s post, which everyone reads."),
                 ];
-                inputs.extend((!desk.routines_due.is_empty()).then(|| Input::tick("skip_routines", "Skip the routines this time", false)));
+                inputs.extend((is_closed && !desk.routines_due.is_empty()).then(|| Input::tick("skip_routines", "Skip the routines this time", false)));
                 inputs.push(Input::new("ending", "The end of the game, and its winners", Control::Ticks(ending.collect()), ""));
                 inputs
             }

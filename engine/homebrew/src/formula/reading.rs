@@ -23,7 +23,8 @@ enum Token {
 
 fn tokens(text: &str) -> Result<Vec<Token>, String> {
     let text = straight_double_quotes(text).replace(['−', '–'], "-").replace('×', "*").replace('÷', "/");
-    let (mut rest, mut tokens) = (text.trim_start(), Vec::new());
+    // A spreadsheet's formula starts with an equals sign.
+    let (mut rest, mut tokens) = (text.trim_start().trim_start_matches('=').trim_start(), Vec::new());
     while !rest.is_empty() {
         let ends_word = |letter: char| letter.is_whitespace() || "<>=!+-*/(),.\"".contains(letter);
         let length = if let Some(sign) = SIGNS.into_iter().chain(["."]).find(|sign| rest.starts_with(sign)) {
@@ -112,7 +113,8 @@ pub(super) fn read(scope: Scope<'_>, text: &str, wanted: &Holds) -> Result<Formu
         None => reader.either()?.of_type(wanted)?,
     };
     if reader.at < tokens.len() {
-        return Err(format!("{} was not expected.", reader.next_in_words()));
+        let hint = if reader.next_in_words() == "“x”" { " To multiply, write *." } else { "" };
+        return Err(format!("{} was not expected.{hint}", reader.next_in_words()));
     }
     Ok(Formula { expression, secrecy: reader.secrecy, uses: reader.uses })
 }

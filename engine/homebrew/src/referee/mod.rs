@@ -27,7 +27,7 @@ use crate::{
     desk::Access,
     events::Event,
     file::GameFile,
-    forms::{Part, Tool, Typed},
+    forms::{Part, Tool, Typed, merged},
     limits::{MAX_STEPS, at_most},
     rows::Writer,
     state::{Readers, State, Step},
@@ -140,7 +140,17 @@ impl<'a> Referee<'a> {
         match act {
             Act::Load(file) => self.load(file),
             Act::Edit(part, form) => {
-                let (new, name) = part.edit(&design, Typed(form))?;
+                let inputs = part.inputs(&design).unwrap_or_default();
+                let (form, conflict) = merged(&inputs, form);
+                if let Some(input) = conflict {
+                    reject!(
+                        "Since this page was loaded, “{}” was changed elsewhere to “{}”. Save again to put yours in \
+                         its place.",
+                        input.label,
+                        input.value.trim()
+                    );
+                }
+                let (new, name) = part.edit(&design, Typed(&form))?;
                 self.check_choices(&new)?;
                 self.redesign(new, &format!("{} {name}", if part.is_new() { "adds" } else { "changes" }))
             }

@@ -132,11 +132,14 @@ impl Referee<'_> {
                 }
             }
         }
-        let before = self.state.seen_by(Viewer::GameMaster);
+        let (before, were_in_play) = (self.state.seen_by(Viewer::GameMaster), self.in_play());
         self.record(Event::Published(sightings));
         // Nobody has seen the set-up, so nothing in it is a change.
         if self.state.turn_number() > 0 {
             news.add_changes(&design, &before, &self.state.seen_by(Viewer::GameMaster));
+            let in_play = self.in_play();
+            let gone = self.state.seats().filter(|(seat, _)| were_in_play.contains(seat) && !in_play.contains(seat));
+            news.public.extend(gone.map(|(_, player)| format!("{} is no longer in play.", player.name)));
         }
         news
     }
@@ -204,7 +207,7 @@ impl Referee<'_> {
     pub(super) fn publish(&mut self, form: Typed<'_>) -> Done {
         let (turn, winners) = (self.turn()?, self.winners(form)?);
         if !turn.is_closed && winners.is_none() {
-            reject!("Orders are still open. Close them first, or publish your work as a correction.");
+            reject!("Orders are still open. Close them first, publish a correction, or tick “This ends the game”.");
         }
         let (headline, story) = (form.text("headline"), form.text("story"));
         at_most(headline.chars().count(), MAX_HEADLINE_CHARS, "characters in a headline")?;

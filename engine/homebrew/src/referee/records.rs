@@ -154,14 +154,20 @@ impl Referee<'_> {
         let is_blind = self.is_restricted() && kind.seen_by != Visibility::Everyone;
         let known: HashSet<String> = world.of(&kind.key).filter(|_| !is_blind).map(|it| it.name.key()).collect();
         let separator = if names.contains(';') || known.contains(&caseless(names)) { ';' } else { ',' };
-        let names: Vec<&str> = names.split(separator).map(str::trim).filter(|name| !name.is_empty()).collect();
+        let mut names: Vec<&str> = names.split(separator).map(str::trim).filter(|name| !name.is_empty()).collect();
+        if names.len() == 1 && caseless(names[0]) == "all" && !known.contains("all") {
+            names.clear();
+        }
         if let Some(unknown) = names.iter().find(|name| !is_blind && !known.contains(&caseless(name))) {
             let all: Vec<&str> = world.of(&kind.key).map(|record| record.name.as_str()).collect();
-            reject!(
-                "No {} is called “{unknown}”.{}",
-                kind.name.to_lowercase(),
-                galaxy_engine::kit::lookup::hint(unknown, &all)
-            );
+            let is_side = world.of(&self.state.design.sides().key).any(|side| side.name.key() == caseless(unknown));
+            let hint = match is_side && kind.field(OWNER).is_some() {
+                true => format!(
+                    " For those of {unknown}, leave this empty, and under “Only where” put: owner = \"{unknown}\""
+                ),
+                false => galaxy_engine::kit::lookup::hint(unknown, &all),
+            };
+            reject!("No {} is called “{unknown}”.{hint}", kind.name.to_lowercase());
         }
         let wanted: HashSet<String> = names.iter().map(|name| caseless(name)).collect();
         let named = world.of(&kind.key).filter(|record| wanted.is_empty() || wanted.contains(&record.name.key()));

@@ -53,17 +53,18 @@ impl Referee<'_> {
 
     /// One order or, if none is named, all that are unanswered, sound and in no clash.
     pub(super) fn carry_out(&mut self, form: Typed<'_>) -> Done {
-        let plain = self.state.dockets(self.access).into_iter();
-        let plain = plain.filter(|it| it.can_carry_out && !it.is_answered && !it.is_clash && it.fault.is_none());
-        let keys: Vec<String> = match form.text(Typed::ORDER) {
-            "" => plain.map(|docket| docket.order.key()).collect(),
-            key => vec![key.to_owned()],
-        };
-        if keys.is_empty() {
-            reject!("No order is left that can be carried out by itself.");
+        let named = form.text(Typed::ORDER);
+        let mut dockets = self.state.dockets(self.access);
+        dockets.retain(|it| if named.is_empty() { it.is_plain() } else { it.order.key() == named && it.has_effects });
+        if dockets.is_empty() {
+            reject!("No such order is left that can be carried out by itself.");
         }
-        for key in keys {
-            let order = self.closed_order(&key)?;
+        for docket in dockets {
+            let order = self.closed_order(&docket.order.key())?;
+            // An order before it may have emptied the purse.
+            if named.is_empty() && self.state.shortfall(&order, self.access).is_some() {
+                continue;
+            }
             let step = self.answering(&order, "Carries out", "done.");
             self.take_effect(&order, Step { label: step.label + ".", ..step })?;
         }
@@ -85,6 +86,9 @@ impl Referee<'_> {
             }
             step.results = self.answering(order, "", "what it names is gone, so it has no effect.").results;
             return self.work(step);
+        }
+        if let Some(shortfall) = self.state.shortfall(order, self.access) {
+            reject!("“{}” cannot be paid for. {shortfall} Answer it without carrying it out.", order.text);
         }
         let named = [order.side].into_iter().chain(order.values.iter().filter_map(Value::link));
         let before: World = named.filter_map(|id| self.state.draft.get(id).cloned()).collect();
@@ -127,6 +131,9 @@ impl Referee<'_> {
         let (to, design) = (self.some_readers(form)?, Arc::clone(&self.state.design));
         let (kind, field) = form.text("what").split_once('.').unwrap_or((form.text("what"), ""));
         let kind = design.known_kind(kind)?;
+        if !form.is_ticked("names") && !form.is_ticked("only_if") {
+            reject!("Say which {} to reveal. For every one, type “all”.", kind.plural.to_lowercase());
+        }
         let filter = Scope::of(&design, kind).condition(form.text("only_if"))?;
         if self.is_restricted() && filter.secrecy == Visibility::GameMaster {
             reject!("With open orders, what is revealed cannot be chosen by another’s secret.");

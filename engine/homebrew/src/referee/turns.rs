@@ -132,7 +132,7 @@ impl Referee<'_> {
         Ok(())
     }
 
-    fn in_play(&self) -> Vec<Seat> {
+    pub(super) fn in_play(&self) -> Vec<Seat> {
         let (design, truth) = (&*self.state.design, Evaluator::of_truth(&self.state.design, &self.state.world));
         let condition = Scope::of(design, design.sides()).condition(&design.in_play).ok();
         let is_in = |player: &Player| !player.is_out && condition.iter().all(|it| truth.holds(it, player.side));

@@ -200,3 +200,13 @@ fn the_file_gives_the_same_game_and_holds_no_secret() {
     let file = table.state.file(table.access);
     assert!(file.records["role"].len() == 5 && file.records["role"].iter().all(|card| !card.contains_key("owner")));
 }
+
+#[test]
+fn a_roll_table_is_read_as_people_write_it() {
+    let mut table = Table::of(template("league"));
+    let rows = "-1 to 1: Flood\n2 - 3. 4 wolves\n4) Toll - 2 gold\n5–6 Calm\n7+ Gold";
+    table.edit("table..", &[("name", "Roads"), ("dice", "2d6-3"), ("rows", rows)]).unwrap();
+    let read = [(-1, 1, "Flood"), (2, 3, "4 wolves"), (4, 4, "Toll - 2 gold"), (5, 6, "Calm"), (7, 9, "Gold")];
+    assert_eq!(table.state.design().tables[1].rows, read.map(|(low, high, text)| (low, high, text.to_owned())));
+    refused(table.change("faction.influence", "set", "treasury x 2", ""), "To multiply, write *.");
+}

@@ -1,7 +1,7 @@
 //! A host who referees and plays.
 
 use galaxy_engine::kit::seat::Seat;
-use galaxy_homebrew::forms::Tool;
+use galaxy_homebrew::{forms::Tool, referee::Act};
 
 use crate::table::{Table, form, holds, lacks, refused, template};
 
@@ -28,6 +28,12 @@ fn orders_are_sealed_from_the_host_too_and_then_revealed_to_all() {
 }
 
 #[test]
+fn a_game_whose_orders_would_betray_a_role_cannot_have_open_orders() {
+    refused(Table::of(template("hidden-roles")).act(Act::OpenOrders(true)), "who meets its secret condition");
+    refused(open_game().edit("order..", &[("name", "boast"), ("only_if", "gold > 9")]), "secret condition");
+}
+
+#[test]
 fn no_tool_carries_a_secret_to_the_host() {
     let mut table = open_game();
     let why = "cannot bring a secret";
@@ -45,7 +51,7 @@ fn no_tool_carries_a_secret_to_the_host() {
     table.change("house.gold", "set", "sum(armies.strength)", "").unwrap();
     assert_eq!((table.cell("Ash", "gold").unwrap().as_str(), table.cell("Iron Band", "strength")), ("6", None));
     refused(table.change("army.owner", "set", "Birch", "Iron Band"), "change owners before");
-    table.ok(Tool::Reveal, &[("what", "army"), ("everyone", "yes")]);
+    table.ok(Tool::Reveal, &[("what", "army"), ("names", "all"), ("everyone", "yes")]);
     lacks(&format!("{:?}", table.state.preview(table.access, None, &form(&[])).unwrap()), "White Lances");
     table.undo_last().unwrap();
     holds(&table.heard(None), "The referee takes back: Reveals every army to everyone.");

@@ -114,10 +114,36 @@ fn a_league_closes_on_its_weekday_and_has_no_map() {
     assert!(!table.is_closed());
     table.end_days(1, false);
     table.ok(Tool::CarryOut, &[]);
+    // Spying has no effect of its own, so it waits for an answer.
+    let spying = table.desk().orders[1].order.key();
+    refused(table.tool(Tool::CarryOut, &[("order", &spying)]), "No such order is left");
+    table.ok(Tool::Answer, &[("order", &spying), ("result", "They have 10."), ("carry_out", "yes")]);
     table.ok(Tool::Publish, &[("ends", "yes"), ("winner-0", "yes")]);
     assert_eq!([table.cell("Ash", "influence"), table.cell("Ash", "treasury")].map(Option::unwrap), ["3", "5"]);
     assert_eq!(table.state.status().winners, Some(vec![Seat(0)]));
     assert!(table.view(0).board().is_none());
+}
+
+#[test]
+fn rivals_for_one_record_clash_without_a_map() {
+    let mut table = Table::playing("league", 2);
+    table.order(0, "bid 4 for Harbour Master\nbid 1 for Keeper of the Mint").unwrap();
+    table.order(1, "bid 3 for Harbour Master").unwrap();
+    assert_eq!(table.desk().orders.iter().map(|docket| docket.is_clash).collect::<Vec<_>>(), [true, false, true]);
+}
+
+#[test]
+fn an_order_that_can_no_longer_be_paid_for_is_not_carried_out() {
+    let mut table = Table::playing("league", 2);
+    (0..2).for_each(|seat| table.order(seat, "campaign with 8\nready").unwrap());
+    table.change("faction.treasury", "set", "=treasury / 5", "Ash").unwrap();
+    let docket = table.desk().orders.remove(0);
+    assert_eq!(docket.fault.unwrap(), "It costs 8 treasury, and Ash now has 2.");
+    refused(table.tool(Tool::CarryOut, &[("order", &docket.order.key())]), "cannot be paid for");
+    table.ok(Tool::CarryOut, &[]);
+    let cells = [("Ash", "treasury"), ("Ash", "influence"), ("Birch", "treasury"), ("Birch", "influence")];
+    assert_eq!(cells.map(|(name, column)| table.cell(name, column).unwrap()), ["2", "0", "2", "4"]);
+    assert!(table.desk().orders[1].fault.is_none());
 }
 
 #[test]
@@ -149,15 +175,18 @@ fn hidden_roles_are_dealt_and_the_night_tells_nobody_who_acts() {
     refused(table.order(wolf, &format!("hunt {prey_name}")), "belongs to the phase “Night”");
     table.ok(Tool::Close, &[]);
     table.ok(Tool::Publish, &[]);
-    refused(table.order(prey, &format!("hunt {wolf_name}")), "only for those");
+    refused(table.order(prey, &format!("hunt {wolf_name}")), "you do not meet its condition");
     let before = (format!("{:?}", table.view(prey)), table.heard(Some(prey)));
     table.order(wolf, &format!("hunt {prey_name}\nready")).unwrap();
     assert_eq!((format!("{:?}", table.view(prey)), table.heard(Some(prey))), before);
     table.end_days(2, false);
     table.ok(Tool::CarryOut, &[]);
+    refused(table.tool(Tool::Reveal, &[("what", "role"), ("everyone", "yes")]), "Say which roles");
+    refused(table.tool(Tool::Reveal, &[("what", "role"), ("names", "Ash"), ("everyone", "yes")]), "owner = \"Ash\"");
     table.ok(Tool::Reveal, &[("what", "role"), ("only_if", &format!("owner = {wolf_name}")), ("everyone", "yes")]);
     table.ok(Tool::Publish, &[]);
     holds(&table.heard(None), &format!("Revealed. Wolf: owner {wolf_name}, power Hunts."));
+    holds(&table.heard(None), &format!("{prey_name} is no longer in play."));
     refused(table.order(prey, "ready"), "You are not in play");
     assert_eq!(table.view(0).turn.unwrap().title, "Turn 2, Day");
     table.check_replay();

@@ -8,6 +8,7 @@ use galaxy_homebrew::{
     design::{Holds, Visibility},
     file::GameFile,
     forms::Tool,
+    referee::Act,
 };
 
 use crate::table::{NAMES, Table, form};
@@ -182,7 +183,11 @@ fn a_host_with_open_orders_learns_nothing_that_depends_on_a_secret() {
         }
         for table in [&mut one, &mut other] {
             table.ok(Tool::Publish, &[]);
-            table.act(galaxy_homebrew::referee::Act::OpenOrders(true)).unwrap();
+            if let Err(why) = table.act(Act::OpenOrders(true)) {
+                assert!(why.contains("secret condition"), "{why}");
+                table.edit("order..send", &[("name", "send"), ("cost_field", "wealth"), ("cost", "1")]).unwrap();
+                table.act(Act::OpenOrders(true)).unwrap();
+            }
             table.access = galaxy_homebrew::desk::Access::Own(Some(Seat(0)));
         }
         for step in 0..30 {

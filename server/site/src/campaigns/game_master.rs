@@ -23,6 +23,9 @@ async fn check(tx: &mut CampaignTx, choice: &Choice) -> Result<()> {
     if tx.campaign.game_masters.current == choice.as_ref().map(|(user, _)| *user) {
         return Err(refused("That is how things stand already."));
     }
+    if choice.is_none() && tx.campaign.game.has_phases() {
+        tx.check_fit_for_open_orders()?;
+    }
     let Some((user, name)) = choice else { return Ok(()) };
     if tx.db.roles(id, *user).await?.is_empty() {
         return Err(refused(format!("{name} is no longer a member of the campaign.")));

@@ -98,6 +98,11 @@ impl Referee {
 }
 
 impl CampaignTx {
+    /// Refuses a design through which a host who plays could learn a secret.
+    pub(crate) fn check_fit_for_open_orders(&self) -> Result<()> {
+        Ok(homebrew(&*self.state)?.design().check(true)?)
+    }
+
     /// Gives a campaign that was text only a game. Its log is empty.
     pub fn take_up(&mut self, game: Arc<galaxy_engine::game::Game>) {
         self.state = game.rules.new_state().into();

@@ -86,6 +86,10 @@ pub async fn delete(request: RequestContext) -> Reply {
     for campaign in &campaigns {
         // Votes are counted again without them, and what waited for them goes to others.
         db.schedule(Job::Clock, campaign.id, Some(request.now)).await?;
+        if campaign.game_masters.current == user.id && campaign.day_ends_at().is_some() {
+            let deed = "deleted their account, and was the game master. The host can propose another referee.";
+            announce_in(&mut db, campaign, (&new_name, deed), request.now).await?;
+        }
         let entrants = db.entrants(campaign.id).await?;
         if let Some(empire) = entrants
             .iter()

@@ -21,13 +21,14 @@ fn address(ctx: &CampaignContext) -> CampaignLink {
 async fn page(at: &Refereeing, form: &FormState) -> Reply {
     let (ctx, desk) = (&at.ctx, at.desk().await?);
     let mut db = ctx.request.db().await?;
-    let (nav, log) = match at.referee.is_game_master() && ctx.campaign.has_started() {
+    let (nav, mut log) = match at.referee.is_game_master() && ctx.campaign.has_started() {
         true => (
             Some(ctx.nav(&mut db).await?),
             db.private_notices(ctx.campaign.id, Seat::GAME_MASTER, 0, Window::first(LOG_SHOWN)).await?,
         ),
         false => (None, Vec::new()),
     };
+    log.dedup_by(|older, newer| older.notice.text == newer.notice.text);
     let [tool, order] =
         [field::TOOL, field::ORDER].map(|key| form.value(key).map(String::as_str).or(ctx.request.query(key.name())));
     let page = Turn {
