@@ -28,7 +28,7 @@ async function create(master: Page, site: Site): Promise<void> {
 }
 
 /** Sends one of the design's forms. `choices` are picked by their labels. */
-async function add(master: Page, part: string, typed: Record<string, string>, choices: Record<string, string> = {}): Promise<void> {
+async function add(master: Page, part: string | RegExp, typed: Record<string, string>, choices: Record<string, string> = {}): Promise<void> {
   await follow(master, part);
   await fill(master, typed);
   for (const [name, label] of Object.entries(choices)) await field(master, name).selectOption({ label });
@@ -46,7 +46,7 @@ async function paste(master: Page, kind: string, rows: string): Promise<void> {
 async function publish(master: Page, headline: string): Promise<void> {
   await tab(master, "publish");
   await field(master, "Headline").fill(headline);
-  await follow(master, "Birch");
+  await leave(master, link(master.locator("#preview > .chips"), "Birch"));
   await expect(field(master, "Headline")).toHaveValue(headline);
   await press(master, "Publish");
   await expect(master.getByText("Published. Every player has been told.")).toBeVisible();
