@@ -70,13 +70,17 @@ impl Tools<'_> {
     }
 
     fn form_with(&self, tool: Tool, described: &[Input], fields: &[(&str, &str)]) -> Html {
+        self.form_labelled(tool, tool.names()[1], described, fields)
+    }
+
+    fn form_labelled(&self, tool: Tool, label: &'static str, described: &[Input], fields: &[(&str, &str)]) -> Html {
         let order = fields.iter().find(|(name, _)| *name == Typed::ORDER).map_or("", |(_, key)| key);
         view! {
             <PostForm action=&self
                 .address>
                 {self.marks(tool, fields)}
                 {inputs(&format!("{}{order}", tool.key()), described, self.typed(tool, order))} <p class="actions">
-                    <button type="submit">{tool.names()[1]}</button>
+                    <button type="submit">{label}</button>
                 </p>
             </PostForm>
         }

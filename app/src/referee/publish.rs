@@ -84,7 +84,7 @@ pub fn publish(tools: &Tools<'_>, seat: Option<Seat>, shown: &Result<View, Strin
                     <p>
                         "This publishes your work, and ends the game for good. Open orders lapse, and no routine runs."
                     </p>
-                    {form(Tool::Publish)}
+                    {tools.form_labelled(Tool::Publish, "End the game", &Tool::Publish.inputs(desk), &[])}
                 </details>
             </section>
         }
