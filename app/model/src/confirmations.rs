@@ -58,6 +58,11 @@ crate::keyed! {
         Corrected = "corrected",
         Proposed = "proposed",
         Amended = "amended",
+        InForce = "in-force",
+        PutToTheVote = "put-to-the-vote",
+        DraftDropped = "draft-dropped",
+        Resolved = "resolved",
+        RunAgain = "run-again",
  AllSeated = "all-seated",
  Entered = "entered",
  RowsDecoded = "rows-decoded",
@@ -128,6 +133,13 @@ impl Done {
             Self::TurnPublished => "Published. Every player has been told.",
             Self::Corrected => "The correction is published, and every player has been told.",
             Self::Proposed => "The players have been asked. It goes ahead once every one of them agrees.",
+            Self::InForce => "The script passed its examples and playtests, and is in force.",
+            Self::PutToTheVote => {
+                "The script passed its examples and playtests. The players have been asked to vote on it."
+            }
+            Self::DraftDropped => "The draft is gone. The editor has the script in force.",
+            Self::Resolved => "Yours were the last orders, and the phase has been resolved. Your results are below.",
+            Self::RunAgain => "The script has been tried again. If it failed, this page says where.",
             Self::Amended => "The rulebook is saved. Its history shows what changed.",
             Self::Entered => "The orders are entered, and marked as entered by you.",
             Self::RowsDecoded => {

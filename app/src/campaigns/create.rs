@@ -48,7 +48,7 @@ pub fn new_campaign(form: &FormState, editions: Vec<(String, String)>) -> Page {
         {form
             .field(field::EDITION, "Rulebook")
             .hint(
-                "This chooses the game, for good. “A game of your own” is one that you make in forms, and referee.",
+                "This chooses the game, for good. “A game of your own” is one that you make in forms. Marches, Nightfall and Entente come with scripts that you can change.",
             )
             .select(editions)}
         {form

@@ -139,6 +139,7 @@ fn lobby(desk: &Desk) -> Html {
     let advice = match missing {
         _ if desk.standing == Standing::Unrefereed => {
             "There is no game to start. Invite your players, and each puts a side on the roster. To run the game here, see the Referee tab.".to_owned() }
+0 if crate::frame::is_unattended() => "Starting seats the players, and the script opens the first turn. You can play too: join from the roster first.".to_owned(),
 0 if has_phases() => "Starting seats the players. The referee then opens the first turn. More players can join afterwards.".to_owned(),
         0 => worded(
             "Starting fixes the empires’ names. More players can still join afterwards.",

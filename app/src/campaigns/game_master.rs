@@ -21,6 +21,10 @@ use crate::{
 /// The value that stands for no game master.
 pub const NOBODY: &str = "nobody";
 
+fn needs_nobody() -> bool {
+    frame().campaign.as_ref().is_some_and(|campaign| campaign.needs_no_game_master)
+}
+
 fn as_it_is() -> Html {
     let campaign = frame().campaign.clone();
     let text = match campaign.as_ref().map(|campaign| (&campaign.game_master, campaign.has_open_orders)) {
@@ -31,6 +35,10 @@ fn as_it_is() -> Html {
         Some((None, true)) => "There is no game master. A host referees, and may play too. Every order is revealed to all \
                                when orders close, each edit is put on the wire, and the host sees no more than their own \
                                seat does. They do know whatever set-up they typed themselves."
+            .to_owned(),
+        _ if crate::frame::is_unattended() => "There is no game master. The game’s script referees it, and publishes each \
+                               turn. Orders stay sealed, and no host sees more than their own seat does. Anyone can read \
+                               the script, and once the game has started it changes only by the players’ vote."
             .to_owned(),
         _ if has_phases() => "The game master has left. Nobody can referee until the players agree to another, or to open orders.".to_owned(),
         _ => "There is no game master, so nobody sees a player’s secrets.".to_owned(),
@@ -45,6 +53,10 @@ pub fn game_master(vote: Option<(Option<String>, Ballot)>) -> Page {
             Some(name) => (
                 format!("Shall {name} be the game master?"),
                 "They would see every secret of the game, yours included.",
+            ),
+            None if needs_nobody() => (
+                "Shall the script referee alone?".to_owned(),
+                "It would publish each turn by itself, and nobody would read free text. Every member could learn which cards the decks began with.",
             ),
             None => (
                 "Shall a host referee, with open orders?".to_owned(),
@@ -91,7 +103,11 @@ pub fn choice(candidates: Vec<(String, String)>, has_vote: bool, form: &FormStat
         };
         return desk_page("Referee", form, content);
     }
-    let nobody = if has_phases() { "Nobody: a host referees, and may play, with open orders" } else { "Nobody" };
+    let nobody = match has_phases() {
+        _ if needs_nobody() => "Nobody: the script referees, and a host may play",
+        true => "Nobody: a host referees, and may play, with open orders",
+        false => "Nobody",
+    };
     let change = match has_vote {
         true => view! {
             <p>"The players are voting on a change. "<a href=here(to::GAME_MASTER)>"See the vote"</a></p>

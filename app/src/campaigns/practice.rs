@@ -2,8 +2,9 @@
 
 use galaxy_engine::{
     game::{BotCharacter, Game},
-    kit::prose::capitalized,
+    kit::prose::{capitalized, count},
 };
+use galaxy_homebrew::shipped::{GAMES, Shipped};
 use galaxy_model::{
     forms::{FormState, field},
     routes::to,
@@ -22,20 +23,42 @@ use crate::{
     html::IntoHtml,
 };
 
-/// `present` is the slug of the visitor's practice game.
-pub fn start(game: &Game, present: Option<String>, form: &FormState) -> Page {
+pub enum Offer<'a> {
+    BuiltIn(&'a Game),
+    Scripted { title: String, bots: usize },
+}
+
+/// `address` is the page's own. `present` is the slug of the visitor's practice game.
+pub fn start(offer: &Offer<'_>, address: String, present: Option<String>, form: &FormState) -> Page {
     let account = frame().user.is_none().then(|| {
         view! {
             <p>
                 "An account keeps your game for you. Have one? "
-                <a href=to::SIGN_IN.query("next", to::PRACTICE.href()).href()>"Sign in"</a>"."
+                <a href=to::SIGN_IN.query("next", &address).href()>"Sign in"</a>"."
             </p>
             {account_fields(form)}
         }
     });
+    let (label, bots, lede) = match offer {
+        Offer::BuiltIn(game) => {
+            let (bots, title) = (game.rivals_on_offer(), &game.title);
+            let lede = format!(
+                "A private game of {title} against {} bots. You end each day yourself, and the first three turns come with hints.",
+                bots.len()
+            );
+            (format!("Your {}’s name", game.nouns.side), bots, lede)
+        }
+        Offer::Scripted { title, bots } => {
+            let lede = format!(
+                "A private game of {title} against {}. It moves on whenever you are ready.",
+                count(bots, "bot")
+            );
+            ("Your name in the game".to_owned(), Vec::new(), lede)
+        }
+    };
     let fields = view! {
         {form.summary()}
-        {form.field(field::EMPIRE, format!("Your {}’s name", game.nouns.side)).required().input("text", "off")}
+        {form.field(field::EMPIRE, label).required().input("text", "off")}
         {account}
         {present.is_some().then(|| view! { <p class="muted">"A new game deletes the one that you have."</p> })}
         <Submit label=if present.is_some() { "Start afresh" } else { "Start the game" } />
@@ -49,7 +72,6 @@ pub fn start(game: &Game, present: Option<String>, form: &FormState) -> Page {
             </p>
         }
     });
-    let bots = game.rivals_on_offer();
     let rival = |bot: &BotCharacter| {
         view! {
             <li>
@@ -59,26 +81,36 @@ pub fn start(game: &Game, present: Option<String>, form: &FormState) -> Page {
             </li>
         }
     };
-    let rivals = bots.iter().map(rival).collect_view();
-    let lede = &format!(
-        "A private game of {} against {} bots. You end each day yourself, and the first three turns come with hints.",
-        game.title,
-        bots.len()
-    );
+    let rivals = (!bots.is_empty()).then(|| {
+        view! {
+            <h2>"Your rivals"</h2>
+            <ul>{bots.iter().map(rival).collect_view()}</ul>
+        }
+    });
+    let other = |game: &Shipped| {
+        view! {
+            <li>
+                <a href=to::PRACTICE.query("game", game.id).href()>{capitalized(game.id)}</a>
+                ". "
+                {game.about}
+            </li>
+        }
+    };
     slim(
         "Practise against bots",
-        lede,
+        &lede,
         (
             go_on,
             view! {
-                <PostForm action=to::PRACTICE.href() class="panel">
+                <PostForm action=address class="panel">
                     {fields}
                 </PostForm>
             }
             .into_html(),
             view! {
-                <h2>"Your rivals"</h2>
-                <ul>{rivals}</ul>
+                {rivals}
+                <h2>"Games with scripts"</h2>
+                <ul>{GAMES.iter().map(other).collect_view()}</ul>
             },
         ),
     )

@@ -70,6 +70,11 @@ pub struct CampaignFrame {
     pub game_master: Option<String>,
     /// A host referees, and may play.
     pub has_open_orders: bool,
+    /// The game's script referees, and no person does.
+    pub is_unattended: bool,
+    /// Its script could.
+    pub needs_no_game_master: bool,
+    pub has_started: bool,
     /// The standing pages: address and title.
     pub pages: Vec<(String, String)>,
 }
@@ -189,6 +194,10 @@ pub(crate) fn has_table() -> bool {
 
 pub(crate) fn has_phases() -> bool {
     game().is_some_and(|game| game.has_phases())
+}
+
+pub(crate) fn is_unattended() -> bool {
+    frame().campaign.as_ref().is_some_and(|campaign| campaign.is_unattended)
 }
 
 pub(crate) fn supports(feature: impl FnOnce(&Supports) -> bool) -> bool {

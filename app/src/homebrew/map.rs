@@ -63,6 +63,7 @@ struct Canvas<'a> {
     marks: &'a Marks<'a>,
     /// The width of a usual region.
     unit: f64,
+    has_outlines: bool,
 }
 
 impl Canvas<'_> {
@@ -104,10 +105,10 @@ impl Canvas<'_> {
     fn land(&self, region: &Region) -> Option<Html> {
         let (x, y) = region.area.centre()?;
         let shape = match region.area.outline.len() {
-            1 => view! { <circle cx=x cy=y r=self.size(0.3) /> }.into_html(),
+            1 => view! { <circle cx=x cy=y r=self.size(if self.has_outlines { 0.17 } else { 0.3 }) /> }.into_html(),
             _ => view! { <polygon points=region.area.points() /> }.into_html(),
         };
-        Some(self.tappable(&region.spot, "region", shape))
+        Some(self.tappable(&region.spot, if region.is_water { "region water" } else { "region" }, shape))
     }
 
     fn label(&self, region: &Region) -> Option<Html> {
@@ -121,7 +122,7 @@ impl Canvas<'_> {
         Some(
             view! {
                 <text x=x y=name_at>
-                    {region.spot.name.to_string()}
+                    {format!("{}{}", region.spot.name, if region.is_starred { "★" } else { "" })}
                 </text>
                 <text class="holder" x=x y=holder_at>
                     {holder}
@@ -167,6 +168,10 @@ impl Canvas<'_> {
     }
 }
 
+fn has_outlines(board: &Board) -> bool {
+    board.regions.iter().any(|region| region.area.outline.len() > 1)
+}
+
 /// Its left, top, width and height.
 fn bounds(board: &Board) -> [f64; 4] {
     if let Some(picture) = &board.picture {
@@ -175,7 +180,9 @@ fn bounds(board: &Board) -> [f64; 4] {
     let points = || board.regions.iter().flat_map(|region| &region.area.outline);
     let [right, bottom] =
         [points().map(|at| at.0).max(), points().map(|at| at.1).max()].map(|it| f64::from(it.unwrap_or(0)));
-    match board.regions.iter().any(|region| region.area.outline.len() == 1) || right == 0.0 {
+    let is_near_the_edge = |at: &(u16, u16)| f64::from(at.0) + 60.0 > right || f64::from(at.1) + 60.0 > bottom;
+    match board.regions.iter().any(|it| matches!(&it.area.outline[..], [pin] if is_near_the_edge(pin))) || right == 0.0
+    {
         // Pins need room around them, and an empty map needs room for the first.
         true => [0.0, 0.0, (right + 60.0).max(Picture::WIDTH.into()), (bottom + 60.0).max(700.0)],
         false => [-2.0, -2.0, right + 4.0, bottom + 4.0],
@@ -187,7 +194,7 @@ fn drawing(board: &Board, marks: &Marks<'_>) -> Html {
     let centres: HashMap<RecordId, _> =
         board.regions.iter().filter_map(|it| Some((it.spot.id, it.area.centre()?))).collect();
     let unit = (width * height / centres.len().max(1) as f64).sqrt().min(width.max(height) / 5.0);
-    let canvas = Canvas { board, marks, unit };
+    let canvas = Canvas { board, marks, unit, has_outlines: has_outlines(board) };
     // Where there are no outlines to show them, borders are roads.
     let roads = board.regions.iter().filter(|region| region.area.outline.len() == 1).flat_map(|region| {
         let ends = region.area.borders.iter().filter_map(|id| centres.get(id).zip(centres.get(&region.spot.id)));
@@ -235,7 +242,8 @@ fn table(board: &Board, marks: &Marks<'_>) -> Html {
         view! {
             <tr>
                 <th scope="row">
-                    {named(&region.spot)}{marks.lit.contains(&region.spot.id).then_some(" (can be chosen)")}
+                    {named(&region.spot)}{region.is_starred.then_some(" ★")}{region.is_water.then_some(" (water)")}
+                    {marks.lit.contains(&region.spot.id).then_some(" (can be chosen)")}
                 </th>
                 <td>{format!("{}{}", board.holder_name(region.spot.holder), as_of(&region.spot))}</td>
                 <td>{region.pieces.iter().map(piece).collect_view()}</td>

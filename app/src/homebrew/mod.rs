@@ -7,6 +7,7 @@ pub mod play;
 pub mod public;
 pub mod records;
 mod report;
+pub mod script;
 
 use std::sync::Arc;
 

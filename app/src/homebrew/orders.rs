@@ -85,6 +85,7 @@ impl<'a> Orders<'a> {
         let verbs = view.design.verbs_in(&turn.phase.key);
         verbs
             .filter(|verb| self.judge.check_verb(verb, &turn.phase, &view.slate.orders).is_ok())
+            .filter(|verb| self.judge.offers(verb, &[]).is_none_or(|offers| !offers.is_empty()))
             .filter_map(offer)
             .collect()
     }
@@ -223,7 +224,7 @@ impl<'a> Orders<'a> {
             true => "Anything that the orders above cannot say. Everyone reads it when orders close.",
             false => "Anything that the orders above cannot say. Only the game master reads it.",
         };
-        let notes = (view.open_turn().is_ok() || is_refused).then(|| {
+        let notes = ((view.open_turn().is_ok() && !view.is_unattended) || is_refused).then(|| {
             let text = form.field(field::NOTES, "Your words to the referee").hint(hint).textarea(4);
             view! {
                 <details class="spaced" open=!form.get(field::NOTES).is_empty() || view.design.verbs.is_empty()>
@@ -238,7 +239,8 @@ impl<'a> Orders<'a> {
             }
         });
         let usage: Vec<String> = view.design.verbs.iter().map(Verb::usage).collect();
-        let words = "note ‹text›; cancel ‹number›; standing ‹order›; roll 2d6 for ‹what›; ready.";
+        let note = if view.is_unattended { "" } else { "note ‹text›; " };
+        let words = format!("{note}cancel ‹number›; standing ‹order›; roll 2d6 for ‹what›; ready.");
         let is_typing = form.has(field::ORDERS);
         view! {
             {notes}
@@ -248,7 +250,7 @@ impl<'a> Orders<'a> {
                     <Hidden name=field::QUESTION value=self.question() />
                     {form
                         .field(field::ORDERS, "Orders, one to a line")
-                        .hint([usage, vec![words.to_owned()]].concat().join("; "))
+                        .hint([usage, vec![words]].concat().join("; "))
                         .textarea(4)}
                     <Submit label="Give these orders" />
                 </PostForm>
@@ -281,7 +283,7 @@ impl<'a> Orders<'a> {
                     <p class="hint">"A roll cannot be taken back. A secret one is in the record when the game ends."</p>
                     <div class="actions">
                         <Submit label="Roll" />
-                        {(!self.view.is_open)
+                        {(!self.view.is_open && !self.view.is_unattended)
                             .then(|| self.form.field(field::PRIVATE, "Show only the game master").checkbox())}
                     </div>
                 </PostForm>

@@ -8,13 +8,18 @@ use galaxy_homebrew::{
     view::View,
     world::{RecordId, World},
 };
-use galaxy_model::{campaigns::DatedNotice, forms::FormState, routes::to};
+use galaxy_model::{
+    campaigns::DatedNotice,
+    forms::{FormState, field},
+    routes::to,
+    text::segment,
+};
 use leptos::prelude::*;
 
 use super::{
     map::{Arrow, Marks, map},
     orders::{Offer, Orders},
-    public::{phase_line, readiness, shown_orders},
+    public::{phase_line, readiness, script_link, shown_orders},
     records,
 };
 use crate::{
@@ -33,6 +38,8 @@ pub struct Play<'a> {
     pub log: Vec<DatedNotice>,
     /// Names the free text that is saved.
     pub base: String,
+    /// What the script offers, if it does.
+    pub offered: Option<Vec<Order>>,
     pub form: FormState,
 }
 
@@ -116,7 +123,7 @@ pub(crate) fn results(view: &View) -> Html {
 pub fn play(nav: &PlayerNav, page: &Play<'_>) -> Page {
     let Play { view, picks, form, .. } = page;
     let Some(judge) = view.judge() else { return nav.page("Turn", ()) };
-    let orders = Orders { view, judge, form, base: &page.base };
+    let orders = Orders { view, judge: judge.offering(page.offered.as_deref()), form, base: &page.base };
     let offers = orders.offers(picks);
     let lit: std::collections::HashSet<RecordId> =
         offers.iter().filter(|_| !picks.is_empty()).flat_map(|it| it.next.clone()).collect();
@@ -146,8 +153,16 @@ pub fn play(nav: &PlayerNav, page: &Play<'_>) -> Page {
         }
     };
     let holdings = records::holdings(view, Some(&link));
+    let rule = Some(form.get(field::RULE)).filter(|rule| !rule.is_empty() && !form.is_valid()).map(|rule| {
+        view! {
+            <p>
+                <a href=here(to::RULES.anchor(segment(rule)))>"Read the rule that refuses it"</a>
+            </p>
+        }
+    });
     let body = view! {
         {form.summary()}
+        {rule}
         {live("phase", phase_line(view, page.closes_at))}
         <div class="play" class:mapless=view.design.map.is_none()>
             {live("map", board)}
@@ -190,6 +205,7 @@ pub fn play(nav: &PlayerNav, page: &Play<'_>) -> Page {
                                 <a href=here(to::TURN_LOG)>"All of your log"</a>
                                 " · "
                                 <a href=here(to::ROLLS)>"Rolls"</a>
+                                {script_link(view)}
                             </p>
                         </section>
                     </div>

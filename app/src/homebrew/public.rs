@@ -31,6 +31,7 @@ pub(crate) fn referee_line() -> Html {
     let text = match campaign.as_ref().map(|campaign| (&campaign.game_master, campaign.has_open_orders)) {
         Some((Some(name), _)) => format!("{name} is the game master, and sees everything."),
         Some((None, true)) => "A host referees with open orders: all are revealed when they close.".to_owned(),
+        _ if crate::frame::is_unattended() => "A script referees, and nobody sees another’s secrets.".to_owned(),
         _ if crate::frame::has_phases() => "The game master has left.".to_owned(),
         _ => return ().into_html(),
     };
@@ -51,6 +52,8 @@ pub(crate) fn phase_line(view: &View, closes_at: Option<Moment>) -> Html {
             <a href=here(to::RECORD)>"Its record is open."</a>
         }
         .into_html(),
+        _ if view.fault.is_some() => "It waits for its script to be mended.".into_html(),
+        _ if turn.is_closed && view.is_unattended => "Orders are closed. The results follow in a moment.".into_html(),
         _ if turn.number == 0 => "The referee is setting the game up.".into_html(),
         _ if turn.is_closed => "Orders are closed, and with the referee.".into_html(),
         (Some(at), _) => view! {
@@ -70,8 +73,18 @@ pub(crate) fn phase_line(view: &View, closes_at: Option<Moment>) -> Html {
             </p>
             {referee_line()}
         </div>
+        {super::script::fault_banner(view, true)}
     }
     .into_html()
+}
+
+/// It follows another link.
+pub(crate) fn script_link(view: &View) -> Html {
+    let is_shown = view.design.script.is_some() && !frame().is_export;
+    is_shown.then(|| view! {
+        " · "
+        <a href=here(to::SCRIPT)>"The script"</a>
+    }).into_html()
 }
 
 pub(crate) fn readiness(view: &View) -> Html {
@@ -198,6 +211,7 @@ pub fn game(view: &View, closes_at: Option<Moment>, past: Option<&Report>) -> Pa
                 {today}
                 <p>
                     <a href=here(to::ROLLS)>"Rolls and draws"</a>
+                    {script_link(view)}
                 </p>
             </div>
         </div>

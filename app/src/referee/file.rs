@@ -1,6 +1,7 @@
 //! What a game starts from, and its one file.
 
-use galaxy_homebrew::{desk::Desk, file::TEMPLATES};
+use galaxy_engine::kit::prose::capitalized;
+use galaxy_homebrew::{desk::Desk, file::TEMPLATES, shipped::GAMES};
 use galaxy_model::{
     forms::{Action, FormState, field},
     limits::MAX_IMAGE_BYTES,
@@ -21,10 +22,10 @@ use crate::{
 
 fn choices(rulebooks: Vec<(String, String)>, form: &FormState) -> Html {
     let nothing = ("nothing", "Nothing", "Players, one phase, and free text. Add the rest as you go.", "");
-    let template = |(id, title, about, _): (&str, &'static str, &'static str, &str)| {
+    let template = |(id, title, about): (&str, String, String)| {
         view! {
             <article class="panel">
-                <h3>{title}</h3>
+                <h3>{title.clone()}</h3>
                 <p>{about}</p>
                 <ButtonForm
                     action=here(to::REFEREE_FILE)
@@ -35,6 +36,10 @@ fn choices(rulebooks: Vec<(String, String)>, form: &FormState) -> Html {
             </article>
         }
     };
+    let plain =
+        TEMPLATES.into_iter().chain([nothing]).map(|(id, title, about, _)| (id, title.to_owned(), about.to_owned()));
+    let scripted =
+        GAMES.iter().map(|game| (game.id, capitalized(game.id), format!("{} A script referees it.", game.about)));
     let rulebooks = (!rulebooks.is_empty()).then(|| {
         view! {
             <PostForm action=here(to::REFEREE_FILE) class="panel">
@@ -44,7 +49,7 @@ fn choices(rulebooks: Vec<(String, String)>, form: &FormState) -> Html {
         }
     });
     view! {
-        <div class="cards">{TEMPLATES.into_iter().chain([nothing]).map(template).collect_view()}</div>
+        <div class="cards">{plain.chain(scripted).map(template).collect_view()}</div>
         {rulebooks}
         <UploadForm action=here(
             to::REFEREE_FILE,
@@ -84,13 +89,14 @@ pub fn file(desk: &Desk, rulebooks: Vec<(String, String)>, form: &FormState) -> 
             <section class="panel">
                 <h2>"The game as one file"</h2>
                 <p>
-                    "It holds the rulebook, the design, the map, the cards, and the public records as the game starts. Load it into a new campaign, here or on another site."
+                    "It holds the rulebook, the design, the script, the map, the cards, and the public records as the game starts. Load it into a new campaign, here or on another site."
                 </p>
                 <p>
                     "It holds no secret: no hidden record, and no secret field. Move those as CSV, from the Records tab."
                 </p>
                 {desk
-                    .is_restricted
+                    .view
+                    .is_open
                     .then(|| view! { <p>"With open orders, secret decks are left out until the game is over."</p> })}
                 <p>
                     <a class="button" href=here(to::REFEREE_EXPORT)>

@@ -2,12 +2,15 @@
 
 pub mod design;
 pub mod file;
+pub mod lab;
 pub mod map;
 pub mod powers;
 pub mod publish;
 pub mod records;
 pub mod rulebook;
+mod sandbox;
 pub mod turn;
+pub mod workshop;
 
 use galaxy_homebrew::{
     desk::{Desk, WorkItem},

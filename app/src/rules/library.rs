@@ -33,6 +33,8 @@ pub struct Card {
     pub author: Option<(String, Moment)>,
     pub parent: Option<String>,
     pub is_draft: bool,
+    /// It is one of the games that come as files.
+    pub is_scripted: bool,
     /// Bots can play it.
     pub has_lab: bool,
 }
@@ -44,6 +46,7 @@ impl Card {
 
     fn byline(&self) -> Html {
         let kind = match (&self.engine, &self.author) {
+            _ if self.is_scripted => "Refereed by its script, which a host can change".to_owned(),
             (None, _) => "Text only".to_owned(),
             (Some(_), None) => "The standard edition, refereed by the site".to_owned(),
             (Some(game), Some(_)) => format!("An edition of {game}"),
@@ -98,11 +101,27 @@ pub fn about(card: Card, fork_key: Option<String>) -> Html {
             </a>
         }
     };
+    let fork_key = fork_key.filter(|_| !card.is_scripted);
+    let scripted = card.is_scripted.then(|| {
+        let fork = frame().is_owner.then(|| {
+            view! {
+                <a class="button quiet" href=to::NEW_CAMPAIGN.query("edition", &card.id).href()>
+                    "Fork it into a campaign"
+                </a>
+            }
+        });
+        view! {
+            <a class="button" href=to::PRACTICE.query("game", &card.id).href()>
+                "Practise against bots"
+            </a>
+            {fork}
+        }
+    });
     view! {
         <div class="edition no-print">
             {card.byline()} <p>{card.note.clone()}</p>
             <div class="actions">
-                {card.is_draft.then(|| link(to::RULESET_EDIT, "Go on editing"))}
+                {scripted} {card.is_draft.then(|| link(to::RULESET_EDIT, "Go on editing"))}
                 {fork_key
                     .map(|key| {
                         view! {

@@ -104,12 +104,16 @@ impl PlayerNav {
 pub(crate) fn referee_page(tab: &'static str, nav: Option<&PlayerNav>, body: impl IntoHtml) -> Page {
     let is_game_master =
         frame().campaign.as_ref().is_some_and(|it| it.game_master.is_some() && it.game_master == frame().user);
+    let by_hand = !crate::frame::is_unattended();
+    let can_edit = has_phases() && (by_hand || frame().campaign.as_ref().is_some_and(|it| !it.has_started));
     let tabs = [
-        ("Turn", to::REFEREE, true),
-        ("Publish", to::REFEREE_PUBLISH, has_phases()),
-        ("Records", to::REFEREE_RECORDS, has_phases()),
-        ("Map", to::REFEREE_MAP, has_phases()),
-        ("Design", to::REFEREE_DESIGN, has_phases()),
+        ("Turn", to::REFEREE, by_hand),
+        ("Publish", to::REFEREE_PUBLISH, has_phases() && by_hand),
+        ("Records", to::REFEREE_RECORDS, can_edit),
+        ("Map", to::REFEREE_MAP, can_edit),
+        ("Design", to::REFEREE_DESIGN, can_edit),
+        ("Script", to::REFEREE_SCRIPT, has_phases()),
+        ("Lab", to::REFEREE_LAB, has_phases()),
         ("Rulebook", to::REFEREE_RULEBOOK, has_phases()),
         ("File", to::REFEREE_FILE, has_phases()),
         ("Messages", to::TURN_DIPLOMACY, is_game_master),

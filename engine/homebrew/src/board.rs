@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     design::{Design, OWNER, Picture},
-    world::{Area, Record, RecordId, World},
+    world::{Area, Record, RecordId, Value, World},
 };
 
 /// A region or a piece.
@@ -38,6 +38,10 @@ pub struct Region {
     /// A report leaves it out, and is drawn with the shapes of today.
     #[serde(skip)]
     pub area: Arc<Area>,
+    #[serde(skip)]
+    pub is_water: bool,
+    #[serde(skip)]
+    pub is_starred: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,8 +70,8 @@ impl Board {
         let mut regions: indexmap::IndexMap<RecordId, Region> = world
             .of(&design.regions()?.key)
             .map(|record| {
-                let area = record.area.clone().unwrap_or_default();
-                (record.id, Region { spot: spot(record, OWNER), pieces: Vec::new(), area })
+                let (spot, area) = (spot(record, OWNER), Arc::default());
+                (record.id, Region { spot, pieces: Vec::new(), area, is_water: false, is_starred: false })
             })
             .collect();
         for (kind, place) in design.kinds.iter().filter_map(|kind| Some((kind, &design.place_field(kind)?.key))) {
@@ -76,17 +80,21 @@ impl Board {
                 region.into_iter().for_each(|region| region.pieces.push(spot(piece, place)));
             }
         }
-        Some(Self {
+        let board = Self {
             sides: sides.iter().map(|id| Name::coined(world.name_of(*id).to_owned())).collect(),
             regions: regions.into_values().collect(),
-            picture: design.map.as_ref()?.picture.clone(),
-        })
+            picture: None,
+        };
+        Some(board.with_shapes(design, world))
     }
 
-    /// For one from a report.
+    /// With all that a report leaves out.
     pub(crate) fn with_shapes(mut self, design: &Design, world: &World) -> Self {
         for region in &mut self.regions {
             region.area = world.get(region.spot.id).and_then(|record| record.area.clone()).unwrap_or_default();
+            let is_ticked = |field: &str| world.value(region.spot.id, field) == Value::YesNo(true);
+            region.is_water = design.map.as_ref().is_some_and(|map| is_ticked(&map.water));
+            region.is_starred = design.map.as_ref().is_some_and(|map| is_ticked(&map.starred));
         }
         Self { picture: design.map.as_ref().and_then(|map| map.picture.clone()), ..self }
     }

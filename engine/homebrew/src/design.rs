@@ -2,10 +2,16 @@
 //!
 //! Each part has a key, which is made from its first name and never changes, so that it can be renamed freely.
 
+use std::{ops::RangeInclusive, sync::Arc};
+
 use galaxy_engine::kit::{dice::Expression, lookup::stem, name::Name};
 use serde::{Deserialize, Serialize};
 
-use crate::world::Value;
+use crate::{
+    limits::MAX_SEATS,
+    script::{Hook, Script},
+    world::Value,
+};
 
 /// The key of the field that names a record's owner.
 pub const OWNER: &str = "owner";
@@ -34,6 +40,11 @@ pub struct Design {
     pub in_play: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub map: Option<Map>,
+    /// The fewest and the most.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub players: Option<(usize, usize)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script: Option<Arc<Script>>,
 }
 
 /// From the most open to the most secret.
@@ -88,7 +99,7 @@ pub enum Holds {
     Computed(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Map {
     /// The key of the kind whose records have shapes.
@@ -98,6 +109,12 @@ pub struct Map {
     /// How many borders beyond its own regions and pieces a side sees. None if it sees only what it is shown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sight: Option<u8>,
+    /// The key of the yes-or-no field by which a region is drawn as water, if there is one.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub water: String,
+    /// Likewise, with a star.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub starred: String,
 }
 
 /// It is `Picture::WIDTH` wide.
@@ -377,6 +394,8 @@ impl Default for Design {
             standings: Vec::new(),
             in_play: String::new(),
             map: None,
+            players: None,
+            script: None,
         }
     }
 }
@@ -389,6 +408,19 @@ impl Design {
 
     pub fn kind(&self, key: &str) -> Option<&Kind> {
         keyed(&self.kinds, key)
+    }
+
+    pub fn seats(&self) -> RangeInclusive<usize> {
+        self.players.map_or(1..=MAX_SEATS, |(fewest, most)| fewest..=most)
+    }
+
+    pub(crate) fn script_with(&self, hook: Hook) -> Option<&Script> {
+        self.script.as_deref().filter(|script| script.has(hook))
+    }
+
+    /// Its script leaves nothing that needs a person.
+    pub fn referees_itself(&self) -> bool {
+        self.script.as_ref().is_some_and(|script| script.referees_alone())
     }
 
     pub fn regions(&self) -> Option<&Kind> {
@@ -407,6 +439,20 @@ impl Design {
 
     pub fn verbs_in<'a>(&'a self, phase: &'a str) -> impl Iterator<Item = &'a Verb> {
         self.verbs.iter().filter(move |verb| verb.phase.is_empty() || verb.phase == phase)
+    }
+}
+
+impl Table {
+    /// Other dice than the table's own can fall beyond its ends, and get the nearest row.
+    pub(crate) fn row(&self, total: i64) -> &str {
+        let distance =
+            |(low, high, _): &&(i64, i64, String)| low.saturating_sub(total).max(total.saturating_sub(*high)).max(0);
+        self.rows.iter().min_by_key(distance).map_or("", |(.., text)| text)
+    }
+
+    /// "Omens: Rain closes the roads"
+    pub(crate) fn reading(&self, total: i64) -> String {
+        format!("{}: {}", self.name, self.row(total).trim_end_matches('.'))
     }
 }
 

@@ -95,7 +95,7 @@ impl Desk {
 
 impl State {
     pub(crate) fn is_restricted(&self, access: Access) -> bool {
-        access != Access::Full || (self.is_open && self.winners.is_none())
+        access != Access::Full || (self.has_no_game_master && self.winners.is_none())
     }
 
     pub(crate) fn version(&self) -> String {
@@ -225,6 +225,9 @@ impl State {
                 reject!("With open orders, you can preview only what a reader will see.");
             }
             state.work.iter_mut().for_each(|step| Arc::make_mut(step).reveal = None);
+        }
+        if state.is_unattended() {
+            reject!("The script publishes each turn by itself.");
         }
         let mut referee = Referee::new(state, &mut dice, self.calendar.and_then(|it| it.began_at).unwrap_or(0));
         referee.access = access;

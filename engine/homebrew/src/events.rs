@@ -9,12 +9,12 @@ use galaxy_engine::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    design::{DISCARDED, Design, OWNER},
+    design::Design,
     orders::Order,
     report::Report,
     sight::Sighting,
     state::{Calendar, Player, Results, Roll, Source, State, Step, Turn},
-    world::{Record, RecordId, Value, World},
+    world::{Record, RecordId, World},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,7 +28,10 @@ pub(crate) enum Event {
     Started {
         mix: String,
     },
-    OpenOrders(bool),
+    NoGameMaster(bool),
+    ScriptRan,
+    /// With the fault, as everyone may read it. None when play goes on.
+    Halted(Option<String>),
     Day(Calendar),
     /// The next seat takes this side, under this name.
     Seated(Arc<Record>),
@@ -72,25 +75,12 @@ impl State {
         self.views = Arc::default();
     }
 
-    /// The cards that can be drawn.
-    pub(crate) fn deck(&self, kind: &str) -> Vec<RecordId> {
-        let is_in =
-            |card: &&Arc<Record>| card.link(OWNER).is_none() && card.values.get(DISCARDED) != Some(&Value::YesNo(true));
-        self.draft.of(kind).filter(is_in).map(|card| card.id).collect()
-    }
-
     /// What the seed gives next. `cards` is how many are drawn from a deck.
     pub(crate) fn next_faces(&self, dice: &mut Dice, by: Option<Seat>, source: &Source, cards: usize) -> Vec<u32> {
         let stream = Roll::stream(by, source);
         let (used, stream) = (self.uses.get(&stream).copied().unwrap_or(0), format!("{}/{stream}", self.mix));
-        match source {
-            Source::Dice(expression) => expression.roll(dice, &stream, used),
-            Source::Deck(kind) => {
-                let mut deck = self.deck(kind);
-                dice.shuffle(&stream, used, &mut deck);
-                deck.into_iter().take(cards).map(|card| card.0).collect()
-            }
-        }
+        let deck = || if let Source::Deck(kind) = source { self.draft.deck(kind) } else { Vec::new() };
+        source.faces(dice, &stream, used, cards, deck)
     }
 
     fn change_player(&mut self, seat: Seat, change: impl FnOnce(&mut Player)) {
@@ -99,6 +89,9 @@ impl State {
 
     fn redesign(&mut self, design: &Arc<Design>) {
         let stored_alike = self.design.kinds == design.kinds;
+        if self.design.script != design.script {
+            self.former_script.clone_from(&self.design.script);
+        }
         self.design = Arc::clone(design);
         (self.is_designed, self.views) = (true, Arc::default());
         if stored_alike {
@@ -136,6 +129,7 @@ impl State {
                     world,
                     is_designed: true,
                     edits: self.edits,
+                    is_a_trial: self.is_a_trial,
                     ..Self::default()
                 };
             }
@@ -154,7 +148,9 @@ impl State {
                 self.publish();
                 (self.mix, self.opening) = (mix.clone(), Arc::clone(&self.world));
             }
-            Event::OpenOrders(is_open) => self.is_open = *is_open,
+            Event::NoGameMaster(has_none) => self.has_no_game_master = *has_none,
+            Event::ScriptRan => self.has_script_run = true,
+            Event::Halted(fault) => self.fault.clone_from(fault),
             Event::Day(calendar) => self.calendar = Some(*calendar),
             Event::Seated(side) => {
                 Arc::make_mut(&mut self.world).put(Arc::clone(side));
@@ -200,6 +196,7 @@ impl State {
             Event::PhaseOver => {
                 self.orders.clear();
                 self.settled.clear();
+                (self.has_script_run, self.fault) = (false, None);
                 self.players.iter_mut().for_each(|player| (player.is_ready, player.rolls_made) = (false, 0));
             }
             Event::Turn(turn) => {

@@ -2,13 +2,13 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use galaxy_engine::kit::{refusal::Refusal, sheet::written};
+use galaxy_engine::kit::{dice::Dice, refusal::Refusal, sheet::written};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     design::{DISCARDED, Design, FOR_A_PLAYER, Field, Holds, Kind, Visibility},
     desk::Access,
-    rows::{self, Row},
+    rows::{self, Row, Writer},
     state::State,
     world::{Record, World},
 };
@@ -45,6 +45,17 @@ pub struct GameFile {
 }
 
 impl GameFile {
+    /// The records that it starts with, if it holds together.
+    pub(crate) fn world(&self, dice: &Dice) -> Result<World, Refusal> {
+        self.design.check(false)?;
+        Writer::write(&self.design, &World::default(), &World::default(), dice, &self.rows()?)
+    }
+
+    /// It runs no script.
+    pub fn check(&self) -> Result<(), Refusal> {
+        self.world(&Dice::seeded([0; 32])).map(drop)
+    }
+
     pub(crate) fn rows(&self) -> Result<Vec<Row<'_>>, Refusal> {
         let mut rows = Vec::new();
         for (key, records) in &self.records {
@@ -86,7 +97,10 @@ impl State {
         let design = &*self.design;
         let mut world = World::clone(if self.calendar.is_some() { &self.opening } else { &self.draft });
         let is_equipment = |record: &Record| {
-            design.is_region(&record.kind) || design.kind(&record.kind).is_some_and(|kind| kind.is_deck)
+            // A script can add and remove cards in secret, and would add them again to a game made from this.
+            let has_cards_of_today = design.script.is_none() || self.calendar.is_none();
+            design.is_region(&record.kind)
+                || design.kind(&record.kind).is_some_and(|it| it.is_deck && has_cards_of_today)
         };
         world.remove(
             &world.all().filter(|it| is_equipment(it) && self.draft.get(it.id).is_none()).map(|it| it.id).collect(),
@@ -100,7 +114,8 @@ impl State {
             world.put(record);
         }
         let is_listed = |kind: &&Kind| {
-            has_secrets || kind.seen_by == Visibility::Everyone || (kind.is_deck && !self.is_restricted(access))
+            let is_deck_known = self.is_unattended() || !self.is_restricted(access);
+            has_secrets || kind.seen_by == Visibility::Everyone || (kind.is_deck && is_deck_known)
         };
         let of_kind = |kind: &Kind| {
             let row = |record: &Arc<Record>| {

@@ -1,4 +1,4 @@
-//! A group's own game. Its design is data, a person referees it, and every view is derived from who may see what.
+//! A group's own game. Its design is data, a person or its script referees it, and every view is derived from who may see what.
 
 /// Returns a refusal with a formatted message.
 macro_rules! reject {
@@ -6,6 +6,7 @@ macro_rules! reject {
 }
 
 pub mod board;
+pub mod bots;
 pub mod design;
 pub mod desk;
 mod drawing;
@@ -19,10 +20,13 @@ pub mod orders;
 pub mod referee;
 pub mod report;
 pub mod rows;
+pub mod script;
+pub mod shipped;
 mod sight;
 pub mod state;
 mod validation;
 pub mod view;
+pub mod workshop;
 pub mod world;
 
 use std::sync::Arc;
@@ -38,8 +42,10 @@ use galaxy_engine::{
 use crate::{design::Design, report::Report, state::State};
 
 pub const ID: &str = "homebrew";
-/// The setting that a game is started with when its host referees and plays.
-pub const OPEN_ORDERS: &str = "open_orders";
+/// The setting that a game is started with when a host who plays, or its script, referees it.
+pub const NO_GAME_MASTER: &str = "no_game_master";
+const SCRIPT: &str = "script";
+const ALONE: &str = "alone";
 
 const ENTRY: [Field; 2] = [
     Field {
@@ -71,10 +77,24 @@ pub fn game() -> Game {
     }
 }
 
-/// What a campaign keeps of its design, so that its pages have its nouns without loading its game.
+/// What a campaign keeps of its design, so that its pages have it without loading its game.
 pub fn settings(design: &Design) -> Form {
-    let sides = design.sides();
-    [("side", &sides.name), ("sides", &sides.plural)].map(|(key, noun)| (key.to_owned(), noun.to_lowercase())).into()
+    let (sides, seats) = (design.sides(), design.seats());
+    let nouns = [("side", sides.name.to_lowercase()), ("sides", sides.plural.to_lowercase())];
+    let seats = [("fewest", seats.start().to_string()), ("most", seats.end().to_string())];
+    let script =
+        design.script.as_ref().map(|it| (SCRIPT, (if it.referees_alone() { ALONE } else { "helps" }).to_owned()));
+    nouns.into_iter().chain(seats).chain(script).map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+/// `settings` are a campaign's.
+pub fn has_script(settings: &Form) -> bool {
+    settings.contains_key(SCRIPT)
+}
+
+/// Whether a campaign with these settings needs no person to referee it.
+pub fn referees_itself(settings: &Form) -> bool {
+    settings.get(SCRIPT).is_some_and(|script| script == ALONE)
 }
 
 struct Homebrew;
@@ -90,7 +110,13 @@ impl Rules for Homebrew {
 
     fn variant(&self, settings: &Form) -> Option<Game> {
         let nouns = Nouns::things(&with_article(settings.get("side")?), settings.get("sides")?);
-        Some(Game { nouns: Nouns { is_person: true, ..nouns }, ..game() })
+        let (game, seats) = (game(), |key: &str| settings.get(key)?.parse().ok());
+        let forms = Forms { min_seats: seats("fewest")?, max_seats: seats("most")?, ..game.forms };
+        Some(Game { nouns: Nouns { is_person: true, ..nouns }, forms, ..game })
+    }
+
+    fn bots(&self) -> Option<&dyn game::Bots> {
+        Some(&bots::Bots)
     }
 
     fn read_report(&self, stored: &str) -> Option<Arc<dyn game::Report>> {

@@ -25,6 +25,20 @@ pub const MAX_ROLLS: usize = 50;
 /// Between two publications.
 pub const MAX_STEPS: usize = 10_000;
 
+/// Of a script, and again of its examples.
+pub const MAX_SCRIPT_BYTES: usize = 200_000;
+pub const MAX_EXAMPLE_LINES: usize = 10_000;
+/// In one run of a script, as are the next five. Each call and each round of a loop burns one.
+pub const MAX_FUEL: u64 = 5_000_000;
+pub const MAX_SCRIPT_SECONDS: u64 = 2;
+pub const MAX_SCRIPT_MEMORY: usize = 16 << 20;
+/// Rolls, answers, results and reveals.
+pub const MAX_DEEDS: usize = 5000;
+pub const MAX_OUTPUT_BYTES: usize = 500_000;
+pub const MAX_OFFERS: usize = 10_000;
+/// Of all records, as a script leaves them.
+pub const MAX_STATE_BYTES: usize = 8_000_000;
+
 /// `what` is plural.
 pub(crate) fn at_most(found: usize, most: usize, what: &str) -> Result<(), Refusal> {
     if found > most {

@@ -1,5 +1,7 @@
 //! An order, and the limits that it is checked against. The checks need only the side's view.
 
+use std::collections::HashSet;
+
 use galaxy_engine::kit::{
     prose::{capitalized, count},
     refusal::Refusal,
@@ -9,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     design::{Blank, Design, Holds, Phase, Verb, Whose, keyed},
     formula::{Evaluator, Scope},
-    world::{Record, RecordId, Value, World},
+    world::{Changes, Record, RecordId, Value, World},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +43,61 @@ impl Order {
         format!("{}-{}", self.side, self.number)
     }
 
+    /// Its verb, unless it is free text or the verb has changed since.
+    pub(crate) fn verb_in<'a>(&self, design: &'a Design) -> Option<&'a Verb> {
+        keyed(&design.verbs, self.verb.as_ref()?).filter(|verb| {
+            verb.blanks.len() == self.values.len()
+                && verb.blanks.iter().zip(&self.values).all(|(blank, value)| blank.holds.takes(value))
+        })
+    }
+
+    pub(crate) fn names_only_what_is_in(&self, world: &World) -> bool {
+        self.values.iter().filter_map(Value::link).all(|id| world.get(id).is_some())
+    }
+
+    /// What paying `cost` and making the verb's effects would change. `truth` is of `world`.
+    pub(crate) fn changes(
+        &self,
+        design: &Design,
+        verb: &Verb,
+        world: &World,
+        truth: &Evaluator<'_>,
+        cost: Option<(&str, i64)>,
+    ) -> Result<Changes, Refusal> {
+        let named = [self.side].into_iter().chain(self.values.iter().filter_map(Value::link));
+        let before: World = named.filter_map(|id| world.get(id).cloned()).collect();
+        let mut after = before.clone();
+        if let Some((field, amount)) = cost {
+            after.set(self.side, field, Value::Number(after.value(self.side, field).number() - amount));
+        }
+        for effect in &verb.effects {
+            let (assignment, blank) = design.read_effect(verb, effect)?;
+            let Some(id) = blank.map_or(Some(self.side), |at| self.values[at].link()) else { continue };
+            let value = truth.value(&assignment.value, self.side, &self.values);
+            after.set(id, &effect.field, assignment.applied(&after.value(id, &effect.field), value));
+        }
+        Ok(before.changes_to(&after))
+    }
+
+    /// What carrying it out in `world`, which is the whole truth, would change; or why not, for its player.
+    pub(crate) fn outcome(&self, design: &Design, world: &World) -> Result<Changes, Refusal> {
+        let Some(verb) = self.verb_in(design).filter(|_| self.names_only_what_is_in(world)) else {
+            reject!("it can no longer be carried out.")
+        };
+        let judge = Judge { evaluator: Evaluator::of_truth(design, world), ..Judge::new(design, world, self.side) };
+        let cost = judge.cost(verb, &self.values);
+        if cost.is_some_and(|(field, amount)| amount > world.value(self.side, field).number().max(0)) {
+            reject!("you can no longer pay for it.");
+        }
+        self.changes(design, verb, world, &judge.evaluator, cost)
+    }
+
+    /// As it is typed, whatever its names hold.
+    pub fn typed(&self, design: &Design, world: &World) -> String {
+        let words = self.values.iter().map(|value| crate::language::quoted(&world.text(value)));
+        self.verb_in(design).map_or_else(|| format!("note {}", self.text), |verb| verb.spelt(words))
+    }
+
     /// The regions that it names or names something in, as `world` has them.
     pub fn places(&self, design: &Design, world: &World) -> Vec<RecordId> {
         let mut places: Vec<_> =
@@ -57,11 +114,26 @@ pub struct Judge<'a> {
     pub world: &'a World,
     pub side: RecordId,
     evaluator: Evaluator<'a>,
+    /// What the script offers, if it does. It narrows the candidates, and refuses nothing.
+    offered: Option<&'a [Order]>,
 }
 
 impl<'a> Judge<'a> {
     pub(crate) fn new(design: &'a Design, world: &'a World, side: RecordId) -> Self {
-        Self { design, world, side, evaluator: Evaluator::of_view(world) }
+        Self { design, world, side, evaluator: Evaluator::of_view(world), offered: None }
+    }
+
+    pub fn offering(self, offered: Option<&'a [Order]>) -> Self {
+        Self { offered, ..self }
+    }
+
+    /// The script's offers of a verb that agree with what is chosen for its blanks. None if it makes no offers.
+    pub fn offers(&self, verb: &Verb, chosen: &[Option<Value>]) -> Option<Vec<&'a Order>> {
+        let agrees = |order: &&Order| {
+            order.verb.as_ref() == Some(&verb.key)
+                && chosen.iter().zip(&order.values).all(|(chosen, value)| chosen.as_ref().is_none_or(|it| it == value))
+        };
+        Some(self.offered?.iter().filter(agrees).collect())
     }
 
     /// Of the side.
@@ -128,7 +200,10 @@ impl<'a> Judge<'a> {
         let blank = &verb.blanks[at];
         let Holds::Link(kind) = &blank.holds else { return Vec::new() };
         let objection = self.objections(verb, blank, chosen, others);
-        let records = self.world.all().filter(|record| record.kind == *kind && objection(record).is_none());
+        let offered: Option<HashSet<RecordId>> =
+            self.offers(verb, chosen).map(|offers| offers.iter().filter_map(|it| it.values[at].link()).collect());
+        let is_offered = |record: &Record| offered.as_ref().is_none_or(|ids| ids.contains(&record.id));
+        let records = self.world.all().filter(|it| it.kind == *kind && is_offered(it) && objection(it).is_none());
         records.map(|record| &**record).collect()
     }
 
@@ -160,12 +235,10 @@ impl<'a> Judge<'a> {
 
     /// `others` are the side's earlier orders in the phase.
     pub(crate) fn check(&self, order: &Order, phase: &Phase, others: &[Order]) -> Result<(), Refusal> {
-        let Some(key) = &order.verb else { return Ok(()) };
-        let fits = |verb: &&Verb| {
-            verb.blanks.len() == order.values.len()
-                && verb.blanks.iter().zip(&order.values).all(|(blank, value)| blank.holds.takes(value))
-        };
-        let Some(verb) = keyed(&self.design.verbs, key).filter(fits) else {
+        if order.verb.is_none() {
+            return Ok(());
+        }
+        let Some(verb) = order.verb_in(self.design) else {
             reject!("This kind of order has been changed since it was given.");
         };
         self.check_verb(verb, phase, others)?;

@@ -180,9 +180,9 @@ pub(crate) fn from_sheet<'a>(design: &Design, kind: &'a Kind, text: &str) -> Res
     Ok(rows)
 }
 
-pub(crate) fn new_id(dice: &Dice, world: &World, kind: &str, name: &Name) -> RecordId {
+pub(crate) fn new_id(dice: &Dice, is_taken: impl Fn(RecordId) -> bool, kind: &str, name: &Name) -> RecordId {
     let ids = (0..).map(|attempt| RecordId(dice.key(&format!("record/{kind}/{}", name.key()), attempt)));
-    ids.into_iter().find(|id| world.get(*id).is_none()).unwrap_or(RecordId(0))
+    ids.into_iter().find(|id| !is_taken(*id)).unwrap_or(RecordId(0))
 }
 
 /// Puts rows into a world. Names are looked up only in what the writer may see.
@@ -256,7 +256,8 @@ impl<'a> Writer<'a> {
                 id
             }
             (None, None) => {
-                let mut record = Arc::new(Record::new(new_id(dice, &self.world, &key.0, &name), &key.0, name));
+                let id = new_id(dice, |id| self.world.get(id).is_some(), &key.0, &name);
+                let mut record = Arc::new(Record::new(id, &key.0, name));
                 record.conform(self.design);
                 self.world.put(Arc::clone(&record));
                 record.id

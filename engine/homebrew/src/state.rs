@@ -24,6 +24,7 @@ use crate::{
     orders::Order,
     referee::Referee,
     report::Report,
+    script::{Hook, Script},
     sight::{Sightings, Viewer, project},
     world::{Changes, Record, RecordId, World},
 };
@@ -46,8 +47,17 @@ pub struct State {
     /// Counts the referee's acts.
     pub(crate) edits: u32,
     pub(crate) calendar: Option<Calendar>,
-    /// Orders are revealed when they close, and the referee sees no more than their own seat.
-    pub(crate) is_open: bool,
+    /// A host referees with open orders, or the script does alone.
+    pub(crate) has_no_game_master: bool,
+    /// In this phase.
+    pub(crate) has_script_run: bool,
+    /// Why the script has stopped the clock.
+    pub(crate) fault: Option<String>,
+    /// The one that the present script replaced.
+    pub(crate) former_script: Option<Arc<Script>>,
+    /// It is played in the workshop, where nothing is secret and a fault can say all.
+    #[serde(skip)]
+    pub(crate) is_a_trial: bool,
     /// The players' mottoes, in the name of every stream of dice.
     pub(crate) mix: String,
     pub(crate) players: Vec<Player>,
@@ -112,6 +122,16 @@ pub struct Turn {
     pub is_closed: bool,
     pub closes: Option<Closing>,
     pub hides_who_is_ready: bool,
+    /// The only seats that the script has called to it, if it has left any out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub called: Option<Vec<Seat>>,
+}
+
+/// What a script has asked to come next.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct NextPhase {
+    pub phase: String,
+    pub sides: Option<Vec<RecordId>>,
 }
 
 impl Turn {
@@ -150,6 +170,11 @@ pub(crate) struct Step {
     /// Its place in `rolls`.
     pub roll: Option<usize>,
     pub reads_secrets: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<NextPhase>,
+    /// Those whom the script names, for a game master to confirm.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub winners: Option<Vec<Seat>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -181,6 +206,29 @@ pub(crate) enum Source {
     Dice(Expression),
     /// By its kind's key.
     Deck(String),
+    /// Of so many things, which its faces name by their places.
+    Shuffle(u32),
+}
+
+impl Source {
+    /// What the seed gives after `used` faces of a stream. `count` is how many are taken from a deck or a shuffle.
+    pub fn faces(
+        &self,
+        dice: &mut Dice,
+        stream: &str,
+        used: u64,
+        count: usize,
+        deck: impl FnOnce() -> Vec<RecordId>,
+    ) -> Vec<u32> {
+        let mut faces: Vec<u32> = match self {
+            Self::Dice(expression) => return expression.roll(dice, stream, used),
+            Self::Deck(_) => deck().into_iter().map(|card| card.0).collect(),
+            Self::Shuffle(size) => (0..*size).collect(),
+        };
+        dice.shuffle(stream, used, &mut faces);
+        faces.truncate(count);
+        faces
+    }
 }
 
 impl Roll {
@@ -191,6 +239,7 @@ impl Roll {
     pub(crate) fn stream(by: Option<Seat>, source: &Source) -> String {
         match (source, by) {
             (Source::Deck(kind), _) => format!("deck/{kind}"),
+            (Source::Shuffle(_), _) => "shuffle".to_owned(),
             (Source::Dice(_), Some(seat)) => format!("seat/{}", seat.0),
             (Source::Dice(_), None) => "referee".to_owned(),
         }
@@ -200,6 +249,29 @@ impl Roll {
 impl State {
     pub fn design(&self) -> &Design {
         &self.design
+    }
+
+    /// Orders are revealed when they close, and the referee sees no more than their own seat.
+    pub(crate) fn is_open(&self) -> bool {
+        self.has_no_game_master && !self.design.referees_itself()
+    }
+
+    /// The script referees, and no person does.
+    pub fn is_unattended(&self) -> bool {
+        self.has_no_game_master && self.design.referees_itself()
+    }
+
+    /// Whether the game waits for `Act::Resolve`.
+    pub fn is_script_due(&self) -> bool {
+        let hooks: &[Hook] = if self.turn_number() == 0 { &[Hook::Setup] } else { &[Hook::Resolve, Hook::Winners] };
+        let has_work = !self.has_script_run && hooks.iter().any(|hook| self.design.script_with(*hook).is_some());
+        let is_closed = self.turn.as_ref().is_some_and(|turn| turn.is_closed);
+        is_closed && self.winners.is_none() && self.fault.is_none() && (has_work || self.is_unattended())
+    }
+
+    /// How many have been published.
+    pub fn reports(&self) -> u32 {
+        self.latest.as_ref().map_or(0, |latest| latest.number)
     }
 
     /// The number of a turn's last report.
@@ -339,7 +411,7 @@ impl game::State for State {
                 out: player.is_out,
                 must_answer: false,
                 question: is_acting.then(|| turn.serial.to_string()),
-                has_turn_to_take: is_acting && !player.is_ready,
+                has_turn_to_take: is_acting && !player.is_ready && self.fault.is_none(),
                 has_played: !is_acting || player.is_ready,
                 has_held_turn: false,
                 missed_turns: 0,
@@ -353,8 +425,9 @@ impl game::State for State {
             seats: seats.collect(),
             phase: is_running.then(|| PhaseStatus {
                 title: turn.title.clone(),
-                closes: turn.closes,
-                is_with_referee: turn.is_closed,
+                closes: turn.closes.filter(|_| self.fault.is_none()),
+                is_with_referee: turn.is_closed && !self.is_unattended() && !self.is_script_due(),
+                is_halted: self.fault.is_some(),
             }),
             ..Status::default()
         }

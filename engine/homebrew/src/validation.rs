@@ -9,11 +9,15 @@ use crate::{
         Blank, DISCARDED, Deadline, Design, Effect, FOR_A_PLAYER, Field, Holds, Kind, Named, OWNER, Operation, Phase,
         Routine, Table, Verb, Visibility, Whose, keyed,
     },
-    formula::{Formula, Scope},
+    formula::{Evaluator, Formula, Scope},
     language::OWN_WORDS,
-    limits::{MAX_BLANKS, MAX_CHOICES, MAX_COORDINATE, MAX_DEPTH, MAX_NUMBER, MAX_PARTS, at_most, short_text},
+    limits::{
+        MAX_BLANKS, MAX_CHOICES, MAX_COORDINATE, MAX_DEPTH, MAX_NUMBER, MAX_PARTS, MAX_SCRIPT_BYTES, MAX_SEATS,
+        at_most, short_text,
+    },
     rows::OWN_COLUMNS,
-    world::Value,
+    script::ORDER_KEYS,
+    world::{RecordId, Value, World},
 };
 
 type Checked = Result<(), Refusal>;
@@ -79,6 +83,16 @@ impl<'a> Assignment<'a> {
             holds => scope.value(value, holds)?,
         };
         Ok(Self { field, operation, value })
+    }
+
+    /// Every value is worked out before any is written.
+    pub fn made_to(&self, design: &Design, world: &World, ids: &[RecordId]) -> World {
+        let (mut changed, truth) = (world.clone(), Evaluator::of_truth(design, world));
+        for record in ids.iter().filter_map(|id| world.get(*id)) {
+            let value = self.applied(&truth.field(record, &self.field.key), truth.value(&self.value, record.id, &[]));
+            changed.set(record.id, &self.field.key, value);
+        }
+        changed
     }
 
     pub fn applied(&self, old: &Value, value: Value) -> Value {
@@ -150,6 +164,10 @@ impl Design {
         if Scope::of(self, sides).condition(&self.in_play)?.secrecy != Visibility::Everyone {
             reject!("Everyone sees who is in play, so “{}” can use only what everyone sees.", self.in_play);
         }
+        if self.seats().is_empty() || *self.seats().start() == 0 || *self.seats().end() > MAX_SEATS {
+            reject!("A game takes from 1 to {MAX_SEATS} players, and its fewest cannot be more than its most.");
+        }
+        self.check_script(is_open)?;
         if let Some(map) = &self.map {
             let regions = self.known_kind(&map.regions)?;
             if regions.key == sides.key || map.picture.as_ref().is_some_and(|picture| picture.height > MAX_COORDINATE) {
@@ -157,6 +175,33 @@ impl Design {
             }
         }
         Ok(())
+    }
+
+    /// With none, a host referees with open orders, unless the script leaves nothing to do.
+    pub fn check_for(&self, has_no_game_master: bool) -> Checked {
+        self.check(has_no_game_master && !self.referees_itself())
+    }
+
+    /// It runs nothing.
+    fn check_script(&self, is_open: bool) -> Checked {
+        let Some(script) = &self.script else { return Ok(()) };
+        at_most(
+            script.source().len().max(script.examples().len()),
+            MAX_SCRIPT_BYTES,
+            "bytes in a script or its examples",
+        )?;
+        if is_open {
+            reject!(
+                "A script sees every secret, so a host who plays cannot finish its work. Have a game master, or give \
+                 the script both “resolve” and “winners”."
+            );
+        }
+        match self.verbs.iter().flat_map(|verb| &verb.blanks).find(|blank| ORDER_KEYS.contains(&blank.key.as_str())) {
+            Some(blank) => {
+                reject!("A script has its own use for “{}”. Give the order a blank of another name.", blank.key)
+            }
+            None => Ok(()),
+        }
     }
 
     fn check_phase_key(&self, key: &str) -> Checked {

@@ -5,7 +5,12 @@ use std::sync::Arc;
 use galaxy_engine::{
     draft::Forecast,
     game::{self, Checker},
-    kit::{Moment, name::Name, refusal::Refusal, seat::Seat},
+    kit::{
+        Moment,
+        name::Name,
+        refusal::{Cause, Refusal},
+        seat::Seat,
+    },
 };
 use serde::Serialize;
 use serde_json::json;
@@ -18,6 +23,7 @@ use crate::{
     orders::{Judge, Order},
     report::Report,
     rows,
+    script::{Hook, Scene, Script},
     sight::Viewer,
     state::{Results, State, Turn},
     world::{Record, RecordId, World},
@@ -51,6 +57,12 @@ pub struct View {
     /// None before the start.
     pub turn: Option<Turn>,
     pub is_open: bool,
+    /// The script referees, and no person does.
+    pub is_unattended: bool,
+    /// Why the script has stopped the clock.
+    pub fault: Option<String>,
+    pub former_script: Option<Arc<Script>>,
+    is_a_trial: bool,
     pub winners: Option<Vec<Seat>>,
     pub slate: Slate,
     /// The orders that everyone has been shown.
@@ -64,7 +76,7 @@ impl State {
         let Some(turn) = &self.turn else { return Vec::new() };
         let has_gone = |side| self.seat_of(side).is_some_and(|seat| turn.is_closed || !turn.awaited.contains(&seat));
         let is_shown = |order: &&Arc<Order>| {
-            (self.is_open && turn.is_closed)
+            (self.is_open() && turn.is_closed)
                 || (turn.phase.in_seat_order && order.verb.is_some() && has_gone(order.side))
         };
         self.orders.iter().filter(is_shown).map(|order| (**order).clone()).collect()
@@ -95,7 +107,11 @@ impl State {
             seat,
             players: players.collect(),
             turn: self.turn.clone(),
-            is_open: self.is_open,
+            is_open: self.is_open(),
+            is_unattended: self.is_unattended(),
+            fault: self.fault.clone(),
+            former_script: self.former_script.clone(),
+            is_a_trial: self.is_a_trial,
             winners: self.winners.clone(),
             slate: slate.unwrap_or_default(),
             shown: self.shown_orders(),
@@ -151,6 +167,36 @@ impl View {
         judge.faults(&self.slate.orders, &turn.phase)
     }
 
+    /// For a script, with these as the viewer's orders so far.
+    pub(crate) fn scene(&self, orders: &[Order]) -> Scene {
+        Scene {
+            design: Arc::clone(&self.design),
+            world: Arc::clone(&self.world),
+            turn: self.turn.as_ref().map_or(0, |turn| turn.number),
+            phase: self.turn.as_ref().map(|turn| turn.phase.key.clone()).unwrap_or_default(),
+            players: self.players.iter().filter(|player| !player.is_out).map(|player| player.side).collect(),
+            orders: orders.to_vec(),
+            powers: None,
+            is_truth: false,
+            memory: Default::default(),
+        }
+    }
+
+    /// The orders that the script offers the viewer now, if it offers any. This runs it.
+    pub fn choices(&self) -> Result<Option<Vec<Order>>, Refusal> {
+        let (Some(script), Some(side), Ok(_)) = (self.design.script_with(Hook::Choices), self.side(), self.open_turn())
+        else {
+            return Ok(None);
+        };
+        script.choices(self.scene(&[]), side).map_err(|fault| fault.refusal(self.is_a_trial))
+    }
+
+    fn check_by_script(&self, order: &Order, earlier: &[Order]) -> Result<(), Refusal> {
+        let Some(script) = self.design.script_with(Hook::Check) else { return Ok(()) };
+        let verdicts = script.vet(self.scene(earlier), &[order], |_, _| Ok(()));
+        verdicts.map_err(|fault| fault.refusal(self.is_a_trial))?.into_iter().collect()
+    }
+
     /// Reads and checks a line, and changes `slate` as it would.
     pub(crate) fn decide(&self, judge: &Judge<'_>, slate: &mut Slate, line: &str) -> Result<Option<Command>, Refusal> {
         let Some(mut command) = judge.read(line)? else { return Ok(None) };
@@ -158,8 +204,12 @@ impl View {
             self.open_turn()?;
         }
         match &mut command {
+            Command::Give(order) | Command::Stand(order) if order.verb.is_none() && self.is_unattended => {
+                reject!("The script referees this game, so nobody would read free text.")
+            }
             Command::Give(order) => {
                 judge.check(order, &self.open_turn()?.phase, &slate.orders)?;
+                self.check_by_script(order, &slate.orders)?;
                 add_order(&mut slate.orders, order)?;
             }
             Command::Stand(order) => add_order(&mut slate.standing, order)?,
@@ -191,9 +241,13 @@ pub fn in_words(design: &Design, world: &World, record: &Record) -> String {
 impl game::View for View {
     fn checker(&self) -> Checker<'_> {
         let (mut slate, judge) = (self.slate.clone(), self.judge());
+        // A script that has failed may have been slow to, so it is not run for every later line.
+        let mut fault = None::<Refusal>;
         Box::new(move |line| {
             let Some(judge) = &judge else { reject!("You have no seat.") };
-            let Some(command) = self.decide(judge, &mut slate, line)? else { return Ok(None) };
+            let decided = fault.clone().map_or_else(|| self.decide(judge, &mut slate, line), Err);
+            fault = decided.as_ref().err().filter(|refusal| matches!(refusal.cause, Cause::Script(_))).cloned();
+            let Some(command) = decided? else { return Ok(None) };
             Ok(Some(Forecast {
                 is_final: matches!(command, Command::Roll { .. } | Command::Ready(true) | Command::Resign),
                 needs_confirmation: matches!(command, Command::Resign),
@@ -204,6 +258,7 @@ impl game::View for View {
 
     fn in_words(&self) -> Vec<String> {
         let mut lines: Vec<String> = self.turn.iter().map(|turn| turn.title.clone()).collect();
+        lines.extend(self.fault.iter().map(|fault| format!("The clock has stopped. {fault}")));
         lines.extend(self.open_turn().err().map(|why| why.message));
         let mut section = |title: &str, items: Vec<String>| {
             lines.extend((!items.is_empty()).then(|| format!("{title}:")));
@@ -218,7 +273,8 @@ impl game::View for View {
         section("Your standing orders", numbered(&self.slate.standing));
         if let Ok(turn) = self.open_turn() {
             let verbs = self.design.verbs_in(&turn.phase.key).map(|verb| verb.usage());
-            let own = ["note ‹free text›", "cancel ‹number›", "roll 2d6 for ‹what›", "ready"].map(str::to_owned);
+            let own = ["note ‹free text›", "cancel ‹number›", "roll 2d6 for ‹what›", "ready"];
+            let own = own.into_iter().skip(self.is_unattended.into()).map(str::to_owned);
             section("You can type", verbs.chain(own).collect());
         }
         lines
@@ -240,6 +296,7 @@ impl game::View for View {
             "shown_orders": orders(&self.shown),
             "is_ready": self.slate.is_ready,
             "results": self.results,
+            "fault": self.fault,
         })
     }
 

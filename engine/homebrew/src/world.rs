@@ -6,7 +6,7 @@ use galaxy_engine::kit::name::Name;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::design::{Design, OWNER};
+use crate::design::{DISCARDED, Design, OWNER};
 
 /// It comes from the seed and the record's first name, so it does not tell how many others there are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -196,6 +196,22 @@ impl World {
 
     pub fn of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Arc<Record>> {
         self.all().filter(move |record| record.kind == kind)
+    }
+
+    /// In the order of their making.
+    pub(crate) fn place_of(&self, id: RecordId) -> Option<usize> {
+        self.0.get_index_of(&id)
+    }
+
+    /// The cards that can be drawn.
+    pub(crate) fn deck(&self, kind: &str) -> Vec<RecordId> {
+        let is_in =
+            |card: &&Arc<Record>| card.link(OWNER).is_none() && card.values.get(DISCARDED) != Some(&Value::YesNo(true));
+        self.of(kind).filter(is_in).map(|card| card.id).collect()
+    }
+
+    pub(crate) fn value(&self, id: RecordId, field: &str) -> Value {
+        self.get(id).and_then(|record| record.values.get(field).cloned()).unwrap_or_default()
     }
 
     pub fn name_of(&self, id: RecordId) -> &str {

@@ -33,8 +33,10 @@ pub struct Status {
 pub struct PhaseStatus {
     pub title: String,
     pub closes: Option<Closing>,
-    /// Its orders have closed.
+    /// Its orders have closed, and it waits for a person.
     pub is_with_referee: bool,
+    /// The game's script has failed, and the clock has stopped.
+    pub is_halted: bool,
 }
 
 /// Orders close when so many days of play have ended, counting none before a date.

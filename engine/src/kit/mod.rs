@@ -12,6 +12,7 @@ pub mod notice;
 pub mod numeric_settings;
 pub mod phrase;
 pub mod prose;
+pub mod rates;
 pub mod refusal;
 pub mod seat;
 pub mod sheet;

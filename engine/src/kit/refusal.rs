@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use serde::Serialize;
 
 /// Why an order was not accepted. A refused order changes nothing.
@@ -11,7 +13,7 @@ pub struct Refusal {
     pub is_certain: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
     /// The line is not an order, whatever the state of the game.
@@ -19,12 +21,14 @@ pub enum Cause {
     /// The line names something that the player does not know of.
     UnknownName,
     /// The order breaks the rule with this id.
-    Rule(&'static str),
+    Rule(Cow<'static, str>),
+    /// The game's own script failed, at this line.
+    Script(usize),
 }
 
 impl Refusal {
-    pub fn by(rule: &'static str, message: impl Into<String>) -> Self {
-        Self { cause: Cause::Rule(rule), message: message.into(), is_certain: false }
+    pub fn by(rule: impl Into<Cow<'static, str>>, message: impl Into<String>) -> Self {
+        Self { cause: Cause::Rule(rule.into()), message: message.into(), is_certain: false }
     }
 
     pub fn unreadable(message: impl Into<String>) -> Self {
@@ -40,10 +44,10 @@ impl Refusal {
         self.rule().map_or_else(|| self.to_string(), |rule| format!("{self} ({rule})"))
     }
 
-    pub fn rule(&self) -> Option<&'static str> {
-        match self.cause {
+    pub fn rule(&self) -> Option<&str> {
+        match &self.cause {
             Cause::Rule(id) => Some(id),
-            Cause::Unreadable | Cause::UnknownName => None,
+            Cause::Unreadable | Cause::UnknownName | Cause::Script(_) => None,
         }
     }
 }

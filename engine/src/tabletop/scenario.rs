@@ -111,7 +111,7 @@ pub struct Step {
 pub struct Refused {
     pub step: usize,
     pub line: usize,
-    pub rule: Option<&'static str>,
+    pub rule: Option<String>,
     pub message: String,
 }
 
@@ -209,7 +209,7 @@ impl<G: Tabletop> Run<G> {
             self.refusals.push(Refused {
                 step: self.step,
                 line,
-                rule: refusal.rule(),
+                rule: refusal.rule().map(str::to_owned),
                 message: refusal.message.clone(),
             });
         }

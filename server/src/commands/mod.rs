@@ -2,14 +2,17 @@
 
 mod backup;
 pub(crate) mod battle;
+mod check;
 mod client;
 mod export;
+mod game_file;
 mod import;
 mod play;
 mod reset;
 mod serve;
 mod simulate;
 mod storage;
+mod study;
 mod turn;
 pub(crate) mod verify;
 
@@ -51,6 +54,8 @@ enum Command {
         #[arg(long, value_name = "HASH")]
         commitment: Option<String>,
     },
+    /// Check a game or an edition, and run its examples; exits with 1 if it has a fault
+    Check(check::Options),
     /// Have bots play whole games, and report who wins; exits with 1 if a game has a fault
     Simulate(simulate::Options),
     /// Take your turn on a site, from a terminal; exits with 1 if an order is refused
@@ -93,6 +98,7 @@ pub fn run() -> ExitCode {
         Command::Play(options) => play::run(&options.file, options.json).map(succeed),
         Command::Import(options) => import::run(options).map(succeed),
         Command::Export(options) => export::run(options).map(succeed),
+        Command::Check(options) => check::run(&options),
         Command::Simulate(options) => simulate::run(options),
         Command::Turn(options) => turn::run(options).map(|code| (String::new(), code)),
         Command::Backup(options) => backup::back_up(options).map(succeed),

@@ -35,7 +35,7 @@ pub fn run(file: &Path, json: bool) -> Result<String> {
         if json {
             return Ok(serde_json::to_string(&played)? + "\n");
         }
-        let refusals = played.refusals.iter().map(|each| (each.step, each.line, each.rule, &each.message));
+        let refusals = played.refusals.iter().map(|each| (each.step, each.line, each.rule.as_deref(), &each.message));
         let reports = played.reports.iter().map(|report| (report.week, report.standing.summary.clone()));
         write_story(&mut output, played.date, refusals, &played.wire, reports)?;
         return Ok(format!("{output}\n{}\n", played.summary.join("\n")));
@@ -44,7 +44,7 @@ pub fn run(file: &Path, json: bool) -> Result<String> {
     if json {
         return Ok(serde_json::to_string(&played)? + "\n");
     }
-    let refusals = played.refusals.iter().map(|each| (each.step, each.line, each.rule, &each.message));
+    let refusals = played.refusals.iter().map(|each| (each.step, each.line, each.rule.as_deref(), &each.message));
     let reports = played.reports.iter().map(|report| (report.week, report.summary()));
     write_story(&mut output, played.date, refusals, &played.wire, reports)?;
     played.empires.iter().try_for_each(|position| write!(output, "\n{position}"))?;
@@ -55,7 +55,7 @@ pub fn run(file: &Path, json: bool) -> Result<String> {
 fn write_story<'a>(
     output: &mut String,
     date: Date,
-    refusals: impl ExactSizeIterator<Item = (usize, usize, Option<&'static str>, &'a String)>,
+    refusals: impl ExactSizeIterator<Item = (usize, usize, Option<&'a str>, &'a String)>,
     wire: &[String],
     mut reports: impl Iterator<Item = (u32, String)>,
 ) -> std::fmt::Result {

@@ -1,21 +1,33 @@
 //! `galaxy simulate`
 
-use std::{collections::BTreeMap, fmt::Write, path::PathBuf, process::ExitCode, time::Instant};
+use std::{
+    fmt::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+    time::Instant,
+};
 
-use anyhow::{Result, anyhow, ensure};
-use galaxy_engine::kit::{fields::Form, lookup::Vocabulary};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use galaxy_engine::kit::{
+    fields::Form,
+    lookup::{Vocabulary, hint},
+    rates::Rate,
+};
+use galaxy_homebrew::{file::GameFile, shipped};
 use galaxy_ii::{
     bots::Character,
     data::{
         Options as Settings, Technology,
         limits::{MAX_EMPIRES, MIN_EMPIRES},
     },
-    lab::{Rate, Study, Tally},
+    lab::{Study, Tally},
 };
-use galaxy_site::{json_input::Input, rulebooks::file};
+use galaxy_site::rulebooks::{file, game_file::WholeGame};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::{Value, json};
+
+use super::{game_file, study};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -24,25 +36,38 @@ pub struct Options {
     games: u32,
     /// The same seed gives the same result, on any number of threads
     #[arg(long, value_name = "S", default_value_t = 1)]
-    seed: u64,
-    /// An edition, as its page downloads it [default: the standard rules]
+    pub(super) seed: u64,
+    /// galaxy-ii, marches, nightfall or entente [default: galaxy-ii]
+    #[arg(long, value_name = "ID", conflicts_with = "edition")]
+    ruleset: Option<String>,
+    /// An edition, as its page downloads it; or a game of your own, as a file, zip or folder
     #[arg(long, value_name = "FILE")]
     edition: Option<PathBuf>,
-    /// Each seat's bot: expander, warlord, trader, random, or any of the first three
-    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "any,any,any,any,any,any", value_parser = seat)]
-    bots: Vec<Option<Character>>,
-    /// Give a game up after so many days
+    /// A second edition of the same game, to play on the same seeds
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+    /// Each seat's bot. In Galaxy II: expander, warlord, trader, random, or any of the first three [default: six of
+    /// any]. In other games: searching, quick or random, the last for all other seats, or TEAM=BOT [default: quick]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub(super) bots: Vec<String>,
+    /// In a game other than Galaxy II [default: its usual number]
+    #[arg(long, value_name = "N")]
+    pub(super) players: Option<usize>,
+    /// Give such a game up after so many turns
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
+    pub(super) turns: u32,
+    /// Give a game of Galaxy II up after so many days
     #[arg(long, value_name = "N", default_value_t = 365, value_parser = clap::value_parser!(u32).range(1..))]
     days: u32,
-    /// Check the game's invariants after every order
+    /// Check Galaxy II's invariants after every order; replay each game of any other
     #[arg(long)]
-    audit: bool,
+    pub(super) audit: bool,
     /// [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Print JSON, not text
     #[arg(long)]
-    json: bool,
+    pub(super) json: bool,
 }
 
 fn seat(typed: &str) -> Result<Option<Character>, String> {
@@ -53,27 +78,70 @@ fn seat(typed: &str) -> Result<Option<Character>, String> {
     }
 }
 
-fn settings_in(path: &std::path::Path) -> Result<Form> {
-    let input = Input::read(path)?;
-    let name = input.name().to_owned();
-    let edition = file::read(&input.into_text(), &galaxy_catalog::built_in())
-        .map_err(|faults| anyhow!("{name}: {}", faults.join(" ")))?;
+/// What bots can play.
+enum Edition {
+    GalaxyII(Form),
+    Own(Box<GameFile>),
+}
+
+fn edition_in(path: &Path) -> Result<Edition> {
+    let (name, bundle) = game_file::open(path)?;
+    let (catalog, fault) = (galaxy_catalog::built_in(), |why: String| anyhow!("{name}: {why}"));
+    let bundle = bundle.map_err(fault)?;
+    let edition = file::read(bundle.text().map_err(fault)?, &catalog).map_err(|faults| fault(faults.join(" ")))?;
     ensure!(edition.game.is_refereed(), "{name}: is a text-only rulebook, which bots cannot play");
-    ensure!(
-        edition.game.id == galaxy_ii::ID,
-        "{name}: is a rulebook for {}, and bots play only Galaxy II",
-        edition.game.title
-    );
-    Settings::changes_in(&edition.settings).map_err(|faults| {
-        anyhow!("{name}: {}", faults.into_iter().map(|fault| fault.message).collect::<Vec<_>>().join(" "))
-    })
+    if edition.game.has_phases() {
+        let game = WholeGame::of(bundle, &catalog).and_then(|whole| Ok(whole.game.check().map(|()| whole.game)?));
+        return Ok(Edition::Own(Box::new(game.context(name)?)));
+    }
+    ensure!(edition.game.id == galaxy_ii::ID, "{name}: is a rulebook for {}, which has no bots", edition.game.title);
+    let settings = Settings::changes_in(&edition.settings);
+    settings
+        .map(Edition::GalaxyII)
+        .map_err(|faults| fault(faults.into_iter().map(|it| it.message).collect::<Vec<_>>().join(" ")))
+}
+
+fn edition_called(id: &str) -> Result<Edition> {
+    let ids: Vec<&str> = [galaxy_ii::ID].into_iter().chain(shipped::GAMES.iter().map(|game| game.id)).collect();
+    match shipped::find(id) {
+        Some(game) => Ok(Edition::Own(Box::new(WholeGame::shipped(game, &galaxy_catalog::built_in())?.game))),
+        None if id == galaxy_ii::ID => Ok(Edition::GalaxyII(Form::new())),
+        None => bail!("--ruleset: “{id}” is not a game that has bots.{}", hint(id, &ids)),
+    }
+}
+
+pub(super) fn rates<'a>(rates: impl IntoIterator<Item = (&'a String, &'a Rate)>) -> Value {
+    let rate = |rate: &Rate| json!({"wins": rate.wins, "seats": rate.seats, "rate": rate.share(), "interval": rate.interval()});
+    rates.into_iter().map(|(label, each)| (label.to_lowercase().replace(' ', "-"), rate(each))).collect()
+}
+
+impl Options {
+    /// Plays every game, by its number. Also returns the seconds that this took.
+    pub(super) fn tally<T: Default + Send>(
+        &self,
+        play: impl Fn(u64) -> T + Sync,
+        plus: fn(T, T) -> T,
+    ) -> Result<(T, f64)> {
+        let bar = ProgressBar::new(self.games.into())
+            .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?;
+        let began = Instant::now();
+        // One at a time, since games differ so much in length.
+        let games = (0..self.games).into_par_iter().with_max_len(1).map(|number| play(number.into()));
+        let tally = pool.install(|| games.inspect(|_| bar.inc(1)).reduce(T::default, plus));
+        bar.finish_and_clear();
+        Ok((tally, began.elapsed().as_secs_f64()))
+    }
+}
+
+/// The first edition's figures, with the second's under `against`.
+pub(super) fn joined(mut figures: Vec<Value>) -> String {
+    let mut first = figures.remove(0);
+    figures.pop().into_iter().for_each(|second| first["against"] = second);
+    format!("{first}\n")
 }
 
 fn as_json(tally: &Tally, seconds: f64) -> Value {
-    let rates = |rates: &BTreeMap<String, Rate>| -> Value {
-        let rate = |rate: &Rate| json!({"wins": rate.wins, "seats": rate.seats, "rate": rate.share(), "interval": rate.interval()});
-        rates.iter().map(|(label, each)| (label.to_lowercase().replace(' ', "-"), rate(each))).collect()
-    };
     json!({
         "games": tally.games,
         "finished": tally.finished(),
@@ -123,35 +191,48 @@ fn as_text(tally: &Tally, seconds: f64) -> Result<String, std::fmt::Error> {
     Ok(text)
 }
 
-/// Exits with 1 if a game had a fault.
-pub fn run(Options { games, seed, edition, bots, days, audit, threads, json }: Options) -> Result<(String, ExitCode)> {
+/// Also returns how many games had a fault.
+fn study_galaxy_ii(options: &Options, editions: &[Form]) -> Result<(String, u64)> {
+    ensure!(options.players.is_none(), "--players is not for Galaxy II, in which --bots names each seat");
+    let seats = options.bots.iter().map(|typed| seat(typed).map_err(|why| anyhow!("--bots: {why}")));
+    let seats = if options.bots.is_empty() { vec![None; 6] } else { seats.collect::<Result<_>>()? };
     ensure!(
-        (MIN_EMPIRES..=MAX_EMPIRES).contains(&bots.len()),
+        (MIN_EMPIRES..=MAX_EMPIRES).contains(&seats.len()),
         "--bots names {} seats; a game has {MIN_EMPIRES} to {MAX_EMPIRES}",
-        bots.len()
+        seats.len()
     );
-    let study = Study {
-        settings: edition.as_deref().map(settings_in).transpose()?.unwrap_or_default(),
-        seed,
-        seats: bots,
-        most_days: days,
-        is_audited: audit,
+    let mut tallies = Vec::new();
+    for settings in editions.iter().cloned() {
+        let study = Study {
+            settings,
+            seed: options.seed,
+            seats: seats.clone(),
+            most_days: options.days,
+            is_audited: options.audit,
+        };
+        tallies.push(options.tally(|number| study.play(number), Tally::plus)?);
+    }
+    let output = match options.json {
+        true => joined(tallies.iter().map(|(tally, seconds)| as_json(tally, *seconds)).collect()),
+        false => tallies
+            .iter()
+            .map(|(tally, seconds)| as_text(tally, *seconds))
+            .collect::<Result<Vec<_>, _>>()?
+            .join("\nAgainst:\n"),
     };
-    let bar = ProgressBar::new(games.into())
-        .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build()?;
-    let began = Instant::now();
-    // One at a time, since games differ so much in length.
-    let tally = pool.install(|| {
-        (0..games)
-            .into_par_iter()
-            .with_max_len(1)
-            .map(|number| study.play(number.into()))
-            .inspect(|_| bar.inc(1))
-            .reduce(Tally::default, Tally::plus)
-    });
-    bar.finish_and_clear();
-    let seconds = began.elapsed().as_secs_f64();
-    let output = if json { format!("{}\n", as_json(&tally, seconds)) } else { as_text(&tally, seconds)? };
-    Ok((output, if tally.faulty == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }))
+    Ok((output, tallies.iter().map(|(tally, _)| tally.faulty).sum()))
+}
+
+/// Exits with 1 if a game had a fault.
+pub fn run(options: Options) -> Result<(String, ExitCode)> {
+    let called = || edition_called(options.ruleset.as_deref().unwrap_or(galaxy_ii::ID));
+    let first = options.edition.as_deref().map_or_else(called, edition_in)?;
+    let (output, faulty) = match (first, options.against.as_deref().map(edition_in).transpose()?) {
+        (Edition::GalaxyII(first), None) => study_galaxy_ii(&options, &[first])?,
+        (Edition::GalaxyII(first), Some(Edition::GalaxyII(second))) => study_galaxy_ii(&options, &[first, second])?,
+        (Edition::Own(first), None) => study::run(&options, &[*first])?,
+        (Edition::Own(first), Some(Edition::Own(second))) => study::run(&options, &[*first, *second])?,
+        _ => bail!("--against names an edition of another game"),
+    };
+    Ok((output, if faulty == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }))
 }

@@ -104,6 +104,7 @@ fn in_words(counts: Verified) -> String {
 /// What to print, and the exit code: 1 for a record that has been tampered with.
 pub fn run(file: &Path, commitment: Option<&str>, json: bool) -> Result<(String, ExitCode)> {
     let name = if file == Path::new("-") { "standard input".to_owned() } else { file.display().to_string() };
+    galaxy_homebrew::script::be_patient();
     let (record, whole) = open(file)?;
     let verdict = match commitment.map(str::trim) {
         Some(published) if !published.eq_ignore_ascii_case(&record.commitment) => Err(Fault::Tampered(format!(

@@ -30,6 +30,7 @@ pub mod recovery;
 pub mod revisions;
 pub mod rulebook_versions;
 pub mod schema;
+pub mod script_drafts;
 pub mod search;
 pub mod seats;
 pub mod seed;

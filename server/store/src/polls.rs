@@ -10,7 +10,7 @@ use galaxy_model::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Db, db::params, disputes::Ruling, tokens};
+use crate::{Db, db::params, disputes::Ruling, script_drafts::ScriptText, tokens};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -20,10 +20,13 @@ pub enum Motion {
     Ruling(u32, Ruling),
     /// Their id and name; or none, for open orders.
     GameMaster(Option<(galaxy_model::ids::UserId, String)>),
+    Script(ScriptText),
 }
 
 /// The subject of a vote on a game master. No dispute has this number.
 pub const ON_A_GAME_MASTER: u32 = u32::MAX;
+/// Likewise, on a game's script.
+pub const ON_A_SCRIPT: u32 = u32::MAX - 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Poll {
@@ -45,6 +48,7 @@ impl Poll {
         match self.motion {
             Motion::Edition(_) => 0,
             Motion::GameMaster(_) => ON_A_GAME_MASTER,
+            Motion::Script(_) => ON_A_SCRIPT,
             Motion::Ruling(number, _) => number,
         }
     }

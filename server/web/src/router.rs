@@ -33,7 +33,12 @@ use crate::{
     play::{live, orders, practice, record, table, turn},
     rules::{drafting, edition_change, library, questions},
 };
-use crate::{campaigns::game_master, play::phases, referee, rules::history};
+use crate::{
+    campaigns::game_master,
+    play::{phases, script},
+    referee,
+    rules::history,
+};
 
 /// Every page. Tests walk this list, so a new route is checked for leaks from the day it is added.
 pub fn routes() -> Vec<(String, MethodRouter)> {
@@ -166,6 +171,10 @@ pub fn routes() -> Vec<(String, MethodRouter)> {
         (to::REFEREE_MAP.pattern(), get(referee::map::show).post(referee::map::submit)),
         (to::REFEREE_DESIGN.pattern(), get(referee::design::show).post(referee::design::submit)),
         (to::REFEREE_RULEBOOK.pattern(), get(referee::rulebook::show).post(referee::rulebook::submit)),
+        (to::REFEREE_SCRIPT.pattern(), get(referee::workshop::show).post(referee::workshop::submit)),
+        (to::REFEREE_LAB.pattern(), get(referee::lab::show).post(referee::lab::submit)),
+        (to::SCRIPT.pattern(), get(script::show).post(script::submit)),
+        (to::SCRIPT_TYPES.pattern(), get(referee::workshop::types)),
         (to::REFEREE_FILE.pattern(), get(referee::file::show).post(referee::file::submit)),
         (to::REFEREE_EXPORT.pattern(), get(referee::file::export)),
         (to::SETTINGS_CAMPAIGN.pattern(), get(settings::show_identity).post(settings::submit_identity)),

@@ -38,6 +38,8 @@ fields! {
         RESULT = "result", "Result";
         ROWS = "rows", "Rows";
         STORY = "story", "Account";
+        SOURCE = "source", "Script";
+        EXAMPLES = "examples", "Examples";
     }
     other {
         ADDED = "added";
@@ -75,6 +77,7 @@ fields! {
         FIRST_DAY = "first_day";
         FORMAT = "format";
         FROM = "from";
+        GAME = "game";
         GAMES = "games";
         GO = "go";
         HANDICAPPED = "handicapped";
@@ -88,6 +91,7 @@ fields! {
         LABEL = "label";
         LAST_DAY = "last_day";
         LEAD = "lead";
+        LINES = "lines";
         MEMBER = "member";
         MINDED = "minded";
         MORE_RULES = "more_rules";
@@ -112,6 +116,7 @@ fields! {
         PENDING = "pending";
         PEN_NAME = "pen_name";
         PINNED = "pinned";
+        PLAYERS = "players";
         POLL = "poll";
         PRACTICE_CARDS = "practice_cards";
         PREVIEWED = "previewed";
@@ -128,6 +133,7 @@ fields! {
         SEED = "seed";
         SESSION = "session";
         SHARED = "shared";
+        SHOW = "show";
         SIDE = "side";
         SIGNED = "signed";
         SLUG = "slug";
@@ -149,6 +155,7 @@ fields! {
         VERB = "verb";
         VERDICT = "verdict";
         VERSION = "version";
+        VIEWER = "viewer";
         VISIBILITY = "visibility";
         WARNED = "warned";
         WARNS = "warns";

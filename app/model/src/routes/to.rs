@@ -20,6 +20,7 @@ routes! { OnSite {
     RULESET_EXPORT: Template = "/rulesets/{id}/export";
     RULESET_LAB: Template = "/rulesets/{id}/lab";
     PRACTICE: Route = "/practice";
+    SCRIPT_TYPES: Route = "/galaxy.d.luau";
     ROBOTS: Route = "/robots.txt";
     SITEMAP_INDEX: Route = "/sitemap.xml";
     OPEN_SIMULATOR: Route = "/simulator";
@@ -136,6 +137,7 @@ routes! { InCampaign {
         MAP_IN_REPORT: Template = "/map/{week}";
         ROLLS: Route = "/rolls";
         RULES_HISTORY: Route = "/rules/history";
+        SCRIPT: Route = "/script";
         REFEREE: Route = "/referee";
         REFEREE_PUBLISH: Route = "/referee/publish";
         REFEREE_RECORDS: Route = "/referee/records";
@@ -143,6 +145,8 @@ routes! { InCampaign {
         REFEREE_MAP: Route = "/referee/map";
         REFEREE_DESIGN: Route = "/referee/design";
         REFEREE_RULEBOOK: Route = "/referee/rulebook";
+        REFEREE_SCRIPT: Route = "/referee/script";
+        REFEREE_LAB: Route = "/referee/lab";
         REFEREE_FILE: Route = "/referee/file";
         REFEREE_EXPORT: Route = "/referee/export";
 } }

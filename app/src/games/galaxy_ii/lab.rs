@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use galaxy_engine::kit::rates::Rate;
 use galaxy_engine::kit::{
     Moment,
     prose::{capitalized, count},
 };
-use galaxy_ii::{
-    data::Technology,
-    lab::{Rate, Tally},
-};
+use galaxy_ii::{data::Technology, lab::Tally};
 use galaxy_model::{
     forms::{Action, FormState, field},
     routes::to,

@@ -33,7 +33,7 @@ const WEEK_2: [&str; 6] = [
 fn the_engine_computes_both_reports_name_for_name() {
     let played =
         serde_json::from_str::<Scenario>(include_str!("../../../../content/demo/game.json")).unwrap().play().unwrap();
-    assert_eq!(played.refusals.iter().map(|refusal| refusal.rule).collect::<Vec<_>>(), [Some("G2-4.5")]);
+    assert_eq!(played.refusals.iter().map(|refusal| refusal.rule.as_deref()).collect::<Vec<_>>(), [Some("G2-4.5")]);
     assert_eq!(played.reports.len(), 2);
     for (report, (rows, totals)) in played.reports.iter().zip([(WEEK_1, [20, 48, 60, 14]), (WEEK_2, [31, 113, 60, 21])])
     {

@@ -45,7 +45,7 @@ fn owners(card: &Card) -> Option<(Vec<Affiliation>, &'static str)> {
 fn allows(side: &Side, card: &Card) -> Result<(), Refusal> {
     let (name, own, owners) = (&card.name, side.affiliation, owners(card));
     if let Some((owners, rule)) = owners.as_ref().filter(|(owners, _)| !owners.contains(&own)) {
-        refuse!(rule, "{name} belongs to the {} seat.", list(owners, "or"));
+        refuse!(*rule, "{name} belongs to the {} seat.", list(owners, "or"));
     }
     let has_title =
         card.titles.iter().any(|title| own.titles().iter().any(|known| stem(known) == stem(title.as_str())));

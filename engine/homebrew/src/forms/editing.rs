@@ -263,10 +263,18 @@ impl Part {
                 design.standings =
                     [first].into_iter().chain(others).filter(|key| !key.is_empty()).map(str::to_owned).collect();
                 design.in_play = tidy(form.text("in_play"));
+                design.players = match (form.limit("fewest", "Fewest players")?, form.limit("most", "Most players")?) {
+                    (None, None) => None,
+                    (fewest, most) => {
+                        Some((fewest.unwrap_or(1) as usize, most.map_or(crate::limits::MAX_SEATS, |it| it as usize)))
+                    }
+                };
                 String::new()
             }
             What::Map => {
-                design.map.as_mut().ok_or_else(gone)?.sight = form.text("sight").parse().ok();
+                let map = design.map.as_mut().ok_or_else(gone)?;
+                map.sight = form.text("sight").parse().ok();
+                (map.water, map.starred) = (form.text("water").to_owned(), form.text("starred").to_owned());
                 String::new()
             }
         };

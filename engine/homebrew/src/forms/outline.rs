@@ -188,6 +188,7 @@ impl Design {
                 let facts = [
                     Some(format!("they show {}", list(names, "and"))),
                     when(&self.in_play, "a player is waited for while "),
+                    self.players.map(|(fewest, most)| format!("the game takes {fewest} to {most} players")),
                 ];
                 let (part, title) = (Part::new(What::Standings, "", ""), "The standings".to_owned());
                 vec![Entry { part, title, summary: sentences(facts), children: Vec::new(), additions: Vec::new() }]

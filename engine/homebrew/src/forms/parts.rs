@@ -272,6 +272,8 @@ fn standings_inputs(design: &Design) -> Vec<Input> {
             .hint("Only a field that everyone sees can stand here."),
         Input::new("shows", "Show too", Control::Ticks(public.iter().map(tick).collect()), ""),
         Input::line("in_play", "Wait for a player’s orders only while", &design.in_play).hint(CONDITION),
+        Input::number("fewest", "Fewest players", design.players.map(|(fewest, _)| fewest)).hint("Optional."),
+        Input::number("most", "Most players", design.players.map(|(_, most)| most)).hint("Optional."),
     ]
 }
 
@@ -284,7 +286,21 @@ fn map_inputs(design: &Design) -> Vec<Input> {
     ];
     let sight = design.map.as_ref().and_then(|map| map.sight).map(|range| range.to_string()).unwrap_or_default();
     let hint = "Fog hides whatever is seen by “its owner, and those it is revealed to”. Each publication reveals what is in sight.";
-    vec![Input::choice("sight", "What players see through the fog", ranges, sight).hint(hint)]
+    let ticks = design
+        .regions()
+        .iter()
+        .flat_map(|kind| &kind.fields)
+        .filter(|it| it.holds == Holds::YesNo)
+        .cloned()
+        .collect::<Vec<_>>();
+    let looks = design.map.iter().filter(|_| !ticks.is_empty());
+    let looks =
+        looks.flat_map(|map| [("water", "Draw as water", &map.water), ("starred", "Mark with a star", &map.starred)]);
+    let looks = looks.map(|(key, label, field)| Input::choice(key, label, or_none("No region", listed(&ticks)), field));
+    [Input::choice("sight", "What players see through the fog", ranges, sight).hint(hint)]
+        .into_iter()
+        .chain(looks)
+        .collect()
 }
 
 impl What {

@@ -27,7 +27,7 @@ impl State {
 
 impl Referee<'_> {
     /// Returns its place among the rolls, and it in words.
-    fn record_roll(
+    pub(super) fn record_roll(
         &mut self,
         by: Option<Seat>,
         label: String,
@@ -69,13 +69,7 @@ impl Referee<'_> {
         let faces = self.state.next_faces(self.dice, None, &source, 0);
         let mut result = dice.working(&faces);
         if let Some(table) = table {
-            // Other dice than the table's own can fall beyond its ends.
-            let total = dice.total(&faces);
-            let nearest = table
-                .rows
-                .iter()
-                .min_by_key(|(low, high, _)| low.saturating_sub(total).max(total.saturating_sub(*high)).max(0));
-            result += &format!(". {}: {}", table.name, nearest.map_or("", |(.., text)| text.trim_end_matches('.')));
+            result += &format!(". {}", table.reading(dice.total(&faces)));
         }
         let (at, sentence) = self.record_roll(None, label, source, faces, result);
         // With open orders it is on the wire at once.
@@ -104,7 +98,7 @@ impl Referee<'_> {
         if hands != [None] {
             self.check_owners_are_free(OWNER)?;
         }
-        let (left, wanted) = (self.state.deck(&kind.key).len(), each * hands.len());
+        let (left, wanted) = (self.state.draft.deck(&kind.key).len(), each * hands.len());
         if left < wanted && !self.is_restricted() {
             reject!(
                 "That takes {}, and the deck has {left}. Add cards, or put discarded ones back.",

@@ -24,7 +24,7 @@ fn with_map(design: &Design) -> Design {
             design.kinds.push(Kind { fields: vec![owner], ..Kind::new("region", "Region", "Regions") });
         }
         let regions = design.kinds.iter().find(|kind| kind.is_called("region")).map(|kind| kind.key.clone());
-        design.map = regions.map(|regions| Map { regions, picture: None, sight: Some(1) });
+        design.map = regions.map(|regions| Map { regions, sight: Some(1), ..Map::default() });
     }
     design
 }

@@ -5,6 +5,8 @@ mod maps;
 mod publishing;
 mod records;
 mod rulings;
+mod scripting;
+mod staging;
 mod turns;
 
 use std::sync::Arc;
@@ -29,7 +31,7 @@ use crate::{
     file::GameFile,
     forms::{Part, Tool, Typed, merged},
     limits::{MAX_STEPS, at_most},
-    rows::Writer,
+    script::Script,
     state::{Readers, State, Step},
     world::World,
 };
@@ -51,7 +53,14 @@ pub enum Act {
     Raise(Part),
     SetPicture(Option<Picture>),
     Use(Tool, Form),
-    OpenOrders(bool),
+    NoGameMaster(bool),
+    /// Puts a script in force, or does away with it.
+    Script(Option<Arc<Script>>),
+    /// Runs the script on a phase that has closed. It is slow work.
+    Resolve,
+    /// Stops the clock, with the refusal that the script's fault gave.
+    Halt(String),
+    Resume,
 }
 
 impl Instruction {
@@ -98,7 +107,7 @@ impl<'a> Referee<'a> {
     }
 
     fn tell_game_master(&mut self, text: String) {
-        if !self.state.is_open {
+        if !self.state.has_no_game_master {
             self.say(Audience::Only(Seat::GAME_MASTER), Topic::Order, text);
         }
     }
@@ -135,8 +144,15 @@ impl<'a> Referee<'a> {
         }
     }
 
-    fn act(&mut self, act: &Act) -> Done {
+    pub fn act(&mut self, act: &Act) -> Done {
         let design = Arc::clone(&self.state.design);
+        let is_by_hand =
+            matches!(act, Act::Edit(..) | Act::Remove(_) | Act::Raise(_) | Act::SetPicture(_) | Act::Use(..));
+        if is_by_hand && self.state.is_unattended() {
+            reject!(
+                "The script referees this game. To change anything by hand, the players must agree to a game master."
+            );
+        }
         match act {
             Act::Load(file) => self.load(file),
             Act::Edit(part, form) => {
@@ -161,11 +177,15 @@ impl<'a> Referee<'a> {
                 part.raise(&design).and_then(|(new, name)| self.redesign(new, &format!("moves up {name}")))
             }
             Act::SetPicture(picture) => self.set_picture(picture.clone()),
-            Act::OpenOrders(is_open) => {
-                design.check(*is_open)?;
-                self.record(Event::OpenOrders(*is_open));
+            Act::NoGameMaster(has_none) => {
+                design.check_for(*has_none)?;
+                self.record(Event::NoGameMaster(*has_none));
                 Ok(())
             }
+            Act::Script(script) => self.change_script(script.clone()),
+            Act::Resolve => self.resolve(),
+            Act::Halt(fault) => self.halt(fault),
+            Act::Resume => self.resume(),
             Act::Use(tool, form) => self.use_tool(*tool, Typed(form)),
         }
     }
@@ -213,8 +233,7 @@ impl<'a> Referee<'a> {
         if self.has_started() {
             reject!("The game has started, so it cannot be replaced.");
         }
-        file.design.check(false)?;
-        let world = Writer::write(&file.design, &World::default(), &World::default(), self.dice, &file.rows()?)?;
+        let world = file.world(self.dice)?;
         self.record(Event::Loaded(Arc::new(file.design.clone()), Arc::new(world)));
         Ok(())
     }
@@ -249,12 +268,17 @@ impl<'a> Referee<'a> {
 
     /// Adds a step that leaves the records as `world` has them.
     fn work_on(&mut self, world: &World, step: Step) -> Done {
+        self.check_sides_are_kept(world)?;
+        self.work(Step { changes: self.state.draft.changes_to(world), ..step })
+    }
+
+    fn check_sides_are_kept(&self, world: &World) -> Done {
         for player in &self.state.players {
             if world.get(player.side).is_none_or(|side| side.name != player.name) {
                 reject!("{} has a player, so it keeps its name and cannot be deleted.", player.name);
             }
         }
-        self.work(Step { changes: self.state.draft.changes_to(world), ..step })
+        Ok(())
     }
 
     fn readers(&self, form: Typed<'_>) -> Readers {

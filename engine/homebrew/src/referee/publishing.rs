@@ -212,10 +212,21 @@ impl Referee<'_> {
         let (headline, story) = (form.text("headline"), form.text("story"));
         at_most(headline.chars().count(), MAX_HEADLINE_CHARS, "characters in a headline")?;
         at_most(story.chars().count(), MAX_STORY_CHARS, "characters in an account")?;
-        for routine in self.state.routines_due().iter().filter(|_| turn.is_closed && !form.is_ticked("skip_routines")) {
-            self.run_routine(routine)
-                .map_err(|it| Refusal::unreadable(format!("The routine “{}”: {it}", routine.name)))?;
+        if turn.is_closed && !form.is_ticked("skip_routines") {
+            self.run_routines()?;
         }
+        self.conclude(headline, story, winners)
+    }
+
+    pub(super) fn run_routines(&mut self) -> Done {
+        self.state.routines_due().iter().try_for_each(|routine| {
+            self.run_routine(routine).map_err(|it| Refusal::unreadable(format!("The routine “{}”: {it}", routine.name)))
+        })
+    }
+
+    /// Publishes the phase, and opens the next unless there are winners.
+    pub(super) fn conclude(&mut self, headline: &str, story: &str, winners: Option<Vec<Seat>>) -> Done {
+        let (turn, next) = (self.turn()?, self.state.work.iter().rev().find_map(|step| step.next.clone()));
         let mut news = self.publish_work(turn.number);
         self.tell_players(&turn.title, &mut news, false);
         let names = winners
@@ -228,7 +239,7 @@ impl Referee<'_> {
         });
         self.report(Report {
             ruleset: ID.to_owned(),
-            number: self.state.latest.as_ref().map_or(0, |latest| latest.number) + 1,
+            number: self.state.reports() + 1,
             turn: turn.number,
             date: self.state.calendar.map(|calendar| calendar.date).unwrap_or_default(),
             title: turn.title,
@@ -248,7 +259,7 @@ impl Referee<'_> {
                 self.record(Event::Won(winners));
                 Ok(())
             }
-            None => self.open_next_phase(),
+            None => self.open_next_phase(next),
         }
     }
 
@@ -258,6 +269,9 @@ impl Referee<'_> {
         let Some(latest) = self.state.latest.clone() else {
             reject!("Nothing has been published yet, so there is nothing to correct.")
         };
+        if self.state.work.iter().any(|step| step.next.is_some()) {
+            reject!("The script has chosen the next phase, which a correction would lose. Publish the turn first.");
+        }
         let faults = |referee: &Self| -> Vec<_> {
             referee.state.seats().map(|(it, _)| referee.state.view_of(Some(it)).faults()).collect()
         };

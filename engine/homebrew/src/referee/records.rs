@@ -176,7 +176,6 @@ impl Referee<'_> {
         Ok((named.map(|record| record.id).filter(|id| truth.holds(filter, *id)).collect(), which + &condition))
     }
 
-    /// Every value is worked out before any is written.
     pub(super) fn apply_routine(&mut self, routine: &Routine, names: &str, base: Step) -> Done {
         let (design, is_restricted) = (Arc::clone(&self.state.design), self.is_restricted());
         let kind = design.known_kind(&routine.kind)?;
@@ -195,13 +194,7 @@ impl Referee<'_> {
         if ids.is_empty() && !is_restricted && base.settles.is_none() {
             reject!("That fits no {}, so nothing would change.", kind.name.to_lowercase());
         }
-        let (mut world, truth) = (World::clone(&self.state.draft), Evaluator::of_truth(&design, &self.state.draft));
-        for record in ids.iter().filter_map(|id| self.state.draft.get(*id)) {
-            let value = assignment
-                .applied(&truth.field(record, &routine.field), truth.value(&assignment.value, record.id, &[]));
-            world.set(record.id, &routine.field, value);
-        }
-        drop(truth);
+        let world = assignment.made_to(&design, &self.state.draft, &ids);
         let deed = forms::change_in_words(routine.operation, &assignment.field.name, &routine.value, &which);
         let tally = if is_restricted { String::new() } else { format!(" ({})", count(ids.len(), "record")) };
         self.work_on(&world, Step { label: format!("{}{deed}{tally}.", base.label), reads_secrets, ..base })

@@ -13,7 +13,7 @@ use crate::{
     orders::{Judge, Order},
     sight::Viewer,
     state::{Readers, Reveal, Step},
-    world::{RecordId, Value, World},
+    world::{RecordId, Value},
 };
 
 impl Referee<'_> {
@@ -31,7 +31,7 @@ impl Referee<'_> {
         }
     }
 
-    fn answering(&self, order: &Order, deed: &str, result: &str) -> Step {
+    pub(super) fn answering(&self, order: &Order, deed: &str, result: &str) -> Step {
         Step {
             label: format!("{deed} “{}” of {}", order.text, self.state.world.name_of(order.side)),
             results: vec![(Readers::Sides(vec![order.side]), format!("“{}”: {result}", capitalized(&order.text)))],
@@ -75,9 +75,7 @@ impl Referee<'_> {
     fn take_effect(&mut self, order: &Order, mut step: Step) -> Done {
         let design = Arc::clone(&self.state.design);
         let Some(verb) = order.verb.as_ref().and_then(|key| keyed(&design.verbs, key)) else { return self.work(step) };
-        let fits = verb.blanks.len() == order.values.len()
-            && verb.blanks.iter().zip(&order.values).all(|(blank, value)| blank.holds.takes(value));
-        if !fits || order.values.iter().filter_map(Value::link).any(|id| self.state.draft.get(id).is_none()) {
+        if order.verb_in(&design).is_none() || !order.names_only_what_is_in(&self.state.draft) {
             if !self.is_restricted() {
                 reject!(
                     "“{}” names something that is gone, or its verb has changed. Write its result instead.",
@@ -90,25 +88,12 @@ impl Referee<'_> {
         if let Some(shortfall) = self.state.shortfall(order, self.access) {
             reject!("“{}” cannot be paid for. {shortfall} Answer it without carrying it out.", order.text);
         }
-        let named = [order.side].into_iter().chain(order.values.iter().filter_map(Value::link));
-        let before: World = named.filter_map(|id| self.state.draft.get(id).cloned()).collect();
-        let (mut world, seen) = (before.clone(), self.state.seen_by(Viewer::Side(order.side)));
-        let value_of = |world: &World, id, field: &str| {
-            world.get(id).and_then(|it| it.values.get(field).cloned()).unwrap_or_default()
-        };
-        if let Some((field, amount)) = Judge::new(&design, &seen, order.side).cost(verb, &order.values) {
-            world.set(order.side, field, Value::Number(value_of(&world, order.side, field).number() - amount));
-        }
-        let truth = Evaluator::of_truth(&design, &self.state.draft);
-        for effect in &verb.effects {
-            self.check_owners_are_free(&effect.field)?;
-            let (assignment, blank) = design.read_effect(verb, effect)?;
-            let Some(id) = blank.map_or(Some(order.side), |at| order.values[at].link()) else { continue };
-            let value = truth.value(&assignment.value, order.side, &order.values);
-            world.set(id, &effect.field, assignment.applied(&value_of(&world, id, &effect.field), value));
-        }
-        drop(truth);
-        self.work(Step { changes: before.changes_to(&world), ..step })
+        verb.effects.iter().try_for_each(|effect| self.check_owners_are_free(&effect.field))?;
+        let (draft, seen) = (Arc::clone(&self.state.draft), self.state.seen_by(Viewer::Side(order.side)));
+        let cost = Judge::new(&design, &seen, order.side).cost(verb, &order.values);
+        let changes = order.changes(&design, verb, &draft, &Evaluator::of_truth(&design, &draft), cost)?;
+        drop(draft);
+        self.work(Step { changes, ..step })
     }
 
     fn some_readers(&self, form: Typed<'_>) -> Result<Readers, Refusal> {

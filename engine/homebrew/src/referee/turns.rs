@@ -19,17 +19,17 @@ use jiff::{ToSpan, civil::Date};
 
 use super::{Done, Referee};
 use crate::{
-    OPEN_ORDERS,
+    NO_GAME_MASTER,
     design::{Deadline, FOR_A_PLAYER, Phase, keyed},
     events::Event,
     forms::Typed,
     formula::{Evaluator, Scope},
     language::Command,
-    limits::{MAX_SEATS, at_most},
+    limits::at_most,
     orders::{Judge, Order, Origin},
     rows::new_id,
     sight::Viewer,
-    state::{Calendar, Player, Turn},
+    state::{Calendar, NextPhase, Player, Turn},
     view::add_order,
     world::{Record, RecordId, Value},
 };
@@ -50,11 +50,15 @@ impl Referee<'_> {
         if self.has_started() {
             reject!("The game has started already.");
         }
-        let is_open = options.contains_key(OPEN_ORDERS);
-        self.state.design.check(is_open)?;
+        let has_no_game_master = options.contains_key(NO_GAME_MASTER);
+        self.state.design.check_for(has_no_game_master)?;
+        let fewest = *self.state.design.seats().start();
+        if entries.len() < fewest {
+            reject!("This game needs at least {}, and has {}.", count(fewest, "player"), entries.len());
+        }
         let mottoes = entries.iter().map(|entry| entry.get("motto").map_or("", String::as_str));
         self.record(Event::Started { mix: mix(mottoes) });
-        self.record(Event::OpenOrders(is_open));
+        self.record(Event::NoGameMaster(has_no_game_master));
         self.record(Event::Day(Calendar { date, is_paused, began_at: None }));
         let names: Vec<String> = entries.iter().filter_map(|entry| entry.get("name")).map(|it| caseless(it)).collect();
         entries.iter().try_for_each(|entry| self.seat(entry, &names))?;
@@ -67,6 +71,7 @@ impl Referee<'_> {
             is_closed: true,
             closes: None,
             hides_who_is_ready: false,
+            called: None,
         }));
         Ok(())
     }
@@ -74,7 +79,7 @@ impl Referee<'_> {
     /// Gives the next seat the side of its name, or the first that waits for a player, or a new one.
     /// `asked_for` are the names of those who are seated with it.
     fn seat(&mut self, entry: &Form, asked_for: &[String]) -> Done {
-        at_most(self.state.players.len() + 1, MAX_SEATS, "seats")?;
+        at_most(self.state.players.len() + 1, *self.state.design.seats().end(), "seats")?;
         let name = Name::new(entry.get("name").map_or("", String::as_str))
             .map_err(|it| Refusal::unreadable(it.to_string()))?;
         let (state, kind) = (&self.state, &self.state.design.sides().key);
@@ -90,7 +95,7 @@ impl Referee<'_> {
         let waiting = state.world.of(kind).filter(is_free).find(|side| !asked_for.contains(&side.name.key()));
         let mut side = Arc::new(match namesake.or(waiting) {
             Some(side) => Record { name, ..(**side).clone() },
-            None => Record::new(new_id(self.dice, &state.draft, kind, &name), kind, name),
+            None => Record::new(new_id(self.dice, |id| state.draft.get(id).is_some(), kind, &name), kind, name),
         });
         side.conform(&state.design);
         Arc::make_mut(&mut side).values.insert(FOR_A_PLAYER.to_owned(), Value::YesNo(true));
@@ -110,7 +115,8 @@ impl Referee<'_> {
             reject!("{} has left the game already.", player.name);
         }
         self.record(Event::Left(seat));
-        self.announce(format!("{} {fate}. What it held is the referee’s to settle.", player.name));
+        let rest = if self.state.is_unattended() { "" } else { " What it held is the referee’s to settle." };
+        self.announce(format!("{} {fate}.{rest}", player.name));
         self.review_turn()
     }
 
@@ -157,14 +163,27 @@ impl Referee<'_> {
         !phase.in_seat_order && (phase.hides_who_is_ready || self.state.design.has_secret_orders(&phase.key))
     }
 
-    pub(super) fn open_next_phase(&mut self) -> Done {
+    /// The one that the script has asked for, or else the next in the design.
+    pub(super) fn open_next_phase(&mut self, asked: Option<NextPhase>) -> Done {
         let (last, design) = (self.turn()?, Arc::clone(&self.state.design));
-        let next =
-            design.phases.iter().skip_while(|phase| phase.key != last.phase.key).nth(1).filter(|_| last.number > 0);
-        let (number, phase) = next.map_or((last.number + 1, &design.phases[0]), |phase| (last.number, phase));
+        let place = |key: &str| design.phases.iter().position(|phase| phase.key == key);
+        let now = place(&last.phase.key).filter(|_| last.number > 0);
+        let following = now.map_or(0, |at| (at + 1) % design.phases.len());
+        let next = asked.as_ref().and_then(|asked| place(&asked.phase)).unwrap_or(following);
+        let called = asked.and_then(|asked| asked.sides);
+        let called = called.map(|sides| sides.iter().filter_map(|side| self.state.seat_of(*side)).collect());
+        self.open_phase(last.number + u32::from(now.is_none_or(|now| next <= now)), &design.phases[next], called)
+    }
+
+    fn awaited(&self, called: Option<&Vec<Seat>>) -> Vec<Seat> {
+        self.in_play().into_iter().filter(|seat| called.is_none_or(|called| called.contains(seat))).collect()
+    }
+
+    pub(super) fn open_phase(&mut self, number: u32, phase: &Phase, called: Option<Vec<Seat>>) -> Done {
+        let (last, design) = (self.turn()?, Arc::clone(&self.state.design));
         let title =
             if design.phases.len() > 1 { format!("Turn {number}, {}", phase.name) } else { format!("Turn {number}") };
-        let awaited = self.in_play();
+        let awaited = self.awaited(called.as_ref());
         self.record(Event::PhaseOver);
         self.log(format!("{title}: orders are open."));
         self.record(Event::Turn(Turn {
@@ -176,6 +195,7 @@ impl Referee<'_> {
             awaited,
             hides_who_is_ready: self.hides_who_is_ready(phase),
             phase: phase.clone(),
+            called,
         }));
         Ok(())
     }
@@ -186,7 +206,7 @@ impl Referee<'_> {
         if turn.is_closed {
             return Ok(());
         }
-        let (first, mut awaited) = (turn.awaited.first().copied(), self.in_play());
+        let (first, mut awaited) = (turn.awaited.first().copied(), self.awaited(turn.called.as_ref()));
         awaited.retain(|seat| !turn.phase.in_seat_order || Some(*seat) >= first);
         if let Some(now) = keyed(&self.state.design.phases, &turn.phase.key) {
             turn.phase =
@@ -275,8 +295,9 @@ impl Referee<'_> {
     pub(super) fn extend(&mut self, form: Typed<'_>) -> Done {
         let (mut turn, days) = (self.turn()?, form.number("days", "Days", 1, 31)? as u8);
         if turn.is_closed {
-            let is_answered = self.state.orders.iter().any(|order| self.state.is_settled(&order.key()));
-            if turn.number == 0 || turn.phase.in_seat_order || self.state.is_open || is_answered {
+            let is_answered =
+                self.state.has_script_run || self.state.orders.iter().any(|order| self.state.is_settled(&order.key()));
+            if turn.number == 0 || turn.phase.in_seat_order || self.state.is_open() || is_answered {
                 reject!("Orders can be opened again only if they are still sealed, and none has been answered.");
             }
             let standing = self.state.orders.iter().filter(|order| order.origin == Origin::Standing);
@@ -298,8 +319,9 @@ impl Referee<'_> {
         let (Some(today), mut turn) = (self.state.calendar, self.turn()?) else { return Ok(()) };
         let date = today.date.tomorrow().unwrap_or(today.date);
         self.record(Event::Day(Calendar { date, is_paused: pause_next, began_at: Some(self.now) }));
+        let counts = !is_lost && !today.is_paused && self.state.fault.is_none();
         match &mut turn.closes {
-            Some(closes) if !is_lost && !today.is_paused && today.date >= closes.not_before => match closes.days {
+            Some(closes) if counts && today.date >= closes.not_before => match closes.days {
                 ..=1 => return self.close(),
                 _ => closes.days -= 1,
             },

@@ -29,7 +29,7 @@ fn orders_are_sealed_from_the_host_too_and_then_revealed_to_all() {
 
 #[test]
 fn a_game_whose_orders_would_betray_a_role_cannot_have_open_orders() {
-    refused(Table::of(template("hidden-roles")).act(Act::OpenOrders(true)), "who meets its secret condition");
+    refused(Table::of(template("hidden-roles")).act(Act::NoGameMaster(true)), "who meets its secret condition");
     refused(open_game().edit("order..", &[("name", "boast"), ("only_if", "gold > 9")]), "secret condition");
 }
 

@@ -183,10 +183,10 @@ fn a_host_with_open_orders_learns_nothing_that_depends_on_a_secret() {
         }
         for table in [&mut one, &mut other] {
             table.ok(Tool::Publish, &[]);
-            if let Err(why) = table.act(Act::OpenOrders(true)) {
+            if let Err(why) = table.act(Act::NoGameMaster(true)) {
                 assert!(why.contains("secret condition"), "{why}");
                 table.edit("order..send", &[("name", "send"), ("cost_field", "wealth"), ("cost", "1")]).unwrap();
-                table.act(Act::OpenOrders(true)).unwrap();
+                table.act(Act::NoGameMaster(true)).unwrap();
             }
             table.access = galaxy_homebrew::desk::Access::Own(Some(Seat(0)));
         }

@@ -5,12 +5,13 @@ use galaxy_engine::{
     kit::{dice::Dice, fields::Form, notice::Audience, seat::Seat},
 };
 use galaxy_homebrew::{
-    OPEN_ORDERS,
+    NO_GAME_MASTER,
     desk::{Access, Desk},
     file::{GameFile, TEMPLATES},
     forms::{Part, Tool},
     referee::{Act, Instruction},
     rows,
+    script::Script,
     state::State,
     view::View,
 };
@@ -25,7 +26,20 @@ pub fn form(fields: &Fields<'_>) -> Form {
 }
 
 pub fn template(id: &str) -> GameFile {
-    let text = TEMPLATES.iter().find(|(each, ..)| *each == id).unwrap().3;
+    parsed(TEMPLATES.iter().find(|(each, ..)| *each == id).unwrap().3)
+}
+
+pub fn shipped(id: &str) -> GameFile {
+    let game = galaxy_homebrew::shipped::find(id).unwrap();
+    scripted(parsed(game.text), game.source, game.examples)
+}
+
+pub fn scripted(mut file: GameFile, source: &str, examples: &str) -> GameFile {
+    file.design.script = Some(Script::new(source, examples).into());
+    file
+}
+
+fn parsed(text: &str) -> GameFile {
     toml::from_str::<toml::Table>(text.split("+++").nth(1).unwrap())
         .unwrap()
         .remove("game")
@@ -63,10 +77,28 @@ impl Table {
         table
     }
 
+    /// With its script, and no game master. The opening is published.
+    pub fn unattended(file: GameFile, players: usize) -> Self {
+        let mut table = Self::of(file).start(players, true);
+        table.resolve().unwrap();
+        table
+    }
+
+    /// As the site does when a phase has closed.
+    pub fn resolve(&mut self) -> Result<(), String> {
+        self.direct(&Instruction { access: Access::Full, act: Act::Resolve }.directive().unwrap())
+    }
+
+    pub fn all_ready(&mut self) {
+        for (_, seat) in self.state.status().seats.iter().zip(0..).filter(|(seat, _)| seat.has_turn_to_take) {
+            self.order(seat, "ready").unwrap();
+        }
+    }
+
     /// With open orders, the first seat referees.
     pub fn start(mut self, players: usize, is_open: bool) -> Self {
         let entries = NAMES[..players].iter().map(|name| form(&[("name", name)])).collect();
-        let options = if is_open { form(&[(OPEN_ORDERS, "yes")]) } else { Form::new() };
+        let options = if is_open { form(&[(NO_GAME_MASTER, "yes")]) } else { Form::new() };
         self.direct(&Directive::Start { date: date(2027, 1, 4), paused: false, options, entries }).unwrap();
         self.access = if is_open { Access::Own(Some(Seat(0))) } else { Access::Full };
         self

@@ -115,6 +115,7 @@ async fn of_disputes_and_votes(db: &mut Db, campaign: CampaignId, entrants: &[En
     let players: Vec<EntrantId> = entrants.iter().filter(|entrant| entrant.votes()).map(|entrant| entrant.id).collect();
     let mut duties = votes(0, &players, &to::EDITION.link());
     duties.extend(votes(galaxy_store::polls::ON_A_GAME_MASTER, &players, &to::GAME_MASTER.link()));
+    duties.extend(votes(galaxy_store::polls::ON_A_SCRIPT, &players, &to::SCRIPT.link()));
     for dispute in db.disputes(campaign).await?.iter().filter(|dispute| dispute.state().is_being_heard()) {
         let (bench, path) = (Bench::of(db, campaign, dispute).await?, to::DISPUTE.with(dispute.number));
         duties.extend(votes(dispute.number, &bench.voters, &path));

@@ -1,7 +1,7 @@
 //! Who is the game master. The host chooses before the start, and after it every player must agree.
 
 use anyhow::Result;
-use galaxy_homebrew::{desk::Access, referee::Act};
+use galaxy_homebrew::{desk::Access, referee::Act, referees_itself};
 use galaxy_model::{
     confirmations::Done,
     ids::UserId,
@@ -24,7 +24,7 @@ async fn check(tx: &mut CampaignTx, choice: &Choice) -> Result<()> {
         return Err(refused("That is how things stand already."));
     }
     if choice.is_none() && tx.campaign.game.has_phases() {
-        tx.check_fit_for_open_orders()?;
+        tx.check_needs_no_game_master()?;
     }
     let Some((user, name)) = choice else { return Ok(()) };
     if tx.db.roles(id, *user).await?.is_empty() {
@@ -50,7 +50,8 @@ pub async fn propose(tx: &mut CampaignTx, choice: Choice, by: &str) -> Result<Do
     if tx.db.poll(id, ON_A_GAME_MASTER).await?.is_some() {
         return Err(refused("The players are voting on this already. Wait for the result, or call the vote off."));
     }
-    let what = choice.as_ref().map_or("open orders".to_owned(), |(_, name)| format!("{name} as game master"));
+    let nobody = if referees_itself(&tx.campaign.options) { "that the script referee alone" } else { "open orders" };
+    let what = choice.as_ref().map_or(nobody.to_owned(), |(_, name)| format!("{name} as game master"));
     tx.db.save_poll(id, &Poll::new(Motion::GameMaster(choice), tx.now)).await?;
     tx.announce(format!("The host proposes {what}. It needs every player’s consent.")).await?;
     tx.log(by, &format!("proposed {what}.")).await.map(|()| Done::Proposed)
@@ -60,7 +61,7 @@ pub async fn appoint(tx: &mut CampaignTx, choice: Choice, by: &str) -> Result<()
     check(tx, &choice).await?;
     let has_phases = tx.campaign.game.has_phases();
     if has_phases && tx.is_running() {
-        instruct(tx, Access::Full, Act::OpenOrders(choice.is_none())).await?;
+        instruct(tx, Access::Full, Act::NoGameMaster(choice.is_none())).await?;
     }
     let user = choice.as_ref().map(|(user, _)| *user);
     let former = std::mem::replace(&mut tx.campaign.game_masters.current, user);
@@ -68,6 +69,10 @@ pub async fn appoint(tx: &mut CampaignTx, choice: Choice, by: &str) -> Result<()
     let (news, deed) = match choice {
         Some((_, name)) => {
             (format!("{name} is the game master, and sees everything."), format!("made {name} the game master."))
+        }
+        None if referees_itself(&tx.campaign.options) => {
+            let news = "There is no game master. The script referees, and nobody sees another’s secrets.";
+            (news.to_owned(), "left the game to its script.".to_owned())
         }
         None if has_phases => {
             let news = "There is no game master. A host referees, and all orders are revealed when they close.";

@@ -5,3 +5,4 @@ pub mod duties;
 pub mod edition_change;
 pub mod game_master;
 pub mod polls;
+pub mod script_change;

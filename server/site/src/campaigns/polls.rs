@@ -47,6 +47,7 @@ pub async fn count_votes(tx: &mut CampaignTx, poll: &Poll) -> Result<()> {
     let what = match &poll.motion {
         Motion::Edition(_) => "the change of rules".to_owned(),
         Motion::GameMaster(_) => "the change of referee".to_owned(),
+        Motion::Script(_) => "the new edition of the script".to_owned(),
         Motion::Ruling(number, _) => format!("the ruling proposed in dispute {number}"),
     };
     tx.announce(format!(
@@ -58,6 +59,7 @@ pub async fn count_votes(tx: &mut CampaignTx, poll: &Poll) -> Result<()> {
         (Motion::GameMaster(choice), _) if is_carried => {
             super::game_master::appoint(tx, choice.clone(), THE_PLAYERS).await
         }
+        (Motion::Script(text), _) if is_carried => super::script_change::carry_out(tx, text, THE_PLAYERS).await,
         (Motion::Edition(id), _) if is_carried => carry_out(tx, id, THE_PLAYERS).await,
         (Motion::Ruling(_, ruling), Some(mut dispute)) if is_carried => {
             ruling::hand_down(tx, &mut dispute, ruling.clone(), (None, THE_PLAYERS)).await

@@ -35,3 +35,23 @@ pub fn compare(old: &str, new: &str) -> Difference {
     push(Edit::Added, added);
     Difference(pieces)
 }
+
+/// The lines that differ, each with its number and a few around it. It is empty if none does.
+pub fn compare_lines(old: &str, new: &str) -> Difference {
+    const CONTEXT: usize = 3;
+    let [old, new] = [old, new].map(|text| text.trim_end().lines().collect::<Vec<_>>());
+    let (diff, mut pieces) = (TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new), Vec::new());
+    for group in diff.grouped_ops(CONTEXT) {
+        pieces.extend((!pieces.is_empty()).then(|| (Edit::Kept, "     …\n".to_owned())));
+        for change in group.iter().flat_map(|op| diff.iter_changes(op)) {
+            let (edit, sign) = match change.tag() {
+                ChangeTag::Delete => (Edit::Removed, '−'),
+                ChangeTag::Insert => (Edit::Added, '+'),
+                ChangeTag::Equal => (Edit::Kept, ' '),
+            };
+            let number = change.new_index().map(|at| (at + 1).to_string()).unwrap_or_default();
+            pieces.push((edit, format!("{number:>4} {sign} {}\n", change.value())));
+        }
+    }
+    Difference(pieces)
+}

@@ -12,6 +12,7 @@ pub mod radio_silence;
 pub mod record;
 mod recording;
 pub mod refereeing;
+mod script;
 pub mod seating;
 mod storing;
 mod tx;
@@ -69,11 +70,20 @@ async fn catch_up(tx: &mut CampaignTx) -> Result<()> {
     Ok(())
 }
 
-/// Gives the orders that need no person: those of bots, of departed voters, and drafts that were held.
+/// At one time. A game that has only bots left to wait for goes on in the clock's job.
+const MOST_PHASES_RESOLVED: usize = 4;
+
+/// Does what needs no person: the orders of bots and of departed voters, drafts that were held, and a script's work.
 pub async fn settle(tx: &mut CampaignTx) -> Result<()> {
     async fn once(tx: &mut CampaignTx) -> Result<()> {
         bots::vote_for_the_departed(tx).await?;
         bots::play_bots(tx, false).await?;
+        for _ in 0..MOST_PHASES_RESOLVED {
+            if !script::run_if_due(tx).await? {
+                break;
+            }
+            bots::play_bots(tx, false).await?;
+        }
         let before = tx.sequence;
         drafts::run_held_drafts(tx).await?;
         // A held draft may have attacked a bot.

@@ -65,6 +65,10 @@ pub async fn submit<T: Send + 'static>(
     let mut tx = CampaignTx::open(site, player.campaign).await?;
     let (resolved, (view, orders, line_to_confirm, rest)) = loop {
         catch_up(&mut tx).await?;
+        // A script can be slow, so not even a second try runs under the lock.
+        if galaxy_homebrew::has_script(&tx.campaign.options) {
+            tx.unlock().await?;
+        }
         let (write, has_held_turn) = (Arc::clone(&write), drafts::has_held_turn(&tx, seat));
         let has_table = tx.campaign.game.has_table();
         let work = move |view: &Arc<dyn View>| {

@@ -69,6 +69,11 @@ impl PublicGame {
         Ok(homebrew(&*self.0)?.rolls())
     }
 
+    /// Likewise: its file, as far as any member may know it.
+    pub fn file(&self) -> Result<galaxy_homebrew::file::GameFile> {
+        Ok(homebrew(&*self.0)?.file(galaxy_homebrew::desk::Access::Own(None)))
+    }
+
     /// Likewise: the number of a turn's last report.
     pub fn report_of_turn(&self, turn: u32) -> Option<u32> {
         homebrew(&*self.0).ok()?.report_of_turn(turn)

@@ -99,8 +99,8 @@ impl Referee {
 
 impl CampaignTx {
     /// Refuses a design through which a host who plays could learn a secret.
-    pub(crate) fn check_fit_for_open_orders(&self) -> Result<()> {
-        Ok(homebrew(&*self.state)?.design().check(true)?)
+    pub(crate) fn check_needs_no_game_master(&self) -> Result<()> {
+        Ok(homebrew(&*self.state)?.design().check_for(true)?)
     }
 
     /// Gives a campaign that was text only a game. Its log is empty.

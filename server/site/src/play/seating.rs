@@ -25,7 +25,7 @@ async fn start_directive(tx: &mut CampaignTx, date: Date, paused: bool) -> Resul
     let mut options = tx.campaign.options.clone();
     options.extend(tx.db.card_files(tx.campaign.id).await?);
     if tx.campaign.game.has_phases() && tx.campaign.game_masters.current.is_none() {
-        options.insert(galaxy_homebrew::OPEN_ORDERS.to_owned(), "yes".to_owned());
+        options.insert(galaxy_homebrew::NO_GAME_MASTER.to_owned(), "yes".to_owned());
     }
     Ok((Directive::Start { date, paused, options, entries }, entrants))
 }

@@ -104,7 +104,7 @@ pub(super) async fn write(tx: &mut CampaignTx, is_unfinished: bool) -> Result<()
         tx.db.save_campaign(&tx.campaign).await?;
     }
     let due_at = next_due(&tx.campaign, &status)?;
-    let (job, due_at) = match is_unfinished {
+    let (job, due_at) = match is_unfinished || super::script::is_waiting(tx) {
         true => (ClockJob::Resuming, Some(due_at.unwrap_or(Moment::MAX).min(tx.now + RESUME_AFTER))),
         false => (ClockJob::DueAt(due_at), due_at),
     };

@@ -9,6 +9,7 @@ use galaxy_engine::{
         Moment,
         dice::Dice,
         notice::{Audience, Notice, Topic},
+        refusal::Cause,
         seat::Seat,
     },
 };
@@ -178,6 +179,9 @@ impl CampaignTx {
             self.dice = dice;
             recording::record(self, &commit.entries).await?;
         }
+        if let Some((_, fault)) = commit.refusal.as_ref().filter(|(_, it)| matches!(it.cause, Cause::Script(_))) {
+            super::script::halt(self, fault).await?;
+        }
         Ok(commit)
     }
 
@@ -191,6 +195,21 @@ impl CampaignTx {
         let mut state = self.state.copy();
         let entry = state.direct(directive, &mut self.dice, self.now).map_err(|failure| self.error_of(failure))?;
         self.state = state.into();
+        recording::record(self, &[entry]).await
+    }
+
+    /// For one that is slow. It is worked off the async threads, and the campaign is locked only afterwards.
+    pub(super) async fn direct_aside(&mut self, directive: Directive) -> Result<()> {
+        self.unlock().await?;
+        if !self.db.is_transaction() {
+            self.db.release().await?;
+        }
+        let (mut state, mut dice, now) = (self.state.copy(), self.dice.clone(), self.now);
+        let work = tokio::task::spawn_blocking(move || (state.direct(&directive, &mut dice, now), state, dice));
+        let (entry, state, dice) = work.await.map_err(|_| self.referee_failed())?;
+        self.lock().await?;
+        let entry = entry.map_err(|failure| self.error_of(failure))?;
+        (self.state, self.dice) = (state.into(), dice);
         recording::record(self, &[entry]).await
     }
 

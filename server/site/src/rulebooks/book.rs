@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use galaxy_engine::{game::Game, kit::fields::Form};
+use galaxy_engine::{catalog::Catalog, game::Game, kit::fields::Form};
+use galaxy_homebrew::shipped::{self, Shipped};
 use galaxy_model::{
     limits::MAX_EXAMPLES,
     rulebooks::{Part, Rulebook, Section},
@@ -36,8 +37,27 @@ pub fn own_book(game: &Arc<Game>) -> Edition {
 pub async fn find(db: &mut Db, id: &str) -> Result<Option<Edition>> {
     match db.catalog().games().iter().find(|game| game.id == id) {
         Some(game) => Ok(Some(own_book(game))),
-        None => db.edition(id).await,
+        None => Ok(db.edition(id).await?.or_else(|| shipped_book(db.catalog(), shipped::find(id)?))),
     }
+}
+
+/// A stored edition that had its id first keeps it.
+pub fn shipped_book(catalog: &Catalog, game: &Shipped) -> Option<Edition> {
+    let (head, text) = game.text.split_once("\n+++")?;
+    let title = head.lines().find_map(|line| line.strip_prefix("title = "))?.trim_matches('"');
+    Some(Edition {
+        key: game.id.to_owned(),
+        slug: Some(game.id.to_owned()),
+        title: title.to_owned(),
+        note: game.about.to_owned(),
+        text: text.trim().to_owned(),
+        ..own_book(catalog.find(galaxy_homebrew::ID)?)
+    })
+}
+
+/// The scripted game whose book this is.
+pub fn shipped_game(edition: &Edition) -> Option<&'static Shipped> {
+    shipped::find(&edition.key)
 }
 
 /// Replaces each line like `{{exploration}}` with the engine's table of that name.

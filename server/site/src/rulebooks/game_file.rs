@@ -1,27 +1,30 @@
-//! A group's own game as one file: an edition's file with its design, zipped with its pictures if it has any.
+//! A group's own game as one file: an edition's file with its design, zipped with its pictures and its script.
 
 use std::{
     collections::BTreeMap,
-    io::{Cursor, Read, Write},
+    io::{Cursor, Write},
 };
 
 use anyhow::Result;
 use galaxy_engine::catalog::Catalog;
-use galaxy_homebrew::{desk::Access, file::GameFile, referee::Act};
-use galaxy_model::{
-    ids::UserId,
-    limits::{MAX_GAME_FILE_BYTES, MAX_IMAGE_BYTES, MAX_IMAGE_BYTES_PER_CAMPAIGN, MAX_PICTURES_IN_A_GAME, MIB},
-    routes::to,
+use galaxy_homebrew::{
+    desk::Access,
+    file::GameFile,
+    referee::Act,
+    script::{EXAMPLES_FILE, SOURCE_FILE, Script, TYPES, TYPES_FILE},
+    shipped::Shipped,
 };
-use galaxy_store::{Db, campaigns::Campaign, images::Image};
-use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
+use galaxy_model::{ids::UserId, limits::MAX_IMAGE_BYTES_PER_CAMPAIGN, routes::to};
+use galaxy_store::{Db, campaigns::Campaign, editions::Edition, images::Image};
+use zip::{ZipWriter, write::SimpleFileOptions};
 
-use super::{file, own};
+use super::{
+    bundle::{Bundle, GAME_FILE},
+    file, own,
+};
 use crate::{
     error::refused,
-    markup::pictures::prepare,
     play::{CampaignTx, refereeing::instruct},
-    text,
 };
 
 const FOLDER: &str = "images/";
@@ -35,62 +38,26 @@ pub struct WholeGame {
     pub pictures: BTreeMap<String, Image>,
 }
 
-fn unzip(bytes: &[u8]) -> Result<(Vec<u8>, BTreeMap<String, Image>), String> {
-    let broken = |_| "The zip file is damaged or cut short.".to_owned();
-    let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(broken)?;
-    let (mut texts, mut pictures, mut room) = (Vec::new(), BTreeMap::new(), 4 * MAX_IMAGE_BYTES);
-    for at in 0..zip.len() {
-        let entry = zip.by_index(at).map_err(broken)?;
-        let path = entry.enclosed_name().unwrap_or_default();
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let is_text = name.to_lowercase().ends_with(".md");
-        // macOS adds a hidden twin of each file.
-        if entry.is_dir()
-            || name.starts_with('.')
-            || !(is_text || path.parent().is_some_and(|it| it.ends_with("images")))
-        {
-            continue;
-        }
-        let mut content = Vec::new();
-        entry
-            .take(room as u64 + 1)
-            .read_to_end(&mut content)
-            .map_err(|_| format!("{name} in the zip file is damaged."))?;
-        room = room
-            .checked_sub(content.len())
-            .ok_or(format!("Unzipped, it is larger than {} MiB.", 4 * MAX_IMAGE_BYTES / MIB))?;
-        if is_text {
-            texts.push(content);
-        } else if pictures.len() == MAX_PICTURES_IN_A_GAME {
-            return Err(format!("A game can have at most {MAX_PICTURES_IN_A_GAME} pictures."));
-        } else if !name.eq_ignore_ascii_case("thumbs.db") {
-            pictures.insert(name.clone(), prepare(&content).map_err(|fault| format!("{name}: {fault}"))?);
-        }
-    }
-    let [text] = texts.try_into().map_err(|_| "The zip file must hold exactly one .md file, which is the game.")?;
-    Ok((text, pictures))
-}
-
 impl WholeGame {
     /// A rulebook with no game gives an empty one. It is slow work if there are pictures.
     pub fn read(bytes: &[u8], catalog: &Catalog) -> Result<Self> {
-        let (bytes, pictures) = if bytes.starts_with(b"PK\x03\x04") {
-            unzip(bytes).map_err(refused)?
-        } else {
-            (bytes.to_vec(), BTreeMap::new())
-        };
-        if bytes.len() > MAX_GAME_FILE_BYTES {
-            return Err(refused(format!("A game’s text can be at most {} MiB.", MAX_GAME_FILE_BYTES / MIB)));
-        }
-        let text = text::decode(&bytes, None).map_err(|fault| refused(format!("That file {fault}.")))?.text;
-        if text.trim().is_empty() {
-            return Err(refused("That file is empty."));
-        }
-        let read = file::read(&text::tidy(&text), catalog).map_err(|faults| refused(faults.join(" ")))?;
+        Self::of(Bundle::of_bytes(bytes).map_err(refused)?, catalog)
+    }
+
+    pub fn shipped(game: &Shipped, catalog: &Catalog) -> Result<Self> {
+        Self::of(Bundle::of_shipped(game), catalog)
+    }
+
+    pub fn of(bundle: Bundle, catalog: &Catalog) -> Result<Self> {
+        let read = file::read(bundle.text().map_err(refused)?, catalog).map_err(|faults| refused(faults.join(" ")))?;
         if !read.game.has_own_rules() {
             return Err(refused(format!("That is an edition of {}. Import it among the rulebooks.", read.game.title)));
         }
-        let game = read.own_game.unwrap_or_default();
+        let mut game = read.own_game.unwrap_or_default();
+        if let Some((source, examples)) = bundle.script().map_err(refused)? {
+            game.design.script = Some(Script::new(source, examples).into());
+        }
+        let pictures = bundle.pictures;
         let map = game.design.map.as_ref().and_then(|map| map.picture.as_ref());
         if let Some(missing) = map.filter(|picture| !pictures.contains_key(&picture.key)) {
             return Err(refused(format!(
@@ -113,12 +80,26 @@ impl WholeGame {
                 db.image_for(campaign.id, &key, false, None, false).await?.map(|it| (format!("{FOLDER}{key}"), it)),
             );
         }
-        let text = file::write(&edition, Some(game))?.into_bytes();
-        if pictures.is_empty() {
+        Self::pack(&edition, game, pictures)
+    }
+
+    /// Likewise. `pictures` are by their paths.
+    pub fn pack(
+        edition: &Edition,
+        mut game: GameFile,
+        pictures: BTreeMap<String, Vec<u8>>,
+    ) -> Result<(&'static str, Vec<u8>)> {
+        let script = game.design.script.take();
+        let text = file::write(edition, Some(game))?.into_bytes();
+        if pictures.is_empty() && script.is_none() {
             return Ok(("md", text));
         }
+        let script = script
+            .iter()
+            .flat_map(|it| [(SOURCE_FILE, it.source()), (EXAMPLES_FILE, it.examples()), (TYPES_FILE, TYPES)]);
+        let script = script.map(|(name, text)| (name.to_owned(), text.as_bytes().to_vec()));
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, bytes) in [("game.md".to_owned(), text)].into_iter().chain(pictures) {
+        for (name, bytes) in [(GAME_FILE.to_owned(), text)].into_iter().chain(script).chain(pictures) {
             zip.start_file(name, SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored))?;
             zip.write_all(&bytes)?;
         }
@@ -141,6 +122,7 @@ impl WholeGame {
             tx.db.put_image_in_game(id, &key).await?;
         }
         instruct(tx, Access::Full, Act::Load(Box::new(self.game))).await?;
+        tx.db.delete_script_draft(id).await?;
         if self.rulebook.is_empty() {
             Ok(())
         } else {

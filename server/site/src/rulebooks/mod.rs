@@ -1,6 +1,7 @@
 //! Rulebooks and their editions.
 
 pub mod book;
+pub mod bundle;
 pub mod comparison;
 pub mod file;
 pub mod game_file;

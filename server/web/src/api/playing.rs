@@ -3,7 +3,7 @@
 use axum::http::{HeaderMap, StatusCode};
 use galaxy_engine::{
     draft::{self, PreviewLine, Verdict},
-    kit::refusal::Refusal,
+    kit::refusal::{Cause, Refusal},
 };
 use galaxy_model::{accounts::Scope, limits::MAX_API_PAGE};
 use galaxy_site::{
@@ -50,7 +50,7 @@ pub struct View {
     /// The ruleset's own. For Galaxy II: `position`, as `galaxy play --json` gives it, and `attacks`, `offers`,
     /// `sightings` and `known`. For a tabletop game: `table`, `cards`, `waiting`, the legal `moves`, and the
     /// `default` order. For a group's own game: `design`, `turn`, `players`, `records`, `orders`, `standing_orders`,
-    /// `shown_orders`, `is_ready` and `results`.
+    /// `shown_orders`, `is_ready`, `results` and `fault`.
     #[schema(value_type = Object)]
     pub state: Value,
 }
@@ -126,10 +126,10 @@ pub struct Line {
 fn line(PreviewLine { number, text, verdict }: PreviewLine) -> Line {
     let (verdict, rule, is_final, message) = match verdict {
         Verdict::Legal(forecast) => ("legal", None, forecast.is_final, forecast.summary),
-        Verdict::Refused(refusal) => ("refused", refusal.rule(), false, refusal.message),
-        Verdict::Unsure(refusal) => ("unsure", refusal.rule(), false, refusal.message),
+        Verdict::Refused(refusal) => ("refused", refusal.rule().map(str::to_owned), false, refusal.message),
+        Verdict::Unsure(refusal) => ("unsure", refusal.rule().map(str::to_owned), false, refusal.message),
     };
-    Line { line: number, order: text, verdict: verdict.to_owned(), message, rule: rule.map(str::to_owned), is_final }
+    Line { line: number, order: text, verdict: verdict.to_owned(), message, rule, is_final }
 }
 
 fn refused(refusal: Refused) -> WebError {
@@ -151,7 +151,8 @@ pub(super) async fn check(ctx: CampaignContext) -> Answer {
     require(&ctx.request, Scope::View)?;
     let (view, _) = ctx.view(&mut ctx.request.db().await?).await?;
     let sent = orders(&ctx)?;
-    let lines: Vec<Line> = view.preview(&sent.orders).into_iter().map(line).collect();
+    let checked = tokio::task::spawn_blocking(move || view.preview(&sent.orders));
+    let lines: Vec<Line> = checked.await.map_err(anyhow::Error::from)?.into_iter().map(line).collect();
     json(&Checked { is_legal: lines.iter().all(|line| line.verdict != "refused"), lines })
 }
 
@@ -203,6 +204,10 @@ pub(super) async fn commit(ctx: CampaignContext, headers: HeaderMap) -> Answer {
     if accepted.commit.entries.is_empty() {
         let nothing = (1, Refusal::unreadable("There is no order to commit."));
         let (line, refusal) = accepted.commit.refusal.unwrap_or(nothing);
+        // That has stopped the clock.
+        if matches!(refusal.cause, Cause::Script(_)) {
+            accepted.tx.commit().await?;
+        }
         return Err(refused(Refused::of(line, &refusal)));
     }
     let mut response = answer(&ctx, &mut accepted, &once).await?;

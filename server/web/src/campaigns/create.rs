@@ -11,7 +11,12 @@ use galaxy_model::{
     limits::{MAX_SLUG_CHARS, MAX_TITLE_CHARS},
     routes::to,
 };
-use galaxy_site::{fields, markup::slug};
+use galaxy_site::{
+    fields,
+    markup::slug,
+    play,
+    rulebooks::{book, game_file::WholeGame},
+};
 use galaxy_store::campaigns::GameMasters;
 use galaxy_store::{campaigns::Campaign, people::Role};
 use jiff::{
@@ -89,6 +94,7 @@ async fn page(request: &RequestContext, form: &FormState) -> Reply {
 pub async fn show(Owner { request, .. }: Owner) -> Reply {
     let mut form = blank(&request)?.as_form();
     form.set(field::START_DATE, "");
+    form.set(field::EDITION, request.query("edition").unwrap_or_default());
     page(&request, &form).await
 }
 
@@ -97,14 +103,16 @@ pub async fn submit(Owner { request, ref user }: Owner) -> Reply {
     let mut campaign = blank(&request)?;
     let wanted = Some(request.field(field::EDITION)).filter(|id| !id.is_empty()).unwrap_or(&campaign.game.id);
     let offered = library::published(&request, &mut request.db().await?).await?;
-    match offered.into_iter().find(|edition| edition.id() == wanted) {
+    let edition = offered.into_iter().find(|edition| edition.id() == wanted);
+    let scripted = edition.as_ref().and_then(book::shipped_game);
+    match edition {
         Some(edition) => {
             (campaign.game, campaign.edition, campaign.options) =
                 (Arc::clone(&edition.game), edition.id().to_owned(), edition.settings)
         }
         None => form.refuse(field::EDITION, "Choose a rulebook from the list."),
     }
-    if campaign.game.has_phases() {
+    if campaign.game.has_phases() && scripted.is_none() {
         campaign.game_masters = GameMasters { current: Some(user.id), all: [user.id].into() };
     }
     campaign.read_identity(&mut form);
@@ -123,6 +131,14 @@ pub async fn submit(Owner { request, ref user }: Owner) -> Reply {
         let mut db = request.site.store.begin().await?;
         if let Some(campaign) = db.create_campaign(&campaign).await? {
             db.grant(campaign.id, user.id, Role::Host).await?;
+            if let Some(game) = scripted {
+                let mut tx = play::begin_within(&request.site, db, campaign.id, request.now).await?;
+                WholeGame::shipped(game, &request.site.store.catalog)?.install(&mut tx, user.id).await?;
+                return Ok(tx
+                    .commit()
+                    .await
+                    .map(|()| redirect(to::SETTINGS.done(Done::Created).of(&campaign.slug)))?);
+            }
             db.commit().await?;
             let next =
                 if campaign.game.has_phases() { to::REFEREE_FILE.link() } else { to::SETTINGS.done(Done::Created) };

@@ -121,7 +121,7 @@ async fn act(ctx: &CampaignContext, tx: &mut CampaignTx) -> Result<Done> {
             ctx.log(&mut tx.db, "started the game.").await?;
             tx.campaign.stage = Stage::Starting;
             advance_to(tx, tx.now).await?;
-            match (tx.is_running(), tx.campaign.game.has_phases()) {
+            match (tx.is_running(), tx.campaign.game.has_phases() && !ctx.is_unattended()) {
                 (true, true) => Done::AllSeated,
                 (true, false) => Done::Started,
                 (false, _) => Done::Waiting,

@@ -38,6 +38,11 @@ impl CampaignContext {
         book::published(&self.request.site.books, db, edition, Some(settings)).await
     }
 
+    /// Its game's script referees it, and no person does.
+    pub fn is_unattended(&self) -> bool {
+        self.campaign.game_masters.current.is_none() && galaxy_homebrew::referees_itself(&self.campaign.options)
+    }
+
     /// For a page that only a game with drafts has.
     pub fn with_drafts<T>(&self, view: T) -> Result<T, WebError> {
         self.campaign.game.has_drafts().then_some(view).ok_or(WebError::NotFound)
@@ -56,7 +61,11 @@ impl CampaignContext {
     /// In a game without drafts, its stage and whom it waits for.
     pub async fn waiting(&self, db: &mut Db) -> Result<Option<String>> {
         if self.campaign.game.has_phases() {
-            let whom = |phase: &PhaseStatus| if phase.is_with_referee { "the referee" } else { "orders" };
+            let whom = |phase: &PhaseStatus| match (phase.is_halted, phase.is_with_referee) {
+                (true, _) => "its script to be mended",
+                (_, true) => "the referee",
+                _ => "orders",
+            };
             return Ok(self
                 .public_game(db)
                 .await?

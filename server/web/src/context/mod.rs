@@ -152,7 +152,12 @@ impl CampaignContext {
             has_empire,
             can_referee: self.referee().is_ok(),
             game_master: self.game_master.clone(),
-            has_open_orders: campaign.game.has_phases() && campaign.game_masters.current.is_none(),
+            has_open_orders: campaign.game.has_phases()
+                && campaign.game_masters.current.is_none()
+                && !self.is_unattended(),
+            is_unattended: self.is_unattended(),
+            needs_no_game_master: galaxy_homebrew::referees_itself(&campaign.options),
+            has_started: campaign.has_started(),
             can_join: !has_empire
                 && !self.request.user().is_ok_and(|user| campaign.bars_from_a_seat(user.id))
                 && !self.is_away()

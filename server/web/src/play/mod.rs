@@ -5,5 +5,6 @@ pub mod orders;
 pub mod phases;
 pub mod practice;
 pub mod record;
+pub mod script;
 pub mod table;
 pub mod turn;

@@ -6,7 +6,7 @@ use galaxy_app::homebrew::{
     public,
 };
 use galaxy_engine::{draft, game::View as _};
-use galaxy_homebrew::{design::keyed, language::quoted, view::View, world::RecordId};
+use galaxy_homebrew::{design::keyed, language::quoted, orders::Order, script::Hook, view::View, world::RecordId};
 use galaxy_model::{
     confirmations::Done,
     forms::{FormState, field},
@@ -19,9 +19,10 @@ use galaxy_site::{
     play::{
         self,
         orders::{Doubt, Position},
+        oversight::PublicGame,
     },
 };
-use galaxy_store::{Window, tokens};
+use galaxy_store::{Db, Window, tokens};
 
 use crate::{
     context::{CampaignContext, player_nav::Seated},
@@ -36,9 +37,20 @@ fn base(view: &View) -> String {
     tokens::digest("free text", &free_text(view))
 }
 
+/// If the script fails to say, the forms offer all that the design allows.
+async fn offered(view: &View, db: &mut Db) -> anyhow::Result<Option<Vec<Order>>> {
+    if !view.design.script.as_ref().is_some_and(|script| script.has(Hook::Choices)) {
+        return Ok(None);
+    }
+    db.release().await?;
+    let view = view.clone();
+    Ok(tokio::task::spawn_blocking(move || view.choices().unwrap_or_default()).await?)
+}
+
 pub(super) async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
     let Seated { mut db, seat, view, nav, .. } = ctx.seated().await?;
     let view: &View = view.downcast().ok_or(WebError::NotFound)?;
+    let offered = offered(view, &mut db).await?;
     let picks = ctx.request.query("pick").unwrap_or_default().split('-').take(MOST_PICKS).filter_map(RecordId::parse);
     let page = Play {
         view,
@@ -46,6 +58,7 @@ pub(super) async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
         picks: picks.filter(|id| view.world.get(*id).is_some()).collect(),
         log: db.seat_notices(&ctx.campaign, seat, 0, Window::first(LOG_SHOWN)).await?,
         base: base(view),
+        offered,
         form,
     };
     Ok(ctx.form_page(page.form.is_valid(), || pages::play(&nav, &page)))
@@ -55,7 +68,7 @@ pub(super) async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
 fn spell(view: &View, form: &FormState) -> Result<String, &'static str> {
     const MOVED_ON: &str = "The game has moved on since this page was loaded, so nothing was changed. Check your orders, and send this again.";
     let cancelled = form.get(field::ORDER);
-    let is_other = |orders: &[galaxy_homebrew::orders::Order], number: &str| {
+    let is_other = |orders: &[Order], number: &str| {
         orders.iter().any(|order| order.number.to_string() == number && order.text != cancelled)
     };
     let would_cancel_another = match form.get(field::MOVE).rsplit_once(' ') {
@@ -123,9 +136,17 @@ pub(super) async fn submit(ctx: &CampaignContext) -> Reply {
         accepted.tx.db.count_attempt(&key, now, DAY).await?;
     }
     accepted.mark_seen().await?;
+    let reports =
+        |tx: &play::CampaignTx| PublicGame::within(tx).reader_view().map(|view| view.latest.map(|it| it.number));
+    let before = reports(&accepted.tx)?;
+    let has_moved_on = accepted.settle().await? && reports(&accepted.tx)? != before;
     accepted.tx.commit().await?;
     let Some((line, refusal)) = accepted.commit.refusal else {
-        let (done, anchor) = if form.has(field::DICE) { (Done::Rolled, "log") } else { (Done::Ordered, "given") };
+        let (done, anchor) = match form.has(field::DICE) {
+            true => (Done::Rolled, "log"),
+            false if has_moved_on => (Done::Resolved, "sheet"),
+            false => (Done::Ordered, "given"),
+        };
         return Ok(ctx.redirect(to::TURN.done(done).anchor(anchor)));
     };
     let place = match (form.has(field::ORDERS), has_begun) {
@@ -137,6 +158,7 @@ pub(super) async fn submit(ctx: &CampaignContext) -> Reply {
         (false, _) => String::new(),
     };
     form.refuse(field::WHOLE_FORM, place + &refusal.message);
+    form.set(field::RULE, refusal.rule().unwrap_or_default());
     page(ctx, form).await
 }
 

@@ -3,22 +3,28 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use galaxy_app::campaigns::practice as pages;
+use galaxy_app::campaigns::practice::{self as pages, Offer};
 use galaxy_engine::{
-    game::{Game, Practice},
-    kit::name::Name,
+    game::{BotCharacter, Game, Practice},
+    kit::{fields::Form, name::Name, prose::capitalized},
 };
+use galaxy_homebrew::{design::Deadline, referees_itself, shipped, workshop::usual_players};
 use galaxy_model::{
     forms::{FormState, field},
     ids::UserId,
     limits::{DAY, MAX_PRACTICE_GAMES_A_DAY},
     routes::to,
 };
-use galaxy_site::play::{
-    self,
-    bots::seat_bot,
-    seating::{admit, start_game},
-    settle_and_commit,
+use galaxy_site::{
+    blocking::aside,
+    play::{
+        self, CampaignTx,
+        bots::seat_bot,
+        oversight::PublicGame,
+        seating::{admit, start_game},
+        settle_and_commit,
+    },
+    rulebooks::game_file::WholeGame,
 };
 use galaxy_store::{
     Db,
@@ -34,6 +40,7 @@ use super::{
 };
 use crate::{
     accounts::{begin_session, sign_up},
+    blog::images::DECODING,
     context::CampaignContext,
     http::{Reply, RequestContext, WebError, redirect},
 };
@@ -49,20 +56,65 @@ fn practised(request: &RequestContext) -> Result<(&Arc<Game>, &Practice), WebErr
     games.find_map(|game| Some((game, game.supports.practice.as_ref()?))).ok_or(WebError::NotFound)
 }
 
+/// A scripted game, if the address asks for one: one that comes with Galaxy, or a campaign's, for its members.
+async fn scripted(request: &RequestContext) -> Result<Option<(String, WholeGame)>, WebError> {
+    let catalog = request.site.store.catalog.clone();
+    if let Some(id) = request.query("game") {
+        let game = shipped::find(id).ok_or(WebError::NotFound)?;
+        return Ok(Some((capitalized(game.id), WholeGame::shipped(game, &catalog)?)));
+    }
+    let Some(slug) = request.query("campaign") else { return Ok(None) };
+    let (user, mut db) = (request.user()?.id, request.db().await?);
+    let campaign = db.campaign(slug).await?.filter(|it| referees_itself(&it.options)).ok_or(WebError::NotFound)?;
+    if db.roles(campaign.id, user).await?.is_empty() {
+        return Err(WebError::NotFound);
+    }
+    let file = PublicGame::load(&request.site, &mut db, &campaign).await?.file()?;
+    let (_, bytes) = WholeGame::write(&mut db, &campaign, file).await?;
+    drop(db);
+    Ok(Some((campaign.title, aside(&DECODING, move || WholeGame::read(&bytes, &catalog)).await??)))
+}
+
+/// With the player, they fill the game's usual seats.
+fn rivals(game: &WholeGame) -> usize {
+    usual_players(&game.game).saturating_sub(1)
+}
+
 async fn page(request: &RequestContext, form: &FormState) -> Reply {
-    let (game, _) = practised(request)?;
+    let offer = match scripted(request).await? {
+        Some((title, game)) => Offer::Scripted { title, bots: rivals(&game) },
+        None => Offer::BuiltIn(practised(request)?.0),
+    };
+    let address =
+        to::PRACTICE.link().query_if("game", request.query("game")).query_if("campaign", request.query("campaign"));
     let present = present_game(&mut request.db().await?, request.user().ok().map(|user| user.id)).await?;
-    Ok(request.form_page(form.is_valid(), || pages::start(game, present.map(|campaign| campaign.slug), form)))
+    Ok(request.form_page(form.is_valid(), || pages::start(&offer, address.href(), present.map(|it| it.slug), form)))
 }
 
 pub async fn show(request: RequestContext) -> Reply {
-    page(&request, &FormState::with(practised(&request)?.1.entry.get("name").map(|name| (field::EMPIRE, name)))).await
+    let is_scripted = request.query("game").or(request.query("campaign")).is_some();
+    let name =
+        if is_scripted { Some("Newcomer") } else { practised(&request)?.1.entry.get("name").map(String::as_str) };
+    page(&request, &FormState::with(name.map(|name| (field::EMPIRE, name)))).await
+}
+
+/// Returns its bots. No clock runs, so each phase ends when its player is ready.
+async fn install(tx: &mut CampaignTx, mut game: WholeGame, user: UserId) -> Result<Vec<BotCharacter>> {
+    for phase in &mut game.game.design.phases {
+        (phase.deadline, phase.ends_when_ready) = (Deadline::None, true);
+    }
+    let bots = tx.campaign.game.rivals_on_offer().into_iter().cycle().take(rivals(&game)).collect();
+    game.install(tx, user).await.map(|()| bots)
 }
 
 /// Its player is no host, so that practice gives a stranger none of a host's powers.
 pub async fn start(request: RequestContext) -> Reply {
-    let mut form = request.form();
-    let (game, practice) = practised(&request)?;
+    let (mut form, scripted) = (request.form(), scripted(&request).await?);
+    let plain = Practice { settings: Form::new(), entry: Form::new() };
+    let (game, practice) = match request.site.store.catalog.find(galaxy_homebrew::ID).filter(|_| scripted.is_some()) {
+        Some(game) => (game, &plain),
+        None => practised(&request)?,
+    };
     let name = Name::new(form.get(field::EMPIRE)).map_err(|fault| form.refuse(field::EMPIRE, fault.to_string()));
     let account = match request.user() {
         Ok(user) => Some((request.site.store.begin().await?, user.id)),
@@ -88,12 +140,18 @@ pub async fn start(request: RequestContext) -> Reply {
     let mut tx = play::begin_within(&request.site, db, campaign.id, request.now).await?;
     let mut entry = practice.entry.clone();
     entry.insert("name".to_owned(), name.to_string());
+    let bots = match scripted {
+        Some((_, game)) => install(&mut tx, game, user).await?,
+        None => game.rivals_on_offer(),
+    };
     admit(&mut tx, Entrant { user_id: Some(user), entry, ..Entrant::default() }).await?;
-    for character in game.rivals_on_offer() {
+    for character in bots {
         seat_bot(&mut tx, character).await?;
     }
     start_game(&mut tx).await?;
-    settle_and_commit(tx).await?;
+    // A script and bots are slow work, which this one long transaction would hold the lock for.
+    tx.commit().await?;
+    settle_and_commit(play::begin(&request.site, campaign.id).await?).await?;
     let turn = to::TURN.of(&campaign.slug);
     Ok(if request.user().is_ok() {
         redirect(&turn)

@@ -1,7 +1,7 @@
 //! Starting a game from a template, a rulebook or a file, and downloading it as one.
 
 use galaxy_app::referee::file::file;
-use galaxy_homebrew::file::TEMPLATES;
+use galaxy_homebrew::{file::TEMPLATES, shipped};
 use galaxy_model::{
     confirmations::Done,
     forms::{Action, FormState, field},
@@ -44,7 +44,8 @@ async fn chosen(at: &Refereeing, form: &mut FormState) -> Result<Option<WholeGam
             Ok(WholeGame { rulebook: edition.text, ..WholeGame::default() })
         }
         (.., Some((.., text))) => WholeGame::read(text.as_bytes(), &catalog),
-        _ => Ok(WholeGame::default()),
+        _ => shipped::find(form.get(field::TEMPLATE))
+            .map_or(Ok(WholeGame::default()), |game| WholeGame::shipped(game, &catalog)),
     };
     Ok(form.check_field(field::FILE, game)?)
 }
@@ -53,7 +54,8 @@ pub async fn submit(at: Refereeing) -> Reply {
     let (mut form, user) = (at.ctx.request.form(), at.ctx.request.user()?.id);
     let Some(mut game) = chosen(&at, &mut form).await? else { return page(&at, &form).await };
     // A campaign that was text only keeps its own rules under a template.
-    if form.has(field::TEMPLATE) && at.ctx.campaign.edition != at.ctx.campaign.game.id {
+    let edition = &at.ctx.campaign.edition;
+    if form.has(field::TEMPLATE) && *edition != at.ctx.campaign.game.id && shipped::find(edition).is_none() {
         game.rulebook.clear();
     }
     if !game.rulebook.is_empty() {

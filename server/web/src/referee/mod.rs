@@ -2,12 +2,14 @@
 
 pub mod design;
 pub mod file;
+pub mod lab;
 pub mod map;
 mod powers;
 pub mod publish;
 pub mod records;
 pub mod rulebook;
 pub mod turn;
+pub mod workshop;
 
 use axum::{extract::FromRequestParts, http::request::Parts};
 use galaxy_app::referee::Tools;
@@ -81,6 +83,15 @@ impl Refereeing {
         done: Done,
         work: impl AsyncFnOnce(&mut CampaignTx) -> anyhow::Result<()>,
     ) -> Result<Option<Done>, WebError> {
+        self.transact_as(form, async move |tx| work(tx).await.map(|()| done)).await
+    }
+
+    /// For work that says how it ended.
+    async fn transact_as(
+        &self,
+        form: &mut FormState,
+        work: impl AsyncFnOnce(&mut CampaignTx) -> anyhow::Result<Done>,
+    ) -> Result<Option<Done>, WebError> {
         if !form.is_valid() {
             return Ok(None);
         }
@@ -89,7 +100,7 @@ impl Refereeing {
             return Ok(tx.commit().await.map(|()| Some(Done::Repeat))?);
         }
         match form.check(work(&mut tx).await)? {
-            Some(()) => Ok(settle_and_commit(tx).await.map(|()| Some(done))?),
+            Some(done) => Ok(settle_and_commit(tx).await.map(|()| Some(done))?),
             None => Ok(None),
         }
     }

@@ -43,7 +43,9 @@ async fn page(at: &Refereeing, form: &FormState) -> Reply {
 
 pub async fn show(ctx: CampaignContext) -> Reply {
     let at = Refereeing { referee: ctx.referee()?, ctx };
-    if at.ctx.campaign.game.has_phases() {
+    if at.ctx.is_unattended() {
+        at.back(to::REFEREE_SCRIPT)
+    } else if at.ctx.campaign.game.has_phases() {
         page(&at, &FormState::default()).await
     } else {
         powers::page(&at, &FormState::default()).await

@@ -18,7 +18,7 @@ use galaxy_model::{
 };
 use galaxy_site::{
     markup::{markdown, slug, words::Query},
-    rulebooks::{book, comparison::comparison, file},
+    rulebooks::{book, comparison::comparison, file, game_file::WholeGame},
 };
 use galaxy_store::{Db, disputes::Dispute, editions::Edition, people::Role, tokens};
 
@@ -52,7 +52,9 @@ pub async fn published(request: &RequestContext, db: &mut Db) -> Result<Vec<Edit
 /// The rulesets' own books, then the editions that the user may read.
 async fn all(db: &mut Db, user: Option<UserId>) -> Result<Vec<Edition>> {
     let stored = db.editions_for(user).await?;
-    Ok(db.catalog().games().iter().map(book::own_book).chain(stored).collect())
+    let shipped = galaxy_homebrew::shipped::GAMES.iter().filter(|game| stored.iter().all(|each| each.id() != game.id));
+    let shipped: Vec<Edition> = shipped.filter_map(|game| book::shipped_book(db.catalog(), game)).collect();
+    Ok(db.catalog().games().iter().map(book::own_book).chain(shipped).chain(stored).collect())
 }
 
 pub(super) fn card(edition: &Edition) -> Card {
@@ -64,6 +66,7 @@ pub(super) fn card(edition: &Edition) -> Card {
         author: edition.author.as_ref().map(|(_, name)| (name.clone(), edition.at)),
         parent: edition.parent.clone(),
         is_draft: edition.slug.is_none(),
+        is_scripted: book::shipped_game(edition).is_some(),
         has_lab: edition.game.supports.laboratory,
     }
 }
@@ -188,6 +191,14 @@ pub async fn difference(request: RequestContext) -> Reply {
 pub async fn export(request: RequestContext) -> Reply {
     let edition = visible(&request, &mut request.db().await?, request.param("id")).await?;
     let name = Some(slug::ascii(&edition.title)).filter(|name| !name.is_empty()).unwrap_or_else(|| "rules".to_owned());
+    if let Some(game) = book::shipped_game(&edition) {
+        let game = WholeGame::shipped(game, &request.site.store.catalog)?.game;
+        return Ok(download(
+            &format!("{name}.zip"),
+            "application/zip",
+            WholeGame::pack(&edition, game, Default::default())?.1,
+        ));
+    }
     Ok(download(&format!("{name}.md"), "text/markdown; charset=utf-8", file::write(&edition, None)?.into_bytes()))
 }
 

@@ -95,7 +95,7 @@ fn run(ruleset: &str, base: &Map<String, Value>, case: &Case, is_shown: bool) ->
         let expected: Expected = serde_json::from_value(step.clone()).map_err(|error| error.to_string())?;
         let fail = |fault: String| Err(format!("step {number} (the base has {}): {fault}", shared.len()));
         let refusals: Vec<_> = whole.refusals.iter().filter(|refusal| refusal.step == number).collect();
-        if refusals.iter().map(|refusal| refusal.rule.unwrap_or("")).ne(&expected.refused) {
+        if refusals.iter().map(|refusal| refusal.rule.as_deref().unwrap_or("")).ne(&expected.refused) {
             return fail(format!("expected the refusals {:?}, and got {refusals:?}", expected.refused));
         }
         let count = expected.expect.len() + expected.says.len() + expected.hides.len();

@@ -6,7 +6,12 @@ mod game;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use galaxy_engine::kit::{chance::Chance, fields::Form, lookup::Vocabulary};
+use galaxy_engine::kit::{
+    chance::Chance,
+    fields::Form,
+    lookup::Vocabulary,
+    rates::{Rate, percentile},
+};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -48,27 +53,6 @@ pub struct Tally {
     pub faults: BTreeMap<u64, String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rate {
-    pub wins: u64,
-    pub seats: u64,
-}
-
-impl Rate {
-    pub fn share(self) -> f64 {
-        self.wins as f64 / self.seats.max(1) as f64
-    }
-
-    /// Wilson's 95% interval.
-    pub fn interval(self) -> [f64; 2] {
-        const Z: f64 = 1.96;
-        let (seats, share) = (self.seats.max(1) as f64, self.share());
-        let spread = Z * (share * (1.0 - share) / seats + Z * Z / (4.0 * seats * seats)).sqrt();
-        [-spread, spread]
-            .map(|spread| ((share + Z * Z / (2.0 * seats) + spread) / (1.0 + Z * Z / seats)).clamp(0.0, 1.0))
-    }
-}
-
 impl Tally {
     pub fn finished(&self) -> u64 {
         self.lengths.values().sum()
@@ -80,12 +64,7 @@ impl Tally {
 
     /// The day by which this percentage of the finished games were won.
     pub fn length(&self, percent: u64) -> Option<u32> {
-        let (wanted, mut so_far) = ((self.finished() * percent).div_ceil(100), 0);
-        let is_reached = |(_, games): &(&u32, &u64)| {
-            so_far += **games;
-            so_far >= wanted
-        };
-        self.lengths.iter().find(is_reached).map(|(days, _)| *days)
+        percentile(&self.lengths, percent)
     }
 
     pub fn plus(mut self, other: Self) -> Self {
@@ -93,10 +72,7 @@ impl Tally {
             (self.games + other.games, self.orders + other.orders, self.faulty + other.faulty);
         other.lengths.into_iter().for_each(|(days, games)| *self.lengths.entry(days).or_default() += games);
         for (own, more) in [(&mut self.governments, other.governments), (&mut self.characters, other.characters)] {
-            for (label, rate) in more {
-                let sum = own.entry(label).or_default();
-                *sum = Rate { wins: sum.wins + rate.wins, seats: sum.seats + rate.seats };
-            }
+            more.into_iter().for_each(|(label, rate)| *own.entry(label).or_default() += rate);
         }
         for (code, uses) in other.technologies {
             let sums = self.technologies.entry(code).or_default();

@@ -128,7 +128,7 @@ pub struct Played {
 pub struct RefusedLine {
     pub step: usize,
     pub line: usize,
-    pub rule: Option<&'static str>,
+    pub rule: Option<String>,
     pub message: String,
 }
 

@@ -109,7 +109,7 @@ impl Run {
             self.refusals.extend(result.err().map(|refusal| RefusedLine {
                 step: number,
                 line,
-                rule: refusal.rule(),
+                rule: refusal.rule().map(str::to_owned),
                 message: refusal.message,
             }));
         }
