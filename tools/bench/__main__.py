@@ -19,7 +19,7 @@ from drills.run import SHORT, Failure, Run
 from . import machine
 from .fixtures import Fixtures
 from .plan import FULL, SMOKE
-from .rows import bots, commits, footprint, friday, growth, homebrew, moves, simulate
+from .rows import bots, commits, footprint, friday, growth, homebrew, moves, scripts, simulate
 from .rows.pages import TITLES, Pages
 from .table import HEADING, Line
 
@@ -30,7 +30,7 @@ NAMES = """A row is chosen by its name, or by any word of it:
   nginx-front      nginx-post      nginx-report      nginx-feed
   wordpress-front  wordpress-post  wordpress-report  wordpress-feed  wordpress-turn
   bare-order  bare-commit  table-move  bots  postgres
-  growth-turn  growth-commit  growth-search  homebrew
+  growth-turn  growth-commit  growth-search  homebrew  script
   friday  simulate  memory-demo  memory-crowd  disk"""
 # The Debian packages that a row needs, by the first word of its name. php-fpm brings opcache with it.
 PACKAGES = {
@@ -56,6 +56,7 @@ def _rows(fixtures: Fixtures) -> dict[str, Row]:
         "growth-commit": partial(growth.commit, fixtures),
         "growth-search": partial(growth.search, fixtures),
         "homebrew": partial(homebrew.measure, fixtures),
+        "script": partial(scripts.measure, fixtures),
         "friday": partial(friday.measure, fixtures),
         "simulate": partial(simulate.measure, fixtures),
         "memory-demo": partial(footprint.demo, fixtures),

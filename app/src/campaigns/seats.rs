@@ -11,6 +11,7 @@ use super::{
     desk::desk_page,
     log::{Attendance, attendance},
 };
+use crate::frame::has_phases;
 use crate::{
     frame::{
         Html, Page,
@@ -60,9 +61,17 @@ pub struct OwnSeat {
 
 const WHAT_GOES: &str = "The new player sees all that the seat does: its secrets, its log, its messages and its \
                          disputes. Private notes stay with their writer, and any draft is cleared.";
-const WHAT_A_BOT_DOES: &str = "The bot answers attacks, and finishes each turn as the day ends. It starts no war, \
-                               makes no trade and casts no vote. Nobody learns a secret, and the player’s next order \
-                               sends it away.";
+fn what_a_bot_does() -> &'static str {
+    match has_phases() {
+        true => {
+            "As each day ends, the bot gives any orders that are wanted. Nobody learns a secret, and the player’s next order sends it away."
+        }
+        false => {
+            "The bot answers attacks, and finishes each turn as the day ends. It starts no war, makes no trade and casts no vote. Nobody learns a secret, and the player’s next order sends it away."
+        }
+    }
+}
+
 const NOBODY_FREE: &str = "Every member already plays. The host can invite someone as a reader first.";
 
 fn act(action: Action, label: impl Into<String>, class: &'static str, field: (FieldName, String)) -> Html {
@@ -151,13 +160,23 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
         characters.iter().map(|bot| format!("{}: {}", capitalized(&bot.key), bot.description)).collect();
     let new_bot = view! {
         <p>
-            "A bot gets a new empire, with “(bot)” in its name. It sees only what a player would, plays as each day begins, and answers at once."
+            {match has_phases() {
+                true => {
+                    "A bot takes the next seat, with “(bot)” in its name. It sees only what a player would, and gives its orders as soon as a phase opens."
+                }
+                false => {
+                    "A bot gets a new empire, with “(bot)” in its name. It sees only what a player would, plays as each day begins, and answers at once."
+                }
+            }}
         </p>
         {form.field(field::CHARACTER, "Bot").hint(natures.join(" ")).select(bots)}
         <ActionButton action=Action::SeatBot label="Seat the bot" />
     };
     let minding = view! {
-        <p>"For an empire that is two or more turns behind. It is announced. "{WHAT_A_BOT_DOES}</p>
+        <p>
+            {worded("For an empire that is", "For a player who is")}" two or more turns behind. It is announced. "
+            {what_a_bot_does()}
+        </p>
         {form
             .field(field::MINDED, worded("Empire", "Seat"))
             .named(field::EMPIRE)
@@ -186,7 +205,11 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
         {panel(Action::Propose, "Hand a seat to someone else", handover.into_html())}
         {(!characters.is_empty()).then(|| panel(Action::SeatBot, "Seat a bot", new_bot.into_html()))}
         {(!seats.unminded.is_empty())
-            .then(|| panel(Action::Mind, "Have a bot mind an absent player’s empire", minding.into_html()))}
+            .then(|| panel(
+                Action::Mind,
+                worded("Have a bot mind an absent player’s empire", "Have a bot mind an absent player’s seat"),
+                minding.into_html(),
+            ))}
         {(!seats.attendance.is_empty()).then(|| panel(Action::Correct, "Correct a name", correction.into_html()))}
         {(!seats.fallen.is_empty())
             .then(|| {
@@ -239,7 +262,7 @@ fn own(seat: OwnSeat, form: &FormState) -> Html {
     let bot = seat.is_minded.map(|is_minded| {
         let (title, button) = if is_minded {
             (
-                "A bot is minding your empire",
+                worded("A bot is minding your empire", "A bot is minding your seat"),
                 view! { <ActionButton action=Action::Unmind label="Take it back" /> }.into_html(),
             )
         } else {
@@ -251,7 +274,7 @@ fn own(seat: OwnSeat, form: &FormState) -> Html {
         view! {
             <PostForm action=frame().path.clone() class="panel">
                 <h2>{title}</h2>
-                <p>{WHAT_A_BOT_DOES}</p>
+                <p>{what_a_bot_does()}</p>
                 {button}
             </PostForm>
         }

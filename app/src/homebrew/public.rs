@@ -81,10 +81,14 @@ pub(crate) fn phase_line(view: &View, closes_at: Option<Moment>) -> Html {
 /// It follows another link.
 pub(crate) fn script_link(view: &View) -> Html {
     let is_shown = view.design.script.is_some() && !frame().is_export;
-    is_shown.then(|| view! {
-        " · "
-        <a href=here(to::SCRIPT)>"The script"</a>
-    }).into_html()
+    is_shown
+        .then(|| {
+            view! {
+                " · "
+                <a href=here(to::SCRIPT)>"The script"</a>
+            }
+        })
+        .into_html()
 }
 
 pub(crate) fn readiness(view: &View) -> Html {

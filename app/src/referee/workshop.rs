@@ -107,7 +107,8 @@ fn verdict(trial: &Trial, form: &FormState) -> Html {
                 "The draft is saved. "
                 {trial.summary()}
             </p>
-        }.into_html();
+        }
+        .into_html();
     }
     let item = |each: &Problem| {
         let key = if each.is_in_script() { field::SOURCE } else { field::EXAMPLES };

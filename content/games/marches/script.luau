@@ -170,18 +170,24 @@ function winners()
 	return if is_over then leaders else nil
 end
 
--- Land counts most. Armies count for the land that they can take next.
+-- Land counts most. Armies count for the land that they can take next, and grain for the army that it can muster.
 function score(house)
-	local total = 10 * house.lands + 0.3 * house.grain
-	for _, region in game.all("region", { owner = house }) do
-		total += region.grain + 0.7 * region.walls
+	local armies, threatened = armies_of(house), {}
+	local total = 10 * house.lands + (if #armies < MOST_ARMIES then 0.9 else 0.1) * math.min(house.grain, 16)
+	for _, army in game.all("army") do
+		for _, region in if army.owner ~= house then game.neighbours(army.region) else {} do
+			threatened[region] = true
+		end
 	end
-	for _, army in armies_of(house) do
+	for _, region in game.all("region", { owner = house }) do
+		total += 1.5 * region.grain + (if threatened[region] then 1.5 else 0.5) * math.sqrt(region.walls)
+	end
+	for _, army in armies do
 		local openings = 0
 		for _, region in game.neighbours(army.region) do
-			openings += if not region.owner then 1 elseif region.owner ~= house then 0.6 else 0
+			openings += if region.owner ~= house then 1 else 0
 		end
-		total += 9 + 0.9 * army.strength + math.min(openings, 2)
+		total += 11 + 1.2 * army.strength + math.min(openings, 2)
 	end
 	return total
 end

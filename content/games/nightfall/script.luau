@@ -164,6 +164,15 @@ function winners()
 	return members
 end
 
+-- Votes count for more together, and bots cannot talk. So the pack has a list of marks, which only it can work out.
+local function appetite(prey: Record): number
+	local everyone, secret = game.all("villager"), 3 * game.turn
+	for at, villager in everyone do
+		secret += if is_wolf(villager) then at else 0
+	end
+	return if is_wolf(prey) then -20 else (table.find(everyone, prey) + secret) % #everyone
+end
+
 -- How the village stands. For a wolf, the same upside down.
 function score(side)
 	local WORTH = { Farmer = 3, Warden = 4, Seer = 7, Wolf = -12 }
@@ -179,5 +188,8 @@ function score(side)
 			standing += if villager.accused.known_as then 6 else 3
 		end
 	end
-	return if is_wolf(side) then -standing else standing
+	if is_wolf(side) then
+		return (if side.accused then 20 * appetite(side.accused) else 0) - standing
+	end
+	return standing
 end

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     design::Design,
-    orders::Order,
+    orders::{Order, Origin},
     report::Report,
     sight::Sighting,
     state::{Calendar, Player, Results, Roll, Source, State, Step, Turn},
@@ -107,6 +107,19 @@ impl State {
         self.rebuild_draft();
     }
 
+    fn count_absences(&mut self) {
+        let Some(turn) = self.turn.as_ref().filter(|turn| turn.number > 0 && !turn.hides_who_is_ready) else { return };
+        for (seat, player) in (0..).map(Seat).zip(&mut self.players) {
+            let has_ordered =
+                self.orders.iter().any(|order| order.side == player.side && order.origin != Origin::Standing);
+            if player.is_ready || has_ordered {
+                player.missed_phases = 0;
+            } else if turn.phase.in_seat_order || turn.awaited.contains(&seat) {
+                player.missed_phases += 1;
+            }
+        }
+    }
+
     fn publish(&mut self) {
         self.settled.extend(self.work.drain(..).filter_map(|step| step.settles.clone()));
         (self.world, self.views) = (Arc::clone(&self.draft), Arc::default());
@@ -160,6 +173,7 @@ impl State {
                     is_out: false,
                     is_ready: false,
                     rolls_made: 0,
+                    missed_phases: 0,
                     standing: Arc::default(),
                     results: Arc::default(),
                 });
@@ -194,6 +208,7 @@ impl State {
                 self.latest = Some(Arc::clone(report));
             }
             Event::PhaseOver => {
+                self.count_absences();
                 self.orders.clear();
                 self.settled.clear();
                 (self.has_script_run, self.fault) = (false, None);

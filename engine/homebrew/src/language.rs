@@ -9,7 +9,7 @@ use galaxy_engine::kit::{
 };
 
 use crate::{
-    design::{Blank, Holds, Verb, Whose},
+    design::{Blank, Design, Holds, Verb, Whose},
     limits::short_text,
     orders::{Judge, Order, Origin},
     rows,
@@ -92,6 +92,12 @@ impl Which {
 fn after_word<'a>(line: &'a str, word: &str) -> Option<&'a str> {
     let (first, rest) = line.trim().split_once([' ', ':', '\t']).unwrap_or((line.trim(), ""));
     first.eq_ignore_ascii_case(word).then(|| rest.trim())
+}
+
+/// Whether a line begins as any order does.
+pub(crate) fn has_a_verb(design: &Design, line: &str) -> bool {
+    let mut verbs = design.verbs.iter().map(|verb| verb.name.as_str()).chain(OWN_WORDS);
+    Line::new(line).is_ok_and(|words| verbs.any(|verb| words.phrase().after(verb).is_some()))
 }
 
 /// As it must be typed to be read whole.

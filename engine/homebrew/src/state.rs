@@ -97,6 +97,8 @@ pub(crate) struct Player {
     pub is_out: bool,
     pub is_ready: bool,
     pub rolls_made: usize,
+    /// In a row. Those that hide who is ready do not count.
+    pub missed_phases: usize,
     pub standing: Arc<Vec<Order>>,
     pub results: Arc<Results>,
 }
@@ -414,7 +416,7 @@ impl game::State for State {
                 has_turn_to_take: is_acting && !player.is_ready && self.fault.is_none(),
                 has_played: !is_acting || player.is_ready,
                 has_held_turn: false,
-                missed_turns: 0,
+                missed_turns: player.missed_phases,
                 offers_to_answer: 0,
             }
         });

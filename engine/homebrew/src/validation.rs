@@ -154,7 +154,10 @@ impl Design {
         })?;
         let sides = self.sides();
         if sides.field(FOR_A_PLAYER).is_none_or(|field| field.holds != Holds::YesNo) || sides.field(OWNER).is_some() {
-            reject!("{} need their yes-or-no field “For a player”, and have no owner.", sides.plural);
+            reject!(
+                "“{}” need their yes-or-no field “For a player”, with the key {FOR_A_PLAYER}, and can have no owner.",
+                sides.plural
+            );
         }
         for key in &self.standings {
             if sides.field(key).is_none_or(|field| field.seen_by != Visibility::Everyone) {
@@ -165,7 +168,7 @@ impl Design {
             reject!("Everyone sees who is in play, so “{}” can use only what everyone sees.", self.in_play);
         }
         if self.seats().is_empty() || *self.seats().start() == 0 || *self.seats().end() > MAX_SEATS {
-            reject!("A game takes from 1 to {MAX_SEATS} players, and its fewest cannot be more than its most.");
+            reject!("A game takes from 1 to {MAX_SEATS} “players”, and its fewest cannot be more than its most.");
         }
         self.check_script(is_open)?;
         if let Some(map) = &self.map {
@@ -206,7 +209,7 @@ impl Design {
 
     fn check_phase_key(&self, key: &str) -> Checked {
         if !key.is_empty() && keyed(&self.phases, key).is_none() {
-            reject!("It belongs to the phase “{key}”, and there would be none.");
+            reject!("It belongs to the phase “{key}”, and there would be none of that key.");
         }
         Ok(())
     }

@@ -40,12 +40,23 @@ struct Checked {
     game: Option<GameFile>,
 }
 
-/// The line that a message names, or else the first that holds the last words that it quotes and the text has.
+/// The line that a message names. Otherwise it quotes ever smaller parts of the game, and each is sought from the last.
 fn line_of(message: &str, text: &str) -> usize {
-    let named = message.strip_prefix("Line ").and_then(|rest| rest.split(' ').next()?.parse().ok());
-    let quoted = message.split('“').skip(1).filter_map(|rest| Some(rest.split_once('”')?.0)).collect::<Vec<_>>();
-    let mut found = quoted.iter().rev().filter_map(|words| text.lines().position(|line| line.contains(words)));
-    named.or_else(|| found.next().map(|at| at + 1)).unwrap_or(1)
+    if let Some(named) = message.strip_prefix("Line ").and_then(|rest| rest.split(' ').next()?.parse().ok()) {
+        return named;
+    }
+    let column = message.split_once(", column ").and_then(|(_, rest)| rest.split(':').next());
+    let quoted = message.split('“').skip(1).filter_map(|rest| Some(rest.split_once('”')?.0));
+    let lines: Vec<String> = text.to_lowercase().lines().map(str::to_owned).collect();
+    let records = lines.iter().position(|line| column.is_some() && line.contains("game.records")).unwrap_or(0);
+    let seek = |from: usize, words: &str| {
+        let spellings = [format!("\"{words}\""), format!("{words} ="), words.to_owned()].map(|it| it.to_lowercase());
+        spellings
+            .iter()
+            .find_map(|words| Some(from + lines[from..].iter().position(|line| line.contains(words))?))
+            .unwrap_or(from)
+    };
+    column.into_iter().chain(quoted).take(2).fold(records, seek) + 1
 }
 
 /// Of a built-in game's edition, with their lines in `text`; and how many examples it has.
@@ -85,7 +96,7 @@ fn check(name: &str, bundle: Result<Bundle, String>, playtests: u64) -> Checked 
         Ok(read) => read,
         Err(faults) => return failed(faults.into_iter().map(placed).collect()),
     };
-    if !read.game.has_phases() {
+    if !read.game.has_phases() && bundle.script() == Ok(None) {
         let (faults, examples) = edition_faults(read, &text);
         let summary =
             format!("The edition is sound, and {} ran.", galaxy_engine::kit::prose::count(examples, "example"));
@@ -105,10 +116,11 @@ fn check(name: &str, bundle: Result<Bundle, String>, playtests: u64) -> Checked 
 }
 
 fn outcome(example: &Example<'_>, game: &GameFile) -> Value {
-    let world = example.work(game).world();
+    let worked = example.work(game);
+    let world = worked.world();
     let of_kind = |kind: &str| json!(world.of(kind).map(|record| rows::cells(&world, record)).collect::<Vec<_>>());
     let records: Value = game.design.kinds.iter().map(|kind| (&kind.key, of_kind(&kind.key))).collect();
-    json!({"title": example.title, "records": records})
+    json!({"title": example.title, "records": records, "steps": worked.deeds})
 }
 
 pub fn run(Options { playtests, json, file }: &Options) -> Result<(String, ExitCode)> {

@@ -38,7 +38,9 @@ fn as_text(tallies: &[Tally], seconds: f64, game: &GameFile) -> Result<String> {
         writeln!(text, "{label:<width$}{}", cells.iter().map(|cell| format!("{cell:>20}")).collect::<String>())?;
     }
     writeln!(text, "\nThe brackets hold the 95% interval. It took {seconds:.1} s.")?;
-    tallies.iter().flat_map(|tally| tally.problems.values()).try_for_each(|problem| writeln!(text, "{problem}"))?;
+    for (tally, edition) in tallies.iter().zip(["", "Against: "]) {
+        tally.problems.values().try_for_each(|problem| writeln!(text, "{edition}{problem}"))?;
+    }
     Ok(text)
 }
 

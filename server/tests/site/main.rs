@@ -41,6 +41,7 @@ mod recovery;
 mod refereeing;
 mod roles;
 mod running;
+mod scripts;
 mod seats;
 mod secrets;
 mod services;

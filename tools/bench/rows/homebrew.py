@@ -93,19 +93,19 @@ class Samples:
 class Visitor:
     """Unlike a `Browser`, it makes one request at a time, so that each can be timed."""
 
-    def __init__(self, site: Site, browser: Browser) -> None:
-        self._port = site.port
+    def __init__(self, site: Site, browser: Browser, home: str = HOME) -> None:
+        self._port, self._home = site.port, home
         self._csrf = browser.get("/sign-in").find(r'name="csrf" value="([^"]+)"')
         self._headers = {"Cookie": browser.cookie, "Content-Type": "application/x-www-form-urlencoded"}
 
     def get(self, path: str) -> tuple[float, str]:
-        seconds, body = time_one(self._port, encode(HOME + path, self._headers))
+        seconds, body = time_one(self._port, encode(self._home + path, self._headers))
         return seconds, body.decode()
 
     def post(self, path: str, **fields: str) -> float:
         # A real page's form has this mark against repeats, which costs the server a write.
         body = urlencode({**fields, "csrf": self._csrf, "once": secrets.token_hex(20)}).encode()
-        return time_one(self._port, encode(HOME + path, self._headers, body), status=303)[0]
+        return time_one(self._port, encode(self._home + path, self._headers, body), status=303)[0]
 
 
 def _hex_name(column: int, row: int) -> str:

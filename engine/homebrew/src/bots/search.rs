@@ -1,10 +1,8 @@
 //! A bot changes one order at a time, and keeps each change that does no worse over a few imagined turns.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
+use cpu_time::ThreadTime;
 use galaxy_engine::kit::chance::Chance;
 
 use super::{
@@ -13,7 +11,6 @@ use super::{
 };
 use crate::{
     orders::Order,
-    script::patience,
     sight::{Viewer, project},
     view::View,
     world::World,
@@ -59,12 +56,12 @@ fn search(
     trials: usize,
     chance: &mut Chance,
 ) -> Result<Vec<Order>, Setback> {
-    let (mut best, deadline) = (outlook.random_orders(pool, chance)?, Instant::now() + MOST_TIME * patience());
+    let (began, mut best) = (ThreadTime::now(), outlook.random_orders(pool, chance)?);
     let options: usize = pool.iter().map(Vec::len).sum();
     if trials == 0 || options == 0 {
         return Ok(best);
     }
-    let in_time = |_: &usize| Instant::now() < deadline;
+    let in_time = |_: &usize| began.elapsed() < MOST_TIME;
     let wanted = (trials / (options + options / 2 + 1)).clamp(1 + trials / 200, MOST_SCENARIOS);
     let scenarios: Vec<Scenario> = (0..wanted).take_while(in_time).map(|_| Scenario::new(view, chance)).collect();
     let worth = |orders: &[Order]| -> f64 {

@@ -8,11 +8,11 @@ use mlua::{Function, Lua, LuaString, Table, Value as Luau, Variadic};
 
 use super::{
     Deed, Scene,
-    records::{charge, described, from_luau, id_in, order_tables, scene, set, sorted_keys, text_of},
+    records::{Label, Words, charge, described, from_luau, id_in, order_tables, scene, set, sorted_keys, text_of},
     scene::{fail, part},
 };
 use crate::{
-    design::{DISCARDED, OWNER, Visibility},
+    design::{DISCARDED, Holds, OWNER, Visibility},
     limits::{MAX_RECORDS, MAX_TEXT_CHARS},
     state::{NextPhase, Readers, Reveal, Source},
     world::{RecordId, Value},
@@ -68,9 +68,9 @@ pub(super) fn table(lua: &Lua) -> mlua::Result<Table> {
         ("shuffle", lua.create_function(shuffle)?),
         ("draw", lua.create_function(draw)?),
         ("tell", lua.create_function(tell)?),
-        ("announce", lua.create_function(|lua, text: String| act(lua, Deed::Tell(Readers::Everyone, text)))?),
+        ("announce", lua.create_function(|lua, Words(text)| act(lua, Deed::Tell(Readers::Everyone, text)))?),
         ("reveal", lua.create_function(reveal)?),
-        ("refer", lua.create_function(|lua, text: String| act(lua, Deed::Note(format!("For you to settle: {text}"))))?),
+        ("refer", lua.create_function(|lua, Words(text)| act(lua, Deed::Note(format!("For you to settle: {text}"))))?),
         ("go_to", lua.create_function(go_to)?),
         ("print", lua.create_function(print)?),
     ])
@@ -113,7 +113,10 @@ fn all(lua: &Lua, (kind, filter): (LuaString, Option<Table>)) -> mlua::Result<Ta
     let world = Arc::clone(&scene.world);
     let mut found: Vec<_> = world.of(&scene.kind(&kind)?.key).map(|record| record.id).collect();
     for (key, given) in filter {
-        let wanted = from_luau(&scene, &scene.field(&kind, &key)?.holds, &key, &given)?;
+        let holds = &scene.field(&kind, &key)?.holds;
+        // A table cannot hold nil, so false asks for an empty field.
+        let given = if given == Luau::Boolean(false) && *holds != Holds::YesNo { Luau::Nil } else { given };
+        let wanted = from_luau(&scene, holds, &key, &given)?;
         found.retain(|id| match world.get(*id).and_then(|record| record.values.get(&key)) {
             Some(value) => *value == wanted,
             None => scene.missing_value(*id, &key).is_ok_and(|value| value == wanted),
@@ -122,13 +125,13 @@ fn all(lua: &Lua, (kind, filter): (LuaString, Option<Table>)) -> mlua::Result<Ta
     lua.create_sequence_from(found)
 }
 
-fn find(lua: &Lua, (kind, name): (String, String)) -> mlua::Result<Option<RecordId>> {
+fn find(lua: &Lua, (kind, Words(name)): (String, Words)) -> mlua::Result<Option<RecordId>> {
     let (scene, name) = (scene(lua)?, caseless(&name));
     charge(lua, scene.world.all().len())?;
     Ok(scene.world.of(&scene.kind(&kind)?.key).find(|record| record.name.key() == name).map(|record| record.id))
 }
 
-fn add(lua: &Lua, (kind, name, fields): (String, String, Option<Table>)) -> mlua::Result<RecordId> {
+fn add(lua: &Lua, (kind, Words(name), fields): (String, Words, Option<Table>)) -> mlua::Result<RecordId> {
     let (fields, mut scene) = (entries(lua, fields)?, scene(lua)?);
     charge(lua, scene.world.all().len())?;
     let id = scene.add(&kind, &name)?;
@@ -186,9 +189,9 @@ fn orders(lua: &Lua, verb: Option<String>) -> mlua::Result<Table> {
     lua.create_sequence_from(wanted.map(|(_, table)| table))
 }
 
-fn answer(lua: &Lua, (order, text): (Table, Option<String>)) -> mlua::Result<()> {
+fn answer(lua: &Lua, (order, text): (Table, Option<Words>)) -> mlua::Result<()> {
     let at = order_tables(lua)?.place_of(&order)?;
-    act(lua, Deed::Answer(at, text))
+    act(lua, Deed::Answer(at, text.map(|Words(text)| text)))
 }
 
 /// Returns whether it could be.
@@ -196,6 +199,9 @@ fn carry_out(lua: &Lua, order: Table) -> mlua::Result<bool> {
     let at = order_tables(lua)?.place_of(&order)?;
     let mut scene = scene(lua)?;
     charge(lua, scene.world.all().len())?;
+    if !scene.memory.carried_out.insert(at) {
+        return fail("That order has been carried out already.");
+    }
     let outcome = scene.orders[at].outcome(&scene.design, &scene.world);
     let text = match &outcome {
         Ok(changes) => scene.world_mut().map(|world| world.apply(changes)).map(|()| "done.".to_owned())?,
@@ -219,11 +225,11 @@ fn roll_dice(
     Ok(total)
 }
 
-fn roll(lua: &Lua, (dice, label): (String, String)) -> mlua::Result<f64> {
+fn roll(lua: &Lua, (dice, Label(label)): (String, Label)) -> mlua::Result<f64> {
     roll_dice(&mut *scene(lua)?, dice.parse().or_else(fail)?, label, |_| String::new()).map(|total| total as f64)
 }
 
-fn consult(lua: &Lua, (key, label): (String, String)) -> mlua::Result<(String, f64)> {
+fn consult(lua: &Lua, (key, Label(label)): (String, Label)) -> mlua::Result<(String, f64)> {
     let mut scene = scene(lua)?;
     let table = part(&scene.design.tables, &key, "roll table")?.clone();
     let total = roll_dice(&mut scene, table.dice.clone(), label, |total| format!(". {}", table.reading(total)))?;
@@ -251,7 +257,7 @@ fn shuffled(
     Ok(places)
 }
 
-fn shuffle(lua: &Lua, (items, label): (Table, String)) -> mlua::Result<Table> {
+fn shuffle(lua: &Lua, (items, Label(label)): (Table, Label)) -> mlua::Result<Table> {
     let (mut scene, size) = (scene(lua)?, items.raw_len());
     charge(lua, 8 * size)?;
     let item = |at: usize| items.raw_get::<Luau>(at + 1).unwrap_or_default();
@@ -260,7 +266,7 @@ fn shuffle(lua: &Lua, (items, label): (Table, String)) -> mlua::Result<Table> {
 }
 
 /// Into a side's hand, or turned up and discarded. None if the deck is empty.
-fn draw(lua: &Lua, (kind, side, label): (String, Luau, String)) -> mlua::Result<Option<RecordId>> {
+fn draw(lua: &Lua, (kind, side, Label(label)): (String, Luau, Label)) -> mlua::Result<Option<RecordId>> {
     let mut scene = scene(lua)?;
     charge(lua, scene.world.all().len())?;
     if !scene.kind(&kind)?.is_deck {
@@ -278,7 +284,7 @@ fn draw(lua: &Lua, (kind, side, label): (String, Luau, String)) -> mlua::Result<
     Ok(Some(card))
 }
 
-fn tell(lua: &Lua, (sides, text): (Luau, String)) -> mlua::Result<()> {
+fn tell(lua: &Lua, (sides, Words(text)): (Luau, Words)) -> mlua::Result<()> {
     let sides = sides_in(&*scene(lua)?, &sides)?;
     act(lua, Deed::Tell(Readers::Sides(sides), text))
 }

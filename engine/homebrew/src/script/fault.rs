@@ -15,7 +15,7 @@ pub(super) enum Excess {
     Time,
     #[error("It used too much memory.")]
     Memory,
-    #[error("It wrote too much.")]
+    #[error("It told, rolled or offered too much.")]
     Output,
     #[error("It made the game’s records too large.")]
     State,
@@ -61,6 +61,17 @@ impl Fault {
         let message = match root(error) {
             mlua::Error::MemoryError(_) => return Self { line, detail: Excess::Memory.to_string(), is_excess: true },
             mlua::Error::RuntimeError(message) | mlua::Error::SyntaxError { message, .. } => message.clone(),
+            mlua::Error::BadArgument { pos, cause, .. } => match &**cause {
+                mlua::Error::RuntimeError(message) => format!("Argument {pos}: {message}"),
+                mlua::Error::FromLuaConversionError { from, to, .. } => {
+                    let wanted = if to.to_lowercase().contains("string") { "text" } else { to };
+                    format!(
+                        "Argument {pos} must be a {wanted}, and it is {}.",
+                        from.replace("lightuserdata", "a record")
+                    )
+                }
+                other => other.to_string(),
+            },
             other => other.to_string(),
         };
         let message = message.lines().next().unwrap_or_default();

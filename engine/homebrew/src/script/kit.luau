@@ -47,6 +47,9 @@ end
 
 local function plain(value)
 	local kind = type(value)
+	if kind == "userdata" then
+		return tostring(value)
+	end
 	return if kind == "table" or kind == "function" then "a " .. kind else value
 end
 
@@ -82,11 +85,28 @@ function tables.sort(items, before)
 	table.sort(items, before or less)
 end
 
+function tables.concat(items, ...)
+	if type(items) == "table" and type(items[1]) == "userdata" then
+		items = table.clone(items)
+		for at, item in ipairs(items) do
+			items[at] = plain(item)
+		end
+	end
+	return table.concat(items, ...)
+end
+
+local function closed(name, functions)
+	local function refuse(_, key)
+		error(format("A script has no “%s.%s”.%s", name, tostring(plain(key)), if key == "random" then " Use “game.roll”." else ""), 0)
+	end
+	return table.freeze(setmetatable(functions, { __index = refuse }))
+end
+
 local library = only(_G, "assert error ipairs select tonumber type typeof unpack")
 library.__in_order, library.pairs, library.next = in_order, in_order, next_in_order
-library.string, library.table = table.freeze(string), table.freeze(tables)
+library.string, library.table = table.freeze(string), closed("table", tables)
 -- The others can differ from one machine to the next.
-library.math = table.freeze(only(math, "abs ceil clamp floor fmod huge max min round sign sqrt"))
+library.math = closed("math", only(math, "abs ceil clamp floor fmod huge max min round sign sqrt"))
 library.print, api.print = api.print, nil
 
 function library.tostring(value)

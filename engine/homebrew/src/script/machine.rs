@@ -8,6 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use cpu_time::ThreadTime;
 use mlua::{
     ErrorContext, FromLua, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, VmState,
     chunk::{ChunkMode, Compiler},
@@ -29,12 +30,12 @@ thread_local! {
 }
 
 /// For a process that only replays. A step that once kept within the limits of time and memory must not fail now
-/// because the machine is slower or busier. Fuel is counted alike everywhere.
+/// because the machine is slower. Fuel is counted alike everywhere.
 pub fn be_patient() {
     PATIENCE.store(10, Ordering::Relaxed);
 }
 
-pub(crate) fn patience() -> u32 {
+fn patience() -> u32 {
     PATIENCE.load(Ordering::Relaxed)
 }
 
@@ -57,7 +58,14 @@ pub(super) fn compile(source: &str) -> Result<Vec<u8>, Fault> {
 pub(super) struct Meter {
     fuel: Cell<u64>,
     steps: Cell<u64>,
-    deadline: Cell<Instant>,
+    /// Time is the thread's own on the processor, so that a busy machine fails no script.
+    began: Cell<ThreadTime>,
+    /// That clock is slow to read, and cannot have run out before this one has.
+    next_look: Cell<Instant>,
+}
+
+fn allowance() -> Duration {
+    Duration::from_secs(MAX_SCRIPT_SECONDS) * patience()
 }
 
 impl Meter {
@@ -70,8 +78,9 @@ impl Meter {
         self.burn(1)?;
         self.steps.set(self.steps.get() + 1);
         if self.steps.get().is_multiple_of(STEPS_BETWEEN_LOOKS) {
-            if Instant::now() > self.deadline.get() {
-                return Err(Excess::Time.into());
+            if Instant::now() > self.next_look.get() {
+                let left = allowance().checked_sub(self.began.get().elapsed()).ok_or(Excess::Time)?;
+                self.next_look.set(Instant::now() + left);
             }
             // Unlike the allocator's own limit, this one can tell the line.
             if lua.used_memory() > MAX_SCRIPT_MEMORY * patience() as usize {
@@ -103,7 +112,8 @@ struct Machine {
 impl Machine {
     fn new() -> mlua::Result<Self> {
         let lua = Lua::new_with(StdLib::STRING | StdLib::TABLE | StdLib::MATH, LuaOptions::default())?;
-        let meter = Rc::new(Meter { fuel: Cell::new(0), steps: Cell::new(0), deadline: Cell::new(Instant::now()) });
+        let (began, next_look) = (ThreadTime::now().into(), Instant::now().into());
+        let meter = Rc::new(Meter { fuel: Cell::new(0), steps: Cell::new(0), began, next_look });
         records::install(&lua)?;
         let unknown = lua.create_function(|_, name: String| Ok(api::unknown(&name)))?;
         let parts = (api::table(&lua)?, Hook::ALL.map(Hook::name), lua.create_function(records::sorted_keys)?, unknown);
@@ -117,7 +127,8 @@ impl Machine {
 
     fn start(&self, bytecode: &[u8], scene: Scene) -> mlua::Result<Run<'_>> {
         self.meter.fuel.set(MAX_FUEL);
-        self.meter.deadline.set(Instant::now() + Duration::from_secs(MAX_SCRIPT_SECONDS) * patience());
+        self.meter.began.set(ThreadTime::now());
+        self.meter.next_look.set(Instant::now() + allowance());
         // They are not marked as safe, or Luau would call built-in functions that they leave out.
         let names: Table = self.new_names.call((scene.turn, scene.phase.as_str()))?;
         self.lua.set_app_data(scene);

@@ -12,11 +12,8 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::scene::{Deed, Powers, Scene};
 pub use self::{fault::Fault, machine::be_patient};
-pub(crate) use self::{
-    machine::patience,
-    scene::{Deed, Powers, Scene},
-};
 
 pub const SOURCE_FILE: &str = "script.luau";
 pub const EXAMPLES_FILE: &str = "examples.txt";

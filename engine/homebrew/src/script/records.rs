@@ -36,6 +36,32 @@ impl FromLua for RecordId {
     }
 }
 
+/// A text, or a number or record that stands for one.
+pub(super) struct Words(pub String);
+
+impl FromLua for Words {
+    fn from_lua(value: Luau, lua: &Lua) -> mlua::Result<Self> {
+        match value {
+            Luau::Nil | Luau::Table(_) | Luau::Function(_) => {
+                fail(format!("A text is needed here, and this is {}.", described(&value)))
+            }
+            _ => Ok(Self(text_of(&*scene(lua)?, &value))),
+        }
+    }
+}
+
+/// What a roll is for.
+pub(super) struct Label(pub String);
+
+impl FromLua for Label {
+    fn from_lua(value: Luau, lua: &Lua) -> mlua::Result<Self> {
+        if value.is_nil() {
+            return fail("A label is needed here, which says what the roll or draw is for.");
+        }
+        Words::from_lua(value, lua).map(|Words(label)| Self(label))
+    }
+}
+
 pub(super) fn id_in(value: &Luau) -> Option<RecordId> {
     if let Luau::LightUserData(handle) = value { handle.0.addr().try_into().ok().map(RecordId) } else { None }
 }

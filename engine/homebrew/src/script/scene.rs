@@ -110,6 +110,8 @@ pub(crate) struct Memory {
     /// Those that this run has removed, which it can still read.
     gone: HashMap<RecordId, Arc<Record>>,
     renamed: HashSet<RecordId>,
+    /// Orders, by their places.
+    pub(super) carried_out: HashSet<usize>,
     /// By kind and field, until something changes.
     computed: HashMap<(String, String), HashMap<RecordId, Value>>,
 }

@@ -126,7 +126,20 @@ pub(super) fn slips(source: &str) -> Vec<Fault> {
         let is_call = four[0].text != "." && four[1].text == "game" && four[2].text == ".";
         (is_call && !api::NAMES.contains(&four[3].text)).then(|| (four[3].at, api::unknown(four[3].text)))
     });
-    let mut slips: Vec<_> = strays.take(MOST).chain(unknown.take(MOST)).collect();
+    let misused = tokens.windows(5).filter_map(|five| {
+        let advice = match [0, 1, 2, 3, 4].map(|at| five[at].text) {
+            [before, "game", ":", name, "("] if before != "." => format!("Write “game.{name}”, with a full stop."),
+            ["in", "game", ".", name, "do"] => format!("Write “game.{name}()”, with its brackets."),
+            ["local", "function", name, ..]
+                if hooks.contains(&name) && tokens.iter().filter(|it| it.text == name).count() == 1 =>
+            {
+                format!("“{name}” is local, so it is never run. A hook is written without “local”.")
+            }
+            _ => return None,
+        };
+        Some((five[1].at, advice))
+    });
+    let mut slips: Vec<_> = strays.take(MOST).chain(unknown.take(MOST)).chain(misused.take(MOST)).collect();
     slips.sort();
     slips.into_iter().map(|(at, detail)| Fault::at(line_at(source, at), detail)).collect()
 }

@@ -1,10 +1,8 @@
 //! An example: a position, some orders, and what must come of them. It is a test, and players can read it.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
+use cpu_time::ThreadTime;
 use galaxy_engine::kit::{
     lookup::hint,
     name::{caseless, tidy},
@@ -22,9 +20,8 @@ use crate::{
     bots::dice_of,
     design::{Kind, keyed},
     file::GameFile,
-    limits::{MAX_EXAMPLE_LINES, MAX_SEATS, at_most},
+    limits::{MAX_EXAMPLE_LINES, at_most},
     rows::{self, Row},
-    script::patience,
     sight::Viewer,
     world::{Record, World},
 };
@@ -69,10 +66,10 @@ pub struct Worked<'a> {
 
 impl Example<'_> {
     pub fn work<'f>(&self, file: &'f GameFile) -> Worked<'f> {
-        let (mut worked, deadline) = (Worked::new(file), Instant::now() + MOST_TIME * patience());
+        let (mut worked, began) = (Worked::new(file), ThreadTime::now());
         for (at, line) in self.lines.iter().copied().chain([""]).enumerate() {
             let done = match at {
-                _ if Instant::now() > deadline => Err(Refusal::unreadable("The example takes too long to play.")),
+                _ if began.elapsed() > MOST_TIME => Err(Refusal::unreadable("The example takes too long to play.")),
                 _ if at == self.lines.len() => worked.started().map(drop),
                 _ => at_most(at + 1, MAX_EXAMPLE_LINES, "lines in an example").and_then(|()| worked.take(line)),
             };
@@ -155,20 +152,22 @@ impl<'a> Worked<'a> {
             Line::Players(_) | Line::Seed(_) if self.table.is_some() => reject!("“players” and “seed” come first."),
             Line::Players(names) => {
                 let count = names.first().filter(|_| names.len() == 1).and_then(|count| count.parse::<usize>().ok());
-                at_most(count.unwrap_or(names.len()), MAX_SEATS, "seats")?;
+                let seats = self.file.design.seats();
+                if !seats.contains(&count.unwrap_or(names.len())) {
+                    reject!("This game takes {} to {} players.", seats.start(), seats.end());
+                }
+                if names.iter().map(|name| caseless(name)).collect::<HashSet<_>>().len() < names.len() {
+                    reject!("Two players have the same name.");
+                }
                 self.names = count.map_or(names, |count| player_names(self.file, count));
             }
             Line::Seed(seed) => self.seed = seed,
+            Line::Dice(faces) if faces.contains(&0) => reject!("No die gives 0."),
             Line::Dice(faces) => match &mut self.table {
                 Some(table) => table.dice = dice_of(self.seed, &faces),
                 None => self.dice = faces,
             },
-            Line::Set(Named(kind, name), cells) => {
-                let mut cells: rows::Cells = cells.into_iter().collect();
-                cells.insert(rows::NAME.to_owned(), name.clone());
-                let row = Row { kind: self.kind(&kind)?, place: name, id: None, cells };
-                self.started()?.work(|referee| referee.stage_row(row))?;
-            }
+            Line::Set(named, cells) => self.set(named, cells)?,
             Line::Remove(named) => {
                 let id = self.record(&named)?.id;
                 self.started()?.work(|referee| referee.stage_removal(vec![id]))?;
@@ -188,6 +187,7 @@ impl<'a> Worked<'a> {
             }
             Line::Order(player, mood, order) => {
                 let seat = self.seat(&player)?;
+                let mood = if crate::language::has_a_verb(&self.file.design, &order) { mood } else { Mood::Must };
                 match (self.started()?.take(Input::Line(seat, order)), mood) {
                     (Ok(()), Mood::Cannot) => reject!("That order should be refused, and it is taken."),
                     (Err(refusal), _) if mood == Mood::Must || matches!(refusal.cause, Cause::Script(_)) => {
@@ -204,6 +204,19 @@ impl<'a> Worked<'a> {
             Line::Expect(expectation) => self.expect(expectation)?,
         }
         Ok(())
+    }
+
+    fn set(&mut self, named: Named, cells: Cells) -> Result<(), Refusal> {
+        let kind = self.kind(&named.0)?;
+        // A side that is not there is far more often a slip than a new one.
+        if kind == self.file.design.sides() {
+            self.record(&named)?;
+        }
+        if let Some((key, _)) = cells.iter().find(|(key, _)| kind.field(key).is_some_and(|field| field.is_computed())) {
+            reject!("“{key}” is worked out by its formula, and cannot be set.");
+        }
+        let cells = cells.into_iter().chain([(rows::NAME.to_owned(), named.1.clone())]).collect();
+        self.started()?.work(|referee| referee.stage_row(Row { kind, place: named.1, id: None, cells })).map(drop)
     }
 
     fn expect_cells(&mut self, named: &Named, cells: Cells) -> Result<(), Refusal> {

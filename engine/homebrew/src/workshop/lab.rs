@@ -111,7 +111,12 @@ impl Tally {
 
     /// The names of the orders that no bot gave.
     pub fn unused<'a>(&self, design: &'a Design) -> Vec<&'a str> {
-        design.verbs.iter().filter(|verb| !self.orders.contains_key(&verb.key)).map(|verb| verb.name.as_str()).collect()
+        design
+            .verbs
+            .iter()
+            .filter(|verb| self.games > self.faulty && !self.orders.contains_key(&verb.key))
+            .map(|verb| verb.name.as_str())
+            .collect()
     }
 
     /// As the rows of a table, each with a cell for every tally.
@@ -144,7 +149,9 @@ impl Tally {
         }
         for verb in &design.verbs {
             let each = |it: &Self| it.orders.get(&verb.key).map(|given| *given as f64 / (it.games - it.faulty) as f64);
-            let cell = |it: &Self| Some(each(it).map_or("never used".to_owned(), |each| format!("{each:.1}")));
+            let cell = |it: &Self| {
+                (it.games > it.faulty).then(|| each(it).map_or("never used".to_owned(), |each| format!("{each:.1}")))
+            };
             rows.push(row(&format!("“{}” in a game", verb.name), &cell));
         }
         rows

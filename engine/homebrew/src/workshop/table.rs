@@ -21,8 +21,6 @@ use crate::{
 };
 
 const NAMES: [&str; 8] = ["Ash", "Birch", "Cedar", "Dogwood", "Elm", "Fir", "Gum", "Holly"];
-/// No deadline is further off.
-const MOST_DAYS: usize = 70;
 
 /// The names of the sides that a file has for players.
 fn sides_of(file: &GameFile) -> Vec<String> {
@@ -103,15 +101,18 @@ impl Table {
         acting.copied().filter(|seat| !self.state.players[seat.index()].is_ready).collect()
     }
 
+    /// A seat that has only standing orders lets the deadline pass, since to be ready would waive them.
     fn close(&mut self) -> Result<(), Refusal> {
-        while let Some(seat) = self.unready().first() {
-            self.take(Input::Line(*seat, "ready".to_owned()))?;
-        }
-        for _ in 0..MOST_DAYS {
-            if self.state.turn.as_ref().is_some_and(|turn| turn.is_closed) {
-                break;
-            }
-            self.take(Input::Directive(Directive::EndDay { lost: false, pause_next: false, held: Vec::new() }))?;
+        while let Some(turn) = self.state.turn.as_ref().filter(|turn| !turn.is_closed) {
+            let is_absent = |seat: &Seat| {
+                let player = &self.state.players[seat.index()];
+                turn.closes.is_some() && !player.standing.is_empty() && self.state.orders_of(player.side).is_empty()
+            };
+            self.take(match self.unready().into_iter().find(|seat| !is_absent(seat)) {
+                Some(seat) => Input::Line(seat, "ready".to_owned()),
+                None if turn.closes.is_none() => reject!("This phase has no deadline, and nobody can end it."),
+                None => Input::Directive(Directive::EndDay { lost: false, pause_next: false, held: Vec::new() }),
+            })?;
         }
         Ok(())
     }

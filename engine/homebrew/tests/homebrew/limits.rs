@@ -18,8 +18,8 @@ fn a_script_that_passes_a_limit_is_stopped_with_the_limit_and_its_line() {
             "local t = table.create(50000, string.rep('x', 3000000)) t[2] ..= 'y' for at = 2, #t, 2 do t[at] = t[2] end table.sort(t)",
             "too long",
         ),
-        ("for _ = 1, 6000 do game.announce('x') end", "wrote too much"),
-        ("for _ = 1, 400 do game.announce(string.rep('x', 2000)) end", "wrote too much"),
+        ("for _ = 1, 6000 do game.announce('x') end", "too much"),
+        ("for _ = 1, 400 do game.announce(string.rep('x', 2000)) end", "too much"),
     ];
     for (line, limit) in cases {
         let fault = announced(line).unwrap_err();
@@ -59,9 +59,16 @@ fn in_the_workshop_a_fault_says_what_was_wrong() {
         ("game.announce(string.rep('x', 2001))", 2, "at most 2000"),
         ("local _ = string.rep('a', 4e6):find(string.rep('a', 2e6) .. 'b', 1, true)", 2, "A search takes at most"),
         ("local function f() return 1 + f() end f()", 2, "stack overflow"),
+        ("game.roll('d6')", 2, "A label is needed"),
+        ("game:roll('d6', 'x')", 2, "with a full stop"),
+        ("for _, side in game.players do end", 2, "with its brackets"),
+        ("end\nlocal function winners()", 3, "without “local”"),
+        ("math.random(6)", 2, "Use “game.roll”"),
+        ("game.answer(game.players()[1])", 2, "must be a table, and it is a record"),
+        ("for _, it in game.orders() do game.carry_out(it) game.carry_out(it) end", 2, "carried out already"),
         ("error({})", 2, "not a text"),
         ("end\nfunction winners() return 'Ash'", 3, "must return nothing, or a list of sides, and it returned a text"),
-        ("end\nfunction winners() return table.create(99999, 1)", 3, "wrote too much"),
+        ("end\nfunction winners() return table.create(99999, 1)", 3, "too much"),
         ("end\nfunction check() return false", 3, "“check” must return nothing"),
         ("end\nfunction score() return 1 / 0", 3, "a finite number"),
         ("end\nfunction choices() return { { verb = 'march' } }", 3, "needs its “army”"),

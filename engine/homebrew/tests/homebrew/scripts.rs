@@ -240,6 +240,9 @@ fn the_api_reads_and_changes_records_and_the_map() {
         "Fell Riders 2 9 false 3",
     ];
     assert_eq!(news.unwrap(), expected);
+    let as_text = "game.announce(game.players()[1]) game.announce(table.concat(game.players(), '+'))
+        game.announce(string.format('%s %d', game.players()[2], #game.all('region', { owner = false })))";
+    assert_eq!(announced(as_text).unwrap(), ["Ash", "Ash+Birch", "Birch 15"]);
 }
 
 #[test]

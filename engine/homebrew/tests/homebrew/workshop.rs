@@ -52,7 +52,11 @@ fn an_example_that_does_not_hold_names_its_line() {
         ("resolve\nseed 4", 3, "come first"),
         ("reslove", 2, "Did you mean “resolve”?"),
         ("set army X: strenght = 3", 2, "no such field"),
-        ("players 9", 2, "at most 5 seats"),
+        ("players 9\nresolve", 2, "takes 2 to 5"),
+        ("House 1 cannot: mrach Highfell Guard to Selby", 2, "is not an order"),
+        ("set house House 1: lands = 2", 2, "cannot be set"),
+        ("set house Huose 1: gold = 2", 2, "There is no house"),
+        ("House 1: standing fortify Highfell\nresolve\nexpect region Highfell: walls = 0", 4, "it is “1”"),
     ];
     for (lines, line, words) in cases {
         let problems = trial(&marches_with("", "", &format!("Example: wrong\n{lines}")), 0, None).problems;

@@ -125,7 +125,19 @@ impl Bundle {
 
     /// Its source and its examples.
     pub fn script(&self) -> Result<Option<(&str, &str)>, String> {
-        let examples = self.one(EXAMPLES_FILE, &[])?.unwrap_or_default();
-        Ok(self.one(SOURCE_FILE, &[".luau", ".lua"])?.map(|source| (source, examples)))
+        let (source, examples) = (self.one(SOURCE_FILE, &[".luau", ".lua"])?, self.texts.get(EXAMPLES_FILE));
+        for (start, wanted, is_missing) in
+            [("script", SOURCE_FILE, source.is_none()), ("example", EXAMPLES_FILE, examples.is_none())]
+        {
+            if let Some(stray) =
+                self.texts.keys().find(|name| is_missing && name.starts_with(start) && name.ends_with(".txt"))
+            {
+                return Err(format!("It holds {stray}, which would not be read. Call it {wanted}."));
+            }
+        }
+        if source.is_none() && examples.is_some_and(|text| !text.trim().is_empty()) {
+            return Err(format!("It holds {EXAMPLES_FILE}, and no {SOURCE_FILE} for them to test."));
+        }
+        Ok(source.map(|source| (source, examples.map_or("", String::as_str))))
     }
 }

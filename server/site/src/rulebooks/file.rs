@@ -89,6 +89,9 @@ pub fn read(file: &str, catalog: &Catalog) -> Result<Read, Vec<String>> {
     if head.format.is_some_and(|format| format > FORMAT) {
         return Err(vec![format!("The file has a newer format than this version reads, which is {FORMAT}.")]);
     }
+    if head.game.is_some() && head.ruleset.as_deref() != Some(galaxy_homebrew::ID) {
+        return Err(vec![format!("A file that has a “game” needs the line: ruleset = \"{}\"", galaxy_homebrew::ID)]);
+    }
     let game = match &head.ruleset {
         Some(id) => catalog.find(id).ok_or_else(|| vec![format!("This site has no ruleset “{id}”.")])?,
         None => catalog.text_only(),

@@ -179,7 +179,10 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
                 .is_some_and(|own| own.missed_turns >= MISSED_TURNS_FOR_A_BOT)
             {
                 let_bot_mind(&mut tx, entrant, true).await?;
-                let text = "A bot is minding your empire. Give any order to take it back.";
+                let text = match tx.campaign.game.has_phases() {
+                    true => "A bot is minding your seat. Give any order to take it back.",
+                    false => "A bot is minding your empire. Give any order to take it back.",
+                };
                 tx.notify(entrant.user_id, Item::new(Kind::Seat, tx.now, text, to::SEAT)).await?;
                 Ok(format!("had a bot mind {}.", entrant.name()))
             } else {
