@@ -39,7 +39,7 @@ pub struct Marks<'a> {
 
 /// "House Varn" gives "HV".
 fn initials(name: &str) -> String {
-    let words: Vec<&str> = name.split_whitespace().collect();
+    let words: Vec<&str> = name.split_whitespace().filter(|word| !word.starts_with('(')).collect();
     match words[..] {
         [first, .., last] => first.chars().take(1).chain(last.chars().take(1)).collect(),
         _ => name.chars().take(2).collect(),

@@ -116,9 +116,10 @@ fn a_fault_stops_one_clock_tells_everyone_its_line_and_is_mended_by_a_vote() {
 #[test]
 fn a_fault_in_check_stops_the_clock_so_that_no_turn_is_lost() {
     let game = lobby(Database::sqlite());
-    let source = marches()
-        .source
-        .replace("function check(order)\n", "function check(order)\nwhile order.side.name == 'Birch' do end\n");
+    let source = marches().source.replace(
+        "function check(order)\n",
+        "function check(order)\nif order.side.name == 'Birch' then while true do end end\n",
+    );
     press(&game.host, "publish", &[("source", &source)]).says("is in force");
     let game = start(game);
     let program = game.players[0].program(&game.server, &[("view", "yes"), ("play", "yes")]);

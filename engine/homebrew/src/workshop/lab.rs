@@ -132,7 +132,7 @@ impl Tally {
             row("Games", &|it| Some(it.games.to_string())),
             row("Games that ended", &|it| Some(it.finished().to_string())),
             row("Games with a fault", &|it| Some(it.faulty.to_string())),
-            row("Turns, in the middle game", &|it| Some(it.length(50)?.to_string())),
+            row("Turns, the median", &|it| Some(it.length(50)?.to_string())),
             row("Turns, in eight of ten", &|it| Some(format!("{} to {}", it.length(10)?, it.length(90)?))),
         ];
         for team in tallies.iter().flat_map(|tally| tally.teams.keys()).collect::<BTreeSet<_>>() {
