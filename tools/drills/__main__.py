@@ -15,7 +15,7 @@ from http.client import HTTPException
 from pathlib import Path
 
 from . import backup, crashes, full_disk
-from .isolation import exports, imports, pictures, postgres, record, tables, wrong_clock
+from .isolation import exports, imports, pictures, postgres, record, scripts, tables, wrong_clock
 from .run import FULL, MEANINGS, SHORT, Failure, Run, Size, Skipped
 
 SCENARIOS: dict[str, Callable[[Run], None]] = {
@@ -29,6 +29,7 @@ SCENARIOS: dict[str, Callable[[Run], None]] = {
     "uploads": pictures.abandoned_uploads,
     "stalled-readers": pictures.stalled_readers,
     "wide-tables": tables.drill,
+    "scripts": scripts.drill,
     "wrong-clock": wrong_clock.drill,
     "frozen-server": postgres.frozen_server,
     "database-down": postgres.database_down,

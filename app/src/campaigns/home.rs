@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use galaxy_engine::game::{Game, Nouns};
+use galaxy_engine::kit::prose::capitalized;
 use galaxy_model::routes::to;
 use leptos::prelude::*;
 
@@ -99,9 +100,11 @@ pub fn home(home: Home) -> Page {
         }
         .into_html(),
     };
-    let books = home.catalog.games().iter().map(|game| {
+    let scripted = galaxy_homebrew::shipped::GAMES.iter().map(|game| (game.id, capitalized(game.id)));
+    let books = home.catalog.games().iter().map(|game| (game.id.as_str(), game.title.clone())).chain(scripted);
+    let books = books.map(|(id, title)| {
         view! {
-            <a href=to::RULESET.with(&game.id).href()>{game.title.clone()}</a>
+            <a href=to::RULESET.with(id).href()>{title}</a>
             ", "
         }
     });

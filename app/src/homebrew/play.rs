@@ -29,6 +29,9 @@ use crate::{
     turn::player_nav::PlayerNav,
 };
 
+/// Of the lines that everyone was told. The last are mostly the outcome.
+const LAST_NEWS_SHOWN: usize = 5;
+
 pub struct Play<'a> {
     pub view: &'a View,
     pub closes_at: Option<Moment>,
@@ -102,7 +105,12 @@ fn picked(orders: &Orders<'_>, picks: &[RecordId], offers: &[Offer<'_>], link: &
 pub(crate) fn results(view: &View) -> Html {
     let lines = view.results.lines.iter().map(|line| view! { <li>{line.clone()}</li> }).collect_view();
     let latest = view.latest.as_ref().map(|report| {
+        let news = report.news.iter().map(|line| view! { <li>{line.clone()}</li> });
+        let skipped = report.news.len().saturating_sub(LAST_NEWS_SHOWN);
         view! {
+            <ul class="results">
+                {(skipped > 0).then(|| view! { <li>"…"</li> })}{news.skip(skipped).collect_view()}
+            </ul>
             <p>
                 <a href=here(to::REPORT.with(report.number))>"What everyone was told"</a>
             </p>

@@ -1,6 +1,9 @@
 //! What any reader sees of a group's own game: its phase, its map turn by turn, its records and its rolls.
 
-use galaxy_engine::kit::{Moment, prose::capitalized, seat::Seat};
+use galaxy_engine::{
+    game::Report as _,
+    kit::{Moment, prose::capitalized, seat::Seat},
+};
 use galaxy_homebrew::{
     report::Report,
     state::Roll,
@@ -48,7 +51,8 @@ pub(crate) fn phase_line(view: &View, closes_at: Option<Moment>) -> Html {
     let early = if turn.phase.ends_when_ready && !turn.phase.in_seat_order { ", or when all are ready." } else { "." };
     let state = match (closes_at, turn.closes) {
         _ if view.winners.is_some() => view! {
-            "The game is over. "
+            {view.latest.as_ref().map_or("The game is over.".to_owned(), |report| report.summary())}
+            " "
             <a href=here(to::RECORD)>"Its record is open."</a>
         }
         .into_html(),

@@ -34,7 +34,11 @@ fn can_referee() -> bool {
 /// Wherever the phase is shown. `has_link` unless this is the script's own page.
 pub(crate) fn fault_banner(view: &View, has_link: bool) -> Html {
     let Some(fault) = view.fault.clone().filter(|_| view.winners.is_none()) else { return ().into_html() };
-    let who = if view.is_unattended { "A host can propose a mended script." } else { "The game master can mend it." };
+    let who = if view.is_unattended {
+        "A mended script comes in by the players’ vote."
+    } else {
+        "The game master can mend it."
+    };
     let next = match (can_referee(), has_link && !frame().is_export) {
         (true, _) => view! {
             <div class="actions">
@@ -45,7 +49,9 @@ pub(crate) fn fault_banner(view: &View, has_link: bool) -> Html {
             </div>
         }
         .into_html(),
-        (false, true) => view! { <p>{who}" "<a href=here(to::SCRIPT)>"Read the script"</a></p> }.into_html(),
+        (false, true) => {
+            view! { <p>{who}" "<a href=here(to::SCRIPT)>"See the script, and any vote"</a></p> }.into_html()
+        }
         (false, false) => view! { <p>{who}</p> }.into_html(),
     };
     view! {
@@ -132,7 +138,7 @@ pub fn script(ScriptPage { view, vote, last_change }: ScriptPage<'_>) -> Page {
             </section>
         }
     });
-    let campaign = frame().campaign.clone().filter(|it| it.is_member && view.design.referees_itself());
+    let campaign = frame().campaign.clone().filter(|it| it.is_member && it.is_unattended);
     let practise = campaign.map(|campaign| {
         view! {
             <a class="button quiet" href=to::PRACTICE.query("campaign", campaign.slug).href()>

@@ -55,6 +55,8 @@ pub struct Workshop<'a> {
     pub design: &'a Design,
     pub is_in_force: bool,
     pub needs_a_vote: bool,
+    /// Why the script in force has stopped the campaign's clock.
+    pub fault: Option<String>,
     pub sandbox: Sandbox,
     pub trial: Option<Trial>,
     pub form: FormState,
@@ -154,6 +156,7 @@ fn keys(design: &Design) -> Html {
 fn editor(page: &Workshop<'_>) -> Html {
     let form = &page.form;
     let state = match (page.is_in_force, &page.design.script) {
+        _ if !form.is_valid() && page.trial.is_none() => "Any button saves it as the draft.",
         (true, None) => "There is no script yet. Every hook is optional, so start with one rule.",
         (true, Some(_)) => "This is the script in force.",
         (false, _) => "This draft is saved. The game does not use it until you publish it.",
@@ -211,8 +214,18 @@ fn editor(page: &Workshop<'_>) -> Html {
 }
 
 pub fn workshop(page: &Workshop<'_>) -> Page {
+    let fault = page.fault.clone().map(|fault| {
+        view! {
+            <p class="banner wary">
+                <strong>"The campaign’s clock has stopped. "</strong>
+                {fault}
+                " Its message could quote a secret, so it is not kept. To see it, set up such a position in the sandbox."
+            </p>
+        }
+    });
     let body = view! {
         {page.form.summary()}
+        {fault}
         <PostForm action=here(to::REFEREE_SCRIPT) class="play workshop">
             <Hidden name=field::VERSION value=page.form.get(field::VERSION) />
             {editor(page)}

@@ -521,9 +521,11 @@ local function adjudicate(plans, at, into)
 	end
 end
 
-local function outcome(plan): string
-	if plan.to then
-		return if plan.succeeds then "succeeds" elseif plan.arrives then "fails" else "has no convoy"
+local function outcome(plan, into): string
+	if plan.to and plan.arrives and not plan.succeeds then
+		return if #into[plan.to] > 1 then `fails, as another also moves to {plan.to}` else `fails, as {plan.to} is held`
+	elseif plan.to then
+		return if plan.succeeds then "succeeds" else "has no convoy"
 	elseif not plan.helped then
 		return "matches no order"
 	end
@@ -535,8 +537,8 @@ local function moves()
 	adjudicate(plans, at, into)
 	for _, plan in plans do
 		if plan.order then
-			game.answer(plan.order, `{outcome(plan)}.`)
-			game.announce(`{plan.power}: {plan.order.text}. It {outcome(plan)}.`)
+			game.answer(plan.order, `{outcome(plan, into)}.`)
+			game.announce(`{plan.power}: {plan.order.text}. It {outcome(plan, into)}.`)
 		end
 	end
 	for _, plan in plans do

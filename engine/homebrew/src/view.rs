@@ -164,7 +164,9 @@ impl View {
     /// Why each of the viewer's orders no longer holds, as after a correction.
     pub fn faults(&self) -> Vec<Option<String>> {
         let Some((judge, turn)) = self.judge().zip(self.turn.as_ref()) else { return Vec::new() };
-        judge.faults(&self.slate.orders, &turn.phase)
+        // The last orders stay listed, and have already had their effect.
+        let faults = judge.faults(&self.slate.orders, &turn.phase).into_iter();
+        faults.map(|fault| fault.filter(|_| self.winners.is_none())).collect()
     }
 
     /// For a script, with these as the viewer's orders so far.

@@ -73,6 +73,8 @@ fn a_script_referees_people_and_bots_and_its_record_verifies(database: Database)
         .says("Ashford is now yours");
     game.server.guest().get("/c/war/reports/2").says("Birch takes Wyndale").says("Alder (bot) takes");
 
+    birch.post("/c/war/turn", &[("move", "ready"), ("question", "1")]).is(422).says("has moved on");
+
     // Nobody is there: the deadline resolves the turn, after a restart.
     game.server.restart();
     game.server.set_clock("2027-01-12T12:00:00Z");
@@ -80,6 +82,7 @@ fn a_script_referees_people_and_bots_and_its_record_verifies(database: Database)
     game.players[0].post("/c/war/turn", &[("move", "resign"), ("sure", "yes")]).is(200);
     game.host.post("/c/war/turn", &[("move", "resign"), ("sure", "yes")]).is(200);
     game.server.guest().get("/c/war/wire").says("The game is over, won by Alder (bot)");
+    game.host.get("/c/war/turn").says("Turn 3. The game is over, won by Alder (bot)");
     let record = game.server.guest().get("/c/war/record.json").html;
     run(&["verify", "-"], &record).exits(0, "Verified");
     run(&["verify", "-"], &record.replace("local LANDS_TO_WIN", "local LANDS_TO_WIN_")).exits(1, "tampered");
@@ -101,6 +104,7 @@ fn a_fault_stops_one_clock_tells_everyone_its_line_and_is_mended_by_a_vote() {
         page.says(&place).omits("4006");
     }
     assert!(!game.server.log().contains("4006"));
+    ash.get("/c/war/referee/records").says(&place).says("Sandbox").omits("4006");
     birch.post("/c/war/script", &[("do", "resume")]).is(403);
     ash.post("/c/war/script", &[("do", "resume")]).says(&place);
 

@@ -127,5 +127,7 @@ def measure(fixtures: Fixtures) -> Iterator[Line]:
         games = Games(site)
         turn, bot = median(games.resolve() for _ in samples), median(games.seat_a_bot() for _ in samples)
     against = f"Committing one Galaxy II order, {milliseconds(order)}"
-    yield judged(f"Resolving a turn of Entente with {UNITS} units", milliseconds(turn), against, turn / order, at_most(10))
+    yield judged(
+        f"Resolving a turn of Entente with {UNITS} units", milliseconds(turn), against, turn / order, at_most(10)
+    )
     yield judged("A searching bot's turn in that position", milliseconds(bot), against, bot / order, at_most(300))

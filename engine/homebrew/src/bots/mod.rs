@@ -4,7 +4,7 @@ mod imagining;
 mod options;
 mod search;
 
-use std::str::FromStr;
+use std::{str::FromStr, time::Duration};
 
 use galaxy_engine::{
     game::{self, BotCall, BotCharacter},
@@ -14,6 +14,8 @@ use galaxy_engine::{
 pub(crate) use self::{imagining::dice_of, options::legal_orders};
 use crate::{orders::Order, view::View};
 
+/// Of the processor's, for one search. Only a slow script comes near it.
+const MOST_TIME: Duration = Duration::from_secs(5);
 const NAMES: [&str; 12] =
     ["Alder", "Bracken", "Clover", "Damson", "Fennel", "Gorse", "Hazel", "Ivy", "Juniper", "Larch", "Myrtle", "Nettle"];
 

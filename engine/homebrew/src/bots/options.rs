@@ -2,8 +2,10 @@
 
 use std::{cell::RefCell, collections::HashSet, sync::Arc};
 
+use cpu_time::ThreadTime;
 use galaxy_engine::kit::chance::Chance;
 
+use super::MOST_TIME;
 use crate::{
     design::{Holds, Phase, Verb},
     limits::MAX_ORDERS,
@@ -158,8 +160,8 @@ pub fn legal_orders(view: &View, most: usize) -> Vec<String> {
     };
     let pool = outlook.pool(outlook.offered(), &mut Chance::new(0));
     let each = pool.iter().flat_map(|orders| orders.iter().take(most / pool.len()));
-    let mut typed = Vec::new();
-    for order in each {
+    let (began, mut typed) = (ThreadTime::now(), Vec::new());
+    for order in each.take_while(|_| began.elapsed() < MOST_TIME) {
         match outlook.legal(&view.slate.orders, &[order]) {
             Ok(legal) => typed.extend(legal.iter().map(|order| order.typed(&view.design, &view.world))),
             Err(_) => return vec![order.typed(&view.design, &view.world)],

@@ -1,12 +1,12 @@
 //! A bot changes one order at a time, and keeps each change that does no worse over a few imagined turns.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use cpu_time::ThreadTime;
 use galaxy_engine::kit::chance::Chance;
 
 use super::{
-    imagining,
+    MOST_TIME, imagining,
     options::{Outlook, Setback},
 };
 use crate::{
@@ -17,8 +17,6 @@ use crate::{
 };
 
 const MOST_SCENARIOS: usize = 16;
-/// Only a slow script comes near it.
-const MOST_TIME: Duration = Duration::from_secs(5);
 /// Between plans that score alike, the busier is taken, since one phase cannot show what an order may lead to.
 const WORTH_OF_AN_ORDER: f64 = 1e-6;
 
@@ -30,10 +28,11 @@ struct Scenario {
 }
 
 impl Scenario {
-    fn new(view: &View, chance: &mut Chance) -> Self {
+    fn new(view: &View, chance: &mut Chance, began: ThreadTime) -> Self {
         let world = Arc::new(imagining::world(view, chance));
         let seen = Arc::new(project(&view.design, &world, &Default::default(), Viewer::GameMaster));
         let rivals = view.turn.iter().flat_map(|turn| &turn.awaited).filter(|seat| Some(**seat) != view.seat);
+        let rivals = rivals.take_while(|_| began.elapsed() < MOST_TIME);
         let mut orders = view.shown.clone();
         for outlook in rivals.filter_map(|seat| Outlook::new(view, &seen, view.players[seat.index()].side)) {
             let pool = outlook.pool(outlook.offered(), chance);
@@ -63,7 +62,8 @@ fn search(
     }
     let in_time = |_: &usize| began.elapsed() < MOST_TIME;
     let wanted = (trials / (options + options / 2 + 1)).clamp(1 + trials / 200, MOST_SCENARIOS);
-    let scenarios: Vec<Scenario> = (0..wanted).take_while(in_time).map(|_| Scenario::new(view, chance)).collect();
+    let scenarios: Vec<Scenario> =
+        (0..wanted).take_while(in_time).map(|_| Scenario::new(view, chance, began)).collect();
     let worth = |orders: &[Order]| -> f64 {
         let timely = scenarios.iter().map(|it| if in_time(&0) { it.worth(view, orders) } else { f64::NEG_INFINITY });
         timely.sum::<f64>() + WORTH_OF_AN_ORDER * orders.len() as f64

@@ -112,8 +112,9 @@ impl<'a> Referee<'a> {
         }
     }
 
+    /// In a game that no person referees, all work is the script's, and nobody who plays sees it.
     fn is_restricted(&self) -> bool {
-        self.state.is_restricted(self.access)
+        self.state.is_restricted(self.access) && !self.state.is_unattended()
     }
 
     fn has_started(&self) -> bool {

@@ -4,7 +4,7 @@ use galaxy_engine::{
     game::{State as _, View as _},
     kit::seat::Seat,
 };
-use galaxy_homebrew::{desk::Access, file::GameFile, forms::Tool, referee::Act, script::Script};
+use galaxy_homebrew::{design::Routine, desk::Access, file::GameFile, forms::Tool, referee::Act, script::Script};
 
 use crate::table::{Table, holds, lacks, refused, scripted, shipped, template};
 
@@ -279,4 +279,16 @@ fn the_script_chooses_the_next_phase_and_who_is_waited_for() {
     table.order(2, "resign").unwrap();
     assert_eq!(table.view(1).turn.unwrap().acting(), [Seat(1)]);
     table.check_replay();
+}
+
+#[test]
+fn with_no_game_master_a_routine_can_read_secrets_and_stays_off_the_wire() {
+    let mut file = shipped("marches");
+    let boast = Routine { field: "renown".to_owned(), value: "gold".to_owned(), ..file.design.routines.remove(1) };
+    file.design.routines.push(boast);
+    let mut table = Table::unattended(file, 2);
+    table.all_ready();
+    table.resolve().unwrap();
+    assert_ne!(table.cell("Birch", "renown").unwrap(), "0");
+    lacks(&table.heard(None), "not yet published");
 }

@@ -173,10 +173,13 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
             }
         }
         (Action::Mind, Some(entrant @ Entrant { seat: Some(seat), is_out: false, bot: None, .. })) => {
-            if PublicGame::within(&tx)
-                .attendance()
-                .get(seat.index())
-                .is_some_and(|own| own.missed_turns >= MISSED_TURNS_FOR_A_BOT)
+            // Every phase would otherwise run to its deadline.
+            let is_deserted = entrant.is_abandoned && tx.campaign.game.has_phases();
+            if is_deserted
+                || PublicGame::within(&tx)
+                    .attendance()
+                    .get(seat.index())
+                    .is_some_and(|own| own.missed_turns >= MISSED_TURNS_FOR_A_BOT)
             {
                 let_bot_mind(&mut tx, entrant, true).await?;
                 let text = match tx.campaign.game.has_phases() {

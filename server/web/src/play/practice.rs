@@ -65,7 +65,9 @@ async fn scripted(request: &RequestContext) -> Result<Option<(String, WholeGame)
     }
     let Some(slug) = request.query("campaign") else { return Ok(None) };
     let (user, mut db) = (request.user()?.id, request.db().await?);
-    let campaign = db.campaign(slug).await?.filter(|it| referees_itself(&it.options)).ok_or(WebError::NotFound)?;
+    // A game master's file could hold work that they have not published.
+    let is_unattended = |it: &Campaign| referees_itself(&it.options) && it.game_masters.current.is_none();
+    let campaign = db.campaign(slug).await?.filter(is_unattended).ok_or(WebError::NotFound)?;
     if db.roles(campaign.id, user).await?.is_empty() {
         return Err(WebError::NotFound);
     }

@@ -19,7 +19,7 @@ use galaxy_model::{
     confirmations::Done,
     forms::{FormState, field},
     limits::DAY,
-    routes::CampaignLink,
+    routes::{CampaignLink, to},
 };
 use galaxy_site::{
     error::CheckOnForm,
@@ -123,6 +123,11 @@ impl Refereeing {
         };
         let act = Act::Use(tool, without_tokens(form));
         self.act(form, done, act).await
+    }
+
+    /// Once a game that its script referees has started, nothing is done by hand, and the desk is the workshop.
+    fn workshop_instead(&self) -> Option<Reply> {
+        (self.ctx.is_unattended() && self.ctx.campaign.has_started()).then(|| self.back(to::REFEREE_SCRIPT))
     }
 
     fn tools<'a>(&self, desk: &'a Desk, form: &'a FormState, address: &CampaignLink) -> Tools<'a> {

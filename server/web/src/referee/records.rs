@@ -45,6 +45,9 @@ async fn page(at: &Refereeing, form: &FormState) -> Reply {
 }
 
 pub async fn show(at: Refereeing) -> Reply {
+    if let Some(workshop) = at.workshop_instead() {
+        return workshop;
+    }
     page(&at, &FormState::default()).await
 }
 

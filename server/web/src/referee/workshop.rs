@@ -38,13 +38,15 @@ const FULL_TRIAL: (u64, Duration) = (20, Duration::from_secs(15));
 pub(super) struct Draft {
     pub file: GameFile,
     pub text: ScriptText,
+    fault: Option<String>,
 }
 
 impl Draft {
     pub async fn load(at: &Refereeing) -> Result<Self, WebError> {
-        let file = at.game().await?.file()?;
+        let game = at.game().await?;
+        let (file, fault) = (game.file()?, game.desk()?.view.fault.clone());
         let saved = at.ctx.request.db().await?.script_draft(at.ctx.campaign.id).await?;
-        Ok(Self { text: saved.unwrap_or_else(|| text_of(file.design.script.as_deref())), file })
+        Ok(Self { text: saved.unwrap_or_else(|| text_of(file.design.script.as_deref())), file, fault })
     }
 
     pub fn game(&self) -> GameFile {
@@ -140,8 +142,15 @@ fn page(at: &Refereeing, draft: &Draft, mut form: FormState, sandbox: Sandbox, t
         [field::MOVE, field::ORDER, field::DICE].into_iter().for_each(|key| form.set(key, ""));
     }
     let needs_a_vote = at.ctx.campaign.has_started() && !at.referee.is_game_master();
-    let page =
-        Workshop { design: &draft.file.design, is_in_force: draft.is_in_force(), needs_a_vote, sandbox, trial, form };
+    let page = Workshop {
+        design: &draft.file.design,
+        is_in_force: draft.is_in_force(),
+        needs_a_vote,
+        fault: draft.fault.clone(),
+        sandbox,
+        trial,
+        form,
+    };
     Ok(at.ctx.form_page(page.form.is_valid(), || pages::workshop(&page)))
 }
 
