@@ -10,17 +10,17 @@ local function memo(work)
 	end
 end
 
-local function province(region: Record): Record
-	return region.coast_of or region
-end
-
-local coasts: { [Record]: { Record } } = {}
+local wholes: { [Record]: Record }, coasts: { [Record]: { Record } } = {}, {}
 for _, region in game.all("region") do
 	local whole = region.coast_of
 	if whole then
-		coasts[whole] = coasts[whole] or {}
+		wholes[region], coasts[whole] = whole, coasts[whole] or {}
 		table.insert(coasts[whole], region)
 	end
+end
+
+local function province(region: Record): Record
+	return wholes[region] or region
 end
 
 local neighbours = memo(game.neighbours)
@@ -50,7 +50,7 @@ end
 local roads = memo(function(from)
 	local found = {}
 	for _, to in neighbours(from) do
-		if not to.sea and not to.coast_of then
+		if not wholes[to] and not to.sea then
 			table.insert(found, to)
 		end
 	end
@@ -222,23 +222,33 @@ function check(order)
 	return check_build(order), "builds"
 end
 
-local function offer_moves(unit: Record, at: { [Record]: Record }, all: { Record }, offers: { Choice })
+-- By province, the units that could step into it.
+local function entrants(): { [Record]: { Record } }
+	local found = {}
+	for _, unit in game.all("unit") do
+		for _, to in steps(unit) do
+			to = province(to)
+			found[to] = found[to] or {}
+			table.insert(found[to], unit)
+		end
+	end
+	return found
+end
+
+local function offer_moves(unit: Record, at: { [Record]: Record }, movers: { [Record]: { Record } }, offers: { Choice })
 	local here, reach = province(unit.region), {}
 	for _, to in steps(unit) do
-		reach[province(to)] = true
 		table.insert(offers, { verb = "move", unit = unit, destination = to })
-	end
-	for _, other in all do
-		if other == unit then
-			continue
-		elseif reach[province(other.region)] then
-			table.insert(offers, { verb = "guard", unit = unit, holder = other })
+		to = province(to)
+		if not reach[to] and at[to] then
+			table.insert(offers, { verb = "guard", unit = unit, holder = at[to] })
 		end
-		for _, to in steps(other) do
-			if reach[to] or (to.coast_of and reach[to.coast_of]) then
-				table.insert(offers, { verb = "support", unit = unit, mover = other, destination = province(to) })
+		for _, mover in if reach[to] then {} else movers[to] do
+			if mover ~= unit then
+				table.insert(offers, { verb = "support", unit = unit, mover = mover, destination = to })
 			end
 		end
+		reach[to] = true
 	end
 	if is_fleet(unit) and not here.sea then
 		return
@@ -269,10 +279,10 @@ local function offer_moves(unit: Record, at: { [Record]: Record }, all: { Record
 end
 
 function choices(power)
-	local offers, at, all = {}, board(), game.all("unit")
+	local offers, at, movers = {}, board(), game.phase == "moves" and entrants()
 	for _, unit in game.all("unit", { owner = power }) do
 		if game.phase == "moves" then
-			offer_moves(unit, at, all, offers)
+			offer_moves(unit, at, movers, offers)
 		elseif game.phase == "retreats" and unit.routed then
 			for _, to in refuges(unit, at) do
 				table.insert(offers, { verb = "retreat", unit = unit, destination = to })
@@ -593,15 +603,19 @@ local function distances(from: { Record }): { [Record]: number }
 	for _, region in from do
 		far[region] = 0
 	end
-	for _, here in queue do
-		for _, part in { here, table.unpack(coasts[here] or {}) } do
-			for _, other in neighbours(part) do
-				other = province(other)
-				if not far[other] then
-					far[other] = far[here] + 1
-					table.insert(queue, other)
-				end
+	local function spread(part: Record, borders: number)
+		for _, other in ipairs(neighbours(part)) do
+			other = wholes[other] or other
+			if not far[other] then
+				far[other] = borders
+				table.insert(queue, other)
 			end
+		end
+	end
+	for _, here in queue do
+		spread(here, far[here] + 1)
+		for _, coast in coasts[here] or {} do
+			spread(coast, far[here] + 1)
 		end
 	end
 	return far

@@ -4,6 +4,7 @@ local MOST_STRENGTH = 8
 local MOST_WALLS = 3
 local MOST_ARMIES = 4
 local MUSTER_GRAIN = 6
+local HUNGER = 2
 
 local function armies_of(house: Record): { Record }
 	return game.all("army", { owner = house })
@@ -14,6 +15,7 @@ function setup()
 		local home = game.all("region", { owner = house })[1]
 		if home and #armies_of(house) == 0 then
 			game.add("army", `{home} Guard`, { owner = house, region = home, strength = 3 })
+			game.add("army", `{home} Riders`, { owner = house, region = home, strength = 2 })
 		end
 	end
 end
@@ -119,6 +121,21 @@ local function march()
 	end
 end
 
+-- The oldest armies eat first.
+local function feed(armies: { Record })
+	for _, army in armies do
+		if army.owner.grain > 0 then
+			army.owner.grain -= 1
+		elseif army.strength > HUNGER then
+			army.strength -= HUNGER
+			game.tell(army.owner, `{army} goes hungry, and some desert.`)
+		else
+			game.announce(`{army} of {army.owner} goes unfed, and disbands.`)
+			game.remove(army)
+		end
+	end
+end
+
 local function muster()
 	for _, order in game.orders("muster") do
 		if order.region.owner == order.side then
@@ -151,7 +168,9 @@ function resolve()
 		end
 	end
 	march()
+	local veterans = game.all("army")
 	muster()
+	feed(veterans)
 	omen()
 end
 
@@ -170,24 +189,31 @@ function winners()
 	return if is_over then leaders else nil
 end
 
--- Land counts most. Armies count for the land that they can take next, and grain for the army that it can muster.
+-- Land counts most. An army counts for the land that it could take next, if the harvest can feed it.
 function score(house)
-	local armies, threatened = armies_of(house), {}
-	local total = 10 * house.lands + (if #armies < MOST_ARMIES then 0.9 else 0.1) * math.min(house.grain, 16)
+	local armies, total, harvest, threats, guards = armies_of(house), 12 * house.lands, 0, {}, {}
+	for _, rival in game.players() do
+		total -= if rival ~= house then 0.4 * rival.lands * rival.lands else 0
+	end
 	for _, army in game.all("army") do
+		guards[army.region] = (guards[army.region] or 0) + army.strength
 		for _, region in if army.owner ~= house then game.neighbours(army.region) else {} do
-			threatened[region] = true
+			threats[region] = true
 		end
 	end
 	for _, region in game.all("region", { owner = house }) do
-		total += 1.5 * region.grain + (if threatened[region] then 1.5 else 0.5) * math.sqrt(region.walls)
+		harvest += region.grain
+		total += 2.5 * region.grain + (if threats[region] then 2 else 0.5) * math.sqrt(region.walls)
 	end
-	for _, army in armies do
-		local openings = 0
+	for at, army in armies do
+		local best = 0
 		for _, region in game.neighbours(army.region) do
-			openings += if region.owner ~= house then 1 else 0
+			local defence = region.walls + (guards[region] or 0)
+			local odds = if defence == 0 then 1 else math.clamp(0.4 + 0.14 * (army.strength - defence), 0, 1)
+			best = math.max(best, if region.owner ~= house then odds * (4 + region.grain) else 0)
 		end
-		total += 11 + 1.2 * army.strength + math.min(openings, 2)
+		total += (if at < harvest then 8 else 1) + 1.1 * army.strength + best
 	end
-	return total
+	local is_saving = #armies < math.min(MOST_ARMIES, harvest - 1)
+	return total + (if is_saving then 0.9 else 0.1) * math.min(house.grain, MUSTER_GRAIN + #armies + harvest)
 end

@@ -227,7 +227,7 @@ fn check_names_each_faults_file_and_line() {
     let check =
         |source: &str, text: &str| run(&["check", "--playtests", "1", &write_marches(folder.path(), source, text)], "");
     let (text, (endless, line)) = (marches().text, marches_with("while true do end"));
-    check(marches().source, text).exits(0, "6 examples and 1 playtest ran with no fault");
+    check(marches().source, text).exits(0, "7 examples and 1 playtest ran with no fault");
     check(&endless, text).exits(1, &format!("script.luau:{line}: It took too many steps"));
     check(&marches().source.replace("renown += 1", "renown += 2"), text)
         .exits(1, "examples.txt:18: House 1: “renown” should be “1”");

@@ -73,8 +73,8 @@ fn the_sandbox_plays_every_seat_steps_back_and_keeps_a_moment_as_a_test() {
     let press = |text: &str, press| Sandbox::press(&file, text, press, Some(Seat(0)));
     let start = press("", Press::Restart(Playtest { seed: 3, players: 5 }));
     assert!(start.orders.contains(&"march Highfell Guard to Ravensby".to_owned()));
-    assert_eq!(start.view.as_ref().unwrap().world.of("army").count(), 1);
-    assert_eq!(Sandbox::press(&file, &start.text, Press::Look, None).view.unwrap().world.of("army").count(), 5);
+    assert_eq!(start.view.as_ref().unwrap().world.of("army").count(), 2);
+    assert_eq!(Sandbox::press(&file, &start.text, Press::Look, None).view.unwrap().world.of("army").count(), 10);
     let refused = press(&start.text, Press::Order(Seat(0), "march Highfell Guard to Selby".to_owned()));
     assert!(refused.text == start.text && refused.refusal.is_some() && refused.problem.is_none());
     assert!(start.as_example("Too soon").is_err());
