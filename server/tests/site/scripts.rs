@@ -211,6 +211,18 @@ fn a_scripted_game_can_be_practised_and_moves_between_sites_as_a_zip() {
     game.host.get("/c/war/script").says("Support routs a unit").says("local function adjudicate");
 }
 
+#[test]
+fn a_game_whose_script_cannot_be_read_is_refused_with_its_line() {
+    let (source, line) = marches_with("local = 1");
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in [("game.md", marches().text), ("script.luau", &source)] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, content.as_bytes()).unwrap();
+    }
+    let (bytes, game) = (zip.finish().unwrap().into_inner(), lobby(Database::sqlite()));
+    game.host.upload("/c/war/referee/file", &[("do", "upload")], &bytes).is(422).says(&format!("script.luau:{line}: "));
+}
+
 fn write_marches(folder: &Path, source: &str, text: &str) -> String {
     for (name, content) in
         [("game.md", text), ("script.luau", source), ("examples.txt", marches().examples), ("README.md", "Ours")]

@@ -41,7 +41,11 @@ pub struct WholeGame {
 impl WholeGame {
     /// A rulebook with no game gives an empty one. It is slow work if there are pictures.
     pub fn read(bytes: &[u8], catalog: &Catalog) -> Result<Self> {
-        Self::of(Bundle::of_bytes(bytes).map_err(refused)?, catalog)
+        let whole = Self::of(Bundle::of_bytes(bytes).map_err(refused)?, catalog)?;
+        match whole.game.design.script.iter().flat_map(|script| script.faults()).next() {
+            Some(fault) => Err(refused(format!("{SOURCE_FILE}:{}: {}", fault.line, fault.detail))),
+            None => Ok(whole),
+        }
     }
 
     pub fn shipped(game: &Shipped, catalog: &Catalog) -> Result<Self> {
