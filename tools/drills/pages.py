@@ -73,12 +73,15 @@ class Comparison:
 
     def _visit_as(self, player: Player) -> int:
         token, session = {"Authorization": f"Bearer {player.token}"}, {"Cookie": player.cookie}
-        requests = [
-            (f"/api/v1/campaigns/{player.campaign}/view", token),
-            (f"/api/v1/campaigns/{player.campaign}/log", token),
-            (f"/c/{player.campaign}/turn", session),
-            ("/inbox", session),
-        ]
+        requests = [("/inbox", session)]
+        if player.is_game_master:
+            requests.append((f"/c/{player.campaign}/referee", session))
+        else:
+            requests += [
+                (f"/api/v1/campaigns/{player.campaign}/view", token),
+                (f"/api/v1/campaigns/{player.campaign}/log", token),
+                (f"/c/{player.campaign}/turn", session),
+            ]
         for path, headers in requests:
             status = self._compare(path, headers).status
             require(status == 200, f"{path} answered {status} to {player.name}")

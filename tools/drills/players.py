@@ -1,6 +1,7 @@
 """Fills a new site with campaigns and players, through its own forms."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 from .clock import FRIDAY
 from .run import Size
@@ -9,6 +10,7 @@ from .web import Browser
 
 PASSWORD = "correct horse battery"
 DEMO = "galaxy-ii"
+HOMEBREW_DEMO = "marches"
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,7 @@ class Player:
     campaign: str
     cookie: str
     token: str
+    is_game_master: bool = False
 
 
 def _with_token(browser: Browser, name: str, campaign: str) -> Player:
@@ -62,9 +65,10 @@ def found_campaigns(server: Server, size: Size) -> list[Player]:
     ]
 
 
-def demo_of(browser: Browser) -> str:
-    """The first demo campaign in which a signed-in browser has a seat."""
-    return browser.get("/").find(r'href="/c/([\w-]+)/turn"')
+def demo_of(browser: Browser) -> str | None:
+    """The first demo campaign in which a signed-in browser has a seat. The game master has none."""
+    found = re.search(r'href="/c/([\w-]+)/turn"', browser.get("/").text)
+    return found[1] if found else None
 
 
 def demo_players(server: Server) -> list[Player]:
@@ -72,5 +76,7 @@ def demo_players(server: Server) -> list[Player]:
     for number, link in enumerate(server.links("link"), 1):
         browser = Browser(server)
         browser.post(link)
-        players.append(_with_token(browser, f"demo player {number}", demo_of(browser)))
+        seated_in = demo_of(browser)
+        player = _with_token(browser, f"demo player {number}", seated_in or HOMEBREW_DEMO)
+        players.append(replace(player, is_game_master=seated_in is None))
     return players

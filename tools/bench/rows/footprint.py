@@ -7,7 +7,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from drills.players import DEMO, demo_of
+from drills.players import DEMO, HOMEBREW_DEMO, demo_of
 from drills.web import Browser
 
 from ..crowds import GZIP, Memory, memory_of
@@ -18,6 +18,11 @@ from ..table import Line, at_most, judged, megabytes
 PUBLIC = ["", "/archive", "/reports", "/wire", "/players", "/rules", "/questions", "/feed.atom", "/search?q=fleet"]
 PRIVATE = ["/turn", "/turn/diplomacy", "/turn/intelligence", "/turn/technology", "/turn/history", "/turn/log"]
 TABLES = [f"/c/{game}/turn" for game in ("battlestar-galactica", "galaxy-garrison", "galactic-orders")]
+OWN_PAGES = {
+    DEMO: [f"/c/{DEMO}{page}" for page in PRIVATE],
+    HOMEBREW_DEMO: [f"/c/{HOMEBREW_DEMO}/turn"],
+    None: [f"/c/{HOMEBREW_DEMO}/referee"],
+}
 POST_OR_ASSET = re.compile(rf'(?:href|src)="(/c/{DEMO}/(?:posts|reports|empires|images)/[^"#]+|/assets/[^"#]+)')
 
 
@@ -34,8 +39,7 @@ def demo(fixtures: Fixtures) -> Iterator[Line]:
         for link in site.server.links("link"):
             browser = Browser(site.server)
             browser.post(link)
-            tabs = [f"/c/{DEMO}{page}" for page in PRIVATE] if demo_of(browser) == DEMO else TABLES
-            for path in [*public, "/inbox", *tabs]:
+            for path in [*public, "/inbox", *OWN_PAGES.get(demo_of(browser), TABLES)]:
                 site.fetch(path, {"Cookie": browser.cookie} | GZIP)
         yield _line("Memory, serving the demo", memory_of(site), 55e6)
 
