@@ -146,12 +146,13 @@ fn scenario_files() {
     });
 }
 
-/// Each sample is a demo's number, and then its moves.
+/// Each sample is a game's number, and then its moves.
 #[test]
 fn tabletop_orders() {
     static DEMOS: std::sync::LazyLock<Vec<Value>> = std::sync::LazyLock::new(|| {
-        let read =
-            |id: &str| fs::read_to_string(format!("{}/../content/demo/tables/{id}.toml", env!("CARGO_MANIFEST_DIR")));
+        let read = |id: &str| {
+            fs::read_to_string(format!("{}/tests/fixtures/table-moves/{id}.toml", env!("CARGO_MANIFEST_DIR")))
+        };
         tabletops().into_iter().map(|kind| toml::from_str(&read(&kind.id).unwrap()).unwrap()).collect()
     });
     let sample = |(number, demo): (usize, &Value)| {

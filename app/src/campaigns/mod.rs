@@ -90,6 +90,7 @@ impl Standing {
                 }
                 .into_html()
             }
+            Self::Practice { .. } if crate::frame::has_table() => "The bots wait for as long as you like.".into_html(),
             Self::Practice { today } => format!("It is {}, until you end the day.", day_name(*today)).into_html(),
             Self::Finished { winners } if winners.is_empty() => "The game ended in a draw.".into_html(),
             Self::Finished { winners } => {

@@ -1,5 +1,7 @@
 //! Starting a practice game, and its panel on the turn page.
 
+use std::sync::Arc;
+
 use galaxy_engine::{
     game::{BotCharacter, Game},
     kit::prose::{capitalized, count},
@@ -29,7 +31,13 @@ pub enum Offer<'a> {
 }
 
 /// `address` is the page's own. `present` is the slug of the visitor's practice game.
-pub fn start(offer: &Offer<'_>, address: String, present: Option<String>, form: &FormState) -> Page {
+pub fn start(
+    offer: &Offer<'_>,
+    games: &[Arc<Game>],
+    address: String,
+    present: Option<String>,
+    form: &FormState,
+) -> Page {
     let account = frame().user.is_none().then(|| {
         view! {
             <p>
@@ -40,6 +48,12 @@ pub fn start(offer: &Offer<'_>, address: String, present: Option<String>, form: 
         }
     });
     let (label, bots, lede) = match offer {
+        Offer::BuiltIn(game) if let Some(bots) = game.supports.practice.as_ref().and_then(|it| it.rivals.as_ref()) => {
+            let (title, bots) = (&game.title, count(bots.len(), "bot"));
+            let lede =
+                format!("A private game of {title} with {bots} and our practice cards. Each move comes with a hint.");
+            ("Your name at the table".to_owned(), Vec::new(), lede)
+        }
         Offer::BuiltIn(game) => {
             let (bots, title) = (game.rivals_on_offer(), &game.title);
             let lede = format!(
@@ -96,6 +110,13 @@ pub fn start(offer: &Offer<'_>, address: String, present: Option<String>, form: 
             </li>
         }
     };
+    let built_in = games.iter().filter(|game| game.supports.practice.is_some()).map(|game| {
+        view! {
+            <li>
+                <a href=to::PRACTICE.query("game", &game.id).href()>{game.title.clone()}</a>
+            </li>
+        }
+    });
     slim(
         "Practise against bots",
         &lede,
@@ -109,6 +130,8 @@ pub fn start(offer: &Offer<'_>, address: String, present: Option<String>, form: 
             .into_html(),
             view! {
                 {rivals}
+                <h2>"Built-in games"</h2>
+                <ul>{built_in.collect_view()}</ul>
                 <h2>"Games with scripts"</h2>
                 <ul>{GAMES.iter().map(other).collect_view()}</ul>
             },

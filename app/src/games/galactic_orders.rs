@@ -47,6 +47,10 @@ fn faces_of<'a>(view: &'a View, ids: &'a [Id]) -> impl Iterator<Item = Face> {
     all_of(&view.open.cards, ids).map(face)
 }
 
+fn to_tap<'a>(view: &'a View, ids: &'a [Id]) -> impl Iterator<Item = Face> {
+    all_of(&view.open.cards, ids).map(|card| face(card).tappable(&card.id))
+}
+
 fn order(view: &View, order: Order) -> Html {
     let points = view.open.points_from(order);
     let holder = |(seat, held): (Seat, &Player)| {
@@ -88,19 +92,29 @@ fn scores(view: &View) -> Html {
 }
 
 fn stores(view: &View, seat: Seat) -> Html {
-    let (own, held) = (view.open.player(seat), view.seen.held[seat.index()]);
+    let (own, held) = (view.open.player(seat), &view.seen.held[seat.index()]);
     let counts = [("Action Points", own.ap), ("Energy", own.energy), ("Tokens left", own.pool)];
     let strength = |at: usize| view.open.in_warzone(seat, Type::Unit).map(|unit| unit.strength()[at]).sum();
     let piles =
         [("Fleet", strength(0)), ("Ground", strength(1)), ("Hand", held.hand as u32), ("Deck", held.deck as u32)];
-    figures(counts.into_iter().chain((own.surge > 0).then_some(("Surge", own.surge))).chain(piles))
+    let [fleet, ground, points] = own.raven;
+    let extras = [
+        ("Surge", own.surge),
+        ("Credit", own.credit),
+        ("Raven Tokens: Fleet", fleet),
+        ("Raven Tokens: Ground", ground),
+        ("Raven Tokens: points", points),
+    ];
+    figures(counts.into_iter().chain(extras.into_iter().filter(|(_, held)| *held > 0)).chain(piles))
 }
 
 fn warzone(view: &View, seat: Seat) -> Html {
     let (open, own) = (&view.open, view.open.player(seat));
+    // Two copies of a World have one id, and a garrison stands on one of them.
+    let mut garrisons = own.garrisons.clone();
     let garrisoned = |card: &Card| {
-        let unit = own.garrisons.iter().find(|(world, _)| *world == card.id);
-        face(card).with("Garrison:", unit.map(|(_, unit)| name_of(&open.cards, unit)))
+        let unit = garrisons.iter().position(|(world, _)| *world == card.id).map(|at| garrisons.remove(at).1);
+        face(card).with("Garrison:", unit.map(|unit| name_of(&open.cards, &unit)))
     };
     let title =
         |label: &str, world: &Option<Id>| world.as_ref().map(|id| format!("{label} {}", name_of(&open.cards, id)));
@@ -145,26 +159,28 @@ fn board(table_view: &dyn TableView) -> Option<Board> {
             },
             rounds,
         ),
-        faces(faces_of(view, &open.central), "No cards are on offer."),
+        view.who
+            .filter(|_| open.round > 0)
+            .map(|me| figures([("Your Action Points", open.player(me).ap), ("Your Energy", open.player(me).energy)])),
+        faces(to_tap(view, &open.central), "No cards are on offer."),
     );
     let older = open.events.iter().rev().skip(1).filter_map(|id| open.card(id)).map(face);
     let events = (faces(open.event().map(face), "No Event has come up yet."), pile("Beneath it", older));
     let orders =
         view! { <div class="galactic-orders">{Order::ALL.iter().map(|each| order(view, *each)).collect_view()}</div> };
     let warzones = view.company.round_from(view.who.unwrap_or_default()).into_iter().map(|seat| warzone(view, seat));
-    let common = (
-        panel("The Central Zone", central),
-        panel("The Event Stack", events),
-        panel("The Galactic Orders", orders),
-        scores(view),
-        warzones.collect_view(),
-    );
-    let own = view
-        .who
-        .map(|me| panel("Your hand", (stores(view, me), faces(faces_of(view, &view.seen.hand), "It is empty."))));
+    let rest =
+        (panel("The Event Stack", events), panel("The Galactic Orders", orders), scores(view), warzones.collect_view());
+    let own =
+        view.who.map(|me| panel("Your hand", (stores(view, me), faces(to_tap(view, &view.seen.hand), "It is empty."))));
     let focus =
         open.event().filter(|_| open.phase == Phase::Event).map(|event| panel("The Event", faces([face(event)], "")));
-    Some(Board { focus: focus.into_html(), own: own.into_html(), common: common.into_html() })
+    Some(Board {
+        focus: focus.into_html(),
+        main: panel("The Central Zone", central),
+        own: own.into_html(),
+        rest: rest.into_html(),
+    })
 }
 
 pub(super) struct Screens;

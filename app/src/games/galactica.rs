@@ -1,4 +1,4 @@
-//! Battlestar Galactica: dials, tracks, the six space areas, the Crisis and the crew.
+//! Battlestar Galactica: dials, tracks, the six space areas, the ships' locations, the Crisis and the crew.
 
 use galaxy_engine::{
     kit::{
@@ -8,13 +8,13 @@ use galaxy_engine::{
     },
     tabletop::{
         TableView,
-        cards::{all_of, names_of},
-        parsed::signed,
+        cards::{all_of, name_of},
+        parsed::{signed, typed},
     },
 };
 use galaxy_galactica::{
     BOARDING_END, Galactica, JUMP_END, KOBOL_DISTANCE, ReportView, SLEEPER_DISTANCE, View,
-    cards::{Character, Crisis, Destination, Skill, SkillCard},
+    cards::{Character, Crisis, Destination, Location, Ship, Skill, SkillCard},
     ftl_loss, is_in_the_red, is_launch_area,
     state::{AREAS, Area, Check, Loyalty, Resource, Task},
 };
@@ -26,6 +26,7 @@ use crate::{
     tabletop::{
         Board,
         pieces::{Face, faces, figures, panel, pile, player, track},
+        taps::tap,
     },
 };
 
@@ -42,7 +43,9 @@ fn skill_colour(skill: Skill) -> usize {
 }
 
 fn skill_face(card: &SkillCard) -> Face {
-    Face::new(&card.name, format!("{} {}", card.skill, card.value), &card.text).coloured(skill_colour(card.skill))
+    Face::new(&card.name, format!("{} {}", card.skill, card.value), &card.text)
+        .coloured(skill_colour(card.skill))
+        .tappable(&card.id)
 }
 
 fn crisis_face(card: &Crisis) -> Face {
@@ -52,10 +55,11 @@ fn crisis_face(card: &Crisis) -> Face {
         .with("Partial pass", card.partial_at)
         .with("Cylons:", card.activation)
         .with("", card.jump.filter(|has_icon| *has_icon).map(|_| "Prepare to jump"))
+        .tappable(&card.id)
 }
 
 fn destination_face(card: &Destination) -> Face {
-    let face = Face::new(&card.name, "Destination", &card.text).with("Distance", card.distance);
+    let face = Face::new(&card.name, "Destination", &card.text).with("Distance", card.distance).tappable(&card.id);
     Resource::ALL
         .iter()
         .zip(card.changes())
@@ -66,6 +70,7 @@ fn character_face(card: &Character) -> Face {
     Face::new(&card.name, card.role, &card.text)
         .with("Draws", Some(card.skills.replace(':', " ").replace(';', ", ").replace('/', " or ")))
         .with("Starts in", Some(&card.start_location))
+        .tappable(&card.id)
 }
 
 fn dial(view: &View, resource: Resource) -> Html {
@@ -115,6 +120,13 @@ fn tracks(view: &View) -> Html {
     (track("Jump preparation", jump), track(aboard, boarding), track("Distance", distance)).into_html()
 }
 
+/// Its letter, and its name if the viewer has looked at it.
+fn civilian(view: &View, letter: char) -> String {
+    let known = view.seen.inspected.iter().find(|(each, _)| *each == letter);
+    known
+        .map_or_else(|| letter.to_string(), |(_, id)| format!("{letter} ({})", name_of(&view.open.cards.civilians, id)))
+}
+
 fn area(view: &View, area: Area) -> Html {
     let (open, space) = (&view.open, view.open.space(area));
     let ship = |class: &'static str, shape: &'static str, label: String| {
@@ -136,12 +148,21 @@ fn area(view: &View, area: Area) -> Html {
         ("cylon", HEAVY_RAIDER, space.heavy_raiders, "Heavy Raider"),
         ("cylon", RAIDER, space.raiders, "Raider"),
         ("colonial", VIPER, space.vipers, "Viper"),
-        ("civilian", CIVILIAN, space.civilians, "civilian"),
     ];
     let others = kinds
         .into_iter()
         .filter(|kind| kind.2 > 0)
         .map(|(class, shape, ships, noun)| ship(class, shape, count(ships, noun)));
+    let letters: Vec<String> = open.civilians_in(area).map(|letter| civilian(view, letter)).collect();
+    let civilians = (space.civilians > 0).then(|| {
+        let letters = if letters.is_empty() { String::new() } else { format!(": {}", letters.join(", ")) };
+        ship("civilian", CIVILIAN, count(space.civilians, "civilian") + &letters)
+    });
+    let targets = open.basestars.iter().zip(1..).filter(|(each, _)| each.area == area);
+    let targets = targets.map(|(_, number)| format!("basestar {number}"));
+    let targets = targets.chain([format!("raider in {area}"), format!("heavy raider in {area}")]);
+    let subjects: Vec<String> =
+        targets.flat_map(|target| [format!("{target} with viper"), target]).chain([area.to_string()]).collect();
     let pilots = open.pilots_in(area).into_iter().map(|seat| ship("colonial", VIPER, view.company.name(seat)));
     view! {
         <div class=format!("area area-{area}")>
@@ -155,7 +176,8 @@ fn area(view: &View, area: Area) -> Html {
                         }
                     })}
             </h3>
-            <ul>{basestars.chain(others).chain(pilots).collect_view()}</ul>
+            <ul>{basestars.chain(others).chain(civilians).chain(pilots).collect_view()}</ul>
+            {tap(format!("Area {area}"), &subjects)}
         </div>
     }
     .into_html()
@@ -171,10 +193,7 @@ fn space(view: &View) -> Html {
         ("Civilians lost", open.civilians_lost.len() as u32),
         ("Hits on Galactica", (open.damaged.len() + open.plain_damage) as u32),
     ]);
-    let damaged = (!open.damaged.is_empty()).then(
-        || view! { <p class="error">{format!("Damaged: {}", names_of(&open.cards.locations, &open.damaged))}</p> },
-    );
-    let content = view! {
+    view! {
         <div class="space">
             {AREAS.map(|each| area(view, each)).collect_view()}
             <svg class="battlestar" viewBox="0 0 60 160" role="img" aria-label="Galactica, pointing at area 1">
@@ -182,9 +201,39 @@ fn space(view: &View) -> Html {
             </svg>
         </div>
         {stores}
-        {damaged}
+    }
+    .into_html()
+}
+
+/// One ship's locations, each with those who stand in it.
+fn deck_plan(view: &View, ship: Ship) -> Html {
+    let open = &view.open;
+    let room = |place: &Location| {
+        let is_here = |seat: &Seat| open.location_of(*seat).is_some_and(|here| here.id == place.id);
+        let is_damaged = open.damaged.contains(&place.id);
+        let pawns = view.company.seats().filter(is_here).map(|seat| player(&view.company, seat)).collect_view();
+        view! {
+            <li class:damaged=is_damaged aria-current=view.who.filter(is_here).map(|_| "location")>
+                <strong>{place.name.to_string()}</strong>
+                {is_damaged.then(|| view! { <span class="tag loss">"Damaged"</span> })}
+                <small>{place.text.clone()}</small>
+                {pawns}
+                {tap(&place.name, &[typed(&place.id)])}
+            </li>
+        }
     };
-    panel("Space", content)
+    let name = match ship {
+        Ship::Galactica => "Galactica",
+        Ship::ColonialOne => "Colonial One",
+        Ship::Cylon => "Among the Cylons",
+    };
+    view! {
+        <div class="hull" class:cylon=ship == Ship::Cylon>
+            <h3>{name}</h3>
+            <ul>{open.cards.locations.iter().filter(|place| place.ship == ship).map(room).collect_view()}</ul>
+        </div>
+    }
+    .into_html()
 }
 
 fn check(view: &View, check: &Check) -> Html {
@@ -269,13 +318,9 @@ fn crew(view: &View) -> Html {
             </li>
         }
     };
-    let places = open.cards.locations.iter().map(|place| {
-        Face::new(&place.name, place.ship, &place.text).with("", open.damaged.contains(&place.id).then_some("Damaged"))
-    });
     let content = view! {
         <ul class="rows crew">{view.company.seats().map(member).collect_view()}</ul>
         {pile("Characters", view.company.seats().filter_map(|seat| open.character(seat)).map(character_face))}
-        {pile("Locations", places)}
         {pile("Destinations reached", all_of(&open.cards.destinations, &open.destinations).map(destination_face))}
         <details class="pile">
             <summary>"The decks"</summary>
@@ -287,11 +332,6 @@ fn crew(view: &View) -> Html {
 
 fn own(view: &View, me: Seat) -> Html {
     let (cards, seen) = (&view.open.cards, &view.seen);
-    if matches!(view.open.task(), Some(Task::Pick(_))) && view.open.character(me).is_none() {
-        let is_free =
-            |each: &&Character| view.open.players.iter().all(|player| player.character.as_ref() != Some(&each.id));
-        return panel("The characters", faces(cards.characters.iter().filter(is_free).map(character_face), ""));
-    }
     let loyalty = |card: &Loyalty| {
         let (text, colour) = match card {
             Loyalty::Cylon => ("You are a Cylon, whatever else you hold. You win if the fleet fails.", 0),
@@ -302,16 +342,30 @@ fn own(view: &View, me: Seat) -> Html {
     };
     let mut skills: Vec<&SkillCard> = all_of(&cards.skills, &seen.hand.skills).collect();
     skills.sort_by_key(|card| (card.skill, card.value));
-    let special = all_of(&cards.destinations, &seen.destinations)
-        .map(destination_face)
-        .chain(all_of(&cards.quorum, &seen.quorum).map(|card| Face::new(&card.name, "Quorum", &card.text)))
+    let special = all_of(&cards.quorum, &seen.quorum)
+        .map(|card| Face::new(&card.name, "Quorum", &card.text).tappable(&card.id))
         .chain(all_of(&cards.crises, &seen.hand.super_crises).map(crisis_face));
     // Loyalty is folded away, since a phone is often read in company.
     let content = (
         pile("Show my loyalty", seen.hand.loyalty.iter().map(loyalty)),
         faces(special.chain(skills.into_iter().map(skill_face)), "No skill cards."),
+        faces(view.open.character(me).map(character_face), ""),
     );
     panel("Your cards", content)
+}
+
+/// The cards that the viewer is to choose among.
+fn on_offer(view: &View) -> Option<Html> {
+    let (open, me) = (&view.open, view.who?);
+    if matches!(open.task(), Some(Task::Pick(_))) && open.character(me).is_none() {
+        let is_free = |each: &&Character| open.players.iter().all(|player| player.character.as_ref() != Some(&each.id));
+        return Some(panel(
+            "The characters",
+            faces(open.cards.characters.iter().filter(is_free).map(character_face), ""),
+        ));
+    }
+    let destinations = all_of(&open.cards.destinations, &view.seen.destinations).map(destination_face);
+    (!view.seen.destinations.is_empty()).then(|| panel("Where to jump", faces(destinations, "")))
 }
 
 fn board(table_view: &dyn TableView) -> Option<Board> {
@@ -319,16 +373,13 @@ fn board(table_view: &dyn TableView) -> Option<Board> {
     let dials =
         view! { <dl class="fleet-dials">{Resource::ALL.iter().map(|each| dial(view, *each)).collect_view()}</dl> };
     let is_pressing = view.open.crisis.is_some() || view.open.is_checking();
+    let is_open = |ship: &&Ship| **ship != Ship::Cylon || view.open.players.iter().any(|player| player.is_revealed);
+    let ships = Ship::ALL.iter().filter(is_open).map(|ship| deck_plan(view, *ship)).collect_view();
     Some(Board {
-        focus: is_pressing.then(|| crisis(view)).into_html(),
+        focus: (on_offer(view), is_pressing.then(|| crisis(view))).into_html(),
+        main: (panel("The fleet", (dials, space(view), tracks(view))), panel("On board", ships)).into_html(),
         own: view.who.map(|me| own(view, me)).into_html(),
-        common: (
-            panel("The fleet", (dials, tracks(view))),
-            space(view),
-            crew(view),
-            (!is_pressing).then(|| crisis(view)),
-        )
-            .into_html(),
+        rest: (crew(view), (!is_pressing).then(|| crisis(view))).into_html(),
     })
 }
 

@@ -1,21 +1,24 @@
 //! Card files: which are in use, what is in one, and bringing one's own.
 
 use galaxy_engine::kit::{
+    fields::Form,
+    name::caseless,
     prose::{capitalized, count, list},
     sheet::{Column, Kind, Layout, MAX_SHEET_BYTES, Row, Sheet},
 };
 use galaxy_model::{
     forms::{Action, FormState, field},
+    limits::MAX_IMAGE_BYTES,
     routes::to,
 };
 use leptos::prelude::*;
 
-use super::pieces::{Face, faces, grid};
+use super::pieces::{Face, faces, grid, panel, provide_pictures};
 use crate::{
     campaigns::desk::desk_page,
     frame::{
         Html, Page,
-        buttons::{ActionButton, ButtonForm, Guarded, Hidden, UploadForm},
+        buttons::{ActionButton, ButtonForm, Guarded, Hidden, Submit, UploadForm},
         forms::FormHtml,
         here,
         parts::PageHead,
@@ -48,15 +51,27 @@ fn size(sheet: &Sheet) -> String {
     }
 }
 
+/// A cell, with an effect put into words.
+fn in_words(row: &Row, column: &Column) -> String {
+    let text = row.text(column.name);
+    match column.kind {
+        Kind::Effect(in_words) if !text.is_empty() => in_words(&text).unwrap_or(text),
+        Kind::Words(_) | Kind::Names => text.replace(';', ", "),
+        _ => text.replace(';', "; ").replace(";  ", "; "),
+    }
+}
+
 fn rows(layout: &Layout, sheet: &Sheet) -> Html {
-    let filled =
-        layout.columns.iter().map(|column| column.name).filter(|name| sheet.rows.iter().any(|row| row.has(name)));
-    let columns: Vec<&str> = filled.collect();
-    let rows = sheet.rows.iter().map(|row| {
-        (row.number.to_string().into_html(), columns.iter().map(|column| row.text(column).replace(';', "; ")).collect())
-    });
+    let columns: Vec<&Column> =
+        layout.columns.iter().filter(|column| sheet.rows.iter().any(|row| row.has(column.name))).collect();
+    let rows = sheet
+        .rows
+        .iter()
+        .map(|row| (row.number.to_string().into_html(), columns.iter().map(|column| in_words(row, column)).collect()));
     view! {
-        <div class="sheet">{grid("The cards", ["Row"].into_iter().chain(columns.iter().copied()), rows.collect())}</div>
+        <div class="sheet">
+            {grid("The cards", ["Row"].into_iter().chain(columns.iter().map(|column| column.name)), rows.collect())}
+        </div>
     }
     .into_html()
 }
@@ -66,7 +81,7 @@ fn value_on_a_face(row: &Row, column: &Column) -> Option<String> {
     let (label, value) = (capitalized(words.collect::<Vec<_>>().join(" ")), row.text(column.name));
     match column.kind {
         Kind::YesNo => (value == "yes").then_some(label),
-        _ => row.has(column.name).then(|| format!("{label}: {}", value.replace(';', ", "))),
+        _ => row.has(column.name).then(|| format!("{label}: {}", in_words(row, column))),
     }
 }
 
@@ -128,7 +143,7 @@ fn upload(action: String, layout: &Layout, form: &FormState, checked: Option<&Sh
         {more}
         {form
             .field(field::FILE, "A CSV file")
-            .hint("As any spreadsheet saves it: with commas, semicolons or tabs.")
+            .hint("As any spreadsheet saves it, with commas, semicolons or tabs, or as LackeyCCG does.")
             .file(".csv,.tsv,.txt,text/csv", 2 * MAX_SHEET_BYTES + 2)}
         {form.field(field::CARDS, "Or paste the rows, with their headings").textarea(6)}
         <ActionButton
@@ -203,8 +218,49 @@ pub fn shelf(shelf: &Shelf, is_desk: bool) -> Page {
     framed(is_desk, &FormState::default(), content)
 }
 
-pub fn file(file: &CardFile, can_change: bool, is_desk: bool, form: &FormState, checked: Option<&Sheet>) -> Page {
+/// The form offers the first card that has none.
+fn picture_forms(file: &CardFile, pictures: &Form, form: &FormState) -> Option<Html> {
+    let mut names: Vec<String> =
+        file.sheet.rows.iter().map(|row| row.text("name")).filter(|it| !it.is_empty()).collect();
+    names.sort();
+    names.dedup();
+    let (pictured, bare): (Vec<&String>, Vec<&String>) =
+        names.iter().partition(|name| pictures.contains_key(&caseless(name)));
+    let first = bare.first().or(pictured.first())?;
+    let action = here(to::SETTINGS_CARD_PICTURES.query("file", file.layout.name));
+    let shown = |name: &&String| {
+        let fields = [Action::Remove.pair(), (field::NAME, (*name).clone())];
+        view! {
+            <div>
+                {faces([Face::new(name, "", "")], "")}
+                <ButtonForm action=action.clone() label="Remove the picture" class="quiet" fields />
+            </div>
+        }
+    };
+    let shown = pictured.iter().map(shown).collect_view();
+    let fields = view! {
+        {form.field(field::NAME, "Card").or_value(first).select(names.iter().map(|name| (name, name)))}
+        {form.field("picture".to_owned(), "Its picture").named(field::FILE).file("image/*", MAX_IMAGE_BYTES)}
+        <Submit label="Add the picture" />
+    };
+    let content = view! {
+        <p>"Pictures of your own cards show on their faces. Only the campaign’s members see them."</p>
+        <UploadForm action>{fields}</UploadForm>
+        <div class="pictured">{shown}</div>
+    };
+    Some(panel("Pictures", content))
+}
+
+pub fn file(
+    file: &CardFile,
+    pictures: Form,
+    can_change: bool,
+    is_desk: bool,
+    form: &FormState,
+    checked: Option<&Sheet>,
+) -> Page {
     let action = address(true, &format!("?file={}", file.layout.name));
+    provide_pictures(pictures.clone());
     let back = (can_change && file.is_supplied).then(|| {
         let button = view! {
             <ButtonForm
@@ -242,6 +298,7 @@ pub fn file(file: &CardFile, can_change: bool, is_desk: bool, form: &FormState, 
         {if is_desk { rows(file.layout, &file.sheet) } else { as_faces(file.layout, &file.sheet) }}
         {own_copy}
         {back}
+        {is_desk.then(|| picture_forms(file, &pictures, form))}
     };
     framed(is_desk, form, content)
 }

@@ -4,6 +4,8 @@ pub mod cards;
 mod moves;
 pub(crate) mod pieces;
 pub(crate) mod report;
+pub(crate) mod taps;
+mod waiting;
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
@@ -12,13 +14,13 @@ use std::{
 
 use galaxy_engine::{
     game::{Report, View},
-    kit::prose::{capitalized, list},
-    tabletop::{Clock, TableView},
+    kit::fields::Form,
+    tabletop::TableView,
 };
 use galaxy_model::{campaigns::DatedNotice, forms::FormState, routes::to};
 use leptos::prelude::*;
 
-use self::moves::Offers;
+use self::{moves::Offers, taps::Taps};
 use crate::{
     campaigns::Standing,
     frame::{
@@ -27,7 +29,6 @@ use crate::{
         frame, here,
         notices::notice_list,
         parts::{Empty, PageHead},
-        time,
     },
     html::IntoHtml,
     turn::player_nav::PlayerNav,
@@ -52,6 +53,11 @@ pub struct TablePage {
     /// How many of those the viewer's last order brought.
     pub fresh: usize,
     pub form: FormState,
+    /// Each card's picture, for a member.
+    pub pictures: Form,
+    pub is_practice: bool,
+    /// What a reader's stream says for as long as there is no news. None for a page that will never change.
+    pub mark: Option<String>,
 }
 
 /// Changes whenever `content` does, so that news swaps only the parts of the page that it touches.
@@ -61,144 +67,86 @@ fn live_key(content: impl Hash) -> String {
     format!("{:x}", hasher.finish())
 }
 
-fn waiting(table_view: &dyn TableView) -> Html {
-    let (company, is_seated) = (table_view.company(), table_view.who().is_some());
-    if let Some(winners) = table_view.winners() {
-        let (summary, names) =
-            (table_view.standing().summary, list(winners.iter().map(|seat| company.name(*seat)), "and"));
-        let result = match winners {
-            [] => "Nobody wins.".to_owned(),
-            _ if summary.contains(&names) => String::new(),
-            _ => format!("It was won by {names}."),
-        };
-        return view! {
-            <h2>"The game is over"</h2>
-            <p>
-                {summary.trim_start_matches("The game is over. ").to_owned()}" "{result}" "
-                <a href=here(to::RECORD)>"Step through it"</a>
-            </p>
+/// What the viewer's last order brought, or else the latest moves.
+fn outcome(page: &TablePage) -> Html {
+    match page.fresh {
+        0 => {
+            let latest = page.log.iter().take(JUST_NOW).rev().map(|each| each.notice.text.as_str());
+            view! { <p class="just-now">{latest.collect::<Vec<_>>().join(" ")}</p> }.into_html()
         }
-        .into_html();
+        fresh => view! {
+            <div class="banner good" role="status" tabindex="0">
+                {notice_list(page.log.iter().take(fresh).rev())}
+            </div>
+        }
+        .into_html(),
     }
-    let name = |clock: &Clock| {
-        if is_seated && clock.wait.who == table_view.who() { "You".to_owned() } else { company.name(clock.wait.who) }
-    };
-    let line = |alike: &[Clock]| {
-        let names = alike.iter().enumerate().map(|(at, clock)| {
-            let joint = if at == 0 {
-                ""
-            } else if at + 1 == alike.len() {
-                " and "
-            } else {
-                ", "
-            };
-            view! {
-                {joint}
-                <strong>{name(clock)}</strong>
-            }
-        });
-        let due = (!table_view.is_paused())
-            .then(|| view! { <span class="byline">"Due "{time::moment(alike[0].deadline)}</span> });
-        view! { <li>{names.collect_view()}{format!(" must {}. ", alike[0].wait.what)}{due}</li> }
-    };
-    let mut clocks = table_view.clocks().to_vec();
-    clocks.sort_by_key(|clock| clock.wait.who != table_view.who());
-    let lines =
-        clocks.chunk_by(|a, b| (&a.wait.what, a.deadline) == (&b.wait.what, b.deadline)).map(line).collect_view();
-    let title = match table_view.own_clock().filter(|_| is_seated) {
-        _ if table_view.is_paused() => "The game is paused".to_owned(),
-        Some(_) => "It is your move".to_owned(),
-        None => capitalized(table_view.waiting_for()),
-    };
-    let votes = (!company.votes.is_empty()).then(|| {
-        let voters = list(company.votes.iter().map(|seat| company.name(*seat)), "and");
-        view! { <p class="hint">{format!("Voting to call the game off: {voters}.")}</p> }
-    });
-    let proposal = company.proposal.as_ref().map(|(who, order)| {
-        view! {
-            <p class="caution">
-                {format!(
-                    "{} has declared “{order}”. That would end the game, so it waits for another player to second it.",
-                    company.name(*who),
-                )}
-            </p>
-        }
-    });
+}
+
+fn log(page: &TablePage, talk: Option<Html>) -> Html {
+    let is_seated = page.table_view.who().is_some();
+    let is_member = frame().campaign.as_ref().is_some_and(|campaign| campaign.is_member);
     view! {
-        <p class="kicker">{table_view.stage()}</p>
-        <h2>{title}</h2>
-        <ul>{lines}</ul>
-        {proposal}
-        {votes}
+        <h2>"Moves and table talk"</h2>
+        {talk}
+        {notice_list(&page.log)}
+        <p class="actions">
+            <a href=here(if is_seated { to::TURN_LOG } else { to::WIRE })>"The whole log"</a>
+            {is_seated.then(|| view! { <a href=here(to::WIRE)>"Dispute a move"</a> })}
+            {is_member.then(|| view! { <a href=here(to::CARDS)>"Look up a card"</a> })}
+        </p>
     }
     .into_html()
 }
 
+/// The parts stand in the order in which a phone shows them.
 fn body(page: &TablePage) -> Html {
-    let TablePage { table_view, stamp, host, log, fresh, form } = page;
-    let Board { focus, own, common } = board(&**table_view);
-    let state = live_key(table_view.to_json());
+    let TablePage { table_view, stamp, host, form, is_practice, .. } = page;
     let player = table_view.who().map(|_| Offers::new(&**table_view, to::TURN, stamp, form));
     let host = host.as_ref().map(|host| Offers::new(&*host.table_view, to::TABLE, &host.stamp, form));
-    let outcome = match fresh {
-        0 => {
-            let latest: Vec<&str> = log.iter().take(JUST_NOW).rev().map(|each| each.notice.text.as_str()).collect();
-            view! { <p class="just-now">{latest.join(" ")}</p> }.into_html()
-        }
-        _ => view! {
-            <div class="banner good" role="status">
-                {notice_list(log.iter().take(*fresh).rev())}
-            </div>
-        }
-        .into_html(),
-    };
+    let taps = Taps::provide(player.as_ref().map_or(&[], |offers| &offers.moves));
+    pieces::provide_pictures(page.pictures.clone());
+    let Board { focus, main, own, rest } = board(&**table_view);
+    let sheets = player.as_ref().map(|offers| offers.sheets(taps.into_sheets()));
+    let (state, newest) = (live_key(table_view.to_json()), live_key(page.log.first().map(DatedNotice::key)));
     let is_due = table_view.who().is_some() && table_view.own_clock().is_some();
-    let newest = live_key(log.first().map(DatedNotice::key));
-    let whole_log = here(if table_view.who().is_some() { to::TURN_LOG } else { to::WIRE });
+    let talk = player.as_ref().or(host.as_ref()).and_then(Offers::talk);
     view! {
         {form.summary()}
         <div class="tabletop">
-            <div class="at-hand">
+            <div class="on-the-table">
                 <div id="outcome" data-live=newest.clone()>
-                    {outcome}
+                    {outcome(page)}
                 </div>
-                <div class="panel to-move">
+                <div id="board" data-live=state.clone()>
+                    {waiting::owed(&**table_view)}
+                    {focus}
+                    {main}
+                </div>
+                <div id="rest" data-live=state.clone()>
+                    {rest}
+                </div>
+            </div>
+            <div class="at-hand">
+                <section class="panel to-move" aria-label="What is asked">
                     <div id="waiting" data-live=state.clone()>
                         <div class="whose-move" class:due=is_due>
-                            {waiting(&**table_view)}
+                            {waiting::whose_move(&**table_view, *is_practice)}
                         </div>
                     </div>
-                    {player.as_ref().map(Offers::awaited)}
-                </div>
+                    {player.as_ref().map(|offers| offers.awaited(*is_practice))}
+                </section>
                 {host.as_ref().map(Offers::awaited_for_host)}
-                <nav class="on-this-page" aria-label="On this page">
-                    <a href="#board">"The board"</a>
-                    <a href="#log">"The latest moves"</a>
-                </nav>
-                <div id="own" data-live=state.clone()>
-                    {focus}
+                <div id="own" data-live=state>
                     {own}
                 </div>
                 {player.as_ref().map(Offers::others)}
-            </div>
-            <div id="board" data-live=state>
-                {common}
-            </div>
-            <div class="at-hand">
-                {host.as_ref().map(Offers::others_for_host)} <section class="panel" id="log" data-live=newest>
-                    <h2>"The latest moves"</h2>
-                    {notice_list(log)}
-                    <p class="actions">
-                        <a href=whole_log>"The whole log"</a>
-                        {table_view.who().map(|_| view! { <a href=here(to::WIRE)>"Dispute a move"</a> })}
-                        {frame()
-                            .campaign
-                            .as_ref()
-                            .filter(|campaign| campaign.is_member)
-                            .map(|_| view! { <a href=here(to::CARDS)>"Look up a card"</a> })}
-                    </p>
+                <section class="panel" id="log" data-live=newest>
+                    {log(page, talk)}
                 </section>
+                {host.as_ref().map(Offers::others_for_host)}
             </div>
+            {sheets}
         </div>
     }
     .into_html()
@@ -208,10 +156,18 @@ fn body(page: &TablePage) -> Html {
 pub fn table(nav: Option<&PlayerNav>, page: &TablePage) -> Page {
     match nav {
         Some(nav) => nav.page("Turn", body(page)),
-        None => Page::new(
-            "The table",
-            (view! { <PageHead title="The table" lede="All that lies face up." /> }.into_html(), body(page)),
-        ),
+        None => {
+            let head = view! {
+                <PageHead title="The table" />
+                <div
+                    id="alerts"
+                    data-stream=page.mark.as_ref().map(|_| here(to::TABLE_LIVE))
+                    data-mark=page.mark.clone()
+                    data-live=""
+                ></div>
+            };
+            Page { is_live: page.mark.is_some(), ..Page::new("The table", (head.into_html(), body(page))) }
+        }
     }
 }
 
@@ -232,19 +188,26 @@ pub fn before_the_start(standing: &Standing) -> Page {
 }
 
 pub struct Board {
-    /// What the next move is about, such as a card that has just been drawn. Everyone sees it.
+    /// What the next move is about, such as a card that has just been drawn.
     pub focus: Html,
+    /// Where the game is played. It comes first, so it is kept short.
+    pub main: Html,
     /// The viewer's own cards.
     pub own: Html,
-    /// What everyone sees.
-    pub common: Html,
+    /// All else that everyone sees.
+    pub rest: Html,
 }
 
 /// A game with no board of its own is shown in words.
 fn board(table_view: &dyn TableView) -> Board {
     crate::games::draw(|screens| screens.board(table_view)).unwrap_or_else(|| {
         let lines = table_view.in_words().into_iter().map(|line| view! { <p>{line}</p> });
-        Board { focus: ().into_html(), own: ().into_html(), common: pieces::panel("The table", lines.collect_view()) }
+        Board {
+            focus: ().into_html(),
+            main: pieces::panel("The table", lines.collect_view()),
+            own: ().into_html(),
+            rest: ().into_html(),
+        }
     })
 }
 

@@ -2,7 +2,8 @@
 
 use galaxy_engine::tabletop::{
     TableView,
-    moves::{Blank, DECLARE, Entry, Move, NOW},
+    moves::{Blank, DECLARE, Entry, Move, NOW, UNDO},
+    plans::AHEAD,
 };
 use galaxy_model::{
     forms::{FormState, field},
@@ -10,7 +11,7 @@ use galaxy_model::{
 };
 use leptos::prelude::*;
 
-use super::live_key;
+use super::{live_key, taps::Sheet};
 use crate::{
     frame::{
         Html,
@@ -27,7 +28,7 @@ const MOST_UNFOLDED: usize = 2;
 /// One viewer's moves.
 pub(super) struct Offers<'a> {
     table_view: &'a dyn TableView,
-    moves: Vec<Move>,
+    pub moves: Vec<Move>,
     path: Route<InCampaign>,
     stamp: &'a [(String, String)],
     /// A refused form, to be shown again as it was sent.
@@ -110,7 +111,10 @@ impl<'a> Offers<'a> {
     }
 
     fn offer(&self, offer: &Move, is_folded: bool) -> Html {
-        let id = self.id(offer);
+        self.offer_as(self.id(offer), offer, is_folded)
+    }
+
+    fn offer_as(&self, id: String, offer: &Move, is_folded: bool) -> Html {
         let sent = self.was_sent(&id).then_some(self.sent);
         let mut usual: Vec<Html> =
             offer.blanks.iter().enumerate().map(|(at, each)| blank(&id, at, each, sent)).collect();
@@ -173,17 +177,77 @@ impl<'a> Offers<'a> {
 
     /// What is half filled in survives any news that leaves these moves as they are.
     fn key(&self, is_now: bool) -> String {
-        let moves: Vec<&Move> = self.moves.iter().filter(|offer| (offer.group == NOW) == is_now).collect();
+        let moves: Vec<&Move> =
+            self.moves.iter().filter(|offer| [NOW, UNDO].contains(&offer.group) == is_now).collect();
         let revision = self.stamp.iter().find(|(name, _)| name == "revision");
         live_key((
             format!("{moves:?}"),
             self.table_view.question().filter(|_| is_now),
             self.is_asked_to_declare(),
+            self.table_view.plans(),
+            self.table_view.undo().map(|undo| (&undo.told, undo.later_moves)).filter(|_| is_now),
             revision,
         ))
     }
 
-    fn now(&self) -> Html {
+    pub fn sheets(&self, sheets: Vec<Sheet>) -> Html {
+        let sheet = |Sheet { id, title, moves }| {
+            let offer = |offer| self.offer_as(format!("{id}-{}", self.id(offer)), offer, moves.len() > MOST_UNFOLDED);
+            let offers = moves.iter().map(offer).collect_view();
+            view! {
+                <div class="tapped" id=id.clone() popover="auto" role="dialog" aria-label=title.clone()>
+                    <h2>{title.clone()}</h2>
+                    <div class="moves">{offers}</div>
+                    <button type="button" class="link" popovertarget=id.clone() popovertargetaction="hide">
+                        "Close"
+                    </button>
+                </div>
+            }
+        };
+        view! {
+            <div id="sheets" data-live=live_key((self.key(true), self.key(false)))>
+                {sheets.into_iter().map(sheet).collect_view()}
+            </div>
+        }
+        .into_html()
+    }
+
+    /// None once the game is over.
+    pub fn talk(&self) -> Option<Html> {
+        let offer = Move::new("", "Say it", "say").text("Say something to the table", "");
+        (!self.moves.is_empty()).then(|| view! { <div class="talk">{self.offer(&offer, false)}</div> }.into_html())
+    }
+
+    fn undo(&self) -> Option<Html> {
+        let (offer, undo) = (self.in_group(UNDO).next()?, self.table_view.undo()?);
+        let undo =
+            view! { <div class="undo">{self.offer(offer, true)}<span class="hint">{undo.told.clone()}</span></div> };
+        Some(undo.into_html())
+    }
+
+    fn plans(&self) -> Html {
+        let plan = |(words, number): (String, u32)| {
+            let cancel = Move::new(AHEAD, "Cancel", format!("cancel {number}"));
+            view! {
+                <li>
+                    <span>{words}</span>
+                    {self.offer(&cancel, true)}
+                </li>
+            }
+        };
+        let plans: Vec<_> = self.table_view.plans().into_iter().zip(1..).map(plan).collect();
+        (!plans.is_empty())
+            .then(|| {
+                view! {
+                    <h3>"Your advance orders, which nobody else sees"</h3>
+                    <ol class="rows plans">{plans}</ol>
+                }
+            })
+            .into_html()
+    }
+
+    /// In practice, a bot's advice stands in place of the default.
+    fn now(&self, is_practice: bool) -> Html {
         let files = (!self.table_view.sides_to_load().is_empty()).then(|| {
             view! {
                 <p>
@@ -193,9 +257,15 @@ impl<'a> Offers<'a> {
                 </p>
             }
         });
-        let fallback = self.table_view.fallback().filter(|_| !self.table_view.is_paused()).map(|order| {
-            view! { <p class="hint">"If the time runs out, the referee orders: "<code>{order}</code></p> }
-        });
+        let table_view = self.table_view;
+        let fallback = match is_practice {
+            true => table_view.hint().map(|hint| format!("A bot would choose: {hint}")),
+            false => table_view
+                .fallback()
+                .filter(|_| !table_view.is_paused())
+                .map(|order| format!("If the time runs out, the referee orders: {}", table_view.with_names(&order))),
+        };
+        let fallback = fallback.map(|text| view! { <p class="hint default">{text}</p> });
         let pointer = self.is_asked_to_declare().then(|| {
             view! {
                 <p>
@@ -203,13 +273,13 @@ impl<'a> Offers<'a> {
                 </p>
             }
         });
-        (self.group(NOW), pointer, files, fallback).into_html()
+        (self.group(NOW), pointer, files, fallback, self.undo()).into_html()
     }
 
-    pub fn awaited(&self) -> Html {
+    pub fn awaited(&self, is_practice: bool) -> Html {
         view! {
             <div id="moves" data-live=self.key(true)>
-                {self.now()}
+                {self.now(is_practice)}
                 {self.question_for_typing()}
             </div>
         }
@@ -232,17 +302,27 @@ impl<'a> Offers<'a> {
 
     fn folded_groups(&self) -> Html {
         let mut groups: Vec<&'static str> = Vec::new();
-        for offer in self.moves.iter().filter(|offer| offer.group != NOW) {
+        for offer in self.moves.iter().filter(|offer| ![NOW, UNDO].contains(&offer.group)) {
             if !groups.contains(&offer.group) {
                 groups.push(offer.group);
             }
         }
+        groups.sort_by_key(|group| *group != AHEAD);
         let folded = |group: &'static str| {
             let is_open = (group == DECLARE && self.is_asked_to_declare())
+                || (group == AHEAD && self.table_view.plans().iter().any(|plan| !plan.ends_with("every time")))
                 || self.in_group(group).any(|offer| self.was_sent(&self.id(offer)));
             view! {
                 <details class="group" open=is_open>
                     <summary>{group}</summary>
+                    {(group == DECLARE)
+                        .then(|| {
+                            view! {
+                                <p class="hint">
+                                    "It is carried out at once, and logged for all to see and to dispute."
+                                </p>
+                            }
+                        })}
                     {self.group(group)}
                 </details>
             }
@@ -291,9 +371,7 @@ impl<'a> Offers<'a> {
             view! {
                 <section class="panel">
                     <h2>"At any time"</h2>
-                    <p class="hint">
-                        "What you declare is carried out at once, and logged for all to see and to dispute."
-                    </p>
+                    {self.plans()}
                     {self.folded_groups()}
                 </section>
             }
@@ -307,11 +385,11 @@ impl<'a> Offers<'a> {
     }
 
     pub fn awaited_for_host(&self) -> Html {
-        let panel = self.in_group(NOW).next().map(|_| {
+        let panel = self.in_group(NOW).chain(self.in_group(UNDO)).next().map(|_| {
             view! {
                 <section class="panel">
                     <h2>"The host’s move"</h2>
-                    {self.now()}
+                    {self.now(false)}
                 </section>
             }
         });

@@ -1,10 +1,17 @@
 //! What boards are built from.
 
-use galaxy_engine::{kit::seat::Seat, tabletop::Players};
+use std::sync::Arc;
+
+use galaxy_engine::{
+    kit::{fields::Form, name::caseless, seat::Seat},
+    tabletop::{Players, cards::Id, parsed::typed},
+};
+use galaxy_model::routes::to;
 use leptos::prelude::*;
 
+use super::taps::tap;
 use crate::{
-    frame::{Html, emblem::Emblem},
+    frame::{Html, emblem::Emblem, here},
     html::IntoHtml,
 };
 
@@ -19,6 +26,31 @@ pub struct Face {
     pub text: String,
     /// Which of the palette's colours its edge has.
     pub colour: Option<usize>,
+    /// What a tap on it offers the moves for, as orders name that.
+    pub subjects: Vec<String>,
+}
+
+/// Each picture's key, by its card's name in lower case.
+#[derive(Clone)]
+struct Pictures(Arc<Form>);
+
+/// For the faces that are drawn next.
+pub(super) fn provide_pictures(pictures: Form) {
+    provide_context(Pictures(Arc::new(pictures)));
+}
+
+fn picture(card: &str) -> Option<Html> {
+    let key = use_context::<Pictures>()?.0.get(&caseless(card))?.clone();
+    let picture = view! {
+        <a class="picture" href=here(to::IMAGE.with(&key))>
+            <img
+                src=here(to::IMAGE.with(&key).query("size", "small"))
+                alt=format!("Picture of {card}")
+                loading="lazy"
+            />
+        </a>
+    };
+    Some(picture.into_html())
 }
 
 impl Face {
@@ -36,12 +68,16 @@ impl Face {
         Self { colour: colour.into(), ..self }
     }
 
+    pub fn tappable(self, id: &Id) -> Self {
+        Self { subjects: vec![typed(id)], ..self }
+    }
+
     fn view(self) -> Html {
+        let (picture, tap) = (picture(&self.name), tap(&self.name, &self.subjects));
         let class = self.colour.map(|colour| format!("coloured {}", crate::frame::emblem::colour(colour)));
         view! {
             <li class=class>
-                <small>{self.kind}</small>
-                <strong>{self.name}</strong>
+                {picture} <small>{self.kind}</small> <strong>{self.name}</strong>
                 {(!self.values.is_empty())
                     .then(|| {
                         view! {
@@ -49,8 +85,7 @@ impl Face {
                                 {self.values.into_iter().map(|value| view! { <span>{value}" "</span> }).collect_view()}
                             </span>
                         }
-                    })}
-                {(!self.text.is_empty()).then(|| view! { <span>{self.text}</span> })}
+                    })} {(!self.text.is_empty()).then(|| view! { <span>{self.text}</span> })} {tap}
             </li>
         }
         .into_html()
@@ -108,11 +143,13 @@ pub fn figures(figures: impl IntoIterator<Item = (impl Into<String>, impl ToStri
 pub fn player(company: &Players, seat: Seat) -> Html {
     let name = company.name(seat);
     let gone = company.gone.contains(&seat).then(|| view! { <span class="tag loss">"Out"</span> });
+    let away = company.away.contains(&seat).then(|| view! { <span class="tag">"Away"</span> });
     view! {
         <span class="player">
             <Emblem seat=seat.index() name=&name />
             {name.clone()}
             {gone}
+            {away}
         </span>
     }
     .into_html()
@@ -139,21 +176,22 @@ pub fn grid<'a>(
     headings: impl IntoIterator<Item = &'a str>,
     rows: Vec<(Html, Vec<String>)>,
 ) -> Html {
+    let headings: Vec<&str> = headings.into_iter().collect();
     let row = |(name, cells): (Html, Vec<String>)| {
+        let cells = cells.into_iter().zip(&headings[1..]);
         view! {
             <tr>
                 <th scope="row">{name}</th>
-                {cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}
+                {cells.map(|(cell, heading)| view! { <td data-label=heading.to_string()>{cell}</td> }).collect_view()}
             </tr>
         }
     };
-    let headings =
-        headings.into_iter().map(|heading| view! { <th scope="col">{heading.to_owned()}</th> }).collect_view();
+    let head = headings.iter().map(|heading| view! { <th scope="col">{heading.to_string()}</th> }).collect_view();
     view! {
         <div class="scrolls" tabindex="0" role="group" aria-label=label.into()>
             <table class="plain ledger">
                 <thead>
-                    <tr>{headings}</tr>
+                    <tr>{head}</tr>
                 </thead>
                 <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
             </table>

@@ -22,7 +22,7 @@ pub fn whole(report: &Report) -> Html {
         Some((link.into_html(), cells.to_vec()))
     });
     let rows = grid("Each seat", report.headings[1..].iter().copied(), rows.collect());
-    view! { <section class="panel">{figures(report.standing.figures.clone())}{rows}</section> }.into_html()
+    view! { <section class="panel stacking">{figures(report.standing.figures.clone())}{rows}</section> }.into_html()
 }
 
 pub fn in_brief(report: &Report) -> Html {

@@ -64,6 +64,11 @@ pub enum Directive {
     CloseHeldTurn(Seat),
     /// An order that a tabletop game's rules give to the host.
     HostOrder(String),
+    /// Likewise, from a host who holds this seat.
+    PlayingHostOrder {
+        seat: Seat,
+        order: String,
+    },
     /// An instruction from whoever referees a group's own game, which only that game reads.
     Referee(serde_json::Value),
     /// A game master gives or takes, in the terms of a remedy.

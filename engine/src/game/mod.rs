@@ -32,6 +32,7 @@ use crate::{
     },
     tabletop::{
         cards::Files,
+        lab::{Study, Tally},
         scenario::{Played, Scenario},
     },
 };
@@ -177,6 +178,8 @@ pub struct Practice {
     pub settings: Form,
     /// The player's, with the name that they are offered.
     pub entry: Form,
+    /// None for one of each that is on offer.
+    pub rivals: Option<Vec<BotCharacter>>,
 }
 
 /// What the site asks people on the game's behalf.
@@ -265,6 +268,11 @@ pub trait Rules: Send + Sync {
 
     fn play_scenario(&self, _scenario: &Scenario) -> Result<Played, String> {
         Err("this game is not played from a table’s scenario".to_owned())
+    }
+
+    /// One game between a table's bots, or why none can start.
+    fn study_table(&self, _study: &Study, _seed: u64) -> Result<Tally, String> {
+        Err("this game is not played at a table".to_owned())
     }
 
     fn bots(&self) -> Option<&dyn Bots> {

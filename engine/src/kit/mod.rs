@@ -1,10 +1,12 @@
 //! The parts that every ruleset shares. Nothing here knows any one game.
 
+pub mod bots;
 pub mod chance;
 pub mod counts;
 pub mod dice;
 mod dice_expression;
 pub mod fields;
+mod lackey;
 pub mod lookup;
 pub mod name;
 pub mod news;

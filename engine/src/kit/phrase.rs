@@ -109,9 +109,13 @@ impl<'a> Phrase<'a> {
 
     /// The words as typed, or the inside of a lone quotation.
     pub fn text(self) -> &'a str {
+        if let [Token { quoted: Some(inner), .. }] = self.tokens { inner } else { self.as_written() }
+    }
+
+    /// Quotes and all.
+    pub fn as_written(self) -> &'a str {
         match self.tokens {
             [] => "",
-            [Token { quoted: Some(inner), .. }] => inner,
             [first, ..] => &self.source[first.span.start..self.tokens.last().unwrap_or(first).span.end],
         }
     }

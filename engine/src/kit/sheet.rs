@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{
+    lackey,
     lookup::{hint, nearest, stem},
     name::{Name, caseless, tidy},
     prose::list,
@@ -29,6 +30,8 @@ pub enum Kind {
     Words(&'static [&'static str]),
     /// A list of anything.
     Names,
+    /// A text in a language of the game's, with what checks it and puts it in words.
+    Effect(fn(&str) -> Result<String, String>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +61,8 @@ pub struct Layout {
     pub name: &'static str,
     pub about: &'static str,
     pub columns: &'static [Column],
+    /// A host who brings the game's other files need not bring this one.
+    pub is_optional: bool,
     /// Our own cards, which are also the template.
     pub practice: &'static str,
     /// What single cells cannot show.
@@ -179,10 +184,11 @@ impl Column {
         let name = |text: &str| Name::new(text).map(|name| name.as_str().into()).map_err(|error| error.to_string());
         match self.kind {
             Kind::Name => name(typed),
-            Kind::Text if typed.chars().count() > MAX_TEXT_CHARS => {
+            Kind::Text | Kind::Effect(_) if typed.chars().count() > MAX_TEXT_CHARS => {
                 Err(format!("A text can have at most {MAX_TEXT_CHARS} characters."))
             }
             Kind::Text => Ok(typed.replace(char::is_control, "").into()),
+            Kind::Effect(in_words) => in_words(typed).map(|_| typed.into()),
             Kind::Number(least, most) => whole_number(typed)
                 .filter(|number| (least..=most).contains(number))
                 .map(Value::from)
@@ -217,6 +223,7 @@ impl Column {
             Kind::YesNo => "yes or no".to_owned(),
             Kind::Word(words) => list(words, "or"),
             Kind::Words(words) => format!("any of {}", list(words, "and")),
+            Kind::Effect(_) => "an effect or a condition, as the rulebook describes".to_owned(),
             Kind::Names => "a list of names".to_owned(),
         }
     }
@@ -326,6 +333,11 @@ impl Layout {
         headings.iter().map(|heading| if is_lookalike(heading) { String::new() } else { heading.clone() }).collect()
     }
 
+    /// In a file with no ids, as LackeyCCG's are, each card's name is its id.
+    fn needs(&self, column: &Column) -> bool {
+        column.is_required && column.name != ID.name
+    }
+
     fn header_faults(&self, row: usize, headings: &[String]) -> Vec<Fault> {
         let fault = |message| Fault { row: Some(row), column: None, message };
         let unknown: Vec<&String> =
@@ -337,7 +349,7 @@ impl Layout {
                     && nearest(each, [column.name]).is_some()
             }) {
                 Some(slip) => Some(fault(format!("There is no column “{slip}”. Did you mean “{}”?", column.name))),
-                None => column.is_required.then(|| fault(format!("The column “{}” is missing.", column.name))),
+                None => self.needs(column).then(|| fault(format!("The column “{}” is missing.", column.name))),
             },
             1 => None,
             _ => Some(fault(format!("Two columns are called “{}”.", column.name))),
@@ -356,6 +368,9 @@ impl Layout {
         for column in self.columns {
             let typed =
                 headings.iter().zip(cells).find(|(heading, cell)| column.is_called(heading) && !cell.is_empty());
+            if column.name == ID.name && !headings.iter().any(|heading| column.is_called(heading)) {
+                continue;
+            }
             match typed.map(|(_, cell)| column.read(cell)) {
                 Some(Ok(value)) => drop(row.cells.insert(column.name.to_owned(), value)),
                 Some(Err(message)) => faults.push(row.fault(column.name, message)),
@@ -363,13 +378,32 @@ impl Layout {
                 None => {}
             }
         }
+        if let Some(name) = row.cells.get(NAME.name).filter(|_| self.columns[0].name == ID.name).cloned() {
+            row.cells.entry(ID.name).or_insert(name);
+        }
         row
     }
 
     pub fn read(&self, text: &str) -> Result<Sheet, Vec<Fault>> {
+        let sheet = self.rows(text)?;
+        let faults: Vec<Fault> = (self.check)(&sheet).into_iter().take(MAX_FAULTS).collect();
+        if faults.is_empty() { Ok(sheet) } else { Err(faults) }
+    }
+
+    /// Without the layout's own check, which a file that is only shown need not pass.
+    pub fn rows(&self, text: &str) -> Result<Sheet, Vec<Fault>> {
         let refuse = |message: String| vec![Fault::of_file(message)];
         if text.len() > MAX_SHEET_BYTES {
             return Err(refuse(format!("The file is larger than the limit of {} KiB.", MAX_SHEET_BYTES >> 10)));
+        }
+        if let Some(deck) = lackey::as_rows(text) {
+            let (rows, unused) =
+                deck.map_err(|line| refuse(format!("Line {line} is not a count, a tab and a name.")))?;
+            // The file has no row of headings.
+            let placed = |fault: Fault| Fault { row: fault.row.map(|row| row - 1).filter(|row| *row > 0), ..fault };
+            let mut sheet = self.rows(&rows).map_err(|faults| faults.into_iter().map(placed).collect::<Vec<_>>())?;
+            sheet.rows.iter_mut().for_each(|row| row.number -= 1);
+            return Ok(Sheet { ignored: unused, ..sheet });
         }
         let grid = Grid::read(text, 2, |heading| self.column(heading).is_some()).map_err(refuse)?.ok_or_else(|| {
             let names = list(self.columns.iter().map(|column| column.name), "and");
@@ -403,8 +437,6 @@ impl Layout {
             faults.push(Fault::of_file("There is no row below the header."));
         } else if sheet.copies() > MAX_CARDS {
             faults.push(Fault::of_file(format!("A file can have at most {MAX_CARDS} cards, copies included.")));
-        } else if faults.is_empty() {
-            faults = (self.check)(&sheet);
         }
         faults.truncate(MAX_FAULTS);
         if faults.is_empty() { Ok(sheet) } else { Err(faults) }

@@ -1,6 +1,9 @@
 //! Cards: their files, finding the one that was named, filling in missing values, and piles.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, btree_map::Entry},
+    sync::{Mutex, PoisonError},
+};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -63,8 +66,22 @@ impl Files {
 
     /// The practice set stands in for a file that was not supplied.
     pub fn sheet(&self, layout: &Layout) -> Result<Sheet, Refusal> {
-        let text = self.0.get(layout.name).map_or(layout.practice, String::as_str);
-        layout.read(text).map_err(|faults| in_file(layout, faults))
+        static PRACTICE: Mutex<BTreeMap<&str, Sheet>> = Mutex::new(BTreeMap::new());
+        let read = |text| layout.read(text).map_err(|faults| in_file(layout, faults));
+        if let Some(text) = self.0.get(layout.name) {
+            return read(text);
+        }
+        let mut kept = PRACTICE.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(match kept.entry(layout.practice) {
+            Entry::Occupied(entry) => entry.get().clone(),
+            Entry::Vacant(entry) => entry.insert(read(layout.practice)?).clone(),
+        })
+    }
+
+    /// To be shown. A running game's file may be one that could no longer start a game.
+    pub fn rows(&self, layout: &Layout) -> Result<Sheet, Refusal> {
+        let rows = |text: &String| layout.rows(text).map_err(|faults| in_file(layout, faults));
+        self.0.get(layout.name).map_or_else(|| self.sheet(layout), rows)
     }
 
     pub fn cards<T: DeserializeOwned>(&self, layout: &Layout) -> Result<Vec<T>, Refusal> {
@@ -227,7 +244,7 @@ pub fn blanks_for<T: Serialize>(card: &T, columns: &[Column]) -> Vec<Blank> {
 }
 
 /// A face-down deck, its top last, and the discards from which it is rebuilt.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Deck {
     pub cards: Vec<Id>,
     pub discards: Vec<Id>,
@@ -256,4 +273,9 @@ pub fn redeal<T>(mut piles: Vec<&mut Vec<T>>, chance: &mut Chance) {
     let mut all: Vec<T> = piles.iter_mut().flat_map(|pile| pile.drain(..)).collect();
     chance.shuffle(&mut all);
     piles.into_iter().zip(sizes).for_each(|(pile, size)| pile.extend(all.drain(..size)));
+}
+
+/// For `Tabletop::card_name`.
+pub fn name_by_id<'a, T: Card + 'a>(cards: impl IntoIterator<Item = &'a T>, id: &str) -> Option<String> {
+    cards.into_iter().find(|card| card.id().as_str() == id).map(|card| card.name().to_string())
 }

@@ -4,14 +4,17 @@ use std::{borrow::Cow, marker::PhantomData, sync::Arc};
 
 use super::{
     Report, Tabletop,
+    bots::Bots,
     cards::Files,
+    lab::{self, Study, Tally},
     scenario::{self, Played, Scenario},
     shared_orders::verb_of,
     state::TableState,
 };
 use crate::{
-    game::{self, CardFiles, FieldGroups, Forms, Game, Nouns, Play, Rows, Rules, State, Supports, Worked},
+    game::{self, CardFiles, FieldGroups, Forms, Game, Nouns, Play, Practice, Rows, Rules, State, Supports, Worked},
     kit::{
+        bots::Strength,
         fields::{self, Field, FieldError, FieldKind, Form},
         refusal::Refusal,
     },
@@ -19,6 +22,9 @@ use crate::{
 
 /// The setting for how long a seat has.
 pub(super) const CLOCK: &str = "clock_hours";
+
+/// The setting for how much the referee plays.
+pub const REFEREE: &str = "referee";
 
 pub(super) fn entry_fields() -> Vec<Field> {
     let name = |key, label, hint, required| Field { key, label, hint, rule: None, kind: FieldKind::Name { required } };
@@ -36,7 +42,15 @@ pub(super) fn entry_fields() -> Vec<Field> {
 
 pub(super) fn option_fields<G: Tabletop>() -> Vec<Field> {
     let hint = "When they run out, the referee gives a safe default for the seat.";
-    [vec![Field::number(CLOCK, "Hours for a move", hint, None, 1..=336, 24)], G::options()].concat()
+    let referee = Field::choice(
+        REFEREE,
+        "Cards’ effects and forced moves",
+        "A card whose file gives no effect is declared either way.",
+        None,
+        &[("automatic", "The referee plays them"), ("manual", "Players declare and make them all")],
+    );
+    let shared = [Field::number(CLOCK, "Hours for a move", hint, None, 1..=336, 24)];
+    shared.into_iter().chain(G::EFFECTS.map(|_| referee)).chain(G::options()).collect()
 }
 
 fn remedies<G: Tabletop>() -> FieldGroups {
@@ -48,7 +62,15 @@ fn remedies<G: Tabletop>() -> FieldGroups {
     ]
 }
 
-struct TableRules<G>(PhantomData<fn() -> G>);
+fn practice<G: Tabletop>() -> Option<Practice> {
+    let mind = G::MIND?;
+    let settings = mind.practice_settings.iter().map(|(key, value)| ((*key).to_owned(), (*value).to_owned()));
+    let rivals = Strength::characters().into_iter().take(1).cycle().take(mind.usual_players - 1);
+    let entry = [("name".to_owned(), "Newcomer".to_owned())].into();
+    Some(Practice { settings: settings.collect(), entry, rivals: Some(rivals.collect()) })
+}
+
+struct TableRules<G>(Bots<G>);
 
 /// `rulebook` is Markdown.
 pub fn game<G: Tabletop>(rulebook: impl Into<Cow<'static, str>>) -> Game {
@@ -57,7 +79,11 @@ pub fn game<G: Tabletop>(rulebook: impl Into<Cow<'static, str>>) -> Game {
         title: G::TITLE.to_owned(),
         revision: G::REVISION,
         nouns: Nouns::players(),
-        supports: Supports { cards: CardFiles { hosts: G::FILES, own: G::OWN_FILE }, ..Supports::only(Play::Table) },
+        supports: Supports {
+            cards: CardFiles { hosts: G::FILES, own: G::OWN_FILE },
+            practice: practice::<G>(),
+            ..Supports::only(Play::Table)
+        },
         forms: Forms {
             options: option_fields::<G>(),
             changeable: Some([CLOCK].iter().chain(G::CHANGEABLE).map(|&key| key.to_owned()).collect()),
@@ -69,7 +95,7 @@ pub fn game<G: Tabletop>(rulebook: impl Into<Cow<'static, str>>) -> Game {
             ..Forms::default()
         },
         rulebook: rulebook.into(),
-        rules: Box::new(TableRules::<G>(PhantomData)),
+        rules: Box::new(TableRules::<G>(Bots(PhantomData))),
     }
 }
 
@@ -90,7 +116,7 @@ impl<G: Tabletop> Rules for TableRules<G> {
     }
 
     fn table(&self, name: &str, _: &Form) -> Option<Rows> {
-        G::table(name)
+        G::table(name).or_else(|| G::EFFECTS?.language.table(name))
     }
 
     fn example(&self, kind: &str, text: &str, settings: &Form) -> Option<Worked> {
@@ -112,5 +138,13 @@ impl<G: Tabletop> Rules for TableRules<G> {
 
     fn play_scenario(&self, scenario: &Scenario) -> Result<Played, String> {
         scenario::play::<G>(scenario)
+    }
+
+    fn study_table(&self, study: &Study, seed: u64) -> Result<Tally, String> {
+        lab::play::<G>(study, seed)
+    }
+
+    fn bots(&self) -> Option<&dyn game::Bots> {
+        G::MIND.map(|_| &self.0 as _)
     }
 }

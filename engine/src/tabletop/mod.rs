@@ -3,11 +3,18 @@
 //! A game is a `Tabletop`. Its state is in two parts, and `private_view` is the only way from the secret part to a
 //! view. `game` makes it a value that the site can run.
 
+pub mod bots;
 pub mod cards;
+mod clocks;
+mod directives;
+pub mod effects;
 mod game;
+mod judging;
+pub mod lab;
 pub mod moves;
 pub mod parsed;
 mod patch;
+pub mod plans;
 pub mod playtest;
 mod referee;
 mod report;
@@ -16,13 +23,14 @@ mod session;
 mod shared_orders;
 mod state;
 mod table_view;
+mod undo;
 mod view;
 
 use std::{fmt::Debug, ops::RangeInclusive};
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use self::{cards::Files, moves::Move, parsed::ParsedOrder};
+use self::{bots::Mind, cards::Files, effects::Effects, moves::Move, parsed::ParsedOrder, plans::Planning};
 use crate::{
     game::Rows,
     kit::{
@@ -35,11 +43,13 @@ use crate::{
 };
 
 pub use self::{
+    clocks::ANYONE_SECONDS,
     game::game,
     referee::{Luck, Referee},
     report::{Mark, Report, Standing},
     session::Session,
     table_view::TableView,
+    undo::Undo,
     view::{Players, View},
 };
 pub use crate::game::{Clock, Wait, Who};
@@ -87,6 +97,13 @@ pub trait Tabletop: Sized + Clone + Debug + 'static {
     const UNSEALABLE: &'static [&'static str] = &[];
     /// A declaration that would end the game waits for another player to second it, since no ruling can undo an ending.
     const SECONDS_ENDINGS: bool = false;
+    /// The host's orders that wait for a second if the host also plays.
+    const PARTIAL: &'static [&'static str] = &[];
+    /// Orders that move only their player's own cards, and face down. They can be undone, though a secret changes.
+    const FACE_DOWN: &'static [&'static str] = &[];
+    const EFFECTS: Option<Effects<Self>> = None;
+    const PLANNING: Option<Planning<Self>> = None;
+    const MIND: Option<Mind<Self>> = None;
     /// Counters that a ruling can correct, with their labels. The first is none.
     const COUNTERS: &'static [(&'static str, &'static str)];
     const REPORT_HEADINGS: &'static [&'static str];
@@ -96,7 +113,7 @@ pub trait Tabletop: Sized + Clone + Debug + 'static {
     /// What everyone may know. Its field names are a stored format: a new field needs a default.
     type Open: Clone + Debug + Default + Send + Sync + Serialize + DeserializeOwned;
     /// All the rest, likewise stored.
-    type Secret: Clone + Default + Send + Sync + Serialize + DeserializeOwned;
+    type Secret: Clone + Default + PartialEq + Send + Sync + Serialize + DeserializeOwned;
     /// What one viewer may know of the secret part: the sizes of piles, and their own cards.
     type PrivateView: Clone + Debug + Send + Sync + Serialize;
 
@@ -131,13 +148,38 @@ pub trait Tabletop: Sized + Clone + Debug + 'static {
     /// Never empty until the game is over.
     fn waits(open: &Self::Open) -> Vec<Wait>;
 
-    /// Candidates, the likeliest first. Those that the rules refuse are never shown.
+    /// Candidates for what the game waits for, the likeliest first. Those that the rules refuse are never shown.
     fn moves(view: &View<Self>) -> Vec<Move>;
+
+    /// Likewise, for what can be done at any time.
+    fn other_moves(_view: &View<Self>) -> Vec<Move> {
+        Vec::new()
+    }
+
+    /// The one order that an awaited seat can give, as far as a reader can tell.
+    fn forced(_public: &View<Self>, _seat: Seat) -> Option<String> {
+        None
+    }
+
+    /// Whether a declaration does the same whoever makes it, so that two players must not both make it.
+    fn changes_the_board(_order: &ParsedOrder<'_>) -> bool {
+        false
+    }
+
+    /// The name of the card with this id, if the viewer knows one.
+    fn card_name(_view: &View<Self>, _id: &str) -> Option<String> {
+        None
+    }
 
     /// The order given for an awaited viewer whose time has run out.
     fn fallback(view: &View<Self>) -> Option<String>;
 
     fn winners(open: &Self::Open) -> Option<Vec<Seat>>;
+
+    /// Refuses a ruling that does not say clearly what it corrects.
+    fn check_correction(_open: &Self::Open, _seat: Seat, _counter: &str) -> Result<(), Refusal> {
+        Ok(())
+    }
 
     /// Changes one of `COUNTERS`, and returns by how much it really did.
     fn correct(referee: &mut Referee<'_, Self>, seat: Seat, counter: &str, change: i32) -> i32;

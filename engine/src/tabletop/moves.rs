@@ -16,6 +16,7 @@ use crate::kit::{
 /// Moves in this group are what the game waits for, and stand unfolded.
 pub const NOW: &str = "Your move";
 pub const DECLARE: &str = "Declare an effect";
+pub const UNDO: &str = "Undo";
 pub const LEAVE: &str = "Leave or end the game";
 /// No move has more.
 const MOST_BLANKS: usize = 16;
@@ -72,7 +73,7 @@ impl Blank {
             sheet::Kind::YesNo => or_none(words(&["yes", "no"])),
             sheet::Kind::Word(each) => or_none(words(each)),
             sheet::Kind::Words(each) => Entry::Many(words(each)),
-            sheet::Kind::Name | sheet::Kind::Names | sheet::Kind::Text => Entry::Text,
+            sheet::Kind::Name | sheet::Kind::Names | sheet::Kind::Text | sheet::Kind::Effect(_) => Entry::Text,
         };
         let label = column.name.replace('_', " ");
         Self { lead: format!(", {label}"), label: capitalized(label), entry, suggestion: String::new() }
@@ -103,6 +104,12 @@ pub struct Move {
     pub needs_confirmation: bool,
     /// The blanks from this one on are seldom needed, and are folded away.
     pub rare_from: Option<usize>,
+    /// The card or place to tap for it, as an order names that. Without one, its first list holds them.
+    #[serde(skip)]
+    pub about: Option<String>,
+    /// A blank, and the value with which the choices are tried, where that allows more than its first.
+    #[serde(skip)]
+    pub trial: Option<(usize, String)>,
 }
 
 impl Move {
@@ -115,6 +122,8 @@ impl Move {
             is_vouched_for: false,
             needs_confirmation: false,
             rare_from: None,
+            about: None,
+            trial: None,
         }
     }
 
@@ -163,6 +172,32 @@ impl Move {
         self
     }
 
+    pub fn judged_with(self, label: &str, value: i32) -> Self {
+        let at = self.blanks.iter().position(|blank| blank.label == label);
+        Self { trial: at.map(|at| (at, value.to_string())), ..self }
+    }
+
+    pub fn about(self, card: Option<&Name>) -> Self {
+        Self { about: card.map(typed), ..self }
+    }
+
+    /// The move for one card or place, if it can be made for that.
+    pub fn for_subject(&self, subject: &str) -> Option<Self> {
+        if self.about.as_deref() == Some(subject) {
+            return Some(self.clone());
+        }
+        let (Blank { lead, entry: Entry::One(choices), .. }, rest) = self.blanks.split_first()? else { return None };
+        let choice = choices.iter().find(|choice| choice.value == subject && self.about.is_none())?;
+        let order = join(&self.order, [(lead.as_str(), choice.value.clone())].into_iter());
+        Some(Self {
+            label: format!("{}: {}", self.label, choice.label),
+            order,
+            blanks: rest.to_vec(),
+            rare_from: self.rare_from.map(|from| from.saturating_sub(1)),
+            ..self.clone()
+        })
+    }
+
     pub fn vouched(self) -> Self {
         Self { is_vouched_for: true, ..self }
     }
@@ -180,7 +215,12 @@ impl Move {
         join(&self.order, parts)
     }
 
-    fn first_values(&self) -> Vec<String> {
+    pub(super) fn without_rare_blanks(mut self) -> Self {
+        self.blanks.truncate(self.rare_from.take().unwrap_or(usize::MAX));
+        self
+    }
+
+    pub(super) fn first_values(&self) -> Vec<String> {
         let is_rare_text =
             |at: usize, blank: &Blank| blank.entry == Entry::Text && self.rare_from.is_some_and(|from| at >= from);
         self.blanks
@@ -198,6 +238,7 @@ impl Move {
     /// The move with only those choices that can be legal, in its first list and then its second; none if it has none.
     fn narrowed<G: Tabletop>(mut self, view: &View<G>) -> Option<Self> {
         let mut values = self.first_values();
+        self.trial.iter().for_each(|(at, value)| values[*at].clone_from(value));
         let lists = self.blanks.iter().enumerate().filter_map(|(at, blank)| match &blank.entry {
             Entry::One(choices) => Some((at, choices.clone())),
             _ => None,
@@ -256,18 +297,36 @@ pub fn order_in(form: &Form) -> String {
 }
 
 impl<G: Tabletop> View<G> {
+    /// What the game or a card might be waiting for, legal or not.
+    pub(super) fn awaited_candidates(&self) -> Vec<Move> {
+        let own = if self.resolutions().is_empty() { G::moves(self) } else { Vec::new() };
+        [own, self.moves_for_cards()].concat()
+    }
+
+    pub(super) fn awaited_moves(&self) -> Vec<Move> {
+        self.awaited_candidates().into_iter().filter_map(|each| each.narrowed(self)).collect()
+    }
+
     /// Every move that the game or the kit might offer, legal or not.
     pub fn candidates(&self) -> Vec<Move> {
         if self.winners.is_some() {
             return Vec::new();
         }
-        let mut moves = G::moves(self);
-        if self.company.proposal.is_some() {
+        let owed = self.resolutions().iter().chain(&self.company.ledger.debts).find(|card| card.owed.is_some());
+        let others = G::other_moves(self).into_iter();
+        let others = others.map(|offer| owed.iter().fold(offer, |offer, card| offer.likely_because(&card.source)));
+        let mut moves: Vec<Move> = self.awaited_candidates().into_iter().chain(others).collect();
+        if self.company.undo_request.is_some() {
+            moves.extend([Move::new(NOW, "Agree to the undo", "agree"), Move::new(NOW, "Do not undo it", "object")]);
+        } else if self.company.proposal.is_some() {
             moves.extend([
                 Move::new(NOW, "Second the declaration", "second").grave(),
                 Move::new(NOW, "Object to it", "object"),
             ]);
         }
+        let undo = self.undo.as_ref().map(|undo| if undo.later_moves == 0 { "Undo" } else { "Ask to undo" });
+        moves.extend(undo.map(|label| Move::new(UNDO, label, "undo")));
+        moves.push(Move::new(NOW, "I am back", "back"));
         moves.extend([
             Move::new(DECLARE, "Declare", "declare").text("Anything else, in your own words", ""),
             Move::new(LEAVE, "Vote to call the game off", "vote draw"),
@@ -280,7 +339,8 @@ impl<G: Tabletop> View<G> {
     /// The legal moves.
     pub fn moves(&self) -> Vec<Move> {
         let is_barred = self.is_paused || self.who.is_some_and(|seat| self.company.gone.contains(&seat));
-        let candidates = self.candidates().into_iter().filter(|each| !(is_barred && each.is_vouched_for));
+        let ahead = if is_barred || self.winners.is_some() { Vec::new() } else { self.moves_ahead() };
+        let candidates = self.candidates().into_iter().chain(ahead).filter(|each| !(is_barred && each.is_vouched_for));
         candidates.filter_map(|each| each.narrowed(self)).collect()
     }
 

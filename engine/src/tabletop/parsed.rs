@@ -17,13 +17,15 @@ pub struct ParsedOrder<'a> {
     pub words: Phrase<'a>,
     /// The card or rule that the speaker declares as their warrant.
     pub reason: Option<String>,
+    /// The card that is the reason gives the order, and no player has declared it.
+    pub is_granted: bool,
 }
 
 impl<'a> ParsedOrder<'a> {
     pub(super) fn of(line: Phrase<'a>) -> Result<Self, Refusal> {
         // A declaration's own words may hold anything.
-        if let Some(words) = line.after("declare") {
-            return Ok(Self { side: None, verb: line.split_at(1).0, words, reason: None });
+        if let Some(words) = line.after("declare").or(line.after("say")) {
+            return Ok(Self { side: None, verb: line.split_at(1).0, words, reason: None, is_granted: false });
         }
         let (order, reason) = split(line, &["because"]);
         let reason = reason.map(|reason| tidy(reason.text()));
@@ -35,7 +37,7 @@ impl<'a> ParsedOrder<'a> {
             _ => (None, order),
         };
         let (verb, words) = order.split_at(1);
-        Ok(Self { side, verb, words, reason })
+        Ok(Self { side, verb, words, reason, is_granted: false })
     }
 
     /// For an order that takes no further words.
@@ -45,7 +47,8 @@ impl<'a> ParsedOrder<'a> {
 
     /// " (Reason)", or nothing, to end a sentence of the log with.
     pub fn warrant(&self) -> String {
-        self.reason.as_ref().map(|reason| format!(" (declared: {reason})")).unwrap_or_default()
+        let by = if self.is_granted { "" } else { "declared: " };
+        self.reason.as_ref().map(|reason| format!(" ({by}{reason})")).unwrap_or_default()
     }
 
     /// The warrant, for an order that must have one.

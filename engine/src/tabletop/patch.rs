@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value, from_str, value::RawValue};
+use serde_json::{Map, Value, from_str, value::RawValue};
 
 /// JSON pointers, each with its new value.
 pub type Patch = Vec<(String, Value)>;
@@ -44,6 +44,15 @@ fn compare(old: &str, new: &str, path: &str, patch: &mut Patch) -> serde_json::R
     Ok(())
 }
 
+/// The object at a pointer. One that a log's early events lack, as it came with a later revision, is made.
+fn object_at<'a>(state: &'a mut Value, path: &str) -> Option<&'a mut Map<String, Value>> {
+    if state.pointer(path).is_none() {
+        let (parent, key) = path.rsplit_once('/')?;
+        object_at(state, parent)?.insert(key.to_owned(), Map::new().into());
+    }
+    state.pointer_mut(path)?.as_object_mut()
+}
+
 /// Fails with the first pointer that leads nowhere.
 pub fn apply<'a>(state: &mut Value, patch: impl IntoIterator<Item = &'a (String, Value)>) -> Result<(), &'a str> {
     for (path, value) in patch {
@@ -52,7 +61,7 @@ pub fn apply<'a>(state: &mut Value, patch: impl IntoIterator<Item = &'a (String,
             continue;
         }
         let (parent, key) = path.rsplit_once('/').ok_or(path.as_str())?;
-        let fields = state.pointer_mut(parent).and_then(Value::as_object_mut).ok_or(path.as_str())?;
+        let fields = object_at(state, parent).ok_or(path.as_str())?;
         fields.insert(key.replace("~1", "/").replace("~0", "~"), value.clone());
     }
     Ok(())

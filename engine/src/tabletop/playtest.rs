@@ -6,9 +6,10 @@ use jiff::civil::date;
 use serde_json::Value;
 
 use super::{
-    Session, TableView, Tabletop, View, Who,
-    game::CLOCK,
+    Clock, Session, TableView, Tabletop, View, Who,
+    game::{CLOCK, option_fields},
     moves::{Entry, LEAVE, Move, NOW},
+    plans::AHEAD,
     scenario::seed_of,
     session::Occasion,
     state::Event,
@@ -80,7 +81,8 @@ fn random_line(offer: &Move, chance: &mut Chance) -> String {
 /// Mostly what the game waits for. None if a few tries find nothing legal.
 fn random_order<G: Tabletop>(view: &View<G>, chance: &mut Chance) -> Option<String> {
     let is_pressing = view.is_awaited() && !chance.one_in(6);
-    let mut offers = view.candidates();
+    let mut offers = if !is_pressing && chance.one_in(4) { view.moves_ahead() } else { view.candidates() };
+    offers.extend((!view.plans.is_empty()).then(|| Move::new(AHEAD, "Cancel", "cancel all")));
     offers.retain(|offer| offer.group != LEAVE && (offer.group == NOW) == is_pressing);
     (0..8).find_map(|_| Some(random_line(chance.pick(&offers)?, chance)).filter(|line| view.judge(line).is_ok()))
 }
@@ -89,13 +91,16 @@ fn random_order<G: Tabletop>(view: &View<G>, chance: &mut Chance) -> Option<Stri
 fn probe<G: Tabletop>(session: &Session<G>, who: Who, chance: &mut Chance) -> Result<(), String> {
     let mut other = session.clone();
     G::scramble(&other.open, &mut other.secret, who, chance);
+    other.plans.retain(|(seat, _)| Some(*seat) == who);
     let (view, twin) = (session.view(who), other.view(who));
     if view.to_json() != twin.to_json() {
         return Err(format!("the view of {who:?} depends on a secret"));
     }
     let moves = view.moves();
     let is_button = |offer: &&Move| {
-        !offer.is_vouched_for && offer.blanks.iter().filter(|blank| matches!(blank.entry, Entry::One(_))).count() < 2
+        !offer.is_vouched_for
+            && offer.trial.is_none()
+            && offer.blanks.iter().filter(|blank| matches!(blank.entry, Entry::One(_))).count() < 2
     };
     if let Some(refused) = moves.iter().filter(is_button).map(Move::as_offered).find(|line| view.judge(line).is_err()) {
         return Err(format!("“{refused}” is offered and refused"));
@@ -125,14 +130,29 @@ fn public_notices(events: &[Event]) -> impl Iterator<Item = &String> {
     })
 }
 
-/// The public notices of an order, in a copy of the game whose hidden cards are dealt afresh. The order names
+/// What an order has shown to everyone, by what it said and by how far the game ran on.
+#[derive(Debug, PartialEq)]
+struct Shown {
+    notices: Vec<String>,
+    clocks: Vec<Clock>,
+    can_be_undone: bool,
+}
+
+impl Shown {
+    fn by<G: Tabletop>(session: &Session<G>, seat: Seat, events: &[Event]) -> Self {
+        let can_be_undone = session.undo_for(Some(seat)).is_some();
+        Self { notices: public_notices(events).cloned().collect(), clocks: session.clocks.clone(), can_be_undone }
+    }
+}
+
+/// What an order shows in a copy of the game whose hidden cards are dealt afresh. The order names
 /// the cards that have taken the places of its own. None if those do not allow it.
 fn told_in_a_twin<G: Tabletop>(
     session: &Session<G>,
     (seat, line): (Seat, &str),
     at: &mut Occasion<'_>,
     chance: &mut Chance,
-) -> Option<Vec<String>> {
+) -> Option<Shown> {
     let (mut twin, mut pairs) = (session.clone(), BTreeMap::new());
     G::scramble(&twin.open, &mut twin.secret, chance.one_in(2).then_some(seat), chance);
     let [own, other] =
@@ -143,7 +163,24 @@ fn told_in_a_twin<G: Tabletop>(
         pairs.get(name).map_or(name, String::as_str).to_owned() + &word[name.len()..]
     };
     twin.play(Some(seat), &line.split_inclusive(' ').map(renamed).collect::<String>(), at).ok()?;
-    Some(public_notices(&at.events).cloned().collect())
+    Some(Shown::by(&twin, seat, &at.events))
+}
+
+/// A move that can be undone must look the same to its player however the cards that they cannot see lie.
+fn check_undo<G: Tabletop>(
+    before: &Session<G>,
+    after: &Session<G>,
+    (seat, line): (Seat, &str),
+    at: &mut Occasion<'_>,
+    chance: &mut Chance,
+) -> Result<(), String> {
+    let mut twin = before.clone();
+    G::scramble(&twin.open, &mut twin.secret, Some(seat), chance);
+    twin.play(Some(seat), line, at).map_err(|refusal| refusal.message)?;
+    match twin.view(Some(seat)).to_json() == after.view(Some(seat)).to_json() {
+        true => Ok(()),
+        false => Err(format!("“{line}” can be undone, and has shown its player a secret")),
+    }
 }
 
 fn random_options<G: Tabletop>(chance: &mut Chance) -> Form {
@@ -151,7 +188,7 @@ fn random_options<G: Tabletop>(chance: &mut Chance) -> Form {
         FieldKind::Choice(choices) => Some((field.key.to_owned(), chance.pick(choices)?.0.to_owned())),
         _ => None,
     };
-    G::options().into_iter().filter_map(choice).collect()
+    option_fields::<G>().into_iter().filter_map(choice).collect()
 }
 
 struct Tester<G: Tabletop> {
@@ -166,7 +203,8 @@ struct Tester<G: Tabletop> {
 impl<G: Tabletop> Tester<G> {
     fn next_step(&mut self) -> Result<Step, String> {
         let (session, chance) = (&self.session, &mut self.chance);
-        let awaited = chance.pick(&session.clocks).ok_or("nobody is awaited, and the game is not over")?.wait.who;
+        let wait = &chance.pick(&session.clocks).ok_or("nobody is awaited, and the game is not over")?.wait;
+        let awaited = wait.who;
         let present: Vec<Seat> = session.company.seats().filter(|seat| !session.company.gone.contains(seat)).collect();
         if awaited.is_some_and(|seat| !present.contains(&seat)) {
             return Err("the game waits for a seat that has left".to_owned());
@@ -188,7 +226,7 @@ impl<G: Tabletop> Tester<G> {
             Some(line) => (anyone, line),
             None => {
                 let view = session.view(awaited);
-                let fallback = G::fallback(&view).ok_or_else(|| format!("no default: {}", view.waiting()))?;
+                let fallback = view.fallback_for(wait).ok_or_else(|| format!("no default: {}", view.waiting()))?;
                 view.judge(&fallback)
                     .map(drop)
                     .map_err(|refusal| format!("the default “{fallback}” is refused: {refusal}"))?;
@@ -202,7 +240,10 @@ impl<G: Tabletop> Tester<G> {
 
     fn take_step(&mut self) -> Result<(), String> {
         let step = self.next_step()?;
-        let order = step.as_ref().ok().filter(|_| self.chance.one_in(ORDERS_BETWEEN_TWINS));
+        // An advance order shows what its player chose to show, and an undo names cards as they lay before.
+        let is_probed = self.session.plans.is_empty() && self.chance.one_in(ORDERS_BETWEEN_TWINS);
+        let order = step.as_ref().ok().filter(|(_, line)| is_probed && !["undo", "agree"].contains(&&**line));
+        let before = order.map(|_| (self.session.clone(), self.dice.clone()));
         let told_otherwise = order.and_then(|(seat, line)| {
             told_in_a_twin(
                 &self.session,
@@ -217,23 +258,27 @@ impl<G: Tabletop> Tester<G> {
             Err(directive) => self.session.direct(directive, &mut at),
         }
         .map_err(|refusal| format!("{step:?} is refused: {refusal}"))?;
-        if let Some(others) = told_otherwise {
-            // All that follows the first difference may follow from it.
-            let own: Vec<&String> = public_notices(&at.events).collect();
-            let same = own.iter().zip(&others).take_while(|(own, other)| **own == *other).count();
-            self.result.revelations.extend(own.get(same).copied().or(others.get(same)).cloned());
+        let is_logged = public_notices(&at.events).next().is_some();
+        if let (Some((seat, line)), Some((before, mut dice))) = (order, before) {
+            let own = Shown::by(&self.session, *seat, &at.events);
+            let is_remembered = self.session.history.keys().last() > before.history.keys().last();
+            if is_remembered {
+                let at = &mut Occasion::new(&mut dice, self.now);
+                check_undo(&before, &self.session, (*seat, line), at, &mut self.chance)?;
+            }
+            if let Some(other) = told_otherwise.filter(|other| *other != own) {
+                // All that follows the first difference may follow from it.
+                let same = own.notices.iter().zip(&other.notices).take_while(|(own, other)| own == other).count();
+                match own.notices.get(same).or(other.notices.get(same)) {
+                    Some(notice) if !is_remembered => self.result.revelations.insert(notice.clone()),
+                    _ => return Err(format!("“{line}” gives a secret away: {own:?}, or else {other:?}")),
+                };
+            }
         }
-        if step.is_ok() && public_notices(&at.events).next().is_none() {
+        if step.as_ref().is_ok_and(|(_, line)| !line.starts_with("plan ") && line != "cancel all") && !is_logged {
             return Err(format!("{step:?} leaves nothing in the log"));
         }
-        let mut counted = BTreeMap::<String, i64>::new();
-        G::inventory(&self.session.open, &self.session.secret)
-            .into_iter()
-            .for_each(|(name, count)| *counted.entry(name).or_default() += count);
-        if let Some((name, count)) = self.inventory.iter().find(|(name, count)| counted.get(*name) != Some(*count)) {
-            return Err(format!("after {step:?} there are {:?} of {name}, not {count}", counted.get(name)));
-        }
-        self.inventory = counted;
+        self.session.check_inventory(&mut self.inventory).map_err(|fault| format!("after {step:?} {fault}"))?;
         if self.session.clocks.iter().any(|clock| clock.deadline <= self.now) {
             return Err(format!("after {step:?} a deadline has passed"));
         }

@@ -6,7 +6,13 @@ use jiff::civil::{Date, date};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Report, Session, Tabletop, Who, game::option_fields, patch, session::Occasion, state::Event};
+use super::{
+    Report, Session, Tabletop, Who,
+    game::{REFEREE, option_fields},
+    patch,
+    session::Occasion,
+    state::Event,
+};
 use crate::{
     draft,
     game::{Directive, Example, ExampleLine, View as _, Worked},
@@ -171,6 +177,10 @@ impl Scenario {
                 value.as_bool().map_or_else(|| written(value), |is_on| (if is_on { "on" } else { "off" }).to_owned()),
             );
         }
+        // Such a scenario lists every move, and declares what its cards do.
+        if self.steps.iter().any(|step| step.orders.is_some() || step.host.is_some()) {
+            form.entry(REFEREE.to_owned()).or_insert_with(|| "manual".to_owned());
+        }
         for (name, text) in &self.cards {
             let name = name.trim_end_matches(".csv");
             if !files.contains(&name) {
@@ -230,9 +240,9 @@ impl<G: Tabletop> Run<G> {
     }
 
     fn give_default(&mut self) -> Result<(), String> {
-        let who = self.session.clocks.first().ok_or("the game is over, so there is no default to give")?.wait.who;
-        let line = G::fallback(&self.session.view(who)).ok_or("there is no default to give")?;
-        self.order(who, &Text::Whole(line))
+        let wait = self.session.clocks.first().ok_or("the game is over, so there is no default to give")?.wait.clone();
+        let line = self.session.view(wait.who).fallback_for(&wait).ok_or("there is no default to give")?;
+        self.order(wait.who, &Text::Whole(line))
     }
 
     /// Deadlines and day ends, in the order in which they fall. A day is 24 hours.
@@ -273,6 +283,7 @@ impl<G: Tabletop> Run<G> {
             return Err("set: that names a seat, an area or a pile that the game does not have".to_owned());
         }
         self.session = session;
+        self.session.forget_moves();
         let settled = self.with(None, |session, at| {
             session.settle(at);
             Ok(())
@@ -382,7 +393,7 @@ pub(super) fn example<G: Tabletop>(kind: &str, text: &str, settings: &Form) -> O
         if text.len() > MAX_EXAMPLE_BYTES || scenario.steps.iter().map(weight).sum::<usize>() > MAX_EXAMPLE_STEPS {
             return Err("This example is too long to be worked in a book.".to_owned());
         }
-        for (key, value) in settings {
+        for (key, value) in settings.iter().filter(|(key, _)| *key != REFEREE) {
             scenario.options.entry(key.clone()).or_insert_with(|| value.as_str().into());
         }
         let lines = play::<G>(&scenario)?.lines.into_iter().filter(|line| line.step >= scenario.show_from);

@@ -2,7 +2,7 @@
 
 use std::{marker::PhantomData, sync::Arc};
 
-use super::{Judged, Referee, Tabletop, Verb, View, Who, effect, parsed::ParsedOrder, verbs};
+use super::{Judged, Referee, Tabletop, Verb, View, effect, effects::orders, parsed::ParsedOrder, verbs};
 use crate::kit::{name::tidy, notice::Topic, phrase::Line, refusal::Refusal, seat::Seat};
 
 pub(super) struct Shared<G>(PhantomData<G>);
@@ -12,11 +12,30 @@ impl<G: Tabletop> Shared<G> {
         "declare", "declare I use the ability on my card", declare;
         "vote", "vote draw", vote;
         "resign", "resign", resign;
+        "say", "say Who played that card?", say;
+        "back", "back", back;
+        "second", "second", nothing_waits;
+        "object", "object", nothing_waits;
+        "answer", "answer ORDER", orders::answer;
+        "continue", "continue with none", orders::nothing_to_close;
+        "repeat", "repeat", orders::repeat;
+        "defer", "defer", orders::defer;
+        "settle", "settle CARD", orders::settle;
     };
-    pub const SECONDING: &'static [Verb<G>] = verbs! {
-        "second", "second", second;
-        "object", "object", object;
-    };
+}
+
+fn say<G: Tabletop>(view: &View<G>, parsed: &ParsedOrder<'_>) -> Judged<G> {
+    let (who, text) = (view.who, tidy(parsed.words.text()));
+    if text.is_empty() {
+        return Err(Refusal::unknown("Write something to say."));
+    }
+    effect(move |referee| referee.log(format!("{} says: “{text}”", referee.name(who))))
+}
+
+/// Any order brings its player back, so this one need do nothing.
+fn back<G: Tabletop>(view: &View<G>, parsed: &ParsedOrder<'_>) -> Judged<G> {
+    parsed.is_bare(&[])?;
+    if view.company.away.contains(&view.me()?) { effect(|_| ()) } else { Err(Refusal::unknown("You are not away.")) }
 }
 
 fn declare<G: Tabletop>(view: &View<G>, parsed: &ParsedOrder<'_>) -> Judged<G> {
@@ -45,29 +64,33 @@ fn vote<G: Tabletop>(view: &View<G>, parsed: &ParsedOrder<'_>) -> Judged<G> {
     })
 }
 
-fn proposer<G: Tabletop>(view: &View<G>, parsed: &ParsedOrder<'_>) -> Result<Who, Refusal> {
-    parsed.is_bare(&[])?;
-    let proposer = view.company.proposal.as_ref().map(|(who, _)| *who);
-    proposer.ok_or_else(|| Refusal::unknown("No declaration is waiting to be seconded."))
+fn nothing_waits<G: Tabletop>(_: &View<G>, _: &ParsedOrder<'_>) -> Judged<G> {
+    Err(Refusal::unknown("No declaration is waiting to be seconded."))
 }
 
-/// The session then carries the declaration out.
-fn second<G: Tabletop>(view: &View<G>, parsed: &ParsedOrder<'_>) -> Judged<G> {
-    let me = view.me()?;
-    if proposer(view, parsed)? == Some(me) {
-        return Err(Refusal::unknown("It takes another player to second your declaration."));
+impl<G: Tabletop> View<G> {
+    pub(super) fn can_second(&self, parsed: &ParsedOrder<'_>) -> Result<(), Refusal> {
+        let (me, proposer) = (self.me()?, self.company.proposal.as_ref().and_then(|(who, _)| *who));
+        if [proposer, self.company.proposers_seat].contains(&Some(me)) {
+            return Err(Refusal::unknown("It takes another player to second your declaration."));
+        }
+        parsed.is_bare(&[])
     }
-    effect(move |referee| {
-        Arc::make_mut(referee.company).proposal = None;
-        referee.log_of(me, "seconds the declaration");
-    })
 }
 
-fn object<G: Tabletop>(view: &View<G>, parsed: &ParsedOrder<'_>) -> Judged<G> {
-    let (who, _) = (view.who, proposer(view, parsed)?);
+pub(super) fn object<G: Tabletop>(view: &View<G>, parsed: &ParsedOrder<'_>) -> Judged<G> {
+    let who = view.who;
+    parsed.is_bare(&[])?;
     effect(move |referee| {
-        Arc::make_mut(referee.company).proposal = None;
-        referee.announce(Topic::Campaign, format!("{} objects, so the declaration is set aside.", referee.name(who)));
+        let company = Arc::make_mut(referee.company);
+        let result = match company.undo_request.take() {
+            Some(_) => "nothing is undone",
+            None => {
+                company.proposal = None;
+                "the declaration is set aside"
+            }
+        };
+        referee.announce(Topic::Campaign, format!("{} objects, so {result}.", referee.name(who)));
     })
 }
 

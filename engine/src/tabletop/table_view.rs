@@ -4,11 +4,21 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use serde_json::Value;
 
-use super::{Players, Standing, Tabletop, View, moves::Move, shared_orders::is_resignation};
+use super::{
+    Players, Standing, Tabletop, Undo, View, clocks::is_aside, effects::Resolution, moves::Move,
+    shared_orders::is_resignation,
+};
 use crate::{
     draft::{self, Forecast},
     game::{self, Checker, Clock, Who},
-    kit::{Moment, phrase::Line, prose::list, seat::Seat},
+    kit::{
+        Moment,
+        bots::Strength,
+        chance::Chance,
+        phrase::Line,
+        prose::{capitalized, list},
+        seat::Seat,
+    },
 };
 
 /// The first to run out, for someone who holds several sides.
@@ -21,6 +31,7 @@ pub(super) fn question_of(clocks: &[Clock], who: Who) -> Option<String> {
 }
 
 pub trait TableView: game::View {
+    fn ruleset(&self) -> &'static str;
     fn who(&self) -> Who;
     fn company(&self) -> &Players;
     fn clocks(&self) -> &[Clock];
@@ -31,6 +42,15 @@ pub trait TableView: game::View {
     fn moves(&self) -> Vec<Move>;
     /// The order that the referee would give for the viewer.
     fn fallback(&self) -> Option<String>;
+    /// An order, with each card's name for its id.
+    fn with_names(&self, order: &str) -> String;
+    /// What a bot would do in the viewer's place, in words. It is the same for as long as the view is.
+    fn hint(&self) -> Option<String>;
+    /// The viewer's advance orders, in words.
+    fn plans(&self) -> Vec<String>;
+    fn undo(&self) -> Option<&Undo>;
+    /// The cards that are being resolved.
+    fn resolutions(&self) -> &[Resolution];
     /// An example of each kind of order.
     fn usages(&self) -> Vec<&'static str>;
     /// The viewer's sides that still want a file of their own.
@@ -62,6 +82,10 @@ impl dyn TableView {
 }
 
 impl<G: Tabletop> TableView for View<G> {
+    fn ruleset(&self) -> &'static str {
+        G::ID
+    }
+
     fn who(&self) -> Who {
         self.who
     }
@@ -91,11 +115,39 @@ impl<G: Tabletop> TableView for View<G> {
     }
 
     fn fallback(&self) -> Option<String> {
-        self.is_awaited().then(|| G::fallback(self)).flatten()
+        let own = self.clocks.iter().map(|clock| &clock.wait).filter(|wait| wait.who == self.who);
+        self.fallback_for(own.min_by_key(|wait| is_aside(wait))?)
+    }
+
+    fn with_names(&self, order: &str) -> String {
+        self.with_names(order)
+    }
+
+    fn hint(&self) -> Option<String> {
+        let order = self.bots_order(Strength::Quick, &mut Chance::new(0))?;
+        let button = self.awaited_moves().into_iter().find(|offer| offer.blanks.is_empty() && offer.order == order);
+        Some(button.map_or_else(|| capitalized(self.with_names(order.trim_start_matches("answer "))), |it| it.label))
+    }
+
+    fn plans(&self) -> Vec<String> {
+        self.plans.iter().map(|plan| self.plan_in_words(plan)).collect()
+    }
+
+    fn undo(&self) -> Option<&Undo> {
+        self.undo.as_ref()
+    }
+
+    fn resolutions(&self) -> &[Resolution] {
+        self.resolutions()
     }
 
     fn usages(&self) -> Vec<&'static str> {
-        Self::verbs().map(|verb| verb.usage).collect()
+        let mut usages = Self::usages();
+        usages.retain({
+            let mut seen = BTreeSet::new();
+            move |(word, _)| seen.insert(*word)
+        });
+        usages.into_iter().map(|(_, usage)| usage).collect()
     }
 
     fn sides_to_load(&self) -> Vec<String> {
@@ -112,7 +164,7 @@ impl<G: Tabletop> TableView for View<G> {
 }
 
 impl<G: Tabletop> game::View for View<G> {
-    /// Every order is seen by the whole table, so each is final.
+    /// Every order is carried out as it is sent, so each is final.
     fn checker(&self) -> Checker<'_> {
         Box::new(|text| {
             let line = Line::new(text)?;

@@ -4,14 +4,21 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Judged, Tabletop, Verb, Who, parsed::ParsedOrder, shared_orders};
+use super::{
+    Tabletop, Who,
+    clocks::is_aside,
+    effects::Ledger,
+    game::REFEREE,
+    plans::Plan,
+    undo::{Undo, UndoRequest},
+};
 use crate::{
     game::Clock,
     kit::{
         fields::{self, Form},
         lookup::{Slack, hint, matches},
         name::Name,
-        phrase::{Line, Phrase},
+        phrase::Phrase,
         refusal::Refusal,
         seat::Seat,
     },
@@ -29,6 +36,18 @@ pub struct Players {
     pub votes: Vec<Seat>,
     /// A declaration that would end the game, and who made it. It waits to be seconded.
     pub proposal: Option<(Who, String)>,
+    /// The seat of a host who made it.
+    #[serde(default)]
+    pub proposers_seat: Option<Seat>,
+    /// Those whose time ran out, and who have given no order since. The referee gives their safe defaults at once.
+    #[serde(default)]
+    pub away: Vec<Seat>,
+    #[serde(default)]
+    pub bots: Vec<Seat>,
+    #[serde(default)]
+    pub undo_request: Option<UndoRequest>,
+    #[serde(default)]
+    pub ledger: Ledger,
 }
 
 impl Players {
@@ -59,6 +78,19 @@ impl Players {
         self.settings.get(setting).is_some_and(|chosen| chosen == value)
     }
 
+    /// Whether the referee plays cards' effects and forced moves.
+    pub fn is_automatic(&self) -> bool {
+        self.is(REFEREE, "automatic")
+    }
+
+    pub(super) fn is_absent(&self, seat: Seat) -> bool {
+        self.gone.contains(&seat) || self.away.contains(&seat)
+    }
+
+    pub(super) fn is_present_person(&self, seat: Seat) -> bool {
+        !self.is_absent(seat) && !self.bots.contains(&seat)
+    }
+
     pub fn seat_named(&self, phrase: Phrase<'_>) -> Result<Seat, Refusal> {
         let typed = phrase.text();
         let found = matches(typed, self.seats().zip(&self.names).collect(), |(_, name)| name, Slack::Article);
@@ -84,6 +116,9 @@ pub struct View<G: Tabletop> {
     pub open: G::Open,
     #[serde(rename = "cards")]
     pub seen: G::PrivateView,
+    /// The viewer's advance orders.
+    pub plans: Vec<Plan>,
+    pub undo: Option<Undo>,
 }
 
 impl<G: Tabletop> View<G> {
@@ -92,8 +127,9 @@ impl<G: Tabletop> View<G> {
         self.who.ok_or_else(|| Refusal::unknown("That is a player’s order, not the host’s."))
     }
 
+    /// For a move, and not only for a word on an undo or a declaration.
     pub fn is_awaited(&self) -> bool {
-        self.clocks.iter().any(|clock| clock.wait.who == self.who)
+        self.clocks.iter().any(|clock| clock.wait.who == self.who && !is_aside(&clock.wait))
     }
 
     /// "Ann must pick a character."
@@ -107,30 +143,22 @@ impl<G: Tabletop> View<G> {
         Err(Refusal::by(rule, format!("{why} {}", self.waiting())))
     }
 
-    pub(super) fn verbs() -> impl Iterator<Item = &'static Verb<G>> {
-        let seconding = if G::SECONDS_ENDINGS { shared_orders::Shared::<G>::SECONDING } else { &[] };
-        G::VERBS.iter().chain(shared_orders::Shared::<G>::VERBS).chain(seconding)
-    }
-
-    pub fn judge(&self, line: &str) -> Judged<G> {
-        let line = Line::new(line)?;
-        let parsed = ParsedOrder::of(line.phrase())?;
-        let Some(verb) = Self::verbs().find(|verb| parsed.verb.after(verb.word).is_some()) else {
-            let (typed, words) = (parsed.verb.text(), Self::verbs().map(|verb| verb.word).collect::<Vec<_>>());
-            return Err(Refusal::unreadable(format!("“{typed}” is not an order.{}", hint(typed, &words))));
+    /// An order as a person would read it, with each card's name for its id.
+    pub fn with_names(&self, order: &str) -> String {
+        let mut is_quoted = false;
+        let part = |part: &str| {
+            let word = |word: &str| {
+                let id = word.trim_end_matches([' ', ',']);
+                G::card_name(self, id).map_or_else(|| word.to_owned(), |name| name + &word[id.len()..])
+            };
+            match std::mem::replace(&mut is_quoted, false) {
+                true => G::card_name(self, part).unwrap_or_else(|| part.to_owned()),
+                false => {
+                    is_quoted = true;
+                    part.split_inclusive(' ').map(word).collect()
+                }
+            }
         };
-        let bar = match self.who {
-            _ if self.winners.is_some() => Some("The game is over."),
-            Some(seat) if self.company.gone.contains(&seat) => Some("You have left the game."),
-            _ if self.is_paused && !["vote", "resign"].contains(&verb.word) => Some("The game is paused."),
-            _ => None,
-        };
-        if let Some(bar) = bar {
-            return Err(Refusal { is_certain: true, ..Refusal::unknown(bar) });
-        }
-        (verb.judge)(self, &parsed).map_err(|refusal| match refusal.is_certain && refusal.rule().is_none() {
-            true => Refusal { message: format!("{refusal} Write it like this: {}", verb.usage), ..refusal },
-            false => refusal,
-        })
+        order.split('"').map(part).collect()
     }
 }

@@ -13,6 +13,7 @@ mod serve;
 mod simulate;
 mod storage;
 mod study;
+mod table_study;
 mod turn;
 pub(crate) mod verify;
 

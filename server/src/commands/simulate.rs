@@ -4,10 +4,12 @@ use std::{
     fmt::Write,
     path::{Path, PathBuf},
     process::ExitCode,
+    sync::Arc,
     time::Instant,
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use galaxy_engine::game::Game;
 use galaxy_engine::kit::{
     fields::Form,
     lookup::{Vocabulary, hint},
@@ -27,7 +29,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::{game_file, study};
+use super::{game_file, study, table_study};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -37,7 +39,7 @@ pub struct Options {
     /// The same seed gives the same result, on any number of threads
     #[arg(long, value_name = "S", default_value_t = 1)]
     pub(super) seed: u64,
-    /// galaxy-ii, marches, nightfall or entente [default: galaxy-ii]
+    /// Any game that comes with Galaxy, such as battlestar-galactica or marches [default: galaxy-ii]
     #[arg(long, value_name = "ID", conflicts_with = "edition")]
     ruleset: Option<String>,
     /// An edition, as its page downloads it; or a game of your own, as a file, zip or folder
@@ -53,7 +55,13 @@ pub struct Options {
     /// In a game other than Galaxy II [default: its usual number]
     #[arg(long, value_name = "N")]
     pub(super) players: Option<usize>,
-    /// Give such a game up after so many turns
+    /// A house rule of a tabletop game. It can be given several times
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub(super) set: Vec<String>,
+    /// The advance orders that a table's bots use: none, standing or all [default: none]
+    #[arg(long, value_name = "WHICH")]
+    pub(super) ahead: Option<String>,
+    /// Give a game of your own up after so many turns
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
     pub(super) turns: u32,
     /// Give a game of Galaxy II up after so many days
@@ -82,6 +90,7 @@ fn seat(typed: &str) -> Result<Option<Character>, String> {
 enum Edition {
     GalaxyII(Form),
     Own(Box<GameFile>),
+    Table(Arc<Game>, Form),
 }
 
 fn edition_in(path: &Path) -> Result<Edition> {
@@ -94,7 +103,9 @@ fn edition_in(path: &Path) -> Result<Edition> {
         let game = WholeGame::of(bundle, &catalog).and_then(|whole| Ok(whole.game.check().map(|()| whole.game)?));
         return Ok(Edition::Own(Box::new(game.context(name)?)));
     }
-    ensure!(edition.game.id == galaxy_ii::ID, "{name}: is a rulebook for {}, which has no bots", edition.game.title);
+    if edition.game.has_table() {
+        return Ok(Edition::Table(edition.game, edition.settings));
+    }
     let settings = Settings::changes_in(&edition.settings);
     settings
         .map(Edition::GalaxyII)
@@ -102,9 +113,18 @@ fn edition_in(path: &Path) -> Result<Edition> {
 }
 
 fn edition_called(id: &str) -> Result<Edition> {
-    let ids: Vec<&str> = [galaxy_ii::ID].into_iter().chain(shipped::GAMES.iter().map(|game| game.id)).collect();
+    let catalog = galaxy_catalog::built_in();
+    let tables = || catalog.games().iter().filter(|game| game.has_table());
+    if let Some(game) = tables().find(|game| game.id == id) {
+        return Ok(Edition::Table(Arc::clone(game), Form::new()));
+    }
+    let ids: Vec<&str> = [galaxy_ii::ID]
+        .into_iter()
+        .chain(tables().map(|game| &*game.id))
+        .chain(shipped::GAMES.iter().map(|game| game.id))
+        .collect();
     match shipped::find(id) {
-        Some(game) => Ok(Edition::Own(Box::new(WholeGame::shipped(game, &galaxy_catalog::built_in())?.game))),
+        Some(game) => Ok(Edition::Own(Box::new(WholeGame::shipped(game, &catalog)?.game))),
         None if id == galaxy_ii::ID => Ok(Edition::GalaxyII(Form::new())),
         None => bail!("--ruleset: “{id}” is not a game that has bots.{}", hint(id, &ids)),
     }
@@ -227,11 +247,20 @@ fn study_galaxy_ii(options: &Options, editions: &[Form]) -> Result<(String, u64)
 pub fn run(options: Options) -> Result<(String, ExitCode)> {
     let called = || edition_called(options.ruleset.as_deref().unwrap_or(galaxy_ii::ID));
     let first = options.edition.as_deref().map_or_else(called, edition_in)?;
+    let is_table = matches!(first, Edition::Table(..));
+    ensure!(
+        is_table || (options.set.is_empty() && options.ahead.is_none()),
+        "--set and --ahead are for a tabletop game"
+    );
     let (output, faulty) = match (first, options.against.as_deref().map(edition_in).transpose()?) {
         (Edition::GalaxyII(first), None) => study_galaxy_ii(&options, &[first])?,
         (Edition::GalaxyII(first), Some(Edition::GalaxyII(second))) => study_galaxy_ii(&options, &[first, second])?,
         (Edition::Own(first), None) => study::run(&options, &[*first])?,
         (Edition::Own(first), Some(Edition::Own(second))) => study::run(&options, &[*first, *second])?,
+        (Edition::Table(game, first), None) => table_study::run(&options, &game, &[first])?,
+        (Edition::Table(game, first), Some(Edition::Table(other, second))) if game.id == other.id => {
+            table_study::run(&options, &game, &[first, second])?
+        }
         _ => bail!("--against names an edition of another game"),
     };
     Ok((output, if faulty == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }))

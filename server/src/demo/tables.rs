@@ -1,11 +1,11 @@
-//! A demo campaign for each tabletop game: written moves with the practice cards. They hold only for their own seed.
+//! A demo campaign for each tabletop game: its first moves with the practice cards, as bots would make them.
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use galaxy_engine::{
     game::Game,
-    kit::{HOUR, Moment, fields::Form, seat::Seat},
+    kit::{HOUR, Moment, bots::Strength, chance::Chance, fields::Form},
     tabletop::scenario::seed_of,
 };
 use galaxy_model::{
@@ -14,7 +14,7 @@ use galaxy_model::{
 };
 use galaxy_site::{
     blog::publishing,
-    play::{self, CampaignTx, clock::advance_to, seating::admit, settle_and_commit},
+    play::{self, CampaignTx, bots::play_for_the_awaited, clock::advance_to, seating::admit, settle_and_commit},
     site::Site,
 };
 use galaxy_store::{
@@ -46,8 +46,8 @@ struct Script {
     tagline: String,
     options: Form,
     seed: u64,
-    /// Seats and their orders.
-    moves: Vec<(u8, String)>,
+    /// How many orders have been given.
+    moves: u32,
     headline: String,
     story: String,
 }
@@ -115,12 +115,11 @@ async fn create(
 
 /// The moves are spread evenly, up to an hour ago.
 async fn play(tx: &mut CampaignTx, script: &Script, now: Moment) -> Result<()> {
-    let between_moves = (now - HOUR - tx.now) / Moment::try_from(script.moves.len())?.max(1);
-    for (seat, order) in &script.moves {
+    let (between_moves, mut chance) =
+        ((now - HOUR - tx.now) / Moment::from(script.moves.max(1)), Chance::new(script.seed));
+    for _ in 0..script.moves {
         advance_to(tx, tx.now + between_moves).await?;
-        if let Some((_, refusal)) = tx.play(Seat(*seat), order.clone()).await?.refusal {
-            bail!("the demo’s “{order}” is refused: {refusal}");
-        }
+        play_for_the_awaited(tx, Strength::Quick.key(), &mut chance).await?;
     }
     advance_to(tx, now).await
 }

@@ -17,6 +17,14 @@ pub struct Image {
     pub small: Vec<u8>,
 }
 
+/// Who asks for a picture. The default is any reader.
+#[derive(Clone, Copy, Default)]
+pub struct Viewer {
+    pub user: Option<UserId>,
+    pub is_staff: bool,
+    pub is_member: bool,
+}
+
 impl Db {
     pub async fn add_image(&mut self, campaign: CampaignId, uploader: UserId, at: Moment, image: Image) -> Result<()> {
         let sql = "INSERT INTO images (image_key, campaign_id, uploader_id, at, width, height, size, large, small, \
@@ -57,21 +65,24 @@ impl Db {
         .await
     }
 
-    /// Only for its uploader, or if it stands in the game, or in a post that the viewer may open.
+    /// Only for its uploader, or if it stands in the game, or in a post that the viewer may open. A card's picture is
+    /// for members alone, wherever it stands.
     pub async fn image_for(
         &mut self,
         campaign: CampaignId,
         key: &str,
         is_small: bool,
-        viewer: Option<UserId>,
-        is_staff: bool,
+        viewer: Viewer,
     ) -> Result<Option<Vec<u8>>> {
         let sql = "SELECT CASE WHEN $3 = 1 THEN small ELSE large END AS bytes FROM images WHERE campaign_id = $1 AND \
                    image_key = $2
-                   AND (uploader_id = $4 OR is_in_game = 1 OR EXISTS (SELECT 1 FROM post_links links JOIN posts ON posts.id = post_id
+                   AND (card IS NULL OR $6 = 1) AND (uploader_id = $4 OR is_in_game = 1 OR card IS NOT NULL OR EXISTS (SELECT 1 FROM post_links links JOIN posts ON posts.id = post_id
                        WHERE links.kind = 'image' AND target = $2 AND posts.campaign_id = $1
                        AND (is_published = 1 OR author_id = $4 OR (is_shared = 1 AND $5 = 1))))";
-        self.first(sql, params![campaign, key, is_small, viewer, is_staff], |row| row.get("bytes")).await
+        self.first(sql, params![campaign, key, is_small, viewer.user, viewer.is_staff, viewer.is_member], |row| {
+            row.get("bytes")
+        })
+        .await
     }
 
     /// From now on every reader may see it, and it is kept.
@@ -88,7 +99,7 @@ impl Db {
     }
 
     pub async fn delete_unused_images(&mut self, uploaded_before: Moment) -> Result<()> {
-        let sql = "DELETE FROM images WHERE at < $1 AND is_in_game = 0 AND image_key NOT IN (SELECT target FROM post_links WHERE kind = \
+        let sql = "DELETE FROM images WHERE at < $1 AND is_in_game = 0 AND card IS NULL AND image_key NOT IN (SELECT target FROM post_links WHERE kind = \
                    'image')
                    AND NOT EXISTS (SELECT 1 FROM post_revisions WHERE body LIKE '%' || image_key || '%')";
         self.run(sql, params![uploaded_before]).await.map(drop)

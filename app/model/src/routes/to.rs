@@ -92,6 +92,7 @@ routes! { InCampaign {
     JOIN: Route = "/join";
     LEAVE: Route = "/leave";
     TABLE: Route = "/table";
+    TABLE_LIVE: Route = "/table/live";
     CARDS: Route = "/cards";
     CARDS_CSV: Route = "/cards.csv";
     TURN: Route = "/turn";
@@ -126,6 +127,7 @@ routes! { InCampaign {
     SETTINGS_CALENDAR: Route = "/settings/calendar";
     SETTINGS_RULES: Route = "/settings/rules";
     SETTINGS_CARDS: Route = "/settings/cards";
+    SETTINGS_CARD_PICTURES: Route = "/settings/cards/pictures";
     SETTINGS_EDITION: Route = "/settings/edition";
     SETTINGS_SEATS: Route = "/settings/seats";
     SETTINGS_POSITIONS: Route = "/settings/positions";

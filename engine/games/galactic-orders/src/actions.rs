@@ -10,6 +10,7 @@ use galaxy_engine::{
     },
     tabletop::{
         cards::{all_of, find, name_of, take},
+        effects::Resolution,
         parsed::{ParsedOrder, counted, optional_number},
     },
 };
@@ -19,7 +20,7 @@ use super::{
     cards::{Card, DISCOUNT, MINED_ENERGY, MOST_AP, MYSTIC_CARDS, Order, Special, Type},
     state::Phase,
 };
-use crate::effect;
+use crate::{effect, effects::EffectView};
 
 /// What a card costs once its discounts are taken.
 pub(super) struct Price {
@@ -124,7 +125,9 @@ pub(crate) impl View {
         } else {
             String::new()
         };
-        let cost = cost.saturating_sub(offer.discount);
+        let off = self.discount_on(me, card, order == Order::Science).min(cost);
+        let warrant = if off > 0 { format!(", with {off} off{warrant}") } else { warrant };
+        let cost = cost.saturating_sub(offer.discount + off);
         self.holds_tokens(me, order, offer.tokens, 0)?;
         if offer.tokens > 0 && cost == 0 {
             refuse!("GO-R6", "A token would achieve nothing: the cost is already 0.");
@@ -226,7 +229,11 @@ pub(super) fn draft(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     effect(move |referee| {
         referee.pay(me, 1, &price);
         let (taken, is_prestige) = (take(&mut referee.open.central, &card.id), card.is(Type::Prestige));
+        if is_prestige {
+            referee.open.resolve(me, &card, &card.on_play);
+        }
         let player = referee.open.player_mut(me);
+        player.drafts += 1;
         (if is_prestige { &mut player.warzone } else { &mut player.discards }).extend(taken);
         let token = if is_prestige { referee.place_token(me, &card) } else { String::new() };
         referee.log(format!("{} drafts {} {}.{token}", referee.name(me), card.name, price.in_words()));
@@ -257,6 +264,9 @@ pub(super) fn deploy(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     effect(move |referee| {
         referee.pay(me, 1, &price);
         referee.open.players[me.index()].warzone.extend(take(&mut referee.secret.players[me.index()].hand, &card.id));
+        let player = referee.open.player_mut(me);
+        (player.deploys, player.credit) = (player.deploys + 1, 0);
+        referee.open.resolve(me, &card, &card.on_play);
         let token = referee.place_token(me, &card);
         referee.log(format!("{} deploys {} {}.{token}", referee.name(me), card.name, price.in_words()));
     })
@@ -278,8 +288,15 @@ pub(super) fn play(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     }
     let (price, card) = (view.price(me, card, Order::Merchant, offer, parsed)?, card.clone());
     view.can_pay(me, 0, price.energy)?;
+    if card.on_play.is_empty() && card.has_effects() {
+        refuse!("GO-R3", "{} does nothing by itself. Name it among the cards that you invade with.", card.name);
+    }
+    view.can_use("", card.name.as_str(), &card.on_play, "GO-R3")?;
     effect(move |referee| {
         referee.pay(me, 0, &price);
+        if referee.company.is_automatic() {
+            referee.open.resolving.push(Resolution::of_card(me, &card.name, &card.on_play, &card.text).checked());
+        }
         referee.discard_from_hand(me, std::slice::from_ref(&card.id));
         let token = referee.place_token(me, &card);
         referee.log(format!("{} plays {} {}.{token}", referee.name(me), card.name, price.in_words()));

@@ -11,7 +11,10 @@ use galaxy_engine::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::ROUNDS;
+use super::{
+    ROUNDS,
+    effects::{BONUSES, DISCOUNTS, LANGUAGE, POINTS},
+};
 
 vocabulary!(Order, "an Order" {
     Senate = "senate" | "galactic senate", Science = "science" | "science guild", Merchant = "merchant" | "merchant alliance",
@@ -83,6 +86,18 @@ pub struct Card {
     pub special: Option<Special>,
     #[serde(default)]
     pub text: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_play: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_conquest: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_invade: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_draft: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_deploy: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_score: String,
 }
 
 cards!(Card);
@@ -97,6 +112,27 @@ impl Card {
     pub fn strength(&self) -> [u32; 2] {
         let printed = [self.fleet, self.ground].map(Option::unwrap_or_default);
         if self.special == Some(Special::ZeroStrength) { [0, 0] } else { printed }
+    }
+
+    fn effects_mut(&mut self) -> [&mut String; 6] {
+        [
+            &mut self.on_play,
+            &mut self.on_conquest,
+            &mut self.on_invade,
+            &mut self.on_draft,
+            &mut self.on_deploy,
+            &mut self.on_score,
+        ]
+    }
+
+    pub fn has_effects(&self) -> bool {
+        [&self.on_play, &self.on_conquest, &self.on_invade, &self.on_draft, &self.on_deploy, &self.on_score]
+            .iter()
+            .any(|it| !it.is_empty())
+    }
+
+    pub(super) fn forget_effects(&mut self) {
+        self.effects_mut().into_iter().for_each(String::clear);
     }
 
     pub fn is_of(&self, faction: &Name) -> bool {
@@ -190,7 +226,14 @@ pub(super) const FILES: &[Layout] = &[
                 Kind::Word(&["first-blood", "capital-city", "phantom-ship", "zero-strength", "replaced", "raven"]),
             ),
             TEXT,
+            optional("on_play", Kind::Effect(|effect| LANGUAGE.in_words(effect))),
+            optional("on_conquest", Kind::Effect(|effect| LANGUAGE.in_words(effect))),
+            optional("on_invade", Kind::Effect(|effect| BONUSES.in_words(effect))),
+            optional("on_draft", Kind::Effect(|effect| DISCOUNTS.in_words(effect))),
+            optional("on_deploy", Kind::Effect(|effect| DISCOUNTS.in_words(effect))),
+            optional("on_score", Kind::Effect(|effect| POINTS.in_words(effect))),
         ],
+        is_optional: false,
         practice: include_str!("../../../../content/cards/galactic-orders/cards.csv"),
         check: check_cards,
     },
@@ -207,6 +250,7 @@ pub(super) const FILES: &[Layout] = &[
             FIGURE_VALUES[3],
             FIGURE_VALUES[4],
         ],
+        is_optional: false,
         practice: include_str!("../../../../content/cards/galactic-orders/rounds.csv"),
         check: |_| Vec::new(),
     },

@@ -24,6 +24,7 @@ use crate::effect;
 vocabulary!(Counter, "something that can be adjusted" {
     Energy = "energy", Ap = "action points" | "ap", Surge = "surge tokens" | "surge", Points = "points" | "ep" | "empire points",
     Senate = "senate", Science = "science", Merchant = "merchant", Mining = "mining", Knighthood = "knighthood", Mystic = "mystic",
+    Credit = "credit", RavenFleet = "raven fleet", RavenGround = "raven ground", RavenPoints = "raven points",
 });
 vocabulary!(Zone, "a place for a card" {
     Hand = "hand", Discards = "discards" | "discard pile", Warzone = "warzone", Central = "central zone" | "central", Removed = "box" | "removed",
@@ -52,11 +53,12 @@ pub(crate) impl View {
 }
 
 impl Counter {
-    fn title(self) -> &'static str {
+    pub(super) fn title(self) -> &'static str {
         match self {
             Self::Energy => "Energy",
             Self::Ap => "Action Points",
             Self::Surge => "Energy Surge Tokens",
+            Self::Credit => "credit towards the next Unit deployed this Round",
             _ => self.label(),
         }
     }
@@ -75,6 +77,10 @@ impl Referee<'_> {
             (Counter::Energy, _) => (&mut player.energy, by),
             (Counter::Ap, _) => (&mut player.ap, by),
             (Counter::Surge, _) => (&mut player.surge, by),
+            (Counter::Credit, _) => (&mut player.credit, by),
+            (Counter::RavenFleet, _) => (&mut player.raven[0], by),
+            (Counter::RavenGround, _) => (&mut player.raven[1], by),
+            (Counter::RavenPoints, _) => (&mut player.raven[2], by),
             _ => {
                 player.ledger.push((reason.to_owned(), by));
                 return by;
@@ -105,6 +111,10 @@ pub(super) fn adjust(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
         Counter::Energy => Some(player.energy),
         Counter::Ap => Some(player.ap),
         Counter::Surge => Some(player.surge),
+        Counter::Credit => Some(player.credit),
+        Counter::RavenFleet => Some(player.raven[0]),
+        Counter::RavenGround => Some(player.raven[1]),
+        Counter::RavenPoints => Some(player.raven[2]),
         _ => order.map(|order| player.on(order)),
     };
     if let Some(held) = held.filter(|held| held.checked_add_signed(by).is_none()) {

@@ -21,7 +21,7 @@ use super::{
     cards::{Card, KNIGHT_STRENGTH, Order, Special, Type},
     state::Invasion,
 };
-use crate::{actions::ActionView, effect};
+use crate::{actions::ActionView, effect, effects::EffectView};
 
 vocabulary!(Arm, "Fleet or Ground" { Fleet = "fleet", Ground = "ground" });
 
@@ -161,7 +161,11 @@ pub(super) fn invade(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
             + plan.knights[arm] * KNIGHT_STRENGTH
             + plan.bonus[arm]
     });
-    let needed = world.strength();
+    let needed = open.needed_for(me, &world);
+    let ways = view.bonuses(me, &units.iter().chain(&tactics).collect::<Vec<_>>());
+    let ways = ways.into_iter().map(|bonus| [strength[0] + bonus[0], strength[1] + bonus[1]]);
+    let strength =
+        ways.min_by_key(|way| needed[0].saturating_sub(way[0]) + needed[1].saturating_sub(way[1])).unwrap_or(strength);
     if strength[0] < needed[0] || strength[1] < needed[1] {
         refuse!(
             "GO-R3",
@@ -198,6 +202,14 @@ pub(super) fn invade(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
             Topic::War,
             format!("{} {effect} {} with {force}: {sums}{warrant}.{tokens}", referee.name(me), world.name),
         );
+        referee.open.player_mut(me).conquests += 1;
+        for ship in tactics.iter().filter(|card| card.is(Type::Unit)) {
+            let player = referee.open.player_mut(me);
+            (player.deploys, player.credit) = (player.deploys + 1, 0);
+            referee.open.resolve(me, ship, &ship.on_play);
+        }
+        let triggered: Vec<Card> = referee.open.in_force(me).chain(&units).chain(&tactics).cloned().collect();
+        triggered.iter().for_each(|card| referee.open.resolve(me, card, &card.on_conquest));
         let units: Vec<Id> =
             units.iter().chain(&tactics).filter(|card| card.is(Type::Unit)).map(|card| card.id.clone()).collect();
         let is_over = units.is_empty();
@@ -267,6 +279,9 @@ pub(super) fn retrieve(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
             "GO-7.4",
             "That is for a Tactic to take back Phantom Ship. For any other effect, declare it with “move”."
         );
+    }
+    if tactic.has_effects() {
+        refuse!("GO-7.4", "The referee knows what {} does. Play it.", tactic.name);
     }
     let price = view.price(me, &tactic, Order::Merchant, Offer::default(), parsed)?;
     view.can_pay(me, 0, price.energy)?;

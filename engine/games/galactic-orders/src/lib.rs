@@ -1,11 +1,15 @@
 //! Core Worlds: Galactic Orders. Players gather tokens on six Orders, to spend on powers or to keep for points.
 
 mod actions;
+mod bots;
 pub mod cards;
 mod consuls;
 mod declarations;
+mod effects;
+mod force;
 mod invasion;
 mod moves;
+mod planning;
 mod report;
 mod round;
 pub mod scoring;
@@ -17,7 +21,16 @@ use std::ops::RangeInclusive;
 use galaxy_engine::{
     game::Rows,
     kit::{chance::Chance, fields::Field, lookup::Vocabulary, refusal::Refusal, seat::Seat, sheet::Layout},
-    tabletop::{self, Standing, Tabletop, Verb, Wait, Who, cards::Files, moves::Move, verbs},
+    tabletop::{
+        self, Standing, Tabletop, Verb, Wait, Who,
+        bots::Mind,
+        cards::{Files, name_by_id},
+        effects::Effects,
+        moves::Move,
+        parsed::ParsedOrder,
+        plans::Planning,
+        verbs,
+    },
 };
 
 use self::state::{Open, Phase, PrivateView, Secret};
@@ -40,11 +53,15 @@ pub const TOKENS: u32 = 21;
 impl Tabletop for GalacticOrders {
     const ID: &'static str = "galactic-orders";
     const TITLE: &'static str = "Core Worlds: Galactic Orders";
-    const REVISION: u32 = 2;
+    const REVISION: u32 = 3;
     const PLAYERS: RangeInclusive<usize> = 2..=5;
     const FILES: &'static [Layout] = cards::FILES;
     const CHANGEABLE: &'static [&'static str] = &["dealer"];
     const UNSEALABLE: &'static [&'static str] = &["draw", "spend"];
+    const FACE_DOWN: &'static [&'static str] = &["faction"];
+    const EFFECTS: Option<Effects<Self>> = Some(effects::EFFECTS);
+    const PLANNING: Option<Planning<Self>> = Some(planning::PLANNING);
+    const MIND: Option<Mind<Self>> = Some(bots::MIND);
     const COUNTERS: &'static [(&'static str, &'static str)] = &[
         ("", "Nothing"),
         ("points", "Empire Points"),
@@ -57,7 +74,7 @@ impl Tabletop for GalacticOrders {
     const CHART: (&'static str, &'static str) = ("scores", "Projected scores");
     const VERBS: &'static [Verb<Self>] = verbs! {
         "faction", "faction NAME", set_up::faction;
-        "draw", "draw", round::draw;
+        "draw", "draw keeping CARD", round::draw;
         "energy", "energy discarding CARD, CARD", round::home_energy;
         "capital", "capital CARD", round::capital;
         "ready", "ready", round::ready;
@@ -120,6 +137,14 @@ impl Tabletop for GalacticOrders {
                 Some("GO-R2"),
                 &[("cleared", "Leave the game"), ("stay", "Stay, and count towards the next quota")],
             ),
+            Field::number(
+                "hand_kept",
+                "Cards kept in hand between Rounds",
+                "When the referee plays forced moves, it discards the rest as a player draws.",
+                Some("GO-R2"),
+                0..=20,
+                1,
+            ),
             surge("surge_1", "Energy Surge Tokens of the first player"),
             surge("surge_2", "Of the second"),
             surge("surge_3", "Of the third"),
@@ -166,7 +191,23 @@ impl Tabletop for GalacticOrders {
     }
 
     fn moves(view: &View) -> Vec<Move> {
-        moves::candidates(view)
+        if view.is_awaited() { moves::awaited(view) } else { Vec::new() }
+    }
+
+    fn other_moves(view: &View) -> Vec<Move> {
+        moves::at_any_time(view)
+    }
+
+    fn forced(public: &View, seat: Seat) -> Option<String> {
+        planning::forced(public, seat)
+    }
+
+    fn changes_the_board(order: &ParsedOrder<'_>) -> bool {
+        order.verb.after("adjust").is_some() && order.words.cuts(&["for"]).next().is_some()
+    }
+
+    fn card_name(view: &View, id: &str) -> Option<String> {
+        name_by_id(view.open.cards.iter(), id)
     }
 
     fn fallback(view: &View) -> Option<String> {
@@ -201,6 +242,11 @@ impl Tabletop for GalacticOrders {
     fn is_sound(open: &Open, secret: &Secret, players: usize) -> bool {
         let invader = open.invasion.iter().map(|invasion| &invasion.by);
         [open.players.len(), secret.players.len()] == [players; 2]
-            && [open.destiny, open.active].iter().chain(&open.queue).chain(invader).all(|seat| seat.index() < players)
+            && [open.destiny, open.active]
+                .iter()
+                .chain(&open.queue)
+                .chain(invader)
+                .chain(open.resolving.iter().map(|card| &card.who))
+                .all(|seat| seat.index() < players)
     }
 }

@@ -15,7 +15,9 @@ use super::{
     declarations::{Counter, Zone},
     state::Phase,
 };
-use crate::{actions::ActionView, declarations::DeclarationView};
+use crate::{actions::ActionView, declarations::DeclarationView, effects::EffectView, force::least_force};
+
+const DISCOUNTED: &str = "Buy with a declared discount";
 
 fn offer(label: impl Into<String>, order: impl Into<String>) -> Move {
     Move::new(NOW, label, order)
@@ -53,13 +55,14 @@ fn invasion(view: &View, me: Seat, world: &Card) -> Option<Move> {
         return None;
     }
     let tactics = || all_of(&open.cards, &view.seen.hand).filter(|card| card.is(Type::Tactic));
-    let most = [0, 1]
-        .map(|arm| open.in_warzone(me, Type::Unit).chain(tactics()).map(|card| card.strength()[arm]).sum::<u32>());
+    let force: Vec<&Card> = open.in_warzone(me, Type::Unit).chain(tactics()).collect();
+    let bonus = |arm: usize| view.bonuses(me, &force).iter().map(|way| way[arm]).max().unwrap_or(0);
+    let most = [0, 1].map(|arm| force.iter().map(|card| card.strength()[arm]).sum::<u32>() + bonus(arm));
     let knights =
         player.on(Order::Knighthood) + tactics().filter(|card| card.order == Some(Order::Knighthood)).count() as u32;
     let short: u32 = [0, 1]
         .into_iter()
-        .map(|arm| world.strength()[arm].saturating_sub(most[arm]).div_ceil(super::cards::KNIGHT_STRENGTH))
+        .map(|arm| open.needed_for(me, world)[arm].saturating_sub(most[arm]).div_ceil(super::cards::KNIGHT_STRENGTH))
         .sum();
     let units = named(view, &player.warzone, |card| card.is(Type::Unit).then(|| strength(card)));
     let from_hand = named(view, &view.seen.hand, |card| {
@@ -68,7 +71,8 @@ fn invasion(view: &View, me: Seat, world: &Card) -> Option<Move> {
     // Out of reach of cards and tokens, it can be taken only with a declared bonus.
     let group = if short <= knights { NOW } else { "Invade with a declared bonus" };
     let mut offer =
-        Move::new(group, format!("Invade {}{}", world.name, strength(world)), format!("invade {}", typed(&world.id)));
+        Move::new(group, format!("Invade {}{}", world.name, strength(world)), format!("invade {}", typed(&world.id)))
+            .about(Some(&world.id));
     if !units.is_empty() || !from_hand.is_empty() {
         offer = offer.many("With", "with", units.into_iter().chain(from_hand));
     }
@@ -110,17 +114,40 @@ fn action_phase(view: &View, me: Seat) -> Vec<Move> {
         ];
         return closing.into_iter().chain(spends).collect();
     }
-    let discounted = |offer: Move| offer.rarely().number("Declared discount", "discount", None).because();
-    let draft = offer("Draft", "draft").one("Card", "", named(view, &open.central, |card| cost(card.draft_cost)));
-    let deploy = offer("Deploy", "deploy").one("Unit", "", named(view, &view.seen.hand, |card| cost(card.deploy_cost)));
+    let costing = |is_draft: bool| {
+        move |card: &Card| {
+            let printed = if is_draft { card.draft_cost } else { card.deploy_cost };
+            cost(printed.map(|printed| printed.saturating_sub(view.discount_on(me, card, is_draft))))
+        }
+    };
+    let draft = offer("Draft", "draft").one("Card", "", named(view, &open.central, costing(true)));
+    let deploy = offer("Deploy", "deploy").one("Unit", "", named(view, &view.seen.hand, costing(false)));
     let mut moves = vec![
-        discounted(with_tokens(draft, player.on(Order::Science), "Science Guild tokens", "science")),
-        discounted(with_tokens(deploy, player.on(Order::Merchant), "Merchant Alliance tokens", "merchant")),
+        with_tokens(draft, player.on(Order::Science), "Science Guild tokens", "science"),
+        with_tokens(deploy, player.on(Order::Merchant), "Merchant Alliance tokens", "merchant"),
     ];
+    // They are offered as if the discount were the whole cost, so that it hides no card.
+    let discounted = |offer: &Move| {
+        Move { group: DISCOUNTED, label: format!("{} for less", offer.label), ..offer.clone() }
+            .number("Discount", "discount", 1)
+            .because()
+            .judged_with("Discount", 99)
+    };
+    moves.extend(moves.iter().map(discounted).collect::<Vec<_>>());
+    moves.extend(view.company.is_automatic().then(|| {
+        offer("Play a Tactic", "play").one("Tactic", "", named(view, &view.seen.hand, |card| cost(card.deploy_cost)))
+    }));
     let mut worlds: Vec<&Card> = open.central.iter().chain(&player.claim).filter_map(|id| open.card(id)).collect();
     worlds.sort_by_key(|world| &world.id);
     worlds.dedup_by_key(|world| &world.id);
-    moves.extend(worlds.into_iter().filter_map(|world| invasion(view, me, world)));
+    for world in worlds.into_iter().filter(|world| world.is(Type::World)) {
+        let least = least_force(view, me, world)
+            .map(|(order, force)| offer(format!("Take {} with {force}", world.name), order));
+        let least = least.map(|offer| offer.about(Some(&world.id)));
+        let by_hand = invasion(view, me, world)
+            .map(|it| Move { group: if least.is_some() { "Invade with other cards" } else { it.group }, ..it });
+        moves.extend(least.into_iter().chain(by_hand));
+    }
     moves.extend(spends);
     moves.extend([
         offer("Withdraw your claim", "withdraw"),
@@ -130,7 +157,7 @@ fn action_phase(view: &View, me: Seat) -> Vec<Move> {
     moves
 }
 
-fn awaited(view: &View) -> Vec<Move> {
+pub(super) fn awaited(view: &View) -> Vec<Move> {
     let (open, hand) = (&view.open, || plain(view, &view.seen.hand));
     match (open.phase, view.who) {
         (Phase::Figures, _) => {
@@ -155,11 +182,22 @@ fn awaited(view: &View) -> Vec<Move> {
                 offer("Discard 2 cards for 1 Energy", "energy").many("Choose 2", "discarding", hand()).vouched()
             });
             let capital = offer("Use the Capital City", "capital").one("Card", "", hand());
-            [offer("Draw", "draw")]
-                .into_iter()
-                .chain(home)
-                .chain([capital, offer("Finish the Energy Phase", "ready")])
-                .collect()
+            let (most, held) = (view.company.number("hand_kept"), view.seen.hand.len());
+            let draws = match view.company.is_automatic() {
+                _ if open.player(me).has_drawn || held == 0 => vec![offer("Draw", "draw")],
+                true => {
+                    let label = format!("Keep at most {most}. The rest are discarded");
+                    vec![offer("Draw", "draw").many(&label, "keeping", hand())]
+                }
+                false => {
+                    let label = "The cards that you may not keep";
+                    vec![
+                        offer("Discard before you draw", "discard").many(label, "", hand()).vouched(),
+                        offer("Draw", "draw"),
+                    ]
+                }
+            };
+            draws.into_iter().chain(home).chain([capital, offer("Finish the Energy Phase", "ready")]).collect()
         }
         (Phase::Event, _) => vec![offer("I have resolved the Event", "resolve")],
         (Phase::Action, Some(me)) => action_phase(view, me),
@@ -168,7 +206,7 @@ fn awaited(view: &View) -> Vec<Move> {
     }
 }
 
-fn declarations(view: &View) -> Vec<Move> {
+pub(super) fn at_any_time(view: &View) -> Vec<Move> {
     let (open, declare) = (&view.open, |label: &str, order: &str| Move::new(DECLARE, label, order));
     let whose = view.who.map(|_| Choice::new("", "Yourself")).into_iter().chain(view.players());
     let mut moves = vec![
@@ -209,25 +247,23 @@ fn declarations(view: &View) -> Vec<Move> {
     };
     let tactics = named(view, &view.seen.hand, |card| cost(card.deploy_cost));
     moves.extend([
-        Move::new("Your hand", "Play a Tactic", "play")
-            .one("Tactic", "", tactics)
-            .rarely()
-            .number("Declared discount", "discount", None)
-            .because(),
+        Move::new(DISCOUNTED, "Play a Tactic for less", "play")
+            .one("Tactic", "", tactics.clone())
+            .number("Discount", "discount", 1)
+            .because()
+            .judged_with("Discount", 99),
         declare("Draw cards", "draw").number("How many", "", 1).because(),
         declare("Move a card", "move")
             .one("Card", "", Zone::ALL.iter().flat_map(places))
             .one("To the", "to", Zone::ALL.iter().map(Choice::word))
             .because(),
     ]);
+    let is_on_offer = view.company.is_automatic() && view.turn_of_mine("").is_ok();
+    moves.extend((!is_on_offer).then(|| Move::new("Your hand", "Play a Tactic", "play").one("Tactic", "", tactics)));
     moves.extend((!view.seen.hand.is_empty()).then(|| {
         Move::new("Your hand", "Discard", "discard").many("Cards", "", plain(view, &view.seen.hand)).vouched()
     }));
     moves
-}
-
-pub(super) fn candidates(view: &View) -> Vec<Move> {
-    [if view.is_awaited() { awaited(view) } else { Vec::new() }, declarations(view)].concat()
 }
 
 /// The last Round's figures; in the first, a small game's.

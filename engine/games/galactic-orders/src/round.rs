@@ -5,6 +5,7 @@ use galaxy_engine::{
     tabletop::{
         Wait,
         cards::{Id, all_of, describe, find, find_each, names_of, sorted, take},
+        effects::Resolution,
         parsed::{self, ParsedOrder, split},
     },
 };
@@ -16,7 +17,7 @@ use super::{
 };
 use crate::{declarations::DeclarationView, effect};
 
-const WORLDS_FOR_THE_CAPITAL: usize = 3;
+pub(super) const WORLDS_FOR_THE_CAPITAL: usize = 3;
 const CARDS_FOR_ENERGY: usize = 2;
 
 pub(super) fn waits(open: &Open) -> Vec<Wait> {
@@ -44,6 +45,7 @@ impl Referee<'_> {
     pub(super) fn advance(&mut self) -> bool {
         let (open, is_idle) = (&*self.open, waits(self.open).is_empty());
         match open.phase {
+            _ if !open.resolving.is_empty() => return false,
             Phase::Factions if is_idle => self.begin_pregame(),
             Phase::Pregame if is_idle || open.central.is_empty() => {
                 self.end_pregame();
@@ -79,6 +81,7 @@ impl Referee<'_> {
         for player in &mut open.players {
             (player.has_drawn, player.has_used_home, player.has_used_capital, player.has_passed) =
                 (false, false, false, false);
+            (player.conquests, player.drafts, player.deploys, player.credit) = (0, 0, 0, 0);
         }
         self.announce(
             Topic::Campaign,
@@ -162,8 +165,14 @@ impl Referee<'_> {
         self.open.phase = Phase::Event;
         let Some(event) = self.open.event().cloned() else { return };
         let lasts = event.event_timing == Some(Timing::Round);
-        if !lasts {
-            self.open.queue = self.company.round_from(self.open.destiny);
+        let round = self.company.round_from(self.open.destiny);
+        if self.company.is_automatic() {
+            let due = round.into_iter().filter(|_| !event.on_play.is_empty() || !(lasts || event.has_effects()));
+            self.open
+                .resolving
+                .extend(due.map(|seat| Resolution::of_card(seat, &event.name, &event.on_play, &event.text)));
+        } else if !lasts {
+            self.open.queue = round;
         }
         let timing = if lasts { "holds for this Round" } else { "acts at once" };
         self.announce(Topic::War, format!("The Event {} {timing}. {}", event.name, event.text).trim_end());
@@ -179,7 +188,10 @@ pub(super) fn draw(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
             referee.log_of(me, format!("draws {drawn}{warrant}"));
         });
     }
-    parsed.is_bare(&[])?;
+    let named = parsed.words.after("keeping").filter(|_| view.company.is_automatic());
+    if named.is_none() {
+        parsed.is_bare(&[])?;
+    }
     if open.phase != Phase::Draw || open.player(me).has_drawn {
         return view.not_now(
             "GO-R2",
@@ -187,9 +199,23 @@ pub(super) fn draw(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
         );
     }
     let has_extra = open.in_warzone(me, Type::World).count() > open.in_warzone(me, Type::Unit).count();
-    let cards = open.figures.hand_size.unwrap_or(0).saturating_sub(view.seen.hand.len() as u32) + u32::from(has_extra);
+    let most = if view.company.is_automatic() { view.company.number("hand_kept") as usize } else { usize::MAX };
+    let kept = match named {
+        Some(cards) => find_each(cards, &open.cards, &view.seen.hand, "in your hand")?,
+        None => Some(view.seen.hand.clone()).filter(|hand| hand.len() <= most).unwrap_or_default(),
+    };
+    if kept.len() > most {
+        refuse!("GO-R2", "You can keep at most {}.", count(most, "card"));
+    }
+    let mut discarded = view.seen.hand.clone();
+    kept.iter().for_each(|card| drop(take(&mut discarded, card)));
+    let cards = open.figures.hand_size.unwrap_or(0).saturating_sub(kept.len() as u32) + u32::from(has_extra);
     let income: u32 = open.in_warzone(me, Type::World).filter_map(|world| world.energy).sum();
     effect(move |referee| {
+        if !discarded.is_empty() {
+            referee.discard_from_hand(me, &discarded);
+            referee.log_of(me, format!("discards {}", names_of(&referee.open.cards, &discarded)));
+        }
         let (drawn, ap) =
             (count(referee.draw_cards(me, cards), "card"), referee.open.figures.action_points.unwrap_or(0));
         let player = referee.open.player_mut(me);

@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use super::{
     Judged, Referee, View,
-    cards::Order,
+    cards::{Order, Special},
     state::{Open, Phase, PrivateView},
 };
 use crate::effect;
@@ -57,8 +57,15 @@ impl Open {
 
     pub fn score(&self, seen: &PrivateView, seat: Seat) -> Score {
         let (player, points) = (self.player(seat), |id: &Id| self.card(id).and_then(|card| card.ep).unwrap_or(0));
+        let (held, is_raven) =
+            (&seen.held[seat.index()], |id: &Id| self.card(id).is_some_and(|it| it.special == Some(Special::Raven)));
+        let raven = if player.raven[2] > 0 && player.warzone.iter().chain(&player.consul_of).any(is_raven) {
+            player.raven[2]
+        } else {
+            0
+        };
         Score {
-            cards: player.shown().map(points).sum::<u32>() + seen.held[seat.index()].points,
+            cards: player.shown().map(points).sum::<u32>() + held.points + self.bonus_points(seat, &held.cards) + raven,
             orders: Order::ALL.iter().map(|order| self.points_from(*order)[seat.index()]).sum(),
             consul: player.consul_of.as_ref().map_or(0, points),
             declared: player.ledger.iter().map(|(_, points)| points).sum(),

@@ -30,7 +30,10 @@ fn ids(cards: &[Card], keep: impl Fn(&Card) -> bool) -> Vec<Id> {
 
 impl Referee<'_> {
     pub(super) fn lay_out(&mut self, files: &Files) -> Result<(), Refusal> {
-        let ((cards, rounds), players) = (cards::read(files)?, self.company.names.len());
+        let ((mut cards, rounds), players) = (cards::read(files)?, self.company.names.len());
+        if !self.company.is_automatic() {
+            cards.iter_mut().for_each(Card::forget_effects);
+        }
         if factions(&cards).len() < players {
             refuse!("GO-2.1", "There are {players} players, and only {} Starting Decks.", factions(&cards).len());
         }

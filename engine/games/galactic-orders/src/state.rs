@@ -7,11 +7,12 @@ use galaxy_engine::{
     tabletop::{
         Who,
         cards::{Id, all_of, by_id, redeal, sorted, tally},
+        effects::Resolution,
     },
 };
 use serde::{Deserialize, Serialize};
 
-use super::cards::{Card, Figures, Order, Type};
+use super::cards::{Card, Figures, Order, Special, Type};
 
 // A player who has drawn goes on to their Energy Phase at once, so the two are one here.
 vocabulary!(#[derive(Default)] Phase, "a phase" {
@@ -46,6 +47,14 @@ pub struct Player {
     pub consul_of: Option<Id>,
     /// Declared points, each with its reason.
     pub ledger: Vec<(String, i32)>,
+    /// In this Round.
+    pub conquests: u32,
+    pub drafts: u32,
+    pub deploys: u32,
+    /// It comes off the next Unit that they deploy in this Round.
+    pub credit: u32,
+    /// On their Raven Token: the Fleet and Ground that Raven needs of them beyond its own, and its bonus points.
+    pub raven: [u32; 3],
 }
 
 impl Player {
@@ -93,6 +102,8 @@ pub struct Open {
     pub removed: Vec<Id>,
     pub players: Vec<Player>,
     pub winners: Vec<Seat>,
+    #[serde(default)]
+    pub resolving: Vec<Resolution>,
 }
 
 impl Open {
@@ -120,6 +131,12 @@ impl Open {
         all_of(&self.cards, &self.player(seat).warzone).filter(move |card| card.is(kind))
     }
 
+    /// The Fleet and Ground that a World needs of this seat.
+    pub fn needed_for(&self, seat: Seat, world: &Card) -> [u32; 2] {
+        let raven = if world.special == Some(Special::Raven) { self.player(seat).raven } else { [0; 3] };
+        [0, 1].map(|arm| world.strength()[arm] + raven[arm])
+    }
+
     pub fn phase_name(&self) -> &'static str {
         match self.phase {
             Phase::Factions => "Choosing factions",
@@ -134,14 +151,14 @@ impl Open {
     }
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Own {
     /// The top last.
     pub deck: Vec<Id>,
     pub hand: Vec<Id>,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Secret {
     pub players: Vec<Own>,
     /// Galactic Decks 0 to 5, the top last.
@@ -172,11 +189,13 @@ impl Secret {
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Held {
     pub hand: usize,
     pub deck: usize,
-    /// The printed points of the two together, which anyone who has followed the game could add up.
+    /// The two together, which anyone who has followed the game could list.
+    pub cards: Vec<Id>,
+    /// Their printed points.
     pub points: u32,
 }
 
@@ -193,6 +212,7 @@ impl PrivateView {
         let held = |own: &Own| Held {
             hand: own.hand.len(),
             deck: own.deck.len(),
+            cards: sorted(&[&own.hand[..], &own.deck].concat()),
             points: points(&own.hand) + points(&own.deck),
         };
         Self {

@@ -2,19 +2,21 @@
 
 use galaxy_engine::{
     kit::{
+        name::Name,
         prose::list,
         refusal::{Refusal, refuse},
         seat::Seat,
     },
     tabletop::{
         cards::{all_of, find, take},
+        effects::{Resolution, is_none},
         parsed::{ParsedOrder, split},
     },
 };
 
 use super::{
     Judged, Referee, View,
-    cards::{CYLON_FLEET, Ship},
+    cards::{ARMORY, CAPRICA, CYLON_FLEET, FTL_CONTROL, Location, Ship, WEAPONS_CONTROL},
     settings::{PILOTS, is_launch_area},
     state::{AREAS, Place, Task},
     turn::area,
@@ -35,7 +37,14 @@ pub(crate) impl View {
         let is_pause = matches!(
             self.open.task(),
             Some(
-                Task::Skills | Task::Act | Task::Choose(_) | Task::StartCheck | Task::Contribute(_) | Task::Effects(_)
+                Task::Skills
+                    | Task::Act
+                    | Task::Choose(_)
+                    | Task::StartCheck
+                    | Task::Contribute(_)
+                    | Task::ContributeAtOnce(_)
+                    | Task::Effects(_)
+                    | Task::Cards(_)
             )
         );
         if is_pause { Ok(warrant) } else { self.not_now("BSG-R8", "That effect must wait.") }
@@ -67,6 +76,33 @@ pub(crate) impl View {
         Ok(action)
     }
 
+    /// Only a card, a character or a location lets a player launch, repair or command a Viper.
+    fn needs_leave(&self, action: &Action) -> Result<(), Refusal> {
+        if action.warrant.is_empty() && self.company.is_automatic() {
+            refuse!("BSG-4.3", "That takes a location, a character or a card that allows it. Use or play that.");
+        }
+        Ok(())
+    }
+
+    /// What the referee then resolves. A card that would do nothing is refused, unless another card has called for it.
+    fn use_of(
+        &self,
+        parsed: &ParsedOrder<'_>,
+        name: &Name,
+        effect: &str,
+        text: &str,
+    ) -> Result<Option<Resolution>, Refusal> {
+        if !self.company.is_automatic() {
+            return Ok(None);
+        }
+        match parsed.is_granted {
+            _ if is_none(effect) => refuse!("BSG-4.3", "{name} offers no action."),
+            true => self.meets("", name.as_str(), effect, "BSG-4.3")?,
+            false => self.can_use("", name.as_str(), effect, "BSG-4.3")?,
+        }
+        Ok(Some(Resolution::of_card(self.me()?, name, effect, text).checked()))
+    }
+
     /// An action that belongs to a location needs the player there, unless an effect allows it.
     fn stands_at(&self, action: &Action, name: &str, rule: &'static str) -> Result<(), Refusal> {
         match self.open.location_of(action.seat).filter(|place| place.is(name)) {
@@ -91,9 +127,24 @@ impl Referee<'_> {
     }
 }
 
+impl Location {
+    /// The order that is its action, if the rules know it.
+    pub(super) fn own_order(&self) -> Option<&'static str> {
+        let known = [
+            (FTL_CONTROL, "jump"),
+            (WEAPONS_CONTROL, "attack"),
+            (ARMORY, "attack"),
+            (CAPRICA, "caprica"),
+            (CYLON_FLEET, "activate"),
+        ];
+        known.into_iter().find(|(name, _)| self.is(name)).map(|(_, order)| order)
+    }
+}
+
 pub(super) fn use_ability(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let source = parsed.words.without(&["my"]);
-    let (action, words) = if source.after("location").is_some() {
+    let is_character = source.after("character").is_some();
+    let (action, words, card) = if source.after("location").is_some() {
         let action = view.action(parsed)?;
         let Some(place) = view.open.location_of(action.seat) else {
             refuse!("BSG-4.3", "A pilot in space is at no location.")
@@ -102,25 +153,35 @@ pub(super) fn use_ability(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
         if place.is(CYLON_FLEET) && view.open.player(action.seat).is_sympathizer {
             refuse!("BSG-3.6", "The Sympathizer cannot use the Cylon Fleet.");
         }
-        (action, format!("uses {}", place.name))
-    } else if source.after("character").is_some() {
+        if let Some(order) = place.own_order().filter(|_| place.on_use.is_empty() && view.company.is_automatic()) {
+            refuse!("BSG-4.3", "The action of {} is the order “{order}”.", place.name);
+        }
+        (action, format!("uses {}", place.name), view.use_of(parsed, &place.name, &place.on_use, &place.text)?)
+    } else if is_character {
         let action = view.human_action(parsed)?;
-        let name = view.open.character(action.seat).map(|character| character.name.to_string());
-        (action, format!("uses the ability of {}", name.unwrap_or_default()))
+        let Some(own) = view.open.character(action.seat) else { refuse!("BSG-4.3", "You have no character.") };
+        (action, format!("uses the ability of {}", own.name), view.use_of(parsed, &own.name, &own.on_use, &own.text)?)
     } else {
         return Err(Refusal::unreadable("Use your “location” or your “character”. A card is used with “play”."));
     };
-    effect(move |referee| referee.act(&action, &words))
+    effect(move |referee| {
+        referee.open.players[action.seat.index()].has_used_ability |= is_character;
+        referee.act(&action, &words);
+        card.into_iter().for_each(|card| referee.open.resolve(card));
+    })
 }
 
 /// A skill or Quorum card, shown and discarded for its text.
 pub(super) fn play(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let (action, cards) = (view.human_action(parsed)?, &view.open.cards);
-    let (id, label, is_quorum) = match find(parsed.words, all_of(&cards.quorum, &view.seen.quorum), "") {
-        Ok(card) => (card.id.clone(), format!("the Quorum card {}", card.name), true),
+    let (id, label, is_quorum, used) = match find(parsed.words, all_of(&cards.quorum, &view.seen.quorum), "") {
+        Ok(card) => {
+            let used = view.use_of(parsed, &card.name, &card.on_use, &card.text)?;
+            (card.id.clone(), format!("the Quorum card {}", card.name), true, used)
+        }
         Err(_) => {
             let card = find(parsed.words, all_of(&cards.skills, &view.seen.hand.skills), "in your hand")?;
-            (card.id.clone(), card.label(), false)
+            (card.id.clone(), card.label(), false, view.use_of(parsed, &card.name, &card.on_use, &card.text)?)
         }
     };
     effect(move |referee| {
@@ -129,6 +190,7 @@ pub(super) fn play(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
             false => referee.discard_from_hand(action.seat, &[id]),
         }
         referee.act(&action, &format!("plays {label}"));
+        used.into_iter().for_each(|card| referee.open.resolve(card));
     })
 }
 
@@ -139,6 +201,7 @@ pub(super) fn launch(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
         return Err(Refusal::unreadable("Launch a “viper” or “myself”, and name the area."));
     };
     let action = view.human_action(parsed)?;
+    view.needs_leave(&action)?;
     if !is_launch_area(&view.company, to) {
         refuse!(
             "BSG-R1",
@@ -171,6 +234,7 @@ pub(super) fn launch(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
 
 pub(super) fn repair(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let (action, what) = (view.human_action(parsed)?, parsed.words.without(&["a"]));
+    view.needs_leave(&action)?;
     if what.len() == 1 && what.after("viper").is_some() {
         if view.open.vipers_damaged == 0 {
             refuse!("BSG-7.9", "No Viper is damaged. A destroyed one has left the game.");

@@ -1,15 +1,18 @@
 //! The owner's seven card files, and the cards read from them.
 
+use galaxy_engine::tabletop::effects::orders_in;
 use galaxy_engine::{
     kit::{
         lookup::{Vocabulary, hint, stem, vocabulary},
         name::Name,
         refusal::Refusal,
-        sheet::{COUNT, Column, Fault, ID, Kind, Layout, NAME, Sheet, TEXT, optional, required},
+        sheet::{COUNT, Column, Fault, ID, Kind, Layout, NAME, Row, Sheet, TEXT, optional, required},
     },
     tabletop::cards::{Files, Id, cards, one},
 };
 use serde::{Deserialize, Serialize};
+
+use super::{effects::LANGUAGE, settings::KOBOL_DISTANCE};
 
 vocabulary!(Skill, "a skill" {
     Leadership = "leadership", Tactics = "tactics", Politics = "politics", Piloting = "piloting", Engineering = "engineering",
@@ -48,6 +51,8 @@ pub struct Character {
     pub extra_loyalty: Option<Deal>,
     #[serde(default)]
     pub text: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_use: String,
 }
 
 /// "politics:2;leadership/tactics:1" as one entry for each card, with the skills that it may be.
@@ -88,6 +93,8 @@ pub struct SkillCard {
     pub count: u32,
     #[serde(default)]
     pub text: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_use: String,
 }
 
 impl SkillCard {
@@ -114,6 +121,18 @@ pub struct Crisis {
     pub jump: Option<bool>,
     #[serde(default)]
     pub text: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_pass: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_partial: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_fail: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_first: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_second: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_draw: String,
 }
 
 impl Crisis {
@@ -136,6 +155,8 @@ pub struct Destination {
     pub population: Option<i32>,
     #[serde(default)]
     pub text: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_arrival: String,
 }
 
 impl Destination {
@@ -173,6 +194,10 @@ pub struct Location {
     pub damageable: bool,
     #[serde(default)]
     pub text: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_use: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_turn: String,
 }
 
 fn same_place(a: &str, b: &str) -> bool {
@@ -194,6 +219,8 @@ pub struct Quorum {
     pub count: u32,
     #[serde(default)]
     pub text: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_use: String,
 }
 
 cards!(Character, SkillCard, Crisis, Destination, Civilian, Location, Quorum);
@@ -201,6 +228,9 @@ cards!(Character, SkillCard, Crisis, Destination, Civilian, Location, Quorum);
 const SKILLS: &[&str] = &["leadership", "tactics", "politics", "piloting", "engineering"];
 const CHANGE: Kind = Kind::Number(-15, 15);
 const RANK: Kind = Kind::Number(1, 999);
+
+const EFFECT: Kind = Kind::Effect(|effect| LANGUAGE.in_words(effect));
+const ON_USE: Column = optional("on_use", EFFECT);
 
 pub(super) const CRISIS_VALUES: [Column; 6] = [
     optional("chooser", Kind::Word(&["current", "admiral", "president"])),
@@ -239,7 +269,9 @@ pub(super) const FILES: &[Layout] = &[
             optional("admiral_rank", RANK),
             optional("extra_loyalty", Kind::Word(&["start", "sleeper"])),
             TEXT,
+            ON_USE,
         ],
+        is_optional: false,
         practice: practice!("characters"),
         check: check_characters,
     },
@@ -253,7 +285,9 @@ pub(super) const FILES: &[Layout] = &[
             required("value", Kind::Number(0, 20)),
             COUNT,
             TEXT,
+            ON_USE,
         ],
+        is_optional: false,
         practice: practice!("skills"),
         check: check_skills,
     },
@@ -272,7 +306,14 @@ pub(super) const FILES: &[Layout] = &[
             CRISIS_VALUES[5],
             COUNT,
             TEXT,
+            optional("on_pass", EFFECT),
+            optional("on_partial", EFFECT),
+            optional("on_fail", EFFECT),
+            optional("on_first", EFFECT),
+            optional("on_second", EFFECT),
+            optional("on_draw", EFFECT),
         ],
+        is_optional: false,
         practice: practice!("crises"),
         check: check_crises,
     },
@@ -289,9 +330,11 @@ pub(super) const FILES: &[Layout] = &[
             DESTINATION_VALUES[3],
             DESTINATION_VALUES[4],
             TEXT,
+            optional("on_arrival", EFFECT),
         ],
+        is_optional: false,
         practice: practice!("destinations"),
-        check: |_| Vec::new(),
+        check: check_destinations,
     },
     Layout {
         name: "civilians",
@@ -306,6 +349,7 @@ pub(super) const FILES: &[Layout] = &[
             DESTINATION_VALUES[4],
             TEXT,
         ],
+        is_optional: false,
         practice: practice!("civilians"),
         check: check_civilians,
     },
@@ -319,14 +363,18 @@ pub(super) const FILES: &[Layout] = &[
             required("ship", Kind::Word(&["galactica", "colonial-one", "cylon"])),
             optional("damageable", Kind::YesNo),
             TEXT,
+            ON_USE,
+            optional("on_turn", EFFECT),
         ],
+        is_optional: false,
         practice: practice!("locations"),
         check: check_locations,
     },
     Layout {
         name: "quorum",
         about: "The President’s cards.",
-        columns: &[ID, NAME, COUNT, TEXT],
+        columns: &[ID, NAME, COUNT, TEXT, ON_USE],
+        is_optional: false,
         practice: practice!("quorum"),
         check: |_| Vec::new(),
     },
@@ -360,9 +408,35 @@ fn check_crises(sheet: &Sheet) -> Vec<Fault> {
         .iter()
         .zip(&crises)
         .filter_map(|(row, crisis)| check_fault(crisis).map(|(column, why)| row.fault(column, why)));
+    let unreachable = sheet.rows.iter().zip(&crises).filter_map(|(row, crisis)| {
+        let (has_check, has_choice) = (crisis.difficulty.is_some(), crisis.chooser.is_some());
+        let columns = [
+            ("on_pass", has_check, "a check"),
+            ("on_fail", has_check, "a check"),
+            ("on_partial", crisis.partial_at.is_some(), "a partial pass"),
+            ("on_first", has_choice && !has_check, "a choice of two options"),
+            ("on_second", has_choice, "a choice"),
+        ];
+        let (column, _, needed) = columns.into_iter().find(|(column, is_met, _)| row.has(column) && !is_met)?;
+        (!crisis.is_blank())
+            .then(|| row.fault(column, format!("This would never happen: it is for a card with {needed}.")))
+    });
     let only_super =
         crises.iter().all(|crisis| crisis.is_super).then(|| Fault::of_file("There is no ordinary Crisis."));
-    faults.chain(only_super).collect()
+    faults.chain(unreachable).chain(only_super).collect()
+}
+
+/// Each is kept once at most. One with no distance could have any.
+fn check_destinations(sheet: &Sheet) -> Vec<Fault> {
+    let distance =
+        |row: &Row| row.number("distance").unwrap_or(KOBOL_DISTANCE.into()) * row.number("count").unwrap_or(1);
+    match sheet.rows.iter().map(distance).sum::<i64>() {
+        total if total >= KOBOL_DISTANCE.into() => Vec::new(),
+        total => vec![Fault::of_file(format!(
+            "All these Destinations together go a distance of {total}, and Kobol is at {KOBOL_DISTANCE}. Add cards, or \
+             raise a count."
+        ))],
+    }
 }
 
 fn check_civilians(sheet: &Sheet) -> Vec<Fault> {
@@ -422,7 +496,32 @@ impl Cards {
                 lost.name
             )));
         }
+        cards.check_places_in_effects(files)?;
         Ok(cards)
+    }
+
+    /// A misspelt place would make a penalty cost nothing.
+    fn check_places_in_effects(&self, files: &Files) -> Result<(), Refusal> {
+        for layout in FILES.iter().filter(|layout| files.has(layout)) {
+            let columns = || layout.columns.iter().filter(|column| matches!(column.kind, Kind::Effect(_)));
+            for row in &files.rows(layout)?.rows {
+                for order in columns().flat_map(|column| orders_in(&row.text(column.name))) {
+                    let place = match order.to_lowercase().split_once(' ') {
+                        Some(("send", _)) => order.split_once("] to ").map(|(_, place)| place),
+                        Some(("repair", what)) if what != "viper" => order.split_once(' ').map(|(_, place)| place),
+                        _ => None,
+                    };
+                    let place = place.map(|place| place.trim_matches('"')).filter(|place| !place.starts_with('['));
+                    if let Some(place) = place.filter(|place| self.location(place).is_none()) {
+                        let names: Vec<&str> = self.locations.iter().map(|place| place.name.as_str()).collect();
+                        let (file, row, hint) = (layout.name, row.number, hint(place, &names));
+                        let fault = format!("{file}.csv, row {row}: “{place}” is not in locations.csv.{hint}");
+                        return Err(Refusal::unknown(fault));
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     /// By name or id.

@@ -9,10 +9,7 @@ use galaxy_engine::{
         refusal::{Refusal, refuse},
         seat::Seat,
     },
-    tabletop::{
-        cards::{by_id, name_of},
-        parsed::{self, ParsedOrder, split},
-    },
+    tabletop::parsed::{self, ParsedOrder, split},
 };
 
 use super::{
@@ -37,6 +34,8 @@ pub(super) struct Named {
     pub piece: Piece,
     pub number: Option<u32>,
     pub area: Option<Area>,
+    /// A civilian ship's.
+    pub letter: Option<char>,
 }
 
 impl Named {
@@ -44,7 +43,10 @@ impl Named {
         let (what, place) = split(phrase.without(&["a", "the"]), &["in", "from"]);
         let (head, last) = what.split_at(what.len().saturating_sub(1));
         let (what, number) = if last.starts_with_digit() { (head, Some(parsed::number(last)?)) } else { (what, None) };
-        Ok(Self { piece: Piece::read(what.text())?, number, area: place.map(area).transpose()? })
+        let letter =
+            last.text().to_uppercase().parse().ok().filter(|it: &char| it.is_ascii_alphabetic() && !head.is_empty());
+        let what = if letter.is_some() { head } else { what };
+        Ok(Self { piece: Piece::read(what.text())?, number, area: place.map(area).transpose()?, letter })
     }
 }
 
@@ -69,14 +71,18 @@ pub(crate) impl View {
 
     /// The one area that fits and holds such a ship.
     fn area_of(&self, named: &Named, rule: &'static str) -> Result<Area, Refusal> {
-        let holds =
-            |area: &Area| self.open.pieces(named.piece, *area) > 0 && named.area.is_none_or(|wanted| wanted == *area);
+        let holds = |area: &Area| {
+            self.open.pieces(named.piece, *area) > 0
+                && named.area.is_none_or(|wanted| wanted == *area)
+                && named.letter.is_none_or(|letter| self.open.convoy.contains(&(letter, *area)))
+        };
         match AREAS.filter(holds).collect::<Vec<_>>()[..] {
             [only] => Ok(only),
             [] => refuse!(
                 rule,
-                "There is no {} {}.",
+                "There is no {}{} {}.",
                 named.piece,
+                named.letter.map(|letter| format!(" {letter}")).unwrap_or_default(),
                 named.area.map_or("in space".to_owned(), |area| format!("in area {area}"))
             ),
             _ => refuse!(rule, "Say which area: add “in” and its number."),
@@ -183,35 +189,6 @@ impl Referee<'_> {
         let sickbay = pilot.map(|pilot| format!(", and {} goes to Sickbay", self.name(pilot))).unwrap_or_default();
         format!("the Viper is {}{sickbay}", if is_destroyed { "destroyed" } else { "damaged" })
     }
-
-    /// Returns how many there were to place.
-    pub(super) fn place_civilians(&mut self, area: Area, ships: u32) -> u32 {
-        let placed = self.secret.civilians.split_off(self.secret.civilians.len().saturating_sub(ships as usize));
-        self.open.space_mut(area).civilians += placed.len() as u32;
-        self.secret.civilians_in_space.extend_from_slice(&placed);
-        placed.len() as u32
-    }
-
-    /// They go back unseen.
-    pub(super) fn recall_civilians(&mut self, area: Area, ships: u32) {
-        self.open.space_mut(area).civilians -= ships;
-        let kept = self.secret.civilians_in_space.len().saturating_sub(ships as usize);
-        self.secret.civilians.extend(self.secret.civilians_in_space.drain(kept..));
-        self.luck.shuffle("civilians", &mut self.secret.civilians);
-    }
-
-    /// From an area, or else from the pool.
-    pub(super) fn destroy_civilian(&mut self, area: Option<Area>) {
-        if let Some(area) = area {
-            self.open.space_mut(area).civilians -= 1;
-        }
-        let pile = if area.is_some() { &mut self.secret.civilians_in_space } else { &mut self.secret.civilians };
-        let Some(id) = pile.pop() else { return };
-        let changes = by_id(&self.open.cards.civilians, &id).map(|ship| ship.changes()).unwrap_or_default();
-        let (name, losses) = (name_of(&self.open.cards.civilians, &id), self.turn_dials(changes));
-        self.open.civilians_lost.push(id);
-        self.announce(Topic::Loss, format!("The civilian ship {name} is destroyed: {losses}."));
-    }
 }
 
 fn attack_centurion(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
@@ -252,7 +229,7 @@ pub(super) fn attack(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
             named.area = Some(area);
             (true, "")
         }
-        (Some(Piece::Viper), _) => (true, " with an unpiloted Viper"),
+        (Some(Piece::Viper), _) => view.needs_leave(&action).map(|()| (true, " with an unpiloted Viper"))?,
         (None | Some(Piece::Galactica), _) => {
             view.stands_at(&action, WEAPONS_CONTROL, "BSG-4.3").map(|()| (false, " with Galactica’s guns"))?
         }
@@ -294,7 +271,7 @@ pub(super) fn attack(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
 
 pub(super) fn nuke(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let named = if parsed.words.is_empty() {
-        Named { piece: Piece::Basestar, number: None, area: None }
+        Named { piece: Piece::Basestar, number: None, area: None, letter: None }
     } else {
         Named::read(parsed.words)?
     };

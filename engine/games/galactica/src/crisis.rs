@@ -6,11 +6,13 @@ use galaxy_engine::{
     kit::{
         lookup::{Vocabulary, vocabulary},
         notice::Topic,
+        phrase::Phrase,
         prose::{count, list},
         refusal::{Refusal, refuse},
     },
     tabletop::{
         cards::{self, Id, all_of, find, find_each, take},
+        effects::Resolution,
         parsed::{self, ParsedOrder, several, split},
     },
 };
@@ -74,7 +76,11 @@ impl Referee<'_> {
             Chooser::President => self.open.president.unwrap_or(self.open.current),
         });
         let opening = chooser.map(Task::Choose).or(crisis.difficulty.map(|_| Task::StartCheck));
-        self.open.first(opening.into_iter().chain([Task::Effects(self.open.current), Task::CrisisIcons]));
+        let scouted = (self.open.has_scouted && !crisis.is_super)
+            .then(|| Task::Cards(vec![Resolution::new(self.open.current, &crisis.name, "may bury crisis")]));
+        let effects = if self.company.is_automatic() { Task::ResolveCrisis } else { Task::Effects(self.open.current) };
+        (self.open.has_scouted, self.open.branch, self.open.crisis_verdict) = (false, None, None);
+        self.open.first(scouted.into_iter().chain(opening).chain([effects, Task::CrisisIcons]));
     }
 
     /// A choice that is still to be made goes with its title.
@@ -106,7 +112,11 @@ impl Referee<'_> {
         ));
         self.open.check = Some(check);
         let round = self.company.round_from(self.company.left_of(self.open.current));
-        self.open.first(round.into_iter().map(Task::Contribute).chain([Task::ShowCheck]));
+        let adding = match self.company.is("checks", "at_once") {
+            true => vec![Task::ContributeAtOnce(round)],
+            false => round.into_iter().map(Task::Contribute).collect(),
+        };
+        self.open.first(adding.into_iter().chain([Task::ShowCheck]));
     }
 
     pub(super) fn show_check(&mut self) {
@@ -128,6 +138,9 @@ impl Referee<'_> {
         );
         let cards: Vec<Id> = cards.into_iter().map(|card| card.id.clone()).collect();
         cards.iter().for_each(|card| self.discard_skill(card.clone()));
+        if self.open.task() == Some(&Task::ResolveCrisis) {
+            self.open.crisis_verdict = Some(verdict);
+        }
         check.result = Some(Outcome { cards, strength, verdict });
         self.open.check = Some(check);
     }
@@ -152,7 +165,8 @@ pub(super) fn caprica(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
         refuse!("BSG-4.9", "Only a revealed Cylon uses Caprica.");
     }
     view.stands_at(&action, CAPRICA, "BSG-4.9")?;
-    if view.open.task() != Some(&Task::Act) || view.open.current != action.seat {
+    let is_free = view.open.task() == Some(&Task::Act) || (parsed.is_granted && view.open.crisis.is_none());
+    if !is_free || view.open.current != action.seat {
         return view.not_now("BSG-4.9", "Caprica is used in your own turn, for one Crisis at a time.");
     }
     let held = all_of(&view.open.cards.crises, &view.seen.hand.super_crises);
@@ -201,7 +215,15 @@ pub(super) fn choose(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
         }
         _ => {}
     }
+    if let Some(crisis) = view.open.crisis().filter(|_| view.company.is_automatic()) {
+        let is_met = |branch| view.meets("", "That option", crisis.effect_of(branch), "BSG-5.1");
+        // Something must be chosen.
+        if has_check || [Branch::First, Branch::Second].into_iter().any(|each| is_met(each).is_ok()) {
+            is_met(branch)?;
+        }
+    }
     effect(move |referee| {
+        referee.open.branch = Some(branch);
         referee.log_of(me, format!("chooses the {branch}{}", if has_check { "" } else { " option" }));
         referee.open.then((branch == Branch::Check).then_some(Task::StartCheck));
     })
@@ -261,12 +283,31 @@ pub(super) fn check(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     })
 }
 
+/// "help 2" is the two best cards of the check's colours, and "harm 2" the two best of the others.
+fn contribution(view: &View, words: Phrase<'_>) -> Result<Vec<Id>, Refusal> {
+    let (cards, hand) = (&view.open.cards.skills, &view.seen.hand.skills);
+    let way = [("help", 1), ("harm", -1)].into_iter().find_map(|(word, sign)| Some((words.after(word)?, sign)));
+    let Some((most, sign)) = way.filter(|(most, _)| most.starts_with_digit()) else {
+        return find_each(words, cards, hand, "in your hand");
+    };
+    let is_revealed = view.who.is_some_and(|me| view.open.player(me).is_revealed);
+    let most = parsed::number(most)?.min(if is_revealed { 1 } else { u32::MAX });
+    let worth = |card: &SkillCard| view.open.check.as_ref().map_or(0, |check| sign * check.worth(card));
+    let mut best: Vec<&SkillCard> = all_of(cards, hand).filter(|card| worth(card) > 0).collect();
+    best.sort_by_key(|card| -worth(card));
+    Ok(best.into_iter().take(most as usize).map(|card| card.id.clone()).collect())
+}
+
 pub(super) fn contribute(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let me = view.me()?;
-    if view.open.task() != Some(&Task::Contribute(me)) {
-        return view.not_now("BSG-5.2", "It is not your turn to add to a check.");
+    let is_due = match view.open.task() {
+        Some(Task::ContributeAtOnce(seats)) => seats.contains(&me),
+        task => task == Some(&Task::Contribute(me)),
+    };
+    if !is_due {
+        return view.not_now("BSG-5.2", "It is not your turn to add to a check. “Plan ahead” lets you commit now.");
     }
-    let cards = find_each(parsed.words, &view.open.cards.skills, &view.seen.hand.skills, "in your hand")?;
+    let cards = contribution(view, parsed.words)?;
     if cards.len() > 1 && view.open.player(me).is_revealed {
         refuse!("BSG-5.2", "A revealed Cylon adds 1 card at most.");
     }
@@ -283,7 +324,10 @@ pub(super) fn contribute(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
                 if cards.is_empty() { "nothing".to_owned() } else { count(cards.len(), "card") }
             ),
         );
-        referee.open.then([]);
+        match referee.open.agenda.front_mut() {
+            Some(Task::ContributeAtOnce(seats)) => seats.retain(|seat| *seat != me),
+            _ => referee.open.then([]),
+        }
     })
 }
 
@@ -307,6 +351,7 @@ pub(super) fn bury(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let (who, warrant) = (view.who, view.declaration(parsed)?);
     let is_unbegun = match view.open.task() {
         Some(Task::Choose(_) | Task::StartCheck) => true,
+        _ if parsed.is_granted => view.open.agenda.contains(&Task::ResolveCrisis) && !view.open.is_checking(),
         _ => {
             view.open.crisis().is_some_and(|crisis| crisis.difficulty.is_none())
                 && view.open.agenda.get(1) == Some(&Task::CrisisIcons)
@@ -324,5 +369,17 @@ pub(super) fn bury(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
         while referee.open.agenda.pop_front().is_some_and(|task| task != Task::CrisisIcons) {}
         referee.secret.crises.cards.splice(..0, referee.open.crisis.take());
         referee.open.first([Task::DrawCrisis]);
+    })
+}
+
+pub(super) fn scout(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    parsed.is_bare(&[])?;
+    let (me, warrant) = (view.me()?, view.declaration(parsed)?);
+    if view.open.current != me || view.open.crisis.is_some() || !view.company.is_automatic() {
+        refuse!("BSG-4.4", "That is for a card that the referee plays, in your own turn and before its Crisis.");
+    }
+    effect(move |referee| {
+        referee.open.has_scouted = true;
+        referee.log_of(me, format!("may bury this turn’s Crisis{warrant}"));
     })
 }

@@ -102,7 +102,7 @@ impl Referee<'_> {
             ([_, ..], _) => self.open.first([Task::Target(area)]),
             _ if space.civilians > 0 => {
                 self.log(format!("A Raider falls on a civilian ship in area {area}."));
-                self.destroy_civilian(Some(area));
+                self.destroy_civilian(Some(area), None);
             }
             (_, Some(next)) => {
                 self.open.space_mut(area).raiders -= 1;

@@ -18,6 +18,7 @@ use super::{
     combat::{Named, Piece},
     settings::{BASESTARS, BOARDING_END, CENTURIONS, HEAVY_RAIDERS, NUKES, RAIDERS, RAPTORS},
     state::{Basestar, Resource, Task},
+    turn::{area, clockwise},
 };
 use crate::{actions::ActionView, combat::CombatView, effect};
 
@@ -31,8 +32,14 @@ pub(super) fn adjust(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let (who, counter) = (view.who, Counter::read(what.text())?);
     if let Some(resource) = Resource::find(counter.label()) {
         let warrant = parsed.needed_warrant("BSG-R8")?;
+        let is_declared = !parsed.is_granted || view.resolutions().iter().any(|card| card.is_repeated);
         return effect(move |referee| {
-            let moved = signed(referee.turn_dial(resource, by));
+            let moved = referee.turn_dial(resource, by);
+            if is_declared && moved < 0 && referee.open.dial(resource) == 0 {
+                referee.open.emptied.retain(|(_, each, _)| *each != resource);
+                referee.open.emptied.push((who, resource, -moved));
+            }
+            let moved = signed(moved);
             referee.log_of(who, format!("changes {resource} by {moved}, to {}{warrant}", referee.open.dial(resource)));
         });
     }
@@ -116,19 +123,28 @@ pub(super) fn remove(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let (named, who, warrant) = (Named::read(rest)?, view.who, view.declaration(parsed)?);
     let piece = named.piece;
     if piece == Piece::Centurion {
-        let Some(at) = (0..view.open.centurions.len()).max_by_key(|at| view.open.centurions[*at]) else {
+        let removed = view.open.centurions.len().min(wanted.max(1) as usize);
+        if removed == 0 {
             refuse!("BSG-R8", "No Centurion is aboard.")
-        };
+        }
         return effect(move |referee| {
-            referee.open.centurions.remove(at);
-            referee.log_of(who, format!("removes the foremost Centurion{warrant}"));
+            let aboard = &mut referee.open.centurions;
+            for _ in 0..removed {
+                (0..aboard.len()).max_by_key(|at| aboard[*at]).map(|at| aboard.remove(at));
+            }
+            let foremost = if removed == 1 { "Centurion".to_owned() } else { count(removed, "Centurion") };
+            referee.log_of(who, format!("removes the foremost {foremost}{warrant}"));
         });
     }
     if piece == Piece::Basestar {
-        let at = view.basestar(&named, "BSG-R8")?;
+        let is_there = |at: &usize| named.area.is_none_or(|area| view.open.basestars[*at].area == area);
+        let all: Vec<usize> = (0..view.open.basestars.len()).filter(is_there).rev().collect();
+        let removed = if wanted > 1 && !all.is_empty() { all } else { vec![view.basestar(&named, "BSG-R8")?] };
         return effect(move |referee| {
-            let area = referee.open.basestars.remove(at).area;
-            referee.log_of(who, format!("removes a Basestar from area {area}{warrant}"));
+            for at in removed {
+                let area = referee.open.basestars.remove(at).area;
+                referee.log_of(who, format!("removes a Basestar from area {area}{warrant}"));
+            }
         });
     }
     let area = view.area_of(&named, "BSG-R8")?;
@@ -141,7 +157,7 @@ pub(super) fn remove(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
                 referee.open.space_mut(area).vipers -= ships;
                 referee.open.vipers_in_reserve += ships;
             }
-            _ => referee.recall_civilians(area, ships),
+            _ => referee.recall_civilians(area, ships, named.letter),
         }
         referee.log_of(who, format!("removes {} from area {area}{warrant}", count(ships, piece.label())));
     })
@@ -184,15 +200,16 @@ pub(super) fn destroy(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
             referee.open.raptors -= 1;
             referee.log_of(who, format!("destroys a Raptor{warrant}"));
         }),
-        _ if named.area.is_none() && view.seen.civilians_in_pool == 0 => {
+        _ if named.area.is_none() && named.letter.is_none() && view.seen.civilians_in_pool == 0 => {
             refuse!("BSG-7.9", "No civilian ship is in the pool. For one in space, add “in” and its area.")
         }
         _ => {
-            let area = named.area.map(|_| view.area_of(&named, "BSG-7.4")).transpose()?;
+            let is_in_space = named.area.is_some() || named.letter.is_some();
+            let area = is_in_space.then(|| view.area_of(&named, "BSG-7.4")).transpose()?;
             effect(move |referee| {
                 let place = area.map_or_else(|| "from the pool".to_owned(), |area| format!("in area {area}"));
                 referee.log_of(who, format!("destroys a civilian ship {place}{warrant}"));
-                referee.destroy_civilian(area);
+                referee.destroy_civilian(area, named.letter);
             })
         }
     }
@@ -252,6 +269,43 @@ pub(super) fn roll(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     effect(move |referee| {
         let roll = referee
             .d8(&format!("rolls of {}", who.map_or_else(|| "the host".to_owned(), |seat| format!("seat {}", seat.0))));
+        referee.open.last_roll = roll;
         referee.log_of(who, format!("rolls {roll}{warrant}"));
     })
+}
+
+/// Moves one ship to the next area.
+pub(super) fn shift(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (ship, to) =
+        parsed.words.cuts(&["to"]).last().ok_or_else(|| Refusal::unreadable("Say which ship goes where."))?;
+    let (named, to, who, warrant) = (Named::read(ship)?, area(to)?, view.who, view.declaration(parsed)?);
+    let (piece, from) = (named.piece, view.area_of(&named, "BSG-R8")?);
+    if piece == Piece::Basestar || ![1, 5].contains(&clockwise(from, to)) {
+        refuse!("BSG-R1", "That moves a ship other than a Basestar to an area next to its own.");
+    }
+    let letter = named.letter.or(view.open.civilians_in(from).next()).filter(|_| piece == Piece::Civilian);
+    effect(move |referee| {
+        for (area, change) in [(from, -1), (to, 1)] {
+            let space = referee.open.space_mut(area);
+            let ships = match piece {
+                Piece::Raider => &mut space.raiders,
+                Piece::HeavyRaider => &mut space.heavy_raiders,
+                Piece::Viper => &mut space.vipers,
+                _ => &mut space.civilians,
+            };
+            *ships = ships.saturating_add_signed(change);
+        }
+        referee.open.convoy.iter_mut().filter(|(each, _)| Some(*each) == letter).for_each(|(_, area)| *area = to);
+        let ship = letter.map_or_else(|| format!("a {piece}"), |letter| format!("{piece} {letter}"));
+        referee.log_of(who, format!("moves {ship} from area {from} to area {to}{warrant}"));
+    })
+}
+
+/// For a card that goes on to do something to that player.
+pub(super) fn name(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
+    let (seat, who, warrant) = (view.company.seat_named(parsed.words)?, view.who, view.declaration(parsed)?);
+    if view.open.player(seat).is_revealed {
+        refuse!("BSG-4.10", "A revealed Cylon cannot be the target of that.");
+    }
+    effect(move |referee| referee.log_of(who, format!("names {}{warrant}", referee.name(seat))))
 }

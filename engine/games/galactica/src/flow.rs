@@ -1,19 +1,16 @@
-//! Working through the agenda, and the game's end.
+//! Working through the agenda, and the dials.
 
 use galaxy_engine::{
-    kit::{
-        lookup::Vocabulary,
-        notice::Topic,
-        prose::{count, list},
-        seat::Seat,
-    },
-    tabletop::{Wait, parsed::signed},
+    kit::{lookup::Vocabulary, prose::count},
+    tabletop::{ANYONE_SECONDS, Wait, parsed::signed},
 };
 
 use super::{
     Referee,
-    state::{Ending, Loyalty, Open, Resource, Task},
+    state::{Open, Resource, Task},
 };
+
+const ADD: &str = "add to the skill check, or pass";
 
 pub(super) fn waits(open: &Open) -> Vec<Wait> {
     let Some(task) = open.task().filter(|_| open.ending.is_none()) else { return Vec::new() };
@@ -22,13 +19,18 @@ pub(super) fn waits(open: &Open) -> Vec<Wait> {
         Task::DiscardTo(seat, most) => {
             return vec![Wait::on(*seat, format!("discard down to {}", count(most, "skill card")))];
         }
+        Task::ContributeAtOnce(seats) => return seats.iter().map(|seat| Wait::on(*seat, ADD)).collect(),
+        Task::Doubt(declarer) => {
+            let others = open.seats().filter(|(seat, _)| Some(*seat) != *declarer);
+            return others.map(|(seat, _)| Wait::on(seat, ANYONE_SECONDS)).collect();
+        }
         Task::Pick(seat) => (*seat, "pick a character"),
         Task::Skills => (open.current, "draw skill cards"),
         Task::Act => (open.current, "move, act and end the turn"),
         Task::ReadCrisis => (open.current, "type the Crisis card’s values"),
         Task::Choose(seat) => (*seat, "make the Crisis card’s choice"),
         Task::StartCheck => (open.current, "start the skill check"),
-        Task::Contribute(seat) => (*seat, "add to the skill check, or pass"),
+        Task::Contribute(seat) => (*seat, ADD),
         Task::Effects(seat) => (*seat, "declare the card’s effects and continue"),
         Task::OrderAreas(_) => (open.current, "put the areas in order"),
         Task::Target(_) => (open.current, "choose the Raider’s target"),
@@ -43,7 +45,7 @@ impl Referee<'_> {
     /// Whether a task that would need a player has nothing left to ask.
     fn is_moot(&self, task: &Task) -> bool {
         match task {
-            Task::OpeningHands(seats) => seats.is_empty(),
+            Task::OpeningHands(seats) | Task::ContributeAtOnce(seats) => seats.is_empty(),
             Task::DiscardTo(seat, most) => self.secret.hands[seat.index()].skills.len() <= *most,
             Task::ChooseDestination => self.secret.offered.is_empty(),
             _ => false,
@@ -51,8 +53,10 @@ impl Referee<'_> {
     }
 
     pub(super) fn run_agenda(&mut self) {
+        self.open.letter_civilians();
         while let Some(task) = self.open.task().filter(|_| self.open.ending.is_none()).cloned() {
-            if !waits(self.open).is_empty() && !self.is_moot(&task) {
+            let is_resolving = matches!(&task, Task::Cards(cards) if !cards.is_empty());
+            if is_resolving || (!waits(self.open).is_empty() && !self.is_moot(&task)) {
                 return;
             }
             self.open.agenda.pop_front();
@@ -62,6 +66,8 @@ impl Referee<'_> {
                 Task::DrawCrisis => self.draw_crisis(),
                 Task::OpenCrisis => self.open_crisis(),
                 Task::ShowCheck => self.show_check(),
+                Task::ResolveCrisis => self.resolve_crisis(),
+                Task::ResolveLocation => self.resolve_location(),
                 Task::CrisisIcons => self.follow_icons(),
                 Task::Activate(kind) => self.activate(kind),
                 Task::Ships(kind, area, left) => self.move_ships(kind, area, left),
@@ -82,49 +88,20 @@ impl Referee<'_> {
     }
 
     fn begin_turn(&mut self) {
-        (self.open.has_moved, self.open.has_acted) = (false, false);
+        (self.open.has_moved, self.open.has_acted, self.open.has_scouted) = (false, false, false);
         self.open.turn += 1;
         self.log(format!("Turn {} is {}’s.", self.open.turn, self.name(self.open.current)));
-        self.open.first([Task::Skills, Task::Act, Task::EndTurn]);
+        let location = self.company.is_automatic().then_some(Task::ResolveLocation);
+        self.open.first([Task::Skills].into_iter().chain(location).chain([Task::Act, Task::EndTurn]));
     }
 
     fn end_turn(&mut self) {
-        if !self.is_exhausted() {
+        if !self.is_exhausted(Task::EndTurn) {
             let limit = self.company.number("hand_limit") as usize;
             let discards =
                 self.company.round_from(self.open.current).into_iter().map(|seat| Task::DiscardTo(seat, limit));
             self.open.first(discards.chain([Task::NextTurn]));
         }
-    }
-
-    /// Ends the game if a resource has run out.
-    pub(super) fn is_exhausted(&mut self) -> bool {
-        let empty: Vec<_> = Resource::ALL.iter().filter(|resource| self.open.dial(**resource) == 0).collect();
-        if !empty.is_empty() {
-            self.finish(false, &format!("The fleet has run out of {}.", list(&empty, "and")));
-        }
-        !empty.is_empty()
-    }
-
-    pub(super) fn finish(&mut self, humans_win: bool, cause: &str) {
-        if self.open.ending.is_some() {
-            return;
-        }
-        let is_cylon = |seat: &Seat| {
-            self.open.player(*seat).is_revealed || self.secret.hands[seat.index()].loyalty.contains(&Loyalty::Cylon)
-        };
-        let cylons: Vec<Seat> = self.company.seats().filter(is_cylon).collect();
-        let names = list(cylons.iter().map(|seat| self.name(*seat)), "and");
-        let shown = match cylons.len() {
-            0 => "No player was a Cylon.".to_owned(),
-            1 => format!("The Cylon was {names}."),
-            _ => format!("The Cylons were {names}."),
-        };
-        self.announce(
-            Topic::Campaign,
-            format!("{cause} The {} win. {shown}", if humans_win { "humans" } else { "Cylons" }),
-        );
-        self.open.ending = Some(Ending { humans_win, cause: cause.to_owned(), cylons });
     }
 
     /// Returns by how much it moved.

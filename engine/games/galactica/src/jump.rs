@@ -6,6 +6,7 @@ use galaxy_engine::{
     kit::{notice::Topic, refusal::refuse},
     tabletop::{
         cards::{all_of, describe, find, replace, take},
+        effects::Resolution,
         parsed::{ParsedOrder, split},
     },
 };
@@ -32,7 +33,7 @@ impl Referee<'_> {
 
     pub(super) fn jump(&mut self) {
         if self.open.distance >= KOBOL_DISTANCE {
-            if !self.is_exhausted() {
+            if !self.is_exhausted(Task::Jump) {
                 self.finish(true, "The fleet makes its last jump, and reaches Kobol.");
             }
             return;
@@ -43,7 +44,7 @@ impl Referee<'_> {
             }
         }
         for area in AREAS {
-            self.recall_civilians(area, self.open.space(area).civilians);
+            self.recall_civilians(area, self.open.space(area).civilians, None);
             self.open.vipers_in_reserve += std::mem::take(self.open.space_mut(area)).vipers;
         }
         self.open.basestars.clear();
@@ -117,10 +118,12 @@ pub(super) fn keep(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
             referee.open.distance
         );
         referee.announce(Topic::War, news);
+        let arrival = (referee.company.is_automatic() && !kept.on_arrival.is_empty())
+            .then(|| Task::Cards(vec![Resolution::new(me, &kept.name, &kept.on_arrival)]));
         // The safe default gives 0 for want of the card, and that must not bind its other copies.
         if is_described && distance > 0 {
             replace(&mut Arc::make_mut(&mut referee.open.cards).destinations, kept);
         }
-        referee.open.then([]);
+        referee.open.then(arrival);
     })
 }

@@ -3,15 +3,20 @@
 //! All that is still to happen stands on an agenda. `flow` works through it until a task needs a player.
 
 mod actions;
+mod bots;
 pub mod cards;
+mod civilians;
 mod combat;
 mod crisis;
 mod cylons;
 mod declarations;
+mod effects;
+mod ending;
 mod flow;
 mod jump;
 mod loyalty;
 mod moves;
+mod planning;
 mod report;
 mod set_up;
 mod settings;
@@ -23,7 +28,16 @@ use std::ops::RangeInclusive;
 use galaxy_engine::{
     game::Rows,
     kit::{chance::Chance, fields::Field, lookup::Vocabulary, refusal::Refusal, seat::Seat, sheet::Layout},
-    tabletop::{self, Standing, Tabletop, Verb, Wait, Who, cards::Files, moves::Move, verbs},
+    tabletop::{
+        self, Standing, Tabletop, Verb, Wait, Who,
+        bots::Mind,
+        cards::{Files, name_by_id},
+        effects::Effects,
+        moves::Move,
+        parsed::ParsedOrder,
+        plans::Planning,
+        verbs,
+    },
 };
 
 use self::state::{Open, PrivateView, Secret};
@@ -48,10 +62,14 @@ pub fn game() -> galaxy_engine::game::Game {
 impl Tabletop for Galactica {
     const ID: &'static str = "battlestar-galactica";
     const TITLE: &'static str = "Battlestar Galactica";
-    const REVISION: u32 = 2;
+    const REVISION: u32 = 3;
     const PLAYERS: RangeInclusive<usize> = 3..=6;
     const FILES: &'static [Layout] = cards::FILES;
     const SECONDS_ENDINGS: bool = true;
+    const FACE_DOWN: &'static [&'static str] = &["move", "land", "discard", "contribute"];
+    const EFFECTS: Option<Effects<Self>> = Some(effects::EFFECTS);
+    const PLANNING: Option<Planning<Self>> = Some(planning::PLANNING);
+    const MIND: Option<Mind<Self>> = Some(bots::MIND);
     const COUNTERS: &'static [(&'static str, &'static str)] =
         &[("", "Nothing"), ("food", "Food"), ("fuel", "Fuel"), ("morale", "Morale"), ("population", "Population")];
     const REPORT_HEADINGS: &'static [&'static str] =
@@ -93,6 +111,12 @@ impl Tabletop for Galactica {
         "send", "send PLAYER to Brig because REASON", declarations::send;
         "force", "force PLAYER to discard 2 because REASON", declarations::force;
         "roll", "roll because REASON", declarations::roll;
+        "shift", "shift civilian A to 5 because REASON", declarations::shift;
+        "inspect", "inspect civilian A because REASON", civilians::inspect;
+        "name", "name PLAYER because REASON", declarations::name;
+        "scout", "scout because REASON", crisis::scout;
+        "second", "second", ending::second;
+        "object", "object", ending::object;
     };
 
     type Open = Open;
@@ -134,7 +158,30 @@ impl Tabletop for Galactica {
     }
 
     fn moves(view: &View) -> Vec<Move> {
-        moves::candidates(view)
+        view.who.filter(|_| view.is_awaited()).map(|me| moves::awaited(view, me)).unwrap_or_default()
+    }
+
+    fn other_moves(view: &View) -> Vec<Move> {
+        moves::at_any_time(view)
+    }
+
+    fn forced(public: &View, seat: Seat) -> Option<String> {
+        planning::forced(public, seat)
+    }
+
+    fn changes_the_board(order: &ParsedOrder<'_>) -> bool {
+        let verbs = ["adjust", "place", "remove", "destroy", "damage", "force", "activate"];
+        verbs.iter().any(|verb| order.verb.after(verb).is_some())
+    }
+
+    fn card_name(view: &View, id: &str) -> Option<String> {
+        let cards = &view.open.cards;
+        name_by_id(&cards.skills, id)
+            .or_else(|| name_by_id(&cards.locations, id))
+            .or_else(|| name_by_id(&cards.characters, id))
+            .or_else(|| name_by_id(&cards.destinations, id))
+            .or_else(|| name_by_id(&cards.quorum, id))
+            .or_else(|| name_by_id(&cards.crises, id))
     }
 
     fn fallback(view: &View) -> Option<String> {

@@ -9,7 +9,10 @@ use galaxy_engine::{
         refusal::{Refusal, refuse},
         seat::Seat,
     },
-    tabletop::parsed::{ParsedOrder, split},
+    tabletop::{
+        effects::Resolution,
+        parsed::{ParsedOrder, split},
+    },
 };
 
 use super::{
@@ -157,9 +160,14 @@ pub(super) fn reveal(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
         referee.open.players[me.index()].is_revealed = true;
         referee.announce(Topic::Spies, format!("{} is revealed as a Cylon{}.", referee.name(me), action.warrant));
         if me == referee.open.current {
-            referee.open.agenda.retain(|task| !matches!(task, Task::Skills | Task::Act));
+            referee.open.agenda.retain(|task| !matches!(task, Task::Skills | Task::ResolveLocation | Task::Act));
         }
-        referee.open.first([Task::Effects(me), Task::DiscardTo(me, KEPT_ON_REVEALING), Task::Defect(me, true)]);
+        // The referee's Cylon cards do nothing more. Those of a set whose effects are declared may.
+        let effects = match referee.open.character(me).is_some_and(|it| it.on_use.is_empty()) {
+            _ if !referee.company.is_automatic() => Some(Task::Effects(me)),
+            is_declared => is_declared.then(|| Task::Cards(vec![Resolution::owed(me, "the Cylon card", "", "")])),
+        };
+        referee.open.first(effects.into_iter().chain([Task::DiscardTo(me, KEPT_ON_REVEALING), Task::Defect(me, true)]));
     })
 }
 

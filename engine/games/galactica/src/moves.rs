@@ -19,21 +19,22 @@ use super::{
 };
 use crate::turn::TurnView;
 
+const CYLONS: &str = "Only for a Cylon";
 const ALLOWED: &str = "An action that a card allows";
 
-fn hand(view: &View) -> Vec<&SkillCard> {
+pub(super) fn hand(view: &View) -> Vec<&SkillCard> {
     let mut cards: Vec<&SkillCard> = all_of(&view.open.cards.skills, &view.seen.hand.skills).collect();
     cards.sort_by_key(|card| (card.value, card.skill));
     cards
 }
 
-fn hand_choices(view: &View) -> Vec<Choice> {
+pub(super) fn hand_choices(view: &View) -> Vec<Choice> {
     let mut cards = hand(view);
     cards.sort_by_key(|card| card.skill);
     cards.into_iter().map(|card| Choice::named(&card.id, card.label())).collect()
 }
 
-fn areas() -> impl Iterator<Item = Choice> {
+pub(super) fn areas() -> impl Iterator<Item = Choice> {
     AREAS.map(|area| Choice::new(area.to_string(), format!("Area {area}")))
 }
 
@@ -43,13 +44,17 @@ fn locations(view: &View, keep: impl Fn(Ship) -> bool) -> Vec<Choice> {
 }
 
 /// Those of these pieces that are in space, area by area.
-fn in_space(view: &View, pieces: &[Piece]) -> Vec<Choice> {
+pub(super) fn in_space(view: &View, pieces: &[Piece]) -> Vec<Choice> {
     let mut choices = Vec::new();
     for piece in pieces {
         if *piece == Piece::Basestar {
             let basestars = view.open.basestars.iter().zip(1..);
             choices.extend(basestars.map(|(each, number)| {
                 Choice::new(format!("basestar {number}"), format!("Basestar {number}, in area {}", each.area))
+            }));
+        } else if *piece == Piece::Civilian && !view.open.convoy.is_empty() {
+            choices.extend(view.open.convoy.iter().map(|(letter, area)| {
+                Choice::new(format!("civilian {letter}"), format!("Civilian ship {letter}, in area {area}"))
             }));
         } else {
             let held = AREAS.filter(|area| view.open.pieces(*piece, *area) > 0);
@@ -95,6 +100,11 @@ fn actions(view: &View, group: &'static str) -> Vec<Move> {
     ]
 }
 
+/// The ways in which a seat can draw at the start of its turn.
+pub(super) fn turn_draws(view: &View, seat: Seat) -> Vec<Choice> {
+    draws(&view.open.turn_draw(seat)).iter().map(|hand| Choice::word(in_words(hand))).collect()
+}
+
 fn turn(view: &View, me: Seat) -> Vec<Move> {
     let (open, offer) = (&view.open, |label: &str, order: &str| Move::new(NOW, label, order));
     let ship = open.location_of(me).map(|place| place.ship);
@@ -112,8 +122,7 @@ fn turn(view: &View, me: Seat) -> Vec<Move> {
             "discarding",
             hand_choices(view),
         ),
-        offer(&format!("Use {}", open.place_name(me)), "use location"),
-        offer("Use your character", "use character"),
+        offer("Use your character", "use character").about(open.player(me).character.as_ref()),
         offer("Use Caprica", "caprica").one(
             "For",
             "",
@@ -121,14 +130,20 @@ fn turn(view: &View, me: Seat) -> Vec<Move> {
         ),
     ];
     moves.extend(actions(view, NOW));
-    moves.extend([
-        Move::new(NOW, "Reveal yourself as a Cylon", "reveal").grave(),
-        offer(if open.player(me).is_revealed { "End the turn" } else { "End, and draw the Crisis" }, "end"),
-    ]);
+    // A location has one button: its effect, or else the order that the rules know it by.
+    if let Some(here) = open.location_of(me) {
+        let has_effect = view.company.is_automatic() && !here.on_use.is_empty();
+        let is_its_own = |each: &Move| here.own_order() == Some(&*each.order) && !each.label.contains("Viper");
+        moves.retain(|each| !(has_effect && is_its_own(each)));
+        if has_effect || here.own_order().is_none() {
+            moves.insert(0, offer(&format!("Use {}", here.name), "use location").about(Some(&here.id)));
+        }
+    }
+    moves.push(offer(if open.player(me).is_revealed { "End the turn" } else { "End, and draw the Crisis" }, "end"));
     moves
 }
 
-fn awaited(view: &View, me: Seat) -> Vec<Move> {
+pub(super) fn awaited(view: &View, me: Seat) -> Vec<Move> {
     let (open, offer) = (&view.open, |label: &str, order: &str| Move::new(NOW, label, order));
     match open.task() {
         Some(Task::Pick(_)) => {
@@ -158,14 +173,17 @@ fn awaited(view: &View, me: Seat) -> Vec<Move> {
             offer("Take the second option", "choose second"),
         ],
         Some(Task::StartCheck) => vec![offer("Start the check", "check")],
-        Some(Task::Contribute(_)) if open.player(me).is_revealed => {
+        Some(Task::Doubt(_)) => {
+            vec![offer("Second the declaration", "second").grave(), offer("Object to it", "object")]
+        }
+        Some(Task::Contribute(_) | Task::ContributeAtOnce(_)) if open.player(me).is_revealed => {
             vec![offer("Add to the check", "contribute").one(
                 "Card",
                 "",
                 [Choice::new("nothing", "Nothing")].into_iter().chain(hand_choices(view)),
             )]
         }
-        Some(Task::Contribute(_)) => {
+        Some(Task::Contribute(_) | Task::ContributeAtOnce(_)) => {
             vec![offer("Add to the check", "contribute").many("Cards to add face down, if any", "", hand_choices(view))]
         }
         Some(Task::Effects(_)) => vec![offer("Continue", "continue")],
@@ -186,7 +204,9 @@ fn awaited(view: &View, me: Seat) -> Vec<Move> {
         Some(Task::Target(_)) => vec![offer("Choose the target", "target").one("Pilot", "", view.players())],
         Some(Task::ChooseDestination) => {
             let keep = |card: &super::cards::Destination| match card.distance {
-                Some(_) => offer(&format!("Go to {}", card.name), &format!("keep {}", typed(&card.id))),
+                Some(_) => {
+                    offer(&format!("Go to {}", card.name), &format!("keep {}", typed(&card.id))).about(Some(&card.id))
+                }
                 None => offer(&format!("Go to {}", card.name), &format!("keep {} with", typed(&card.id)))
                     .and(blanks_for(card, &DESTINATION_VALUES))
                     .vouched(),
@@ -206,7 +226,21 @@ fn awaited(view: &View, me: Seat) -> Vec<Move> {
     }
 }
 
-fn declarations(view: &View) -> Vec<Move> {
+/// Humans are offered these too, so that an onlooker learns nothing from a screen.
+fn reveals(view: &View) -> Vec<Move> {
+    let Some(me) = view.who.filter(|me| view.open.turn > 0 && !view.open.player(*me).is_revealed) else {
+        return Vec::new();
+    };
+    let can_act = view.open.task() == Some(&Task::Act) && view.open.current == me && !view.open.has_acted;
+    let offer = |label: &str| Move::new(CYLONS, label, "reveal").grave().vouched();
+    can_act
+        .then(|| offer("Reveal, as your action"))
+        .into_iter()
+        .chain([offer("Reveal, as a card allows").because()])
+        .collect()
+}
+
+pub(super) fn at_any_time(view: &View) -> Vec<Move> {
     let offer = |label: &str, order: &str| Move::new(DECLARE, label, order);
     let placeable =
         [Piece::Raider, Piece::HeavyRaider, Piece::Basestar, Piece::Civilian, Piece::Viper, Piece::Centurion];
@@ -247,6 +281,10 @@ fn declarations(view: &View) -> Vec<Move> {
             view.players(),
         ),
         offer("Draw cards", "draw").number("How many", "", 1).one("Deck", "", drawable),
+        offer("Move a ship", "shift")
+            .one("What", "", in_space(view, &[Piece::Civilian, Piece::Viper, Piece::Raider, Piece::HeavyRaider]))
+            .one("To", "to", areas()),
+        offer("Look at a civilian ship", "inspect").one("Which", "", in_space(view, &[Piece::Civilian])),
         offer("Bury the Crisis", "bury crisis"),
         offer("Roll the die", "roll"),
     ];
@@ -261,20 +299,15 @@ fn declarations(view: &View) -> Vec<Move> {
         );
     }
     moves.extend(actions(view, ALLOWED));
-    moves.push(Move::new(ALLOWED, "Reveal yourself as a Cylon", "reveal").grave());
     let mut moves: Vec<Move> = moves.into_iter().map(Move::because).collect();
     if !view.seen.hand.skills.is_empty() {
         moves.push(offer("Discard", "discard").many("Cards", "", hand_choices(view)).because().vouched());
     }
+    moves.extend(reveals(view));
     match view.open.crisis().filter(|_| matches!(view.open.task(), Some(Task::Effects(_)))) {
         Some(crisis) => moves.into_iter().map(|each| each.likely_because(crisis.name.as_str())).collect(),
         None => moves,
     }
-}
-
-pub(super) fn candidates(view: &View) -> Vec<Move> {
-    let awaited = view.who.filter(|_| view.is_awaited()).map(|me| awaited(view, me));
-    [awaited.unwrap_or_default(), declarations(view)].concat()
 }
 
 /// None depends on a loyalty, so none gives one away.
@@ -282,17 +315,14 @@ pub(super) fn fallback(view: &View) -> Option<String> {
     Some(match view.open.task()? {
         Task::Act => "end".to_owned(),
         Task::ReadCrisis => "continue".to_owned(),
-        Task::Contribute(_) => "contribute nothing".to_owned(),
+        Task::Contribute(_) | Task::ContributeAtOnce(_) => "contribute nothing".to_owned(),
+        Task::Doubt(_) => "second".to_owned(),
         Task::OrderAreas(_) => "areas".to_owned(),
         Task::ChooseDestination => {
             let first = all_of(&view.open.cards.destinations, &view.seen.destinations).next()?;
             format!("keep {}{}", typed(&first.id), if first.distance.is_some() { "" } else { " with distance 0" })
         }
-        // A few at a time, since a line is only so long.
-        Task::DiscardTo(_, most) => {
-            let lowest = hand(view).into_iter().take(view.seen.hand.skills.len().saturating_sub(*most).min(6));
-            format!("discard {}", lowest.map(|card| typed(&card.id)).collect::<Vec<_>>().join(", "))
-        }
+        Task::DiscardTo(..) => "discard lowest".to_owned(),
         _ => return view.first_move(),
     })
 }

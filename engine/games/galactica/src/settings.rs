@@ -65,6 +65,13 @@ pub(super) fn fields() -> Vec<Field> {
         number("token_loss", "Food or fuel lost to a damage token", "BSG-R4", 0..=5, 1),
         number("hand_limit", "Skill cards kept at a turn’s end", "BSG-R7", 1..=50, 10),
         pilots_return,
+        Field::choice(
+            "checks",
+            "Adding to a skill check",
+            "All at once is quicker, but nobody sees first what the others have added.",
+            Some("BSG-R17"),
+            &[("in_turn", "Each in turn"), ("at_once", "All at once")],
+        ),
     ]
 }
 

@@ -11,12 +11,14 @@ use galaxy_engine::{
     tabletop::{
         Who,
         cards::{Deck, Id, by_id, redeal, sorted, tally},
+        effects::Resolution,
     },
 };
 use serde::{Deserialize, Serialize};
 
 use super::{
     cards::{Activation, Cards, Character, Crisis, Location, Skill},
+    crisis::Branch,
     settings::{BASESTARS, CENTURIONS, HEAVY_RAIDERS, RAIDERS},
 };
 
@@ -49,6 +51,8 @@ pub struct Player {
     pub is_revealed: bool,
     /// That card made them a Cylon. One that led to the Brig counts as Not a Cylon.
     pub is_sympathizer: bool,
+    #[serde(default)]
+    pub has_used_ability: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -104,9 +108,17 @@ pub enum Task {
     Choose(Seat),
     StartCheck,
     Contribute(Seat),
+    /// Those who have yet to add, under the house rule.
+    ContributeAtOnce(Vec<Seat>),
     ShowCheck,
     /// A pause for players to declare what a card does.
     Effects(Seat),
+    /// Cards that the kit resolves.
+    Cards(Vec<Resolution>),
+    ResolveCrisis,
+    ResolveLocation,
+    /// This player's declaration would end the game.
+    Doubt(Who),
     CrisisIcons,
     Activate(Activation),
     OrderAreas(Activation),
@@ -172,6 +184,22 @@ pub struct Open {
     /// The one under way, or else the latest.
     pub check: Option<Check>,
     pub ending: Option<Ending>,
+    /// What was chosen on the Crisis, and how its own check went.
+    #[serde(default)]
+    pub branch: Option<Branch>,
+    #[serde(default)]
+    pub crisis_verdict: Option<Verdict>,
+    #[serde(default)]
+    pub last_roll: u8,
+    /// The current player may bury this turn's Crisis.
+    #[serde(default)]
+    pub has_scouted: bool,
+    /// Each dial that a declaration has emptied, with who made it and what it took.
+    #[serde(default)]
+    pub emptied: Vec<(Who, Resource, i32)>,
+    /// Each civilian ship in space, by its letter.
+    #[serde(default)]
+    pub convoy: Vec<(char, Area)>,
 }
 
 impl Open {
@@ -251,14 +279,22 @@ impl Open {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// A civilian ship in space, whose face these players have seen.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Inspected {
+    pub letter: char,
+    pub face: Id,
+    pub by: Vec<Seat>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hand {
     pub loyalty: Vec<Loyalty>,
     pub skills: Vec<Id>,
     pub super_crises: Vec<Id>,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Secret {
     pub hands: Vec<Hand>,
     /// In the order of `Skill`.
@@ -276,8 +312,10 @@ pub struct Secret {
     /// The Admiral's two.
     pub offered: Vec<Id>,
     pub civilians: Vec<Id>,
-    /// The faces of those in space. They cannot be told apart, so they belong to no area.
+    /// The faces of those in space that nobody has seen.
     pub civilians_in_space: Vec<Id>,
+    #[serde(default)]
+    pub inspected: Vec<Inspected>,
 }
 
 impl Secret {
@@ -290,7 +328,8 @@ impl Secret {
             ("vipers", i64::from(vipers) + open.pilots() as i64),
             (
                 "civilian ships without a face",
-                i64::from(open.in_space(|space| space.civilians)) - self.civilians_in_space.len() as i64,
+                i64::from(open.in_space(|space| space.civilians))
+                    - (self.civilians_in_space.len() + self.inspected.len()) as i64,
             ),
             ("raiders beyond the supply", open.in_space(|space| space.raiders).saturating_sub(RAIDERS).into()),
             (
@@ -312,7 +351,14 @@ impl Secret {
             tally("crisis", crises.chain(self.hands.iter().flat_map(|hand| &hand.super_crises))),
             tally("quorum", self.quorum.all().chain(&self.quorum_hand)),
             tally("destination", self.destinations.iter().chain(&self.offered).chain(&open.destinations)),
-            tally("civilian", self.civilians.iter().chain(&self.civilians_in_space).chain(&open.civilians_lost)),
+            tally(
+                "civilian",
+                self.civilians
+                    .iter()
+                    .chain(&self.civilians_in_space)
+                    .chain(self.inspected.iter().map(|ship| &ship.face))
+                    .chain(&open.civilians_lost),
+            ),
         ]
         .concat()
     }
@@ -330,12 +376,16 @@ impl Secret {
         let lacks = |title: Option<Seat>| who.is_none() || title != who;
         let quorum = [&mut self.quorum.cards].into_iter().chain(lacks(open.president).then_some(&mut self.quorum_hand));
         let destinations = [&mut self.destinations].into_iter().chain(lacks(open.admiral).then_some(&mut self.offered));
-        let civilians = vec![&mut self.civilians, &mut self.civilians_in_space];
+        let mut unseen: Vec<_> =
+            self.inspected.iter_mut().filter(|ship| who.is_none_or(|me| !ship.by.contains(&me))).collect();
+        let mut faces: Vec<Id> = unseen.iter().map(|ship| ship.face.clone()).collect();
+        let civilians = vec![&mut self.civilians, &mut self.civilians_in_space, &mut faces];
         redeal(loyalty, chance);
         for piles in [skills, supers, quorum.collect(), destinations.collect(), civilians, vec![&mut self.crises.cards]]
         {
             redeal(piles, chance);
         }
+        unseen.iter_mut().zip(faces).for_each(|(ship, face)| ship.face = face);
     }
 
     pub(super) fn is_sound(&self, open: &Open, players: usize) -> bool {
@@ -346,13 +396,15 @@ impl Secret {
             | Task::GiveSympathizer(seat)
             | Task::DiscardTo(seat, _)
             | Task::Defect(seat, _) => is_seat(seat),
-            Task::OpeningHands(seats) => seats.iter().all(is_seat),
+            Task::OpeningHands(seats) | Task::ContributeAtOnce(seats) => seats.iter().all(is_seat),
+            Task::Cards(cards) => cards.iter().all(|card| is_seat(&card.who)),
             Task::Ships(_, area, _) | Task::Target(area) => AREAS.contains(area),
             _ => true,
         };
         [open.players.len(), self.hands.len()] == [players; 2]
             && [Some(open.current), open.president, open.admiral].iter().flatten().all(is_seat)
             && open.agenda.iter().all(is_task)
+            && open.convoy.iter().all(|(_, area)| AREAS.contains(area))
             && open.basestars.iter().all(|basestar| AREAS.contains(&basestar.area))
             && open.players.iter().all(|player| !matches!(player.place, Place::Space(area) if !AREAS.contains(&area)))
     }
@@ -378,6 +430,8 @@ pub struct PrivateView {
     pub decks: Vec<(&'static str, usize)>,
     pub pile: usize,
     pub civilians_in_pool: usize,
+    /// The civilian ships that the viewer has looked at.
+    pub inspected: Vec<(char, Id)>,
 }
 
 impl PrivateView {
@@ -392,6 +446,7 @@ impl PrivateView {
             super_crises: hand.super_crises.len(),
             quorum: if open.president == Some(seat) { secret.quorum_hand.len() } else { 0 },
         };
+        let inspected = secret.inspected.iter().filter(|ship| who.is_some_and(|me| ship.by.contains(&me)));
         let skills = Skill::ALL.iter().zip(&secret.skills).map(|(skill, deck)| (skill.label(), deck.cards.len()));
         let others = [
             ("destiny", secret.destiny.len()),
@@ -409,6 +464,7 @@ impl PrivateView {
             decks: skills.chain(others).collect(),
             pile: secret.pile.len(),
             civilians_in_pool: secret.civilians.len(),
+            inspected: inspected.map(|ship| (ship.letter, ship.face.clone())).collect(),
         }
     }
 }

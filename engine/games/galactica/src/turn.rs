@@ -18,7 +18,7 @@ use super::{
     Judged, Referee, View,
     cards::{BRIG, Location, SICKBAY, Ship, Skill},
     settings::OPENING_HAND,
-    state::{AREAS, Area, Place, Task},
+    state::{AREAS, Area, Open, Place, Task},
 };
 use crate::{actions::ActionView, effect};
 
@@ -58,6 +58,15 @@ pub(super) fn draws(slots: &[Vec<Skill>]) -> Vec<Vec<Skill>> {
     })
 }
 
+impl Open {
+    pub(super) fn turn_draw(&self, seat: Seat) -> Vec<Vec<Skill>> {
+        match self.player(seat).is_revealed {
+            true => vec![Skill::ALL.to_vec(); CYLON_DRAW],
+            false => self.character(seat).map(|character| character.skill_set()).unwrap_or_default(),
+        }
+    }
+}
+
 #[easy_ext::ext(TurnView)]
 pub(crate) impl View {
     /// The cards that the viewer must now draw, each with the skills that it may be; and the rule.
@@ -67,10 +76,7 @@ pub(crate) impl View {
         match self.open.task()? {
             Task::OpeningHands(seats) if seats.contains(&me) => Some((vec![set.concat(); OPENING_HAND], "BSG-2.6")),
             Task::Skills if self.open.current != me => None,
-            Task::Skills if self.open.player(me).is_revealed => {
-                Some((vec![Skill::ALL.to_vec(); CYLON_DRAW], "BSG-4.1"))
-            }
-            Task::Skills => Some((set, "BSG-4.1")),
+            Task::Skills => Some((self.open.turn_draw(me), "BSG-4.1")),
             _ => None,
         }
     }
@@ -153,7 +159,11 @@ fn declared_draw(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
             referee.log_of(me, format!("draws {drawn} for the President{warrant}"));
         });
     }
-    let skills: Vec<Skill> = several(parsed.words)?;
+    let (skills, whose) = split(parsed.words, &["for"]);
+    let (skills, me): (Vec<Skill>, _) = (several(skills)?, whose.map_or(Ok(me), |name| view.company.seat_named(name))?);
+    if whose.is_some() && view.open.player(me).is_revealed {
+        refuse!("BSG-4.10", "A revealed Cylon cannot be the target of that.");
+    }
     if !(1..=MOST_DRAWN).contains(&skills.len()) {
         return Err(Refusal::unreadable(format!("Name 1 to {MOST_DRAWN} cards to draw.")));
     }
@@ -251,6 +261,7 @@ pub(super) fn fly(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let unpiloted = split(viper, &["from"]).1.map(area).transpose()?;
     let (me, is_move) = (view.me()?, unpiloted.is_none() && parsed.reason.is_none() && view.mover().is_ok());
     let action = if is_move { None } else { Some(view.human_action(parsed)?) };
+    action.iter().filter(|_| unpiloted.is_some()).try_for_each(|action| view.needs_leave(action))?;
     let from = match (unpiloted, &view.open.player(me).place) {
         (Some(from), _) if view.open.space(from).vipers == 0 => {
             refuse!("BSG-4.7", "There is no unpiloted Viper in area {from}.")
@@ -301,7 +312,16 @@ pub(super) fn end(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
 
 pub(super) fn discard(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let (me, warrant) = (view.me()?, parsed.warrant());
-    let cards = find_each(parsed.words, &view.open.cards.skills, &view.seen.hand.skills, "in your hand")?;
+    let cards = match view.open.task() {
+        _ if parsed.words.after("lowest").is_none_or(|rest| !rest.is_empty()) => {
+            find_each(parsed.words, &view.open.cards.skills, &view.seen.hand.skills, "in your hand")?
+        }
+        Some(&Task::DiscardTo(seat, most)) if seat == me => {
+            let hand = super::moves::hand(view);
+            hand[..hand.len().saturating_sub(most)].iter().map(|card| card.id.clone()).collect()
+        }
+        _ => return view.not_now("BSG-R7", "You have no cards to give up now."),
+    };
     if cards.is_empty() {
         return Err(Refusal::unreadable("Name the cards to discard."));
     }

@@ -10,7 +10,11 @@ use galaxy_engine::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{MISSIONS, affiliation::Affiliation};
+use super::{
+    MISSIONS,
+    affiliation::Affiliation,
+    effects::{LANGUAGE, POINTS},
+};
 
 vocabulary!(Terrain, "a kind of mission" { Space = "space", Planet = "planet", Both = "both" });
 vocabulary!(Pile, "a dilemma pile" { Space = "space", SpacePlanet = "space planet", Planet = "planet" });
@@ -20,6 +24,10 @@ vocabulary!(Type, "a type of card" {
     Dilemma = "dilemma", Event = "event", Objective = "objective", Incident = "incident", Other = "other",
 });
 vocabulary!(Reach, "what a card retrieves" { Recycle = "recycle", Both = "both" });
+
+vocabulary!(Skill, "a skill" {
+    Navigator = "Navigator", Engineer = "Engineer", Scientist = "Scientist", Medic = "Medic", Envoy = "Envoy", Guard = "Guard",
+});
 
 pub const NON_ALIGNED: &str = "non-aligned";
 
@@ -46,6 +54,10 @@ pub struct Mission {
     pub sector: Option<Name>,
     #[serde(default)]
     pub text: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub base_needs: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_score: String,
 }
 
 impl Mission {
@@ -59,7 +71,7 @@ impl Mission {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Card {
     pub id: Id,
     pub name: Name,
@@ -82,11 +94,66 @@ pub struct Card {
     pub retrieves: Option<Reach>,
     #[serde(default)]
     pub text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub base_skills: Vec<Skill>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_cunning: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_range: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_capacity: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_weapons: Option<u32>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_play: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_meet: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub on_complete: String,
 }
 
 cards!(Mission, Card);
 
 impl Card {
+    /// One that is known by no more than its name.
+    pub(super) fn blank(id: Id, name: Name, deck: Part) -> Self {
+        Self {
+            id,
+            name,
+            count: 1,
+            deck,
+            kind: None,
+            universal: None,
+            border: None,
+            icons: Vec::new(),
+            tied_to: None,
+            titles: Vec::new(),
+            dilemma_pile: None,
+            treaty: Vec::new(),
+            retrieves: None,
+            text: String::new(),
+            base_skills: Vec::new(),
+            base_cunning: None,
+            base_range: None,
+            base_capacity: None,
+            base_weapons: None,
+            on_play: String::new(),
+            on_meet: String::new(),
+            on_complete: String::new(),
+        }
+    }
+
+    pub(super) fn forget_base_game(&mut self) {
+        (self.base_skills, self.base_cunning, self.base_range, self.base_capacity, self.base_weapons) =
+            Default::default();
+        (self.on_play, self.on_meet, self.on_complete) = Default::default();
+    }
+
+    /// Whether it goes aboard a ship.
+    pub fn travels(&self) -> bool {
+        matches!(self.kind, Some(Type::Personnel | Type::Equipment))
+    }
+
     /// Whether it goes to the Recycle Deck, and not the Unique Pile (GG-5.1, 5.2, R7).
     pub fn recycles(&self) -> bool {
         match self.kind {
@@ -119,6 +186,8 @@ const AFFILIATIONS: &[&str] =
     &["federation", "borg", "klingon", "romulan", "ferengi", "bajoran", "dominion", "cardassian"];
 const BORDERS: &[&str] =
     &["federation", "borg", "klingon", "romulan", "ferengi", "bajoran", "dominion", "cardassian", NON_ALIGNED];
+
+const EFFECT: Kind = Kind::Effect(|effect| LANGUAGE.in_words(effect));
 
 pub(super) const MISSION_VALUES: [Column; 4] = [
     optional("kind", Kind::Word(&["space", "planet", "both"])),
@@ -164,14 +233,17 @@ pub(super) const MISSION_FILE: Layout = Layout {
         MISSION_VALUES[3],
         optional("sector", Kind::Name),
         TEXT,
+        optional("base_needs", Kind::Effect(|needs| LANGUAGE.condition_in_words(needs))),
+        optional("on_score", Kind::Effect(|effect| POINTS.in_words(effect))),
     ],
+    is_optional: false,
     practice: include_str!("../../../../content/cards/galaxy-garrison/missions.csv"),
     check: check_missions,
 };
 
 pub(super) const DECK_FILE: Layout = Layout {
     name: "deck",
-    about: "One seat’s seed cards, draw deck and Q’s Tent. Leave the border blank on a neutral card.",
+    about: "One seat’s seed cards, draw deck and Q’s Tent. Leave the border blank on a neutral card. A deck as LackeyCCG saves it will do too.",
     columns: &[
         ID,
         NAME,
@@ -187,7 +259,16 @@ pub(super) const DECK_FILE: Layout = Layout {
         CARD_VALUES[3],
         CARD_VALUES[4],
         TEXT,
+        optional("base_skills", Kind::Words(&["navigator", "engineer", "scientist", "medic", "envoy", "guard"])),
+        optional("base_cunning", Kind::Number(0, 20)),
+        optional("base_range", Kind::Number(0, 20)),
+        optional("base_capacity", Kind::Number(0, 20)),
+        optional("base_weapons", Kind::Number(0, 20)),
+        optional("on_play", EFFECT),
+        optional("on_meet", EFFECT),
+        optional("on_complete", EFFECT),
     ],
+    is_optional: false,
     practice: include_str!("../../../../content/cards/galaxy-garrison/deck.csv"),
     check: check_deck,
 };

@@ -87,7 +87,7 @@ pub(crate) impl View {
 }
 
 /// A refusal cites its first fault's rule, and lists the others too.
-fn submit(view: &View, at: SideId, cards: Vec<Card>, is_on_trust: bool, kind: &'static str) -> Judged {
+fn submit(view: &View, at: SideId, mut cards: Vec<Card>, is_on_trust: bool, kind: &'static str) -> Judged {
     const MOST_LISTED: usize = 12;
     let size = |part: Part| cards.iter().filter(|card| card.deck == part).map(|card| card.count).sum::<u32>();
     let (seed, draw) = (size(Part::Seed), size(Part::Draw));
@@ -106,7 +106,17 @@ fn submit(view: &View, at: SideId, cards: Vec<Card>, is_on_trust: bool, kind: &'
         let message = faults.fold(first.message.clone(), |message, fault| format!("{message} {fault}"));
         return Err(Refusal { message, ..first });
     }
+    if !view.company.is_automatic() {
+        cards.iter_mut().for_each(Card::forget_base_game);
+    }
+    let has_values = |card: &Card| match card.kind {
+        Some(Type::Ship) => card.base_range.is_some(),
+        Some(Type::Personnel) => card.base_cunning.is_some(),
+        kind => kind.is_some(),
+    };
+    let is_worked = cards.iter().all(has_values) && cards.iter().any(|card| card.base_cunning.is_some());
     effect(move |referee| {
+        referee.open.sides[at].is_worked = is_worked;
         let ids = |keep: &dyn Fn(&Card) -> bool| {
             cards.iter().filter(|card| keep(card)).flat_map(|card| copies(&card.id, card.count)).collect::<Vec<Id>>()
         };
@@ -128,9 +138,10 @@ fn submit(view: &View, at: SideId, cards: Vec<Card>, is_on_trust: bool, kind: &'
 pub(super) fn load(view: &View, side: &str, sheet: &Sheet) -> Judged {
     let line = Line::new(side)?;
     let (name, nothing) = (Some(line.phrase()).filter(|name| !name.is_empty()), line.phrase().split_at(0).0);
-    let parsed = ParsedOrder { side: name, verb: nothing, words: nothing, reason: None };
+    let parsed = ParsedOrder { side: name, verb: nothing, words: nothing, reason: None, is_granted: false };
     let at = view.wanting_deck(view.side(&parsed, |at| !view.open.sides[at].has_deck)?)?;
-    let cards: Vec<Card> = sheet.cards().map_err(|fault| in_file(&DECK_FILE, vec![fault]))?;
+    let mut cards: Vec<Card> = sheet.cards().map_err(|fault| in_file(&DECK_FILE, vec![fault]))?;
+    cards.iter_mut().for_each(|card| super::list::complete(card, &view.open.list));
     let is_on_trust = cards.iter().any(|card| card.kind.is_none());
     let kind = if is_on_trust { "a deck with types left blank, which is legal on trust" } else { "a legal deck" };
     submit(view, at, cards, is_on_trust, kind)
@@ -165,6 +176,9 @@ fn practice(view: &View, side: &Side) -> Result<Vec<Card>, Refusal> {
         }
     }
     cards.retain(|card| allows(side, card).is_ok() && view.unbanned(card).is_ok());
+    // Of a skirmish's seats, two would gain nothing by a treaty.
+    let is_seated = |each: &Affiliation| view.open.sides_of(*each).next().is_some() && view.open.sides.len() > 2;
+    cards.retain(|card| card.treaty.iter().all(is_seated));
     // Bans must not leave a late seat without a default.
     let draw: u32 = cards.iter().filter(|card| card.deck == Part::Draw).map(|card| card.count).sum();
     cards.extend((draw < FEWEST_DRAW_CARDS).then(|| Card {
@@ -177,22 +191,7 @@ fn practice(view: &View, side: &Side) -> Result<Vec<Card>, Refusal> {
 
 fn numbered(label: &str, number: u32, deck: Part) -> Card {
     let name = Name::coined(format!("{label} {number}"));
-    Card {
-        id: Name::coined(name.key().replace([' ', '/'], "-")),
-        name,
-        count: 1,
-        deck,
-        kind: None,
-        universal: None,
-        border: None,
-        icons: Vec::new(),
-        tied_to: None,
-        titles: Vec::new(),
-        dilemma_pile: None,
-        treaty: Vec::new(),
-        retrieves: None,
-        text: String::new(),
-    }
+    Card::blank(Name::coined(name.key().replace([' ', '/'], "-")), name, deck)
 }
 
 /// "numbered draw 60 space 10 dual 10 planet 10 seed 4 tent 13"

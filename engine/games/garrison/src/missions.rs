@@ -99,9 +99,17 @@ pub(super) fn attempt(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
         refuse!("GG-4.4", "{} has been completed.", mission.name);
     }
     described(mission)?;
+    view.open.can_do(side, at)?;
     let name = mission.name.clone();
     effect(move |referee| {
-        referee.open.attempts.push(Attempt { side, mission: at, dilemma: None, owed: 0 });
+        let seat = &mut referee.open.sides[side];
+        let there = seat.fleet.iter_mut().filter(|ship| seat.is_worked && ship.at == at && !ship.has_acted);
+        let mut ships = Vec::new();
+        for ship in there {
+            ship.has_acted = true;
+            ships.push(ship.number);
+        }
+        referee.open.attempts.push(Attempt { side, mission: at, dilemma: None, owed: 0, ships });
         referee.count_dilemmas();
         let (owed, dealer) = (
             referee.open.attempt_of(side).map_or(0, |attempt| attempt.owed),
@@ -112,8 +120,8 @@ pub(super) fn attempt(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
 }
 
 pub(super) fn reveal(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
-    let (pile, open) =
-        (Pile::read(&parsed.words.without(&["from"]).text().replace("dual", "space planet"))?, &view.open);
+    let (typed, open) = (parsed.words.without(&["from"]).text().replace("dual", "space planet"), &view.open);
+    let pile = (!typed.is_empty() && !typed.eq_ignore_ascii_case("any")).then(|| Pile::read(&typed)).transpose()?;
     let named = parsed.side.map(|name| open.side_named(name)).transpose()?;
     let is_mine = |dealer: SideId| {
         named.is_none_or(|named| named == dealer)
@@ -131,18 +139,25 @@ pub(super) fn reveal(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     };
     let (side, dealer, mission) = (attempt.side, open.dealer_for(attempt.side), &open.missions[attempt.mission]);
     let (terrain, _) = described(mission)?;
-    if !pile.suits(terrain) {
+    if pile.is_some_and(|pile| !pile.suits(terrain)) {
         let piles = list(Pile::ALL.iter().filter(|pile| pile.suits(terrain)).map(|pile| pile.title()), "or");
         refuse!(
             if terrain == Terrain::Space { "GG-4.5" } else { "GG-R6" },
             "A {terrain} mission takes the {piles} pile."
         );
     }
-    if view.seen.held[dealer].dilemmas[pile as usize] == 0 {
+    let is_open = |pile: &Pile| pile.suits(terrain) && view.seen.held[dealer].dilemmas[*pile as usize] > 0;
+    if let Some(pile) = pile.filter(|pile| !is_open(pile)) {
         refuse!("GG-R6", "The {} pile is empty.", pile.title());
     }
+    // Nobody chooses their own dilemmas.
+    let chosen = pile.filter(|_| Some(open.sides[side].holder) != view.who);
+    let piles: Vec<Pile> =
+        chosen.map_or_else(|| Pile::ALL.iter().copied().filter(is_open).collect(), |pile| vec![pile]);
     let (mission, by_host) = (mission.id.clone(), if view.who.is_none() { ", by the host’s hand" } else { "" });
     effect(move |referee| {
+        let at = if piles.len() > 1 { referee.luck.pick(&format!("piles of side {dealer}"), piles.len()) } else { 0 };
+        let Some(&pile) = piles.get(at) else { return };
         let own = &mut referee.secret.sides[dealer];
         let Some(card) = own.dilemmas[pile as usize].pop().and_then(|id| by_id(&own.list, &id).cloned()) else {
             return;
@@ -156,6 +171,7 @@ pub(super) fn reveal(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
             .filter(|attempt| attempt.side == side)
             .for_each(|attempt| attempt.dilemma = Some(card.id.clone()));
         referee.log_side(dealer, format!("reveals {} from its {} pile{by_host}", card.name, pile.title()));
+        referee.open.resolve(side, &card, &card.on_meet);
     })
 }
 
@@ -174,21 +190,20 @@ pub(super) fn go_on(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
 pub(super) fn stop(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     parsed.is_bare(&[])?;
     let (attempt, warrant) = (view.attempting(parsed, |_| true)?, parsed.warrant());
+    let how = match attempt.dilemma {
+        Some(_) => "is stopped by the dilemma",
+        None if view.open.can_do(attempt.side, attempt.mission).is_err() => "no longer has the crew for the mission",
+        None => "breaks off its attempt",
+    };
     effect(move |referee| {
         referee.break_off(attempt.side);
-        referee.log_side(
-            attempt.side,
-            format!(
-                "{}{warrant}",
-                if attempt.dilemma.is_some() { "is stopped by the dilemma" } else { "breaks off its attempt" }
-            ),
-        );
+        referee.log_side(attempt.side, format!("{how}{warrant}"));
     })
 }
 
 pub(super) fn complete(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let claimed = optional_number(Some(split(parsed.words.without(&["for"]), &["point"]).0))?;
-    let Attempt { side, mission: at, dilemma, owed } = view.attempting(parsed, |attempt| attempt.owed == 0)?;
+    let Attempt { side, mission: at, dilemma, owed, .. } = view.attempting(parsed, |attempt| attempt.owed == 0)?;
     let mission = &view.open.missions[at];
     if dilemma.is_some() || owed > 0 {
         refuse!(
@@ -201,6 +216,9 @@ pub(super) fn complete(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
         );
     }
     let (most, name) = (described(mission)?.1, mission.name.clone());
+    view.open.can_do(side, at)?;
+    let claimed =
+        view.open.worked_points(side, at).filter(|_| mission.variable == Some(true)).map(|it| it.min(most)).or(claimed);
     let points = match (mission.variable == Some(true), claimed) {
         (true, Some(points)) if points <= most => points,
         (true, _) => refuse!("GG-4.6", "{name} is worth up to {most}. Say how many points you score."),
@@ -217,6 +235,7 @@ pub(super) fn complete(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
             Topic::War,
             format!("{} completes {name}, for {points} points.", referee.open.sides[side].name()),
         );
+        referee.reward(side, at);
     })
 }
 
@@ -254,6 +273,9 @@ pub(super) fn annex(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     }
     if terrain == Terrain::Space || open.progress[at].annexed_by.is_some() {
         refuse!("GG-R11", "You can annex only a planet mission that nobody has annexed yet.");
+    }
+    if open.sides[side].is_worked && cunning > open.team_at(side, at).cunning {
+        refuse!("GG-6.3", "Your crews at that mission have a Cunning of {}.", open.team_at(side, at).cunning);
     }
     if cunning <= points {
         refuse!("GG-6.3", "Your Cunning must be greater than the mission’s {points} points.");

@@ -13,6 +13,7 @@ use super::{
     View,
     affiliation::{Affiliation, Role},
     cards::{CARD_VALUES, Card, MISSION_VALUES, Mission, Pile},
+    effects::rival_ships,
     piles::Zone,
     state::{Attempt, Phase, SideId},
 };
@@ -33,7 +34,8 @@ fn named<'a>(cards: impl IntoIterator<Item = &'a Card>) -> Vec<Choice> {
 
 fn missions(view: &View, keep: impl Fn(usize) -> bool) -> Vec<Choice> {
     let label = |at: usize, mission: &Mission| {
-        let values = mission.kind.zip(mission.points).map(|(kind, points)| format!(" ({kind}, {points})"));
+        let most = if mission.variable == Some(true) { "up to " } else { "" };
+        let values = mission.kind.zip(mission.points).map(|(kind, points)| format!(" ({kind}, {most}{points})"));
         format!("{}. {}{}", at + 1, mission.name, values.unwrap_or_default())
     };
     view.open
@@ -45,8 +47,18 @@ fn missions(view: &View, keep: impl Fn(usize) -> bool) -> Vec<Choice> {
         .collect()
 }
 
-fn sides(view: &View, keep: impl Fn(SideId) -> bool) -> Vec<Choice> {
-    (0..view.open.sides.len()).filter(|at| keep(*at)).map(|at| Choice::word(view.open.sides[at].name())).collect()
+/// The viewer's own come first, or else last, and of those the one that is to play.
+fn sides(view: &View, own_first: bool, keep: impl Fn(SideId) -> bool) -> Vec<Choice> {
+    let mut sides: Vec<SideId> = (0..view.open.sides.len()).filter(|at| keep(*at)).collect();
+    sides.sort_by_key(|at| {
+        ((Some(view.open.sides[*at].holder) == view.who) != own_first, !view.open.active.contains(at))
+    });
+    sides.into_iter().map(|at| Choice::word(view.open.sides[at].name())).collect()
+}
+
+pub(super) fn claimable(view: &View) -> Vec<Choice> {
+    let seats = Affiliation::ALL.iter().map(Choice::word);
+    seats.filter(|seat| view.judge(&format!("claim {}", seat.value)).is_ok()).collect()
 }
 
 impl Seated<'_> {
@@ -76,10 +88,17 @@ impl Seated<'_> {
     }
 
     fn reveals(&self, group: &'static str) -> Vec<Move> {
-        Pile::ALL
-            .iter()
-            .map(|pile| self.offer(group, &format!("Reveal from the {} pile", pile.title()), &format!("reveal {pile}")))
-            .collect()
+        let open = &self.view.open;
+        let is_own = |attempt: &Attempt| {
+            open.dealer_for(attempt.side) == self.side && Some(open.sides[attempt.side].holder) == self.view.who
+        };
+        if open.attempts.iter().any(is_own) {
+            return vec![self.offer(group, "Reveal, as the die chooses", "reveal any")];
+        }
+        let reveal = |pile: &Pile| {
+            self.offer(group, &format!("Reveal from the {} pile", pile.title()), &format!("reveal {pile}"))
+        };
+        Pile::ALL.iter().map(reveal).collect()
     }
 
     fn set_up(&self) -> Vec<Move> {
@@ -143,9 +162,35 @@ impl Seated<'_> {
         let (view, open, offer) =
             (self.view, &self.view.open, |label: &str, order: &str| self.offer(NOW, label, order));
         let mut moves = open.attempt_of(self.side).map(|attempt| self.attempt(attempt)).unwrap_or_default();
+        let (side, hand) = (&open.sides[self.side], view.zone(self.side, Zone::Hand));
+        let ships = || side.fleet.iter().map(|ship| Choice::new(format!("ship {}", ship.number), ship.label()));
+        let (crew, others): (Vec<&Card>, _) = hand.into_iter().partition(|card| card.travels() && side.is_worked);
+        let treaties =
+            view.zone(self.side, Zone::Tent).into_iter().filter(|card| side.is_worked && !card.treaty.is_empty());
+        let treaties = named(treaties).into_iter().map(|it| Choice::new(format!("{} from tent", it.value), it.label));
+        let travellers = side.cards_in_play().filter(|card| card.travels());
         moves.extend([
-            offer("Play a card", "play").one("Card", "", named(view.zone(self.side, Zone::Hand))),
+            offer("Add to a crew", "play").one("Card", "", named(crew)).one("Aboard", "aboard", ships()),
+            offer("Play a card", "play").one("Card", "", named(others)),
             offer("Draw a card", "draw"),
+        ]);
+        for ship in &side.fleet {
+            let is_in_range = |at: usize| !side.is_worked || open.distance(ship.at, at) <= ship.range_left;
+            moves.push(offer(&format!("Fly {}", ship.label()), &format!("fly ship {} to", ship.number)).one(
+                "To",
+                "",
+                missions(view, is_in_range),
+            ));
+        }
+        let outposts = open
+            .sides
+            .iter()
+            .map(|it| Choice::new(format!("{} outpost", it.name().to_lowercase()), format!("{}’s outpost", it.name())));
+        let targets = rival_ships(view, self.side).chain(outposts).filter(|_| side.is_worked);
+        moves.extend([
+            offer("Change ship", "transfer").one("Who", "", named(travellers)).one("To", "to", ships()),
+            offer("Attack", "attack").one("Target", "", targets).one("With", "with", ships()),
+            offer("Play a Treaty", "play").one("Treaty", "", treaties),
         ]);
         if open.attempt_of(self.side).is_none() {
             let most = open.missions.iter().filter_map(|mission| mission.points).max().unwrap_or(0) as i32;
@@ -153,7 +198,9 @@ impl Seated<'_> {
                 offer("Attempt a mission", "attempt").one(
                     "Mission",
                     "",
-                    missions(view, |at| !open.progress[at].is_done()),
+                    missions(view, |at| {
+                        !open.progress[at].is_done() && (!side.is_worked || side.fleet.iter().any(|ship| ship.at == at))
+                    }),
                 ),
                 offer("Annex", "annex")
                     .one("Mission", "", missions(view, |_| view.company.number("annex_value") > 0))
@@ -215,17 +262,17 @@ impl Seated<'_> {
         if open.active.contains(&self.side) {
             moves.extend(self.turn());
         }
-        [moves, self.cards()].concat()
+        moves
     }
 }
 
 fn hosting(view: &View) -> Vec<Move> {
     let (open, offer) = (&view.open, |label: &str, order: &str| Move::new(HOSTING, label, order));
-    let accused = || sides(view, |at| open.accusations.iter().any(|(victim, _)| *victim == at));
+    let accused = || sides(view, true, |at| open.accusations.iter().any(|(victim, _)| *victim == at));
     let mut moves = vec![
         offer("Confirm an elimination", "confirm").one("Of", "", accused()).grave(),
         offer("Dismiss an elimination", "deny").one("Of", "", accused()),
-        offer("Reinstate a seat", "reinstate").one("Seat", "", sides(view, |at| open.sides[at].is_eliminated)),
+        offer("Reinstate a seat", "reinstate").one("Seat", "", sides(view, true, |at| open.sides[at].is_eliminated)),
         offer("Close the game", "close").grave(),
         offer("Ban a card", "ban").text("Its name", ""),
         offer("Lift a ban", "unban").one("Card", "", open.bans.iter().map(|name| Choice::named(name, name.as_str()))),
@@ -237,24 +284,37 @@ fn hosting(view: &View) -> Vec<Move> {
     moves
 }
 
-pub(super) fn candidates(view: &View) -> Vec<Move> {
+pub(super) fn awaited(view: &View) -> Vec<Move> {
     let open = &view.open;
     if open.phase == Phase::Claiming && view.who.is_some() {
         let bureaucracies = Affiliation::ALL.iter().map(|each| format!("{each} {}", Role::Bureaucracy));
         let seats = Affiliation::ALL.iter().map(capitalized).chain(bureaucracies).map(Choice::word);
         return vec![
             Move::new(NOW, "Claim the seat", "claim").one("Seat", "", seats),
-            Move::new("Change your mind", "Release the seat", "release").one("Seat", "", sides(view, |_| true)),
+            Move::new("Change your mind", "Release the seat", "release").one("Seat", "", sides(view, true, |_| true)),
         ];
     }
-    let mut moves: Vec<Move> = view.my_sides().flat_map(|side| Seated { view, side }.moves()).collect();
-    let standing = || sides(view, |at| !open.sides[at].is_eliminated);
+    view.my_sides().flat_map(|side| Seated { view, side }.moves()).collect()
+}
+
+pub(super) fn at_any_time(view: &View) -> Vec<Move> {
+    let open = &view.open;
+    if open.phase == Phase::Claiming && view.who.is_some() {
+        return Vec::new();
+    }
+    let seated = view.my_sides().filter(|_| open.phase == Phase::Play);
+    let mut moves: Vec<Move> = seated.flat_map(|side| Seated { view, side }.cards()).collect();
+    let standing = |own_first| sides(view, own_first, |at| !open.sides[at].is_eliminated);
     moves.extend([
         Move::new(DECLARE, "Declare points", "adjust points")
             .number("Points, or a loss such as -5", "", 5)
-            .one("For", "for", sides(view, |_| true))
+            .one("For", "for", sides(view, true, |_| true))
             .because(),
-        Move::new(DECLARE, "Declare an elimination", "eliminate").one("Of", "", standing()).one("By", "by", standing()),
+        Move::new(DECLARE, "Declare an elimination", "eliminate").one("Of", "", standing(false)).one(
+            "By",
+            "by",
+            standing(true),
+        ),
     ]);
     let unknown = open.missions.iter().filter(|mission| mission.kind.is_none() || mission.points.is_none());
     moves.extend(unknown.map(|mission| {

@@ -18,7 +18,8 @@ use galaxy_engine::{
 
 use super::{
     Judged, Referee, View,
-    cards::{CARD_VALUES, Card, MISSION_VALUES, Reach},
+    base_game::PLAYS_IN_A_TURN,
+    cards::{CARD_VALUES, Card, MISSION_VALUES, Reach, Type},
     state::{Own, Phase, SideId},
 };
 use crate::{decks::DeckView, effect, seating::SeatingView, turns::TurnView};
@@ -166,6 +167,9 @@ impl Referee<'_> {
 pub(super) fn draw(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let cards = optional_number(Some(split(parsed.words, &["card"]).0))?.unwrap_or(1);
     let (side, warrant) = (view.with_leave(parsed, |_| true)?, parsed.warrant());
+    if view.open.sides[side].is_worked && parsed.reason.is_none() {
+        refuse!("GG-9.2", "Under the base game, the referee draws for you as your turn begins.");
+    }
     if !(1..=MOST_DRAWN).contains(&cards) {
         return Err(Refusal::unreadable(format!("Draw 1 to {MOST_DRAWN} cards at a time.")));
     }
@@ -183,29 +187,50 @@ pub(super) fn draw(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
 }
 
 pub(super) fn play(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
-    let locate = |side| view.locate(side, parsed.words, &[Zone::Hand]);
+    let (words, ship) =
+        parsed.words.cuts(&["aboard"]).last().map_or((parsed.words, None), |(card, ship)| (card, Some(ship)));
+    let locate = |side| view.locate(side, words, &[Zone::Hand]);
     let side = view.with_leave(parsed, |side| locate(side).is_ok())?;
-    let (card, zone) = locate(side)?;
-    let warrant = if zone == Zone::Hand { parsed.warrant() } else { parsed.needed_warrant("GG-1.4")? };
+    let ((card, zone), seat) = (locate(side)?, &view.open.sides[side]);
+    let is_at_hand = zone == Zone::Hand || (seat.is_worked && zone == Zone::Tent && !card.treaty.is_empty());
+    let warrant = if is_at_hand { parsed.warrant() } else { parsed.needed_warrant("GG-1.4")? };
     if zone == Zone::Play {
         refuse!("GG-1.4", "{} is already in play.", card.name);
     }
     view.unbanned(&card)?;
     known(&card)?;
     view.may_sign(side, &card)?;
+    let is_counted = seat.is_worked && parsed.reason.is_none();
+    if is_counted && seat.plays >= PLAYS_IN_A_TURN {
+        refuse!("GG-9.2", "You can play {PLAYS_IN_A_TURN} cards in a turn.");
+    }
+    if seat.is_worked {
+        view.can_use(&seat.name().to_lowercase(), card.name.as_str(), &card.on_play, "GG-9.7")?;
+    }
+    let ship = match ship {
+        Some(_) if !card.travels() => refuse!("GG-9.3", "Only personnel and equipment go aboard a ship."),
+        Some(name) => Some(view.open.ship_named(side, name)?),
+        None => seat.fleet.iter().find(|ship| seat.is_worked && card.travels() && seat.has_room(ship, &card).is_ok()),
+    };
+    ship.map(|ship| seat.has_room(ship, &card)).transpose()?;
+    let from = if zone == Zone::Hand { String::new() } else { format!(" from its {}", zone.in_words()) };
+    let aboard = ship.map(|ship| format!(" aboard {}", ship.label())).unwrap_or_default();
+    let (news, ship) = (format!("plays {}{from}{aboard}{warrant}", card.name), ship.map(|ship| ship.number));
+    let is_spent = seat.is_worked && !card.on_play.is_empty() && !card.travels() && card.kind != Some(Type::Ship);
     effect(move |referee| {
         referee.minding_treaties(|referee| {
             referee.lift(side, &card, zone);
             referee.show(side, &card);
-            referee.open.sides[side].in_play.push(card.id.clone());
-            referee.log_side(
-                side,
-                format!(
-                    "plays {}{}{warrant}",
-                    card.name,
-                    if zone == Zone::Hand { String::new() } else { format!(" from its {}", zone.in_words()) }
-                ),
-            );
+            let seat = &mut referee.open.sides[side];
+            seat.plays += u32::from(is_counted);
+            seat.in_play.push(card.id.clone());
+            ship.into_iter().for_each(|number| seat.change_ship(number, |ship| ship.aboard.push(card.id.clone())));
+            if is_spent {
+                referee.discard_from_play(side, &card.id);
+            }
+            referee.log_side(side, news);
+            let played = referee.open.resolution(side, &card, &card.on_play);
+            referee.open.resolving.extend(played.map(|card| card.checked()));
         });
     })
 }
@@ -252,25 +277,38 @@ pub(super) fn take_card(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
 
 pub(super) fn retrieve(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let (name, means) = split(parsed.words, &["using"]);
-    let means = means.ok_or_else(|| Refusal::unreadable("Name the card that retrieves it."))?;
-    let locate = |side| view.locate(side, means, &[Zone::Hand, Zone::Play]);
+    if means.is_none() && !parsed.is_granted {
+        return Err(Refusal::unreadable("Name the card that retrieves it."));
+    }
+    let locate = |side| means.map(|means| view.locate(side, means, &[Zone::Hand, Zone::Play])).transpose();
     let side = view.at_any_time(parsed, |side| locate(side).is_ok())?;
-    let ((means, zone), piles, list) = (locate(side)?, &view.open.sides[side], &view.own(side)?.list);
+    let (means, piles, list) = (locate(side)?, &view.open.sides[side], &view.own(side)?.list);
     let card =
         find(name, all_of(list, &piles.recycle).chain(all_of(list, &piles.unique)), "in your discard piles")?.clone();
     let is_recycled = piles.recycle.contains(&card.id);
-    view.unbanned(&means)?;
-    match means.reach().filter(|_| zone <= Zone::Hand) {
-        None => refuse!(
-            if is_recycled { "GG-5.1" } else { "GG-5.2" },
-            "{} is not a card in your hand or in play that fetches from a discard pile.",
-            means.name
-        ),
-        Some(Reach::Recycle) if !is_recycled => {
-            refuse!("GG-5.2", "{} is in the Unique Pile, and {} reaches only the Recycle Deck.", card.name, means.name)
+    if let Some((means, zone)) = &means {
+        view.unbanned(means)?;
+        match means.reach().filter(|_| *zone <= Zone::Hand) {
+            Some(_) if !means.on_play.is_empty() => {
+                refuse!("GG-9.7", "The referee knows what {} does. Play it.", means.name)
+            }
+            None => refuse!(
+                if is_recycled { "GG-5.1" } else { "GG-5.2" },
+                "{} is not a card in your hand or in play that fetches from a discard pile.",
+                means.name
+            ),
+            Some(Reach::Recycle) if !is_recycled => {
+                refuse!(
+                    "GG-5.2",
+                    "{} is in the Unique Pile, and {} reaches only the Recycle Deck.",
+                    card.name,
+                    means.name
+                )
+            }
+            Some(_) => {}
         }
-        Some(_) => {}
     }
+    let how = means.as_ref().map_or_else(|| parsed.warrant(), |(means, _)| format!(" using {}", means.name));
     effect(move |referee| {
         let (piles, own) = (&mut referee.open.sides[side], &mut referee.secret.sides[side]);
         let taken = take(if is_recycled { &mut piles.recycle } else { &mut piles.unique }, &card.id);
@@ -282,12 +320,12 @@ pub(super) fn retrieve(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
             None => own.hand.extend(taken),
         }
         // It is played to be used. Its owner discards it if its text says so.
-        if zone == Zone::Hand {
+        if let Some((means, zone @ Zone::Hand)) = means {
             referee.lift(side, &means, zone);
             referee.show(side, &means);
             referee.open.sides[side].in_play.push(means.id.clone());
         }
-        referee.log_side(side, format!("retrieves {} using {}", card.name, means.name));
+        referee.log_side(side, format!("retrieves {}{how}", card.name));
     })
 }
 

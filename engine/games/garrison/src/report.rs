@@ -9,7 +9,7 @@ use galaxy_engine::{
 };
 
 use super::{
-    MISSIONS, View,
+    View,
     state::{Phase, SideId},
 };
 
@@ -30,6 +30,7 @@ pub impl View {
 
 pub(super) fn standing(view: &View) -> Standing {
     let (open, all) = (&view.open, || 0..view.open.sides.len());
+    let missions = open.missions.len();
     let names = |sides: Vec<SideId>| list(sides.into_iter().map(|at| open.sides[at].name()), "and");
     let best = all().map(|at| open.total(at)).max().unwrap_or(0);
     let summary = match &open.winners {
@@ -37,7 +38,7 @@ pub(super) fn standing(view: &View) -> Standing {
         Some(winners) => format!("The game is over. The win goes to {}.", names(winners.clone())),
         None if open.phase != Phase::Play => "The seats and decks are being set up.".to_owned(),
         None => format!(
-            "{} of {MISSIONS} missions completed, with {} left. {}",
+            "{} of {missions} missions completed, with {} left. {}",
             open.completed(),
             count(open.standing().len(), "affiliation"),
             if best > 0 {
@@ -55,7 +56,7 @@ pub(super) fn standing(view: &View) -> Standing {
         .collect();
     let figures = [
         ("Turn", open.turn.to_string()),
-        ("Missions completed", format!("{} of {MISSIONS}", open.completed())),
+        ("Missions completed", format!("{} of {missions}", open.completed())),
         ("Annexed", open.progress.iter().filter(|each| each.annexed_by.is_some()).count().to_string()),
         ("Affiliations left", open.standing().len().to_string()),
         ("Treaties", if alliances.is_empty() { "None".to_owned() } else { alliances.join("; ") }),
@@ -71,10 +72,10 @@ pub(super) fn standing(view: &View) -> Standing {
             missions.to_string(),
             side.eliminations.to_string(),
             open.total(at).to_string(),
-            match (view.company.gone.contains(&side.holder), side.eliminations) {
+            match (view.company.gone.contains(&side.holder), open.may_win(at)) {
                 (true, _) => "No",
-                (false, 0) => "Not yet",
-                (false, _) => "Yes",
+                (false, false) => "Not yet",
+                (false, true) => "Yes",
             }
             .to_owned(),
         ];
@@ -112,5 +113,11 @@ pub(super) fn in_words(view: &View) -> Vec<String> {
     let hands = open.sides.iter().zip(&view.seen.own).filter_map(|(side, own)| {
         own.as_ref().map(|own| format!("Your hand as {}: {}", side.name(), names_of(&own.list, &own.hand)))
     });
-    view.watchers().into_iter().chain(attempts).chain(in_play).chain(hands).collect()
+    let ships = open.sides.iter().flat_map(|side| {
+        side.fleet.iter().map(|ship| {
+            let (place, aboard) = (&open.missions[ship.at].name, names_of(&side.shown, &ship.aboard));
+            format!("{}’s {} is at {place}, with {aboard} aboard.", side.name(), ship.label())
+        })
+    });
+    view.watchers().into_iter().chain(attempts).chain(in_play).chain(ships).chain(hands).collect()
 }

@@ -12,11 +12,19 @@ use galaxy_engine::{
 use super::{
     Judged, Referee, View,
     affiliation::Affiliation,
-    state::{Entry, Phase, SideId},
+    state::{Entry, Open, Phase, SideId},
 };
 use crate::{effect, seating::SeatingView};
 
 const BROKEN_TREATY: i32 = -50;
+
+impl Open {
+    /// GG-7.5. A game that ends by its rounds may see no elimination, and then the seats that stand compete (GG-9.8).
+    pub fn may_win(&self, at: SideId) -> bool {
+        let is_open = self.is_skirmish || (self.is_timed() && self.sides.iter().all(|side| side.eliminations == 0));
+        self.sides[at].eliminations > 0 || (is_open && !self.sides[at].is_eliminated)
+    }
+}
 
 impl Referee<'_> {
     pub(super) fn award(&mut self, side: SideId, points: i32, reason: String) -> i32 {
@@ -57,6 +65,8 @@ impl Referee<'_> {
         let (affiliation, treaties) = (self.open.sides[victim].affiliation, self.open.treaties());
         self.open.sides[victim].is_eliminated = true;
         self.open.accusations.retain(|(accused, _)| *accused != victim);
+        let name = self.open.sides[victim].name().to_lowercase();
+        self.open.resolving.retain(|card| card.side != name);
         self.leave_turn(victim);
         let mut news = format!("{} is eliminated", self.open.sides[victim].name());
         let has_fallen = !self.open.stands(affiliation);
@@ -83,8 +93,7 @@ impl Referee<'_> {
     pub(super) fn finish(&mut self) {
         let open = &*self.open;
         let eligible = || {
-            (0..open.sides.len())
-                .filter(|at| open.sides[*at].eliminations > 0 && !self.company.gone.contains(&open.sides[*at].holder))
+            (0..open.sides.len()).filter(|at| open.may_win(*at) && !self.company.gone.contains(&open.sides[*at].holder))
         };
         let rank = |at: SideId| (open.total(at), !open.sides[at].is_eliminated);
         let best = eligible().map(rank).max();
@@ -146,6 +155,12 @@ pub(super) fn eliminate(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
             "The two seats of one affiliation are not opponents, so neither can be credited with the other."
         );
     }
+    if open.sides[victim].holder == open.sides[credited].holder {
+        refuse!("GG-7.5", "Two seats of one person are not opponents, so neither can be credited with the other.");
+    }
+    if open.sides[victim].is_worked && open.sides[credited].is_worked {
+        refuse!("GG-9.6", "Under the base game, a seat is eliminated when its outpost falls.");
+    }
     if open.accusations.iter().any(|(accused, _)| *accused == victim) {
         refuse!("GG-R10", "That elimination already waits to be confirmed.");
     }
@@ -161,6 +176,9 @@ pub(super) fn eliminate(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
 
 pub(super) fn confirm(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let ((victim, credited), who) = (view.accusation(parsed)?, view.who);
+    if view.open.sides[victim].holder == view.open.sides[credited].holder {
+        refuse!("GG-7.5", "Two seats of one person are not opponents, so neither can be credited with the other.");
+    }
     effect(move |referee| {
         referee.log_of(who, "confirms the elimination");
         referee.knock_out(victim, Some(credited));
@@ -202,7 +220,9 @@ pub(super) fn reinstate(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
             Topic::Campaign,
             format!("The host reinstates {}. Every score stands.", referee.open.sides[at].name()),
         );
-        referee.minding_treaties(|referee| referee.open.sides[at].is_eliminated = false);
+        referee.minding_treaties(|referee| {
+            (referee.open.sides[at].is_eliminated, referee.open.sides[at].outpost_hits) = (false, 0)
+        });
     })
 }
 

@@ -19,9 +19,13 @@ use super::{
     Judged, Referee, View,
     affiliation::{Affiliation, Role},
     cards::{MISSION_FILE, Mission},
+    list::LIST_FILE,
     state::{Open, Own, Phase, Progress, Side, SideId},
 };
 use crate::effect;
+
+const MOST_IN_A_SKIRMISH: usize = 4;
+const MISSIONS_FOR_EACH: usize = 7;
 
 /// "cardassian", or "cardassian bureaucracy".
 pub(super) fn seat_name(phrase: Phrase<'_>) -> Result<(Affiliation, Option<Role>), Refusal> {
@@ -91,7 +95,14 @@ pub impl View {
 impl Referee<'_> {
     pub(super) fn lay_out(&mut self, files: &Files) -> Result<(), Refusal> {
         self.open.people = self.company.names.len();
-        if self.open.people < Affiliation::ALL.len() && self.company.is("seats_each", "one") {
+        self.open.is_skirmish = self.company.is("length", "skirmish");
+        if self.open.is_skirmish && self.open.people > MOST_IN_A_SKIRMISH {
+            refuse!(
+                "GG-9.9",
+                "A skirmish is for 2 to {MOST_IN_A_SKIRMISH} players. Change “The game” in the house rules."
+            );
+        }
+        if !self.open.is_skirmish && self.open.people < Affiliation::ALL.len() && self.company.is("seats_each", "one") {
             refuse!(
                 "GG-R3",
                 "The game has at least 8 seats. Invite more players, or let one person hold several in the house \
@@ -102,13 +113,22 @@ impl Referee<'_> {
         let mut placed: Vec<(u32, Mission)> =
             missions.into_iter().zip(1..).map(|(mission, row)| (mission.position.unwrap_or(row), mission)).collect();
         placed.sort_by_key(|(position, _)| *position);
+        if self.open.is_skirmish {
+            placed.truncate(MISSIONS_FOR_EACH * self.open.people);
+            let seats = Affiliation::ALL.iter().zip(self.open.everyone());
+            self.open.sides = seats.map(|(affiliation, person)| Side::new(*affiliation, Role::Whole, person)).collect();
+        }
+        if files.has(&LIST_FILE) {
+            self.open.list = Arc::new(files.cards(&LIST_FILE)?);
+        }
         self.open.progress = vec![Progress::default(); placed.len()];
         self.open.missions = Arc::new(placed.into_iter().map(|(_, mission)| mission).collect());
         self.announce(
             Topic::Campaign,
             format!(
-                "The game begins, with {}. First they share out the seats.",
-                list(self.company.names.iter(), "and")
+                "The game begins, with {}. {}",
+                list(self.company.names.iter(), "and"),
+                if self.open.is_skirmish { "It is a skirmish." } else { "First they share out the seats." }
             ),
         );
         Ok(())
@@ -116,7 +136,7 @@ impl Referee<'_> {
 
     /// Returns whether every seat and every person was spoken for.
     pub(super) fn close_claims(&mut self) -> bool {
-        if self.open.free_affiliations() > 0 || self.open.seatless() > 0 {
+        if (self.open.free_affiliations() > 0 && !self.open.is_skirmish) || self.open.seatless() > 0 {
             return false;
         }
         self.open.sides.sort_by_key(|side| (side.affiliation, side.role));
@@ -166,21 +186,7 @@ pub(super) fn claim(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
         refuse!("GG-3.1", "A Bureaucracy is for a player beyond the eighth, and an affiliation is still free.");
     }
     effect(move |referee| {
-        let side = Side {
-            affiliation,
-            role: if is_bureaucracy { Role::Bureaucracy } else { Role::Whole },
-            holder: me,
-            has_deck: false,
-            is_on_trust: false,
-            start: None,
-            shown: Arc::default(),
-            in_play: Vec::new(),
-            recycle: Vec::new(),
-            unique: Vec::new(),
-            faced: std::collections::BTreeMap::new(),
-            is_eliminated: false,
-            eliminations: 0,
-        };
+        let side = Side::new(affiliation, if is_bureaucracy { Role::Bureaucracy } else { Role::Whole }, me);
         referee.log_of(me, format!("claims the {} seat", side.name()));
         referee.open.sides.push(side);
     })

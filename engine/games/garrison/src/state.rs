@@ -12,14 +12,16 @@ use galaxy_engine::{
     tabletop::{
         Who,
         cards::{Id, all_of, redeal, sorted, tally},
+        effects::Resolution,
     },
 };
 use serde::{Deserialize, Serialize};
 
 use super::{
-    MISSIONS,
     affiliation::{Affiliation, Role},
     cards::{Card, Mission},
+    fleet::Ship,
+    list::Listed,
 };
 
 vocabulary!(#[derive(Default)] Phase, "a phase" {
@@ -48,9 +50,54 @@ pub struct Side {
     pub faced: BTreeMap<Id, u32>,
     pub is_eliminated: bool,
     pub eliminations: u32,
+    /// Its deck has values for the base game, so the referee works its turns.
+    #[serde(default)]
+    pub is_worked: bool,
+    #[serde(default)]
+    pub home: Option<usize>,
+    #[serde(default)]
+    pub fleet: Vec<Ship>,
+    #[serde(default)]
+    pub outpost_hits: u32,
+    #[serde(default)]
+    pub turns: u32,
+    /// Cards played in this turn, and the Cunning that they have added.
+    #[serde(default)]
+    pub plays: u32,
+    #[serde(default)]
+    pub inspiration: u32,
+    /// The one that it has completed, while cards do their part for that.
+    #[serde(default)]
+    pub last_mission: Option<usize>,
 }
 
 impl Side {
+    pub(super) fn new(affiliation: Affiliation, role: Role, holder: Seat) -> Self {
+        Self {
+            affiliation,
+            role,
+            holder,
+            has_deck: false,
+            is_on_trust: false,
+            start: None,
+            shown: Arc::default(),
+            in_play: Vec::new(),
+            recycle: Vec::new(),
+            unique: Vec::new(),
+            faced: BTreeMap::new(),
+            is_eliminated: false,
+            eliminations: 0,
+            is_worked: false,
+            home: None,
+            fleet: Vec::new(),
+            outpost_hits: 0,
+            turns: 0,
+            plays: 0,
+            inspiration: 0,
+            last_mission: None,
+        }
+    }
+
     pub fn name(&self) -> String {
         if self.role == Role::Whole {
             self.affiliation.to_string()
@@ -88,6 +135,9 @@ pub struct Attempt {
     pub dilemma: Option<Id>,
     /// Dilemmas still to be revealed. It is 0 once the suitable piles are empty.
     pub owed: u32,
+    /// The numbers of the ships whose crews make it, under the base game.
+    #[serde(default)]
+    pub ships: Vec<u32>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -119,6 +169,13 @@ pub struct Open {
     pub bans: Vec<Name>,
     pub scenario: String,
     pub winners: Option<Vec<SideId>>,
+    #[serde(default)]
+    pub is_skirmish: bool,
+    /// The host's list, until every deck has been brought.
+    #[serde(default)]
+    pub list: Arc<Vec<Listed>>,
+    #[serde(default)]
+    pub resolving: Vec<Resolution>,
 }
 
 impl Open {
@@ -137,7 +194,19 @@ impl Open {
 
     /// The seat whose dilemmas this one meets (GG-4.4, R8).
     pub fn dealer_for(&self, side: SideId) -> SideId {
-        self.sides_of(self.sides[side].affiliation.facing()).next().unwrap_or(side)
+        let across = (side + self.sides.len() / 2) % self.sides.len();
+        self.sides_of(self.sides[side].affiliation.facing()).next().unwrap_or(across)
+    }
+
+    /// The seats of a person's that a ruling's counter could mean.
+    pub(super) fn corrected(&self, person: Seat, counter: &str) -> impl Iterator<Item = SideId> {
+        let is_meant = move |side: &Side| match side.role {
+            _ if counter == "points" => true,
+            Role::Bureaucracy => side.name().eq_ignore_ascii_case(counter),
+            _ => side.affiliation.label().eq_ignore_ascii_case(counter),
+        };
+        let sides = 0..if self.phase == Phase::Claiming { 0 } else { self.sides.len() };
+        sides.filter(move |at| self.sides[*at].holder == person && is_meant(&self.sides[*at]))
     }
 
     pub fn attempt_of(&self, side: SideId) -> Option<&Attempt> {
@@ -178,7 +247,7 @@ impl Open {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Own {
     pub list: Arc<Vec<Card>>,
     /// The top last, as in each dilemma pile.
@@ -191,7 +260,7 @@ pub struct Own {
     pub seeded: Vec<(usize, Id)>,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Secret {
     /// By side. It is empty while seats are being claimed.
     pub sides: Vec<Own>,
@@ -251,13 +320,20 @@ impl Secret {
             .attempts
             .iter()
             .map(|attempt| attempt.mission)
-            .chain(self.sides.iter().flat_map(|own| &own.seeded).map(|(at, _)| *at));
+            .chain(self.sides.iter().flat_map(|own| &own.seeded).map(|(at, _)| *at))
+            .chain(
+                open.sides
+                    .iter()
+                    .flat_map(|side| side.fleet.iter().map(|ship| ship.at).chain(side.home).chain(side.last_mission)),
+            );
         open.people == players
             && (self.sides.len() == open.sides.len() || open.phase == Phase::Claiming)
-            && [open.missions.len(), open.progress.len()] == [MISSIONS; 2]
+            && open.missions.len() == open.progress.len()
+            && !open.missions.is_empty()
+            && open.resolving.iter().all(|card| card.who.index() < players)
             && open.sides.iter().all(|side| side.holder.index() < players)
             && open.active.iter().chain(marks).chain(accused).chain(others).all(|side| *side < open.sides.len())
-            && places.all(|at| at < MISSIONS)
+            && places.all(|at| at < open.missions.len())
     }
 }
 

@@ -15,7 +15,7 @@ use galaxy_engine::{
 };
 
 use super::{
-    Judged, MISSIONS, Referee, View,
+    Judged, Referee, View,
     affiliation::{Affiliation, Role},
     cards::Type,
     state::{Open, Phase, SideId},
@@ -64,8 +64,12 @@ impl Referee<'_> {
     pub(super) fn advance(&mut self) -> bool {
         let open = &*self.open;
         match open.phase {
-            _ if open.winners.is_some() => return false,
+            _ if open.winners.is_some() || !open.resolving.is_empty() => return false,
             Phase::Claiming => return self.close_claims(),
+            Phase::Decks if open.is_skirmish && open.sides.iter().all(|side| side.has_deck) => {
+                (0..open.sides.len()).for_each(|side| self.scatter_seeds(side));
+                self.begin_play();
+            }
             Phase::Decks if open.sides.iter().all(|side| side.has_deck) => match self.company.is("paired", "on") {
                 true => self.open.phase = Phase::Direction,
                 false => self.begin_seeding(),
@@ -79,8 +83,9 @@ impl Referee<'_> {
 
     fn advance_play(&mut self) -> bool {
         let open = &*self.open;
-        let is_last =
-            open.standing().len() == 1 && (open.completed() == MISSIONS || self.company.is("end", "last_standing"));
+        let (is_alone, is_all_done) = (open.standing().len() == 1, open.completed() == open.missions.len());
+        let is_last = (is_alone && (is_all_done || open.is_timed() || self.company.is("end", "last_standing")))
+            || (is_all_done && open.is_skirmish);
         if let Some(gone) =
             open.sides.iter().position(|side| !side.is_eliminated && self.company.gone.contains(&side.holder))
         {
@@ -104,8 +109,11 @@ impl Referee<'_> {
     }
 
     fn begin_play(&mut self) {
-        self.open.phase = Phase::Play;
+        (self.open.phase, self.open.list) = (Phase::Play, Default::default());
         for at in 0..self.open.sides.len() {
+            if self.open.sides[at].is_worked {
+                self.fit_out(at);
+            }
             self.draw_cards(at, self.company.number("opening_hand"));
         }
         self.announce(Topic::Campaign, "Seeding is over, and every seat draws its opening hand.");
@@ -125,13 +133,17 @@ impl Referee<'_> {
                 pair.filter_map(|affiliation| self.first_standing(affiliation, None)).collect();
             if !active.is_empty() {
                 active.sort_unstable();
+                if self.is_time_up(active[0]) {
+                    return self.finish();
+                }
                 self.open.turn += 1;
                 self.log(format!(
                     "Turn {}: {}.",
                     self.open.turn,
                     list(active.iter().map(|at| self.open.sides[*at].name()), "and")
                 ));
-                (self.open.position, self.open.active) = (leader as usize, active);
+                (self.open.position, self.open.active) = (leader as usize, active.clone());
+                active.into_iter().for_each(|side| self.begin_turn(side));
                 return;
             }
         }
@@ -143,6 +155,7 @@ impl Referee<'_> {
         if let Some(at) = self.open.active.iter().position(|each| *each == side) {
             let next = self.first_standing(self.open.sides[side].affiliation, Some(side));
             self.open.active.splice(at..=at, next);
+            next.into_iter().for_each(|side| self.begin_turn(side));
         }
     }
 }
@@ -244,7 +257,7 @@ pub(super) fn outpost(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     let place = format!("an Outpost at {}", missions[mission].name);
     effect(move |referee| {
         referee.log_side(at, format!("starts from {place}"));
-        referee.open.sides[at].start = Some(place);
+        (referee.open.sides[at].start, referee.open.sides[at].home) = (Some(place), Some(mission));
     })
 }
 

@@ -125,13 +125,13 @@ impl Machine {
         Ok(Self { lua, meter, new_names })
     }
 
-    fn start(&self, bytecode: &[u8], scene: Scene) -> mlua::Result<Run<'_>> {
+    fn start(&self, bytecode: &[u8], scene: Option<Scene>) -> mlua::Result<Run<'_>> {
         self.meter.fuel.set(MAX_FUEL);
         self.meter.began.set(ThreadTime::now());
         self.meter.next_look.set(Instant::now() + allowance());
         // They are not marked as safe, or Luau would call built-in functions that they leave out.
-        let names: Table = self.new_names.call((scene.turn, scene.phase.as_str()))?;
-        self.lua.set_app_data(scene);
+        let names: Table = self.new_names.call(scene.as_ref().map(|it| (it.turn, it.phase.as_str())).unzip())?;
+        scene.map(|scene| self.lua.set_app_data(scene));
         self.lua.set_app_data(records::Orders::default());
         let chunk = self.lua.load(bytecode).set_name(format!("={SOURCE_FILE}")).set_mode(ChunkMode::Binary);
         chunk.set_environment(names.clone()).exec()?;
@@ -161,13 +161,13 @@ impl Script {
     pub(super) fn run<T>(
         &self,
         hook: Hook,
-        scene: Scene,
+        scene: impl Into<Option<Scene>>,
         work: impl FnOnce(&Run<'_>) -> mlua::Result<T>,
     ) -> Result<T, Fault> {
         let (bytecode, line) = (self.bytecode()?, self.line_of(hook).unwrap_or(1));
         let fault = |error| Fault::of(&error, line);
         let machine = IDLE.take().map_or_else(Machine::new, Ok).map_err(fault)?;
-        let result = machine.start(bytecode, scene).and_then(|run| work(&run)).map_err(fault)?;
+        let result = machine.start(bytecode, scene.into()).and_then(|run| work(&run)).map_err(fault)?;
         machine.lua.remove_app_data::<Scene>();
         machine.lua.remove_app_data::<records::Orders>();
         if machine.lua.used_memory() < MOST_KEPT_BYTES {

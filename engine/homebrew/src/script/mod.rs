@@ -1,6 +1,7 @@
 //! A game's script, in Luau. Each run starts it afresh, so all that it remembers is in the records.
 
 mod api;
+mod cards;
 mod fault;
 mod hooks;
 mod machine;
@@ -13,7 +14,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::scene::{Deed, Powers, Scene};
-pub use self::{fault::Fault, machine::be_patient};
+pub use self::{cards::card_effect, fault::Fault, machine::be_patient};
 
 pub const SOURCE_FILE: &str = "script.luau";
 pub const EXAMPLES_FILE: &str = "examples.txt";

@@ -2,15 +2,15 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    str::FromStr,
     time::Instant,
 };
 
 use galaxy_engine::kit::{
-    name::caseless,
     rates::{Rate, percentile},
     seat::Seat,
 };
+
+pub use galaxy_engine::kit::bots::Lineup;
 
 use super::{
     Playtest, Problem,
@@ -21,52 +21,6 @@ use crate::{bots::Strength, design::Design, events::Event, file::GameFile};
 
 /// Problems kept in words; the rest are only counted.
 const PROBLEMS_KEPT: usize = 10;
-
-/// Which bot plays each seat.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Lineup {
-    /// By seat, the last for all that follow. They move round by a seat with each game.
-    seats: Vec<Strength>,
-    /// These count over the seats.
-    teams: Vec<(String, Strength)>,
-}
-
-impl Lineup {
-    pub fn all(strength: Strength) -> Self {
-        Self { seats: vec![strength], teams: Vec::new() }
-    }
-
-    pub fn teams(&self) -> impl Iterator<Item = &str> {
-        self.teams.iter().map(|(team, _)| team.as_str())
-    }
-
-    pub fn seats(&self) -> usize {
-        self.seats.len()
-    }
-
-    pub(super) fn strength(&self, seat: usize, players: usize, team: Option<&String>, seed: u64) -> Strength {
-        let of_team = self.teams.iter().find(|(each, _)| team.is_some_and(|team| caseless(team) == caseless(each)));
-        let place = (seat + (seed % players as u64) as usize) % players;
-        let of_seat = self.seats.get(place).or(self.seats.last()).copied();
-        of_team.map(|(_, strength)| *strength).or(of_seat).unwrap_or(Strength::Quick)
-    }
-}
-
-/// "searching,random" or "wolves=searching,random"
-impl FromStr for Lineup {
-    type Err = String;
-
-    fn from_str(typed: &str) -> Result<Self, String> {
-        let mut lineup = Self { seats: Vec::new(), teams: Vec::new() };
-        for part in typed.split(',') {
-            match part.split_once('=') {
-                Some((team, strength)) => lineup.teams.push((team.trim().to_owned(), strength.parse()?)),
-                None => lineup.seats.push(part.parse()?),
-            }
-        }
-        Ok(lineup)
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Study<'a> {

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use galaxy_engine::{
     game::{BotCall, BotCharacter, Leniency, View},
     kit::{chance::Chance, fields::Form, name::caseless, notice::Notice, prose::capitalized, seat::Seat},
+    tabletop::{Players, TableView},
 };
 use galaxy_model::ids::CampaignId;
 use galaxy_store::{
@@ -15,7 +16,7 @@ use galaxy_store::{
     tokens,
 };
 
-use super::{CampaignTx, drafts::send_drafted_answer, seating::admit};
+use super::{CampaignTx, drafts::send_drafted_answer, oversight::PublicGame, seating::admit};
 
 /// No day needs a tenth of this many rounds of orders.
 const MOST_ROUNDS: usize = 5000;
@@ -94,8 +95,23 @@ pub(super) async fn vote_for_the_departed(tx: &mut CampaignTx) -> Result<()> {
     Ok(())
 }
 
+/// Whether caretakers move: only while a person is at the table, or they would play the game out among themselves.
+/// A minded seat is then called back from being away, since the referee would otherwise move before its bot.
+async fn mind_the_table(tx: &mut CampaignTx, table: &dyn TableView, entrants: &[Entrant]) -> Result<bool> {
+    let Players { away, gone, .. } = table.company();
+    let seats = |has_bot: bool| {
+        let entrants = entrants.iter().filter(move |entrant| entrant.bot.is_some() == has_bot);
+        entrants.filter_map(|entrant| entrant.seat).filter(|seat| !gone.contains(seat))
+    };
+    let is_watched = seats(false).any(|seat| !away.contains(&seat));
+    for seat in seats(true).filter(|seat| is_watched && away.contains(seat)) {
+        tx.play(seat, "back".to_owned()).await?;
+    }
+    Ok(is_watched)
+}
+
 /// Bots answer at once, and take their turns as the day begins. A caretaker leaves the turn to its player until the day
-/// ends.
+/// ends, except at a table, which has no days.
 pub(super) async fn play_bots(tx: &mut CampaignTx, is_day_ending: bool) -> Result<()> {
     if !tx.campaign.has_bots || !tx.is_running() {
         return Ok(());
@@ -107,8 +123,12 @@ pub(super) async fn play_bots(tx: &mut CampaignTx, is_day_ending: bool) -> Resul
         entrants.iter().filter_map(|entrant| entrant.seat.zip(entrant.bot.clone())).collect();
     chance.shuffle(&mut bots);
     for _ in 0..MOST_ROUNDS {
+        let minds_now = match PublicGame::within(tx).table() {
+            Some(table) => mind_the_table(tx, &*table, &entrants).await?,
+            None => is_day_ending,
+        };
         let status = tx.status();
-        let takes_turn = |pilot: &Pilot| is_day_ending || !pilot.is_caretaker;
+        let takes_turn = |pilot: &Pilot| minds_now || !pilot.is_caretaker;
         let urgency = |(seat, pilot): &(Seat, Pilot)| {
             let own = status.seats.get(seat.index()).filter(|own| !own.out && status.winners.is_none())?;
             let must_vote = !status.paused
@@ -165,6 +185,23 @@ pub(super) async fn play_bots(tx: &mut CampaignTx, is_day_ending: bool) -> Resul
         }
     }
     Ok(())
+}
+
+/// For a demo: a bot's next order, for a seat that a table awaits.
+pub async fn play_for_the_awaited(tx: &mut CampaignTx, character: &str, chance: &mut Chance) -> Result<()> {
+    let seat = tx.status().clocks.iter().find_map(|clock| clock.wait.who).context("no seat is awaited")?;
+    let (game, view) = (Arc::clone(&tx.campaign.game), tx.view_of(seat)?);
+    let call = BotCall {
+        character,
+        is_caretaker: false,
+        motion: None,
+        takes_turn: true,
+        view: &*view,
+        findings: &[],
+        leaning: 0,
+    };
+    let orders = game.rules.bots().context("the game has no bots")?.orders(call, chance);
+    tx.play(seat, orders).await?.refusal.map_or(Ok(()), |(_, refusal)| Err(refusal.into()))
 }
 
 /// Chance that no player can foresee, and that any server would draw alike.

@@ -99,7 +99,7 @@ pub async fn call_to_vote_on_ending(tx: &mut CampaignTx) -> Result<()> {
 pub(super) async fn call_the_late(tx: &mut CampaignTx) -> Result<()> {
     for clock in tx.status().clocks {
         if let Some(seat) = clock.wait.who.filter(|_| clock.deadline <= tx.now) {
-            let text = "Your time ran out, so the referee made a safe move for you.";
+            let text = "Your time ran out, so the referee made a safe move for you. Open the table to take over again.";
             tx.call(seat, Item::new(Kind::Turn, tx.now, text, to::TURN)).await?;
         }
     }

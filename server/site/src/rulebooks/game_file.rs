@@ -15,7 +15,12 @@ use galaxy_homebrew::{
     shipped::Shipped,
 };
 use galaxy_model::{ids::UserId, limits::MAX_IMAGE_BYTES_PER_CAMPAIGN, routes::to};
-use galaxy_store::{Db, campaigns::Campaign, editions::Edition, images::Image};
+use galaxy_store::{
+    Db,
+    campaigns::Campaign,
+    editions::Edition,
+    images::{Image, Viewer},
+};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 use super::{
@@ -81,7 +86,9 @@ impl WholeGame {
         for key in keys {
             edition.text = edition.text.replace(&*to::IMAGE.with(&key).of(&campaign.slug), &format!("{FOLDER}{key}"));
             pictures.extend(
-                db.image_for(campaign.id, &key, false, None, false).await?.map(|it| (format!("{FOLDER}{key}"), it)),
+                db.image_for(campaign.id, &key, false, Viewer::default())
+                    .await?
+                    .map(|it| (format!("{FOLDER}{key}"), it)),
             );
         }
         Self::pack(&edition, game, pictures)

@@ -8,6 +8,7 @@ use galaxy_model::{
     routes::to,
 };
 use galaxy_site::{blocking::aside, error::refused, markup::pictures::prepare};
+use galaxy_store::images::Viewer;
 use tokio::sync::Semaphore;
 
 use crate::{
@@ -20,6 +21,11 @@ pub static DECODING: Semaphore = Semaphore::const_new(1);
 
 /// Stores the form's file, and returns its address or why not.
 pub async fn upload(ctx: &CampaignContext, uploader: UserId) -> Result<String> {
+    Ok(ctx.href(to::IMAGE.with(&store(ctx, uploader).await?)))
+}
+
+/// Likewise, and returns its key.
+pub async fn store(ctx: &CampaignContext, uploader: UserId) -> Result<String> {
     if ctx.campaign.is_practice {
         return Err(refused("A practice game takes no pictures."));
     }
@@ -35,22 +41,18 @@ pub async fn upload(ctx: &CampaignContext, uploader: UserId) -> Result<String> {
         )));
     }
     let image = aside(&DECODING, move || prepare(&bytes)).await?.map_err(refused)?;
-    let address = ctx.href(to::IMAGE.with(&image.key));
+    let key = image.key.clone();
     ctx.request.db().await?.add_image(ctx.campaign.id, uploader, ctx.request.now, image).await?;
-    Ok(address)
+    Ok(key)
 }
 
 pub async fn serve(ctx: CampaignContext) -> Reply {
     let key = ctx.request.param("key");
-    let viewer = ctx.request.user().ok().map(|user| user.id);
-    let (is_small, is_staff) = (ctx.request.query("size") == Some("small"), ctx.may(can::Write));
-    let bytes = ctx
-        .request
-        .db()
-        .await?
-        .image_for(ctx.campaign.id, key, is_small, viewer, is_staff)
-        .await?
-        .ok_or(WebError::NotFound)?;
+    let user = ctx.request.user().ok().map(|user| user.id);
+    let viewer = Viewer { user, is_staff: ctx.may(can::Write), is_member: ctx.may(can::ReadCards) };
+    let is_small = ctx.request.query("size") == Some("small");
+    let bytes =
+        ctx.request.db().await?.image_for(ctx.campaign.id, key, is_small, viewer).await?.ok_or(WebError::NotFound)?;
     let media_type = if key.ends_with(".png") { "image/png" } else { "image/jpeg" };
     Ok(([(header::CONTENT_TYPE, media_type), (header::CACHE_CONTROL, "private, max-age=86400")], bytes).into_response())
 }

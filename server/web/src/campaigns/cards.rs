@@ -4,6 +4,7 @@ use galaxy_app::tabletop::cards::{self as pages, CardFile, Shelf};
 use galaxy_engine::{
     kit::{
         fields::Form,
+        name::caseless,
         prose::count,
         sheet::{Layout, Sheet},
     },
@@ -14,10 +15,14 @@ use galaxy_model::{
     forms::{Action, FormState, field},
     routes::to,
 };
-use galaxy_site::play::settle_and_commit;
+use galaxy_site::{
+    error::{CheckOnForm, refused},
+    play::settle_and_commit,
+};
 use galaxy_store::people::Role;
 
 use crate::{
+    blog::images,
     context::{
         CampaignContext,
         permissions::{Allowed, can},
@@ -45,16 +50,17 @@ pub fn read_upload(request: &RequestContext, form: &mut FormState, layout: &Layo
 
 fn card_file(files: &Form, layout: &'static Layout) -> anyhow::Result<CardFile> {
     let files = Files::among(files);
-    Ok(CardFile { layout, is_supplied: files.has(layout), sheet: files.sheet(layout)? })
+    Ok(CardFile { layout, is_supplied: files.has(layout), sheet: files.rows(layout)? })
 }
 
 async fn page(ctx: &CampaignContext, form: &FormState, checked: Option<&Sheet>) -> Reply {
-    let (kind, is_desk) = (ctx.card_files()?, to::SETTINGS_CARDS.is(ctx.request.path()));
+    let (kind, is_desk) = (ctx.card_files()?, !to::CARDS.is(ctx.request.path()));
     let can_change = is_desk && ctx.is(Role::Host) && !ctx.campaign.has_started();
     let files = ctx.request.db().await?.card_files(ctx.campaign.id).await?;
     if ctx.request.query("file").is_some() {
         let file = card_file(&files, asked(ctx, kind.hosts)?)?;
-        return Ok(ctx.form_page(form.is_valid(), || pages::file(&file, can_change, is_desk, form, checked)));
+        let pictures = ctx.request.db().await?.card_pictures(ctx.campaign.id).await?;
+        return Ok(ctx.form_page(form.is_valid(), || pages::file(&file, pictures, can_change, is_desk, form, checked)));
     }
     let shelf = Shelf {
         files: kind.hosts.iter().map(|layout| card_file(&files, layout)).collect::<anyhow::Result<_>>()?,
@@ -96,6 +102,25 @@ pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
     ctx.log(&mut tx.db, &deed).await?;
     settle_and_commit(tx).await?;
     Ok(ctx.redirect(to::SETTINGS_CARDS.done(Done::Saved)))
+}
+
+/// A picture changes no rule, so it can be set in the middle of a game.
+pub async fn set_picture(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> Reply {
+    let (layout, mut form) = (asked(&ctx, ctx.card_files()?.hosts)?, ctx.request.form());
+    let file = card_file(&ctx.request.db().await?.card_files(ctx.campaign.id).await?, layout)?;
+    let card = caseless(form.get(field::NAME));
+    let stored = match form.action() {
+        Action::Remove => Ok(None),
+        _ if file.sheet.rows.iter().all(|row| caseless(&row.text("name")) != card) => {
+            Err(refused("That card is no longer in this file."))
+        }
+        _ => images::store(&ctx, host.id).await.map(Some),
+    };
+    let Some(key) = form.check(stored)? else { return page(&ctx, &form, None).await };
+    let mut tx = ctx.begin().await?;
+    tx.db.set_card_picture(ctx.campaign.id, &card, key.as_deref()).await?;
+    tx.commit().await?;
+    Ok(ctx.redirect(to::SETTINGS_CARDS.query("file", layout.name).done(Done::Saved)))
 }
 
 /// A file's template, its practice set, or what the host supplied.

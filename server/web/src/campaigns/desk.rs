@@ -87,9 +87,10 @@ pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
 /// The files that the practice set would supply to a game that has some of the host's own.
 async fn gaps_in_cards(ctx: &CampaignContext, db: &mut Db) -> Result<Vec<String>> {
     let files = db.card_files(ctx.campaign.id).await?;
-    let wanted =
-        ctx.campaign.game.supports.cards.hosts.iter().map(|layout| format!("{}.csv", layout.name)).collect::<Vec<_>>();
-    Ok(wanted.into_iter().filter(|name| !files.is_empty() && !files.contains_key(name)).collect())
+    let wanted = ctx.campaign.game.supports.cards.hosts.iter().filter(|layout| !layout.is_optional);
+    let (brought, gaps): (Vec<String>, _) =
+        wanted.map(|layout| format!("{}.csv", layout.name)).partition(|name| files.contains_key(name));
+    Ok(if brought.is_empty() { Vec::new() } else { gaps })
 }
 
 async fn act(ctx: &CampaignContext, tx: &mut CampaignTx) -> Result<Done> {

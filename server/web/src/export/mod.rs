@@ -23,6 +23,7 @@ use galaxy_site::{
     markup::{article, embed::Embed, markdown::escape, slug},
     site::Site,
 };
+use galaxy_store::images::Viewer;
 use galaxy_store::{Db, campaigns::Campaign, posts::Post};
 use jiff::Timestamp;
 use serde_json::json;
@@ -147,7 +148,8 @@ async fn as_markdown(site: &Site, campaign: &Campaign, viewer: Option<UserId>) -
         };
         files.insert(format!("{name}.md"), format!("{}{}\n", front_matter(&post), body.trim_end()).into_bytes());
         for image in article::outline(&post.body).images {
-            let bytes = db.image_for(campaign.id, &image.key, false, viewer, false).await?;
+            let bytes =
+                db.image_for(campaign.id, &image.key, false, Viewer { user: viewer, ..Viewer::default() }).await?;
             files.extend(bytes.map(|bytes| (format!("images/{}", image.key), bytes)));
         }
         let comments = db.comments(post.id).await?.into_iter().filter(|comment| comment.state == CommentState::Shown);

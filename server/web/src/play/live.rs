@@ -1,4 +1,4 @@
-//! Server-sent events. Each says only that a seat has news; the page then fetches what it may see.
+//! Server-sent events. Each says only that a seat, or a table, has news; the page then fetches what it may see.
 
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
@@ -11,8 +11,12 @@ use axum::{
 };
 use futures_util::stream;
 use galaxy_engine::kit::seat::Seat;
-use galaxy_model::ids::{CampaignId, UserId};
+use galaxy_model::{
+    campaigns::DatedNotice,
+    ids::{CampaignId, UserId},
+};
 use galaxy_site::site::Site;
+use galaxy_store::Window;
 use tokio::time::Instant;
 
 use crate::{
@@ -29,8 +33,11 @@ const LOOK_EVERY: Duration = Duration::from_secs(20);
 const LIFE: Duration = Duration::from_secs(300);
 
 /// Someone who has lost the seat gets one last mark, and learns nothing more.
-async fn mark(site: &Site, campaign: CampaignId, seat: Seat, user: UserId) -> anyhow::Result<String> {
+async fn mark(site: &Site, campaign: CampaignId, listener: Option<(Seat, UserId)>) -> anyhow::Result<String> {
     let mut db = site.store.connect().await?;
+    let Some((seat, user)) = listener else {
+        return Ok(public_mark(db.public_notices(campaign, Window::first(1)).await?.first()));
+    };
     let is_seated = db.entrants(campaign).await?.iter().any(|each| each.seat == Some(seat) && each.user_id == user);
     let is_theirs = |campaign: &galaxy_store::campaigns::Campaign| {
         is_seated || (seat == Seat::GAME_MASTER && campaign.game_masters.current == user)
@@ -39,9 +46,22 @@ async fn mark(site: &Site, campaign: CampaignId, seat: Seat, user: UserId) -> an
     Ok(page_mark(&news_mark(&mut db, &campaign, seat).await?, &db.draft(campaign.id, seat).await?))
 }
 
+/// Changes whenever anything on a reader's table does, since every move is in the log.
+pub(super) fn public_mark(newest: Option<&DatedNotice>) -> String {
+    newest.map(DatedNotice::key).unwrap_or_else(|| "none".to_owned())
+}
+
 pub async fn stream(ctx: CampaignContext, headers: HeaderMap) -> Reply {
-    let (seat, user, campaign, site) =
-        (ctx.correspondent()?, ctx.request.user()?.id, ctx.campaign.id, Arc::clone(&ctx.request.site));
+    marks(&ctx, &headers, Some((ctx.correspondent()?, ctx.request.user()?.id)))
+}
+
+pub async fn public_stream(ctx: CampaignContext, headers: HeaderMap) -> Reply {
+    ctx.card_files()?;
+    marks(&ctx, &headers, None)
+}
+
+fn marks(ctx: &CampaignContext, headers: &HeaderMap, listener: Option<(Seat, UserId)>) -> Reply {
+    let (campaign, site) = (ctx.campaign.id, Arc::clone(&ctx.request.site));
     // Anything but an EventSource gets the one event, and is not left hanging.
     let is_listener = headers.get(header::ACCEPT).is_some_and(|accept| accept == "text/event-stream");
     let (changes, ends) = (site.changes.watch(&ctx.campaign.slug), Instant::now() + LIFE);
@@ -55,7 +75,7 @@ pub async fn stream(ctx: CampaignContext, headers: HeaderMap) -> Reply {
                     changed = changes.changed(), if is_listener => changed.ok()?,
                 }
             }
-            let mark = mark(&site, campaign, seat, user).await.ok()?;
+            let mark = mark(&site, campaign, listener).await.ok()?;
             if sent.as_ref() != Some(&mark) {
                 return Some((Ok::<_, Infallible>(Event::default().data(&mark)), (site, changes, Some(mark))));
             }

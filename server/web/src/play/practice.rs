@@ -50,9 +50,10 @@ async fn present_game(db: &mut Db, user: Option<UserId>) -> Result<Option<Campai
     Ok(db.campaigns_of(user).await?.into_iter().find(|campaign| campaign.is_practice))
 }
 
-/// The first game that can be practised.
+/// The built-in game that the address asks for, or else the first that can be practised.
 fn practised(request: &RequestContext) -> Result<(&Arc<Game>, &Practice), WebError> {
-    let mut games = request.site.store.catalog.games().iter();
+    let games = request.site.store.catalog.games().iter();
+    let mut games = games.filter(|game| request.query("game").is_none_or(|id| game.id == id));
     games.find_map(|game| Some((game, game.supports.practice.as_ref()?))).ok_or(WebError::NotFound)
 }
 
@@ -60,7 +61,7 @@ fn practised(request: &RequestContext) -> Result<(&Arc<Game>, &Practice), WebErr
 async fn scripted(request: &RequestContext) -> Result<Option<(String, WholeGame)>, WebError> {
     let catalog = request.site.store.catalog.clone();
     if let Some(id) = request.query("game") {
-        let game = shipped::find(id).ok_or(WebError::NotFound)?;
+        let Some(game) = shipped::find(id) else { return Ok(None) };
         return Ok(Some((capitalized(game.id), WholeGame::shipped(game, &catalog)?)));
     }
     let Some(slug) = request.query("campaign") else { return Ok(None) };
@@ -90,13 +91,14 @@ async fn page(request: &RequestContext, form: &FormState) -> Reply {
     let address =
         to::PRACTICE.link().query_if("game", request.query("game")).query_if("campaign", request.query("campaign"));
     let present = present_game(&mut request.db().await?, request.user().ok().map(|user| user.id)).await?;
-    Ok(request.form_page(form.is_valid(), || pages::start(&offer, address.href(), present.map(|it| it.slug), form)))
+    let games = request.site.store.catalog.games();
+    Ok(request
+        .form_page(form.is_valid(), || pages::start(&offer, games, address.href(), present.map(|it| it.slug), form)))
 }
 
 pub async fn show(request: RequestContext) -> Reply {
-    let is_scripted = request.query("game").or(request.query("campaign")).is_some();
-    let name =
-        if is_scripted { Some("Newcomer") } else { practised(&request)?.1.entry.get("name").map(String::as_str) };
+    let built_in = practised(&request).ok().filter(|_| request.query("campaign").is_none());
+    let name = built_in.map_or(Some("Newcomer"), |(_, practice)| practice.entry.get("name").map(String::as_str));
     page(&request, &FormState::with(name.map(|name| (field::EMPIRE, name)))).await
 }
 
@@ -112,7 +114,7 @@ async fn install(tx: &mut CampaignTx, mut game: WholeGame, user: UserId) -> Resu
 /// Its player is no host, so that practice gives a stranger none of a host's powers.
 pub async fn start(request: RequestContext) -> Reply {
     let (mut form, scripted) = (request.form(), scripted(&request).await?);
-    let plain = Practice { settings: Form::new(), entry: Form::new() };
+    let plain = Practice { settings: Form::new(), entry: Form::new(), rivals: None };
     let (game, practice) = match request.site.store.catalog.find(galaxy_homebrew::ID).filter(|_| scripted.is_some()) {
         Some(game) => (game, &plain),
         None => practised(&request)?,
@@ -144,7 +146,7 @@ pub async fn start(request: RequestContext) -> Reply {
     entry.insert("name".to_owned(), name.to_string());
     let bots = match scripted {
         Some((_, game)) => install(&mut tx, game, user).await?,
-        None => game.rivals_on_offer(),
+        None => practice.rivals.clone().unwrap_or_else(|| game.rivals_on_offer()),
     };
     admit(&mut tx, Entrant { user_id: Some(user), entry, ..Entrant::default() }).await?;
     for character in bots {

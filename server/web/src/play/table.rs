@@ -4,7 +4,7 @@ use galaxy_app::tabletop::{self as pages, Mover, TablePage};
 use galaxy_engine::{
     draft,
     game::{Directive, View},
-    kit::{refusal::Refusal, sheet::Sheet},
+    kit::{fields::Form, refusal::Refusal, sheet::Sheet},
     tabletop::moves::order_in,
 };
 use galaxy_model::{
@@ -24,7 +24,10 @@ use galaxy_site::{
 };
 use galaxy_store::{Window, people::Role, tokens};
 
-use super::orders::{Freshness, fingerprint, freshness};
+use super::{
+    live::public_mark,
+    orders::{Freshness, fingerprint, freshness},
+};
 use crate::{
     campaigns::cards::read_upload,
     context::{
@@ -60,7 +63,11 @@ pub(super) async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
     };
     let host = public.filter(|_| ctx.is(Role::Host) && !ctx.campaign.is_archived);
     let host = host.map(|table_view| Mover { table_view, stamp: vec![("key".to_owned(), tokens::random())] });
-    let page = TablePage { table_view, stamp, host, log, fresh, form };
+    let pictures = if ctx.may(can::ReadCards) { db.card_pictures(id).await? } else { Form::new() };
+    drop(db);
+    let is_practice = ctx.campaign.is_practice;
+    let mark = (ctx.request.exporting.is_none() && table_view.winners().is_none()).then(|| public_mark(log.first()));
+    let page = TablePage { table_view, stamp, host, log, fresh, form, pictures, is_practice, mark };
     Ok(ctx.form_page(page.form.is_valid(), || pages::table(nav.as_ref(), &page)))
 }
 
@@ -149,7 +156,14 @@ pub async fn direct(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
     let refusal = match (PublicGame::within(&tx).table(), &lines[..]) {
         (Some(table), _) if is_late(&form, &*table) => Some(Refusal::unreadable(MOVED_ON)),
         (_, [line]) => match refusal_in(play::orders::count_move(&mut tx, host.id, line).await)? {
-            None => refusal_in(tx.direct(&Directive::HostOrder((*line).to_owned())).await)?,
+            None => {
+                let order = (*line).to_owned();
+                let directive = match ctx.seat() {
+                    Ok(seat) => Directive::PlayingHostOrder { seat, order },
+                    Err(_) => Directive::HostOrder(order),
+                };
+                refusal_in(tx.direct(&directive).await)?
+            }
             excess => excess,
         },
         _ => Some(Refusal::unreadable("As the host, give one order at a time.")),

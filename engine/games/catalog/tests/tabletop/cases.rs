@@ -80,6 +80,10 @@ fn run(ruleset: &str, base: &Map<String, Value>, case: &Case, is_shown: bool) ->
     let (shared, own) = (steps_of(&scenario), steps_of(&case.scenario));
     scenario.extend(case.scenario.clone());
     let steps = [shared.clone(), own].concat();
+    // A case's first steps are also played alone, and must be refereed as the whole is.
+    if let Some(options) = scenario.entry("options").or_insert(json!({})).as_object_mut() {
+        options.entry("referee").or_insert(json!("manual"));
+    }
     if let Some(words) = &case.fails {
         return match play(ruleset, &scenario, &steps) {
             Err(fault) if fault.contains(words) => Ok(()),
@@ -171,12 +175,12 @@ fn check(ruleset: &str, prefix: &str, rules: usize, examples: usize) {
 
 #[test]
 fn battlestar_galactica() {
-    check("battlestar-galactica", "BSG", 67, 12);
+    check("battlestar-galactica", "BSG", 69, 12);
 }
 
 #[test]
 fn galaxy_garrison() {
-    check("galaxy-garrison", "GG", 51, 12);
+    check("galaxy-garrison", "GG", 60, 12);
 }
 
 #[test]

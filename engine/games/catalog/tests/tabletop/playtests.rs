@@ -86,7 +86,20 @@ fn play<G: Tabletop>(usual_verbs: &[&str], revealing: &[&str]) {
 #[test]
 fn battlestar_galactica() {
     play::<galaxy_galactica::Galactica>(
-        &["pick", "draw", "move", "attack", "contribute", "areas", "keep", "reveal", "adjust"],
+        &[
+            "pick",
+            "draw",
+            "move",
+            "attack",
+            "contribute",
+            "areas",
+            "keep",
+            "reveal",
+            "adjust",
+            "undo",
+            "plan",
+            "answer",
+        ],
         &[
             "Crisis: ",
             " plays ",
@@ -103,7 +116,10 @@ fn battlestar_galactica() {
 #[test]
 fn galaxy_garrison() {
     play::<galaxy_garrison::Garrison>(
-        &["claim", "deck", "seed", "play", "attempt", "reveal", "complete", "discard", "confirm"],
+        &[
+            "claim", "deck", "seed", "play", "attempt", "reveal", "complete", "discard", "confirm", "undo", "plan",
+            "fly",
+        ],
         &[" reveals "],
     );
 }
@@ -111,7 +127,10 @@ fn galaxy_garrison() {
 #[test]
 fn galactic_orders() {
     play::<galaxy_galactic_orders::GalacticOrders>(
-        &["faction", "draft", "deploy", "invade", "garrison", "spend", "play", "pass", "score"],
+        &[
+            "faction", "draft", "deploy", "invade", "garrison", "spend", "play", "pass", "score", "undo", "plan",
+            "answer",
+        ],
         &[
             " to the Central Zone",
             " deploys ",

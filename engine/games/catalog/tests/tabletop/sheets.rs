@@ -96,7 +96,10 @@ fn faults_are_placed_by_row_and_column() {
         ["Row 2, column colours: A check with a difficulty needs its colours."]
     );
     assert_eq!(faults("skills", "id,name,skill\na,b,tactics"), ["Row 1: The column “value” is missing."]);
-    assert_eq!(faults("quorum", "a,b,c"), ["No row names the columns. quorum.csv has id, name, count and text."]);
+    assert_eq!(
+        faults("quorum", "a,b,c"),
+        ["No row names the columns. quorum.csv has id, name, count, text and on_use."]
+    );
     let long: String = (0..=MAX_ROWS).map(|row| format!("q{row},Card\n")).collect();
     assert_eq!(faults("quorum", &format!("id,name\n{long}")), ["A file can have at most 1000 rows."]);
 }

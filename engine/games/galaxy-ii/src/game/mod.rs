@@ -37,6 +37,7 @@ fn form<const N: usize>(fields: [(&str, &str); N]) -> Form {
 
 pub fn game() -> Game {
     let practice = Practice {
+        rivals: None,
         // Long enough to learn in. And with four empires, a lucky first week should not end the game.
         settings: form([("truce_days", "7"), ("victory_week", "3")]),
         entry: form([

@@ -97,7 +97,10 @@ impl Referee<'_> {
             }
             Directive::Handicap(seat, form) => self.handicap(self.in_play(*seat)?, form)?,
             Directive::Expel(seat) => self.remove_empire(self.in_play(*seat)?, "has been expelled by the host"),
-            Directive::HostOrder(_) | Directive::Referee(_) | Directive::Load { .. } => {
+            Directive::HostOrder(_)
+            | Directive::PlayingHostOrder { .. }
+            | Directive::Referee(_)
+            | Directive::Load { .. } => {
                 return Err(Refusal::unreadable("Galaxy II has no cards, and no orders for its host."));
             }
             Directive::OpenHeldTurn(seat) => self.change(self.in_play(*seat)?, Change::HeldTurnResumed),
