@@ -12,6 +12,7 @@ import { expect, PHONE, test } from "../support/test";
 
 const PLAIN_PHONE = { viewport: PHONE, javaScriptEnabled: false };
 const SLOW = { "Hours for a move": "336" };
+const BY_HAND = { ...SLOW, "Cards’ effects and forced moves": "Players declare and make them all" };
 
 async function expectEnding(reader: Page, words: string | RegExp): Promise<void> {
   await expect(async () => {
@@ -28,8 +29,8 @@ test.describe.configure({ mode: "parallel", timeout: 240_000 });
 test("Battlestar Galactica", async ({ page: Ann, newVisitor, site }) => {
   const [Bo, Cy, judge] = [await newVisitor(PLAIN_PHONE), await newVisitor(), await newVisitor()];
   const company = { Ann, Bo, Cy };
-  const routine = ["Pick", "Draw", "End, and draw the Crisis", "Take the check", "Take the first option", "Start the check", "Add to the check", "Continue"];
-  const rare = ["Activate in this order", "Choose the target", /^Go to /];
+  const routine = ["Pick", "Draw", "End, and draw the Crisis", "Take the check", "Take the first option", "Start the check", "Add to the check", "Continue", "It has no effect"];
+  const rare = ["Activate in this order", "Choose the target", /^Go to /, "Second the declaration"];
   await gather(site, "Battlestar Galactica", company, judge);
 
   await test.step("the host brings the Crisis cards, and mends a fault in them", async () => {
@@ -61,14 +62,16 @@ test("Battlestar Galactica", async ({ page: Ann, newVisitor, site }) => {
     const player = await awaited(company, await playUntil(company, Ann, /add to the skill check/, routine));
     const watcher = player === Cy ? Ann : Cy;
     await open(watcher, "Table");
+    await judge.goto(`${TABLE}/table`);
     await expect(panel(watcher, "The Crisis")).toContainText("2 cards face down");
     await move(player, "Add to the check", (form) => form.getByRole("checkbox").first().check());
     await expect(outcome(player)).toContainText("adds 1 card to the check");
-    await expect(panel(watcher, "The Crisis")).toContainText("3 cards face down");
+    for (const page of [watcher, judge]) await expect(panel(page, "The Crisis")).toContainText("3 cards face down");
     await expect(watcher.getByText(/^You are a Cylon|^Unless another card/).first()).toBeHidden();
     await unfold(watcher, "Show my loyalty (1)");
     await expect(watcher.getByText(/^You are a Cylon|^Unless another card/).first()).toBeVisible();
     const current = await awaited(company, await playUntil(company, player, /declare the card’s effects/, routine));
+    await expect(panel(current, "Effects owed")).toContainText("Sour Water");
     await move(current, "Change a dial or a track", (form) => field(form, "What").selectOption("morale"));
     await expect(outcome(current)).toContainText("changes morale by −1, to 9 (declared: Sour Water)");
     await playUntil(company, current, /^Turn 4/, [...routine, ...rare]);
@@ -102,7 +105,7 @@ test("Galactic Orders", async ({ page: Ann, newVisitor, site }) => {
   const company = { Ann, Bo, Cy };
   const routine = ["Lead this faction", "Pick", "Draw", "Finish the Energy Phase", "I have resolved the Event"];
   await gather(site, "Core Worlds: Galactic Orders", company, judge);
-  await setHouseRules(Ann, { ...SLOW, "Consuls of the Empire": "Played" });
+  await setHouseRules(Ann, { ...BY_HAND, "Consuls of the Empire": "Played" });
   await start(Ann);
 
   await test.step("a Round is played", async () => {
@@ -133,7 +136,7 @@ test("Galaxy Garrison", async ({ page: Ann, newVisitor, site }) => {
   const [Bo, Cy, judge] = [await newVisitor(PLAIN_PHONE), await newVisitor(), await newVisitor()];
   const company = { Ann, Bo, Cy };
   await gather(site, "Star Trek: Galaxy Garrison", company, judge);
-  await setHouseRules(Ann, { ...SLOW, "Paired play": "In pairs", "The game ends": "With one affiliation left" });
+  await setHouseRules(Ann, { ...BY_HAND, "Paired play": "In pairs", "The game ends": "With one affiliation left" });
   await start(Ann);
 
   await test.step("seats are claimed, and an illegal deck is refused", async () => {
@@ -164,7 +167,7 @@ test("Galaxy Garrison", async ({ page: Ann, newVisitor, site }) => {
 
   await test.step("points are disputed, and the report has every seat", async () => {
     await type(Ann, "adjust points +90 for borg because resistance was futile");
-    await disputeAndCorrect(Cy, judge, "resistance was futile", "Ann", { counter: "Points", "Lower it by": "90" });
+    await disputeAndCorrect(Cy, judge, "resistance was futile", "Ann", { counter: "Points of Borg", "Lower it by": "90" });
     await readFirstReport(judge, site);
     await expect(judge.getByRole("row").filter({ hasText: "Not yet" })).toHaveCount(8);
   });
@@ -189,9 +192,10 @@ test.describe("in the demo", () => {
     await signInToDemo(page, site, "Ines");
     for (const game of ["battlestar-galactica", "galaxy-garrison", "galactic-orders"]) {
       await page.goto(`/c/${game}/turn`);
-      await expect(heading(page, "It is your move")).toBeVisible();
+      await expect(waiting(page)).toBeInViewport();
       await inspect(page);
       await page.goto(`/c/${game}/reports/1`);
+      expect(await page.locator(".scrolls").first().evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
       await inspect(page, "main");
     }
   });

@@ -43,7 +43,7 @@ export const outcome = (page: Page) => page.locator("#outcome");
 /** The first player for whom the game waits, with their table freshly opened. `last` has just moved. */
 export async function awaited(company: Company, last: Page): Promise<Page> {
   if (!last.url().includes("/turn")) await open(last, "Table");
-  const name = await waiting(last).locator("li strong").first().innerText();
+  const [name = ""] = (await waiting(last).locator("li strong").first().innerText()).split(/, | and /);
   const player = name === "You" ? last : company[name];
   if (!player) throw new Error(`The game waits for ${name}, who is not at the table.`);
   if (player !== last) await player.goto(`${TABLE}/turn`);
@@ -54,7 +54,7 @@ export async function awaited(company: Company, last: Page): Promise<Page> {
 /** Unfolds a move if it is folded, lets `fillIn` at its form, and sends it. */
 export async function move(player: Page, name: string | RegExp, fillIn?: (form: Locator) => Promise<unknown>): Promise<void> {
   const submit = player.getByRole("button", { name, exact: true, includeHidden: true });
-  const form = player.locator("form").filter({ has: submit }).first();
+  const form = player.locator("form:not(#sheets *)").filter({ has: submit }).first();
   for (const fold of await form.locator("xpath=ancestor::details").all()) {
     if ((await fold.getAttribute("open")) === null) await fold.locator("summary").first().click();
   }

@@ -63,6 +63,9 @@ const WHAT_GOES: &str = "The new player sees all that the seat does: its secrets
                          disputes. Private notes stay with their writer, and any draft is cleared.";
 fn what_a_bot_does() -> &'static str {
     match has_phases() {
+        _ if crate::frame::has_table() => {
+            "The bot moves at once, for as long as another person is at the table. Nobody learns a secret, and the player’s next order sends it away."
+        }
         true => {
             "As each day ends, the bot gives any orders that are wanted. Nobody learns a secret, and the player’s next order sends it away."
         }
@@ -161,6 +164,9 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
     let new_bot = view! {
         <p>
             {match has_phases() {
+                _ if crate::frame::has_table() => {
+                    "A bot takes the next seat, with “(bot)” in its name. It sees only what a player would, and moves at once."
+                }
                 true => {
                     "A bot takes the next seat, with “(bot)” in its name. It sees only what a player would, and gives its orders as soon as a phase opens."
                 }
@@ -174,7 +180,7 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
     };
     let minding = view! {
         <p>
-            {worded("For an empire that is", "For a player who is")}" two or more turns behind. It is announced. "
+            {if crate::frame::has_table() { "For a player whose time has run out." } else { worded("For an empire that is two or more turns behind.", "For a player who is two or more turns behind.") }}" It is announced. "
             {what_a_bot_does()}
         </p>
         {form

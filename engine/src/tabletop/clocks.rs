@@ -10,8 +10,6 @@ const MOST_DEFAULTS: usize = 200;
 /// At one time, so that a game whose only player has nothing left to do does not race to its end.
 const MOST_DEFAULTS_WHILE_AWAY: usize = 60;
 const MOST_APPLIED_KEPT: usize = 8;
-/// For a player who comes back to a wait whose time ran out while they had set it aside.
-const GRACE: Moment = HOUR / 6;
 const MOST_STEPS: usize = 20_000;
 
 /// A wait that a game can put to several players, of whom any one answers for all.
@@ -163,7 +161,7 @@ impl<G: Tabletop> Session<G> {
                 clocks.iter().find(|clock| clock.wait == wait && clock.stage == *stage).map(|clock| clock.deadline)
             };
             let resumed =
-                deadline_in(&self.set_aside).map(|deadline| if deadline > at.now { deadline } else { at.now + GRACE });
+                deadline_in(&self.set_aside).map(|deadline| if deadline > at.now { deadline } else { at.now + HOUR });
             Clock { deadline: deadline_in(&self.clocks).or(resumed).unwrap_or(fresh), wait, stage: stage.clone() }
         };
         self.clocks = waits.into_iter().map(wound).collect();

@@ -162,7 +162,10 @@ fn told_in_a_twin<G: Tabletop>(
         let name = word.trim_end_matches([' ', ',']);
         pairs.get(name).map_or(name, String::as_str).to_owned() + &word[name.len()..]
     };
-    twin.play(Some(seat), &line.split_inclusive(' ').map(renamed).collect::<String>(), at).ok()?;
+    // A card that it names may lie face up, and be in the hand as well.
+    let is_legal = twin.view(Some(seat)).judge(line).is_ok();
+    let line: String = if is_legal { line.to_owned() } else { line.split_inclusive(' ').map(renamed).collect() };
+    twin.play(Some(seat), &line, at).ok()?;
     Some(Shown::by(&twin, seat, &at.events))
 }
 

@@ -67,7 +67,7 @@ pub struct Options {
     /// Give a game of Galaxy II up after so many days
     #[arg(long, value_name = "N", default_value_t = 365, value_parser = clap::value_parser!(u32).range(1..))]
     days: u32,
-    /// Check Galaxy II's invariants after every order; replay each game of any other
+    /// Check Galaxy II's invariants after every order; replay each game that has a script
     #[arg(long)]
     pub(super) audit: bool,
     /// [default: one for each core]

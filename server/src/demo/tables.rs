@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use galaxy_engine::{
     game::Game,
-    kit::{HOUR, Moment, bots::Strength, chance::Chance, fields::Form},
+    kit::{HOUR, Moment, bots::Strength, chance::Chance, fields::Form, seat::Seat},
     tabletop::scenario::seed_of,
 };
 use galaxy_model::{
@@ -14,7 +14,10 @@ use galaxy_model::{
 };
 use galaxy_site::{
     blog::publishing,
-    play::{self, CampaignTx, bots::play_for_the_awaited, clock::advance_to, seating::admit, settle_and_commit},
+    play::{
+        self, CampaignTx, bots::play_for_the_awaited, clock::advance_to, oversight::PublicGame, seating::admit,
+        settle_and_commit,
+    },
     site::Site,
 };
 use galaxy_store::{
@@ -113,12 +116,15 @@ async fn create(
     Ok(id)
 }
 
-/// The moves are spread evenly, up to an hour ago.
+/// The moves are spread evenly, up to an hour ago. Play then goes on until it is the host's move.
 async fn play(tx: &mut CampaignTx, script: &Script, now: Moment) -> Result<()> {
     let (between_moves, mut chance) =
         ((now - HOUR - tx.now) / Moment::from(script.moves.max(1)), Chance::new(script.seed));
     for _ in 0..script.moves {
         advance_to(tx, tx.now + between_moves).await?;
+        play_for_the_awaited(tx, Strength::Quick.key(), &mut chance).await?;
+    }
+    while PublicGame::within(tx).table().is_some_and(|it| it.clocks().iter().all(|it| it.wait.who != Some(Seat(0)))) {
         play_for_the_awaited(tx, Strength::Quick.key(), &mut chance).await?;
     }
     advance_to(tx, now).await

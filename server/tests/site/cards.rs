@@ -9,7 +9,7 @@ const QUORUM: &str = "/c/war/settings/cards?file=quorum";
 fn a_file_is_previewed_mended_and_dealt(database: Database) {
     let table = Table::lobby(database, "battlestar-galactica", 3);
     let host = table.host().clone();
-    assert_eq!(host.get("/c/war/cards.csv?file=quorum&of=template").html, "\u{FEFF}id,name,count,text\r\n");
+    assert_eq!(host.get("/c/war/cards.csv?file=quorum&of=template").html, "\u{FEFF}id,name,count,text,on_use\r\n");
     let faulty = "Our cards\n\nTEXT;Name;ID;Count\n=1+1;Décret <i>;q1;many\n";
     let utf16: Vec<u8> =
         format!("\u{FEFF}{}", faulty.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -29,7 +29,7 @@ fn a_file_is_previewed_mended_and_dealt(database: Database) {
 
     // What is downloaded runs no formula, and comes back as it was.
     let copy = host.get("/c/war/cards.csv?file=quorum");
-    assert!(copy.html.ends_with("q1,Décret <i>,9,'=1+1\r\n"), "{}", copy.html);
+    assert!(copy.html.ends_with("q1,Décret <i>,9,'=1+1,\r\n"), "{}", copy.html);
     host.upload(QUORUM, &[("do", "check")], &copy.bytes).says("Row id name count text 2 q1 Décret <i> 9 =1+1");
 
     let table = table.start();

@@ -47,6 +47,8 @@ mod secrets;
 mod services;
 mod stale;
 mod store;
+mod table_bots;
+mod table_pages;
 mod tables;
 mod tips;
 mod told;

@@ -46,7 +46,7 @@ fn a_move_is_made_once_and_a_refused_one_keeps_what_was_typed() {
     let (player, other) = (&table.players[seat], &table.players[(seat + 1) % 3]);
     let page = player.turn();
     page.says("It is your move").says("the referee orders: end");
-    other.turn().says("Waiting for").omits("End, and draw the Crisis");
+    other.turn().says("Waiting for").says("Next turn: End").omits(">End, and draw the Crisis");
     other.order("end").is(422).says("BSG-").says("must move, act and end");
 
     let dial = [("value-0", "morale"), ("value-1", "-2"), ("text-2", "<b>Riots</b>, again")];
@@ -154,7 +154,7 @@ fn a_declaration_is_disputed_and_corrected() {
 fn what_only_galaxy_ii_has_is_not_offered_at_a_table() {
     let table = Table::lobby(Database::sqlite(), ORDERS, 2);
     let host = table.host().clone();
-    host.get("/c/war/settings").omits("bot").omits("empire’s");
+    host.get("/c/war/settings").omits("empire’s");
     host.post("/c/war/settings/seats", &[("do", "seat-bot"), ("character", "trader")]).is(422);
     table.server.guest().get("/c/war/table").says("The table is laid when the game starts");
     let table = table.start();
@@ -163,7 +163,6 @@ fn what_only_galaxy_ii_has_is_not_offered_at_a_table() {
     {
         host.get(path).is(404);
     }
-    host.post("/c/war/seat", &[("do", "mind")]).is(422);
     host.get("/c/war/settings").omits("Handicap");
     table.invite("player", "late").get("/c/war/join").is(403).says("The cards have been dealt");
     host.get("/c/war/settings/rules").says("Hours for a move").omits("Consuls of the Empire");
@@ -199,7 +198,7 @@ fn someone_who_has_left_a_table_cannot_take_over_a_rival() {
 #[test]
 fn a_sides_draw_is_unsealed_and_an_edition_leaves_fixed_settings_alone() {
     let table = Table::lobby(Database::sqlite(), "galaxy-garrison", 2);
-    table.host().post("/c/war/settings/rules", &[("paired", "on"), ("clock_hours", "48")]).says("Saved");
+    table.host().post("/c/war/settings/rules", &[("paired", "on"), ("clock_hours", "48"), ("referee", "manual")]).says("Saved");
     let table = table.start();
     table.default_until("Turn 1");
     let seat = table.state(0)["table"]["sides"][0]["holder"].as_u64().unwrap() as usize;

@@ -193,7 +193,8 @@ impl Secret {
 pub struct Held {
     pub hand: usize,
     pub deck: usize,
-    /// The two together, which anyone who has followed the game could list.
+    /// The two together, which anyone who has followed the game could list. It is for the bots, and is not sent.
+    #[serde(skip)]
     pub cards: Vec<Id>,
     /// Their printed points.
     pub points: u32,

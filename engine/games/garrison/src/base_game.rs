@@ -119,7 +119,7 @@ impl Open {
 
     /// Whether the game ends after so many rounds.
     pub fn is_timed(&self) -> bool {
-        self.is_skirmish || self.sides.iter().all(|side| side.is_worked)
+        self.is_skirmish || self.sides.iter().all(|side| side.is_worked || side.is_eliminated)
     }
 
     pub(super) fn resolution(&self, side: SideId, card: &Card, effect: &str) -> Option<Resolution> {

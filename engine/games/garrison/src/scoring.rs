@@ -229,7 +229,7 @@ pub(super) fn reinstate(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
 pub(super) fn close(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     parsed.is_bare(&["game", "the game"])?;
     view.is_host("GG-R12")?;
-    if view.open.phase != Phase::Play || view.open.standing().len() != 1 {
+    if view.open.phase != Phase::Play || !view.open.has_no_rivals() {
         refuse!("GG-R12", "The host can close the game only when one affiliation is left.");
     }
     effect(|referee| {

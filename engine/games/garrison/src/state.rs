@@ -1,6 +1,9 @@
 //! What is on the table, what is hidden, and what one viewer sees of that.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use galaxy_engine::{
     kit::{
@@ -190,6 +193,12 @@ impl Open {
 
     pub fn standing(&self) -> Vec<Affiliation> {
         Affiliation::ALL.iter().copied().filter(|each| self.stands(*each)).collect()
+    }
+
+    /// One affiliation is left, or one person holds all that are, so nobody can be eliminated any more.
+    pub(super) fn has_no_rivals(&self) -> bool {
+        let holders: BTreeSet<Seat> = self.sides.iter().filter(|it| !it.is_eliminated).map(|it| it.holder).collect();
+        self.standing().len() == 1 || holders.len() == 1
     }
 
     /// The seat whose dilemmas this one meets (GG-4.4, R8).

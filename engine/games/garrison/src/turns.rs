@@ -83,7 +83,7 @@ impl Referee<'_> {
 
     fn advance_play(&mut self) -> bool {
         let open = &*self.open;
-        let (is_alone, is_all_done) = (open.standing().len() == 1, open.completed() == open.missions.len());
+        let (is_alone, is_all_done) = (open.has_no_rivals(), open.completed() == open.missions.len());
         let is_last = (is_alone && (is_all_done || open.is_timed() || self.company.is("end", "last_standing")))
             || (is_all_done && open.is_skirmish);
         if let Some(gone) =

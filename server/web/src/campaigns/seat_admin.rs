@@ -175,19 +175,26 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
         (Action::Mind, Some(entrant @ Entrant { seat: Some(seat), is_out: false, bot: None, .. })) => {
             // Every phase would otherwise run to its deadline.
             let is_deserted = entrant.is_abandoned && tx.campaign.game.has_phases();
+            let table = PublicGame::within(&tx).table();
             if is_deserted
+                || table.as_ref().is_some_and(|table| table.company().away.contains(seat))
                 || PublicGame::within(&tx)
                     .attendance()
                     .get(seat.index())
                     .is_some_and(|own| own.missed_turns >= MISSED_TURNS_FOR_A_BOT)
             {
                 let_bot_mind(&mut tx, entrant, true).await?;
-                let text = match tx.campaign.game.has_phases() {
+                let text = match tx.campaign.game.has_phases() || table.is_some() {
                     true => "A bot is minding your seat. Give any order to take it back.",
                     false => "A bot is minding your empire. Give any order to take it back.",
                 };
                 tx.notify(entrant.user_id, Item::new(Kind::Seat, tx.now, text, to::SEAT)).await?;
                 Ok(format!("had a bot mind {}.", entrant.name()))
+            } else if table.is_some() {
+                Err(refused(format!(
+                    "{} has not run out of time. They can call a bot under “Your seat”.",
+                    entrant.name()
+                )))
             } else {
                 Err(refused(format!(
                     "{} is not yet {MISSED_TURNS_FOR_A_BOT} turns behind. Its player can call a bot under “Your seat”.",

@@ -41,7 +41,9 @@ fn a_failed_crisis_costs_what_its_card_says() {
         let name = row.text("name");
         let checks: Vec<&String> = wire.iter().filter(|line| line.contains("The pile held")).collect();
         let expected = losses_on_failing(&row.text("text"));
-        if checks.len() == 1 && checks[0].contains("fail") && !wire.iter().any(|line| line.contains("damage")) {
+        // A hit, or a civilian ship, costs what is on its own token.
+        let has_token = wire.iter().any(|line| line.contains("damages") || line.contains("is destroyed"));
+        if checks.len() == 1 && checks[0].contains("is failed") && !has_token {
             let dial = |state: &Value, at: usize| state["open"]["dials"][at].as_i64().unwrap();
             assert_eq!([0, 1, 2, 3].map(|at| dial(&before, at) - dial(&after, at)), expected, "{name}: {wire:#?}");
             costly += usize::from(expected != [0; 4]);
