@@ -222,6 +222,14 @@ function swapParts(fresh, isNewDay) {
     if (part.id === "latest" && !replacement.childElementCount && !isNewDay) continue;
     // Its form is then refused if it is out of date, and comes back with the text.
     if ("keepsText" in part.dataset && [...part.querySelectorAll("textarea")].some((box) => box.value !== box.defaultValue)) continue;
+    // What was chosen for one question must not seem to be the answer to the next.
+    if (part.dataset.asks !== replacement.dataset.asks) {
+      const isBegun = [...part.querySelectorAll("input:not([type=hidden]), select")].some((control) => valueOf(control) !== defaultOf(control));
+      if (isBegun) announce("asked", "The game has moved on, so what you had chosen is cleared.");
+      for (const form of part.querySelectorAll("form")) form.reset();
+      if (replacement.dataset.asks) part.dataset.asks = replacement.dataset.asks;
+      else delete part.dataset.asks;
+    }
     const restore = keepPlace(part);
     part.dataset.live = replacement.dataset.live;
     part.replaceChildren(...replacement.cloneNode(true).childNodes);

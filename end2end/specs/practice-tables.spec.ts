@@ -34,7 +34,7 @@ async function tapTheBoard(page: Page): Promise<boolean> {
 async function makeAMove(page: Page, wishes: RegExp[]): Promise<void> {
   const labels = await offered(page).locator(".moves button").allTextContents();
   const label = wishes.map((wish) => labels.find((each) => wish.test(each))).find(Boolean) ?? labels[0] ?? "";
-  const wanted = Number(/Choose (\d+)/.exec((await offered(page).textContent()) ?? "")?.[1] ?? 0);
+  const wanted = Number(/Choose (\d+)/.exec((await offered(page).textContent()) ?? "")?.[1] ?? Number(label.startsWith("Add to the")));
   await move(page, label, async (form) => {
     for (const box of (await form.getByRole("checkbox").all()).slice(0, wanted)) await box.check();
   });

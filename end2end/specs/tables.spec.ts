@@ -29,7 +29,7 @@ test.describe.configure({ mode: "parallel", timeout: 240_000 });
 test("Battlestar Galactica", async ({ page: Ann, newVisitor, site }) => {
   const [Bo, Cy, judge] = [await newVisitor(PLAIN_PHONE), await newVisitor(), await newVisitor()];
   const company = { Ann, Bo, Cy };
-  const routine = ["Pick", "Draw", "End, and draw the Crisis", "Take the check", "Take the first option", "Start the check", "Add to the check", "Continue", "It has no effect"];
+  const routine = ["Pick", "Draw", "End, and draw the Crisis", "Take the check", "Take the first option", "Start the check", "Pass", "Continue", "It has no effect"];
   const rare = ["Activate in this order", "Choose the target", /^Go to /, "Second the declaration"];
   await gather(site, "Battlestar Galactica", company, judge);
 
@@ -50,7 +50,7 @@ test("Battlestar Galactica", async ({ page: Ann, newVisitor, site }) => {
 
   await test.step("the game starts only once the host agrees to practice cards for the rest", async () => {
     await open(Ann, "Host’s desk");
-    const consent = Ann.getByRole("checkbox", { name: /^Start without .+\. Practice cards take the place of any cards that are missing\.$/ });
+    const consent = Ann.getByRole("checkbox", { name: /^Play with the practice cards where you have brought none of your own: .+\.$/ });
     await button(Ann, "Start the game").click();
     await expect(consent.and(Ann.locator(":invalid"))).toBeFocused();
     await consent.check();

@@ -120,8 +120,8 @@ fn lobby(desk: &Desk) -> Html {
         (Standing::Starting { .. }, _) => act(Action::Postpone, "Go back to the lobby", "quiet", None),
         (Standing::Lobby, 0) if !desk.gaps_in_cards.is_empty() => {
             let label = format!(
-                "Start without {}. Practice cards take the place of any cards that are missing.",
-                desk.gaps_in_cards.join(", ")
+                "Play with the practice cards where you have brought none of your own: {}.",
+                desk.gaps_in_cards.join(", ").replace(".csv", "")
             );
             let consent = FormState::default().field(field::PRACTICE_CARDS, label).required().checkbox();
             view! {

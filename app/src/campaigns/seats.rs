@@ -158,6 +158,8 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
         <ActionButton action=Action::Correct label="Correct the name" />
     };
     let characters = crate::frame::game().map(|game| game.rivals_on_offer()).unwrap_or_default();
+    let has_room =
+        crate::frame::frame().campaign.as_ref().is_some_and(|it| !it.has_started || it.game.supports.late_joining);
     let bots = characters.iter().map(|bot| (bot.key.clone(), capitalized(&bot.key)));
     let natures: Vec<String> =
         characters.iter().map(|bot| format!("{}: {}", capitalized(&bot.key), bot.description)).collect();
@@ -209,7 +211,7 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
         {seats.pending.iter().map(pending).collect_view()}
         {attendance(&seats.attendance, remind)}
         {panel(Action::Propose, "Hand a seat to someone else", handover.into_html())}
-        {(!characters.is_empty()).then(|| panel(Action::SeatBot, "Seat a bot", new_bot.into_html()))}
+        {(!characters.is_empty() && has_room).then(|| panel(Action::SeatBot, "Seat a bot", new_bot.into_html()))}
         {(!seats.unminded.is_empty())
             .then(|| panel(
                 Action::Mind,

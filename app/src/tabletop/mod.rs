@@ -56,6 +56,8 @@ pub struct TablePage {
     /// Each card's picture, for a member.
     pub pictures: Form,
     pub is_practice: bool,
+    /// A bot is minding the viewer's seat.
+    pub is_minded: bool,
     /// What a reader's stream says for as long as there is no news. None for a page that will never change.
     pub mark: Option<String>,
 }
@@ -72,6 +74,7 @@ fn outcome(page: &TablePage) -> Html {
     match page.fresh {
         0 => {
             let latest = page.log.iter().take(JUST_NOW).rev().map(|each| each.notice.text.as_str());
+            let latest = latest.filter(|text| !text.starts_with("The dice are sealed"));
             view! { <p class="just-now">{latest.collect::<Vec<_>>().join(" ")}</p> }.into_html()
         }
         fresh => view! {
@@ -134,13 +137,16 @@ fn body(page: &TablePage) -> Html {
                             {waiting::whose_move(&**table_view, *is_practice)}
                         </div>
                     </div>
+                    <div id="minded" data-live=page.is_minded.to_string()>
+                        {(page.is_minded && table_view.winners().is_none()).then(waiting::minded)}
+                    </div>
                     {player.as_ref().map(|offers| offers.awaited(*is_practice))}
                 </section>
                 {host.as_ref().map(Offers::awaited_for_host)}
                 <div id="own" data-live=state>
                     {own}
                 </div>
-                {player.as_ref().map(Offers::others)}
+                {player.as_ref().map(|offers| offers.others(*is_practice))}
                 <section class="panel" id="log" data-live=newest>
                     {log(page, talk)}
                 </section>

@@ -147,6 +147,7 @@ impl<'a> Offers<'a> {
                         <p>"This cannot be taken back."</p>
                     }
                 })}
+            {offer.needs_a_tick.then(|| view! { <Hidden name=field::NEEDS_A_TICK value="yes" /> })}
             {(!usual.is_empty()).then(|| view! { <div class="blanks">{usual}</div> })}
             {rare}
             <button type="submit" class=class>
@@ -171,7 +172,8 @@ impl<'a> Offers<'a> {
     }
 
     fn group(&self, group: &'static str) -> Html {
-        let is_folded = group != NOW || self.in_group(group).count() > MOST_UNFOLDED;
+        // What a card says is to be declared first, so "It has no effect" must not be the brightest button.
+        let is_folded = group != NOW || self.in_group(group).count() > MOST_UNFOLDED || self.has_yet_to_declare();
         view! { <div class="moves">{self.in_group(group).map(|offer| self.offer(offer, is_folded)).collect_view()}</div> }.into_html()
     }
 
@@ -263,22 +265,28 @@ impl<'a> Offers<'a> {
             false => table_view
                 .fallback()
                 .filter(|_| !table_view.is_paused())
-                .map(|order| format!("If the time runs out, the referee orders: {}", table_view.with_names(&order))),
+                .map(|order| format!("If the time runs out, the referee chooses: {}", table_view.as_a_move(&order))),
         };
         let fallback = fallback.map(|text| view! { <p class="hint default">{text}</p> });
+        let (class, label) = match self.has_yet_to_declare() {
+            true => ("button", "Declare what the card does"),
+            false => ("", "Declare another effect"),
+        };
         let pointer = self.is_asked_to_declare().then(|| {
             view! {
-                <p>
-                    <a href="#other-moves">"Declare an effect first"</a>
+                <p class="to-declare">
+                    <a class=class href="#other-moves">
+                        {label}
+                    </a>
                 </p>
             }
         });
-        (self.group(NOW), pointer, files, fallback, self.undo()).into_html()
+        (pointer, self.group(NOW), files, fallback, self.undo()).into_html()
     }
 
     pub fn awaited(&self, is_practice: bool) -> Html {
         view! {
-            <div id="moves" data-live=self.key(true)>
+            <div id="moves" data-live=self.key(true) data-asks=self.table_view.question()>
                 {self.now(is_practice)}
                 {self.question_for_typing()}
             </div>
@@ -298,6 +306,10 @@ impl<'a> Offers<'a> {
 
     fn is_asked_to_declare(&self) -> bool {
         self.table_view.own_clock().is_some_and(|clock| clock.wait.what.starts_with("declare"))
+    }
+
+    fn has_yet_to_declare(&self) -> bool {
+        self.in_group(NOW).any(|offer| offer.order == "continue with none")
     }
 
     fn folded_groups(&self) -> Html {
@@ -366,13 +378,19 @@ impl<'a> Offers<'a> {
         .into_html()
     }
 
-    pub fn others(&self) -> Html {
+    pub fn others(&self, is_practice: bool) -> Html {
         let panel = (!self.moves.is_empty()).then(|| {
             view! {
                 <section class="panel">
                     <h2>"At any time"</h2>
                     {self.plans()}
                     {self.folded_groups()}
+                    {(!is_practice)
+                        .then(|| {
+                            view! {
+                                <p class="hint">"Going away? "<a href=here(to::SEAT)>"Let a bot or a friend mind your seat"</a></p>
+                            }
+                        })}
                 </section>
             }
         });

@@ -4,12 +4,12 @@ use galaxy_engine::{
     kit::prose::{capitalized, list},
     tabletop::{Clock, TableView, effects::Resolution},
 };
-use galaxy_model::routes::to;
+use galaxy_model::{forms::Action, routes::to};
 use leptos::prelude::*;
 
 use super::pieces::{Face, faces, panel};
 use crate::{
-    frame::{Html, here, time},
+    frame::{Html, buttons::ButtonForm, here, time},
     html::IntoHtml,
 };
 
@@ -19,7 +19,7 @@ fn result(table_view: &dyn TableView, is_practice: bool) -> Option<Html> {
     let result = match winners {
         [] => "Nobody wins.".to_owned(),
         _ if summary.contains(&names) => String::new(),
-        _ => format!("It was won by {names}."),
+        _ => format!("That is a win for {names}."),
     };
     let again = is_practice.then(|| {
         view! {
@@ -77,10 +77,10 @@ pub(super) fn whose_move(table_view: &dyn TableView, is_practice: bool) -> Html 
         let order = table_view.with_names(order);
         format!("{} has declared “{order}”. It waits for another player to second it.", company.name(*who))
     });
-    let undo = company
-        .undo_request
-        .as_ref()
-        .map(|request| format!("{} asks to undo their last move, and every move since.", company.name(request.by)));
+    let undo = company.undo_request.as_ref().map(|request| match request.by == table_view.who() {
+        true => "You have asked to undo your last move, and every move since.".to_owned(),
+        false => format!("{} asks to undo their last move, and every move since.", company.name(request.by)),
+    });
     let away = table_view
         .who()
         .filter(|me| company.away.contains(me))
@@ -95,17 +95,36 @@ pub(super) fn whose_move(table_view: &dyn TableView, is_practice: bool) -> Html 
     .into_html()
 }
 
+pub(super) fn minded() -> Html {
+    view! {
+        <p class="caution">"A bot is minding your seat, and makes your moves."</p>
+        <ButtonForm action=here(to::SEAT) label="Take it back" fields=[Action::Unmind.pair()] />
+    }
+    .into_html()
+}
+
 /// Cards whose effects someone has still to declare.
 pub(super) fn owed(table_view: &dyn TableView) -> Html {
     let company = table_view.company();
-    let face = |card: &Resolution, kind: &str| {
+    let face = |card: &Resolution, kind: fn(bool, String) -> String| {
         let owed = card.owed.as_ref()?;
-        let declared = owed.declared.iter().map(|order| table_view.with_names(order));
-        let face = Face::new(&owed.title, format!("{kind} {}", company.name(card.who)), &owed.text);
+        let declared = owed.declared.iter().map(|order| table_view.as_an_effect(order));
+        let face = Face::new(&owed.title, kind(owed.asks_everyone, company.name(card.who)), &owed.text);
         Some(face.with("Declared:", (!owed.declared.is_empty()).then(|| list(declared, "and"))))
     };
-    let now = table_view.resolutions().iter().filter_map(|card| face(card, "To be declared by"));
-    let debts = company.ledger.debts.iter().filter_map(|card| face(card, "Never declared by"));
+    let now = table_view.resolutions().iter().filter_map(|card| {
+        face(card, |is_open, name| format!("To be declared by {}", if is_open { "anyone" } else { &name }))
+    });
+    let debts =
+        company.ledger.debts.iter().filter_map(|card| face(card, |_, name| format!("Still owed from {name}’s turn")));
     let cards: Vec<Face> = now.chain(debts).collect();
-    (!cards.is_empty() && table_view.winners().is_none()).then(|| panel("Effects owed", faces(cards, ""))).into_html()
+    let how = (table_view.who().is_some() && !company.ledger.debts.is_empty()).then(|| {
+        view! {
+            <p>
+                <a href="#other-moves">"Declare what is still owed, then mark it as settled"</a>
+            </p>
+        }
+    });
+    let is_shown = !cards.is_empty() && table_view.winners().is_none();
+    is_shown.then(|| panel("Effects owed", (faces(cards, ""), how))).into_html()
 }

@@ -223,7 +223,7 @@ impl Column {
             Kind::YesNo => "yes or no".to_owned(),
             Kind::Word(words) => list(words, "or"),
             Kind::Words(words) => format!("any of {}", list(words, "and")),
-            Kind::Effect(_) => "an effect or a condition, as the rulebook describes".to_owned(),
+            Kind::Effect(_) => "an effect or a condition, written as orders. The practice set’s file has examples, and the rulebook lists them all".to_owned(),
             Kind::Names => "a list of names".to_owned(),
         }
     }

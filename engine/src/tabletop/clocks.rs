@@ -23,7 +23,7 @@ pub(super) fn is_aside(wait: &Wait) -> bool {
     [ANYONE_SECONDS_MEANWHILE, AGREES].contains(&&*wait.what)
 }
 
-fn is_for_anyone(wait: &Wait) -> bool {
+pub(super) fn is_for_anyone(wait: &Wait) -> bool {
     [ANYONE_SECONDS, ANYONE_DECLARES, ANYONE_SECONDS_MEANWHILE].contains(&&*wait.what)
 }
 

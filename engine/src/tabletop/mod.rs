@@ -103,6 +103,8 @@ pub trait Tabletop: Sized + Clone + Debug + 'static {
     const FACE_DOWN: &'static [&'static str] = &[];
     const EFFECTS: Option<Effects<Self>> = None;
     const PLANNING: Option<Planning<Self>> = None;
+    /// Words that an order can have in place of cards, each after ": ", and what they mean.
+    const SHORTHAND: &'static [(&'static str, &'static str)] = &[];
     const MIND: Option<Mind<Self>> = None;
     /// Counters that a ruling can correct, with their labels. The first is none.
     const COUNTERS: &'static [(&'static str, &'static str)];

@@ -100,6 +100,9 @@ pub struct Move {
     /// It is legal only once the player has filled it in, so its game has judged whether to offer it.
     #[serde(skip)]
     pub is_vouched_for: bool,
+    /// Its form is refused with nothing ticked, which is far likelier a slip than a wish.
+    #[serde(skip)]
+    pub needs_a_tick: bool,
     /// One slip of the thumb must not make it.
     pub needs_confirmation: bool,
     /// The blanks from this one on are seldom needed, and are folded away.
@@ -120,6 +123,7 @@ impl Move {
             order: order.into(),
             blanks: Vec::new(),
             is_vouched_for: false,
+            needs_a_tick: false,
             needs_confirmation: false,
             rare_from: None,
             about: None,
@@ -144,6 +148,10 @@ impl Move {
 
     pub fn many(self, label: &str, lead: &str, choices: impl IntoIterator<Item = Choice>) -> Self {
         self.with(label, lead, Entry::Many(choices.into_iter().collect()))
+    }
+
+    pub fn some(self, label: &str, lead: &str, choices: impl IntoIterator<Item = Choice>) -> Self {
+        Self { needs_a_tick: true, ..self.many(label, lead, choices) }
     }
 
     pub fn number(self, label: &str, lead: &str, first: impl Into<Option<i32>>) -> Self {
@@ -280,6 +288,10 @@ fn join<'a>(order: &str, parts: impl Iterator<Item = (&'a str, String)>) -> Stri
     line
 }
 
+pub fn has_a_tick(form: &Form) -> bool {
+    form.keys().any(|key| key.strip_prefix("value-").is_some_and(|rest| rest.contains('-')))
+}
+
 /// The order that a move's form spells. Blank `n` is `lead-n` with `value-n`, `text-n`, or a `value-n-m` for each tick.
 pub fn order_in(form: &Form) -> String {
     let get = |key: String| form.get(&key).map_or("", |value| value.trim());
@@ -316,8 +328,9 @@ impl<G: Tabletop> View<G> {
         let others = G::other_moves(self).into_iter();
         let others = others.map(|offer| owed.iter().fold(offer, |offer, card| offer.likely_because(&card.source)));
         let mut moves: Vec<Move> = self.awaited_candidates().into_iter().chain(others).collect();
-        if self.company.undo_request.is_some() {
-            moves.extend([Move::new(NOW, "Agree to the undo", "agree"), Move::new(NOW, "Do not undo it", "object")]);
+        if let Some(request) = &self.company.undo_request {
+            let no = if request.by == self.who { "Withdraw your request" } else { "Do not undo it" };
+            moves.extend([Move::new(NOW, "Agree to the undo", "agree"), Move::new(NOW, no, "object")]);
         } else if self.company.proposal.is_some() {
             moves.extend([
                 Move::new(NOW, "Second the declaration", "second").grave(),

@@ -29,6 +29,8 @@ pub struct Planning<G: Tabletop> {
     pub waits: &'static [(&'static str, &'static [&'static str])],
     /// Orders that can be left standing. None may be a way through a whole turn, or a game could run without end.
     pub standing: &'static [&'static str],
+    /// Orders of which one answers its wait. Two such plans are alternatives, and never one for each of two waits.
+    pub single: &'static [&'static str],
     /// Turns an imagined game to the start of a seat's next turn, with nothing left to draw. False if it has none.
     pub foresee: fn(&mut G::Open, &mut G::Secret, Seat) -> bool,
     /// Forms for all but that turn's moves.
@@ -46,6 +48,11 @@ pub struct Plan {
 }
 
 impl Plan {
+    fn is_alternative_to<G: Tabletop>(&self, other: &Self) -> bool {
+        let has = |plan: &Self, verb: &str| with_parts(&plan.order, |it| it.verb.after(verb).is_some()) == Some(true);
+        G::PLANNING.into_iter().flat_map(|it| it.single).any(|verb| has(self, verb) && has(other, verb))
+    }
+
     /// Whether it answers this wait.
     fn is_for<G: Tabletop>(&self, wait: &Wait) -> bool {
         let fits = |parsed: ParsedOrder<'_>| {
@@ -173,8 +180,15 @@ impl<G: Tabletop> View<G> {
 impl<G: Tabletop> Session<G> {
     pub(super) fn add_plan(&mut self, seat: Seat, plan: Plan, at: &mut Occasion<'_>) {
         let words = self.view(Some(seat)).plan_in_words(&plan);
-        self.referee(at).tell(seat, format!("Your advance order is noted: {words}."));
-        self.plans.retain(|(owner, old)| !(*owner == seat && plan.is_standing && *old == plan));
+        let is_replaced = |(owner, old): &mut (Seat, Plan)| {
+            let has_same_terms = (old.is_standing, &old.condition) == (plan.is_standing, &plan.condition);
+            *owner == seat
+                && has_same_terms
+                && (old.is_alternative_to::<G>(&plan) || (plan.is_standing && *old == plan))
+        };
+        let has_replaced = self.plans.extract_if(.., is_replaced).count() > 0;
+        let instead = if has_replaced { ", in place of the earlier one" } else { "" };
+        self.referee(at).tell(seat, format!("Your advance order is noted{instead}: {words}."));
         self.plans.push((seat, plan));
     }
 
@@ -208,7 +222,11 @@ impl<G: Tabletop> Session<G> {
             at.is_final = true;
             let words = view.plan_in_words(&plan);
             match judged {
-                Some(Ok(Accepted::Move(effect))) => effect(&mut self.referee(at)),
+                Some(Ok(Accepted::Move(effect))) => {
+                    self.plans
+                        .retain(|(owner, it)| *owner != seat || it.is_standing || !it.is_alternative_to::<G>(&plan));
+                    effect(&mut self.referee(at));
+                }
                 Some(Err(refusal)) => {
                     let rest = if plan.is_optional { "" } else { " The plans after it are dropped too." };
                     self.plans.retain(|(owner, it)| {

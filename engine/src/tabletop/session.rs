@@ -175,7 +175,7 @@ impl<G: Tabletop> Session<G> {
         at.actor = Some(who);
         if let Some(seat) = who.filter(|seat| self.company.away.contains(seat)) {
             Arc::make_mut(&mut self.company).away.retain(|each| *each != seat);
-            self.referee(at).log_of(seat, "is back");
+            self.referee(at).log_of(seat, if line == "back by bot" { "is played by a bot" } else { "is back" });
         }
         let own: Vec<Clock> = self.clocks.iter().filter(|clock| clock.wait.who == who).cloned().collect();
         self.set_aside.retain(|old| own.iter().all(|clock| clock.wait != old.wait));

@@ -34,7 +34,7 @@ fn say<G: Tabletop>(view: &View<G>, parsed: &ParsedOrder<'_>) -> Judged<G> {
 
 /// Any order brings its player back, so this one need do nothing.
 fn back<G: Tabletop>(view: &View<G>, parsed: &ParsedOrder<'_>) -> Judged<G> {
-    parsed.is_bare(&[])?;
+    parsed.is_bare(&["by bot"])?;
     if view.company.away.contains(&view.me()?) { effect(|_| ()) } else { Err(Refusal::unknown("You are not away.")) }
 }
 

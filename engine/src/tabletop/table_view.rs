@@ -5,7 +5,10 @@ use std::{collections::BTreeSet, sync::Arc};
 use serde_json::Value;
 
 use super::{
-    Players, Standing, Tabletop, Undo, View, clocks::is_aside, effects::Resolution, moves::Move,
+    Players, Standing, Tabletop, Undo, View, Wait,
+    clocks::{is_aside, is_for_anyone},
+    effects::Resolution,
+    moves::Move,
     shared_orders::is_resignation,
 };
 use crate::{
@@ -46,6 +49,10 @@ pub trait TableView: game::View {
     fn with_names(&self, order: &str) -> String;
     /// What a bot would do in the viewer's place, in words. It is the same for as long as the view is.
     fn hint(&self) -> Option<String>;
+    /// An order that is awaited, by the name of its button.
+    fn as_a_move(&self, order: &str) -> String;
+    /// A declaration, in the words of a card.
+    fn as_an_effect(&self, order: &str) -> String;
     /// The viewer's advance orders, in words.
     fn plans(&self) -> Vec<String>;
     fn undo(&self) -> Option<&Undo>;
@@ -58,6 +65,13 @@ pub trait TableView: game::View {
     fn standing(&self) -> Standing;
     /// It changes whenever the view does.
     fn to_json(&self) -> String;
+
+    /// Whether all that is asked of a seat is also asked of one of `people`, who can answer for it.
+    fn can_leave_to(&self, seat: Seat, people: &[Seat]) -> bool {
+        let waits = || self.clocks().iter().map(|clock| &clock.wait);
+        let is_shared = |own: &Wait| waits().any(|it| it.what == own.what && people.iter().any(|p| it.who == Some(*p)));
+        waits().filter(|wait| wait.who == Some(seat)).all(|own| is_for_anyone(own) && is_shared(own))
+    }
 
     fn own_clock(&self) -> Option<&Clock> {
         clock_of(self.clocks(), self.who())
@@ -124,9 +138,26 @@ impl<G: Tabletop> TableView for View<G> {
     }
 
     fn hint(&self) -> Option<String> {
-        let order = self.bots_order(Strength::Quick, &mut Chance::new(0))?;
-        let button = self.awaited_moves().into_iter().find(|offer| offer.blanks.is_empty() && offer.order == order);
-        Some(button.map_or_else(|| capitalized(self.with_names(order.trim_start_matches("answer "))), |it| it.label))
+        Some(self.as_a_move(&self.bots_order(Strength::Quick, &mut Chance::new(0))?))
+    }
+
+    fn as_a_move(&self, order: &str) -> String {
+        let rest_after = |offer: &Move| {
+            let rest = order.strip_prefix(&offer.order).filter(|rest| rest.is_empty() || rest.starts_with(' '))?;
+            (rest.is_empty() || !offer.blanks.is_empty()).then(|| (offer.label.clone(), rest.trim().to_owned()))
+        };
+        let offers = self.awaited_moves();
+        let plain = |text: String| G::SHORTHAND.iter().fold(text, |text, (short, long)| text.replace(short, long));
+        match offers.iter().filter_map(rest_after).min_by_key(|(_, rest)| rest.len()) {
+            _ if order == "defer" => "Leave it to the others".to_owned(),
+            Some((label, rest)) if rest.is_empty() => label,
+            Some((label, rest)) => label + &plain(format!(": {}", self.with_names(&rest))),
+            None => capitalized(self.with_names(order.trim_start_matches("answer "))),
+        }
+    }
+
+    fn as_an_effect(&self, order: &str) -> String {
+        self.as_an_effect(order)
     }
 
     fn plans(&self) -> Vec<String> {

@@ -69,3 +69,18 @@ fn each_tabletop_game_can_be_practised_with_hints() {
     }
     player.get("/practice?game=nothing").is(404);
 }
+
+#[test]
+fn a_minded_seat_leaves_what_is_owed_to_the_people_at_the_table() {
+    let table = Table::lobby(Database::sqlite(), "battlestar-galactica", 3);
+    table.load("crises", "id,name,count,jump,text\nc,Leak,9,no,Lose 2 morale.").says("Saved");
+    let table = table.start();
+    table.default_until("declare the card");
+    let owner = table.awaited();
+    let (minded, person) = (&table.players[(owner + 1) % 3], &table.players[(owner + 2) % 3]);
+    minded.post("/c/war/seat", &[("do", "mind")]).is(200);
+    table.players[owner].order("defer").is(200);
+    person.turn().says("It is your move").says("To be declared by anyone").omits("Play goes on");
+    minded.send_slip(minded.turn().says("A bot is minding your seat"), "Take it back", &[]).is(200);
+    minded.turn().omits("A bot is minding your seat");
+}

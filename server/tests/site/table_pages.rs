@@ -111,3 +111,23 @@ fn a_preview_puts_effects_into_words_and_names_a_bad_one() {
     check("adjust fuel -2; place 1 raider in 3").is(200).says("Lose 2 fuel").says("area 3");
     check("adjust fule -2").is(422).says("Row 2, column on_draw").says("fule");
 }
+
+#[test]
+fn a_change_of_mind_replaces_the_cards_committed_to_a_check() {
+    let table = Table::lobby(Database::sqlite(), GALACTICA, 3).start();
+    table.default_until("add to the skill check");
+    let (first, next) = (table.awaited(), (table.awaited() + 1) % 3);
+    let page = table.players[first].turn();
+    table.players[first]
+        .send_slip(page.says("Add, face down"), "Add to the check", &[])
+        .is(422)
+        .says("No card was ticked");
+    let hand: Vec<String> = serde_json::from_value(table.state(next)["cards"]["hand"]["skills"].clone()).unwrap();
+    let player = &table.players[next];
+    player.order(&format!("plan contribute {}, {}", hand[0], hand[1])).is(200);
+    player.order(&format!("plan contribute {}", hand[1])).says("in place of the earlier one");
+    player.order(&format!("plan contribute {} if added at most 2", hand[0])).is(200);
+    assert_eq!(table.state(next)["plans"].as_array().unwrap().len(), 2);
+    table.players[first].send_slip(&page, "Pass", &[]).says("adds 1 card to the check");
+    assert_eq!(table.state(next)["plans"], serde_json::json!([]));
+}

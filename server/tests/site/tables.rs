@@ -45,7 +45,7 @@ fn a_move_is_made_once_and_a_refused_one_keeps_what_was_typed() {
     let seat = table.awaited();
     let (player, other) = (&table.players[seat], &table.players[(seat + 1) % 3]);
     let page = player.turn();
-    page.says("It is your move").says("the referee orders: end");
+    page.says("It is your move").says("the referee chooses: End, and draw the Crisis");
     other.turn().says("Waiting for").says("Next turn: End").omits(">End, and draw the Crisis");
     other.order("end").is(422).says("BSG-").says("must move, act and end");
 
@@ -198,7 +198,10 @@ fn someone_who_has_left_a_table_cannot_take_over_a_rival() {
 #[test]
 fn a_sides_draw_is_unsealed_and_an_edition_leaves_fixed_settings_alone() {
     let table = Table::lobby(Database::sqlite(), "galaxy-garrison", 2);
-    table.host().post("/c/war/settings/rules", &[("paired", "on"), ("clock_hours", "48"), ("referee", "manual")]).says("Saved");
+    table
+        .host()
+        .post("/c/war/settings/rules", &[("paired", "on"), ("clock_hours", "48"), ("referee", "manual")])
+        .says("Saved");
     let table = table.start();
     table.default_until("Turn 1");
     let seat = table.state(0)["table"]["sides"][0]["holder"].as_u64().unwrap() as usize;

@@ -138,7 +138,7 @@ fn the_tables_of_the_seventh_schema_open_and_play_on() {
     player.post(&server.link_after("Ines (host"), &[]);
     player.get("/c/galaxy-garrison/reports/1").says("Cardassian Bureaucracy");
     let table = player.get("/c/battlestar-galactica/turn");
-    player.send_slip(table.says("Mould Bloom"), "Add to the check", &[]).is(200).says("Waiting for Marek");
+    player.send_slip(table.says("Mould Bloom"), "Pass", &[]).is(200).says("Waiting for Marek");
 }
 
 #[test]

@@ -97,6 +97,7 @@ fields! {
         MORE_RULES = "more_rules";
         MOVE = "move";
         NAME = "name";
+        NEEDS_A_TICK = "needs_a_tick";
         NAMED = "named";
         NEW_COMMENT = "new-comment";
         NEXT = "next";

@@ -169,7 +169,7 @@ pub(super) fn invade(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     if strength[0] < needed[0] || strength[1] < needed[1] {
         refuse!(
             "GO-R3",
-            "{} needs Fleet {} and Ground {}, and that makes Fleet {} and Ground {}. Nothing is spent.",
+            "{} needs Fleet {} and Ground {}, but what you send makes Fleet {} and Ground {}. Nothing is spent.",
             world.name,
             needed[0],
             needed[1],

@@ -179,7 +179,7 @@ pub(super) fn awaited(view: &View) -> Vec<Move> {
         (Phase::Draw, Some(me)) => {
             let can_discard = open.player(me).has_drawn && !open.player(me).has_used_home && view.seen.hand.len() > 1;
             let home = can_discard.then(|| {
-                offer("Discard 2 cards for 1 Energy", "energy").many("Choose 2", "discarding", hand()).vouched()
+                offer("Discard 2 cards for 1 Energy", "energy").some("Choose 2", "discarding", hand()).vouched()
             });
             let capital = offer("Use the Capital City", "capital").one("Card", "", hand());
             let (most, held) = (view.company.number("hand_kept"), view.seen.hand.len());
@@ -192,7 +192,7 @@ pub(super) fn awaited(view: &View) -> Vec<Move> {
                 false => {
                     let label = "The cards that you may not keep";
                     vec![
-                        offer("Discard before you draw", "discard").many(label, "", hand()).vouched(),
+                        offer("Discard before you draw", "discard").some(label, "", hand()).vouched(),
                         offer("Draw", "draw"),
                     ]
                 }
@@ -261,7 +261,7 @@ pub(super) fn at_any_time(view: &View) -> Vec<Move> {
     let is_on_offer = view.company.is_automatic() && view.turn_of_mine("").is_ok();
     moves.extend((!is_on_offer).then(|| Move::new("Your hand", "Play a Tactic", "play").one("Tactic", "", tactics)));
     moves.extend((!view.seen.hand.is_empty()).then(|| {
-        Move::new("Your hand", "Discard", "discard").many("Cards", "", plain(view, &view.seen.hand)).vouched()
+        Move::new("Your hand", "Discard", "discard").some("Cards", "", plain(view, &view.seen.hand)).vouched()
     }));
     moves
 }

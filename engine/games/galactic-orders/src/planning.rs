@@ -25,6 +25,7 @@ pub(super) const PLANNING: Planning<GalacticOrders> = Planning {
         ("choose for", &["answer"]),
     ],
     standing: &["draw", "ready", "garrison", "decline"],
+    single: &[],
     foresee,
     moves,
 };

@@ -258,7 +258,8 @@ pub(super) fn force(view: &View, parsed: &ParsedOrder<'_>) -> Judged {
     }
     let kept = view.seen.held[seat.index()].skills.saturating_sub(cards);
     effect(move |referee| {
-        referee.log_of(who, format!("has {} discard {}{warrant}", referee.name(seat), count(cards, "skill card")));
+        let deed = if who == Some(seat) { "must".to_owned() } else { format!("has {}", referee.name(seat)) };
+        referee.log_of(who, format!("{deed} discard {}{warrant}", count(cards, "skill card")));
         referee.open.first([Task::DiscardTo(seat, kept)]);
     })
 }

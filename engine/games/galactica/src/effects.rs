@@ -34,7 +34,7 @@ pub(super) const LANGUAGE: Language = Language {
         ("remove N PIECE in AREA", "remove $1 $2(s) from $3"),
         ("destroy SHIP", "destroy $1"),
         ("damage SHIP", "damage $1"),
-        ("shift SHIP to AREA", "move $1 to $2, if that is next to it"),
+        ("shift SHIP to AREA", "move $1 to $2"),
         ("inspect SHIP", "look secretly at $1"),
         ("send PLAYER to PLACE", "send $1 to $2"),
         ("force PLAYER to discard N", "have $1 discard $2 skill card(s)"),

@@ -69,6 +69,11 @@ impl Tabletop for Galactica {
     const FACE_DOWN: &'static [&'static str] = &["move", "land", "discard", "contribute"];
     const EFFECTS: Option<Effects<Self>> = Some(effects::EFFECTS);
     const PLANNING: Option<Planning<Self>> = Some(planning::PLANNING);
+    const SHORTHAND: &'static [(&'static str, &'static str)] = &[
+        (": help ", ": the cards that help most, at most "),
+        (": harm ", ": the cards that harm most, at most "),
+        (": lowest", ": your lowest cards"),
+    ];
     const MIND: Option<Mind<Self>> = Some(bots::MIND);
     const COUNTERS: &'static [(&'static str, &'static str)] =
         &[("", "Nothing"), ("food", "Food"), ("fuel", "Fuel"), ("morale", "Morale"), ("population", "Population")];

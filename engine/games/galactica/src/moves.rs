@@ -1,7 +1,11 @@
 //! The buttons of the table, and the safe defaults.
 
 use galaxy_engine::{
-    kit::{lookup::Vocabulary, prose::capitalized, seat::Seat},
+    kit::{
+        lookup::Vocabulary,
+        prose::{capitalized, list},
+        seat::Seat,
+    },
     tabletop::{
         cards::{all_of, blanks_for},
         moves::{Choice, DECLARE, Move, NOW},
@@ -32,6 +36,17 @@ pub(super) fn hand_choices(view: &View) -> Vec<Choice> {
     let mut cards = hand(view);
     cards.sort_by_key(|card| card.skill);
     cards.into_iter().map(|card| Choice::named(&card.id, card.label())).collect()
+}
+
+/// What the check asks, and the hand with what each card would count, the most helpful first.
+pub(super) fn for_the_check(view: &View) -> (String, Vec<Choice>) {
+    let Some(check) = &view.open.check else { return ("Cards to add face down".to_owned(), hand_choices(view)) };
+    let mut cards = hand(view);
+    cards.sort_by_key(|card| -check.worth(card));
+    let label = |card: &SkillCard| format!("{:+} ", check.worth(card)).replace('-', "−") + card.name.as_str();
+    let asked =
+        format!("{} needs {} in {}. Add, face down:", check.title, check.difficulty, list(&check.colours, "and"));
+    (asked, cards.into_iter().map(|card| Choice::named(&card.id, label(card))).collect())
 }
 
 pub(super) fn areas() -> impl Iterator<Item = Choice> {
@@ -184,7 +199,9 @@ pub(super) fn awaited(view: &View, me: Seat) -> Vec<Move> {
             )]
         }
         Some(Task::Contribute(_) | Task::ContributeAtOnce(_)) => {
-            vec![offer("Add to the check", "contribute").many("Cards to add face down, if any", "", hand_choices(view))]
+            let (label, cards) = for_the_check(view);
+            let add = (!cards.is_empty()).then(|| offer("Add to the check", "contribute").some(&label, "", cards));
+            add.into_iter().chain([offer("Pass", "contribute nothing")]).collect()
         }
         Some(Task::Effects(_)) => vec![offer("Continue", "continue")],
         Some(Task::OrderAreas(kind)) => {
@@ -220,7 +237,7 @@ pub(super) fn awaited(view: &View, me: Seat) -> Vec<Move> {
         }
         Some(Task::DiscardTo(_, most)) => {
             let label = format!("Choose {}", view.seen.hand.skills.len().saturating_sub(*most));
-            vec![offer("Discard", "discard").many(&label, "", hand_choices(view)).vouched()]
+            vec![offer("Discard", "discard").some(&label, "", hand_choices(view)).vouched()]
         }
         _ => Vec::new(),
     }
@@ -301,7 +318,7 @@ pub(super) fn at_any_time(view: &View) -> Vec<Move> {
     moves.extend(actions(view, ALLOWED));
     let mut moves: Vec<Move> = moves.into_iter().map(Move::because).collect();
     if !view.seen.hand.skills.is_empty() {
-        moves.push(offer("Discard", "discard").many("Cards", "", hand_choices(view)).because().vouched());
+        moves.push(offer("Discard", "discard").some("Cards", "", hand_choices(view)).because().vouched());
     }
     moves.extend(reveals(view));
     match view.open.crisis().filter(|_| matches!(view.open.task(), Some(Task::Effects(_)))) {

@@ -11,7 +11,7 @@ use galaxy_engine::{
 use super::{
     Galactica, View,
     cards::Activation,
-    moves::{hand_choices, turn_draws},
+    moves::{for_the_check, turn_draws},
     state::{Open, Secret, Task},
 };
 
@@ -31,6 +31,7 @@ pub(super) const PLANNING: Planning<Galactica> = Planning {
         ),
     ],
     standing: &["contribute", "draw", "discard", "areas"],
+    single: &["contribute", "draw"],
     foresee,
     moves,
 };
@@ -64,13 +65,14 @@ fn moves(view: &View) -> Vec<Move> {
     let ways = [Choice::new("nothing", "Pass")].into_iter().chain(ways);
     let has_added = |check: &super::state::Check| check.added.iter().any(|(seat, _)| *seat == me);
     let is_to_come = view.open.is_checking() && !view.is_awaited() && !view.open.check.as_ref().is_some_and(has_added);
-    let these =
-        offer("Commit to this check now", "contribute").many("Cards to add face down, if any", "", hand_choices(view));
+    let (asked, cards) = for_the_check(view);
+    let these = offer("Commit to this check now", "contribute").some(&asked, "", cards);
     let draws = turn_draws(view, me);
     let draw = (draws.len() > 1)
         .then(|| with_terms(offer("Choose what I draw", "draw").one("Skill cards", "", draws), &[], true));
     let moves = [
         is_to_come.then(|| with_terms(these, &CONDITIONS[2..4], false)),
+        is_to_come.then(|| offer("Pass on this check", "contribute nothing").vouched()),
         Some(with_terms(offer("Say what I add to checks", "contribute").one("I will", "", ways), &CONDITIONS, true)),
         draw,
         Some(offer("Always discard my lowest cards", "discard lowest always").vouched()),

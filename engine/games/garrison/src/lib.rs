@@ -76,6 +76,7 @@ impl Tabletop for Garrison {
     const PARTIAL: &'static [&'static str] = &["confirm", "reinstate", "close"];
     const EFFECTS: Option<Effects<Self>> = Some(effects::EFFECTS);
     const PLANNING: Option<Planning<Self>> = Some(planning::PLANNING);
+    const SHORTHAND: &'static [(&'static str, &'static str)] = &[(": any", ": any one")];
     const MIND: Option<Mind<Self>> = Some(bots::MIND);
     const COUNTERS: &'static [(&'static str, &'static str)] = &[
         ("", "Nothing"),

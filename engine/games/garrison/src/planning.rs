@@ -23,6 +23,7 @@ pub(super) const PLANNING: Planning<Garrison> = Planning {
         ("choose for", &["answer"]),
     ],
     standing: &["reveal", "finish"],
+    single: &[],
     foresee,
     moves,
 };

@@ -239,7 +239,9 @@ impl Language {
             [] => {
                 let mut verbs: Vec<&str> = self.orders.iter().map(|(pattern, _)| verb(pattern)).collect();
                 verbs.dedup();
-                hint(typed, &verbs)
+                let mut patterns = self.orders.iter().map(|(pattern, _)| *pattern);
+                let example = patterns.find(|pattern| pattern.ends_with('N')).unwrap_or_default();
+                hint(typed, &verbs) + &format!(" An effect is written as an order, like “{example}”.")
             }
             _ if !slip.is_empty() => format!(" {slip}"),
             _ => format!(" Write it as {}.", list(alike.iter().map(|(pattern, _)| format!("“{pattern}”")), "or")),

@@ -54,6 +54,11 @@ impl<G: Tabletop> View<G> {
         }
     }
 
+    pub(in crate::tabletop) fn as_an_effect(&self, order: &str) -> String {
+        let words = G::EFFECTS.and_then(|effects| effects.language.in_words(order).ok());
+        words.map_or_else(|| self.with_names(order), |words| words.trim_end_matches('.').to_owned())
+    }
+
     /// The effect that the viewer can close, with its place.
     fn owed(&self) -> Option<(usize, &Resolution, &Owed)> {
         let all = self.resolutions().iter().enumerate().filter_map(|(at, card)| Some((at, card, card.owed.as_ref()?)));
@@ -81,7 +86,7 @@ impl<G: Tabletop> View<G> {
             moves.extend(question.can_decline.then(|| Move::new(NOW, "Do nothing", "answer nothing")));
         }
         if let Some((_, _, owed)) = self.owed() {
-            let again = self.precedent(owed).map(|orders| list(orders.iter().map(|it| self.with_names(it)), "and"));
+            let again = self.precedent(owed).map(|orders| list(orders.iter().map(|it| self.as_an_effect(it)), "and"));
             moves.extend(again.map(|orders| Move::new(NOW, format!("As last time: {orders}"), "repeat")));
             moves.push(match owed.declared.is_empty() {
                 true => Move::new(NOW, "It has no effect", "continue with none"),

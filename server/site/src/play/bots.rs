@@ -105,7 +105,7 @@ async fn mind_the_table(tx: &mut CampaignTx, table: &dyn TableView, entrants: &[
     };
     let is_watched = seats(false).any(|seat| !away.contains(&seat));
     for seat in seats(true).filter(|seat| is_watched && away.contains(seat)) {
-        tx.play(seat, "back".to_owned()).await?;
+        tx.play(seat, "back by bot".to_owned()).await?;
     }
     Ok(is_watched)
 }
@@ -122,15 +122,21 @@ pub(super) async fn play_bots(tx: &mut CampaignTx, is_day_ending: bool) -> Resul
     let mut bots: Vec<(Seat, Pilot)> =
         entrants.iter().filter_map(|entrant| entrant.seat.zip(entrant.bot.clone())).collect();
     chance.shuffle(&mut bots);
+    let people: Vec<Seat> = entrants.iter().filter(|it| it.bot.is_none()).filter_map(|it| it.seat).collect();
     for _ in 0..MOST_ROUNDS {
         let minds_now = match PublicGame::within(tx).table() {
             Some(table) => mind_the_table(tx, &*table, &entrants).await?,
             None => is_day_ending,
         };
-        let status = tx.status();
+        let (status, table) = (tx.status(), PublicGame::within(tx).table());
         let takes_turn = |pilot: &Pilot| minds_now || !pilot.is_caretaker;
+        // The table takes a minded seat for a person, and its bot would answer before any real one could.
+        let stays_out = |seat: Seat| table.as_ref().is_some_and(|table| table.can_leave_to(seat, &people));
         let urgency = |(seat, pilot): &(Seat, Pilot)| {
             let own = status.seats.get(seat.index()).filter(|own| !own.out && status.winners.is_none())?;
+            if pilot.is_caretaker && stays_out(*seat) {
+                return None;
+            }
             let must_vote = !status.paused
                 && !pilot.is_caretaker
                 && motion.as_ref().is_some_and(|motion| !status.votes.contains(&(*seat, motion.clone())));

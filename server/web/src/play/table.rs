@@ -5,7 +5,7 @@ use galaxy_engine::{
     draft,
     game::{Directive, View},
     kit::{fields::Form, refusal::Refusal, sheet::Sheet},
-    tabletop::moves::order_in,
+    tabletop::moves::{has_a_tick, order_in},
 };
 use galaxy_model::{
     confirmations::Done,
@@ -67,7 +67,8 @@ pub(super) async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
     drop(db);
     let is_practice = ctx.campaign.is_practice;
     let mark = (ctx.request.exporting.is_none() && table_view.winners().is_none()).then(|| public_mark(log.first()));
-    let page = TablePage { table_view, stamp, host, log, fresh, form, pictures, is_practice, mark };
+    let is_minded = ctx.entrant().is_some_and(|entrant| entrant.bot.is_some());
+    let page = TablePage { is_minded, table_view, stamp, host, log, fresh, form, pictures, is_practice, mark };
     Ok(ctx.form_page(page.form.is_valid(), || pages::table(nav.as_ref(), &page)))
 }
 
@@ -105,6 +106,9 @@ pub(super) async fn submit(ctx: &CampaignContext) -> Reply {
         (Freshness::Repeat, _) => return ctx.repeated(submission.tx, to::TURN).await,
         (Freshness::Stale | Freshness::DayHasEnded, _) => Some((field::WHOLE_FORM, MOVED_ON)),
         _ if is_late(&form, &*submission.view) => Some((field::WHOLE_FORM, MOVED_ON)),
+        _ if form.has(field::NEEDS_A_TICK) && !has_a_tick(&form.values) => {
+            Some((field::WHOLE_FORM, "No card was ticked, so nothing was done."))
+        }
         (_, Some(Doubt::StandIn)) => Some((field::WHOLE_FORM, "A stand-in cannot take a seat out of the game.")),
         (_, Some(Doubt::Unconfirmed)) => Some((field::SURE, "Resigning is final. Tick the box to confirm it.")),
         (_, None) => None,

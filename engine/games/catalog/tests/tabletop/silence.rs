@@ -17,8 +17,9 @@ fn losses_on_failing(text: &str) -> [i64; 4] {
 
 fn play(seed: u64, steps: Value) -> (Vec<String>, Value) {
     let scenario = json!({"seed": seed, "players": ["Ann", "Ben", "Cat", "Dan"], "steps": steps});
-    let played = crate::game("battlestar-galactica").rules.play_scenario(&serde_json::from_value(scenario).unwrap());
-    played.map(|played| (played.wire, played.state)).unwrap()
+    let played =
+        crate::game("battlestar-galactica").rules.play_scenario(&serde_json::from_value(scenario).expect("a scenario"));
+    played.map(|played| (played.wire, played.state)).expect("a scenario")
 }
 
 #[test]
