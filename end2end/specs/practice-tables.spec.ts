@@ -19,9 +19,10 @@ const GAMES: Record<string, RegExp[]> = {
   "Star Trek: Galaxy Garrison": [/^Attempt/, /^Add to a crew/, /^Fly/, /^End/],
 };
 
-/** Makes the first move on the sheet of the first card or place that takes a tap. Returns whether there was one. */
+/** Makes the move of the first card or place that takes a tap and asks for no ticks. Returns whether there was one. */
 async function tapTheBoard(page: Page): Promise<boolean> {
-  const tap = page.locator("#board").getByRole("button", { name: /^Act on / }).first();
+  const sheets = await page.locator("#sheets > :not(:has([type=checkbox]))").evaluateAll((all) => all.map(({ id }) => `#board [popovertarget="${id}"]`));
+  const tap = page.locator(sheets.join() || "#board:empty").first();
   if (!(await tap.count())) return false;
   await tap.click();
   const form = page.getByRole("dialog").locator("form").first();

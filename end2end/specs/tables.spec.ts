@@ -113,7 +113,7 @@ test("Galactic Orders", async ({ page: Ann, newVisitor, site }) => {
     await move(player, "Deploy");
     await expect(outcome(player)).toContainText("deploys");
     await move(player, "End your turn");
-    await expect(offered(player).getByRole("button")).toHaveCount(0);
+    await expect(offered(player).getByRole("button")).toHaveText(["Undo"]);
     await playUntil(company, player, /^Round 2/, ["Pass for the Round"]);
   });
 

@@ -174,7 +174,10 @@ impl<'a> Offers<'a> {
     fn group(&self, group: &'static str) -> Html {
         // What a card says is to be declared first, so "It has no effect" must not be the brightest button.
         let is_folded = group != NOW || self.in_group(group).count() > MOST_UNFOLDED || self.has_yet_to_declare();
-        view! { <div class="moves">{self.in_group(group).map(|offer| self.offer(offer, is_folded)).collect_view()}</div> }.into_html()
+        // Beside a form to fill in, a lone button is the lesser choice.
+        let has_form = self.in_group(group).any(|offer| !offer.blanks.is_empty());
+        let offer = |offer: &Move| self.offer(offer, is_folded || (has_form && offer.blanks.is_empty()));
+        view! { <div class="moves">{self.in_group(group).map(offer).collect_view()}</div> }.into_html()
     }
 
     /// What is half filled in survives any news that leaves these moves as they are.

@@ -19,7 +19,7 @@ fn result(table_view: &dyn TableView, is_practice: bool) -> Option<Html> {
     let result = match winners {
         [] => "Nobody wins.".to_owned(),
         _ if summary.contains(&names) => String::new(),
-        _ => format!("That is a win for {names}."),
+        _ => format!("The game is won by {names}."),
     };
     let again = is_practice.then(|| {
         view! {
