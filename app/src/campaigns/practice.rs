@@ -25,19 +25,28 @@ use crate::{
     html::IntoHtml,
 };
 
-pub enum Offer<'a> {
-    BuiltIn(&'a Game),
-    Scripted { title: String, bots: usize },
+pub enum Offer {
+    /// The title is its edition's.
+    BuiltIn {
+        title: String,
+        game: Arc<Game>,
+    },
+    Scripted {
+        title: String,
+        bots: usize,
+    },
+}
+
+/// None if the game's bots have only one.
+pub(crate) fn strength_choice(game: &Game, form: &FormState) -> Option<Html> {
+    let strengths = game.rules.bots()?.strengths();
+    let control = form.field(field::STRENGTH, "How strong").or_value(strengths.get(strengths.len() / 2)?);
+    let hint = "An easy bot grows slowly and fights late. A hard one keeps twice the fleets busy.";
+    Some(control.hint(hint).select(strengths.iter().map(|each| (*each, capitalized(each)))))
 }
 
 /// `address` is the page's own. `present` is the slug of the visitor's practice game.
-pub fn start(
-    offer: &Offer<'_>,
-    games: &[Arc<Game>],
-    address: String,
-    present: Option<String>,
-    form: &FormState,
-) -> Page {
+pub fn start(offer: &Offer, games: &[Arc<Game>], address: String, present: Option<String>, form: &FormState) -> Page {
     let account = frame().user.is_none().then(|| {
         view! {
             <p>
@@ -48,14 +57,16 @@ pub fn start(
         }
     });
     let (label, bots, lede) = match offer {
-        Offer::BuiltIn(game) if let Some(bots) = game.supports.practice.as_ref().and_then(|it| it.rivals.as_ref()) => {
-            let (title, bots) = (&game.title, count(bots.len(), "bot"));
+        Offer::BuiltIn { title, game }
+            if let Some(bots) = game.supports.practice.as_ref().and_then(|it| it.rivals.as_ref()) =>
+        {
+            let bots = count(bots.len(), "bot");
             let lede =
                 format!("A private game of {title} with {bots} and our practice cards. Each move comes with a hint.");
             ("Your name at the table".to_owned(), Vec::new(), lede)
         }
-        Offer::BuiltIn(game) => {
-            let (bots, title) = (game.rivals_on_offer(), &game.title);
+        Offer::BuiltIn { title, game } => {
+            let bots = game.rivals_on_offer();
             let lede = format!(
                 "A private game of {title} against {} bots. You end each day yourself, and the first three turns come with hints.",
                 bots.len()
@@ -73,6 +84,7 @@ pub fn start(
     let fields = view! {
         {form.summary()}
         {form.field(field::EMPIRE, label).required().input("text", "off")}
+        {if let Offer::BuiltIn { game, .. } = offer { strength_choice(game, form) } else { None }}
         {account}
         {present.is_some().then(|| view! { <p class="muted">"A new game deletes the one that you have."</p> })}
         <Submit label=if present.is_some() { "Start afresh" } else { "Start the game" } />

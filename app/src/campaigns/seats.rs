@@ -178,6 +178,7 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
             }}
         </p>
         {form.field(field::CHARACTER, "Bot").hint(natures.join(" ")).select(bots)}
+        {crate::frame::game().and_then(|game| super::practice::strength_choice(&game, form))}
         <ActionButton action=Action::SeatBot label="Seat the bot" />
     };
     let minding = view! {

@@ -1,8 +1,9 @@
-//! Editing a draft edition: its name, its numbers and its text.
+//! Editing a draft edition: its name, its numbers, its rows and its text.
 
 use galaxy_engine::kit::{
     fields::Field,
     numeric_settings::{NumericSetting, Range},
+    rows::{Row, RowSet},
 };
 use galaxy_model::{
     forms::{Action, FormState, field},
@@ -12,7 +13,10 @@ use galaxy_model::{
 };
 use leptos::prelude::*;
 
-use super::library::{Card, ComparisonHtml};
+use super::{
+    library::{Card, ComparisonHtml},
+    rows,
+};
 use crate::{
     frame::{
         Html, Page,
@@ -26,6 +30,9 @@ use crate::{
 pub enum Tab {
     About,
     Numbers(Vec<Field>, Vec<NumericSetting>),
+    Rows(Vec<RowSet>),
+    /// Without a row, it is for a new one.
+    Row(RowSet, Option<Row>),
     /// Anchors and titles.
     Contents(Vec<(String, String)>),
     /// An anchor, or `all`.
@@ -35,8 +42,9 @@ pub enum Tab {
 }
 
 /// Each with the rest of its address.
-pub const TABS: [(Template<OnSite>, Option<&str>, &str); 5] = [
+pub const TABS: [(Template<OnSite>, Option<&str>, &str); 6] = [
     (to::RULESET_EDIT, Some("numbers"), "Settings"),
+    (to::RULESET_EDIT, Some("rows"), "Pieces"),
     (to::RULESET_EDIT, Some("text"), "Text"),
     (to::RULESET, None, "Read"),
     (to::RULESET_DIFF, None, "Compare"),
@@ -120,8 +128,11 @@ fn numbers(card: &Card, options: &[Field], numeric_settings: &[NumericSetting], 
     .into_html()
 }
 
-pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
-    let has_fields = !matches!(tab, Tab::Contents(_) | Tab::Review(_));
+/// `doubts` are where its text seems to name something that the referee lacks.
+pub fn edit(card: Card, tab: Tab, doubts: &[String], form: &FormState) -> Page {
+    let has_fields = !matches!(tab, Tab::Rows(_) | Tab::Row(..) | Tab::Contents(_) | Tab::Review(_));
+    let doubts = (!has_fields && !matches!(tab, Tab::Row(..))).then(|| rows::doubts(doubts));
+    let is_list = matches!(tab, Tab::Rows(_));
     let send = |query: &str, class: &'static str, fields: Html| {
         view! {
             <form method="post" action=card.href(to::RULESET_EDIT) + query class=class id="draft-form">
@@ -179,6 +190,7 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
                 <p class="hint">"A published edition never changes. To correct one, fork it."</p>
                 <div class="actions">
                     <ActionButton action=Action::Publish label="Publish for good" />
+                    {card.trials()}
                     <a href=card.href(to::RULESET_EDIT)>"Go on editing"</a>
                 </div>
             };
@@ -186,6 +198,10 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
         }
         Tab::Numbers(options, numeric_settings) => {
             ("Settings", send("?tab=numbers", "", numbers(&card, &options, &numeric_settings, form)))
+        }
+        Tab::Rows(sets) => ("Pieces", rows::list(&sets)),
+        Tab::Row(set, row) => {
+            ("Pieces", send(&rows::query(&set, row.as_ref()), "panel", rows::fields(&set, row.as_ref(), form)))
         }
         Tab::Contents(sections) => {
             let link = |(anchor, title): (String, String)| {
@@ -230,7 +246,12 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
     };
     let tab = |(page, tab, label): (Template<OnSite>, Option<&str>, &'static str)| {
         let is_current = (label == current).then_some("page");
-        (label != "Settings" || card.engine.is_some()).then(|| match has_fields {
+        let is_shown = match label {
+            "Settings" => card.engine.is_some(),
+            "Pieces" => card.has_rows,
+            _ => true,
+        };
+        is_shown.then(|| match has_fields {
             // Leaving a tab saves it.
             true => view! {
                 <button form="draft-form" name=field::GO.name() value=label aria-current=is_current>
@@ -262,7 +283,9 @@ pub fn edit(card: Card, tab: Tab, form: &FormState) -> Page {
                 {TABS.map(tab)}
             </nav>
             {form.summary()}
+            {doubts}
             {content}
+            {is_list.then(|| view! { <p class="actions">{card.trials()}</p> })}
         </div>
     };
     Page::new(format!("{current} · {}", card.title), body)

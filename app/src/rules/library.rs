@@ -37,6 +37,9 @@ pub struct Card {
     pub is_scripted: bool,
     /// Bots can play it.
     pub has_lab: bool,
+    pub can_be_practised: bool,
+    /// An edition of it can add things.
+    pub has_rows: bool,
 }
 
 impl Card {
@@ -44,12 +47,27 @@ impl Card {
         page.with(&self.id).href()
     }
 
+    /// Ways to try it out, which a draft has too.
+    pub(super) fn trials(&self) -> Html {
+        let practice = (to::PRACTICE.query("edition", &self.id).href(), "Practise against bots");
+        let lab = (self.href(to::RULESET_LAB), "Balance lab");
+        let links = self.can_be_practised.then_some(practice).into_iter().chain(self.has_lab.then_some(lab));
+        let link = |(href, label): (String, &'static str)| {
+            view! {
+                <a class="button quiet" href=href>
+                    {label}
+                </a>
+            }
+        };
+        links.map(link).collect_view().into_html()
+    }
+
     fn byline(&self) -> Html {
         let kind = match (&self.engine, &self.author) {
             _ if self.is_scripted => "Refereed by its script, which a host can change".to_owned(),
             (None, _) => "Text only".to_owned(),
-            (Some(_), None) => "The standard edition, refereed by the site".to_owned(),
-            (Some(game), Some(_)) => format!("An edition of {game}"),
+            (Some(_), None) if self.parent.is_none() => "The standard edition, refereed by the site".to_owned(),
+            (Some(game), _) => format!("An edition of {game}"),
         };
         let author = self.author.as_ref().map(|(name, at)| (format!(" · {name} · "), time::date_of(*at)));
         view! { <p class="byline">{self.is_draft.then(|| (view! { <span class="tag">"Draft"</span> }, " "))}{kind}{author}</p> }.into_html()
@@ -71,7 +89,7 @@ pub fn library(cards: Vec<Card>, can_write: bool) -> Page {
     };
     let new = can_write.then(|| {
         view! {
-            <p>"To change a game’s numbers or wording, open its book and fork it."</p>
+            <p>"To change a game’s numbers, pieces or wording, open its book and fork it."</p>
             <p>
                 <a class="button" href=to::NEW_RULESET.href()>
                     "Import or write a rulebook"
@@ -133,7 +151,7 @@ pub fn about(card: Card, fork_key: Option<String>) -> Html {
                             />
                         }
                     })} {link(to::RULESET_DIFF, "Compare")}
-                {(card.has_lab && !card.is_draft).then(|| link(to::RULESET_LAB, "Balance lab"))}
+                {card.trials()}
                 {link(to::RULESET_EXPORT, "Download")} <a href=to::RULESETS.href()>"All rulebooks"</a>
             </div>
         </div>
@@ -202,6 +220,12 @@ pub fn in_campaign(book: &Rulebook, is_changing: bool, fork_key: Option<String>)
     .into_html()
 }
 
+/// A number stands out. A piece's description would only be harder to read.
+fn emphasized(value: String) -> Html {
+    const LONGEST: usize = 40;
+    if value.len() > LONGEST { value.into_html() } else { view! { <strong>{value}</strong> }.into_html() }
+}
+
 #[easy_ext::ext(ComparisonHtml)]
 pub(crate) impl Comparison {
     /// `book` is where its rules link to.
@@ -209,7 +233,7 @@ pub(crate) impl Comparison {
         if self.settings.is_empty() && self.passages.is_empty() {
             return view! { <p class="muted">"The two have the same settings and the same words."</p> }.into_html();
         }
-        let row = |each: Setting| view! { <tr><th scope="row">{each.label}" "{each.rule.map(|id| rule_link(book, id))}</th><td>{each.old}</td><td><strong>{each.value}</strong></td></tr> };
+        let row = |each: Setting| view! { <tr><th scope="row">{each.label}" "{each.rule.map(|id| rule_link(book, id))}</th><td>{each.old}</td><td>{emphasized(each.value)}</td></tr> };
         let settings = (!self.settings.is_empty()).then(|| {
             view! {
                 <table class="changes">

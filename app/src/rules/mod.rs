@@ -7,6 +7,7 @@ mod examples;
 pub mod history;
 pub mod library;
 pub mod questions;
+mod rows;
 
 use galaxy_islands::rule_links::rule_link;
 use galaxy_model::{

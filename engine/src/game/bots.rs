@@ -31,6 +31,20 @@ pub trait Bots {
     /// The first minds the seats of absent players.
     fn characters(&self) -> Vec<BotCharacter>;
 
+    /// Weakest first, if a character can be played at several. The middle one is a character's own.
+    fn strengths(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// A character at the strength that was chosen. Anything but another of `strengths` leaves it as it is.
+    fn at_strength(&self, character: BotCharacter, chosen: &str) -> BotCharacter {
+        let strengths = self.strengths();
+        match strengths.iter().position(|each| *each == chosen).filter(|at| *at != strengths.len() / 2) {
+            Some(_) => BotCharacter { key: format!("{chosen} {}", character.key), ..character },
+            None => character,
+        }
+    }
+
     /// Entries for new bots, without end. Each name ends in "(bot)", so that every report says what it is.
     fn entries(&self) -> Box<dyn Iterator<Item = Form>>;
 

@@ -28,6 +28,7 @@ use crate::{
         fields::{Field, FieldError, Form},
         numeric_settings::NumericSetting,
         refusal::Refusal,
+        rows::RowSet,
         sheet::Layout,
     },
     tabletop::{
@@ -182,6 +183,22 @@ pub struct Practice {
     pub rivals: Option<Vec<BotCharacter>>,
 }
 
+/// An edition that comes with a game, and has the game's own text.
+#[derive(Clone, Copy, Debug)]
+pub struct ShippedEdition {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub note: &'static str,
+    /// As `Rules::clean_settings` leaves them.
+    pub settings: &'static [(&'static str, &'static str)],
+}
+
+impl ShippedEdition {
+    pub fn settings(&self) -> Form {
+        self.settings.iter().map(|(key, value)| ((*key).to_owned(), (*value).to_owned())).collect()
+    }
+}
+
 /// What the site asks people on the game's behalf.
 #[derive(Clone, Debug, Default)]
 pub struct Forms {
@@ -210,7 +227,7 @@ impl Forms {
     }
 }
 
-/// Settings are a game's house rules and its numbers, in one form.
+/// Settings are a game's house rules, its numbers and its rows, in one form.
 pub trait Rules: Send + Sync {
     /// A game that has not started.
     fn new_state(&self) -> Box<dyn State>;
@@ -221,6 +238,25 @@ pub trait Rules: Send + Sync {
     /// Only the settings that are not standard, tidied; or every fault.
     fn clean_settings(&self, _settings: &Form) -> Result<Form, Vec<FieldError>> {
         Ok(Form::new())
+    }
+
+    /// The things that an edition can add, change or remove, as these settings have them.
+    fn row_sets(&self, _settings: &Form) -> Vec<RowSet> {
+        Vec::new()
+    }
+
+    /// Markdown that ends every book with these settings, whatever its author wrote.
+    fn last_chapter(&self, _settings: &Form) -> Option<String> {
+        None
+    }
+
+    /// What a book's text seems to name that the referee lacks under these settings.
+    fn doubts(&self, _text: &str, _settings: &Form) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn editions(&self) -> &'static [ShippedEdition] {
+        &[]
     }
 
     /// The game as a campaign with these settings has it, if they change how it is described.

@@ -16,6 +16,7 @@ pub mod phrase;
 pub mod prose;
 pub mod rates;
 pub mod refusal;
+pub mod rows;
 pub mod seat;
 pub mod sheet;
 

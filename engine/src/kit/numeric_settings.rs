@@ -23,6 +23,11 @@ pub enum Range {
     Words(&'static [&'static str]),
 }
 
+pub(super) fn whole_number(typed: &str, range: &RangeInclusive<i32>) -> Result<i32, String> {
+    let number = typed.replace(['−', '–'], "-").trim_end_matches(".0").parse().ok().filter(|it| range.contains(it));
+    number.ok_or_else(|| format!("“{typed}” is not a whole number from {} to {}.", range.start(), range.end()))
+}
+
 impl NumericSetting {
     pub fn label(&self) -> String {
         if self.column.is_empty() { self.row.clone() } else { format!("{}: {}", self.row, self.column.to_lowercase()) }
@@ -32,17 +37,7 @@ impl NumericSetting {
     pub fn read(&self, typed: &str) -> Result<i32, String> {
         let typed = Some(typed.trim()).filter(|typed| !typed.is_empty()).unwrap_or(&self.standard);
         match &self.range {
-            Range::Number(range) => {
-                let number = typed
-                    .replace(['−', '–'], "-")
-                    .trim_end_matches(".0")
-                    .parse()
-                    .ok()
-                    .filter(|number| range.contains(number));
-                number.ok_or_else(|| {
-                    format!("“{typed}” is not a whole number from {} to {}.", range.start(), range.end())
-                })
-            }
+            Range::Number(range) => whole_number(typed, range),
             Range::Words(words) => {
                 let place = (0..).zip(*words).find(|(_, word)| stem(word) == stem(typed));
                 place.map(|(place, _)| place).ok_or_else(|| format!("“{typed}” is not {}.", list(*words, "or")))

@@ -25,7 +25,7 @@ pub fn count(number: impl Display, noun: &str) -> String {
 /// "an observatory", "a capital".
 pub fn with_article(noun: impl Display) -> String {
     let noun = noun.to_string();
-    let vowel = noun.starts_with(['a', 'e', 'i', 'o']);
+    let vowel = noun.starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']);
     format!("{} {noun}", if vowel { "an" } else { "a" })
 }
 

@@ -17,9 +17,9 @@ use galaxy_engine::kit::{
 };
 use galaxy_homebrew::{file::GameFile, shipped};
 use galaxy_ii::{
-    bots::Character,
+    bots::{Character, Skill},
     data::{
-        Options as Settings, Technology,
+        Listed, Options as Settings,
         limits::{MAX_EMPIRES, MIN_EMPIRES},
     },
     lab::{Study, Tally},
@@ -78,12 +78,11 @@ pub struct Options {
     pub(super) json: bool,
 }
 
-fn seat(typed: &str) -> Result<Option<Character>, String> {
-    if typed.trim().eq_ignore_ascii_case("any") {
-        Ok(None)
-    } else {
-        Character::read(typed).map(Some).map_err(|refusal| refusal.message)
-    }
+/// A study's bots are hard unless it says otherwise, so that it measures the rules and not their mistakes.
+fn seat(typed: &str) -> Result<(Option<Character>, Skill), String> {
+    let (skill, character) = Skill::opening(typed);
+    let character = (!character.trim().eq_ignore_ascii_case("any")).then(|| Character::read(character)).transpose();
+    Ok((character.map_err(|refusal| refusal.message)?, skill.unwrap_or(Skill::Hard)))
 }
 
 /// What bots can play.
@@ -118,8 +117,13 @@ fn edition_called(id: &str) -> Result<Edition> {
     if let Some(game) = tables().find(|game| game.id == id) {
         return Ok(Edition::Table(Arc::clone(game), Form::new()));
     }
+    let editions = galaxy_ii::game().rules.editions();
+    if let Some(edition) = editions.iter().find(|edition| edition.id == id) {
+        return Ok(Edition::GalaxyII(edition.settings()));
+    }
     let ids: Vec<&str> = [galaxy_ii::ID]
         .into_iter()
+        .chain(editions.iter().map(|edition| edition.id))
         .chain(tables().map(|game| &*game.id))
         .chain(shipped::GAMES.iter().map(|game| game.id))
         .collect();
@@ -200,9 +204,9 @@ fn as_text(tally: &Tally, seconds: f64) -> Result<String, std::fmt::Error> {
         }
     }
     writeln!(text, "\n{:<26}{:>8}{:>8}", "Technology", "Known", "Fitted")?;
-    for (technology, uses) in Technology::all().filter_map(|each| Some((each, tally.technologies.get(&each.code())?))) {
+    for (technology, uses) in tally.uses() {
         let [known, fitted] = uses.map(|empires| 100 * empires / tally.seats().max(1));
-        writeln!(text, "{:<4}{:<22}{known:>7}%{fitted:>7}%", technology.code(), technology.name())?;
+        writeln!(text, "{:<4}{:<22}{known:>7}%{fitted:>7}%", technology.code(), technology.label())?;
     }
     if tally.faulty > 0 {
         writeln!(text, "\n{} games had a fault. The first:", tally.faulty)?;
@@ -215,7 +219,7 @@ fn as_text(tally: &Tally, seconds: f64) -> Result<String, std::fmt::Error> {
 fn study_galaxy_ii(options: &Options, editions: &[Form]) -> Result<(String, u64)> {
     ensure!(options.players.is_none(), "--players is not for Galaxy II, in which --bots names each seat");
     let seats = options.bots.iter().map(|typed| seat(typed).map_err(|why| anyhow!("--bots: {why}")));
-    let seats = if options.bots.is_empty() { vec![None; 6] } else { seats.collect::<Result<_>>()? };
+    let seats = if options.bots.is_empty() { vec![(None, Skill::Hard); 6] } else { seats.collect::<Result<_>>()? };
     ensure!(
         (MIN_EMPIRES..=MAX_EMPIRES).contains(&seats.len()),
         "--bots names {} seats; a game has {MIN_EMPIRES} to {MAX_EMPIRES}",
@@ -223,6 +227,7 @@ fn study_galaxy_ii(options: &Options, editions: &[Form]) -> Result<(String, u64)
     );
     let mut tallies = Vec::new();
     for settings in editions.iter().cloned() {
+        let begun = Tally { settings: Some(settings.clone()), ..Tally::default() };
         let study = Study {
             settings,
             seed: options.seed,
@@ -230,7 +235,8 @@ fn study_galaxy_ii(options: &Options, editions: &[Form]) -> Result<(String, u64)
             most_days: options.days,
             is_audited: options.audit,
         };
-        tallies.push(options.tally(|number| study.play(number), Tally::plus)?);
+        let (tally, seconds) = options.tally(|number| study.play(number), Tally::plus)?;
+        tallies.push((begun.plus(tally), seconds));
     }
     let output = match options.json {
         true => joined(tallies.iter().map(|(tally, seconds)| as_json(tally, *seconds)).collect()),

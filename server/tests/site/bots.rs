@@ -168,3 +168,14 @@ fn simulate_gives_the_same_result_on_any_number_of_threads() {
     )
     .exits(2, "standard input");
 }
+
+#[test]
+fn a_bot_is_seated_and_practised_against_at_a_chosen_strength() {
+    let war = War::unstarted(Database::sqlite());
+    war.host.post(SEATS, &[("do", "seat-bot"), ("character", "trader"), ("strength", "hard")]).is(200);
+    war.start().red.get("/c/war/log").says("Hard trader bot Has played");
+    let server = Server::start(Database::sqlite(), THURSDAY, &[]);
+    let player = server.owner();
+    let turn = player.post("/practice", &[("empire", "Terra"), ("strength", "easy")]).path;
+    player.get(&turn.replace("/turn", "/players")).says("Easy warlord bot").says("Easy trader bot");
+}

@@ -18,6 +18,7 @@ mod damage;
 mod demo;
 mod diplomacy;
 mod disputes;
+mod edition_rows;
 mod editions;
 mod editor;
 mod export;

@@ -142,6 +142,7 @@ fields! {
         STANDING = "standing";
         START_DATE = "start_date";
         STEP = "step";
+        STRENGTH = "strength";
         SURE = "sure";
         TAB = "tab";
         TARGET = "target";

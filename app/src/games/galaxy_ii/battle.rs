@@ -2,6 +2,7 @@
 
 use galaxy_engine::kit::fields::Form;
 use galaxy_ii::battle::{BattleReport, ColumnOutcome, LINE_OF_BATTLE, Outcome, Pair, Side, WorkingLine};
+use galaxy_ii::data::Listed;
 use galaxy_islands::rule_links::rule_link;
 use galaxy_model::routes::to;
 use leptos::prelude::*;
@@ -23,7 +24,7 @@ fn field(outcome: &Outcome, names: Pair<&str>) -> Html {
             let placed = column.sides[side.index()].as_ref().map(|placed| {
                 view! {
                     {format!("{} → {}", placed.units, placed.left)}
-                    <small>{placed.upgrade.map(|upgrade| upgrade.name())}</small>
+                    <small>{placed.upgrade.map(|upgrade| upgrade.label().to_owned())}</small>
                     {has_won.then(|| view! { <span class="tag done">"Won"</span> })}
                 }
             });

@@ -3,18 +3,17 @@
 use std::collections::BTreeMap;
 
 use galaxy_engine::kit::{
-    lookup::Vocabulary,
     name::Name,
     prose::{count, list},
     seat::Seat,
 };
 use galaxy_ii::{
     Detail, View,
-    data::{ForceKind, PlanetType},
+    data::{ForceKind, Listed, PlanetType},
     intelligence::Recon,
     model::PlanetRef,
 };
-use galaxy_islands::galaxy_ii::globe::{globe, globe_shapes};
+use galaxy_islands::galaxy_ii::globe::{globe, globe_class, globe_shapes};
 use galaxy_model::{campaigns::DatedNotice, routes::to};
 use leptos::prelude::*;
 
@@ -43,7 +42,7 @@ struct Mark {
 
 impl Mark {
     fn facts(&self, view: &View) -> [String; 2] {
-        let kind = self.kind.map_or("type unknown", Vocabulary::label);
+        let kind = self.kind.as_ref().map_or("type unknown", Listed::label);
         let states =
             [Some(kind), (!self.is_colonized).then_some("uncolonized"), self.is_blockaded.then_some("blockaded")];
         let fleets = self.fleets.iter().map(|(owner, name)| format!("{name} of {}", view.name_of(*owner)));
@@ -97,7 +96,7 @@ fn planet(view: &View, mark: &Mark, x: usize, y: usize) -> Html {
         name.to_owned()
     };
     let body = match mark.kind {
-        Some(kind) => view! { <g class=format!("globe {kind}")>{globe_shapes(kind)}</g> }.into_html(),
+        Some(kind) => view! { <g class=globe_class(kind)>{globe_shapes(kind)}</g> }.into_html(),
         None => view! {
             <circle class="unknown" cx="16" cy="16" r="13" />
             <text x="16" y="21">
@@ -185,7 +184,7 @@ pub fn chart(view: &View, intelligence: &[DatedNotice]) -> Html {
     });
     let seen: BTreeMap<PlanetRef, PlanetType> = seen.collect();
     let owners = [view.me.seat].into_iter().chain(view.rivals().map(|rival| rival.seat));
-    let types = PlanetType::ALL.iter().map(|&kind| view! { <li>{globe(kind)}{kind.label()}</li> }).collect_view();
+    let types = view.rows().all().map(|kind| view! { <li>{globe(kind)}{kind.to_string()}</li> }).collect_view();
     view! {
         <ul class="chips">
             {types}<li>"? not yet seen"</li><li>"▲ fleet"</li><li>"Dashed ring: blockade"</li>

@@ -1,12 +1,11 @@
 //! An empire at a glance, as its own player sees it.
 
-use galaxy_engine::kit::{
-    lookup::Vocabulary,
-    prose::{capitalized, count, list},
-};
+use std::collections::BTreeSet;
+
+use galaxy_engine::kit::prose::{capitalized, count, list};
 use galaxy_ii::{
     View,
-    data::{Class, ForceKind, Improvement},
+    data::{Class, ForceKind, Listed},
     model::{Force, Planet, StandingOrder, Survey},
     view::{LoanView, OfferView, RosterEntry},
 };
@@ -51,10 +50,9 @@ fn thing(icon: Option<Html>, name: String, figure: String, details: Vec<String>,
 }
 
 fn planet(view: &View, planet: &Planet) -> Html {
-    let improvements = Improvement::ALL.iter().filter_map(|&kind| match planet.count(kind) {
-        0 => None,
-        1 => Some(kind.to_string()),
-        copies => Some(format!("{kind} ×{copies}")),
+    let improvements = BTreeSet::from_iter(planet.improvements()).into_iter().map(|kind| match planet.count(kind) {
+        1 => kind.to_string(),
+        copies => format!("{kind} ×{copies}"),
     });
     let mut details = vec![format!("{}. {}", capitalized(planet.description()), view.output_of(planet))];
     details.extend((!planet.buildings.is_empty()).then(|| capitalized(improvements.collect::<Vec<_>>().join(", "))));
@@ -74,7 +72,7 @@ fn planet(view: &View, planet: &Planet) -> Html {
 }
 
 fn force(view: &View, force: &Force) -> Html {
-    let fitted = list([force.class].iter().chain(&force.upgrades).map(|each| each.name()), "and");
+    let fitted = list([force.class].iter().chain(&force.upgrades).map(Listed::label), "and");
     let mut details = vec![
         format!("{} {}, {}.", capitalized(force.experience), force.kind, force.whereabouts()),
         format!("{fitted}; {}.", count(force.columns(), "column")),
@@ -154,10 +152,9 @@ pub(super) fn rival(view: &View, rival: &RosterEntry) -> Html {
 
 fn knowledge(view: &View) -> Html {
     let known = |class: Class| {
-        class
-            .technologies()
-            .filter(|&each| view.me.knows(each))
-            .map(|each| view! { <li>{each.name()}" "<small>{each.code()}</small></li> })
+        view.known_in(class)
+            .into_iter()
+            .map(|each| view! { <li>{each.label().to_owned()}" "<small>{each.code()}</small></li> })
             .collect_view()
     };
     let deposits = view.deposits();
@@ -193,10 +190,13 @@ pub fn at_a_glance(view: &View) -> Html {
             view! { <ul class="chips">{me.uncolonized.iter().map(survey).collect_view()}</ul> },
         )
     });
+    let flow = view.flow().phrases().reduce(|yields, upkeep| format!("{yields}, and {upkeep}"));
+    let flow = flow.map(|flow| view! { <p>{format!("Besides what you collect, your empire {flow}.")}</p> });
     let dealings =
         view.offers.iter().map(|each| offer(view, each)).chain(view.loans.iter().map(|each| loan(view, each)));
     view! {
         <div class="glance">
+            {flow}
             {section("Offers and loans".to_owned(), dealings.collect())}
             {section(
                 format!("Planets ({})", me.planets.len()),

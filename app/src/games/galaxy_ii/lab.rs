@@ -7,7 +7,10 @@ use galaxy_engine::kit::{
     Moment,
     prose::{capitalized, count},
 };
-use galaxy_ii::{data::Technology, lab::Tally};
+use galaxy_ii::{
+    data::{Listed, Technology},
+    lab::Tally,
+};
 use galaxy_model::{
     forms::{Action, FormState, field},
     routes::to,
@@ -135,12 +138,13 @@ impl Findings {
     }
 
     fn technologies(&self) -> Html {
-        let labels = Technology::all()
-            .filter(|each| each.level() > 1)
-            .map(|each| format!("{} {}", each.code(), each.name()))
-            .collect();
+        let label_of = |each: Technology| format!("{} {}", each.code(), each.label());
+        let mut all: Vec<Technology> = self.editions.iter().flat_map(|(_, it)| it.uses()).map(|(it, _)| it).collect();
+        all.sort();
+        all.dedup();
+        let labels = all.into_iter().map(label_of).collect();
         self.table(["Technology", "Empires that knew it, and fitted it", "Knew, fitted"], labels, |label, tally| {
-            let uses = tally.technologies.get(label.split(' ').next().unwrap_or_default()).copied().unwrap_or_default();
+            let uses = tally.uses().into_iter().find(|(each, _)| label_of(*each) == label).map_or([0; 2], |(_, it)| it);
             let [known, fitted] = uses.map(|empires| empires as f64 / tally.seats().max(1) as f64);
             ((bar(known, "faint"), bar(fitted, "whole")).into_html(), format!("{}, {}", whole(known), whole(fitted)))
         })

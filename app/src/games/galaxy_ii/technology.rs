@@ -1,9 +1,9 @@
 //! The technology tree, with this empire's costs.
 
-use galaxy_engine::kit::lookup::Vocabulary;
+use galaxy_engine::kit::{lookup::Vocabulary, prose::with_article};
 use galaxy_ii::{
     View,
-    data::{Class, Government, Technology},
+    data::{Class, Listed, Technology},
     order::Order,
     screen::{Choice, Step, view_at},
 };
@@ -21,27 +21,25 @@ use crate::{
 
 fn node(view: &View, technology: Technology, post: &Post) -> Html {
     let me = &view.me;
-    let is_next = !me.knows(technology) && technology.previous().is_none_or(|previous| me.knows(previous));
-    let (cost, full) = (view.research_cost(technology), view.options.numbers.science(technology));
+    let (is_next, row) =
+        (view.next_in(technology.class()) == Some(technology), view.options.numbers.technology(technology));
+    let (cost, full) = (view.research_cost(technology), row.science);
     let (class, state) = match (me.knows(technology), cost < full) {
         (true, _) => ("known", "Known".to_owned()),
         (false, true) => ("", format!("{cost} science, down from {full}")),
         (false, false) => ("", format!("{cost} science")),
     };
-    let needs = technology.needs().map(|unique| {
-        match (view.deposits().contains(&unique), me.government == Government::Democracy) {
-            (true, _) => view! { <p class="muted">{format!("Needs {unique}, which you have.")}</p> }.into_html(),
-            (false, true) => {
-                view! { <p class="muted">{format!("A Democracy fits it without {unique}.")}</p> }.into_html()
-            }
-            (false, false) => {
-                view! { <p class="warning">{format!("You lack the {unique} to fit it.")}</p> }.into_html()
-            }
+    let needs = row.needs.map(|unique| match (view.deposits().contains(&unique), view.regime().needs_no_uniques) {
+        (true, _) => view! { <p class="muted">{format!("Needs {unique}, which you have.")}</p> }.into_html(),
+        (false, true) => {
+            view! { <p class="muted">{format!("As {}, you fit it without {unique}.", with_article(me.government))}</p> }
+                .into_html()
         }
+        (false, false) => view! { <p class="warning">{format!("You lack the {unique} to fit it.")}</p> }.into_html(),
     });
     let research = is_next.then(|| {
         let choice =
-            Choice::new(view, format!("Research {}", technology.name()), &Order::Research { technology, from: None });
+            Choice::new(view, format!("Research {}", technology.label()), &Order::Research { technology, from: None });
         match &choice.commits {
             Ok(_) => cards::button(&choice, "steps", "choice", post),
             Err(refusal) => view! { <p class="why-not">{cards::reason(&post.book, refusal)}</p> }.into_html(),
@@ -58,7 +56,7 @@ fn node(view: &View, technology: Technology, post: &Post) -> Html {
                 {format!(
                     "{}. {} energy to fit.",
                     view.options.numbers.effect(technology),
-                    view.options.numbers.energy(technology),
+                    row.energy,
                 )}
             </p>
             {needs}
@@ -81,7 +79,7 @@ pub fn technology(view: &View, draft: &str, post: &Post) -> Html {
         view! {
             <section>
                 <h2>{title}</h2>
-                <ol class="branch">{class.technologies().map(|each| node(view, each, post)).collect_view()}</ol>
+                <ol class="branch">{view.rows().technologies(class).map(|each| node(view, each, post)).collect_view()}</ol>
             </section>
         }
     };

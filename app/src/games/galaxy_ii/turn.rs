@@ -80,7 +80,7 @@ pub fn turn(view: &View, turn: &Turn) -> Html {
         {command}
         <div id="glance" data-live=state>
             <h2 class="glance-title" id="empire">
-                {format!("Your empire, a {}", view.me.government.label())}
+                {format!("Your empire, a {}", view.me.government)}
             </h2>
             {at_a_glance(view)}
         </div>

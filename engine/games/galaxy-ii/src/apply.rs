@@ -3,7 +3,7 @@
 use galaxy_engine::kit::{notice::Audience, seat::Seat};
 
 use super::{
-    data::ForceKind,
+    data::{ForceKind, Options},
     event::{Change, Event},
     model::*,
 };
@@ -13,7 +13,7 @@ impl State {
         match event {
             Event::Calendar(calendar) => self.calendar = *calendar,
             Event::Options { current, next } => {
-                (self.options, self.next_options) = (**current, next.as_deref().copied())
+                (self.options, self.next_options) = (Options::clone(current), next.as_deref().cloned())
             }
             Event::Joined { empire, mix } => {
                 let fleets = empire.forces_of(ForceKind::Fleet);
@@ -26,6 +26,11 @@ impl State {
                 if let Some(luck) = self.luck.get_mut(seat.index()) {
                     luck.rolled[*purpose as usize] += 1;
                 }
+            }
+            Event::Drew { name, is_fresh, .. } => {
+                self.deck.drawn.retain(|_| !is_fresh);
+                self.deck.drawn.push(*name);
+                self.deck.draws += 1;
             }
 
             Event::Revealed { to, things } => self.edit_knowledge(*to, &[], things),

@@ -1,10 +1,12 @@
 //! Recorded outcomes. These are stored for ever: add variants and optional fields, never change one.
 
+use std::num::NonZeroU8;
+
 use galaxy_engine::kit::{Moment, name::Name, notice::Audience, seat::Seat};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    data::{Government, Options, Stock, Technology},
+    data::{Government, Options, Stock, Technology, Word},
     model::*,
     report::Report,
 };
@@ -27,6 +29,15 @@ pub enum Event {
     Rolled {
         seat: Seat,
         purpose: Purpose,
+        value: u8,
+        scripted: bool,
+    },
+    /// The week's event, by a roll among the cards that were left.
+    Drew {
+        name: Word,
+        /// The deck had run out, and was made whole first.
+        is_fresh: bool,
+        sides: NonZeroU8,
         value: u8,
         scripted: bool,
     },

@@ -5,6 +5,7 @@
 
 mod apply;
 pub mod battle;
+mod book;
 pub mod bots;
 mod briefing;
 mod check;

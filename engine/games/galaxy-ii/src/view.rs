@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     battle::{Muster, Side},
-    data::{Experience, ForceKind, Options, Resource, Technology, Unique},
+    data::{
+        Class, Experience, Flow, ForceKind, GovernmentRow, Improvement, Options, Resource, Rows, Technology, Unique,
+    },
     event::Change,
     model::*,
 };
@@ -109,7 +111,7 @@ impl View {
         Self {
             me: me.clone(),
             calendar: state.calendar,
-            options: state.options,
+            options: state.options.clone(),
             roster: state.empires.iter().map(|empire| roster_entry(state, empire)).collect(),
             winners: state.winners.clone(),
             sightings: sightings(state, me),
@@ -128,6 +130,50 @@ impl View {
     pub(super) fn apply(&mut self, change: &Change) {
         self.shown_by_me.iter_mut().for_each(|showing| showing.apply(change));
         self.me.apply(change);
+    }
+
+    pub fn rows(&self) -> &Rows {
+        &self.options.numbers.rows
+    }
+
+    /// What the viewer's government does.
+    pub fn regime(&self) -> GovernmentRow {
+        self.options.numbers.government(self.me.government)
+    }
+
+    /// The viewer's buildings that do a standard improvement's work.
+    pub fn buildings_as(&self, role: Improvement) -> impl Iterator<Item = (&Planet, &Building)> {
+        self.me.buildings().filter(move |(_, building)| self.rows().improvement(building.kind).works_as(role))
+    }
+
+    /// By level, with any that the edition has since removed.
+    pub fn known_in(&self, class: Class) -> Vec<Technology> {
+        let mut known: Vec<Technology> =
+            self.me.technologies.iter().copied().filter(|it| it.class() == class).collect();
+        known.sort();
+        known
+    }
+
+    /// The one technology of each class that can be researched now.
+    pub fn next_in(&self, class: Class) -> Option<Technology> {
+        self.rows().technologies(class).find(|each| !self.me.knows(*each))
+    }
+
+    /// G2-7.6: the unique resource for want of which a technology cannot be fitted.
+    pub fn lacks_for(&self, technology: Technology) -> Option<Unique> {
+        let needs = self.options.numbers.technology(technology).needs.filter(|_| !self.regime().needs_no_uniques);
+        needs.filter(|unique| !self.deposits().contains(unique))
+    }
+
+    /// The yields and upkeep of all that the viewer has, as the day would end now.
+    pub fn flow(&self) -> Flow {
+        let (me, rows) = (&self.me, self.rows());
+        let free = || me.planets.iter().filter(|planet| !planet.is_blockaded());
+        (free().map(|planet| rows.flow(planet.kind)))
+            .chain(free().flat_map(Planet::improvements).map(|each| rows.flow(each)))
+            .chain(me.technologies.iter().map(|each| rows.flow(*each)))
+            .chain(self.deposits().into_iter().map(|each| rows.flow(each)))
+            .fold(rows.flow(me.government), Flow::plus)
     }
 
     pub fn name_of(&self, seat: Seat) -> &str {
@@ -163,7 +209,7 @@ impl View {
         Muster {
             defences: planet
                 .filter(|planet| !planet.is_blockaded())
-                .map_or(0, |planet| planet.count(force.kind.defence())),
+                .map_or(0, |planet| planet.count_as(force.kind.defence(), self.rows())),
             population: planet.map_or(0, |planet| planet.population),
             ..Muster::of(force, self.me.government)
         }
@@ -188,7 +234,7 @@ impl View {
 
     /// G2-4.6, G2-R5
     pub fn research_cost(&self, technology: Technology) -> u32 {
-        self.options.numbers.science(technology).saturating_sub(self.research_discount())
+        self.options.numbers.technology(technology).science.saturating_sub(self.research_discount())
     }
 
     pub fn research_discount(&self) -> u32 {

@@ -1,7 +1,7 @@
 use galaxy_engine::kit::{chance::Chance, lookup::Vocabulary};
 use galaxy_ii::{
     battle::{Formation, Muster, Prospect, Side},
-    data::{Experience, ForceKind, Government, Options},
+    data::{Experience, ForceKind, Government, Options, Rows},
 };
 
 fn force(kind: ForceKind, units: u32, chance: &mut Chance) -> Muster {
@@ -10,7 +10,7 @@ fn force(kind: ForceKind, units: u32, chance: &mut Chance) -> Muster {
         units,
         columns,
         upgrades: (0..chance.index(columns + 2))
-            .filter_map(|_| chance.pick(kind.upgrade_class().technologies()))
+            .filter_map(|_| chance.pick(Rows::default().technologies(kind.upgrade_class())))
             .collect(),
         experience: Experience::ALL[chance.index(4)],
         government: Government::default(),
@@ -42,8 +42,8 @@ fn its_mix_wins_more_often_than_an_even_split() {
             );
             let placed = |upgrade| columns.iter().filter(|column| column.upgrade == Some(upgrade)).count();
             assert!(
-                kind.upgrade_class()
-                    .technologies()
+                Rows::default()
+                    .technologies(kind.upgrade_class())
                     .all(|each| placed(each) <= own.upgrades.iter().filter(|held| **held == each).count())
             );
         }

@@ -37,12 +37,27 @@ pub fn own_book(game: &Arc<Game>) -> Edition {
 pub async fn find(db: &mut Db, id: &str) -> Result<Option<Edition>> {
     match db.catalog().games().iter().find(|game| game.id == id) {
         Some(game) => Ok(Some(own_book(game))),
-        None => Ok(db.edition(id).await?.or_else(|| shipped_book(db.catalog(), shipped::find(id)?))),
+        None => Ok(db.edition(id).await?.or_else(|| shipped_books(db.catalog()).into_iter().find(|it| it.key == id))),
     }
 }
 
-/// A stored edition that had its id first keeps it.
-pub fn shipped_book(catalog: &Catalog, game: &Shipped) -> Option<Edition> {
+/// The editions and scripted games that come with Galaxy. A stored edition that had one's id first keeps it.
+pub fn shipped_books(catalog: &Catalog) -> Vec<Edition> {
+    let editions = catalog.games().iter().flat_map(|game| {
+        game.rules.editions().iter().map(|edition| Edition {
+            key: edition.id.to_owned(),
+            slug: Some(edition.id.to_owned()),
+            title: edition.title.to_owned(),
+            note: edition.note.to_owned(),
+            parent: Some(game.id.clone()),
+            settings: edition.settings(),
+            ..own_book(game)
+        })
+    });
+    editions.chain(shipped::GAMES.iter().filter_map(|game| scripted_book(catalog, game))).collect()
+}
+
+fn scripted_book(catalog: &Catalog, game: &Shipped) -> Option<Edition> {
     let (head, text) = game.text.split_once("\n+++")?;
     let title = head.lines().find_map(|line| line.strip_prefix("title = "))?.trim_matches('"');
     Some(Edition {
@@ -113,6 +128,7 @@ fn parts(body: &str, game: &Game, settings: &Form, room: &mut usize) -> (Vec<Par
 pub fn render(edition: &Edition, in_force: &Form) -> Rulebook {
     let values = settings::compared(&edition.game, &Form::new(), in_force);
     let (text, unknown) = settings::filled(&with_tables(&edition.text, &edition.game, in_force), &values);
+    let text = text + "\n" + &edition.game.rules.last_chapter(in_force).unwrap_or_default();
     let cuts = source::cut(&text);
     let top = cuts.iter().filter_map(|cut| cut.heading.as_ref()).map(|heading| heading.level).min().unwrap_or(2);
     let mut room = MAX_EXAMPLES;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use galaxy_engine::{
     catalog::Catalog,
     game::Game,
-    kit::{fields::Form, lookup::hint},
+    kit::{fields::Form, lookup::hint, rows},
 };
 use galaxy_homebrew::file::GameFile;
 use galaxy_store::editions::Edition;
@@ -44,8 +44,33 @@ pub struct Read {
     pub own_game: Option<GameFile>,
 }
 
+/// A row's cells stand in a table of their own, as in `[settings.government.Theocracy]`.
+fn nested(settings: &Form) -> Table {
+    let mut all = Table::new();
+    for (key, text) in settings {
+        let path = rows::parts(key).map_or_else(|| vec![key.as_str()], Vec::from);
+        let table = path[..path.len() - 1]
+            .iter()
+            .try_fold(&mut all, |table, part| table.entry(*part).or_insert_with(|| Table::new().into()).as_table_mut());
+        let number = text.parse().ok().filter(|number: &i64| number.to_string() == *text);
+        let value = number.map_or_else(|| text.as_str().into(), Value::Integer);
+        table.and_then(|table| table.insert(path[path.len() - 1].to_owned(), value));
+    }
+    all
+}
+
+fn flattened(key: String, value: Value) -> Vec<(String, String)> {
+    match value {
+        Value::Table(table) => {
+            table.into_iter().flat_map(|(part, it)| flattened(format!("{key}.{part}"), it)).collect()
+        }
+        Value::String(text) => vec![(key, text)],
+        Value::Boolean(is_on) => vec![(key, (if is_on { "on" } else { "off" }).to_owned())],
+        other => vec![(key, other.to_string())],
+    }
+}
+
 pub fn write(edition: &Edition, game: Option<GameFile>) -> Result<String> {
-    let value = |text: &String| text.parse().map_or_else(|_| Value::String(text.clone()), Value::Integer);
     let head = Head {
         format: Some(if game.is_some() { FORMAT } else { 1 }),
         game,
@@ -53,7 +78,7 @@ pub fn write(edition: &Edition, game: Option<GameFile>) -> Result<String> {
         note: edition.note.clone(),
         ruleset: Some(edition.game.id.clone()),
         based_on: edition.parent.clone(),
-        settings: edition.settings.iter().map(|(key, text)| (key.clone(), value(text))).collect(),
+        settings: nested(&edition.settings),
     };
     Ok(format!("{FENCE}\n{}{FENCE}\n\n{}\n", toml::to_string(&head)?, edition.text.trim()))
 }
@@ -96,17 +121,13 @@ pub fn read(file: &str, catalog: &Catalog) -> Result<Read, Vec<String>> {
         Some(id) => catalog.find(id).ok_or_else(|| vec![format!("This site has no ruleset “{id}”.")])?,
         None => catalog.text_only(),
     };
-    let plain = |value: Value| match value {
-        Value::String(text) => text,
-        Value::Boolean(is_on) => (if is_on { "on" } else { "off" }).to_owned(),
-        other => other.to_string(),
-    };
-    let given: Form = head.settings.into_iter().map(|(key, value)| (key, plain(value))).collect();
+    let given: Form = head.settings.into_iter().flat_map(|(key, value)| flattened(key, value)).collect();
+    let has_rows = !game.rules.row_sets(&Form::new()).is_empty();
     let known = settings::compared(game, &given, &given);
     let keys: Vec<&str> = known.iter().map(|setting| setting.key.as_str()).collect();
     let mut faults: Vec<String> = given
         .keys()
-        .filter(|key| !keys.contains(&key.as_str()))
+        .filter(|key| !(keys.contains(&key.as_str()) || (has_rows && rows::parts(key).is_some())))
         .take(20)
         .map(|key| format!("“{key}” is not a setting.{}", hint(key, &keys)))
         .collect();

@@ -1,8 +1,12 @@
-//! A ruleset's house rules and numbers, taken together.
+//! A ruleset's house rules, numbers and rows, taken together.
 
 use galaxy_engine::{
     game::Game,
-    kit::fields::{FieldKind, Form},
+    kit::{
+        fields::{FieldKind, Form},
+        prose::capitalized,
+        rows::{self, RowSet},
+    },
 };
 use galaxy_model::rulebooks::Setting;
 
@@ -41,8 +45,28 @@ pub fn compared(game: &Game, old: &Form, new: &Form) -> Vec<Setting> {
     options.chain(numbers).collect()
 }
 
+/// Each row whose own cells differ, in words. A cell that is also a number is listed among the numbers.
+fn changed_rows(game: &Game, old: &Form, new: &Form) -> Vec<Setting> {
+    let mut changed: Vec<Setting> = Vec::new();
+    for (before, after) in game.rules.row_sets(old).iter().zip(&game.rules.row_sets(new)) {
+        for name in after.rows.iter().chain(&before.rows).map(|row| &row.name) {
+            let words = |set: &RowSet| {
+                let row = set.rows.iter().find(|row| row.name == *name && !row.is_removed);
+                row.map_or_else(|| "Not in the game".to_owned(), |row| row.words.clone())
+            };
+            let (key, cells) = (format!("{}.{name}", after.key), |form| rows::cells_of(form, after.key, name));
+            if cells(old).ne(cells(new)) && changed.iter().all(|each| each.key != key) {
+                let (label, rule) = (format!("{}, {}", capitalized(name), after.one), Some(after.rule));
+                changed.push(Setting { key, label, old: words(before), value: words(after), rule, is_option: false });
+            }
+        }
+    }
+    changed
+}
+
 pub fn changes(game: &Game, old: &Form, new: &Form) -> Vec<Setting> {
-    compared(game, old, new).into_iter().filter(|setting| setting.old != setting.value).collect()
+    let settings = compared(game, old, new).into_iter().filter(|setting| setting.old != setting.value);
+    settings.chain(changed_rows(game, old, new)).collect()
 }
 
 /// Replaces each `{{key}}` with the setting's value, and each `{{+key}}` with its signed value. Also returns the

@@ -141,14 +141,10 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
     let is_pending = tx.db.handovers(id).await?.iter().any(|each| each.entrant.to_string() == form.get(field::EMPIRE));
     let outcome = match (ctx.request.action(), &entrant) {
         (Action::SeatBot, _) => {
-            let character = ctx
-                .campaign
-                .game
-                .rules
-                .bots()
-                .iter()
-                .flat_map(|bots| bots.characters())
-                .find(|bot| bot.key == form.get(field::CHARACTER));
+            let character = ctx.campaign.game.rules.bots().and_then(|bots| {
+                let character = bots.characters().into_iter().find(|bot| bot.key == form.get(field::CHARACTER))?;
+                Some(bots.at_strength(character, form.get(field::STRENGTH)))
+            });
             match character {
                 Some(character) => seat_bot(&mut tx, character).await.map(|name| format!("seated a bot, as {name}.")),
                 None => Err(refused("Choose a bot from the list.")),

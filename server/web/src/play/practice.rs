@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use galaxy_app::campaigns::practice::{self as pages, Offer};
 use galaxy_engine::{
-    game::{BotCharacter, Game, Practice},
+    game::{BotCharacter, Practice},
     kit::{fields::Form, name::Name, prose::capitalized},
 };
 use galaxy_homebrew::{design::Deadline, referees_itself, shipped, workshop::usual_players};
@@ -13,7 +13,7 @@ use galaxy_model::{
     forms::{FormState, field},
     ids::UserId,
     limits::{DAY, MAX_PRACTICE_GAMES_A_DAY},
-    routes::to,
+    routes::{Link, to},
 };
 use galaxy_site::{
     blocking::aside,
@@ -24,11 +24,12 @@ use galaxy_site::{
         seating::{admit, start_game},
         settle_and_commit,
     },
-    rulebooks::game_file::WholeGame,
+    rulebooks::{book, game_file::WholeGame},
 };
 use galaxy_store::{
     Db,
     campaigns::{Campaign, Stage},
+    editions::Edition,
     people::Entrant,
     tokens,
 };
@@ -43,6 +44,7 @@ use crate::{
     blog::images::DECODING,
     context::CampaignContext,
     http::{Reply, RequestContext, WebError, redirect},
+    rules::library,
 };
 
 async fn present_game(db: &mut Db, user: Option<UserId>) -> Result<Option<Campaign>> {
@@ -50,11 +52,20 @@ async fn present_game(db: &mut Db, user: Option<UserId>) -> Result<Option<Campai
     Ok(db.campaigns_of(user).await?.into_iter().find(|campaign| campaign.is_practice))
 }
 
-/// The built-in game that the address asks for, or else the first that can be practised.
-fn practised(request: &RequestContext) -> Result<(&Arc<Game>, &Practice), WebError> {
-    let games = request.site.store.catalog.games().iter();
-    let mut games = games.filter(|game| request.query("game").is_none_or(|id| game.id == id));
-    games.find_map(|game| Some((game, game.supports.practice.as_ref()?))).ok_or(WebError::NotFound)
+/// The edition or built-in game that the address asks for, or else the first game that can be practised.
+async fn practised(request: &RequestContext) -> Result<(Edition, Practice), WebError> {
+    let edition = match request.query("edition") {
+        Some(id) => library::visible(request, &mut request.db().await?, id).await?,
+        None => {
+            let mut games = request.site.store.catalog.games().iter().filter(|game| game.supports.practice.is_some());
+            book::own_book(
+                games.find(|it| request.query("game").is_none_or(|id| it.id == id)).ok_or(WebError::NotFound)?,
+            )
+        }
+    };
+    let mut practice = edition.game.supports.practice.clone().ok_or(WebError::NotFound)?;
+    practice.settings.extend(edition.settings.clone());
+    Ok((edition, practice))
 }
 
 /// A scripted game, if the address asks for one: one that comes with Galaxy, or a campaign's, for its members.
@@ -86,10 +97,10 @@ fn rivals(game: &WholeGame) -> usize {
 async fn page(request: &RequestContext, form: &FormState) -> Reply {
     let offer = match scripted(request).await? {
         Some((title, game)) => Offer::Scripted { title, bots: rivals(&game) },
-        None => Offer::BuiltIn(practised(request)?.0),
+        None => practised(request).await.map(|(Edition { title, game, .. }, _)| Offer::BuiltIn { title, game })?,
     };
-    let address =
-        to::PRACTICE.link().query_if("game", request.query("game")).query_if("campaign", request.query("campaign"));
+    let asked = |link: Link<_>, key| link.query_if(key, request.query(key));
+    let address = ["game", "edition", "campaign"].into_iter().fold(to::PRACTICE.link(), asked);
     let present = present_game(&mut request.db().await?, request.user().ok().map(|user| user.id)).await?;
     let games = request.site.store.catalog.games();
     Ok(request
@@ -97,8 +108,9 @@ async fn page(request: &RequestContext, form: &FormState) -> Reply {
 }
 
 pub async fn show(request: RequestContext) -> Reply {
-    let built_in = practised(&request).ok().filter(|_| request.query("campaign").is_none());
-    let name = built_in.map_or(Some("Newcomer"), |(_, practice)| practice.entry.get("name").map(String::as_str));
+    let built_in = practised(&request).await.ok().filter(|_| request.query("campaign").is_none());
+    let name =
+        built_in.as_ref().map_or(Some("Newcomer"), |(_, practice)| practice.entry.get("name").map(String::as_str));
     page(&request, &FormState::with(name.map(|name| (field::EMPIRE, name)))).await
 }
 
@@ -115,10 +127,12 @@ async fn install(tx: &mut CampaignTx, mut game: WholeGame, user: UserId) -> Resu
 pub async fn start(request: RequestContext) -> Reply {
     let (mut form, scripted) = (request.form(), scripted(&request).await?);
     let plain = Practice { settings: Form::new(), entry: Form::new(), rivals: None };
-    let (game, practice) = match request.site.store.catalog.find(galaxy_homebrew::ID).filter(|_| scripted.is_some()) {
-        Some(game) => (game, &plain),
-        None => practised(&request)?,
+    let (edition, practice) = match request.site.store.catalog.find(galaxy_homebrew::ID).filter(|_| scripted.is_some())
+    {
+        Some(game) => (book::own_book(game), plain),
+        None => practised(&request).await?,
     };
+    let game = &edition.game;
     let name = Name::new(form.get(field::EMPIRE)).map_err(|fault| form.refuse(field::EMPIRE, fault.to_string()));
     let account = match request.user() {
         Ok(user) => Some((request.site.store.begin().await?, user.id)),
@@ -137,6 +151,8 @@ pub async fn start(request: RequestContext) -> Reply {
         title: "Practice game".to_owned(),
         is_public: false,
         is_practice: true,
+        // A draft may change or go, so its game has the standard text, with the draft's settings as they now are.
+        edition: edition.slug.clone().unwrap_or_else(|| game.id.clone()),
         options: practice.settings.clone(),
         ..Campaign::new(format!("practice-{}", &tokens::random()[..12]), Arc::clone(game), Date::default())
     };
@@ -150,6 +166,8 @@ pub async fn start(request: RequestContext) -> Reply {
     };
     admit(&mut tx, Entrant { user_id: Some(user), entry, ..Entrant::default() }).await?;
     for character in bots {
+        let kinds = game.rules.bots().ok_or(WebError::NotFound)?;
+        let character = kinds.at_strength(character, form.get(field::STRENGTH));
         seat_bot(&mut tx, character).await?;
     }
     start_game(&mut tx).await?;

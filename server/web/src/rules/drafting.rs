@@ -22,7 +22,7 @@ use galaxy_site::{
 };
 use galaxy_store::{Db, accounts::User, campaigns::Campaign, editions::Edition, people::Role, tokens};
 
-use super::library;
+use super::{library, rows};
 use crate::http::{Reply, RequestContext, WebError, body::text_file, redirect};
 
 /// Addresses that the site needs, besides those of its games.
@@ -219,6 +219,14 @@ async fn edit_page(request: &RequestContext, edition: &Edition, typed: FormState
     form.values.extend(edition.settings.clone());
     let refused_tab = (typed.action() == Action::Numbers).then_some("numbers");
     let tab = match (request.query("tab").or(refused_tab), request.query("section")) {
+        _ if let Some((set, row)) = rows::addressed(request, edition)? => {
+            // A box that was unticked is not sent, so a refused form takes nothing from the saved row.
+            if typed.is_valid() {
+                form.values.extend(rows::as_form(&set, row.as_ref()));
+            }
+            Tab::Row(set, row)
+        }
+        (Some("rows"), _) => Tab::Rows(edition.game.rules.row_sets(&edition.settings)),
         (_, Some(section)) => {
             form.set(field::BODY, edition.text[span_of(edition, section)?].trim());
             Tab::Section(section.to_owned())
@@ -240,7 +248,9 @@ async fn edit_page(request: &RequestContext, edition: &Edition, typed: FormState
     form.values.extend(typed.values);
     form.errors = typed.errors;
     form.set(field::VERSION, edition.version.to_string());
-    Ok(request.form_page(form.is_valid(), || pages::edit(library::card(edition), tab, &form)))
+    let mut doubts = edition.game.rules.doubts(&edition.text, &edition.settings);
+    doubts.truncate(MOST_FAULTS);
+    Ok(request.form_page(form.is_valid(), || pages::edit(library::card(edition), tab, &doubts, &form)))
 }
 
 pub async fn show(request: RequestContext) -> Reply {
@@ -280,6 +290,13 @@ pub async fn submit(request: RequestContext) -> Reply {
                 .await
                 .map(|()| redirect(to::RULESETS.done(Done::Removed)))?);
         }
+        _ if let Some((set, row)) = rows::addressed(&request, &saved)? => {
+            let typed = rows::edited(&saved.settings, &set, row.as_ref(), &mut form);
+            if form.is_valid() {
+                edition.settings = form.accept(edition.game.rules.clean_settings(&typed)).unwrap_or_default();
+            }
+            editor().query("tab", "rows").done(Done::Saved)
+        }
         (_, Some(section)) => {
             edition.text.replace_range(span_of(&saved, section)?, &format!("{}\n\n", form.get(field::BODY).trim()));
             check_text(&mut edition, &mut form, field::BODY);
@@ -309,7 +326,7 @@ pub async fn submit(request: RequestContext) -> Reply {
         .map_or(next, |(page, tab, _)| page.with(&edition.key).query_if("tab", *tab));
     drop(db);
     let mut db = request.site.store.begin().await?;
-    if action == Action::Publish && request.query("section").is_none() {
+    if action == Action::Publish && request.query("section").or(request.query("kind")).is_none() {
         db.lock_library().await?;
         edition.slug = Some(free_slug(&mut db, &edition.title).await?);
     }

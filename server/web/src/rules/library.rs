@@ -50,10 +50,10 @@ pub async fn published(request: &RequestContext, db: &mut Db) -> Result<Vec<Edit
 }
 
 /// The rulesets' own books, then the editions that the user may read.
-async fn all(db: &mut Db, user: Option<UserId>) -> Result<Vec<Edition>> {
+pub async fn all(db: &mut Db, user: Option<UserId>) -> Result<Vec<Edition>> {
     let stored = db.editions_for(user).await?;
-    let shipped = galaxy_homebrew::shipped::GAMES.iter().filter(|game| stored.iter().all(|each| each.id() != game.id));
-    let shipped: Vec<Edition> = shipped.filter_map(|game| book::shipped_book(db.catalog(), game)).collect();
+    let mut shipped = book::shipped_books(db.catalog());
+    shipped.retain(|book| stored.iter().all(|each| each.id() != book.id()));
     Ok(db.catalog().games().iter().map(book::own_book).chain(shipped).chain(stored).collect())
 }
 
@@ -68,6 +68,8 @@ pub(super) fn card(edition: &Edition) -> Card {
         is_draft: edition.slug.is_none(),
         is_scripted: book::shipped_game(edition).is_some(),
         has_lab: edition.game.supports.laboratory,
+        can_be_practised: edition.game.supports.practice.is_some(),
+        has_rows: !edition.game.rules.row_sets(&Default::default()).is_empty(),
     }
 }
 

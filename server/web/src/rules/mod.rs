@@ -5,3 +5,4 @@ pub mod edition_change;
 pub mod history;
 pub mod library;
 pub mod questions;
+mod rows;

@@ -3,7 +3,7 @@
 use galaxy_engine::kit::fields::Form;
 use galaxy_ii::{
     battle::{Column, LINE_OF_BATTLE},
-    data::Technology,
+    data::{Listed, Technology},
     screen::{OrderForm, Part},
 };
 use leptos::prelude::*;
@@ -63,7 +63,7 @@ fn labelled(class: &'static str, label: &str, control: AnyView) -> AnyView {
 fn formation(typed: Typed<'_>, key: &str, columns: &[Column], upgrades: &[Technology]) -> Vec<AnyView> {
     let none = (String::new(), "None".to_owned());
     let options: Vec<(String, String)> =
-        [none].into_iter().chain(upgrades.iter().map(|each| (each.code(), each.name().to_owned()))).collect();
+        [none].into_iter().chain(upgrades.iter().map(|each| (each.typed(), each.label().to_owned()))).collect();
     let column = |place: usize| {
         let Some(column) = columns.get(place - 1) else {
             return view! {
@@ -94,7 +94,7 @@ fn formation(typed: Typed<'_>, key: &str, columns: &[Column], upgrades: &[Techno
                     typed,
                     format!("{key}.{place}c"),
                     &options,
-                    column.upgrade.map(Technology::code).unwrap_or_default(),
+                    column.upgrade.map(Technology::typed).unwrap_or_default(),
                     Some(format!("Upgrade in column {place}")),
                 )}
             </div>

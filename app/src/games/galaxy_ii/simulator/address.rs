@@ -10,7 +10,7 @@ use galaxy_engine::kit::{
 };
 use galaxy_ii::{
     battle::{Column, Combatant, Formation, MAX_COLUMNS, Outcome, Pair, Side, fight},
-    data::{Experience, ForceKind, Government, Numbers, Options, Technology, limits::MAX_SIZE},
+    data::{Experience, ForceKind, Numbers, Options, Rows, Technology, limits::MAX_SIZE},
 };
 use galaxy_model::forms::{FormState, field};
 
@@ -21,7 +21,7 @@ pub const BATTLE_OPTIONS: [&str; 2] = ["flank", "casualty_floor"];
 pub const OWN_NUMBERS: &str = "numbers";
 
 pub fn is_number(field: &str) -> bool {
-    field == OWN_NUMBERS || Numbers::numeric_settings().iter().any(|setting| setting.key == field)
+    field == OWN_NUMBERS || Numbers::bears_on_battles(field)
 }
 
 pub fn key(side: Side, rest: &str) -> String {
@@ -48,10 +48,10 @@ pub fn write(form: &mut Form, side: Side, combatant: &Combatant) {
     let mut put = |rest: &str, value: String| form.insert(key(side, rest), value);
     for (column, number) in combatant.formation.columns().iter().zip(1..) {
         put(&format!("{number}"), column.units.to_string());
-        put(&format!("u{number}"), column.upgrade.map(Technology::code).unwrap_or_default());
+        put(&format!("u{number}"), column.upgrade.map(Technology::typed).unwrap_or_default());
     }
     put("x", combatant.experience.to_string());
-    put("g", combatant.government.label().to_lowercase());
+    put("g", combatant.government.to_string().to_lowercase());
     for (rest, amount) in
         [("d", combatant.defences), ("p", combatant.population)].into_iter().filter(|(_, amount)| *amount > 0)
     {
@@ -87,7 +87,7 @@ fn amount(typed: &str) -> Result<u32, Refusal> {
         .ok_or_else(|| Refusal::unreadable(format!("“{typed}” is not a whole number up to {MAX_SIZE}.")))
 }
 
-fn combatant(form: &mut FormState, side: Side) -> Option<Combatant> {
+fn combatant(form: &mut FormState, side: Side, rows: &Rows) -> Option<Combatant> {
     let faults = form.errors.len();
     let mut columns = Vec::new();
     for number in 1..=MAX_COLUMNS {
@@ -99,7 +99,7 @@ fn combatant(form: &mut FormState, side: Side) -> Option<Combatant> {
                 format!("Columns fill from 1: column {number} needs units in column {}.", columns.len() + 1),
             );
         }
-        columns.push(Column { units, upgrade: optional(form, &key(side, &format!("u{number}")), Technology::read) });
+        columns.push(Column { units, upgrade: optional(form, &key(side, &format!("u{number}")), |it| rows.read(it)) });
     }
     let formation = Formation::new(kind_of(&form.values), columns);
     if let Some(refusal) = formation.as_ref().err().filter(|_| form.errors.len() == faults) {
@@ -107,16 +107,21 @@ fn combatant(form: &mut FormState, side: Side) -> Option<Combatant> {
     }
     Some(Combatant {
         experience: optional(form, &key(side, "x"), Experience::read).unwrap_or_default(),
-        government: optional(form, &key(side, "g"), Government::read).unwrap_or_default(),
+        government: optional(form, &key(side, "g"), |it| rows.read(it)).unwrap_or_default(),
         defences: optional(form, &key(side, "d"), amount).unwrap_or(0),
         population: optional(form, &key(side, "p"), amount).unwrap_or(0),
         formation: formation.ok()?,
     })
 }
 
+pub fn rows_of(form: &Form) -> Rows {
+    Numbers::from_form(form).unwrap_or_default().rows
+}
+
 /// Notes every fault on the form.
 pub fn read(form: &mut FormState) -> Option<(Pair<Combatant>, Options)> {
-    let [attacker, defender] = Side::BOTH.map(|side| combatant(form, side));
+    let rows = rows_of(&form.values);
+    let [attacker, defender] = Side::BOTH.map(|side| combatant(form, side, &rows));
     let options = form.accept(Options::from_form(&form.values.clone()))?;
     form.is_valid().then_some(([attacker?, defender?], options))
 }
@@ -141,10 +146,10 @@ pub fn address_of_battle(outcome: &Outcome, changed: &Form) -> String {
                 .copied()
                 .find(|level| numbers.experience_bonus(*level) == sums.experience)
                 .unwrap_or_default(),
-            government: Government::ALL
-                .iter()
-                .copied()
-                .find(|each| numbers.combat_bonus(*each) == sums.government)
+            government: numbers
+                .rows
+                .even_removed()
+                .find(|each| numbers.government(*each).combat == sums.government)
                 .unwrap_or_default(),
             defences: u32::try_from(sums.defences / numbers.defence_bonus().max(1)).unwrap_or(0),
             population: u32::try_from(sums.population).unwrap_or(0),

@@ -9,12 +9,12 @@ use galaxy_engine::{
 };
 use galaxy_ii::{
     battle::{Advice, Combatant, LINE_OF_BATTLE, Muster, Pair, Prospect, Side, fight},
-    data::{Experience, ForceKind, Government, Options},
+    data::{Experience, ForceKind, Government, Listed, Options, Technology},
 };
 use galaxy_model::forms::{FormState, field};
 use leptos::prelude::*;
 
-use self::address::{BATTLE_OPTIONS, OWN_NUMBERS, address, example, is_number, key, kind_of, read};
+use self::address::{BATTLE_OPTIONS, OWN_NUMBERS, address, example, is_number, key, kind_of, read, rows_of};
 use super::battle::working;
 use crate::{
     frame::{
@@ -32,8 +32,8 @@ pub use self::starts::{Start, starts};
 
 const NAMES: [&str; 2] = ["Attacker", "Defender"];
 
-fn words<T: Vocabulary>() -> impl Iterator<Item = (String, String)> {
-    T::ALL.iter().map(|word| (word.label().to_lowercase(), capitalized(word.label())))
+fn words(all: impl Iterator<Item = impl ToString>) -> impl Iterator<Item = (String, String)> {
+    all.map(|word| (word.to_string().to_lowercase(), capitalized(word.to_string())))
 }
 
 fn start_links(form: &FormState, side: Side, starts: &[Start]) -> Html {
@@ -54,10 +54,10 @@ fn start_links(form: &FormState, side: Side, starts: &[Start]) -> Html {
 }
 
 fn side_fields(form: &FormState, kind: ForceKind, side: Side, starts: &[Start]) -> Html {
+    let rows = rows_of(&form.values);
     let upgrades = || {
-        [(String::new(), "None")]
-            .into_iter()
-            .chain(kind.upgrade_class().technologies().map(|each| (each.code(), each.name())))
+        let all = rows.even_removed().filter(|each: &Technology| each.class() == kind.upgrade_class());
+        [(String::new(), "None".to_owned())].into_iter().chain(all.map(|each| (each.typed(), each.label().to_owned())))
     };
     let column = |number: usize| {
         view! {
@@ -76,8 +76,8 @@ fn side_fields(form: &FormState, kind: ForceKind, side: Side, starts: &[Start]) 
                 <div class="line">{LINE_OF_BATTLE.map(column)}</div>
             </div>
             <div class="field-grid">
-                {form.field(key(side, "x"), "Experience").select(words::<Experience>())}
-                {form.field(key(side, "g"), "Government").select(words::<Government>())}
+                {form.field(key(side, "x"), "Experience").select(words(Experience::ALL.iter()))}
+                {form.field(key(side, "g"), "Government").select(words(rows.even_removed::<Government>()))}
                 {(!is_army || side == Side::Defender)
                     .then(|| {
                         form.field(key(side, "d"), if is_army { "Fortresses" } else { "Planetary guns" }).number()

@@ -55,7 +55,10 @@ pub fn starts(view: &View, intelligence: &[DatedNotice], latest_report: Option<&
     let own = me.forces.iter().map(|force| {
         let home = force.planet().filter(|at| at.owner == me.seat).and_then(|at| me.planet(&at.name));
         let help = home.map(|planet| {
-            (if planet.is_blockaded() { 0 } else { planet.count(force.kind.defence()) }, planet.population)
+            (
+                if planet.is_blockaded() { 0 } else { planet.count_as(force.kind.defence(), view.rows()) },
+                planet.population,
+            )
         });
         start(force, me.government, "yours", help.unwrap_or_default())
     });

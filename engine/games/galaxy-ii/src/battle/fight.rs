@@ -45,10 +45,10 @@ impl Battle<'_> {
     /// A column's special, unless the opposing column cancels it (G2-7.12).
     fn special(&self, side: Side, number: usize) -> Option<Special> {
         let own = self.upgrade(side, number)?;
-        let opposing = self.upgrade(side.other(), number).and_then(Technology::upgrade);
-        match opposing.map(|upgrade| upgrade.special) {
+        let special = |upgrade| self.options.numbers.technology(upgrade).special;
+        match self.upgrade(side.other(), number).map(special) {
             Some(Special::Cancels(target)) if target.is_none_or(|target| target == own) => None,
-            _ => own.upgrade().map(|upgrade| upgrade.special),
+            _ => Some(special(own)),
         }
     }
 
@@ -75,7 +75,7 @@ impl Battle<'_> {
     fn before_the_fight(&self, side: Side, number: usize) -> Option<ColumnSide> {
         let Column { units, upgrade } = self.placed(side, number)?;
         let lost = match self.special(side.other(), number) {
-            Some(Special::FirstStrike(losses)) => losses.min(units),
+            Some(Special::FirstStrike(losses)) => u32::try_from(losses).unwrap_or_default().min(units),
             _ => 0,
         };
         let special_cancelled = upgrade.is_some() && self.special(side, number).is_none();
@@ -117,14 +117,14 @@ impl Battle<'_> {
         let own = self.upgrade(side, number);
         let voided = matches!(opposing, Some(Special::VoidsBonus(target)) if target.is_none() || target == own);
         let numbers = &self.options.numbers;
-        let bonus = own.and_then(|own| numbers.upgrade(own)).filter(|_| !voided);
+        let bonus = own.map(|own| numbers.technology(own)).filter(|_| !voided);
         let at_home = self.kind == ForceKind::Army && side == Side::Defender;
         let mut fight = Fight {
             units: i64::from(units),
             upgrade: bonus.map_or(0, |upgrade| [upgrade.attack, upgrade.defence][side.index()]),
             flank: if opposing == Some(Special::VoidsFlank) { 0 } else { flank },
             experience: numbers.experience_bonus(combatant.experience),
-            government: numbers.combat_bonus(combatant.government),
+            government: numbers.government(combatant.government).combat,
             defences: numbers.defence_bonus() * i64::from(combatant.defences),
             population: if at_home { i64::from(combatant.population) } else { 0 },
             support: self.whole_force(side, |special| if let Special::Support(bonus) = special { bonus } else { 0 }),

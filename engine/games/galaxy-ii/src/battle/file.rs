@@ -4,7 +4,7 @@ use galaxy_engine::kit::refusal::Refusal;
 use serde::{Deserialize, Serialize};
 
 use super::{Column, Combatant, Formation, Outcome, Pair, Side, Survivors, fight};
-use crate::data::{Experience, ForceKind, GivenOptions, Government, limits::MAX_SIZE};
+use crate::data::{Experience, ForceKind, GivenOptions, Government, Rows, limits::MAX_SIZE};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,23 +30,28 @@ struct SideFile {
 
 impl BattleFile {
     pub fn work(&self) -> Result<Outcome, Refusal> {
-        let sides = [self.attacker.combatant(self.kind, "attacker")?, self.defender.combatant(self.kind, "defender")?];
+        let side = |file: &SideFile, side| file.combatant(self.kind, side, &self.options.options.numbers.rows);
+        let sides = [side(&self.attacker, "attacker")?, side(&self.defender, "defender")?];
         Ok(fight(self.kind, &sides, &self.options.options))
     }
 }
 
 impl SideFile {
-    fn combatant(&self, kind: ForceKind, side: &str) -> Result<Combatant, Refusal> {
+    fn combatant(&self, kind: ForceKind, side: &str, rows: &Rows) -> Result<Combatant, Refusal> {
         let bounded = |key: &str, value: Option<u32>| match value.unwrap_or(0) {
             value if value <= MAX_SIZE => Ok(value),
             value => Err(Refusal::unreadable(format!("{side}.{key}: {value} is above the limit of {MAX_SIZE}."))),
         };
-        let formation = Formation::new(kind, self.columns.clone())
-            .map_err(|refusal| Refusal { message: format!("{side}.columns: {refusal}"), ..refusal })?;
+        let at =
+            |key: &'static str| move |fault: Refusal| Refusal { message: format!("{side}.{key}: {fault}"), ..fault };
+        let spelt =
+            |column: &Column| Ok(Column { upgrade: column.upgrade.map(|it| rows.spelt(it)).transpose()?, ..*column });
+        let columns = self.columns.iter().map(spelt).collect::<Result<_, Refusal>>();
+        let formation = columns.and_then(|columns| Formation::new(kind, columns)).map_err(at("columns"))?;
         Ok(Combatant {
             formation,
             experience: self.experience.unwrap_or_default(),
-            government: self.government.unwrap_or_default(),
+            government: rows.spelt(self.government.unwrap_or_default()).map_err(at("government"))?,
             defences: bounded("defences", self.defences)?,
             population: bounded("population", self.population)?,
         })

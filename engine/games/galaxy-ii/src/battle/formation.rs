@@ -7,7 +7,7 @@ use galaxy_engine::kit::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    data::{ForceKind, Technology, limits::MAX_SIZE},
+    data::{ForceKind, Listed, Technology, limits::MAX_SIZE},
     model::Force,
 };
 
@@ -28,7 +28,7 @@ impl Column {
     /// "9 frigate / 6"
     pub fn typed(columns: &[Self]) -> String {
         let column = |column: &Self| match column.upgrade {
-            Some(upgrade) => format!("{} {}", column.units, upgrade.name().to_lowercase()),
+            Some(upgrade) => format!("{} {}", column.units, upgrade.label().to_lowercase()),
             None => column.units.to_string(),
         };
         columns.iter().map(column).collect::<Vec<_>>().join(" / ")

@@ -3,6 +3,7 @@
 use galaxy_engine::kit::prose::{count, list};
 
 use super::{ColumnOutcome, ColumnSide, Fight, Pair, Side, Survivors};
+use crate::data::Listed;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WorkingLine {
@@ -41,7 +42,7 @@ impl ColumnOutcome {
         line("Units", "G2-8.1", &|side| Some(side.units.to_string()));
         line("Upgrade", "G2-7.12", &|side| {
             let note = if side.special_cancelled { ", special cancelled" } else { "" };
-            side.upgrade.map(|upgrade| format!("{}{note}", upgrade.name()))
+            side.upgrade.map(|upgrade| format!("{}{note}", upgrade.label()))
         });
         line("Lost before the fight", "G2-R15", &|side| signed(-i64::from(side.lost_before_the_fight)));
         for (label, rule, term) in STRENGTH_TERMS {

@@ -4,31 +4,52 @@ use super::{Character, Plan};
 use crate::{
     battle::Formation,
     check::{can_give, can_receive},
-    data::{Class, ForceKind, Government, Resource, Stock},
+    data::{Class, ForceKind, Resource, Stock},
     model::Goods,
     order::{Order, Reply, WhichOffer},
 };
 
-/// Rough prices, in resources.
-const PLANET: u32 = 40;
-const LOAN: u32 = 6;
+/// In minerals, on a fertile world's scale: one that yields nothing still counts towards victory.
+const PLANET: u32 = 30;
+const PLANET_FOR_EACH_YIELD: u32 = 10;
+/// For the discount on research, and for an upgrade that it unlocks.
+const LOAN: u32 = 3;
+const NEEDED_LOAN: u32 = 12;
 
 impl Plan<'_> {
-    /// A resource that it has heaps of is worth half.
+    /// In minerals. What the day's growth and fees need is worth double, and a heap of food or energy half.
+    fn price(&self, resource: Resource, amount: u32, is_given: bool) -> u32 {
+        let needed = match resource {
+            Resource::Food => self.food_for_a_day(),
+            Resource::Energy => self.fees(),
+            Resource::Minerals | Resource::Science => return amount,
+        };
+        let held = self.view.me.stock.of(resource);
+        let low = if is_given { held.saturating_sub(amount) } else { held };
+        let (scarce, heaped) =
+            (needed.saturating_sub(low).min(amount), (low + amount).saturating_sub(needed + 30).min(amount));
+        amount + scarce - heaped / 2
+    }
+
     fn worth(&self, goods: &Goods, is_given: bool) -> u32 {
-        let me = &self.view.me;
-        let stock = goods.stock.amounts().map(|(resource, amount)| {
-            if resource != Resource::Minerals && me.stock.of(resource) > 60 { amount / 2 } else { amount }
-        });
+        let (view, numbers) = (&self.view, &self.view.options.numbers);
+        let stock = goods.stock.amounts().map(|(resource, amount)| self.price(resource, amount, is_given));
         // The giver keeps a technology, and loses only a lead.
-        let technologies = goods
-            .technologies
-            .iter()
-            .filter(|each| is_given || !me.knows(**each))
-            .map(|each| each.science() / if is_given { 3 } else { 1 });
-        stock
-            .chain(technologies)
-            .fold(PLANET * goods.planets.len() as u32 + LOAN * goods.loans.len() as u32, u32::saturating_add)
+        let technologies = goods.technologies.iter().map(|each| match is_given {
+            true => numbers.technology(*each).science / 3,
+            false if view.me.knows(*each) => 0,
+            false => view.research_cost(*each),
+        });
+        let planets = goods.planets.iter().map(|survey| {
+            let yields = view.rows().planet_type(survey.kind).resources().count() as u32;
+            PLANET + PLANET_FOR_EACH_YIELD * yields + survey.unique.map_or(0, |_| NEEDED_LOAN)
+        });
+        let loans = goods.loans.iter().map(|unique| {
+            let is_only = view.deposits().iter().filter(|each| *each == unique).count() == usize::from(is_given);
+            let is_used = view.me.technologies.iter().any(|each| numbers.technology(*each).needs == Some(*unique));
+            if is_only && is_used && !view.regime().needs_no_uniques { NEEDED_LOAN } else { LOAN }
+        });
+        stock.chain(technologies).chain(planets).chain(loans).fold(0, u32::saturating_add)
     }
 
     pub(super) fn answer_offers(&mut self) {
@@ -38,7 +59,11 @@ impl Plan<'_> {
         };
         let is_good = match self.bot.character {
             Character::Random => self.chance.one_in(2),
-            _ => self.worth(&offer.i_get, false) > self.worth(&offer.i_give, true),
+            // The common enemy pays treble.
+            _ => {
+                let markup = if self.common_enemy() == Some(offer.partner) { 3 } else { 1 };
+                self.worth(&offer.i_get, false) > self.worth(&offer.i_give, true).saturating_mul(markup)
+            }
         };
         let is_possible =
             can_receive(&self.view, &offer.i_get).and(can_give(&self.view, &offer.i_give, offer.partner)).is_ok();
@@ -102,13 +127,13 @@ impl Plan<'_> {
         let newest = self
             .chance
             .pick(Class::ALL)
-            .and_then(|class| class.technologies().skip(1).filter(|each| me.knows(*each)).last());
-        let gives = match self.chance.below(if me.government == Government::HiveMind { 1 } else { 3 }) {
+            .and_then(|class| self.view.rows().technologies(class).skip(1).filter(|each| me.knows(*each)).last());
+        let gives = match self.chance.below(if self.view.regime().trades_only_resources { 1 } else { 3 }) {
             0 => Goods { stock: Stock::only(Resource::Energy, (me.stock.energy / 3).min(20)), ..Goods::default() },
             1 => Goods { technologies: newest.into_iter().collect(), ..Goods::default() },
             _ => Goods { loans: self.chance.pick(self.view.own_deposits()).into_iter().collect(), ..Goods::default() },
         };
-        let price = self.worth(&gives, true).saturating_sub(1);
+        let price = self.worth(&gives, true) * 5 / 4;
         self.give_if(
             price > 0,
             &Order::Offer {

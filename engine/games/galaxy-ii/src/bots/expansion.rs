@@ -6,7 +6,7 @@ use galaxy_engine::kit::name::Name;
 
 use super::{Character, Plan};
 use crate::{
-    data::{Class, Improvement, PlanetType, Resource, Technology},
+    data::{Class, Government, Improvement, Resource, Technology},
     model::{Allowance, Known, Planet},
     order::{Order, ReconTarget},
 };
@@ -14,19 +14,28 @@ use crate::{
 impl Plan<'_> {
     /// Spares the cost of orders that would be refused.
     fn has_free(&self, kind: Improvement) -> bool {
-        let (me, uses) = (&self.view.me, self.view.options.numbers.operations_per_building(self.view.me.government));
-        me.buildings().any(|(planet, building)| {
-            building.kind == kind && !planet.is_blockaded() && me.turn().uses_of(building.serial) < uses
-        })
+        let (turn, uses) = (self.view.me.turn(), self.view.regime().operations);
+        self.view.buildings_as(kind).any(|(planet, it)| !planet.is_blockaded() && turn.uses_of(it.serial) < uses)
+    }
+
+    /// One that helps the economy is taken up at once. Any other only hinders it, and so waits for the eve of war.
+    pub(super) fn coming_government(&self) -> Option<Government> {
+        let wanted = self.bot.government.filter(|wanted| *wanted != self.view.me.government)?;
+        let row = self.view.options.numbers.government(wanted);
+        let pays =
+            (row.operations > 1 && row.fee == 0) || row.builds_and_collects || self.view.rows().flow(wanted).gain() > 0;
+        (pays || self.age() + 2 >= self.temper().war_from).then_some(wanted)
     }
 
     pub(super) fn expand(&mut self) {
-        if let Some(wanted) = self.bot.government.filter(|wanted| *wanted != self.view.me.government) {
+        if let Some(wanted) = self.coming_government() {
             self.give(&Order::Government(wanted));
         }
         // Growth is never put to a vote and costs no fee, so it goes first; new colonies grow on the next pass.
         self.grow();
         self.colonize();
+        // An edition can have one building do both, and exploring would use them all.
+        self.research();
         let mut has_explored = false;
         while self.has_free(Improvement::Observatory) && self.give(&Order::Explore { from: None, name: None }) {
             has_explored = true;
@@ -41,7 +50,12 @@ impl Plan<'_> {
     fn colonize(&mut self) {
         while self.has_free(Improvement::ColonyCenter)
             && let Some(best) = self.view.me.uncolonized.iter().max_by_key(|survey| {
-                (survey.kind == PlanetType::Fertile, survey.kind != PlanetType::Desert, survey.unique.is_some())
+                let rows = self.view.rows();
+                (
+                    rows.planet_type(survey.kind).resources().count(),
+                    rows.flow(survey.kind).gain(),
+                    survey.unique.is_some(),
+                )
             })
         {
             let (mut planet, unique) = (best.name.clone(), best.unique);
@@ -68,8 +82,9 @@ impl Plan<'_> {
             .filter(|planet| !planet.is_blockaded() && !me.turn().has_used(&Allowance::Grow(planet.name.clone())))
             .collect();
         // Farms first, since they feed the rest.
-        planets
-            .sort_by_cached_key(|planet| Reverse((planet.yields().contains(&Resource::Food), planet.yields().len())));
+        planets.sort_by_cached_key(|planet| {
+            Reverse((planet.yields(self.view.rows()).contains(&Resource::Food), planet.yields(self.view.rows()).len()))
+        });
         let affordable = me
             .stock
             .food
@@ -82,8 +97,7 @@ impl Plan<'_> {
 
     fn research(&mut self) {
         while self.has_free(Improvement::Laboratory) {
-            let next =
-                Class::ALL.into_iter().filter_map(|class| class.technologies().find(|each| !self.view.me.knows(*each)));
+            let next = Class::ALL.into_iter().filter_map(|class| self.view.next_in(class));
             let cheapest: Option<Technology> = next.min_by_key(|each| self.view.research_cost(*each));
             if !cheapest.is_some_and(|technology| self.give(&Order::Research { technology, from: None })) {
                 return;
@@ -113,10 +127,10 @@ impl Plan<'_> {
     /// Spare energy carries people from where they mine nothing to where they do.
     fn migrate(&mut self) {
         let me = &self.view.me;
-        let mines = |planet: &&Planet| planet.yields().contains(&Resource::Minerals);
+        let mines = |planet: &&Planet| planet.yields(self.view.rows()).contains(&Resource::Minerals);
         let open = || me.planets.iter().filter(|planet| !planet.is_blockaded());
         let from = open()
-            .filter(|planet| !mines(planet) && !planet.yields().contains(&Resource::Food))
+            .filter(|planet| !mines(planet) && !planet.yields(self.view.rows()).contains(&Resource::Food))
             .max_by_key(|planet| planet.spare_population());
         let Some((from, to)) = from.zip(open().filter(mines).max_by_key(|planet| planet.population)) else { return };
         let spare_energy = me.stock.energy.saturating_sub(20) / self.view.options.numbers.migration_energy().max(1);

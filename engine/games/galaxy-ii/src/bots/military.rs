@@ -8,35 +8,22 @@ use super::Plan;
 use crate::{
     battle::{Column, Muster, Prospect, Side},
     check::ready,
-    data::{ForceKind, Government, Technology},
+    data::{ForceKind, Government},
     model::{Allowance, Force, Location, Operation, PlanetRef, StandingOrder},
     order::{AttackOrder, Order},
 };
 
 pub(super) const FLEET: ForceKind = ForceKind::Fleet;
 const ARMY: ForceKind = ForceKind::Army;
+/// For the next day's building.
+const KEPT_MINERALS: u32 = 3;
 
 impl Plan<'_> {
-    fn known_planets(&self, owner: Seat) -> impl Iterator<Item = PlanetRef> {
-        let planets = self.view.me.known.iter().filter(move |known| known.owner == owner && known.force.is_none());
-        planets.map(move |known| PlanetRef { owner, name: known.name.clone() })
-    }
-
-    /// The smallest rival within reach.
-    pub(super) fn prey(&self) -> Option<Seat> {
-        let sizes = self
-            .view
-            .rivals()
-            .filter(|rival| rival.truce_days_left == 0)
-            .map(|rival| (self.known_planets(rival.seat).count(), rival.seat));
-        // Among equals, each bot starts from the seat after its own, so that no seat is everyone's first choice.
-        sizes
-            .min_by_key(|(planets, seat)| (*planets == 0, *planets, seat.0.wrapping_sub(self.view.me.seat.0)))
-            .map(|(_, seat)| seat)
-    }
-
     fn formation(&mut self, force: &Force, side: Side, planet: &PlanetRef, enemy: Option<&Muster>) -> Vec<Column> {
         let own = self.view.muster(force, side, planet);
+        if !self.temper().weighs_formations {
+            return own.even().columns().to_vec();
+        }
         let enemy = enemy.cloned().unwrap_or_else(|| Muster::of(force, Government::default()));
         Prospect { kind: force.kind, side, own: &own, enemy: &enemy, options: &self.view.options }
             .quick_choice(self.chance)
@@ -90,12 +77,11 @@ impl Plan<'_> {
 
     pub(super) fn wage_war(&mut self) {
         let (fleets, armies) = (self.names(FLEET), self.names(ARMY));
-        let days = self.view.calendar.day - self.view.me.joined_on;
-        let is_at_war = !self.bot.is_caretaker && days >= self.bot.character.temper().war_from;
-        let is_hive = self.view.me.government == Government::HiveMind;
+        let is_at_war = !self.bot.is_caretaker && self.age() >= self.temper().war_from;
+        let does_each = self.view.regime().every_operation;
         fleets.iter().for_each(|fleet| self.relieve(fleet));
         // A force that could grow by half does that first. A Hive Mind's need not choose.
-        fleets.iter().chain(&armies).for_each(|force| self.reinforce(force, if is_hive { 0 } else { 50 }));
+        fleets.iter().chain(&armies).for_each(|force| self.reinforce(force, if does_each { 0 } else { 50 }));
         if is_at_war {
             armies.iter().for_each(|army| self.embark(army));
             fleets.iter().for_each(|fleet| self.raid(fleet));
@@ -113,7 +99,7 @@ impl Plan<'_> {
         let served =
             me.turn().used.iter().filter(|used| matches!(used, Allowance::Force(_, Operation::Reinforce))).count();
         let sharers = me.forces.len().saturating_sub(served).max(1) as u32;
-        let units = me.stock.minerals.saturating_sub(self.view.options.numbers.warrior_building_minerals())
+        let units = me.stock.minerals.saturating_sub(KEPT_MINERALS)
             / self.view.options.numbers.unit_minerals().max(1)
             / sharers;
         let units = units.min(crate::data::limits::MAX_SIZE - force.units);
@@ -129,19 +115,12 @@ impl Plan<'_> {
         let mut held = force.upgrades.clone();
         held.sort_by_key(|each| Reverse(*each));
         let worst = held.get(force.columns() - 1).copied();
-        let deposits = self.view.deposits();
-        let has_means = |each: &Technology| {
-            self.view.me.government == Government::Democracy
-                || each.needs().is_none_or(|unique| deposits.contains(&unique))
-        };
-        let best = force
-            .kind
-            .upgrade_class()
-            .technologies()
-            .filter(|each| self.view.me.knows(*each) && has_means(each) && Some(*each) > worst)
-            .last();
-        let wider =
-            force.class.next().filter(|next| self.view.me.knows(*next) && force.units >= 10 * u32::from(next.level()));
+        let known = self.view.known_in(force.kind.upgrade_class());
+        let best = known.into_iter().rfind(|each| Some(*each) > worst && self.view.lacks_for(*each).is_none());
+        let wider = force
+            .class
+            .next_drive()
+            .filter(|next| self.view.me.knows(*next) && force.units >= 10 * u32::from(next.level()));
         if let Some(technology) = best.or(wider) {
             self.give(&Order::Upgrade { force: force.name, technology });
         }
@@ -233,6 +212,7 @@ impl Plan<'_> {
             .chain(self.view.rivals().filter(|rival| rival.truce_days_left == 0).map(|rival| rival.seat));
         for rival in rivals.filter(|_| army.is_some()).collect::<Vec<Seat>>() {
             let open = self
+                .view
                 .known_planets(rival)
                 .filter(|planet| army.as_ref().is_some_and(|army| self.can_take(planet, &fleet, army)));
             let open: Vec<PlanetRef> = open.collect();

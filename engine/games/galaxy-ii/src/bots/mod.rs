@@ -7,8 +7,10 @@ mod economy;
 mod expansion;
 mod military;
 mod random;
+mod rivals;
+mod temper;
 
-use galaxy_engine::kit::{chance::Chance, lookup::vocabulary, seat::Seat};
+use galaxy_engine::kit::{chance::Chance, seat::Seat};
 
 use super::{
     View,
@@ -19,59 +21,13 @@ use super::{
     order::Order,
 };
 
-vocabulary!(Character, "a bot" {
-    Expander = "expander",
-    Warlord = "warlord",
-    Trader = "trader",
-    Random = "random",
-});
-
-/// What sets the characters apart.
-struct Temper {
-    /// While there are planets left to find.
-    observatories: u32,
-    laboratories: u32,
-    /// The day of its first raid.
-    war_from: u32,
-    /// One fleet and army for so many planets.
-    planets_per_raider: usize,
-}
-
-impl Character {
-    /// Those that play to win. `Random` is a yardstick.
-    pub const PLAYING: [Self; 3] = [Self::Expander, Self::Warlord, Self::Trader];
-
-    pub fn description(self) -> &'static str {
-        match self {
-            Self::Expander => "Settles all that it can, and goes to war late.",
-            Self::Warlord => "Builds fleets early, and preys on the weak.",
-            Self::Trader => "Researches, lends and bargains, and fights with the best arms.",
-            Self::Random => "Gives legal orders at random.",
-        }
-    }
-
-    pub fn governments(self) -> [Government; 2] {
-        match self {
-            Self::Expander => [Government::Bureaucracy, Government::Utopia],
-            Self::Warlord => [Government::WarriorState, Government::HiveMind],
-            Self::Trader | Self::Random => [Government::Democracy, Government::PlanetaryCouncil],
-        }
-    }
-
-    fn temper(self) -> Temper {
-        match self {
-            Self::Expander => Temper { observatories: 5, laboratories: 1, war_from: 14, planets_per_raider: 3 },
-            Self::Warlord => Temper { observatories: 3, laboratories: 1, war_from: 8, planets_per_raider: 2 },
-            Self::Trader | Self::Random => {
-                Temper { observatories: 4, laboratories: 2, war_from: 12, planets_per_raider: 3 }
-            }
-        }
-    }
-}
+use self::temper::Temper;
+pub use self::temper::{Character, Skill};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bot {
     pub character: Character,
+    pub skill: Skill,
     /// The one that it changes to, and keeps; none to keep what it has.
     pub government: Option<Government>,
     /// It is minding someone else's empire, so it makes no trade, starts no war, and never resigns.
@@ -133,6 +89,15 @@ impl Plan<'_> {
         self.give(&Order::End);
     }
 
+    fn temper(&self) -> Temper {
+        self.bot.character.temper(self.bot.skill)
+    }
+
+    /// Days since it joined.
+    fn age(&self) -> u32 {
+        self.view.calendar.day - self.view.me.joined_on
+    }
+
     fn give_if(&mut self, is_wanted: bool, order: &Order) -> bool {
         is_wanted && self.give(order)
     }
@@ -140,7 +105,7 @@ impl Plan<'_> {
 
 impl Bot {
     pub fn new(character: Character, government: Option<Government>) -> Self {
-        Self { character, government, is_caretaker: false, motion: None }
+        Self { character, skill: Skill::default(), government, is_caretaker: false, motion: None }
     }
 
     /// Its next orders, each sure to be legal. Ask again once they are carried out, until there are none.

@@ -5,7 +5,7 @@ use galaxy_engine::kit::lookup::Vocabulary;
 use super::Plan;
 use crate::{
     battle::Muster,
-    data::{Government, Improvement, Resource, Stock, Technology},
+    data::{Class, Resource, Stock},
     model::{Goods, Phase, PlanetRef},
     order::{AttackOrder, Garrison, Order, ReconTarget, Which},
 };
@@ -29,11 +29,12 @@ impl Plan<'_> {
         let (view, me, chance) = (&self.view, &self.view.me, &mut *self.chance);
         let (own, other) = (chance.pick(&me.planets)?, chance.pick(&me.planets)?.name.clone());
         let (planet, force) = (own.name.clone(), chance.pick(&me.forces));
-        let (improvement, technology) = (*chance.pick(Improvement::ALL)?, chance.pick(Technology::all())?);
+        let (improvement, technology) = (chance.pick(view.rows().all())?, chance.pick(view.rows().all())?);
         Some(match (phase, chance.below(12)) {
-            (Phase::Economy, 0..8) => {
-                Order::Collect { planet, stock: Stock::only(chance.pick(own.yields())?, view.yield_of(own).max(1)) }
-            }
+            (Phase::Economy, 0..8) => Order::Collect {
+                planet,
+                stock: Stock::only(chance.pick(own.yields(view.rows()))?, view.yield_of(own).max(1)),
+            },
             (Phase::Economy, 8..11) => Order::Build { planet, improvement, garrison: Garrison::Unnamed },
             (Phase::Economy, _) => Order::Demolish { improvement, which: Which::On(planet) },
             (Phase::Expansion, 0 | 1) => Order::Explore { from: None, name: None },
@@ -42,14 +43,14 @@ impl Plan<'_> {
             }
             (Phase::Expansion, 4..7) => Order::Grow { planet },
             (Phase::Expansion, 7) => Order::Research {
-                technology: chance.pick(me.technologies.iter().filter_map(|each| each.next()))?,
+                technology: chance.pick(Class::ALL.into_iter().filter_map(|class| view.next_in(class)))?,
                 from: None,
             },
             (Phase::Expansion, 8) => {
                 Order::Recon { target: ReconTarget::Thing(chance.pick(&me.known)?.clone()), from: None }
             }
             (Phase::Expansion, 9) => Order::Migrate { population: 1, from: planet, to: other },
-            (Phase::Expansion, 10) => Order::Government(*chance.pick(Government::ALL)?),
+            (Phase::Expansion, 10) => Order::Government(chance.pick(view.rows().all())?),
             (Phase::Expansion, _) => {
                 let mut goods = || {
                     Some(Goods {

@@ -3,13 +3,13 @@
 use galaxy_engine::kit::{
     lookup::Vocabulary,
     name::Name,
-    prose::{capitalized, count, list},
+    prose::{capitalized, count, list, with_article},
     refusal::{Refusal, refuse},
 };
 
-use super::{Checked, Verdict, colony, forces, unused_name, working_colony};
+use super::{Checked, Verdict, colony, forces, on_offer, unused_name, working_colony};
 use crate::{
-    data::{ForceKind, Government, Improvement, Resource, Stock},
+    data::{ForceKind, Improvement, Resource, Stock},
     event::Change,
     model::{Allowance, Building, Force, Planet},
     order::{Garrison, Which},
@@ -23,7 +23,7 @@ pub(super) fn collect(view: &View, name: &Name, stock: Stock) -> Verdict {
         refuse!(certainly "G2-3.1", "{name} has already collected this turn. Name all that it yields in one order.");
     }
     // G2-5.6
-    if me.turn().has_used(&Allowance::Build(name.clone())) && me.government != Government::Utopia {
+    if me.turn().has_used(&Allowance::Build(name.clone())) && !view.regime().builds_and_collects {
         refuse!(certainly "G2-3.3", "{name} built this turn, which takes the place of collecting. It can collect next turn.");
     }
     if let Some(force) = me.burden_on(planet) {
@@ -34,11 +34,12 @@ pub(super) fn collect(view: &View, name: &Name, stock: Stock) -> Verdict {
             force.name
         );
     }
-    let yields = planet.yields();
+    let yields = planet.yields(view.rows());
     if let Some((resource, _)) = stock.amounts().find(|(resource, _)| !yields.contains(resource)) {
-        let remedy = match Improvement::ALL.iter().find(|each| each.allows() == Some(resource)) {
+        let remedy = match Improvement::allowing(resource).and_then(|role| view.rows().serving_as(role).next()) {
             Some(improvement) => format!("{} would allow {resource}.", capitalized(improvement.one())),
-            None => "Science comes only from exploring.".to_owned(),
+            None if resource == Resource::Science => "Science comes from exploring.".to_owned(),
+            None => "No improvement would allow it.".to_owned(),
         };
         refuse!("G2-3.2", "{name} yields {}, not {resource}. {remedy}", list(yields, "or"));
     }
@@ -47,7 +48,7 @@ pub(super) fn collect(view: &View, name: &Name, stock: Stock) -> Verdict {
         let (rule, cut) = if stock.total() > u64::from(planet.spare_population()) {
             ("G2-3.1", "")
         } else {
-            ("G2-2.4", ", less your handicap")
+            ("G2-2.4", ", less a cut in your yield")
         };
         let staff = count(planet.staff(), "improvement");
         refuse!(
@@ -74,7 +75,7 @@ pub(super) fn build(view: &View, name: &Name, improvement: Improvement, garrison
         refuse!(certainly "G2-3.3", "{name} has already built this turn. A planet builds one improvement a turn.");
     }
     // G2-5.6
-    if me.turn().has_used(&Allowance::Collect(name.clone())) && me.government != Government::Utopia {
+    if me.turn().has_used(&Allowance::Collect(name.clone())) && !view.regime().builds_and_collects {
         refuse!(certainly "G2-3.3",
             "{name} collected this turn, and a planet builds instead of collecting. It can build next turn."
         );
@@ -88,6 +89,11 @@ pub(super) fn build(view: &View, name: &Name, improvement: Improvement, garrison
             planet.population
         );
     }
+    on_offer(view, improvement, "G2-3.5")?;
+    let row = view.rows().improvement(improvement);
+    if let Some(most) = row.most.filter(|most| planet.count(improvement) >= *most) {
+        refuse!("G2-3.5", "{name} has no room for another {improvement}: a planet can have at most {most}.");
+    }
     let force = garrisoned(view, planet, improvement, garrison)?;
     let mut built = planet.clone();
     built.buildings.push(Building {
@@ -96,20 +102,27 @@ pub(super) fn build(view: &View, name: &Name, improvement: Improvement, garrison
         supports: force.as_ref().map(|force| force.name.clone()),
     });
 
-    let is_costly = me.government == Government::WarriorState && improvement.allows().is_some();
-    let cost =
-        Stock::only(Resource::Minerals, if is_costly { view.options.numbers.warrior_building_minerals() } else { 0 });
+    let widens_yield = Resource::ALL.iter().any(|resource| row.allows(*resource));
+    let levy = if widens_yield { view.regime().building_minerals } else { 0 };
+    let cost = Stock::only(Resource::Minerals, row.minerals + levy);
     let extra = match (&force, garrison) {
         (Some(force), Garrison::Existing(_)) => format!(" for {}", force.name),
         (Some(force), _) => format!(", which raises {}", force.name),
-        (None, _) if is_costly => format!(" for {cost}"),
         (None, _) => String::new(),
+    };
+    let extra = match cost.total() {
+        0 => extra,
+        _ => format!("{extra}{} for {cost}", if extra.is_empty() { "" } else { "," }),
     };
     let mut checked = Checked::new(format!("{name} builds {}{extra}.", improvement.one()))
         .using(Allowance::Build(name.clone()))
         .with(Change::Planet(built));
     checked.effects.extend(force.map(Change::Force));
-    checked.costing(view, cost, &format!("In a Warrior State, {}", improvement.one()), "G2-5.5")
+    let (what, rule) = match levy {
+        0 => (capitalized(improvement.one()), "G2-3.5"),
+        _ => (format!("In {}, {}", with_article(me.government), improvement.one()), me.government.rule()),
+    };
+    checked.costing(view, cost, &what, rule)
 }
 
 /// The force that a new building supports: a new one (G2-7.1), or one that had no building (G2-7.2).

@@ -2,11 +2,11 @@
 
 use galaxy_engine::kit::{
     name::Name,
-    prose::count,
+    prose::{count, with_article},
     refusal::{Refusal, refuse},
 };
 
-use super::{Action, Checked, Verdict, colony, rival, unused_name, working_colony};
+use super::{Action, Checked, Verdict, colony, on_offer, rival, unused_name, working_colony};
 use crate::{
     data::{limits::MAX_SIZE, *},
     event::Change,
@@ -34,15 +34,15 @@ impl Work {
         let me = &view.me;
         from.map(|name| colony(view, name, rule)).transpose()?;
         let place = from.map(|name| format!(" on {name}")).unwrap_or_default();
-        let mut all: Vec<_> = me
-            .buildings()
-            .filter(|(planet, building)| building.kind == improvement && from.is_none_or(|name| planet.name == *name))
-            .collect();
+        let mut all: Vec<_> =
+            view.buildings_as(improvement).filter(|(planet, _)| from.is_none_or(|name| planet.name == *name)).collect();
         if all.is_empty() {
-            refuse!(rule, "To {verb} you need {}{place}. Build one first.", improvement.one());
+            let needed = view.rows().serving_as(improvement).next().unwrap_or(improvement);
+            refuse!(rule, "To {verb} you need {}{place}. Build one first.", needed.one());
         }
-        all.sort_by_key(|(_, building)| building.serial);
-        let limit = view.options.numbers.operations_per_building(me.government);
+        // One that could do other work too is kept for last.
+        all.sort_by_key(|(_, building)| (view.rows().improvement(building.kind).roles().count(), building.serial));
+        let limit = view.regime().operations;
         let mut idle = None;
         for (planet, building) in all.into_iter().filter(|(_, building)| me.turn().uses_of(building.serial) < limit) {
             match working_colony(view, &planet.name, rule, &format!("use its {improvement}")) {
@@ -52,8 +52,8 @@ impl Work {
         }
         let (rule, often) = match limit {
             1 => (rule, "once".to_owned()),
-            2 => ("G2-5.4", "twice".to_owned()),
-            _ => ("G2-5.4", format!("{limit} times")),
+            2 => (me.government.rule(), "twice".to_owned()),
+            _ => (me.government.rule(), format!("{limit} times")),
         };
         Err(idle.unwrap_or_else(|| {
             Refusal::by(
@@ -67,7 +67,13 @@ impl Work {
     }
 
     /// Uses a building and pays `science`, with a Bureaucracy's fee (G2-5.4) and a Democracy's roll (G2-5.2).
-    fn done(&self, view: &View, from: Option<&Name>, summary: impl Fn(&Name) -> String, science: u32) -> Verdict {
+    fn done(
+        &self,
+        view: &View,
+        from: Option<&Name>,
+        summary: impl Fn(Improvement, &Name) -> String,
+        science: u32,
+    ) -> Verdict {
         let me = &view.me;
         let (planet, building) = self.building(view, from)?;
         if me.stock.science < science {
@@ -77,17 +83,19 @@ impl Work {
                 me.stock.science
             );
         }
-        let energy = if me.government == Government::Bureaucracy { view.options.numbers.bureaucracy_fee() } else { 0 };
-        let fee = if energy > 0 { format!(" The Bureaucracy takes {energy} energy.") } else { String::new() };
-        let mut checked = Checked::new(summary(&planet.name) + &fee).using(Allowance::Building(building.serial));
-        checked.put_to_vote =
-            (me.government == Government::Democracy).then(|| format!("the {} on {}", self.improvement, planet.name));
-        checked.costing(view, Stock { energy, science, ..Stock::default() }, "In a Bureaucracy this", "G2-5.4")
+        let energy = view.regime().fee;
+        let government = me.government;
+        let fee = if energy > 0 { format!(" The {government} takes {energy} energy.") } else { String::new() };
+        let mut checked =
+            Checked::new(summary(building.kind, &planet.name) + &fee).using(Allowance::Building(building.serial));
+        checked.put_to_vote = view.regime().votes.then(|| format!("the {} on {}", building.kind, planet.name));
+        let what = format!("In {} this", with_article(government));
+        checked.costing(view, Stock { energy, science, ..Stock::default() }, &what, government.rule())
     }
 }
 
 pub(super) fn explore(view: &View, from: Option<&Name>, name: Option<&Name>) -> Verdict {
-    let checked = EXPLORING.done(view, from, |planet| format!("The observatory on {planet} explores."), 0)?;
+    let checked = EXPLORING.done(view, from, |kind, planet| format!("The {kind} on {planet} explores."), 0)?;
     name.map(|name| unused_name(view, name)).transpose()?;
     Ok(checked.then(Action::Explore { name: name.cloned() }))
 }
@@ -106,7 +114,7 @@ pub(super) fn colonize(view: &View, name: &Name, from: Option<&Name>) -> Verdict
     let Some(survey) = view.me.survey(name) else {
         refuse!("G2-4.3", "{name} is already colonized. Name one of your uncolonized planets.");
     };
-    let checked = COLONIZING.done(view, from, |_| format!("{name} ({}) is colonized.", survey.description()), 0)?;
+    let checked = COLONIZING.done(view, from, |_, _| format!("{name} ({}) is colonized.", survey.description()), 0)?;
     Ok(checked.with(Change::SurveyGone(name.clone())).with(Change::Planet(Planet::settled(survey.clone()))))
 }
 
@@ -159,16 +167,17 @@ pub(super) fn grow(view: &View, name: &Name) -> Verdict {
 pub(super) fn research(view: &View, technology: Technology, from: Option<&Name>) -> Verdict {
     let me = &view.me;
     RESEARCHING.building(view, from)?;
-    if me.knows(technology) || technology.previous().is_some_and(|previous| !me.knows(previous)) {
+    on_offer(view, technology, "G2-4.6")?;
+    if me.knows(technology) || view.rows().previous(technology).is_some_and(|previous| !me.knows(previous)) {
         let fault = if me.knows(technology) { "is already known" } else { "is not next in its class" };
-        match technology.class().technologies().find(|&each| !me.knows(each)) {
+        match view.next_in(technology.class()) {
             Some(next) => refuse!("G2-4.6", "{technology} {fault}. The next is {next}."),
             None => refuse!("G2-4.6", "{technology} {fault}, like all of its class. Research another class."),
         }
     }
     let science = view.research_cost(technology);
     let checked =
-        RESEARCHING.done(view, from, |_| format!("You research {technology} for {science} science."), science)?;
+        RESEARCHING.done(view, from, |_, _| format!("You research {technology} for {science} science."), science)?;
     Ok(checked.with(Change::Learned(technology)))
 }
 
@@ -179,7 +188,7 @@ pub(super) fn recon(view: &View, target: &ReconTarget, from: Option<&Name>) -> V
     };
     rival(view, owner, "G2-4.7", "spy on")?;
     let summary =
-        |planet: &Name| format!("Spies from {planet} look at {name}; {} will know of it.", view.name_of(owner));
+        |_, planet: &Name| format!("Spies from {planet} look at {name}; {} will know of it.", view.name_of(owner));
     Ok(SPYING.done(view, from, summary, 0)?.then(Action::Recon(target.clone())))
 }
 
@@ -190,12 +199,13 @@ pub(super) fn change_government(view: &View, government: Government) -> Verdict 
         refuse!(certainly "G2-R6", "Your government has already changed this turn. It can change again next turn.");
     }
     if government == me.government {
-        refuse!("G2-4.8", "You are already a {government}. Name another government.");
+        refuse!("G2-4.8", "You are already {}. Name another government.", with_article(government));
     }
+    on_offer(view, government, "G2-4.8")?;
     match me
         .planets
         .iter()
-        .filter(|planet| planet.count(Improvement::Capital) > 0)
+        .filter(|planet| planet.count_as(Improvement::Capital, view.rows()) > 0)
         .min_by_key(|planet| planet.is_blockaded())
     {
         Some(capital) => working_colony(view, &capital.name, "G2-4.8", "use its capital")?,
@@ -203,11 +213,11 @@ pub(super) fn change_government(view: &View, government: Government) -> Verdict 
     };
     let planets = u32::try_from(me.planets.len()).unwrap_or(u32::MAX);
     let cost = Stock::only(Resource::Energy, planets.saturating_mul(view.options.numbers.revolution_energy()));
-    let checked = Checked::new(format!("You become a {government}, for {cost}."))
+    let checked = Checked::new(format!("You become {}, for {cost}.", with_article(government)))
         .using(Allowance::Government)
         .with(Change::Government(government))
         .costing(view, cost, &format!("With {}, a change of government", count(planets, "planet")), "G2-4.8")?;
-    Ok(if government == Government::HiveMind && !view.loans.is_empty() {
+    Ok(if view.options.numbers.government(government).trades_only_resources && !view.loans.is_empty() {
         checked.then(Action::EndAllLoans)
     } else {
         checked

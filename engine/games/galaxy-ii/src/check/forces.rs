@@ -48,12 +48,12 @@ pub fn ready<'a>(view: &'a View, name: &Name, operation: Operation) -> Result<&'
     if force.resting {
         refuse!("G2-R4", "{name} has just been reborn. It takes orders from your next turn.");
     }
-    let is_hive = view.me.government == Government::HiveMind;
-    let counts =
-        |used: &Allowance| matches!(used, Allowance::Force(by, done) if by == name && (!is_hive || *done == operation));
+    let (government, does_each) = (view.me.government, view.regime().every_operation);
+    let counts = |used: &Allowance| matches!(used, Allowance::Force(by, done) if by == name && (!does_each || *done == operation));
     match view.me.turn().used.iter().any(counts) {
-        true if is_hive => refuse!(certainly "G2-5.3",
-            "{name} has already done that this turn. In a Hive Mind it can still do each other type of operation."
+        true if does_each => refuse!(certainly government.rule(),
+            "{name} has already done that this turn. In {} it can still do each other type of operation.",
+            with_article(government)
         ),
         true => refuse!(certainly "G2-7.4", "{name} has had its one operation this turn. It can act again next turn."),
         false => Ok(force),
@@ -63,13 +63,13 @@ pub fn ready<'a>(view: &'a View, name: &Name, operation: Operation) -> Result<&'
 /// Uses the force's operation, subject to a Democracy's roll (G2-5.2).
 pub(super) fn operation(view: &View, force: &Force, operation: Operation, summary: String) -> Checked {
     let mut checked = Checked::new(summary).using(Allowance::Force(force.name.clone(), operation));
-    checked.put_to_vote = (view.me.government == Government::Democracy).then(|| force.name.to_string());
+    checked.put_to_vote = view.regime().votes.then(|| force.name.to_string());
     checked
 }
 
 /// An operation that leaves the force where it is. That ends its blockade, except in a Hive Mind (G2-R19).
 fn refit(view: &View, refitted: Force, kind: Operation, summary: String) -> Checked {
-    let lifts = refitted.blockading && view.me.government != Government::HiveMind;
+    let lifts = refitted.blockading && !view.regime().every_operation;
     let summary = if lifts { format!("{summary} That ends its blockade.") } else { summary };
     let checked = Checked { touches_others: lifts, ..operation(view, &refitted, kind, summary) };
     checked.with(Change::Force(Force { blockading: refitted.blockading && !lifts, ..refitted }))
@@ -104,7 +104,7 @@ pub(super) fn upgrade(view: &View, name: &Name, technology: Technology) -> Verdi
         refuse!("G2-7.6", "You do not have {technology}. Research it, or trade for it, first.");
     }
     if technology.class().is_drive() {
-        match force.class.next() {
+        match force.class.next_drive() {
             Some(next) if next == technology => force.class = next,
             Some(next) => {
                 refuse!("G2-7.6", "{name} has {}, and that class is fitted in order: its next is {next}.", force.class)
@@ -116,15 +116,12 @@ pub(super) fn upgrade(view: &View, name: &Name, technology: Technology) -> Verdi
     } else {
         force.upgrades.push(technology);
     }
-    // G2-5.2
-    if let Some(unique) = technology.needs().filter(|unique| !view.deposits().contains(unique))
-        && view.me.government != Government::Democracy
-    {
+    if let Some(unique) = view.lacks_for(technology) {
         refuse!("G2-7.6", "Fitting {technology} needs {unique}. Colonize a planet that has it, or borrow it.");
     }
-    let summary =
-        format!("{name} is fitted with {technology}, for {} energy.", view.options.numbers.energy(technology));
-    let cost = Stock::only(Resource::Energy, view.options.numbers.energy(technology));
+    let energy = view.options.numbers.technology(technology).energy;
+    let summary = format!("{name} is fitted with {technology}, for {energy} energy.");
+    let cost = Stock::only(Resource::Energy, energy);
     refit(view, force, Operation::Upgrade, summary).costing(view, cost, &format!("Fitting {technology}"), "G2-7.6")
 }
 

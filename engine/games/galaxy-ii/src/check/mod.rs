@@ -20,7 +20,7 @@ use galaxy_engine::{
 
 use super::{
     battle::Formation,
-    data::{Stock, Unique},
+    data::{Kind, Stock, Unique},
     event::Change,
     model::{Allowance, BattlePlan, Goods, Planet},
     order::{Order, ReconTarget, Reply},
@@ -41,7 +41,7 @@ pub struct Checked {
     pub(super) summary: String,
     /// Opening the turn and using allowances: these stand even if a Democracy votes the order down.
     pub(super) opening: Vec<Change>,
-    /// Who loses its turn on a Democracy's 6 (G2-5.2).
+    /// Who loses its turn if the vote is lost (G2-5.2).
     pub(super) put_to_vote: Option<String>,
     pub(super) effects: Vec<Change>,
     pub(super) action: Option<Action>,
@@ -115,8 +115,12 @@ impl Checked {
     }
 
     pub(super) fn foresee(&self, view: &mut View) -> Forecast {
+        let rolls = match view.regime().veto {
+            6 => "6".to_owned(),
+            veto => format!("{veto} or more"),
+        };
         self.apply_to(view);
-        let vote = self.put_to_vote.as_ref().map(|who| format!(" On a roll of 6, {who} loses its turn instead."));
+        let vote = self.put_to_vote.as_ref().map(|who| format!(" On a roll of {rolls}, {who} loses its turn instead."));
         Forecast {
             summary: format!("{}{}", self.summary, vote.unwrap_or_default()),
             is_final: self.is_final(),
@@ -198,6 +202,14 @@ fn working_colony<'a>(view: &'a View, name: &Name, rule: &'static str, doing: &s
         );
     }
     Ok(planet)
+}
+
+/// Refuses a thing that the edition has removed.
+fn on_offer(view: &View, thing: impl Kind, rule: &'static str) -> Result<(), Refusal> {
+    if !view.rows().offers(thing) {
+        refuse!(rule, "This edition has removed “{thing}”. Choose something else.");
+    }
+    Ok(())
 }
 
 /// G2-R9

@@ -1,14 +1,14 @@
 //! Offers and loans (G2-6, G2-R7). Each check looks only at its own side of a trade.
 
 use galaxy_engine::kit::{
-    prose::list,
+    prose::{capitalized, list, with_article},
     refusal::{Refusal, refuse},
     seat::Seat,
 };
 
-use super::{Action, Checked, Verdict, rival};
+use super::{Action, Checked, Verdict, on_offer, rival};
 use crate::{
-    data::{Government, Unique, limits::MAX_OPEN_OFFERS},
+    data::{Unique, limits::MAX_OPEN_OFFERS},
     model::Goods,
     order::{Reply, WhichOffer},
     view::{OfferView, View},
@@ -22,10 +22,11 @@ fn tradeable(view: &View, goods: &Goods) -> Result<(), Refusal> {
              can."
         );
     }
-    if view.me.government == Government::HiveMind && !goods.is_only_resources() {
-        refuse!("G2-5.3", "A Hive Mind trades only food, minerals and energy.");
+    if view.regime().trades_only_resources && !goods.is_only_resources() {
+        let government = view.me.government;
+        refuse!(government.rule(), "{} trades only food, minerals and energy.", capitalized(with_article(government)));
     }
-    Ok(())
+    goods.technologies.iter().try_for_each(|each| on_offer(view, *each, "G2-6.1"))
 }
 
 /// Whether the viewer could hand over these goods now; their planets aside.
@@ -79,7 +80,7 @@ pub fn can_receive(view: &View, goods: &Goods) -> Result<(), Refusal> {
     tradeable(view, goods)?;
     for &technology in &goods.technologies {
         if let Some(missing) =
-            technology.previous().filter(|&each| !view.me.knows(each) && !goods.technologies.contains(&each))
+            view.rows().previous(technology).filter(|&each| !view.me.knows(each) && !goods.technologies.contains(&each))
         {
             refuse!("G2-R7", "To receive {technology} you need {missing} first, or in the same trade.");
         }

@@ -121,7 +121,7 @@ fn ready_forces(view: &View) -> impl Iterator<Item = Change> {
 /// A planet that cuts leave with nothing cannot be collected from, so its loss is counted as the turn opens.
 fn withhold_from_barren(view: &View, day: u32, could_collect: impl Fn(&Planet) -> bool) -> Option<Change> {
     let barren = view.me.planets.iter().filter(|planet| could_collect(planet) && view.me.yield_on(planet, day) == 0);
-    let yields = barren.filter_map(|planet| Some((planet, *planet.yields().first()?)));
+    let yields = barren.filter_map(|planet| Some((planet, *planet.yields(view.rows()).first()?)));
     view.me.withholding(yields, day).map(Change::YieldCuts)
 }
 

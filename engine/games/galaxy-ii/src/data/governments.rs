@@ -1,6 +1,6 @@
-use galaxy_engine::kit::lookup::vocabulary;
+use super::word::listed;
 
-vocabulary!(#[derive(Default)] Government, "a government" {
+listed!(#[derive(Default)] Government, "a government" {
     #[default]
     PlanetaryCouncil = "Planetary Council" | "council",
     Democracy = "Democracy",
@@ -12,6 +12,8 @@ vocabulary!(#[derive(Default)] Government, "a government" {
 
 /// G2-5.2: the roll on which an operation is voted down.
 pub const DEMOCRACY_VETO: u8 = 6;
+/// G2-5.4: expansion operations from each building.
+pub const BUREAUCRACY_OPERATIONS: u32 = 2;
 /// G2-5.4: energy for each expansion operation but growth.
 pub const BUREAUCRACY_FEE: u32 = 1;
 /// G2-5.5: minerals for a reactor, factory or biosphere.
@@ -26,20 +28,16 @@ impl Government {
             Self::Bureaucracy => "G2-5.4",
             Self::WarriorState => "G2-5.5",
             Self::Utopia => "G2-5.6",
+            Self::Added(_) => "G2-4.8",
         }
     }
 
     /// G2-5.5, G2-5.6
-    pub fn combat_bonus(self) -> i64 {
+    pub(super) fn standard_combat_bonus(self) -> i64 {
         match self {
             Self::WarriorState => 3,
             Self::Utopia => -3,
             _ => 0,
         }
-    }
-
-    /// G2-5.4
-    pub fn operations_per_building(self) -> usize {
-        if self == Self::Bureaucracy { 2 } else { 1 }
     }
 }

@@ -9,8 +9,10 @@ mod numbers;
 mod options;
 mod planets;
 mod resources;
+mod rows;
 pub mod tables;
 mod technologies;
+mod word;
 
 pub use forces::*;
 pub use governments::*;
@@ -18,7 +20,9 @@ pub use numbers::Numbers;
 pub use options::*;
 pub use planets::*;
 pub use resources::*;
+pub use rows::*;
 pub use technologies::*;
+pub use word::*;
 
 /// G2-1.1
 pub const STARTING_STOCK: u32 = 5;

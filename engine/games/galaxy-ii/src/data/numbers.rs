@@ -1,4 +1,4 @@
-//! The numbers in force in a game: the standard ones, or an edition's.
+//! The numbers and rows in force in a game: the standard ones, or an edition's.
 
 use std::sync::LazyLock;
 
@@ -7,6 +7,7 @@ use galaxy_engine::kit::{
     lookup::Vocabulary,
     numeric_settings::{NumericSetting, Range},
     prose::capitalized,
+    rows,
 };
 use jiff::civil::Weekday;
 use serde::{Deserialize, Serialize};
@@ -32,7 +33,7 @@ const UNIQUES: &[&str] = &[
 const WEEKDAYS: &[&str] = &["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
 /// Every value is within its dial's range. A game stores all of them, so later standards cannot change it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Numbers {
     starting_stock: [i32; 4],
     starting_population: i32,
@@ -54,8 +55,10 @@ pub struct Numbers {
     offer_days: i32,
     /// For rolls of 2 to 12: the find, its science, and the unique resource.
     rolls: [[i32; 3]; 11],
-    /// In the order of `Technology::all`: science, energy, attack and defence.
+    /// In the order of `Technology::standard`: science, energy, attack and defence.
     technologies: [[i32; 4]; 32],
+    #[serde(default, skip_serializing_if = "Rows::is_standard")]
+    pub rows: Rows,
 }
 
 fn signed(number: impl TryInto<i32>) -> i32 {
@@ -73,22 +76,19 @@ fn word_at(place: i32, words: &'static [&'static str]) -> &'static str {
 static STANDARD: LazyLock<Numbers> = LazyLock::new(|| {
     let roll = |at: usize| {
         let total = u8::try_from(at + 2).unwrap_or_default();
-        let (find, science) = match Find::rolled(total) {
-            Find::Phenomenon { name, science } => (name, science),
+        let (find, unique) = (Find::rolled(total), Unique::rolled(total));
+        let (find, science) = match &find {
+            Find::Phenomenon { name, science } => (*name, *science),
             Find::Void => ("void", 0),
             Find::Planet(kind) => (kind.label(), 0),
         };
-        [
-            place_of(find, FINDS),
-            signed(science),
-            place_of(Unique::rolled(total).map_or("none", Vocabulary::label), UNIQUES),
-        ]
+        [place_of(find, FINDS), signed(science), place_of(unique.as_ref().map_or("none", Listed::label), UNIQUES)]
     };
     let mut technologies = [[0; 4]; 32];
-    for (figures, each) in technologies.iter_mut().zip(Technology::all()) {
-        let (attack, defence) = each.upgrade().map_or((0, 0), |upgrade| (upgrade.attack, upgrade.defence));
-        *figures = [signed(each.science()), signed(each.energy()), signed(attack), signed(defence)];
+    for (figures, row) in technologies.iter_mut().zip(Technology::standard().map(Technology::standard_row)) {
+        *figures = [signed(row.science), signed(row.energy), signed(row.attack), signed(row.defence)];
     }
+    let mut combat = Government::standard().map(|each| signed(each.standard_combat_bonus()));
     Numbers {
         starting_stock: [signed(STARTING_STOCK); 4],
         starting_population: signed(STARTING_POPULATION),
@@ -100,9 +100,9 @@ static STANDARD: LazyLock<Numbers> = LazyLock::new(|| {
         flank_bonus: signed(FLANK_BONUS),
         defence_bonus: signed(DEFENCE_BONUS),
         experience: std::array::from_fn(|at| signed(Experience::ALL[at].bonus())),
-        combat: std::array::from_fn(|at| signed(Government::ALL[at].combat_bonus())),
+        combat: std::array::from_fn(|_| combat.next().unwrap_or_default()),
         democracy_veto: signed(DEMOCRACY_VETO),
-        bureaucracy_operations: signed(Government::Bureaucracy.operations_per_building()),
+        bureaucracy_operations: signed(BUREAUCRACY_OPERATIONS),
         bureaucracy_fee: signed(BUREAUCRACY_FEE),
         warrior_building_minerals: signed(WARRIOR_BUILDING_COST),
         planets_per_player: signed(PLANETS_PER_PLAYER),
@@ -110,12 +110,13 @@ static STANDARD: LazyLock<Numbers> = LazyLock::new(|| {
         offer_days: signed(OFFER_DAYS),
         rolls: std::array::from_fn(roll),
         technologies,
+        rows: Rows::default(),
     }
 });
 
 impl Default for Numbers {
     fn default() -> Self {
-        *STANDARD
+        STANDARD.clone()
     }
 }
 
@@ -135,9 +136,6 @@ impl Numbers {
         migration_energy,
         revolution_energy,
         unit_minerals,
-        democracy_veto,
-        bureaucracy_fee,
-        warrior_building_minerals,
         planets_per_player,
         offer_days
     );
@@ -162,12 +160,19 @@ impl Numbers {
         self.experience[level as usize].into()
     }
 
-    pub fn combat_bonus(&self, government: Government) -> i64 {
-        self.combat[government as usize].into()
-    }
-
-    pub fn operations_per_building(&self, government: Government) -> usize {
-        if government == Government::Bureaucracy { self.bureaucracy_operations.unsigned_abs() as usize } else { 1 }
+    pub fn government(&self, government: Government) -> GovernmentRow {
+        let mut row = self.rows.row(government);
+        row.combat = government.place().map_or(row.combat, |place| self.combat[place].into());
+        match government {
+            Government::Democracy => row.veto = u8::try_from(self.democracy_veto).unwrap_or(DEMOCRACY_VETO),
+            Government::Bureaucracy => {
+                row.operations = self.bureaucracy_operations.unsigned_abs() as usize;
+                row.fee = self.bureaucracy_fee.unsigned_abs();
+            }
+            Government::WarriorState => row.building_minerals = self.warrior_building_minerals.unsigned_abs(),
+            _ => {}
+        }
+        row
     }
 
     pub fn report_day(&self) -> Weekday {
@@ -180,45 +185,46 @@ impl Numbers {
 
     /// G2-4.1
     pub fn find(&self, total: u8) -> Find {
+        if let Some(kind) = self.rows.all().find(|kind| self.rows.planet_type(*kind).roll == Some(total)) {
+            return Find::Planet(kind);
+        }
+        match self.find_in_table(total) {
+            Find::Planet(kind) if !self.rows.offers(kind) => Find::Void,
+            find => find,
+        }
+    }
+
+    fn find_in_table(&self, total: u8) -> Find {
         let [find, science, _] = self.roll(total);
-        match (word_at(find, FINDS), PlanetType::ALL.iter().find(|kind| kind.label() == word_at(find, FINDS))) {
-            (_, Some(&kind)) => Find::Planet(kind),
+        match (word_at(find, FINDS), PlanetType::standard().find(|kind| kind.label() == word_at(find, FINDS))) {
+            (_, Some(kind)) => Find::Planet(kind),
             ("void", _) => Find::Void,
             (name, None) => Find::Phenomenon { name, science: science.unsigned_abs() },
         }
     }
 
     pub fn unique(&self, total: u8) -> Option<Unique> {
-        Unique::ALL.iter().copied().find(|unique| unique.label() == word_at(self.roll(total)[2], UNIQUES))
+        let (all, listed) = (|| self.rows.all::<Unique>(), word_at(self.roll(total)[2], UNIQUES));
+        all().find(|it| self.rows.row(*it).roll == Some(total)).or_else(|| all().find(|it| it.label() == listed))
     }
 
-    fn figures(&self, technology: Technology) -> [i32; 4] {
-        let before: u8 =
-            Class::ALL.iter().take_while(|&&class| class != technology.class()).map(|class| class.levels()).sum();
-        self.technologies[usize::from(before + technology.level() - 1)]
+    pub fn technology(&self, technology: Technology) -> TechnologyRow {
+        let row = self.rows.row(technology);
+        let Some([science, energy, attack, defence]) = technology.place().map(|place| self.technologies[place]) else {
+            return row;
+        };
+        let (science, energy) = (science.unsigned_abs(), energy.unsigned_abs());
+        TechnologyRow { science, energy, attack: attack.into(), defence: defence.into(), ..row }
     }
 
-    pub fn science(&self, technology: Technology) -> u32 {
-        self.figures(technology)[0].unsigned_abs()
-    }
-
-    pub fn energy(&self, technology: Technology) -> u32 {
-        self.figures(technology)[1].unsigned_abs()
-    }
-
-    pub fn upgrade(&self, technology: Technology) -> Option<Upgrade> {
-        let [.., attack, defence] = self.figures(technology);
-        technology.upgrade().map(|upgrade| Upgrade { attack: attack.into(), defence: defence.into(), ..upgrade })
-    }
-
-    /// What a technology does for a force, in a line.
+    /// What a technology does, in a line.
     pub fn effect(&self, technology: Technology) -> String {
-        match self.upgrade(technology) {
-            Some(Upgrade { attack, defence, special, .. }) => {
-                format!("+{attack} in attack, +{defence} in defence. {special}")
-            }
-            None => format!("Fights in {}", galaxy_engine::kit::prose::count(technology.level(), "column")),
-        }
+        let TechnologyRow { attack, defence, special, .. } = self.technology(technology);
+        let effect = match technology.class().is_drive() {
+            true => format!("Fights in {}", galaxy_engine::kit::prose::count(technology.level(), "column")),
+            false => format!("+{attack} in attack, +{defence} in defence. {special}"),
+        };
+        self.rows.flow(technology).phrases().fold(effect, |all, phrase| format!("{all}. To know it {phrase}"))
     }
 
     /// Each number that can change, with its dial; the dial's standard is the number as it is here.
@@ -360,7 +366,7 @@ impl Numbers {
                 value,
             );
         }
-        for (government, value) in Government::ALL.iter().zip(&mut self.combat) {
+        for (government, value) in Government::standard().zip(&mut self.combat) {
             add(
                 "Governments",
                 &format!("{government}_combat"),
@@ -389,7 +395,7 @@ impl Numbers {
                 );
             }
         }
-        for (each, figures) in Technology::all().zip(&mut self.technologies) {
+        for (each, figures) in Technology::standard().zip(&mut self.technologies) {
             let (group, rule) = match each.class() {
                 Class::A | Class::C => ("Drives", "G2-7.11"),
                 Class::B => ("Army upgrades", "G2-7.12"),
@@ -422,21 +428,35 @@ impl Numbers {
         &DIALS
     }
 
+    pub(super) fn standard_of(key: &str) -> Option<&'static str> {
+        Self::numeric_settings().iter().find(|setting| setting.key == key).map(|setting| setting.standard.as_str())
+    }
+
+    /// Whether a battle, fought again from its report, could need this setting.
+    pub fn bears_on_battles(key: &str) -> bool {
+        match rows::parts(key) {
+            Some([kind, ..]) => ![Improvement::KEY, WeeklyEvent::KEY].contains(&kind),
+            None => Self::standard_of(key).is_some(),
+        }
+    }
+
     /// Those that differ from the standard ones.
     pub fn changes(&self) -> Form {
-        let mut copy = *self;
+        let mut copy = self.clone();
         let settings = copy
             .settings()
             .into_iter()
             .zip(Self::numeric_settings())
             .filter(|((now, _), standard)| now.standard != standard.standard);
-        settings.map(|((now, _), _)| (now.key, now.standard)).collect()
+        settings.map(|((now, _), _)| (now.key, now.standard)).chain(self.rows.changes().clone()).collect()
     }
 
     /// A number that the form leaves out is the standard one.
     pub fn from_form(form: &Form) -> Result<Self, Vec<FieldError>> {
-        let mut numbers = Self::default();
-        if !Self::numeric_settings().iter().any(|setting| form.contains_key(&setting.key)) {
+        let (rows, in_rows) = super::rows::clean(form)?;
+        let form: &Form = &form.clone().into_iter().chain(in_rows).collect();
+        let mut numbers = Self { rows, ..Self::default() };
+        if numbers.is_standard() && !Self::numeric_settings().iter().any(|setting| form.contains_key(&setting.key)) {
             return Ok(numbers);
         }
         let mut errors = Vec::new();
@@ -459,7 +479,7 @@ impl Numbers {
                 .find(|setting| setting.key == key)
                 .map(|setting| FieldError { key: &setting.key, message })
         };
-        let mut faults = Vec::new();
+        let mut faults = self.clashing_rows();
         for pair in
             Experience::ALL.windows(2).filter(|pair| self.experience_bonus(pair[1]) < self.experience_bonus(pair[0]))
         {
@@ -472,7 +492,7 @@ impl Numbers {
         }
         for total in 2..=12_u8 {
             let key = format!("science_{total}");
-            match (self.find(total), self.roll(total)[1]) {
+            match (self.find_in_table(total), self.roll(total)[1]) {
                 (Find::Phenomenon { .. }, _) | (_, 0) => {}
                 (_, _) if form.get(&key).is_none_or(|typed| typed.trim().is_empty()) => {
                     self.rolls[usize::from(total) - 2][1] = 0

@@ -4,12 +4,13 @@ use galaxy_engine::kit::{
     fields::{self, Field, FieldError, FieldKind, Form},
     lookup::hint,
     refusal::Refusal,
+    rows,
 };
 use serde::{Deserialize, Serialize};
 
 use super::Numbers;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     pub catch_up_days: u32,
     /// `discount: kinds`
@@ -165,7 +166,7 @@ impl TryFrom<Option<serde_json::Map<String, serde_json::Value>>> for GivenOption
         let keys: Vec<&str> = Options::fields().iter().map(|field| field.key).chain(numeric_settings).collect();
         let mut form = Form::new();
         for (key, value) in object.unwrap_or_default() {
-            if !keys.contains(&key.as_str()) {
+            if !keys.contains(&key.as_str()) && rows::parts(&key).is_none() {
                 return Err(Refusal::unreadable(format!("“{key}” is not an option.{}", hint(&key, &keys))));
             }
             let text = match value {

@@ -1,8 +1,8 @@
-use galaxy_engine::kit::{lookup::vocabulary, prose::with_article};
+use galaxy_engine::kit::prose::with_article;
 
-use super::Resource;
+use super::{Resource, word::listed};
 
-vocabulary!(#[derive(Default)] PlanetType, "a planet type" {
+listed!(#[derive(Default)] PlanetType, "a planet type" {
     #[default]
     Fertile = "fertile",
     Jungle = "jungle",
@@ -11,20 +11,7 @@ vocabulary!(#[derive(Default)] PlanetType, "a planet type" {
     Desert = "desert",
 });
 
-impl PlanetType {
-    /// G2-3.2
-    pub fn allows(self) -> &'static [Resource] {
-        match self {
-            Self::Fertile => &[Resource::Food, Resource::Energy, Resource::Minerals],
-            Self::Jungle => &[Resource::Food],
-            Self::Ash => &[Resource::Minerals],
-            Self::Ice => &[Resource::Energy],
-            Self::Desert => &[],
-        }
-    }
-}
-
-vocabulary!(Improvement, "an improvement" {
+listed!(Improvement, "an improvement" {
     Barracks = "barracks",
     Starbase = "starbase",
     Factory = "factory",
@@ -45,19 +32,14 @@ impl Improvement {
     pub const ON_A_HOMEWORLD: [Self; 5] =
         [Self::Barracks, Self::Starbase, Self::Capital, Self::Observatory, Self::ColonyCenter];
 
-    /// G2-3.5: the resource that it lets its planet yield.
-    pub fn allows(self) -> Option<Resource> {
-        match self {
-            Self::Factory => Some(Resource::Minerals),
-            Self::Reactor => Some(Resource::Energy),
-            Self::Biosphere => Some(Resource::Food),
-            _ => None,
+    /// G2-3.5: the one that lets its planet yield this.
+    pub fn allowing(resource: Resource) -> Option<Self> {
+        match resource {
+            Resource::Minerals => Some(Self::Factory),
+            Resource::Energy => Some(Self::Reactor),
+            Resource::Food => Some(Self::Biosphere),
+            Resource::Science => None,
         }
-    }
-
-    /// G2-8.9
-    pub fn falls_with_its_planet(self) -> bool {
-        matches!(self, Self::Barracks | Self::Starbase | Self::Capital)
     }
 
     /// "an observatory", "planetary guns".

@@ -6,7 +6,7 @@ use galaxy_engine::kit::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::limits::MAX_STOCK;
+use super::{limits::MAX_STOCK, word::listed};
 
 vocabulary!(Resource, "a resource" {
     Food = "food",
@@ -15,7 +15,7 @@ vocabulary!(Resource, "a resource" {
     Science = "science",
 });
 
-vocabulary!(Unique, "a unique resource" {
+listed!(Unique, "a unique resource" {
     AntiMatter = "anti-matter",
     Plutonium = "plutonium",
     Crystals = "crystals",

@@ -1,14 +1,11 @@
-//! The 32 technologies (G2-7.11, G2-7.12).
+//! The 32 standard technologies (G2-7.11, G2-7.12).
 
 use std::fmt;
 
-use galaxy_engine::kit::{
-    lookup::{hint, stem},
-    refusal::Refusal,
-};
+use galaxy_engine::kit::{lookup::has_stem, refusal::Refusal};
 use serde::{Deserialize, Serialize};
 
-use super::{ForceKind, Unique};
+use super::{ForceKind, Listed, Rows, TechnologyRow, Unique, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Class {
@@ -21,7 +18,7 @@ pub enum Class {
 impl Class {
     pub const ALL: [Self; 4] = [Self::A, Self::B, Self::C, Self::D];
 
-    pub fn levels(self) -> u8 {
+    fn levels(self) -> u8 {
         if self.is_drive() { 5 } else { 11 }
     }
 
@@ -38,29 +35,32 @@ impl Class {
     }
 
     pub fn first(self) -> Technology {
-        Technology { class: self, level: 1 }
+        Technology::at(self, 1)
     }
 
-    pub fn technologies(self) -> impl Iterator<Item = Technology> {
-        (1..=self.levels()).map(move |level| Technology { class: self, level })
+    fn standard(self) -> impl Iterator<Item = Technology> {
+        (1..=self.levels()).map(move |level| Technology::at(self, level))
     }
 }
 
-/// A technology that exists. It is written as its code, such as `B4`.
+/// It is written as its code, such as `B4`. One that an edition adds is written with its name too: `B12 Titans`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Technology {
     class: Class,
     level: u8,
+    added: Option<Word>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Special {
+    #[default]
+    None,
     FewerCasualties(i64),
     MoreCasualties(i64),
     MoreCasualtiesInVictory(i64),
     /// The opposing column loses so many units before the fight.
-    FirstStrike(u32),
+    FirstStrike(i64),
     /// That opposing upgrade, or any, gives no bonus.
     VoidsBonus(Option<Technology>),
     /// That opposing upgrade's special, or any, is cancelled.
@@ -74,13 +74,30 @@ pub enum Special {
     Wrecks,
 }
 
-/// A B or D technology's figures.
-#[derive(Clone, Copy, Debug)]
-pub struct Upgrade {
-    pub name: &'static str,
-    pub attack: i64,
-    pub defence: i64,
-    pub special: Special,
+impl Special {
+    pub(super) fn amount(self) -> i64 {
+        match self {
+            Self::FewerCasualties(amount)
+            | Self::MoreCasualties(amount)
+            | Self::MoreCasualtiesInVictory(amount)
+            | Self::FirstStrike(amount)
+            | Self::Support(amount)
+            | Self::Barrage(amount) => amount,
+            _ => 0,
+        }
+    }
+
+    pub(super) fn target(self) -> Option<Technology> {
+        if let Self::VoidsBonus(target) | Self::Cancels(target) = self { target } else { None }
+    }
+}
+
+/// A standard B or D technology's figures.
+struct Upgrade {
+    name: &'static str,
+    attack: i64,
+    defence: i64,
+    special: Special,
 }
 
 const fn upgrade(name: &'static str, attack: i64, defence: i64, special: Special) -> Upgrade {
@@ -88,14 +105,14 @@ const fn upgrade(name: &'static str, attack: i64, defence: i64, special: Special
 }
 
 const fn b(level: u8) -> Option<Technology> {
-    Some(Technology { class: Class::B, level })
+    Some(Technology::at(Class::B, level))
 }
 
 const fn d(level: u8) -> Option<Technology> {
-    Some(Technology { class: Class::D, level })
+    Some(Technology::at(Class::D, level))
 }
 
-const ARMY_UPGRADES: [Upgrade; 11] = [
+static ARMY_UPGRADES: [Upgrade; 11] = [
     upgrade("Medics", 0, 0, Special::FewerCasualties(3)),
     upgrade("Fighters", 2, 2, Special::VoidsBonus(b(3))),
     upgrade("Bombers", 4, 1, Special::Cancels(b(5))),
@@ -109,7 +126,7 @@ const ARMY_UPGRADES: [Upgrade; 11] = [
     upgrade("Hellfire", 12, 5, Special::VoidsBonus(None)),
 ];
 
-const FLEET_UPGRADES: [Upgrade; 11] = [
+static FLEET_UPGRADES: [Upgrade; 11] = [
     upgrade("Frigate", 0, 0, Special::MoreCasualtiesInVictory(3)),
     upgrade("Assault Ship", 3, 1, Special::Cancels(d(5))),
     upgrade("Missile Frigate", 1, 4, Special::FirstStrike(3)),
@@ -144,8 +161,12 @@ const ARMY_DRIVES: [&str; 5] = ["Transports", "Dropships", "Landing Craft", "Shu
 const FLEET_DRIVES: [&str; 5] = ["Hyper Drive", "Warp Drive", "Flash Drive", "Cyclone Drive", "Dimensional Drive"];
 
 impl Technology {
-    pub fn all() -> impl Iterator<Item = Self> {
-        Class::ALL.into_iter().flat_map(Class::technologies)
+    const fn at(class: Class, level: u8) -> Self {
+        Self { class, level, added: None }
+    }
+
+    pub(super) fn new(class: Class, level: u8, name: Word) -> Self {
+        Self { class, level, added: Some(name) }
     }
 
     pub fn class(self) -> Class {
@@ -156,100 +177,94 @@ impl Technology {
         self.level
     }
 
-    fn row(self) -> usize {
-        usize::from(self.level) - 1
-    }
-
-    pub fn previous(self) -> Option<Self> {
-        (self.level > 1).then(|| Self { level: self.level - 1, ..self })
-    }
-
-    pub fn next(self) -> Option<Self> {
-        (self.level < self.class.levels()).then(|| Self { level: self.level + 1, ..self })
+    /// For a drive: the one that is fitted after it.
+    pub fn next_drive(self) -> Option<Self> {
+        (self.level < self.class.levels()).then(|| Self::at(self.class, self.level + 1))
     }
 
     pub fn code(self) -> String {
         format!("{:?}{}", self.class, self.level)
     }
 
-    pub fn name(self) -> &'static str {
-        match self.class {
-            Class::A => ARMY_DRIVES[self.row()],
-            Class::B => ARMY_UPGRADES[self.row()].name,
-            Class::C => FLEET_DRIVES[self.row()],
-            Class::D => FLEET_UPGRADES[self.row()].name,
-        }
+    /// As a button writes it in an order. An added one's code may pass to another in a later edition.
+    pub fn typed(self) -> String {
+        self.added.map_or_else(|| self.code(), String::from)
     }
 
-    pub fn upgrade(self) -> Option<Upgrade> {
+    fn upgrade(self) -> Option<&'static Upgrade> {
         match self.class {
-            Class::B => Some(ARMY_UPGRADES[self.row()]),
-            Class::D => Some(FLEET_UPGRADES[self.row()]),
+            Class::B => ARMY_UPGRADES.get(usize::from(self.level) - 1),
+            Class::D => FLEET_UPGRADES.get(usize::from(self.level) - 1),
             Class::A | Class::C => None,
         }
     }
 
-    /// What it does for a force under the standard numbers, in a line.
-    pub fn effect(self) -> String {
-        super::Numbers::default().effect(self)
+    /// Only for a standard one.
+    pub(super) fn standard_row(self) -> TechnologyRow {
+        let costs = if self.class.is_drive() { &DRIVE_COSTS[..] } else { &UPGRADE_COSTS };
+        let (energy, needs, science) = costs[usize::from(self.level) - 1];
+        let (attack, defence, special) =
+            self.upgrade().map(|it| (it.attack, it.defence, it.special)).unwrap_or_default();
+        TechnologyRow { science, energy, needs, attack, defence, special }
     }
 
-    fn costs(self) -> (u32, Option<Unique>, u32) {
-        if self.class.is_drive() { DRIVE_COSTS[self.row()] } else { UPGRADE_COSTS[self.row()] }
-    }
-
-    pub fn energy(self) -> u32 {
-        self.costs().0
-    }
-
-    pub fn needs(self) -> Option<Unique> {
-        self.costs().1
-    }
-
-    pub fn science(self) -> u32 {
-        self.costs().2
-    }
-
-    fn from_code(code: &str) -> Option<Self> {
+    fn read_code(code: &str) -> Option<(Class, u8)> {
         let (letter, digits) = code.split_at_checked(1)?;
-        let class = *Class::ALL.get("ABCD".find(&letter.to_ascii_uppercase())?)?;
-        let level = digits.parse().ok().filter(|level| (1..=class.levels()).contains(level))?;
-        Some(Self { class, level })
+        Some((*Class::ALL.get("ABCD".find(&letter.to_ascii_uppercase())?)?, digits.parse().ok()?))
+    }
+
+    pub(super) fn is_like_a_code(typed: &str) -> bool {
+        Self::read_code(&galaxy_engine::kit::lookup::stem(typed)).is_some()
+    }
+
+    fn stored(text: &str) -> Option<Self> {
+        let (code, name) = text.split_once(' ').unwrap_or((text, ""));
+        match Self::read_code(code)? {
+            (class, level) if name.is_empty() => (1..=class.levels()).contains(&level).then(|| Self::at(class, level)),
+            (class, level) if class.is_drive() || level <= class.levels() => None,
+            (class, level) => Some(Self::new(class, level, Word::new(name).ok()?)),
+        }
+    }
+}
+
+impl Listed for Technology {
+    const WHAT: &'static str = "a technology";
+
+    fn standard() -> impl Iterator<Item = Self> {
+        Class::ALL.into_iter().flat_map(Class::standard)
+    }
+
+    fn place(self) -> Option<usize> {
+        let before: u8 = Class::ALL[..self.class as usize].iter().map(|class| class.levels()).sum();
+        self.added.is_none().then(|| usize::from(before + self.level - 1))
+    }
+
+    fn label(&self) -> &str {
+        match (&self.added, self.class) {
+            (Some(name), _) => name.as_str(),
+            (_, Class::A) => ARMY_DRIVES[usize::from(self.level) - 1],
+            (_, Class::C) => FLEET_DRIVES[usize::from(self.level) - 1],
+            _ => self.upgrade().map_or("", |upgrade| upgrade.name),
+        }
     }
 
     /// By code or by name; a drive also by its first word.
-    pub fn find(typed: &str) -> Option<Self> {
-        Self::from_code(typed).or_else(|| {
-            let wanted = stem(typed);
-            Self::from_code(&wanted).or_else(|| {
-                Self::all().find(|technology| {
-                    let name = stem(technology.name());
-                    name == wanted || name.strip_suffix("drive") == Some(&wanted)
-                })
-            })
-        })
-    }
-
-    pub fn read(typed: &str) -> Result<Self, Refusal> {
-        Self::find(typed).ok_or_else(|| {
-            let names: Vec<&str> = Self::all().map(Self::name).collect();
-            let hint = Some(hint(typed, &names)).filter(|hint| !hint.is_empty());
-            let advice =
-                hint.unwrap_or_else(|| " Give a name, or a code: A1 to A5, B1 to B11, C1 to C5, D1 to D11.".to_owned());
-            Refusal::unreadable(format!("“{typed}” is not a technology.{advice}"))
-        })
+    fn answers_to(self, wanted: &str) -> bool {
+        let short = self.label().strip_suffix(" Drive").filter(|_| self.class.is_drive());
+        Self::read_code(wanted) == Some((self.class, self.level))
+            || [self.label()].into_iter().chain(short).any(|name| has_stem(name, wanted))
     }
 }
 
 impl fmt::Display for Technology {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({})", self.name(), self.code())
+        write!(f, "{} ({})", self.label(), self.code())
     }
 }
 
 impl From<Technology> for String {
     fn from(technology: Technology) -> Self {
-        technology.code()
+        technology.added.map_or_else(|| technology.code(), |name| format!("{} {name}", technology.code()))
     }
 }
 
@@ -257,22 +272,23 @@ impl TryFrom<String> for Technology {
     type Error = Refusal;
 
     fn try_from(text: String) -> Result<Self, Refusal> {
-        Self::read(&text)
+        Self::stored(&text).map_or_else(|| Rows::default().read(&text), Ok)
     }
 }
 
 impl fmt::Display for Special {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
+            Self::None => f.write_str("No special"),
             Self::FewerCasualties(n) => write!(f, "Its column takes {n} fewer casualties"),
             Self::MoreCasualties(n) => write!(f, "The opposing column takes {n} more casualties"),
             Self::MoreCasualtiesInVictory(n) => {
                 write!(f, "If its column wins, the opposing one takes {n} more casualties")
             }
             Self::FirstStrike(n) => write!(f, "The opposing column loses {n} units before the fight"),
-            Self::VoidsBonus(Some(other)) => write!(f, "Opposing {} give no bonus", other.name()),
+            Self::VoidsBonus(Some(other)) => write!(f, "Opposing {} give no bonus", other.label()),
             Self::VoidsBonus(None) => f.write_str("The opposing upgrade gives no bonus"),
-            Self::Cancels(Some(other)) => write!(f, "Cancels the special of the opposing {}", other.name()),
+            Self::Cancels(Some(other)) => write!(f, "Cancels the special of the opposing {}", other.label()),
             Self::Cancels(None) => f.write_str("Cancels the opposing special, whatever it is"),
             Self::VoidsFlank => f.write_str("The opposing column gets no flank bonus"),
             Self::Support(n) => write!(f, "+{n} strength in every column of its force; copies add up"),

@@ -6,7 +6,7 @@ use galaxy_engine::{
 use super::{GalaxyII, form};
 use crate::{
     View,
-    bots::{Bot, Character},
+    bots::{Bot, Character, Skill},
     findings::Findings,
 };
 
@@ -32,6 +32,10 @@ impl Bots for GalaxyII {
         Character::ALL.iter().map(described).collect()
     }
 
+    fn strengths(&self) -> Vec<&'static str> {
+        Skill::ALL.iter().map(|skill| skill.label()).collect()
+    }
+
     fn entries(&self) -> Box<dyn Iterator<Item = Form>> {
         Box::new((1..).flat_map(|round: u32| {
             let numeral = if round == 1 { String::new() } else { format!(" {round}") };
@@ -47,13 +51,16 @@ impl Bots for GalaxyII {
     }
 
     fn orders(&self, call: BotCall<'_>, chance: &mut Chance) -> String {
-        let Some((view, character)) = call.view.downcast::<View>().zip(Character::find(call.character)) else {
+        let (skill, character) = Skill::opening(call.character);
+        let Some((view, character)) = call.view.downcast::<View>().zip(Character::find(character)) else {
             return String::new();
         };
-        let government = character.governments()[(view.me.seat.index() + usize::from(call.leaning)) % 2];
+        let governments = character.governments(view.rows());
+        let government = governments.get((view.me.seat.index() + usize::from(call.leaning)) % governments.len().max(1));
         let bot = Bot {
             character,
-            government: (!call.is_caretaker).then_some(government),
+            skill: skill.unwrap_or_default(),
+            government: government.copied().filter(|_| !call.is_caretaker),
             is_caretaker: call.is_caretaker,
             motion: call.motion,
         };

@@ -1,6 +1,7 @@
 //! Galaxy II behind the game interface.
 
 mod bots;
+mod editions;
 mod report;
 mod state;
 mod view;
@@ -8,15 +9,18 @@ mod view;
 use std::sync::Arc;
 
 use galaxy_engine::{
-    game::{self, Bots, Forms, Game, Nouns, Play, Practice, Rows, Rules, Supports, Worked},
-    kit::fields::{FieldError, Form},
+    game::{self, Bots, Forms, Game, Nouns, Play, Practice, Rows, Rules, ShippedEdition, Supports, Worked},
+    kit::{
+        fields::{FieldError, Form},
+        rows::RowSet,
+    },
 };
 use jiff::civil::Weekday;
 use serde_json::Value;
 
 use self::report::Stored;
 use crate::{
-    Detail,
+    Detail, book,
     data::{
         Numbers, Options,
         limits::{MAX_EMPIRES, MIN_EMPIRES},
@@ -75,7 +79,7 @@ pub fn game() -> Game {
             min_seats: MIN_EMPIRES,
             max_seats: MAX_EMPIRES,
         },
-        rulebook: include_str!("../../../../../content/rulesets/galaxy-ii.md").into(),
+        rulebook: book::RULEBOOK.into(),
         rules: Box::new(GalaxyII),
     }
 }
@@ -95,8 +99,24 @@ impl Rules for GalaxyII {
         Options::changes_in(settings)
     }
 
+    fn row_sets(&self, settings: &Form) -> Vec<RowSet> {
+        Numbers::from_form(settings).unwrap_or_default().row_sets()
+    }
+
+    fn last_chapter(&self, settings: &Form) -> Option<String> {
+        book::last_chapter(&Numbers::from_form(settings).ok()?)
+    }
+
+    fn doubts(&self, text: &str, settings: &Form) -> Vec<String> {
+        book::doubts(text, &Numbers::from_form(settings).unwrap_or_default())
+    }
+
+    fn editions(&self) -> &'static [ShippedEdition] {
+        editions::EDITIONS
+    }
+
     fn table(&self, name: &str, settings: &Form) -> Option<Rows> {
-        tables::named_under(name, &Numbers::from_form(settings).ok()?)
+        tables::named(name, &Numbers::from_form(settings).ok()?)
     }
 
     fn example(&self, kind: &str, text: &str, settings: &Form) -> Option<Worked> {

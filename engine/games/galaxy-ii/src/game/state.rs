@@ -56,10 +56,16 @@ impl game::State for State {
     fn audit(&mut self, events: &str, dice: &mut Dice) -> Result<u64, String> {
         let events: Vec<Event> = serde_json::from_str(events).map_err(|error| format!("it cannot be read: {error}"))?;
         for event in &events {
-            if let &Event::Rolled { seat, purpose, value, scripted } = event {
-                let luck = self.luck.get(seat.index()).ok_or("it rolls for an empire that is not in the game.")?;
-                let (stream, index) = referee::next_roll(luck, seat, purpose);
-                let roll = dice.roll(&stream, index, D6);
+            let rolled = match *event {
+                Event::Rolled { seat, purpose, value, scripted } => {
+                    let luck = self.luck.get(seat.index()).ok_or("it rolls for an empire that is not in the game.")?;
+                    Some((referee::next_roll(luck, seat, purpose), D6, value, scripted))
+                }
+                Event::Drew { sides, value, scripted, .. } => Some((referee::next_draw(self), sides, value, scripted)),
+                _ => None,
+            };
+            if let Some(((stream, index), sides, value, scripted)) = rolled {
+                let roll = dice.roll(&stream, index, sides);
                 if (roll.value, roll.scripted) != (value, scripted) {
                     return Err(format!("it records a roll of {value}, and the seed gives {}.", roll.value));
                 }

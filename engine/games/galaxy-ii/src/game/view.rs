@@ -48,7 +48,7 @@ impl battle::Advice {
         let mut fields = Form::new();
         for (column, place) in self.formation.columns().iter().zip(1..) {
             fields.insert(format!("{key}.{place}b#"), column.units.to_string());
-            fields.insert(format!("{key}.{place}c"), column.upgrade.map(Technology::code).unwrap_or_default());
+            fields.insert(format!("{key}.{place}c"), column.upgrade.map(Technology::typed).unwrap_or_default());
         }
         fields
     }

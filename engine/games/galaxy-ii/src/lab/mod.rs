@@ -9,14 +9,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use galaxy_engine::kit::{
     chance::Chance,
     fields::Form,
-    lookup::Vocabulary,
     rates::{Rate, percentile},
 };
 use serde::{Deserialize, Serialize};
 
 use super::{
-    bots::{Bot, Character},
-    data::{Government, Technology},
+    bots::{Bot, Character, Skill},
+    data::{Class, Listed, Numbers, Technology},
 };
 
 pub use self::game::{BotGame, Step, Watcher};
@@ -29,8 +28,8 @@ pub struct Study {
     /// An edition's house rules and numbers.
     pub settings: Form,
     pub seed: u64,
-    /// One for each seat; none to deal it.
-    pub seats: Vec<Option<Character>>,
+    /// One for each seat. Without a character, it is dealt one.
+    pub seats: Vec<(Option<Character>, Skill)>,
     pub most_days: u32,
     /// Check the invariants after every order.
     pub is_audited: bool,
@@ -39,6 +38,9 @@ pub struct Study {
 /// Whole numbers only, so that the order in which games are added makes no difference.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
+    /// The edition's, as the study began: a draft can change afterwards. Older studies have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settings: Option<Form>,
     pub games: u64,
     pub orders: u64,
     /// By number of days: the games that were won then.
@@ -60,6 +62,13 @@ impl Tally {
 
     pub fn seats(&self) -> u64 {
         self.characters.values().map(|rate| rate.seats).sum()
+    }
+
+    /// Each technology that can be researched, with the empires that learnt it and those that fitted it.
+    pub fn uses(&self) -> Vec<(Technology, [u64; 2])> {
+        let numbers = self.settings.as_ref().and_then(|it| Numbers::from_form(it).ok()).unwrap_or_default();
+        let all = Class::ALL.into_iter().flat_map(|class| numbers.rows.technologies(class));
+        all.filter_map(|each| Some((each, *self.technologies.get(&each.code())?))).collect()
     }
 
     /// The day by which this percentage of the finished games were won.
@@ -87,15 +96,16 @@ impl Tally {
 impl Study {
     /// Six dealt seats, for a year at most.
     pub fn new(settings: Form, seed: u64) -> Self {
-        Self { settings, seed, seats: vec![None; 6], most_days: 365, is_audited: false }
+        Self { settings, seed, seats: vec![(None, Skill::Hard); 6], most_days: 365, is_audited: false }
     }
 
     /// Game `number` depends on nothing but the study and that number.
     pub fn play(&self, number: u64) -> Tally {
         let mut chance = Chance::new(Chance::new(self.seed).bits() ^ Chance::new(number).bits().rotate_left(17));
-        let mut deal = |given: &Option<Character>| {
+        let rows = Numbers::from_form(&self.settings).unwrap_or_default().rows;
+        let mut deal = |&(given, skill): &(Option<Character>, Skill)| {
             let character = given.or(chance.pick(Character::PLAYING)).unwrap_or(Character::Random);
-            Bot::new(character, chance.pick(Government::ALL.iter().copied()).filter(|_| character != Character::Random))
+            Bot { skill, ..Bot::new(character, chance.pick(rows.all()).filter(|_| character != Character::Random)) }
         };
         let bots: Vec<Bot> = self.seats.iter().map(&mut deal).collect();
         let mut fitted = BTreeSet::new();
@@ -129,14 +139,22 @@ impl Study {
         };
         game.state.empires.iter().zip(&game.bots).fold(whole, |sum, (empire, bot)| {
             let rate = Rate { wins: winners.contains(&empire.seat).into(), seats: 1 };
-            let researched = Technology::all().filter(|each| each.level() > 1);
+            let researched = rows.all().filter(|each: &Technology| each.level() > 1);
             sum.plus(Tally {
                 governments: bot
                     .government
                     .map(|government| (government.label().to_owned(), rate))
                     .into_iter()
                     .collect(),
-                characters: [(bot.character.label().to_owned(), rate)].into(),
+                characters: [(
+                    if bot.skill == Skill::Hard {
+                        bot.character.to_string()
+                    } else {
+                        format!("{} {}", bot.skill, bot.character)
+                    },
+                    rate,
+                )]
+                .into(),
                 technologies: researched
                     .map(|each| {
                         (each.code(), [empire.knows(each), fitted.contains(&(each, empire.seat))].map(u64::from))

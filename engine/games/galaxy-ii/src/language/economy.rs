@@ -34,7 +34,7 @@ fn stock(phrase: Phrase<'_>) -> Result<Stock, Refusal> {
 }
 
 fn improvement(reader: &Reader<'_>, phrase: Phrase<'_>) -> Result<Improvement, Refusal> {
-    Improvement::read(reader.some(phrase.without(&["a", "an", "the"]))?.text())
+    reader.view.rows().read(reader.some(phrase.without(&["a", "an", "the"]))?.text())
 }
 
 pub(super) fn build(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {
@@ -108,7 +108,7 @@ pub(super) fn grow(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {
 }
 
 pub(super) fn technology(reader: &Reader<'_>, phrase: Phrase<'_>) -> Result<Technology, Refusal> {
-    Technology::read(reader.some(phrase.without(&["technology", "tech"]))?.text())
+    reader.view.rows().read(reader.some(phrase.without(&["technology", "tech"]))?.text())
 }
 
 pub(super) fn research(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {

@@ -6,14 +6,9 @@ mod names;
 mod trade;
 mod writing;
 
-use galaxy_engine::kit::{
-    lookup::{Vocabulary, nearest},
-    phrase::Phrase,
-    refusal::Refusal,
-};
+use galaxy_engine::kit::{lookup::nearest, phrase::Phrase, refusal::Refusal};
 
 use super::{
-    data::Government,
     order::{Order, Reply},
     view::View,
 };
@@ -47,7 +42,7 @@ const VERBS: &[Verb] = &[
     verb(&["research"], "research fighters", economy::research),
     verb(&["recon"], "recon planet PLANET", economy::recon),
     verb(&["government", "change government"], "government utopia", |reader, rest| {
-        Ok(Order::Government(Government::read(reader.some(rest.without(&["to", ":"]))?.text())?))
+        Ok(Order::Government(reader.view.rows().read(reader.some(rest.without(&["to", ":"]))?.text())?))
     }),
     verb(&["reinforce"], "reinforce FORCE with 5", military::reinforce),
     verb(&["upgrade"], "upgrade FORCE with C2", military::upgrade),

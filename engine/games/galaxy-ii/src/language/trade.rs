@@ -9,7 +9,7 @@ use galaxy_engine::kit::{
 
 use super::{Parsed, Reader, economy::technology, names::Wanted};
 use crate::{
-    data::{Resource, Stock, Technology, Unique},
+    data::{Listed, Resource, Stock, Technology, Unique},
     model::{Goods, Survey},
     order::{Order, Reply, WhichOffer},
 };
@@ -56,16 +56,18 @@ fn item(reader: &Reader<'_>, phrase: Phrase<'_>, giver: Option<Seat>) -> Result<
         let (amount, resource) = phrase.number()?;
         return Ok(Item::Stock(Stock::only(Resource::read(reader.some(resource)?.text())?, amount)));
     }
-    match (Technology::find(phrase.text()), Resource::find(phrase.text())) {
+    match (reader.view.rows().find(phrase.text()), Resource::find(phrase.text())) {
         (Some(technology), _) => Ok(Item::Technology(technology)),
         (_, Some(resource)) => Err(reader.misread(&format!("Say how much {resource}."))),
-        _ => Unique::find(phrase.text()).map(Item::Loan).ok_or_else(|| not_an_item(reader, phrase.text())),
+        _ => reader.view.rows().find(phrase.text()).map(Item::Loan).ok_or_else(|| not_an_item(reader, phrase.text())),
     }
 }
 
 fn not_an_item(reader: &Reader<'_>, typed: &str) -> Refusal {
     let surveys = reader.view.me.uncolonized.iter().chain(reader.view.shown_to_me.iter().map(|(_, survey)| survey));
-    let words = Unique::ALL.iter().map(|unique| unique.label()).chain(Technology::all().map(Technology::name));
+    let (uniques, technologies): (Vec<Unique>, Vec<Technology>) =
+        (reader.view.rows().all().collect(), reader.view.rows().all().collect());
+    let words = uniques.iter().map(Listed::label).chain(technologies.iter().map(Listed::label));
     let planet = nearest(typed, surveys.map(|survey| survey.name.as_str())).map(|name| format!("planet {name}"));
     let advice = match planet.or_else(|| nearest(typed, words).map(str::to_owned)) {
         Some(meant) => format!("Did you mean “{meant}”?"),
@@ -147,7 +149,7 @@ pub(super) fn offer(reader: &Reader<'_>, rest: Phrase<'_>) -> Parsed {
             let next = rest.split_at(*words).1;
             next.starts_with_digit()
                 || next.after("planet").or(next.after("technology")).is_some()
-                || Unique::find(next.split_at(1).0.text()).is_some()
+                || reader.view.rows().find::<Unique>(next.split_at(1).0.text()).is_some()
         };
         let name = rest.split_at((0..rest.len()).find(starts_item).unwrap_or(rest.len())).0;
         reader.empire(name).err().unwrap_or_else(|| reader.misread("Part of the order is missing."))
@@ -169,7 +171,7 @@ pub(super) fn call_off(reader: &Reader<'_>, rest: Phrase<'_>, is_lent_by_me: boo
     let keyword = if is_lent_by_me { "from" } else { "to" };
     rest.read(&[keyword], |clauses| {
         let partner = reader.clause(clauses.get(keyword), keyword)?;
-        let unique = Unique::read(reader.some(clauses.head)?.text())?;
+        let unique = reader.view.rows().read(reader.some(clauses.head)?.text())?;
         Ok(Order::CallOffLoan { unique, partner: reader.empire(partner)?, is_lent_by_me })
     })
 }

@@ -4,7 +4,7 @@ use galaxy_engine::kit::{name::Name, seat::Seat};
 
 use crate::{
     battle::Column,
-    data::Stock,
+    data::{Listed, Stock},
     model::{Goods, Known},
     order::{AttackOrder, Columns, Garrison, Order, ReconTarget, Reply, Which, WhichOffer},
     view::View,
@@ -23,7 +23,7 @@ fn formation(columns: &Columns) -> String {
 }
 
 fn goods(goods: &Goods) -> String {
-    let technologies = goods.technologies.iter().map(|each| format!("technology {}", each.code()));
+    let technologies = goods.technologies.iter().map(|each| format!("technology {}", each.typed()));
     let planets = goods.planets.iter().map(|planet| format!("planet {}", planet.name.typed()));
     let items: Vec<String> = goods
         .stock
@@ -78,7 +78,7 @@ impl Order {
             }
             Self::Grow { planet } => format!("grow {}", planet.typed()),
             Self::Research { technology, from } => {
-                format!("research {}{}", lower(&technology.name()), clause("from", from.as_ref()))
+                format!("research {}{}", lower(&technology.label()), clause("from", from.as_ref()))
             }
             Self::Recon { target, from } => {
                 let target = match target {
@@ -94,7 +94,7 @@ impl Order {
             Self::Government(government) => format!("government {}", lower(government)),
             Self::Reinforce { force, units } => format!("reinforce {} with {units}", force.typed()),
             Self::Upgrade { force, technology } => {
-                format!("upgrade {} with {}", force.typed(), lower(&technology.name()))
+                format!("upgrade {} with {}", force.typed(), lower(&technology.label()))
             }
             Self::Move { force, to } => format!("move {} to {}", force.typed(), to.typed()),
             Self::Attack(attack) => attack.line(view),

@@ -1,7 +1,7 @@
 use galaxy_engine::kit::{lookup::Vocabulary, name::Name, seat::Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::data::{Improvement, PlanetType, Resource, Unique};
+use crate::data::{Improvement, PlanetType, Resource, Rows, Unique};
 
 /// A colonized planet, anywhere. Names are the only identity: a counter would betray how much its owner has found.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -83,6 +83,11 @@ impl Planet {
         self.improvements().map(|each| u32::from(each == kind)).sum()
     }
 
+    /// How many of its buildings do a standard improvement's work.
+    pub fn count_as(&self, role: Improvement, rows: &Rows) -> u32 {
+        self.improvements().map(|each| u32::from(rows.improvement(each).works_as(role))).sum()
+    }
+
     /// The people who staff improvements, one each (G2-3.4).
     pub fn staff(&self) -> u32 {
         u32::try_from(self.buildings.len()).unwrap_or(u32::MAX)
@@ -99,9 +104,10 @@ impl Planet {
     }
 
     /// G2-3.2, G2-3.5
-    pub fn yields(&self) -> Vec<Resource> {
+    pub fn yields(&self, rows: &Rows) -> Vec<Resource> {
         let allowed = |resource: &Resource| {
-            self.kind.allows().contains(resource) || self.improvements().any(|each| each.allows() == Some(*resource))
+            rows.planet_type(self.kind).allows(*resource)
+                || self.improvements().any(|each| rows.improvement(each).allows(*resource))
         };
         Resource::ALL.iter().copied().filter(allowed).collect()
     }

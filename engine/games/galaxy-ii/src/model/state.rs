@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::{Attack, Empire, Force, ForceRef, Known, Loan, Offer, Planet, PlanetRef, Sanction, Showing};
-use crate::data::{ForceKind, Options, Unique};
+use crate::data::{ForceKind, Options, Unique, Word};
 
 /// The whole game, every secret included.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,8 +27,24 @@ pub struct State {
     pub loans: Vec<Loan>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sanctions: Vec<Sanction>,
+    #[serde(default, skip_serializing_if = "Deck::is_untouched")]
+    pub deck: Deck,
     /// Set when the game is over; empty for a draw.
     pub winners: Option<Vec<Seat>>,
+}
+
+/// An edition's weekly events.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Deck {
+    /// Since it was last whole.
+    pub drawn: Vec<Word>,
+    pub draws: u64,
+}
+
+impl Deck {
+    fn is_untouched(&self) -> bool {
+        self.draws == 0
+    }
 }
 
 /// All of it is public.

@@ -12,7 +12,7 @@ use galaxy_engine::kit::{
 use super::Referee;
 use crate::{
     battle::Formation,
-    data::{ForceKind, Government},
+    data::ForceKind,
     event::{Change, Event},
     model::{Attack, BattlePlan, Force, ForceRef, Known, Location, StandingOrder},
 };
@@ -31,7 +31,7 @@ impl Referee<'_> {
         // G2-R8
         if self.state().planet(target).is_none() {
             // G2-R19: it has had another operation, though not one that moved it.
-            let blockading = force.blockading && self.empire(seat).government == Government::HiveMind;
+            let blockading = force.blockading && self.regime(seat).every_operation;
             self.change(seat, Change::Force(Force { blockading, ..force }));
             self.record(Event::Forgotten { by: Audience::Only(seat), things: vec![target.into()] });
             let text = format!(

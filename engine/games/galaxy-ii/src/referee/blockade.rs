@@ -92,7 +92,7 @@ impl Referee<'_> {
         for (at, planet) in self.blockaded_planets() {
             if planet.blockade == Some(Blockade::New) {
                 self.change(at.owner, Change::Planet(Planet { blockade: Some(Blockade::Established), ..planet }));
-            } else if planet.count(Improvement::ShieldBattery) > 0 {
+            } else if planet.count_as(Improvement::ShieldBattery, self.rows()) > 0 {
                 continue;
             } else if let Some(population) = planet.population.checked_sub(1) {
                 self.change(at.owner, Change::Planet(planet.with_population(population)));

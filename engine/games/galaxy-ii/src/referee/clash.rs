@@ -6,6 +6,7 @@ use super::{Referee, attacks::Defence};
 use crate::{
     Detail, Notice,
     battle::{BattleReport, Combatant, Formation, Outcome, fight},
+    data::Numbers,
     event::{Change, Event},
     model::{Attack, Force, ForceRef, Known, PlanetRef},
 };
@@ -27,10 +28,10 @@ impl Referee<'_> {
             empires: refs.map(|force| self.state().name_of(force.owner)),
             forces: refs.map(|force| force.name.clone()),
             outcome: outcome.clone(),
-            numbers: Some(self.state().options.numbers)
-                .filter(|numbers| !numbers.is_standard())
-                .map(|numbers| numbers.changes())
-                .unwrap_or_default(),
+            numbers: (Some(&self.state().options.numbers).filter(|numbers| !numbers.is_standard()).into_iter())
+                .flat_map(Numbers::changes)
+                .filter(|(key, _)| Numbers::bears_on_battles(key))
+                .collect(),
         };
         let headline = report.headline();
         let things: Vec<Known> =
@@ -63,7 +64,7 @@ impl Referee<'_> {
             formation: formation.clone(),
             experience: own.experience,
             government: self.empire(force.owner).government,
-            defences: if is_defended { planet.count(own.kind.defence()) } else { 0 },
+            defences: if is_defended { planet.count_as(own.kind.defence(), self.rows()) } else { 0 },
             population: planet.population,
         })
     }

@@ -38,7 +38,13 @@ impl Referee<'_> {
             report_due,
             ..self.state().calendar
         }));
-        if let Some(current) = self.state().next_options {
+        if counts && !self.rows().is_standard() {
+            self.state().seats_in_play().into_iter().for_each(|seat| self.settle_accounts(seat));
+        }
+        if self.state().calendar.week > today.week {
+            self.draw_event();
+        }
+        if let Some(current) = self.state().next_options.clone() {
             self.record(Event::Options { current: Box::new(current), next: None });
         }
     }

@@ -9,7 +9,7 @@ use galaxy_engine::kit::{
 use super::{Referee, attacks::Defence};
 use crate::{
     battle::Side,
-    data::{ForceKind, Government},
+    data::ForceKind,
     event::{Change, Event},
     model::{Allowance, Attack, BattlePlan, ForceRef, Location, Operation},
 };
@@ -117,7 +117,7 @@ impl Referee<'_> {
         let (seat, plan) = (attack.force.owner, &attack.plan);
         let me = self.empire(seat);
         let (Some(formation), Some(army)) = (plan.then_invade.clone(), me.cargo_of(&attack.force.name)) else { return };
-        let (army, is_democracy) = (army.name.clone(), me.government == Government::Democracy);
+        let (army, is_voted_on) = (army.name.clone(), self.regime(seat).votes);
         let invasion = Allowance::Invasion(plan.target.clone());
         // G2-7.9
         if is_same_turn && me.turn().has_used(&invasion) {
@@ -130,7 +130,7 @@ impl Referee<'_> {
         if is_same_turn {
             self.change(seat, Change::Used(Allowance::Force(army.clone(), Operation::Attack)));
         }
-        if is_democracy && !self.passes_the_vote(seat, army.as_str()) {
+        if is_voted_on && !self.passes_the_vote(seat, army.as_str()) {
             return;
         }
         if is_same_turn {

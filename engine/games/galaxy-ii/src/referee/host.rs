@@ -90,10 +90,9 @@ impl Referee<'_> {
             Directive::StopClocks { .. } if self.state().attacks.is_empty() => {}
             Directive::StopClocks { seconds } => self.record(Event::ClocksStopped { seconds: *seconds }),
             Directive::ChangeOptions(form) => {
-                self.record(Event::Options {
-                    current: Box::new(self.state().options),
-                    next: Some(Box::new(Options::from_form(form)?)),
-                });
+                let (current, mut next) = (self.state().options.clone(), Options::from_form(form)?);
+                next.numbers.rows = next.numbers.rows.following(&current.numbers.rows);
+                self.record(Event::Options { current: Box::new(current), next: Some(Box::new(next)) });
             }
             Directive::Handicap(seat, form) => self.handicap(self.in_play(*seat)?, form)?,
             Directive::Expel(seat) => self.remove_empire(self.in_play(*seat)?, "has been expelled by the host"),

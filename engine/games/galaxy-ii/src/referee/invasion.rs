@@ -68,7 +68,7 @@ impl Referee<'_> {
         let me = self.empire(seat);
         // G2-R9
         let to = PlanetRef { owner: seat, name: me.free_name(&planet.name) };
-        let standing = planet.improvements().filter(|kind| !kind.falls_with_its_planet());
+        let standing = planet.improvements().filter(|kind| !self.rows().improvement(*kind).falls_with_its_planet);
         let buildings =
             standing.zip(me.next_serial..).map(|(kind, serial)| Building { kind, serial, supports: None }).collect();
         let renamed = if to.name == from.name { String::new() } else { format!(" It is now called {}.", to.name) };

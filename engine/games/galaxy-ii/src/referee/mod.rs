@@ -5,6 +5,7 @@ mod blockade;
 mod clash;
 mod day_end;
 mod ending;
+mod events;
 mod exploration;
 mod fleet_attack;
 mod host;
@@ -16,7 +17,7 @@ mod retreat;
 mod trade;
 
 pub(super) use self::joining::{Entry, entry_fields};
-pub(super) use self::{host::handicap_fields, remedies::remedy_fields};
+pub(super) use self::{events::next_draw, host::handicap_fields, remedies::remedy_fields};
 
 use galaxy_engine::kit::{
     Moment,
@@ -28,7 +29,7 @@ use galaxy_engine::kit::{
 
 use super::{
     check::{Action, Checked},
-    data::ForceKind,
+    data::{ForceKind, GovernmentRow, Rows},
     event::{Change, Event},
     model::{Empire, Force, Known, Luck, Purpose},
     view::sightings,
@@ -125,7 +126,7 @@ impl<'a> Referee<'a> {
     /// G2-5.2
     fn passes_the_vote(&mut self, seat: Seat, who: &str) -> bool {
         let roll = self.roll(seat, Purpose::Democracy);
-        let passes = u32::from(roll) < self.state().options.numbers.democracy_veto();
+        let passes = roll < self.regime(seat).veto;
         if !passes {
             self.tell(
                 seat,
@@ -159,6 +160,14 @@ impl<'a> Referee<'a> {
 
     fn empire(&self, seat: Seat) -> &Empire {
         self.state().empire(seat)
+    }
+
+    fn regime(&self, seat: Seat) -> GovernmentRow {
+        self.state().options.numbers.government(self.empire(seat).government)
+    }
+
+    fn rows(&self) -> &Rows {
+        &self.state().options.numbers.rows
     }
 
     fn change(&mut self, seat: Seat, change: Change) {

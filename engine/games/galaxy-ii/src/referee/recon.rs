@@ -2,7 +2,7 @@
 
 use galaxy_engine::kit::{
     notice::{Audience, Topic},
-    prose::{count, list},
+    prose::{count, list, with_article},
     seat::Seat,
 };
 
@@ -60,8 +60,11 @@ fn empire(empire: &Empire) -> Findings {
     let planets = list(empire.planets.iter().map(|planet| &planet.name), "and");
     let [armies, fleets] =
         [ForceKind::Army, ForceKind::Fleet].map(|kind| list(empire.forces_of(kind).map(with_experience), "and"));
-    let report =
-        format!("{} is a {}. Planets: {planets}. Armies: {armies}. Fleets: {fleets}.", empire.name, empire.government);
+    let report = format!(
+        "{} is {}. Planets: {planets}. Armies: {armies}. Fleets: {fleets}.",
+        empire.name,
+        with_article(empire.government)
+    );
     (report, Recon::Empire { government: empire.government }, empire.public_names().collect())
 }
 
@@ -84,7 +87,8 @@ fn planet(state: &State, at: &PlanetRef) -> Option<Findings> {
         list(forces, "and")
     );
     let Planet { name, kind, unique, population, .. } = planet.clone();
-    let [fortresses, guns] = [ForceKind::Army, ForceKind::Fleet].map(|kind| planet.count(kind.defence()));
+    let [fortresses, guns] =
+        [ForceKind::Army, ForceKind::Fleet].map(|kind| planet.count_as(kind.defence(), &state.options.numbers.rows));
     let recon = Recon::Planet { name, kind, unique, population, fortresses, guns };
     Some((report, recon, present.iter().map(|&(owner, force)| Known::force(owner, force)).chain([at.into()]).collect()))
 }

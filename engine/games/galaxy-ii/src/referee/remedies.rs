@@ -167,7 +167,7 @@ impl Referee<'_> {
     }
 
     /// Nobody who staffs an improvement is taken, so that a reversal has no building to put back.
-    fn shift_population(&mut self, seat: Seat, name: Option<&Name>, amount: i64) -> Option<(Name, i64)> {
+    pub(super) fn shift_population(&mut self, seat: Seat, name: Option<&Name>, amount: i64) -> Option<(Name, i64)> {
         let me = self.empire(seat);
         let planet = name
             .map_or_else(|| me.planets.iter().min_by_key(|planet| Reverse(planet.population)), |name| me.planet(name))?

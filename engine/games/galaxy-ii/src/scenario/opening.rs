@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use galaxy_engine::kit::{
     lookup::{Slack, hint, matches},
     name::Name,
+    prose::{capitalized, with_article},
+    refusal::Refusal,
     seat::Seat,
 };
 use jiff::{ToSpan, civil::Date};
@@ -80,7 +82,7 @@ pub(super) struct LoanFile {
 }
 
 pub(super) fn set_up(referee: &mut Referee<'_>, scenario: &Scenario, paused: bool) -> Result<(), ScenarioError> {
-    let files = &scenario.empires;
+    let (files, numbers) = (&scenario.empires, &scenario.options.options.numbers);
     if !(MIN_EMPIRES..=MAX_EMPIRES).contains(&files.len()) {
         return Err(fault(
             "empires",
@@ -91,13 +93,15 @@ pub(super) fn set_up(referee: &mut Referee<'_>, scenario: &Scenario, paused: boo
         let place = format!("empire {}", file.name);
         move |message: String| fault(place, message)
     };
+    let spelt = |file: &EmpireFile| file.spelt(&numbers.rows).map_err(|refusal| within(file)(refusal.message));
+    let files = &files.iter().map(spelt).collect::<Result<Vec<_>, _>>()?;
     let mut empires = Vec::new();
     for (file, seat) in files.iter().zip(0..) {
         let most = if file.out { 0 } else { scenario.options.options.catch_up_days };
         if u32::from(file.owed_turns) > most {
             return Err(within(file)(format!("It can owe at most {most} turns, not {} (G2-R3).", file.owed_turns)));
         }
-        empires.push(file.with_planets(Seat(seat), &scenario.options.options.numbers).map_err(within(file))?);
+        empires.push(file.with_planets(Seat(seat), numbers).map_err(within(file))?);
     }
     // Forces come second, since they may stand at another empire's planet.
     for (at, file) in files.iter().enumerate() {
@@ -115,7 +119,9 @@ pub(super) fn set_up(referee: &mut Referee<'_>, scenario: &Scenario, paused: boo
         paused,
         ..Calendar::default()
     };
-    referee.start(calendar, scenario.options.options, empires, &[]).map_err(|refusal| fault("empires", refusal))?;
+    referee
+        .start(calendar, scenario.options.options.clone(), empires, &[])
+        .map_err(|refusal| fault("empires", refusal))?;
     for loan in &scenario.loans {
         let loan = loan.checked(referee.state()).map_err(|message| fault("loans", message))?;
         referee.record(Event::Loan(loan));
@@ -125,6 +131,25 @@ pub(super) fn set_up(referee: &mut Referee<'_>, scenario: &Scenario, paused: boo
 }
 
 impl EmpireFile {
+    /// Refuses a name that the edition lacks.
+    fn spelt(&self, rows: &Rows) -> Result<Self, Refusal> {
+        fn spell<'a, T: Kind>(rows: &Rows, names: impl IntoIterator<Item = &'a mut T>) -> Result<(), Refusal> {
+            names.into_iter().try_for_each(|name| rows.spelt(*name).map(|spelt| *name = spelt))
+        }
+        let mut file = self.clone();
+        spell(rows, &mut file.government)?;
+        spell(rows, file.technologies.iter_mut().flatten())?;
+        for PlanetFile { kind, unique, improvements, .. } in file.planets.iter_mut().flatten() {
+            spell(rows, [kind]).and(spell(rows, unique)).and(spell(rows, improvements))?;
+        }
+        for Survey { kind, unique, .. } in &mut file.uncolonized {
+            spell(rows, [kind]).and(spell(rows, unique))?;
+        }
+        let forces = file.armies.iter_mut().chain(&mut file.fleets).flatten();
+        spell(rows, forces.flat_map(|force| force.upgrades.iter_mut().flatten()))?;
+        Ok(file)
+    }
+
     fn with_planets(&self, seat: Seat, numbers: &Numbers) -> Result<Empire, String> {
         let first_planet = self.planets.iter().flatten().next().map(|planet| &planet.name);
         // A name is needed only where the position does not replace what it would name.
@@ -362,11 +387,13 @@ impl LoanFile {
     fn checked(&self, state: &State) -> Result<Loan, String> {
         let seat = |typed| find_empire(typed, state.in_play().map(|empire| (empire.seat, &empire.name)).collect());
         let (lender, borrower) = (state.empire(seat(&self.lender)?), seat(&self.borrower)?);
-        if [lender, state.empire(borrower)].iter().any(|party| party.government == Government::HiveMind) {
-            return Err("A Hive Mind neither lends nor borrows (G2-5.3).".to_owned());
+        let (numbers, governments) = (&state.options.numbers, [lender.government, state.empire(borrower).government]);
+        if let Some(it) = governments.into_iter().find(|it| numbers.government(*it).trades_only_resources) {
+            return Err(format!("{} neither lends nor borrows ({}).", capitalized(with_article(it)), it.rule()));
         }
-        match state.unlent_deposit(lender.seat, self.unique).filter(|_| lender.seat != borrower) {
-            Some(source) => Ok(Loan { source, borrower, unique: self.unique, called_off: false }),
+        let unique = numbers.rows.spelt(self.unique).map_err(|refusal| refusal.message)?;
+        match state.unlent_deposit(lender.seat, unique).filter(|_| lender.seat != borrower) {
+            Some(source) => Ok(Loan { source, borrower, unique, called_off: false }),
             None => Err(format!("{} has no {} to lend to {}.", lender.name, self.unique, self.borrower)),
         }
     }

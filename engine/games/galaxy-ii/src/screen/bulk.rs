@@ -41,7 +41,7 @@ impl Trial {
     fn collect(&mut self) {
         let mut planets = self.planets();
         // Planets with a choice come last, so that they can make up what the others lack.
-        planets.sort_by_key(|planet| planet.yields().len());
+        planets.sort_by_key(|planet| planet.yields(self.view.rows()).len());
         for planet in planets {
             let stock = balanced(&self.view, &planet);
             if stock.total() > 0 {
@@ -53,7 +53,7 @@ impl Trial {
     fn grow(&mut self) {
         let mut planets = self.planets();
         // If food runs short, a planet that can use the people comes first.
-        planets.sort_by_key(|planet| planet.yields().is_empty());
+        planets.sort_by_key(|planet| planet.yields(self.view.rows()).is_empty());
         for planet in planets {
             self.attempt(&Order::Grow { planet: planet.name });
         }
@@ -82,7 +82,7 @@ impl Trial {
 
 /// A planet's whole yield, given to whatever the empire has least of.
 pub(super) fn balanced(view: &View, planet: &Planet) -> Stock {
-    let (yields, mut left, mut mix) = (planet.yields(), view.yield_of(planet), Stock::default());
+    let (yields, mut left, mut mix) = (planet.yields(view.rows()), view.yield_of(planet), Stock::default());
     while let Some(&scarcest) =
         yields.iter().min_by_key(|&&resource| view.me.stock.plus(mix).of(resource)).filter(|_| left > 0)
     {

@@ -3,7 +3,7 @@
 use galaxy_engine::kit::{lookup::Vocabulary, name::unaccented};
 
 use crate::{
-    data::{Government, Improvement, Resource, Technology, Unique},
+    data::{Government, Improvement, Kind, Resource, Technology, Unique},
     language::verbs,
     view::View,
 };
@@ -18,8 +18,8 @@ pub struct Completion {
     pub text: String,
 }
 
-fn labels<T: Vocabulary>() -> impl Iterator<Item = String> {
-    T::ALL.iter().map(|word| word.label().to_lowercase())
+fn labels<T: Kind>(view: &View) -> impl Iterator<Item = String> {
+    view.rows().all::<T>().map(|word| word.label().to_lowercase())
 }
 
 /// Only among the names that the view holds. `line` is the line up to the caret.
@@ -29,13 +29,11 @@ pub fn complete(view: &View, line: &str) -> Vec<Completion> {
     let own = me.public_names().map(|thing| thing.name).chain(me.uncolonized.iter().map(|survey| survey.name.clone()));
     let names =
         own.chain(me.known.iter().map(|thing| thing.name.clone())).chain(view.rivals().map(|rival| rival.name.clone()));
-    let words =
-        labels::<Resource>().chain(labels::<Improvement>()).chain(labels::<Government>()).chain(labels::<Unique>());
-    let later: Vec<String> = names
-        .map(|name| name.typed())
-        .chain(words)
-        .chain(Technology::all().map(|each| each.name().to_lowercase()))
-        .collect();
+    let words = (Resource::ALL.iter().map(ToString::to_string))
+        .chain(labels::<Improvement>(view))
+        .chain(labels::<Government>(view))
+        .chain(labels::<Unique>(view));
+    let later: Vec<String> = names.map(|name| name.typed()).chain(words).chain(labels::<Technology>(view)).collect();
     let first: Vec<String> = verbs().map(str::to_owned).collect();
 
     let mut starts: Vec<usize> =

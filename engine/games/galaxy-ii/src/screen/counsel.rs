@@ -12,7 +12,7 @@ use super::{Step, editing::read, order_form_lines, view_at};
 use crate::{
     View,
     battle::{Advice, MAX_COLUMNS, Muster, Prospect, Side},
-    data::{Government, limits::MAX_SIZE},
+    data::{Government, Listed, limits::MAX_SIZE},
     findings::Findings,
     order::Order,
 };
@@ -93,7 +93,7 @@ pub fn counsel(
         if enemy.upgrades.is_empty() {
             "no upgrades".to_owned()
         } else {
-            list(enemy.upgrades.iter().map(|each| each.name()), "and")
+            list(enemy.upgrades.iter().map(Listed::label), "and")
         }
     );
     Ok(Counsel {

@@ -8,7 +8,7 @@ use galaxy_engine::kit::{
 
 use super::{Card, Choice, Icon, OrderForm, Part};
 use crate::{
-    data::{Government, Resource, Technology, Unique},
+    data::{Resource, Technology, Unique},
     model::{Goods, Survey},
     order::{Order, Reply, WhichOffer},
     view::{LoanView, OfferView, View},
@@ -77,15 +77,13 @@ fn side(
             words.push(',');
         }
     }
-    if view.me.government == Government::HiveMind {
+    if view.regime().trades_only_resources {
         return parts;
     }
     let tick = |label, words, is_ticked| Part::Tick { label, words: format!(", {words}"), is_ticked };
-    parts.extend(
-        technologies.into_iter().map(|each| {
-            tick(each.to_string(), format!("technology {}", each.code()), start.technologies.contains(&each))
-        }),
-    );
+    parts.extend(technologies.into_iter().map(|each| {
+        tick(each.to_string(), format!("technology {}", each.typed()), start.technologies.contains(&each))
+    }));
     parts.extend(
         uniques.into_iter().map(|each| tick(format!("Loan of {each}"), each.to_string(), start.loans.contains(&each))),
     );
@@ -101,12 +99,13 @@ fn side(
 
 fn offer_slip(view: &View, partner: Seat, gives: &Goods, asks: &Goods) -> OrderForm {
     let me = &view.me;
-    let mine = Technology::all().filter(|&each| each.level() > 1 && me.knows(each)).collect();
+    let mine = view.rows().all().filter(|&each: &Technology| each.level() > 1 && me.knows(each)).collect();
     let mut deposits = view.own_deposits();
     deposits.sort();
     deposits.dedup();
-    let is_next = |each: &Technology| !me.knows(*each) && each.previous().is_none_or(|previous| me.knows(previous));
-    let wanted = Technology::all().filter(|each| is_next(each) || asks.technologies.contains(each)).collect();
+    let is_next =
+        |each: &Technology| !me.knows(*each) && view.rows().previous(*each).is_none_or(|previous| me.knows(previous));
+    let wanted = view.rows().all().filter(|each| is_next(each) || asks.technologies.contains(each)).collect();
     let shown = view
         .shown_to_me
         .iter()
@@ -116,7 +115,7 @@ fn offer_slip(view: &View, partner: Seat, gives: &Goods, asks: &Goods) -> OrderF
     let mut parts = vec![Part::words(format!("offer {}", view.typed_empire(partner))), Part::Heading("You give")];
     parts.extend(side(view, "give", gives, mine, me.uncolonized.iter().collect(), deposits));
     parts.extend([Part::words("for"), Part::Heading("You ask for")]);
-    parts.extend(side(view, "get", asks, wanted, shown.collect(), Unique::ALL.to_vec()));
+    parts.extend(side(view, "get", asks, wanted, shown.collect(), view.rows().all().collect()));
     OrderForm { commits: true, ..OrderForm::new("Make the offer", parts) }
 }
 

@@ -7,7 +7,7 @@ use galaxy_engine::kit::{
 
 use super::{Card, Choice, Icon, OrderForm, Part, bulk::balanced};
 use crate::{
-    data::{ForceKind, Government, Improvement, Resource, Stock, tables::purpose_under},
+    data::{ForceKind, Resource, Stock, tables::purpose},
     model::{Allowance, Planet},
     order::{Garrison, Order, Which},
     view::View,
@@ -29,7 +29,7 @@ fn card(view: &View, planet: &Planet) -> Card {
     card.done.extend(has_collected.then(|| "Collected".to_owned()));
     card.done
         .extend(planet.buildings.last().filter(|_| has_built).map(|newest| format!("Built {}", newest.kind.one())));
-    let does_both = view.me.government == Government::Utopia;
+    let does_both = view.regime().builds_and_collects;
     if !has_collected && (does_both || !has_built) {
         collecting(&mut card, view, planet);
     }
@@ -41,7 +41,7 @@ fn card(view: &View, planet: &Planet) -> Card {
 }
 
 fn collecting(card: &mut Card, view: &View, planet: &Planet) {
-    let (most, yields) = (view.yield_of(planet), planet.yields());
+    let (most, yields) = (view.yield_of(planet), planet.yields(view.rows()));
     let collect =
         |label: String, stock| Choice::new(view, label, &Order::Collect { planet: planet.name.clone(), stock });
     // One that can yield nothing still says why.
@@ -79,9 +79,11 @@ fn building(card: &mut Card, view: &View, planet: &Planet) {
             )
         })
         .collect();
-    choices.extend(Improvement::ALL.iter().map(|&each| {
-        build(capitalized(each), each, Garrison::Unnamed).noting(purpose_under(each, &view.options.numbers))
-    }));
+    choices.extend(
+        view.rows()
+            .all()
+            .map(|each| build(capitalized(each), each, Garrison::Unnamed).noting(purpose(each, &view.options.numbers))),
+    );
     let kinds = ForceKind::ALL
         .iter()
         .map(|kind| (kind.building().to_string(), format!("{}, with {}", capitalized(kind), kind.building().one())));
@@ -114,7 +116,7 @@ pub(super) fn demolitions(view: &View, planet: &Planet) -> Vec<Choice> {
 impl View {
     /// "Yields 5 of food, energy or minerals."
     pub fn output_of(&self, planet: &Planet) -> String {
-        match planet.yields().as_slice() {
+        match planet.yields(self.rows()).as_slice() {
             [] => "Yields nothing.".to_owned(),
             [only] => format!(
                 "Yields {}.",

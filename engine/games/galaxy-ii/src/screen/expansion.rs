@@ -2,11 +2,14 @@
 
 use std::cmp::Reverse;
 
-use galaxy_engine::kit::{lookup::Vocabulary, prose::count};
+use galaxy_engine::kit::{
+    lookup::Vocabulary,
+    prose::{count, with_article},
+};
 
 use super::{Card, Choice, Icon, OrderForm, Part};
 use crate::{
-    data::{Class, Government, Improvement, tables::terms_under},
+    data::{Class, Government, Improvement, tables::terms},
     model::{Allowance, Known, Planet, Survey},
     order::{Order, ReconTarget},
     view::View,
@@ -33,15 +36,9 @@ pub(super) fn cards(view: &View) -> Vec<Card> {
 impl View {
     /// Operations left this turn in buildings of one kind.
     pub(super) fn operations_left(&self, kind: Improvement) -> usize {
-        let me = &self.me;
-        let working = me.buildings().filter(|(planet, building)| building.kind == kind && !planet.is_blockaded());
+        let working = self.buildings_as(kind).filter(|(planet, _)| !planet.is_blockaded());
         working
-            .map(|(_, building)| {
-                self.options
-                    .numbers
-                    .operations_per_building(me.government)
-                    .saturating_sub(me.turn().uses_of(building.serial))
-            })
+            .map(|(_, building)| self.regime().operations.saturating_sub(self.me.turn().uses_of(building.serial)))
             .sum()
     }
 }
@@ -113,7 +110,9 @@ fn observatories(view: &View) -> Card {
 fn colony_centers(view: &View) -> Card {
     let mut card = building_card(view, "Colony centers", Improvement::ColonyCenter, "colonization");
     let mut surveys: Vec<&Survey> = view.me.uncolonized.iter().collect();
-    surveys.sort_by_key(|survey| Reverse((survey.kind.allows().len(), survey.unique.is_some())));
+    surveys.sort_by_key(|survey| {
+        Reverse((view.rows().planet_type(survey.kind).resources().count(), survey.unique.is_some()))
+    });
     if surveys.is_empty() {
         card.facts += " You know of no planet to settle: explore first.";
         return card;
@@ -144,7 +143,7 @@ fn colony_centers(view: &View) -> Card {
 
 fn laboratories(view: &View) -> Card {
     let mut card = building_card(view, "Laboratories", Improvement::Laboratory, "project");
-    let next = Class::ALL.into_iter().filter_map(|class| class.technologies().find(|&each| !view.me.knows(each)));
+    let next = Class::ALL.into_iter().filter_map(|class| view.next_in(class));
     let research =
         |technology| Choice::new(view, format!("Research {technology}"), &Order::Research { technology, from: None });
     card.offer(None, next.map(research), None);
@@ -174,11 +173,10 @@ fn black_ops(view: &View) -> Card {
 
 fn capital(view: &View) -> Card {
     let now = view.me.government;
-    let mut card = Card::new(Icon::Building, "Capital", format!("You are a {now}."));
-    let change = |&each: &Government| {
-        Choice::new(view, each.label(), &Order::Government(each))
-            .noting(terms_under(each, &view.options.numbers).into_iter().flatten().collect::<Vec<_>>().join("; "))
+    let mut card = Card::new(Icon::Building, "Capital", format!("You are {}.", with_article(now)));
+    let change = |each: Government| {
+        Choice::new(view, each.to_string(), &Order::Government(each)).noting(terms(each, &view.options.numbers))
     };
-    card.offer(Some("Change government…"), Government::ALL.iter().filter(|&&each| each != now).map(change), None);
+    card.offer(Some("Change government…"), view.rows().all().filter(|each| *each != now).map(change), None);
     card
 }

@@ -8,7 +8,7 @@ use galaxy_engine::kit::{
 use super::{Card, Choice, Group, Icon, OrderForm, Part};
 use crate::{
     check::{check, ready},
-    data::{Experience, ForceKind, Government, Technology},
+    data::{Experience, ForceKind, Technology},
     model::{Allowance, Force, Operation, PlanetRef},
     order::{AttackOrder, Order},
     view::{Incoming, View},
@@ -46,7 +46,7 @@ fn card(view: &View, force: &Force) -> Card {
         attacking(&mut card, view, force);
     }
     if force.blockading {
-        if view.me.government != Government::HiveMind {
+        if !view.regime().every_operation {
             card.facts += " Another operation ends the blockade.";
         }
         card.offer(Some("Lift…"), [Choice::new(view, "Lift the blockade", &Order::Lift { fleet: name.clone() })], None);
@@ -98,12 +98,12 @@ fn reinforcing(card: &mut Card, view: &View, force: &Force) {
 }
 
 fn upgrading(card: &mut Card, view: &View, force: &Force) {
-    let known = force.kind.upgrade_class().technologies().filter(|&each| view.me.knows(each));
+    let known = view.known_in(force.kind.upgrade_class());
     let fit = |technology: Technology| {
         Choice::new(view, format!("Fit {technology}"), &Order::Upgrade { force: force.name.clone(), technology })
             .noting(view.options.numbers.effect(technology))
     };
-    card.offer(Some("Upgrade…"), force.class.next().into_iter().chain(known).map(fit), None);
+    card.offer(Some("Upgrade…"), force.class.next_drive().into_iter().chain(known).map(fit), None);
 }
 
 fn moving(card: &mut Card, view: &View, force: &Force) {

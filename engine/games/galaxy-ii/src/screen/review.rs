@@ -9,7 +9,7 @@ use galaxy_engine::kit::{
 use super::{Step, bulk::balanced, editing::view_at};
 use crate::{
     check::{check, phase_is_open, ready},
-    data::{Class, Government, Improvement},
+    data::Improvement,
     model::{Allowance, Operation, Planet},
     order::{Garrison, Order, ReconTarget},
     view::View,
@@ -66,11 +66,11 @@ fn collectors(view: &View) -> Vec<&Name> {
 
 fn economy(view: &View) -> Vec<Option<String>> {
     let collectors = collectors(view);
-    let does_both = view.me.government == Government::Utopia;
+    let does_both = view.regime().builds_and_collects;
     let build = |planet: &Planet| {
         let order = Order::Build {
             planet: planet.name.clone(),
-            improvement: Improvement::Observatory,
+            improvement: view.rows().serving_as(Improvement::Observatory).next().unwrap_or(Improvement::Barracks),
             garrison: Garrison::Unnamed,
         };
         (does_both || !collectors.contains(&&planet.name)).then_some(order)
@@ -89,10 +89,7 @@ fn expansion(view: &View) -> Vec<Option<String>> {
             .any(|order| check(view, &order).is_ok())
             .then(|| format!("{} left.", count(view.operations_left(kind), noun)))
     };
-    let mut research = Class::ALL
-        .into_iter()
-        .flat_map(Class::technologies)
-        .map(|technology| Order::Research { technology, from: None });
+    let mut research = view.rows().all().map(|technology| Order::Research { technology, from: None });
     let mut recon = view.rivals().map(|rival| Order::Recon { target: ReconTarget::Empire(rival.seat), from: None });
     vec![
         naming(planets_that(view, |planet| Some(Order::Grow { planet: planet.name.clone() })), "planet", "grow"),

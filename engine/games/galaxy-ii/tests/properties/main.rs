@@ -6,12 +6,12 @@ mod simulation;
 
 use galaxy_engine::{
     draft::Verdict,
-    kit::{dice::Dice, lookup::Vocabulary, name::Name, seat::Seat},
+    kit::{dice::Dice, name::Name, seat::Seat},
 };
 use galaxy_ii::{
     Event, Referee, View,
     battle::Formation,
-    data::{ForceKind, Government, Improvement, Stock, Technology},
+    data::{ForceKind, Government, Improvement, Listed, Stock, Technology},
     model::{Building, Force, Location, Planet, StandingOrder, State, Survey},
 };
 use proptest::{prelude::*, test_runner::RngSeed};
@@ -115,8 +115,8 @@ fn change_secrets(state: &mut State, owner: Seat, viewer: Seat, chance: &mut Cha
     let watched: Vec<_> = state.empire(viewer).forces.iter().filter_map(|force| force.planet().cloned()).collect();
     let empire = &mut state.empires[owner.index()];
     empire.stock = Stock::from_fn(|_| 777);
-    empire.government = chance.pick(Government::ALL.iter().copied()).unwrap_or_default();
-    empire.technologies = Technology::all().collect();
+    empire.government = chance.pick(Government::standard()).unwrap_or_default();
+    empire.technologies = Technology::standard().collect();
     empire.uncolonized = vec![Survey { name: name("Rock 11"), kind: Default::default(), unique: None }];
     empire.known.clear();
     empire.owed.clear();

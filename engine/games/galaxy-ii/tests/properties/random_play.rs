@@ -6,7 +6,7 @@ use galaxy_engine::{
 };
 use galaxy_ii::{
     Event, Referee, View,
-    data::{ForceKind, Government, Improvement, Stock, Technology, Unique},
+    data::{ForceKind, Government, Improvement, Listed, Stock, Technology, Unique},
     model::{Known, Planet, State},
     screen::{Step, screen},
 };
@@ -49,9 +49,9 @@ impl Chance {
         let full_name = |thing: &Known| format!("{}: {}", view.name_of(thing.owner), thing.name);
         let target = self.word(me.known.iter().filter(|thing| thing.force.is_none()).map(full_name));
         let thing = self.word(me.known.iter().map(full_name));
-        let improvement = self.word(Improvement::ALL);
-        let technology = self.word(Technology::all().filter(|each| each.level() < 4).map(Technology::code));
-        let unique = self.word(Unique::ALL.iter().take(3));
+        let improvement = self.word(Improvement::standard());
+        let technology = self.word(Technology::standard().filter(|each| each.level() < 4).map(Technology::code));
+        let unique = self.word(Unique::standard().take(3));
         // Empires share these names, so that captures and trades make clashes.
         let name = format!("Rock {}", self.below(12));
         let number = [1, 2, 3, 5, 12, 1_000_000][self.below(6) as usize];
@@ -88,7 +88,7 @@ impl Chance {
             13 => format!("migrate {number} from {planet} to {other}"),
             14 => format!("research {technology}"),
             15 => format!("recon {thing}"),
-            16 => format!("government {}", self.word(Government::ALL)),
+            16 => format!("government {}", self.word(Government::standard())),
             17 => format!("reinforce {force} with {number}"),
             18 => format!("upgrade {force} with {technology}"),
             19 => format!("move {force} to {planet}"),
@@ -154,9 +154,10 @@ impl Match {
         game.direct(&Directive::Start { date: jiff::civil::date(2008, 12, 13), paused: false, options, entries });
         for (empire, at) in game.state.empires.iter_mut().zip(0..) {
             empire.stock = Stock::from_fn(|_| 80);
-            empire.planets[0].unique = Some(Unique::ALL[at % 3]);
+            empire.planets[0].unique = Unique::standard().nth(at % 3);
             for colony in 0..3 {
-                let survey = serde_json::json!({"name": format!("Rock {colony}"), "unique": Unique::ALL[colony]});
+                let survey =
+                    serde_json::json!({"name": format!("Rock {colony}"), "unique": Unique::standard().nth(colony)});
                 let planet = Planet::settled(serde_json::from_value(survey).expect("a survey"));
                 empire.planets.push(planet.with_population(game.chance.below(4)));
             }

@@ -40,11 +40,12 @@ async fn play_one(site: &Site) -> Result<bool> {
     let (now, mut db) = (site.clock.now(), site.store.connect().await?);
     let Some(mut stored) = db.claim_study::<Tally>(now, now + LEASE).await? else { return Ok(false) };
     let mut studies = Vec::new();
-    for id in &stored.editions {
-        studies.push(Study::new(
-            book::find(&mut db, id).await?.context("its edition is gone")?.settings,
-            stored.seed.try_into()?,
-        ));
+    for (id, tally) in stored.editions.iter().zip(&stored.tallies) {
+        let settings = match &tally.settings {
+            Some(settings) => settings.clone(),
+            None => book::find(&mut db, id).await?.context("its edition is gone")?.settings,
+        };
+        studies.push(Study::new(settings, stored.seed.try_into()?));
     }
     drop(db);
     let (number, so_far) = (stored.played, std::mem::take(&mut stored.tallies));
@@ -55,9 +56,9 @@ async fn play_one(site: &Site) -> Result<bool> {
     site.store.connect().await?.advance_study(&stored, number, site.clock.now()).await.map(|()| true)
 }
 
-/// The edition in the address, and the other published ones of its game. A draft could change under a study.
+/// The edition in the address, and the others of its game that the visitor may read, their own drafts among them.
 async fn editions(request: &RequestContext, db: &mut Db) -> Result<(Edition, Vec<Edition>), WebError> {
-    let mut all = library::published(request, db).await?;
+    let mut all = library::all(db, request.user().ok().map(|user| user.id)).await?;
     let place = all.iter().position(|edition| edition.id() == request.param("id") && edition.game.id == galaxy_ii::ID);
     let own = all.remove(place.ok_or(WebError::NotFound)?);
     all.retain(|other| other.game.id == own.game.id);
@@ -71,14 +72,20 @@ async fn page(request: &RequestContext, mut form: FormState) -> Reply {
     let edition = |id: &String| others.iter().chain([&own]).find(|edition| edition.id() == id);
     let may_read = |study: &StoredStudy<Tally>| study.editions.iter().all(|id| edition(id).is_some());
     let shown = |study: StoredStudy<Tally>| {
-        let title = |id| edition(id).map(|edition| edition.title.clone()).unwrap_or_default();
+        let titled = |(id, tally): (&String, Tally)| {
+            let title = |edition: &Edition| match tally.settings.as_ref().is_some_and(|it| *it != edition.settings) {
+                true => format!("{} (before its latest changes)", edition.title),
+                false => edition.title.clone(),
+            };
+            (edition(id).map(title).unwrap_or_default(), tally)
+        };
         Findings {
             key: study.key,
             at: study.at,
             seed: study.seed,
             games: study.games,
             played: study.played,
-            editions: study.editions.iter().map(title).zip(study.tallies).collect(),
+            editions: study.editions.iter().zip(study.tallies).map(titled).collect(),
         }
     };
     if let Some(key) = request.query("study") {
@@ -139,8 +146,8 @@ pub async fn submit(request: RequestContext) -> Reply {
         drop(db);
         return page(&request, form).await;
     };
-    let editions: Vec<String> = [&own].into_iter().chain(other).map(|edition| edition.id().to_owned()).collect();
-    let tallies = vec![Tally::default(); editions.len()];
+    let begun = |it: &Edition| (it.id().to_owned(), Tally { settings: Some(it.settings.clone()), ..Tally::default() });
+    let (editions, tallies) = [&own].into_iter().chain(other).map(begun).unzip();
     db.add_study(
         user.id,
         &StoredStudy { key, at: request.now, editions, seed: seed.into(), games, played: 0, tallies },
