@@ -60,6 +60,7 @@ test("a newcomer follows the hints from the home page to a second practice turn"
   await press(page, "End day");
   await expect(page.getByText("It is Sunday 3 January")).toContainText("You have not started today’s turn.");
   await expect(panel(page, "Your second turn")).toContainText("observatory on Haven");
+  await expect(page.getByText(/^Goals: \d of 7$/)).toBeVisible();
   await expect(fold(page, /^Planets/)).toContainText("population 11");
 });
 

@@ -11,14 +11,13 @@ use galaxy_model::{
     forms::{FormState, field},
     routes::to,
 };
-use jiff::civil::Date;
 use leptos::prelude::*;
 
 use crate::{
     accounts::{account_fields, slim},
     frame::{
         Html, Page,
-        buttons::{ButtonForm, PostForm, Submit},
+        buttons::{PostForm, Submit},
         forms::FormHtml,
         frame, here,
     },
@@ -68,7 +67,7 @@ pub fn start(offer: &Offer, games: &[Arc<Game>], address: String, present: Optio
         Offer::BuiltIn { title, game } => {
             let bots = game.rivals_on_offer();
             let lede = format!(
-                "A private game of {title} against {} bots. You end each day yourself, and the first three turns come with hints.",
+                "A private game of {title} against {} bots. You end each day yourself, and goals lead you to your first capture.",
                 bots.len()
             );
             (format!("Your {}’s name", game.nouns.side), bots, lede)
@@ -151,24 +150,28 @@ pub fn start(offer: &Offer, games: &[Arc<Game>], address: String, present: Optio
     )
 }
 
+/// None outside a practice game.
+pub(crate) fn play_again() -> Option<Html> {
+    let href = to::PRACTICE.query("edition", frame().campaign.as_ref()?.practised.as_ref()?).href();
+    Some(view! {
+        <p>
+            <a class="button" href=href>
+                "Play again"
+            </a>
+        </p>
+    }.into_html())
+}
+
 /// `orders` is the id of the draft's form. The button sends that, so that nothing typed is left behind.
-pub(crate) fn panel(
-    today: Date,
-    orders: Option<String>,
-    hints: Option<(&'static str, Vec<String>)>,
-    has_ended_turn: bool,
-) -> Html {
-    let label = if hints.is_some() && !has_ended_turn { "End the day without finishing" } else { "End day" };
-    let (action, class) = (here(to::TURN_END_DAY), if has_ended_turn { "" } else { "quiet" });
-    let end_day = match orders {
-        Some(form) => view! {
-            <button form=form formaction=action class=class>
-                {label}
-            </button>
-        }
-        .into_html(),
-        None => view! { <ButtonForm action label class fields=[(field::DAY, today.to_string())] /> }.into_html(),
-    };
+pub(crate) fn panel(orders: String, hints: Option<(&'static str, Vec<String>)>, has_ended_turn: bool) -> Html {
+    let has_steps_left = hints.as_ref().is_some_and(|(_, steps)| steps.len() > 1) && !has_ended_turn;
+    let label = if has_steps_left { "End the day without finishing" } else { "End day" };
+    let end_day = view! {
+        <button form=orders formaction=here(to::TURN_END_DAY) class=if has_ended_turn { "" } else { "quiet" }>
+            {label}
+        </button>
+    }
+    .into_html();
     let (title, steps) = match hints {
         _ if has_ended_turn => ("Your turn is done", vec!["End the day, and the bots will play.".to_owned()]),
         Some(hints) => hints,

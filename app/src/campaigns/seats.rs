@@ -183,8 +183,14 @@ pub fn seats(seats: Seats, form: &FormState) -> Page {
     };
     let minding = view! {
         <p>
-            {if crate::frame::has_table() { "For a player whose time has run out." } else { worded("For an empire that is two or more turns behind.", "For a player who is two or more turns behind.") }}" It is announced. "
-            {what_a_bot_does()}
+            {if crate::frame::has_table() {
+                "For a player whose time has run out."
+            } else {
+                worded(
+                    "For an empire that is two or more turns behind.",
+                    "For a player who is two or more turns behind.",
+                )
+            }}" It is announced. " {what_a_bot_does()}
         </p>
         {form
             .field(field::MINDED, worded("Empire", "Seat"))

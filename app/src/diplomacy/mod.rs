@@ -114,7 +114,7 @@ fn declarations(nav: &PlayerNav, declarations: &[Declaration], form: &FormState)
         view! {
             <li>
                 <span>{format!("{from} declares {}", each.stance.towards(to))}</span>
-                <span class="byline">{time::date_of(each.at)}</span>
+                <span class="byline">{time::dateline(each.at)}</span>
             </li>
         }
     };

@@ -75,6 +75,8 @@ pub struct CampaignFrame {
     /// Its script could.
     pub needs_no_game_master: bool,
     pub has_started: bool,
+    /// In a practice game, its edition.
+    pub practised: Option<String>,
     /// The standing pages: address and title.
     pub pages: Vec<(String, String)>,
 }
@@ -194,6 +196,11 @@ pub(crate) fn has_table() -> bool {
 
 pub(crate) fn has_phases() -> bool {
     game().is_some_and(|game| game.has_phases())
+}
+
+/// In practice a day lasts until its player ends it, so the real date would be a second calendar.
+pub(crate) fn keeps_its_own_days() -> bool {
+    frame().campaign.as_ref().is_some_and(|campaign| campaign.practised.is_some()) && !has_table() && !has_phases()
 }
 
 pub(crate) fn is_unattended() -> bool {

@@ -5,7 +5,7 @@ use galaxy_islands::rule_links::with_rule_links;
 use galaxy_model::{campaigns::DatedNotice, routes::to};
 use leptos::prelude::*;
 
-use super::{Html, Page, Paging, frame, here, time, worded};
+use super::{Html, Page, Paging, frame, here, keeps_its_own_days, time, worded};
 use crate::{
     disputes::dispute_link,
     frame::parts::{Empty, PageHead, Pager},
@@ -15,9 +15,9 @@ use crate::{
 
 pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>) -> Html {
     let book = here(to::RULES);
-    let mut previous = None;
+    let (mut previous, mut previous_day) = (None, None);
     let offers_disputes = [to::WIRE, to::TURN_LOG].into_iter().any(|path| frame().path == here(path));
-    let item = |dated @ DatedNotice { at, notice, battle_key, .. }: &DatedNotice| {
+    let item = |dated @ DatedNotice { at, day, notice, battle_key, .. }: &DatedNotice| {
         let dispute = offers_disputes.then(|| dispute_link("event", &dated.key(), "Dispute"));
         let (class, label) = match notice.topic {
             Topic::Order => ("order", worded("Order", "")),
@@ -30,7 +30,10 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
         let href = battle_key.as_ref().map(|key| here(to::BATTLE.with(key)));
         let detail =
             notice.detail.as_deref().and_then(|detail| games::draw(|screens| screens.detail(detail, href.clone())));
-        let when = (previous.replace(*at) != Some(*at)).then(|| time::moment(*at));
+        let when = match keeps_its_own_days() {
+            true => (previous_day.replace(*day) != Some(*day)).then(|| time::game_day(*day)),
+            false => (previous.replace(*at) != Some(*at)).then(|| time::moment(*at)),
+        };
         view! {
             <li class=class>
                 {when}

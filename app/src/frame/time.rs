@@ -1,10 +1,10 @@
 //! Times are written in the account's or the campaign's zone; `site.js` then moves them to the browser's.
 
-use galaxy_engine::kit::Moment;
+use galaxy_engine::kit::{Moment, prose::day_name};
 use jiff::{Timestamp, civil::Date};
 use leptos::prelude::*;
 
-use super::{Html, frame};
+use super::{Html, frame, keeps_its_own_days};
 use crate::html::IntoHtml;
 
 fn element(at: Moment, style: &'static str, format: &str) -> Html {
@@ -26,6 +26,16 @@ pub fn moment(at: Moment) -> Html {
 /// "19 December 2008"
 pub fn date_of(at: Moment) -> Html {
     element(at, "date", "%-d %B %Y")
+}
+
+/// The date in a byline. None where the game keeps its own days.
+pub(crate) fn dateline(at: Moment) -> Option<Html> {
+    (!keeps_its_own_days()).then(|| date_of(at))
+}
+
+/// "Friday 19 December", in every zone.
+pub(crate) fn game_day(date: Date) -> Html {
+    view! { <time>{day_name(date)}</time> }.into_html()
 }
 
 /// "19 Dec"

@@ -87,7 +87,7 @@ impl Headline {
             .into_html(),
             (None, _) => "From the referee".into_html(),
         };
-        view! { <p class="byline">{author}" · "{time::date_of(self.at)}</p> }.into_html()
+        view! { <p class="byline">{author}{time::dateline(self.at).map(|date| (" · ", date))}</p> }.into_html()
     }
 
     fn teaser(self, is_lead: bool) -> Html {

@@ -131,8 +131,8 @@ fn numbers(card: &Card, options: &[Field], numeric_settings: &[NumericSetting], 
 /// `doubts` are where its text seems to name something that the referee lacks.
 pub fn edit(card: Card, tab: Tab, doubts: &[String], form: &FormState) -> Page {
     let has_fields = !matches!(tab, Tab::Rows(_) | Tab::Row(..) | Tab::Contents(_) | Tab::Review(_));
-    let doubts = (!has_fields && !matches!(tab, Tab::Row(..))).then(|| rows::doubts(doubts));
-    let is_list = matches!(tab, Tab::Rows(_));
+    let (is_list, is_row) = (matches!(tab, Tab::Rows(_)), matches!(tab, Tab::Row(..)));
+    let doubts = (!has_fields && !is_row).then(|| rows::doubts(doubts));
     let send = |query: &str, class: &'static str, fields: Html| {
         view! {
             <form method="post" action=card.href(to::RULESET_EDIT) + query class=class id="draft-form">
@@ -279,9 +279,15 @@ pub fn edit(card: Card, tab: Tab, doubts: &[String], form: &FormState) -> Page {
                         </button>
                     }
                 })}
-            <nav class="tabs wrapping" aria-label="Draft">
-                {TABS.map(tab)}
-            </nav>
+            // A piece is saved or cancelled, so that no tab drops a half-filled form.
+            {(!is_row)
+                .then(|| {
+                    view! {
+                        <nav class="tabs wrapping" aria-label="Draft">
+                            {TABS.map(tab)}
+                        </nav>
+                    }
+                })}
             {form.summary()}
             {doubts}
             {content}

@@ -150,9 +150,8 @@ pub fn about(card: Card, fork_key: Option<String>) -> Html {
                                 fields=[(field::KEY, key)]
                             />
                         }
-                    })} {link(to::RULESET_DIFF, "Compare")}
-                {card.trials()}
-                {link(to::RULESET_EXPORT, "Download")} <a href=to::RULESETS.href()>"All rulebooks"</a>
+                    })} {link(to::RULESET_DIFF, "Compare")} {card.trials()} {link(to::RULESET_EXPORT, "Download")}
+                <a href=to::RULESETS.href()>"All rulebooks"</a>
             </div>
         </div>
     }
@@ -233,7 +232,7 @@ pub(crate) impl Comparison {
         if self.settings.is_empty() && self.passages.is_empty() {
             return view! { <p class="muted">"The two have the same settings and the same words."</p> }.into_html();
         }
-        let row = |each: Setting| view! { <tr><th scope="row">{each.label}" "{each.rule.map(|id| rule_link(book, id))}</th><td>{each.old}</td><td>{emphasized(each.value)}</td></tr> };
+        let row = |each: Setting| view! { <tr class=each.key.contains('.').then_some("wordy")><th scope="row">{each.label}" "{each.rule.map(|id| rule_link(book, id))}</th><td>{each.old}</td><td>{emphasized(each.value)}</td></tr> };
         let settings = (!self.settings.is_empty()).then(|| {
             view! {
                 <table class="changes">

@@ -11,7 +11,11 @@ use galaxy_model::{
 use leptos::prelude::*;
 
 use crate::{
-    frame::{Html, buttons::ActionButton, forms::FormHtml},
+    frame::{
+        Html,
+        buttons::{ActionButton, Guarded},
+        forms::FormHtml,
+    },
     html::IntoHtml,
 };
 
@@ -107,9 +111,14 @@ pub(super) fn fields(set: &RowSet, row: Option<&Row>, form: &FormState) -> Html 
     let restore = standard
         .filter(|row| row.is_changed || row.is_removed)
         .map(|_| view! { <ActionButton action=Action::Restore label="Back to standard" class="quiet" /> });
-    let remove = row
-        .filter(|row| row.can_be_removed && !row.is_removed)
-        .map(|_| view! { <ActionButton action=Action::Remove label="Remove it" class="danger" /> });
+    let remove = row.filter(|row| row.can_be_removed && !row.is_removed).map(|row| {
+        let warning = if row.is_added { "It goes for good." } else { "“Back to standard” brings it back." };
+        view! {
+            <Guarded label="Remove" warning>
+                <ActionButton action=Action::Remove label="Remove it" class="danger" />
+            </Guarded>
+        }
+    });
     view! {
         <h2>{row.map_or_else(|| format!("Add {}", set.one), |row| capitalized(&row.name))}</h2>
         {is_removed.then(|| view! { <p class="caution">"It is removed. Saving it brings it back."</p> })}
@@ -118,9 +127,9 @@ pub(super) fn fields(set: &RowSet, row: Option<&Row>, form: &FormState) -> Html 
         <div class="actions">
             <ActionButton action=Action::Save label="Save" />
             {restore}
-            {remove}
             <a href=format!("?tab=rows#{}", set.key)>"Cancel"</a>
         </div>
+        {remove}
     }
     .into_html()
 }

@@ -391,7 +391,9 @@ impl<'a> Offers<'a> {
                     {(!is_practice)
                         .then(|| {
                             view! {
-                                <p class="hint">"Going away? "<a href=here(to::SEAT)>"Let a bot or a friend mind your seat"</a></p>
+                                <p class="hint">
+                                    "Going away? "<a href=here(to::SEAT)>"Let a bot or a friend mind your seat"</a>
+                                </p>
                             }
                         })}
                 </section>

@@ -182,7 +182,11 @@ pub fn grid<'a>(
         view! {
             <tr>
                 <th scope="row">{name}</th>
-                {cells.map(|(cell, heading)| view! { <td data-label=(!cell.is_empty()).then(|| heading.to_string())>{cell.clone()}</td> }).collect_view()}
+                {cells
+                    .map(|(cell, heading)| {
+                        view! { <td data-label=(!cell.is_empty()).then(|| heading.to_string())>{cell.clone()}</td> }
+                    })
+                    .collect_view()}
             </tr>
         }
     };

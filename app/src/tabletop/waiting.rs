@@ -13,7 +13,7 @@ use crate::{
     html::IntoHtml,
 };
 
-fn result(table_view: &dyn TableView, is_practice: bool) -> Option<Html> {
+fn result(table_view: &dyn TableView) -> Option<Html> {
     let (winners, summary) = (table_view.winners()?, table_view.standing().summary);
     let names = list(winners.iter().map(|seat| table_view.company().name(*seat)), "and");
     let result = match winners {
@@ -21,29 +21,20 @@ fn result(table_view: &dyn TableView, is_practice: bool) -> Option<Html> {
         _ if summary.contains(&names) => String::new(),
         _ => format!("The game is won by {names}."),
     };
-    let again = is_practice.then(|| {
-        view! {
-            <p>
-                <a class="button" href=to::PRACTICE.query("game", table_view.ruleset()).href()>
-                    "Play again"
-                </a>
-            </p>
-        }
-    });
     let result = view! {
         <h2>"The game is over"</h2>
         <p>
             {summary.trim_start_matches("The game is over. ").to_owned()}" "{result}" "
             <a href=here(to::RECORD)>"Step through it"</a>
         </p>
-        {again}
+        {crate::campaigns::practice::play_again()}
     };
     Some(result.into_html())
 }
 
 /// No clock runs in practice.
 pub(super) fn whose_move(table_view: &dyn TableView, is_practice: bool) -> Html {
-    if let Some(result) = result(table_view, is_practice) {
+    if let Some(result) = result(table_view) {
         return result;
     }
     let (company, is_seated) = (table_view.company(), table_view.who().is_some());

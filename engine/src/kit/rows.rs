@@ -26,6 +26,8 @@ pub struct RowSet {
     /// "a government"
     pub one: &'static str,
     pub rule: &'static str,
+    /// What a comparison says of a row that has gone.
+    pub once_removed: &'static str,
     pub rows: Vec<Row>,
     /// What a new row starts as.
     pub blank: Vec<Cell>,

@@ -78,8 +78,9 @@ fn a_newcomer_practises_at_their_own_pace(database: Database) {
     end("2027-01-07").says("Your second turn").says("1 order carried out");
     end("2027-01-07").says("Friday 8 January");
     server.set_clock("2027-01-20T12:00:00Z");
-    end("2027-01-08").says("Saturday 9 January").says("Your third turn");
-    end("2027-01-09").omits("Your third turn").says("End day");
+    end("2027-01-08").says("Saturday 9 January").says("Goals: 0 of 7").says("In Expand, explore again");
+    end("2027-01-09").omits("Your second turn").says("End day");
+    newcomer.get(&format!("{home}/turn/log")).says("Friday 8 January").omits("Wed 20 Jan");
     newcomer
         .post(
             &turn.path,
@@ -91,7 +92,10 @@ fn a_newcomer_practises_at_their_own_pace(database: Database) {
         )
         .says("End day");
     newcomer.get(&format!("{home}/wire")).says("Terra votes");
-    newcomer.get(&format!("{home}/reports/1")).says("(bot)");
+    newcomer.get(&format!("{home}/reports/1")).says("(bot)").omits("20 January");
+    let revision = newcomer.get(&turn.path).value_of("revision");
+    let draw = newcomer.post(&turn.path, &[("revision", &revision), ("orders", "vote draw"), ("do", "commit")]);
+    assert!(draw.says("The war ends in a draw").says("Play again").html.contains("/practice?edition=galaxy-ii"));
     newcomer.get(&format!("{home}/settings/people")).is(403);
     owner.get(&home).is(404);
 

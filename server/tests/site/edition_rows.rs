@@ -34,6 +34,8 @@ fn a_bot_and_a_person_use_what_an_edition_adds_and_the_record_verifies() {
         .says("Theocracy Yields 2 science a day");
     war.host.get("/rulesets/holy-war/diff").says("Shrine, an improvement G2-3.5 Not in the game Yields 3 food a day");
     war.host.post("/c/war/settings/edition", &[("do", "move"), ("to", "holy-war")]).is(200);
+    war.host.get("/c/war/wire").says("Shrine, an improvement, is added (Yields 3 food a day");
+    war.host.get("/rulesets/galaxy-ii/diff?from=holy-war").says("Removed, but whoever has it keeps it");
     for _ in 0..3 {
         war.host.post("/c/war/settings/seats", &[("do", "seat-bot"), ("character", "warlord")]).is(200);
     }
@@ -43,7 +45,7 @@ fn a_bot_and_a_person_use_what_an_edition_adds_and_the_record_verifies() {
     war.pass_to("2027-01-08T12:00:00Z", "Friday’s turn");
     war.red.turn().says("Overnight, you gain 3 food and 2 science").says("Food 8");
     war.pass_to("2027-01-09T12:00:00Z", "Saturday’s turn");
-    war.red.turn().says("Science 109");
+    war.red.turn().says("Science 109").says("“Miracle” strikes you");
     let guest = war.server.guest();
     guest.get("/c/war/wire").says("The week’s event is “Miracle”. <b>Loaves</b>");
     assert_eq!(guest.get("/c/war/reports.csv").html.matches("Theocracy").count(), 2);
@@ -87,6 +89,18 @@ fn a_row_is_changed_removed_and_restored_and_a_refused_one_keeps_what_was_typed(
 }
 
 #[test]
+fn a_renamed_row_is_followed_by_those_that_refer_to_it() {
+    let war = War::unstarted(Database::sqlite());
+    let (host, editor) = (&war.host, fork(&war.host));
+    save(host, &editor, "unique", &[("name", "Spice"), ("roll", "7")]).says("Saved");
+    save(host, &editor, "technology", &[("name", "Sandworms"), ("needs", "spice")]).says("Saved");
+    let renamed = save(host, &editor, "unique&row=spice", &[("name", "Melange"), ("roll", "7")]);
+    renamed.says("Saved").says("melange").omits("spice");
+    let removal = host.post(&format!("{editor}?tab=rows&kind=unique&row=melange"), &[("do", "remove")]);
+    removal.is(422).says("Sandworms refers to it");
+}
+
+#[test]
 fn rows_survive_the_edition_file() {
     let war = War::unstarted(Database::sqlite());
     let export = |editor: &str| war.host.get(&editor.split('?').next().unwrap().replace("/edit", "/export")).html;
@@ -121,7 +135,7 @@ fn a_draft_is_practised_and_studied_by_its_author_alone() {
     let turn = host.post(&practice, &[("empire", "Terra")]).says("Shrine").path.clone();
 
     // Neither follows the draft once it has begun.
-    host.post(&format!("{editor}?tab=rows&kind=government&row=Theocracy"), &[("do", "remove")]).says("Saved");
+    host.post(&format!("{editor}?tab=rows&kind=government&row=Theocracy"), &[("do", "remove")]).says("Removed.");
     eventually("a game is played", || host.get(&study).has("Theocracy"));
     host.post(&lab, &[("do", "stop"), ("key", study.rsplit('=').next().unwrap())]).says("before its latest changes");
     host.post(&editor, &[("do", "delete")]).is(200);

@@ -10,7 +10,7 @@ use galaxy_model::routes::to;
 use leptos::prelude::*;
 
 use crate::{
-    frame::{Html, here, time},
+    frame::{Html, here, keeps_its_own_days, time},
     html::IntoHtml,
 };
 
@@ -30,6 +30,7 @@ pub fn answer(view: &View, post: &Post) -> Html {
         let later = (view.incoming.len() > 1)
             .then(|| view! { <p>{format!("After this one: {}.", count(view.incoming.len() - 1, "more attack"))}</p> });
         let deadline = match view.calendar.paused {
+            _ if keeps_its_own_days() => "The bots wait for your answer.".into_html(),
             true => view! { "The clock is stopped while the game is paused. When it runs out," }.into_html(),
             false => view! {
                 "Answer by "
@@ -38,8 +39,12 @@ pub fn answer(view: &View, post: &Post) -> Html {
             }
             .into_html(),
         };
-        let consequence =
-            " your largest force there follows its standing order. Until then your other orders wait (G2-R11).";
+        let consequence = match keeps_its_own_days() {
+            true => " So do your other orders (G2-R11).",
+            false => {
+                " your largest force there follows its standing order. Until then your other orders wait (G2-R11)."
+            }
+        };
         view! {
             <section class="panel alarm">
                 <h2>"You are under attack"</h2>

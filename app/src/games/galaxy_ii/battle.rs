@@ -1,7 +1,7 @@
 //! A battle's working, column by column.
 
 use galaxy_engine::kit::fields::Form;
-use galaxy_ii::battle::{BattleReport, ColumnOutcome, LINE_OF_BATTLE, Outcome, Pair, Side, WorkingLine};
+use galaxy_ii::battle::{BattleReport, ColumnOutcome, ColumnSide, LINE_OF_BATTLE, Outcome, Pair, Side, WorkingLine};
 use galaxy_ii::data::Listed;
 use galaxy_islands::rule_links::rule_link;
 use galaxy_model::routes::to;
@@ -13,22 +13,42 @@ use crate::{
     html::IntoHtml,
 };
 
+const MOST_MARKS: u32 = 24;
+
+/// A column drawn to the battle's scale. The figures beside it say the same.
+fn ranks(placed: &ColumnSide, per_mark: u32) -> Html {
+    let [before, after] = [placed.units, placed.left].map(|units| units.div_ceil(per_mark));
+    let marks = (0..before).map(|at| view! { <i class=(at >= after).then_some("lost")></i> });
+    view! {
+        <span class="ranks" aria-hidden="true">
+            {marks.collect_view()}
+        </span>
+    }.into_html()
+}
+
 /// The two lines of battle as they stood, 5 3 1 2 4, with each column's units before and after.
 fn field(outcome: &Outcome, names: Pair<&str>) -> Html {
     let columns = || {
         LINE_OF_BATTLE.into_iter().filter_map(|number| outcome.columns.iter().find(|column| column.number == number))
     };
+    let largest = columns().flat_map(|column| column.sides.iter().flatten()).map(|side| side.units).max();
+    let per_mark = largest.unwrap_or_default().div_ceil(MOST_MARKS).max(1);
     let row = |side: Side| {
         let cell = |column: &ColumnOutcome| {
             let has_won = column.winner == Some(side);
             let placed = column.sides[side.index()].as_ref().map(|placed| {
                 view! {
+                    {ranks(placed, per_mark)}
                     {format!("{} → {}", placed.units, placed.left)}
                     <small>{placed.upgrade.map(|upgrade| upgrade.label().to_owned())}</small>
                     {has_won.then(|| view! { <span class="tag done">"Won"</span> })}
                 }
             });
-            view! { <td class:won=has_won>{placed}</td> }
+            view! {
+                <td class:won=has_won data-column=column.number>
+                    {placed}
+                </td>
+            }
         };
         view! {
             <tr>
@@ -38,7 +58,7 @@ fn field(outcome: &Outcome, names: Pair<&str>) -> Html {
         }
     };
     view! {
-        <table class="battlefield">
+        <table class="battlefield" data-kind=outcome.kind.to_string()>
             <thead>
                 <tr>
                     <th scope="col">"Column"</th>

@@ -182,7 +182,7 @@ pub fn chart(view: &View, intelligence: &[DatedNotice]) -> Html {
         Detail::Recon(Recon::Planet { name, kind, .. }) => Some((PlanetRef { owner: each.notice.about?, name }, kind)),
         _ => None,
     });
-    let seen: BTreeMap<PlanetRef, PlanetType> = seen.collect();
+    let seen: BTreeMap<PlanetRef, PlanetType> = view.me.captures.iter().cloned().chain(seen).collect();
     let owners = [view.me.seat].into_iter().chain(view.rivals().map(|rival| rival.seat));
     let types = view.rows().all().map(|kind| view! { <li>{globe(kind)}{kind.to_string()}</li> }).collect_view();
     view! {

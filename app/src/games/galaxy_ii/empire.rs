@@ -196,8 +196,7 @@ pub fn at_a_glance(view: &View) -> Html {
         view.offers.iter().map(|each| offer(view, each)).chain(view.loans.iter().map(|each| loan(view, each)));
     view! {
         <div class="glance">
-            {flow}
-            {section("Offers and loans".to_owned(), dealings.collect())}
+            {flow} {section("Offers and loans".to_owned(), dealings.collect())}
             {section(
                 format!("Planets ({})", me.planets.len()),
                 me.planets.iter().map(|each| planet(view, each)).collect(),

@@ -7,6 +7,7 @@ mod dealings;
 mod dossier;
 mod empire;
 mod finds;
+mod guide;
 pub mod lab;
 mod report;
 mod screens;

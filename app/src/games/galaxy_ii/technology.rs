@@ -52,13 +52,7 @@ fn node(view: &View, technology: Technology, post: &Post) -> Html {
                 " "
                 <span class="tag">{state}</span>
             </p>
-            <p class="muted">
-                {format!(
-                    "{}. {} energy to fit.",
-                    view.options.numbers.effect(technology),
-                    row.energy,
-                )}
-            </p>
+            <p class="muted">{format!("{}. {} energy to fit.", view.options.numbers.effect(technology), row.energy)}</p>
             {needs}
             {research}
         </li>
@@ -79,7 +73,9 @@ pub fn technology(view: &View, draft: &str, post: &Post) -> Html {
         view! {
             <section>
                 <h2>{title}</h2>
-                <ol class="branch">{view.rows().technologies(class).map(|each| node(view, each, post)).collect_view()}</ol>
+                <ol class="branch">
+                    {view.rows().technologies(class).map(|each| node(view, each, post)).collect_view()}
+                </ol>
             </section>
         }
     };

@@ -4,11 +4,7 @@ use galaxy_engine::kit::{
     lookup::Vocabulary,
     prose::{count, day_name},
 };
-use galaxy_ii::{
-    View,
-    model::Progress,
-    screen::{Step, hints},
-};
+use galaxy_ii::{View, model::Progress, screen::Step};
 use galaxy_islands::galaxy_ii::command::{CommandScreen, Post, Working};
 use galaxy_model::{
     forms::FormState,
@@ -16,9 +12,13 @@ use galaxy_model::{
 };
 use leptos::prelude::*;
 
-use super::{answer::answer, empire::at_a_glance};
+use super::{
+    answer::answer,
+    empire::at_a_glance,
+    guide::{guide, result},
+};
 use crate::{
-    campaigns::{Standing, practice},
+    campaigns::Standing,
     frame::{Html, frame, here},
     html::IntoHtml,
     turn::Turn,
@@ -57,13 +57,10 @@ pub fn turn(view: &View, turn: &Turn) -> Html {
             />
         }
     });
-    let practice = match turn.standing {
-        Standing::Practice { today } if view.incoming.is_empty() => {
-            let form = command.is_some().then(|| post.form_id.clone());
-            Some(practice::panel(today, form, hints(view), view.me.today.progress == Progress::Ended || view.me.out))
-        }
+    let practice = result(view).or_else(|| match turn.standing {
+        Standing::Practice { .. } if view.incoming.is_empty() => Some(guide(view, post.form_id.clone())),
         _ => None,
-    };
+    });
     let state = turn.mark.clone();
     view! {
         <p class="day" id="day" data-live=state.clone()>

@@ -51,7 +51,13 @@ impl State {
             Event::ClocksStopped { seconds } => {
                 self.attacks.iter_mut().for_each(|attack| attack.deadline = attack.deadline.saturating_add(*seconds));
             }
-            Event::PlanetPassed { from, to } => self.redirect(from, to),
+            Event::PlanetPassed { from, to } => {
+                let capture = self.planet(to).map(|planet| (to.clone(), planet.kind));
+                for empire in self.empires.iter_mut().filter(|it| [from.owner, to.owner].contains(&it.seat)) {
+                    empire.captures.extend(capture.clone());
+                }
+                self.redirect(from, to);
+            }
             Event::PlanetVanished(planet) => {
                 for attack in &mut self.attacks {
                     attack.origin.take_if(|origin| origin == planet);

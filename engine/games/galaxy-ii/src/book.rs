@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use galaxy_engine::kit::{
     lookup::stem,
-    prose::{capitalized, count},
+    prose::{capitalized, count, list},
     rows::{Row, RowSet},
 };
 
@@ -12,6 +12,7 @@ use crate::data::{Flow, Government, Improvement, Numbers, PlanetType, Rows, Tech
 
 pub const RULEBOOK: &str = include_str!("../../../../content/rulesets/galaxy-ii.md");
 
+const MOST_PASSAGES_NAMED: usize = 8;
 const REMOVALS: &str = "Nobody can choose, build, research, trade for or find a thing that is removed. Whoever \
                         already has it keeps it, and it works as before.";
 const ACCOUNTS: &str = "Daily yields and upkeep are settled as each day ends, whether or not you took your turn. A \
@@ -119,6 +120,9 @@ pub fn doubts(text: &str, numbers: &Numbers) -> Vec<String> {
         } else if is_in_code {
             doubts.extend(line.split('"').flat_map(|it| it.split("\\n")).filter_map(|it| unknown_in_order(it, rows)));
         } else {
+            let keys = line.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0));
+            let shown_as_typed = |key| format!("{{{{{key}}}}} is not a setting, so the book shows it as it is typed.");
+            doubts.extend(keys.filter(|key| key.contains('.')).map(shown_as_typed));
             doubts.extend(line.split('`').skip(1).step_by(2).filter_map(|order| unknown_in_order(order, rows)));
             for set in sets
                 .iter()
@@ -128,10 +132,20 @@ pub fn doubts(text: &str, numbers: &Numbers) -> Vec<String> {
             }
         }
     }
-    let all = words(text);
+    let passages: Vec<(&str, String)> = text
+        .split("\n#")
+        .map(|passage| {
+            (passage.trim_start_matches(['#', ' ']).split(['{', '\n']).next().unwrap_or("").trim(), words(passage))
+        })
+        .collect();
     for row in sets.iter().flat_map(|set| &set.rows).filter(|row| row.is_removed) {
-        if let times @ 1.. = all.matches(&words(&row.name)).count() {
-            doubts.push(format!("“{}” is removed, but the text still names it {}.", row.name, count(times, "time")));
+        let name = words(&row.name);
+        let titles: Vec<&str> = passages.iter().filter(|(_, said)| said.contains(&name)).map(|it| it.0).collect();
+        let named = titles.iter().take(MOST_PASSAGES_NAMED).map(|title| format!("“{title}”"));
+        let rest = titles.len().checked_sub(MOST_PASSAGES_NAMED).filter(|more| *more > 0);
+        let places = list(named.chain(rest.map(|more| count(more, "more passage"))), "and");
+        if !titles.is_empty() {
+            doubts.push(format!("“{}” is removed, but the text still names it, in {places}.", row.name));
         }
     }
     let mut seen = HashSet::new();

@@ -49,7 +49,8 @@ fn a_government_that_only_hinders_the_economy_waits_for_the_eve_of_war() {
 #[test]
 fn a_bot_lifts_its_blockade_of_an_empire_that_it_has_a_loan_with() {
     let lifts = |loans: Value| {
-        let planets = |names: &[&str]| json!(names.iter().map(|it| json!({"name": it, "unique": "gold"})).collect::<Vec<_>>());
+        let planets =
+            |names: &[&str]| json!(names.iter().map(|it| json!({"name": it, "unique": "gold"})).collect::<Vec<_>>());
         let empire = |name: &str, planets: Value| json!({"name": name, "planets": planets, "armies": [], "fleets": []});
         let mut red = empire("Red", planets(&["Axis", "Char"]));
         red["fleets"] = json!([{"name": "Wall", "location": "Thain", "blockading": true}]);

@@ -164,3 +164,19 @@ fn the_lab_deals_an_editions_own_governments() {
     assert!(tally.governments.contains_key("Synod") && !tally.governments.contains_key("Bureaucracy"));
     assert!(tally.technologies.contains_key("B12") && !tally.technologies.contains_key("B4"));
 }
+
+#[test]
+fn a_homeworld_lacks_what_is_removed_and_nothing_points_to_it() {
+    let settings = form("improvement.observatory.removed=on; improvement.capital.removed=on");
+    let bots = Character::PLAYING.map(|it| Bot::new(it, Some(Government::HiveMind))).to_vec();
+    let game = BotGame::start(bots, settings.clone(), Chance::new(1), &mut |_| Ok(())).unwrap();
+    let view = game.state.view_of(Seat(0)).unwrap();
+    let built: Vec<String> = view.me.planets[0].improvements().map(|it| it.to_string()).collect();
+    assert_eq!(built, ["barracks", "starbase", "colony center"]);
+    assert!(!galaxy_ii::screen::hints(&view).unwrap().1.concat().contains("explore"));
+    assert_eq!(galaxy_ii::screen::goals(&view)[0].title, "Build somewhere to research");
+    assert_eq!(Study { most_days: 20, ..Study::new(settings.clone(), 1) }.play(0).faulty, 0);
+
+    let doubts = rules().doubts("## A\n\n{{improvement.gun.minerals}}\n\n## B {#b}\n\nAn observatory.", &settings);
+    assert!(doubts[0].starts_with("{{improvement.gun.minerals}} is not") && doubts[1].ends_with("names it, in “B”."));
+}

@@ -3,7 +3,7 @@
 use galaxy_ii::{
     View,
     scenario::Scenario,
-    screen::{Choice, Step, complete, edit, screen, unused},
+    screen::{Choice, Step, complete, edit, goals, screen, unused},
 };
 use serde_json::{Value, json};
 
@@ -93,4 +93,24 @@ fn completion_knows_only_what_the_player_does() {
     assert_eq!(texts("attack Thain with axis sq"), ["axis sq>Axis Squadron"]);
     assert_eq!(texts("offer blu")[2], "blu>The Blue");
     assert!(texts("recon planet Axo").is_empty());
+}
+
+#[test]
+fn goals_tick_off_and_both_sides_remember_a_captured_planet() {
+    let scenario = json!({"start": "2008-12-13", "options": {"victory_week": 9, "truce_days": 0}, "empires": [
+        {"name": "Red", "homeworld": "Axis", "army": "Guard", "fleet": "Squadron"},
+        {"name": "Blue", "army": "Host", "fleet": "Armada", "planets": [
+            {"name": "Thain", "population": 10, "improvements": ["barracks", "starbase"]},
+            {"name": "Floe", "type": "ice", "population": 1}]}],
+        "steps": [
+            {"empire": "Red", "orders": ["move Guard to Squadron", "end"]},
+            {"days": 1},
+            {"empire": "Red", "orders": ["attack Floe with Squadron then invade"]}]});
+    let played = serde_json::from_value::<Scenario>(scenario).unwrap().play().unwrap();
+    assert_eq!(played.refusals, []);
+    let met = |seat: usize| goals(&played.views[seat]).iter().map(|goal| goal.is_met).collect::<Vec<_>>();
+    assert_eq!(met(0), [true, false, false, false, true, true, true]);
+    assert_eq!(met(1), [false; 7]);
+    let (planet, kind) = played.views[1].me.captures.first().unwrap();
+    assert_eq!((planet.name.as_str(), kind.to_string().as_str()), ("Floe", "ice"));
 }

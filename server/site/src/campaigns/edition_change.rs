@@ -42,15 +42,11 @@ pub async fn carry_out(tx: &mut CampaignTx, id: &str, by: &str) -> Result<()> {
     tx.db.open_edition_to(tx.campaign.id, &from).await?;
     change_rules(tx, new.id().to_owned(), settings_under(&new, &tx.campaign)).await?;
     let when = if tx.is_running() { "from the end of this day" } else { "from now" };
-    let changes: Vec<String> = compared
-        .settings
-        .iter()
-        .map(|change| format!("“{}” goes from {} to {}", change.label, change.old, change.value))
-        .collect();
+    let changes: Vec<String> = compared.settings.iter().map(crate::rulebooks::settings::in_words).collect();
     let brief = match changes.len() {
         0 => String::new(),
         1..=CHANGES_ON_THE_WIRE => format!(": {}", list(&changes, "and")),
-        many => format!(", with {many} settings changed"),
+        many => format!(", with {many} changes"),
     };
     tx.announce(format!("The campaign moves to {}, {when}{brief}.", new.title)).await?;
     tx.log(by, &format!("moved the campaign to the edition {}.", new.title)).await?;

@@ -45,19 +45,31 @@ pub fn compared(game: &Game, old: &Form, new: &Form) -> Vec<Setting> {
     options.chain(numbers).collect()
 }
 
+const NOT_IN_THE_GAME: &str = "Not in the game";
+
+/// One of the `changes`, with no full stop.
+pub fn in_words(Setting { key, label, old, value, .. }: &Setting) -> String {
+    match rows::parts(key) {
+        None => format!("“{label}” goes from {old} to {value}"),
+        Some(_) if old == NOT_IN_THE_GAME => format!("{label}, is added ({value})"),
+        Some(_) => format!("{label}: {value} (before: {old})"),
+    }
+}
+
 /// Each row whose own cells differ, in words. A cell that is also a number is listed among the numbers.
 fn changed_rows(game: &Game, old: &Form, new: &Form) -> Vec<Setting> {
     let mut changed: Vec<Setting> = Vec::new();
     for (before, after) in game.rules.row_sets(old).iter().zip(&game.rules.row_sets(new)) {
         for name in after.rows.iter().chain(&before.rows).map(|row| &row.name) {
-            let words = |set: &RowSet| {
+            let words = |set: &RowSet, absent: &str| {
                 let row = set.rows.iter().find(|row| row.name == *name && !row.is_removed);
-                row.map_or_else(|| "Not in the game".to_owned(), |row| row.words.clone())
+                row.map_or_else(|| absent.to_owned(), |row| row.words.clone())
             };
             let (key, cells) = (format!("{}.{name}", after.key), |form| rows::cells_of(form, after.key, name));
             if cells(old).ne(cells(new)) && changed.iter().all(|each| each.key != key) {
                 let (label, rule) = (format!("{}, {}", capitalized(name), after.one), Some(after.rule));
-                changed.push(Setting { key, label, old: words(before), value: words(after), rule, is_option: false });
+                let (old, value) = (words(before, NOT_IN_THE_GAME), words(after, after.once_removed));
+                changed.push(Setting { key, label, old, value, rule, is_option: false });
             }
         }
     }

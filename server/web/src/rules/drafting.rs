@@ -291,11 +291,11 @@ pub async fn submit(request: RequestContext) -> Reply {
                 .map(|()| redirect(to::RULESETS.done(Done::Removed)))?);
         }
         _ if let Some((set, row)) = rows::addressed(&request, &saved)? => {
-            let typed = rows::edited(&saved.settings, &set, row.as_ref(), &mut form);
+            let typed = rows::edited(&saved, &set, row.as_ref(), &mut form);
             if form.is_valid() {
                 edition.settings = form.accept(edition.game.rules.clean_settings(&typed)).unwrap_or_default();
             }
-            editor().query("tab", "rows").done(Done::Saved)
+            editor().query("tab", "rows").done(if action == Action::Remove { Done::Removed } else { Done::Saved })
         }
         (_, Some(section)) => {
             edition.text.replace_range(span_of(&saved, section)?, &format!("{}\n\n", form.get(field::BODY).trim()));

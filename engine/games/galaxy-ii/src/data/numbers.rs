@@ -224,7 +224,7 @@ impl Numbers {
             true => format!("Fights in {}", galaxy_engine::kit::prose::count(technology.level(), "column")),
             false => format!("+{attack} in attack, +{defence} in defence. {special}"),
         };
-        self.rows.flow(technology).phrases().fold(effect, |all, phrase| format!("{all}. To know it {phrase}"))
+        self.rows.flow(technology).phrases().fold(effect, |all, phrase| format!("{all}. Knowing it {phrase}"))
     }
 
     /// Each number that can change, with its dial; the dial's standard is the number as it is here.

@@ -4,7 +4,7 @@ use galaxy_engine::kit::{name::Name, seat::Seat};
 use serde::{Deserialize, Serialize};
 
 use super::{Building, Force, LateTurn, Location, MissedDay, Planet, PlanetRef, Survey, Turn};
-use crate::data::{ForceKind, Government, Resource, Stock, Technology};
+use crate::data::{ForceKind, Government, PlanetType, Resource, Stock, Technology};
 
 /// An empire's own record. Its player may know all of it, and nothing else is ever put here.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +33,9 @@ pub struct Empire {
     pub last_turn_on: u32,
 
     pub has_attacked: bool,
+    /// The planets that it has taken or lost in war, as their captors named them.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub captures: BTreeSet<(PlanetRef, PlanetType)>,
     pub report_unfiled: bool,
     /// Oldest first. One that has run out stays, for missed turns and for an appeal.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -122,6 +125,7 @@ impl Empire {
             joined_on,
             last_turn_on: joined_on,
             has_attacked: false,
+            captures: BTreeSet::new(),
             report_unfiled: false,
             yield_cuts: Vec::new(),
             lost_days: Vec::new(),

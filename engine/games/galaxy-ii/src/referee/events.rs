@@ -95,10 +95,14 @@ impl Referee<'_> {
         self.announce(format!("The week’s event is “{}”. {}", event.name, event.words(&who)));
         for seat in struck {
             self.change(seat, Change::Stock(self.empire(seat).stock.plus(event.gain).minus(event.loss)));
-            if let Some((planet, moved)) = self.shift_population(seat, None, event.population) {
-                let way = if moved > 0 { "gains" } else { "loses" };
-                self.tell(seat, Topic::Order, format!("{planet} {way} {} population by the event.", moved.abs()));
-            }
+            let shift = self.shift_population(seat, None, event.population);
+            let place = shift.map(|(planet, _)| format!(" The planet is {planet}.")).unwrap_or_default();
+            // The turn page shows only what is told to its own seat.
+            self.tell(
+                seat,
+                Topic::Campaign,
+                format!("“{}” strikes you. {}{place}", event.name, event.words("Your empire")),
+            );
             if event.yield_cut > 0 {
                 self.cut_yield(seat, event.yield_cut, event.days, None);
             }

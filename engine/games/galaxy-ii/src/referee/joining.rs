@@ -83,12 +83,13 @@ impl Entry {
         let home = PlanetRef { owner: seat, name: self.homeworld.clone() };
         let named = |kind| if kind == ForceKind::Army { self.army.clone() } else { self.fleet.clone() };
         let building = |(kind, serial)| Building { kind, serial, supports: ForceKind::raised_by(kind).map(named) };
+        let offered = Improvement::ON_A_HOMEWORLD.into_iter().filter(|kind| numbers.rows.offers(*kind));
         let homeworld = Planet {
             name: self.homeworld.clone(),
             kind: PlanetType::Fertile,
             unique: None,
             population: numbers.starting_population(),
-            buildings: Improvement::ON_A_HOMEWORLD.into_iter().zip(0..).map(building).collect(),
+            buildings: offered.zip(0..).map(building).collect(),
             blockade: None,
         };
         let force = |kind| Force { units: numbers.starting_units(), ..Force::raised(named(kind), kind, home.clone()) };

@@ -10,7 +10,7 @@ pub mod dealings;
 mod economy;
 mod editing;
 mod expansion;
-mod hints;
+mod guide;
 mod inbox;
 mod military;
 mod order_form;
@@ -20,7 +20,7 @@ pub use self::{
     completion::{Completion, complete},
     counsel::{Counsel, counsel},
     editing::{edit, leading_answers, try_order_form, view_at},
-    hints::hints,
+    guide::{Goal, goals, hints},
     military::defence,
     order_form::{OrderForm, Part, order_form_lines},
     review::{Unused, uncollected, unused},

@@ -173,7 +173,7 @@ impl Edited for Technology {
         let mut cells = Vec::new();
         if standard.is_none() {
             cells.push(choice("Research", "fits", "It is an upgrade for", "armies", ["fleets".to_owned()].into_iter()));
-            cells.push(number("Research", "level", "Level in its class", FIRST_ADDED_LEVEL.into()..=99));
+            cells.push(number("Research", "level", "Level, above the standard 11", FIRST_ADDED_LEVEL.into()..=99));
         }
         if standard.is_none_or(|each| each.level() > 1) {
             cells.push(number("Research", "science", "Science to research", 0..=1000));

@@ -50,7 +50,15 @@ impl Numbers {
             }
         };
         let (rows, blank) = (self.rows.even_removed().map(row).collect(), T::cells(None, self.rows.changes()));
-        RowSet { key: T::KEY, title: T::TITLE, one: T::WHAT, rule: T::RULE, rows, blank }
+        RowSet {
+            key: T::KEY,
+            title: T::TITLE,
+            one: T::WHAT,
+            rule: T::RULE,
+            once_removed: "Removed, but whoever has it keeps it",
+            rows,
+            blank,
+        }
     }
 
     /// A new one starts at a level that is free in both classes.
@@ -72,7 +80,15 @@ impl Numbers {
             can_be_removed: true,
         };
         let (rows, blank) = (self.rows.events().iter().map(row).collect(), event_cells());
-        RowSet { key: WeeklyEvent::KEY, title: "Weekly events", one: "an event", rule: "G2-10.1", rows, blank }
+        RowSet {
+            key: WeeklyEvent::KEY,
+            title: "Weekly events",
+            one: "an event",
+            rule: "G2-10.1",
+            once_removed: "Removed",
+            rows,
+            blank,
+        }
     }
 }
 
