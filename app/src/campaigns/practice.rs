@@ -153,13 +153,16 @@ pub fn start(offer: &Offer, games: &[Arc<Game>], address: String, present: Optio
 /// None outside a practice game.
 pub(crate) fn play_again() -> Option<Html> {
     let href = to::PRACTICE.query("edition", frame().campaign.as_ref()?.practised.as_ref()?).href();
-    Some(view! {
-        <p>
-            <a class="button" href=href>
-                "Play again"
-            </a>
-        </p>
-    }.into_html())
+    Some(
+        view! {
+            <p>
+                <a class="button" href=href>
+                    "Play again"
+                </a>
+            </p>
+        }
+        .into_html(),
+    )
 }
 
 /// `orders` is the id of the draft's form. The button sends that, so that nothing typed is left behind.

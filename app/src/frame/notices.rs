@@ -15,7 +15,7 @@ use crate::{
 
 pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>) -> Html {
     let book = here(to::RULES);
-    let (mut previous, mut previous_day) = (None, None);
+    let mut previous = None;
     let offers_disputes = [to::WIRE, to::TURN_LOG].into_iter().any(|path| frame().path == here(path));
     let item = |dated @ DatedNotice { at, day, notice, battle_key, .. }: &DatedNotice| {
         let dispute = offers_disputes.then(|| dispute_link("event", &dated.key(), "Dispute"));
@@ -30,10 +30,8 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
         let href = battle_key.as_ref().map(|key| here(to::BATTLE.with(key)));
         let detail =
             notice.detail.as_deref().and_then(|detail| games::draw(|screens| screens.detail(detail, href.clone())));
-        let when = match keeps_its_own_days() {
-            true => (previous_day.replace(*day) != Some(*day)).then(|| time::game_day(*day)),
-            false => (previous.replace(*at) != Some(*at)).then(|| time::moment(*at)),
-        };
+        let heading = (keeps_its_own_days().then_some(*day), (!keeps_its_own_days()).then_some(*at));
+        let when = (previous.replace(heading) != Some(heading)).then(|| time::of_notice(dated));
         view! {
             <li class=class>
                 {when}

@@ -1,6 +1,7 @@
 //! Times are written in the account's or the campaign's zone; `site.js` then moves them to the browser's.
 
 use galaxy_engine::kit::{Moment, prose::day_name};
+use galaxy_model::campaigns::DatedNotice;
 use jiff::{Timestamp, civil::Date};
 use leptos::prelude::*;
 
@@ -33,9 +34,9 @@ pub(crate) fn dateline(at: Moment) -> Option<Html> {
     (!keeps_its_own_days()).then(|| date_of(at))
 }
 
-/// "Friday 19 December", in every zone.
-pub(crate) fn game_day(date: Date) -> Html {
-    view! { <time>{day_name(date)}</time> }.into_html()
+/// Its moment, or its day where the game keeps its own.
+pub(crate) fn of_notice(notice: &DatedNotice) -> Html {
+    if keeps_its_own_days() { view! { <time>{day_name(notice.day)}</time> }.into_html() } else { moment(notice.at) }
 }
 
 /// "19 Dec"

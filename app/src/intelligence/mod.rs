@@ -144,7 +144,7 @@ pub fn battle(found: &DatedNotice, is_shared: bool) -> Page {
             <header class="post-head">
                 <p class="kicker">"Battle report"</p>
                 <h1 class="battle-title">{title}</h1>
-                <p class="byline">{time::moment(found.at)}</p>
+                <p class="byline">{time::of_notice(found)}</p>
                 {sharing}
             </header>
             {working}

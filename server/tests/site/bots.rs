@@ -80,7 +80,6 @@ fn a_newcomer_practises_at_their_own_pace(database: Database) {
     server.set_clock("2027-01-20T12:00:00Z");
     end("2027-01-08").says("Saturday 9 January").says("Goals: 0 of 7").says("In Expand, explore again");
     end("2027-01-09").omits("Your second turn").says("End day");
-    newcomer.get(&format!("{home}/turn/log")).says("Friday 8 January").omits("Wed 20 Jan");
     newcomer
         .post(
             &turn.path,
@@ -91,7 +90,7 @@ fn a_newcomer_practises_at_their_own_pace(database: Database) {
             ],
         )
         .says("End day");
-    newcomer.get(&format!("{home}/wire")).says("Terra votes");
+    newcomer.get(&format!("{home}/wire")).says("Terra votes").says("Sunday 10 January").omits("20 Jan");
     newcomer.get(&format!("{home}/reports/1")).says("(bot)").omits("20 January");
     let revision = newcomer.get(&turn.path).value_of("revision");
     let draw = newcomer.post(&turn.path, &[("revision", &revision), ("orders", "vote draw"), ("do", "commit")]);

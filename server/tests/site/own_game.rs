@@ -177,7 +177,7 @@ fn a_game_made_at_run_time_is_played_through_the_pages_and_the_api() {
     ann.order("take 1").says("The heap holds 2.");
     program.post("/orders", json!({"orders": "take 2"}), None).json(200);
 
-    ann.turn().says("It was won by Herons.");
+    ann.turn().says("The game is won by Herons.");
     guest.get("/c/war/reports/1").says("The heap holds 0.");
     guest.get("/c/war/record").says("take 2");
 }

@@ -23,7 +23,8 @@ fn ranks(placed: &ColumnSide, per_mark: u32) -> Html {
         <span class="ranks" aria-hidden="true">
             {marks.collect_view()}
         </span>
-    }.into_html()
+    }
+    .into_html()
 }
 
 /// The two lines of battle as they stood, 5 3 1 2 4, with each column's units before and after.
@@ -36,6 +37,7 @@ fn field(outcome: &Outcome, names: Pair<&str>) -> Html {
     let row = |side: Side| {
         let cell = |column: &ColumnOutcome| {
             let has_won = column.winner == Some(side);
+            let turn = outcome.columns.iter().position(|each| each.number == column.number);
             let placed = column.sides[side.index()].as_ref().map(|placed| {
                 view! {
                     {ranks(placed, per_mark)}
@@ -45,7 +47,7 @@ fn field(outcome: &Outcome, names: Pair<&str>) -> Html {
                 }
             });
             view! {
-                <td class:won=has_won data-column=column.number>
+                <td class:won=has_won data-turn=turn>
                     {placed}
                 </td>
             }

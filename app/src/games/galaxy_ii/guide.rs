@@ -15,6 +15,10 @@ use crate::{
     html::IntoHtml,
 };
 
+const ROUTINE: &str = "Commit to tick it off, and collect, grow and explore every day.";
+const LAST_ADVICE: &str = "Hold over two thirds of all colonies. The bots will raid you: a planet with no army on it \
+                           falls at once, so build barracks and starbases, and keep every force reinforced.";
+
 fn checklist(goals: &[Goal]) -> Html {
     let item = |goal: &Goal| {
         view! {
@@ -27,7 +31,6 @@ fn checklist(goals: &[Goal]) -> Html {
         <details class="goals">
             <summary>{format!("Goals: {met} of {}", goals.len())}</summary>
             <ol>{goals.iter().map(item).collect_view()}</ol>
-            <p>"To win, hold over two thirds of all colonies. Collect and grow on every planet, every day."</p>
         </details>
     }
     .into_html()
@@ -36,7 +39,10 @@ fn checklist(goals: &[Goal]) -> Html {
 /// `orders` is the id of the draft's form.
 pub fn guide(view: &View, orders: String) -> Html {
     let goals = goals(view);
-    let next = || goals.iter().find(|goal| !goal.is_met).map(|goal| (goal.title, vec![goal.advice.clone()]));
+    let next = || match goals.iter().find(|goal| !goal.is_met) {
+        Some(goal) => Some((goal.title, vec![format!("{} {ROUTINE}", goal.advice)])),
+        None => Some(("Every goal is met. Now win the war", vec![LAST_ADVICE.to_owned()])),
+    };
     let has_ended_turn = view.me.today.progress == Progress::Ended;
     (practice::panel(orders, hints(view).or_else(next), has_ended_turn), checklist(&goals)).into_html()
 }

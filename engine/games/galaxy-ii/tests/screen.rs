@@ -2,6 +2,7 @@
 
 use galaxy_ii::{
     View,
+    data::{Listed, Technology},
     scenario::Scenario,
     screen::{Choice, Step, complete, edit, goals, screen, unused},
 };
@@ -113,4 +114,16 @@ fn goals_tick_off_and_both_sides_remember_a_captured_planet() {
     assert_eq!(met(1), [false; 7]);
     let (planet, kind) = played.views[1].me.captures.first().unwrap();
     assert_eq!((planet.name.as_str(), kind.to_string().as_str()), ("Floe", "ice"));
+}
+
+#[test]
+fn research_says_what_fitting_needs_and_the_guide_avoids_what_cannot_be_fitted() {
+    let view = view_after(json!([{"empire": "Red", "orders": ["build laboratory on Axis"]}]));
+    let cards = screen(&view, "", Step::Expansion, &[]).cards;
+    let mut choices = cards.iter().flat_map(|card| &card.groups).flat_map(|group| &group.choices);
+    let fighters = choices.find(|choice| choice.label.starts_with("Research Fighters")).unwrap();
+    assert!(fighters.note.contains("in attack") && fighters.note.ends_with("You lack the titanium to fit it"));
+    let advice = &goals(&view)[2].advice;
+    let named = view.rows().all().find(|each: &Technology| advice.contains(each.label())).unwrap();
+    assert_eq!((named.level(), view.lacks_for(named)), (2, None));
 }

@@ -144,8 +144,12 @@ fn colony_centers(view: &View) -> Card {
 fn laboratories(view: &View) -> Card {
     let mut card = building_card(view, "Laboratories", Improvement::Laboratory, "project");
     let next = Class::ALL.into_iter().filter_map(|class| view.next_in(class));
-    let research =
-        |technology| Choice::new(view, format!("Research {technology}"), &Order::Research { technology, from: None });
+    let research = |technology| {
+        let lack = view.lacks_for(technology).map(|unique| format!("You lack the {unique} to fit it"));
+        Choice::new(view, format!("Research {technology}"), &Order::Research { technology, from: None })
+            .noting(view.options.numbers.effect(technology))
+            .noting(lack.unwrap_or_default())
+    };
     card.offer(None, next.map(research), None);
     card
 }

@@ -62,17 +62,24 @@ pub fn hints(view: &View) -> Option<(&'static str, Vec<String>)> {
     Some((title, steps.into_iter().flatten().chain([finish]).collect()))
 }
 
+/// It points to one that the player could go on to fit.
 fn researching(view: &View) -> String {
     let next = Class::ALL.into_iter().filter_map(|class| view.next_in(class));
-    match next.map(|each| (view.research_cost(each), each)).min() {
-        Some((cost, cheapest)) if cost > view.me.stock.science => format!(
-            "The cheapest is {}, for {cost} science, and you have {}. In Expand, explore: most rolls bring science.",
-            cheapest.label(),
-            view.me.stock.science
+    let science = view.me.stock.science;
+    match next.map(|each| (view.lacks_for(each).is_some(), view.research_cost(each), each)).min() {
+        Some((_, cost, best)) if cost > science => format!(
+            "{} costs {cost} science, and you have {science}. In Expand, explore: most rolls bring science.",
+            best.label()
         ),
-        _ => {
-            "In Expand, under Laboratories, choose what to research. The Technology tab says what each does.".to_owned()
-        }
+        Some((.., best)) => format!("In Expand, under Laboratories, research {}.", best.label()),
+        None => "There is nothing more to research.".to_owned(),
+    }
+}
+
+fn fitting(view: &View) -> String {
+    match view.me.technologies.iter().find(|each| each.level() > 1 && view.lacks_for(**each).is_none()) {
+        Some(known) => format!("In Forces, open “Upgrade…” and fit {}. It costs energy to fit.", known.label()),
+        None => format!("You lack the resource to fit what you know. {}", researching(view)),
     }
 }
 
@@ -113,11 +120,10 @@ pub fn goals(view: &View) -> Vec<Goal> {
     if let Some(laboratory) = building(view, Improvement::Laboratory) {
         let has_one = view.buildings_as(Improvement::Laboratory).next().is_some();
         let build = format!("In Collect, open a planet’s “Build…” and choose {}.", laboratory.one());
-        let fit = "In Forces, open “Upgrade…” on a force. Fitting costs energy, which you can collect.".to_owned();
         goals.extend([
             goal("Build somewhere to research", has_one || has_researched, build),
             goal("Research a technology", has_researched, researching(view)),
-            goal("Fit it to a force", me.forces.iter().any(is_fitted), fit),
+            goal("Fit it to a force", me.forces.iter().any(is_fitted), fitting(view)),
         ]);
     }
     let invade = if is_aboard { attacking(view) } else { boarding(view) };
