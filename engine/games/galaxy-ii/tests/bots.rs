@@ -53,6 +53,7 @@ fn a_bot_lifts_its_blockade_of_an_empire_that_it_has_a_loan_with() {
             |names: &[&str]| json!(names.iter().map(|it| json!({"name": it, "unique": "gold"})).collect::<Vec<_>>());
         let empire = |name: &str, planets: Value| json!({"name": name, "planets": planets, "armies": [], "fleets": []});
         let mut red = empire("Red", planets(&["Axis", "Char"]));
+        red["planets"][0] = json!({"name": "Axis", "population": 5, "improvements": ["starbase"]});
         red["fleets"] = json!([{"name": "Wall", "location": "Thain", "blockading": true}]);
         let scenario = json!({"start": "2008-12-13", "loans": loans,
             "empires": [red, empire("Blue", planets(&["Thain", "Ness"])), empire("Green", planets(&["Drak"]))]});
