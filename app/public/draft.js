@@ -204,6 +204,7 @@ export function keepDraft(area, setText) {
   }
 
   form.elements.tab.value = tab;
+  if (form.dataset.wasSent) remember("sent draft", ownKey, "sessionStorage");
   for (const [key, kept] of recall(prefix)) restore(key, kept);
   area.addEventListener("input", changed);
   addEventListener("online", () => saveIn(0));

@@ -93,6 +93,8 @@ function forgetDraftsOnSignOut() {
 
 // `draft.js` keeps a copy of the text that a form takes, in case it never arrives. Only the next page can tell.
 function forgetDeliveredDraft() {
+  // On a slow line, `draft.js` can arrive after the form has gone.
+  document.getElementById("orders-form")?.addEventListener("submit", ({ target }) => (target.dataset.wasSent = "yes"));
   try {
     const key = JSON.parse(sessionStorage.getItem("sent draft"));
     sessionStorage.removeItem("sent draft");

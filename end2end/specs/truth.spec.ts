@@ -53,6 +53,24 @@ test.describe("in the demo", () => {
     await signInToDemo(page, site, "Tharinian Republic");
   });
 
+  test("a draft committed before the page’s script arrives is not offered again", async ({ page }) => {
+    let sendScript = () => {};
+    const hasLeft = new Promise<void>((resolve) => (sendScript = resolve));
+    await page.route("**/command.js*", (route) => hasLeft.then(() => route.continue()));
+    await page.goto(TURN, { waitUntil: "commit" });
+    await page.route(`**${TURN}`, async (route) => {
+      const answer = await route.fetch({ maxRedirects: 0 });
+      sendScript();
+      await new Promise((resolve) => setTimeout(resolve, 2000));
+      await route.fulfill({ response: answer });
+    }, { times: 1 });
+    await orders(page).fill(ARISNE);
+    await button(page, "Commit").click();
+    await expect(panel(page, "Committed")).toBeVisible();
+    await expectAwake(page);
+    await expect(warning(page)).toBeEmpty();
+  });
+
   test.describe("over the day’s end", () => {
     test("an open page moves on to the new day, and says so", async ({ site, page }) => {
       await openTurn(page);
