@@ -56,8 +56,8 @@ test.describe("in the demo", () => {
   test("a draft committed before the page’s script arrives is not offered again", async ({ page }) => {
     let sendScript = () => {};
     const hasLeft = new Promise<void>((resolve) => (sendScript = resolve));
-    await page.route("**/command.js*", (route) => hasLeft.then(() => route.continue()));
-    await page.goto(TURN, { waitUntil: "commit" });
+    await page.route("**/draft.js*", (route) => hasLeft.then(() => route.continue()));
+    await page.goto(TURN);
     await page.route(`**${TURN}`, async (route) => {
       const answer = await route.fetch({ maxRedirects: 0 });
       sendScript();
