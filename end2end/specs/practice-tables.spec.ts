@@ -50,7 +50,8 @@ for (const [game, wishes] of Object.entries(GAMES)) {
     await follow(page, game);
     await makeAccount(page, "newcomer", "Start the game");
     let [moves, taps] = [0, 0];
-    while ((WHOLE || moves < FIRST_MOVES) && !(await heading(page, "The game is over").isVisible())) {
+    // How soon a card can be tapped depends on the deal.
+    while ((WHOLE || moves < FIRST_MOVES || taps < 2) && !(await heading(page, "The game is over").isVisible())) {
       await expect(waiting(page)).toBeInViewport();
       await expect(page.locator("#board h2").first()).toBeInViewport();
       await expect(offered(page)).toContainText("A bot would choose");
