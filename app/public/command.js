@@ -2,7 +2,7 @@
 // saving the draft, sending a form, and fetching news.
 
 const version = new URL(import.meta.url).search;
-const [{ keepDraft }, live] = await Promise.all(["draft", "live", "formation"].map((name) => import(`./${name}.js${version}`)));
+const [{ keepDraft }, live, chart] = await Promise.all(["draft", "live", "chart", "formation"].map((name) => import(`./${name}.js${version}`)));
 
 /** A second tap this soon and this near is part of a double one. */
 const DOUBLE_TAP = { ms: 600, pixels: 24 };
@@ -12,10 +12,14 @@ const area = document.getElementById("orders");
 /** The game as the screen shows it. */
 let shown = island && gameIn(document);
 
+function givenTo(page) {
+  return JSON.parse(page.querySelector("leptos-island").dataset.props).given;
+}
+
 /** All that the screen is drawn from, apart from the draft. */
 function gameIn(page) {
   const { day, revision } = page.getElementById("orders-form").elements;
-  const { view, yesterday } = JSON.parse(page.querySelector("leptos-island").dataset.props);
+  const { view, yesterday } = givenTo(page);
   return JSON.stringify([day.value, revision.value, view, yesterday]);
 }
 
@@ -51,7 +55,7 @@ function onSubmit(event) {
 function ignoreSlidTaps() {
   let last = null;
   document.addEventListener("click", (event) => {
-    const order = event.target.closest(".card button[name=add]")?.value;
+    const order = event.target.closest(":is(.card, #next) button[name=add]")?.value;
     const isSoon = last && event.timeStamp - last.timeStamp < DOUBLE_TAP.ms;
     const isSecondTap = isSoon && event.pointerType === "touch" && Math.hypot(event.x - last.x, event.y - last.y) < DOUBLE_TAP.pixels;
     if (order && last && order !== last.order && (isSecondTap || event.detail > 1)) event.preventDefault();
@@ -88,7 +92,7 @@ async function catchUp(fresh) {
 
   const [text, day] = [area.value, area.form.elements.day.value];
   const restore = live.keepPlace(island);
-  if (hasGameChanged && !tellScreen("news", freshIsland.dataset.props)) return false;
+  if (hasGameChanged && !tellScreen("news", JSON.stringify(givenTo(fresh)))) return false;
   shown = game;
   draft.catchUp(fresh);
   if (!hasGameChanged && area.value === text) return true;
@@ -101,17 +105,29 @@ async function catchUp(fresh) {
   return true;
 }
 
+/** Whoever types their orders finds the box open on the next page too. */
+function rememberFold(fold) {
+  try {
+    fold.open ||= localStorage.getItem("types orders") === "true";
+    fold.firstElementChild.addEventListener("click", () => localStorage.setItem("types orders", !fold.open));
+  } catch {
+    // Without storage it starts folded.
+  }
+}
+
 const draft = area && keepDraft(area, setText);
 
 if (island) {
   document.addEventListener("submit", onSubmit);
   ignoreSlidTaps();
+  rememberFold(area.closest("details"));
   live.follow(catchUp);
 
   const app = await import(`./app.js${version}`);
   await app.default({ module_or_path: `/assets/app.wasm${version}` });
   app.hydrate();
   await app[island.dataset.component](island);
+  chart.showAgain();
   island.dataset.awake = "yes";
   // Whatever news came before the engine arrived counts too.
   live.follow(catchUp);

@@ -161,7 +161,7 @@ export function keepDraft(area, setText) {
     asked?.remove();
     asked = next;
     if (asked) alert.append(asked);
-    if (hadFocus) (asked ?? document.getElementById("step-title")).focus({ preventScroll: true });
+    if (hadFocus) (asked ?? document.getElementById("next") ?? area).focus({ preventScroll: true });
     settle();
   }
 

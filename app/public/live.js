@@ -143,7 +143,7 @@ function controlsOf(root) {
   const meaningOf = (form) => [...form.querySelectorAll("[type=hidden]")].filter(({ name }) => !unmeaning.includes(name)).map(({ value }) => value);
   const forms = new Map([...root.querySelectorAll("form")].map((form) => [form, meaningOf(form)]));
   const label = (control) => {
-    if (control.matches(".card, .card > summary")) return "";
+    if (control.matches("div.card")) return "";
     if (control.matches("details, summary")) return control.closest("details").querySelector("summary").textContent.replace(/\d+/g, "");
     if (control.matches("button, a")) return [control.name, control.value || control.ariaLabel || control.textContent];
     return isTick(control) ? control.value : control.name;
@@ -152,7 +152,7 @@ function controlsOf(root) {
     const card = control.closest(".card")?.querySelector("strong").textContent;
     return JSON.stringify([card, forms.get(control.closest("form")), control.tagName, label(control)]);
   };
-  const controls = root.querySelectorAll("input:not([type=hidden]), select, textarea:not(#orders), button, a, details, summary, .card");
+  const controls = root.querySelectorAll("input:not([type=hidden]), select, textarea:not(#orders), button, a:not(svg *), details, summary, .card");
   return new Map([...controls].map((control) => [control, name(control)]));
 }
 
@@ -182,7 +182,7 @@ export function keepPlace(root) {
     }
     if (!before.has(focused) || (after.get(focused) === before.get(focused) && document.activeElement === focused)) return;
     const [heir] = [...after].find(([, name]) => name === before.get(focused)) ?? [];
-    if (!heir) return focusOn(root.querySelector("#step-title") ?? root);
+    if (!heir) return focusOn(root.querySelector("#drawer") ?? root.querySelector("#next") ?? root);
     heir.focus({ preventScroll: true });
     if (typeof selectionStart === "number") heir.setSelectionRange(selectionStart, selectionEnd);
   };

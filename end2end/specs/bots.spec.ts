@@ -2,10 +2,10 @@
 
 import type { Locator, Page } from "@playwright/test";
 
-import { choice, dice, expectAwake, step } from "../support/command";
+import { expectAwake, nextStep, showForce } from "../support/command";
 import { inspect } from "../support/inspect";
-import { button, card, field, fold, follow, heading, leave, link, open, panel, press, unfold } from "../support/page";
-import { fill, makeAccount, openStep, showStep, signInToDemo, total } from "../support/steps";
+import { button, card, field, follow, heading, leave, link, open, openTab, panel, press, unfold } from "../support/page";
+import { fill, makeAccount, openChart, signInToDemo } from "../support/steps";
 import { PHONE, expect, test } from "../support/test";
 
 const FLEET = "Axis Squadron";
@@ -27,14 +27,28 @@ async function formationIn(form: Locator): Promise<string> {
 
 /** Aims the fleet at Thain, where many formations win, in one that the adviser would not choose. Returns the form. */
 async function prepareAttack(player: Page): Promise<Locator> {
-  const form = await unfold(card(player, FLEET), "Attack…");
+  const form = await unfold(await showForce(player, FLEET), "Attack…");
   await form.getByRole("combobox", { name: "Target" }).selectOption({ label: "Thain (Tharinian Republic)" });
   for (const number of [1, 2, 3]) await field(form, `Upgrade in column ${number}`).selectOption({ label: "None" });
   await unfold(form, `Ask the adviser about ${FLEET}…`);
   return form;
 }
 
-test("a newcomer follows the hints from the home page to a second practice turn", async ({ page }) => {
+/** Presses whatever is bright: the next step, or the button of the form that it has opened. */
+async function pressWhatIsBright(page: Page): Promise<void> {
+  await expectAwake(page);
+  const form = page.locator("#answer, #drawer").locator("form.slip button.final").filter({ visible: true }).first();
+  const bright = (await form.isVisible()) ? form : nextStep(page).getByRole("button").first();
+  if (await bright.evaluate((control) => control.matches(".final"))) return leave(page, bright);
+  const label = await bright.innerText();
+  await bright.click({ clickCount: 1 });
+  await expect(nextStep(page).getByRole("button", { name: label })).toHaveCount(0);
+}
+
+// A whole game is slow, so only its first days are played unless GALAXY_WHOLE_GAMES is set.
+test("a newcomer plays a practice game by pressing whatever is bright", async ({ page }) => {
+  const isWhole = Boolean(process.env.GALAXY_WHOLE_GAMES);
+  if (isWhole) test.setTimeout(1_800_000);
   await page.goto("/");
   await follow(page, "Practise against bots");
   await inspect(page);
@@ -42,26 +56,23 @@ test("a newcomer follows the hints from the home page to a second practice turn"
   await expectAwake(page);
   await inspect(page);
 
-  const hints = panel(page, "Your first turn").getByRole("listitem");
-  await expect(hints).toHaveText([/^In Collect, .*food from Haven/, /^In Expand, grow Haven.*explore/, /Review/]);
-  await showStep(page, "Collect");
-  await choice(card(page, "Haven"), "Collect 5 food").click();
-  await showStep(page, "Expand");
-  await choice(page, "Grow Haven").click();
-  await expect(total(page, "Food")).toHaveText("5 → 7");
-  await leave(page, choice(page, "Explore once"));
-  await expect(dice(page)).toBeInViewport();
-  await expectAwake(page);
-  await showStep(page, "Review");
-  await press(page, "End turn");
-
-  await expect(button(panel(page, "Your turn is done"), "End day")).toBeInViewport({ ratio: 1 });
-  await inspect(page, ".practice");
-  await press(page, "End day");
-  await expect(page.getByText("It is Sunday 3 January")).toContainText("You have not started today’s turn.");
-  await expect(panel(page, "Your second turn")).toContainText("observatory on Haven");
-  await expect(page.getByText(/^Goals: \d of 7$/)).toBeVisible();
-  await expect(fold(page, /^Planets/)).toContainText("population 11");
+  const result = page.locator(".result");
+  let [presses, goals] = [0, ""];
+  while (!(await (isWhole ? result : page.getByText("It is Tuesday 5 January")).isVisible())) {
+    await pressWhatIsBright(page);
+    presses += 1;
+    const [now] = await page.getByText(/^Goals: /).allInnerTexts();
+    if (isWhole && now && now !== goals) console.log(`${now} after ${presses} presses. ${await page.locator("#day").innerText()}`);
+    goals = now ?? goals;
+  }
+  if (isWhole) {
+    console.log(`${await result.getByRole("heading").innerText()}, after ${presses} presses. ${goals}`);
+    await follow(page, "Play again");
+    return expect(button(page, "Start afresh")).toBeVisible();
+  }
+  await expect(page.locator(".goals li").filter({ hasText: "Build somewhere to research" })).toContainText("Done");
+  await openTab(page, "Diplomacy");
+  await expect(panel(page, "Messages")).toContainText("Enjoy the truce.");
 });
 
 test.describe("in the demo", () => {
@@ -74,7 +85,6 @@ test.describe("in the demo", () => {
       const plain = await newVisitor({ javaScriptEnabled: false, viewport: PHONE, storageState: await context.storageState() });
       await plain.goto(page.url());
       await open(plain, "Your turn");
-      await leave(plain, step(plain, "Forces"));
       const form = await prepareAttack(plain);
       await leave(plain, button(form, "Advise"));
       const drawn = suggestions(form).filter({ hasText: DRAWN });
@@ -87,7 +97,7 @@ test.describe("in the demo", () => {
     });
 
     await test.step("with them, the advice arrives in place, and another formation is sent", async () => {
-      await openStep(page, "Forces");
+      await openChart(page);
       const form = await prepareAttack(page);
       const loadedAt = await page.evaluate(() => performance.timeOrigin);
       await button(form, "Advise").click();
@@ -106,6 +116,31 @@ test.describe("in the demo", () => {
       await leave(page, button(form, /^Attack with/));
       await expect(panel(page, "Committed")).toContainText(chosen);
     });
+  });
+
+  test("units and upgrades are dragged into columns, and the odds follow", async ({ site, page }) => {
+    await signInToDemo(page, site, "The Dominion");
+    await openChart(page);
+    const form = await prepareAttack(page);
+    const odds = form.locator(".odds");
+    const column = (number: number) => form.locator(".column").filter({ has: field(page, `Units in column ${number}`) });
+    await expect(odds).toHaveText(/^Wins \d+%/);
+    expect(await formationIn(form)).toBe("21 none / 21 none / 20 none");
+
+    // The stack is half full, so this takes hold of it halfway up.
+    const { height } = (await column(2).locator(".stack").boundingBox()) ?? { height: NaN };
+    await column(2).locator(".stack").dragTo(column(1), { sourcePosition: { x: 20, y: 0.75 * height } });
+    await form.locator(".reserve").getByText("Cruiser").dragTo(column(3).locator("select"));
+    expect(await formationIn(form)).toMatch(/^3[12] none \/ 1[01] none \/ 20 cruiser$/);
+    await form.locator(".reserve").getByText("Cruiser").dragTo(column(1).locator("select"));
+    expect(await formationIn(form)).toMatch(/cruiser \/ .* none \/ 20 none$/);
+
+    await button(form, "Advise").click();
+    const drawn = suggestions(form).filter({ hasText: DRAWN });
+    await expect(drawn).toBeVisible();
+    await expect(odds).toHaveText(/Wins .*? they \d+\./.exec(await drawn.innerText())?.[0] ?? "the adviser’s figures");
+    await field(form, "Units in column 1").fill("99");
+    await expect(odds).toHaveText("No odds for this formation.");
   });
 
   test("a host fights the simulator’s advice, and studies an edition", async ({ site, page }) => {

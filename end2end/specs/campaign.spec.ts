@@ -1,5 +1,6 @@
 // The main story: from an empty site to Friday's report.
 
+import { mark, typing } from "../support/command";
 import { crawl } from "../support/crawl";
 import { field, fold, follow, heading, link, open, panel, press } from "../support/page";
 import { DOMINION, REPUBLIC, commit, createCampaign, fill, invite, passDays, play, writePost } from "../support/steps";
@@ -42,7 +43,7 @@ test("friends play a week, and a reader sees the news but no secret", async ({ s
     const refusal = dominion.getByRole("alert").filter({ hasText: "Line 3, “grow Axis”, was refused" });
     await expect(refusal).toBeVisible();
     await expect(field(dominion, "Your orders")).toHaveValue(orders.join("\n"));
-    await expect(fold(dominion, "Planets (1)")).toContainText("population 10");
+    await expect(mark(dominion, "Axis")).toContainText("population 10");
 
     await link(refusal, "G2-4.5").click();
     await expect(dominion).toHaveURL("/c/border-war/rules#G2-4.5");
@@ -52,7 +53,7 @@ test("friends play a week, and a reader sees the news but no secret", async ({ s
 
   await test.step("both take a turn", async () => {
     await play(dominion, "collect 5 food from Axis", "grow Axis", "end");
-    await expect(fold(dominion, "Planets (1)")).toContainText("population 11");
+    await expect(mark(dominion, "Axis")).toContainText("population 11");
     await play(republic, "collect 5 minerals from Thain", "reinforce High Fleet with 2", "end");
     await expect(fold(republic, "Forces")).toContainText("12 units");
   });
@@ -104,11 +105,11 @@ test("friends play a week, and a reader sees the news but no secret", async ({ s
 
     const draft = `skip missed turns\nbuild starbase on Axis as ${SECRETS.orders}`;
     await open(dominion, "Your turn");
-    await field(dominion, "Your orders").fill(draft);
+    await (await typing(dominion)).fill(draft);
     await expect(dominion.getByText("Your draft is saved.")).toBeVisible();
     await open(dominion, "Your turn");
     await expect(field(dominion, "Your orders")).toHaveValue(draft);
-    await expect(fold(dominion, "Uncolonized (1)")).toContainText(SECRETS.planet);
+    await expect(mark(dominion, SECRETS.planet)).toContainText("uncolonized");
   });
 
   await test.step("a signed-out reader sees the story and the report", async () => {

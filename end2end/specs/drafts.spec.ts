@@ -2,8 +2,8 @@
 
 import type { Page } from "@playwright/test";
 
-import { awakeEngine, card, choice, dice, draft, draftLines, expectAwake, expectSaved } from "../support/command";
-import { orders, step, totals } from "../support/command";
+import { awakeEngine, card, choice, collect, dice, draft, draftLines, expectAwake, expectSaved } from "../support/command";
+import { orders, showList, showPlanet, skipTo, totals, typing } from "../support/command";
 import { DISCONNECTED, REFUSED_SAVE, TURN, disconnect, openTurn, test } from "../support/devices";
 import { button, link, panel } from "../support/page";
 import { DEMO, signInToDemo } from "../support/steps";
@@ -14,7 +14,6 @@ const ANTIOCH = "collect 11 food from Antioch";
 const MIDGARD = "collect 5 energy from Midgard";
 const SAVED = 204;
 
-const collect = (page: Page, planet: string) => choice(card(page, planet), "Collect").click();
 const warning = (page: Page) => draft(page).getByRole("alert");
 const expectDraft = (page: Page, ...lines: string[]) => expect(orders(page)).toHaveValue(lines.join("\n"));
 
@@ -33,7 +32,7 @@ test.describe("editing", () => {
 
     await orders(page).press("ControlOrMeta+End");
     await orders(page).pressSequentially(`\n${ANTIOCH}\ngrow Thain`);
-    await expect(card(page, "Antioch")).toContainText("Collected");
+    await expect(await showPlanet(page, "Antioch")).toContainText("Collected");
     await expect(choice(card(page, "Antioch"), "Collect")).toHaveCount(0);
 
     // A button's order goes into its own phase.
@@ -42,7 +41,7 @@ test.describe("editing", () => {
     await expect(totals(page)).toHaveText(["25 → 33", "25 → 30", "10 → 19", "167"]);
 
     await orders(page).fill(MIDGARD);
-    await expect(choice(card(page, "Arisne"), "Collect")).toBeVisible();
+    await expect(choice(await showPlanet(page, "Arisne"), "Collect")).toBeVisible();
     await expect(totals(page)).toHaveText(["25", "25 → 30", "10", "167"]);
   });
 
@@ -50,7 +49,7 @@ test.describe("editing", () => {
     for (const planet of ["Arisne", "Antioch", "Midgard"]) await collect(page, planet);
     await button(page, `Remove line 2: ${ANTIOCH}`).click();
     await expectDraft(page, ARISNE, MIDGARD);
-    await expect(choice(card(page, "Antioch"), "Collect")).toBeVisible();
+    await expect(choice(await showPlanet(page, "Antioch"), "Collect")).toBeVisible();
 
     for (const earlier of [[ARISNE, ANTIOCH, MIDGARD], [ARISNE, ANTIOCH], [ARISNE], []]) {
       await button(page, "Undo").click();
@@ -62,7 +61,7 @@ test.describe("editing", () => {
 
   test("after exploring there is no Undo, and the roll stands", async ({ page }) => {
     await collect(page, "Arisne");
-    await step(page, "Expand").click();
+    await showList(page, "Empire");
     await expect(button(page, "Undo")).toBeVisible();
     await choice(page, "Explore once").click();
     await expect(dice(page)).toHaveCount(1);
@@ -72,7 +71,7 @@ test.describe("editing", () => {
     const rolled = await panel(page, "Committed").innerText();
     const stock = await totals(page).allInnerTexts();
 
-    await choice(page, "Grow Thain").click();
+    await choice(await showPlanet(page, "Thain"), "Grow").click();
     await expectSaved(page);
     await Promise.all([page.waitForResponse((response) => response.status() === SAVED), button(page, "Undo").click()]);
     await expectDraft(page);
@@ -81,6 +80,7 @@ test.describe("editing", () => {
 
     await page.goBack();
     await openTurn(page);
+    await showList(page, "Empire");
     await expect(card(page, "Observatories")).toContainText("2 explorations left");
     await expect(totals(page)).toHaveText(stock);
     await expect(button(page, "Undo")).toHaveCount(0);
@@ -137,8 +137,7 @@ test.describe("keeping", () => {
     await button(page, "Remove line 3: grow Thain").click();
     await expect(draft(page).getByText("is not saved yet")).toBeVisible();
 
-    await step(page, "Expand").click();
-    await choice(page, "Explore all").click();
+    await (await skipTo(page, "Explore all")).click();
     await expect(warning(page)).toContainText("You are offline.");
     await expect(warning(page)).toBeInViewport();
     await expectDraft(page, ARISNE, "grow Thain");
@@ -250,6 +249,7 @@ test.describe("before the engine arrives", () => {
       await route.continue();
     });
     await Promise.all([page.waitForRequest(/\/app\.wasm/), page.goto(TURN, { waitUntil: "commit" })]);
+    await typing(page);
   });
 
   async function wake(page: Page): Promise<void> {
@@ -273,7 +273,7 @@ test.describe("before the engine arrives", () => {
   });
 
   test("a card’s half-filled form is not lost", async ({ page }) => {
-    const thain = card(page, "Thain");
+    const thain = await showPlanet(page, "Thain");
     await orders(page).fill(ANTIOCH);
     await thain.getByText("Mix…").click();
     for (const [name, amount] of Object.entries({ Food: "1", Energy: "2", Minerals: "7" })) {

@@ -1,6 +1,7 @@
 // Running a campaign: who comes in, who can read, and when play stops.
 
-import { button, field, fold, follow, heading, link, open, panel, press } from "../support/page";
+import { chart } from "../support/command";
+import { button, field, follow, heading, link, open, panel, press } from "../support/page";
 import { DEMO, commit, createCampaign, fill, invite, makeAccount, passDays, play, signInToDemo } from "../support/steps";
 import { expect, test } from "../support/test";
 
@@ -28,7 +29,7 @@ test.describe("in the middle of a game", () => {
     await open(newcomer, "Empires");
     await expect(panel(newcomer, "Rim League")).toContainText("Late, but armed.");
     await play(newcomer, "grow Verge");
-    await expect(fold(newcomer, "Planets (1)")).toContainText("population 11");
+    await expect(chart(newcomer)).toContainText("population 11");
   });
 
   test("a player rewrites their lore, but not their names", async ({ site, page: player, newVisitor }) => {

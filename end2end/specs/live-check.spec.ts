@@ -2,6 +2,7 @@
 
 import type { Page } from "@playwright/test";
 
+import { typing } from "../support/command";
 import { button, field, link, open } from "../support/page";
 import { DEMO, signInToDemo, total } from "../support/steps";
 import { expect, test } from "../support/test";
@@ -27,7 +28,7 @@ test("refusals and totals follow the typing, even offline", async ({ page, conte
   await expect(awakeIsland(page)).toBeAttached();
   watchdog.allowOffline();
   await context.setOffline(true);
-  const orders = field(page, "Your orders");
+  const orders = await typing(page);
 
   await orders.pressSequentially("grow India\n");
   await expect(line(page, 1)).toContainText("Legal");
@@ -50,7 +51,7 @@ test("what is typed before the engine arrives is kept and checked", async ({ pag
     await route.continue();
   });
   await page.goto(`${DEMO}/turn`, { waitUntil: "commit" });
-  await field(page, "Your orders").fill("grow India\ngrow India");
+  await (await typing(page)).fill("grow India\ngrow India");
   await expect(awakeIsland(page)).toHaveCount(0);
   await expect(line(page, 2)).toHaveCount(0);
 
@@ -63,9 +64,8 @@ test("what is typed before the engine arrives is kept and checked", async ({ pag
 test("markup in a draft stays text", async ({ page }) => {
   const draft = "</textarea><b>x";
   await open(page, "Your turn");
-  await field(page, "Your orders").fill(draft);
+  await (await typing(page)).fill(draft);
   await expect(awakeIsland(page)).toBeAttached();
-  await button(page, "Preview").click();
   await expect(page.getByText("Your draft is saved.").first()).toBeVisible();
   await page.reload();
   await expect(awakeIsland(page)).toBeAttached();

@@ -1,7 +1,8 @@
 // The daily jobs, on a phone with JavaScript off.
 
-import { button, expectNoSidewaysScroll, field, fold, follow, heading, link, open, panel, press } from "../support/page";
-import { DEMO, play, showStep, signInToDemo, total, writePost } from "../support/steps";
+import { choice, draft, mark, showForce, typing } from "../support/command";
+import { button, card, expectNoSidewaysScroll, field, follow, heading, leave, link, open, panel, press } from "../support/page";
+import { DEMO, play, signInToDemo, total, writePost } from "../support/steps";
 import { PHONE, expect, test } from "../support/test";
 
 test.use({ demo: true, javaScriptEnabled: false, viewport: PHONE });
@@ -10,22 +11,20 @@ test("a player taps an order, types another, previews and commits", async ({ sit
   await signInToDemo(page, site, "United Kingdom");
   await expect(button(page, /theme/i), "a button that only a script shows").toBeHidden();
   await open(page, "Your turn");
-  const homeworld = fold(page, /^Planets/).getByRole("listitem").filter({ hasText: "Great Britain" });
-  await expect(homeworld).toContainText("population 19");
-
-  await showStep(page, "Expand");
-  await press(page, /^Grow Great Britain/);
+  await leave(page, mark(page, "Great Britain, population 19"));
+  await leave(page, choice(card(page, "Great Britain"), "Grow"));
   await expect(field(page, "Your orders")).toHaveValue("grow Great Britain");
 
-  await field(page, "Your orders").fill("grow Great Britain\ngrow India");
+  await follow(page, "Close");
+  await (await typing(page)).fill("grow Great Britain\ngrow India");
   await press(page, "Preview");
-  await expect(panel(page, "Your orders").getByRole("listitem").nth(1)).toContainText("Legal");
+  await expect(draft(page).getByRole("listitem").nth(1)).toContainText("Legal");
   await expect(total(page, "Food")).toHaveText("54 → 48");
-  await expect(homeworld).toContainText("population 19");
 
   await press(page, "Commit");
   await expect(panel(page, "Committed")).toContainText("India");
-  await expect(homeworld).toContainText("population 20");
+  await expect(total(page, "Food")).toHaveText("48");
+  await expect(mark(page, "Great Britain, population 20")).toBeAttached();
   await expect(field(page, "Your orders")).toBeEmpty();
 });
 
@@ -41,7 +40,7 @@ test("one player attacks, and the other withdraws", async ({ site, page: attacke
   await defender.getByRole("combobox", { name: "Withdraw to" }).selectOption({ label: "India" });
   await press(defender, /^Withdraw/);
   await expect(heading(defender, "You are under attack")).toBeHidden();
-  await expect(fold(defender, "Forces").getByRole("listitem").filter({ hasText: "Navy" })).toContainText("India");
+  await expect(await showForce(defender, "British Navy")).toContainText("India");
 
   await open(attacker, "Your turn");
   await expect(panel(attacker, "Since you were away")).toContainText(/withdr/);

@@ -2,9 +2,10 @@
 
 import type { Page, Request } from "@playwright/test";
 
+import { showForce, showList, showPlanet } from "../support/command";
 import { inspect } from "../support/inspect";
 import { button, card, field, follow, heading, leave, link, open, openTab, panel, press } from "../support/page";
-import { DEMO, commit, makeAccount, openStep, play, previewImport, showStep, signInToDemo, tipOffBattle, writePost } from "../support/steps";
+import { DEMO, commit, makeAccount, openChart, play, previewImport, signInToDemo, tipOffBattle, writePost } from "../support/steps";
 import { PHONE, expect, test } from "../support/test";
 
 test.use({ demo: true });
@@ -136,14 +137,18 @@ test.describe("on a phone, in light and dark, no overflow or serious axe fault i
     await inspect(page);
   });
 
-  test("the five steps of the turn", async ({ site, page }) => {
+  test("the turn’s lists and cards", async ({ site, page }) => {
     await signInToDemo(page, site, "United Kingdom");
-    await openStep(page, "Inbox");
-    for (const step of ["Inbox", "Collect", "Expand", "Forces", "Review"]) {
-      await showStep(page, step);
-      await inspect(page, "#step, #steps");
-      if (step === "Forces") await expect(button(page, /^Attack with British Navy/)).toBeVisible();
+    await openChart(page);
+    for (const list of ["Planets", "Forces", "Empire", "Rivals"]) {
+      await showList(page, list);
+      await inspect(page, "#drawer");
     }
+    await showPlanet(page, "India");
+    await inspect(page, "#drawer");
+    await showForce(page, "British Navy");
+    await inspect(page, "#drawer");
+    await expect(button(page, /^Attack with British Navy/)).toBeVisible();
   });
 
   test("diplomacy, intelligence, technology and history", async ({ site, page }) => {

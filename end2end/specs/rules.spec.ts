@@ -2,6 +2,7 @@
 
 import type { Page } from "@playwright/test";
 
+import { mark, typing } from "../support/command";
 import { inspect } from "../support/inspect";
 import { button, field, fold, follow, heading, leave, link, open, panel, press, unfold } from "../support/page";
 import type { Site } from "../support/site";
@@ -42,7 +43,7 @@ async function fightBattle(dominion: Page, republic: Page): Promise<void> {
 async function typeOrders(player: Page, orders: string): Promise<void> {
   await open(player, "Your turn");
   await expect(player.locator("leptos-island[data-awake]")).toBeAttached();
-  await field(player, "Your orders").fill(orders);
+  await (await typing(player)).fill(orders);
 }
 
 async function openDispute(page: Page): Promise<void> {
@@ -310,7 +311,7 @@ test("a running campaign moves to a fork, and book, page and server agree", asyn
     await dominion.context().setOffline(false);
 
     await press(dominion, "Commit");
-    await expect(fold(dominion, "Planets (1)")).toContainText("population 11");
+    await expect(mark(dominion, "Axis")).toContainText("population 11");
     await expect(total(dominion, "Food")).toHaveText("1");
   });
 });

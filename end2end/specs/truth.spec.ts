@@ -2,12 +2,13 @@
 
 import type { Locator, Page } from "@playwright/test";
 
-import { card, choice, dice, draft, draftLines, expectAwake, expectSaved, orders, step } from "../support/command";
+import { card, choice, collect, dice, draft, draftLines, expectAwake, expectSaved, mark, nextStep, orders } from "../support/command";
+import { showForce, showPlanet, skipTo, typing } from "../support/command";
 import { DISCONNECTED, REFUSED_SAVE, TURN, disconnect, openTurn, test } from "../support/devices";
 import { button, field, fold, follow, heading, leave, link, open, openTab, panel, press, unfold } from "../support/page";
 import type { Site } from "../support/site";
 import {
-  DEMO, DOMINION, REPUBLIC, createCampaign, fill, invite, makeAccount, openStep, passDays, play, showStep, signInToDemo, total,
+  DEMO, DOMINION, REPUBLIC, createCampaign, fill, invite, makeAccount, openChart, passDays, play, signInToDemo, total,
 } from "../support/steps";
 import { PHONE, expect } from "../support/test";
 
@@ -22,7 +23,6 @@ const NOT_STARTED = "You have not started today’s turn.";
 const warning = (page: Page) => draft(page).getByRole("alert");
 const savedWord = (page: Page) => draft(page).getByText("Your draft is saved.");
 const main = (page: Page) => page.getByRole("main");
-const collect = (page: Page, planet: string) => choice(card(page, planet), "Collect").click();
 
 /** The draft that the server holds, and would run. */
 async function savedDraft(page: Page): Promise<string | undefined> {
@@ -64,7 +64,7 @@ test.describe("in the demo", () => {
       await new Promise((resolve) => setTimeout(resolve, 2000));
       await route.fulfill({ response: answer });
     }, { times: 1 });
-    await orders(page).fill(ARISNE);
+    await (await typing(page)).fill(ARISNE);
     await button(page, "Commit").click();
     await expect(panel(page, "Committed")).toBeVisible();
     await expectAwake(page);
@@ -74,19 +74,18 @@ test.describe("in the demo", () => {
   test.describe("over the day’s end", () => {
     test("an open page moves on to the new day, and says so", async ({ site, page }) => {
       await openTurn(page);
-      await showStep(page, "Review");
+      await skipTo(page, "End turn");
       site.advanceDays(1);
 
       await expect(page.getByText(/^A new day has begun. Sunday’s turn closes/)).toBeInViewport();
       await expect(page.locator("#day")).toContainText("You have 1 missed turn");
-      await expect(step(page, "Review")).not.toHaveAttribute("aria-current");
+      await expect(button(nextStep(page), "End turn")).toHaveCount(0);
       await expect(choice(page, "Catch up: collect, explore and grow")).toBeVisible();
     });
 
     test("yesterday’s End turn does not end today’s", async ({ site, page, otherDevice }) => {
       await play(page, "grow Thain");
       const stale = await otherDevice({ javaScriptEnabled: false });
-      await showStep(stale, "Review");
       await passDays(page, site, 1);
       await press(stale, "End turn");
 
@@ -137,7 +136,6 @@ test.describe("in the demo", () => {
       await expect(orders(tablet)).toHaveValue(ANTIOCH);
       await expect(savedWord(tablet)).toBeHidden();
       await expect(warning(tablet)).toContainText(ARISNE);
-      await showStep(tablet, "Review");
       await button(tablet, "End turn").click();
       await expect(warning(tablet)).toContainText("Choose a draft first.");
       expect(await savedDraft(page)).toBe(ARISNE);
@@ -234,14 +232,14 @@ test.describe("in the demo", () => {
       await play(page, `move Guardians of Khalen to ${STRIKERS}`, "end");
       await play(dominion, "end");
       await passDays(page, site, 1);
-      await openStep(dominion, "Collect");
-      await expect(choice(card(dominion, "Char"), "Collect")).toBeVisible();
-      const mix = await unfold(card(dominion, "Zerrikan"), "Mix…");
+      await openChart(dominion);
+      await expect(mark(dominion, "Char, population \\d+")).toBeAttached();
+      const mix = await unfold(await showPlanet(dominion, "Zerrikan"), "Mix…");
       const energy = mix.getByRole("spinbutton", { name: "Energy" });
       await energy.fill("5");
 
       await play(page, `attack Char with ${STRIKERS} then invade`);
-      await expect(card(dominion, "Char")).toHaveCount(0);
+      await expect(mark(dominion, "Char, population \\d+")).toHaveCount(0);
       await expect(dominion.getByText("Planets (6)")).toBeVisible();
       await expect(energy).toHaveValue("5");
       await expect(energy).toBeFocused();
@@ -301,17 +299,13 @@ test.describe("in the demo", () => {
     });
   });
 
-  test("a double click on one planet’s Grow does not grow the next", async ({ page }) => {
+  test("a double click on the next step does not take the one after it", async ({ page }) => {
     await openTurn(page);
-    await showStep(page, "Expand");
-    const grow = page.locator(".card button[value^='grow ']");
-    const before = await grow.count();
-    await grow.first().click();
-    await expect(grow).toHaveCount(before - 1);
-    await grow.first().dispatchEvent("click", { detail: 2 });
-    await expect(orders(page)).toHaveValue(/^grow .*\n?$/);
-    await grow.first().click();
-    await expect(orders(page)).toHaveValue(/^(grow .*\n?){2}$/);
+    await choice(nextStep(page), "Collect everywhere").click();
+    await choice(nextStep(page), "Grow all").dispatchEvent("click", { detail: 2 });
+    await expect(orders(page)).toHaveValue(/^(collect .*\n?){8}$/);
+    await choice(nextStep(page), "Grow all").click();
+    await expect(orders(page)).toHaveValue(/\ngrow /);
   });
 
   test.describe("pressing Grow all twice does not explore", () => {
@@ -324,7 +318,7 @@ test.describe("in the demo", () => {
 
     test("by finger", async ({ otherDevice }) => {
       const phone = await otherDevice(ON_A_PHONE);
-      await showStep(phone, "Expand");
+      await skipTo(phone, "Grow all");
       const growAll = choice(phone, "Grow all");
       await growAll.tap({ trial: true });
       const { x, y } = (await growAll.boundingBox()) ?? { x: 0, y: 0 };
@@ -336,9 +330,8 @@ test.describe("in the demo", () => {
 
     test("by keyboard", async ({ page }) => {
       await openTurn(page);
-      await showStep(page, "Expand");
-      await expect(heading(page, "Expansion")).toBeFocused();
-      await choice(page, "Grow all").press("Enter");
+      await expect(await skipTo(page, "Grow all")).toBeFocused();
+      await page.keyboard.press("Enter");
       await expectSaved(page);
       await expect(choice(page, "Explore all")).not.toBeFocused();
       await expectOnlyGrowth(page);
@@ -357,8 +350,7 @@ test.describe("in the demo", () => {
   test("“Always withdraw” holds at once, and leaves the draft as it is", async ({ site, page, newVisitor }) => {
     const dominion = await rival(newVisitor, site, "The Dominion");
     await openTurn(page);
-    await showStep(page, "Forces");
-    const standing = await unfold(card(page, STRIKERS), "Standing order…");
+    const standing = await unfold(await showForce(page, STRIKERS), "Standing order…");
     await orders(page).fill(ARISNE);
     await choice(standing, "Always withdraw").click();
     await expect(panel(page, "Committed")).toContainText(/Strikers.* withdraw/);
@@ -368,13 +360,13 @@ test.describe("in the demo", () => {
     await play(dominion, ATTACK_ON_KHALEN);
     await passDays(dominion, site, 2);
     await openTurn(page);
-    await expect(fold(page, "Forces").getByRole("listitem").filter({ hasText: STRIKERS })).toContainText(/29 units.*above Thain/);
+    await expect(await showForce(page, STRIKERS)).toContainText(/29 units.*above Thain/);
   });
 
   test("a caretaker lets a drafted defence answer first", async ({ site, page, newVisitor }) => {
     const britain = await rival(newVisitor, site, "United Kingdom");
     await open(britain, "Your turn");
-    await orders(britain).fill("defend with British Navy formation 37 assault ship / 7 frigate");
+    await (await typing(britain)).fill("defend with British Navy formation 37 assault ship / 7 frigate");
     await press(britain, "Preview");
     await britain.goto(`${DEMO}/seat`);
     await press(britain, "Let a bot mind it");
@@ -420,6 +412,7 @@ test.describe("in the demo", () => {
 
   test("an offer on one device does not fail the other’s next press", async ({ page, otherDevice }) => {
     const plain = await otherDevice({ javaScriptEnabled: false });
+    await showPlanet(plain, "Arisne");
     await openTab(page, "Diplomacy");
     await leave(page, link(panel(page, "Make an offer"), "The Dominion"));
     await page.getByLabel("Energy to give").fill("2");
@@ -457,8 +450,6 @@ test.describe("in the demo", () => {
 });
 
 test.describe("in practice, End day", () => {
-  const endDay = (page: Page) => button(page, /^End (the )?day/);
-
   test.beforeEach(async ({ page }) => {
     await page.goto("/practice");
     await makeAccount(page, "newcomer", "Start the game");
@@ -468,20 +459,20 @@ test.describe("in practice, End day", () => {
   test("takes orders that autosave has not sent", async ({ page, excuse }) => {
     excuse(DISCONNECTED);
     await page.route("**/turn", (route) => (route.request().method() === "POST" ? route.abort("internetdisconnected") : route.continue()));
-    await orders(page).fill("grow Haven");
-    await leave(page, endDay(page));
+    await (await typing(page)).fill("grow Haven");
+    await press(page, "End day");
     await expect(main(page)).toContainText("It is Sunday 3 January");
-    await expect(fold(page, /^Planets/)).toContainText("population 11");
+    await expect(mark(page, "Haven, population 11")).toBeAttached();
     await expectAwake(page);
     await expect(orders(page)).toHaveValue("");
     await expect(warning(page)).toBeEmpty();
   });
 
-  test("asks before it throws a turn away", async ({ page }) => {
-    await leave(page, endDay(page));
-    await expect(main(page)).toContainText("It is Saturday 2 January");
-    await press(page, "Yes, end the day without a turn");
-    await expect(main(page)).toContainText("It is Sunday 3 January");
+  test("warns of what a turn would throw away, and ends one day however often it is pressed", async ({ page }) => {
+    const endDay = await skipTo(page, "End day");
+    await expect(nextStep(page)).toContainText(/cannot be undone.*1 planet can still collect/);
+    await pressTwice(page, endDay);
+    await expect(page.locator("#day")).toContainText("It is Sunday 3 January, until you end the day. You have not started");
   });
 });
 

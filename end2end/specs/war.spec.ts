@@ -4,11 +4,12 @@ import { spawnSync } from "node:child_process";
 
 import type { Locator, Page } from "@playwright/test";
 
+import { mark, row, showForce, showList } from "../support/command";
 import { crawl } from "../support/crawl";
 import { button, card, field, fold, follow, heading, leave, link, open, openTab, panel, press, unfold } from "../support/page";
 import { galaxy } from "../support/programs";
 import {
-  DEMO, DOMINION, REPUBLIC, createCampaign, fill, invite, openStep, passDays, play, showStep, signInToDemo, total,
+  DEMO, DOMINION, REPUBLIC, createCampaign, endTurn, fill, invite, openChart, passDays, play, signInToDemo, total,
 } from "../support/steps";
 import { expect, test } from "../support/test";
 
@@ -33,13 +34,13 @@ const asked = (form: Locator, resource: string): Locator => form.getByLabel(`${r
 
 /** Unfolds a force's attack form, and picks its target. */
 async function aim(player: Page, force: string, target: string): Promise<Locator> {
-  const form = await unfold(card(player, force), "Attack…");
+  const form = await unfold(await showForce(player, force), "Attack…");
   await form.getByRole("combobox", { name: "Target" }).selectOption({ label: target });
   return form;
 }
 
 async function moveForce(player: Page, force: string, to: string): Promise<void> {
-  const form = await unfold(card(player, force), "Move…");
+  const form = await unfold(await showForce(player, force), "Move…");
   await form.getByRole("combobox", { name: "Move to" }).selectOption({ label: to });
   await button(form, "Move").click();
   await expect(card(player, force)).toContainText("Moved");
@@ -116,7 +117,8 @@ test.describe("in the middle of a game", () => {
     });
 
     await test.step("a recon lands in the dossier, and starts the simulator", async () => {
-      await openStep(republic, "Expand");
+      await openChart(republic);
+      await showList(republic, "Empire");
       const spies = await unfold(card(republic, "Black ops"), "Send spies…");
       await spies.getByRole("combobox", { name: "Target" }).selectOption({ label: "The Dominion: Axis Squadron (fleet)" });
       await press(republic, /^Send them/);
@@ -137,22 +139,20 @@ test.describe("in the middle of a game", () => {
     });
 
     await test.step("the fleet gains a column and an army, and the homeworld’s guard leaves", async () => {
-      await openStep(republic, "Forces");
+      await openChart(republic);
       await moveForce(republic, army, `Aboard ${fleet}`);
-      await button(await unfold(card(republic, fleet), "Upgrade…"), /^Fit Warp Drive/).click();
-      await showStep(republic, "Review");
-      await press(republic, "End turn");
-      await expect(fold(republic, "Forces").getByRole("listitem").filter({ hasText: "Warp Drive" })).toContainText("2 columns");
+      await button(await unfold(await showForce(republic, fleet), "Upgrade…"), /^Fit Warp Drive/).click();
+      await endTurn(republic);
+      await expect(await showForce(republic, fleet)).toContainText(/Warp Drive.*2 columns/);
 
-      await openStep(dominion, "Forces");
+      await openChart(dominion);
       await moveForce(dominion, "Axis Guard", "Char");
-      await showStep(dominion, "Review");
-      await press(dominion, "End turn");
+      await endTurn(dominion);
       await passDays(republic, site, 1);
     });
 
     await test.step("an attack built in the formation editor reaches the defender’s open page", async () => {
-      await openStep(republic, "Forces");
+      await openChart(republic);
       const form = await aim(republic, fleet, "Axis (The Dominion)");
       const formation = card(form, `Formation of ${fleet}: place all 29 units`);
       const leftEdges: number[] = [];
@@ -207,31 +207,36 @@ test.describe("in the middle of a game", () => {
       await expect(guest.getByRole("row", { name: /^Admiral/ }).first()).toContainText(/16 → \d+Assault Ship/);
     });
 
-    const axisOf = (player: Page) => fold(player, /^Planets/).getByRole("listitem").filter({ has: player.getByText("Axis", { exact: true }) });
+    const axisOf = (player: Page) => mark(player, "Axis, population \\d+");
 
     await test.step("the next day the fleet blockades the planet", async () => {
       await passDays(republic, site, 1);
       await open(dominion, "Your turn");
-      await expect(axisOf(dominion)).not.toContainText("Blockaded");
-      await openStep(republic, "Forces");
+      await expect(axisOf(dominion)).not.toContainText("blockaded");
+      await openChart(republic);
+      await showForce(republic, fleet);
       await withoutReload(dominion, async () => {
         await press(republic, /^Blockade Axis/);
         await expect(panel(dominion, "Since you were away")).toContainText(`${fleet} of Tharinian Republic blockades Axis.`);
       });
       await open(dominion, "Your turn");
-      await expect(axisOf(dominion)).toContainText("Blockaded");
+      await expect(axisOf(dominion)).toContainText("blockaded");
     });
 
     await test.step("and its army takes it", async () => {
-      await openStep(republic, "Forces");
+      await openChart(republic);
       await aim(republic, army, "Axis (The Dominion)");
       await press(republic, /^Attack with Guardians/);
       const news = "Tharinian Republic takes Axis from The Dominion.";
       await expect(axisOf(republic)).toContainText("population 17");
       await expect(panel(dominion, "Since you were away")).toContainText(news);
       await open(dominion, "Your turn");
-      await expect(fold(dominion, "Planets (6)")).toBeVisible();
+      await expect(link(dominion, "Planets (6)")).toBeVisible();
       await expect(axisOf(dominion)).toHaveCount(0);
+      await showList(dominion, "Rivals");
+      await row(dominion, "Tharinian Republic").click();
+      await link(card(dominion, "Tharinian Republic"), "Axis").click();
+      await expect(card(dominion, "Axis")).toContainText("You once held it. It is fertile.");
       await guest.goto(`${DEMO}/wire`);
       await expect(guest.getByText(news)).toBeVisible();
     });
@@ -244,7 +249,7 @@ test.describe("in the middle of a game", () => {
     await signInToDemo(attacker, site, "United Kingdom");
     await signInToDemo(defender, site, "The Dominion");
 
-    await openStep(attacker, "Forces");
+    await openChart(attacker);
     const form = await aim(attacker, "British Navy", "Axis (The Dominion)");
     await unitsIn(form, 1).fill("37");
     await field(form, "Upgrade in column 1").selectOption({ label: "Assault Ship" });

@@ -2,7 +2,7 @@
 
 import type { BrowserContextOptions, Page } from "@playwright/test";
 
-import { expectAwake } from "./command";
+import { expectAwake, typing } from "./command";
 import { DEMO } from "./steps";
 import { test as base } from "./test";
 
@@ -24,6 +24,7 @@ export const test = base.extend<Fixtures>({
       await device.context().addCookies(await context.cookies());
       await device.goto(TURN);
       if (options?.javaScriptEnabled !== false) await expectAwake(device);
+      await typing(device);
       return device;
     });
   },
@@ -35,9 +36,11 @@ export const test = base.extend<Fixtures>({
   },
 });
 
+/** With the box for typed orders open. */
 export async function openTurn(page: Page): Promise<void> {
   await page.goto(TURN);
   await expectAwake(page);
+  await typing(page);
 }
 
 /** Cuts an open page off, its stream of news too, which going offline would leave open. Returns what connects it again. */

@@ -19,7 +19,14 @@ const BUILDING_PLAN = [
   "laboratory",
 ];
 
+const YIELDS: Record<string, string> = { fertile: "food", jungle: "food", ash: "minerals", ice: "energy" };
+
 type Fields = Record<string, string>;
+
+interface Empire {
+  planets: { name: string; kind: string; population: number; buildings: unknown[] }[];
+  uncolonized: { name: string; type: string }[];
+}
 
 const unescaped = (html: string) => html.replaceAll("&quot;", '"').replaceAll("&#x27;", "'").replaceAll("&amp;", "&");
 
@@ -56,10 +63,10 @@ class FormClient {
     return Number(this.find(new RegExp(`<dt>${resource}</dt><dd>(\\d+)`)));
   }
 
-  /** The orders that the page's buttons offer singly. */
-  offered(verb: string): string[] {
-    const values = this.html.matchAll(new RegExp(`<button[^>]* value="(${verb} [^"\\n]*)"`, "g"));
-    return [...new Set(Array.from(values, ([, value = ""]) => unescaped(value)))];
+  /** The empire, as the page's own engine is given it. */
+  get empire(): Empire {
+    const props = JSON.parse(unescaped(this.find(/data-props="([^"]*)"/))) as { given: { view: { me: Empire } } };
+    return props.given.view.me;
   }
 
   private hidden(name: string): string {
@@ -119,30 +126,30 @@ class Colonist {
   }
 
   private collectOrBuild(mayBuildAtHome: boolean): string[] {
-    const [harvests, sites] = [this.client.offered("collect"), this.client.offered("build")];
     this.farms = [];
-    return [...this.population.keys()].flatMap((planet) => {
-      const own = harvests.filter((order) => order.endsWith(` from ${planet}`));
-      const food = own.find((order) => /^collect \d+ food from /.test(order));
-      if (food) this.farms.push(planet);
-      const build = `build ${this.plan[0] ?? ""} on ${planet}`;
-      if (sites.includes(build) && (planet === HOMEWORLD ? mayBuildAtHome : !food)) {
+    return this.client.empire.planets.flatMap(({ name: planet, kind, population, buildings }) => {
+      const [spare, resource] = [population - buildings.length, YIELDS[kind]];
+      const harvest = spare > 0 && resource ? [`collect ${spare} ${resource} from ${planet}`] : [];
+      if (spare > 0 && resource === "food") this.farms.push(planet);
+      if (spare > 0 && this.plan[0] && (planet === HOMEWORLD ? mayBuildAtHome : resource !== "food")) {
+        const build = `build ${this.plan[0]} on ${planet}`;
         this.built.push(...this.plan.splice(0, 1));
         if (planet === HOMEWORLD) this.roomAtHome--;
         return [build];
       }
-      return food ?? own.slice(0, 1);
+      return harvest;
     });
   }
 
   private colonize(): string[] {
-    const found = this.client.offered("colonize");
+    const isFarm = ({ type }: { type: string }) => Number(YIELDS[type] === "food");
+    const found = this.client.empire.uncolonized.sort((one, other) => isFarm(other) - isFarm(one));
     const centers = this.built.filter((kind) => kind === "colony center").length;
     const chosen = found.slice(0, Math.min(centers, this.goal - this.population.size));
     this.planetsInReserve = found.length - chosen.length;
     let energy = this.client.stock("Energy");
-    return chosen.flatMap((order) => {
-      const planet = order.slice("colonize ".length);
+    return chosen.flatMap(({ name: planet }) => {
+      const order = `colonize ${planet}`;
       this.population.set(planet, 0);
       if (energy === 0 || this.roomAtHome <= 5) return [order];
       energy--;
@@ -182,5 +189,5 @@ export async function growEmpire(site: Site, http: APIRequestContext, planets: n
       client.find(/(You have not started today’s turn)/);
     }).toPass({ intervals: [50], timeout: 20_000 });
   }
-  return [...colonist.population.keys()].map((name) => name.replaceAll('"', ""));
+  return [...colonist.population.keys()];
 }

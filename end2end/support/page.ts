@@ -39,7 +39,9 @@ export async function follow(page: Page, name: string | RegExp): Promise<void> {
 
 /** Opens one of the campaign's sections from the masthead. */
 export async function open(page: Page, section: string): Promise<void> {
-  await leave(page, link(page.getByRole("navigation", { name: "Campaign" }), section));
+  const sections = page.getByRole("navigation", { name: "Campaign" });
+  if (await sections.isHidden()) await page.locator(".menu > summary").click();
+  await leave(page, link(sections, section));
 }
 
 /** Opens one of a player's own pages, from any page of the campaign. */

@@ -2,7 +2,8 @@
 
 import { expect, type Page } from "@playwright/test";
 
-import { button, field, follow, heading, open, panel, press } from "./page";
+import { draft, expectAwake, typing } from "./command";
+import { button, field, follow, heading, leave, open, panel, press } from "./page";
 import { sample } from "./programs";
 import type { Site } from "./site";
 
@@ -51,17 +52,15 @@ export async function invite(host: Page, guest: Page, account: string, role: str
   await expect(guest.getByRole("status")).toHaveText("Welcome to the campaign.");
 }
 
-/** Opens the turn page at a step, once the engine in it is running. */
-export async function openStep(player: Page, step: string): Promise<void> {
+/** Opens the turn page, and waits until the engine in it is running. */
+export async function openChart(player: Page): Promise<void> {
   await open(player, "Your turn");
-  await expect(player.locator("leptos-island[data-awake]")).toBeAttached();
-  await showStep(player, step);
+  await expectAwake(player);
 }
 
-export async function showStep(player: Page, step: string): Promise<void> {
-  const tab = button(player.getByRole("navigation", { name: "Steps of the turn" }), step);
-  await tab.click();
-  await expect(tab).toHaveAttribute("aria-current", "step");
+export async function endTurn(player: Page): Promise<void> {
+  await typing(player);
+  await leave(player, button(draft(player), "End turn"));
 }
 
 /** A resource in the turn page's bar: "54", or "54 → 51" if the draft changes it. */
@@ -70,7 +69,7 @@ export const total = (player: Page, resource: string) =>
 
 export async function commit(player: Page, ...orders: string[]): Promise<void> {
   await open(player, "Your turn");
-  await field(player, "Your orders").fill(orders.join("\n"));
+  await (await typing(player)).fill(orders.join("\n"));
   await press(player, "Commit");
 }
 

@@ -30,7 +30,7 @@ pub struct Edit {
     /// So many of its first lines are to be committed now.
     pub commit_lines: Option<usize>,
     /// The part of the screen to show next.
-    pub step: Option<&'static str>,
+    pub step: Option<String>,
 }
 
 /// The lines of a text, whether they end in LF, CRLF or CR.
@@ -97,6 +97,8 @@ pub struct Advice {
     /// Of the part that was asked about.
     pub key: String,
     pub assumption: String,
+    /// What to expect of the part as the player has it.
+    pub as_it_stands: Option<String>,
     pub options: Vec<Suggestion>,
 }
 

@@ -19,7 +19,7 @@ from drills.run import SHORT, Failure, Run
 from . import machine
 from .fixtures import Fixtures
 from .plan import FULL, SMOKE
-from .rows import bots, commits, footprint, friday, growth, homebrew, moves, scripts, simulate
+from .rows import bots, commits, footprint, friday, growth, homebrew, moves, redraw, scripts, simulate
 from .rows.pages import TITLES, Pages
 from .table import HEADING, Line
 
@@ -31,7 +31,7 @@ NAMES = """A row is chosen by its name, or by any word of it:
   wordpress-front  wordpress-post  wordpress-report  wordpress-feed  wordpress-turn
   bare-order  bare-commit  table-move  bots  postgres
   growth-turn  growth-commit  growth-search  homebrew  script
-  friday  simulate  memory-demo  memory-crowd  disk"""
+  redraw  friday  simulate  memory-demo  memory-crowd  disk"""
 # The Debian packages that a row needs, by the first word of its name. php-fpm brings opcache with it.
 PACKAGES = {
     "nginx": "nginx-light wrk",
@@ -57,6 +57,7 @@ def _rows(fixtures: Fixtures) -> dict[str, Row]:
         "growth-search": partial(growth.search, fixtures),
         "homebrew": partial(homebrew.measure, fixtures),
         "script": partial(scripts.measure, fixtures),
+        "redraw": partial(redraw.measure, fixtures),
         "friday": partial(friday.measure, fixtures),
         "simulate": partial(simulate.measure, fixtures),
         "memory-demo": partial(footprint.demo, fixtures),

@@ -3,6 +3,7 @@
 #![recursion_limit = "256"]
 #![expect(clippy::disallowed_methods, reason = "an island is drawn again in the browser, so it must stay a view")]
 
+pub mod colours;
 pub mod escaping;
 pub mod galaxy_ii;
 pub mod rule_links;

@@ -1,4 +1,4 @@
-//! Starting a practice game, and its panel on the turn page.
+//! Starting a practice game.
 
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ use crate::{
         Html, Page,
         buttons::{PostForm, Submit},
         forms::FormHtml,
-        frame, here,
+        frame,
     },
     html::IntoHtml,
 };
@@ -163,35 +163,4 @@ pub(crate) fn play_again() -> Option<Html> {
         }
         .into_html(),
     )
-}
-
-/// `orders` is the id of the draft's form. The button sends that, so that nothing typed is left behind.
-pub(crate) fn panel(orders: String, hints: Option<(&'static str, Vec<String>)>, has_ended_turn: bool) -> Html {
-    let has_steps_left = hints.as_ref().is_some_and(|(_, steps)| steps.len() > 1) && !has_ended_turn;
-    let label = if has_steps_left { "End the day without finishing" } else { "End day" };
-    let end_day = view! {
-        <button form=orders formaction=here(to::TURN_END_DAY) class=if has_ended_turn { "" } else { "quiet" }>
-            {label}
-        </button>
-    }
-    .into_html();
-    let (title, steps) = match hints {
-        _ if has_ended_turn => ("Your turn is done", vec!["End the day, and the bots will play.".to_owned()]),
-        Some(hints) => hints,
-        None => return view! { <div class="practice">{end_day}</div> }.into_html(),
-    };
-    let steps = match <[String; 1]>::try_from(steps) {
-        Ok([only]) => view! { <p>{only}</p> }.into_html(),
-        Err(steps) => {
-            view! { <ol>{steps.into_iter().map(|step| view! { <li>{step}</li> }).collect_view()}</ol> }.into_html()
-        }
-    };
-    view! {
-        <section class="panel practice" id="practice">
-            <h2>{title}</h2>
-            {steps}
-            {end_day}
-        </section>
-    }
-    .into_html()
 }

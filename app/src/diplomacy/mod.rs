@@ -71,10 +71,11 @@ fn threads(nav: &PlayerNav, threads: &[Thread]) -> Html {
             </li>
         }
     };
+    let (unread, read): (Vec<&Thread>, Vec<&Thread>) = threads.iter().partition(|thread| thread.unread > 0);
     let state: String = threads.iter().map(|thread| format!("{} {} ", thread.at, thread.unread)).collect();
     view! {
         <ul class="rows" id="threads" data-live=state>
-            {threads.iter().map(row).collect_view()}
+            {unread.into_iter().chain(read).map(row).collect_view()}
         </ul>
     }
     .into_html()
@@ -156,7 +157,7 @@ pub fn diplomacy(nav: &PlayerNav, page: &Diplomacy) -> Page {
             {new_message(nav, &page.form, page.threads.is_empty())}
         </section>
     };
-    let Some(dealings) = games::draw(|screens| screens.dealings(page)) else {
+    let Some([waiting, dealings]) = games::draw(|screens| screens.dealings(page)) else {
         return nav.page("Diplomacy", view! { <div class="narrow">{page.form.summary()}{messages}</div> });
     };
 
@@ -180,12 +181,13 @@ pub fn diplomacy(nav: &PlayerNav, page: &Diplomacy) -> Page {
                 }
             })}
         <div class="halves">
-            <div>{messages} {declarations(nav, &page.declarations, &page.form)}</div>
+            <div>{waiting} {messages}</div>
             <div>
                 <div id="latest" data-live=newest>
                     {trades}
                 </div>
                 {dealings}
+                {declarations(nav, &page.declarations, &page.form)}
             </div>
         </div>
     };

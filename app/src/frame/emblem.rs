@@ -1,11 +1,11 @@
 //! Each empire's colour and emblem, generated from its seat and its name.
 
+pub use galaxy_islands::colours::colour;
 use leptos::prelude::*;
 
 use super::Html;
 use crate::html::IntoHtml;
 
-const COLOURS: usize = 12;
 const FIELDS: [&str; 5] = [
     "M24 3 43 9v15c0 11-8 18-19 21C13 42 5 35 5 24V9z",
     "M24 2 43 13v22L24 46 5 35V13z",
@@ -23,11 +23,6 @@ const CHARGES: [&str; 8] = [
     "M24 13a10 10 0 1 0 .01 0zm0 3a7 7 0 1 1-.01 0zm0 3.5a3.5 3.5 0 1 0 .01 0z",
     "M24 10l10 23-10-5-10 5z",
 ];
-
-/// The class that sets `--empire`.
-pub fn colour(seat: usize) -> String {
-    format!("empire-{}", seat % COLOURS)
-}
 
 #[component]
 pub fn Emblem(seat: usize, #[prop(into)] name: String) -> Html {

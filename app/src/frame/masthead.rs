@@ -6,19 +6,18 @@ use super::{CampaignFrame, Frame, Html, here};
 use crate::{frame::buttons::ButtonForm, html::IntoHtml};
 
 pub(super) fn masthead(frame: &Frame) -> Html {
+    let unread = || {
+        (frame.unread > 0 && frame.path != to::INBOX.href())
+            .then(|| view! { <span class="count">{frame.unread}<span class="visually-hidden">" unread"</span></span> })
+    };
     let account = match &frame.user {
         _ if frame.is_export => ().into_html(),
-        Some(name) => {
-            let count = (frame.unread > 0 && frame.path != to::INBOX.href()).then(
-                || view! { <span class="count">{frame.unread}<span class="visually-hidden">" unread"</span></span> },
-            );
-            view! {
-                <a href=to::INBOX.href()>"Inbox"{count}</a>
-                <a href=to::ACCOUNT.href()>{name.clone()}</a>
-                <ButtonForm action=to::SIGN_OUT label="Sign out" class="link" />
-            }
-            .into_html()
+        Some(name) => view! {
+            <a href=to::INBOX.href()>"Inbox"{unread()}</a>
+            <a href=to::ACCOUNT.href()>{name.clone()}</a>
+            <ButtonForm action=to::SIGN_OUT label="Sign out" class="link" />
         }
+        .into_html(),
         None => {
             let is_account_page = [
                 "/sign-in",
@@ -39,6 +38,10 @@ pub(super) fn masthead(frame: &Frame) -> Html {
     };
     view! {
         <header class="masthead">
+            // On a phone, a player's own pages fold the rest of the masthead away behind this.
+            <details class="menu">
+                <summary>"Menu"{unread()}</summary>
+            </details>
             <div class="site-bar">
                 <a class="brand" href=to::HOME.href()>
                     "Galaxy"

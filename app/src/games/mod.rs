@@ -12,7 +12,6 @@ use galaxy_engine::{
     kit::seat::Seat,
     tabletop::TableView,
 };
-use galaxy_model::campaigns::DatedNotice;
 use serde_json::Value;
 
 use crate::{
@@ -51,18 +50,13 @@ pub(crate) trait Screens {
         None
     }
 
-    /// `findings` are the player's notices about rivals, newest first.
-    fn chart(&self, view: &dyn View, findings: &[DatedNotice]) -> Option<Html> {
-        None
-    }
-
     /// `reports` are newest first.
     fn dossier(&self, view: &dyn View, rival: Seat, reports: &[Arc<dyn Report>]) -> Option<Html> {
         None
     }
 
-    /// Offers, loans and the vote to end.
-    fn dealings(&self, page: &Diplomacy) -> Option<Html> {
+    /// The offers that wait for an answer; then other offers, loans and the vote to end.
+    fn dealings(&self, page: &Diplomacy) -> Option<[Html; 2]> {
         None
     }
 

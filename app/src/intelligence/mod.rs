@@ -1,4 +1,4 @@
-//! The galaxy chart, dossiers, private notes and battle reports.
+//! Dossiers, private notes and battle reports.
 
 use std::sync::Arc;
 
@@ -52,9 +52,13 @@ fn notes(form: &FormState, label: &'static str) -> Html {
     .into_html()
 }
 
+fn no_findings() -> Html {
+    view! { <p class="muted">"Nothing yet. Build black ops and send spies, or meet them in battle."</p> }.into_html()
+}
+
 /// `findings` are the player's notices about rivals, newest first.
-pub fn intelligence(nav: &PlayerNav, view: &dyn View, findings: &[DatedNotice], form: &FormState) -> Page {
-    let chart = games::draw(|screens| screens.chart(view, findings));
+pub fn intelligence(nav: &PlayerNav, findings: &[DatedNotice], form: &FormState) -> Page {
+    const LATEST: usize = 10;
     let dossier = |seat: Seat| {
         let name = nav.name_of(seat);
         view! {
@@ -72,12 +76,14 @@ pub fn intelligence(nav: &PlayerNav, view: &dyn View, findings: &[DatedNotice], 
                 "Battle simulator"
             </a>
         </div>
-        <h2>"The galaxy as you know it"</h2>
-        <p class="muted">
-            "Every planet is one move from every other, so nearness here means nothing. Rivals may hold more than you have heard of."
-        </p>
-        {chart}
-        {notes(form, "Your notes")}
+        <div class="halves">
+            <section>
+                <h2>"Latest findings"</h2>
+                {findings.is_empty().then(no_findings)}
+                {notice_list(findings.iter().take(LATEST))}
+            </section>
+            {notes(form, "Your notes")}
+        </div>
     };
     nav.page("Intelligence", body)
 }
@@ -92,9 +98,7 @@ pub fn dossier(
 ) -> Page {
     let facts = games::draw(|screens| screens.dossier(view, seat, reports));
     let findings: Vec<&DatedNotice> = findings.iter().filter(|each| each.notice.about == Some(seat)).collect();
-    let nothing = findings
-        .is_empty()
-        .then(|| view! { <p class="muted">"Nothing yet. Build black ops and send spies, or meet them in battle."</p> });
+    let nothing = findings.is_empty().then(no_findings);
     let body = view! {
         {form.summary()}
         <p class="kicker">{format!("Dossier: {}", nav.name_of(seat))}</p>

@@ -48,6 +48,8 @@ pub struct Turn {
     pub yesterday: Vec<String>,
     /// Oldest first: what the last commit did, or what has happened since it.
     pub latest: Vec<DatedNotice>,
+    /// Their notices about rivals, newest first.
+    pub findings: Vec<DatedNotice>,
     pub just_committed: bool,
     /// Errors, and what was typed into a refused slip.
     pub form: FormState,
@@ -55,8 +57,6 @@ pub struct Turn {
     pub rival_draft: Option<String>,
     /// The draft holds an order that needs confirming.
     pub needs_confirmation: bool,
-    /// Ending the practice day would lose its turn, which needs confirming.
-    pub would_lose_turn: bool,
     pub advice: Option<Advice>,
 }
 
@@ -135,21 +135,7 @@ impl Turn {
                 </div>
             }
         });
-        let skipping = self.would_lose_turn.then(|| {
-            let day = self.stamp.iter().filter(|(name, _)| name == "day").map(|(_, value)| (field::DAY, value.clone()));
-            let fields: Vec<_> = day.chain([(field::SURE, "yes".to_owned())]).collect();
-            view! {
-                <div class="confirm">
-                    <ButtonForm
-                        action=here(to::TURN_END_DAY)
-                        label="Yes, end the day without a turn"
-                        class="danger"
-                        fields
-                    />
-                </div>
-            }
-        });
-        (self.form.summary(), rival_draft, confirmation, skipping).into_html()
+        (self.form.summary(), rival_draft, confirmation).into_html()
     }
 
     /// What the player has just ordered is folded away, so that dice and news stand out.

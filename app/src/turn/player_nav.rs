@@ -79,7 +79,8 @@ impl PlayerNav {
                 </a>
             }
         };
-        let name = self.name_of(self.seat);
+        // A table has a bar of its own at the foot of a phone.
+        let (name, has_dock) = (self.name_of(self.seat), !crate::frame::has_table() && !has_phases());
         let body = view! {
             <div class=colour(self.seat.index())>
                 <header class="quarters">
@@ -87,7 +88,7 @@ impl PlayerNav {
                         <Emblem seat=self.seat.index() name />
                         <h1>{name.to_owned()}</h1>
                     </div>
-                    <nav class="tabs" aria-label=worded("Your empire", "Your seat")>
+                    <nav class="tabs" class:dock=has_dock aria-label=worded("Your empire", "Your seat")>
                         {tabs.map(link).collect_view()}
                     </nav>
                 </header>

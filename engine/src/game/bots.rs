@@ -27,6 +27,12 @@ pub struct BotCall<'a> {
     pub leaning: u8,
 }
 
+pub struct BotMessage {
+    /// It is said once in a game for each occasion.
+    pub occasion: String,
+    pub text: String,
+}
+
 pub trait Bots {
     /// The first minds the seats of absent players.
     fn characters(&self) -> Vec<BotCharacter>;
@@ -50,4 +56,9 @@ pub trait Bots {
 
     /// Its next orders, each sure to be legal. It is asked again once they are carried out, until there are none.
     fn orders(&self, call: BotCall<'_>, chance: &mut Chance) -> String;
+
+    /// What it would say to another seat now, most pressing first.
+    fn messages(&self, _character: &str, _view: &dyn View, _to: Seat) -> Vec<BotMessage> {
+        Vec::new()
+    }
 }

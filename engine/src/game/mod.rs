@@ -15,7 +15,7 @@ use jiff::civil::Weekday;
 use serde_json::Value;
 
 pub use self::{
-    bots::{BotCall, BotCharacter, Bots},
+    bots::{BotCall, BotCharacter, BotMessage, Bots},
     directive::{Directive, GameMastersRoll},
     example::{Example, ExampleLine, Worked},
     report::Report,

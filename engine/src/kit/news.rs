@@ -56,3 +56,13 @@ pub struct Series {
     /// One for each week; none for a week in which the seat was not in play.
     pub values: Vec<Option<i64>>,
 }
+
+/// Where a text names a place in its own right: in "Axis Guard", Axis is only part of a name.
+pub fn mentions<'a>(text: &'a str, place: &'a str) -> impl Iterator<Item = usize> {
+    text.match_indices(place).map(|(at, _)| at).filter(move |&at| {
+        let after = &text[at + place.len()..];
+        !text[..at].ends_with(char::is_alphanumeric)
+            && !after.starts_with(|letter: char| letter.is_alphanumeric() || letter == '\'' || letter == '’')
+            && !after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_uppercase))
+    })
+}

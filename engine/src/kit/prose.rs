@@ -68,5 +68,20 @@ fn is_rule_number(number: &str) -> bool {
 
 /// A day of a campaign, which is the same for every reader: "Friday 19 December".
 pub fn day_name(date: jiff::civil::Date) -> String {
-    date.strftime("%A %-d %B").to_string()
+    // `strftime` would put a whole formatter into the page's module.
+    const MONTHS: [&str; 12] = [
+        "January",
+        "February",
+        "March",
+        "April",
+        "May",
+        "June",
+        "July",
+        "August",
+        "September",
+        "October",
+        "November",
+        "December",
+    ];
+    format!("{:?} {} {}", date.weekday(), date.day(), MONTHS[date.month() as usize - 1])
 }

@@ -33,17 +33,19 @@ fn message(row: &Row) -> Result<Message> {
 }
 
 impl Db {
-    /// Sending twice with one key sends once.
+    /// Sending twice with one key sends once. Returns whether it was new.
     pub async fn send_message(
         &mut self,
         campaign: CampaignId,
         key: &str,
         circle: Circle,
         message: &Message,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let sql = "INSERT INTO messages (campaign_id, form_key, circle, seat, at, text) VALUES ($1, $2, $3, $4, $5, \
                    $6) ON CONFLICT DO NOTHING";
-        self.run(sql, params![campaign, key, circle.0, message.from, message.at, &message.text]).await.map(drop)
+        self.run(sql, params![campaign, key, circle.0, message.from, message.at, &message.text])
+            .await
+            .map(|rows| rows > 0)
     }
 
     pub async fn messages_sent_since(&mut self, campaign: CampaignId, seat: Seat, since: Moment) -> Result<i64> {

@@ -72,14 +72,14 @@ fn a_newcomer_practises_at_their_own_pace(database: Database) {
     newcomer.get("/").says("Practise against bots");
     newcomer.post("/practice", &[("empire", " "), ("name", "new"), ("password", PASSWORD)]).is(422);
     let turn = newcomer.post("/practice", &[("empire", "Terra"), ("name", "new"), ("password", PASSWORD)]);
-    let home = turn.says("Your first turn").says("Thursday 7 January, until you end the day").path.replace("/turn", "");
-    let end = |day: &str| newcomer.post(&format!("{home}/turn/end-day"), &[("day", day), ("sure", "yes")]);
+    let home = turn.says("Goals: 0 of 7").says("Thursday 7 January, until you end the day").path.replace("/turn", "");
+    let end = |day: &str| newcomer.post(&format!("{home}/turn/end-day"), &[("day", day)]);
     newcomer.post(&turn.path, &[("revision", "0"), ("orders", "collect 5 food from Haven"), ("do", "preview")]);
-    end("2027-01-07").says("Your second turn").says("1 order carried out");
+    end("2027-01-07").says("Build an observatory on Haven").says("Food 10");
     end("2027-01-07").says("Friday 8 January");
     server.set_clock("2027-01-20T12:00:00Z");
-    end("2027-01-08").says("Saturday 9 January").says("Goals: 0 of 7").says("In Expand, explore again");
-    end("2027-01-09").omits("Your second turn").says("End day");
+    end("2027-01-08").says("Saturday 9 January").says("Goals: 0 of 7").says("Explore every day");
+    end("2027-01-09").says("Read the news of week 1").says("End day");
     newcomer
         .post(
             &turn.path,
@@ -181,4 +181,34 @@ fn a_bot_is_seated_and_practised_against_at_a_chosen_strength() {
     let player = server.owner();
     let turn = player.post("/practice", &[("empire", "Terra"), ("strength", "easy")]).path;
     player.get(&turn.replace("/turn", "/players")).says("Easy warlord bot").says("Easy trader bot");
+}
+
+#[test]
+fn in_practice_bots_talk_and_bargain_and_a_reporter_writes_up_the_week() {
+    let server = Server::start(Database::sqlite(), THURSDAY, &[]);
+    let player = server.owner();
+    let turn = player.post("/practice", &[("empire", "*Terra* <b>")]).path;
+    let home = turn.replace("/turn", "");
+    let order = |orders: &str| {
+        let revision = player.get(&turn).value_of("revision");
+        player.post(&turn, &[("revision", &revision), ("orders", orders), ("do", "commit")]).is(200);
+    };
+    let thread = |seat: u8| player.get(&format!("{turn}/messages/0-{seat}"));
+    player.get(&turn).omits("new message");
+
+    order("offer Vellum League (bot) 1 food for 3 energy");
+    let lacking = thread(3).between("Not at that price. Add ", " mineral").to_owned();
+    order(&format!("offer Vellum League (bot) 1 food, {lacking} minerals for 3 energy"));
+    thread(3).says("Done, and gladly.");
+    player.get(&turn).says("Energy 8");
+
+    for day in 7..=15 {
+        player.post(&format!("{turn}/end-day"), &[("day", &format!("2027-01-{day:02}"))]);
+    }
+    assert_eq!(thread(2).html.matches("Enjoy the truce.").count(), 1);
+    player.get(&home).says("Week 2: ");
+    let story = player.get(&format!("{home}/archive")).between("/posts/week-2-", "\"").to_owned();
+    let story = player.get(&format!("{home}/posts/week-2-{story}"));
+    story.says("The wire reporter (bot)").says("in the report for week 2").omits("Enjoy the truce");
+    assert!(!story.html.contains("<em>Terra"));
 }

@@ -82,5 +82,5 @@ fn every_acknowledged_order_is_there_and_none_twice(database: Database) {
     // The last form may have been stored and never answered.
     assert!((acknowledged..=acknowledged + 1).contains(&commits));
     assert_eq!(stored, (0..commits).flat_map(orders).collect::<Vec<_>>());
-    war.red.turn().says(&format!("Standing formation: {}.", commits * LINES));
+    war.red.showing("forces").says(&format!("Standing formation: {}.", commits * LINES));
 }

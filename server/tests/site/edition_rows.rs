@@ -40,7 +40,7 @@ fn a_bot_and_a_person_use_what_an_edition_adds_and_the_record_verifies() {
         war.host.post("/c/war/settings/seats", &[("do", "seat-bot"), ("character", "warlord")]).is(200);
     }
     let war = war.start();
-    war.red.turn().says("Shrine").says("Yields 3 food a day; at most 1 on a planet");
+    war.red.showing("0.Axis").says("Shrine").says("Yields 3 food a day; at most 1 on a planet");
     war.red.commit("build shrine on Axis\ngovernment theocracy").says("You become a Theocracy");
     war.pass_to("2027-01-08T12:00:00Z", "Friday’s turn");
     war.red.turn().says("Overnight, you gain 3 food and 2 science").says("Food 8");
@@ -132,7 +132,8 @@ fn a_draft_is_practised_and_studied_by_its_author_alone() {
     for address in [&practice, &lab, &study] {
         war.red.get(address).is(404);
     }
-    let turn = host.post(&practice, &[("empire", "Terra")]).says("Shrine").path.clone();
+    let turn = host.post(&practice, &[("empire", "Terra")]).path;
+    host.get(&format!("{turn}?step=0.Haven")).says("Shrine");
 
     // Neither follows the draft once it has begun.
     host.post(&format!("{editor}?tab=rows&kind=government&row=Theocracy"), &[("do", "remove")]).says("Removed.");

@@ -36,13 +36,14 @@ fn a_battle_report_is_its_two_sides_until_one_shares_it(database: Database) {
 fn spies_fill_the_dossier_the_chart_and_the_simulator(database: Database) {
     let war = War::started(database);
     war.blue.commit("reinforce Blue Fleet with 3");
-    war.red.get("/c/war/turn/intelligence").says("Thain type unknown");
+    war.red.showing("1.Thain").says("Your spies have not seen it");
     war.red.commit("build black ops on Axis\nrecon fleet Blue Fleet");
     war.pass_to("2027-01-08T12:00:00Z", "Friday’s turn");
     war.red.commit("recon planet Thain\ngrow Axis");
     war.pass_to("2027-01-09T12:00:00Z", "Status report: week 1");
 
-    war.red.get("/c/war/turn/intelligence").says("Thain fertile");
+    war.red.showing("1.Thain").says("As seen on Friday 8 January: fertile, population 10");
+    war.red.get("/c/war/turn/intelligence").says("Latest findings").says("Blue Fleet has 13 units");
     war.red
         .get("/c/war/turn/intelligence/1")
         .says("Thu 7 Jan, 12:00 UTC Spies Blue Fleet has 13 units")

@@ -95,7 +95,7 @@ fn no_role_finds_a_secret_by_any_door() {
     for notes in ["/c/war/turn/intelligence", "/c/war/turn/intelligence/1"] {
         war.red.post(notes, &[("notes", SECRET)]).says(SECRET);
     }
-    war.red.turn().says("Uncolonized (1)");
+    war.red.showing("planets").says("Uncolonized.");
     war.blue
         .post(
             "/c/war/disputes/new",

@@ -76,16 +76,15 @@ fn a_caretaker_gives_the_defence_that_its_player_drafted() {
 }
 
 #[test]
-fn a_practice_day_ends_with_the_text_as_typed_and_asks_before_losing_a_turn() {
+fn a_practice_day_ends_with_the_text_as_typed_and_ends_the_turn_with_it() {
     let server = Server::start(Database::sqlite(), THURSDAY, &[]);
     let newcomer = server.guest();
     server.owner();
     let turn = newcomer.post("/practice", &[("empire", "Terra"), ("name", "new"), ("password", PASSWORD)]);
     let end_day = format!("{}/end-day", turn.path);
     let friday = send_from(&newcomer, &turn, &end_day, &[("orders", "collect 5 food from Haven")]);
-    let asked = send_from(&newcomer, friday.says("1 order carried out"), &end_day, &[("orders", "")]);
-    asked.says("End the day all the same?").says("Friday 8 January");
-    newcomer.send_slip(&asked, "Yes, end the day without a turn", &[]).says("Saturday 9 January");
+    let saturday = send_from(&newcomer, friday.says("Food 10"), &end_day, &[("orders", "")]);
+    saturday.says("Saturday 9 January").omits("missed turn");
 }
 
 #[test]
@@ -115,7 +114,7 @@ fn a_double_click_on_practice_opens_one_game() {
     let form = owner.get("/practice");
     let games = twice(|| send_from(&owner, &form, "/practice", &[("empire", "Terra")])).map(|page| page.path);
     assert_eq!(games[0], games[1]);
-    owner.get(&games[0]).says("Your first turn");
+    owner.get(&games[0]).says("Goals: 0 of 7");
 }
 
 #[test]

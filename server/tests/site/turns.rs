@@ -86,7 +86,8 @@ fn resigning_during_a_battle_and_a_trade_leaves_the_others_free() {
     war.invite("player", "green").join("Green", "Drak");
     war.red.commit("offer Blue 1 food\nattack Thain with Red Fleet");
     war.blue.resign().says("Your empire is out");
-    war.red.turn().says("has lapsed").says("cannot go ahead").says("above Axis");
+    war.red.turn().says("has lapsed").says("cannot go ahead");
+    war.red.showing("forces").says("above Axis");
     war.red.commit("end").says("You have ended");
 }
 
@@ -149,17 +150,17 @@ fn an_older_tab_does_not_overwrite_a_newer_draft() {
 #[test]
 fn without_scripts_buttons_edit_the_draft_in_phase_order_and_a_roll_commits_up_to_itself() {
     let war = War::started(Database::sqlite());
-    let press = |step, button: (&str, &str)| {
-        war.red.post("/c/war/turn", &[("revision", &war.red.turn().value_of("revision")), ("step", step), button])
+    let press = |button: (&str, &str)| {
+        war.red.post("/c/war/turn", &[("revision", &war.red.turn().value_of("revision")), button])
     };
-    press("military", ("add", "reinforce Red Fleet with 5"));
-    let page = press("economy", ("add", "collect 5 food from Axis"));
+    press(("add", "reinforce Red Fleet with 5"));
+    let page = press(("add", "collect 5 food from Axis"));
     assert_eq!(page.says("Food 5 → 10").typed_in("orders"), "collect 5 food from Axis\nreinforce Red Fleet with 5");
     assert_eq!(page.value_of("undo"), "reinforce Red Fleet with 5");
-    let page = press("expansion", ("play", "explore"));
+    let page = press(("play", "explore"));
     assert_eq!(
         page.says("Your observatory rolls").says("Food 10").omits("name=\"undo\"").typed_in("orders"),
         "reinforce Red Fleet with 5"
     );
-    press("review", ("do", "end")).says("Red Fleet grows to 15").says("You have ended today’s turn");
+    press(("do", "end")).says("Red Fleet grows to 15").says("You have ended today’s turn");
 }

@@ -42,7 +42,8 @@ fn every_stored_database_replays() {
 
             let (mut game, mut saved, mut reports) =
                 (campaign.game.rules.new_state(), campaign.game.rules.new_state(), 0);
-            saved.restore(&snapshot)?;
+            // It lacks the star chart's order, so the site must go by the log. All else in it must still hold.
+            assert!(saved.restore(&snapshot).is_err(), "{file:?}");
             for row in whole_log(&mut db, campaign.id).await? {
                 for publication in game.replay(&row.events)? {
                     if let Publication::Report(report) = publication {
@@ -52,7 +53,12 @@ fn every_stored_database_replays() {
                         reports += 1;
                     }
                 }
-                if row.sequence > taken_at {
+                if row.sequence == taken_at {
+                    let [mut stored, replayed] =
+                        [&snapshot, &game.snapshot()?].map(|it| serde_json::from_str::<serde_json::Value>(it).unwrap());
+                    stored["charted"] = replayed["charted"].clone();
+                    saved.restore(&stored.to_string())?;
+                } else if row.sequence > taken_at {
                     saved.replay(&row.events)?;
                 }
             }
@@ -71,7 +77,7 @@ fn the_demo_of_the_sixth_schema_keeps_its_passwords_tokens_and_bots() {
     player.get("/account/notices").says("Replace the link");
     player.get("/c/galaxy-ii/disputes").says("Dispute 1");
     let practice = format!("/c/practice-{}", player.get("/practice").between("/c/practice-", "\""));
-    player.post(&format!("{practice}/end-day"), &[("day", "2027-01-07"), ("sure", "yes")]).says("Your second turn");
+    player.post(&format!("{practice}/end-day"), &[("day", "2027-01-07")]).says("It is Friday 8 January");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The chart, dossiers, notes, battle reports and the simulator.
+//! Dossiers, notes, battle reports and the simulator.
 
 use std::sync::Arc;
 
@@ -29,7 +29,7 @@ use crate::{
 
 const WEEKS_IN_A_DOSSIER: i64 = 104;
 
-/// The rival that the address names, or the visitor's own seat for the chart.
+/// The rival that the address names, or the visitor's own seat for their general notes.
 fn subject(ctx: &CampaignContext) -> Result<Seat, WebError> {
     let seat = ctx.seat()?;
     match ctx.request.param("seat") {
@@ -47,7 +47,7 @@ async fn page(ctx: &CampaignContext, mut form: FormState) -> Reply {
     form.set(field::BASE, tokens::digest("notes", &notes));
     form.set_if_missing(field::NOTES, notes);
     if about == seat {
-        return Ok(ctx.form_page(form.is_valid(), || intelligence(&nav, &*view, &findings, &form)));
+        return Ok(ctx.form_page(form.is_valid(), || intelligence(&nav, &findings, &form)));
     }
     let reports = reports(&mut db, ctx.campaign.id, WEEKS_IN_A_DOSSIER).await?;
     Ok(ctx.form_page(form.is_valid(), || dossier(&nav, &*view, about, &reports, &findings, &form)))

@@ -18,7 +18,7 @@ from ..plan import GROWTH
 from ..sites import DAY, SLUG, Site, signed_in
 from ..table import Line, at_most, judged, milliseconds
 
-CARD_OR_NOTICE = re.compile(rb'class="card[ "]|<span class="tag">')
+MARK_OR_NOTICE = re.compile(rb'class="glow"|<span class="tag">')
 HIT = re.compile(rb'class="teaser hit"')
 
 
@@ -65,7 +65,7 @@ def _page(fixtures: Fixtures, work: str, path: str, item: re.Pattern[bytes], ite
 
 
 def turn(fixtures: Fixtures) -> Iterator[Line]:
-    yield _page(fixtures, "Turn page", f"/c/{SLUG}/turn", CARD_OR_NOTICE, "cards and notices")
+    yield _page(fixtures, "Turn page", f"/c/{SLUG}/turn", MARK_OR_NOTICE, "marks and notices")
 
 
 def search(fixtures: Fixtures) -> Iterator[Line]:

@@ -1,19 +1,17 @@
-//! An empire at a glance, as its own player sees it.
-
-use std::collections::BTreeSet;
+//! An empire at a glance, once it can give no more orders.
 
 use galaxy_engine::kit::prose::{capitalized, count, list};
 use galaxy_ii::{
     View,
     data::{Class, ForceKind, Listed},
-    model::{Force, Planet, StandingOrder, Survey},
+    screen::{Card, force_rows, planet_rows},
     view::{LoanView, OfferView, RosterEntry},
 };
-use galaxy_islands::galaxy_ii::globe::globe;
+use galaxy_islands::galaxy_ii::command::cards::head;
 use leptos::prelude::*;
 
 use crate::{
-    frame::{Html, emblem::Emblem, time},
+    frame::{Html, emblem::Emblem},
     html::IntoHtml,
 };
 
@@ -49,52 +47,8 @@ fn thing(icon: Option<Html>, name: String, figure: String, details: Vec<String>,
     .into_html()
 }
 
-fn planet(view: &View, planet: &Planet) -> Html {
-    let improvements = BTreeSet::from_iter(planet.improvements()).into_iter().map(|kind| match planet.count(kind) {
-        1 => kind.to_string(),
-        copies => format!("{kind} ×{copies}"),
-    });
-    let mut details = vec![format!("{}. {}", capitalized(planet.description()), view.output_of(planet))];
-    details.extend((!planet.buildings.is_empty()).then(|| capitalized(improvements.collect::<Vec<_>>().join(", "))));
-    let warnings = [
-        planet.is_blockaded().then(|| "Blockaded".to_owned()),
-        (planet.excess() > 0).then(|| format!("{} too many", count(planet.excess(), "improvement"))),
-        view.me.burden_on(planet).map(|force| format!("Cannot collect: {} has no building", force.name)),
-    ];
-    let warnings = warnings.into_iter().flatten().map(IntoHtml::into_html).collect();
-    thing(
-        Some(globe(planet.kind)),
-        planet.name.to_string(),
-        format!("population {}", planet.population),
-        details,
-        warnings,
-    )
-}
-
-fn force(view: &View, force: &Force) -> Html {
-    let fitted = list([force.class].iter().chain(&force.upgrades).map(Listed::label), "and");
-    let mut details = vec![
-        format!("{} {}, {}.", capitalized(force.experience), force.kind, force.whereabouts()),
-        format!("{fitted}; {}.", count(force.columns(), "column")),
-    ];
-    details.extend(force.standing.as_ref().map(|standing| match standing {
-        StandingOrder::Fight(formation) => format!("Standing formation: {formation}."),
-        StandingOrder::Withdraw => "Standing order: withdraw.".to_owned(),
-    }));
-    let attack = view.outgoing.iter().find(|attack| attack.force == force.name);
-    let warnings = [
-        attack.map(|attack| {
-            view! {
-                "Attacking. The defender has until "
-                {time::moment(attack.deadline)}
-                "."
-            }
-            .into_html()
-        }),
-        force.resting.then(|| "Just reborn: takes orders from your next turn".into_html()),
-        view.me.support_of(&force.name).is_none().then(|| format!("Has no {}", force.kind.building()).into_html()),
-    ];
-    thing(None, force.name.to_string(), count(force.units, "unit"), details, warnings.into_iter().flatten().collect())
+fn row(card: &Card) -> Html {
+    view! { <li>{head(card)}</li> }.into_html()
 }
 
 fn offer(view: &View, offer: &OfferView) -> Html {
@@ -171,37 +125,13 @@ fn knowledge(view: &View) -> Html {
 }
 
 pub fn at_a_glance(view: &View) -> Html {
-    let me = &view.me;
-    let awaited = me.awaiting_rebirth().map(|(name, _)| {
-        thing(
-            None,
-            name.to_string(),
-            "destroyed".to_owned(),
-            vec!["It is reborn when a turn starts and you have a safe planet.".to_owned()],
-            Vec::new(),
-        )
-    });
-    let survey = |survey: &Survey| view! { <li>{globe(survey.kind)}{survey.name.to_string()}" "<small>{survey.description()}</small></li> };
-    let uncolonized = (!me.uncolonized.is_empty()).then(|| {
-        let found = me.uncolonized.len();
-        folding(
-            format!("Uncolonized ({found})"),
-            found,
-            view! { <ul class="chips">{me.uncolonized.iter().map(survey).collect_view()}</ul> },
-        )
-    });
-    let flow = view.flow().phrases().reduce(|yields, upkeep| format!("{yields}, and {upkeep}"));
-    let flow = flow.map(|flow| view! { <p>{format!("Besides what you collect, your empire {flow}.")}</p> });
     let dealings =
         view.offers.iter().map(|each| offer(view, each)).chain(view.loans.iter().map(|each| loan(view, each)));
     view! {
         <div class="glance">
-            {flow} {section("Offers and loans".to_owned(), dealings.collect())}
-            {section(
-                format!("Planets ({})", me.planets.len()),
-                me.planets.iter().map(|each| planet(view, each)).collect(),
-            )} {section("Forces".to_owned(), me.forces.iter().map(|each| force(view, each)).chain(awaited).collect())}
-            {uncolonized} {knowledge(view)}
+            {section("Offers and loans".to_owned(), dealings.collect())}
+            {section("Planets".to_owned(), planet_rows(view).iter().map(row).collect())}
+            {section("Forces".to_owned(), force_rows(view).iter().map(row).collect())} {knowledge(view)}
             {section("What you know of your rivals".to_owned(), view.rivals().map(|each| rival(view, each)).collect())}
         </div>
     }

@@ -1,50 +1,65 @@
-//! The top of a practice game's turn page, and the result of any game.
+//! Beside the chart: where the player stands, what is worth doing, a practice game's goals, and the result.
 
 use galaxy_engine::kit::prose::{count, list};
 use galaxy_ii::{
     View,
-    model::Progress,
-    screen::{Goal, goals, hints},
+    screen::{Goal, Tip, goals, standing, tips},
+    view::Outgoing,
 };
+use galaxy_islands::galaxy_ii::command::Post;
 use galaxy_model::routes::to;
 use leptos::prelude::*;
 
 use crate::{
     campaigns::practice,
-    frame::{Html, here},
+    frame::{Html, here, time},
     html::IntoHtml,
 };
 
-const ROUTINE: &str = "Commit to tick it off, and collect, grow and explore every day.";
-const LAST_ADVICE: &str = "Hold over two thirds of all colonies. The bots will raid you: a planet with no army on it \
-                           falls at once, so build barracks and starbases, and keep every force reinforced.";
-
 fn checklist(goals: &[Goal]) -> Html {
     let item = |goal: &Goal| {
-        view! {
-            <li class:met=goal
-                .is_met>{goal.title}" "{goal.is_met.then(|| view! { <span class="tag done">"Done"</span> })}</li>
-        }
+        let tag = goal.is_met.then(|| view! { <span class="tag done">"Done"</span> });
+        view! { <li>{goal.title}" "{tag}</li> }
     };
     let met = goals.iter().filter(|goal| goal.is_met).count();
+    let next = match goals.iter().find(|goal| !goal.is_met) {
+        Some(goal) => format!("Next goal: {}. {}", goal.title.to_lowercase(), goal.advice),
+        None => "Every goal is met. Now win the war.".to_owned(),
+    };
     view! {
         <details class="goals">
             <summary>{format!("Goals: {met} of {}", goals.len())}</summary>
             <ol>{goals.iter().map(item).collect_view()}</ol>
         </details>
+        <p>{next}</p>
     }
     .into_html()
 }
 
-/// `orders` is the id of the draft's form.
-pub fn guide(view: &View, orders: String) -> Html {
-    let goals = goals(view);
-    let next = || match goals.iter().find(|goal| !goal.is_met) {
-        Some(goal) => Some((goal.title, vec![format!("{} {ROUTINE}", goal.advice)])),
-        None => Some(("Every goal is met. Now win the war", vec![LAST_ADVICE.to_owned()])),
+pub fn guide(view: &View, is_practice: bool, post: &Post) -> Html {
+    let tip =
+        |Tip { text, link: (label, focus) }| view! { <li>{text}" "{post.link(&focus, "", label.into_html())}</li> };
+    let attack = |attack: &Outgoing| {
+        view! { <p>{format!("{} is attacking. The defender has until ", attack.force)}{time::moment(attack.deadline)}"."</p> }
     };
-    let has_ended_turn = view.me.today.progress == Progress::Ended;
-    (practice::panel(orders, hints(view).or_else(next), has_ended_turn), checklist(&goals)).into_html()
+    let paper = (is_practice && view.calendar.week > 0).then(|| {
+        view! {
+            <p>
+                <a href=here(to::FRONT)>{format!("Read the news of week {}", view.calendar.week)}</a>
+            </p>
+        }
+    });
+    view! {
+        <section class="panel guide-panel">
+            <h2>"Where you stand"</h2>
+            <p>{standing(view)}</p>
+            {view.outgoing.iter().map(attack).collect_view()}
+            {paper}
+            {is_practice.then(|| checklist(&goals(view)))}
+            <ul class="tips">{tips(view).into_iter().map(tip).collect_view()}</ul>
+        </section>
+    }
+    .into_html()
 }
 
 /// None while the viewer is still playing.

@@ -2,12 +2,12 @@
 
 mod answer;
 mod battle;
-mod chart;
 mod dealings;
 mod dossier;
 mod empire;
 mod finds;
 mod guide;
+mod hearsay;
 pub mod lab;
 mod report;
 mod screens;

@@ -5,11 +5,11 @@ use galaxy_engine::{
     kit::{prose::list, seat::Seat},
 };
 use galaxy_ii::{BattleExample, Detail, EmpireReport};
-use galaxy_model::{campaigns::DatedNotice, forms::FormState, routes::to};
+use galaxy_model::{forms::FormState, routes::to};
 use leptos::prelude::*;
 use serde_json::Value;
 
-use super::{battle, chart, dealings, dossier, empire, finds, report, technology, turn};
+use super::{battle, dealings, dossier, empire, finds, report, technology, turn};
 use crate::{diplomacy::Diplomacy, frame::Html, games, html::IntoHtml, turn::Turn};
 
 pub(crate) struct Screens;
@@ -23,15 +23,11 @@ impl games::Screens for Screens {
         Some(technology::technology(view.downcast()?, draft, &turn::post(to::TURN, stamp, &FormState::default())))
     }
 
-    fn chart(&self, view: &dyn View, findings: &[DatedNotice]) -> Option<Html> {
-        Some(chart::chart(view.downcast()?, findings))
-    }
-
     fn dossier(&self, view: &dyn View, rival: Seat, reports: &[Arc<dyn Report>]) -> Option<Html> {
         Some(dossier::dossier(view.downcast()?, rival, &<dyn Report>::downcast_all(reports)))
     }
 
-    fn dealings(&self, page: &Diplomacy) -> Option<Html> {
+    fn dealings(&self, page: &Diplomacy) -> Option<[Html; 2]> {
         let view = page.view.as_ref()?.downcast()?;
         Some(dealings::dealings(view, page.partner, &turn::post(to::TURN_DIPLOMACY, &page.stamp, &page.form)))
     }

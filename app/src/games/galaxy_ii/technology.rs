@@ -1,23 +1,20 @@
 //! The technology tree, with this empire's costs.
 
-use galaxy_engine::kit::{lookup::Vocabulary, prose::with_article};
+use galaxy_engine::kit::prose::with_article;
 use galaxy_ii::{
     View,
     data::{Class, Listed, Technology},
+    model::Phase,
     order::Order,
-    screen::{Choice, Step, view_at},
+    screen::{Choice, Outlook},
 };
 use galaxy_islands::{
-    galaxy_ii::command::{Post, cards},
+    galaxy_ii::command::{Button, Post, cards},
     rule_links::with_rule_links,
 };
-use galaxy_model::forms::field;
 use leptos::prelude::*;
 
-use crate::{
-    frame::{Html, buttons::Hidden},
-    html::IntoHtml,
-};
+use crate::{frame::Html, html::IntoHtml};
 
 fn node(view: &View, technology: Technology, post: &Post) -> Html {
     let me = &view.me;
@@ -41,7 +38,7 @@ fn node(view: &View, technology: Technology, post: &Post) -> Html {
         let choice =
             Choice::new(view, format!("Research {}", technology.label()), &Order::Research { technology, from: None });
         match &choice.commits {
-            Ok(_) => cards::button(&choice, "steps", "choice", post),
+            Ok(_) => Button::giving(&choice).draw(post),
             Err(refusal) => view! { <p class="why-not">{cards::reason(&post.book, refusal)}</p> }.into_html(),
         }
     });
@@ -62,7 +59,8 @@ fn node(view: &View, technology: Technology, post: &Post) -> Html {
 
 /// Costs are as the saved draft would leave them.
 pub fn technology(view: &View, draft: &str, post: &Post) -> Html {
-    let view = &view_at(view, draft, Step::Expansion);
+    let outlook = Outlook::of(view, draft);
+    let view = outlook.during(Phase::Expansion);
     let branch = |class: Class| {
         let title = match class {
             Class::A => "A: army transport",
@@ -89,7 +87,6 @@ pub fn technology(view: &View, draft: &str, post: &Post) -> Html {
         <p>{with_rule_links(&post.book, &lede)}</p>
         <form method="post" action=post.action.clone() id=post.form_id.clone()>
             {post.hidden_fields()}
-            <Hidden name=field::STEP value=Step::Expansion.label() />
         </form>
         <div class="tree">{Class::ALL.map(branch)}</div>
     }

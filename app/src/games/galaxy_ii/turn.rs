@@ -1,13 +1,14 @@
 //! Galaxy II's turn page.
 
-use galaxy_engine::kit::{
-    lookup::Vocabulary,
-    prose::{count, day_name},
+use galaxy_engine::kit::prose::{count, day_name};
+use galaxy_ii::{
+    View,
+    model::Progress,
+    screen::{Focus, Spot},
 };
-use galaxy_ii::{View, model::Progress, screen::Step};
-use galaxy_islands::galaxy_ii::command::{CommandScreen, Post, Working};
+use galaxy_islands::galaxy_ii::command::{CommandScreen, Given, Post, Working};
 use galaxy_model::{
-    forms::FormState,
+    forms::{FormState, field},
     routes::{InCampaign, Route, to},
 };
 use leptos::prelude::*;
@@ -16,10 +17,11 @@ use super::{
     answer::answer,
     empire::at_a_glance,
     guide::{guide, result},
+    hearsay::hearsay,
 };
 use crate::{
     campaigns::Standing,
-    frame::{Html, frame, here},
+    frame::{Html, emblem::colour, frame, here},
     html::IntoHtml,
     turn::Turn,
 };
@@ -35,51 +37,75 @@ fn progress(view: &View) -> String {
         }
         (Some(late), _, _) => format!("You are playing the missed turn of {}.", day_name(late.day.date)),
         (_, _, Progress::Ended) => "You have ended today’s turn.".to_owned(),
-        (_, _, Progress::Open) => format!("Your turn is open, in the {} phase.", me.today.phase.label()),
+        (_, _, Progress::Open) => "Your turn is open.".to_owned(),
         _ if me.owed.is_empty() => "You have not started today’s turn.".to_owned(),
         _ => format!("You have {} to play or give up before today’s.", count(me.owed.len(), "missed turn")),
     }
 }
 
+/// The light around each empire's planets, which the chart refers to.
+fn glows(view: &View) -> Html {
+    let glow = |seat: usize| {
+        view! {
+            <radialGradient id=format!("glow-{seat}") class=colour(seat)>
+                <stop offset="0" />
+                <stop offset="1" />
+            </radialGradient>
+        }
+    };
+    view! {
+        <svg class="glows" aria-hidden="true" id="glows" data-live=view.roster.len()>
+            {(0..view.roster.len()).map(glow).collect_view()}
+        </svg>
+    }
+    .into_html()
+}
+
+fn command(view: &View, turn: &Turn, post: &Post) -> Html {
+    let mut spot = Spot::read(turn.step.as_deref().unwrap_or_default());
+    if turn.form.errors.iter().any(|(key, _)| key == field::ORDERS.name()) {
+        spot.focus = Focus::Orders;
+    }
+    let earlier = turn.earlier.iter().map(|before| (before.clone(), turn.draft.clone())).collect();
+    let start = Working { draft: turn.draft.clone(), earlier };
+    let given = Given {
+        view: view.clone(),
+        yesterday: turn.yesterday.clone(),
+        hearsay: hearsay(view, turn),
+        end_day: matches!(turn.standing, Standing::Practice { .. }).then(|| here(to::TURN_END_DAY)),
+        post: post.clone(),
+    };
+    view! {
+        {glows(view)}
+        <CommandScreen given start spot=spot.to_string() saved=turn.saved.clone() />
+    }
+    .into_html()
+}
+
 pub fn turn(view: &View, turn: &Turn) -> Html {
     let post = Post { advice: turn.advice.clone(), ..post(to::TURN, &turn.stamp, &turn.form) };
-    let command = (!view.me.out && view.winners.is_none()).then(|| {
-        let step = turn.step.as_deref().and_then(Step::find).unwrap_or_else(|| Step::first_for(view));
-        let earlier = turn.earlier.iter().map(|before| (before.clone(), turn.draft.clone())).collect();
-        let start = Working { draft: turn.draft.clone(), step, earlier };
-        view! {
-            <CommandScreen
-                view=view.clone()
-                start=start
-                saved=turn.saved.clone()
-                yesterday=turn.yesterday.clone()
-                post=post.clone()
-            />
-        }
-    });
-    let practice = result(view).or_else(|| match turn.standing {
-        Standing::Practice { .. } if view.incoming.is_empty() => Some(guide(view, post.form_id.clone())),
-        _ => None,
-    });
-    let state = turn.mark.clone();
+    let result = result(view);
+    let command = result.is_none().then(|| command(view, turn, &post));
+    let beside = match result {
+        Some(result) => (result, at_a_glance(view)).into_html(),
+        None => guide(view, matches!(turn.standing, Standing::Practice { .. }), &post),
+    };
+    let news = turn.latest.iter().filter(|each| !turn.just_committed && !each.is_routine()).count();
+    let news = (news > 0).then(|| (" ", view! { <a href="#latest">{format!("News ({news})")}</a> }));
     view! {
-        <p class="day" id="day" data-live=state.clone()>
-            {turn.standing.sentence()}
-            " "
-            <strong>{progress(view)}</strong>
-        </p>
-        {turn.complaints()}
-        {answer(view, &post)}
-        {turn.latest_news()}
-        <div id="practice-panel" data-live=state.clone()>
-            {practice}
-        </div>
-        {command}
-        <div id="glance" data-live=state>
-            <h2 class="glance-title" id="empire">
-                {format!("Your empire, a {}", view.me.government)}
-            </h2>
-            {at_a_glance(view)}
+        <div class="turn">
+            <p class="day" id="day" data-live=turn.mark.clone()>
+                {turn.standing.sentence()}
+                " "
+                <strong>{progress(view)}</strong>
+                {news}
+            </p>
+            <div class="interruptions">{turn.complaints()} {answer(view, &post)}</div>
+            {turn.latest_news()}
+            {command}
+            <div id="guide" data-live=turn.mark.clone()>
+                {beside}
+            </div>
         </div>
     }
     .into_html()

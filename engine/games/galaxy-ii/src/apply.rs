@@ -20,6 +20,7 @@ impl State {
                 self.arrivals.extend(fleets.map(|fleet| ForceRef { owner: empire.seat, name: fleet.name.clone() }));
                 self.empires.push(Empire::clone(empire));
                 self.luck.push(Luck { mix: mix.clone(), rolled: [0; 2] });
+                self.chart_all();
             }
             Event::Changed(seat, change) => self.apply_change(*seat, change),
             Event::Rolled { seat, purpose, .. } => {
@@ -112,7 +113,13 @@ impl State {
             _ => {}
         }
         self.showings.iter_mut().filter(|showing| showing.owner == seat).for_each(|showing| showing.apply(change));
+        self.charted.get_mut(seat.index()).into_iter().for_each(|charted| charted.apply(empire, change));
         empire.apply(change);
+    }
+
+    fn chart_all(&mut self) {
+        self.charted.resize_with(self.empires.len(), Charted::default);
+        self.charted.iter_mut().zip(&self.empires).for_each(|(charted, empire)| charted.add_all(empire));
     }
 
     fn edit_knowledge(&mut self, audience: Audience, forgotten: &[Known], learned: &[Known]) {
@@ -125,6 +132,14 @@ impl State {
                 empire.known.retain(|thing| !forgotten.contains(thing));
                 empire.known.extend(learned.iter().filter(|thing| thing.owner != empire.seat).cloned());
             }
+        }
+        let mut planets = learned.iter().filter(|thing| thing.force.is_none());
+        let lacks = |planet: &Known, seat: Seat| {
+            let charted = self.charted.get(seat.index()).map(Charted::colonies).unwrap_or_default();
+            !charted.iter().any(|each| each.owner == planet.owner && each.name == planet.name)
+        };
+        if planets.any(|planet| self.empires.iter().any(|it| it.known.contains(planet) && lacks(planet, it.seat))) {
+            self.chart_all();
         }
     }
 

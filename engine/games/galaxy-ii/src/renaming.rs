@@ -85,6 +85,9 @@ impl State {
         let renaming = Renaming { seat, from, to };
         self.empires.iter_mut().for_each(|empire| renaming.empire(empire, &self.attacks));
         renaming.knowledge(&mut self.common_knowledge);
+        for (at, charted) in self.charted.iter_mut().enumerate() {
+            charted.rename(seat, at == seat.index(), from, to);
+        }
         self.arrivals.iter_mut().for_each(|fleet| renaming.name(fleet.owner, &mut fleet.name));
         for attack in &mut self.attacks {
             renaming.name(attack.force.owner, &mut attack.force.name);

@@ -17,6 +17,7 @@ use super::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct View {
     pub me: Empire,
+    pub charted: Charted,
     pub calendar: Calendar,
     pub options: Options,
     /// By seat, the viewer included.
@@ -110,6 +111,7 @@ impl View {
         let showings = || state.showings.iter();
         Self {
             me: me.clone(),
+            charted: state.charted.get(seat.index()).cloned().unwrap_or_default(),
             calendar: state.calendar,
             options: state.options.clone(),
             roster: state.empires.iter().map(|empire| roster_entry(state, empire)).collect(),
@@ -129,6 +131,7 @@ impl View {
 
     pub(super) fn apply(&mut self, change: &Change) {
         self.shown_by_me.iter_mut().for_each(|showing| showing.apply(change));
+        self.charted.apply(&self.me, change);
         self.me.apply(change);
     }
 

@@ -173,7 +173,10 @@ fn a_homeworld_lacks_what_is_removed_and_nothing_points_to_it() {
     let view = game.state.view_of(Seat(0)).unwrap();
     let built: Vec<String> = view.me.planets[0].improvements().map(|it| it.to_string()).collect();
     assert_eq!(built, ["barracks", "starbase", "colony center"]);
-    assert!(!galaxy_ii::screen::hints(&view).unwrap().1.concat().contains("explore"));
+    let next =
+        galaxy_ii::screen::next(&galaxy_ii::screen::Outlook::of(&view, ""), galaxy_ii::screen::Step::Explore, true)
+            .unwrap();
+    assert!(next.skip > Some(galaxy_ii::screen::Step::Colonize), "{next:?}");
     assert_eq!(galaxy_ii::screen::goals(&view)[0].title, "Build somewhere to research");
     assert_eq!(Study { most_days: 20, ..Study::new(settings.clone(), 1) }.play(0).faulty, 0);
 

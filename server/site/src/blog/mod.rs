@@ -2,3 +2,4 @@
 pub mod publishing;
 pub mod reports;
 pub mod revisions;
+mod wire_reporter;

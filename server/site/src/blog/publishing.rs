@@ -147,7 +147,11 @@ pub async fn publish_report(db: &mut Db, campaign: &Campaign, stored: &str, at: 
         ..Post::new(tokens::random(), PostKind::Report, at)
     };
     store(db, campaign.id, &mut post).await?;
-    spread_post(db, campaign, &post, at).await
+    spread_post(db, campaign, &post, at).await?;
+    if campaign.is_practice && campaign.game.has_drafts() {
+        super::wire_reporter::write_up(db, campaign, at).await?;
+    }
+    Ok(())
 }
 
 async fn free_slug(db: &mut Db, campaign: CampaignId, title: &str) -> Result<String> {

@@ -16,7 +16,7 @@ use galaxy_store::{
     tokens,
 };
 
-use super::{CampaignTx, drafts::send_drafted_answer, oversight::PublicGame, seating::admit};
+use super::{CampaignTx, bot_talk::speak, drafts::send_drafted_answer, oversight::PublicGame, seating::admit};
 
 /// No day needs a tenth of this many rounds of orders.
 const MOST_ROUNDS: usize = 5000;
@@ -123,6 +123,7 @@ pub(super) async fn play_bots(tx: &mut CampaignTx, is_day_ending: bool) -> Resul
         entrants.iter().filter_map(|entrant| entrant.seat.zip(entrant.bot.clone())).collect();
     chance.shuffle(&mut bots);
     let people: Vec<Seat> = entrants.iter().filter(|it| it.bot.is_none()).filter_map(|it| it.seat).collect();
+    let mut have_moved: Vec<Seat> = Vec::new();
     for _ in 0..MOST_ROUNDS {
         let minds_now = match PublicGame::within(tx).table() {
             Some(table) => mind_the_table(tx, &*table, &entrants).await?,
@@ -157,6 +158,12 @@ pub(super) async fn play_bots(tx: &mut CampaignTx, is_day_ending: bool) -> Resul
         if pilot.is_caretaker && urgency == 0 && send_drafted_answer(tx, seat).await? {
             continue;
         }
+        // An offer is gone from its view once it has answered.
+        match urgency {
+            2 => speak(tx, seat, &pilot, &people).await?,
+            3 if table.is_none() => have_moved.push(seat),
+            _ => {}
+        }
         let findings = findings(&mut tx.db, tx.campaign.id, seat).await?;
         let (game, motion) = (Arc::clone(&tx.campaign.game), motion.clone().filter(|_| !pilot.is_caretaker));
         let mut own_chance = Chance::new(secret_number(tx, &format!("{} {}", tx.sequence, seat.0)));
@@ -189,6 +196,9 @@ pub(super) async fn play_bots(tx: &mut CampaignTx, is_day_ending: bool) -> Resul
             tracing::warn!(campaign = tx.campaign.id.stored(), seat = seat.0, "a bot could not go on");
             bots.retain(|(each, _)| *each != seat);
         }
+    }
+    for (seat, pilot) in bots.iter().filter(|(seat, _)| have_moved.contains(seat)) {
+        speak(tx, *seat, pilot, &people).await?;
     }
     Ok(())
 }

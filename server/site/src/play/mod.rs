@@ -1,5 +1,6 @@
 //! Playing a campaign's game: the only door between the site and the engine's hidden state.
 
+mod bot_talk;
 pub mod bots;
 pub mod clock;
 pub mod drafts;

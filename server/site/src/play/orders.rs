@@ -211,3 +211,10 @@ pub async fn load_cards(tx: &mut CampaignTx, player: Player, side: &str, text: &
     tx.actor = Some(player.seat);
     tx.direct(&Directive::Load { seat: player.seat, side: side.to_owned(), text: text.to_owned() }).await
 }
+
+/// For a practice day, whose turn ends with it, so that one with no orders is not owed tomorrow.
+pub async fn draft_the_end(tx: &mut CampaignTx, player: Player, draft: Draft) -> Result<()> {
+    let ending = [("do".to_owned(), "end".to_owned())].into();
+    let Ok(edit) = tx.view_of(player.seat())?.edit(&draft.text, &ending) else { return Ok(()) };
+    tx.db.save_draft(tx.campaign.id, player.seat(), &Draft { text: edit.text, ..draft }).await
+}

@@ -138,6 +138,11 @@ impl Browser {
         self.get("/c/war/turn")
     }
 
+    /// The turn page with a list or a thing open, such as "forces" or "0.Axis".
+    pub fn showing(&self, focus: &str) -> Page {
+        self.get(&format!("/c/war/turn?step={focus}"))
+    }
+
     fn send_orders(&self, action: &str, orders: &str) -> Page {
         self.post("/c/war/turn", &[("revision", &self.turn().value_of("revision")), ("orders", orders), ("do", action)])
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use galaxy_app::news::newsroom::{self as pages, OfferedLead};
 use galaxy_engine::kit::{
-    news::{Lead, Place},
+    news::{Lead, Place, mentions},
     notice::Topic,
 };
 use galaxy_model::{
@@ -29,19 +29,11 @@ use crate::{
 const WIRE_SEARCHED: i64 = 40;
 const HEADLINE_CHARS: usize = 110;
 
-/// The last known planet that a text names in its own right: in "Axis Guard", Axis is only part of a name.
+/// The last known planet that a text names.
 fn place_in<'a>(text: &str, atlas: &'a [Place]) -> Option<&'a str> {
-    let mentions = atlas
-        .iter()
-        .map(|place| place.name.as_str())
-        .flat_map(|name| text.match_indices(name).map(move |(at, _)| (at, name)));
-    let stands_alone = |&(at, name): &(usize, &str)| {
-        let after = &text[at + name.len()..];
-        !text[..at].ends_with(char::is_alphanumeric)
-            && !after.starts_with(|letter: char| letter.is_alphanumeric() || letter == '\'' || letter == '’')
-            && !after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_uppercase))
-    };
-    mentions.filter(stands_alone).max_by_key(|&(at, name)| (at + name.len(), name.len())).map(|(_, name)| name)
+    let names = atlas.iter().map(|place| place.name.as_str());
+    let named = names.filter_map(|name| Some((mentions(text, name).last()? + name.len(), name)));
+    named.max_by_key(|&(end, name)| (end, name.len())).map(|(_, name)| name)
 }
 
 /// So that taking a lead twice opens one draft.

@@ -25,11 +25,12 @@ pub async fn show(ctx: &CampaignContext) -> Reply {
         Some(text) => text.clone(),
         None => db.draft(ctx.campaign.id, seat).await?.text,
     };
-    let fields = form.values.clone();
+    let (fields, seed) = (form.values.clone(), form.get(field::SEED).parse().ok());
     drop(db);
     let searching = move || {
-        // Fresh each time: advice that a rival could work out would be worthless.
-        let mut chance = Chance::new(u64::from_le_bytes(tokens::random_bytes()));
+        // Advice that a rival could work out would be worthless. A page brings a random number of its own, so that
+        // the odds of one formation can be set beside those of the next.
+        let mut chance = Chance::new(seed.unwrap_or_else(|| u64::from_le_bytes(tokens::random_bytes())));
         view.advise(&draft, &fields, &findings, &mut chance)
     };
     let advice = match search(searching).await? {

@@ -218,7 +218,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
                            is never committed for you.";
             Aftermath { needs_confirmation: true, ..complaint(&ctx, field::ORDERS, message) }
         }
-        None => return commit_draft(&ctx, submission, &later, step).await,
+        None => return commit_draft(&ctx, submission, &later, step.as_deref()).await,
     };
     submission.tx.commit().await?;
     page(&ctx, after).await

@@ -204,20 +204,15 @@ pub async fn end_day(ctx: CampaignContext) -> Reply {
         return orders::refuse(&ctx, tx, &freshness).await;
     }
     let status = play::orders::status_of(&tx, player).ok_or(WebError::NO_SEAT)?;
-    let has_no_turn = draft.text.trim().is_empty() && status.has_turn_to_take;
-    let would_lose_turn = has_no_turn && ctx.request.field(field::SURE) != "yes";
-    let (doubt, would_lose_turn) = match status.question {
-        Some(_) => ("Answer the attack before you end the day.", false),
-        None if would_lose_turn => {
-            ("You have not ended your turn, and your draft is empty. End the day all the same?", true)
-        }
-        None => {
-            play::clock::end_practice_day(&mut tx, day).await?;
-            return Ok(settle_and_commit(tx).await.map(|()| ctx.redirect(to::TURN))?);
-        }
-    };
-    settle_and_commit(tx).await?;
-    let mut form = FormState::default();
-    form.refuse(field::WHOLE_FORM, doubt);
-    turn::page(&ctx, turn::Aftermath { form, would_lose_turn, ..Default::default() }).await
+    if status.question.is_some() {
+        settle_and_commit(tx).await?;
+        let mut form = FormState::default();
+        form.refuse(field::WHOLE_FORM, "Answer the attack before you end the day.");
+        return turn::page(&ctx, turn::Aftermath { form, ..Default::default() }).await;
+    }
+    if status.has_turn_to_take {
+        play::orders::draft_the_end(&mut tx, player, draft).await?;
+    }
+    play::clock::end_practice_day(&mut tx, day).await?;
+    Ok(settle_and_commit(tx).await.map(|()| ctx.redirect(to::TURN))?)
 }

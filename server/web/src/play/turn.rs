@@ -29,9 +29,7 @@ pub(super) struct Aftermath {
     pub unsaved: Option<String>,
     /// How many notices a commit has just brought.
     pub fresh: Option<i64>,
-
     pub needs_confirmation: bool,
-    pub would_lose_turn: bool,
     pub advice: Option<Advice>,
 }
 
@@ -88,9 +86,9 @@ pub(super) async fn page(ctx: &CampaignContext, after: Aftermath) -> Reply {
         draft: after.unsaved.unwrap_or(draft.text),
         yesterday,
         latest,
+        findings: db.findings(id, seat, Window::first(LATEST)).await?,
         just_committed: after.fresh.is_some(),
         needs_confirmation: after.needs_confirmation,
-        would_lose_turn: after.would_lose_turn,
         advice: after.advice,
         form: after.form,
     };

@@ -7,14 +7,12 @@ use galaxy_ii::{
 };
 use leptos::prelude::*;
 
-use super::{Post, ScreenState, order_form::order_form};
+use super::{Button, Post, ScreenState, order_form::order_form, paragraph};
 use crate::{
+    colours::colour,
     galaxy_ii::globe::globe,
     rule_links::{rule_link, with_rule_links},
 };
-
-/// Past this many, each card folds to a line, and they can be searched.
-const MOST_UNFOLDED: usize = 12;
 
 pub fn reason(book: &str, refusal: &Refusal) -> AnyView {
     let ask = |id| {
@@ -28,40 +26,11 @@ pub fn reason(book: &str, refusal: &Refusal) -> AnyView {
         .into_any()
 }
 
-pub(super) fn final_tag() -> AnyView {
-    view! {
-        <span class="tag final" title="Commits your draft up to here, and cannot be undone">
-            "Final"
-        </span>
-    }
-    .into_any()
-}
-
-/// `anchor` is where a page without scripts comes back to.
-pub fn button(choice: &Choice, anchor: &str, class: &'static str, post: &Post) -> AnyView {
-    let commits = choice.commits == Ok(true);
-    let note = (!choice.note.is_empty()).then(|| view! { <small>{choice.note.clone()}</small> });
-    let action = if commits { post.action.clone() } else { format!("{}#{anchor}", post.action) };
-    view! {
-        <button
-            form=post.form_id.clone()
-            formaction=action
-            name=if commits { "play" } else { "add" }
-            value=choice.lines.clone()
-            class=class
-        >
-            <span>{choice.label.clone()}{commits.then(|| (" ", final_tag()))}</span>
-            {note}
-        </button>
-    }
-    .into_any()
-}
-
-fn choices(choices: &[Choice], anchor: &str, post: &Post) -> AnyView {
+fn choices(choices: &[Choice], post: &Post) -> AnyView {
     let buttons: Vec<AnyView> = choices
         .iter()
         .filter(|choice| choice.commits.is_ok())
-        .map(|choice| button(choice, anchor, "choice", post))
+        .map(|choice| Button::giving(choice).draw(post))
         .collect();
     // Choices that fail for one reason give it once.
     let mut refused: Vec<(&Refusal, Vec<&str>)> = Vec::new();
@@ -77,21 +46,18 @@ fn choices(choices: &[Choice], anchor: &str, post: &Post) -> AnyView {
             ..=3 => format!("{}: ", list(labels, "and")),
             more => format!("{}, and {} more: ", labels[0], more - 1),
         };
-        view! { <p class="why-not">{what}{reason(&post.book, refusal)}</p> }.into_any()
+        paragraph("why-not", (what, reason(&post.book, refusal)).into_any())
     };
     (buttons, refused.into_iter().map(why_not).collect_view()).into_any()
 }
 
-fn group(group: &Group, anchor: &str, id: String, post: &Post) -> AnyView {
+fn group(group: &Group, id: String, post: &Post) -> AnyView {
     let immediate = group.is_immediate.then(|| Post { action: format!("{}/answer", post.action), ..post.clone() });
     let post = immediate.as_ref().unwrap_or(post);
     let is_refused = post.typed.get("slip") == Some(&id);
-    let content = (
-        choices(&group.choices, anchor, post),
-        group.order_form.as_ref().map(|each| order_form(each, &id, anchor, post)),
-    )
-        .into_any();
-    match group.fold {
+    let content =
+        (choices(&group.choices, post), group.order_form.as_ref().map(|each| order_form(each, &id, post))).into_any();
+    match group.fold.clone() {
         Some(label) => view! {
             <details class="fold" open=is_refused>
                 <summary>{label}</summary>
@@ -103,73 +69,72 @@ fn group(group: &Group, anchor: &str, id: String, post: &Post) -> AnyView {
     }
 }
 
+/// In a box of 32 by 32.
+pub(super) fn shape_of(kind: ForceKind) -> &'static str {
+    match kind {
+        ForceKind::Army => "M16 4l10 4v8c0 6-4 10-10 12C10 26 6 22 6 16V8z",
+        ForceKind::Fleet => "M16 3l11 25-11-6-11 6z",
+    }
+}
+
 fn icon(icon: Icon) -> AnyView {
     let shape = match icon {
         Icon::Planet(kind) => return globe(kind),
-        Icon::Force(ForceKind::Army) => "M16 4l10 4v8c0 6-4 10-10 12C10 26 6 22 6 16V8z",
-        Icon::Force(ForceKind::Fleet) => "M16 3l11 25-11-6-11 6z",
+        Icon::Force(kind) => shape_of(kind),
+        Icon::Empire(_) => "M16 3l3.5 9.5L29 16l-9.5 3.5L16 29l-3.5-9.5L3 16l9.5-3.5z",
         Icon::Building => "M5 28V18a11 11 0 0 1 10-11V3h2v4a11 11 0 0 1 10 11v10h-8v-8h-6v8z",
         Icon::Letter => "M4 7h24L16 17zM4 10l12 10 12-10v15H4z",
     };
+    let class =
+        if let Icon::Empire(seat) = icon { format!("sign {}", colour(seat.index())) } else { "sign".to_owned() };
     view! {
-        <svg class="sign" viewBox="0 0 32 32" aria-hidden="true">
+        <svg class=class viewBox="0 0 32 32" aria-hidden="true">
             <path d=shape />
         </svg>
     }
     .into_any()
 }
 
-fn card(card: &Card, id: String, is_folded: bool, post: &Post) -> AnyView {
-    let done = card.done.iter().map(|done| view! { <span class="tag done">{done.clone()}</span> }).collect_view();
-    let head = view! {
+/// Its picture, name and facts.
+pub fn head(card: &Card) -> AnyView {
+    let span = |class: &'static str, text: &String| view! { <span class=class>{text.clone()}</span> };
+    view! {
         {icon(card.icon)}
         <span class="card-text">
-            <strong id=format!("{id}-title")>{card.title.clone()}</strong>
+            <strong>{card.title.clone()}</strong>
             " "
-            {done}
-            <span class="muted">{card.facts.clone()}</span>
+            {card.done.iter().map(|done| span("tag done", done)).collect_view()}
+            {span("muted", &card.facts)}
+            {card.warnings.iter().map(|warning| span("warning", warning)).collect_view()}
         </span>
-    };
-    let groups = |are_folded: bool| {
-        let wanted = card.groups.iter().enumerate().filter(|(_, each)| each.fold.is_some() == are_folded);
-        wanted.map(|(at, each)| group(each, &id, format!("{id}-{at}"), post)).collect_view()
-    };
-    let body = view! {
-        <div class="choices">{groups(false)}</div>
-        <div class="folds">{groups(true)}</div>
-    };
-    if is_folded {
+    }
+    .into_any()
+}
+
+fn card(card: &Card, id: String, post: &Post) -> AnyView {
+    if let Some(focus) = &card.opens {
         let (screen, title) = (use_context::<ScreenState>(), card.title.clone());
         let is_hidden = move || screen.is_some_and(|screen| !screen.is_found(&title));
-        let is_open = post.typed.get("slip").is_some_and(|refused| refused.starts_with(&format!("{id}-")));
-        return view! {
-            <details class="card" id=id tabindex="-1" open=is_open hidden=is_hidden>
-                <summary class="card-head">{head}</summary>
-                {body}
-            </details>
-        }
-        .into_any();
+        return view! { <div hidden=is_hidden>{post.link(focus, "card card-head", head(card))}</div> }.into_any();
     }
+    let groups = |are_folded: bool| {
+        let wanted = card.groups.iter().enumerate().filter(|(_, each)| each.fold.is_some() == are_folded);
+        wanted.map(|(at, each)| group(each, format!("{id}-{at}"), post)).collect_view()
+    };
+    let links = card.links.iter().map(|(label, focus)| post.link(focus, "", label.clone().into_any())).collect_view();
+    let part = |class: &'static str, content: AnyView| view! { <div class=class>{content}</div> };
     view! {
-        <div class="card" role="group" aria-labelledby=format!("{id}-title") id=id.clone() tabindex="-1">
-            <div class="card-head">{head}</div>
-            {body}
+        <div class="card" role="group" aria-label=card.title.clone() tabindex="-1">
+            {part("card-head", head(card))}
+            {part("related", links.into_any())}
+            {part("choices", groups(false).into_any())}
+            {part("folds", groups(true).into_any())}
         </div>
     }
     .into_any()
 }
 
-/// `name` keeps their ids apart from those of other cards on the page.
+/// `name` tells their order forms from those of other cards on the page.
 pub fn cards(cards: &[Card], name: &str, post: &Post) -> AnyView {
-    let is_folded = cards.len() > MOST_UNFOLDED;
-    let search = is_folded.then(
-        || view! { <input type="search" class="find scripted" aria-label="Find by name" placeholder="Find by name" /> },
-    );
-    let drawn =
-        cards.iter().enumerate().map(|(at, each)| card(each, format!("{name}-{at}"), is_folded, post)).collect_view();
-    view! {
-        {search}
-        <div class="card-list">{drawn}</div>
-    }
-    .into_any()
+    cards.iter().enumerate().map(|(at, each)| card(each, format!("{name}-{at}"), post)).collect_view().into_any()
 }

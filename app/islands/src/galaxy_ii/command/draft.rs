@@ -2,12 +2,16 @@
 
 use galaxy_engine::{
     draft::{self, PreviewLine, Verdict},
-    kit::lookup::Vocabulary,
+    kit::prose::count,
 };
-use galaxy_ii::{View, model::Progress, screen::Completion};
+use galaxy_ii::{
+    View,
+    model::Progress,
+    screen::{Completion, Focus},
+};
 use leptos::prelude::*;
 
-use super::{Post, ScreenState, Working, cards::reason};
+use super::{Button, Post, ScreenState, cards::reason, paragraph};
 use crate::escaping::textarea_content;
 
 /// Drawn once: the text is the browser's to keep, so nothing typed is lost when the engine arrives.
@@ -18,31 +22,48 @@ pub(super) fn DraftText(screen: ScreenState) -> impl IntoView {
     let book = post.book.clone();
     let refusal = move || screen.refusal.get().map(|refusal| view! { <p class="error">{reason(&book, &refusal)}</p> });
     let home = view.me.planets.first().map(|planet| planet.name.typed()).unwrap_or_default();
+    let is_open = *screen.focus.read_untracked() == Focus::Orders;
+    let button = |value, label, class| Button { class, commits: value != "preview", ..Button::new("do", value, label) };
+    let end = given.end_day.as_ref().map_or(button("end", "End turn", "quiet"), |address| Button {
+        address: Some(address.clone()),
+        ..button("end", "End day", "quiet")
+    });
     view! {
-        <h2 id="draft-title">
-            <label for="orders">"Your orders"</label>
-        </h2>
-        <p class="hint" id="orders-hint">
-            "The buttons write here, and so can you: one order to a line. "
-            <a href=format!("{}#orders", post.book)>"How to write orders"</a>
-        </p>
-        <form method="post" action=post.action.clone() id=post.form_id.clone()>
-            {post.hidden_fields()}
-            <textarea
-                id="orders"
-                name="orders"
-                rows="5"
-                placeholder=format!("collect 3 food, 2 minerals from {home}")
-                spellcheck="false"
-                autocapitalize="off"
-                autocomplete="off"
-                aria-describedby="orders-hint"
-                inner_html=textarea_content(text)
-                node_ref=screen.text_area
-                on:input=screen.on_typing()
-            ></textarea>
-        </form>
-        <Completions screen />
+        <details open=is_open>
+            <summary>"Your orders"{screen.draw(length)}</summary>
+            <p class="hint" id="orders-hint">
+                "The buttons write here, and so can you: one order to a line. "
+                <a href=format!("{}#orders", post.book)>"How to write orders"</a>
+            </p>
+            <form method="post" action=post.action.clone() id=post.form_id.clone()>
+                {post.hidden_fields()}
+                <textarea
+                    id="orders"
+                    name="orders"
+                    rows="5"
+                    placeholder=format!("collect 3 food, 2 minerals from {home}")
+                    spellcheck="false"
+                    autocapitalize="off"
+                    autocomplete="off"
+                    aria-label="Your orders"
+                    aria-describedby="orders-hint"
+                    inner_html=textarea_content(text)
+                    node_ref=screen.text_area
+                    on:input=screen.on_typing()
+                ></textarea>
+            </form>
+            <Completions screen />
+            {screen.draw(checked_lines)}
+            <p class="hint">
+                "Commit carries these out, and leaves your turn open. What is carried out cannot be undone."
+            </p>
+            <div class="actions">
+                {button("preview", "Preview", "quiet no-scripts").draw(post)}
+                {button("commit", "Commit", "quiet").draw(post)} {end.draw(post)}
+            </div>
+        </details>
+        {screen.draw(saving)}
+        {screen.draw(|screen| screen.given.read().post.draft_field("step", &screen.spot().to_string()))}
         // The inner part is left to `draft.js`.
         <div id="draft-alert" role="alert">
             {refusal}
@@ -74,26 +95,11 @@ fn Completions(screen: ScreenState) -> impl IntoView {
     }
 }
 
-fn button(
-    post: &Post,
-    name: &'static str,
-    value: String,
-    label: &'static str,
-    class: &'static str,
-    about: Option<String>,
-) -> AnyView {
-    let action = if value == "commit" { post.action.clone() } else { format!("{}#draft", post.action) };
-    view! {
-        <button form=post.form_id.clone() formaction=action name=name value=value class=class aria-label=about>
-            {label}
-        </button>
-    }
-    .into_any()
-}
-
-fn line(view: &View, line: PreviewLine, post: &Post) -> AnyView {
+fn line(view: &View, line: &PreviewLine, post: &Post) -> AnyView {
     let (class, label, outcome) = match &line.verdict {
-        Verdict::Legal(forecast) if forecast.is_final => ("final", "Final", forecast.summary.clone().into_any()),
+        Verdict::Legal(forecast) if forecast.is_final => {
+            ("final", "Legal", format!("{} It cannot be undone.", forecast.summary).into_any())
+        }
         Verdict::Legal(forecast) if line.text.to_lowercase().starts_with("standing") => {
             ("unsure", "Waits", format!("Only once you commit this: {}", forecast.summary).into_any())
         }
@@ -105,17 +111,12 @@ fn line(view: &View, line: PreviewLine, post: &Post) -> AnyView {
         Verdict::Unsure(refusal) => (
             "unsure",
             "Depends",
-            ("Checked again after the final order above. As things stand: ", reason(&post.book, refusal)).into_any(),
+            ("Checked again once the outcome above is known. As things stand: ", reason(&post.book, refusal))
+                .into_any(),
         ),
     };
-    let remove = button(
-        post,
-        "remove",
-        line.number.to_string(),
-        "×",
-        "remove",
-        Some(format!("Remove line {}: {}", line.number, line.text)),
-    );
+    let about = Some(format!("Remove line {}: {}", line.number, line.text));
+    let remove = Button { class: "remove", about, ..Button::new("remove", &line.number.to_string(), "×") }.draw(post);
     view! {
         <li class=class>
             <p>
@@ -138,36 +139,31 @@ fn promise(view: &View) -> &'static str {
     }
 }
 
-pub(super) fn checked_lines(view: &View, working: &Working, _: &[String], post: &Post) -> AnyView {
-    let text = if draft::check_size(&working.draft).is_ok() { working.draft.as_str() } else { "" };
-    let lines: Vec<AnyView> =
-        view.clone().rehearse(&draft::lines(text), 1).map(|each| line(view, each, post)).collect();
-    let saved = (!lines.is_empty()).then(|| {
+fn length(screen: ScreenState) -> AnyView {
+    let orders = screen.outlook.read().lines.len();
+    (if orders == 0 { ": type them".to_owned() } else { format!(": {} drafted", count(orders, "line")) }).into_any()
+}
+
+fn checked_lines(screen: ScreenState) -> AnyView {
+    let (given, outlook) = (screen.given.read(), screen.outlook.read());
+    if let Err(refusal) = draft::check_size(&screen.working.read().draft) {
+        return paragraph("error", refusal.message.into_any());
+    }
+    let lines = outlook.lines.iter().map(|each| line(&given.view, each, &given.post)).collect_view();
+    view! { <ol class="preview">{lines}</ol> }.into_any()
+}
+
+fn saving(screen: ScreenState) -> AnyView {
+    let words = (!screen.outlook.read().lines.is_empty()).then(|| {
         view! {
             <span class="if-saved">"Your draft is saved. "</span>
             <span class="if-unsaved">"This text is not saved yet. "</span>
-            <span class="if-saved">{promise(view)}</span>
+            <span class="if-saved">{promise(&screen.given.read().view)}</span>
         }
     });
-    let undone = working.earlier.last().map(|(_, after)| {
-        view! { <input type="hidden" form=post.form_id.clone() name="undone" value=after.clone() /> }
-    });
-    let step = view! { <input type="hidden" form=post.form_id.clone() name="step" value=working.step.label() /> };
     view! {
-        {step}
-        {undone}
-        <ol class="preview">{lines}</ol>
         <p class="hint" role="status">
-            {saved}
-        </p>
-        <div class="actions">
-            {button(post, "do", "commit".to_owned(), "Commit", "", None)}
-            {button(post, "do", "preview".to_owned(), "Preview", "quiet", None)}
-            {working.earlier.last().map(|(earlier, _)| button(post, "undo", earlier.clone(), "Undo", "quiet", None))}
-        </div>
-        <p class="hint">
-            "A "<span class="tag final">"Final"</span>
-            " order rolls dice, reveals something or touches another empire. It commits the draft up to itself, and what is committed cannot be undone."
+            {words}
         </p>
     }
     .into_any()

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use galaxy_engine::kit::{fields::Form, lookup::Vocabulary};
-use galaxy_ii::screen::{self, Completion};
+use galaxy_engine::kit::fields::Form;
+use galaxy_ii::screen::{self, Completion, Focus};
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
     CustomEvent, Element, Event, EventInit, EventTarget, FocusOptions, FormData, HtmlElement, HtmlFormElement,
-    HtmlInputElement, HtmlTextAreaElement, ScrollIntoViewOptions, ScrollLogicalPosition, SubmitEvent, js_sys::Array,
+    HtmlInputElement, HtmlTextAreaElement, MouseEvent, ScrollIntoViewOptions, ScrollLogicalPosition, SubmitEvent,
+    js_sys::Array,
 };
 
 use super::state::ScreenState;
@@ -79,9 +80,7 @@ impl ScreenState {
         fields.extend(attribute("name").zip(attribute("value")));
         match (self.press(&fields), fields.get("slip")) {
             (Ok(false), _) => return,
-            (Ok(true), _) => {
-                self.after_press(button.map_or_else(|| form.into(), Element::from), fields.contains_key("go"))
-            }
+            (Ok(true), _) => self.after_press(&button.map_or_else(|| form.into(), Element::from)),
             (Err(refusal), None) => self.refusal.set(Some(refusal)),
             (Err(refusal), Some(id)) => {
                 self.verdicts.write().insert(id.clone(), Err(refusal));
@@ -97,38 +96,52 @@ impl ScreenState {
         event.prevent_default();
     }
 
-    /// Redrawing reuses elements, so whatever was open or half typed is put away, and the focus is given a home.
-    fn after_press(self, button: Element, has_moved: bool) {
-        let working = self.working.get_untracked();
-        // For `site.js`, which guards against a double tap, and `draft.js`, which saves the text.
-        emit(&document(), "galaxy:moved");
+    /// Takes a link to a thing or a list.
+    pub fn on_click(self, event: &MouseEvent) {
+        let link = event.target().and_then(|target| around(target.dyn_ref()?, "a[data-go]"));
+        let Some(to) = link.and_then(|link| link.get_attribute("data-go")) else { return };
+        if event.default_prevented() || event.ctrl_key() || event.meta_key() {
+            return;
+        }
+        event.prevent_default();
+        all::<HtmlInputElement>(".command .find").iter().for_each(|search| search.set_value(""));
+        self.read_boxes();
+        self.go(untrack(|| self.spot()).going_to(&to));
+        all::<Element>("#drawer").iter().for_each(|drawer| drawer.set_scroll_top(0));
+        self.after_moving(&["#drawer", "#next"]);
+    }
+
+    fn after_press(self, button: &Element) {
+        // For `draft.js`, which saves the text.
         if let Some(area) = self.text_area.get_untracked() {
-            area.set_value(&working.draft);
+            area.set_value(&self.working.read_untracked().draft);
             emit(&area, "input");
         }
-        let card = around(&button, ".card").map(|card| format!("#{}", card.id()));
-        let was_in_draft = around(&button, "#draft").is_some();
-        all::<Element>(".command details[open]").iter().for_each(|details| _ = details.remove_attribute("open"));
-        all::<HtmlFormElement>(".command form.slip").iter().for_each(HtmlFormElement::reset);
-        if has_moved {
-            all::<HtmlInputElement>(".command .find").iter().for_each(|search| search.set_value(""));
-            self.search.write().clear();
-        }
+        let opens = button.get_attribute("name").is_some_and(|name| name == "go");
+        self.after_moving(match *self.focus.read_untracked() {
+            Focus::Orders if around(button, "#draft").is_some() => &["#draft summary"],
+            Focus::Orders if opens => &["#orders"],
+            _ if opens || around(button, "#drawer").is_some() => &["#drawer", "#next"],
+            _ => &["#next .bright:not(.final)", "#next"],
+        });
+    }
+
+    /// Redrawing reuses elements, so whatever was open or half typed is put away, and the focus is given a home.
+    fn after_moving(self, homes: &'static [&'static str]) {
+        all::<Element>("#drawer details[open]").iter().for_each(|details| _ = details.remove_attribute("open"));
+        all::<HtmlFormElement>("#drawer form.slip").iter().for_each(HtmlFormElement::reset);
+        // For `site.js`, which guards against a double tap, and the scripts that follow what is drawn.
+        emit(&document(), "galaxy:moved");
+        let address = self.given.read_untracked().post.address_of(&untrack(|| self.spot()));
         request_animation_frame(move || {
-            let address = format!("?step={}", working.step.label());
             _ = window()
                 .history()
                 .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&address)));
-            match card {
-                _ if has_moved => {
-                    focus_first_of(&["#step-title"]);
-                    all::<Element>(".command").iter().for_each(Element::scroll_into_view);
-                }
-                Some(card) => focus_first_of(&[&card]),
-                None if !was_in_draft => focus_first_of(&[".shortcuts button:not([name=play])", "#step-title"]),
-                None if !button.is_connected() => focus_first_of(&["#draft button[value=preview]"]),
-                None => {}
+            if homes == ["#orders"] {
+                all::<Element>("#draft details").iter().for_each(|fold| _ = fold.set_attribute("open", ""));
+                all::<Element>("#draft").iter().for_each(Element::scroll_into_view);
             }
+            focus_first_of(homes);
         });
     }
 
@@ -171,7 +184,7 @@ impl ScreenState {
         emit(&area, "input");
     }
 
-    /// `command.js` has fetched a newer page, and sends this island's props from it. Cancelled if they cannot be read.
+    /// `command.js` has fetched a newer page, and sends what that was given. Cancelled if they cannot be read.
     pub fn on_news(self, event: &CustomEvent) {
         match serde_json::from_str(&event.detail().as_string().unwrap_or_default()) {
             Ok(given) => self.renew(given),
@@ -184,7 +197,7 @@ impl ScreenState {
     pub fn on_restored(self) {
         self.read_boxes();
         if !std::mem::take(&mut *self.verdicts.write()).is_empty() {
-            all(".command details[open] > * > form.slip")
+            all("#drawer details[open] > * > form.slip")
                 .iter()
                 .for_each(|form| self.check_order_form(&fields_of(form)));
         }

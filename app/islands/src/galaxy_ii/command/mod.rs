@@ -1,66 +1,40 @@
 //! The command screen. The server renders it; in the browser the same engine redraws it on every tap and keystroke.
 
+mod bars;
 pub mod cards;
+mod chart;
 mod draft;
+mod drawer;
 mod events;
 mod order_form;
+mod post;
 mod state;
-mod steps;
 
-use galaxy_engine::kit::{fields::Form, lookup::Vocabulary};
-use galaxy_ii::{View, screen::Step};
+use galaxy_ii::screen::Spot;
 use leptos::prelude::*;
-use serde::{Deserialize, Serialize};
 use web_sys::CustomEvent;
 
-pub use self::state::Working;
-use self::{
-    draft::DraftText,
-    state::{Given, ScreenState},
+use self::{draft::DraftText, state::ScreenState};
+pub use self::{
+    post::{Button, Post},
+    state::{Given, Working},
 };
 
-/// What every form of a page sends, and where.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Post {
-    pub action: String,
-    /// The id of the form that lone buttons belong to.
-    pub form_id: String,
-    pub hidden: Vec<(String, String)>,
-    /// The rulebook's address.
-    pub book: String,
-    /// An order form that the server refused, as it was typed.
-    pub typed: Form,
-    /// The adviser's answer for that order form.
-    pub advice: Option<galaxy_engine::draft::Advice>,
-}
-
-impl Post {
-    pub fn hidden_fields(&self) -> AnyView {
-        self.hidden.iter().map(|(name, value)| hidden(name, value)).collect_view().into_any()
-    }
-
-    fn hidden_value(&self, name: &str) -> Option<&str> {
-        self.hidden.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
-    }
-
-    fn at_step(&self, step: Step) -> Self {
-        let mut post = self.clone();
-        post.hidden.push(("step".to_owned(), step.label().to_owned()));
-        post
-    }
-}
-
-fn hidden(name: &str, value: &str) -> AnyView {
-    view! { <input type="hidden" name=name.to_owned() value=value.to_owned() /> }.into_any()
+fn paragraph(class: &'static str, content: AnyView) -> AnyView {
+    view! { <p class=class>{content}</p> }.into_any()
 }
 
 /// Its props are written into the page, so it takes a view and never the state.
 #[island]
-pub fn CommandScreen(view: View, start: Working, saved: String, yesterday: Vec<String>, post: Post) -> impl IntoView {
+pub fn CommandScreen(given: Given, start: Working, spot: String, saved: String) -> impl IntoView {
     let class = if start.draft == saved { "panel draft" } else { "panel draft unsaved" };
-    let screen = ScreenState::new(Given { view, yesterday, post }, start);
+    let screen = ScreenState::new(given, start, Spot::read(&spot));
     provide_context(screen);
-    Effect::new(move || screen.read_boxes());
+    Effect::new(move || {
+        screen.read_boxes();
+        // Links to things stand outside the screen too.
+        window_event_listener(leptos::ev::click, move |event| screen.on_click(&event));
+    });
     view! {
         <div
             class="command"
@@ -69,13 +43,13 @@ pub fn CommandScreen(view: View, start: Working, saved: String, yesterday: Vec<S
             on:news=move |event: CustomEvent| screen.on_news(&event)
             on:restored=move |_: CustomEvent| screen.on_restored()
         >
-            {screen.draw(steps::bar)}
-            <div class="step" id="step">
-                {screen.draw(steps::step)}
-            </div>
-            <section class=class id="draft" data-saved=saved aria-labelledby="draft-title">
+            {screen.draw(bars::next_step)}
+            {screen.draw(bars::totals)}
+            {screen.draw(bars::lists)}
+            {screen.draw(drawer::drawer)}
+            {chart::star_chart(screen)}
+            <section class=class id="draft" data-saved=saved aria-label="Your draft">
                 <DraftText screen />
-                {screen.draw(draft::checked_lines)}
             </section>
         </div>
     }

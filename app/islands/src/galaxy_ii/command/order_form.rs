@@ -1,18 +1,14 @@
 //! Draws an order form: a small form whose fields spell an order.
 
-use galaxy_engine::kit::fields::Form;
+use galaxy_engine::{draft::Advice, kit::fields::Form};
 use galaxy_ii::{
     battle::{Column, LINE_OF_BATTLE},
     data::{Listed, Technology},
-    screen::{OrderForm, Part},
+    screen::{OrderForm, Part, Upgrade},
 };
 use leptos::prelude::*;
 
-use super::{
-    Post, ScreenState,
-    cards::{final_tag, reason},
-    hidden,
-};
+use super::{Post, ScreenState, cards::reason, paragraph, post::hidden};
 
 /// What was typed into this order form, if the server refused it.
 type Typed<'a> = Option<&'a Form>;
@@ -59,11 +55,17 @@ fn labelled(class: &'static str, label: &str, control: AnyView) -> AnyView {
     .into_any()
 }
 
+/// From column 1.
+const COLUMN_ROLES: [&str; 5] =
+    ["Centre: fights last", "Wing: helps 1", "Wing: helps 1", "Flank: helps 2", "Flank: helps 3"];
+
 /// Drawn as the columns stand, 5 3 1 2 4; the keys put column 1 first.
-fn formation(typed: Typed<'_>, key: &str, columns: &[Column], upgrades: &[Technology]) -> Vec<AnyView> {
+fn formation(typed: Typed<'_>, key: &str, columns: &[Column], upgrades: &[Upgrade]) -> Vec<AnyView> {
     let none = (String::new(), "None".to_owned());
-    let options: Vec<(String, String)> =
-        [none].into_iter().chain(upgrades.iter().map(|each| (each.typed(), each.label().to_owned()))).collect();
+    let options: Vec<(String, String)> = [none]
+        .into_iter()
+        .chain(upgrades.iter().map(|each| (each.technology.typed(), each.technology.label().to_owned())))
+        .collect();
     let column = |place: usize| {
         let Some(column) = columns.get(place - 1) else {
             return view! {
@@ -86,6 +88,8 @@ fn formation(typed: Typed<'_>, key: &str, columns: &[Column], upgrades: &[Techno
         view! {
             <div class="column">
                 <span aria-hidden="true">{place.to_string()}</span>
+                <small>{COLUMN_ROLES[place - 1]}</small>
+                <div class="stack scripted" aria-hidden="true"></div>
                 {(place > 1).then(|| hidden(&format!("{key}.{place}a"), "/"))}
                 {nudge("+", "1", "One more in")}
                 {number(typed, format!("{key}.{place}b#"), column.units, Some(format!("Units in column {place}")))}
@@ -104,7 +108,7 @@ fn formation(typed: Typed<'_>, key: &str, columns: &[Column], upgrades: &[Techno
     LINE_OF_BATTLE.into_iter().map(column).collect()
 }
 
-fn part(part: &Part, key: String, typed: Typed<'_>) -> AnyView {
+fn part(part: &Part, key: String, typed: Typed<'_>, advice: Option<&Advice>) -> AnyView {
     match part {
         Part::Words(words) => hidden(&key, words),
         Part::Heading(text) => view! { <p class="slip-heading">{*text}</p> }.into_any(),
@@ -125,17 +129,31 @@ fn part(part: &Part, key: String, typed: Typed<'_>) -> AnyView {
                 view! { <input type="checkbox" name=key value=words.clone() checked=is_ticked /> }.into_any(),
             )
         }
-        Part::Formation { label, columns, upgrades, is_exact } => {
+        Part::Formation { label, columns, upgrades, hint, is_exact } => {
             let units: u32 = columns.iter().map(|column| column.units).sum();
             let task = if *is_exact {
                 format!("{label}: place all {units} units")
             } else {
                 format!("{label}, as proportions")
             };
+            let upgrade = |Upgrade { technology: each, copies, effect }: &Upgrade| {
+                view! {
+                    <li data-upgrade=each.typed() data-copies=copies.to_string()>
+                        <strong>{each.label().to_owned()}</strong>
+                        {if *copies > 1 { format!(" ×{copies}. {effect}") } else { format!(" {effect}") }}
+                    </li>
+                }
+            };
+            let is_advised = |advice: &&Advice| typed.is_some() && advice.key == key;
+            let odds = advice.filter(is_advised).and_then(|advice| advice.as_it_stands.clone());
             view! {
-                <fieldset class="formation" data-units=is_exact.then(|| units.to_string())>
+                <fieldset class="formation" data-units=is_exact.then(|| units.to_string()) data-key=key.clone()>
                     <legend>{task}</legend>
+                    <p class="odds scripted" aria-live="polite" data-odds=odds></p>
                     <div class="line">{formation(typed, &key, columns, upgrades)}</div>
+                    <ul class="reserve">{upgrades.iter().map(upgrade).collect_view()}</ul>
+                    {paragraph("hint asides", ().into_any())}
+                    {paragraph("hint", hint.clone().into_any())}
                 </fieldset>
             }
             .into_any()
@@ -144,9 +162,10 @@ fn part(part: &Part, key: String, typed: Typed<'_>) -> AnyView {
 }
 
 /// A long run of ticks is folded away, unless one of them is ticked.
-fn run_of_parts(run: &[(usize, &Part)], typed: Typed<'_>) -> AnyView {
+fn run_of_parts(run: &[(usize, &Part)], typed: Typed<'_>, post: &Post) -> AnyView {
     const MOST_UNFOLDED: usize = 3;
-    let parts = run.iter().map(|&(place, each)| part(each, each.key(place), typed)).collect_view();
+    let parts =
+        run.iter().map(|&(place, each)| part(each, each.key(place), typed, post.advice.as_ref())).collect_view();
     if run.len() <= MOST_UNFOLDED {
         return parts.into_any();
     }
@@ -210,23 +229,28 @@ fn Verdict(form_id: String, book: String) -> impl IntoView {
     }
 }
 
-pub(super) fn order_form(order_form: &OrderForm, id: &str, anchor: &str, post: &Post) -> AnyView {
+pub(super) fn order_form(order_form: &OrderForm, id: &str, post: &Post) -> AnyView {
     let typed = Some(&post.typed).filter(|typed| typed.get("slip").is_some_and(|refused| refused == id));
     let placed: Vec<(usize, &Part)> = order_form.parts.iter().enumerate().collect();
     let is_tick = |(_, part): &(usize, &Part)| matches!(part, Part::Tick { .. });
-    let parts = placed.chunk_by(|a, b| is_tick(a) && is_tick(b)).map(|run| run_of_parts(run, typed)).collect_view();
+    let parts =
+        placed.chunk_by(|a, b| is_tick(a) && is_tick(b)).map(|run| run_of_parts(run, typed, post)).collect_view();
     let advisers = placed.iter().filter_map(|(place, each)| match each {
         Part::Formation { label, .. } => Some(adviser(each.key(*place), label, typed, post)),
         _ => None,
     });
-    let action = if order_form.commits { post.action.clone() } else { format!("{}#{anchor}", post.action) };
+    let warning =
+        order_form.commits.then(|| paragraph("caution", "It is carried out at once, and cannot be undone.".into_any()));
     view! {
-        <form method="post" action=action class="slip">
+        <form method="post" action=post.action.clone() class="slip">
             {post.hidden_fields()}
             {hidden("slip", id)}
             {parts}
             <Verdict form_id=id.to_owned() book=post.book.clone() />
-            <button type="submit">{order_form.button.clone()}{order_form.commits.then(|| (" ", final_tag()))}</button>
+            {warning}
+            <button type="submit" class=order_form.commits.then_some("final")>
+                {order_form.button.clone()}
+            </button>
             {advisers.collect_view()}
         </form>
     }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use galaxy_engine::kit::{fields::Form, lookup::Vocabulary, name::unaccented, refusal::Refusal};
+use galaxy_engine::kit::{fields::Form, name::unaccented, refusal::Refusal};
 use galaxy_ii::{
     View,
-    screen::{self, Completion, Step},
+    screen::{self, Completion, Focus, Hearsay, Outlook, Spot, Step},
 };
 use leptos::{html::Textarea, prelude::*};
 use serde::{Deserialize, Serialize};
@@ -13,18 +13,24 @@ use serde::{Deserialize, Serialize};
 use super::Post;
 
 /// What the server gives, and gives again when there is news.
-#[derive(Deserialize)]
-pub(super) struct Given {
+/// Only the server writes it out, which spares the page's module the code.
+#[derive(Serialize, Deserialize)]
+pub struct Given {
+    #[cfg_attr(feature = "hydrate", serde(skip_serializing))]
     pub view: View,
+    /// The orders of the last turn.
     pub yesterday: Vec<String>,
+    #[cfg_attr(feature = "hydrate", serde(skip_serializing))]
+    pub hearsay: Hearsay,
+    /// Where a practice game's day is ended.
+    pub end_day: Option<String>,
+    #[cfg_attr(feature = "hydrate", serde(skip_serializing))]
     pub post: Post,
 }
 
-/// The draft and the step that the player is on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Working {
     pub draft: String,
-    pub step: Step,
     /// The draft before and after each button, latest last, back to the last commit.
     pub earlier: Vec<(String, String)>,
 }
@@ -33,6 +39,10 @@ pub struct Working {
 pub(super) struct ScreenState {
     pub given: RwSignal<Given>,
     pub working: RwSignal<Working>,
+    pub outlook: Memo<Outlook>,
+    /// These two are apart, so that opening a thing redraws only what it must.
+    pub step: RwSignal<Step>,
+    pub focus: RwSignal<Focus>,
     /// What each order form would do as it is filled in, by the form's id.
     pub verdicts: RwSignal<BTreeMap<String, Result<String, Refusal>>>,
     /// Why a button outside any order form did nothing.
@@ -44,10 +54,14 @@ pub(super) struct ScreenState {
 }
 
 impl ScreenState {
-    pub fn new(given: Given, working: Working) -> Self {
+    pub fn new(given: Given, working: Working, spot: Spot) -> Self {
+        let (given, working) = (RwSignal::new(given), RwSignal::new(working));
         Self {
-            given: RwSignal::new(given),
-            working: RwSignal::new(working),
+            given,
+            working,
+            outlook: Memo::new_owning(move |_| (Outlook::of(&given.read().view, &working.read().draft), true)),
+            step: RwSignal::new(spot.step),
+            focus: RwSignal::new(spot.focus),
             verdicts: RwSignal::default(),
             refusal: RwSignal::default(),
             completions: RwSignal::default(),
@@ -56,12 +70,23 @@ impl ScreenState {
         }
     }
 
-    /// A part that is drawn again whenever the game or the draft changes.
-    pub fn draw(self, part: fn(&View, &Working, &[String], &Post) -> AnyView) -> impl IntoView {
-        move || {
-            let (given, working) = (self.given.read(), self.working.read());
-            part(&given.view, &working, &given.yesterday, &given.post.at_step(working.step))
+    /// A part that is drawn again whenever what it reads has changed.
+    pub fn draw(self, part: fn(Self) -> AnyView) -> impl IntoView {
+        move || part(self)
+    }
+
+    pub fn spot(self) -> Spot {
+        Spot { step: self.step.get(), focus: self.focus.get() }
+    }
+
+    pub fn go(self, Spot { step, focus }: Spot) {
+        if self.step.get_untracked() != step {
+            self.step.set(step);
         }
+        if *self.focus.read_untracked() != focus {
+            self.focus.set(focus);
+        }
+        self.verdicts.write().clear();
     }
 
     pub fn retype(self, text: String) {
@@ -82,23 +107,21 @@ impl ScreenState {
         } else if edit.text != working.draft {
             working.earlier.push((working.draft, edit.text.clone()));
         }
-        let step = edit.step.and_then(Step::find).unwrap_or(working.step);
-        self.working.set(Working { draft: edit.text, step, ..working });
-        self.verdicts.write().clear();
+        self.working.set(Working { draft: edit.text, ..working });
+        self.go(Spot::read(&edit.step.unwrap_or_default()));
         Ok(true)
     }
 
     pub fn check_order_form(self, fields: &Form) {
         let Some(id) = fields.get("slip") else { return };
-        let verdict =
-            screen::try_order_form(&self.given.read_untracked().view, &self.working.read_untracked().draft, fields);
+        let verdict = screen::try_order_form(&self.outlook.read_untracked(), fields);
         self.verdicts.write().insert(id.clone(), verdict);
     }
 
     pub fn renew(self, new: Given) {
         let has_changed = |name| self.given.read_untracked().post.hidden_value(name) != new.post.hidden_value(name);
         if has_changed("day") {
-            self.working.write().step = Step::first_for(&new.view);
+            self.go(Spot::default());
         }
         if has_changed("day") || has_changed("revision") {
             self.working.write().earlier.clear();

@@ -102,7 +102,7 @@ fn advise(form: &Form, sides: &Pair<Combatant>, side: Side, options: &Options) -
         "For the {}, who knows the other side’s units, columns and upgrades, and not how they will form up.",
         NAMES[side.index()].to_lowercase()
     );
-    draft::Advice { key: key(side, ""), assumption, options: advice.iter().map(option).collect() }
+    draft::Advice { key: key(side, ""), assumption, as_it_stands: None, options: advice.iter().map(option).collect() }
 }
 
 /// Whether the address could be read, and the page. `house_rules` apply unless the address says otherwise.

@@ -192,6 +192,11 @@ impl Prospect<'_> {
     /// A few formations, most often chosen first. The odds are against an enemy who is sometimes artless,
     /// and otherwise knows this mix.
     pub fn advise(&self, chance: &mut Chance) -> Vec<Advice> {
+        self.advise_beside(None, chance).0
+    }
+
+    /// The advice, and how the player's own choice would do against the same enemy.
+    pub fn advise_beside(&self, chosen: Option<Formation>, chance: &mut Chance) -> (Vec<Advice>, Option<Advice>) {
         let artless = self.artless_enemies(ARTLESS_ENEMIES, chance);
         let blended = |cunning: &Mix| -> Mix {
             let scaled = |mix: &Mix, by: f64| {
@@ -223,7 +228,7 @@ impl Prospect<'_> {
             let [odds, losses, enemy_losses] = self.expected(&formation, &blended(&enemy_mix));
             Advice { formation, share, odds, losses, enemy_losses }
         };
-        own_mix.into_iter().map(advice).collect()
+        (own_mix.into_iter().map(advice).collect(), chosen.map(|formation| advice((formation, 1.0))))
     }
 }
 

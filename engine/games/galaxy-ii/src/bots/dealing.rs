@@ -7,6 +7,7 @@ use crate::{
     data::{Class, ForceKind, Resource, Stock},
     model::Goods,
     order::{Order, Reply, WhichOffer},
+    view::OfferView,
 };
 
 /// In minerals, on a fertile world's scale: one that yields nothing still counts towards victory.
@@ -52,6 +53,17 @@ impl Plan<'_> {
         stock.chain(technologies).chain(planets).chain(loans).fold(0, u32::saturating_add)
     }
 
+    /// The minerals that an offer lacks, for it to be worth taking. The common enemy pays treble.
+    pub(super) fn shortfall(&self, offer: &OfferView) -> u32 {
+        let markup = if self.common_enemy() == Some(offer.partner) { 3 } else { 1 };
+        let price = self.worth(&offer.i_give, true).saturating_mul(markup).saturating_add(1);
+        price.saturating_sub(self.worth(&offer.i_get, false))
+    }
+
+    pub(super) fn can_settle(&self, offer: &OfferView) -> bool {
+        can_receive(&self.view, &offer.i_get).and(can_give(&self.view, &offer.i_give, offer.partner)).is_ok()
+    }
+
     pub(super) fn answer_offers(&mut self) {
         let Some(offer) = self.view.offers.iter().find(|offer| !offer.is_mine && !self.bot.is_caretaker).cloned()
         else {
@@ -59,16 +71,10 @@ impl Plan<'_> {
         };
         let is_good = match self.bot.character {
             Character::Random => self.chance.one_in(2),
-            // The common enemy pays treble.
-            _ => {
-                let markup = if self.common_enemy() == Some(offer.partner) { 3 } else { 1 };
-                self.worth(&offer.i_get, false) > self.worth(&offer.i_give, true).saturating_mul(markup)
-            }
+            _ => self.shortfall(&offer) == 0,
         };
-        let is_possible =
-            can_receive(&self.view, &offer.i_get).and(can_give(&self.view, &offer.i_give, offer.partner)).is_ok();
         self.give(&Order::Reply {
-            reply: if is_good && is_possible { Reply::Accept } else { Reply::Decline },
+            reply: if is_good && self.can_settle(&offer) { Reply::Accept } else { Reply::Decline },
             offer: WhichOffer::Number(offer.number),
         });
     }

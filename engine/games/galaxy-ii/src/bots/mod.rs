@@ -8,9 +8,13 @@ mod expansion;
 mod military;
 mod random;
 mod rivals;
+mod talk;
 mod temper;
 
-use galaxy_engine::kit::{chance::Chance, seat::Seat};
+use galaxy_engine::{
+    game::BotMessage,
+    kit::{chance::Chance, seat::Seat},
+};
 
 use super::{
     View,
@@ -106,6 +110,12 @@ impl Plan<'_> {
 impl Bot {
     pub fn new(character: Character, government: Option<Government>) -> Self {
         Self { character, skill: Skill::default(), government, is_caretaker: false, motion: None }
+    }
+
+    /// Most pressing first.
+    pub fn messages(&self, view: View, to: Seat) -> Vec<BotMessage> {
+        let (findings, chance) = (&Findings::default(), &mut Chance::new(0));
+        Plan { bot: self, view, findings, chance, lines: Vec::new(), must_look: false }.messages(to)
     }
 
     /// Its next orders, each sure to be legal. Ask again once they are carried out, until there are none.

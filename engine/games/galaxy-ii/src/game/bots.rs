@@ -1,6 +1,6 @@
 use galaxy_engine::{
-    game::{BotCall, BotCharacter, Bots},
-    kit::{chance::Chance, fields::Form, lookup::Vocabulary},
+    game::{self, BotCall, BotCharacter, BotMessage, Bots},
+    kit::{chance::Chance, fields::Form, lookup::Vocabulary, seat::Seat},
 };
 
 use super::{GalaxyII, form};
@@ -65,5 +65,13 @@ impl Bots for GalaxyII {
             motion: call.motion,
         };
         bot.orders(view.clone(), &Findings::among(view, call.findings), call.takes_turn, chance).join("\n")
+    }
+
+    fn messages(&self, character: &str, view: &dyn game::View, to: Seat) -> Vec<BotMessage> {
+        let (skill, character) = Skill::opening(character);
+        let Some((view, character)) = view.downcast::<View>().zip(Character::find(character)) else {
+            return Vec::new();
+        };
+        Bot { skill: skill.unwrap_or_default(), ..Bot::new(character, None) }.messages(view.clone(), to)
     }
 }

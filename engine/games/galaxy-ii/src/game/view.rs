@@ -35,12 +35,15 @@ impl View {
 }
 
 impl battle::Advice {
-    pub fn suggestion(&self, way: Way, is_drawn: bool) -> Suggestion {
+    fn figures(&self) -> String {
         let [share, odds, losses, killed] =
             [100.0 * self.share, 100.0 * self.odds, self.losses, self.enemy_losses].map(|figure| figure.round() as u32);
         let how_often = if share < 100 { format!(" Choose it {share}% of the time.") } else { String::new() };
-        let figures = format!("Wins {odds}%. Expect to lose {losses}, and they {killed}.{how_often}");
-        Suggestion { title: self.formation.to_string(), figures, way, is_drawn }
+        format!("Wins {odds}%. Expect to lose {losses}, and they {killed}.{how_often}")
+    }
+
+    pub fn suggestion(&self, way: Way, is_drawn: bool) -> Suggestion {
+        Suggestion { title: self.formation.to_string(), figures: self.figures(), way, is_drawn }
     }
 
     /// As the part of a form with this key holds it.
@@ -107,7 +110,9 @@ impl game::View for View {
         let key = form.get("advise").cloned().unwrap_or_default();
         let option =
             |advice: &battle::Advice| advice.suggestion(Way::Fields(advice.fields(&key)), Some(advice) == drawn);
-        Ok(Advice { options: counsel.advice.iter().map(option).collect(), assumption: counsel.assumption, key })
+        let (options, as_it_stands) =
+            (counsel.advice.iter().map(option).collect(), counsel.as_it_stands.map(|it| it.figures()));
+        Ok(Advice { options, as_it_stands, assumption: counsel.assumption, key })
     }
 
     fn fact(&self, notice: &Notice) -> Option<Fact> {

@@ -1,5 +1,6 @@
 //! What a game is made of, and questions about it. Nothing here changes anything.
 
+mod chart;
 mod dealings;
 mod empire;
 mod force;
@@ -8,6 +9,7 @@ mod planet;
 mod state;
 mod turn;
 
+pub use chart::*;
 pub use dealings::*;
 pub use empire::*;
 pub use force::*;

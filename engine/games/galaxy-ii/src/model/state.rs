@@ -4,7 +4,7 @@ use galaxy_engine::kit::{name::Name, seat::Seat};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::{Attack, Empire, Force, ForceRef, Known, Loan, Offer, Planet, PlanetRef, Sanction, Showing};
+use super::{Attack, Charted, Empire, Force, ForceRef, Known, Loan, Offer, Planet, PlanetRef, Sanction, Showing};
 use crate::data::{ForceKind, Options, Unique, Word};
 
 /// The whole game, every secret included.
@@ -16,6 +16,8 @@ pub struct State {
     /// By seat, as is `luck`.
     pub empires: Vec<Empire>,
     pub luck: Vec<Luck>,
+    /// By seat.
+    pub charted: Vec<Charted>,
     /// What a newcomer would know from the roster, the reports and the wire.
     pub common_knowledge: BTreeSet<Known>,
     /// Fleets in order of arrival at wherever they are (G2-R10).

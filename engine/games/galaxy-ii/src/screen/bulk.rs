@@ -2,14 +2,17 @@
 
 use galaxy_engine::{
     draft::MAX_DRAFT_LINES,
-    kit::{name::Name, prose::count},
+    kit::{
+        name::Name,
+        prose::{count, list},
+    },
 };
 
 use super::{Choice, editing::read};
 use crate::{
     check::check,
     data::{Experience, Resource, Stock},
-    model::{Force, Planet},
+    model::{Force, Planet, Survey},
     order::{Order, Timing},
     view::View,
 };
@@ -30,19 +33,21 @@ impl Trial {
             return false;
         };
         self.lines.push(order.line(&self.view));
-        self.is_final |= checked.foresee(&mut self.view).is_final;
+        self.is_final |= checked.is_final();
+        checked.apply_to(&mut self.view);
         true
     }
 
-    fn planets(&self) -> Vec<Planet> {
-        self.view.me.planets.clone()
+    /// In the order of a key that is made from how many resources each can yield.
+    fn planets_by(&self, key: fn(usize) -> usize) -> Vec<Planet> {
+        let mut planets = self.view.me.planets.clone();
+        planets.sort_by_cached_key(|planet| key(planet.yields(self.view.rows()).len()));
+        planets
     }
 
     fn collect(&mut self) {
-        let mut planets = self.planets();
         // Planets with a choice come last, so that they can make up what the others lack.
-        planets.sort_by_key(|planet| planet.yields(self.view.rows()).len());
-        for planet in planets {
+        for planet in self.planets_by(|resources| resources) {
             let stock = balanced(&self.view, &planet);
             if stock.total() > 0 {
                 self.attempt(&Order::Collect { planet: planet.name, stock });
@@ -51,10 +56,8 @@ impl Trial {
     }
 
     fn grow(&mut self) {
-        let mut planets = self.planets();
         // If food runs short, a planet that can use the people comes first.
-        planets.sort_by_key(|planet| planet.yields(self.view.rows()).is_empty());
-        for planet in planets {
+        for planet in self.planets_by(|resources| usize::from(resources == 0)) {
             self.attempt(&Order::Grow { planet: planet.name });
         }
     }
@@ -109,6 +112,20 @@ pub fn explore_all(view: &View) -> Option<Choice> {
     let mut trial = Trial::new(view);
     trial.explore();
     trial.choice(view, "Explore all", |rolls| count(rolls, "exploration"))
+}
+
+/// The finds that yield most, each grown at once if there is food.
+pub fn colonize_best(view: &View) -> Option<Choice> {
+    let worth = |found: &&Survey| (view.rows().planet_type(found.kind).resources().count(), found.unique.is_some());
+    let (mut trial, mut settled) = (Trial::new(view), Vec::new());
+    while let Some(best) = trial.view.me.uncolonized.iter().rev().max_by_key(worth).cloned()
+        && trial.attempt(&Order::Colonize { planet: best.name.clone(), from: None })
+    {
+        trial.attempt(&Order::Grow { planet: best.name.clone() });
+        settled.push(best);
+    }
+    let label = format!("Colonize {}", list(settled.iter().map(|found| &found.name), "and"));
+    trial.choice(view, &label, |_| list(settled.iter().map(Survey::description), "and"))
 }
 
 /// Leaves out forces that would lose their experience or their blockade by it.

@@ -3,17 +3,17 @@
 use galaxy_engine::kit::{
     chance::Chance,
     fields::Form,
-    lookup::Vocabulary,
     prose::{count, list},
     refusal::Refusal,
 };
 
-use super::{Step, editing::read, order_form_lines, view_at};
+use super::{Outlook, editing::read, order_form_lines};
 use crate::{
     View,
-    battle::{Advice, MAX_COLUMNS, Muster, Prospect, Side},
+    battle::{Advice, Formation, MAX_COLUMNS, Muster, Prospect, Side},
     data::{Government, Listed, limits::MAX_SIZE},
     findings::Findings,
+    model::Phase,
     order::Order,
 };
 
@@ -21,6 +21,8 @@ pub struct Counsel {
     /// The enemy that it assumed, and why, as a sentence.
     pub assumption: String,
     pub advice: Vec<Advice>,
+    /// The form's own formation against the same enemy, if it is a legal one.
+    pub as_it_stands: Option<Advice>,
 }
 
 /// `advise` in the form is the formation's key. `enemy-units-KEY` and `enemy-columns-KEY` may say what to assume.
@@ -33,7 +35,8 @@ pub fn counsel(
 ) -> Result<Counsel, Refusal> {
     let no_formation = || Refusal::unreadable("The adviser needs an attack, a defence or a standing order.");
     let key = form.get("advise").ok_or_else(no_formation)?;
-    let view = &view_at(view, draft, form.get("step").and_then(|step| Step::find(step)).unwrap_or(Step::Inbox));
+    let outlook = Outlook::of(view, draft);
+    let view = outlook.during(Phase::Military);
     let is_landing = form.keys().any(|other| other.ends_with(".1b#") && other < key);
     let (me, order) = (&view.me, read(view, &order_form_lines(form)?)?);
     let (force, side, planet, known) = match &order {
@@ -96,8 +99,14 @@ pub fn counsel(
             list(enemy.upgrades.iter().map(Listed::label), "and")
         }
     );
-    Ok(Counsel {
-        assumption,
-        advice: Prospect { kind: force.kind, side, own: &own, enemy: &enemy, options: &view.options }.advise(chance),
-    })
+    let columns = match &order {
+        Order::Attack(attack) if is_landing => attack.then_invade.clone().flatten(),
+        Order::Attack(attack) => attack.formation.clone(),
+        Order::Defend { formation, .. } => formation.clone(),
+        _ => None,
+    };
+    let chosen = columns.and_then(|columns| Formation::of(force, columns).ok());
+    let prospect = Prospect { kind: force.kind, side, own: &own, enemy: &enemy, options: &view.options };
+    let (advice, as_it_stands) = prospect.advise_beside(chosen, chance);
+    Ok(Counsel { assumption, advice, as_it_stands })
 }

@@ -1,11 +1,11 @@
 //! What a pressed button does to the draft.
 
 use galaxy_engine::{
-    draft::{self, Edit, Verdict},
-    kit::{fields::Form, lookup::Vocabulary, phrase::Line, refusal::Refusal},
+    draft::{self, Edit},
+    kit::{fields::Form, phrase::Line, refusal::Refusal},
 };
 
-use super::{Step, order_form_lines};
+use super::{Focus, Outlook, Spot, order_form_lines};
 use crate::{
     check::check,
     language::parse,
@@ -17,47 +17,8 @@ pub(super) fn read(view: &View, line: &str) -> Result<Order, Refusal> {
     parse(view, Line::new(line)?.phrase())
 }
 
-/// Where a step's orders go: before those of later phases, and before the `end` of the turn in play.
-/// Returns that line's index, and the view as the lines above it leave it.
-fn place_of(view: &View, lines: &[&str], step: Step) -> (usize, View) {
-    let mut view = view.clone();
-    let mut place: Option<(usize, View)> = None;
-    if !view.incoming.is_empty() {
-        return (0, view);
-    }
-    for (at, line) in lines.iter().enumerate() {
-        let Ok(order) = read(&view, line) else { continue };
-        let ends_a_missed_turn = order == Order::End && view.me.catching_up.is_some();
-        let is_later = match (order.timing(), step) {
-            _ if order == Order::End => true,
-            (Timing::InPhase(_) | Timing::InTurn, Step::Inbox) => true,
-            (Timing::InPhase(phase), _) => step.phase().is_some_and(|now| phase > now),
-            _ => false,
-        };
-        if ends_a_missed_turn {
-            place = None;
-        } else if is_later && place.is_none() {
-            place = Some((at, view.clone()));
-        }
-        if let Ok(checked) = check(&view, &order) {
-            checked.foresee(&mut view);
-        }
-    }
-    place.unwrap_or((lines.len(), view))
-}
-
-/// The view as the draft's orders before this step would leave it.
-pub fn view_at(view: &View, draft: &str, step: Step) -> View {
-    place_of(view, &draft::lines(draft), step).1
-}
-
-fn step_in(form: &Form, key: &str) -> Option<Step> {
-    Step::find(form.get(key)?)
-}
-
 /// Checks new lines in turn. Returns them in their tidy form, what the first does, and whether any is final.
 fn vet(view: &mut View, text: &str) -> Result<(Vec<String>, String, bool), Refusal> {
-    draft::check_size(text)?;
     let (mut lines, mut summary, mut is_final) = (Vec::new(), None, false);
     for line in draft::lines(text).into_iter().filter(|line| !line.trim().is_empty()) {
         let order = read(view, line)?;
@@ -70,16 +31,15 @@ fn vet(view: &mut View, text: &str) -> Result<(Vec<String>, String, bool), Refus
 }
 
 /// What an order form would do as it is filled in now.
-pub fn try_order_form(view: &View, draft: &str, form: &Form) -> Result<String, Refusal> {
-    let mut view = view_at(view, draft, step_in(form, "step").unwrap_or(Step::Inbox));
-    vet(&mut view, &order_form_lines(form)?).map(|(_, summary, _)| summary)
+pub fn try_order_form(outlook: &Outlook, form: &Form) -> Result<String, Refusal> {
+    let line = order_form_lines(form)?;
+    vet(&mut outlook.place_for(&line)?.1.clone(), &line).map(|(_, summary, _)| summary)
 }
 
 /// Applies the button that sent `form`: `add` or `play` with lines, a `slip` (an order form), `remove` with a line's
-/// number, `undo` with an earlier text and `undone` with what a button made of it, `go` with a step, or `do` with
-/// `commit` or `end`.
+/// number, `undo` with an earlier text and `undone` with what a button made of it, `go` with a spot, or `do` with
+/// `preview`, `commit` or `end`. `step` is the spot that it was sent from.
 pub fn edit(view: &View, text: &str, form: &Form) -> Result<Edit, Refusal> {
-    let step = step_in(form, "step").unwrap_or(Step::Review);
     let mut lines = match form.get("undo") {
         Some(before) => draft::take_back(text, before, form.get("undone").map_or(text, String::as_str)),
         None => draft::lines(text.trim_end()),
@@ -92,11 +52,13 @@ pub fn edit(view: &View, text: &str, form: &Form) -> Result<Edit, Refusal> {
     };
     let tidy;
     if let Some(added) = added {
-        let (at, mut there) = place_of(view, &lines, step);
+        draft::check_size(&added)?;
+        let outlook = Outlook::of(view, &lines.join("\n"));
+        let (at, mut there) = outlook.place_for(draft::lines(added.trim()).first().unwrap_or(&""))?.clone();
         let (vetted, _, is_final) = vet(&mut there, &added)?;
         tidy = vetted;
         if is_final && !form.contains_key("add") {
-            nothing_refused(view, &lines[..at])?;
+            nothing_refused(&outlook, at)?;
             commit_lines = Some(at + tidy.len());
         }
         lines.splice(at..at, tidy.iter().map(String::as_str));
@@ -115,17 +77,24 @@ pub fn edit(view: &View, text: &str, form: &Form) -> Result<Edit, Refusal> {
     }
     let text = lines.join("\n");
     draft::check_size(&text)?;
-    // A commit of typed text can leave the turn anywhere, so the page chooses its step afresh.
-    let step = step_in(form, "go").or(step_in(form, "step")).filter(|_| !matches!(action, Some("commit" | "end")));
-    Ok(Edit { text, commit_lines, step: step.map(Step::label) })
+    let spot = Spot::read(form.get("step").map_or("", String::as_str));
+    let spot = match (form.get("go"), action) {
+        // A commit of typed text can leave the turn anywhere, so the routine starts afresh.
+        (_, Some("commit" | "end")) => Spot::default(),
+        (Some(to), _) => spot.going_to(to),
+        _ if action == Some("preview") || form.contains_key("remove") => Spot { focus: Focus::Orders, ..spot },
+        // What came of it must be seen, and on a phone a sheet would cover that.
+        _ if commit_lines.is_some() => Spot { focus: Focus::Chart, ..spot },
+        _ => spot,
+    };
+    Ok(Edit { text, commit_lines, step: (spot != Spot::default()).then(|| spot.to_string()) })
 }
 
-fn nothing_refused(view: &View, lines: &[&str]) -> Result<(), Refusal> {
-    let refused = view.clone().rehearse(lines, 1).find(|line| matches!(line.verdict, Verdict::Refused(_)));
-    refused.map_or(Ok(()), |line| {
+/// Among the draft's first `count` lines.
+fn nothing_refused(outlook: &Outlook, count: usize) -> Result<(), Refusal> {
+    outlook.refused().filter(|(number, _)| *number <= count).map_or(Ok(()), |(number, _)| {
         Err(Refusal::unreadable(format!(
-            "This would commit your draft, and its line {} is refused. Mend or remove that line first.",
-            line.number
+            "This would commit your draft, and its line {number} is refused. Mend or remove that line first."
         )))
     })
 }

@@ -3,6 +3,7 @@
 use galaxy_engine::kit::{fields::Form, name::Name, refusal::Refusal};
 
 use crate::{
+    View,
     battle::{Column, Formation},
     data::Technology,
     model::{Force, StandingOrder},
@@ -45,9 +46,19 @@ pub enum Part {
     Formation {
         label: String,
         columns: Vec<Column>,
-        upgrades: Vec<Technology>,
+        upgrades: Vec<Upgrade>,
+        /// How columns fight.
+        hint: String,
         is_exact: bool,
     },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Upgrade {
+    pub technology: Technology,
+    /// One serves one column (G2-R12).
+    pub copies: usize,
+    pub effect: String,
 }
 
 impl OrderForm {
@@ -65,23 +76,32 @@ impl Part {
         Self::Number { label: label.into(), value }
     }
 
-    pub(super) fn pick_name<'a>(label: &'static str, names: impl Iterator<Item = &'a Name>) -> Self {
-        Self::Pick { label, options: names.map(|name| (name.typed(), name.to_string())).collect() }
-    }
-
     /// It starts as the force's standing formation, or an even split.
-    pub(super) fn formation(force: &Force, is_exact: bool) -> Self {
+    pub(super) fn formation(view: &View, force: &Force, is_exact: bool) -> Self {
         let start = match &force.standing {
             Some(StandingOrder::Fight(proportions)) => proportions.scaled_to(force),
             _ => Formation::even(force),
         };
-        let mut upgrades = force.upgrades.clone();
-        upgrades.sort();
-        upgrades.dedup();
+        let (numbers, mut upgrades) = (&view.options.numbers, Vec::<Upgrade>::new());
+        for &technology in &force.upgrades {
+            match upgrades.iter_mut().find(|each| each.technology == technology) {
+                Some(upgrade) => upgrade.copies += 1,
+                None => upgrades.push(Upgrade { technology, copies: 1, effect: numbers.effect(technology) }),
+            }
+        }
+        let hint = match start.columns().len() {
+            1 => "It fights in one column. Each better drive or transport adds another.".to_owned(),
+            _ => format!(
+                "Columns fight from the outside in, each against the enemy’s of the same number. One that wins adds \
+                 {} to the next towards the centre.",
+                numbers.flank_bonus()
+            ),
+        };
         Self::Formation {
             label: format!("Formation of {}", force.name),
             columns: start.columns().to_vec(),
             upgrades,
+            hint,
             is_exact,
         }
     }

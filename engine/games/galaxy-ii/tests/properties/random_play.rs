@@ -2,13 +2,14 @@
 
 use galaxy_engine::{
     game::Directive,
-    kit::{HOUR, Moment, dice::Dice, fields::Form, lookup::Vocabulary, refusal::Refusal, seat::Seat},
+    kit::{HOUR, Moment, dice::Dice, fields::Form, refusal::Refusal, seat::Seat},
 };
 use galaxy_ii::{
     Event, Referee, View,
     data::{ForceKind, Government, Improvement, Listed, Stock, Technology, Unique},
+    model::PlanetRef,
     model::{Known, Planet, State},
-    screen::{Step, screen},
+    screen::{Focus, Hearsay, Outlook, sheet},
 };
 use proptest::{
     prelude::Rng,
@@ -65,8 +66,12 @@ impl Chance {
         }
         match self.below(40) {
             0..6 => {
-                let step = self.pick(Step::ALL.iter().copied().take(4)).unwrap_or(Step::Inbox);
-                let groups = screen(view, "", step, &[])
+                let planets = me.planets.iter().map(|it| &it.name).chain(me.uncolonized.iter().map(|it| &it.name));
+                let planets = planets.map(|name| Focus::Planet(PlanetRef { owner: me.seat, name: name.clone() }));
+                let forces = me.forces.iter().map(|force| Focus::Force(force.name.clone()));
+                let focus = self.pick([Focus::Waiting, Focus::Empire].into_iter().chain(planets).chain(forces));
+                let groups = sheet(&Outlook::of(view, ""), &focus.unwrap_or_default(), &Hearsay::default(), &[])
+                    .unwrap_or_default()
                     .cards
                     .into_iter()
                     .flat_map(|card| card.groups)

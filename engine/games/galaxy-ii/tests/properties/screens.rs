@@ -4,7 +4,10 @@ use galaxy_engine::kit::{dice::Dice, fields::Form, lookup::Vocabulary, refusal::
 use galaxy_ii::{
     Referee,
     battle::Column,
-    screen::{Card, OrderForm, Part, Step, dealings, defence, edit, screen},
+    screen::{
+        Action, Card, Focus, Hearsay, OrderForm, Outlook, Part, Step, chart::chart, dealings, defence, edit, next,
+        sheet,
+    },
 };
 
 use super::{random_play::Match, seeds};
@@ -17,8 +20,8 @@ fn play(game: &Match, seat: Seat, lines: &str) -> Result<(), Refusal> {
 }
 
 /// The order form as a browser sends it untouched, except that it has a name and something to give.
-fn untouched(order_form: &OrderForm, step: Step) -> Form {
-    let mut form = Form::from([("slip".to_owned(), String::new()), ("step".to_owned(), step.label().to_owned())]);
+fn untouched(order_form: &OrderForm) -> Form {
+    let mut form = Form::from([("slip".to_owned(), String::new())]);
     for (place, part) in order_form.parts.iter().enumerate() {
         let key = part.key(place);
         match part {
@@ -44,10 +47,22 @@ fn every_button_offered_is_legal_and_every_reason_given_is_the_referees() {
                 return;
             }
             let view = game.view(seat);
-            for &step in Step::ALL {
-                let shown = screen(&view, "", step, &["collect 2 food from Rock 1".to_owned(), "explore".to_owned()]);
+            let (outlook, hearsay) = (Outlook::of(&view, ""), Hearsay::default());
+            let things = chart(&view, &hearsay).into_iter().map(|mark| mark.focus);
+            let forces = view.me.forces.iter().map(|force| Focus::Force(force.name.clone()));
+            for focus in
+                [Focus::Waiting, Focus::Planets, Focus::Forces, Focus::Empire].into_iter().chain(things).chain(forces)
+            {
+                let yesterday = ["collect 2 food from Rock 1".to_owned(), "explore".to_owned()];
+                let shown = sheet(&outlook, &focus, &hearsay, &yesterday);
+                assert!(shown.is_some() || [Focus::Waiting, Focus::Forces].contains(&focus), "seed {seed}: {focus}");
+                let mut shown = shown.unwrap_or_default();
                 let mut cards: Vec<Card> = shown.cards;
-                if step == Step::Inbox {
+                if focus == Focus::Waiting {
+                    let steps = Step::ALL.iter().filter_map(|step| next(&outlook, *step, true));
+                    shown.shortcuts.extend(
+                        steps.filter_map(|next| if let Action::Give(it) = next.action { Some(it) } else { None }),
+                    );
                     cards.extend(view.incoming.iter().take(1).flat_map(|attack| defence(&view, attack)));
                     cards.extend(
                         view.loans
@@ -67,7 +82,7 @@ fn every_button_offered_is_legal_and_every_reason_given_is_the_referees() {
                     .filter(|(card, _)| !card.title.starts_with("Offer"))
                     .filter_map(|(_, group)| group.order_form.as_ref())
                 {
-                    let edited = edit(&view, "", &untouched(order_form, step))
+                    let edited = edit(&view, "", &untouched(order_form))
                         .unwrap_or_else(|refusal| panic!("seed {seed}: {order_form:?}: {refusal}"));
                     assert_eq!(play(game, seat, &edited.text), Ok(()), "seed {seed}: {}", edited.text);
                     assert_eq!(edited.commit_lines.is_some(), order_form.commits, "seed {seed}: {}", edited.text);

@@ -1,37 +1,51 @@
-//! A card for each force, and the forms for meeting an attack.
+//! The card of a force, and the forms for meeting an attack.
 
 use galaxy_engine::kit::{
     name::Name,
-    prose::{capitalized, count},
+    prose::{capitalized, count, list},
 };
 
-use super::{Card, Choice, Group, Icon, OrderForm, Part};
+use super::{Card, Choice, Focus, Group, Icon, OrderForm, Part};
 use crate::{
+    battle::Formation,
     check::{check, ready},
-    data::{Experience, ForceKind, Technology},
-    model::{Allowance, Force, Operation, PlanetRef},
+    data::{Experience, ForceKind, Listed, Technology},
+    model::{Allowance, Force, Operation, PlanetRef, StandingOrder},
     order::{AttackOrder, Order},
     view::{Incoming, View},
 };
 
-pub(super) fn cards(view: &View) -> Vec<Card> {
-    view.me.forces.iter().map(|force| card(view, force)).collect()
-}
-
-fn card(view: &View, force: &Force) -> Card {
+pub(super) fn head(view: &View, force: &Force) -> Card {
     let name = &force.name;
-    let facts = format!(
-        "{} {} of {}, {}.",
+    let mut facts = format!(
+        "{} {} of {}, {}. {}; {}.",
         capitalized(force.experience),
         force.kind,
         count(force.units, "unit"),
-        force.whereabouts()
+        force.whereabouts(),
+        list([force.class].iter().chain(&force.upgrades).map(Listed::label), "and"),
+        count(force.columns(), "column")
     );
+    match &force.standing {
+        Some(StandingOrder::Fight(formation)) => facts += &format!(" Standing formation: {formation}."),
+        Some(StandingOrder::Withdraw) => facts += " Standing order: withdraw.",
+        None => {}
+    }
     let mut card = Card::new(Icon::Force(force.kind), name, facts);
+    card.warnings.extend(force.resting.then(|| "Just reborn: it takes orders from your next turn.".to_owned()));
+    card.warnings.extend(view.me.support_of(name).is_none().then(|| format!("It has no {}.", force.kind.building())));
     card.done.extend(view.me.turn().used.iter().filter_map(|used| match used {
         Allowance::Force(by, operation) if by == name => Some(operation.past_tense().to_owned()),
         _ => None,
     }));
+    card
+}
+
+pub(super) fn card(view: &View, force: &Force) -> Card {
+    let (name, mut card) = (&force.name, head(view, force));
+    let partner = view.me.cargo_of(name).or(view.me.carrier_of(force));
+    card.links.extend(force.planet().map(|planet| (planet.name.to_string(), Focus::Planet(planet.clone()))));
+    card.links.extend(partner.map(|partner| (partner.name.to_string(), Focus::Force(partner.name.clone()))));
     let is_ready = |operation| ready(view, name, operation);
     if is_ready(Operation::Reinforce).is_ok() || card.done.is_empty() {
         reinforcing(&mut card, view, force);
@@ -61,13 +75,14 @@ fn card(view: &View, force: &Force) -> Card {
     }
     let withdraw = (force.kind == ForceKind::Fleet)
         .then(|| Choice::new(view, "Always withdraw", &Order::Standing { force: name.clone(), formation: None }));
-    let parts = [Part::words(format!("standing {} formation", name.typed())), Part::formation(force, false)];
-    card.groups.push(Group {
-        fold: Some("Standing order…"),
+    let parts = [Part::words(format!("standing {} formation", name.typed())), Part::formation(view, force, false)];
+    let even = Order::Standing { force: name.clone(), formation: Some(Formation::even(force).columns().to_vec()) };
+    card.groups.extend(check(view, &even).is_ok().then(|| Group {
+        fold: Some("Standing order…".to_owned()),
         choices: withdraw.into_iter().collect(),
         order_form: Some(OrderForm::new("Fight like this if I do not answer", parts)),
         is_immediate: true,
-    });
+    }));
     if view.me.support_of(name).is_none() {
         card.offer(
             Some("Disband…"),
@@ -157,18 +172,15 @@ fn attacking(card: &mut Card, view: &View, force: &Force) {
         .map(|thing| PlanetRef { owner: thing.owner, name: thing.name.clone() });
     let mut targets: Vec<PlanetRef> = match me.carrier_of(force).and_then(Force::planet) {
         Some(below) => vec![below.clone()],
-        // A fleet's own orbits come first if a rival is in them.
-        None => me
-            .planets
-            .iter()
-            .map(|planet| me.refer_to(planet))
-            .filter(|planet| view.enemy_fleet_at(planet).is_some())
-            .chain(foreign)
-            .collect(),
+        None => {
+            let own = me.planets.iter().map(|planet| me.refer_to(planet));
+            own.filter(|planet| view.enemy_fleet_at(planet).is_some()).chain(foreign).collect()
+        }
     };
-    targets.sort_by_key(|target| {
-        (force.planet() != Some(target) || view.enemy_fleet_at(target).is_none(), target.owner != me.seat)
-    });
+    // The fleet's own orbit comes first if a rival is in it.
+    if let Some(at) = targets.iter().position(|it| force.planet() == Some(it) && view.enemy_fleet_at(it).is_some()) {
+        targets[..=at].rotate_right(1);
+    }
     let cargo = me.cargo_of(&force.name);
     for (fold, army) in
         [("Attack…", None), ("Attack, then invade…", cargo)].into_iter().take(1 + usize::from(cargo.is_some()))
@@ -183,6 +195,26 @@ fn attacking(card: &mut Card, view: &View, force: &Force) {
     }
 }
 
+pub(super) fn can_invade(view: &View, fleet: &Force, target: &PlanetRef) -> bool {
+    view.me.cargo_of(&fleet.name).is_some() && check(view, &bare_attack(fleet, target, true)).is_ok()
+}
+
+/// A form for each force that could attack this planet, or else the reason why none can.
+pub(super) fn attacks_on(card: &mut Card, view: &View, target: &PlanetRef) {
+    let can_attack = |force: &&Force| check(view, &bare_attack(force, target, false)).is_ok();
+    let able: Vec<&Force> = view.me.forces.iter().filter(can_attack).collect();
+    for force in &able {
+        let form = |army| Some(OrderForm { commits: true, ..attack_slip(view, force, &[target], army) });
+        if can_invade(view, force, target) {
+            let fold = format!("Attack with {}, then invade…", force.name);
+            card.offer((able.len() > 1).then_some(&fold), [], form(view.me.cargo_of(&force.name)));
+        }
+        card.offer(Some(&format!("Attack with {}…", force.name)), [], form(None));
+    }
+    let fleet = view.me.forces_of(ForceKind::Fleet).next().filter(|_| able.is_empty());
+    card.offer(None, fleet.map(|fleet| Choice::new(view, "Attack", &bare_attack(fleet, target, false))), None);
+}
+
 fn attack_slip(view: &View, force: &Force, targets: &[&PlanetRef], army: Option<&Force>) -> OrderForm {
     let target = |target: &&PlanetRef| {
         (view.typed_thing(&(*target).into()), format!("{} ({})", target.name, view.name_of(target.owner)))
@@ -191,7 +223,7 @@ fn attack_slip(view: &View, force: &Force, targets: &[&PlanetRef], army: Option<
         Part::words("attack"),
         Part::Pick { label: "Target", options: targets.iter().map(target).collect() },
         Part::words(format!("with {} formation", force.name.typed())),
-        Part::formation(force, true),
+        Part::formation(view, force, true),
     ];
     if force.kind == ForceKind::Fleet {
         if view.rivals().count() > 1 {
@@ -210,8 +242,11 @@ fn attack_slip(view: &View, force: &Force, targets: &[&PlanetRef], army: Option<
             is_ticked: false,
         }));
     }
-    parts.extend(army.into_iter().flat_map(|army| [Part::words("then invade formation"), Part::formation(army, true)]));
-    OrderForm::new(format!("Attack with {}", force.name), parts)
+    parts.extend(
+        army.into_iter().flat_map(|army| [Part::words("then invade formation"), Part::formation(view, army, true)]),
+    );
+    let then = if army.is_some() { ", then invade" } else { "" };
+    OrderForm::new(format!("Attack with {}{then}", force.name), parts)
 }
 
 /// A card for each force that could meet the attack, and one for withdrawing.
@@ -224,7 +259,7 @@ pub fn defence(view: &View, attack: &Incoming) -> Vec<Card> {
             format!("{}, {}.", count(force.units, "unit"), force.experience),
         );
         let parts =
-            [Part::words(format!("defend with {} formation", force.name.typed())), Part::formation(force, true)];
+            [Part::words(format!("defend with {} formation", force.name.typed())), Part::formation(view, force, true)];
         let order_form = OrderForm::new(
             format!("Defend with {}", force.name),
             parts.into_iter().chain(haven_pick(view, "If beaten, fall back to", "retreat to", planet)),

@@ -1,9 +1,9 @@
-//! What must be seen to before the turn, and offers that wait.
+//! What must be seen to before the turn.
 
 use galaxy_engine::kit::prose::count;
 
-use super::{Card, Choice, Icon, bulk, dealings, economy};
-use crate::{order::Order, view::View};
+use super::{Card, Choice, Icon, bulk, planets};
+use crate::{model::Progress, order::Order, view::View};
 
 pub(super) fn cards(view: &View) -> Vec<Card> {
     let me = &view.me;
@@ -20,10 +20,10 @@ pub(super) fn cards(view: &View) -> Vec<Card> {
         let facts =
             format!("It has lost people. Demolish {} before your other orders.", count(planet.excess(), "improvement"));
         let mut card = Card::new(Icon::Planet(planet.kind), &planet.name, facts);
-        card.offer(None, economy::demolitions(view, planet), None);
+        card.offer(None, planets::demolitions(view, planet), None);
         cards.push(card);
     }
-    if !me.owed.is_empty() {
+    if !me.owed.is_empty() && me.catching_up.is_none() && me.today.progress == Progress::NotOpened {
         let mut card = Card::new(
             Icon::Letter,
             count(me.owed.len(), "missed turn"),
@@ -40,6 +40,5 @@ pub(super) fn cards(view: &View) -> Vec<Card> {
         );
         cards.push(card);
     }
-    cards.extend(view.offers.iter().filter(|offer| !offer.is_mine).map(|offer| dealings::offer_card(view, offer)));
     cards
 }
