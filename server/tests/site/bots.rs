@@ -207,7 +207,7 @@ fn in_practice_bots_talk_and_bargain_and_a_reporter_writes_up_the_week() {
     }
     assert_eq!(thread(2).html.matches("Enjoy the truce.").count(), 1);
     player.get(&home).says("Week 2: ");
-    let story = player.get(&format!("{home}/archive")).between("/posts/week-2-", "\"").to_owned();
+    let story = player.get(&home).between("/posts/week-2-", "\"").to_owned();
     let story = player.get(&format!("{home}/posts/week-2-{story}"));
     story.says("The wire reporter (bot)").says("in the report for week 2").omits("Enjoy the truce");
     assert!(!story.html.contains("<em>Terra"));
