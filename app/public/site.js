@@ -73,6 +73,32 @@ function offerCopying() {
   }
 }
 
+// The replay's slider swaps each day in. A copy on disk cannot fetch, so there it opens the day's file.
+function offerSliding() {
+  const slider = document.getElementById("day-slider");
+  if (!slider) return;
+  const chosen = () => document.querySelectorAll("#days a")[slider.value];
+  let isLoading = false;
+  async function show() {
+    if (isLoading) return;
+    const day = chosen();
+    isLoading = true;
+    try {
+      const page = new DOMParser().parseFromString(await (await fetch(day.href)).text(), "text/html");
+      document.getElementById("replay").replaceChildren(...page.getElementById("replay").childNodes);
+      history.replaceState(null, "", day.search);
+      localizeTimes();
+    } catch {
+      location.assign(day.href);
+    }
+    isLoading = false;
+    if (chosen() !== day) await show();
+  }
+  slider.addEventListener("input", () => slider.setAttribute("aria-valuetext", chosen().textContent));
+  if (location.protocol === "file:") slider.addEventListener("change", () => location.assign(chosen().href));
+  else slider.addEventListener("input", show);
+}
+
 // The server would refuse it too, but only after the wait.
 function refuseLargeFiles() {
   for (const input of document.querySelectorAll("input[data-largest]")) {
@@ -149,6 +175,7 @@ document.addEventListener("DOMContentLoaded", () => {
   suggestZone();
   offerCopying();
   offerPrinting();
+  offerSliding();
   refuseLargeFiles();
   forgetDraftsOnSignOut();
   forgetDeliveredDraft();

@@ -43,7 +43,7 @@ test("friends play a week, and a reader sees the news but no secret", async ({ s
     const refusal = dominion.getByRole("alert").filter({ hasText: "Line 3, “grow Axis”, was refused" });
     await expect(refusal).toBeVisible();
     await expect(field(dominion, "Your orders")).toHaveValue(orders.join("\n"));
-    await expect(mark(dominion, "Axis")).toContainText("population 10");
+    await expect(dominion.getByText("You have not started today’s turn")).toBeVisible();
 
     await link(refusal, "G2-4.5").click();
     await expect(dominion).toHaveURL("/c/border-war/rules#G2-4.5");

@@ -18,7 +18,11 @@ const ON_A_PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMo
 /** The two presses that commit. */
 const PAGE_LOADS = ["Explore all", "End turn"];
 
-const tap = (control: Locator) => control.tap();
+/** Each step's button stands where the last one did, so a quicker tap would be taken for half of a double one. */
+async function tap(control: Locator): Promise<void> {
+  await control.page().waitForTimeout(650);
+  await control.tap();
+}
 
 function record(what: string, figure: number): void {
   test.info().annotations.push({ type: what, description: String(figure) });

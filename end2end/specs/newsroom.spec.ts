@@ -66,7 +66,7 @@ test("a tip becomes a story, which goes out on time and draws a comment", async 
     await expect(player.getByRole("alert")).toContainText(/would give you away.*Tharinian Republic will know/);
     await expect(heading(player, "Tips that you have sent")).toBeHidden();
     await press(player, "Send the tip");
-    await expect(player.getByRole("status")).toHaveText("Your tip is with the GNN.");
+    await expect(player.getByRole("status")).toHaveText("Your tip is with the newsroom.");
   });
 
   await test.step("the reporter starts a draft from it", async () => {
@@ -264,7 +264,7 @@ test.describe("in the editor", () => {
   });
 
   test("two people are warned of each other, and a clash loses neither text", async ({ site, page: reporter, newVisitor }) => {
-    await unfold(reporter, "Standfirst, tags and byline");
+    await unfold(reporter, "Summary, tags and byline");
     await field(reporter, "Let the rest of the newsroom edit it").check();
     await press(reporter, "Save draft");
 
@@ -333,8 +333,8 @@ test.describe("in the editor", () => {
 
   test("with a fault in one field, the status says which fields are kept", async ({ page }) => {
     const typeWithFault = async (body: string) => {
-      await unfold(page, "Standfirst, tags and byline");
-      await fill(page, { "Pen name": "The Dominion", Standfirst: "All is calm.", Text: body });
+      await unfold(page, "Summary, tags and byline");
+      await fill(page, { "Pen name": "The Dominion", Summary: "All is calm.", Text: body });
     };
     const fault = "The Dominion is the name of a member or an empire. Choose another pen name.";
 
@@ -342,7 +342,7 @@ test.describe("in the editor", () => {
     await expect(status(page, fault)).toHaveText(`Only the headline and text are saved. ${fault}`);
     await page.reload();
     await expect(text(page)).toHaveValue("Little exploded.");
-    await expect(field(page, "Standfirst")).toHaveValue("");
+    await expect(field(page, "Summary")).toHaveValue("");
 
     const editor = page.url();
     await press(page, "Publish");
@@ -351,7 +351,7 @@ test.describe("in the editor", () => {
     await expect(status(page, fault)).toHaveText(`Kept for you. ${fault} Readers will not see your edit until you press “Update the post”.`);
     await page.reload();
     await expect(text(page)).toHaveValue("Much exploded.");
-    await expect(field(page, "Standfirst")).toHaveValue("All is calm.");
+    await expect(field(page, "Summary")).toHaveValue("All is calm.");
     await expect(field(page, "Pen name")).toHaveValue("The Dominion");
   });
 });

@@ -314,7 +314,7 @@ test.describe("in the middle of a game", () => {
 
   test("a calendar app reads each deadline, until the link is turned off", async ({ site, page: defender, newVisitor, request }) => {
     await signInToDemo(defender, site, "United Kingdom");
-    const state = defender.getByRole("complementary", { name: "The state of the galaxy" });
+    const state = defender.getByRole("complementary", { name: "The state of the game" });
     const dayEnd = new Date((await state.getByRole("time").first().getAttribute("datetime")) ?? "");
     await openAccount(defender, "Notices");
     await press(defender, "Make a calendar link");

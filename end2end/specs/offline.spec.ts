@@ -133,8 +133,8 @@ test.describe("the editor", () => {
     const reader = await newVisitor();
     await reader.goto(page.url());
     await reopen(page);
-    await unfold(page, "Standfirst, tags and byline");
-    const edit = { Text: "Everything exploded.", Standfirst: "A correction", Tags: "comets", "Pen name": "Stargazer" };
+    await unfold(page, "Summary, tags and byline");
+    const edit = { Text: "Everything exploded.", Summary: "A correction", Tags: "comets", "Pen name": "Stargazer" };
     await fill(page, edit);
     await field(page, "Close comments").check();
     await expect(status(page)).toContainText("Readers will not see your edit until you press “Update the post”.");

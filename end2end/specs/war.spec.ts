@@ -201,7 +201,7 @@ test.describe("in the middle of a game", () => {
       const path = new URL(republic.url()).pathname;
       watchdog.allowNotFound(path);
       expect((await guest.goto(path))?.status()).toBe(404);
-      await unfold(republic, "Share with the GNN");
+      await unfold(republic, "Share with the newsroom");
       await press(republic, "Share this report");
       expect((await guest.goto(path))?.status()).toBe(200);
       await expect(guest.getByRole("row", { name: /^Admiral/ }).first()).toContainText(/16 → \d+Assault Ship/);

@@ -108,7 +108,7 @@ export async function passDays(page: Page, site: Site, days: number): Promise<vo
   site.advanceDays(days);
   await expect(async () => {
     await open(page, "News");
-    const state = page.getByRole("complementary", { name: "The state of the galaxy" });
+    const state = page.getByRole("complementary", { name: "The state of the game" });
     const dayEnd = await state.getByRole("time").first().getAttribute("datetime");
     expect(Date.parse(dayEnd ?? ""), `the end of ${site.today}`).toBeGreaterThan(site.now.getTime());
   }).toPass({ intervals: [250], timeout: 20_000 });

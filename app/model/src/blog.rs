@@ -23,7 +23,7 @@ keyed! {
 impl PostKind {
     pub fn names(self) -> [&'static str; 2] {
         match self {
-            Self::Story => ["GNN story", "GNN stories"],
+            Self::Story => ["Story", "Stories"],
             Self::Announcement => ["Announcement", "Announcements"],
             Self::Guide => ["Guide", "Guides"],
             Self::Report => ["Status report", "Status reports"],

@@ -58,6 +58,8 @@ pub struct OpenRecord {
     pub day: Date,
     pub wire: Vec<DatedNotice>,
     pub empires: Vec<EmpireDay>,
+    /// What the map is drawn from.
+    pub overview: Vec<Arc<dyn View>>,
 }
 
 pub struct EmpireDay {
@@ -68,3 +70,32 @@ pub struct EmpireDay {
     /// As the day ended.
     pub view: Arc<dyn View>,
 }
+
+pub struct Honour {
+    pub title: String,
+    pub seat: Seat,
+    pub reason: String,
+}
+
+/// What one side alone was told between two reports.
+#[derive(Default)]
+pub struct Happenings {
+    /// In order, each with whether it is only what came of an order.
+    pub lines: Vec<(bool, String)>,
+    pub left_out: usize,
+}
+
+impl Happenings {
+    /// Past the limit, routine gives way to news.
+    pub fn add(&mut self, is_routine: bool, line: String) {
+        self.lines.push((is_routine, line));
+        if self.lines.len() > crate::limits::MAX_SECRETS_IN_A_CHAPTER {
+            let least = self.lines.iter().position(|(is_routine, _)| *is_routine).unwrap_or(self.lines.len() - 1);
+            self.lines.remove(least);
+            self.left_out += 1;
+        }
+    }
+}
+
+/// The wire's first line, up to the hash.
+pub const SEALED_DICE: [&str; 2] = ["The dice are sealed.", " The commitment to their seed is "];

@@ -3,6 +3,7 @@
 crate::keyed! {
     Done {
         Owner = "owner",
+        MailTested = "mail-tested",
         Created = "created",
         Saved = "saved",
         Announced = "announced",
@@ -74,6 +75,7 @@ impl Done {
         match self {
             Self::Owner => "You own this site. Create your first campaign.",
             Self::Created => "Your campaign is ready. Invite your players, then start the game.",
+            Self::MailTested => "The mail server has taken the test. Look for it in that mailbox.",
             Self::Saved => "Saved.",
             Self::Announced => "Done. It is announced on the wire.",
             Self::Password => "Your password is set, and your other devices are signed out.",
@@ -91,12 +93,12 @@ impl Done {
             Self::Unpublished => "Saved as a draft, which readers cannot see.",
             Self::Scheduled => "Scheduled. It will go out by itself.",
             Self::Queued => {
-                "The GNN is under radio silence. The story will go out, marked as delayed, when that lifts."
+                "The newsroom is under radio silence. The story will go out, marked as delayed, when that lifts."
             }
             Self::Restored => "The revision is restored. The text that it replaced is among the revisions.",
             Self::Recalled => "The revision is in the editor. Readers will see it once you update the post.",
             Self::Discarded => "Your changes are set aside. They are still among the revisions.",
-            Self::Tipped => "Your tip is with the GNN.",
+            Self::Tipped => "Your tip is with the newsroom.",
             Self::Withdrawn => "Withdrawn.",
             Self::Question => "Your question is with the moderator.",
             Self::Drafted => "The draft is yours to edit. Nobody else sees it until you publish it.",

@@ -12,6 +12,7 @@ pub mod import;
 mod keyed;
 pub mod limits;
 pub mod notices;
+pub mod paper;
 pub mod routes;
 pub mod rulebooks;
 pub mod text;

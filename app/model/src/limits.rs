@@ -19,6 +19,11 @@ pub const MAX_MARKDOWN_DEPTH: usize = 32;
 pub const MAX_PASSWORD_CHARS: usize = 256;
 
 pub const MAX_OPEN_QUESTIONS: usize = 20;
+pub const MAX_HOST_NAMES: usize = 20;
+pub const MAX_PAPER_NAME_CHARS: usize = 60;
+/// Requests at once on one HTTP/2 connection.
+pub const MAX_STREAMS: u32 = 100;
+pub const MAX_INVITATION_USES: i64 = 50;
 pub const MAX_OPEN_INVITATIONS: usize = 100;
 pub const MAX_OPEN_REQUESTS: usize = 50;
 pub const MAX_MESSAGES_A_DAY: i64 = 500;
@@ -29,7 +34,8 @@ pub const MAX_DAYS_AHEAD: i32 = 730;
 
 /// Since the last visit.
 pub const SESSION_LIFE: Moment = 30 * DAY;
-pub const INVITATION_LIFE: Moment = 14 * DAY;
+/// The choices; the first is the default.
+pub const INVITATION_DAYS: [i64; 4] = [14, 1, 3, 30];
 pub const LINK_LIFE: Moment = 7 * DAY;
 
 pub const ATTEMPT_WINDOW: Moment = HOUR / 4;
@@ -161,3 +167,8 @@ pub const MAX_MOVES_A_DAY: i64 = 1000;
 pub const MAX_ORDERS_IN_A_MOVE: usize = 20;
 
 pub const MIN_PASSWORD_CHARS: usize = 10;
+
+pub const MAX_MENU_LINKS: usize = 4;
+pub const MAX_MENU_LABEL_CHARS: usize = 24;
+/// For each side, in each chapter of the book.
+pub const MAX_SECRETS_IN_A_CHAPTER: usize = 10;

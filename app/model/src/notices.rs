@@ -93,8 +93,8 @@ impl Item {
         }
     }
 
-    pub fn source(&self) -> &str {
-        self.campaign.as_deref().unwrap_or("Galaxy")
+    pub fn source<'a>(&'a self, site_name: &'a str) -> &'a str {
+        self.campaign.as_deref().unwrap_or(site_name)
     }
 
     pub fn has_lapsed(&self, now: Moment) -> bool {
@@ -204,6 +204,18 @@ keyed! {
 }
 
 impl Format {
+    /// Whether this is a user's id in that service. Nothing else is ever written into a mention.
+    pub fn has_handle(self, handle: &str) -> bool {
+        match self {
+            Self::Discord => (17..=20).contains(&handle.len()) && handle.bytes().all(|byte| byte.is_ascii_digit()),
+            Self::Slack => {
+                let is_plain = handle.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase());
+                handle.starts_with(['U', 'W']) && (9..=20).contains(&handle.len()) && is_plain
+            }
+            Self::Signed => false,
+        }
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Discord => "Discord",

@@ -39,6 +39,11 @@ fn password_hint() -> String {
     format!("At least {MIN_PASSWORD_CHARS} characters. A few words in a row work well.")
 }
 
+/// In place of a form that would only be refused.
+pub(crate) fn no_new_accounts(is_invited: bool) -> Option<Html> {
+    frame().registration.refusal(is_invited).map(|refusal| view! { <p class="banner">{refusal}</p> }.into_html())
+}
+
 pub(crate) fn account_fields(form: &FormState) -> Html {
     view! {
         {form
@@ -51,10 +56,11 @@ pub(crate) fn account_fields(form: &FormState) -> Html {
     .into_html()
 }
 
-fn new_account_form(form: &FormState, action: String, button: &'static str) -> Html {
+fn new_account_form(form: &FormState, action: String, button: &'static str, more: Option<Html>) -> Html {
     let content = view! {
         {form.summary()}
         <Hidden name=field::NEXT value=form.get(field::NEXT) />
+        {more}
         {account_fields(form)}
         <Submit label=button />
     };
@@ -70,7 +76,7 @@ pub fn sign_in(form: &FormState) -> Page {
     let fields = view! {
         {form.summary()}
         <Hidden name=field::NEXT value=form.get(field::NEXT) />
-        {form.field(field::NAME, "Account name").required().input("text", "username")}
+        {form.field(field::NAME, "Account name, or mail address").required().input("text", "username")}
         {form.field(field::PASSWORD, "Password").required().input("password", "current-password")}
         <Submit label="Sign in" />
     };
@@ -90,7 +96,7 @@ pub fn sign_in(form: &FormState) -> Page {
                     <a href=to::FORGOT.href()>"Forgot your password?"</a>
                 </p>
             },
-            register,
+            frame().registration.refusal(false).is_none().then_some(register),
         ),
     )
 }
@@ -100,13 +106,18 @@ pub fn register(form: &FormState) -> Page {
     slim(
         "Make an account",
         "One account serves every campaign on this site.",
-        (new_account_form(form, to::REGISTER.href().to_owned(), "Make account"), sign_in),
+        (
+            no_new_accounts(false)
+                .unwrap_or_else(|| new_account_form(form, to::REGISTER.href().to_owned(), "Make account", None)),
+            sign_in,
+        ),
     )
 }
 
 pub fn set_up(form: &FormState) -> Page {
     let lede = "This link works once. The account that you make here owns the site, and creates its campaigns.";
-    slim("Set up your site", lede, new_account_form(form, frame().path.clone(), "Become the owner"))
+    let name = form.field(field::TITLE, "The site’s name").hint("You can change it later.").input("text", "off");
+    slim("Set up your site", lede, new_account_form(form, frame().path.clone(), "Become the owner", Some(name)))
 }
 
 /// A button, so that a mail program that previews the link does not use it up.
@@ -124,7 +135,11 @@ pub fn invitation(campaign: &str, role: &str, form: &FormState) -> Page {
         Some(name) => view! { <ButtonForm action=path label=format!("Accept as {name}") /> }.into_html(),
         None => {
             let sign_in = view! { <p>"Have an account? "<a href=to::SIGN_IN.query("next", &path).href()>"Sign in"</a>" first."</p> };
-            (new_account_form(form, path, "Make account and accept"), sign_in).into_html()
+            (
+                no_new_accounts(true).unwrap_or_else(|| new_account_form(form, path, "Make account and accept", None)),
+                sign_in,
+            )
+                .into_html()
         }
     };
     slim(format!("Join {campaign}"), format!("You are invited as a {role}."), content)

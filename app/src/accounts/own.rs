@@ -68,7 +68,7 @@ pub fn account(form: &FormState, has_password: bool) -> Page {
     let password = view! {
         <h2>"Password"</h2>
         <p class="muted">
-            "A new one signs your other devices out, and ends your API tokens, pushes and calendar link."
+            "A new one signs your other devices out, and ends your API tokens, pushes, private webhook and calendar link."
         </p>
         {current_password(has_password, form)}
         {form.field(field::PASSWORD, "New password").hint(password_hint()).required().input("password", "new-password")}

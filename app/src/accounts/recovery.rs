@@ -1,9 +1,10 @@
 //! Forgotten passwords, and the owner's part in them.
 
-use galaxy_engine::kit::{Moment, prose::count};
+use galaxy_engine::kit::Moment;
 use galaxy_model::{
     forms::{Action, FormState, field},
     ids::UserId,
+    limits::{DAY, RESET_NOTICE},
     routes::to,
 };
 use leptos::prelude::*;
@@ -19,7 +20,6 @@ use crate::{
         time,
     },
     html::IntoHtml,
-    notices::{Trouble, troubles},
 };
 
 pub fn forgot(form: &FormState) -> Page {
@@ -92,21 +92,10 @@ impl PendingReset {
     }
 }
 
-pub struct OwnersDesk {
-    pub resets: Vec<PendingReset>,
-    pub notice_days: i64,
-    /// One that has just been made, with its user's id.
-    pub link: Option<(UserId, String)>,
-    /// Since a restore.
-    pub is_holding_deliveries: bool,
-    /// When each was made, oldest first; none if they are off.
-    pub backups: Option<Vec<Moment>>,
-    pub failures: Vec<Trouble>,
-}
-
-pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
-    let pending = desk.resets.into_iter().map(|reset| {
-        let link = desk.link.clone().filter(|(user, _)| *user == reset.id).map(|(_, link)| {
+/// `link` is one that has just been made, with its user's id.
+pub fn owners_resets(resets: Vec<PendingReset>, link: Option<(UserId, String)>, form: &FormState) -> Page {
+    let pending = resets.into_iter().map(|reset| {
+        let link = link.clone().filter(|(user, _)| *user == reset.id).map(|(_, link)| {
             view! {
                 <Copyable label="The reset link" value=link />
                 <p class="muted">"Pass it to them alone. It works once, for three days, and its use is announced."</p>
@@ -126,36 +115,21 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
                         .then(|| {
                             reset
                                 .button(
-                                    to::OWNER.href(),
+                                    to::OWNER_PASSWORDS.href(),
                                     Action::Show,
                                     if link.is_some() { "Show a new link" } else { "Show the link" },
                                     "",
                                 )
-                        })}{reset.button(to::OWNER.href(), Action::Cancel, "Call it off", "quiet")}
+                        })}{reset.button(to::OWNER_PASSWORDS.href(), Action::Cancel, "Call it off", "quiet")}
                 </span>
                 {link}
             </li>
         }
     });
-    let held = desk.is_holding_deliveries.then(|| {
-        view! {
-            <section class="panel alarm">
-                <h2>"Nothing is being sent"</h2>
-                <p>
-                    "This site was restored from a backup. If it is only a copy, leave it so. If it is now the real site, turn sending on, or players will miss their warnings."
-                </p>
-                <ButtonForm
-                    action=to::OWNER.href()
-                    label="Send mail, pushes and webhooks"
-                    fields=[Action::Resume.pair()]
-                />
-            </section>
-        }
-    });
     let about = format!(
         "A reset link opens an account’s secrets. So it is announced in that account’s campaigns, and is shown only \
          after {} days, or once its user agrees.",
-        desk.notice_days
+        RESET_NOTICE / DAY
     );
     let propose = view! {
         <Hidden name=field::DO value=Action::Propose.key() />
@@ -163,47 +137,15 @@ pub fn owners_desk(desk: OwnersDesk, form: &FormState) -> Page {
 
         <Submit label="Ask for a reset link" />
     };
-    let backups = match desk.backups.as_deref() {
-        None => "Automatic backups are off.".into_html(),
-        Some([]) => "No automatic backup has been made yet. The first comes ten minutes after the server starts; if \
-                     it fails, the log says why."
-            .into_html(),
-        Some(all @ [.., last]) => view! {
-            "The latest was made "
-            {time::moment(*last)}
-            {format!(". This server holds {}: copy them to another machine too.", count(all.len(), "automatic backup"))}
-        }
-        .into_html(),
+    let content = view! {
+        <section class="panel">
+            <h2>"Forgotten passwords"</h2>
+            <p>{about}</p>
+            <ul class="rows">{pending.collect_view()}</ul>
+            <PostForm action=to::OWNER_PASSWORDS.href()>{propose}</PostForm>
+        </section>
     };
-    let body = view! {
-        <div class="narrow">
-            <PageHead title="Owner’s desk" />
-            {form.summary()}
-            {held}
-            {troubles(desk.failures, ().into_html())}
-            <section class="panel">
-                <h2>"Forgotten passwords"</h2>
-                <p>{about}</p>
-                <ul class="rows">{pending.collect_view()}</ul>
-                <PostForm action=to::OWNER.href()>{propose}</PostForm>
-            </section>
-            <section class="panel">
-                <h2>"Backups"</h2>
-                <p>{backups}</p>
-            </section>
-            <section class="panel">
-                <h2>"Mail"</h2>
-                <p>
-                    {if frame().has_mail {
-                        "The site sends mail."
-                    } else {
-                        "The site sends no mail. To turn it on, start the server with --smtp and --mail-from."
-                    }}
-                </p>
-            </section>
-        </div>
-    };
-    Page::new("Owner’s desk", body)
+    crate::owner::desk_page("Passwords", form, content)
 }
 
 pub fn own_reset(own: Option<PendingReset>, form: &FormState) -> Page {

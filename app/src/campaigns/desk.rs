@@ -7,7 +7,7 @@ use galaxy_engine::kit::{
 use galaxy_model::{
     forms::{Action, FormState, field},
     ids::EntrantId,
-    routes::{InCampaign, Route, to},
+    routes::{CampaignLink, InCampaign, Route, to},
     text::SafeHtml,
 };
 use leptos::prelude::*;
@@ -44,6 +44,8 @@ pub struct Desk {
     /// Those that are in the lobby, or still in the game.
     pub empires: Vec<Applicant>,
     pub handicap_fields: Vec<Field>,
+    /// What there is to set up: whether it is done, what it is, and where.
+    pub checklist: Vec<(bool, &'static str, CampaignLink)>,
 }
 
 /// The frame of every page of the desk.
@@ -56,6 +58,7 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
         (to::SETTINGS_CALENDAR, "Calendar"),
         (to::SETTINGS_RULES, "Rules"),
         (to::SETTINGS_CARDS, "Cards"),
+        (to::SETTINGS_PAPER, "Paper"),
         (to::SETTINGS_BLOG, "Blog"),
         (to::SETTINGS_NOTICES, "Notices"),
         (to::SETTINGS_CAMPAIGN, "Campaign"),
@@ -76,6 +79,10 @@ pub(crate) fn desk_page(title: &'static str, form: &FormState, content: impl Int
                     .into_iter()
                     .filter(|(_, label)| *label != "Cards" || supports(|game| !game.cards.hosts.is_empty()))
                     .filter(|(_, label)| *label != "Rules" || !has_phases())
+                    .filter(|(_, label)| {
+                        !["Seats", "Calendar"].contains(label)
+                            || crate::frame::game().is_some_and(|game| game.is_refereed())
+                    })
                     .map(tab)
                     .collect_view()}
             </nav>
@@ -294,6 +301,27 @@ fn discipline(desk: &Desk, form: &FormState) -> Html {
     .into_html()
 }
 
+/// It folds away once the game has started, and goes when all is done.
+fn checklist(desk: &Desk) -> Option<Html> {
+    let done = desk.checklist.iter().filter(|(is_done, ..)| *is_done).count();
+    let step = |(is_done, label, link): &(bool, &'static str, CampaignLink)| {
+        view! {
+            <li class:ticked=*is_done>
+                <a href=here(link.clone())>{*label}</a>
+                {is_done.then(|| view! { <span class="visually-hidden">" (done)"</span> })}
+            </li>
+        }
+    };
+    let list = view! {
+        <details class="panel" open=matches!(desk.standing, Standing::Lobby | Standing::Unrefereed)>
+            <summary>{format!("Setting up: {done} of {} done", desk.checklist.len())}</summary>
+            <ul class="checklist">{desk.checklist.iter().map(step).collect_view()}</ul>
+        </details>
+    };
+    (done < desk.checklist.len() && !matches!(desk.standing, Standing::Finished { .. } | Standing::Practice { .. }))
+        .then(|| list.into_html())
+}
+
 pub fn desk(mut desk: Desk, form: &FormState) -> Page {
     let requests = std::mem::take(&mut desk.requests).into_iter().map(request).collect_view();
     let (controls, powers) = match desk.standing {
@@ -305,6 +333,7 @@ pub fn desk(mut desk: Desk, form: &FormState) -> Page {
     };
     let content = view! {
         {requests}
+        {checklist(&desk)}
         <section class="panel">
             <h2>{desk.standing.label()}</h2>
             <p>{desk.standing.sentence()}</p>

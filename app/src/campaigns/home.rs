@@ -1,5 +1,6 @@
 //! The site's front page.
 
+use crate::frame::frame;
 use std::sync::Arc;
 
 use galaxy_engine::game::{Game, Nouns};
@@ -30,7 +31,6 @@ pub struct CampaignCard {
 
 pub struct Home {
     pub campaigns: Vec<CampaignCard>,
-    pub is_owner: bool,
     pub has_owner: bool,
     pub catalog: galaxy_engine::catalog::Catalog,
 }
@@ -76,12 +76,12 @@ fn card(card: CampaignCard) -> Html {
 }
 
 pub fn home(home: Home) -> Page {
-    let create = home.is_owner.then(|| ("Create a campaign", to::NEW_CAMPAIGN.href().to_owned()));
+    let create = frame().may_create.then(|| ("Create a campaign", to::NEW_CAMPAIGN.href().to_owned()));
     let campaigns = match (home.campaigns.is_empty(), home.has_owner) {
         (true, false) => view! {
             <Empty text="This site is new. Open the one-time link that the server printed on its console to become its owner." />
         }.into_html(),
-        (true, true) if home.is_owner => {
+        (true, true) if create.is_some() => {
             view! { <Empty text="There is no campaign yet. Create one, then invite your friends." next=create /> }.into_html()
         }
         (true, true) => view! { <Empty text="There is no public campaign here. If you were sent an invitation, open its link." /> }.into_html(),
@@ -110,7 +110,7 @@ pub fn home(home: Home) -> Page {
     });
     let body = view! {
         <header class="hero">
-            <p class="network">"Galactic News Network"</p>
+            <p class="network">{frame().site_name.clone()}</p>
             <h1>"Slow wars among friends"</h1>
             <p class="lede">"One turn a day, a referee that keeps every secret, and a newspaper to tell the story."</p>
             <p>
@@ -125,5 +125,5 @@ pub fn home(home: Home) -> Page {
             ". You can also try the "<a href=to::OPEN_SIMULATOR.href()>"battle simulator"</a>"."
         </p>
     };
-    Page::new("Galaxy", body)
+    Page::new(frame().site_name.clone(), body)
 }

@@ -47,7 +47,7 @@ pub fn join(stage: JoinStage, fields: &[Field], form: &FormState) -> Page {
         JoinStage::Playing if has_table() || has_phases() => {
             ("Your profile", "It stands on the roster, for all to read.", "Save")
         }
-        JoinStage::Invited => ("Found your empire", "Name it, and tell the galaxy where it came from.", "Join"),
+        JoinStage::Invited => ("Found your empire", "Name it, and tell everyone where it came from.", "Join"),
         JoinStage::MustAsk => ("Ask to join", "Name your empire. The host decides who comes in.", "Send request"),
         JoinStage::Asked => ("Your request", "It is waiting for the host. You can change it until then.", "Save"),
         JoinStage::InLobby => ("Your empire", "You can change its names until the game starts.", "Save"),

@@ -7,6 +7,7 @@ pub mod game_master;
 pub mod home;
 pub mod join;
 pub mod log;
+pub mod paper;
 pub mod people;
 pub mod poll;
 pub mod positions;

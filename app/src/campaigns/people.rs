@@ -1,6 +1,8 @@
 //! Invitations and roles.
 
 use galaxy_engine::kit::Moment;
+use galaxy_engine::kit::prose::count;
+use galaxy_model::limits::INVITATION_DAYS;
 use galaxy_model::{
     forms::{Action, FormState, field},
     ids::UserId,
@@ -25,6 +27,7 @@ pub struct Invitation {
     pub note: String,
     pub role: &'static str,
     pub expires_at: Moment,
+    pub uses_left: i64,
 }
 
 pub struct Member {
@@ -37,6 +40,23 @@ pub struct Member {
 
 const DUTIES: [(&str, &str); 3] = [("host", "Host"), ("moderator", "Moderator"), ("reporter", "Reporter")];
 
+/// Black on white in every theme, as cameras expect.
+fn qr_code(url: &str) -> Option<Html> {
+    const QUIET_ZONE: usize = 4;
+    let code = qrcode::QrCode::new(url).ok()?;
+    let (width, modules) = (code.width(), code.to_colors().into_iter().enumerate());
+    let dark = modules.filter(|(_, colour)| *colour == qrcode::Color::Dark);
+    let path: String =
+        dark.map(|(at, _)| format!("M{} {}h1v1h-1z", at % width + QUIET_ZONE, at / width + QUIET_ZONE)).collect();
+    let side = width + 2 * QUIET_ZONE;
+    let drawing = view! {
+        <svg class="qr-code" viewBox=format!("0 0 {side} {side}") role="img" aria-label="The link as a QR code">
+            <path d=path />
+        </svg>
+    };
+    Some(drawing.into_html())
+}
+
 fn invitation(invitation: Invitation) -> Html {
     let note = if invitation.note.is_empty() { "Invitation".to_owned() } else { invitation.note };
     let revoke = view! {
@@ -47,15 +67,22 @@ fn invitation(invitation: Invitation) -> Html {
             fields=[Action::Revoke.pair(), (field::TOKEN, invitation.token)]
         />
     };
+    let places =
+        if invitation.uses_left > 1 { format!(", {} places left", invitation.uses_left) } else { String::new() };
+    let (code, is_for_a_group) = (qr_code(&invitation.url), invitation.uses_left > 1);
     view! {
         <li class="invitation">
             <span>
                 <strong>{note.clone()}</strong>
-                {format!(", as {}, until ", invitation.role)}
+                {format!(", as {}{places}, until ", invitation.role)}
                 {time::date_of(invitation.expires_at)}
             </span>
             {revoke}
             <input type="text" readonly value=invitation.url aria-label=format!("Link for {note}") data-copy="yes" />
+            <details class="guarded" open=is_for_a_group>
+                <summary>"QR code"</summary>
+                {code}
+            </details>
         </li>
     }
     .into_html()
@@ -117,13 +144,17 @@ pub fn people(invitations: Vec<Invitation>, members: Vec<Member>, form: &FormSta
         <div class="field-grid">
             {form.field(field::NOTE, "Who is it for?").input("text", "off")}
             {form.field(field::ROLE, "As").select(roles)}
+            {form.field(field::USES, "How many people").or_value("1").number()}
+            {form
+                .field(field::DAYS, "It works for")
+                .select(INVITATION_DAYS.map(|days| (days.to_string(), count(days, "day"))))}
         </div>
         <Submit label="Make an invite link" />
     };
     let content = view! {
         <section class="panel">
             <h2>"Invitations"</h2>
-            <p>"Each link lets one person in. Send it any way you like."</p>
+            <p>"One link can let in your whole group. Send it any way you like, or show its QR code."</p>
             <PostForm action=here(to::SETTINGS_PEOPLE)>{invite}</PostForm>
             <ul class="rows">{invitations.into_iter().map(invitation).collect_view()}</ul>
         </section>

@@ -14,7 +14,7 @@ use galaxy_model::{
 use leptos::prelude::*;
 
 use crate::{
-    accounts::{account_fields, slim},
+    accounts::{account_fields, no_new_accounts, slim},
     frame::{
         Html, Page,
         buttons::{PostForm, Submit},
@@ -52,7 +52,7 @@ pub fn start(offer: &Offer, games: &[Arc<Game>], address: String, present: Optio
                 "An account keeps your game for you. Have one? "
                 <a href=to::SIGN_IN.query("next", &address).href()>"Sign in"</a>"."
             </p>
-            {account_fields(form)}
+            {no_new_accounts(false).unwrap_or_else(|| account_fields(form))}
         }
     });
     let (label, bots, lede) = match offer {

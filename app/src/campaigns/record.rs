@@ -3,7 +3,6 @@
 use galaxy_engine::kit::prose::day_name;
 use galaxy_model::{
     campaigns::{EmpireDay, OpenRecord},
-    forms::{FormState, field},
     routes::to,
 };
 use jiff::civil::Date;
@@ -12,10 +11,8 @@ use leptos::prelude::*;
 use crate::{
     frame::{
         Html, Page,
-        buttons::Submit,
         emblem::{Emblem, colour},
-        forms::FormHtml,
-        has_table, here,
+        here,
         notices::notice_list,
         parts::PageHead,
         worded,
@@ -28,7 +25,13 @@ fn empire(empire: &EmpireDay) -> Html {
     let position = games::draw(|screens| screens.position(&empire.view));
     let orders = match empire.orders.is_empty() {
         true => view! { <p class="muted">{worded("It gave no order.", "They gave no order.")}</p> }.into_html(),
-        false => view! { <pre class="orders">{empire.orders.join("\n")}</pre> }.into_html(),
+        false => view! {
+            <details>
+                <summary>"The orders, as given"</summary>
+                <pre class="orders">{empire.orders.join("\n")}</pre>
+            </details>
+        }
+        .into_html(),
     };
     view! {
         <section class=format!("panel banded {}", colour(empire.seat.index()))>
@@ -36,23 +39,10 @@ fn empire(empire: &EmpireDay) -> Html {
                 <Emblem seat=empire.seat.index() name=&empire.name />
                 <h2>{empire.name.clone()}</h2>
             </header>
+            {(!empire.notices.is_empty()).then(|| notice_list(&empire.notices))}
             {orders}
-            {(!empire.notices.is_empty())
-                .then(|| {
-                    view! {
-                        <details>
-                            <summary>"What came of them"</summary>
-                            {notice_list(&empire.notices)}
-                        </details>
-                    }
-                })}
             <details>
-                <summary>
-                    {worded(
-                        "Its position at the day’s end",
-                        if has_table() { "Their cards at the day’s end" } else { "Their sheet at the day’s end" },
-                    )}
-                </summary>
+                <summary>{worded("What it knew at the day’s end", "What they knew at the day’s end")}</summary>
                 {position}
             </details>
         </section>
@@ -68,21 +58,40 @@ fn replay(record: &OpenRecord) -> Html {
             </a>
         }
     };
-    let chosen = FormState::with([(field::DAY, record.day.to_string())]);
-    let days =
-        record.days.iter().zip(1..).map(|(day, number)| (day.to_string(), format!("{number}: {}", day_name(*day))));
+    let entry = |day: &Date| {
+        view! {
+            <li>
+                <a href=format!("?day={day}#day")>{day_name(*day)}</a>
+            </li>
+        }
+    };
+    let place = record.days.iter().position(|day| *day == record.day).unwrap_or(0);
     view! {
-        <h2 id="day">{day_name(record.day)}</h2>
-        <div class="actions replay">
-            {record.days.iter().rfind(|day| **day < record.day).map(|day| link(day, "prev", "← Day before"))}
-            {record.days.iter().find(|day| **day > record.day).map(|day| link(day, "next", "Next day →"))}
-            <form method="get" action=here(to::RECORD.anchor("day"))>
-                {chosen.field(field::DAY, "Go to day").select(days)}
-                <Submit label="Go" />
-            </form>
+        <div class="field scripted">
+            <label for="day-slider">"Slide through the days"</label>
+            <input
+                type="range"
+                id="day-slider"
+                min="0"
+                max=record.days.len() - 1
+                value=place
+                aria-valuetext=day_name(record.day)
+            />
         </div>
-        {notice_list(&record.wire)}
-        <div class="cards wide">{record.empires.iter().map(empire).collect_view()}</div>
+        <div id="replay">
+            <h2 id="day">{day_name(record.day)}</h2>
+            {games::draw(|screens| screens.overview(&record.overview))}
+            <div class="actions replay">
+                {record.days.iter().rfind(|day| **day < record.day).map(|day| link(day, "prev", "← Day before"))}
+                {record.days.iter().find(|day| **day > record.day).map(|day| link(day, "next", "Next day →"))}
+            </div>
+            {notice_list(&record.wire)}
+            <div class="cards wide">{record.empires.iter().map(empire).collect_view()}</div>
+        </div>
+        <details class="panel">
+            <summary>"Every day"</summary>
+            <ol id="days">{record.days.iter().map(entry).collect_view()}</ol>
+        </details>
     }
     .into_html()
 }
@@ -115,17 +124,21 @@ pub fn record(commitment: String, open: Option<OpenRecord>) -> Page {
             </p>
         }
     });
+    let fairness = "Every roll follows from a seed that was fixed before play, mixed with the players’ own words.";
+    let (title, lede) = match open {
+        Some(_) => ("The replay", "The game is over, so everything is open: what each side did, and what it knew."),
+        None => ("Dice and record", fairness),
+    };
     let body = view! {
-        <PageHead
-            title="Dice and record"
-            lede="Every roll follows from a seed that was fixed before play, mixed with the players’ own words."
-        />
-        <section class="panel">
+        <PageHead title lede />
+        {open.as_ref().map(replay)}
+        <details class="panel" open=open.is_none()>
+            <summary>"Check the dice"</summary>
+            {open.is_some().then(|| view! { <p>{fairness}</p> })}
             <p>"The commitment, which is the seed’s SHA-256 hash: "<code>{commitment}</code></p>
             {proof}
             {rolls}
-        </section>
-        {open.as_ref().map(replay)}
+        </details>
     };
-    Page::new("Dice and record", body)
+    Page::new(title, body)
 }

@@ -111,6 +111,24 @@ fn empire(empire: RosterEmpire) -> Html {
 
 pub fn roster(roster: Roster) -> Page {
     let can_join = frame().campaign.as_ref().is_some_and(|campaign| campaign.can_join);
+    let entry = |empire: &RosterEmpire| {
+        view! {
+            <li>
+                <Emblem seat=empire.seat name=&empire.name />
+                <a href=format!("#empire-{}", empire.seat + 1)>{empire.name.clone()}</a>
+                <span class="muted">{empire.player.clone()}</span>
+            </li>
+        }
+    };
+    let at_a_glance = (roster.empires.len() > 2)
+        .then(|| view! { <ul class="empire-list at-a-glance">{roster.empires.iter().map(entry).collect_view()}</ul> });
+    let joining = (can_join && !roster.empires.is_empty()).then(|| {
+        view! {
+            <p class="spaced">
+                <a href=here(to::JOIN)>"Play in this campaign"</a>
+            </p>
+        }
+    });
     let empires = match roster.empires.is_empty() {
         true => view! {
             <Empty
@@ -148,7 +166,9 @@ pub fn roster(roster: Roster) -> Page {
             title=format!("The {}", nouns().sides)
             lede=worded("Who is out there, in their own words.", "Who plays, in their own words.")
         />
+        {at_a_glance}
         {empires}
+        {joining}
         {colophon}
     };
     Page::new(format!("The {}", nouns().sides), body)

@@ -1,6 +1,8 @@
 //! Seats changing hands: the host's page, and the player's own.
 
+use crate::frame::here;
 use galaxy_engine::kit::{Moment, prose::capitalized};
+use galaxy_model::routes::to;
 use galaxy_model::{
     forms::{Action, FieldName, FormState, field},
     ids::{EntrantId, UserId},
@@ -326,7 +328,9 @@ pub fn own_seat(seat: Option<OwnSeat>, offers: Vec<Pending>, form: &FormState) -
         )
     };
     let lede = match (&seat, offers.iter().find(|offer| offer.is_accepted)) {
-        (Some(seat), _) => seat.empire.clone(),
+        (Some(seat), _) => {
+            format!("You play {}. If you will be away, a friend or a bot can play for you.", seat.empire)
+        }
         (None, Some(offer)) => format!("You have accepted {}, and will be told when it is yours.", offer.empire),
         (None, None) => worded("You play no empire now.", "You hold no seat now.").to_owned(),
     };
@@ -336,6 +340,9 @@ pub fn own_seat(seat: Option<OwnSeat>, offers: Vec<Pending>, form: &FormState) -
             {form.summary()}
             {offers.iter().map(offer).collect_view()}
             {seat.map(|seat| own(seat, form))}
+            <p>
+                <a href=here(to::CALLS)>"Choose how you are called when it is your move"</a>
+            </p>
         </div>
     };
     Page::new("Your seat", body)

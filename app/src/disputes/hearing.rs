@@ -127,21 +127,29 @@ fn ruling_fields(page: &Hearing, book: &Rulebook, form: &FormState) -> Html {
             </details>
         }
     };
+    let has_remedy = !form.is_valid() || [field::PARTY, field::PAUSE_DAYS].iter().any(|key| !form.get(*key).is_empty());
     let verdicts = [("uphold", "Uphold it"), ("reverse", "Reverse it, and undo its remedies")];
     view! {
         {preview}
         {(page.docket.state == State::Appealed)
             .then(|| form.field(field::VERDICT, "The first ruling").select(verdicts))}
-        {form.field(field::RULING, "The ruling").required().textarea(6)}
-        {rule_choices(form, book, "Choose…")}
         {form
-            .field(field::PARTY, "Remedies fall on")
-            .select([(String::new(), "Nobody".to_owned())].into_iter().chain(page.docket.parties.clone()))}
-        {page.powers.remedies.iter().map(group).collect_view()}
-        {form.field(field::WARNS, "A warning").checkbox()}
-        {form.field(field::EXPELS, "Expulsion, once the ruling is final").checkbox()}
-        {(!page.powers.remedies.is_empty())
-            .then(|| form.field(field::PAUSE_DAYS, "Days to pause the whole game").number())}
+            .field(field::RULING, "The ruling")
+            .hint("Say who is right, and why. You see a preview before anything is done.")
+            .required()
+            .textarea(6)}
+        {rule_choices(form, book, "Choose…")}
+        <details class="spaced" open=has_remedy>
+            <summary>"Add a remedy"</summary>
+            {form
+                .field(field::PARTY, "Remedies fall on")
+                .select([(String::new(), "Nobody".to_owned())].into_iter().chain(page.docket.parties.clone()))}
+            {page.powers.remedies.iter().map(group).collect_view()}
+            {form.field(field::WARNS, "A warning").checkbox()}
+            {form.field(field::EXPELS, "Expulsion, once the ruling is final").checkbox()}
+            {(!page.powers.remedies.is_empty())
+                .then(|| form.field(field::PAUSE_DAYS, "Days to pause the whole game").number())}
+        </details>
         <ActionButton action=Action::Preview label="Preview the ruling" class="quiet" />
     }
     .into_html()

@@ -58,15 +58,17 @@ impl Docket {
     }
 }
 
+pub(crate) fn can_dispute() -> bool {
+    frame().campaign.as_ref().is_some_and(|campaign| campaign.has_empire && !campaign.is_archived)
+}
+
 /// `query` names what it would be about. Only players are shown it.
-pub(crate) fn dispute_link(subject: &str, key: &str, label: &'static str) -> Html {
-    let frame = frame();
-    let can_dispute = frame.campaign.as_ref().is_some_and(|campaign| campaign.has_empire && !campaign.is_archived);
-    can_dispute
+pub(crate) fn dispute_link(subject: &str, key: &str) -> Html {
+    can_dispute()
         .then(|| {
             view! {
                 <p class="rule-tools no-print">
-                    <a href=here(to::NEW_DISPUTE.query(subject, key))>{label}</a>
+                    <a href=here(to::NEW_DISPUTE.query(subject, key))>"Flag this"</a>
                 </p>
             }
         })
@@ -95,7 +97,7 @@ pub fn disputes(dockets: Vec<Docket>, paging: Paging) -> Page {
             </p>
             <p>
                 <a class="button quiet" href=here(to::NEW_DISPUTE)>
-                    "Open a dispute"
+                    "Flag a problem"
                 </a>
             </p>
         }

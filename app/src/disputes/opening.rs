@@ -81,10 +81,13 @@ pub fn opening(page: Opening, book: &Rulebook, form: &FormState) -> Page {
     };
 
     Page::new(
-        "Open a dispute",
+        "Flag a problem",
         view! {
             <div class="narrow">
-                <PageHead title="Open a dispute" />
+                <PageHead
+                    title="Flag a problem"
+                    lede="Say what you think is wrong, and someone who is not part of it will rule."
+                />
                 {rules_tabs()}
                 {form.summary()}
                 <PostForm action=page.action class="panel">

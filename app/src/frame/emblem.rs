@@ -1,9 +1,10 @@
-//! Each empire's colour and emblem, generated from its seat and its name.
+//! Each empire's colour and emblem, which is generated from its seat and its name unless it has a picture.
 
 pub use galaxy_islands::colours::colour;
+use galaxy_model::routes::to;
 use leptos::prelude::*;
 
-use super::Html;
+use super::{Html, frame, here};
 use crate::html::IntoHtml;
 
 const FIELDS: [&str; 5] = [
@@ -26,6 +27,10 @@ const CHARGES: [&str; 8] = [
 
 #[component]
 pub fn Emblem(seat: usize, #[prop(into)] name: String) -> Html {
+    if let Some(key) = frame().campaign.as_ref().and_then(|campaign| campaign.emblems.get(seat)?.as_ref()) {
+        return view! { <img class="emblem" src=here(to::IMAGE.with(key).query("size", "small")) alt="" /> }
+            .into_html();
+    }
     let hash = name.bytes().fold(7_usize, |hash, byte| (hash * 31 + usize::from(byte)) % 65_521);
     // The charge follows the seat, so that colour is never the only difference between two empires.
     view! {

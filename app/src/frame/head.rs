@@ -26,14 +26,20 @@ pub(super) fn for_other_programs(frame: &Frame, title: &str, card: Option<Card>,
     let Card { description, picture, published_at, address } =
         card.unwrap_or_else(|| Card { description: campaign.tagline.clone(), ..Card::default() });
     let url = |path: &str| format!("{}{path}", frame.origin);
+    let page = address.as_ref().unwrap_or(&frame.path).strip_prefix(&here(to::FRONT)).unwrap_or_default();
+    let page = form_urlencoded::parse(page.as_bytes()).next().unwrap_or_default().0;
+    let (image, alt) = match picture {
+        Some(Cover { key, alt }) => (to::IMAGE.with(&key), alt),
+        None => (to::CARD.query("of", page), title.to_owned()),
+    };
     let properties = [
         ("og:site_name", Some(campaign.title.clone())),
         ("og:title", Some(title.to_owned())),
         ("og:type", Some((if published_at.is_some() { "article" } else { "website" }).to_owned())),
         ("og:url", Some(url(address.as_ref().unwrap_or(&frame.path)))),
         ("og:description", Some(description.clone())),
-        ("og:image", picture.as_ref().map(|picture| url(&here(to::IMAGE.with(&picture.key))))),
-        ("og:image:alt", picture.as_ref().map(|picture| picture.alt.clone())),
+        ("og:image", Some(url(&here(image)))),
+        ("og:image:alt", Some(alt)),
         (
             "article:published_time",
             published_at.and_then(|at| Timestamp::from_second(at).ok()).map(|at| at.to_string()),
@@ -48,7 +54,7 @@ pub(super) fn for_other_programs(frame: &Frame, title: &str, card: Option<Card>,
     view! {
         {(!description.is_empty()).then(|| view! { <meta name="description" content=description /> })}
         {properties.map(property)}
-        <meta name="twitter:card" content=if picture.is_some() { "summary_large_image" } else { "summary" } />
+        <meta name="twitter:card" content="summary_large_image" />
         {address.map(|address| view! { <link rel="canonical" href=url(&address) /> })}
         {feeds
             .map(|(title, href)| view! { <link rel="alternate" type="application/atom+xml" title=title href=href /> })

@@ -1,4 +1,5 @@
 use galaxy_engine::kit::prose::capitalized;
+use galaxy_model::paper::OPTIONAL_SECTIONS;
 use galaxy_model::routes::{InCampaign, Route, to};
 use leptos::prelude::*;
 
@@ -38,13 +39,13 @@ pub(super) fn masthead(frame: &Frame) -> Html {
     };
     view! {
         <header class="masthead">
-            // On a phone, a player's own pages fold the rest of the masthead away behind this.
+            // On a phone, the rest of the masthead folds away behind this.
             <details class="menu">
                 <summary>"Menu"{unread()}</summary>
             </details>
             <div class="site-bar">
                 <a class="brand" href=to::HOME.href()>
-                    "Galaxy"
+                    {frame.site_name.clone()}
                 </a>
                 <nav aria-label="Site">
                     {(frame.campaign.is_some() && !frame.is_export)
@@ -87,7 +88,11 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
                 </a>
             }
         };
-        links.iter().filter(|(_, _, is_shown)| *is_shown).map(link).collect_view()
+        links
+            .iter()
+            .filter(|(route, _, is_shown)| *is_shown && !campaign.paper.leaves_out(*route))
+            .map(link)
+            .collect_view()
     };
     let reading = [
         (to::FRONT, "News", true),
@@ -109,18 +114,52 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
         ),
         (to::REFEREE, "Referee", campaign.can_referee),
         (to::TABLE, "Table", campaign.game.has_table() && !campaign.has_empire),
-        (to::JOIN, "Join", campaign.can_join && !frame.is_export),
+        (
+            to::JOIN,
+            if campaign.is_member { "Take your seat" } else { "Join" },
+            campaign.can_join && !campaign.is_staff_only && !frame.is_export,
+        ),
     ];
+    let (paper, name) = (&campaign.paper, campaign.paper.name(&campaign.game));
+    let is_a_call = |route: Route<InCampaign>| [here(to::TURN), here(to::JOIN)].contains(&here(route));
+    let call =
+        working.iter().find(|(route, _, is_shown)| *is_shown && is_a_call(*route) && !path.starts_with(&here(*route)));
+    let logo = paper
+        .logo
+        .as_ref()
+        .map(|key| view! { <img class="logo" src=here(to::IMAGE.with(key).query("size", "small")) alt="" /> });
+    let banner = paper
+        .banner
+        .as_ref()
+        .filter(|_| path == home)
+        .map(|key| view! { <img class="banner-picture" src=here(to::IMAGE.with(key)) alt="" /> });
+    let own_links = paper.links.iter().map(|(label, href)| {
+        view! {
+            <a href=href.clone() rel="noopener noreferrer">
+                {label.clone()}
+            </a>
+        }
+    });
     view! {
+        {call
+            .map(|(route, label, _)| {
+                view! {
+                    <a class="shortcut button" href=here(*route)>
+                        {*label}
+                    </a>
+                }
+            })}
         <div class="nameplate" class:compact=path != home>
-            <p class="network">"Galactic News Network"</p>
+            {(!name.is_empty()).then(|| view! { <p class="network">{name.to_owned()}</p> })}
             <a class="title" href=home.clone()>
+                {logo}
                 {campaign.title.clone()}
             </a>
             {(!campaign.tagline.is_empty()).then(|| view! { <p class="tagline">{campaign.tagline.clone()}</p> })}
         </div>
+        {banner}
         <nav class="sections" aria-label="Campaign">
-            <div>{links(&reading)}</div>
+            <div>{links(&reading)}{own_links.collect_view()}</div>
             <div>{links(&working)}</div>
         </nav>
     }
@@ -144,22 +183,39 @@ pub(super) fn footer(frame: &Frame) -> Html {
                 "Stories by mail",
                 campaign.is_public && is_served && frame.has_mail && !campaign.is_archived,
             ),
-            (to::FEED, "Feed", campaign.is_public && is_served),
+            (to::BOOK, "The book", is_served),
+            (to::FOLLOW, "Follow by feed", campaign.is_public && is_served),
         ];
         let tools =
             tools.into_iter().filter(|(.., is_shown)| *is_shown).map(|(path, label, _)| (here(path), label.to_owned()));
-        campaign.pages.iter().cloned().chain(tools)
+        let moved = OPTIONAL_SECTIONS.into_iter().filter(|(_, route, _)| campaign.paper.leaves_out(*route));
+        moved
+            .map(|(_, route, label)| (here(route), label.to_owned()))
+            .chain(campaign.pages.iter().cloned())
+            .chain(tools)
     });
     let links = campaign.chain(
-        [(to::RULESETS, "Rulebooks"), (to::HOME, "All campaigns")]
-            .into_iter()
-            .chain(frame.is_owner.then_some((to::OWNER, "Owner’s desk")))
-            .filter(|_| is_served)
-            .map(|(href, label)| (href.href().to_owned(), label.to_owned())),
+        [
+            (to::RULESETS, "Rulebooks"),
+            (to::MANUAL, "Manual"),
+            (if frame.has_front_campaign { to::CAMPAIGNS } else { to::HOME }, "All campaigns"),
+        ]
+        .into_iter()
+        .chain(frame.is_owner.then_some((to::OWNER, "Owner’s desk")))
+        .filter(|_| is_served)
+        .map(|(href, label)| (href.href().to_owned(), label.to_owned())),
     );
     view! {
         <footer class="site-foot">
-            <p>"Galaxy: the blog, the rulebook and the referee."</p>
+            {crate::manual::explaining(frame)
+                .filter(|_| is_served)
+                .map(|page| {
+                    view! {
+                        <p class="help">
+                            <a href=to::MANUAL_PAGE.with(page).href()>"Help with this page"</a>
+                        </p>
+                    }
+                })} <p>{format!("{}: the blog, the rulebook and the referee.", frame.site_name)}</p>
             <nav aria-label="More">{links.map(|(href, label)| view! { <a href=href>{label}</a> }).collect_view()}</nav>
         </footer>
     }

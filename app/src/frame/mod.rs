@@ -14,7 +14,11 @@ pub mod time;
 use std::sync::Arc;
 
 use galaxy_engine::game::{Game, Nouns, Supports};
-use galaxy_model::routes::CampaignLink;
+use galaxy_model::{
+    accounts::Registration,
+    paper::{Look, Paper},
+    routes::{CampaignLink, to},
+};
 use jiff::tz::TimeZone;
 use leptos::prelude::*;
 
@@ -31,6 +35,13 @@ pub struct Frame {
     /// Notices in their inbox.
     pub unread: i64,
     pub is_owner: bool,
+    /// Campaigns.
+    pub may_create: bool,
+    pub is_suspended: bool,
+    pub site_name: String,
+    pub registration: Registration,
+    /// A campaign stands at the site's root, in place of the list.
+    pub has_front_campaign: bool,
     /// The site can send mail.
     pub has_mail: bool,
     pub csrf: String,
@@ -56,6 +67,11 @@ pub struct CampaignFrame {
     pub slug: String,
     pub title: String,
     pub tagline: String,
+    pub paper: Paper,
+    /// The keys of their pictures, by seat.
+    pub emblems: Vec<Option<String>>,
+    /// A member who was not asked to play.
+    pub is_staff_only: bool,
     pub is_public: bool,
     pub game: Arc<Game>,
     pub is_archived: bool,
@@ -115,17 +131,25 @@ pub fn render(frame: Frame, page: impl FnOnce() -> Page) -> String {
         provide_context(Arc::clone(&frame));
         let Page { title, body, has_islands, is_live, script, card, feed } = page();
         let for_programs = head::for_other_programs(&frame, &title, card, feed);
-        let site = frame.campaign.as_ref().map_or("Galaxy", |campaign| &campaign.title);
-        let title = if title == site { title } else { format!("{title} · {site}") };
+        let site = frame.campaign.as_ref().map_or(&frame.site_name, |campaign| &campaign.title);
+        let title = if title == *site { title } else { format!("{title} · {site}") };
         let asset = |name: &str| format!("/assets/{name}?v={}", frame.asset_version);
+        let paper = frame.campaign.as_ref().map(|campaign| &campaign.paper);
+        let look = frame.campaign.as_ref().map_or(Look::Stars, |campaign| campaign.paper.look(&campaign.game));
+        let icon = match paper.and_then(|paper| paper.logo.as_ref()) {
+            Some(key) => here(to::IMAGE.with(key).query("size", "small")),
+            None => asset(if look == Look::Stars { "icon.svg" } else { "paper.svg" }),
+        };
+        let accent = paper.and_then(|paper| paper.accent).map(|colour| asset(&colour.sheet_name()));
         let document = view! {
-            <html lang="en" data-zone-chosen=frame.zone_is_chosen.then_some("yes")>
+            <html lang="en" data-look=look.key() data-zone-chosen=frame.zone_is_chosen.then_some("yes")>
                 <head>
                     <meta charset="utf-8" />
                     <meta name="viewport" content="width=device-width, initial-scale=1" />
                     <title>{title}</title>
                     <link rel="stylesheet" href=asset("site.css") />
-                    <link rel="icon" type="image/svg+xml" href=asset("icon.svg") />
+                    {accent.map(|href| view! { <link rel="stylesheet" id="accent" href=href /> })}
+                    <link rel="icon" href=icon />
                     {(!frame.is_export)
                         .then(|| {
                             view! {
@@ -162,6 +186,15 @@ pub fn render(frame: Frame, page: impl FnOnce() -> Page) -> String {
                                 view! {
                                     <p class="banner">"This campaign is archived. It can be read, and not changed."</p>
                                 }
+                            })}
+                        {frame
+                            .is_suspended
+                            .then(|| {
+                                view! {
+                                    <p class="banner">
+                                        "Your account is suspended. You can play your games, and no more."
+                                    </p>
+                                }
                             })} {body}
                     </main>
                     {masthead::footer(&frame)}
@@ -174,10 +207,15 @@ pub fn render(frame: Frame, page: impl FnOnce() -> Page) -> String {
 
 /// Part of a page, by itself.
 pub fn render_part(frame: Frame, part: impl FnOnce() -> Html) -> String {
+    render_parts(frame, || vec![((), part())]).remove(0).1
+}
+
+/// Several, each with its label.
+pub fn render_parts<T>(frame: Frame, parts: impl FnOnce() -> Vec<(T, Html)>) -> Vec<(T, String)> {
     Owner::new().with(|| {
         provide_context(Arc::new(frame));
         // These mark places for hydration, which a part never has.
-        part().to_html().replace("<!>", "")
+        parts().into_iter().map(|(label, part)| (label, part.to_html().replace("<!>", ""))).collect()
     })
 }
 

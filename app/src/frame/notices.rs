@@ -2,12 +2,15 @@
 
 use galaxy_engine::kit::notice::Topic;
 use galaxy_islands::rule_links::with_rule_links;
-use galaxy_model::{campaigns::DatedNotice, routes::to};
+use galaxy_model::{
+    campaigns::{DatedNotice, SEALED_DICE},
+    routes::to,
+};
 use leptos::prelude::*;
 
 use super::{Html, Page, Paging, frame, here, keeps_its_own_days, time, worded};
 use crate::{
-    disputes::dispute_link,
+    disputes::{can_dispute, dispute_link},
     frame::parts::{Empty, PageHead, Pager},
     games,
     html::IntoHtml,
@@ -18,7 +21,19 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
     let mut previous = None;
     let offers_disputes = [to::WIRE, to::TURN_LOG].into_iter().any(|path| frame().path == here(path));
     let item = |dated @ DatedNotice { at, day, notice, battle_key, .. }: &DatedNotice| {
-        let dispute = offers_disputes.then(|| dispute_link("event", &dated.key(), "Dispute"));
+        let dispute = offers_disputes.then(|| dispute_link("event", &dated.key()));
+        let commitment = notice.text.strip_prefix(&SEALED_DICE.concat()).map(|hash| {
+            view! {
+                <details>
+                    <summary>"Check the dice"</summary>
+                    <p>
+                        {SEALED_DICE[1]}<code>{hash.trim_end_matches('.').to_owned()}</code>". "
+                        <a href=here(to::RECORD)>"What that proves"</a>
+                    </p>
+                </details>
+            }
+        });
+        let text = if commitment.is_some() { SEALED_DICE[0] } else { &notice.text };
         let (class, label) = match notice.topic {
             Topic::Order => ("order", worded("Order", "")),
             Topic::War => ("war", worded("War", "News")),
@@ -42,12 +57,24 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
                                 <span class="tag">{label}</span>
                                 " "
                             }
-                        })}{with_rule_links(&book, &notice.text)}
-                </p>{detail}{dispute}
+                        })}{with_rule_links(&book, text)}
+                </p>{commitment}{detail}{dispute}
             </li>
         }
     };
-    view! { <ol class="notices">{notices.into_iter().map(item).collect_view()}</ol> }.into_html()
+    let flagging = (offers_disputes && can_dispute()).then(|| {
+        view! {
+            <details class="flagging no-print">
+                <summary>"Flag something in this log"</summary>
+                <p class="hint">"Choose the line that you think is wrong."</p>
+            </details>
+        }
+    });
+    view! {
+        {flagging}
+        <ol class="notices">{notices.into_iter().map(item).collect_view()}</ol>
+    }
+    .into_html()
 }
 
 pub fn wire(notices: &[DatedNotice], paging: Paging) -> Page {

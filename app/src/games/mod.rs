@@ -60,6 +60,11 @@ pub(crate) trait Screens {
         None
     }
 
+    /// The whole map or table, in a game that is over.
+    fn overview(&self, views: &[Arc<dyn View>]) -> Option<Html> {
+        None
+    }
+
     /// What a seat holds, in the record of a finished game.
     fn position(&self, view: &Arc<dyn View>) -> Option<Html> {
         None

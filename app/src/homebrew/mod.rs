@@ -19,9 +19,16 @@ use crate::{frame::Html, html::IntoHtml};
 pub(crate) struct Screens;
 
 impl crate::games::Screens for Screens {
+    fn overview(&self, views: &[Arc<dyn View>]) -> Option<Html> {
+        let view: &view::View = views.first()?.downcast()?;
+        let board = view.board().filter(|board| !board.regions.is_empty())?;
+        Some(map::map(&board, &map::Marks::default(), ()))
+    }
+
     fn position(&self, view: &Arc<dyn View>) -> Option<Html> {
+        let map = self.overview(std::slice::from_ref(view));
         let view: &view::View = view.downcast()?;
-        Some((records::sheet(view), records::holdings(view, None)).into_html())
+        Some((map, records::sheet(view), records::holdings(view, None)).into_html())
     }
 
     fn report_in_brief(&self, report: &dyn Report) -> Option<Html> {

@@ -123,7 +123,7 @@ pub fn dossier(
     nav.page("Intelligence", body)
 }
 
-/// `is_shared` once either side has given it to the GNN.
+/// `is_shared` once either side has given it to the newsroom.
 pub fn battle(found: &DatedNotice, is_shared: bool) -> Page {
     let detail = found.notice.detail.as_deref();
     let title = detail.map(crate::frame::battle_headline).unwrap_or_default();
@@ -131,12 +131,12 @@ pub fn battle(found: &DatedNotice, is_shared: bool) -> Page {
     let sharing = match is_shared {
         true => view! {
             <p class="muted">
-                "This report has been shared with the GNN, and anyone who can read the campaign can read it."
+                "This report has been shared with the newsroom, and anyone who can read the campaign can read it."
             </p>
         }.into_html(),
         false => view! {
             <Guarded
-                label="Share with the GNN"
+                label="Share with the newsroom"
                 warning="Only the two sides can read this now. Sharing shows both formations to everyone who can read the campaign, for good."
             >
                 <ButtonForm action=frame().path.clone() label="Share this report" />
@@ -152,11 +152,7 @@ pub fn battle(found: &DatedNotice, is_shared: bool) -> Page {
                 {sharing}
             </header>
             {working}
-            {crate::disputes::dispute_link(
-                "battle",
-                found.battle_key.as_deref().unwrap_or_default(),
-                "Dispute this battle",
-            )}
+            {crate::disputes::dispute_link("battle", found.battle_key.as_deref().unwrap_or_default())}
         </article>
     };
     Page::new("Battle report", body)

@@ -193,7 +193,7 @@ fn details_drawer(editor: &Editor, form: &FormState) -> Html {
     };
     let content = view! {
         {form
-            .field(field::STANDFIRST, "Standfirst")
+            .field(field::STANDFIRST, "Summary")
             .hint("Optional. A line under the headline, also used in lists and link previews.")
             .input("text", "off")}
         {form.field(field::TAGS, "Tags").hint("With commas between them.").input("text", "off")}
@@ -212,7 +212,7 @@ fn details_drawer(editor: &Editor, form: &FormState) -> Html {
     };
     drawer(
         "details",
-        "Standfirst, tags and byline",
+        "Summary, tags and byline",
         has_fault(form, &["standfirst", "tags", "pen_name", "pinned"]),
         content,
     )
@@ -331,10 +331,10 @@ pub fn editor(editor: Editor, form: &FormState) -> Page {
             {buttons}
             <span class="byline" id="save-status" role="status"></span>
         </div>
+        {(editor.state != Some(PostState::Published)).then(|| schedule_drawer(&editor, form))}
         {picture_drawer(form, editor.largest_picture)}
         {embed_drawer(&editor.insertables)}
         {details_drawer(&editor, form)}
-        {(editor.state != Some(PostState::Published)).then(|| schedule_drawer(&editor, form))}
     };
     let pending = editor.has_pending_changes.then(|| {
         let discard = view! {

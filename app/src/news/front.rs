@@ -6,7 +6,7 @@ use galaxy_engine::{
     game::Report,
     kit::{HOUR, Moment, prose::count},
 };
-use galaxy_model::{campaigns::DatedNotice, routes::to};
+use galaxy_model::{blog::PostKind, campaigns::DatedNotice, routes::to};
 use leptos::prelude::*;
 
 use super::{Headline, empire_href, silence_banner};
@@ -18,7 +18,7 @@ use crate::{
         frame, here,
         notices::notice_list,
         nouns,
-        parts::{Empty, Pager},
+        parts::{Copyable, Empty, PageHead, Pager},
         time, worded,
     },
     html::IntoHtml,
@@ -29,9 +29,10 @@ pub struct Front {
     pub pinned: Vec<Headline>,
     pub paging: Paging,
     pub now: Moment,
-    /// The GNN's planet, while it is off the air.
+    /// The paper's planet, while it is off the air.
     pub silenced: Option<String>,
     pub standing: Standing,
+    pub victory: Option<super::victory::Victory>,
     pub next_report_at: Option<Moment>,
     /// Days off and holidays to come.
     pub breaks: Vec<String>,
@@ -46,7 +47,7 @@ pub struct Front {
 fn standings(front: &Front) -> Html {
     match &front.latest_report {
         Some(report) => view! {
-            <section>
+            <section class="early">
                 <h2>{format!("Standings, {}", crate::news::post::in_a_sentence(&**report))}</h2>
                 {crate::news::post::in_brief(&**report)}
                 <p>
@@ -131,8 +132,8 @@ fn sidebar(front: &Front) -> Html {
         }
     });
     view! {
-        <aside class="sidebar" aria-label="The state of the galaxy">
-            <section>
+        <aside class="sidebar" aria-label="The state of the game">
+            <section class="early">
                 <h2>{front.standing.label()}</h2>
                 {match &front.waiting {
                     Some(waiting) => {
@@ -161,14 +162,6 @@ fn sidebar(front: &Front) -> Html {
                             </p>
                         }
                     })}
-                {matches!(front.standing, Standing::Finished { .. })
-                    .then(|| {
-                        view! {
-                            <p>
-                                <a href=here(to::RECORD)>"Step through the whole game"</a>
-                            </p>
-                        }
-                    })}
                 {front.breaks.iter().map(|text| view! { <p class="muted">{text.clone()}</p> }).collect_view()}
             </section>
             {standings(front)}
@@ -180,7 +173,29 @@ fn sidebar(front: &Front) -> Html {
     .into_html()
 }
 
-pub fn front(front: Front) -> Page {
+/// What the feed is, for someone who would otherwise be shown its XML.
+pub fn follow() -> Page {
+    let body = view! {
+        <div class="narrow">
+            <PageHead
+                title="Follow by feed"
+                lede="A feed reader is an app that collects new stories from the sites that you follow. It needs no account here."
+            />
+            <p>"Paste this address into yours, such as Thunderbird, NetNewsWire or Feedly."</p>
+            <Copyable label="The feed’s address" value=format!("{}{}", frame().origin, here(to::FEED)) />
+            <p>
+                "Each tag, author and section in the "<a href=here(to::ARCHIVE)>"archive"</a>" has a feed of its own."
+            </p>
+        </div>
+    };
+    Page::new("Follow by feed", body)
+}
+
+pub fn front(mut front: Front) -> Page {
+    // A pinned story leads the news. A guide or an announcement needs only a line above it.
+    let is_story = |post: &mut Headline| matches!(post.kind, PostKind::Story | PostKind::Dispatch);
+    let leading: Vec<_> = front.pinned.extract_if(.., is_story).collect();
+    front.headlines.splice(..0, leading);
     let campaign = frame().campaign.clone();
     let sidebar = sidebar(&front);
     let next = campaign.as_ref().map(|campaign| match (campaign.can_write, campaign.can_join) {
@@ -215,8 +230,9 @@ pub fn front(front: Front) -> Page {
     let body = view! {
         <h1 class="visually-hidden">"News"</h1>
         {silence_banner(front.silenced)}
+        {front.victory.map(|victory| victory.view())}
         {pinned}
-        <div class="with-sidebar">
+        <div class="with-sidebar front">
             <div class="stories">{stories}<Pager paging=front.paging /></div>
             {sidebar}
         </div>

@@ -52,9 +52,9 @@ pub fn blog_settings(form: &FormState, homes: Vec<(String, String)>) -> Page {
     let silence = view! {
         <h2>"Radio silence"</h2>
         <p>
-            "While the GNN’s home planet is blockaded, its stories queue. They go out, marked as delayed, when the blockade lifts. Everyone is told when the station falls silent, even if the wire is off."
+            "While the newsroom’s home planet is blockaded, its stories queue. They go out, marked as delayed, when the blockade lifts. Everyone is told when the station falls silent, even if the wire is off."
         </p>
-        {form.field(field::HOME, "The GNN’s home").select(choices)}
+        {form.field(field::HOME, "The newsroom’s home").select(choices)}
         <Submit label="Save" />
     };
     let content = view! {

@@ -1,6 +1,7 @@
 //! The blog: its front page, posts, reports and the newsroom.
 
 pub mod archives;
+pub mod book;
 pub mod chart;
 pub mod comments;
 pub mod editor;
@@ -12,6 +13,7 @@ pub mod post;
 pub mod revisions;
 pub mod search;
 pub mod tips;
+pub mod victory;
 
 use galaxy_engine::kit::{Moment, name::for_addresses};
 use galaxy_model::{
@@ -55,6 +57,7 @@ pub struct Headline {
     pub cover: Option<Cover>,
     /// Held back by radio silence.
     pub is_delayed: bool,
+    pub is_pinned: bool,
 }
 
 impl Headline {
@@ -69,7 +72,15 @@ impl Headline {
                 <span class="tag">"Delayed"</span>
             }
         });
-        view! { <p class=format!("kicker {}", self.kind.key())>{self.kind.label()}{delayed}</p> }.into_html()
+        view! {
+            <p class=format!(
+                "kicker {}",
+                self.kind.key(),
+            )>
+                {self.kind.label()}{delayed}{self.is_pinned.then(|| (" ", view! { <span class="tag">"Pinned"</span> }))}
+            </p>
+        }
+        .into_html()
     }
 
     fn byline(&self) -> Html {
@@ -122,7 +133,9 @@ fn silence_banner(home: Option<String>) -> Html {
         view! {
             <p class="banner wary">
                 <strong>"Radio silence. "</strong>
-                {format!("{home}, home of the GNN, is blockaded. Its stories will go out when the blockade lifts.")}
+                {format!(
+                    "{home}, home of the newsroom, is blockaded. Its stories will go out when the blockade lifts.",
+                )}
             </p>
         }
     };

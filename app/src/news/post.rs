@@ -241,8 +241,7 @@ fn page(article: Article, class: &'static str, content: Html, form: &FormState) 
                                 </a>
                             </p>
                         }
-                    })} {withdraw}
-                {crate::disputes::dispute_link("post", &crate::frame::frame().path, "Dispute this post")}
+                    })} {withdraw} {crate::disputes::dispute_link("post", &crate::frame::frame().path)}
             </footer>
         </article>
         <div class="narrow">

@@ -75,7 +75,7 @@ fn tip_form(office: &PressOffice, form: &FormState) -> Html {
         .into_html(),
     };
     let fields = view! {
-        <h2>"Send a tip to the GNN"</h2>
+        <h2>"Send a tip to the newsroom"</h2>
         <p class="muted">{format!("It goes to {}.", list(&office.readers, "and"))}</p>
         <Hidden name=field::KEY value=form.get(field::KEY) />
         <Hidden name=field::WARNED value=form.get(field::WARNED) />
@@ -103,7 +103,7 @@ fn tip_form(office: &PressOffice, form: &FormState) -> Html {
             )}
             {radio(form, field::SIGNED, "yes", format!("Signed by {}", office.empire).into_html())}
         </fieldset>
-        <Submit label="Send the tip" />
+        <Submit label=if form.get(field::WARNED).is_empty() { "Send the tip" } else { "Send the tip anyway" } />
     };
     view! {
         <PostForm action=here(to::PRESS) class="panel">
@@ -181,10 +181,10 @@ pub fn tip_box(tips: Vec<Tip>, paging: Paging, new_tips: i64) -> Page {
         let (state, tools) = match tip.state {
             TipState::New => (
                 "New",
-                (button(Action::Draft, "Start a draft", ""), button(Action::Spike, "Spike it", "quiet")).into_html(),
+                (button(Action::Draft, "Start a draft", ""), button(Action::Spike, "Discard it", "quiet")).into_html(),
             ),
             TipState::Used => ("Taken up", button(Action::Draft, "Open your draft", "quiet")),
-            TipState::Spiked => ("Spiked", button(Action::Revive, "Take it off the spike", "quiet")),
+            TipState::Spiked => ("Discarded", button(Action::Revive, "Bring it back", "quiet")),
         };
         tip.view(Some(state), tools)
     };

@@ -31,6 +31,7 @@ pub struct Choices {
     /// Key, name, and when it was added.
     pub devices: Vec<(String, String, Moment)>,
     pub calendar: Option<String>,
+    pub webhook: Option<super::webhooks::Hook>,
     pub failures: Vec<Trouble>,
 }
 
@@ -124,6 +125,39 @@ fn devices(push_key: String, devices: Vec<(String, String, Moment)>) -> Html {
     .into_html()
 }
 
+fn webhook(hook: Option<super::webhooks::Hook>, form: &FormState) -> Html {
+    let content = match hook {
+        Some(hook) => view! {
+            <p>
+                {format!("Your notices go to {} at {}, whenever they would be pushed.", hook.format.label(), hook.host)}
+            </p>
+            {hook.secret.map(|secret| view! { <Copyable label="Signing secret" value=secret /> })}
+            <ButtonForm action=PATH label="Remove this webhook" class="quiet" fields=[Action::Remove.pair()] />
+        }
+        .into_html(),
+        None => view! {
+            <p>
+                "Notices can go to a Discord or Slack channel. Use one that only you can read: they tell of attacks and offers."
+            </p>
+            <PostForm action=PATH>
+                <Hidden name=field::DO value=Action::Add.key() />
+                {super::webhooks::address_fields(form)}
+                <button type="submit" class="quiet">
+                    "Add it, and send a test"
+                </button>
+            </PostForm>
+        }
+        .into_html(),
+    };
+    view! {
+        <section class="panel" id="webhook">
+            <h2>"In a chat of your own"</h2>
+            {content}
+        </section>
+    }
+    .into_html()
+}
+
 fn calendar(link: Option<String>) -> Html {
     let button = |action: Action, label, class| {
         view! { <ButtonForm action=PATH label class fields=[action.pair()] /> }.into_html()
@@ -186,6 +220,7 @@ pub fn choices(choices: Choices, form: &FormState) -> Page {
             </PostForm>
         }
         .into_html(),
+        webhook(choices.webhook, form),
         calendar(choices.calendar),
     );
     Page { script: Some("push.js"), ..account_page("Notices", form, content) }

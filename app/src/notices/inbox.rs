@@ -19,7 +19,7 @@ pub fn inbox(items: Vec<Item>, paging: Paging, now: Moment) -> Page {
         view! {
             <li class:unread=!item.is_read>
                 <p class="kicker">
-                    {format!("{} · {}", item.source(), item.kind.names()[0])}
+                    {format!("{} · {}", item.source(&crate::frame::frame().site_name), item.kind.names()[0])}
                     {(!item.is_read).then(|| (" ", view! { <span class="tag">"New"</span> }))}
                 </p>
                 <p>

@@ -1,5 +1,6 @@
 //! Notices to a user, and their choices about them.
 
+pub mod calls;
 pub mod choices;
 pub mod inbox;
 pub mod subscribing;

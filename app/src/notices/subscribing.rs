@@ -44,7 +44,7 @@ pub fn subscribe(form: &FormState) -> Page {
     };
     slim(
         "Stories by mail",
-        "Get each GNN story as it goes out. You need no account.",
+        "Get each story as it goes out. You need no account.",
         view! {
             <PostForm action=here(to::SUBSCRIBE) class="panel">
                 {fields}

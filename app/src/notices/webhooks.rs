@@ -84,6 +84,12 @@ fn row(hook: Hook) -> Html {
     .into_html()
 }
 
+pub(super) fn address_fields(form: &FormState) -> Html {
+    let hint = "In Discord: Edit Channel, Integrations, Webhooks. In Slack: an app’s Incoming Webhooks. It is not shown again.";
+    let kind = form.field(field::FORMAT, "Kind").select(Format::ALL.map(|format| (format.key(), format.label())));
+    (kind, form.field(field::URL, "Address").hint(hint).required().input("url", "off")).into_html()
+}
+
 pub fn desk(hooks: Vec<Hook>, subscribers: usize, failures: Vec<Trouble>, form: &FormState) -> Page {
     let (path, is_public) =
         (here(to::SETTINGS_NOTICES), frame().campaign.as_ref().is_some_and(|campaign| campaign.is_public));
@@ -91,17 +97,10 @@ pub fn desk(hooks: Vec<Hook>, subscribers: usize, failures: Vec<Trouble>, form: 
         <Hidden name=field::DO value=Action::Add.key() />
         <h2>"Add a webhook"</h2>
         <p>
-            "It is sent each new post and report, as readers see them."
+            "It is sent each new post and report, as readers see them. On Discord and Slack, players can ask to be told there that it is their move."
             {(!is_public).then_some(" This campaign is private: whoever can read the channel will read its news.")}
         </p>
-        {form.field(field::FORMAT, "Kind").select(Format::ALL.map(|format| (format.key(), format.label())))}
-        {form
-            .field(field::URL, "Address")
-            .hint(
-                "In Discord: Edit Channel, Integrations, Webhooks. In Slack: an app’s Incoming Webhooks. It is not shown again.",
-            )
-            .required()
-            .input("url", "off")}
+        {address_fields(form)}
         <p>
             {form
                 .field(
@@ -123,10 +122,7 @@ pub fn desk(hooks: Vec<Hook>, subscribers: usize, failures: Vec<Trouble>, form: 
             view! { "Members choose their own notices. A private campaign has no subscribers." }.into_html()
         }
         (true, true) => view! {
-            {format!(
-                "Members choose their own notices. GNN stories go to {}. Anyone can ",
-                count(subscribers, "reader"),
-            )}
+            {format!("Members choose their own notices. Stories go to {}. Anyone can ", count(subscribers, "reader"))}
             <a href=here(to::SUBSCRIBE)>"subscribe here"</a>
             "."
         }

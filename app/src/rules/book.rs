@@ -17,6 +17,9 @@ use crate::{
     news::search::{Hit, hits, search_form},
 };
 
+/// A longer book is read by chapter.
+const SECTIONS_ON_ONE_PAGE: usize = 30;
+
 /// An answer or a precedent, shown beside its rules.
 pub struct Note {
     pub rules: Vec<String>,
@@ -89,7 +92,7 @@ fn section(section: &Section, page: &BookPage, home: &str) -> Html {
         view! {
             <p class="rule-tools no-print">
                 {link(to::QUESTIONS, "Ask about this rule")}
-                {page.can_dispute.then(|| link(to::NEW_DISPUTE, "Open a dispute"))}
+                {page.can_dispute.then(|| link(to::NEW_DISPUTE, "Flag this"))}
             </p>
         }
     });
@@ -100,6 +103,37 @@ fn section(section: &Section, page: &BookPage, home: &str) -> Html {
         tools,
     )
         .into_html()
+}
+
+/// All of it is in the page, so every anchor holds. The style sheet shows the chapter that the address points into.
+fn by_chapter(book: &Rulebook, page: &BookPage) -> Html {
+    let chapters: Vec<&[Section]> =
+        book.sections.chunk_by(|earlier, next| next.depth != Some(0) || earlier.depth.is_none()).collect();
+    let link = |at: Option<usize>, rel: &'static str| {
+        let head = chapters.get(at?)?.iter().find(|section| section.depth.is_some())?;
+        let label = if rel == "next" { format!("{} →", head.title) } else { format!("← {}", head.title) };
+        Some(view! {
+            <a class="button quiet" rel=rel href=format!("#{}", head.anchor)>
+                {label}
+            </a>
+        })
+    };
+    let chapter = |(at, sections): (usize, &&[Section])| {
+        view! {
+            <div class="chapter">
+                {sections.iter().map(|each| section(each, page, "")).collect_view()}
+                <p class="pager">{link(at.checked_sub(1), "prev")}{link(Some(at + 1), "next")}</p>
+            </div>
+        }
+    };
+    view! {
+        <label class="check no-print">
+            <input type="checkbox" id="whole-book" />
+            "Show every chapter"
+        </label>
+        <div class="chapters">{chapters.iter().enumerate().map(chapter).collect_view()}</div>
+    }
+    .into_html()
 }
 
 /// `about` says which edition this is.
@@ -125,6 +159,7 @@ pub fn rulebook(book: &Rulebook, mut page: BookPage, about: Html) -> Page {
     };
     let mut typed = String::new();
     let text = match std::mem::replace(&mut page.showing, Showing::Whole) {
+        Showing::Whole if book.sections.len() > SECTIONS_ON_ONE_PAGE => (about, by_chapter(book, &page)).into_html(),
         Showing::Whole => (about, sections(&book.sections, &page)).into_html(),
         Showing::Chapter(first) => view! {
             <div class="actions no-print">

@@ -121,7 +121,7 @@ pub fn about(card: Card, fork_key: Option<String>) -> Html {
     };
     let fork_key = fork_key.filter(|_| !card.is_scripted);
     let scripted = card.is_scripted.then(|| {
-        let fork = frame().is_owner.then(|| {
+        let fork = frame().may_create.then(|| {
             view! {
                 <a class="button quiet" href=to::NEW_CAMPAIGN.query("edition", &card.id).href()>
                     "Fork it into a campaign"

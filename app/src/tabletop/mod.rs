@@ -74,7 +74,7 @@ fn outcome(page: &TablePage) -> Html {
     match page.fresh {
         0 => {
             let latest = page.log.iter().take(JUST_NOW).rev().map(|each| each.notice.text.as_str());
-            let latest = latest.filter(|text| !text.starts_with("The dice are sealed"));
+            let latest = latest.filter(|text| !text.starts_with(galaxy_model::campaigns::SEALED_DICE[0]));
             view! { <p class="just-now">{latest.collect::<Vec<_>>().join(" ")}</p> }.into_html()
         }
         fresh => view! {
@@ -221,6 +221,10 @@ fn board(table_view: &dyn TableView) -> Board {
 pub(crate) struct SharedScreens;
 
 impl crate::games::Screens for SharedScreens {
+    fn overview(&self, views: &[Arc<dyn View>]) -> Option<Html> {
+        Some(board(&*Arc::clone(views.first()?).into_table()?).main)
+    }
+
     fn position(&self, view: &Arc<dyn View>) -> Option<Html> {
         Some(board(&*Arc::clone(view).into_table()?).own)
     }

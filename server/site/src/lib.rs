@@ -20,6 +20,8 @@ pub mod metrics;
 pub mod notices;
 pub mod outbound;
 pub mod play;
+pub mod previews;
 pub mod rulebooks;
+pub mod settings;
 pub mod site;
 pub mod text;

@@ -2,7 +2,7 @@
 
 use std::{
     sync::{
-        Arc,
+        Arc, RwLock,
         atomic::{AtomicI64, Ordering},
     },
     time::Duration,
@@ -24,6 +24,7 @@ use crate::{
     metrics::Metrics,
     outbound::{egress::Egress, mail::Mailer},
     rulebooks::book::Books,
+    settings::Settings,
 };
 
 const ID_ORIGIN: &str = "id origin";
@@ -38,7 +39,8 @@ pub struct Setup {
     /// For links in mail, which must never come from a request: the base URL, or else the listening address.
     pub origin: String,
     pub trusted_proxies: Vec<IpNet>,
-    pub mailer: Option<Mailer>,
+    /// It overrules the one that the owner has set.
+    pub mailer: Option<Arc<Mailer>>,
     pub egress: Egress,
     pub backups: Option<Schedule>,
     pub metrics_token: Option<String>,
@@ -70,6 +72,7 @@ pub struct Site {
     pub(crate) games: Games,
     pub books: Books,
     pub metrics: Metrics,
+    pub(crate) settings: RwLock<Arc<Settings>>,
     last_beat: AtomicI64,
     is_stopping: watch::Sender<bool>,
 }
@@ -90,6 +93,9 @@ impl Site {
         // On a full disk the site can still be read. Nothing is played until a heartbeat has been written.
         if let Err(error) = written.await {
             tracing::error!("the database cannot be written: {error:#}");
+        }
+        if let Err(error) = site.read_settings().await {
+            tracing::error!("the owner's settings cannot be read: {error:#}");
         }
         Arc::new(site)
     }
@@ -118,6 +124,7 @@ impl Site {
             games: Games::default(),
             books: Books::new(BOOKS_IN_MEMORY),
             metrics: Metrics::default(),
+            settings: RwLock::default(),
             last_beat: AtomicI64::new(0),
             is_stopping: watch::Sender::new(false),
         }

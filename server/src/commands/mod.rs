@@ -4,8 +4,10 @@ mod backup;
 pub(crate) mod battle;
 mod check;
 mod client;
+mod doctor;
 mod export;
 mod game_file;
+mod https;
 mod import;
 mod play;
 mod reset;
@@ -39,6 +41,8 @@ struct Arguments {
 enum Command {
     /// Serve the site
     Serve(Box<serve::Options>),
+    /// Check what `serve` would be given, and say what to mend; exits with 1 if something must be
+    Doctor(Box<serve::Options>),
     /// Work battles: one JSON object, or one to a line
     Battle(FileOptions),
     /// Play a scenario, with no server or database
@@ -95,6 +99,7 @@ pub fn run() -> ExitCode {
     let succeed = |output| (output, ExitCode::SUCCESS);
     let outcome = match command {
         Command::Serve(options) => serve::run(*options).map(|()| succeed(String::new())),
+        Command::Doctor(options) => doctor::run(*options),
         Command::Battle(options) => battle::run(&options.file, options.json).map(succeed),
         Command::Play(options) => play::run(&options.file, options.json).map(succeed),
         Command::Import(options) => import::run(options).map(succeed),

@@ -21,7 +21,13 @@ use galaxy_site::{
     site::{Setup, Site},
 };
 use galaxy_store::deliveries::Channels;
-use galaxy_web::{games::galaxy_ii::lab, http::server::Server, listening, router::router};
+use galaxy_web::{
+    certificates,
+    games::galaxy_ii::lab,
+    http::server::Server,
+    listening::{self, Door},
+    router::router,
+};
 use ipnet::IpNet;
 use tokio::{net::TcpListener, task::JoinSet};
 use tracing::Level;
@@ -38,31 +44,33 @@ enum LogFormat {
 #[derive(Clone, clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    storage: crate::commands::storage::Storage,
-    /// The address and port to serve on; port 0 takes a free one
-    #[arg(long, env = "GALAXY_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
-    listen: String,
+    pub(super) storage: crate::commands::storage::Storage,
+    /// The address and port to serve on; port 0 takes a free one [default: 127.0.0.1:8080, or [::]:443 with --domain]
+    #[arg(long, env = "GALAXY_LISTEN", value_name = "ADDR")]
+    listen: Option<String>,
+    #[command(flatten)]
+    pub(super) https: super::https::Https,
     /// Add a demo campaign of each game, once, and print sign-in links for their people
     #[arg(long, env = "GALAXY_DEMO", value_parser = FalseyValueParser::new())]
     demo: bool,
     /// The address that people use, for links in mail and feeds; with https, cookies are marked secure
     #[arg(long, env = "GALAXY_BASE_URL", value_name = "URL", value_parser = base_url)]
-    base_url: Option<String>,
+    pub(super) base_url: Option<String>,
     /// A reverse proxy whose X-Forwarded-For and X-Forwarded-Proto are believed
     #[arg(long, env = "GALAXY_TRUSTED_PROXY", value_name = "NETWORK", value_delimiter = ',', value_parser = network)]
-    trusted_proxy: Vec<IpNet>,
+    pub(super) trusted_proxy: Vec<IpNet>,
     /// The mail server: smtps://user:password@host, smtp://user:password@host?tls=required, or smtp://localhost
     #[arg(long, env = "GALAXY_SMTP", value_name = "URL", hide_env_values = true, requires = "mail_from")]
-    smtp: Option<String>,
+    pub(super) smtp: Option<String>,
     /// The sender of the site's mail, such as "GNN <gnn@example.org>"
     #[arg(long, env = "GALAXY_MAIL_FROM", value_name = "MAILBOX", requires = "smtp")]
-    mail_from: Option<String>,
+    pub(super) mail_from: Option<String>,
     /// A private network that webhooks and pushes may be sent to, such as 192.168.1.0/24
     #[arg(long, env = "GALAXY_ALLOW_PRIVATE", value_name = "NETWORK", value_delimiter = ',', value_parser = network)]
     allow_private: Vec<IpNet>,
     /// Hours between automatic backups; 0 makes none
     #[arg(long, env = "GALAXY_BACKUP_EVERY", value_name = "HOURS", default_value_t = 24)]
-    backup_every: u16,
+    pub(super) backup_every: u16,
     /// How many automatic backups to keep
     #[arg(long, env = "GALAXY_BACKUPS_KEPT", value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
     backups_kept: u16,
@@ -84,6 +92,20 @@ pub struct Options {
     /// For tests: resolve webhook and push hosts from this file alone, in the form of /etc/hosts
     #[arg(long, env = "GALAXY_HOSTS_FILE", value_name = "FILE")]
     hosts_file: Option<PathBuf>,
+}
+
+impl Options {
+    pub(super) fn listen(&self) -> &str {
+        self.listen.as_deref().unwrap_or(if self.https.domain.is_some() { "[::]:443" } else { "127.0.0.1:8080" })
+    }
+}
+
+/// On a machine without IPv6, "every address" is every IPv4 one.
+async fn bind(address: &str) -> std::io::Result<TcpListener> {
+    match (TcpListener::bind(address).await, address.strip_prefix("[::]:")) {
+        (Err(_), Some(port)) => TcpListener::bind(format!("0.0.0.0:{port}")).await,
+        (bound, _) => bound,
+    }
 }
 
 pub(super) fn base_url(text: &str) -> Result<String, &'static str> {
@@ -113,21 +135,25 @@ fn start_log(format: LogFormat, level: Level) {
 }
 
 #[tokio::main]
-pub async fn run(options: Options) -> Result<()> {
+pub async fn run(mut options: Options) -> Result<()> {
     start_log(options.log_format, options.log_level);
-    let listener = TcpListener::bind(&options.listen)
+    let listener = bind(options.listen())
         .await
-        .with_context(|| format!("cannot listen on {}; choose another address with --listen", options.listen))?;
+        .with_context(|| format!("cannot listen on {}; `galaxy doctor` says what to mend", options.listen()))?;
     let mut address = listener.local_addr()?;
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    if let Some(domain) = &options.https.domain {
+        let port = if address.port() == 443 { String::new() } else { format!(":{}", address.port()) };
+        options.base_url.get_or_insert(format!("https://{domain}{port}"));
     }
     let origin = options.base_url.clone().unwrap_or_else(|| format!("http://{address}"));
     let clock = options.clock_file.map_or(Ok(Clock::System), Clock::from_file)?;
     let mailer = options
         .smtp
         .zip(options.mail_from)
-        .map(|(url, from)| Mailer::new(&url, &from, options.base_url.as_deref()))
+        .map(|(url, from)| Mailer::new(&url, &from, options.base_url.as_deref()).map(Arc::new))
         .transpose()?;
     if mailer.is_some() && options.base_url.is_none() {
         tracing::warn!("links in mail will lead to {origin}; give --base-url if people use another address");
@@ -187,13 +213,28 @@ pub async fn run(options: Options) -> Result<()> {
         tracing::info!("stopping");
         stopping.stop();
     });
+    let server = Server::new(Arc::clone(&site), router);
+    let door = match options.https.domain.clone() {
+        None => Door::Http,
+        Some(domain) => {
+            match bind(&options.https.redirect_listen).await {
+                Ok(plain) => drop(workers.spawn(listening::serve(Arc::clone(&server), plain, Door::Redirect))),
+                Err(error) => tracing::warn!("plain HTTP is not sent on to HTTPS: {error}"),
+            }
+            Door::Https(certificates::acceptor(
+                Arc::clone(&site),
+                domain,
+                options.https.authority(&options.storage.data)?,
+            )?)
+        }
+    };
     tracing::info!(version = env!("CARGO_PKG_VERSION"), %address, "serving");
     println!("Galaxy is serving at {origin}");
     let workers_done = async {
         site.stopped().await;
         tokio::time::timeout(SHUTDOWN_GRACE, workers.join_all()).await
     };
-    let ((), _cut_off) = tokio::join!(listening::serve(Server::new(Arc::clone(&site), router), listener), workers_done);
+    let ((), _cut_off) = tokio::join!(listening::serve(server, listener, door), workers_done);
     let _still_busy = tokio::time::timeout(SHUTDOWN_GRACE, site.store.close()).await;
     Ok(())
 }

@@ -11,7 +11,7 @@ use galaxy_store::{Store, schema};
 pub struct Storage {
     /// The folder for the SQLite database
     #[arg(long, env = "GALAXY_DATA", value_name = "DIR", default_value = "data")]
-    data: PathBuf,
+    pub data: PathBuf,
     /// A postgres:// or sqlite: URL, used in place of the data folder
     #[arg(long, env = "GALAXY_DATABASE", value_name = "URL", hide_env_values = true)]
     database: Option<String>,

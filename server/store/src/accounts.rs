@@ -19,6 +19,15 @@ pub struct User {
     pub password_hash: Option<String>,
     pub zone: Option<String>,
     pub is_owner: bool,
+    /// The owner has let them create campaigns.
+    pub may_create: bool,
+    pub is_suspended: bool,
+}
+
+impl User {
+    pub fn can_create(&self) -> bool {
+        self.is_owner || self.may_create
+    }
 }
 
 pub struct Session {
@@ -35,6 +44,8 @@ pub(crate) fn user(row: &Row) -> Result<User> {
         password_hash: row.get("password_hash")?,
         zone: row.get("zone")?,
         is_owner: row.flag("is_owner")?,
+        may_create: row.flag("may_create")?,
+        is_suspended: row.flag("is_suspended")?,
     })
 }
 
@@ -75,7 +86,7 @@ impl Db {
         self.end_all_access(user).await
     }
 
-    pub(crate) async fn end_all_access(&mut self, user: UserId) -> Result<()> {
+    pub async fn end_all_access(&mut self, user: UserId) -> Result<()> {
         for sql in [
             "DELETE FROM sessions WHERE user_id = $1",
             "DELETE FROM links WHERE user_id = $1",
@@ -83,6 +94,7 @@ impl Db {
             "DELETE FROM resets WHERE user_id = $1",
             "DELETE FROM api_tokens WHERE user_id = $1",
             "DELETE FROM devices WHERE user_id = $1",
+            "DELETE FROM own_webhooks WHERE user_id = $1",
             "DELETE FROM known_browsers WHERE user_id = $1",
         ] {
             self.run(sql, params![user]).await?;
@@ -90,9 +102,10 @@ impl Db {
         Ok(())
     }
 
-    /// Those with a push, a token or a calendar link.
+    /// Those with a push, a webhook, a token or a calendar link.
     pub async fn users_with_outside_access(&mut self) -> Result<Vec<UserId>> {
-        let sql = "SELECT user_id FROM devices UNION SELECT user_id FROM api_tokens
+        let sql =
+            "SELECT user_id FROM devices UNION SELECT user_id FROM own_webhooks UNION SELECT user_id FROM api_tokens
                    UNION SELECT user_id FROM user_links WHERE purpose = 'calendar'";
         self.all(sql, params![], |row| row.get("user_id")).await
     }
@@ -106,6 +119,7 @@ impl Db {
             "DELETE FROM resets",
             "DELETE FROM api_tokens",
             "DELETE FROM devices",
+            "DELETE FROM own_webhooks",
             "DELETE FROM known_browsers",
             "DELETE FROM invitations",
         ] {

@@ -1,3 +1,4 @@
+use galaxy_model::paper::Paper;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -50,6 +51,7 @@ pub struct Campaign {
     /// Set when the campaign plays with radio silence.
     pub station: Option<Station>,
     pub game_masters: GameMasters,
+    pub paper: Paper,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,7 +63,7 @@ pub struct GameMasters {
     pub all: std::collections::BTreeSet<UserId>,
 }
 
-/// Where the GNN broadcasts from. All of it is public.
+/// Where the newsroom broadcasts from. All of it is public.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Station {
     pub home: Place,
@@ -142,6 +144,7 @@ fn read_campaign(row: &Row) -> Result<Campaign> {
         },
         stage: row.json("stage")?,
         game_masters: row.json("game_masters")?,
+        paper: row.json("paper")?,
         station: row.get::<Option<String>>("station")?.map(|json| serde_json::from_str(&json)).transpose()?,
     })
 }
@@ -176,6 +179,7 @@ fn changeable(campaign: &Campaign) -> Result<Vec<Param>> {
         campaign.has_bots,
         &serde_json::to_string(&campaign.game_masters)?,
         &campaign.game.id,
+        &serde_json::to_string(&campaign.paper)?,
     ])
 }
 
@@ -200,7 +204,7 @@ impl Db {
                    $6,
                        start_date = $7, days_off = $8, pause_is_ordered = $9, stage = $10, station = $12,
                        edition = $13, outgoing_rules = $14, is_archived = $15, rematch = $16, is_practice = $17, \
-                   has_bots = $18, game_masters = $19, ruleset = $20 WHERE id = $11";
+                   has_bots = $18, game_masters = $19, ruleset = $20, paper = $21 WHERE id = $11";
         self.run(sql, changeable(campaign)?).await.map(drop)
     }
 
@@ -300,6 +304,12 @@ impl Db {
         Ok(self.all(sql, params![user], sound_campaign).await?.into_iter().flatten().collect())
     }
 
+    /// Those that people play or may yet play.
+    pub async fn live_campaigns(&mut self) -> Result<Vec<Campaign>> {
+        let sql = "SELECT * FROM campaigns WHERE is_practice = 0 AND is_archived = 0 ORDER BY id";
+        Ok(self.all(sql, params![], sound_campaign).await?.into_iter().flatten().collect())
+    }
+
     /// With their ids, earliest first.
     pub async fn holidays(&mut self, campaign: CampaignId) -> Result<Vec<(i64, Holiday)>> {
         self.all("SELECT * FROM holidays WHERE campaign_id = $1 ORDER BY first_day", params![campaign], |row| {
@@ -355,6 +365,7 @@ impl Campaign {
             stage: Stage::Lobby,
             station: None,
             game_masters: GameMasters::default(),
+            paper: Paper::default(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The jobs that send mail, pushes and webhooks.
 
 use anyhow::{Context, Result};
-use galaxy_engine::kit::Moment;
+use galaxy_engine::kit::{Moment, seat::Seat};
 use galaxy_model::ids::{CampaignId, UserId};
 use serde::{Deserialize, Serialize};
 
@@ -61,6 +61,8 @@ pub enum Parcel {
         text: String,
         at: Moment,
     },
+    /// "Your move", for those of these seats that are still awaited.
+    Mention(Vec<Seat>),
     Test,
     Letter {
         subject: String,
@@ -244,6 +246,12 @@ impl Db {
     /// Of confirmations and resets.
     pub async fn failed_letters(&mut self) -> Result<Vec<Failure>> {
         self.all(failures_where!("target LIKE 'address %'"), params![], failure).await
+    }
+
+    /// Posts and the wire of public campaigns, which the owner could read anyway.
+    pub async fn failed_public_news(&mut self) -> Result<Vec<Failure>> {
+        let sql = failures_where!("is_open = 1 AND campaign_id IN (SELECT id FROM campaigns WHERE is_public = 1)");
+        self.all(sql, params![], failure).await
     }
 
     pub async fn retry_failures_in(&mut self, campaign: CampaignId, now: Moment) -> Result<()> {

@@ -122,6 +122,11 @@ impl Db {
     }
 
     /// As it was written, whatever rows there now are.
+    pub async fn orders_by_seat(&mut self, campaign: CampaignId) -> Result<Vec<(Seat, i64)>> {
+        let sql = "SELECT seat, COUNT(*) AS n FROM game_log WHERE campaign_id = $1 AND seat IS NOT NULL GROUP BY seat";
+        self.all(sql, params![campaign], |row| Ok((Seat(row.get::<i64>("seat")?.try_into()?), row.get("n")?))).await
+    }
+
     pub async fn log_length(&mut self, campaign: CampaignId) -> Result<i64> {
         self.number("SELECT log_length AS n FROM campaigns WHERE id = $1", params![campaign]).await
     }

@@ -58,6 +58,8 @@ pub struct Invitation {
     pub role: Role,
     pub note: String,
     pub expires_at: Moment,
+    /// How many more people it lets in.
+    pub uses_left: i64,
 }
 
 fn invitation(row: &Row) -> Result<Invitation> {
@@ -66,6 +68,7 @@ fn invitation(row: &Row) -> Result<Invitation> {
         role: role(row)?,
         note: row.get("note")?,
         expires_at: row.get("expires_at")?,
+        uses_left: row.get("uses_left")?,
     })
 }
 
@@ -209,9 +212,10 @@ impl Db {
     }
 
     pub async fn create_invitation(&mut self, campaign: CampaignId, host: UserId, new: &Invitation) -> Result<()> {
-        let sql = "INSERT INTO invitations (token, campaign_id, role, note, expires_at, created_by) VALUES ($1, $2, \
-                   $3, $4, $5, $6)";
-        self.run(sql, params![&new.token, campaign, new.role.key(), &new.note, new.expires_at, host]).await.map(drop)
+        let sql = "INSERT INTO invitations (token, campaign_id, role, note, expires_at, created_by, uses_left)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7)";
+        let params = params![&new.token, campaign, new.role.key(), &new.note, new.expires_at, host, new.uses_left];
+        self.run(sql, params).await.map(drop)
     }
 
     /// A former host must not come back by a link of their own making.
@@ -233,8 +237,15 @@ impl Db {
         self.first(sql, params![token, now], |row| Ok((invitation(row)?, row.get("slug")?))).await
     }
 
-    /// Of any number of callers, one is told that it took the invitation.
-    pub async fn take_invitation(&mut self, campaign: CampaignId, token: &str) -> Result<bool> {
+    /// No more callers are told that they used it than it has uses.
+    pub async fn use_invitation(&mut self, token: &str) -> Result<bool> {
+        let sql = "UPDATE invitations SET uses_left = uses_left - 1 WHERE token = $1 AND uses_left > 0";
+        let was_used = self.run(sql, params![token]).await? == 1;
+        self.run("DELETE FROM invitations WHERE token = $1 AND uses_left = 0", params![token]).await.map(|_| was_used)
+    }
+
+    /// Returns whether there was one.
+    pub async fn revoke_invitation(&mut self, campaign: CampaignId, token: &str) -> Result<bool> {
         Ok(self.run("DELETE FROM invitations WHERE campaign_id = $1 AND token = $2", params![campaign, token]).await?
             == 1)
     }

@@ -26,7 +26,12 @@ fn record(row: &Row) -> Result<Value> {
 impl Db {
     /// What an empire holds is given only to whoever plays it now.
     pub async fn personal_records(&mut self, user: UserId) -> Result<Map<String, Value>> {
-        const QUERIES: [(&str, &str); 13] = [
+        const QUERIES: [(&str, &str); 14] = [
+            (
+                "mentions",
+                "SELECT slug AS campaign, handle FROM mentions JOIN campaigns ON campaigns.id = campaign_id WHERE \
+                 user_id = $1 ORDER BY slug",
+            ),
             (
                 "roles",
                 "SELECT slug AS campaign, role FROM roles JOIN campaigns ON campaigns.id = campaign_id WHERE user_id \
@@ -119,6 +124,7 @@ impl Db {
             "DELETE FROM editions WHERE author_id = $1 AND slug IS NULL",
             "DELETE FROM invitations WHERE created_by = $1",
             "DELETE FROM duties_told WHERE user_id = $1",
+            "DELETE FROM mentions WHERE user_id = $1",
             "DELETE FROM handovers WHERE user_id = $1",
             "DELETE FROM roles WHERE user_id = $1",
             "DELETE FROM player_notes WHERE user_id = $1",

@@ -86,6 +86,14 @@ impl Db {
             == 1)
     }
 
+    /// By name, or else by confirmed address.
+    pub async fn user_known_as(&mut self, typed: &str) -> Result<Option<User>> {
+        match self.user_named(&galaxy_engine::kit::name::caseless(typed)).await? {
+            None => self.user_at(&typed.to_lowercase()).await,
+            named => Ok(named),
+        }
+    }
+
     pub async fn user_at(&mut self, email: &str) -> Result<Option<User>> {
         self.first("SELECT * FROM users WHERE email = $1", params![email], user).await
     }

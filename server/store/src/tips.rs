@@ -1,4 +1,4 @@
-//! Tips to the GNN. No query gives a reader the sender.
+//! Tips to the newsroom. No query gives a reader the sender.
 
 use anyhow::{Context, Result};
 use galaxy_model::{

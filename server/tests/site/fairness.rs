@@ -164,7 +164,7 @@ fn a_private_question_is_sent_on_when_its_reader_steps_down() {
 fn a_tip_is_sent_on_when_its_reader_steps_down() {
     let war = War::started(Database::sqlite());
     war.invite("reporter", "scribe");
-    war.red.post("/c/war/press", &[("tip", "Zqx")]).says("is with the GNN");
+    war.red.post("/c/war/press", &[("tip", "Zqx")]).says("is with the newsroom");
     war.host.post("/c/war/settings/people", &[("do", "roles"), ("member", &war.member("scribe"))]);
     war.host.get("/c/war/newsroom/tips").omits("Zqx");
     war.red.send_slip(war.red.get("/c/war/press").says("Its reader has stepped down"), "Send it to owner", &[]);

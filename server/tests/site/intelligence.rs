@@ -19,7 +19,7 @@ fn a_battle_report_is_its_two_sides_until_one_shares_it(database: Database) {
     }
     green.post(&report, &[]).is(404);
     let page = war.red.get(&report);
-    page.says("Strength G2-8.3 10 10").says("Share with the GNN");
+    page.says("Strength G2-8.3 10 10").says("Share with the newsroom");
     war.server
         .guest()
         .get(&format!("/c/war/simulator?{}", page.between("/simulator?", "\"")))

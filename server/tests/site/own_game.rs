@@ -150,7 +150,7 @@ fn a_game_made_at_run_time_is_played_through_the_pages_and_the_api() {
         let link = issue_link(&mut site.store.connect().await.unwrap(), None, site.clock.now()).await.unwrap();
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let origin = format!("http://{}", listener.local_addr().unwrap());
-        tokio::spawn(listening::serve(Server::new(Arc::clone(&site), router), listener));
+        tokio::spawn(listening::serve(Server::new(Arc::clone(&site), router), listener, listening::Door::Http));
         (origin, link)
     });
     let [ann, bo, guest] = [(); 3].map(|()| Browser::new(&origin));

@@ -35,7 +35,9 @@ fn an_anonymous_tip_with_a_battle_becomes_a_story(database: Database) {
     assert_eq!(warned.is(422).says("Blue will know that the tip is yours").typed_in("tip"), "It was *close*.");
     reporter.get(TIPS).says("No tips yet");
     for _ in 0..2 {
-        war.red.post(PRESS, &[&tip[..], &[("warned", &warned.value_of("warned"))]].concat()).says("is with the GNN");
+        war.red
+            .post(PRESS, &[&tip[..], &[("warned", &warned.value_of("warned"))]].concat())
+            .says("is with the newsroom");
     }
     war.host.get(TIPS).says("No tips yet");
     war.host.post(TIPS, &[("do", "draft"), ("tip", &battle)]).is(404);
@@ -64,14 +66,14 @@ fn a_caught_spy_is_certified_and_a_tip_can_be_spiked_or_withdrawn() {
     war.red.commit("build black ops on Axis\nrecon empire Blue");
     war.blue.get(PRESS).says("It goes to owner");
     war.blue.post(PRESS, &[]).is(422).says("cannot be empty");
-    war.blue.post(PRESS, &[("fact", &fact(&war.blue, "Spies of Red")), ("signed", "yes")]).says("is with the GNN");
+    war.blue.post(PRESS, &[("fact", &fact(&war.blue, "Spies of Red")), ("signed", "yes")]).says("is with the newsroom");
     let draft = war.host.send_slip(war.host.get(TIPS).says("From Blue"), "Start a draft", &[]);
     publish_draft(&war.host, &draft)
         .says("Certified by the referee Spies of Red have looked at Blue, and were caught.");
 
     war.red.post(PRESS, &[("tip", "A regret")]);
-    let spiked = war.host.send_slip(&war.host.get(TIPS), "Spike it", &[]);
-    war.host.send_slip(spiked.says("Spiked"), "Take it off the spike", &[]).says("(1 new)");
+    let spiked = war.host.send_slip(&war.host.get(TIPS), "Discard it", &[]);
+    war.host.send_slip(spiked.says("Discarded"), "Bring it back", &[]).says("(1 new)");
     war.red.send_slip(&war.red.get(PRESS), "Withdraw", &[]).says("Withdrawn");
     war.host.get(TIPS).omits("A regret");
 }

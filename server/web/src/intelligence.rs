@@ -105,7 +105,7 @@ pub async fn share_battle(ctx: CampaignContext) -> Reply {
             .and_then(|detail| ctx.campaign.game.rules.battle_headline(detail))
             .unwrap_or_default();
         let text = format!(
-            "{} shares a battle report with the GNN: {headline}",
+            "{} shares a battle report with the newsroom: {headline}",
             ctx.entrant().map_or("", |entrant| entrant.name())
         );
         let public = Notice { detail: found.notice.detail, ..Notice::new(Audience::Everyone, Topic::War, text) };

@@ -12,14 +12,14 @@ use galaxy_model::routes::{Pattern, to};
 use tower_http::{CompressionLevel, compression::CompressionLayer};
 
 use crate::{
-    accounts::{address, leaving, owner, profile, reset, sessions, sign_in, sign_up},
+    accounts::{address, leaving, profile, reset, sessions, sign_in, sign_up},
     api,
     blog::{
-        archives, comments, editor, empire, feed, images, leads, newsroom, radio_silence, reading, reports, revisions,
-        search, sitemap, tips,
+        archives, comments, editor, empire, feed, images, leads, newsroom, previews, radio_silence, reading, reports,
+        revisions, search, sitemap, tips,
     },
     campaigns::{
-        cards, create, desk, ending, home, invitations, join, log, members, positions, roster, seat, seat_admin,
+        cards, create, desk, ending, home, invitations, join, log, members, paper, positions, roster, seat, seat_admin,
         settings,
     },
     diplomacy::{self, messages},
@@ -28,8 +28,9 @@ use crate::{
     games::galaxy_ii::{lab, simulator},
     http::{WebError, assets, guard, server::Server, telemetry},
     import::upload,
-    intelligence,
-    notices::{calendar, choices, inbox, subscribing, webhooks},
+    intelligence, manual,
+    notices::{calendar, calls, choices, inbox, subscribing, webhooks},
+    owner,
     play::{live, orders, practice, record, table, turn},
     rules::{drafting, edition_change, library, questions},
 };
@@ -70,11 +71,24 @@ pub fn routes() -> Vec<(String, MethodRouter)> {
         (to::ACCOUNT_TOKENS.pattern(), get(api::tokens::show).post(api::tokens::submit)),
         (to::ACCOUNT_DATA.pattern(), get(leaving::show).post(leaving::delete)),
         (to::ACCOUNT_EXPORT.pattern(), get(leaving::export)),
-        (to::ACCOUNT_RESETS.pattern(), get(owner::show_resets).post(owner::answer_reset)),
+        (to::ACCOUNT_RESETS.pattern(), get(owner::resets::show_own).post(owner::resets::answer)),
         (to::CONFIRM.pattern(), get(address::show_link).post(address::confirm)),
         (to::FORGOT.pattern(), get(reset::show_request).post(reset::send_request)),
         (to::RESET.pattern(), get(reset::show).post(reset::submit)),
         (to::OWNER.pattern(), get(owner::show).post(owner::submit)),
+        (to::OWNER_SITE.pattern(), get(owner::site::show).post(owner::site::submit)),
+        (to::OWNER_ACCOUNTS.pattern(), get(owner::accounts::show).post(owner::accounts::submit)),
+        (to::OWNER_PASSWORDS.pattern(), get(owner::resets::show).post(owner::resets::submit)),
+        (to::OWNER_MAIL.pattern(), get(owner::mail::show).post(owner::mail::submit)),
+        (to::CAMPAIGNS.pattern(), get(home::show)),
+        (to::CALLS.pattern(), get(calls::show).post(calls::submit)),
+        (to::MANUAL.pattern(), get(manual::show)),
+        (to::MANUAL_PAGE.pattern(), get(manual::show)),
+        (to::SETTINGS_PAPER.pattern(), get(paper::show).post(paper::submit)),
+        (to::FOLLOW.pattern(), get(reading::follow)),
+        (to::CARD.pattern(), get(previews::serve)),
+        (to::BOOK.pattern(), get(export::book::show)),
+        (to::BOOK_EPUB.pattern(), get(export::epub::download_book)),
         (to::INBOX.pattern(), get(inbox::show)),
         (to::CALENDAR_FEED.pattern(), get(calendar::feed)),
         (to::SUBSCRIPTION.pattern(), get(subscribing::show_link).post(subscribing::confirm)),
@@ -189,12 +203,13 @@ pub fn router(site: Arc<Server>) -> Router {
     // Islands need an executor even when they are only rendered. It fails only if there is one already.
     let _already_set = any_spawner::Executor::init_tokio();
     let pages = routes().into_iter().fold(Router::new(), |router, (path, handlers)| router.route(&path, handlers));
-    let (for_health, for_metrics) = (Arc::clone(&site), Arc::clone(&site));
+    let [for_health, for_metrics, for_manifest] = [(); 3].map(|()| Arc::clone(&site));
     pages
         .fallback(reading::elsewhere)
         .method_not_allowed_fallback(async || WebError::WrongMethod)
         .layer(middleware::from_fn_with_state(Arc::clone(&site), guard::guard))
         .route("/assets/{*name}", get(assets::serve))
+        .route("/assets/site.webmanifest", get(async move || assets::manifest(for_manifest.settings().name())))
         .route("/healthz", get(async move || telemetry::health(&for_health).await))
         .route("/metrics", get(async move |headers: HeaderMap| telemetry::show_metrics(&for_metrics, &headers).await))
         .layer(middleware::map_response(guard::security_headers))

@@ -18,7 +18,7 @@ macro_rules! fields {
 fields! {
     writing {
         TITLE = "title", "Title";
-        STANDFIRST = "standfirst", "Standfirst";
+        STANDFIRST = "standfirst", "Summary";
         COMMENT = "comment", "Comment";
         TIP = "tip", "Tip";
         TAGLINE = "tagline", "Tagline";
@@ -53,6 +53,7 @@ fields! {
         CAMPAIGN = "campaign";
         CAPTION = "caption";
         CHARACTER = "character";
+        COLOUR = "colour";
         CSRF = "csrf";
         CURRENT_PASSWORD = "current_password";
         DAY = "day";
@@ -81,6 +82,7 @@ fields! {
         GAMES = "games";
         GO = "go";
         HANDICAPPED = "handicapped";
+        HANDLE = "handle";
         HOLIDAY = "holiday";
         HOME = "home";
         HOOK = "hook";
@@ -92,6 +94,7 @@ fields! {
         LAST_DAY = "last_day";
         LEAD = "lead";
         LINES = "lines";
+        LOOK = "look";
         MEMBER = "member";
         MINDED = "minded";
         MORE_RULES = "more_rules";
@@ -108,6 +111,7 @@ fields! {
         OTHER = "other";
         OTHER_NOTES = "other_notes";
         OWNER = "owner";
+        OWN_COLOUR = "own_colour";
         P256DH = "p256dh";
         PARENT = "parent";
         PART = "part";
@@ -119,6 +123,7 @@ fields! {
         PINNED = "pinned";
         PLAYERS = "players";
         POLL = "poll";
+        PORT = "port";
         PRACTICE_CARDS = "practice_cards";
         PREVIEWED = "previewed";
         PRIVATE = "private";
@@ -126,6 +131,7 @@ fields! {
         QUIET_FROM = "quiet_from";
         QUIET_UNTIL = "quiet_until";
         READERS = "readers";
+        REGISTRATION = "registration";
         REMINDER_HOURS = "reminder_hours";
         REVISION = "revision";
         RIGHT = "right";
@@ -154,6 +160,7 @@ fields! {
         UNDO = "undo";
         URL = "url";
         USER = "user";
+        USES = "uses";
         VERB = "verb";
         VERDICT = "verdict";
         VERSION = "version";

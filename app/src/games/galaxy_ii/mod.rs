@@ -9,6 +9,7 @@ mod finds;
 mod guide;
 mod hearsay;
 pub mod lab;
+mod realms;
 mod report;
 mod screens;
 pub mod simulator;

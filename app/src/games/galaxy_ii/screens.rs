@@ -32,6 +32,11 @@ impl games::Screens for Screens {
         Some(dealings::dealings(view, page.partner, &turn::post(to::TURN_DIPLOMACY, &page.stamp, &page.form)))
     }
 
+    fn overview(&self, views: &[Arc<dyn View>]) -> Option<Html> {
+        let views: Vec<&galaxy_ii::View> = views.iter().filter_map(|view| view.downcast()).collect();
+        (!views.is_empty()).then(|| super::realms::realms(&views))
+    }
+
     fn position(&self, view: &Arc<dyn View>) -> Option<Html> {
         let view: &galaxy_ii::View = view.downcast()?;
         let holdings = format!("A {}, holding {}.", view.me.government, view.me.stock);

@@ -1,6 +1,7 @@
 //! Accounts: their links and passwords, and what is announced of them.
 
 pub mod passwords;
+pub mod removal;
 
 use anyhow::Result;
 use galaxy_engine::kit::{

@@ -5,7 +5,7 @@ use galaxy_engine::kit::prose::count;
 use galaxy_model::{
     ids::UserId,
     limits::{CONFIRMATION_LIFE, MAILED_RESET_LIFE},
-    notices::{Item, Pace},
+    notices::{Item, Kind, Pace},
     routes::to,
 };
 use galaxy_store::{
@@ -19,6 +19,7 @@ use galaxy_store::{
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
 
 use crate::{
+    blog::reports::{report_in, side_by_side},
     markup::article::{self, Links, Piece},
     notices::{TOKEN_PLACE, timing::Hours},
     outbound::{Fault, Outcome, mail::Mail},
@@ -37,9 +38,22 @@ pub(super) fn sentence(item: &Item, recipient: &Recipient) -> Result<String> {
     })
 }
 
+/// The whole of the report that a notice is about, as lines of text.
+async fn report_for(db: &mut Db, item: &Item) -> Result<Option<String>> {
+    let (Kind::Report, ["", "c", slug, "reports", week]) = (item.kind, &item.path.split('/').collect::<Vec<_>>()[..])
+    else {
+        return Ok(None);
+    };
+    let Some((campaign, week)) = db.campaign(slug).await?.zip(week.parse().ok()) else { return Ok(None) };
+    let Some(post) = db.report(campaign.id, week).await? else { return Ok(None) };
+    let report = report_in(db.catalog(), &post)?;
+    let parts = [report.summary()].into_iter().chain(report.paragraphs()).chain(side_by_side(&*report));
+    Ok(Some(format!("\n{}\n\n", parts.collect::<Vec<_>>().join("\n\n"))))
+}
+
 /// With the id of the last notice in it.
 async fn of_notices(site: &Site, db: &mut Db, user: UserId, parcel: &Parcel) -> Result<Option<(Mail, i64)>> {
-    let (origin, now) = (&site.setup.origin, site.clock.now());
+    let (origin, now, settings) = (&site.setup.origin, site.clock.now(), site.settings());
     let Some(recipient) = db.recipient(user).await? else { return Ok(None) };
     let mut items = match parcel {
         Parcel::Notice(id) => db.unread_item(user, *id).await?,
@@ -47,16 +61,19 @@ async fn of_notices(site: &Site, db: &mut Db, user: UserId, parcel: &Parcel) -> 
     };
     items.retain(|item| !item.has_lapsed(now) && recipient.preferences.mail_pace(item.kind) != Pace::Never);
     let (Some(to), Some(last)) = (recipient.email.clone(), items.last()) else { return Ok(None) };
-    let paragraph =
-        |item: &Item| Ok(format!("{}: {}\n{origin}{}", item.source(), sentence(item, &recipient)?, item.path));
-    let text = items.iter().map(paragraph).collect::<Result<Vec<_>>>()?.join("\n\n");
+    let mut paragraphs = Vec::new();
+    for item in &items {
+        let (source, report) = (item.source(settings.name()), report_for(db, item).await?.unwrap_or_default());
+        paragraphs.push(format!("{source}: {}\n{report}{origin}{}", sentence(item, &recipient)?, item.path));
+    }
+    let text = paragraphs.join("\n\n");
     let token = match db.link_of(user, Purpose::Unsubscribe, now).await? {
         Some((token, _)) => token,
         None => db.new_link(user, Purpose::Unsubscribe, "", None).await?,
     };
     let subject = match parcel {
-        Parcel::Notice(_) => format!("{}: {}", last.source(), last.text.trim_end_matches('.')),
-        _ => format!("Your Galaxy digest: {}", count(items.len(), "notice")),
+        Parcel::Notice(_) => format!("{}: {}", last.source(settings.name()), last.text.trim_end_matches('.')),
+        _ => format!("Your {} digest: {}", settings.name(), count(items.len(), "notice")),
     };
     let text = format!("{text}\n\nChoose what you are sent: {origin}/account/notices");
     Ok(Some((
@@ -110,7 +127,7 @@ fn of_story(origin: &str, campaign: &Campaign, post: &Post, to: String, token: &
 }
 
 pub(super) async fn send(site: &Site, delivery: &Delivery) -> Result<Outcome> {
-    let Some(mailer) = &site.setup.mailer else {
+    let Some(mailer) = site.mailer() else {
         return Ok(Err(Fault::Lasting("the site has no mail server".to_owned())));
     };
     let mut db = site.store.connect().await?;
@@ -122,6 +139,9 @@ pub(super) async fn send(site: &Site, delivery: &Delivery) -> Result<Outcome> {
         (Target::Address(to), Parcel::Link { subject, text, purpose }) => {
             let (user, now) = (delivery.user.unwrap_or_default(), site.clock.now());
             let life = if matches!(purpose, Purpose::MailedReset) { MAILED_RESET_LIFE } else { CONFIRMATION_LIFE };
+            if matches!(purpose, Purpose::MailedReset) && site.resets_held_until(now).is_some() {
+                return db.drop_link(user, *purpose).await.map(|_| Ok(()));
+            }
             if db.link_of(user, *purpose, now).await?.is_none_or(|(_, address)| address != *to) {
                 return Ok(Ok(()));
             }

@@ -1,5 +1,6 @@
 //! Sends what is in the table of deliveries: at least once, in order for each target, and with back-off.
 
+mod chat;
 mod letters;
 pub mod push;
 mod webhook;

@@ -18,10 +18,7 @@ use serde_json::json;
 use url::Url;
 
 use super::letters::sentence;
-use crate::{
-    outbound::Outcome,
-    site::{Setup, Site},
-};
+use crate::{outbound::Outcome, site::Site};
 
 /// A push service refuses a signature that lasts over 24 hours.
 const SIGNATURE_LIFE: Moment = 12 * HOUR;
@@ -52,8 +49,9 @@ pub fn keys_of(subscription: &Subscription) -> Option<(PublicKey, [u8; 16])> {
 }
 
 /// RFC 8292, section 2.1: a `mailto:` or `https:` address.
-fn contact(setup: &Setup, subscription: &Subscription) -> String {
-    match (setup.origin.split_once("://"), &setup.mailer) {
+fn contact(site: &Site, subscription: &Subscription) -> String {
+    let setup = &site.setup;
+    match (setup.origin.split_once("://"), site.mailer()) {
         (Some(("https", _)), _) => setup.origin.clone(),
         (_, Some(mailer)) => format!("mailto:{}", mailer.sender()),
         (own, None) => {
@@ -76,15 +74,16 @@ pub(super) async fn send(site: &Site, delivery: &Delivery, device: &str) -> Resu
     let mut db = site.store.connect().await?;
     let device = db.devices(user).await?.into_iter().find(|each| each.key == device);
     let Some((device, recipient)) = device.zip(db.recipient(user).await?) else { return Ok(Ok(())) };
+    let settings = site.settings();
     let (message, deadline) = match delivery.parcel {
         Parcel::Notice(id) => match db.unread_item(user, id).await?.pop().filter(|item| !item.has_lapsed(now)) {
             Some(item) => (
-                json!({"title": item.source(), "body": sentence(&item, &recipient)?, "path": item.path}),
+                json!({"title": item.source(settings.name()), "body": sentence(&item, &recipient)?, "path": item.path}),
                 item.deadline,
             ),
             None => return Ok(Ok(())),
         },
-        _ => (json!({"title": "Galaxy", "body": "Notices reach this device.", "path": to::INBOX.href()}), None),
+        _ => (json!({"title": settings.name(), "body": "Notices reach this device.", "path": to::INBOX.href()}), None),
     };
     let key = signing_key(&mut db).await?;
     drop(db);
@@ -95,7 +94,7 @@ pub(super) async fn send(site: &Site, delivery: &Delivery, device: &str) -> Resu
     // RFC 8291, section 4, wants a record size greater than the record, and the library writes one that is equal.
     body.get_mut(16..20).context("a push has no header")?.copy_from_slice(&4096_u32.to_be_bytes());
     let headers = vec![
-        ("authorization", authorization(&key, &subscription.endpoint, &contact(&site.setup, subscription), now)?),
+        ("authorization", authorization(&key, &subscription.endpoint, &contact(site, subscription), now)?),
         ("content-encoding", "aes128gcm".to_owned()),
         ("content-type", "application/octet-stream".to_owned()),
         ("ttl", deadline.map_or(DAY, |deadline| (deadline - now).min(DAY)).to_string()),

@@ -5,6 +5,7 @@ pub mod difference;
 pub mod embed;
 pub mod html;
 pub mod html_tables;
+pub mod manual;
 pub mod markdown;
 pub mod pasted;
 pub mod pictures;

@@ -68,6 +68,9 @@ pub async fn notify(db: &mut Db, campaign: Option<&Campaign>, user: UserId, mut 
         for device in db.devices(user).await? {
             db.post(&to(Target::Device(device.key)), due).await?;
         }
+        if let Some(hook) = db.own_webhook(user).await? {
+            db.post(&Delivery { is_open: false, ..to(Target::Webhook(hook.key)) }, due).await?;
+        }
     }
     Ok(())
 }

@@ -43,7 +43,7 @@ fn is_over_quota(error: &smtp::Error) -> bool {
 impl Mailer {
     pub fn new(url: &str, from: &str, base_url: Option<&str>) -> Result<Self> {
         // The URL may hold a password, so errors leave it out.
-        let parsed = Url::parse(url).context("--smtp must be a URL, such as smtps://user:password@host")?;
+        let parsed = Url::parse(url).context("the mail server must be a URL, such as smtps://user:password@host")?;
         let is_local = matches!(
             parsed.host(),
             Some(Host::Domain("localhost" | "127.0.0.1") | Host::Ipv6(std::net::Ipv6Addr::LOCALHOST))
@@ -51,10 +51,12 @@ impl Mailer {
         let is_secure = parsed.scheme() == "smtps" || parsed.query() == Some("tls=required");
         ensure!(
             parsed.password().is_none() || is_secure || is_local,
-            "--smtp would send its password in the clear; use smtps://, or add ?tls=required"
+            "the mail server would get its password in the clear; use TLS (smtps://) or STARTTLS (?tls=required)"
         );
-        let from: Mailbox = from.parse().ok().context("--mail-from must be an address, or a name and <address>")?;
-        let mut transport = SmtpTransport::from_url(url).context("--smtp cannot be used")?.timeout(Some(SMTP_TIMEOUT));
+        let from: Mailbox =
+            from.parse().ok().context("the sender of mail must be an address, or a name and <address>")?;
+        let mut transport =
+            SmtpTransport::from_url(url).context("that mail server cannot be used")?.timeout(Some(SMTP_TIMEOUT));
         // A path in the URL is the name to greet with. Relays refuse the library's default, [127.0.0.1].
         if parsed.path().len() <= 1 {
             let site = base_url
@@ -67,6 +69,12 @@ impl Mailer {
 
     pub fn sender(&self) -> &lettre::Address {
         &self.from.email
+    }
+
+    /// Connects and signs in, and sends nothing.
+    pub fn greet(&self) -> Result<()> {
+        ensure!(self.transport.test_connection()?, "the server hung up");
+        Ok(())
     }
 
     fn message(&self, mail: Mail, key: &str) -> Result<Message> {

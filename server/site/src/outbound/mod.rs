@@ -7,7 +7,8 @@ use anyhow::Result;
 use galaxy_engine::kit::Moment;
 
 /// Why something was not delivered, in words that hold no address and no secret.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub enum Fault {
     /// With the seconds that the receiver asked for, if it did.
     Passing(String, Option<Moment>),

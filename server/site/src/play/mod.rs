@@ -5,6 +5,7 @@ pub mod bots;
 pub mod clock;
 pub mod drafts;
 pub mod handover;
+mod mentions;
 pub mod notify;
 pub mod orders;
 pub mod oversight;

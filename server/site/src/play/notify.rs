@@ -16,7 +16,7 @@ use galaxy_store::{
     people::Role,
 };
 
-use super::{CampaignTx, drafts::seats_in_play};
+use super::{CampaignTx, drafts::seats_in_play, mentions::mention};
 use crate::notices::timing::Hours;
 
 /// For all that has happened since the campaign was last stored.
@@ -25,6 +25,7 @@ pub(super) async fn call_everyone_concerned(tx: &mut CampaignTx, status: &Status
     call_about_the_game(tx, status).await?;
     call_to_the_table(tx, status).await?;
     call_to_the_phase(tx, status).await?;
+    call_to_the_day(tx).await?;
     let has_table_moved = tx.sequence != tx.stored.sequence && tx.campaign.game.has_table();
     match has_table_moved
         || status.phase != tx.stored.status.phase
@@ -109,6 +110,7 @@ pub(super) async fn call_the_late(tx: &mut CampaignTx) -> Result<()> {
 /// Tells each player, or the host, for whom a table has begun to wait.
 async fn call_to_the_table(tx: &mut CampaignTx, status: &Status) -> Result<()> {
     let was_paused = matches!(tx.stored.campaign.stage, Stage::Running(day) if day.is_paused);
+    let mut called = Vec::new();
     for clock in status.clocks.iter().filter(|_| !status.paused) {
         let is_same = |old: &Clock| old.wait == clock.wait && old.stage == clock.stage;
         let is_known = !was_paused && tx.stored.status.clocks.iter().any(is_same);
@@ -119,13 +121,25 @@ async fn call_to_the_table(tx: &mut CampaignTx, status: &Status) -> Result<()> {
         let (own, hosts) = (item("It is your move.", to::TURN), item("The table is waiting for the host.", to::TABLE));
         if let Some(seat) = clock.wait.who {
             tx.call(seat, own).await?;
+            called.push(seat);
             continue;
         }
         for host in tx.db.members(tx.campaign.id).await?.iter().filter(|member| member.roles.contains(&Role::Host)) {
             tx.notify(host.user_id, hosts.clone()).await?;
         }
     }
-    Ok(())
+    mention(tx, &called).await
+}
+
+/// Whether a player has taken their turn is a secret, so everyone is called as the day begins.
+async fn call_to_the_day(tx: &mut CampaignTx) -> Result<()> {
+    let date = |stage: &Stage| if let Stage::Running(day) = stage { Some(day.date) } else { None };
+    let is_played = matches!(tx.campaign.stage, Stage::Running(day) if !day.is_paused && day.ends_at > tx.now);
+    if !tx.campaign.game.has_drafts() || !is_played || date(&tx.campaign.stage) == date(&tx.stored.campaign.stage) {
+        return Ok(());
+    }
+    let seats: Vec<Seat> = seats_in_play(tx).map(|(seat, _)| seat).collect();
+    mention(tx, &seats).await
 }
 
 async fn closes_at(tx: &mut CampaignTx, status: &Status) -> Result<Option<Moment>> {
@@ -136,14 +150,17 @@ async fn closes_at(tx: &mut CampaignTx, status: &Status) -> Result<Option<Moment
 /// Tells each player whose orders have opened, and whoever referees that they have closed.
 async fn call_to_the_phase(tx: &mut CampaignTx, status: &Status) -> Result<()> {
     let Some(phase) = &status.phase else { return Ok(()) };
+    let mut called = Vec::new();
     for (own, seat) in status.seats.iter().zip((0..).map(Seat)) {
         let was_asked = tx.stored.status.seats.get(seat.index()).is_some_and(|old| old.question == own.question);
         if own.question.is_some() && !was_asked {
             let deadline = closes_at(tx, status).await?;
             tx.call(seat, Item { deadline, ..Item::new(Kind::Turn, tx.now, "Your orders are wanted.", to::TURN) })
                 .await?;
+            called.push(seat);
         }
     }
+    mention(tx, &called).await?;
     if phase.is_with_referee && tx.stored.status.phase.as_ref() != Some(phase) {
         let (master, acting) = (tx.campaign.game_masters.current, tx.referee);
         for member in tx.db.members(tx.campaign.id).await?.iter().filter(|member| acting != member.user_id) {

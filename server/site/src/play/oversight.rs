@@ -1,5 +1,7 @@
 //! The little that a reader, a host or a moderator may learn from the game.
 
+use galaxy_engine::kit::prose::day_name;
+use galaxy_store::campaigns::Stage;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -55,6 +57,30 @@ impl PublicGame {
         self.0.status().votes
     }
 
+    /// Those whom anyone can see that the game waits for. Who is ready, or has taken today's turn, plays no part.
+    pub fn openly_awaited(&self, campaign: &Campaign) -> Vec<Seat> {
+        let status = self.0.status();
+        let seats = status.seats.iter().zip((0..).map(Seat));
+        match self.table() {
+            _ if status.winners.is_some() || status.paused => Vec::new(),
+            Some(table) => table.clocks().iter().filter_map(|clock| clock.wait.who).collect(),
+            None if campaign.game.has_phases() => {
+                seats.filter(|(own, _)| own.question.is_some()).map(|(_, seat)| seat).collect()
+            }
+            None => seats.filter(|(own, _)| !own.out).map(|(_, seat)| seat).collect(),
+        }
+    }
+
+    /// The round, phase or day in play.
+    pub fn stage(&self, campaign: &Campaign) -> String {
+        match (self.table(), self.phase(), &campaign.stage) {
+            (Some(table), ..) => table.stage(),
+            (_, Some(phase), _) => phase.title,
+            (.., Stage::Running(day)) => day_name(day.date),
+            _ => String::new(),
+        }
+    }
+
     pub fn phase(&self) -> Option<PhaseStatus> {
         self.0.status().phase
     }
@@ -77,6 +103,11 @@ impl PublicGame {
     /// Likewise: the number of a turn's last report.
     pub fn report_of_turn(&self, turn: u32) -> Option<u32> {
         homebrew(&*self.0).ok()?.report_of_turn(turn)
+    }
+
+    /// What the last map is drawn from; nothing until the game is over.
+    pub fn overview(&self) -> Vec<Arc<dyn galaxy_engine::game::View>> {
+        if self.0.status().winners.is_some() { super::record::overview(&*self.0) } else { Vec::new() }
     }
 
     pub fn atlas(&self) -> Vec<Place> {

@@ -1,4 +1,4 @@
-//! What the blog may learn from the game: its public places, and whether the GNN is cut off.
+//! What the blog may learn from the game: its public places, and whether the newsroom is cut off.
 
 use anyhow::Result;
 use galaxy_store::campaigns::Station;
@@ -15,16 +15,16 @@ pub(super) async fn watch_station(tx: &mut CampaignTx) -> Result<()> {
     }
     let home = station.home.name.clone();
     if is_silent {
-        return tx.announce(format!("The GNN’s station on {home} is blockaded, and under radio silence.")).await;
+        return tx.announce(format!("The newsroom’s station on {home} is blockaded, and under radio silence.")).await;
     }
-    tx.announce(format!("The GNN’s station on {home} is back on the air.")).await?;
+    tx.announce(format!("The newsroom’s station on {home} is back on the air.")).await?;
     publishing::send_out_queue(&mut tx.db, &tx.campaign, tx.now).await
 }
 
 pub async fn move_station(tx: &mut CampaignTx, station: Option<Station>) -> Result<()> {
     let news = match &station {
         Some(station) => format!(
-            "The host bases the GNN on {}. While that planet is blockaded, its stories will wait.",
+            "The host bases the newsroom on {}. While that planet is blockaded, its stories will wait.",
             station.home.name
         ),
         None => "The host ends the rule of radio silence.".to_owned(),

@@ -1,13 +1,19 @@
 //! A finished game's log, a day at a time.
 
+use std::{collections::BTreeMap, sync::Arc};
+
 use anyhow::{Context, Result};
 use galaxy_engine::{
-    game::Publication,
-    kit::{notice::Audience, seat::Seat},
+    game::{Publication, State, View},
+    kit::{
+        notice::{Audience, Topic},
+        seat::Seat,
+    },
 };
-use galaxy_model::campaigns::{DatedNotice, EmpireDay, OpenRecord};
+use galaxy_model::campaigns::{DatedNotice, EmpireDay, Happenings, OpenRecord};
 use galaxy_store::campaigns::Campaign;
 
+use super::refereeing::homebrew;
 use crate::{games::STEPS_BETWEEN_CHECKPOINTS, site::Site};
 
 /// Replays from the last checkpoint before the day, and leaves any checkpoints that are missing on the way.
@@ -49,5 +55,55 @@ pub async fn replay_day(site: &Site, campaign: &Campaign, length: i64, asked: Op
             view: game.view(seat)?,
         })
     });
-    Ok(OpenRecord { seed, empires: empires.collect(), wire: told(Audience::Everyone), days, day })
+    Ok(OpenRecord {
+        seed,
+        overview: overview(&*game),
+        empires: empires.collect(),
+        wire: told(Audience::Everyone),
+        days,
+        day,
+    })
+}
+
+/// The view that everyone has, or every seat's in a game that has no such view. It is for a game that is over.
+pub(super) fn overview(game: &dyn State) -> Vec<Arc<dyn View>> {
+    match (game.public_view(), homebrew(game)) {
+        (Some(table), _) => vec![table],
+        (_, Ok(own)) => vec![Arc::new(own.reader_view())],
+        _ => (0..).map(Seat).take(game.status().seats.len()).filter_map(|seat| game.view(seat)).collect(),
+    }
+}
+
+/// What each side alone was told, by the report that followed and the side's seat.
+pub async fn secret_history(site: &Site, campaign: &Campaign) -> Result<BTreeMap<(i64, usize), Happenings>> {
+    campaign.revealed_seed().context("the game is not over")?;
+    let mut db = site.store.connect().await?;
+    let length = db.log_length(campaign.id).await?;
+    let ((mut game, mut sequence), mut report) = (crate::games::resume(campaign, None), 1);
+    let mut history = BTreeMap::<_, Happenings>::new();
+    while sequence < length {
+        let rows = db.log_page(campaign.id, sequence, length).await?;
+        sequence = rows.last().context("the log breaks off")?.sequence;
+        for row in rows {
+            let mut next = report;
+            for publication in crate::games::replay(campaign, &mut *game, &row)? {
+                match publication {
+                    Publication::Report(published) => {
+                        let published =
+                            campaign.game.rules.read_report(&published).context("a report cannot be read")?;
+                        next = i64::from(published.week()) + 1;
+                    }
+                    Publication::Notice(notice) if let Audience::Only(seat) = notice.audience => {
+                        history
+                            .entry((report, seat.index()))
+                            .or_default()
+                            .add(notice.topic == Topic::Order, notice.text);
+                    }
+                    _ => {}
+                }
+            }
+            report = next;
+        }
+    }
+    Ok(history)
 }

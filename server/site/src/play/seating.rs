@@ -60,8 +60,7 @@ pub async fn start_game(tx: &mut CampaignTx) -> Result<()> {
 }
 
 async fn open_first_day(tx: &mut CampaignTx, date: Date, paused: bool) -> Result<()> {
-    tx.announce(format!("The dice are sealed. The commitment to their seed is {}.", tx.campaign.seed.commitment()))
-        .await?;
+    tx.announce(format!("{}{}.", galaxy_model::campaigns::SEALED_DICE.concat(), tx.campaign.seed.commitment())).await?;
     tx.campaign.calendar.start_date = date;
     begin_day(tx, date, paused)
 }

@@ -12,7 +12,7 @@ pub(crate) use self::database::on_both_databases;
 pub use self::{
     browser::{Browser, Fields, Page},
     database::{Database, whole_log},
-    mocks::{Mock, SLOW},
+    mocks::{Mock, Request, SLOW},
     outside::{Outside, Program, opened},
     refereed::Refereed,
     server::{Server, eventually, run},

@@ -36,7 +36,7 @@ pub async fn submit(request: RequestContext) -> Reply {
         db.set_email(user.id, None).await?;
         return Ok(redirect(to::ACCOUNT_ADDRESS.done(Done::Removed)));
     }
-    if request.site.setup.mailer.is_none() {
+    if request.site.mailer().is_none() {
         return Err(WebError::Forbidden("This site sends no mail."));
     }
     let mut form = request.form();
@@ -51,8 +51,9 @@ pub async fn submit(request: RequestContext) -> Reply {
     let mut db = request.site.store.begin().await?;
 
     let text = format!(
-        "The Galaxy account {} asks to use this address. To agree, open this link within {} \
+        "The {} account {} asks to use this address. To agree, open this link within {} \
          days:\n\n{}/confirm/{TOKEN_PLACE}\n\nIf that was not you, do nothing, and you will hear no more.",
+        request.site.settings().name(),
         user.name,
         CONFIRMATION_LIFE / DAY,
         request.site.setup.origin
@@ -83,7 +84,8 @@ pub async fn confirm(request: RequestContext) -> Reply {
     }
     if let Some(old) = db.recipient(user.id).await?.and_then(|recipient| recipient.email).filter(|old| *old != email) {
         let text = format!(
-            "The Galaxy account {} now uses another address. If that was not your doing, tell the site’s owner.",
+            "The {} account {} now uses another address. If that was not your doing, tell the site’s owner.",
+            request.site.settings().name(),
             user.name
         );
         send_letter(&mut db, &old, None, ("Your address has been changed", text), request.now).await?;

@@ -1,24 +1,18 @@
 //! Taking one's data away, and deleting one's account.
 
-use anyhow::Result;
 use axum::response::IntoResponse;
 use galaxy_app::accounts::own;
 use galaxy_engine::kit::{name::caseless, prose::list};
 use galaxy_model::{
     confirmations::Done,
     forms::{FormState, field},
-    ids::UserId,
     routes::to,
 };
-use galaxy_site::{accounts::announce_in, blog::publishing, changes::EVERYTHING};
-use galaxy_store::{Db, jobs::Job, people::Role};
+use galaxy_site::{accounts::removal, changes::EVERYTHING};
 use serde_json::json;
 
 use super::profile;
 use crate::http::{Reply, RequestContext, WebError, download, redirect, session_cookie};
-
-/// With a number, this is the name of a deleted account.
-pub const FORMER_PLAYER: &str = "Former player";
 
 pub async fn export(request: RequestContext) -> Reply {
     let user = request.user()?;
@@ -34,18 +28,6 @@ pub async fn export(request: RequestContext) -> Reply {
         "application/json",
         serde_json::to_vec_pretty(&records).map_err(anyhow::Error::from)?,
     ))
-}
-
-/// The titles of the campaigns that would be left without a host.
-async fn hosted_alone(db: &mut Db, user: UserId) -> Result<Vec<String>> {
-    let mut titles = Vec::new();
-    for campaign in db.campaigns_of(user).await? {
-        let members = db.members(campaign.id).await?;
-        if members.iter().filter(|member| member.roles.contains(&Role::Host)).map(|member| member.user_id).eq([user]) {
-            titles.push(campaign.title);
-        }
-    }
-    Ok(titles)
 }
 
 fn page(request: &RequestContext, form: &FormState) -> Reply {
@@ -65,11 +47,8 @@ pub async fn delete(request: RequestContext) -> Reply {
     }
     profile::check_current_password(&request, user, &mut form).await?;
     let mut db = request.site.store.begin().await?;
-    let mut campaigns = Vec::new();
-    for campaign in db.campaigns_of(user.id).await? {
-        campaigns.push(db.lock_campaign(campaign.id).await?);
-    }
-    let hosted = hosted_alone(&mut db, user.id).await?;
+    let campaigns = removal::lock_campaigns(&mut db, user.id).await?;
+    let hosted = removal::hosted_alone(&mut db, user.id).await?;
     if !hosted.is_empty() {
         form.refuse(
             field::WHOLE_FORM,
@@ -82,29 +61,7 @@ pub async fn delete(request: RequestContext) -> Reply {
     if !form.is_valid() {
         return page(&request, &form);
     }
-    let new_name = format!("{FORMER_PLAYER} {}", user.id);
-    for campaign in &campaigns {
-        // Votes are counted again without them, and what waited for them goes to others.
-        db.schedule(Job::Clock, campaign.id, Some(request.now)).await?;
-        if campaign.game_masters.current == user.id && campaign.day_ends_at().is_some() {
-            let deed = "deleted their account, and was the game master. The host can propose another referee.";
-            announce_in(&mut db, campaign, (&new_name, deed), request.now).await?;
-        }
-        let entrants = db.entrants(campaign.id).await?;
-        if let Some(empire) = entrants
-            .iter()
-            .find(|entrant| entrant.user_id == user.id && entrant.has_a_voice() && entrant.absence.is_none())
-            && campaign.day_ends_at().is_some()
-        {
-            let deed = format!(
-                "deleted their account. {} stays in the game, and the host can hand it to someone else.",
-                empire.name()
-            );
-            announce_in(&mut db, campaign, (&new_name, &deed), request.now).await?;
-        }
-    }
-    db.erase_user(user.id, &new_name, request.now).await?;
-    publishing::index_missing(&mut db).await?;
+    removal::erase(&mut db, user.id, &campaigns, request.now).await?;
     db.commit().await?;
     request.site.changes.announce(EVERYTHING);
     Ok((

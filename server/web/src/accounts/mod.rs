@@ -2,7 +2,6 @@
 
 pub mod address;
 pub mod leaving;
-pub mod owner;
 pub mod profile;
 pub mod reset;
 pub mod sessions;
@@ -10,23 +9,21 @@ pub mod sign_in;
 pub mod sign_up;
 pub mod throttle;
 
-use anyhow::Result;
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 use galaxy_model::{
     ids::UserId,
     routes::{Link, OnSite, to},
 };
+use galaxy_site::accounts::removal::games_needing;
 use galaxy_store::{Db, tokens};
 
-use crate::http::{RequestContext, redirect, session_cookie};
+use crate::http::{Reply, RequestContext, WebError, redirect, session_cookie};
 
 /// Signs a user in under a fresh token, so that one planted beforehand is worth nothing.
-pub async fn begin_session(
-    request: &RequestContext,
-    mut db: Db,
-    user: UserId,
-    next: impl Into<Link<OnSite>>,
-) -> Result<Response> {
+pub async fn begin_session(request: &RequestContext, mut db: Db, user: UserId, next: impl Into<Link<OnSite>>) -> Reply {
+    if db.account(user).await?.is_some_and(|user| user.is_suspended) && games_needing(&mut db, user).await?.is_empty() {
+        return Err(WebError::Forbidden("The site’s owner has suspended this account."));
+    }
     let token = tokens::random();
     let old = tokens::digest("session", &request.token);
     db.follow_browser(&old, &tokens::digest("session", &token), Some(user), request.now).await?;

@@ -62,5 +62,5 @@ pub async fn set_password(request: RequestContext) -> Reply {
     let hash = passwords::hash(request.field(field::PASSWORD)).await?;
     let mut db = request.site.store.begin().await?;
     db.set_password(user.id, &hash).await?;
-    Ok(begin_session(&request, db, user.id, to::ACCOUNT.done(Done::Password)).await?)
+    begin_session(&request, db, user.id, to::ACCOUNT.done(Done::Password)).await
 }

@@ -29,27 +29,31 @@ pub async fn send_request(request: RequestContext) -> Reply {
     let mut form = request.form();
     let typed = request.field(field::NAME).trim();
     let mut db = request.db().await?;
-    let user = match db.user_named(&caseless(typed)).await? {
-        None => db.user_at(&typed.to_lowercase()).await?,
-        named => named,
-    };
+    let user = db.user_known_as(typed).await?;
     let email = db.recipient(user.as_ref().map(|user| user.id)).await?.and_then(|recipient| recipient.email);
     drop(db);
     if typed.is_empty() {
         form.refuse(field::NAME, "Give your account’s name, or its address.");
+    } else if request.site.resets_held_until(request.now).is_some() {
+        form.refuse(
+            field::WHOLE_FORM,
+            "The site’s mail server has changed, so no reset is mailed for three days. Ask the owner for a link.",
+        );
     } else if let Some(refusal) = Attempt::letter(&request, &caseless(typed)).count(&request).await? {
         form.refuse(field::WHOLE_FORM, refusal);
     }
     if !form.is_valid() {
         return Ok(request.form_page(false, || recovery::forgot(&form)));
     }
-    if let Some((user, email)) = user.zip(email).filter(|_| request.site.setup.mailer.is_some()) {
+    if let Some((user, email)) = user.zip(email).filter(|_| request.site.mailer().is_some()) {
         let mut db = request.site.store.begin().await?;
 
         let text = format!(
-            "Someone asked for a new password for the Galaxy account {}. To choose one, open this link within an \
+            "Someone asked for a new password for the {} account {}. To choose one, open this link within an \
              hour:\n\n{}/reset/{TOKEN_PLACE}\n\nIf that was not you, do nothing. Your password has not changed.",
-            user.name, request.site.setup.origin
+            request.site.settings().name(),
+            user.name,
+            request.site.setup.origin
         );
         send_link(&mut db, &email, user.id, Purpose::MailedReset, ("Choose a new password", text), request.now).await?;
         db.commit().await?;
@@ -95,5 +99,5 @@ pub async fn submit(request: RequestContext) -> Reply {
         )
         .await?;
     }
-    Ok(begin_session(&request, db, user.id, to::HOME.done(Done::Password)).await?)
+    begin_session(&request, db, user.id, to::HOME.done(Done::Password)).await
 }

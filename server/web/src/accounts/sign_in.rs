@@ -18,13 +18,15 @@ pub async fn show(request: RequestContext) -> Reply {
 
 pub async fn submit(request: RequestContext) -> Reply {
     let mut form = request.form();
-    let key = caseless(request.field(field::NAME));
+    let typed = request.field(field::NAME).trim();
+    let user = request.db().await?.user_known_as(typed).await?;
+    // Guesses by name and by address count against the one account.
+    let key = caseless(user.as_ref().map_or(typed, |user| &user.name));
     let guess = Guess::at(&request, &key).await?;
     if let Some(refusal) = guess.count(&request).await? {
         form.refuse(field::WHOLE_FORM, refusal);
         return Ok((StatusCode::TOO_MANY_REQUESTS, request.page(|| accounts::sign_in(&form))).into_response());
     }
-    let user = request.db().await?.user_named(&key).await?;
     let is_right =
         passwords::verify(request.field(field::PASSWORD), user.as_ref().and_then(|user| user.password_hash.clone()))
             .await?;
@@ -33,7 +35,7 @@ pub async fn submit(request: RequestContext) -> Reply {
         return Ok(request.form_page(false, || accounts::sign_in(&form)));
     };
     guess.forgive(&request).await?;
-    Ok(begin_session(&request, request.db().await?, user.id, local_path(request.field(field::NEXT))).await?)
+    begin_session(&request, request.db().await?, user.id, local_path(request.field(field::NEXT))).await
 }
 
 pub async fn sign_out(request: RequestContext) -> Reply {
@@ -56,5 +58,5 @@ pub async fn use_link(request: RequestContext) -> Reply {
     if !db.use_link(&link_hash(&request)).await? {
         return Err(WebError::DeadLink);
     }
-    Ok(begin_session(&request, db, user.id, to::HOME).await?)
+    begin_session(&request, db, user.id, to::HOME).await
 }

@@ -105,7 +105,7 @@ pub async fn take(Allowed { ctx, ref user, .. }: Allowed<can::Write>) -> Reply {
     start_draft(&ctx, db, &offered.key, offered.lead, &clues, embeds).await
 }
 
-/// Commits `db`. A lead with no dateline takes one from a planet that `clues` names, or from the GNN's own home.
+/// Commits `db`. A lead with no dateline takes one from a planet that `clues` names, or from the newsroom's own home.
 pub(super) async fn start_draft(
     ctx: &CampaignContext,
     mut db: Db,
@@ -120,7 +120,7 @@ pub(super) async fn start_draft(
     if db.post_by_key(id, &post.key).await?.is_none() {
         let atlas = ctx.atlas(&mut db).await?;
         let home = ctx.campaign.station.as_ref().map(|station| station.home.name.as_str());
-        let dateline = lead.dateline.as_deref().or(place_in(clues, &atlas)).or(home).unwrap_or("GNN");
+        let dateline = lead.dateline.as_deref().or(place_in(clues, &atlas)).or(home).unwrap_or("News desk");
         let opening = format!("**{}** — {}", markdown::escape(&dateline.to_uppercase()), markdown::escape(&lead.facts));
         post.body = [opening].into_iter().chain(paragraphs).collect::<Vec<_>>().join("\n\n");
         post.title = lead.headline;

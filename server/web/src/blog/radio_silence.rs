@@ -1,4 +1,4 @@
-//! Radio silence: the host gives the GNN a home planet, and its stories wait while that is blockaded.
+//! Radio silence: the host gives the newsroom a home planet, and its stories wait while that is blockaded.
 
 use galaxy_app::news::import::blog_settings;
 use galaxy_engine::kit::news::Place;
@@ -68,7 +68,7 @@ pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
             form.refuse(
                 field::HOME,
                 format!(
-                    "In a running game the GNN can be given a new home once in {} days.",
+                    "In a running game the newsroom can be given a new home once in {} days.",
                     STATION_MOVE_INTERVAL / DAY
                 ),
             );
@@ -83,7 +83,7 @@ pub async fn submit(Allowed { ctx, .. }: Allowed<can::Host>) -> Reply {
             &mut tx.db,
             &home.as_ref().map_or_else(
                 || "ended the rule of radio silence.".to_owned(),
-                |home| format!("based the GNN on {}.", home.name),
+                |home| format!("based the newsroom on {}.", home.name),
             ),
         )
         .await?;

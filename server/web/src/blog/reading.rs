@@ -64,6 +64,7 @@ pub async fn front(ctx: CampaignContext) -> Reply {
         breaks: ctx.campaign.calendar.days_off_sentence().into_iter().chain(coming).collect(),
         silenced: ctx.silenced_station(),
         latest_report,
+        victory: if paging.page == 1 { super::victory::victory(&ctx, &mut db).await? } else { None },
         empires: empire_names(&ctx.entrants),
         waiting: ctx.waiting(&mut db).await?,
         wire: db.public_news(id, Window::first(WIRE_ON_THE_FRONT)).await?,
@@ -108,6 +109,10 @@ pub(super) async fn page(ctx: &CampaignContext, post: &Post, form: FormState) ->
     }
     let blocks = embeds::render(ctx, &mut db, post, "").await?.blocks;
     Ok(ctx.form_page(form.is_valid(), || post::post(article, blocks, &form)))
+}
+
+pub async fn follow(ctx: CampaignContext) -> Reply {
+    ctx.campaign.is_public.then(|| ctx.page(front::follow)).ok_or(WebError::NotFound)
 }
 
 pub async fn wire(ctx: CampaignContext) -> Reply {

@@ -134,7 +134,7 @@ pub async fn send(ctx: CampaignContext) -> Reply {
     if let Some(offered) = chosen.as_ref().filter(|offered| !is_signed && form.get(field::WARNED) != offered.key) {
         form.refuse(
             field::FACT,
-            format!("This fact would give you away. {} Send the tip again if you accept that.", offered.fact.giveaway),
+            format!("This fact would give you away. {} Choose another, or send the tip anyway.", offered.fact.giveaway),
         );
         form.set(field::WARNED, offered.key.clone());
     }
@@ -193,7 +193,7 @@ pub async fn act(Allowed { ctx, ref user, .. }: Allowed<can::Write>) -> Reply {
     }
     let words = tip.text.split_whitespace().collect::<Vec<_>>().join(" ");
     let source = tip.signature.as_ref().map_or_else(|| "An unnamed source".to_owned(), Clone::clone);
-    let told = format!("{source} has written to the GNN.");
+    let told = format!("{source} has written to the newsroom.");
     let lead = Lead {
         headline: article::shortened(
             tip.fact.as_ref().map_or(&words, |fact| &fact.text).trim_end_matches('.'),

@@ -25,7 +25,7 @@ use jiff::{
 };
 
 use crate::{
-    context::permissions::Owner,
+    context::permissions::creator,
     http::{Reply, RequestContext, redirect},
     rules::library,
 };
@@ -91,14 +91,16 @@ async fn page(request: &RequestContext, form: &FormState) -> Reply {
     Ok(request.form_page(form.is_valid(), || new_campaign(form, editions)))
 }
 
-pub async fn show(Owner { request, .. }: Owner) -> Reply {
+pub async fn show(request: RequestContext) -> Reply {
+    creator(&request)?;
     let mut form = blank(&request)?.as_form();
     form.set(field::START_DATE, "");
     form.set(field::EDITION, request.query("edition").unwrap_or_default());
     page(&request, &form).await
 }
 
-pub async fn submit(Owner { request, ref user }: Owner) -> Reply {
+pub async fn submit(request: RequestContext) -> Reply {
+    let user = creator(&request)?;
     let mut form = request.form();
     let mut campaign = blank(&request)?;
     let wanted = Some(request.field(field::EDITION)).filter(|id| !id.is_empty()).unwrap_or(&campaign.game.id);

@@ -7,11 +7,13 @@ use galaxy_engine::{
     kit::{fields, prose::list, seat::Seat},
 };
 use galaxy_model::{
+    blog::PostKind,
     confirmations::Done,
     forms::{Action, FieldName, FormState, field},
     limits::DAY,
     notices::{Item, Kind},
-    routes::to,
+    paper::Paper,
+    routes::{CampaignLink, to},
 };
 use galaxy_site::{
     error::{CheckOnForm, refusal_in, refused},
@@ -39,6 +41,28 @@ use crate::{
     http::Reply,
 };
 
+async fn checklist(ctx: &CampaignContext) -> Result<Vec<(bool, &'static str, CampaignLink)>> {
+    let (campaign, mut db) = (&ctx.campaign, ctx.request.db().await?);
+    let written = db.stubs(campaign.id).await?.iter().any(|post| post.kind != PostKind::Report);
+    let has_referee = campaign.game_masters.current.is_some() || ctx.is_unattended() || campaign.has_started();
+    let steps = [
+        campaign.game.has_phases().then(|| (has_referee, "Choose who referees", to::SETTINGS_GAME_MASTER.link())),
+        Some((campaign.paper != Paper::default(), "Name the paper and choose its look", to::SETTINGS_PAPER.link())),
+        Some((
+            ctx.empires().count() >= campaign.game.forms.min_seats.max(2),
+            "Bring your friends in",
+            to::SETTINGS_PEOPLE.link(),
+        )),
+        Some((written, "Write a welcome", to::STORY_EDITOR.with("new"))),
+        Some((
+            !db.webhooks(campaign.id).await?.is_empty(),
+            "Connect Discord or Slack, if you use one",
+            to::SETTINGS_NOTICES.link(),
+        )),
+    ];
+    Ok(steps.into_iter().flatten().collect())
+}
+
 async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
     let gaps_in_cards = gaps_in_cards(ctx, &mut ctx.request.db().await?).await?;
     let mut form = form.clone();
@@ -59,6 +83,7 @@ async fn page(ctx: &CampaignContext, form: &FormState) -> Reply {
         empires: ctx.entrants.iter().filter(|entrant| entrant.is_accepted && !entrant.is_out).map(applicant).collect(),
         handicap_fields: forms.handicap.clone(),
         gaps_in_cards,
+        checklist: checklist(ctx).await?,
     };
     Ok(ctx.form_page(form.is_valid(), || desk(page, &form)))
 }

@@ -81,6 +81,7 @@ async fn rematch(tx: &mut CampaignTx) -> Result<String> {
         let new = Campaign {
             title: format!("{}: the rematch", old.title).chars().take(MAX_TITLE_CHARS).collect(),
             tagline: old.tagline.clone(),
+            paper: old.paper.without_pictures(),
             is_public: old.is_public,
             edition: old.edition.clone(),
             options: old.options.clone(),

@@ -109,11 +109,6 @@ pub async fn show(request: RequestContext) -> Reply {
         });
     }
     campaigns.sort_by_key(|card| !card.has_empire);
-    let page = Home {
-        campaigns,
-        is_owner: user.is_some_and(|user| user.is_owner),
-        has_owner: db.has_owner().await?,
-        catalog: db.catalog().clone(),
-    };
+    let page = Home { campaigns, has_owner: db.has_owner().await?, catalog: db.catalog().clone() };
     Ok(request.page(|| home(page)))
 }

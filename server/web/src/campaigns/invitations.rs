@@ -28,18 +28,19 @@ pub async fn accept(request: RequestContext) -> Reply {
     let mut form = request.form();
     let (mut db, user) = match request.user() {
         Ok(user) => (request.site.store.begin().await?, user.id),
-        Err(_) => match sign_up::create(&request, &mut form, false).await? {
+        Err(_) => match sign_up::create(&request, &mut form, sign_up::Newcomer::Invited).await? {
             Some(created) => created,
             None => return Ok(request.form_page(false, || invitation(&campaign.title, found.role.key(), &form))),
         },
     };
-    if !db.take_invitation(campaign.id, &found.token).await? {
+    // Opening a group's link again must not use up a friend's place.
+    if !db.roles(campaign.id, user).await?.contains(&found.role) && !db.use_invitation(&found.token).await? {
         return Err(WebError::DeadLink);
     }
     db.grant(campaign.id, user, found.role).await?;
     let next = (if found.role == Role::Player { to::JOIN } else { to::FRONT }).done(Done::Welcome).of(&campaign.slug);
     if request.user().is_err() {
-        return Ok(begin_session(&request, db, user, &next).await?);
+        return begin_session(&request, db, user, &next).await;
     }
     db.commit().await?;
     Ok(redirect(&next))

@@ -114,8 +114,8 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
     }
     settle_and_commit(tx).await?;
     Ok(ctx.redirect(match stage {
-        JoinStage::Invited if ctx.campaign.game.nouns.is_person => to::PLAYERS.done(Done::Seated),
-        JoinStage::Invited => to::PLAYERS.done(Done::Joined),
+        JoinStage::Invited if ctx.campaign.game.nouns.is_person => to::CALLS.done(Done::Seated),
+        JoinStage::Invited => to::CALLS.done(Done::Joined),
         JoinStage::MustAsk | JoinStage::Asked => to::JOIN.done(Done::Asked),
         JoinStage::InLobby | JoinStage::Playing => to::PLAYERS.done(Done::Saved),
     }))

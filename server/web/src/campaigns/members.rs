@@ -6,7 +6,7 @@ use galaxy_model::{
     confirmations::Done,
     forms::{Action, FieldName, FormState, field},
     ids::UserId,
-    limits::{INVITATION_LIFE, MAX_OPEN_INVITATIONS, MAX_TITLE_CHARS},
+    limits::{DAY, INVITATION_DAYS, MAX_INVITATION_USES, MAX_OPEN_INVITATIONS, MAX_TITLE_CHARS},
     notices::{Item, Kind},
     routes::to,
 };
@@ -44,6 +44,7 @@ async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
             note: invitation.note,
             role: invitation.role.key(),
             expires_at: invitation.expires_at,
+            uses_left: invitation.uses_left,
         });
     let members = db.members(ctx.campaign.id).await?.into_iter().map(|member| people::Member {
         id: member.user_id,
@@ -72,7 +73,7 @@ pub async fn submit(Allowed { ctx, user: ref host, .. }: Allowed<can::Host>) -> 
     let done = match (ctx.request.action(), member) {
         (Action::Invite, _) => invite(&ctx, db, host.id, &mut form).await.map(|()| Done::Invited)?,
         (Action::Revoke, _) => {
-            if db.take_invitation(id, form.get(field::TOKEN)).await? {
+            if db.revoke_invitation(id, form.get(field::TOKEN)).await? {
                 ctx.log(db, "revoked an invitation.").await?;
             }
             Done::Removed
@@ -151,17 +152,23 @@ async fn invite(ctx: &CampaignContext, db: &mut Db, host: UserId, form: &mut For
             format!("A campaign can have at most {MAX_OPEN_INVITATIONS} open invitations. Revoke one first."),
         );
     }
-    match Role::from_key(form.get(field::ROLE)) {
-        Some(role) => {
-            ctx.log(db, &format!("made an invitation for a {}.", role.key())).await?;
-            db.create_invitation(
-                ctx.campaign.id,
-                host,
-                &Invitation { token: tokens::random(), role, note, expires_at: ctx.request.now + INVITATION_LIFE },
-            )
-            .await?
+    let uses = Some(form.get(field::USES).trim()).filter(|typed| !typed.is_empty()).map_or(Ok(1), str::parse);
+    let uses = uses.ok().filter(|uses| (1..=MAX_INVITATION_USES).contains(uses));
+    let days = INVITATION_DAYS.into_iter().find(|days| days.to_string() == form.get(field::DAYS));
+    match (Role::from_key(form.get(field::ROLE)), uses) {
+        (None, _) => form.refuse(field::ROLE, "Choose a role from the list."),
+        (_, None) => form.refuse(field::USES, format!("A link can let in from 1 to {MAX_INVITATION_USES} people.")),
+        (Some(role), Some(2..)) if DUTIES.contains(&role) => {
+            form.refuse(field::USES, "A link for a host, a moderator or a reporter lets in one person.")
         }
-        None => form.refuse(field::ROLE, "Choose a role from the list."),
+        (Some(role), Some(uses_left)) => {
+            let people =
+                if uses_left == 1 { format!("a {}", role.key()) } else { format!("{uses_left} {}s", role.key()) };
+            ctx.log(db, &format!("made an invitation for {people}.")).await?;
+            let expires_at = ctx.request.now + days.unwrap_or(INVITATION_DAYS[0]) * DAY;
+            let new = Invitation { token: tokens::random(), role, note, expires_at, uses_left };
+            db.create_invitation(ctx.campaign.id, host, &new).await?
+        }
     }
     Ok(())
 }

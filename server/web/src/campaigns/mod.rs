@@ -10,6 +10,7 @@ pub mod invitations;
 pub mod join;
 pub mod log;
 pub mod members;
+pub mod paper;
 pub mod positions;
 pub mod roster;
 pub mod seat;

@@ -10,7 +10,7 @@ use anyhow::Result;
 use axum::{extract::FromRequestParts, http::request::Parts, response::Response};
 use galaxy_app::{
     campaigns::{Standing, poll::Ballot},
-    frame::{CampaignFrame, Html, Page, render_part},
+    frame::{CampaignFrame, Html, Page, render_part, render_parts},
     news::Headline,
 };
 use galaxy_model::{
@@ -138,6 +138,11 @@ impl CampaignContext {
         render_part(self.request.frame(Some(self.frame()), self.campaign.calendar.zone.clone()), part)
     }
 
+    /// Several, each with its title.
+    pub fn fragments(&self, parts: impl FnOnce() -> Vec<(String, Html)>) -> Vec<(String, String)> {
+        render_parts(self.request.frame(Some(self.frame()), self.campaign.calendar.zone.clone()), parts)
+    }
+
     fn frame(&self) -> CampaignFrame {
         let campaign = &self.campaign;
         let has_empire = self.entrant().is_some_and(|entrant| entrant.is_accepted);
@@ -145,6 +150,9 @@ impl CampaignContext {
             slug: campaign.slug.clone(),
             title: campaign.title.clone(),
             tagline: campaign.tagline.clone(),
+            paper: campaign.paper.clone(),
+            emblems: self.empires().map(|entrant| campaign.paper.emblems.get(&entrant.id).cloned()).collect(),
+            is_staff_only: !self.roles.is_empty() && !self.is(Role::Player),
             is_public: campaign.is_public,
             game: Arc::clone(&campaign.game),
             is_archived: campaign.is_archived,
@@ -217,6 +225,7 @@ impl CampaignContext {
             at: post.at,
             cover: post.cover.clone(),
             is_delayed: post.filed_at.is_some(),
+            is_pinned: post.is_pinned,
         }
     }
 

@@ -110,3 +110,20 @@ impl<S: Send + Sync> FromRequestParts<S> for Owner {
         Ok(Self { request, user })
     }
 }
+
+pub fn creator(request: &RequestContext) -> Result<&User, WebError> {
+    let refusal = WebError::Forbidden("Only the site’s owner, and those whom they allow, can create a campaign.");
+    Some(request.user()?).filter(|user| user.can_create()).ok_or(refusal)
+}
+
+/// What a suspended user can still send: their own account's forms, and whatever a game or its players wait for.
+pub(crate) fn is_open_to_the_suspended(path: &str) -> bool {
+    const PLAY: [&str; 9] =
+        ["turn", "table", "seat", "calls", "edition", "game-master", "script", "referee", "disputes"];
+    match path.split('/').skip(1).collect::<Vec<_>>()[..] {
+        ["sign-in" | "sign-out" | "account" | "unsubscribe", ..] => true,
+        ["c", _, part, ..] => PLAY.contains(&part),
+        ["api", _, "campaigns", _, part, ..] => part != "posts",
+        _ => false,
+    }
+}

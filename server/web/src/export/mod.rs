@@ -1,5 +1,8 @@
 //! A campaign's blog as files: Markdown, or a site that reads from disk.
 
+pub mod book;
+pub mod epub;
+mod markup;
 pub mod static_site;
 
 use std::{

@@ -17,7 +17,7 @@ use galaxy_store::{campaigns::Campaign, tokens};
 use percent_encoding::percent_decode_str;
 use tower::ServiceExt;
 
-use super::Files;
+use super::{Files, markup::with_addresses};
 use crate::http::{Exporting, server::Server};
 
 /// The first part of each address that is for reading.
@@ -78,43 +78,13 @@ fn file_of(address: &str, home: &str) -> Option<String> {
         ("images" | "reports.csv", ("", _)) => name,
         ("images", ("size", "small")) => name.replace("images/", "images/small/"),
         ("reports.csv", ("week", week)) if is_number(week) => format!("reports/week-{week}.csv"),
+        ("record", ("day", day)) if day.parse::<jiff::civil::Date>().is_ok() => {
+            format!("record_{}.html", file_name(day))
+        }
         (_, ("", _) | ("page", "1")) => format!("{name}.html"),
         (_, ("page", page)) if is_number(page) => format!("{name}_page-{page}.html"),
         _ => return None,
     })
-}
-
-/// Passes each address in the site's own markup through `change`; an attribute for which it gives none is dropped.
-/// Text and attribute values hold no bare `<` or `>`, so tags can be found by those alone.
-fn with_addresses(html: &str, mut change: impl FnMut(&str) -> Option<String>) -> String {
-    let mut output = String::with_capacity(html.len());
-    for piece in html.split_inclusive('>') {
-        let (text, tag) = piece.split_at(piece.rfind('<').unwrap_or(piece.len()));
-        output.push_str(text);
-        let mut parts = tag.split('"');
-        while let Some(before) = parts.next() {
-            let Some(value) = parts.next() else {
-                output.push_str(before);
-                break;
-            };
-            let (start, name) = before.rsplit_once(' ').unwrap_or((before, ""));
-            let value = match name {
-                "href=" | "src=" => change(value),
-                "srcset=" => {
-                    let choices = value.split(", ").filter_map(|choice| choice.split_once(' '));
-                    Some(
-                        choices
-                            .filter_map(|(address, width)| Some(format!("{} {width}", change(address)?)))
-                            .collect::<Vec<_>>()
-                            .join(", "),
-                    )
-                }
-                _ => Some(value.to_owned()),
-            };
-            output.push_str(&value.map_or_else(|| start.to_owned(), |value| format!("{before}\"{value}\"")));
-        }
-    }
-    output
 }
 
 /// An address on this site as a path and a fragment; none for one that leaves it or stays on the page.

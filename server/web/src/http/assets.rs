@@ -1,5 +1,6 @@
 //! Styles, scripts, fonts and wasm, all from inside the binary.
 
+use galaxy_model::paper::Colour;
 use std::{borrow::Cow, sync::LazyLock};
 
 use axum::{
@@ -49,8 +50,9 @@ pub(crate) async fn serve(Path(name): Path<String>, uri: Uri, headers: HeaderMap
         "site.css" => STYLESHEET.as_slice().into(),
         "app.js" => GLUE.into(),
         "app.wasm" => (if is_gzipped { WASM_GZIPPED } else { WASM }).into(),
-        _ => match Public::get(&name) {
-            Some(file) => file.data,
+        _ => match Public::get(&name).map(|file| file.data).or_else(|| Some(Colour::sheet(&name)?.into_bytes().into()))
+        {
+            Some(bytes) => bytes,
             None => return StatusCode::NOT_FOUND.into_response(),
         },
     };
@@ -61,7 +63,6 @@ pub(crate) async fn serve(Path(name): Path<String>, uri: Uri, headers: HeaderMap
         Some("svg") => "image/svg+xml",
         Some("woff2") => "font/woff2",
         Some("png") => "image/png",
-        Some("webmanifest") => "application/manifest+json",
         _ => "text/plain; charset=utf-8",
     };
     let is_current = uri.query().and_then(|query| query.strip_prefix("v=")) == Some(version());
@@ -73,4 +74,11 @@ pub(crate) async fn serve(Path(name): Path<String>, uri: Uri, headers: HeaderMap
     // The worker shows notices for the whole site.
     let scope = (name == "worker.js").then_some([("service-worker-allowed", "/")]);
     (headers, scope, is_gzipped.then_some([(header::CONTENT_ENCODING, "gzip")]), body).into_response()
+}
+
+/// An installed app takes the site's name.
+pub(crate) fn manifest(site_name: &str) -> Response {
+    let file = Public::get("site.webmanifest").map(|file| file.data).unwrap_or_default();
+    let text = String::from_utf8_lossy(&file).replace("\"Galaxy\"", &serde_json::Value::from(site_name).to_string());
+    ([(header::CONTENT_TYPE, "application/manifest+json"), (header::CACHE_CONTROL, "no-cache")], text).into_response()
 }

@@ -27,7 +27,7 @@ use super::{
     repeats::Turn,
     request::{RequestContext, RequestData},
 };
-use crate::http::server::Server;
+use crate::{context::permissions::is_open_to_the_suspended, http::server::Server};
 
 const COOKIE: &str = "galaxy";
 
@@ -89,6 +89,12 @@ pub(crate) async fn guard(State(site): State<Arc<Server>>, incoming: Request, ne
     }
     if !is_post {
         return answer(request, parts, next).await;
+    }
+    if request.user().is_ok_and(|user| user.is_suspended) && !is_open_to_the_suspended(request.path()) {
+        return shown(
+            &request,
+            &WebError::Forbidden("Your account is suspended. You can play your games, and no more."),
+        );
     }
     let turn = request.site.repeats.wait_turn(&request).await;
     if let Some(earlier) = turn.as_ref().and_then(Turn::earlier_answer) {

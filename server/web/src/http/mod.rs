@@ -5,6 +5,7 @@ pub mod bearer;
 pub mod body;
 pub mod cache;
 mod error;
+pub mod front_door;
 pub mod guard;
 pub mod problem;
 mod proxy;

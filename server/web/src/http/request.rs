@@ -177,13 +177,18 @@ impl RequestContext {
     }
 
     pub fn frame(&self, campaign: Option<CampaignFrame>, zone: TimeZone) -> Frame {
-        let user = self.data.user.as_ref();
+        let (user, settings) = (self.data.user.as_ref(), self.site.settings());
         let chosen = user.and_then(|user| TimeZone::get(user.zone.as_deref()?).ok());
         Frame {
             user: user.map(|user| user.name.clone()),
             unread: self.unread,
             is_owner: user.is_some_and(|user| user.is_owner),
-            has_mail: self.site.setup.mailer.is_some(),
+            may_create: user.is_some_and(User::can_create),
+            is_suspended: user.is_some_and(|user| user.is_suspended),
+            site_name: settings.name().to_owned(),
+            registration: settings.chosen.registration,
+            has_front_campaign: settings.front.is_some(),
+            has_mail: self.site.mailer().is_some(),
             csrf: self.csrf(),
             once: if self.exporting.is_some() { String::new() } else { tokens::random() },
             origin: self.origin.clone(),

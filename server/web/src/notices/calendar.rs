@@ -69,7 +69,9 @@ pub async fn feed(request: RequestContext) -> Reply {
     let (user, _) =
         db.follow_link(Purpose::Calendar, request.param("token"), request.now).await?.ok_or(WebError::DeadLink)?;
     let mut calendar = Calendar::new();
-    calendar.name("Galaxy deadlines").append_property(("X-PUBLISHED-TTL", "PT1H"));
+    calendar
+        .name(&format!("{} deadlines", request.site.settings().name()))
+        .append_property(("X-PUBLISHED-TTL", "PT1H"));
     let mut listed = String::new();
     let host = origin.rsplit('/').next().unwrap_or_default();
     for campaign in db.campaigns_of(user.id).await? {

@@ -31,7 +31,7 @@ async fn page(request: &RequestContext, mut form: FormState) -> Reply {
     let mut db = request.db().await?;
     let recipient = db.recipient(user).await?.ok_or(WebError::MustSignIn)?;
     if form.action() != Action::Choose {
-        form.values = recipient.preferences.as_form();
+        form.values.extend(recipient.preferences.as_form());
     }
     let devices = db.devices(user).await?;
     let failures: Vec<Trouble> = troubles(db.failures_for(user).await?, |failure| match &failure.target {
@@ -39,6 +39,7 @@ async fn page(request: &RequestContext, mut form: FormState) -> Reply {
             "Push to {}",
             devices.iter().find(|device| device.key == *key).map_or("a device", |device| &device.name)
         ),
+        Target::Webhook(_) => "Your webhook".to_owned(),
         _ => "Mail to you".to_owned(),
     });
     let choices = Choices {
@@ -50,6 +51,7 @@ async fn page(request: &RequestContext, mut form: FormState) -> Reply {
             .link_of(user, Purpose::Calendar, request.now)
             .await?
             .map(|(token, _)| format!("{}{}", request.origin, to::CALENDAR_FEED.with(token))),
+        webhook: db.own_webhook(user).await?.as_ref().map(super::webhooks::shown),
         failures,
     };
     Ok(request.form_page(form.is_valid(), || choices::choices(choices, &form)))
@@ -109,7 +111,7 @@ pub async fn submit(request: RequestContext) -> Reply {
             Done::Saved
         }
         (Action::Push, _) => add_device(&request, user, &mut form).await.map(|()| Done::Push)?,
-        (Action::Test, _)
+        (Action::Test | Action::Add, _)
             if request
                 .db()
                 .await?
@@ -134,6 +136,17 @@ pub async fn submit(request: RequestContext) -> Reply {
             db.finish_delivery(&test.key).await?;
             db.post(&test, request.now).await.map(|()| Done::Testing)?
         }
+        (Action::Add, _) => {
+            if let Some(hook) = super::webhooks::in_form(&request, &mut form).await? {
+                let mut db = request.site.store.begin().await?;
+                db.set_own_webhook(user, Some(&hook)).await?;
+                let test = Delivery { user: Some(user), ..Delivery::new(Target::Webhook(hook.key), Parcel::Test) };
+                db.post(&test, request.now).await?;
+                db.commit().await?;
+            }
+            Done::Testing
+        }
+        (Action::Remove, _) => request.db().await?.set_own_webhook(user, None).await.map(|()| Done::Removed)?,
         (Action::Forget, Some(device)) => {
             request.db().await?.delete_device(&device.key).await.map(|()| Done::Removed)?
         }

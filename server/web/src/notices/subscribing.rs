@@ -27,7 +27,7 @@ pub async fn show(ctx: CampaignContext) -> Reply {
 /// The answer is the same whether or not the address is subscribed already.
 pub async fn submit(ctx: CampaignContext) -> Reply {
     let (request, campaign) = (&ctx.request, &ctx.campaign);
-    if request.site.setup.mailer.is_none() || !campaign.is_public {
+    if request.site.mailer().is_none() || !campaign.is_public {
         return Err(WebError::Forbidden("This campaign’s stories are not sent by mail."));
     }
     let mut form = request.form();

@@ -27,7 +27,7 @@ use crate::{
         CampaignContext, OVERTAKEN,
         permissions::{Allowed, can},
     },
-    http::{Reply, troubles::troubles},
+    http::{Reply, RequestContext, troubles::troubles},
 };
 
 /// The rest of a webhook's address is its password.
@@ -49,25 +49,17 @@ async fn page(ctx: &CampaignContext, form: FormState) -> Reply {
             _ => format!("Mail to {user}"),
         }
     });
-    let shown = hooks.iter().map(|hook| Hook {
-        key: hook.key.clone(),
-        format: hook.format,
-        host: host_of(hook),
-        secret: (hook.format == Format::Signed).then(|| format!("whsec_{}", hook.secret)),
-        takes_wire: hook.takes_wire,
-        delivered_at: hook.delivered_at,
-        is_gone: hook.is_gone,
-    });
     let subscribers = db.subscribers(ctx.campaign.id).await?.len();
-    Ok(ctx.form_page(form.is_valid(), || pages::desk(shown.collect(), subscribers, failures, &form)))
+    Ok(ctx.form_page(form.is_valid(), || pages::desk(hooks.iter().map(shown).collect(), subscribers, failures, &form)))
 }
 
 pub async fn show(ctx: CampaignContext) -> Reply {
     page(&ctx, FormState::default()).await
 }
 
-async fn add(ctx: &CampaignContext, hooks: &[Webhook], form: &mut FormState) -> Result<()> {
-    let url = ctx.request.site.setup.egress.check(form.get(field::URL).trim()).await;
+/// The webhook that a form describes. None if the form is refused.
+pub(super) async fn in_form(request: &RequestContext, form: &mut FormState) -> Result<Option<Webhook>> {
+    let url = request.site.setup.egress.check(form.get(field::URL).trim()).await;
     let url = form.check_field(
         field::URL,
         url.map_err(|error| match error.downcast::<Refusal>() {
@@ -79,14 +71,7 @@ async fn add(ctx: &CampaignContext, hooks: &[Webhook], form: &mut FormState) -> 
     if format.is_none() {
         form.refuse(field::FORMAT, "Choose a kind from the list.");
     }
-    if hooks.len() >= MAX_WEBHOOKS {
-        form.refuse(field::WHOLE_FORM, format!("A campaign can have {MAX_WEBHOOKS} webhooks. Remove one first."));
-    }
-    if url.as_ref().is_some_and(|url| hooks.iter().any(|hook| hook.url == url.as_str())) {
-        form.refuse(field::URL, "The campaign has that webhook already.");
-    }
-    let (Some(url), Some(format), true) = (url, format, form.is_valid()) else { return Ok(()) };
-    let hook = Webhook {
+    Ok(url.zip(format).map(|(url, format)| Webhook {
         key: tokens::random(),
         format,
         url: url.into(),
@@ -94,7 +79,30 @@ async fn add(ctx: &CampaignContext, hooks: &[Webhook], form: &mut FormState) -> 
         takes_wire: !form.get(field::WIRE).is_empty(),
         delivered_at: None,
         is_gone: false,
-    };
+    }))
+}
+
+pub(super) fn shown(hook: &Webhook) -> Hook {
+    Hook {
+        key: hook.key.clone(),
+        format: hook.format,
+        host: host_of(hook),
+        secret: (hook.format == Format::Signed).then(|| format!("whsec_{}", hook.secret)),
+        takes_wire: hook.takes_wire,
+        delivered_at: hook.delivered_at,
+        is_gone: hook.is_gone,
+    }
+}
+
+async fn add(ctx: &CampaignContext, hooks: &[Webhook], form: &mut FormState) -> Result<()> {
+    let hook = in_form(&ctx.request, form).await?;
+    if hooks.len() >= MAX_WEBHOOKS {
+        form.refuse(field::WHOLE_FORM, format!("A campaign can have {MAX_WEBHOOKS} webhooks. Remove one first."));
+    }
+    if hook.as_ref().is_some_and(|new| hooks.iter().any(|hook| hook.url == new.url)) {
+        form.refuse(field::URL, "The campaign has that webhook already.");
+    }
+    let Some(hook) = hook.filter(|_| form.is_valid()) else { return Ok(()) };
     let mut db = ctx.request.site.store.begin().await?;
     db.add_webhook(ctx.campaign.id, ctx.request.now, &hook).await?;
     ctx.log(&mut db, &format!("added a webhook, which sends the campaign’s news to {}.", host_of(&hook))).await?;

@@ -136,7 +136,7 @@ pub async fn start(request: RequestContext) -> Reply {
     let name = Name::new(form.get(field::EMPIRE)).map_err(|fault| form.refuse(field::EMPIRE, fault.to_string()));
     let account = match request.user() {
         Ok(user) => Some((request.site.store.begin().await?, user.id)),
-        Err(_) => sign_up::create(&request, &mut form, false).await?,
+        Err(_) => sign_up::create(&request, &mut form, sign_up::Newcomer::Stranger).await?,
     };
     let (Ok(name), Some((mut db, user))) = (name, account) else { return page(&request, &form).await };
     if db.count_attempt(&format!("practice {user}"), request.now, DAY).await?.0 > MAX_PRACTICE_GAMES_A_DAY {

@@ -18,7 +18,13 @@ use crate::{
 };
 
 /// Anyone can ask for a record, so only one piece of one is worked on at a time.
-static REPLAYS: Semaphore = Semaphore::const_new(1);
+pub(crate) static REPLAYS: Semaphore = Semaphore::const_new(1);
+
+/// Whether the game is over, and its record open to the visitor.
+pub(crate) async fn may_read(ctx: &CampaignContext, db: &mut galaxy_store::Db) -> Result<bool> {
+    let is_over = matches!(ctx.campaign.stage, Stage::Finished { .. });
+    Ok(is_over && (ctx.may(can::ReadRecordWithCards) || !db.log_holds_cards(ctx.campaign.id).await?))
+}
 
 /// The length of the log, once the game is over.
 async fn open_length(ctx: &CampaignContext) -> Result<Option<i64>, WebError> {

@@ -32,7 +32,7 @@ const MAX_ANCHORED_BOOK_CHARS: usize = MAX_BOOK_CHARS + MAX_BOOK_SECTIONS * 100;
 
 pub async fn author<'a>(request: &'a RequestContext, db: &mut Db) -> Result<&'a User, WebError> {
     let user = request.user()?;
-    if user.is_owner || db.is_a_host(user.id).await? {
+    if user.can_create() || db.is_a_host(user.id).await? {
         Ok(user)
     } else {
         Err(WebError::Forbidden("Only a campaign’s host can make an edition."))

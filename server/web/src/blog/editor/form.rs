@@ -199,7 +199,7 @@ pub(super) async fn read(writing: &Writing<'_>, db: &mut Db, form: &mut FormStat
         );
         post.body.clone_from(&saved.body);
     }
-    post.standfirst = fields::line(form, field::STANDFIRST, "The standfirst", false, MAX_STANDFIRST_CHARS);
+    post.standfirst = fields::line(form, field::STANDFIRST, "The summary", false, MAX_STANDFIRST_CHARS);
     post.tags = tags(form, &saved.tags);
     post.takes_comments = form.get(field::NO_COMMENTS).is_empty();
     if post.takes_comments && saved.are_comments_locked {

@@ -302,7 +302,7 @@ pub async fn submit(ctx: CampaignContext) -> Reply {
                 form.refuse(
                     field::WHOLE_FORM,
                     "Someone else, or another tab, has saved this post since you opened it. Nothing was changed. \
-                     Compare the texts below and check the standfirst, tags and byline, then send yours again to \
+                     Compare the texts below and check the summary, tags and byline, then send yours again to \
                      replace theirs.",
                 );
                 form.set(field::VERSION, writing.post.version.to_string());

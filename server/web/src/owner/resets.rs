@@ -1,10 +1,10 @@
-//! The owner's desk, and resets that go through it.
+//! Resets of a password that go through the owner.
 //!
 //! A reset link opens an account's secrets, and an owner can have any number of accounts. So nothing rests on who
 //! is shown it: it is announced at each step, and waits for its user's consent or for its notice to run out.
 
 use anyhow::Result;
-use galaxy_app::accounts::recovery::{self, OwnersDesk, PendingReset};
+use galaxy_app::accounts::recovery::{self, PendingReset};
 use galaxy_engine::kit::name::caseless;
 use galaxy_model::{
     confirmations::Done,
@@ -22,7 +22,7 @@ use galaxy_store::{accounts::User, recovery::Reset};
 
 use crate::{
     context::{OVERTAKEN, permissions::Owner},
-    http::{Reply, RequestContext, redirect, troubles::troubles},
+    http::{Reply, RequestContext, redirect},
 };
 
 fn shown(reset: Reset, request: &RequestContext) -> PendingReset {
@@ -31,21 +31,8 @@ fn shown(reset: Reset, request: &RequestContext) -> PendingReset {
 
 /// `link` is one that has just been made, and whom it is for.
 async fn page(request: &RequestContext, link: Option<(UserId, String)>, form: FormState) -> Reply {
-    let mut db = request.db().await?;
-    let desk = OwnersDesk {
-        resets: db.resets().await?.into_iter().map(|reset| shown(reset, request)).collect(),
-        notice_days: RESET_NOTICE / DAY,
-        link,
-        is_holding_deliveries: db.are_deliveries_held().await?,
-        backups: request
-            .site
-            .setup
-            .backups
-            .as_ref()
-            .map(|schedule| schedule.made().into_iter().map(|(at, _)| at).collect()),
-        failures: troubles(db.failed_letters().await?, |_| "Mail with a confirmation or a reset".to_owned()),
-    };
-    Ok(request.form_page(form.is_valid(), || recovery::owners_desk(desk, &form)))
+    let resets = request.db().await?.resets().await?.into_iter().map(|reset| shown(reset, request)).collect();
+    Ok(request.form_page(form.is_valid(), || recovery::owners_resets(resets, link, &form)))
 }
 
 pub async fn show(Owner { request, .. }: Owner) -> Reply {
@@ -118,17 +105,13 @@ pub async fn submit(Owner { request, user: ref owner }: Owner) -> Reply {
         (Action::Show, Some(reset)) if reset.due_at <= request.now => {
             return page(&request, Some((reset.user.0, take_link(&request, owner, &reset).await?)), form).await;
         }
-        (Action::Resume, _) => {
-            return Ok(request
-                .db()
-                .await?
-                .release_deliveries()
-                .await
-                .map(|()| redirect(to::OWNER.done(Done::Resumed)))?);
-        }
         _ => form.refuse(field::WHOLE_FORM, OVERTAKEN),
     }
-    if form.is_valid() { Ok(redirect(to::OWNER.done(Done::Answered))) } else { page(&request, None, form).await }
+    if form.is_valid() {
+        Ok(redirect(to::OWNER_PASSWORDS.done(Done::Answered)))
+    } else {
+        page(&request, None, form).await
+    }
 }
 
 async fn resets_page(request: &RequestContext, form: FormState) -> Reply {
@@ -137,11 +120,11 @@ async fn resets_page(request: &RequestContext, form: FormState) -> Reply {
     Ok(request.form_page(form.is_valid(), || recovery::own_reset(own.map(|reset| shown(reset, request)), &form)))
 }
 
-pub async fn show_resets(request: RequestContext) -> Reply {
+pub async fn show_own(request: RequestContext) -> Reply {
     resets_page(&request, FormState::default()).await
 }
 
-pub async fn answer_reset(request: RequestContext) -> Reply {
+pub async fn answer(request: RequestContext) -> Reply {
     let user = request.user()?;
     let mut form = request.form();
     match (request.action(), in_form(&request).await?) {
@@ -151,7 +134,8 @@ pub async fn answer_reset(request: RequestContext) -> Reply {
             db.save_reset(user.id, request.now).await?;
             for owner in db.owners().await? {
                 let text = format!("{} agrees to the reset. You can now see the link.", reset.user.1);
-                notify(&mut db, None, owner, Item::new(Kind::Seat, request.now, text, to::OWNER.href())).await?;
+                notify(&mut db, None, owner, Item::new(Kind::Seat, request.now, text, to::OWNER_PASSWORDS.href()))
+                    .await?;
             }
             announce_everywhere(&mut db, user.id, (&user.name, "agreed to the reset of their password."), request.now)
                 .await?;
