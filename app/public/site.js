@@ -166,6 +166,11 @@ root.classList.add("has-scripts");
 if (wasRedirected) settle(SETTLING_MS - performance.now());
 document.addEventListener("galaxy:moved", () => settle(SETTLING_MS));
 document.addEventListener("pointerdown", () => root.classList.contains("settling") && settle(SETTLING_MS));
+// A form that the browser refuses jumps to its fault, so a second tap would land on some other field.
+document.addEventListener("invalid", () => {
+  root.classList.add("recoiling");
+  setTimeout(() => root.classList.remove("recoiling"), SETTLING_MS);
+}, true);
 document.addEventListener("galaxy:news", localizeTimes);
 if (storedTheme()) root.dataset.theme = storedTheme();
 

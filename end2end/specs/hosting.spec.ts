@@ -108,14 +108,14 @@ test("with no mail, the owner sees a reset link once its days of notice are over
   const [member, laptop] = [await newVisitor(), await newVisitor()];
   await createCampaign(owner, site);
   await invite(owner, member, "forgetful", "Reader");
-  await owner.goto("/owner");
+  await owner.goto("/owner/passwords");
   await field(owner, "The account").fill("forgetful");
   await press(owner, "Ask for a reset link");
   await member.goto("/account/resets");
   await expect(button(member, "Refuse")).toBeVisible();
 
   site.advanceMinutes(3 * 24 * 60 - 1);
-  await owner.goto("/owner");
+  await owner.goto("/owner/passwords");
   await expect(button(owner, "Call it off")).toBeVisible();
   await expect(button(owner, "Show the link")).toHaveCount(0);
 

@@ -65,7 +65,7 @@ test("a tip becomes a story, which goes out on time and draws a comment", async 
     await tipOffBattle(player, tip);
     await expect(player.getByRole("alert")).toContainText(/would give you away.*Tharinian Republic will know/);
     await expect(heading(player, "Tips that you have sent")).toBeHidden();
-    await press(player, "Send the tip");
+    await press(player, "Send the tip anyway");
     await expect(player.getByRole("status")).toHaveText("Your tip is with the newsroom.");
   });
 

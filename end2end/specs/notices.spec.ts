@@ -91,7 +91,7 @@ async function publish(reporter: Page, headline: string, text: string): Promise<
 test("the pages of an account fit a phone, and pass axe", async ({ site, page }) => {
   await page.goto(site.setupLink);
   await makeAccount(page, "owner", "Become the owner");
-  for (const path of ["/inbox", "/account", "/account/address", "/account/sessions", "/account/data", "/account/resets", "/owner"]) {
+  for (const path of ["/inbox", "/account", "/account/address", "/account/sessions", "/account/data", "/account/resets", "/owner", "/owner/site", "/owner/accounts", "/owner/passwords", "/owner/mail"]) {
     await page.goto(path);
     await inspect(page);
   }

@@ -219,7 +219,7 @@ test.describe("on a phone, in light and dark, no overflow or serious axe fault i
     await tipOffBattle(page, `See ${"long".repeat(30)}.`);
     await expect(page.getByRole("alert")).toContainText("would give you away");
     await inspect(page);
-    await press(page, "Send the tip");
+    await press(page, "Send the tip anyway");
     await inspect(page, ".tip");
 
     const reporter = await newVisitor();

@@ -128,7 +128,7 @@ test("a dispute over a battle brings a handicap, and an appeal reverses it", asy
   });
 
   await test.step("the defender disputes it, and the attacker replies", async () => {
-    await follow(republic, "Dispute this battle");
+    await follow(republic, "Flag this");
     await fill(republic, { Title: "Raid in a truce", "Your statement": "We had agreed a truce." });
     await field(republic, "Dominion").check();
     await press(republic, "Open the dispute");
@@ -158,8 +158,9 @@ test("a dispute over a battle brings a handicap, and an appeal reverses it", asy
     const form = await unfold(judge, "Give a ruling");
     await field(judge, "The ruling").fill("A truce is a truce.");
     await field(judge, "The rule it concerns").selectOption("G2-8.3");
+    const remedies = await unfold(form, "Add a remedy");
     await field(judge, "Remedies fall on").selectOption({ label: "Dominion" });
-    await form.locator("details").filter({ has: field(judge, "Fine in food") }).locator("summary").click();
+    await remedies.locator("details").filter({ has: field(judge, "Fine in food") }).locator("summary").click();
     await fill(judge, { "Fine in food": "4", "Lower yield": "2", "Days of lower yield": "3" });
     await press(judge, "Preview the ruling");
     await expect(judge.getByRole("status").filter({ hasText: "nothing has been done yet" })).toContainText("a fine of 4 food");

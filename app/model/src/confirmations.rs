@@ -81,7 +81,7 @@ impl Done {
             Self::Password => "Your password is set, and your other devices are signed out.",
             Self::Invited => "The link is ready below. Copy it and send it.",
             Self::Welcome => "Welcome to the campaign.",
-            Self::Joined => "Your empire is on the roster.",
+            Self::Joined => "You are on the roster.",
             Self::Asked => "Your request is with the host.",
             Self::Seated => "You are on the roster.",
             Self::Approved => "They are on the roster.",

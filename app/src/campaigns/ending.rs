@@ -61,6 +61,12 @@ pub fn ending(page: Ending, form: &FormState) -> Page {
     let archive = match (page.is_archived, page.can_archive) {
         (true, _) => act(Action::Restore, "Bring it back"),
         (_, true) => act(Action::Archive, "Archive the campaign"),
+        _ if crate::frame::has_phases() => view! {
+            <p class="muted">
+                "First end the game, or pause it. Its referee ends it under "
+                <a href=here(to::REFEREE_PUBLISH)>"Referee, Publish"</a>"."
+            </p>
+        }.into_html(),
         _ => view! { <p class="muted">"First end the game, or pause it and wait for the pause to begin."</p> }
             .into_html(),
     };

@@ -1,7 +1,7 @@
 //! The desk's page for the paper's name, look, menu and pictures. `paper.js` shows each choice at once.
 
 use galaxy_model::{
-    forms::{Action, FormState, field},
+    forms::{FormState, field},
     limits::{MAX_IMAGE_BYTES, MAX_MENU_LINKS},
     paper::{Look, OPTIONAL_SECTIONS},
     routes::to,
@@ -12,7 +12,7 @@ use super::desk::desk_page;
 use crate::{
     frame::{
         Html, Page,
-        buttons::{ActionButton, ButtonForm, PostForm, Submit, UploadForm},
+        buttons::{Submit, UploadForm},
         forms::FormHtml,
         here,
     },
@@ -41,36 +41,29 @@ fn sample() -> Html {
     .into_html()
 }
 
-fn pictures(slots: &[Slot], form: &FormState) -> Html {
-    let row = |slot: &Slot| {
-        let source = here(to::IMAGE.with(slot.picture.as_ref()?).query("size", "small"));
-        let fields = vec![Action::Remove.pair(), (field::TARGET, slot.key.clone())];
-        Some(view! {
-            <li>
-                <span>
-                    <img class="thumbnail" src=source alt="" />
-                    {slot.label.clone()}
-                </span>
-                <ButtonForm action=here(to::SETTINGS_PAPER) label="Remove" class="quiet" fields />
-            </li>
-        })
-    };
+fn picture_fields(slots: &[Slot], form: &FormState) -> Html {
     view! {
-        <UploadForm action=here(to::SETTINGS_PAPER)>
-            <h2>"Logo, banner and emblems"</h2>
-            {form
-                .field(field::TARGET, "Use it as")
-                .select(slots.iter().map(|slot| (slot.key.clone(), slot.label.clone())))}
-            {form
-                .field(field::IMAGE, "Picture")
-                .hint("A logo or an emblem looks best square, and a banner about four times as wide as it is high.")
-                .required()
-                .file("image/*", MAX_IMAGE_BYTES)}
-            <ActionButton action=Action::Upload label="Use this picture" />
-        </UploadForm>
-        <ul class="rows">{slots.iter().filter_map(row).collect_view()}</ul>
+        <h2>"Logo, banner and emblems"</h2>
+        {form
+            .field(field::IMAGE, "A new picture")
+            .hint("A logo or an emblem looks best square, and a banner about four times as wide as it is high.")
+            .file("image/*", MAX_IMAGE_BYTES)}
+        {form.field(field::TARGET, "Use it as").select(slots.iter().map(|slot| (slot.key.clone(), slot.label.clone())))}
+        <ul class="rows">{slots.iter().filter_map(|slot| picture(slot, form)).collect_view()}</ul>
     }
     .into_html()
+}
+
+fn picture(slot: &Slot, form: &FormState) -> Option<Html> {
+    let source = here(to::IMAGE.with(slot.picture.as_ref()?).query("size", "small"));
+    let remove =
+        form.field(format!("remove_{}", slot.key), format!("Remove {}", slot.label.replacen('T', "t", 1))).checkbox();
+    Some(view! {
+        <li>
+            <img class="thumbnail" src=source alt="" />
+            {remove}
+        </li>
+    }.into_html())
 }
 
 pub fn paper(slots: &[Slot], form: &FormState) -> Page {
@@ -79,7 +72,9 @@ pub fn paper(slots: &[Slot], form: &FormState) -> Page {
         "Up to {MAX_MENU_LINKS}, one a line: a label, then an address. For example: Chat https://example.org/chat"
     );
     let content = view! {
-        <PostForm action=here(to::SETTINGS_PAPER) class="panel">
+        <UploadForm action=here(
+            to::SETTINGS_PAPER,
+        )>
             {form
                 .field(field::NAME, "The paper’s name")
                 .hint("It stands above the campaign’s title. It can be blank.")
@@ -89,17 +84,13 @@ pub fn paper(slots: &[Slot], form: &FormState) -> Page {
             {form
                 .field(field::COLOUR, "Colour")
                 .hint("It is darkened by day and lightened by night, as far as it must be for people to read it.")
-                .input("color", "off")}
-            <div class="scripted">{sample()}</div>
-            <fieldset>
+                .input("color", "off")} <div class="scripted">{sample()}</div> <fieldset>
                 <legend>"In the menu"</legend>
                 <p class="hint">"What you leave out moves to the foot of each page."</p>
                 {sections}
-            </fieldset>
-            {form.field(field::LINES, "Links of your own").hint(links).textarea(3)}
-            <Submit label="Save" />
-        </PostForm>
-        {pictures(slots, form)}
+            </fieldset> {form.field(field::LINES, "Links of your own").hint(links).textarea(3)}
+            {picture_fields(slots, form)} <Submit label="Save" />
+        </UploadForm>
     };
     Page { script: Some("paper.js"), ..desk_page("Paper", form, content) }
 }

@@ -78,6 +78,14 @@ fn replay(record: &OpenRecord) -> Html {
                 aria-valuetext=day_name(record.day)
             />
         </div>
+        {crate::frame::has_phases()
+            .then(|| {
+                view! {
+                    <p>
+                        <a href=here(to::MAP_IN_REPORT.with(1))>"Step through the turns on the map"</a>
+                    </p>
+                }
+            })}
         <div id="replay">
             <h2 id="day">{day_name(record.day)}</h2>
             {games::draw(|screens| screens.overview(&record.overview))}

@@ -30,7 +30,7 @@ pub fn conversation(nav: &PlayerNav, others: &[Seat], messages: &[Message], pagi
                 <p class="byline">
                     <Emblem seat=message.from.index() name />
                     <strong>{name.to_owned()}</strong>
-                    {time::moment(message.at)}
+                    {time::stamp(message.at)}
                 </p>
                 <p>{message.text.clone()}</p>
             </li>

@@ -66,7 +66,7 @@ fn threads(nav: &PlayerNav, threads: &[Thread]) -> Html {
                     <a href=thread.href.clone()>{list(thread.others.iter().map(|&seat| nav.name_of(seat)), "and")}</a>
                     {unread}
                 </span>
-                <span class="byline">{time::moment(thread.at)}</span>
+                <span class="byline">{time::stamp(thread.at)}</span>
                 <span class="excerpt muted">{thread.latest.clone()}</span>
             </li>
         }

@@ -77,11 +77,11 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
         let link = |&(route, label, _): &(Route<InCampaign>, &str, bool)| {
             let (href, path) = (here(route), route.link());
             let name = path.trim_start_matches('/');
+            let is_a_call = ["turn", "join"].contains(&name) || (name == "referee" && !campaign.has_empire);
             view! {
                 <a
                     href=href
-                    class=(["turn", "join"].contains(&name) || (name == "referee" && !campaign.has_empire))
-                        .then_some("call")
+                    class=(is_a_call && !campaign.is_over).then_some("call")
                     aria-current=(name == section).then_some("page")
                 >
                     {label.to_owned()}
@@ -122,8 +122,9 @@ fn nameplate(campaign: &CampaignFrame, frame: &Frame) -> Html {
     ];
     let (paper, name) = (&campaign.paper, campaign.paper.name(&campaign.game));
     let is_a_call = |route: Route<InCampaign>| [here(to::TURN), here(to::JOIN)].contains(&here(route));
-    let call =
-        working.iter().find(|(route, _, is_shown)| *is_shown && is_a_call(*route) && !path.starts_with(&here(*route)));
+    let call = working.iter().find(|(route, _, is_shown)| {
+        *is_shown && !campaign.is_over && is_a_call(*route) && !path.starts_with(&here(*route))
+    });
     let logo = paper
         .logo
         .as_ref()

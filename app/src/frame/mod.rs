@@ -91,6 +91,7 @@ pub struct CampaignFrame {
     /// Its script could.
     pub needs_no_game_master: bool,
     pub has_started: bool,
+    pub is_over: bool,
     /// In a practice game, its edition.
     pub practised: Option<String>,
     /// The standing pages: address and title.

@@ -34,6 +34,11 @@ pub(crate) fn dateline(at: Moment) -> Option<Html> {
     (!keeps_its_own_days()).then(|| date_of(at))
 }
 
+/// Likewise, the time of a message.
+pub(crate) fn stamp(at: Moment) -> Option<Html> {
+    (!keeps_its_own_days()).then(|| moment(at))
+}
+
 /// Its moment, or its day where the game keeps its own.
 pub(crate) fn of_notice(notice: &DatedNotice) -> Html {
     if keeps_its_own_days() { view! { <time>{day_name(notice.day)}</time> }.into_html() } else { moment(notice.at) }

@@ -1,5 +1,6 @@
 //! A player's orders: those given, and the forms that give more.
 
+use crate::frame::buttons::Csrf;
 use std::collections::HashSet;
 
 use galaxy_engine::kit::prose::capitalized;
@@ -146,10 +147,19 @@ impl<'a> Orders<'a> {
 
     pub fn ready_button(&self) -> Html {
         let Ok(turn) = self.view.open_turn() else { return ().into_html() };
-        match (self.view.slate.is_ready, turn.phase.in_seat_order) {
+        let label = if turn.phase.in_seat_order { "End my go" } else { "I am ready" };
+        match (self.view.slate.is_ready, self.view.is_unattended) {
             (true, _) => self.button("I am not ready after all", "quiet", "not ready".to_owned(), ""),
-            (false, true) => self.button("End my go", "", "ready".to_owned(), ""),
-            (false, false) => self.button("I am ready", "", "ready".to_owned(), ""),
+            (false, true) => self.button(label, "", "ready".to_owned(), ""),
+            // It sends the free text too, which may not have been saved.
+            (false, false) => {
+                view! {
+                    <button type="submit" form="free-text" name=field::MOVE.name() value="ready">
+                        {label}
+                    </button>
+                }
+                    .into_html()
+            }
         }
     }
 
@@ -229,12 +239,13 @@ impl<'a> Orders<'a> {
             view! {
                 <details class="spaced" open=!form.get(field::NOTES).is_empty() || view.design.verbs.is_empty()>
                     <summary>"Free text"</summary>
-                    <PostForm action=here(to::TURN)>
+                    <form method="post" action=here(to::TURN) id="free-text">
+                        <Csrf />
                         <Hidden name=field::QUESTION value=self.question() />
                         <Hidden name=field::BASE value=self.base />
                         {text}
                         <Submit label="Save the text" />
-                    </PostForm>
+                    </form>
                 </details>
             }
         });

@@ -71,8 +71,8 @@ fn row(account: Account) -> Html {
 }
 
 pub fn accounts(accounts: Vec<Account>, paging: Paging, form: &FormState) -> Page {
-    let about = "A suspended account cannot sign in. One that has a seat can still play its games and do nothing else, \
-                 and those games are told. It cannot be removed until they are over.";
+    let about = "Suspending an account locks it out, unless it has a part in a game. Then it can play and do nothing else, \
+                 that game is told, and it cannot be removed until the game is over.";
     let none = accounts.is_empty().then(|| view! { <p class="muted">"No account has such a name."</p> });
     let content = view! {
         <p>{about}</p>

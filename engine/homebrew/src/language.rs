@@ -44,8 +44,7 @@ impl Command {
             Self::Stand(order) => format!("Standing order {}: {}", order.number, order.text),
             Self::Cancel(picked) => which(picked, "Order"),
             Self::CancelStanding(picked) => which(picked, "Standing order"),
-            Self::Ready(true) => "You are ready.".to_owned(),
-            Self::Ready(false) => "You are no longer ready.".to_owned(),
+            Self::Ready(is_ready) => READINESS[usize::from(*is_ready)].to_owned(),
             Self::Roll { dice, label, .. } => format!("Rolls {dice} for {label}."),
             Self::Resign => "You leave the game for good.".to_owned(),
         }
@@ -220,3 +219,6 @@ impl Judge<'_> {
         }
     }
 }
+
+/// What a player is told on taking readiness back, and on giving it.
+pub const READINESS: [&str; 2] = ["You are no longer ready.", "You are ready."];

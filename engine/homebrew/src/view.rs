@@ -86,6 +86,11 @@ impl State {
         self.view_of(None)
     }
 
+    /// With no fog. It is for the replay of a game that is over.
+    pub fn open_view(&self) -> View {
+        View { world: Arc::clone(&self.world), ..self.reader_view() }
+    }
+
     pub(crate) fn view_of(&self, seat: Option<Seat>) -> View {
         let own = seat.and_then(|seat| self.players.get(seat.index()));
         let is_hidden = self.turn.as_ref().is_some_and(|turn| turn.hides_who_is_ready);

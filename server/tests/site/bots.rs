@@ -202,13 +202,13 @@ fn in_practice_bots_talk_and_bargain_and_a_reporter_writes_up_the_week() {
     thread(3).says("Done, and gladly.");
     player.get(&turn).says("Energy 8");
 
-    for day in 7..=15 {
+    for day in 7..=13 {
         player.post(&format!("{turn}/end-day"), &[("day", &format!("2027-01-{day:02}"))]);
     }
     assert_eq!(thread(2).html.matches("Enjoy the truce.").count(), 1);
-    player.get(&home).says("Week 2: ");
-    let story = player.get(&home).between("/posts/week-2-", "\"").to_owned();
-    let story = player.get(&format!("{home}/posts/week-2-{story}"));
-    story.says("The wire reporter (bot)").says("in the report for week 2").omits("Enjoy the truce");
+    player.get(&home).says("Week 1: ");
+    let story = player.get(&home).between("/posts/week-1-", "\"").to_owned();
+    let story = player.get(&format!("{home}/posts/week-1-{story}"));
+    story.says("The wire reporter (bot)").says("in the report for week 1").omits("Enjoy the truce");
     assert!(!story.html.contains("<em>Terra"));
 }

@@ -160,7 +160,8 @@ fn a_game_made_at_run_time_is_played_through_the_pages_and_the_api() {
     ann.post("/campaigns/new", &campaign).says("Your campaign is ready");
     let invited = ann.post("/c/war/settings/people", &[("do", "invite"), ("role", "player")]);
     bo.post(&format!("/invite/{}", invited.between("/invite/", "\"")), &[("name", "bo"), ("password", PASSWORD)]);
-    ann.post("/c/war/join", &[("name", "Otters")]).says("The clans");
+    ann.post("/c/war/join", &[("name", "Otters")]).says("on the roster");
+    ann.get("/c/war/players").says("The clans");
     bo.post("/c/war/join", &[("name", "Otters")]).says("A clan is already called Otters");
     bo.post("/c/war/join", &[("name", "Herons")]).says("Herons");
     ann.post("/c/war/settings", &[("do", "start")]).says("The game is under way");

@@ -24,7 +24,7 @@ fn a_host_names_the_paper_and_sets_its_look_menu_and_pictures() {
     let guest = war.server.guest();
     guest.get("/c/war").says("Galactic News Network");
     restyle(&war.red, "").is(403);
-    assert_eq!(restyle(&war.host, "Chat javascript:alert(1)").is(422).value_of("name"), "The &lt;Herald&gt;");
+    assert_eq!(restyle(&war.host, "Chat javascript:alert(1)").is(422).value_of("name"), "The <Herald>");
     restyle(&war.host, "Our chat: https://example.org/chat\r\n\r\n").says("Saved");
     let front = guest.get("/c/war");
     let menu = front.omits("Galactic").between("aria-label=\"Campaign\"", "</nav>");
@@ -33,15 +33,16 @@ fn a_host_names_the_paper_and_sets_its_look_menu_and_pictures() {
         ["data-look=\"chronicle\"", "The &lt;Herald&gt;", "/c/war/questions"].iter().all(|it| front.html.contains(it))
     );
 
-    let upload = |slot: &str, file: &[u8]| war.host.upload(PAPER, &[("do", "upload"), ("target", slot)], file);
-    upload("logo", b"words").is(422);
+    let upload = |slot: &str, file: &[u8]| war.host.upload(PAPER, &[("name", "The Crier"), ("target", slot)], file);
+    assert_eq!(upload("logo", b"words").is(422).value_of("name"), "The Crier");
     for slot in ["logo", "banner", &war.entrant("Red")] {
         upload(slot, &small_png()).says("Saved");
     }
+    guest.get("/c/war").says("The Crier");
     let logo = guest.get("/c/war").between("rel=\"icon\" href=\"", "\"");
     guest.get(&logo).is(200);
     assert_eq!(guest.get("/c/war/players").html.matches("<img").count(), 2);
-    war.host.post(PAPER, &[("do", "remove"), ("target", "logo")]).says("The &lt;Herald&gt;");
+    war.host.post(PAPER, &[("remove_logo", "yes")]).says("Saved");
     guest.get(&logo).is(404);
 }
 

@@ -54,8 +54,8 @@ fn an_owners_link_is_announced_and_waits_for_consent_or_notice(database: Databas
     let war = War::started(database);
     let (friend, red) = (war.invite("reader", "friend"), war.member("red"));
     war.server.guest().get("/forgot").says("This site sends no mail").says("ask the site’s owner");
-    war.red.get("/owner").is(403);
-    let owner = |action| war.host.post("/owner", &[("do", action), ("name", "red"), ("user", &red)]);
+    war.red.get("/owner/passwords").is(403);
+    let owner = |action| war.host.post("/owner/passwords", &[("do", action), ("name", "red"), ("user", &red)]);
     let answer = |browser: &Browser, action| browser.post("/account/resets", &[("do", action), ("user", &red)]);
     owner("propose").says("you can see the link from Sun 10 Jan");
     war.server.guest().get("/c/war/wire").says("resets the password of red");

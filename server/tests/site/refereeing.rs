@@ -189,3 +189,17 @@ fn a_design_form_from_a_second_device_keeps_what_the_first_changed() {
     refused.is(422).says("“What it does” was changed elsewhere to “From the phone”");
     assert_eq!([refused.value_of("help"), refused.value_of("most")], ["From the desk", "2"]);
 }
+
+#[test]
+fn being_ready_sends_free_text_that_was_not_saved_and_spares_another_devices() {
+    let game = Refereed::playing(Database::sqlite(), "map-campaign", 3);
+    let ready = |player: &crate::harness::Browser, base: &str, notes| {
+        player.post("/c/war/turn", &[("base", base), ("notes", notes), ("move", "ready")])
+    };
+    let [ash, birch] = [&game.players[0], &game.players[1]];
+    let blank = ash.turn().value_of("base");
+    ready(ash, &blank, "Bribe the ferryman").says("I am not ready after all");
+    birch.post("/c/war/turn", &[("base", &blank), ("notes", "Burn the mill")]);
+    ready(birch, &blank, "").says("I am not ready after all");
+    game.host.get("/c/war/referee").says("Bribe the ferryman").says("Burn the mill");
+}

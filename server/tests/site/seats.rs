@@ -143,7 +143,8 @@ fn a_fallen_player_starts_afresh(database: Database) {
     afresh().is(422);
     war.blue.resign();
     afresh().is(200);
-    war.blue.join("Navy", "Deep").says("on the roster").says("Blue").says("Navy");
+    war.blue.join("Navy", "Deep").says("on the roster");
+    war.blue.get("/c/war/players").says("Blue").says("Navy");
     war.blue.commit("grow Deep").says("Deep grows");
 }
 

@@ -26,7 +26,7 @@ fn an_unattended_game_ends_by_its_clock_and_verifies(database: Database) {
     reader.get("/c/war/reports/1").says("Projected score").says("Galactic Senate");
     assert!(reader.get("/c/war/reports.csv").html.contains("Week,Player,Faction"));
     reader.get("/c/war/empires/2").says("Week 1").says("Tokens on Orders");
-    reader.get("/c/war/record").says("Their cards at the day’s end");
+    reader.get("/c/war/record").says("What they knew at the day’s end");
     let record = reader.get("/c/war/record.json").html;
     run(&["verify", "-"], &record).exits(0, "Verified");
     run(&["verify", "-"], &record.replacen("\\\"consuls\\\":\\\"on\\\"", "\\\"consuls\\\":\\\"off\\\"", 1))

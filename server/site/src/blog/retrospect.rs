@@ -78,7 +78,7 @@ pub fn honours(charts: &[Chart], orders: Vec<(Seat, i64)>) -> Vec<Honour> {
         }
     }
     if let Some((seat, given)) = sole_best(orders.into_iter()) {
-        award("Busiest hand", Some(seat), format!("Gave {}", count(given, "order")));
+        award("Busiest hand", Some(seat), format!("Acted {}", count(given, "time")));
     }
     honours
 }

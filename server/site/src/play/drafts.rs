@@ -53,6 +53,7 @@ pub(super) async fn commit_waiting_drafts(tx: &mut CampaignTx) -> Result<Vec<Sea
             waiting.push(seat);
         }
     }
+    let occasion = if tx.campaign.is_practice { "You ended the day" } else { "The day ended with your draft waiting" };
     // One draft can bar another with an attack, so look again after each.
     while let Some((seat, _)) =
         seats_in_play(tx).find(|(seat, status)| waiting.contains(seat) && !status.must_answer && tx.is_running())
@@ -61,7 +62,7 @@ pub(super) async fn commit_waiting_drafts(tx: &mut CampaignTx) -> Result<Vec<Sea
         // Other campaigns get their turn at the lock between two drafts.
         tx.unlock().await?;
         tx.lock().await?;
-        run_draft(tx, seat, "The day ended with your draft waiting").await?;
+        run_draft(tx, seat, occasion).await?;
     }
     Ok(waiting)
 }

@@ -1,5 +1,6 @@
 //! A finished game's log, a day at a time.
 
+use galaxy_homebrew::language::READINESS;
 use std::{collections::BTreeMap, sync::Arc};
 
 use anyhow::{Context, Result};
@@ -65,11 +66,11 @@ pub async fn replay_day(site: &Site, campaign: &Campaign, length: i64, asked: Op
     })
 }
 
-/// The view that everyone has, or every seat's in a game that has no such view. It is for a game that is over.
+/// The public table, the map with no fog, or else every seat's view. It is for a game that is over.
 pub(super) fn overview(game: &dyn State) -> Vec<Arc<dyn View>> {
     match (game.public_view(), homebrew(game)) {
         (Some(table), _) => vec![table],
-        (_, Ok(own)) => vec![Arc::new(own.reader_view())],
+        (_, Ok(own)) => vec![Arc::new(own.open_view())],
         _ => (0..).map(Seat).take(game.status().seats.len()).filter_map(|seat| game.view(seat)).collect(),
     }
 }
@@ -93,6 +94,7 @@ pub async fn secret_history(site: &Site, campaign: &Campaign) -> Result<BTreeMap
                             campaign.game.rules.read_report(&published).context("a report cannot be read")?;
                         next = i64::from(published.week()) + 1;
                     }
+                    Publication::Notice(notice) if READINESS.contains(&&*notice.text) => {}
                     Publication::Notice(notice) if let Audience::Only(seat) = notice.audience => {
                         history
                             .entry((report, seat.index()))

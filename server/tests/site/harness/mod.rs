@@ -70,7 +70,7 @@ impl War {
         host.post("/campaigns/new", &[&defaults[..], settings].concat()).says("Your campaign is ready");
         let [red, blue] = [("Red", "Axis"), ("Blue", "Thain")].map(|(name, homeworld)| {
             let player = invite(&server, &host, "player", &name.to_lowercase());
-            player.join(name, homeworld).says("Your empire is on the roster");
+            player.join(name, homeworld).says("You are on the roster");
             player
         });
         Self { server, host, red, blue }

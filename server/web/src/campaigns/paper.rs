@@ -3,7 +3,7 @@
 use galaxy_app::campaigns::paper::{Slot, paper};
 use galaxy_model::{
     confirmations::Done,
-    forms::{Action, FormState, field},
+    forms::{FormState, field},
     limits::{MAX_MENU_LABEL_CHARS, MAX_MENU_LINKS, MAX_PAPER_NAME_CHARS, MAX_URL_CHARS},
     paper::{Colour, Look, OPTIONAL_SECTIONS, Paper},
     routes::to,
@@ -104,31 +104,29 @@ fn put(paper: &mut Paper, slot: &str, picture: Option<String>) -> Option<String>
 }
 
 pub async fn submit(Allowed { ctx, user, .. }: Allowed<can::Host>) -> Reply {
-    let (mut form, action, slot) = (ctx.request.form(), ctx.request.action(), ctx.request.field(field::TARGET));
-    let is_of_a_picture = matches!(action, Action::Upload | Action::Remove);
-    if is_of_a_picture {
-        fill_in(&ctx, &mut form);
-        if !slots(&ctx).iter().any(|each| each.key == slot) {
-            form.refuse(field::TARGET, OVERTAKEN);
+    let (mut form, slots, target) = (ctx.request.form(), slots(&ctx), ctx.request.field(field::TARGET));
+    let mut picture = None;
+    if ctx.request.file().is_some_and(|file| !file.is_empty()) {
+        match slots.iter().any(|slot| slot.key == target) {
+            true => picture = form.check_field(field::IMAGE, images::store(&ctx, user.id).await)?,
+            false => form.refuse(field::TARGET, OVERTAKEN),
         }
     }
-    let picture = match action == Action::Upload && form.is_valid() {
-        true => form.check(images::store(&ctx, user.id).await)?,
-        false => None,
-    };
     let (id, mut tx) = (ctx.campaign.id, ctx.begin().await?);
-    if !is_of_a_picture {
-        read(&mut form, &mut tx.campaign.paper);
-    }
+    read(&mut form, &mut tx.campaign.paper);
     if !form.is_valid() {
         drop(tx);
-        return Ok(ctx.form_page(false, || paper(&slots(&ctx), &form)));
+        return Ok(ctx.form_page(false, || paper(&slots, &form)));
     }
     if let Some(key) = &picture {
         tx.db.put_image_in_game(id, key).await?;
     }
-    if let Some(old) = is_of_a_picture.then(|| put(&mut tx.campaign.paper, slot, picture)).flatten() {
-        tx.db.take_image_from_game(id, &old).await?;
+    let removed =
+        slots.iter().filter(|slot| form.has(format!("remove_{}", slot.key))).map(|slot| (slot.key.as_str(), None));
+    for (slot, new) in removed.chain(picture.map(|key| (target, Some(key)))).collect::<Vec<_>>() {
+        if let Some(old) = put(&mut tx.campaign.paper, slot, new) {
+            tx.db.take_image_from_game(id, &old).await?;
+        }
     }
     tx.commit().await?;
     Ok(ctx.redirect(to::SETTINGS_PAPER.done(Done::Saved)))

@@ -166,6 +166,7 @@ impl CampaignContext {
             is_unattended: self.is_unattended(),
             needs_no_game_master: galaxy_homebrew::referees_itself(&campaign.options),
             has_started: campaign.has_started(),
+            is_over: matches!(campaign.stage, Stage::Finished { .. }),
             practised: campaign.is_practice.then(|| campaign.edition.clone()),
             can_join: !has_empire
                 && !self.request.user().is_ok_and(|user| campaign.bars_from_a_seat(user.id))

@@ -13,6 +13,12 @@ use crate::{
     play::record::{REPLAYS, may_read},
 };
 
+/// With the referee's own headline, if it has one.
+fn titled(report: &dyn galaxy_engine::game::Report) -> String {
+    let (period, headline) = (report.period(), report.headline());
+    if headline.contains(&period) { headline } else { format!("{period}: {headline}") }
+}
+
 pub(super) async fn gather(ctx: &CampaignContext) -> Result<Book, WebError> {
     let (id, names) = (ctx.campaign.id, empire_names(&ctx.entrants));
     let is_open = may_read(ctx, &mut ctx.request.db().await?).await?;
@@ -34,7 +40,12 @@ pub(super) async fn gather(ctx: &CampaignContext) -> Result<Book, WebError> {
             let report = report_in(db.catalog(), &post)?;
             let paragraphs = [report.summary()].into_iter().chain(report.paragraphs()).collect();
             let (stories, secrets) = (std::mem::take(&mut stories), secrets_until(number));
-            chapters.push(Chapter { title: report.period(), stories, report: Some((number, paragraphs)), secrets });
+            chapters.push(Chapter {
+                title: if ctx.campaign.game.has_phases() { titled(&*report) } else { report.period() },
+                stories,
+                report: Some((number, paragraphs)),
+                secrets,
+            });
         } else if [PostKind::Story, PostKind::Dispatch, PostKind::Announcement].contains(&post.kind) {
             stories.push((ctx.headline(&post), embeds::render(ctx, &mut db, &post, "").await?.blocks));
         }

@@ -49,6 +49,9 @@ pub async fn show(Owner { request, .. }: Owner) -> Reply {
 }
 
 pub async fn submit(Owner { request, .. }: Owner) -> Reply {
+    if request.action() != galaxy_model::forms::Action::Resume {
+        return Err(crate::http::WebError::Forbidden(crate::context::OVERTAKEN));
+    }
     request.db().await?.release_deliveries().await?;
     Ok(redirect(to::OWNER.done(Done::Resumed)))
 }

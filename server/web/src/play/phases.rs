@@ -34,7 +34,11 @@ const ROLLS_PER_PAGE: i64 = 100;
 const MOST_PICKS: usize = 6;
 
 fn base(view: &View) -> String {
-    tokens::digest("free text", &free_text(view))
+    digest_of(&free_text(view))
+}
+
+fn digest_of(text: &str) -> String {
+    tokens::digest("free text", draft::lines(text).join("\n").trim())
 }
 
 /// If the script fails to say, the forms offer all that the design allows.
@@ -81,7 +85,9 @@ fn spell(view: &View, form: &FormState) -> Result<String, &'static str> {
     if is_late || would_cancel_another {
         return Err(MOVED_ON);
     }
-    if let Some(text) = form.value(field::NOTES) {
+    // "I am ready" comes with the free text, and leaves it alone if it was not touched on that page.
+    let is_untouched = |text: &&String| form.has(field::MOVE) && digest_of(text) == form.get(field::BASE);
+    if let Some(text) = form.value(field::NOTES).filter(|text| !is_untouched(text)) {
         if form.get(field::BASE) != base(view) {
             return Err(
                 "Your free text was changed on another device. It is among your orders below. Send this again to replace it.",
@@ -89,7 +95,7 @@ fn spell(view: &View, form: &FormState) -> Result<String, &'static str> {
         }
         let notes =
             draft::lines(text).into_iter().filter(|line| !line.trim().is_empty()).map(|line| format!("\nnote {line}"));
-        return Ok(format!("cancel notes{}", notes.collect::<String>()));
+        return Ok(format!("cancel notes{}\n{}", notes.collect::<String>(), form.get(field::MOVE)));
     }
     if let Some(key) = form.value(field::VERB) {
         let verb = keyed(&view.design.verbs, key).ok_or(MOVED_ON)?;

@@ -93,7 +93,7 @@ impl Plan<'_> {
         leads.then(|| {
             (
                 "lead".to_owned(),
-                format!("I hold {}, which is more than anyone. Do read the report.", count(own, "planet")),
+                format!("I hold {} today. None of you could show as many in the last report.", count(own, "planet")),
             )
         })
     }
