@@ -29,6 +29,7 @@ test("friends play a week, and a reader sees the news but no secret", async ({ s
     await press(dominion, "Join");
     await fill(republic, { ...REPUBLIC, History: "Nine moons, one vote each." });
     await press(republic, "Join");
+    await follow(republic, "Done");
     await expect(panel(republic, "Dominion")).toContainText("Forged in the long night.");
     await expect(panel(republic, "Republic").getByRole("definition")).toHaveText(["Thain", "Crusaders", "High Fleet"]);
 

@@ -47,11 +47,11 @@ test.describe("an empire of 8 planets and 8 forces", () => {
   }
 
   async function expectRoutineOutcome(page: Page, turn: TurnTaken): Promise<void> {
-    // From 25, 25 and 10: collect 21, 16 and 31; grow nine planets for 27 food; spend every mineral. Shuttles cost 8 science.
-    await expect(totals(page)).toHaveText(["19", "41", "0", String(turn.scienceAfterExploring - 8)]);
+    // From 25, 25 and 10: collect 21, 16 and 31; grow nine planets for 27 food; spend every mineral. The cheapest technology, Cruiser, costs 1 science.
+    await expect(totals(page)).toHaveText(["19", "41", "0", String(turn.scienceAfterExploring - 1)]);
     await expect(link(page, "Planets (9)")).toBeVisible();
     for (const fact of ["Thain, population 19", "Ithrane, population 1", "Thain's Crusaders, 27 units"]) await expect(mark(page, fact)).toBeAttached();
-    await expect(panel(page, "Committed")).toContainText("Shuttles");
+    await expect(panel(page, "Committed")).toContainText("Cruiser");
     await expect(orders(page)).toHaveValue("");
   }
 

@@ -10,7 +10,7 @@ import { Webhook } from "standardwebhooks";
 
 import { generateClient } from "../support/client";
 import { inspect } from "../support/inspect";
-import { field, follow, heading, leave, link, open, panel, press, unfold } from "../support/page";
+import { field, follow, heading, leave, link, open, panel, openMenu, press, unfold } from "../support/page";
 import { MailServer, WebServer, headerOf, linkIn } from "../support/receivers";
 import type { Site } from "../support/site";
 import { DEMO, fill, makeAccount, play, signInToDemo, writePost } from "../support/steps";
@@ -120,7 +120,9 @@ test("a forgotten password is reset by mail, which signs other browsers out", as
 
   await laptop.goto("/");
   await leave(laptop, link(laptop.getByRole("banner"), "Sign in"));
-  await makeAccount(laptop, "owner", "Sign in");
+  await field(laptop, "Account name, or mail address").fill(ADDRESS);
+  await field(laptop, "Password").fill(PASSWORD);
+  await press(laptop, "Sign in");
   await expect(laptop.getByRole("alert")).toBeVisible();
   await field(laptop, "Password").fill("some other words entirely");
   await press(laptop, "Sign in");
@@ -161,6 +163,7 @@ test.describe("in the middle of a game", () => {
     expect(warning.text).not.toMatch(/Great Britain|High Fleet|Tharinian/);
 
     await defender.goto(DEMO);
+    await openMenu(defender);
     await expect(inbox(defender)).toHaveAccessibleName(/^Inbox ?1 unread$/);
     await defender.setViewportSize(SMALL_PHONE);
     await inspect(defender, ".masthead");
@@ -170,6 +173,7 @@ test.describe("in the middle of a game", () => {
     await inspect(defender);
     await follow(defender, UNDER_ATTACK);
     await expect(defender).toHaveURL(linkIn(warning, "/turn"));
+    await openMenu(defender);
     await expect(inbox(defender)).toHaveAccessibleName("Inbox");
 
     // As a mail program does it, by RFC 8058: no cookie and no page.

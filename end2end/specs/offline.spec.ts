@@ -268,7 +268,7 @@ test.describe("pushes", () => {
     await expect(devices(phone)).toHaveCount(1);
     await press(phone, "Sign out");
     await phone.goto("/sign-in");
-    await fill(phone, { "Account name": "kingdom", Password: password });
+    await fill(phone, { "Account name, or mail address": "kingdom", Password: password });
     await press(phone, "Sign in");
 
     await phone.goto(NOTICES);

@@ -60,6 +60,7 @@ test("a host names the site, restyles a campaign, brings four friends by one lin
   await host.goto(`${GAME}/referee/publish`);
   await press(host, /^Publish/);
   await writePost(host, "The thaw", "The passes are open.");
+  await press(host, "Publish");
   site.advanceDays(1);
   await host.goto(`${GAME}/referee/publish`);
   const ending = await unfold(host, "End the game now");
@@ -121,6 +122,7 @@ test.describe("in the demo", () => {
     await field(page, "Title").fill("W".repeat(60));
     await press(page, "Save");
     await writePost(page, "M".repeat(80), "M".repeat(200));
+    await press(page, "Publish");
     const story = new URL(page.url()).pathname.slice(DEMO.length);
     await page.setViewportSize(PHONE);
     for (const path of ["", story, "/players", "/reports/1", "/rules", "/archive", "/wire", "/turn", "/settings", "/settings/paper", "/settings/people", "/newsroom", "/book"]) {

@@ -179,6 +179,7 @@ test.describe("on a phone, in light and dark, no overflow or serious axe fault i
       await press(player, /^Vote for a draw/);
     }
     await page.goto(`${DEMO}/record`);
+    await page.getByText("Check the dice", { exact: true }).last().click();
     await expect(link(page, "Download the record")).toBeVisible();
     await inspect(page);
   });

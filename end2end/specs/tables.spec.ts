@@ -21,6 +21,7 @@ async function expectEnding(reader: Page, words: string | RegExp): Promise<void>
   }).toPass();
   await expect(waiting(reader)).toContainText(words);
   await follow(reader, "Step through it");
+  await reader.getByText("Check the dice", { exact: true }).last().click();
   await expect(reader.getByRole("link", { name: "Download the record" })).toBeVisible();
 }
 

@@ -506,7 +506,8 @@ test.describe("a double click gives the first click’s answer", () => {
     const republic = await newVisitor();
     await createCampaign(dominion, site);
     await invite(dominion, republic, "republic", "Player");
-    await open(dominion, "Join");
+    await open(dominion, "Host’s desk");
+    await follow(dominion, "Found your own empire");
     for (const [player, names] of [[dominion, DOMINION], [republic, REPUBLIC]] as const) {
       await fill(player, names);
       await press(player, "Join");

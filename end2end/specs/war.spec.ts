@@ -284,7 +284,8 @@ test("a vote ends the game, and a guest replays and verifies its record", async 
   const guest = await newVisitor();
   await createCampaign(dominion, site);
   await invite(dominion, republic, "republic", "Player");
-  await open(dominion, "Join");
+  await open(dominion, "Host’s desk");
+  await follow(dominion, "Found your own empire");
   for (const [player, names] of [[dominion, DOMINION], [republic, REPUBLIC]] as const) {
     await fill(player, names);
     await press(player, "Join");
@@ -328,6 +329,7 @@ test("a vote ends the game, and a guest replays and verifies its record", async 
   await follow(guest, "← Day before");
   await expect(heading(guest, "Sunday 3 January")).toBeVisible();
 
+  await unfold(guest, "Check the dice");
   const [download] = await Promise.all([guest.waitForEvent("download"), link(guest, "Download the record").click()]);
   const verify = async (hash: string) =>
     spawnSync(galaxy(), ["verify", await download.path(), "--commitment", hash], { encoding: "utf8" });

@@ -37,10 +37,15 @@ export async function follow(page: Page, name: string | RegExp): Promise<void> {
   await leave(page, link(page.getByRole("main"), name));
 }
 
+/** On a phone, a campaign's masthead is folded away. */
+export async function openMenu(page: Page): Promise<void> {
+  if (await page.getByRole("navigation", { name: "Site" }).isHidden()) await page.locator(".menu > summary").click();
+}
+
 /** Opens one of the campaign's sections from the masthead. */
 export async function open(page: Page, section: string): Promise<void> {
   const sections = page.getByRole("navigation", { name: "Campaign" });
-  if (await sections.isHidden()) await page.locator(".menu > summary").click();
+  await openMenu(page);
   await leave(page, link(sections, section));
 }
 

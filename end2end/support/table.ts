@@ -89,8 +89,8 @@ export async function type(player: Page, orders: string): Promise<void> {
 /** A player disputes an item of the wire, and the moderator corrects a counter. */
 export async function disputeAndCorrect(player: Page, judge: Page, item: string, party: string, terms: Record<string, string>): Promise<void> {
   await open(player, "Table");
-  await follow(player, "Dispute a move");
-  await leave(player, link(player.getByRole("listitem").filter({ hasText: item }), "Dispute"));
+  await follow(player, "Flag a move");
+  await leave(player, link(player.getByRole("listitem").filter({ hasText: item }), "Flag this"));
   await player.getByRole("checkbox", { name: party }).check();
   await player.locator("#title").fill("No card says so");
   await player.locator("#statement").fill("I have read them all.");
@@ -99,6 +99,7 @@ export async function disputeAndCorrect(player: Page, judge: Page, item: string,
   await judge.goto(`${TABLE}/disputes/1`);
   await expect(judge.getByRole("main")).toContainText(item);
   await unfold(judge, "Give a ruling");
+  await unfold(judge, "Add a remedy");
   await unfold(judge, "Correction");
   await field(judge, "The ruling").fill("It is undone.");
   await judge.locator("select#rule").selectOption({ index: 1 });

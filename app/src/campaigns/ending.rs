@@ -66,7 +66,8 @@ pub fn ending(page: Ending, form: &FormState) -> Page {
                 "First end the game, or pause it. Its referee ends it under "
                 <a href=here(to::REFEREE_PUBLISH)>"Referee, Publish"</a>"."
             </p>
-        }.into_html(),
+        }
+        .into_html(),
         _ => view! { <p class="muted">"First end the game, or pause it and wait for the pause to begin."</p> }
             .into_html(),
     };

@@ -58,12 +58,15 @@ fn picture(slot: &Slot, form: &FormState) -> Option<Html> {
     let source = here(to::IMAGE.with(slot.picture.as_ref()?).query("size", "small"));
     let remove =
         form.field(format!("remove_{}", slot.key), format!("Remove {}", slot.label.replacen('T', "t", 1))).checkbox();
-    Some(view! {
-        <li>
-            <img class="thumbnail" src=source alt="" />
-            {remove}
-        </li>
-    }.into_html())
+    Some(
+        view! {
+            <li>
+                <img class="thumbnail" src=source alt="" />
+                {remove}
+            </li>
+        }
+        .into_html(),
+    )
 }
 
 pub fn paper(slots: &[Slot], form: &FormState) -> Page {

@@ -66,7 +66,9 @@ pub(crate) fn notice_list<'a>(notices: impl IntoIterator<Item = &'a DatedNotice>
         view! {
             <details class="flagging no-print">
                 <summary>"Flag something in this log"</summary>
-                <p class="hint">"Choose the line that you think is wrong."</p>
+                <p class="hint" id="flag">
+                    "Choose the line that you think is wrong."
+                </p>
             </details>
         }
     });

@@ -152,14 +152,12 @@ impl<'a> Orders<'a> {
             (true, _) => self.button("I am not ready after all", "quiet", "not ready".to_owned(), ""),
             (false, true) => self.button(label, "", "ready".to_owned(), ""),
             // It sends the free text too, which may not have been saved.
-            (false, false) => {
-                view! {
-                    <button type="submit" form="free-text" name=field::MOVE.name() value="ready">
-                        {label}
-                    </button>
-                }
-                    .into_html()
+            (false, false) => view! {
+                <button type="submit" form="free-text" name=field::MOVE.name() value="ready">
+                    {label}
+                </button>
             }
+            .into_html(),
         }
     }
 

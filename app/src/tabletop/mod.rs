@@ -95,7 +95,7 @@ fn log(page: &TablePage, talk: Option<Html>) -> Html {
         {notice_list(&page.log)}
         <p class="actions">
             <a href=here(if is_seated { to::TURN_LOG } else { to::WIRE })>"The whole log"</a>
-            {is_seated.then(|| view! { <a href=here(to::WIRE)>"Dispute a move"</a> })}
+            {is_seated.then(|| view! { <a href=here(to::WIRE.anchor("flag"))>"Flag a move"</a> })}
             {is_member.then(|| view! { <a href=here(to::CARDS)>"Look up a card"</a> })}
         </p>
     }

@@ -180,3 +180,15 @@ fn every_page_of_the_manual_is_on_the_site_and_its_links_lead_somewhere() {
     assert_eq!(pages.len(), files.filter(|file| file.as_ref().unwrap().path().is_file()).count());
     guest.get("/manual/..%2FREADME").is(404);
 }
+
+#[test]
+fn a_campaign_with_no_game_under_way_has_a_card_and_a_book() {
+    let war = War::unstarted(Database::sqlite());
+    war.host.new_game("Tales").says("What do you start from?");
+    for page in ["/c/war", "/c/tales"]
+        .iter()
+        .flat_map(|home| ["card.png", "book", "book.epub"].map(|it| format!("{home}/{it}")))
+    {
+        war.host.get(&page).is(200);
+    }
+}
