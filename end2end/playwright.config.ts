@@ -2,15 +2,6 @@ import { defineConfig } from "@playwright/test";
 
 import { chromium } from "./support/programs";
 
-const IN_CHROMIUM = {
-  launchOptions: {
-    executablePath: chromium(),
-    args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
-  },
-};
-/** The system's own Firefox, driven through WebDriver BiDi. */
-const inFirefox = (executablePath: string) => ({ browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath } }) as const;
-
 export default defineConfig({
   testDir: "specs",
   globalSetup: "./support/postgres.ts",
@@ -25,6 +16,16 @@ export default defineConfig({
     locale: "en-GB",
     timezoneId: "UTC",
     screenshot: "only-on-failure",
-    ...(process.env.FIREFOX ? inFirefox(process.env.FIREFOX) : IN_CHROMIUM),
+    launchOptions: {
+      executablePath: chromium(),
+      args: [
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+      ],
+    },
   },
 });

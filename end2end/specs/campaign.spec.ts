@@ -2,7 +2,7 @@
 
 import { mark, typing } from "../support/command";
 import { crawl } from "../support/crawl";
-import { field, fold, follow, heading, link, open, panel, press } from "../support/page";
+import { field, follow, heading, link, open, panel, press } from "../support/page";
 import { DOMINION, REPUBLIC, commit, createCampaign, fill, invite, passDays, play, writePost } from "../support/steps";
 import { expect, test } from "../support/test";
 
@@ -56,7 +56,7 @@ test("friends play a week, and a reader sees the news but no secret", async ({ s
     await play(dominion, "collect 5 food from Axis", "grow Axis", "end");
     await expect(mark(dominion, "Axis")).toContainText("population 11");
     await play(republic, "collect 5 minerals from Thain", "reinforce High Fleet with 2", "end");
-    await expect(fold(republic, "Forces")).toContainText("12 units");
+    await expect(mark(republic, "High Fleet")).toContainText("12 units");
   });
 
   await test.step("the next day one attacks, the other defends, and both see the working", async () => {
@@ -92,12 +92,12 @@ test("friends play a week, and a reader sees the news but no secret", async ({ s
   });
 
   await test.step("the Dominion explores once a day until it finds a planet", async () => {
-    const finds = fold(dominion, "Uncolonized (1)");
+    const finds = mark(dominion, SECRETS.planet);
     for (let tries = 0; tries < MOST_EXPLORATIONS && !(await finds.isVisible()); tries++) {
       await passDays(dominion, site, 1);
       await play(dominion, `explore as ${SECRETS.planet}`, "end");
     }
-    await expect(finds).toContainText(SECRETS.planet);
+    await expect(finds).toContainText("uncolonized");
   });
 
   await test.step("Friday ends, and the Dominion drafts its next turn", async () => {

@@ -20,7 +20,7 @@ const PAGE_LOADS = ["Explore all", "End turn"];
 
 /** Each step's button stands where the last one did, so a quicker tap would be taken for half of a double one. */
 async function tap(control: Locator): Promise<void> {
-  await control.page().waitForTimeout(650);
+  await expect(control.page().locator("html")).not.toHaveClass(/settling/);
   await control.tap();
 }
 

@@ -86,11 +86,12 @@ pub struct Happenings {
 }
 
 impl Happenings {
-    /// Past the limit, routine gives way to news.
+    /// Past the limit, routine gives way to news, and a short line to a longer one.
     pub fn add(&mut self, is_routine: bool, line: String) {
         self.lines.push((is_routine, line));
         if self.lines.len() > crate::limits::MAX_SECRETS_IN_A_CHAPTER {
-            let least = self.lines.iter().position(|(is_routine, _)| *is_routine).unwrap_or(self.lines.len() - 1);
+            let weights = self.lines.iter().map(|(is_routine, line)| (!is_routine, line.len())).enumerate();
+            let least = weights.min_by_key(|(_, weight)| *weight).map_or(0, |(at, _)| at);
             self.lines.remove(least);
             self.left_out += 1;
         }

@@ -184,6 +184,10 @@ pub fn follow() -> Page {
             <p>"Paste this address into yours, such as Thunderbird, NetNewsWire or Feedly."</p>
             <Copyable label="The feed’s address" value=format!("{}{}", frame().origin, here(to::FEED)) />
             <p>
+                <a href=here(to::FEED)>"Open the feed itself"</a>
+                ", if your browser has a reader."
+            </p>
+            <p>
                 "Each tag, author and section in the "<a href=here(to::ARCHIVE)>"archive"</a>" has a feed of its own."
             </p>
         </div>

@@ -16,7 +16,7 @@ const LEAST_REACH: f64 = 90.0;
 
 fn realm(view: &View, reach: f64) -> Html {
     let planet = |(at, planet): (usize, &galaxy_ii::model::Planet)| {
-        let (angle, distance) = (at as f64 * GOLDEN_ANGLE, SPACING * (at as f64).sqrt());
+        let (angle, distance) = (at as f64 * GOLDEN_ANGLE, SPACING * (at as f64 + 0.6).sqrt());
         let (x, y) = ((distance * angle.cos()).round(), (distance * angle.sin()).round());
         let radius = (3.0 + f64::from(planet.population).sqrt() * 1.6).min(13.0).round();
         view! {

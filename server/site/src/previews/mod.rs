@@ -61,8 +61,9 @@ impl Preview {
 async fn standings(db: &mut Db, campaign: &Campaign, week: i64) -> Result<Figure> {
     let charts = <dyn Report>::charts_of(&reports_until(db, campaign.id, week).await?);
     let Some(chart) = charts.into_iter().next() else { return Ok(Figure::None) };
+    let title = format!("{}, {} {}", chart.title, chart.period.to_lowercase(), chart.weeks.last().unwrap_or(&0));
     let bars = chart.series.into_iter().filter_map(|it| Some((it.seat?.index(), it.name, (*it.values.last()?)?)));
-    Ok(Figure::Bars(chart.title, bars.collect()))
+    Ok(Figure::Bars(title, bars.collect()))
 }
 
 fn map(board: Option<Board>) -> Option<Figure> {
