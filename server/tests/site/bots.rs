@@ -194,7 +194,10 @@ fn in_practice_bots_talk_and_bargain_and_a_reporter_writes_up_the_week() {
         player.post(&turn, &[("revision", &revision), ("orders", orders), ("do", "commit")]).is(200);
     };
     let thread = |seat: u8| player.get(&format!("{turn}/messages/0-{seat}"));
-    player.get(&turn).omits("new message");
+    // The trader may open with an offer, as its dice fall. Greetings wait for later days.
+    for (seat, greeting) in [(1, "Greetings."), (2, "Enjoy the truce."), (3, "Good day, neighbour.")] {
+        thread(seat).omits(greeting);
+    }
 
     order("offer Vellum League (bot) 1 food for 3 energy");
     let lacking = thread(3).between("Not at that price. Add ", " mineral").to_owned();
@@ -209,6 +212,11 @@ fn in_practice_bots_talk_and_bargain_and_a_reporter_writes_up_the_week() {
     player.get(&home).says("Week 1: ");
     let story = player.get(&home).between("/posts/week-1-", "\"").to_owned();
     let story = player.get(&format!("{home}/posts/week-1-{story}"));
-    story.says("The wire reporter (bot)").says("in the report for week 1").omits("Enjoy the truce");
+    let standing = player.get(&format!("{home}/reports/1")).between("class=\"lede\">", "<");
+    assert!(
+        standing.contains("colonized") && story.html.contains(standing.rsplit(", of ").next().unwrap()),
+        "{standing}"
+    );
+    story.says("The wire reporter (bot)").says("No fighting has been reported").omits("Enjoy the truce");
     assert!(!story.html.contains("<em>Terra"));
 }

@@ -163,7 +163,8 @@ fn a_game_made_at_run_time_is_played_through_the_pages_and_the_api() {
     ann.post("/c/war/join", &[("name", "Otters")]).says("on the roster");
     ann.get("/c/war/players").says("The clans");
     bo.post("/c/war/join", &[("name", "Otters")]).says("A clan is already called Otters");
-    bo.post("/c/war/join", &[("name", "Herons")]).says("Herons");
+    bo.post("/c/war/join", &[("name", "Herons")]).says("on the roster");
+    bo.get("/c/war/players").says("Herons");
     ann.post("/c/war/settings", &[("do", "start")]).says("The game is under way");
     let program = bo.program_through(Browser::new(&origin), &[("play", "yes")]);
 
